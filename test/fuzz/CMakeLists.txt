@@ -4,8 +4,8 @@ set(layers
   replicate_ring replicate_host replicate_client replicate_link replicate_codec replicate_schema replicate_base)
 
 add_library(fuzz_targets STATIC
-  arena.cpp client_game.cpp dice.cpp film_target.cpp game_targets.cpp host_game.cpp port.cpp schema_target.cpp
-  script.cpp secret_parsers.cpp secure_target.cpp target.cpp text_target.cpp validity.cpp)
+  arena.cpp client_game.cpp dice.cpp film_target.cpp game_targets.cpp host_game.cpp passes.cpp port.cpp
+  schema_target.cpp script.cpp secret_parsers.cpp secure_target.cpp target.cpp text_target.cpp validity.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_compile_definitions(fuzz_targets PUBLIC FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PRIVATE fuzz_net ${layers} ENet::ENet Sodium::Sodium)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string_view>
 
 #include <replicate/client.h>
 
@@ -17,7 +18,7 @@ class ClientGame {
   static constexpr unsigned kActs = 7;
 
   // Starts to connect. `sent` is for the port.
-  explicit ClientGame(rep::Encoding encoding, std::vector<Op>* sent = nullptr);
+  ClientGame(rep::Encoding encoding, std::string_view token, std::vector<Op>* sent = nullptr);
 
   void play(const Op& op);
 

@@ -6,6 +6,7 @@
 
 #include "fuzz/client_game.h"
 #include "fuzz/host_game.h"
+#include "fuzz/passes.h"
 
 namespace fuzz {
 namespace {
@@ -14,10 +15,20 @@ namespace {
 //   host    g grows a vector past a packet, p proclaims at length, r replaces, t teleports, h hides, d defers, k kicks
 //   client  S shoots, O orders, L lectures at length, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
-constexpr std::array<std::string_view, 4> kPlots{"....SOt_Rr.h.", "...gLp...k.", "2d.d..S.O.", "...O!O....S."};
+// In a plot that starts with T, the host requires tokens.
+constexpr std::array<std::string_view, 5> kPlots{"....SOt_Rr.h.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
+                                                 "T.2.O!O....S."};
 
 rep::Encoding encoding_of(std::size_t recording) {
   return recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables;
+}
+
+const rep::TokenOptions* tokens_of(std::size_t recording) {
+  return kPlots[recording / 2 % kPlots.size()].starts_with('T') ? &passes().options : nullptr;
+}
+
+std::string_view token_of(std::size_t recording, std::size_t client) {
+  return tokens_of(recording) != nullptr ? passes().tokens[client] : std::string_view();
 }
 
 template <class Act>
@@ -28,14 +39,15 @@ Op op_for(Act act) {
 // Plays a plot, and notes all that happens to the host and to the first client.
 class Studio {
  public:
-  explicit Studio(std::size_t index) : index_(index) {
+  explicit Studio(std::size_t index) : index_(index), host_(tokens_of(index)) {
     host_.port().sent = &from_host_;
-    clients_.emplace_back(encoding_of(index), from_clients_.data());
+    clients_.emplace_back(encoding_of(index), token_of(index, 0), from_clients_.data());
     for (const char letter : kPlots[index / 2]) {
       direct(letter);
       run_frame(letter == '_');
     }
     require(was_ready_ && host_.heard() > 2, "a recording never got going", kPlots[index / 2]);
+    require(host_.all_tokens_used(), "a client with a good token did not join");
     const bool broken = kPlots[index / 2].find('!') != std::string_view::npos;
     require(!broken || player().client().stats().resumed == 1, "a recording did not resume");
   }
@@ -57,7 +69,7 @@ class Studio {
         {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::Lecture}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));
     if (by_client.contains(letter)) to_client(0, op_for(by_client.at(letter)));
-    if (letter == '2') clients_.emplace_back(encoding_of(index_ + 1), &from_clients_[1]);
+    if (letter == '2') clients_.emplace_back(encoding_of(index_ + 1), token_of(index_, 1), &from_clients_[1]);
     if (letter == '!') {
       const Op broken{Op::Kind::Close, 0, REP_INTERRUPTED};
       to_host(broken);
@@ -118,8 +130,9 @@ const Archive& archive() {
     Archive all;
     for (std::size_t index = 0; index < 2 * kPlots.size(); ++index) {
       const Studio studio(index);
-      check_replay(HostGame(), all.of_host.emplace_back(studio.of_host), studio.host());
-      check_replay(ClientGame(encoding_of(index)), all.of_client.emplace_back(studio.of_client), studio.player());
+      check_replay(HostGame(tokens_of(index)), all.of_host.emplace_back(studio.of_host), studio.host());
+      check_replay(ClientGame(encoding_of(index), token_of(index, 0)), all.of_client.emplace_back(studio.of_client),
+                   studio.player());
     }
     return all;
   }();
@@ -132,12 +145,15 @@ void play(Game&& game, const Script& script, const std::vector<Recording>& recor
   for (int i = 0; i < last_frames; ++i) game.play({});
 }
 
-void run_host(Bytes input) { play(HostGame(), Script::read(input), archive().of_host, 2); }
+void run_host(Bytes input) {
+  const Script script = Script::read(input);
+  play(HostGame(tokens_of(script.recording)), script, archive().of_host, 2);
+}
 
 void run_client(Bytes input) {
   const Script script = Script::read(input);
   // Enough frames for the last packet to be drawn.
-  play(ClientGame(encoding_of(script.recording)), script, archive().of_client, 5);
+  play(ClientGame(encoding_of(script.recording), token_of(script.recording, 0)), script, archive().of_client, 5);
 }
 
 }  // namespace

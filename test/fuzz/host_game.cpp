@@ -6,6 +6,7 @@
 #include <fuzz.net.h>
 
 #include "fuzz/arena.h"
+#include "fuzz/passes.h"
 
 namespace fuzz {
 namespace {
@@ -28,7 +29,12 @@ rep::HostConfig config() {
 
 }  // namespace
 
-HostGame::HostGame() : host_(arena_schema(), config()), world_(host_.world()) {
+HostGame::HostGame(const rep::TokenOptions* tokens)
+    : host_(arena_schema(), config()), world_(host_.world()), requires_tokens_(tokens != nullptr) {
+  if (tokens != nullptr) {
+    require(!host_.require_tokens(*tokens), "the host refuses its key");
+    awaited_.assign(Passes::kUsers.begin(), Passes::kUsers.end());
+  }
   require(!host_.listen(port_.endpoint()), "the host cannot listen");
   sampler_ = world_.spawn(sample<net::Sampler>());
   world_.spawn(sample<net::Chest>());
@@ -71,6 +77,7 @@ void HostGame::handle(const rep_world_notice& notice) {
     if (deferring_) return deferred_.push_back(notice);
     answer(notice);
   } else if (notice.kind == REP_WORLD_JOINED) {
+    check_identity(from);
     net::Hat hat = sample<net::Hat>();
     hat.wearer = world_.spawn(sample<net::Avatar>(), {.owner = from, .view_radius = 30});
     world_.spawn(hat);
@@ -78,6 +85,13 @@ void HostGame::handle(const rep_world_notice& notice) {
   } else {
     check_printable(rep::detail::view(notice.reason), "a reason for leaving");
   }
+}
+
+void HostGame::check_identity(rep::Connection joined) {
+  const rep::Identity identity = world_.identity(joined);
+  if (!requires_tokens_) return require(identity.user.empty() && identity.claims.empty(), "an unchecked identity");
+  require(std::erase(awaited_, identity.user) == 1, "a client joined with no token, or a forged or used one");
+  check_utf8(identity.claims, "claims");
 }
 
 void HostGame::answer(const rep_world_notice& notice) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include <replicate/host.h>
@@ -16,18 +17,21 @@ class HostGame {
   enum class Act : std::uint8_t { Grow, Proclaim, Replace, Teleport, Hide, Defer, Starve, Pause, Kick, Close };
   static constexpr unsigned kActs = 10;
 
-  HostGame();
+  // Unless `tokens` is null, it requires them.
+  explicit HostGame(const rep::TokenOptions* tokens);
 
   void play(const Op& op);
 
   Port& port() { return port_; }
   // Hellos, requests, commands and pressed inputs.
   std::uint64_t heard() const { return heard_; }
+  bool all_tokens_used() const { return awaited_.empty(); }
 
  private:
   void act(Act act);
   void step();
   void handle(const rep_world_notice& notice);
+  void check_identity(rep::Connection joined);
   void answer(const rep_world_notice& notice);
 
   Dice dice_{1};
@@ -36,6 +40,8 @@ class HostGame {
   rep::World world_;
   rep::AnyId sampler_;
   std::vector<rep_world_notice> deferred_;
+  bool requires_tokens_;
+  std::vector<std::string_view> awaited_;  // Users whose tokens have not been used.
   bool deferring_ = false;
   bool paused_ = false;
   std::uint64_t heard_ = 0;
