@@ -1,5 +1,6 @@
 """Runs the format check and the linters on the given files, or on all. Call it through ./dev lint."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,13 @@ def check_types(scripts: list[Path]) -> bool:
     return subprocess.run([NODE_BIN / "tsc"], cwd=ROOT).returncode == 0
 
 
+def has_no_conflict_markers(files: list[Path]) -> bool:
+    marked = [path for path in files if re.search(rb"^(<{7}|>{7}) ", path.read_bytes(), re.MULTILINE)]
+    for path in marked:
+        print(f"{path}: has the markers of an unfinished merge", file=sys.stderr)
+    return not marked
+
+
 def main(names: list[str]) -> int:
     files = [Path(name).resolve() for name in names] or project_files()
     for path in files:
@@ -49,6 +57,7 @@ def main(names: list[str]) -> int:
     tests = [path for path in python if path.is_relative_to(ROOT / "test")]
     mypy = ["mypy", f"--cache-dir={BUILD / 'mypy'}", "--ignore-missing-imports", "--no-error-summary"]
     results = [
+        has_no_conflict_markers(files),
         check(["clang-format-16", "--dry-run", "--Werror"], native),
         check(["shellcheck", "--external-sources"], [path for path in files if is_shell(path)]),
         check(["flake8", "--max-line-length=120"], python),

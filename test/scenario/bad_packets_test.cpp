@@ -203,6 +203,23 @@ TEST_P(BadPackets, OnePacketCannotStartUpdateAfterUpdateInALane) {
   expect_ended(a, rep::Code::BadPacket, "two updates in one lane");
 }
 
+TEST_P(BadPackets, AReplyCannotMultiplyTheHostsWorkBySharingOneInput) {
+  Peer& a = join_as(rep::Encoding::Tables, {});
+  // clang-format off
+  std::vector<std::uint16_t> flatbuffer{
+      12, 0,
+      8, 12, 8, 4,  8, 0, 24, 0, 9, 0,         // An Envelope,
+      14, 8, 0, 0, 0, 0, 4, 0,  16, 0, 4, 0,   // with a Reply,
+      1, 0, 12, 0,  6, 8, 4, 0,  8, 0, 4, 0,   // with one Frame
+      31, 0};                                  // of 31 inputs,
+  // clang-format on
+  for (std::uint16_t offset = 128; offset > 4; offset -= 4) flatbuffer.insert(flatbuffer.end(), {offset, 0});
+  flatbuffer.insert(flatbuffer.end(), {4, 4, 4, 0});  // which are all this table.
+  a.link.inject(Direction::ToHost, Traffic::State,
+                {reinterpret_cast<const std::uint8_t*>(flatbuffer.data()), 2 * flatbuffer.size()});
+  expect_ended(a, rep::Code::BadPacket, "more inputs than its size allows");
+}
+
 TEST_P(BadPackets, NothingIsTakenFromAClientThatHasNotJoined) {
   const std::vector<Sample> samples = play({});
   game.pokes.clear();

@@ -214,6 +214,20 @@ TEST_P(Limit, StrangersCannotFillTheLog) {
   EXPECT_EQ(warnings.size(), 6U);
 }
 
+TEST_P(Limit, ThoseWhoJoinAgainAndAgainCannotFillTheLog) {
+  Callers& callers = open_to_callers();
+  const std::vector<Bytes> junk{noise(20)};
+  for (int i = 0; i < 110; ++i) {
+    const rep::Peer peer = callers.call("192.0.2.1:1", greeting);
+    run(1);
+    callers.say(peer, junk);
+    run(1);
+  }
+  EXPECT_EQ(host->stats().joined, 111U);
+  EXPECT_EQ(host->stats().bad_packets, 110U);
+  EXPECT_EQ(warnings.size(), 100U);
+}
+
 TEST_P(Limit, AClientHoldsOnlySoManyObjects) {
   Peer& a = add({}, {.max_objects = 10});
   connect(a);

@@ -36,13 +36,27 @@ class TablesReplyCodec final : public ReplyCodec {
     for (std::uint32_t i = 0; i < reply.ack_words; ++i) reply.applied[i] = from->applied()->Get(i);
     reply.resync.clear();
     for (std::uint32_t i = 0; i < size_of(from->resync()); ++i) reply.resync.push_back(from->resync()->Get(i));
-    for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
-      if (Error error = read_frame(*from->frames()->Get(i), reply.frames[i])) return error;
+    return reply.frame_count != 0 ? read_frames(*from->frames(), packet.size(), reply) : Error();
+  }
+
+ private:
+  // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.
+  Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
+                    Reply& reply) {
+    constexpr std::size_t kLeastInputSize = 12;
+    std::size_t inputs = 0;
+    for (std::uint32_t i = 0; i < frames.size(); ++i) {
+      if (i != 0 && frames.Get(i) == frames.Get(i - 1)) {
+        reply.frames[i] = reply.frames[i - 1];
+        continue;
+      }
+      inputs += size_of(frames.Get(i)->inputs());
+      if (inputs * kLeastInputSize > packet_size) return malformed("a reply has more inputs than its size allows");
+      if (Error error = read_frame(*frames.Get(i), reply.frames[i])) return error;
     }
     return {};
   }
 
- private:
   flatbuffers::Offset<protocol::Frame> write_frame(const Frame& frame) {
     std::vector<flatbuffers::Offset<protocol::Input>> inputs;
     for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {

@@ -74,6 +74,7 @@ void Roster::admit(Connection& connection, rep_tick tick) {
     welcome.patience_ms = static_cast<std::uint32_t>(
         std::min<Time>(config.timeout / kMillisecond + config.grace / kMillisecond, UINT32_MAX));
   }
+  connection.link->trust(connection.peer);
   connection.send_now(welcome);
   connection.phase = Connection::Phase::Joined;
   connection.join_order = ++stats_->joined;
@@ -89,7 +90,7 @@ void Roster::end(Connection& connection, Error why, bool tell_game) {
     const std::string& address = connection.address;
     const std::string rest = fmt::format("{}: {}", address.empty() ? "" : " at " + address, why.message);
     if (connection.id != 0) {
-      settings_->log.warn(fmt::format("dropped connection {}{}", connection.id, rest));
+      members_.warn(now_, fmt::format("dropped connection {}{}", connection.id, rest));
     } else {
       strangers_.warn(now_, "dropped a client" + rest);
     }
@@ -118,7 +119,7 @@ void Roster::detach(const Connection& connection) {
 void Roster::interrupt(Connection& connection, Error why, Time now, bool link_ended) {
   if (!connection.resumption || !connection.playing()) return end(connection, std::move(why));
   if (connection.away) return;
-  settings_->log.info(fmt::format("connection {} is away: {}", connection.id, why.message));
+  members_.info(now, fmt::format("connection {} is away: {}", connection.id, why.message));
   if (!link_ended) connection.link->close(connection.peer, REP_INTERRUPTED);
   detach(connection);
   connection.away = true;
@@ -145,6 +146,7 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   connection->link = newcomer.link;
   connection->peer = newcomer.peer;
   connection->address = newcomer.address;
+  connection->link->trust(connection->peer);
   connection->away = false;
   connection->heard_at = now;
   connection->down.packets.forget_route();
@@ -156,7 +158,7 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   connection->transmit(Channel::Reliable, write_envelope(envelope::Resumed{tick, resumption.journal.received()}));
   for (const Buffer& packet : resumption.journal.unconfirmed()) connection->transmit(Channel::Reliable, packet);
   ++stats_->resumed;
-  settings_->log.info(fmt::format("connection {} has returned", connection->id));
+  members_.info(now, fmt::format("connection {} has returned", connection->id));
   notices_.push_back({REP_WORLD_RETURNED, connection->id});
   return {};
 }

@@ -29,7 +29,7 @@ struct WorldNotice {
 class Roster {
  public:
   Roster(const Schema& schema, const HostSettings& settings, rep_host_stats& stats)
-      : schema_(&schema), settings_(&settings), stats_(&stats), strangers_(settings.log) {}
+      : schema_(&schema), settings_(&settings), stats_(&stats), strangers_(settings.log), members_(settings.log, 100) {}
 
   Connection& open(Link& link, Peer peer, Time now);
   // An error if there is no room for it.
@@ -69,6 +69,7 @@ class Roster {
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;
   Addresses addresses_;
   RefusalLog strangers_;  // For those without an id.
+  RefusalLog members_;    // The others can cause lines too, by coming back again and again.
   Time now_ = 0;
   rep_connection last_id_ = 0;
   std::uint32_t enrolled_ = 0;

@@ -6,6 +6,7 @@ replicate_add_layer(link
   enet/reliable_queue.cpp
   enet/socket.cpp
   enet/udp_endpoint.cpp
+  enet/waiting_room.cpp
   half_open.cpp
   memory_link.cpp
   random.cpp

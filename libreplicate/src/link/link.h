@@ -85,6 +85,8 @@ class Link {
   virtual void close(Peer peer, rep_code code) = 0;
   // Whether a close is still under way.
   virtual bool closing() const = 0;
+  // Says that the peer has been admitted. See LinkOptions::wary.
+  virtual void trust(Peer /*peer*/) {}
 
   // Reliable bytes sent and not yet known to be delivered.
   virtual std::size_t backlog(Peer peer) const = 0;
@@ -119,6 +121,8 @@ struct LinkOptions {
   std::string pinned_key = {};
   // The link lies beneath encryption.
   bool sealed = false;
+  // Listening: until a peer is trusted, the link holds no more for it than a greeting takes.
+  bool wary = false;
 
   std::size_t max_packet() const { return sealed ? kMaxSealedPacket : kMaxPacket; }
 };

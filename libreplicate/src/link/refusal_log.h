@@ -11,7 +11,7 @@ namespace replicate::impl {
 // Lines that anyone on the network can cause, thinned so that they cannot fill a disk.
 class RefusalLog {
  public:
-  explicit RefusalLog(Log log) : log_(log) {}
+  explicit RefusalLog(Log log, int lines_per_period = 5) : log_(log), lines_per_period_(lines_per_period) {}
 
   void warn(Time now, std::string line) {
     if (admit(now, line)) log_.warn(line);
@@ -26,19 +26,19 @@ class RefusalLog {
 
  private:
   static constexpr Time kPeriod = 10 * kSecond;
-  static constexpr int kLinesPerPeriod = 5;
 
   bool admit(Time now, std::string& line) {
     if (lines_ == 0 || now - since_ >= kPeriod) {
       since_ = now;
       lines_ = 0;
     }
-    if (lines_ == kLinesPerPeriod) return false;
-    if (++lines_ == kLinesPerPeriod) line += " (no more of these are logged for a few seconds)";
+    if (lines_ == lines_per_period_) return false;
+    if (++lines_ == lines_per_period_) line += " (no more of these are logged for a few seconds)";
     return true;
   }
 
   Log log_;
+  int lines_per_period_;
   Time since_ = 0;
   int lines_ = 0;
 };

@@ -62,6 +62,8 @@ class alignas(64) Shard {
     close_waits_ = true;
   }
 
+  void trust(Peer peer) { outbox_.push({Kind::Opened, peer}); }
+
   bool closing() const { return close_waits_ || link_->closing(); }
 
   std::size_t backlog(Peer peer) const {
@@ -81,6 +83,8 @@ class alignas(64) Shard {
     for (LinkEvent order; outbox_.pop(order);) {
       if (order.kind == Kind::Packet) {
         link_->send(order.peer, order.channel, order.packet);
+      } else if (order.kind == Kind::Opened) {
+        link_->trust(order.peer);
       } else {
         link_->close(order.peer, order.code);
       }
@@ -93,7 +97,7 @@ class alignas(64) Shard {
   std::unique_ptr<Link> link_;
   EventQueue inbox_;
   boost::unordered_flat_set<Peer> closed_;  // Since the inbox was filled, so it may still name them.
-  EventQueue outbox_;                       // Sends and closes, in the caller's order.
+  EventQueue outbox_;                       // Sends, trusts and closes, in the caller's order.
   boost::unordered_flat_map<Peer, std::size_t> reliable_bytes_;  // In the outbox.
   bool close_waits_ = false;                                     // Likewise.
 };
@@ -146,6 +150,10 @@ class ShardedLink final : public Link {
   }
 
   bool closing() const override { return std::ranges::any_of(shards_, &Shard::closing); }
+
+  void trust(Peer peer) override {
+    if (is_ours(peer)) shards_[peer % kMaxShards].trust(peer / kMaxShards);
+  }
 
   std::size_t backlog(Peer peer) const override {
     return is_ours(peer) ? shards_[peer % kMaxShards].backlog(peer / kMaxShards) : 0;

@@ -175,6 +175,34 @@ TEST_F(PlainEnet, APeerWhosePacketsPileUpBehindAMissingOneIsDropped) {
   EXPECT_TRUE(hears(host, closed(REP_OVER_LIMIT)));
 }
 
+TEST_F(PlainEnet, EmptyPacketsPileUpNoHigherThanOthers) {
+  const PlainPeer& plain = join();
+  ++plain.peer->channels[0].outgoingReliableSequenceNumber;
+  for (int i = 0; i < 2100; ++i) enet_peer_send(plain.peer, 0, enet_packet_create("", 0, ENET_PACKET_FLAG_RELIABLE));
+  EXPECT_TRUE(hears(host, closed(REP_OVER_LIMIT)));
+}
+
+TEST_F(PlainEnet, AWaryLinkHoldsLessForAPeerUntilItIsTrusted) {
+  options.wary = true;
+  host.listen(udp("127.0.0.1:0", {.plain = true}), options);
+  const auto pile_up = [](const PlainPeer& plain) {
+    ++plain.peer->channels[0].outgoingReliableSequenceNumber;
+    for (int i = 0; i < 110; ++i) plain.send(0, std::string(1000, 'x'), ENET_PACKET_FLAG_RELIABLE);
+  };
+  const PlainPeer& trusted = join();
+  host.link->trust(host.peer);
+  pile_up(trusted);
+  ASSERT_TRUE(
+      until([&] { return trusted.peer->outgoingDataTotal > 110'000 && trusted.peer->reliableDataInTransit == 0; }));
+  EXPECT_TRUE(host.heard.empty());
+
+  // This one gets the same slot.
+  enet_peer_disconnect(trusted.peer, 0);
+  ASSERT_TRUE(hears(host, closed(REP_LEFT)));
+  pile_up(join());
+  EXPECT_TRUE(hears(host, closed(REP_OVER_LIMIT)));
+}
+
 TEST_F(PlainEnet, WeRunOnlyABoundedWayAheadOfALostReliablePacket) {
   PlainPeer& plain = join();
   static constexpr std::string_view kLost = "this one keeps getting lost";

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "link/enet/waiting_room.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -50,7 +52,8 @@ EnetLink::EnetLink(Socket socket, const LinkOptions& options, const ENetAddress*
       limits_(options),
       reserve_(std::min(Socket::kBatch, (slots_.size() - std::min<std::size_t>(options.max_peers, slots_.size())) / 2)),
       refusals_(options.log),
-      listening_(remote == nullptr) {
+      listening_(remote == nullptr),
+      wary_(options.wary) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].enet = &socket_.host()->peers[i];
   if (listening_) return;
 
@@ -129,6 +132,10 @@ void EnetLink::close(Peer peer, rep_code code) {
   }
   if (Slot* slot = find_open(peer)) begin_close(*slot, code);
   all_sent_ = false;
+}
+
+void EnetLink::trust(Peer peer) {
+  if (const Slot* slot = find_open(peer)) set_wide_room(*slot->enet, true);
 }
 
 bool EnetLink::closing() const {
@@ -215,6 +222,7 @@ void EnetLink::on_connect(Slot& slot) {
     return;
   }
   peer.mtu = std::min(peer.mtu, kMaxMtu);
+  set_wide_room(peer, !wary_);
   enet_peer_timeout(&peer, 0, kOutOfReachMs, kOutOfReachMs);
   // With no deceleration, neither end drops packets when the round trip rises.
   enet_peer_throttle_configure(&peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
@@ -262,8 +270,7 @@ void EnetLink::sweep() {
 
 void EnetLink::check_open(Slot& slot) {
   if (std::exchange(slot.progress, slot.enet->lastReceiveTime) != slot.enet->lastReceiveTime) slot.since = now_;
-  if (slot.enet->totalWaitingData >= Socket::kMaxWaitingData) {
-    // ENet now refuses everything from this peer, the packet that the rest are waiting for too.
+  if (room_is_full(*slot.enet)) {
     report_closed(slot, REP_OVER_LIMIT, "too many packets were incomplete or out of order");
     end_now(slot, REP_OVER_LIMIT);
   } else if (now_ - slot.since - kTimeoutMargin >= timeout_) {
@@ -299,6 +306,7 @@ void EnetLink::end_now(Slot& slot, rep_code code) {
 
 void EnetLink::release(Slot& slot) {
   enet_peer_reset(slot.enet);
+  set_wide_room(*slot.enet, false);
   slot.reliable.clear();
   slot.state = State::Free;
 }

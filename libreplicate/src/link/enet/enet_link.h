@@ -27,6 +27,7 @@ class EnetLink final : public Link {
   void flush(Time now) override;
   void close(Peer peer, rep_code code) override;
   bool closing() const override;
+  void trust(Peer peer) override;
 
   std::size_t backlog(Peer peer) const override;
   std::string address(Peer peer) const override;
@@ -85,6 +86,7 @@ class EnetLink final : public Link {
   std::size_t reserve_;  // Slots to keep free for the next batch of datagrams.
   RefusalLog refusals_;
   bool listening_;
+  bool wary_;
 
   std::vector<Arrival> inbox_;
   std::size_t read_ = 0;

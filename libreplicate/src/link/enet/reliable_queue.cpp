@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "link/enet/socket.h"
+#include "link/enet/waiting_room.h"
 #include "link/link.h"
 
 namespace replicate::impl {
 namespace {
 
-constexpr std::size_t kWindowPackets = 1024;
-constexpr std::size_t kWindowBytes = Socket::kMaxWaitingData / 2;
+constexpr std::size_t kWindowPackets = kWideRoom.packets / 2;
+constexpr std::size_t kWindowBytes = kWideRoom.bytes / 2;
 
 void ENET_CALLBACK mark_released(ENetPacket* packet) { *static_cast<bool*>(packet->userData) = true; }
 

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "link/enet/waiting_room.h"
 #include "link/link.h"
 #include "link/random.h"
 
@@ -91,7 +92,7 @@ Error Socket::open(std::size_t slots) {
   }
   // Above kMaxPacket, so that the usual oversize packet arrives and its sender can be told what was wrong.
   host_->maximumPacketSize = ENET_PROTOCOL_MAXIMUM_MTU;
-  host_->maximumWaitingData = kMaxWaitingData;
+  enforce_waiting_rooms(*host_);
   // ENet's own seed is the second and the host's place in memory. A new link that got an old one's port could then
   // repeat its connect id too, and be ignored as a duplicate.
   fill_random({reinterpret_cast<std::uint8_t*>(&host_->randomSeed), sizeof(host_->randomSeed)});

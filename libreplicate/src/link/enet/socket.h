@@ -21,8 +21,6 @@ std::string to_string(const ENetAddress& address);
 // An ENet host, with its limits lowered to what our packets need.
 class Socket {
  public:
-  // A connected peer may make ENet hold this many bytes that wait for a missing packet.
-  static constexpr std::size_t kMaxWaitingData = 512 * 1024;
   // The most datagrams that ENet takes in one service, and so the most new peers.
   static constexpr std::size_t kBatch = 256;
 

@@ -45,6 +45,7 @@ class Layer : public Link {
   void flush(Time now) override { inner_->flush(now); }
   void close(Peer peer, rep_code code) override { inner_->close(peer, code); }
   bool closing() const override { return inner_->closing(); }
+  void trust(Peer peer) override { inner_->trust(peer); }
 
   std::size_t backlog(Peer peer) const override { return inner_->backlog(peer); }
   std::string address(Peer peer) const override { return inner_->address(peer); }

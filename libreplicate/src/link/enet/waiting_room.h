@@ -1,0 +1,26 @@
+// What a peer may make ENet hold: packets that are incomplete, or that wait for a missing one.
+#pragma once
+
+#include <cstddef>
+
+#include <enet/enet.h>
+
+namespace replicate::impl {
+
+struct WaitingRoom {
+  std::size_t bytes;
+  // ENet does not count its own record of each packet, which takes about 200 bytes even if the packet is empty.
+  std::size_t packets;
+};
+
+constexpr WaitingRoom kWideRoom{512 * std::size_t{1024}, 2048};
+// Holds the largest greeting.
+constexpr WaitingRoom kNarrowRoom{96 * std::size_t{1024}, 128};
+
+// Has ENet refuse the packets of a peer whose room is full. Each peer starts with the narrow one.
+void enforce_waiting_rooms(ENetHost& host);
+void set_wide_room(ENetPeer& peer, bool wide);
+// If so, ENet refuses everything from the peer, the packet that the rest are waiting for too.
+bool room_is_full(const ENetPeer& peer);
+
+}  // namespace replicate::impl
