@@ -1,19 +1,17 @@
 #include "cli/key_file.h"
 
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
 
 #include <fmt/core.h>
 
+#include "cli/log.h"
 #include "cli/process.h"
+#include "cli/secret_file.h"
 
 namespace replicate::cli {
 namespace {
-
-constexpr std::size_t kLargestFile = 64 * 1024;
 
 // Whether an option's value is a key rather than a path. It may be a secret, so no message may repeat it.
 bool looks_like_key(const std::string& value) {
@@ -23,21 +21,10 @@ bool looks_like_key(const std::string& value) {
   return only_digits || (value.find("25519-") != std::string::npos && value.find(':') != std::string::npos);
 }
 
-std::string read_file(const std::string& path) {
-  std::string text(kLargestFile + 1, '\0');
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  if (file != nullptr) text.resize(std::fread(text.data(), 1, text.size(), file));
-  const int cause = file == nullptr || std::ferror(file) != 0 ? errno : 0;
-  if (file != nullptr) std::fclose(file);
-  if (cause != 0) throw std::system_error(cause, std::generic_category(), "cannot read the key file " + path);
-  if (text.size() > kLargestFile) throw std::runtime_error(path + " is too large to be a key file");
-  return text;
-}
-
 template <class Key>
-Key read_key_file(const std::string& path) {
+Key read_key_file(std::string_view option, const std::string& path) {
   Key key{};
-  if (const Error error = parse_key(read_file(path), key)) {
+  if (const Error error = parse_key(read_secret_file(option, path), key)) {
     throw std::runtime_error(fmt::format("cannot use the key file {}: {}", path, error.message()));
   }
   return key;
@@ -45,11 +32,18 @@ Key read_key_file(const std::string& path) {
 
 SecretKey read_secret(const std::string& value) {
   if (looks_like_key(value)) throw UsageError("--key takes the path of a file made by keygen, not a key itself");
-  return read_key_file<SecretKey>(value);
+  const auto key = read_key_file<SecretKey>("--key", value);
+#ifndef _WIN32
+  using std::filesystem::perms;
+  if ((std::filesystem::status(value).permissions() & perms::others_read) != perms::none) {
+    log(fmt::format("every user of this machine can read the secret key in {}; use chmod 600", value), REP_LOG_WARNING);
+  }
+#endif
+  return key;
 }
 
 PublicKey read_public(const std::string& value) {
-  if (!looks_like_key(value)) return read_key_file<PublicKey>(value);
+  if (!looks_like_key(value)) return read_key_file<PublicKey>("--server-key", value);
   PublicKey key{};
   if (const Error error = parse_key(value, key)) throw UsageError("--server-key: " + error.message());
   return key;

@@ -10,7 +10,7 @@
 #include "cli/command_line.h"
 #include "cli/log.h"
 #include "cli/private_file.h"
-#include "cli/token_file.h"
+#include "cli/secret_file.h"
 #include "server/options.h"
 
 namespace replicate::server {
@@ -87,7 +87,7 @@ int token_command(cli::Arguments arguments) {
     }
     make_keys(*new_keys);
   } else if (request.key) {
-    print_tokens(cli::read_token_file("--signing-key", *request.key), request);
+    print_tokens(cli::read_secret_file("--signing-key", *request.key), request);
   } else {
     throw cli::UsageError("token needs --signing-key FILE; --make-keys FILE makes one");
   }
@@ -99,8 +99,8 @@ void require_tokens(Host& host, const std::optional<std::string>& key_file,
   if (audience && !key_file) throw cli::UsageError("--token-audience needs --token-key");
   if (!key_file) return;
   const std::string& path = *key_file;
-  const Error error =
-      host.require_tokens({.public_key = cli::read_token_file("--token-key", path), .audience = audience.value_or("")});
+  const Error error = host.require_tokens(
+      {.public_key = cli::read_secret_file("--token-key", path), .audience = audience.value_or("")});
   if (error) throw std::runtime_error(fmt::format("cannot use {}: {}", path, error.message()));
 }
 

@@ -3,7 +3,7 @@
 import hashlib
 import select
 import socket
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
 import enet
 from dissononce.cipher.chachapoly import ChaChaPolyCipher
@@ -25,25 +25,29 @@ def port_of(address: str) -> int:
 
 
 class Recorder:
-    """Passes one client's datagrams to a server and back, and keeps them."""
+    """Passes one client's datagrams to a server and back, and keeps them. `tamper` may give others in their place."""
 
     def __init__(self, held: socket.socket, server: str) -> None:
         self._socket = held
-        self._server = ("127.0.0.1", port_of(server))
-        self._client = None
+        self._client: Any = None
+        self.server = server
         self.datagrams: list[bytes] = []
+        self.tamper: Callable[[bytes, bool], list[bytes]] = lambda data, to_client: [data]
+
+    def send_to_client(self, data: bytes) -> None:
+        self._socket.sendto(data, self._client)
 
     def pump(self) -> None:
+        server = ("127.0.0.1", port_of(self.server))
         for _ in range(ROUNDS):
             if not select.select([self._socket], [], [], 0.002)[0]:
                 continue
             data, sender = self._socket.recvfrom(65536)
             self.datagrams.append(data)
-            if sender != self._server:
+            if sender != server:
                 self._client = sender
-            target = self._client if sender == self._server else self._server
-            if target is not None:
-                self._socket.sendto(data, target)
+            for datagram in self.tamper(data, sender == server):
+                self._socket.sendto(datagram, self._client if sender == server else server)
 
 
 class NoiseEnd:

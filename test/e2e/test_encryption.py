@@ -1,6 +1,8 @@
 """Keys, plain text, what a capture shows, and the handshake against another implementation of Noise."""
 
+import itertools
 import re
+import signal
 import stat
 
 from harness import EndToEnd, address_of
@@ -9,6 +11,8 @@ from relays import Recorder, Translator
 FAILURE = 1
 WRONG_USAGE = 2
 NAME = "Ada the Unmistakable"
+# ENet's command, with the flag for "unsequenced", on no channel, and with the code for "kicked".
+DISCONNECT = (0x44, 0xFF, 0, 0, 0, 0, 0, 11)
 HELLO = ("--hello", f'{{"name":"{NAME}"}}')
 
 
@@ -21,6 +25,23 @@ class Encryption(EndToEnd):
     def play_through(self, relay, address, *arguments):
         bot = self.start("replicate-client", "bots", address, *HELLO, *arguments)
         bot.wait_until("an accepted message", lambda: relay.pump() or re.search(r"[1-9]\d* accepted", bot.err))
+        return bot
+
+    def play_through_recorder(self, server):
+        held, address = self.hold_socket()
+        recorder = Recorder(held, address_of(server))
+        return recorder, self.play_through(recorder, address, "--json")
+
+    def expect_to_play_on(self, server, recorder, bot):
+        def accepted():
+            return int(re.findall(r"(\d+) accepted", bot.err)[-1])
+
+        server.wait_until("the return", lambda: recorder.pump() or "has returned" in server.err)
+        before = accepted()
+        bot.wait_until("more accepted messages", lambda: recorder.pump() or accepted() > before + 3)
+        totals = bot.stop()
+        self.assertEqual(totals["dropped"], 0)
+        self.assertGreater(totals["resumed"], 0)
 
     def test_keygen_makes_a_private_file_and_never_replaces_it(self):
         path, public = self.keygen("server.key")
@@ -48,6 +69,21 @@ class Encryption(EndToEnd):
         bots.wait_for(r"\b12\b.* ready")
         self.assertEqual(bots.stop()["joined"], 12)
         self.assertNotIn(key, self.start_server().err)
+
+    def test_a_key_that_others_can_read_draws_a_warning(self):
+        path, _ = self.keygen("server.key")
+        self.assertNotIn("chmod", self.start_server("--key", path).err)
+        path.chmod(0o644)
+        self.assertIn("chmod 600", self.start_server("--key", path).err)
+
+    def test_a_secret_given_in_place_of_a_path_is_not_repeated(self):
+        body = "MC4CAQAwBQYDK2VwBCIEIHh0/c2VjcmV0+c2VjcmV0/c2VjcmV0c2VjcmV0c2Vj"
+        for secret in (body, "/" + body[25:], f"-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----"):
+            for command in (("--listen", "127.0.0.1:0", f"--key={secret}"), ("token", f"--signing-key={secret}")):
+                with self.subTest(command):
+                    process = self.start("replicate-server", *command)
+                    self.assert_fails(process, WRONG_USAGE, "not what is in it")
+                    self.assertNotIn("c2Vj", process.err)
 
     def test_the_wrong_half_of_a_key_is_named(self):
         path, public = self.keygen("server.key")
@@ -77,14 +113,51 @@ class Encryption(EndToEnd):
         self.assert_fails(self.start_client("watch", server), FAILURE, "the server is set to plain text")
         server.wait_for("refused .* it encrypts")
 
-    def test_a_capture_shows_the_players_name_only_in_plain_text(self):
+    def test_a_capture_shows_either_sides_words_only_in_plain_text(self):
         for arguments in ((), ("--plain",)):
             with self.subTest(arguments):
                 held, address = self.hold_socket()
-                recorder = Recorder(held, address_of(self.start_server(*arguments)))
-                self.play_through(recorder, address, *arguments)
+                server = self.start_server(*arguments)
+                recorder = Recorder(held, address_of(server))
+                bot = self.play_through(recorder, address, "--json", *arguments)
+                server.signal(signal.SIGTERM)
+                bot.wait_until("its totals", lambda: recorder.pump() or bot.out)
                 self.assertEqual(NAME.encode() in b"".join(recorder.datagrams), bool(arguments))
+                self.assertEqual(b"the server is shutting down" in b"".join(recorder.datagrams), bool(arguments))
                 self.assertLessEqual(max(map(len, recorder.datagrams)), 1280 - 28)
+
+    def test_changed_and_replayed_datagrams_never_reach_the_game(self):
+        server = self.start_server("--grace", 60)
+        recorder, bot = self.play_through_recorder(server)
+        turns = itertools.count()
+
+        def change_or_replay(data, _to_client):
+            # The last byte of a datagram this long belongs to a sealed packet.
+            if len(data) > 60 and next(turns) % 5 == 0:
+                return [data[:-1] + bytes([data[-1] ^ 1])]
+            return [data, data]
+
+        recorder.tamper = change_or_replay
+        server.wait_until("a broken link", lambda: recorder.pump() or " is away" in server.err)
+        recorder.tamper = lambda data, _to_client: [data]
+        self.expect_to_play_on(server, recorder, bot)
+        # Either side would have dropped the other for a packet that is malformed, or for a command that came twice.
+        totals = server.stop()
+        self.assertEqual((totals["joined"], totals["dropped"]), (1, 0))
+
+    def test_a_client_resumes_after_a_forged_disconnect(self):
+        server = self.start_server("--grace", 60)
+        recorder, bot = self.play_through_recorder(server)
+        for session in range(4):
+            recorder.send_to_client(bytes([session << 4, 0, *DISCONNECT]))
+        self.expect_to_play_on(server, recorder, bot)
+
+    def test_a_client_resumes_only_with_the_server_that_it_joined(self):
+        recorder, bot = self.play_through_recorder(self.start_server("--grace", 60))
+        impostor = self.start_server("--grace", 60)
+        recorder.server = address_of(impostor)
+        impostor.wait_until("the client leave", lambda: recorder.pump() or "expects another key" in impostor.err)
+        self.assertEqual(bot.wait(), FAILURE, bot)
 
     def test_dissononce_speaks_to_our_server_and_to_our_client(self):
         path, public = self.keygen("server.key")

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include <gtest/gtest.h>
+#include <replicate/udp.h>
 
 #include "ring/contest.h"
 
@@ -100,6 +101,11 @@ TEST_F(RingLobby, GivesUpOnAGathererThatFallsSilent) {
   link.set({.loss = 1});
   play(8s);
   EXPECT_EQ(ending(rings[1]), rep::Code::HostClosed);
+}
+
+TEST_F(RingLobby, DoesNotListenWhereItsKeyWouldGuardNothing) {
+  Ring ring(net::schema(), {.key = "sesame"});
+  EXPECT_EQ(ring.listen(rep::udp("127.0.0.1:0")).code(), rep::Code::Invalid);
 }
 
 TEST_F(RingLobby, AdmitsOnlyThoseWithTheKeyOverUdp) {

@@ -10,8 +10,10 @@ class Tokens : public Scenario {
  protected:
   Tokens() {
     start({.max_connections = 2, .grace = 20s});
-    EXPECT_FALSE(host->require_tokens({.public_key = keys_.public_key, .audience = "arena"}));
+    require_tokens();
   }
+
+  void require_tokens() { EXPECT_FALSE(host->require_tokens({.public_key = keys_.public_key, .audience = "arena"})); }
 
   std::string token_for(const std::string& user) const {
     std::string token;
@@ -58,6 +60,13 @@ TEST_P(Tokens, OneThatIsMissingOrUsedNeverReachesTheGame) {
   expect_ended(present(""), rep::Code::BadToken, "token");
   expect_ended(present(token), rep::Code::BadToken, "used");
   EXPECT_EQ(host->stats().bad_tokens, 2U);
+}
+
+TEST_P(Tokens, OneStaysUsedWhenTheKeysAreSetAgain) {
+  const std::string token = token_for("ada");
+  EXPECT_TRUE(present(token).client.ready());
+  require_tokens();
+  expect_ended(present(token), rep::Code::BadToken, "used");
 }
 
 TEST_P(Tokens, OneIsNotUsedUpByAFullHostAndNotNeededToResume) {

@@ -92,7 +92,9 @@ bool Line::check_time(Event& event) {
                      : answered_   ? config_->timeout
                                    : config_->connect_timeout;
   if (now_ - heard_at_ < limit) {
-    if (interrupted_ && now_ >= resumption_->redial_at) redial();
+    if (!interrupted_ || now_ < resumption_->redial_at) return false;
+    if (resumption_->doubted && link_) return ended(std::move(resumption_->doubted), event);
+    redial();
     return false;
   }
   Error why{
@@ -101,7 +103,21 @@ bool Line::check_time(Event& event) {
   return interrupted_ ? ended(std::move(why), event) : broke(std::move(why), event);
 }
 
+// A host ends a connection with a Goodbye. The link's own word for it is outside the encryption and easy to forge, so
+// it is believed only once an attempt to resume has failed.
+bool Line::closed(Error why, Event& event) {
+  if (!resumption_ || resumption_->host_key.empty() || interrupted_ || is_passing(why.code)) {
+    return broke(std::move(why), event);
+  }
+  broke({REP_INTERRUPTED, "the link was closed without the host's goodbye"}, event);
+  resumption_->doubted = std::move(why);
+  return true;
+}
+
 bool Line::broke(Error why, Event& event) {
+  if (resumption_ && resumption_->doubted && why.code != REP_INTERRUPTED) {
+    return ended(std::move(resumption_->doubted), event);
+  }
   // A host that is busy with other handshakes may turn an attempt away.
   const bool crowded = interrupted_ && (why.code == REP_FULL || why.code == REP_OVER_LIMIT);
   if (!resumption_ || !(is_passing(why.code) || crowded)) return ended(std::move(why), event);
@@ -130,7 +146,7 @@ Error Line::why_closed(const LinkEvent& event) const {
 }
 
 bool Line::handle(const LinkEvent& arrival, Event& event) {
-  if (arrival.kind == LinkEvent::Kind::Closed) return broke(why_closed(arrival), event);
+  if (arrival.kind == LinkEvent::Kind::Closed) return closed(why_closed(arrival), event);
   if (arrival.kind == LinkEvent::Kind::Opened) {
     peer_ = arrival.peer;
     greeting_.drain(
@@ -188,6 +204,7 @@ bool Line::receive_resumed(Bytes packet, Event& event) {
     return ended(malformed("the host's answer to a resume makes no sense"), event);
   }
   interrupted_ = false;
+  resumption_->doubted = {};
   heard_at_ = now_;
   for (const Buffer& unconfirmed : resumption_->journal.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
   event = {.kind = EventKind::Resumed, .tick = resumed->tick};

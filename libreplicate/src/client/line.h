@@ -53,6 +53,7 @@ class Line {
     std::uint32_t attempt = 0;
     Time attempt_span = 0;
     Time redial_at = 0;
+    Error doubted = {};  // Why the last link claimed to have been closed, if that may be a forgery.
   };
 
   Error dial(const Envelope& greeting);
@@ -63,6 +64,7 @@ class Line {
   bool receive(const LinkEvent& arrival, Event& event);
   bool receive_resumed(Bytes packet, Event& event);
   bool check_time(Event& event);
+  bool closed(Error why, Event& event);
   bool broke(Error why, Event& event);
   Error why_closed(const LinkEvent& event) const;
 

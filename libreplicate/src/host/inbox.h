@@ -19,7 +19,10 @@ class Inbox {
   bool poll(rep_world_notice& notice);
   bool answer(rep_connection id, rep_ticket ticket, bool accepted, std::int64_t refusal, rep_tick tick);
 
-  void require_tokens(std::unique_ptr<TokenChecker> tokens) { tokens_ = std::move(tokens); }
+  void require_tokens(std::unique_ptr<TokenChecker> tokens) {
+    if (tokens_) tokens->take_over_from(*tokens_);
+    tokens_ = std::move(tokens);
+  }
   void set_paused(bool paused) { paused_ = paused; }
 
  private:

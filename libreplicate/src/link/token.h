@@ -27,6 +27,8 @@ class TokenChecker {
   // Takes any bytes. Only success uses the token up and sets `identity`. An error is REP_BAD_TOKEN, and quotes nothing
   // from the token, so it is fit for the log and for the client.
   Error admit(std::string_view token, Identity& identity);
+  // So that a change of keys does not bring used tokens back to life.
+  void take_over_from(TokenChecker& earlier) { used_ = std::move(earlier.used_); }
 
  private:
   TokenChecker(const rep_token_options& options, std::vector<TokenPublicKey> keys);

@@ -30,6 +30,9 @@ rep_error* rep_ring_listen(rep_ring* ring, rep_text address) noexcept {
   return release(ring->listen(*ring->settings.udp(string_of(address))));
 }
 rep_error* rep_ring_listen_at(rep_ring* ring, const rep_endpoint* endpoint) noexcept {
+  if (!ring->settings.key.empty()) {
+    return release({REP_INVALID, "a ring's key guards only an address; give an endpoint its own match_key instead"});
+  }
   return release(ring->listen(*endpoint->endpoint));
 }
 rep_endpoint* rep_ring_local(rep_ring* ring, rep_text address) noexcept {
