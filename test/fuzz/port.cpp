@@ -44,8 +44,8 @@ class Port::Transport final : public rep::Transport {
   Arrival polled_;
 };
 
-rep::Endpoint Port::endpoint() {
-  return rep::transport_endpoint("port", [this](const auto& options, std::unique_ptr<rep::Transport>& transport) {
+rep::Endpoint Port::endpoint(std::string_view address) {
+  return rep::transport_endpoint(address, [this](const auto& options, std::unique_ptr<rep::Transport>& transport) {
     listening_ = options.listen;
     opened_ = false;
     peers_ = {};

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <string_view>
 #include <vector>
 
 #include <replicate/transport.h>
@@ -18,7 +19,7 @@ class Port {
   static constexpr std::size_t kPeers = 4;
 
   // It must outlive whatever uses this.
-  rep::Endpoint endpoint();
+  rep::Endpoint endpoint(std::string_view address = "port");
 
   // Queues a packet, an open or a close for the next poll. An open leaves the peer's earlier connection silent.
   void deliver(const Op& op);

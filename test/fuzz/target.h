@@ -24,6 +24,7 @@ struct Target {
 
 Target host_target();
 Target client_target();
+Target ring_target();
 Target secure_target();
 Target text_target();
 Target schema_target();

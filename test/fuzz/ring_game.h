@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <fuzz.net.h>
+#include <replicate/ring.h>
+
+#include "fuzz/dice.h"
+#include "fuzz/port.h"
+
+namespace fuzz {
+
+// One member of a lockstep match, which checks every turn and notice that it is given.
+//
+// An op's peer is one of the listener's if it is below Port::kPeers, and else the link that was dialled to a player.
+// A packet's epoch is given as its XOR with the member's own, so that a script survives a change to a decision.
+class RingGame {
+ public:
+  enum class Act : std::uint8_t { Start, Finish, Diverge, Dawdle };
+  static constexpr unsigned kActs = 4;
+  static constexpr std::size_t kPlayers = 4;
+
+  struct Rules {
+    bool listed = false;
+    bool need_majority = false;
+    bool no_playout = false;
+  };
+
+  RingGame(std::uint32_t player, Rules rules);
+
+  void play(const Op& op);
+  // Nothing more arrives. Fails unless a match that has begun then ends, or goes on alone.
+  void outlast_silence();
+
+  // The op that makes it receive this packet.
+  Op relative(Op packet) const;
+  // What the last frame sent, with an Open for each attempt to dial.
+  const std::vector<Op>& sent() const { return sent_; }
+  const rep::Ring<net::Steer>& ring() const { return ring_; }
+  // Of all turns and notices.
+  std::uint64_t heard() const { return heard_; }
+  bool was_told(rep::RingNotice::Kind kind) const { return (told_ >> static_cast<unsigned>(kind) & 1U) != 0; }
+
+ private:
+  rep::RingConfig config(Rules rules);
+  rep::Endpoint dial(std::string_view address);
+  void act(Act act);
+  void run_frame(const Op& frame);
+  void collect();
+  void check(const rep::Turn<net::Steer>& turn);
+  void check(const rep::RingNotice& notice);
+
+  Dice dice_{4};
+  // The listener, and then one for each player that may be dialled.
+  std::array<Port, 1 + kPlayers> ports_;
+  std::array<std::vector<Op>, 1 + kPlayers> outboxes_;
+  std::vector<Op> sent_;
+  rep::Ring<net::Steer> ring_;
+  std::array<std::uint8_t, 4> epoch_{};
+  rep::Tick tick_ = 0;
+  std::uint32_t present_ = 0;
+  std::uint32_t left_ = 0;
+  std::uint32_t told_ = 0;
+  std::uint64_t salt_ = 0;
+  bool dawdling_ = false;
+  std::uint64_t heard_ = 0;
+};
+
+}  // namespace fuzz
