@@ -18,6 +18,9 @@ std::string reachable(const std::string& given, const std::string& seen) {
                                                                : given;
 }
 
+// An address from the network goes on to the game's dial function, to the resolver and into messages.
+bool is_address(const std::string& text) { return text == printable(text, kMostAddressBytes); }
+
 }  // namespace
 
 Lobby::Lobby(const Settings& settings, const Schema& schema, const Type& input, Mesh& mesh, Plan plan)
@@ -50,14 +53,15 @@ void Lobby::turn_away(Mesh& mesh, Peer peer, const Error& why) {
   mesh.close(peer, why.code);
 }
 
-void Lobby::handle_as_gatherer(const Mesh::Event& event) {
+void Lobby::handle_as_gatherer(Mesh::Event& event) {
   const auto guest = std::ranges::find(guests_, event.route.peer, &Guest::peer);
   if (event.kind == LinkEvent::Kind::Closed && guest != guests_.end()) {
     guests_.erase(guest);
     return count_heads();
   }
-  const auto* knock = std::get_if<Knock>(&event.packet.message);
+  auto* knock = std::get_if<Knock>(&event.packet.message);
   if (event.kind != LinkEvent::Kind::Packet || knock == nullptr || guest != guests_.end()) return;
+  knock->address = reachable(knock->address, mesh_->address(event.route.peer));
   if (const Error error = check(*knock)) {
     settings_->log.info(fmt::format("refused {}: {}", mesh_->address(event.route.peer), error.message));
     return turn_away(*mesh_, event.route.peer, error);
@@ -84,9 +88,7 @@ Error Lobby::check(const Knock& knock) const {
     return {REP_INVALID,
             fmt::format("player 0 has a list of {} players, and this player one of {}", listed, knock.listed)};
   }
-  if (knock.address.size() > kMostAddressBytes || knock.address != printable(knock.address)) {
-    return {REP_INVALID, "the player's address makes no sense"};
-  }
+  if (!is_address(knock.address)) return {REP_INVALID, "the player's address makes no sense"};
   if (listed == 0 && guests_.size() + 1 == kMaxPlayers) return {REP_FULL, "the match has its 8 players"};
   return {};
 }
@@ -99,7 +101,7 @@ void Lobby::admit(Peer peer, const Knock& knock) {
     guests_.erase(rival);
   }
   mesh_->claim(peer, std::nullopt);
-  guests_.push_back({peer, knock.place, reachable(knock.address, mesh_->address(peer))});
+  guests_.push_back({peer, knock.place, knock.address});
   count_heads();
 }
 
@@ -176,7 +178,7 @@ void Lobby::take(const Setup& setup) {
   match.tick_rate = setup.tick_rate;
   match.seed = setup.seed;
   if (!as_listed || match.me == 0 || match.me >= match.players || match.tick_rate == 0 || match.tick_rate > 1000 ||
-      mesh_->codec().longest_run(match) == 0) {
+      mesh_->codec().longest_run(match) == 0 || !std::ranges::all_of(setup.addresses, is_address)) {
     return fail({REP_BAD_PACKET, "the gatherer's setup makes no sense"});
   }
   for (Player player = 1; player < match.me; ++player) {

@@ -43,7 +43,7 @@ class Lobby {
     std::string address;
   };
 
-  void handle_as_gatherer(const Mesh::Event& event);
+  void handle_as_gatherer(Mesh::Event& event);
   void handle_as_guest(const Mesh::Event& event);
   Error check(const Knock& knock) const;
   void admit(Peer peer, const Knock& knock);
