@@ -17,11 +17,13 @@
 namespace replicate::cli {
 namespace {
 
-std::atomic<int> signals_seen{0};
+std::atomic<int> interrupts{0};
+std::atomic<int> terminations{0};
 
 // Two are let through, because `timeout` and some supervisors signal both the process and its group.
 void on_signal(int number) {
-  if (++signals_seen < 3) return;
+  ++(number == SIGINT ? interrupts : terminations);
+  if (interrupts + terminations < 3) return;
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -61,7 +63,9 @@ StopCondition::StopCondition(std::optional<Time> length) : length_(length) {
   std::signal(SIGTERM, on_signal);
 }
 
-bool StopCondition::reached() const { return signals_seen > 0 || (length_ && elapsed() >= *length_); }
+bool StopCondition::interrupted() { return interrupts > 0; }
+
+bool StopCondition::terminated() { return terminations > 0; }
 
 std::optional<Time> Interval::take_due() {
   const Time present = now();

@@ -40,7 +40,10 @@ inline double in_seconds(Time time) { return std::chrono::duration<double>(time)
 class StopCondition {
  public:
   explicit StopCondition(std::optional<Time> length);
-  bool reached() const;
+  bool reached() const { return interrupted() || terminated() || out_of_time(); }
+  static bool interrupted();
+  static bool terminated();
+  bool out_of_time() const { return length_ && elapsed() >= *length_; }
   Time elapsed() const { return now() - start_; }
 
  private:

@@ -7,7 +7,8 @@
 
 namespace replicate::server {
 
-Game::Game(const rep_module& module, World world, const std::vector<std::string>& arguments) : module_(module) {
+Game::Game(const rep_module& module, World world, Controls& controls, const std::vector<std::string>& arguments)
+    : module_(module) {
   arguments_.reserve(arguments.size());
   for (const std::string& argument : arguments) arguments_.push_back(argument.c_str());
   context_.size = sizeof(context_);
@@ -16,6 +17,13 @@ Game::Game(const rep_module& module, World world, const std::vector<std::string>
   context_.log.user = this;
   context_.log.write = [](void* self, rep_log_level level, const char* line) {
     static_cast<Game*>(self)->write(level, line);
+  };
+  context_.server = &controls;
+  context_.stop = [](void* server, rep_text reason) {
+    static_cast<Controls*>(server)->stop({reason.data, reason.size});
+  };
+  context_.drain_left = [](void* server) -> rep_time {
+    return static_cast<Controls*>(server)->drain_left().value_or(Time(-1)).count();
   };
   game_ = module_.create(world.handle(), &context_);
   settle(game_ != nullptr, "the game could not start, and did not say why");

@@ -6,13 +6,15 @@
 #include <replicate/c/module.h>
 #include <replicate/world.h>
 
+#include "server/controls.h"
+
 namespace replicate::server {
 
 // A module's running game. Where the module reports a failure, these throw with the cause that it logged.
 class Game {
  public:
-  // `module`, the world and `arguments` must outlive it.
-  Game(const rep_module& module, World world, const std::vector<std::string>& arguments);
+  // `module`, the world, `controls` and `arguments` must outlive it.
+  Game(const rep_module& module, World world, Controls& controls, const std::vector<std::string>& arguments);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game();

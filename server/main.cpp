@@ -11,6 +11,7 @@
 #include "server/game_module.h"
 #include "server/keygen_command.h"
 #include "server/options.h"
+#include "server/report.h"
 #include "server/tick_loop.h"
 #include "server/token_command.h"
 
@@ -68,26 +69,34 @@ int serve(cli::Arguments arguments) {
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
   const GameModule module(options->game);
   ThreadPool pool(static_cast<std::uint32_t>(options->threads.value_or(1)));
-  Host host(module.schema(), host_config(module, *options, pool));
+  const rep_host_config config = host_config(module, *options, pool);
+  Host host(module.schema(), config);
   require_tokens(host, options->token_key, options->token_audience);
   listen(host, options->listen.value_or(kDefaultAddress), encryption);
-  Game game(module.table(), host.world(), options->game_arguments);
+  Controls controls(host);
+  Game game(module.table(), host.world(), controls, options->game_arguments);
   std::optional<cli::DumpFile> dump;
   if (options->dump) dump.emplace(*options->dump);
   const cli::StopCondition stop(options->length);
+
+  TickLoop loop(host, game, controls, *options, config);
+  Report report;
+  VitalsBoard board;
+  loop.after_each_tick([&](const Vitals& vitals, const TickCost& cost) {
+    report.add_tick(vitals, cost);
+    board.post(vitals);
+  });
   announce_key(encryption, options->keys);
   announce(host, module);
-
-  Report report;
   try {
-    TickLoop(host, game, report, options->pause_at).run(stop);
+    loop.run(stop);
     if (dump) write_dump(host.world(), Schema(module.schema()), *dump);
   } catch (const std::exception&) {
     close_host(host, "the server failed");
     throw;
   }
   const HostStats totals = host.stats();
-  close_host(host, "the server is shutting down");
+  close_host(host, controls.stop_reason().value_or(kShuttingDown));
   report.print_totals(totals, options->json);
   return cli::kSuccess;
 }

@@ -38,6 +38,8 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.text({"token-audience", "TEXT", "this server's name, which a token's aud must have"}, options.token_audience);
   line.duration({"grace", "SECONDS", "how long a client may take to resume; 0 for not at all (default: the game's)"},
                 options.grace, std::chrono::seconds(1), std::chrono::hours(24));
+  line.duration({"drain", "SECONDS", "after SIGTERM, how long clients may play on (default: 0)"}, options.drain,
+                std::chrono::seconds(1), std::chrono::hours(24));
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
   line.count({"pause-at", "TICK", "freeze the world from this tick; joins and replication go on"}, options.pause_at, 0,
              std::numeric_limits<Tick>::max());

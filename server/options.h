@@ -21,6 +21,7 @@ struct Options {
   std::optional<std::string> token_key;
   std::optional<std::string> token_audience;
   std::optional<Time> grace;
+  std::optional<Time> drain;
   std::optional<Time> length;
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;

@@ -5,28 +5,48 @@
 #include "cli/log.h"
 
 namespace replicate::server {
+namespace {
 
-void Report::add_tick(Time cost) {
-  all_.add(cost);
-  recent_.add(cost);
+double in_ms(Time time) { return 1000 * cli::in_seconds(time); }
+
+}  // namespace
+
+void Report::add_tick(const Vitals& vitals, const TickCost& cost) {
+  all_.add(total(cost));
+  recent_.add(total(cost));
+  // The first after each status line is logged at once, and the next status line counts the rest.
+  if (vitals.overruns != overruns_ && overruns_ == before_.overruns) log_overrun(vitals, cost);
+  overruns_ = vitals.overruns;
+  if (const std::optional<Time> period = status_.take_due()) log_status(vitals, *period);
 }
 
-void Report::log_status_if_due(const Host& host) {
-  const std::optional<Time> period = status_.take_due();
-  if (!period) return;
-  const HostStats stats = host.stats();
-  const auto kb_a_second = [&](std::uint64_t bytes) {
-    return static_cast<double>(bytes) / 1000 / cli::in_seconds(*period);
-  };
-  cli::log(fmt::format(
-      "tick {}: {} clients, {} objects, {:.2f} ms a tick (p99 {:.2f}), {:.1f} kB/s out, {:.1f} kB/s in",
-      host.world().tick(), stats.connections, stats.objects, recent_.percentile(0.5), recent_.percentile(0.99),
-      kb_a_second(stats.bytes_out - before_.bytes_out), kb_a_second(stats.bytes_in - before_.bytes_in)));
-  if (stats.skipped_ticks != before_.skipped_ticks) {
-    cli::log(fmt::format("fell behind and skipped {} ticks", stats.skipped_ticks - before_.skipped_ticks),
-             REP_LOG_WARNING);
+void Report::log_overrun(const Vitals& vitals, const TickCost& cost) {
+  std::string parts;
+  for (std::size_t i = 0; i < cost.size(); ++i) {
+    parts += fmt::format("{}{} {:.1f}", i != 0 ? ", " : "", kPhaseNames[i], in_ms(cost[i]));
   }
-  before_ = stats;
+  cli::log(fmt::format("tick {} overran: it took {:.1f} ms of {:.1f} ({})", vitals.tick, in_ms(total(cost)),
+                       in_ms(vitals.period), parts),
+           REP_LOG_WARNING);
+}
+
+void Report::log_status(const Vitals& vitals, Time period) {
+  const HostStats& stats = vitals.stats;
+  const auto since = [&](std::uint64_t HostStats::*count) { return stats.*count - before_.stats.*count; };
+  const auto kb_a_second = [&](std::uint64_t HostStats::*bytes) {
+    return static_cast<double>(since(bytes)) / 1000 / cli::in_seconds(period);
+  };
+  cli::log(
+      fmt::format("tick {}: {} clients, {} objects, {:.2f} ms a tick (p99 {:.2f}), {:.1f} kB/s out, {:.1f} kB/s in",
+                  vitals.tick, stats.connections, stats.objects, recent_.percentile(0.5), recent_.percentile(0.99),
+                  kb_a_second(&HostStats::bytes_out), kb_a_second(&HostStats::bytes_in)));
+  const std::uint64_t overruns = vitals.overruns - before_.overruns;
+  if (overruns > 1 || since(&HostStats::skipped_ticks) != 0) {
+    cli::log(
+        fmt::format("fell behind: {} ticks overran and {} were skipped", overruns, since(&HostStats::skipped_ticks)),
+        REP_LOG_WARNING);
+  }
+  before_ = vitals;
   recent_ = {};
 }
 
@@ -38,9 +58,10 @@ void Report::print_totals(const HostStats& stats, bool json) const {
   if (!json) return;
   fmt::print(
       R"({{"ticks":{},"tick_ms_p50":{:.3f},"tick_ms_p99":{:.3f},"joined":{},"dropped":{},"resumed":{},"skipped_ticks":{},)"
+      R"("overruns":{},)"
       R"("objects":{},"full":{},"delta":{},"resyncs":{},"accepted":{},"refused":{},"bytes_out":{},"bytes_in":{}}})"
       "\n",
-      stats.ticks, p50, p99, stats.joined, stats.dropped, stats.resumed, stats.skipped_ticks, stats.objects,
+      stats.ticks, p50, p99, stats.joined, stats.dropped, stats.resumed, stats.skipped_ticks, overruns_, stats.objects,
       stats.full_updates, stats.delta_updates, stats.resyncs, stats.accepted, stats.refused, stats.bytes_out,
       stats.bytes_in);
 }

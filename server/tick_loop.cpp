@@ -1,10 +1,7 @@
 #include "server/tick_loop.h"
 
 #include <algorithm>
-
-#include <fmt/core.h>
-
-#include "cli/log.h"
+#include <utility>
 
 namespace replicate::server {
 namespace {
@@ -14,37 +11,79 @@ constexpr Time kLongestSleep = std::chrono::milliseconds(10);
 
 }  // namespace
 
+TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config)
+    : host_(host),
+      game_(game),
+      controls_(controls),
+      pause_at_(options.pause_at),
+      drain_(options.drain.value_or(Time{})) {
+  const HostConfig defaults;
+  vitals_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
+  vitals_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
+}
+
 void TickLoop::run(const cli::StopCondition& stop) {
   pause_if_due();
-  do {
+  while (true) {
     frame();
-    report_.log_status_if_due(host_);
+    stop_if_due(stop);
+    if (controls_.stop_reason()) return;
     cli::sleep_until(std::min(host_.next_step_time(), cli::now() + kLongestSleep));
-  } while (!stop.reached());
+  }
 }
 
 void TickLoop::frame() {
   const Time start = cli::now();
+  Time mark = start;
+  const auto charge = [&](Phase phase) {
+    const Time since = std::exchange(mark, cli::now());
+    cost_[phase] += mark - since;
+  };
   host_.receive(start);
-  int steps = 0;
+  charge(kReceive);
+  int ticks = 0;
   for (const Step step : host_.steps()) {
+    charge(kCommit);
     game_.step(step);
     pause_if_due();
-    ++steps;
+    ++ticks;
+    charge(kGame);
+    // Making up more steps would only keep the clients waiting. The host skips those that it falls too far behind on.
+    if (mark - start >= vitals_.period || controls_.stop_reason()) break;
   }
+  charge(kCommit);
   host_.flush();
+  charge(kSend);
+  if (ticks != 0) announce(ticks);
+}
 
-  work_ += cli::now() - start;
-  for (int i = 0; i < steps; ++i) report_.add_tick(work_ / steps);
-  if (steps != 0) work_ = {};
+void TickLoop::announce(int ticks) {
+  TickCost cost = std::exchange(cost_, {});
+  for (Time& part : cost) part /= ticks;
+  vitals_.tick = host_.world().tick();
+  vitals_.ticked_at = cli::now();
+  vitals_.paused = controls_.paused();
+  vitals_.draining = controls_.drain_left().has_value();
+  vitals_.stats = host_.stats();
+  for (int i = 0; i < ticks; ++i) {
+    vitals_.overruns += total(cost) > vitals_.period ? 1 : 0;
+    vitals_.whole.add(total(cost));
+    for (std::size_t phase = 0; phase < cost.size(); ++phase) vitals_.phases[phase].add(cost[phase]);
+    for (const Listener& listener : listeners_) listener(vitals_, cost);
+  }
 }
 
 void TickLoop::pause_if_due() {
-  const Tick next = host_.world().tick() + 1;
-  if (!pause_at_ || next < *pause_at_) return;
-  host_.set_paused(true);
+  if (!pause_at_ || host_.world().tick() + 1 < *pause_at_) return;
   pause_at_.reset();
-  cli::log(fmt::format("paused from tick {}", next));
+  controls_.set_paused(true);
+}
+
+void TickLoop::stop_if_due(const cli::StopCondition& stop) {
+  if (cli::StopCondition::terminated()) controls_.drain(drain_);
+  const std::optional<Time> left = controls_.drain_left();
+  const bool drained = left && (*left == Time{} || host_.stats().connections == 0);
+  if (drained || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
 }
 
 void close_host(Host& host, std::string_view reason) {

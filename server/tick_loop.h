@@ -1,33 +1,46 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <vector>
 
 #include <replicate/host.h>
 
 #include "cli/process.h"
+#include "server/controls.h"
 #include "server/game.h"
-#include "server/report.h"
+#include "server/options.h"
+#include "server/vitals.h"
 
 namespace replicate::server {
 
 // Runs a game on a host in real time.
 class TickLoop {
  public:
-  TickLoop(Host& host, Game& game, Report& report, std::optional<Tick> pause_at)
-      : host_(host), game_(game), report_(report), pause_at_(pause_at) {}
+  // Runs on the tick thread once a tick has been sent, when the host may be read and changed. Ticks that are made up
+  // together after a delay have the same vitals, and share their cost.
+  using Listener = std::function<void(const Vitals& vitals, const TickCost& cost)>;
 
-  // Runs at least one tick. Throws if the game fails.
+  TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config);
+
+  void after_each_tick(Listener listener) { listeners_.push_back(std::move(listener)); }
+  // Runs at least one tick, and ends when the controls have a reason to stop. Throws if the game fails.
   void run(const cli::StopCondition& stop);
 
  private:
   void frame();
+  void announce(int ticks);
   void pause_if_due();
+  void stop_if_due(const cli::StopCondition& stop);
 
   Host& host_;
   Game& game_;
-  Report& report_;
+  Controls& controls_;
   std::optional<Tick> pause_at_;
-  Time work_{};  // Since the last tick, so that the next is charged with the network work in between.
+  Time drain_;
+  std::vector<Listener> listeners_;
+  Vitals vitals_;
+  TickCost cost_{};  // Since the last tick, so that the next is charged with the network work in between.
 };
 
 // Tells every client why the server is closing, and waits until they have heard or the host gives up on them.

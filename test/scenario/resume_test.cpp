@@ -168,6 +168,18 @@ TEST_P(Resume, NeedsNoFreePlaceAndKeepsItsOwn) {
   EXPECT_TRUE(a.client.ready());
 }
 
+TEST_P(Resume, WorksWhileTheHostRefusesNewClients) {
+  Peer& a = join();
+  host->refuse_joins("closing soon");
+  Peer& late = add();
+  connect(late);
+  expect_ended(late, rep::Code::HostClosed, "closing soon");
+  overhear_resume(a);
+  EXPECT_EQ(a.client.stats().resumed, 1U);
+  host->allow_joins();
+  EXPECT_TRUE(join().client.ready());
+}
+
 TEST_P(Resume, IsRefusedToAWrongSecretAndToAReplay) {
   Peer& a = join();
   const Bytes overheard = overhear_resume(a);

@@ -51,6 +51,10 @@ class Host {
   // While paused, steps have a length of 0, inputs are neutral, and requests and commands are refused unseen.
   void set_paused(bool paused) { rep_host_set_paused(handle(), paused); }
 
+  // Turns new clients away with this reason. Those who are in play on, and may resume.
+  void refuse_joins(std::string_view reason = {}) { rep_host_refuse_joins(handle(), detail::text(reason)); }
+  void allow_joins() { rep_host_allow_joins(handle()); }
+
   // Ends every connection and refuses new ones. Keep receiving and flushing until `closed`, a few seconds at most.
   void close(std::string_view reason = {}) { rep_host_close(handle(), detail::text(reason)); }
   bool closed() const { return rep_host_closed(handle()); }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,14 +20,16 @@
 
 namespace replicate {
 
-// What the server gives a game. To be copied freely; it lasts as long as the game. A default one has no arguments and
-// drops what is logged, which suits the same class in a listen server or a test.
+// What the server gives a game. To be copied freely; it lasts as long as the game. One that is made without a server
+// never drains and ignores `stop`, which suits the same class in a listen server or a test.
 class ModuleContext {
  public:
   ModuleContext() = default;
   explicit ModuleContext(std::span<const char* const> arguments, Log log = {}) : arguments_(arguments), log_(log) {}
+  explicit ModuleContext(const rep_module_context& server)
+      : arguments_(server.arguments, server.argument_count), log_(server.log), server_(&server) {}
 
-  // What followed `--` on the server's command line.
+  // What followed `--` on the server's command line, or its `game-args`.
   std::span<const char* const> arguments() const { return arguments_; }
 
   // Writes one line to the server's log.
@@ -34,9 +37,20 @@ class ModuleContext {
     if (log_.write != nullptr) log_.write(log_.user, level, std::string(line).c_str());
   }
 
+  // Ends the server when this step is over, as at the end of a match. Clients are told the reason.
+  void stop(std::string_view reason = {}) const {
+    if (server_ != nullptr) server_->stop(server_->server, detail::text(reason));
+  }
+  // How long the players have left, once the server has been told to shut down.
+  std::optional<Time> drain_left() const {
+    const Time left(server_ != nullptr ? server_->drain_left(server_->server) : -1);
+    return left >= Time{} ? std::optional(left) : std::nullopt;
+  }
+
  private:
   std::span<const char* const> arguments_;
   Log log_ = {};
+  const rep_module_context* server_ = nullptr;
 };
 
 namespace detail {
@@ -89,7 +103,7 @@ class Module {
   }
 
   static void* create(rep_world* world, const rep_module_context* given) noexcept {
-    const ModuleContext context({given->arguments, given->argument_count}, given->log);
+    const ModuleContext context(*given);
     Module* made = nullptr;
     guarded(context, "the game could not start", [&] { made = new Module(World(world), context); });
     return made;

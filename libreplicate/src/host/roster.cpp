@@ -45,6 +45,7 @@ void Roster::limit_handshakes(const Connection& newcomer, Time now) {
 
 Error Roster::check_room(const Connection& connection) {
   const rep_host_config& config = settings_->config;
+  if (join_refusal_) return join_refusal_;
   if (enrolled_ >= config.max_connections) {
     return {REP_FULL, fmt::format("the host is full ({0} of {0} places taken)", config.max_connections)};
   }

@@ -56,6 +56,8 @@ class Roster {
   std::uint64_t admitted() const { return stats_->joined; }
 
   std::deque<WorldNotice>& notices() { return notices_; }
+  // No error lets them in again.
+  void refuse_joins(Error why) { join_refusal_ = std::move(why); }
 
  private:
   void limit_handshakes(const Connection& newcomer, Time now);
@@ -68,6 +70,7 @@ class Roster {
   boost::unordered_flat_map<rep_connection, Connection*> by_id_;
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;
   Addresses addresses_;
+  Error join_refusal_;
   RefusalLog strangers_;  // For those without an id.
   RefusalLog members_;    // The others can cause lines too, by coming back again and again.
   Time now_ = 0;

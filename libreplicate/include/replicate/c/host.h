@@ -83,6 +83,11 @@ REP_API rep_time rep_host_next_step_time(const rep_host* host) REP_NOEXCEPT;
  * replication carry on. */
 REP_API void rep_host_set_paused(rep_host* host, bool paused) REP_NOEXCEPT;
 
+/* Turns new clients away with REP_HOST_CLOSED and this reason, until joins are allowed again. Those who are in play on,
+ * and may resume. */
+REP_API void rep_host_refuse_joins(rep_host* host, rep_text reason) REP_NOEXCEPT;
+REP_API void rep_host_allow_joins(rep_host* host) REP_NOEXCEPT;
+
 /* Ends every connection with this reason and refuses new ones. Keep calling receive and flush until closed is true, so
  * that the reason gets through on a lossy link; that takes a few seconds at most. */
 REP_API void rep_host_close(rep_host* host, rep_text reason) REP_NOEXCEPT;

@@ -25,8 +25,14 @@
 typedef struct rep_module_context {
   uint32_t size;
   size_t argument_count;
-  const char* const* arguments; /* What followed `--` on the server's command line. */
+  const char* const* arguments; /* What followed `--` on the server's command line, or its `game-args`. */
   rep_log log;
+  void* server; /* For the functions below, which belong to the thread that steps the game. */
+  /* Ends the server when this step is over, as at the end of a match. Clients are told the reason, and it exits with 0.
+   */
+  void (*stop)(void* server, rep_text reason);
+  /* How long the players have left once the server has been told to shut down. Negative until then. */
+  rep_time (*drain_left)(void* server);
 } rep_module_context;
 
 /* The server reads `size` and `version` before anything else, and calls the functions from one thread. No exception may
