@@ -8,6 +8,9 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
+#include "cli/log.h"
+#include "cli/text.h"
+
 namespace replicate::cli {
 namespace {
 
@@ -17,99 +20,171 @@ constexpr unsigned kHelpWidth = 100;
 
 // Not Boost's own conversion, which lets -1 pass as an unsigned number.
 template <class T>
-T read_number(const std::string& name, const std::string& text, T least, T most) {
+T read_number(std::string_view text, T least, T most) {
   T value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc{} && end == text.data() + text.size() && value >= least && value <= most) return value;
-  throw UsageError(fmt::format("--{} needs a {} from {} to {}, not '{}'", name,
-                               std::is_integral_v<T> ? "whole number" : "number", least, most, text));
+  throw UsageError(fmt::format("needs a {} from {} to {}, not '{}'", std::is_integral_v<T> ? "whole number" : "number",
+                               least, most, text));
 }
 
-std::vector<po::option> split(Arguments arguments, const po::options_description& description) {
-  // An abbreviation that works today would break when a later version adds an option.
-  constexpr int kStyle = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-  try {
-    const std::vector<std::string> words(arguments.begin(), arguments.end());
-    return po::command_line_parser(words).options(description).style(kStyle).run().options;
-  } catch (const po::error& error) {
-    throw UsageError(error.what());
+bool read_switch(const std::string& text) {
+  const std::string word = squashed(text);
+  if (word == "true" || word == "yes" || word == "on" || text == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || text == "0") return false;
+  throw UsageError(fmt::format("needs true or false, not '{}'", text));
+}
+
+po::options_description describe_flags(std::span<const Option> options, bool configurable) {
+  po::options_description description("Options", kHelpWidth);
+  for (const Option& option : options) {
+    if (option.value_name.empty()) {
+      description.add_options()(option.name.c_str(), option.help.c_str());
+    } else {
+      description.add_options()(option.name.c_str(), po::value<std::string>()->value_name(option.value_name),
+                                option.help.c_str());
+    }
   }
+  if (configurable) description.add_options()("print-config", "print the settings in force, as a config file");
+  description.add_options()("help,h", "print this help")("version", "print the version");
+  return description;
+}
+
+bool take(std::vector<Setting>& settings, std::string_view name) {
+  return std::erase_if(settings, [&](const Setting& setting) { return setting.name == name; }) != 0;
 }
 
 }  // namespace
 
+void CommandLine::add(Option option, Setter setter) {
+  options_.push_back(std::move(option));
+  setters_.push_back(std::move(setter));
+}
+
 void CommandLine::flag(std::string name, std::string help, bool& target) {
-  entries_.push_back({{std::move(name), "", std::move(help)}, [&target](const std::string&) { target = true; }});
+  add({std::move(name), "", std::move(help)}, [&target](const std::string& value) { target = read_switch(value); });
 }
 
 void CommandLine::text(Option option, std::optional<std::string>& target) {
-  entries_.push_back({std::move(option), [&target](const std::string& value) { target = value; }});
+  add(std::move(option), [&target](const std::string& value) { target = value; });
 }
 
 void CommandLine::texts(Option option, std::vector<std::string>& target) {
-  entries_.push_back({std::move(option), [&target](const std::string& value) { target.push_back(value); }, true});
+  option.repeats = true;
+  add(std::move(option), [&target](const std::string& value) { target.push_back(value); });
 }
 
 void CommandLine::count(Option option, std::optional<std::uint64_t>& target, std::uint64_t least, std::uint64_t most) {
-  auto set = [=, &target, name = option.name](const std::string& value) {
-    target = read_number(name, value, least, most);
-  };
-  entries_.push_back({std::move(option), set});
+  add(std::move(option), [=, &target](const std::string& value) { target = read_number(value, least, most); });
 }
 
 void CommandLine::number(Option option, double& target, double least, double most) {
-  auto set = [=, &target, name = option.name](const std::string& value) {
-    target = read_number(name, value, least, most);
-  };
-  entries_.push_back({std::move(option), set});
+  add(std::move(option), [=, &target](const std::string& value) { target = read_number(value, least, most); });
 }
 
 void CommandLine::duration(Option option, std::optional<Time>& target, Time unit, Time most) {
-  auto set = [=, &target, name = option.name](const std::string& value) {
-    target = std::chrono::round<Time>(read_number(name, value, 0.0, static_cast<double>(most / unit)) * unit);
-  };
-  entries_.push_back({std::move(option), set});
+  add(std::move(option), [=, &target](std::string_view value) {
+    const std::string_view suffix = unit == std::chrono::seconds(1) ? "s" : "ms";
+    const std::size_t digits = value.find_last_of("0123456789") + 1;
+    if (trimmed(value.substr(digits)) == suffix) value = value.substr(0, digits);
+    target = std::chrono::round<Time>(read_number(value, 0.0, static_cast<double>(most / unit)) * unit);
+  });
+}
+
+void CommandLine::log_format() {
+  add({"log-format", "FORMAT", "text, or json for an object a line (default: text)"}, [](const std::string& value) {
+    const std::string word = squashed(value);
+    if (word != "text" && word != "json") throw UsageError(fmt::format("needs text or json, not '{}'", value));
+    set_json_log(word == "json");
+  });
+}
+
+void CommandLine::pass_through(Option option, std::vector<std::string>& target) {
+  pass_through_ = option.name;
+  add(std::move(option), [&target](const std::string& value) { target = split_words(value); });
+}
+
+void CommandLine::allow_config() {
+  configurable_ = true;
+  add({"config", "FILE", "an INI file whose keys are named as these options"}, [](const std::string&) {});
 }
 
 void CommandLine::operand(std::string name, std::string& target) { operands_.push_back({std::move(name), &target}); }
 
-bool CommandLine::parse(Arguments arguments) const {
-  po::options_description description("Options", kHelpWidth);
-  for (const Entry& entry : entries_) {
-    const auto& [name, value_name, help] = entry.option;
-    if (value_name.empty()) {
-      description.add_options()(name.c_str(), help.c_str());
-    } else {
-      description.add_options()(name.c_str(), po::value<std::string>()->value_name(value_name), help.c_str());
-    }
-  }
-  description.add_options()("help,h", "print this help")("version", "print the version");
+// An operand has no name.
+std::vector<Setting> CommandLine::read_flags(Arguments arguments) const {
+  std::vector<Setting> settings;
+  const auto divider = pass_through_.empty() ? arguments.end() : std::ranges::find(arguments, "--");
+  if (divider != arguments.end()) settings.push_back({pass_through_, join_words({divider + 1, arguments.end()})});
 
-  const std::vector<po::option> given = split(arguments, description);
-  const auto times = [&](const std::string& name) { return std::ranges::count(given, name, &po::option::string_key); };
-  if (times("help") != 0) {
-    std::cout << usage_ << "\n\n" << description;
+  std::vector<std::string> words;
+  for (const std::string& word : Arguments(arguments.begin(), divider)) {
+    // Boost allows a flag no value, which it takes to override a file: --plain=false.
+    const auto flag = std::ranges::find_if(options_, [&](const Option& option) {
+      return option.value_name.empty() && word.starts_with("--" + option.name + "=");
+    });
+    if (flag == options_.end()) words.push_back(word);
+    if (flag != options_.end()) settings.push_back({flag->name, word.substr(word.find('=') + 1)});
+  }
+  // An abbreviation that works today would break when a later version adds an option.
+  constexpr int kStyle = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  const po::options_description description = describe_flags(options_, configurable_);
+  try {
+    for (const po::option& one : po::command_line_parser(words).options(description).style(kStyle).run().options) {
+      settings.push_back({one.string_key, one.value.empty() ? "true" : one.value.front()});
+    }
+  } catch (const po::unknown_option& error) {
+    const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
+    throw UsageError(
+        fmt::format("unrecognised option '{}'; the nearest is --{}", typed, nearest(typed, options_).name));
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+  return settings;
+}
+
+bool CommandLine::parse(Arguments arguments) const {
+  std::vector<Setting> settings = read_flags(arguments);
+  if (take(settings, "help")) {
+    std::cout << usage_ << "\n\n" << describe_flags(options_, configurable_);
     return false;
   }
-  if (times("version") != 0) {
+  if (take(settings, "version")) {
     std::cout << program_ << ' ' << version() << '\n';
     return false;
   }
-
+  const bool printing = take(settings, "print-config");
   std::vector<std::string> operands;
-  for (const po::option& one : given) {
-    const std::string value = one.value.empty() ? "" : one.value.front();
-    const auto entry = std::ranges::find(entries_, one.string_key, [](const Entry& e) { return e.option.name; });
-    if (entry == entries_.end()) {
-      operands.push_back(value);
-    } else if (!entry->repeats && times(one.string_key) > 1) {
-      throw UsageError(fmt::format("--{} is given more than once", one.string_key));
-    } else {
-      entry->set(value);
-    }
+  for (const Setting& setting : settings) {
+    if (setting.name.empty()) operands.push_back(setting.value);
   }
+  take(settings, "");
   set_operands(operands);
-  return true;
+  for (const Option& option : options_) {
+    if (option.repeats || std::ranges::count(settings, option.name, &Setting::name) <= 1) continue;
+    throw UsageError(fmt::format("--{} is given more than once", option.name));
+  }
+
+  std::vector<std::string> warnings;
+  if (configurable_) {
+    add_environment(options_, settings, warnings);
+    const auto file = std::ranges::find(settings, "config", &Setting::name);
+    if (file != settings.end()) add_config_file(std::string(file->value), options_, settings);
+  }
+  for (const Setting& setting : settings) apply(setting);
+  // Only now is the log's format known.
+  for (const std::string& warning : warnings) log(warning, REP_LOG_WARNING);
+  if (printing) std::cout << describe(options_, settings);
+  return !printing;
+}
+
+void CommandLine::apply(const Setting& setting) const {
+  try {
+    setters_[std::ranges::find(options_, setting.name, &Option::name) - options_.begin()](setting.value);
+  } catch (const UsageError& error) {
+    const std::string where = setting.origin.empty() ? "--" : setting.origin + ": ";
+    throw UsageError(fmt::format("{}{} {}", where, setting.name, error.what()));
+  }
 }
 
 void CommandLine::set_operands(Arguments given) const {

@@ -8,18 +8,13 @@
 #include <vector>
 
 #include "cli/process.h"
+#include "cli/settings.h"
 
 namespace replicate::cli {
 
 // A program's options, each tied to the variable that it sets. It adds --help and --version.
 class CommandLine {
  public:
-  struct Option {
-    std::string name;
-    std::string value_name;  // Empty for a flag.
-    std::string help;
-  };
-
   // `usage` heads the help.
   CommandLine(std::string program, std::string usage) : program_(std::move(program)), usage_(std::move(usage)) {}
 
@@ -31,28 +26,36 @@ class CommandLine {
   void number(Option option, double& target, double least, double most);
   // A number of `unit`s, fractions allowed.
   void duration(Option option, std::optional<Time>& target, Time unit, Time most);
+  // Adds --log-format, which takes effect as it is read.
+  void log_format();
+  // What follows `--`, or else the words of this option's value.
+  void pass_through(Option option, std::vector<std::string>& target);
+  // Takes the options from REPLICATE_* variables and a file too, in that order. Adds --config and --print-config.
+  void allow_config();
   // A required argument that is known by its place.
   void operand(std::string name, std::string& target);
 
-  // False when it has printed the help or the version, and the program is done. Throws UsageError.
+  // False when it has printed the help, the version or the config, and the program is done. Throws UsageError.
   bool parse(Arguments arguments) const;
 
  private:
-  struct Entry {
-    Option option;
-    std::function<void(const std::string&)> set;
-    bool repeats = false;
-  };
+  using Setter = std::function<void(const std::string&)>;
   struct Operand {
     std::string name;
     std::string* target;
   };
 
+  void add(Option option, Setter setter);
+  std::vector<Setting> read_flags(Arguments arguments) const;
+  void apply(const Setting& setting) const;
   void set_operands(Arguments given) const;
 
   std::string program_;
   std::string usage_;
-  std::vector<Entry> entries_;
+  std::vector<Option> options_;
+  std::vector<Setter> setters_;  // One for each option.
+  std::string pass_through_;     // The option's name.
+  bool configurable_ = false;
   std::vector<Operand> operands_;
 };
 

@@ -1,34 +1,69 @@
 #include "cli/log.h"
 
+#include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <ctime>
 
 #include <fmt/chrono.h>
+#include <boost/locale/utf.hpp>
 
 namespace replicate::cli {
+namespace {
+
+std::atomic<bool> json_log{false};
+
+void put(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
+
+std::tm calendar(std::time_t time, bool local) {
+  std::tm result{};
+#ifdef _WIN32
+  local ? localtime_s(&result, &time) : gmtime_s(&result, &time);
+#else
+  local ? localtime_r(&time, &result) : gmtime_r(&time, &result);
+#endif
+  return result;
+}
+
+void put_json(std::string_view line, std::string_view level) {
+  std::string message;
+  for (const char letter : one_line(line)) message.append(letter == '"' || letter == '\\' ? 1 : 0, '\\') += letter;
+  const auto ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  put(fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":"{}"}})", calendar(ms / 1000, false),
+                  ms % 1000, level, message));
+}
+
+}  // namespace
 
 std::string one_line(std::string_view text) {
+  namespace utf = boost::locale::utf;
   std::string line;
-  for (const char next : text) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (byte >= 0x80 && byte < 0xa0 && line.ends_with('\xc2')) {
-      line.back() = '?';  // The second half of a C1 control.
-    } else if (next == '\n') {
-      line += ' ';
+  for (auto next = text.begin(); next != text.end();) {
+    const auto start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) {
+      line += '?';
+      next = start + 1;
+    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+      line += code == '\n' ? ' ' : '?';
     } else {
-      line += byte < 0x20 || byte == 0x7f ? '?' : next;
+      line.append(start, next);
     }
   }
   return line;
 }
 
-void write_line(std::string_view line) { std::fputs((one_line(line) + '\n').c_str(), stderr); }
+void set_json_log(bool json) { json_log = json; }
+
+void write_line(std::string_view line) { json_log ? put_json(line, "error") : put(one_line(line)); }
 
 void log(std::string_view line, rep_log_level level) {
-  const char* label = "";
-  if (level == REP_LOG_WARNING) label = "warning: ";
-  if (level == REP_LOG_ERROR) label = "error: ";
-  write_line(fmt::format("{:%H:%M:%S} {}{}", fmt::localtime(std::time(nullptr)), label, line));
+  std::string_view name = "info";
+  if (level == REP_LOG_WARNING) name = "warning";
+  if (level == REP_LOG_ERROR) name = "error";
+  if (json_log) return put_json(line, name);
+  const std::string label = level == REP_LOG_INFO ? "" : fmt::format("{}: ", name);
+  put(fmt::format("{:%H:%M:%S} {}{}", calendar(std::time(nullptr), true), label, one_line(line)));
 }
 
 Log log_sink() {

@@ -8,9 +8,12 @@
 
 namespace replicate::cli {
 
-// With control characters replaced, since a line may quote a player or a server.
+// With control characters and invalid UTF-8 replaced, since a line may quote a player or a server.
 std::string one_line(std::string_view text);
 
+// From now on each line is a JSON object with `time`, `level` and `message`.
+void set_json_log(bool json);
+// Bare, or as an error in a JSON log.
 void write_line(std::string_view line);
 // With the time of day, and the level unless it is plain information.
 void log(std::string_view line, rep_log_level level = REP_LOG_INFO);

@@ -96,6 +96,13 @@ class Crowd {
     return sum;
   }
 
+  void log_farewell() const {
+    const auto told = std::ranges::find_if(members_, [](const Member& member) {
+      return member.session.joined() && member.session.end().code() == Code::HostClosed;
+    });
+    if (told != members_.end()) cli::log(fmt::format("the server closed: {}", told->session.end().message()));
+  }
+
   // The first thing that went wrong, if anything did.
   Error failure() const {
     const Totals sum = totals();
@@ -174,6 +181,7 @@ void run(const Options& options) {
   cli::allow_many_sockets();
 
   crowd.play();
+  crowd.log_farewell();
   const Totals totals = crowd.totals();
   const Error failure = crowd.failure();
   if (failure.code() == Code::Invalid) throw cli::UsageError(failure.message());

@@ -21,10 +21,9 @@ namespace {
 rep_host_config host_config(const GameModule& module, const Options& options, ThreadPool& pool) {
   rep_host_config config = module.config();
   config.log = cli::log_sink();
-  if (options.max_clients) config.max_connections = static_cast<std::uint32_t>(*options.max_clients);
+  apply_tuning(options.tuning, config);
   if (options.threads) config.executor = pool.executor();
   if (options.build_id) config.build_id = options.build_id->c_str();
-  if (options.grace) config.grace = options.grace->count();
   return config;
 }
 

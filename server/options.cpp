@@ -1,6 +1,5 @@
 #include "server/options.h"
 
-#include <algorithm>
 #include <limits>
 
 #include <fmt/core.h>
@@ -15,9 +14,10 @@ constexpr const char* kUsage = R"(Usage: replicate-server [OPTIONS] [-- ARGUMENT
        replicate-server token --help
 
 Runs a game module at a fixed tick until SIGINT or SIGTERM. The log goes to standard error.
+Each option is also a variable, as in REPLICATE_MAX_CLIENTS, and a key of the --config file.
+Flags come before variables, and variables before the file.
 Exit status: 0 after a clean stop, 1 for a failure, 2 for wrong usage.)";
 
-constexpr std::uint64_t kMostClients = 1'000'000;
 constexpr std::uint64_t kMostThreads = 256;
 
 }  // namespace
@@ -30,14 +30,11 @@ std::optional<Options> read_options(cli::Arguments arguments) {
             options.listen);
   line.text({"key", "FILE", "the secret key, made by keygen (default: a new one for this run)"}, options.keys.key);
   line.flag("plain", "do not encrypt; clients must ask for the same", options.keys.plain);
-  line.count({"max-clients", "N", "most clients at once (default: the game's)"}, options.max_clients, 1, kMostClients);
   line.count({"threads", "N", "threads for replication and sockets (default: 1)"}, options.threads, 1, kMostThreads);
   line.text({"build-id", "TEXT", "admit only clients that give the same (default: the game's)"}, options.build_id);
   line.text({"token-key", "FILE", "admit only clients with a token signed for a public key in here"},
             options.token_key);
   line.text({"token-audience", "TEXT", "this server's name, which a token's aud must have"}, options.token_audience);
-  line.duration({"grace", "SECONDS", "how long a client may take to resume; 0 for not at all (default: the game's)"},
-                options.grace, std::chrono::seconds(1), std::chrono::hours(24));
   line.duration({"drain", "SECONDS", "after SIGTERM, how long clients may play on (default: 0)"}, options.drain,
                 std::chrono::seconds(1), std::chrono::hours(24));
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
@@ -45,10 +42,11 @@ std::optional<Options> read_options(cli::Arguments arguments) {
              std::numeric_limits<Tick>::max());
   line.text({"dump", "FILE", "at the end, write a line of JSON for each object"}, options.dump);
   line.flag("json", "end standard output with a line of JSON totals", options.json);
-
-  const auto divider = std::ranges::find(arguments, "--");
-  if (!line.parse({arguments.begin(), divider})) return std::nullopt;
-  if (divider != arguments.end()) options.game_arguments.assign(divider + 1, arguments.end());
+  add_tuning(line, options.tuning);
+  line.log_format();
+  line.pass_through({"game-args", "WORDS", "arguments for the game, as after --"}, options.game_arguments);
+  line.allow_config();
+  if (!line.parse(arguments)) return std::nullopt;
   return options;
 }
 

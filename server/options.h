@@ -7,6 +7,7 @@
 
 #include "cli/key_file.h"
 #include "cli/process.h"
+#include "server/tuning.h"
 
 namespace replicate::server {
 
@@ -15,16 +16,15 @@ struct Options {
   std::optional<std::string> game;
   std::optional<std::string> listen;
   cli::KeyOptions keys;
-  std::optional<std::uint64_t> max_clients;
   std::optional<std::uint64_t> threads;
   std::optional<std::string> build_id;
   std::optional<std::string> token_key;
   std::optional<std::string> token_audience;
-  std::optional<Time> grace;
   std::optional<Time> drain;
   std::optional<Time> length;
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;
+  Tuning tuning;
   bool json = false;
   std::vector<std::string> game_arguments;
 };

@@ -9,7 +9,7 @@ function(has_noise_modules result python)
 endfunction()
 find_program(python_for_encryption python3 VALIDATOR has_noise_modules NO_CACHE)
 
-set(topics command_lines encryption examples lockstep replication tokens)
+set(topics command_lines config encryption examples lockstep replication tokens)
 if(TARGET cubes)
   list(APPEND topics window)
 endif()

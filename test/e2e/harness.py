@@ -18,6 +18,10 @@ from typing import Any, Callable, Optional, TypeVar, Union
 BIN = Path(os.environ["REPLICATE_BIN"])
 SOURCE = Path(__file__).resolve().parents[2]
 PATIENCE = 90.0
+# Without the settings of whoever runs the tests, and without a real sidecar.
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if not name.startswith(("REPLICATE_", "AGONES_"))
+}
 
 T = TypeVar("T")
 Word = Union[str, int, float, Path]
@@ -26,13 +30,14 @@ Word = Union[str, int, float, Path]
 class Process:
     """A running program. Its output goes to files, so that it never blocks on a full pipe."""
 
-    def __init__(self, command: list[Word], folder: Path) -> None:
+    def __init__(self, command: list[Word], folder: Path, variables: Optional[dict[str, str]] = None) -> None:
         self.command = [str(word) for word in command]
         self._out = folder / "out"
         self._err = folder / "err"
         with self._out.open("wb") as out, self._err.open("wb") as err:
             self._child = subprocess.Popen(
-                self.command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True
+                self.command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True,
+                env={**ENVIRONMENT, **(variables or {})},
             )
         self.pid = self._child.pid
 
@@ -86,7 +91,7 @@ class Process:
 
 
 def address_of(server: Process) -> str:
-    return server.wait_for(r"listening on (127\.0\.0\.1:\d+)\n").group(1)
+    return server.wait_for(r"listening on (127\.0\.0\.1:\d+)\D").group(1)
 
 
 def wait_for_accepted(bots: Process, count: int) -> int:
@@ -110,8 +115,8 @@ class EndToEnd(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def start(self, program: Word, *arguments: Word) -> Process:
-        process = Process([BIN / str(program), *arguments], Path(tempfile.mkdtemp(dir=self.folder)))
+    def start(self, program: Word, *arguments: Word, variables: Optional[dict[str, str]] = None) -> Process:
+        process = Process([BIN / str(program), *arguments], Path(tempfile.mkdtemp(dir=self.folder)), variables)
         self.addCleanup(process.kill)
         return process
 

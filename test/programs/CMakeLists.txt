@@ -1,8 +1,10 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-replicate_add_module(post_office post_office.cpp)
-target_link_libraries(post_office PRIVATE values_net)
-set(modules post_office)
+set(modules post_office referee)
+foreach(name IN LISTS modules)
+  replicate_add_module(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE values_net)
+endforeach()
 foreach(fault FOREIGN FUTURE INCOMPLETE UNBOUND)
   string(TOLOWER faulty_${fault} name)
   replicate_add_module(${name} faulty_module.c)
@@ -11,7 +13,7 @@ foreach(fault FOREIGN FUTURE INCOMPLETE UNBOUND)
 endforeach()
 set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(case Modules Bots Compare Options)
+foreach(case Modules Running Bots Compare Options)
   add_test(NAME programs.${case} COMMAND Python3::Interpreter -B -m unittest test_programs.${case}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(programs.${case} PROPERTIES TIMEOUT 300)

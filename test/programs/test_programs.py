@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import signal
 from pathlib import Path
 
 from harness import SOURCE, EndToEnd, address_of, read_dump, wait_for_accepted
 
 MODULES = Path(os.environ["REPLICATE_TEST_MODULES"])
 POST_OFFICE = ("--game", MODULES / "post_office.so")
+REFEREE = ("--game", MODULES / "referee.so")
 ITS_CLIENT = ("--schema", SOURCE / "test/unit/values/values.fbs", "--build-id", "post")
 
 
@@ -31,6 +33,66 @@ class Modules(EndToEnd):
         self.assertEqual(server.wait(), 1, server)
         self.assertEqual(server.err.splitlines()[-1], "replicate-server: the game's step failed: a parcel exploded")
         self.assertEqual(bots.finish()["dropped"], 0)
+
+
+class Running(EndToEnd):
+    def join(self, server):
+        bots = self.start_client("bots", server, *ITS_CLIENT)
+        wait_for_accepted(bots, 1)
+        return bots
+
+    def test_a_drain_refuses_joins_and_lets_the_players_play_until_the_last_leaves(self):
+        server = self.start_server(*REFEREE, "--drain", 3600)
+        bots = self.join(server)
+        server.signal(signal.SIGTERM)
+        server.wait_for("last round")
+        self.assert_fails(self.start_client("watch", server, *ITS_CLIENT), 1, "the server is shutting down")
+        wait_for_accepted(bots, wait_for_accepted(bots, 1) + 5)
+        bots.stop()
+        self.assertEqual(server.finish()["joined"], 1)
+
+    def test_a_drain_ends_on_time_or_on_an_interrupt_and_tells_the_clients_why(self):
+        for seconds, second_signal in ((0.5, None), (3600, signal.SIGINT)):
+            with self.subTest(seconds):
+                server = self.start_server(*REFEREE, "--drain", seconds)
+                bots = self.join(server)
+                server.signal(signal.SIGTERM)
+                server.wait_for("draining")
+                server.finish(second_signal)
+                self.assertEqual(bots.finish()["dropped"], 0)
+                self.assertIn("the server is shutting down", bots.err)
+
+    def test_a_game_can_end_its_server(self):
+        server = self.start_server(*REFEREE, "--", "finish")
+        self.start_client("watch", server, *ITS_CLIENT).wait_for("the match is over")
+        self.assertEqual(server.finish()["joined"], 1)
+
+    def test_ticks_that_overrun_are_reported_and_skipped_while_clients_are_served(self):
+        server = self.start_server(*REFEREE, "--", "slow")
+        self.join(server)
+        server.wait_for(r"warning: tick \d+ overran: it took [\d.]+ ms of 10.0 \(receive .* game \d{2,}")
+        server.wait_for(r"fell behind: \d+ ticks overran and [1-9]\d* were skipped")
+        totals = server.stop()
+        self.assertEqual(totals["overruns"], totals["ticks"])
+        self.assertLess(server.err.count("overran"), totals["ticks"] / 10)
+
+    def test_arguments_reach_the_game_as_they_were_given(self):
+        words = ["two words", "", "it's \"so\"", "C:\\maps", "--", "--plain=no"]
+        server = self.start_server(*REFEREE, "--", *words)
+        self.assertEqual(re.findall("argument <(.*)>", server.err), words)
+
+    def test_every_line_of_a_json_log_is_json(self):
+        odd = 'a"b\\c\x1b\udcff\u00e9'
+        server = self.start_server(*REFEREE, "--log-format", "JSON", "--plain", "--", odd)
+        server.stop()
+        lines = [json.loads(line) for line in server.err.splitlines()]
+        self.assertEqual(lines[0]["message"], 'argument <a"b\\c??\u00e9>')
+        self.assertEqual({line["level"] for line in lines} - {"info"}, {"warning"})
+        self.assertRegex(lines[0]["time"], r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")
+
+        failed = self.start("replicate-server", "--log-format", "json", "--game", self.folder / "absent.so")
+        self.assertEqual(failed.wait(), 1)
+        self.assertEqual(json.loads(failed.err)["level"], "error")
 
 
 class Bots(EndToEnd):

@@ -1,0 +1,99 @@
+#include "cli/config_file.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "cli/process.h"
+#include "cli/secret_file.h"
+#include "cli/text.h"
+
+namespace replicate::cli {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+// Word processors curl them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kQuotes{
+    {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}, {"\xe2\x80\x98", "\xe2\x80\x99"}}};
+
+bool is_comment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with(';') || text.starts_with("//");
+}
+
+// A comment begins after white space and outside quotes, so that a value may hold its marks.
+std::string_view without_comment(std::string_view text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (i != 0 && text[i - 1] != ' ' && text[i - 1] != '\t') continue;
+    // At the start, two slashes are a path.
+    if (is_comment(text.substr(i)) && (i != 0 || text[0] != '/')) return trimmed(text.substr(0, i));
+    for (const auto& [opening, closing] : kQuotes) {
+      const std::size_t end = text.substr(i).starts_with(opening) ? text.find(closing, i + opening.size()) : kNowhere;
+      if (end != kNowhere) i = end;
+    }
+  }
+  return text;
+}
+
+// Within quotes, the closing one is written twice.
+std::string unquoted(std::string_view text) {
+  const auto* quotes = std::ranges::find_if(kQuotes, [&](const auto& pair) { return text.starts_with(pair.first); });
+  if (quotes == kQuotes.end()) return std::string(without_comment(text));
+  const std::string_view closing = quotes->second;
+  std::string value;
+  for (std::string_view rest = text.substr(quotes->first.size());; rest.remove_prefix(closing.size())) {
+    const std::size_t end = rest.find(closing);
+    if (end == kNowhere) throw UsageError("a quote is opened and never closed");
+    value += rest.substr(0, end);
+    rest.remove_prefix(end + closing.size());
+    if (trimmed(rest).empty() || is_comment(trimmed(rest))) return value;
+    if (!rest.starts_with(closing)) return std::string(without_comment(text));  // Several words, each with its quotes.
+    value += closing;
+  }
+}
+
+ConfigLine read_line(std::string_view line) {
+  for (const std::string_view word : {"export ", "set "}) {
+    if (line.starts_with(word)) line = trimmed(line.substr(word.size()));
+  }
+  const std::string_view bare = without_comment(line);
+  std::size_t divider = bare.find_first_of("=:");
+  // In "listen 0.0.0.0:7777" the colon is the value's.
+  if (divider == kNowhere || (bare[divider] == ':' && bare.find_first_of("0123456789./") < divider)) {
+    divider = bare.find_first_of(" \t");
+  }
+  if (divider == kNowhere) return {.key = std::string(bare), .value = "", .bare = true};
+  return {.key = std::string(trimmed(line.substr(0, divider))), .value = unquoted(trimmed(line.substr(divider + 1)))};
+}
+
+}  // namespace
+
+std::vector<ConfigLine> read_config_file(const std::string& path) {
+  const std::string text = decode_text(read_secret_file("--config", path));
+  std::vector<ConfigLine> lines;
+  std::size_t number = 1;
+  for (std::size_t start = 0; start < text.size(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+    const std::string_view line = trimmed(std::string_view(text).substr(start, end - start));
+    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    if (line.empty() || is_comment(line) || (line.starts_with('[') && without_comment(line).ends_with(']'))) continue;
+    try {
+      lines.push_back(read_line(line));
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{} line {}: {}", path, number, error.what()));
+    }
+    lines.back().number = number;
+  }
+  return lines;
+}
+
+std::string config_value(std::string_view value) {
+  const auto opens = [&](const auto& pair) { return value.starts_with(pair.first); };
+  if (std::ranges::none_of(kQuotes, opens) && without_comment(trimmed(value)) == value) return std::string(value);
+  std::string text = "'";
+  for (const char letter : value) text.append(letter == '\'' ? 2 : 1, letter);
+  return text + "'";
+}
+
+}  // namespace replicate::cli

@@ -1,0 +1,40 @@
+// Options that come from the environment and a config file as well as from the command line.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace replicate::cli {
+
+struct Option {
+  std::string name;
+  std::string value_name;  // Empty for a flag. FILE and MODULE are paths.
+  std::string help;        // May end with "(default: ...)".
+  bool repeats = false;
+};
+
+struct Setting {
+  std::string name;
+  std::string value;
+  std::string origin = {};  // "REPLICATE_LISTEN" or "server.ini line 3". Empty for the command line.
+};
+
+struct Likeness {
+  std::string name;
+  std::size_t edits = 0;
+};
+// The option that `typed` was most likely meant to be.
+Likeness nearest(std::string_view typed, std::span<const Option> options);
+
+// These add the settings that are not yet in `settings`, so the source that is read first wins. They throw UsageError.
+// Variables that seem to be misspelt are described in `warnings`.
+void add_environment(std::span<const Option> options, std::vector<Setting>& settings,
+                     std::vector<std::string>& warnings);
+void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings);
+
+// A config file that has every option, with where its value came from.
+std::string describe(std::span<const Option> options, std::span<const Setting> settings);
+
+}  // namespace replicate::cli

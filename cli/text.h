@@ -1,0 +1,24 @@
+// Text as people save and type it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace replicate::cli {
+
+// A file's bytes, in UTF-8 or UTF-16, as UTF-8 without a byte order mark.
+std::string decode_text(std::string_view bytes);
+// Without white space at either end, a non-breaking space included.
+std::string_view trimmed(std::string_view text);
+// In lower case and with only letters and digits, so that "Max_Clients" and "max-clients" are the same name.
+std::string squashed(std::string_view name);
+// How many letters must be added, removed or changed to make one of the other.
+std::size_t edits_between(std::string_view a, std::string_view b);
+
+// Quotes hold a word together. A backslash is itself, as Windows paths need. Throws UsageError.
+std::vector<std::string> split_words(const std::string& text);
+std::string join_words(std::span<const std::string> words);
+
+}  // namespace replicate::cli
