@@ -9,7 +9,9 @@
 #include "cli/dump_file.h"
 #include "cli/log.h"
 #include "server/game_module.h"
+#include "server/http/server.h"
 #include "server/keygen_command.h"
+#include "server/metrics.h"
 #include "server/options.h"
 #include "server/report.h"
 #include "server/tick_loop.h"
@@ -72,6 +74,7 @@ int serve(cli::Arguments arguments) {
   Host host(module.schema(), config);
   require_tokens(host, options->token_key, options->token_audience);
   listen(host, options->listen.value_or(kDefaultAddress), encryption);
+  http::Server web(options->http);
   Controls controls(host);
   Game game(module.table(), host.world(), controls, options->game_arguments);
   std::optional<cli::DumpFile> dump;
@@ -85,6 +88,10 @@ int serve(cli::Arguments arguments) {
     report.add_tick(vitals, cost);
     board.post(vitals);
   });
+  http::Routes routes;
+  add_monitoring(routes, board, {module.path(), config.build_id != nullptr ? config.build_id : ""});
+  loop.after_each_tick([&](const Vitals& /*vitals*/, const TickCost& /*cost*/) { routes.run_queued(); });
+  const std::jthread http_thread = web.start(routes);
   announce_key(encryption, options->keys);
   announce(host, module);
   try {

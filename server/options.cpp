@@ -35,6 +35,11 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.text({"token-key", "FILE", "admit only clients with a token signed for a public key in here"},
             options.token_key);
   line.text({"token-audience", "TEXT", "this server's name, which a token's aud must have"}, options.token_audience);
+  line.text({"http", "ADDR:PORT", "serve the inspector, /healthz and /metrics here (default: off)"},
+            options.http.address);
+  line.text({"http-token", "FILE", "the token that the inspector asks for; required off loopback"},
+            options.http.token_file);
+  line.texts({"http-host", "NAME", "a name by which browsers may reach the inspector; repeatable"}, options.http.hosts);
   line.duration({"drain", "SECONDS", "after SIGTERM, how long clients may play on (default: 0)"}, options.drain,
                 std::chrono::seconds(1), std::chrono::hours(24));
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);

@@ -7,6 +7,7 @@
 
 #include "cli/key_file.h"
 #include "cli/process.h"
+#include "server/http/options.h"
 #include "server/tuning.h"
 
 namespace replicate::server {
@@ -20,6 +21,7 @@ struct Options {
   std::optional<std::string> build_id;
   std::optional<std::string> token_key;
   std::optional<std::string> token_audience;
+  http::Options http;
   std::optional<Time> drain;
   std::optional<Time> length;
   std::optional<Tick> pause_at;

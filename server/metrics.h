@@ -1,0 +1,19 @@
+// What probes and scrapers read. It comes from the board, so it is there even when the tick thread is stuck.
+#pragma once
+
+#include <string>
+
+#include "server/http/routes.h"
+#include "server/vitals.h"
+
+namespace replicate::server {
+
+struct Build {
+  std::string module_path;
+  std::string id;
+};
+
+// Adds /healthz, and /metrics in Prometheus's text format.
+void add_monitoring(http::Routes& routes, const VitalsBoard& board, const Build& build);
+
+}  // namespace replicate::server
