@@ -8,6 +8,8 @@ add_executable(replicate-server
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS})
 target_sources(replicate-server PRIVATE metrics.cpp)
 target_link_libraries(replicate-server PRIVATE replicate_http)
+target_sources(replicate-server PRIVATE agones/lifecycle.cpp agones/reporter.cpp agones/sidecar.cpp)
+target_link_libraries(replicate-server PRIVATE Threads::Threads)
 
 if(BUILD_SHARED_LIBS)
   target_link_libraries(replicate-server PRIVATE replicate::replicate)

@@ -8,6 +8,7 @@
 
 #include "cli/dump_file.h"
 #include "cli/log.h"
+#include "server/agones/reporter.h"
 #include "server/game_module.h"
 #include "server/http/server.h"
 #include "server/keygen_command.h"
@@ -68,6 +69,8 @@ int serve(cli::Arguments arguments) {
   Encryption encryption = cli::read_keys(options->keys);
   // The library would make one too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
+  VitalsBoard board;
+  const agones::Reporter agones(board);
   const GameModule module(options->game);
   ThreadPool pool(static_cast<std::uint32_t>(options->threads.value_or(1)));
   const rep_host_config config = host_config(module, *options, pool);
@@ -83,7 +86,6 @@ int serve(cli::Arguments arguments) {
 
   TickLoop loop(host, game, controls, *options, config);
   Report report;
-  VitalsBoard board;
   loop.after_each_tick([&](const Vitals& vitals, const TickCost& cost) {
     report.add_tick(vitals, cost);
     board.post(vitals);

@@ -10,6 +10,11 @@ endfunction()
 find_program(python_for_encryption python3 VALIDATOR has_noise_modules NO_CACHE)
 
 set(topics command_lines config encryption examples lockstep replication tokens)
+
+replicate_add_module(puppet_game puppet_game.cpp)
+target_link_libraries(puppet_game PRIVATE values_net)
+list(APPEND topics agones)
+
 if(TARGET cubes)
   list(APPEND topics window)
 endif()

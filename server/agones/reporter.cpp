@@ -1,0 +1,51 @@
+#include "server/agones/reporter.h"
+
+#include <charconv>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "cli/process.h"
+#include "server/agones/lifecycle.h"
+
+namespace replicate::server::agones {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* kPortVariable = "AGONES_SDK_HTTP_PORT";
+constexpr Time kPollPeriod = 100ms;
+// Longer than any request takes, so that one that is under way leaves time for the shutdown's.
+constexpr Time kShutdownPatience = 3s;
+
+std::uint16_t parse_port(std::string_view text) {
+  std::uint16_t port = 0;
+  const char* const end = text.data() + text.size();
+  const auto [rest, error] = std::from_chars(text.data(), end, port);
+  if (error != std::errc{} || rest != end || port == 0) {
+    throw cli::UsageError(fmt::format("{} must be a port from 1 to 65535, not '{}'", kPortVariable, text));
+  }
+  return port;
+}
+
+}  // namespace
+
+Reporter::Reporter(const VitalsBoard& board) {
+  const char* const port = std::getenv(kPortVariable);
+  if (port == nullptr) return;
+  thread_ =
+      std::thread([&board, lifecycle = Lifecycle(parse_port(port)), end = shutdown_deadline_.get_future()]() mutable {
+        while (end.wait_for(kPollPeriod) == std::future_status::timeout) lifecycle.advance(board.read());
+        lifecycle.shut_down(end.get());
+      });
+}
+
+Reporter::~Reporter() {
+  if (!thread_.joinable()) return;
+  shutdown_deadline_.set_value(cli::now() + kShutdownPatience);
+  thread_.join();
+}
+
+}  // namespace replicate::server::agones
