@@ -3,7 +3,7 @@ replicate_add_layer(codec value.cpp json.cpp table_reader.cpp table_writer.cpp)
 target_sources(replicate_codec PRIVATE
   blend.cpp encoding.cpp envelope.cpp image.cpp pieces.cpp plan.cpp record.cpp vector.cpp
   packed_reply.cpp packed_state.cpp packed_update_reader.cpp packed_update_writer.cpp packed_value.cpp
-  tables_reply.cpp tables_state.cpp protocol_generated.h)
+  packed_update_sizes.cpp tables_reply.cpp tables_state.cpp protocol_generated.h)
 add_custom_command(OUTPUT protocol_generated.h
   COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs)

@@ -100,6 +100,12 @@ struct Entry {
   Stamp base = 0;  // Of its recipe, for the sender to remember.
 };
 
+// What one field's values take in an update.
+struct FieldSize {
+  std::uint32_t field = 0;  // Index in Type::fields.
+  std::size_t bits = 0;
+};
+
 // Builds one packet at a time. All sizes are in bits, and those named overhead are upper bounds.
 class StateWriter {
  public:
@@ -122,6 +128,10 @@ class StateWriter {
   // Adds entries, which are in rising order of slot, while the finished packet stays within `limit`. Returns how many.
   virtual std::size_t add_run(std::span<const Entry> entries, std::size_t limit) = 0;
   virtual void add_part(const Part& part) = 0;
+  // The size of the packet's update number `index`, which was made from `code`, without what it shares with others.
+  // Appends the fields that it carries. The plan is null for a removal.
+  virtual std::size_t measure(std::size_t index, const Code& code, const Plan* plan,
+                              std::vector<FieldSize>& fields) const = 0;
   // What the packet would come to if it were finished now, at most.
   virtual std::size_t size() const = 0;
   // Lasts until the next begin.
@@ -203,6 +213,8 @@ class ReplyCodec {
   // Lasts until the next call.
   virtual Bytes write(const Reply& reply) = 0;
   virtual Error read(Bytes packet, Reply& reply) = 0;
+  // The bits that one input takes in a reply. It ends the life of what `write` returned.
+  virtual std::size_t measure(rep_id id, const Type& type, const Word* words) = 0;
 };
 
 // The schema, plans and pool must outlive what these return.

@@ -58,16 +58,25 @@ class PackedReplyCodec final : public ReplyCodec {
     return in.get_bit() && in.at_end() ? Error() : malformed("a reply is cut short or holds an invalid input");
   }
 
+  std::size_t measure(rep_id id, const Type& type, const Word* words) override {
+    out_.rewind();
+    write_input(id, type, words);
+    return out_.size();
+  }
+
  private:
+  void write_input(rep_id id, const Type& type, const Word* words) {
+    write_id(out_, id);
+    out_.put(type.index, type_bits_);
+    for (const Variable& variable : type.layout.variables) write_whole(out_, variable, words);
+  }
+
   void write_frame(const Frame& frame) {
     std::uint32_t count = 0;
     for_each_input(*schema_, frame, [&](rep_id, const Type&, const Word*) { ++count; });
     out_.put(count, 5);
-    for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {
-      write_id(out_, id);
-      out_.put(type.index, type_bits_);
-      for (const Variable& variable : type.layout.variables) write_whole(out_, variable, words);
-    });
+    for_each_input(*schema_, frame,
+                   [&](rep_id id, const Type& type, const Word* words) { write_input(id, type, words); });
   }
 
   void read_frame(BitReader& in, Frame& frame) const {

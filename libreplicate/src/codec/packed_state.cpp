@@ -106,6 +106,12 @@ class PackedWriter final : public StateWriter {
     out_.put_bytes(part.bytes);
   }
 
+  std::size_t measure(std::size_t /*index*/, const Code& code, const Plan* plan,
+                      std::vector<FieldSize>& fields) const override {
+    if (plan != nullptr) updates_.measure(code, *plan, usual_[plan->type->index], fields);
+    return code.size;
+  }
+
   std::size_t size() const override { return out_.size() + kEndBits; }
 
   Bytes finish() override {

@@ -24,6 +24,25 @@ constexpr std::size_t kPlainMaskBits = 8;
 
 inline unsigned usual_mask_bits(const Plan& plan) { return std::min(64U, plan.type->visible_to(Sight::Public)); }
 
+// Calls visit(index) for each variable that a delta's mask names.
+template <class Visit>
+void read_mask(BitReader& in, std::size_t variables, Visit visit) {
+  if (variables <= kPlainMaskBits || !in.get_bit()) {
+    for (std::uint32_t i = 0; i < variables; ++i) {
+      if (in.get_bit()) visit(i);
+    }
+    return;
+  }
+  std::uint64_t next = 0;
+  for (std::uint32_t count = in.get_number(1); count > 0 && in.ok(); --count) {
+    next += in.get_number(2);
+    if (next >= variables) in.fail();
+    visit(static_cast<std::uint32_t>(next++));
+  }
+}
+
+inline Marks read_marks(BitReader& in) { return {in.get_bit(), in.get_number(0), in.get_number(0), in.get_number(0)}; }
+
 class UpdateWriter {
  public:
   UpdateWriter(std::size_t types, bool with_values);
@@ -33,6 +52,8 @@ class UpdateWriter {
   Code encode(const Record& record, rep_id id, const Recipe& recipe, Stamp now, std::uint64_t usual);
   static Code encode_removal(bool destroyed);
   void write(BitWriter& out, const Code& code) const;
+  // Appends the size of each field in a full update or a delta.
+  void measure(const Code& code, const Plan& plan, std::uint64_t usual, std::vector<FieldSize>& fields) const;
 
   static void write_usual(BitWriter& out, const Plan& plan, std::uint64_t usual);
   static std::size_t usual_size(const Plan& plan);
@@ -69,7 +90,6 @@ class UpdateReader {
   const Plan* read_type(BitReader& in);
   void read_full(BitReader& in, Update& update);
   void read_delta(BitReader& in, const Held& held, bool low_bits, Update& update);
-  void read_mask(BitReader& in, const Plan& plan);
 
   const std::vector<Plan>* plans_;
   ImagePool* pool_;

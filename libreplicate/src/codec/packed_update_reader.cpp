@@ -31,7 +31,7 @@ void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
     opening = in.get_unary();
   }
   if (opening == kMarks) {
-    update.marks = {in.get_bit(), in.get_number(0), in.get_number(0), in.get_number(0)};
+    update.marks = read_marks(in);
     opening = in.get_unary();
   }
   if (opening == kFull) return read_full(in, update);
@@ -51,7 +51,7 @@ void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
     }
     if (changed_.empty()) in.fail();
   } else {
-    read_mask(in, *update.plan);
+    read_mask(in, update.plan->variables.size(), [&](std::uint32_t index) { changed_.push_back(index); });
   }
   if (in.ok()) read_delta(in, held, opening != kNamedDelta, update);
 }
@@ -59,22 +59,6 @@ void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
 const Plan* UpdateReader::read_type(BitReader& in) {
   const std::uint64_t index = in.get(index_bits(plans_->size()));
   return index < plans_->size() ? &(*plans_)[index] : nullptr;
-}
-
-void UpdateReader::read_mask(BitReader& in, const Plan& plan) {
-  const std::size_t variables = plan.variables.size();
-  if (variables <= kPlainMaskBits || !in.get_bit()) {
-    for (std::uint32_t i = 0; i < variables; ++i) {
-      if (in.get_bit()) changed_.push_back(i);
-    }
-    return;
-  }
-  std::uint64_t next = 0;
-  for (std::uint32_t count = in.get_number(1); count > 0 && in.ok(); --count) {
-    next += in.get_number(2);
-    if (next >= variables) in.fail();
-    changed_.push_back(static_cast<std::uint32_t>(next++));
-  }
 }
 
 void UpdateReader::read_delta(BitReader& in, const Held& held, bool low_bits, Update& update) {

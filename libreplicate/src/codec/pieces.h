@@ -54,6 +54,10 @@ class Outbox {
     return used;
   }
 
+  // During `send`: the envelope that the packet is of, and whether the packet is its first.
+  Bytes sending() const { return *letters_.front().envelope; }
+  bool starting() const { return sent_ == 0; }
+
   std::size_t queued() const { return queued_; }
   std::size_t count() const { return letters_.size(); }
 

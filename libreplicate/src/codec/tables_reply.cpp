@@ -39,7 +39,18 @@ class TablesReplyCodec final : public ReplyCodec {
     return reply.frame_count != 0 ? read_frames(*from->frames(), packet.size(), reply) : Error();
   }
 
+  std::size_t measure(rep_id /*id*/, const Type& type, const Word* words) override {
+    return 8 * write_input(type, words).size();
+  }
+
  private:
+  Bytes write_input(const Type& type, const Word* words) {
+    Buffer value = type.layout.defaults;
+    for (const Variable& variable : type.layout.variables) dequantise(variable, words, value.data());
+    std::vector<const Variable*> corrected;
+    return writer_.write_message(type, value.data(), corrected);
+  }
+
   // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.
   Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
                     Reply& reply) {
@@ -60,11 +71,7 @@ class TablesReplyCodec final : public ReplyCodec {
   flatbuffers::Offset<protocol::Frame> write_frame(const Frame& frame) {
     std::vector<flatbuffers::Offset<protocol::Input>> inputs;
     for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {
-      Buffer value = type.layout.defaults;
-      for (const Variable& variable : type.layout.variables) dequantise(variable, words, value.data());
-      std::vector<const Variable*> corrected;
-      const Bytes body = writer_.write_message(type, value.data(), corrected);
-      inputs.push_back(protocol::CreateInput(builder_, id, type.key, add_nested(builder_, body)));
+      inputs.push_back(protocol::CreateInput(builder_, id, type.key, add_nested(builder_, write_input(type, words))));
     });
     return protocol::CreateFrame(builder_, builder_.CreateVector(inputs));
   }

@@ -26,6 +26,25 @@ auto copy_list(Builder& builder, const flatbuffers::Vector<T>* list) {
   return list != nullptr ? builder.CreateVector(list->data(), list->size()) : 0;
 }
 
+// The bytes of a field in an object's table, with those that it points to, and without padding.
+std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const Field& field) {
+  using flatbuffers::String;
+  constexpr std::size_t kOffsetAndLength = 2 * sizeof(flatbuffers::uoffset_t);
+  const auto string_bytes = [](const String* text) { return kOffsetAndLength + text->size() + 1; };
+  const flatbuffers::voffset_t slot = flatbuffers::FieldIndexToOffset(field.id);
+  const bool text = field.shape.form == Shape::Form::String;
+  if (!field.shape.vector) return text ? string_bytes(table.GetPointer<const String*>(slot)) : field.size;
+  if (!text) {
+    const std::size_t count = table.GetPointer<const flatbuffers::Vector<std::uint8_t>*>(slot)->size();
+    return kOffsetAndLength + count * type.layout.variables[field.first_variable].element->size;
+  }
+  std::size_t bytes = kOffsetAndLength;
+  for (const String* item : *table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<String>>*>(slot)) {
+    bytes += string_bytes(item);
+  }
+  return bytes;
+}
+
 class TablesWriter final : public StateWriter {
  public:
   void start_tick(Stamp now, std::span<const std::uint64_t> /*usual*/) override {
@@ -90,6 +109,21 @@ class TablesWriter final : public StateWriter {
   void add_part(const Part& part) override {
     parts_.push_back(protocol::CreatePart(builder_, static_cast<std::uint8_t>(part.lane), part.age, part.total,
                                           part.offset, add_bytes(builder_, part.bytes)));
+  }
+
+  std::size_t measure(std::size_t index, const Code& code, const Plan* plan,
+                      std::vector<FieldSize>& fields) const override {
+    const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&codes_[code.bits]);
+    for (std::uint32_t i = 0; i < size_of(update.fields()); ++i) {
+      const Type& type = *plan->type;
+      const auto field = std::ranges::find(type.fields, update.fields()->Get(i), &Field::id);
+      const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
+      fields.push_back(
+          {static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, type, *field)});
+    }
+    // An offset is what the builder held when the table ended, and updates come first in a packet. A vtable is
+    // written after its table, and so counts with what follows.
+    return kByte * (updates_[index].o - (index != 0 ? updates_[index - 1].o : 0));
   }
 
   std::size_t size() const override {

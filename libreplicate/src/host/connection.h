@@ -14,6 +14,7 @@
 #include "host/allowance.h"
 #include "host/grid.h"
 #include "host/input_queue.h"
+#include "host/meter.h"
 #include "host/transfers.h"
 #include "host/tray.h"
 #include "host/view.h"
@@ -173,7 +174,8 @@ struct Connection {
   std::uint64_t bytes_out = 0;
   std::uint64_t bytes_in = 0;
   std::uint64_t* host_bytes_out = nullptr;
-  Tray* tray = nullptr;  // While a worker serves it.
+  Tray* tray = nullptr;          // While a worker serves it.
+  std::unique_ptr<Meter> meter;  // While metering is on.
 
   // A connection that is ending is erased once the client has been told, and the game has had a step to react.
   Error ending;

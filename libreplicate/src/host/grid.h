@@ -86,6 +86,7 @@ class Grid {
   bool glide(Lens& lens, const Position& at, float radius);
   void remove(Lens& lens);
 
+  float cell_size() const { return cell_size_; }
   // Suits the cells and the slack to the lenses' radii, if those have changed much. Call after placing lenses.
   void tune(const std::vector<Position>& positions);
 

@@ -110,6 +110,8 @@ Error rep_host::receive_reply(Connection& connection, Bytes packet) {
   std::unique_ptr<ReplyCodec>& codec = reply_codecs_[connection.encoding];
   if (!codec) codec = make_reply_codec(connection.encoding, *world.schema);
   if (Error error = codec->read(packet, reply_)) return error;
+  if (connection.meter) [[unlikely]]
+    connection.meter->note_reply(*codec, reply_, packet.size());
   const std::uint32_t limit = world.settings.config.max_resync_rate;
   if (!reply_.resync.empty() && !connection.up.resyncs.spend(reply_.resync.size(), limit, now_)) {
     ++world.stats.over_resync_rate;

@@ -27,6 +27,7 @@ Error Inbox::receive(Connection& connection, Channel channel, Bytes packet, rep_
     if (error.code == REP_OVER_LIMIT) ++stats_->over_size;
     return error;
   }
+  if (connection.meter && joined) connection.meter->note_arrival(body, packet.size(), channel == Channel::Reliable);
   Journal* journal =
       joined && channel == Channel::Reliable && connection.resumption ? &connection.resumption->journal : nullptr;
   if (journal != nullptr) {

@@ -22,6 +22,11 @@ bool objects_have_arrived(const View& view, const Outbox::Letter& letter) {
   });
 }
 
+void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
+  connection.send(Channel::Reliable, packet);
+  if (connection.meter) connection.meter->note_letter(outbox.sending(), packet.size(), outbox.starting());
+}
+
 }  // namespace
 
 bool Postbox::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
@@ -111,11 +116,12 @@ std::size_t Postbox::send(Connection& connection, std::size_t room, bool may_sav
     if (connection.resumption && connection.resumption->journal.full()) continue;
     credit -= outbox->drain(
         credit, kMaxPacket, [&](const Outbox::Letter& letter) { return objects_have_arrived(connection.view, letter); },
-        [&](Bytes packet) { connection.send(Channel::Reliable, packet); });
+        [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
   std::erase_if(mail.effects, [&](const std::shared_ptr<const Buffer>& effect) {
     if (effect->size() > credit) return false;
     connection.send(Channel::Messages, *effect);
+    if (connection.meter) connection.meter->note_letter(*effect, effect->size(), true);
     credit -= effect->size();
     return true;
   });
@@ -139,7 +145,7 @@ void Postbox::send_last(Connection& connection) {
   for (Outbox* outbox : {&connection.mail.answers, &connection.mail.reliable}) {
     outbox->drain(
         kMostBacklog, kMaxPacket, [](const Outbox::Letter&) { return true; },
-        [&](Bytes packet) { connection.send(Channel::Reliable, packet); });
+        [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
 }
 

@@ -3,12 +3,6 @@
 namespace replicate::impl {
 namespace {
 
-Override override_for(const Connection& connection, const Standing& standing, Index object) {
-  if (standing.overrides == 0) return {};
-  const auto found = connection.interest.overrides.find(object);
-  return found != connection.interest.overrides.end() ? found->second : Override();
-}
-
 Sight level_of(const Connection& connection, const Standing& standing) {
   if (standing.owner == &connection) return Sight::Owner;
   const rep_team team = connection.interest.team;
@@ -118,24 +112,41 @@ void Relevance::update(Connection& connection, Stamp now, WatchLog& log) const {
   interest.recheck.clear();
 }
 
-Relevance::Verdict Relevance::judge(const Connection& connection, Index object) const {
+Override Relevance::override_for(const Connection& connection, Index object) const {
+  if ((*scene_)[object].overrides == 0) return {};
+  const auto found = connection.interest.overrides.find(object);
+  return found != connection.interest.overrides.end() ? found->second : Override();
+}
+
+// An object enters only within the radius and leaves only well beyond it, so between the two it cannot flicker.
+inline Relevance::Judgement Relevance::judge_by_distance(const Connection& connection, Index object,
+                                                         Index subject) const {
+  const Space::Range range = space_->range(connection.interest, subject);
+  if (range == Space::Range::Within) return {Verdict::In, REP_RELEVANCE_WITHIN_RADIUS, subject};
+  if (range != Space::Range::Far && connection.view.holds(store_->id(subject))) {
+    return {Verdict::In, REP_RELEVANCE_WITHIN_MARGIN, subject};
+  }
+  return {range == Space::Range::Near && subject == object ? Verdict::Fringe : Verdict::Out, REP_RELEVANCE_TOO_FAR,
+          subject};
+}
+
+Relevance::Judgement Relevance::judge(const Connection& connection, Index object) const {
   for (Index subject = object;; subject = (*scene_)[subject].parent) {
     const Standing& standing = (*scene_)[subject];
     const Audience audience = store_->type(subject).audience;
     const Sight level = level_of(connection, standing);
-    rep_visibility visibility = override_for(connection, standing, subject).visibility;
-    if (visibility == REP_VISIBILITY_AUTOMATIC) visibility = standing.visibility;
+    const rep_visibility own = override_for(connection, subject).visibility;
+    const rep_visibility common = own == REP_VISIBILITY_AUTOMATIC ? standing.visibility : REP_VISIBILITY_AUTOMATIC;
 
-    if (!admits(audience, level) || visibility == REP_VISIBILITY_HIDDEN) return Verdict::Out;
-    if (visibility == REP_VISIBILITY_SHOWN || level == Sight::Owner) return Verdict::In;
+    if (!admits(audience, level)) return {Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, subject};
+    if (own == REP_VISIBILITY_HIDDEN) return {Verdict::Out, REP_RELEVANCE_HIDDEN, subject};
+    if (common == REP_VISIBILITY_HIDDEN) return {Verdict::Out, REP_RELEVANCE_HIDDEN_FROM_ALL, subject};
+    if (level == Sight::Owner) return {Verdict::In, REP_RELEVANCE_OWNER, subject};
+    if (own == REP_VISIBILITY_SHOWN) return {Verdict::In, REP_RELEVANCE_SHOWN, subject};
+    if (common == REP_VISIBILITY_SHOWN) return {Verdict::In, REP_RELEVANCE_SHOWN_TO_ALL, subject};
     if (standing.parent != kNoIndex) continue;
-    if (audience != Audience::Nearby) return Verdict::In;
-
-    // An object enters only within the radius and leaves only well beyond it, so between the two it cannot flicker.
-    const Space::Range range = space_->range(connection.interest, subject);
-    if (range == Space::Range::Far) return Verdict::Out;
-    if (range == Space::Range::Within || connection.view.holds(store_->id(subject))) return Verdict::In;
-    return range == Space::Range::Near && subject == object ? Verdict::Fringe : Verdict::Out;
+    if (audience == Audience::Nearby) return judge_by_distance(connection, object, subject);
+    return {Verdict::In, audience == Audience::Team ? REP_RELEVANCE_TEAM : REP_RELEVANCE_EVERYONE, subject};
   }
 }
 
@@ -151,7 +162,7 @@ void Relevance::check(Connection& connection, Index object, Stamp now, WatchLog&
   const Standing& standing = (*scene_)[object];
   SlotIndex slot = view.find(store_->id(object));
   const bool held = slot != kNoSlot && !view[slot].has(Slot::kLeaving);
-  const Verdict verdict = judge(connection, object);
+  const Verdict verdict = judge(connection, object).verdict;
 
   if (verdict == Verdict::Fringe) {
     std::vector<Fringe>& fringe = connection.interest.fringe;
@@ -166,6 +177,7 @@ void Relevance::check(Connection& connection, Index object, Stamp now, WatchLog&
   } else if (verdict == Verdict::In && slot == kNoSlot) {
     slot = view.add(object, store_->id(object), now);
     if (slot == kNoSlot) return;
+    view.detail(slot).type = store_->type(object).index;
     log.push_back({object, {&connection, slot}});
     describe(connection, object, slot);
   }
@@ -186,7 +198,7 @@ void Relevance::describe(Connection& connection, Index object, SlotIndex slot) c
   view[slot].set(Slot::kPredicted, predicted);
   view[slot].set(Slot::kAtomic, plan.type->atomic);
   view[slot].set(Slot::kLimited, plan.type->max_rate > 0 && !predicted);
-  view.priority(slot) = plan.type->priority * standing.priority * override_for(connection, standing, object).priority;
+  view.priority(slot) = plan.type->priority * standing.priority * override_for(connection, object).priority;
   view.weight(slot) = view.priority(slot) * space_->closeness(connection.interest, object);
 }
 

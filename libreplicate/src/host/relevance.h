@@ -1,5 +1,7 @@
 #pragma once
 
+#include <replicate/c/inspect.h>
+
 #include "host/roster.h"
 #include "host/scene.h"
 #include "host/space.h"
@@ -12,6 +14,15 @@ using WatchLog = std::vector<std::pair<Index, Watcher>>;
 // Keeps each connection's view equal to what it may see. Only objects for which something happened are looked at.
 class Relevance {
  public:
+  enum class Verdict : std::uint8_t { Out, Fringe, In };
+
+  struct Judgement {
+    Verdict verdict = Verdict::Out;
+    // REP_RELEVANCE_TOO_FAR also stands for the lack of a viewpoint or a position.
+    rep_relevance why = REP_RELEVANCE_TOO_FAR;
+    Index subject = kNoIndex;  // The object, or the ancestor that it follows.
+  };
+
   Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, Workers workers)
       : store_(&store), scene_(&scene), space_(&space), roster_(&roster), workers_(workers) {}
 
@@ -25,12 +36,14 @@ class Relevance {
   void update(Connection& connection, Stamp now, WatchLog& log) const;
   void apply(WatchLog& log);
 
- private:
-  enum class Verdict : std::uint8_t { Out, Fringe, In };
-
-  void introduce(Connection& connection);
-  Verdict judge(const Connection& connection, Index object) const;
+  // These are for an object that is committed.
+  Judgement judge(const Connection& connection, Index object) const;
   Sight sight(const Connection& connection, Index object) const;
+  Override override_for(const Connection& connection, Index object) const;
+
+ private:
+  void introduce(Connection& connection);
+  Judgement judge_by_distance(const Connection& connection, Index object, Index subject) const;
   void check(Connection& connection, Index object, Stamp now, WatchLog& log) const;
   void describe(Connection& connection, Index object, SlotIndex slot) const;
   void unwatch(const Connection& connection, Index object);

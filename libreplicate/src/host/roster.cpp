@@ -19,6 +19,7 @@ Connection& Roster::open(Link& link, Peer peer, Time now) {
   connection.budget = settings_->config.budget;
   connection.heard_at = now;
   connection.host_bytes_out = &stats_->bytes_out;
+  if (accounts_) connection.meter = std::make_unique<Meter>(*accounts_, 0, 0);
   connection.address = link.address(peer);
   by_peer_[{&link, peer}] = &connection;
   // A transport that knows no addresses gives its own name for every peer.
@@ -190,11 +191,35 @@ void Roster::check_silence(Connection& connection, Time now) {
 void Roster::erase_finished() {
   std::erase_if(connections_, [&](const std::unique_ptr<Connection>& connection) {
     if (!connection->told || !connection->retired) return false;
+    if (connection->meter) connection->meter->add_to(departed_, connection->bytes_out, connection->bytes_in);
     by_id_.erase(connection->id);
     detach(*connection);
     addresses_.remove(*connection);
     return true;
   });
+}
+
+void Roster::set_metering(bool on) {
+  if (on == metering()) return;
+  accounts_ = on ? std::make_unique<Accounts>(*schema_) : nullptr;
+  departed_ = on ? accounts_->blank() : Costs();
+  for (const auto& connection : connections_) {
+    connection->meter = on ? std::make_unique<Meter>(*accounts_, connection->bytes_out, connection->bytes_in) : nullptr;
+  }
+}
+
+Costs Roster::costs(rep_connection id) const {
+  if (!metering()) return {};
+  Costs costs = id == 0 ? departed_ : accounts_->blank();
+  const auto add = [&](const Connection& connection) {
+    connection.meter->add_to(costs, connection.bytes_out, connection.bytes_in);
+  };
+  if (id == 0) {
+    for (const auto& connection : connections_) add(*connection);
+  } else if (const Connection* connection = find(id)) {
+    add(*connection);
+  }
+  return costs;
 }
 
 Connection* Roster::find(rep_connection id) const {

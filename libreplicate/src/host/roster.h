@@ -55,6 +55,11 @@ class Roster {
   const std::vector<std::unique_ptr<Connection>>& all() const { return connections_; }
   std::uint64_t admitted() const { return stats_->joined; }
 
+  void set_metering(bool on);
+  bool metering() const { return accounts_ != nullptr; }
+  // Since metering began: of one connection, or with 0 of all that there have been. It has items that are zero.
+  Costs costs(rep_connection id) const;
+
   std::deque<WorldNotice>& notices() { return notices_; }
   // No error lets them in again.
   void refuse_joins(Error why) { join_refusal_ = std::move(why); }
@@ -66,6 +71,8 @@ class Roster {
   const Schema* schema_;
   const HostSettings* settings_;
   rep_host_stats* stats_;
+  std::unique_ptr<const Accounts> accounts_;  // While metering is on.
+  Costs departed_;                            // Of the connections that have been erased.
   std::vector<std::unique_ptr<Connection>> connections_;
   boost::unordered_flat_map<rep_connection, Connection*> by_id_;
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;

@@ -204,9 +204,8 @@ bool Scheduler::is_due(SlotIndex slot) {
     if (changed < now_ && !state.has(Slot::kPredicted)) view_->sleep(slot);
     return false;
   }
-  if (!state.has(Slot::kLimited)) return true;
-  const auto waited = static_cast<float>(now_ - view_->detail(slot).last_sent);
-  return waited * store_->type(state.object).max_rate >= static_cast<float>(settings_->config.tick_rate);
+  return !state.has(Slot::kLimited) ||
+         rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent, *settings_);
 }
 
 Code Scheduler::encode(SlotIndex slot, Stamp base) {
@@ -321,6 +320,7 @@ Scheduler::Result Scheduler::start_transfer(std::span<const Entry> entries) {
   view_->mark_sent(entries, now_, updates.data(), uncounted);
   for (const Entry& entry : entries) view_->waiting_since(entry.slot) = now_;
   transfers.start(*view_, packet, updates, now_);
+  if (connection_->meter) connection_->meter->note_transfer(writer, entries, *view_, *store_);
   return Result::Idle;
 }
 

@@ -37,9 +37,7 @@ void Scheduler::weigh() {
   }
 }
 
-inline float Scheduler::debt(SlotIndex slot) const {
-  return debt_of(view_->weight(slot), view_->waiting_since(slot), now_);
-}
+inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }
 
 // Finds the awake slots with at least this debt that have not had their turn, and counts that as their turn.
 void Scheduler::mark(float least, BitSet& slots) {

@@ -147,6 +147,18 @@ Space::Range Space::range(const Interest& interest, Index object) const {
   return best;
 }
 
+std::optional<Space::Reach> Space::reach(const Interest& interest, Index object) const {
+  const Placed& placed = types_[store_->type_index(object)];
+  std::optional<Reach> best;
+  for (const auto& viewpoint : interest.viewpoints) {
+    if (placed.grid == nullptr || viewpoint->lenses.empty()) continue;
+    const Reach reach{std::sqrt(distance_squared(positions_[object], viewpoint->at)),
+                      viewpoint->lenses[placed.lens].radius()};
+    if (!best || reach.distance / reach.radius < best->distance / best->radius) best = reach;
+  }
+  return best;
+}
+
 bool Space::covers(const Interest& interest, const Type& type, const Position& at) {
   return std::ranges::any_of(interest.viewpoints, [&](const auto& viewpoint) {
     const float radius = type.radius > 0 ? type.radius : viewpoint->radius;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include <replicate/c/host.h>
@@ -14,6 +15,11 @@ namespace replicate::impl {
 class Space {
  public:
   enum class Range : std::uint8_t { Far, Lingering, Near, Within };
+
+  struct Reach {
+    float distance = 0;
+    float radius = 0;
+  };
 
   // One worker's part in a step's moves.
   struct Moves {
@@ -59,6 +65,15 @@ class Space {
 
   // By the viewpoint that has it nearest.
   Range range(const Interest& interest, Index object) const;
+  // From the viewpoint that has it nearest in radii. Nothing if `range` has none to go by.
+  std::optional<Reach> reach(const Interest& interest, Index object) const;
+  // As of the last step. Null if its type has none.
+  const Position* position(Index object) const {
+    return types_[store_->type_index(object)].axes.empty() ? nullptr : &positions_[object];
+  }
+  // Null if distance does not decide for this type.
+  const Grid* grid(const Type& type) const { return types_[type.index].grid; }
+  bool has_grids() const { return !grids_.empty(); }
   void preload(Index object) const {
     impl::preload(&positions_[object]);
     impl::preload(&filings_[object]);

@@ -23,6 +23,10 @@ class StateSender::Packets {
       const bool fresh = !open_;
       if (!open() || (writer_->size() + run.together > limit_)) return;
       const std::size_t count = writer_->add_run(run.entries, limit_);
+      if (connection_->meter) [[unlikely]] {
+        connection_->meter->note_run(*writer_, packet_.updates, run.entries.first(count), connection_->view,
+                                     *sender_->store_);
+      }
       remember(run, count);
       run.entries = run.entries.subspan(count);
       if (run.entries.empty() || (fresh && count == 0)) return;
@@ -38,6 +42,7 @@ class StateSender::Packets {
       down.transfers.write(*writer_, limit_, sender_->stamp_, [&](const SentPart& part) {
         down.parts.push(part);
         ++packet_.parts;
+        if (connection_->meter) connection_->meter->note_part(part, down.transfers, connection_->view);
       });
       if (fresh && packet_.parts == 0) return;
       close();
@@ -77,6 +82,8 @@ class StateSender::Packets {
     if (!std::exchange(open_, false)) return;
     const Bytes bytes = writer_->finish();
     connection_->send(Channel::State, bytes);
+    if (connection_->meter) [[unlikely]]
+      connection_->meter->note_state_packet(bytes.size());
     *room_ -= std::min(*room_, bytes.size());
     Downlink& down = connection_->down;
     down.packets.add(std::exchange(packet_, {}));
@@ -170,7 +177,7 @@ void StateSender::restart(Connection& connection) {
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
     if (!view.in_use(slot)) continue;
     view.restart(slot);
-    view.detail(slot).opened = view.detail(slot).last_sent = 0;
+    view.detail(slot).opened = view.detail(slot).last_sent = view.detail(slot).entered = 0;
   }
   connection.down.transfers.drop_stale(view);
   connection.down.contested = false;

@@ -39,6 +39,7 @@ class Transfers {
 
   // How much of a lane's transfer has arrived, from 0 to 1.
   float progress(std::uint32_t lane) const;
+  SentUpdate first_update(std::uint32_t lane) const { return lanes_[lane].updates.front(); }
 
  private:
   struct Transfer {

@@ -16,6 +16,7 @@ SlotIndex View::add(Index object, rep_id id, Stamp now) {
   free_.pop_back();
   slots_[slot].object = object;
   details_[slot].id = id;
+  details_[slot].entered = now;
   priorities_[slot] = 1;
   waiting_since_[slot] = now - 1;
   by_id_.emplace(id, slot);

@@ -8,6 +8,7 @@
 
 #include "base/bit_set.h"
 #include "codec/encoding.h"
+#include "host/kernels.h"
 #include "host/store.h"
 
 namespace replicate::impl {
@@ -56,7 +57,9 @@ struct SlotDetail {
   std::uint32_t lane = 0;      // While held.
   std::uint32_t owned_at = 0;  // Its place among the owned.
   bool bulky = false;          // While large.
+  std::uint16_t type = 0;      // Its index, which outlasts the object.
   std::uint32_t ticket = 0;    // For the owner's full updates.
+  Stamp entered = 0;
 };
 
 // One update in a packet whose fate is not yet known.
@@ -132,6 +135,7 @@ class View {
   // and padded to a multiple of 64 slots.
   const float* weights() const { return weights_.data(); }
   const Stamp* waiting_since() const { return waiting_since_.data(); }
+  float debt(SlotIndex slot, Stamp now) const { return debt_of(weights_[slot], waiting_since_[slot], now); }
   float& priority(SlotIndex slot) { return priorities_[slot]; }
   float& weight(SlotIndex slot) { return weights_[slot]; }
   Stamp& waiting_since(SlotIndex slot) { return waiting_since_[slot]; }
