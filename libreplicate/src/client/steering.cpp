@@ -1,5 +1,7 @@
 #include "client/steering.h"
 
+#include "codec/input_rules.h"
+
 namespace replicate::impl {
 
 bool Steering::steers(rep_id id, const Type& type) const {
@@ -17,13 +19,8 @@ void Steering::set(rep_id id, const Type& type, const void* input, Corrections& 
     }
     stick = sticks_.insert(stick, {id, &type, default_words(type.layout), type.layout.defaults});
   }
-  for (const Variable& variable : type.layout.variables) {
-    // A press waits for its step, even if the game sets the input again in a frame before that.
-    const auto* neutral = &type.layout.defaults[variable.offset];
-    if (variable.press && std::memcmp(offset_by(input, variable.offset), neutral, variable.size) == 0) continue;
-    if (quantise(variable, input, stick->words.data()) != Fit::Good) corrections.note(variable);
-    dequantise(variable, stick->words.data(), stick->value.data());
-  }
+  latch_input(type.layout, input, stick->words.data(), corrections);
+  stick->decode(stick->words.data());
 }
 
 const void* Steering::find(rep_id id, const Type& type) const {
@@ -38,9 +35,7 @@ void Steering::begin_replay(std::uint32_t frame) {
   if (newest_ - frame >= frames_.size()) return;
   for_each_input(*schema_, frames_[frames_.size() - 1 - (newest_ - frame)],
                  [&](rep_id id, const Type& type, const Word* words) {
-                   Stick& stick = replayed_.emplace_back(Stick{id, &type, {}, type.layout.defaults});
-                   for (const Variable& variable : type.layout.variables)
-                     dequantise(variable, words, stick.value.data());
+                   replayed_.emplace_back(Stick{id, &type, {}, type.layout.defaults}).decode(words);
                  });
 }
 
@@ -52,11 +47,8 @@ bool Steering::end_step() {
   ++newest_;
   for (Stick& stick : sticks_) {
     std::ranges::copy(stick.words, append_input(frame, stick.id, *stick.type));
-    for (const Variable& variable : stick.type->layout.variables) {
-      if (!variable.press) continue;
-      quantise(variable, stick.type->layout.defaults.data(), stick.words.data());
-      dequantise(variable, stick.words.data(), stick.value.data());
-    }
+    release_presses(stick.type->layout, stick.words.data());
+    stick.decode(stick.words.data());
   }
   return true;
 }

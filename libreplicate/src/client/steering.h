@@ -36,6 +36,10 @@ class Steering {
     const Type* type = nullptr;
     std::vector<Word> words;
     Buffer value;
+
+    void decode(const Word* from) {
+      for (const Variable& variable : type->layout.variables) dequantise(variable, from, value.data());
+    }
   };
 
   bool steers(rep_id id, const Type& type) const;

@@ -1,7 +1,7 @@
 replicate_add_layer(codec value.cpp json.cpp table_reader.cpp table_writer.cpp)
 
 target_sources(replicate_codec PRIVATE
-  blend.cpp encoding.cpp envelope.cpp image.cpp pieces.cpp plan.cpp record.cpp vector.cpp
+  blend.cpp encoding.cpp envelope.cpp image.cpp input_rules.cpp pieces.cpp plan.cpp record.cpp vector.cpp
   packed_reply.cpp packed_state.cpp packed_update_reader.cpp packed_update_writer.cpp packed_value.cpp
   packed_update_sizes.cpp tables_reply.cpp tables_state.cpp protocol_generated.h)
 add_custom_command(OUTPUT protocol_generated.h

@@ -7,6 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "host/connection.h"
+#include "link/address.h"
 
 namespace replicate::impl {
 
@@ -14,27 +15,24 @@ namespace replicate::impl {
 class Addresses {
  public:
   void add(Connection& connection) {
-    if (const std::string machine = machine_of(connection); !machine.empty()) lists_[machine].push_back(&connection);
+    if (const std::string machine = key_of(connection); !machine.empty()) lists_[machine].push_back(&connection);
   }
   void remove(const Connection& connection) {
-    const auto found = lists_.find(machine_of(connection));
+    const auto found = lists_.find(key_of(connection));
     if (found == lists_.end()) return;
     std::erase(found->second, &connection);
     if (found->second.empty()) lists_.erase(found);
   }
   // With the connection itself, oldest first.
   std::span<Connection* const> neighbours(const Connection& connection) const {
-    const auto found = lists_.find(machine_of(connection));
+    const auto found = lists_.find(key_of(connection));
     return found != lists_.end() ? std::span(found->second) : std::span<Connection* const>();
   }
 
   static bool is_loopback(const Connection& connection) { return connection.address.starts_with("127."); }
 
  private:
-  static std::string machine_of(const Connection& connection) {
-    const std::size_t colon = connection.address.find_last_not_of("0123456789");
-    return colon != std::string::npos && connection.address[colon] == ':' ? connection.address.substr(0, colon) : "";
-  }
+  static std::string key_of(const Connection& connection) { return std::string(machine_of(connection.address)); }
 
   boost::unordered_flat_map<std::string, std::vector<Connection*>> lists_;
 };

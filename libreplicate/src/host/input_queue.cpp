@@ -1,32 +1,21 @@
 #include "host/input_queue.h"
 
+#include "codec/input_rules.h"
+
 namespace replicate::impl {
 namespace {
 
 // More frames than this, waiting after a step has taken its own, are a surplus.
 constexpr std::size_t kCushion = 4;
 
-// Sticks and view angles lose nothing that matters when one frame goes.
-bool is_analogue(const Variable& variable) {
-  return variable.coding != Coding::Integer && variable.coding != Coding::Reference;
-}
-
-bool same_words(const Variable& variable, const Word* a, const Word* b) {
-  return std::equal(a + variable.word, a + variable.word + variable.words, b + variable.word);
-}
-
-// Whether the game would see every press and release if it never saw `frame`, given its neighbour on one side.
-bool is_redundant(const Schema& schema, const Frame& frame, const Frame& neighbour) {
+// Whether the two frames steer the same objects, and each input is redundant beside the other's.
+bool is_redundant_frame(const Schema& schema, const Frame& frame, const Frame& neighbour) {
   bool redundant = frame.size() == neighbour.size();
   for_each_input(schema, frame, [&](rep_id, const Type& type, const Word* words) {
     if (!redundant) return;
     const Word* other = neighbour.data() + (words - frame.data());
-    redundant = std::equal(words - kInputHeadWords, words, other - kInputHeadWords);
-    const std::vector<Word> neutral = default_words(type.layout);
-    for (const Variable& variable : type.layout.variables) {
-      redundant =
-          redundant && (is_analogue(variable) || same_words(variable, words, variable.press ? neutral.data() : other));
-    }
+    redundant =
+        std::equal(words - kInputHeadWords, words, other - kInputHeadWords) && is_redundant(type.layout, words, other);
   });
   return redundant;
 }
@@ -56,7 +45,8 @@ void InputQueue::receive(const Reply& reply) {
 
 bool InputQueue::ditch() {
   const Frame& first = queued(0).frame;
-  if (!is_redundant(*schema_, first, current_) && !is_redundant(*schema_, first, queued(1).frame)) return false;
+  if (!is_redundant_frame(*schema_, first, current_) && !is_redundant_frame(*schema_, first, queued(1).frame))
+    return false;
   pop();
   ++ditched_;
   return true;

@@ -1,5 +1,7 @@
 #include "ring/sampler.h"
 
+#include "codec/input_rules.h"
+
 namespace replicate::impl::ring {
 namespace {
 
@@ -7,10 +9,6 @@ namespace {
 constexpr Time kStanding = kSecond;
 // Only presses can keep so many from being ditched.
 constexpr std::size_t kMostQueued = 1024;
-
-bool agree(const Variable& variable, const Input& a, const Input& b) {
-  return std::equal(&a[variable.word], &a[variable.word] + variable.words, &b[variable.word]);
-}
 
 }  // namespace
 
@@ -22,13 +20,7 @@ Sampler::Sampler(const Type& input, rep_ring_stats& stats)
       last_taken_(neutral_) {}
 
 void Sampler::set(const void* input, Corrections& corrections) {
-  if (released_) return;
-  for (const Variable& variable : layout_->variables) {
-    // A press waits for its tick, even if the game sets the input again in a frame before that.
-    const bool unpressed = variable.press && std::memcmp(offset_by(input, variable.offset),
-                                                         &layout_->defaults[variable.offset], variable.size) == 0;
-    if (!unpressed && quantise(variable, input, current_.data()) != Fit::Good) corrections.note(variable);
-  }
+  if (!released_) latch_input(*layout_, input, current_.data(), corrections);
 }
 
 void Sampler::start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now) {
@@ -39,9 +31,7 @@ void Sampler::start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now
 
 Input Sampler::sample() {
   Input input = current_;
-  for (const Variable& variable : layout_->variables) {
-    if (variable.press) std::copy_n(&neutral_[variable.word], variable.words, &current_[variable.word]);
-  }
+  release_presses(*layout_, current_.data());
   return input;
 }
 
@@ -53,21 +43,13 @@ void Sampler::advance(Time now) {
   trim(longest_run_);
 }
 
-// Sticks and angles lose nothing that matters when one input goes. Buttons must be seen in a neighbour, and so,
-// if `strict`, must the integers that may be sets of buttons.
-bool Sampler::is_redundant(const Input& input, const Input& neighbour, bool strict) const {
-  return std::ranges::all_of(layout_->variables, [&](const Variable& variable) {
-    if (variable.press) return agree(variable, input, neutral_);
-    const bool whole = variable.coding == Coding::Integer || variable.coding == Coding::Reference;
-    return !whole || (!strict && variable.bits > 1) || agree(variable, input, neighbour);
-  });
-}
-
 bool Sampler::ditch(std::size_t count, bool strict) {
   const std::size_t before = queue_.size();
   for (std::size_t i = 0; queue_.size() > count && i + 1 < queue_.size();) {
-    if (!is_redundant(queue_[i], i != 0 ? queue_[i - 1] : last_taken_, strict) &&
-        !is_redundant(queue_[i], queue_[i + 1], strict)) {
+    const auto beside = [&](const Input& other) {
+      return is_redundant(*layout_, queue_[i].data(), other.data(), !strict);
+    };
+    if (!beside(i != 0 ? queue_[i - 1] : last_taken_) && !beside(queue_[i + 1])) {
       ++i;
       continue;
     }

@@ -28,7 +28,6 @@ class Sampler {
 
  private:
   Input sample();
-  bool is_redundant(const Input& input, const Input& neighbour, bool strict) const;
   bool ditch(std::size_t count, bool strict);
 
   const Layout* layout_;

@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "link/address.h"
 #include "link/half_open.h"
 #include "link/random.h"
 #include "link/refusal_log.h"
@@ -17,10 +18,9 @@ using Kind = LinkEvent::Kind;
 // About 5 ms of X25519.
 constexpr std::size_t kAnswersPerRun = 32;
 
-// Leaves out the port of an IP address. A game's own transport may name its peers in any way.
-std::uint64_t machine_of(std::string_view address) {
-  const std::string_view host = address.substr(0, address.rfind(':'));
-  return std::hash<std::string_view>()(host.find_first_of(".]") != std::string_view::npos ? host : address);
+std::uint64_t hash_machine(std::string_view address) {
+  const std::string_view machine = machine_of(address);
+  return std::hash<std::string_view>()(machine.empty() ? address : machine);
 }
 
 class SecureListener final : public Layer {
@@ -73,7 +73,7 @@ class SecureListener final : public Layer {
   // Whether the event, as it is afterwards, is one for the layer above.
   bool take(LinkEvent& event) {
     if (event.kind == Kind::Opened) {
-      callers_.emplace(event.peer, Caller{{event.peer, machine_of(address(event.peer)), ++turns_, now_}, now_});
+      callers_.emplace(event.peer, Caller{{event.peer, hash_machine(address(event.peer)), ++turns_, now_}, now_});
       return false;
     }
     if (event.kind == Kind::Closed) {
