@@ -52,6 +52,27 @@ void expect_smooth(const InputFigures& figures) {
   EXPECT_LE(figures.held.mean(), 3);
 }
 
+TEST(Pause, StopsPredictionUntilTheHostGoesOn) {
+  Match match;
+  Player& player = match.join();
+  keep_fidgeting(player);
+  match.run(1s);
+  match.host.set_paused(true);
+  match.run(2s);
+  EXPECT_TRUE(player.client.paused());
+  EXPECT_TRUE(match.join({.seed = 2}).client.paused());
+  const std::uint64_t corrections = player.client.stats().corrections;
+  match.run(3s);
+  EXPECT_EQ(player.client.stats().corrections, corrections);
+  EXPECT_EQ(player.client.predicted(player.avatar)->at, match.world.find(player.avatar)->at);
+
+  match.host.set_paused(false);
+  const auto jumps = match.world.find(player.avatar)->jumps;
+  match.run(2s);
+  EXPECT_FALSE(player.client.paused());
+  EXPECT_GT(match.world.find(player.avatar)->jumps, jumps);
+}
+
 TEST(TenMinutes, FewTicksAreCorrectedOrSmearedOnABadLink) { expect_smooth(play_ten_minutes("Bad link", {})); }
 
 TEST(TenMinutes, AFastClockChangesNothing) {

@@ -102,6 +102,8 @@ class Client {
   bool ready() const { return state() == ClientState::Ready; }
   // Whether the link is down and the client is trying to resume. The state stays as it was meanwhile.
   bool interrupted() const { return rep_client_interrupted(handle()); }
+  // Whether the host has paused its world. Steps then have a length of 0 and neutral inputs here too.
+  bool paused() const { return rep_client_paused(handle()); }
   // Rises from 0 while loading, and is 1 exactly when ready.
   float progress() const { return rep_client_progress(handle()); }
   Connection connection() const { return {rep_client_connection(handle())}; }

@@ -129,6 +129,10 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   if (const auto* progress = std::get_if<envelope::Progress>(&body); progress != nullptr && session) {
     return receive_progress(progress->done);
   }
+  if (const auto* pause = std::get_if<envelope::Pause>(&body); pause != nullptr && session) {
+    session->paused = pause->paused;
+    return {};
+  }
   if (const auto* outcome = std::get_if<envelope::Outcome>(&body);
       outcome != nullptr && (session || outcome->ticket == 0)) {
     return errands.receive(*outcome, now_ + kSecond / 4 + (session ? 2 * session->round_trip() : 0));

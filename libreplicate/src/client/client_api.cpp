@@ -22,6 +22,7 @@ void rep_client_set_token(rep_client* client, rep_text token) noexcept {
   client->token = token.size != 0 ? std::string(token.data, token.size) : std::string();
 }
 bool rep_client_interrupted(const rep_client* client) noexcept { return client->interrupted(); }
+bool rep_client_paused(const rep_client* client) noexcept { return client->session && client->session->paused; }
 void rep_client_disconnect(rep_client* client) noexcept { client->leave(); }
 rep_client_state rep_client_get_state(const rep_client* client) noexcept { return client->state; }
 float rep_client_progress(const rep_client* client) noexcept { return client->session ? client->session->progress : 0; }
@@ -105,7 +106,8 @@ void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, co
 
 const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
-  const void* input = client->session ? client->session->steering().find(id, type) : nullptr;
+  const void* input =
+      client->session && !client->session->paused ? client->session->steering().find(id, type) : nullptr;
   return input != nullptr ? input : type.layout.defaults.data();
 }
 

@@ -43,7 +43,7 @@ double Session::shown_time() const {
 
 bool Session::next_step(Time now, rep_step& step) {
   end_step(now);
-  const float dt = 1 / static_cast<float>(tick_rate_);
+  const float dt = paused ? 0 : 1 / static_cast<float>(tick_rate_);
   if (replicas_->predictor.next_replay(steering_.consumed(), steering_.newest(), now, replayed_)) {
     stepping_ = Stepping::Replay;
     replicas_->replaying = true;

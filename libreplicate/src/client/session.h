@@ -40,6 +40,7 @@ class Session {
 
   ReplayWindow effects;
   float progress = 0;
+  bool paused = false;
 
  private:
   enum class Stepping : std::uint8_t { No, New, Replay };

@@ -52,6 +52,8 @@ auto build(Builder& builder, const envelope::Receipt& receipt) {
   return protocol::CreateReceipt(builder, receipt.received);
 }
 
+auto build(Builder& builder, const envelope::Pause& pause) { return protocol::CreatePause(builder, pause.paused); }
+
 auto build(Builder& builder, const envelope::Message& message) {
   std::vector<protocol::Lag> lags;
   lags.reserve(message.lags.size());
@@ -115,6 +117,8 @@ Error read_envelope(Bytes packet, Envelope& body) {
     body = envelope::Resumed{resumed->tick(), resumed->received()};
   } else if (const auto* receipt = root->body_as_Receipt()) {
     body = envelope::Receipt{receipt->received()};
+  } else if (const auto* pause = root->body_as_Pause()) {
+    body = envelope::Pause{pause->paused()};
   } else if (const auto* message = root->body_as_Message()) {
     body = read_message(*message);
   } else if (const auto* outcome = root->body_as_Outcome()) {

@@ -50,6 +50,10 @@ struct Resumed {
   std::uint64_t received = 0;
 };
 
+struct Pause {
+  bool paused = false;
+};
+
 struct Receipt {
   std::uint64_t received = 0;
 };
@@ -88,9 +92,9 @@ constexpr std::size_t kPieceOverhead = 56;
 
 }  // namespace envelope
 
-using Envelope =
-    std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message, envelope::Outcome,
-                 envelope::Progress, envelope::Piece, envelope::Resume, envelope::Resumed, envelope::Receipt>;
+using Envelope = std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message,
+                              envelope::Outcome, envelope::Progress, envelope::Piece, envelope::Resume,
+                              envelope::Resumed, envelope::Receipt, envelope::Pause>;
 
 Buffer write_envelope(const Envelope& body);
 // Verifies untrusted bytes, which must be aligned to 8.

@@ -167,6 +167,7 @@ struct Connection {
   rep_connection id = 0;  // 0 while greeting.
   Phase phase = Phase::Greeting;
   bool away = false;  // It has no link, since `heard_at`.
+  bool knows_of_pause = false;
   rep_encoding encoding = REP_ENCODING_PACKED;
   std::uint64_t join_order = 0;
   std::uint32_t budget = 0;

@@ -142,6 +142,9 @@ void rep_host::flush() {
   }
   for (const auto& connection : world.roster.all()) {
     if (!connection->ending) world.inbox.keep_promises(*connection, now_);
+    if (connection->playing() && std::exchange(connection->knows_of_pause, world.paused) != world.paused) {
+      connection->send_now(envelope::Pause{world.paused});
+    }
     if (connection->ending && !connection->told) say_goodbye(*connection);
   }
   world.roster.erase_finished();

@@ -53,6 +53,8 @@ typedef enum rep_client_state {
 REP_API rep_client_state rep_client_get_state(const rep_client* client) REP_NOEXCEPT;
 /* Whether the link is down and the client is trying to resume. The state stays as it was meanwhile. */
 REP_API bool rep_client_interrupted(const rep_client* client) REP_NOEXCEPT;
+/* Whether the host has paused its world. Steps then have a length of 0 and neutral inputs here too. */
+REP_API bool rep_client_paused(const rep_client* client) REP_NOEXCEPT;
 /* How much of the loading is done. Rises from 0, and is 1 exactly when ready. */
 REP_API float rep_client_progress(const rep_client* client) REP_NOEXCEPT;
 /* The id that the host gave this connection; 0 unless joined. */
