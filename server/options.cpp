@@ -42,6 +42,8 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.texts({"http-host", "NAME", "a name by which browsers may reach the inspector; repeatable"}, options.http.hosts);
   line.duration({"drain", "SECONDS", "after SIGTERM, how long clients may play on (default: 0)"}, options.drain,
                 std::chrono::seconds(1), std::chrono::hours(24));
+  line.duration({"stop-when-empty", "SECONDS", "stop this long after the last client has left"},
+                options.stop_when_empty, std::chrono::seconds(1), cli::kLongestRun);
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
   line.count({"pause-at", "TICK", "freeze the world from this tick; joins and replication go on"}, options.pause_at, 0,
              std::numeric_limits<Tick>::max());

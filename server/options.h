@@ -23,6 +23,7 @@ struct Options {
   std::optional<std::string> token_audience;
   http::Options http;
   std::optional<Time> drain;
+  std::optional<Time> stop_when_empty;
   std::optional<Time> length;
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;

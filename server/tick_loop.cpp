@@ -16,7 +16,8 @@ TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const Options& op
       game_(game),
       controls_(controls),
       pause_at_(options.pause_at),
-      drain_(options.drain.value_or(Time{})) {
+      drain_(options.drain.value_or(Time{})),
+      stop_when_empty_(options.stop_when_empty) {
   const HostConfig defaults;
   vitals_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
   vitals_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
@@ -82,8 +83,12 @@ void TickLoop::pause_if_due() {
 void TickLoop::stop_if_due(const cli::StopCondition& stop) {
   if (cli::StopCondition::terminated()) controls_.drain(drain_);
   const std::optional<Time> left = controls_.drain_left();
-  const bool drained = left && (*left == Time{} || host_.stats().connections == 0);
-  if (drained || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
+  const bool empty = vitals_.stats.connections == 0;
+  if (!empty || vitals_.stats.joined == 0) occupied_at_ = cli::now();
+  const bool deserted =
+      empty && vitals_.stats.joined != 0 && stop_when_empty_ && cli::now() - occupied_at_ >= *stop_when_empty_;
+  const bool drained = left && (*left == Time{} || empty);
+  if (drained || deserted || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
 }
 
 void close_host(Host& host, std::string_view reason) {

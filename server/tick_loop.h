@@ -38,6 +38,8 @@ class TickLoop {
   Controls& controls_;
   std::optional<Tick> pause_at_;
   Time drain_;
+  std::optional<Time> stop_when_empty_;
+  Time occupied_at_{};
   std::vector<Listener> listeners_;
   Vitals vitals_;
   TickCost cost_{};  // Since the last tick, so that the next is charged with the network work in between.

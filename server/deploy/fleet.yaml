@@ -34,6 +34,8 @@ spec:
                   value: "32"
                 - name: REPLICATE_DRAIN
                   value: "60"
+                - name: REPLICATE_STOP_WHEN_EMPTY
+                  value: "120"
                 - name: REPLICATE_KEY
                   value: /etc/replicate/server.key
                 - name: REPLICATE_HTTP

@@ -62,6 +62,11 @@ class Running(EndToEnd):
                 self.assertEqual(bots.finish()["dropped"], 0)
                 self.assertIn("the server is shutting down", bots.err)
 
+    def test_a_server_can_wait_for_its_first_client_and_stop_after_its_last(self):
+        server = self.start_server(*REFEREE, "--stop-when-empty", 0)
+        self.join(server).stop()
+        self.assertEqual(server.finish()["joined"], 1)
+
     def test_a_game_can_end_its_server(self):
         server = self.start_server(*REFEREE, "--", "finish")
         self.start_client("watch", server, *ITS_CLIENT).wait_for("the match is over")
