@@ -42,8 +42,8 @@ typedef struct rep_explanation {
   /* What `why`, `distance` and `radius` speak of: the object itself, or the parent or further ancestor it follows. */
   rep_id decided_by;
   bool relevant; /* By the game's settings as they are now, and positions as of the last step. */
-  /* As rep_world_sees. It follows `relevant` at the next send; or for an object that has just left the view, once the
-   * client has confirmed that. */
+  /* As rep_world_sees. It follows `relevant` at the next send; or if the object or an ancestor has just left the view,
+   * once the client has confirmed that. */
   bool in_view;
   bool held;         /* The client surely holds a replica, or did until a removal that it has yet to confirm. */
   bool rate_limited; /* A change is waiting for the type's max_rate. */
