@@ -128,6 +128,7 @@ void write_replication(Exposition& out, const HostStats& stats) {
   out.counter("received_bytes_total", "Payload received, without the transport's headers.", stats.bytes_in);
   out.counters("updates_total", "Updates of objects sent.", "kind",
                {{"full", stats.full_updates}, {"delta", stats.delta_updates}, {"removal", stats.removals}});
+  out.counter("state_packets_total", "State packets known to be delivered or lost.", stats.settled_packets);
   out.counter("lost_state_packets_total", "State packets that were not acknowledged.", stats.lost_packets);
   out.counter("resyncs_total", "Full updates that clients asked for.", stats.resyncs);
   out.counter("dropped_effects_total", "Effects that did not fit a budget.", stats.dropped_effects);

@@ -1,4 +1,4 @@
-// The only file that includes Beast and Asio, which are slow to compile.
+// Beast and Asio are slow to compile, so all that serves HTTP with them is in this one file.
 #include "server/http/server.h"
 
 #include <algorithm>

@@ -22,6 +22,7 @@ endfunction()
 find_program(python_for_deploy python3 VALIDATOR has_yaml_module NO_CACHE)
 list(APPEND topics agones deploy)
 
+list(APPEND topics http metrics)
 if(TARGET cubes)
   list(APPEND topics window)
 endif()
@@ -42,5 +43,8 @@ foreach(topic IN LISTS topics)
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(e2e.${topic}.${method} PROPERTIES
       ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server> TIMEOUT 300 FAIL_REGULAR_EXPRESSION "Ran 0 tests")
+    set_property(TEST e2e.${topic}.${method} APPEND PROPERTY ENVIRONMENT
+      REPLICATE_TEST_MODULES=$<TARGET_FILE_DIR:referee>)
+    set_property(TEST e2e.${topic}.${method} PROPERTY SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
   endforeach()
 endforeach()

@@ -13,6 +13,10 @@ foreach(fault FOREIGN FUTURE INCOMPLETE UNBOUND)
 endforeach()
 set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_executable(http_stand http_stand.cpp)
+target_link_libraries(http_stand PRIVATE replicate_http replicate::replicate)
+set_target_properties(http_stand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 foreach(case Modules Running Bots Compare Options)
   add_test(NAME programs.${case} COMMAND Python3::Interpreter -B -m unittest test_programs.${case}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 // A game that logs its arguments and the start of a drain. With "slow" its steps overrun, and with "finish" it ends
-// the match when a client has joined.
+// the match when a client has joined. With "wait FILE" it is stuck while the file exists.
 #include <algorithm>
+#include <filesystem>
 #include <thread>
 #include <utility>
 
@@ -24,6 +25,9 @@ class Referee {
   void step(rep::Step /*step*/) {
     net::dispatch(world_, *this);
     if (told("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    while (told("wait") && std::filesystem::exists(context_.arguments().back())) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
     if (context_.drain_left() && !std::exchange(warned_, true)) context_.log("last round");
   }
 

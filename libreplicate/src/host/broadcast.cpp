@@ -152,9 +152,9 @@ void Broadcast::gather(Worker& worker) {
   world_->relevance.apply(worker.watches);
   rep_host_stats& stats = world_->stats;
   stats.bytes_out += worker.tray.hand_over();
-  for (const auto count :
-       {&rep_host_stats::full_updates, &rep_host_stats::delta_updates, &rep_host_stats::removals,
-        &rep_host_stats::lost_packets, &rep_host_stats::dropped_effects, &rep_host_stats::over_queued_bytes}) {
+  for (const auto count : {&rep_host_stats::full_updates, &rep_host_stats::delta_updates, &rep_host_stats::removals,
+                           &rep_host_stats::lost_packets, &rep_host_stats::settled_packets,
+                           &rep_host_stats::dropped_effects, &rep_host_stats::over_queued_bytes}) {
     stats.*count += std::exchange(worker.stats.*count, 0);
   }
 }

@@ -167,6 +167,7 @@ void StateSender::settle_packet(Connection& connection, const SentPackets::Packe
 void StateSender::settle(Connection& connection, Time now) {
   connection.down.packets.settle(now, [&](const SentPackets::Packet& packet) {
     if (!packet.delivered) ++stats_->lost_packets;
+    ++stats_->settled_packets;
     settle_packet(connection, packet);
   });
 }

@@ -127,6 +127,8 @@ typedef struct rep_host_stats {
   uint64_t over_connections_per_address;
   uint64_t over_handshakes_per_address;
   uint64_t over_handshake_timeout;
+
+  uint64_t settled_packets; /* State packets known to be delivered or lost. lost_packets is a share of these. */
 } rep_host_stats;
 
 REP_API void rep_host_get_stats(const rep_host* host, rep_host_stats* stats) REP_NOEXCEPT;
