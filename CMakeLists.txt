@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(replicate VERSION 1.0.0 DESCRIPTION "Replication middleware for multiplayer games" LANGUAGES C CXX)
 
-option(REPLICATE_BUILD_PROGRAMS "Build the server, the client tool and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(REPLICATE_BUILD_PROGRAMS "Build the server and the client tool, with Cubes as their default" ${PROJECT_IS_TOP_LEVEL})
+option(REPLICATE_BUILD_EXAMPLES "Build the examples too. Needs the programs" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REPLICATE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_WERROR "Treat warnings as errors" OFF)
 option(REPLICATE_FUZZ "Instrument the library for libFuzzer, and build the fuzzers. Needs Clang and a sanitizer" OFF)
 
@@ -33,6 +35,13 @@ find_package(fmt 9 REQUIRED)
 find_package(Sodium 1.0.18 REQUIRED)
 find_package(Threads REQUIRED)
 
+# Debian's static FlatBuffers is not position-independent. Some other packagings have nothing else.
+set(flatbuffers_library flatbuffers::flatbuffers)
+if(TARGET flatbuffers::flatbuffers_shared)
+  set(flatbuffers_library flatbuffers::flatbuffers_shared)
+endif()
+
+include(GNUInstallDirs)
 include(ReplicateModule)
 add_subdirectory(libreplicate)
 
@@ -46,4 +55,8 @@ endif()
 if(REPLICATE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
+endif()
+
+if(REPLICATE_INSTALL)
+  include(ReplicateInstall)
 endif()

@@ -1,4 +1,10 @@
+# Cubes is also what the programs run when they are given no game.
 add_subdirectory(cubes)
+if(NOT REPLICATE_BUILD_EXAMPLES)
+  return()
+endif()
+
+add_subdirectory(cubes/window)
 if(UNIX)
   add_subdirectory(lockstep)
 endif()

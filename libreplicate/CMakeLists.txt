@@ -29,7 +29,10 @@ list(TRANSFORM layers PREPEND replicate_)
 
 add_library(replicate)
 add_library(replicate::replicate ALIAS replicate)
-target_link_libraries(replicate PUBLIC replicate_headers PRIVATE ${layers})
+# The layers end up inside the library, so an installed copy names only what they link.
+set(linked ENet::ENet Sodium::Sodium fmt::fmt ${flatbuffers_library})
+target_link_libraries(replicate PUBLIC replicate_headers
+  PRIVATE "$<BUILD_INTERFACE:${layers}>" "$<INSTALL_INTERFACE:${linked}>")
 set_target_properties(replicate PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(replicate PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

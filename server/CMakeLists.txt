@@ -1,10 +1,9 @@
-include(GNUInstallDirs)
-
 add_subdirectory(http)
 
 add_executable(replicate-server
   controls.cpp game.cpp game_module.cpp keygen_command.cpp main.cpp options.cpp report.cpp tick_loop.cpp tick_times.cpp
   token_command.cpp tuning.cpp vitals.cpp)
+add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS})
 target_sources(replicate-server PRIVATE metrics.cpp)
 target_link_libraries(replicate-server PRIVATE replicate_http)

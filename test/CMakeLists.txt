@@ -26,7 +26,7 @@ endfunction()
 add_subdirectory(unit/link)
 add_subdirectory(film)
 
-if(REPLICATE_BUILD_PROGRAMS)
+if(REPLICATE_BUILD_PROGRAMS AND REPLICATE_BUILD_EXAMPLES)
   add_subdirectory(bench)
   add_subdirectory(bench/sockets)
   add_subdirectory(cubes)

@@ -18,5 +18,3 @@ set_target_properties(cubes_rules cubes_host PROPERTIES
 
 replicate_add_module(cubes_game module.cpp)
 target_link_libraries(cubes_game PRIVATE cubes_host)
-
-add_subdirectory(window)

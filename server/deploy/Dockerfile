@@ -10,6 +10,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends \
     && rm -rf /var/lib/apt/lists/*
 COPY . /src
 RUN cmake -S /src -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DREPLICATE_BUILD_TESTS=OFF \
+      -DREPLICATE_BUILD_EXAMPLES=OFF \
     && cmake --build /build \
     && DESTDIR=/staged cmake --install /build --strip
 

@@ -15,8 +15,7 @@ add_custom_command(OUTPUT plain_generated.h
   DEPENDS plain/plain.fbs)
 add_executable(bench-plain plain/host.cpp plain/main.cpp plain_generated.h)
 target_include_directories(bench-plain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bench-plain PRIVATE bench_common
-  $<IF:$<TARGET_EXISTS:flatbuffers::flatbuffers_shared>,flatbuffers::flatbuffers_shared,flatbuffers::flatbuffers>)
+target_link_libraries(bench-plain PRIVATE bench_common ${flatbuffers_library})
 
 add_executable(bench-trace colyseus/trace.cpp)
 target_link_libraries(bench-trace PRIVATE bench_common)

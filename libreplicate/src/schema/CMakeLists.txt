@@ -7,13 +7,7 @@ set(sources
   attributes.cpp build.cpp catalogue.cpp declarations.cpp fingerprint.cpp flattener.cpp layout.cpp load.cpp
   mistakes.cpp outline.cpp parser.cpp precision.cpp proofread.cpp schema_api.cpp sources.cpp table_rules.cpp)
 replicate_add_layer(schema ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
-
-# Debian's static FlatBuffers is not position-independent. Some other packagings have nothing else.
-if(TARGET flatbuffers::flatbuffers_shared)
-  target_link_libraries(replicate_schema PUBLIC flatbuffers::flatbuffers_shared)
-else()
-  target_link_libraries(replicate_schema PUBLIC flatbuffers::flatbuffers)
-endif()
+target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 
 if(NOT MSVC)
   # A schema is loaded once, so the time to compile the loader matters more than its speed.
