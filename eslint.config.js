@@ -14,4 +14,5 @@ export default [
       "prefer-const": "error",
     },
   },
+  { files: ["server/inspector/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

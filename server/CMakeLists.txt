@@ -1,4 +1,5 @@
 add_subdirectory(http)
+add_subdirectory(inspector)
 
 add_executable(replicate-server
   controls.cpp game.cpp game_module.cpp keygen_command.cpp main.cpp options.cpp report.cpp tick_loop.cpp tick_times.cpp
@@ -6,7 +7,7 @@ add_executable(replicate-server
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS})
 target_sources(replicate-server PRIVATE metrics.cpp)
-target_link_libraries(replicate-server PRIVATE replicate_http)
+target_link_libraries(replicate-server PRIVATE replicate_http replicate_inspector)
 target_sources(replicate-server PRIVATE agones/lifecycle.cpp agones/reporter.cpp agones/sidecar.cpp)
 target_link_libraries(replicate-server PRIVATE Threads::Threads)
 

@@ -11,6 +11,7 @@
 #include "server/agones/reporter.h"
 #include "server/game_module.h"
 #include "server/http/server.h"
+#include "server/inspector/service.h"
 #include "server/keygen_command.h"
 #include "server/metrics.h"
 #include "server/options.h"
@@ -92,7 +93,12 @@ int serve(cli::Arguments arguments) {
   });
   http::Routes routes;
   add_monitoring(routes, board, {module.path(), config.build_id != nullptr ? config.build_id : ""});
-  loop.after_each_tick([&](const Vitals& /*vitals*/, const TickCost& /*cost*/) { routes.run_queued(); });
+  inspector::Service inspection(host.world(), Schema(module.schema()), controls);
+  inspection.add_routes(routes);
+  loop.after_each_tick([&](const Vitals& vitals, const TickCost& cost) {
+    inspection.after_tick(vitals, cost);
+    routes.run_queued();
+  });
   const std::jthread http_thread = web.start(routes);
   announce_key(encryption, options->keys);
   announce(host, module);

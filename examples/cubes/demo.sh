@@ -73,10 +73,19 @@ follow_log_until() {
   fail 1 'the server stopped early'
 }
 
+# The server logs its pause, unless the inspector has paused it already. Then its live figures give the tick.
+follow_log_to_the_last_tick() {
+  local tick=0
+  while ((tick <= seconds * tick_rate)); do
+    follow_log_until 'tick ([0-9]+)'
+    tick=${BASH_REMATCH[1]}
+  done
+}
+
 start_server() {
   mkfifo "$work/log"
-  "$bin/replicate-server" --listen 127.0.0.1:0 --pause-at $((seconds * tick_rate + 1)) --dump "$work/host.jsonl" \
-    2>"$work/log" &
+  "$bin/replicate-server" --listen 127.0.0.1:0 --http 127.0.0.1:0 --pause-at $((seconds * tick_rate + 1)) \
+    --dump "$work/host.jsonl" 2>"$work/log" &
   server_pid=$!
   exec 3<"$work/log"
 }
@@ -123,11 +132,14 @@ trap 'exit 143' TERM
 
 echo "Cubes: $bots bots play for $seconds s, with a loss of $loss each way and a round trip of $latency_ms ms."
 start_server
+follow_log_until 'inspector .* at (http://[^ ]+)'
+inspector=${BASH_REMATCH[1]}
 follow_log_until 'listening on ([0-9.:]+)'
 address=${BASH_REMATCH[1]}
+echo "Watch it in the inspector: $inspector"
 start_bots "$address"
 if $window; then open_window "$address"; fi
-follow_log_until 'paused from tick'
+follow_log_to_the_last_tick
 if $window; then close_window; fi
 echo "The world is paused. The bots get $settle_seconds s to repair what they lost."
 sleep $settle_seconds

@@ -1,0 +1,11 @@
+file(GLOB page CONFIGURE_DEPENDS page/*.css page/*.html page/*.js page/*.svg)
+add_custom_command(
+  OUTPUT page.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page}" -DOUTPUT=page.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS ${page} embed.cmake
+  COMMENT "Embedding the inspector's page"
+  VERBATIM)
+
+add_library(replicate_inspector STATIC clients.cpp json.cpp map.cpp meter.cpp objects.cpp query.cpp service.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+target_link_libraries(replicate_inspector PUBLIC replicate_http)

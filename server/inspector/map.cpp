@@ -1,0 +1,156 @@
+// The tick thread copies every position in the box. Thinning and packing happen on the HTTP thread.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include <replicate/inspect.h>
+
+#include "cli/process.h"
+#include "server/inspector/json.h"
+#include "server/inspector/replies.h"
+
+namespace replicate::server::inspector {
+namespace {
+
+constexpr std::size_t kMostPoints = 20'000;
+constexpr std::uint16_t kUnseen = 0xffff;
+constexpr std::uint16_t kNotHeld = 0xfffe;
+
+struct Layer {
+  rep_type type = 0;
+  float cell = 0;
+  std::size_t count = 0;
+  double share = 1;  // Of its objects that are sent.
+};
+
+struct Snapshot {
+  Tick tick = 0;
+  std::size_t up = 1;  // The axis that points up the screen.
+  rep_id keep = 0;
+  std::vector<Layer> layers;  // One for each type of the schema, in its order.
+  std::vector<MapItem> objects;
+  std::vector<ViewItem> view;
+  std::vector<ViewpointItem> viewpoints;
+  Time cost{};
+};
+
+std::size_t upward_axis(const Query& query) {
+  const std::string_view plane = query.text("plane").value_or("xy");
+  if (plane != "xy" && plane != "xz") throw Refusal(kBadRequest, "plane must be xy or xz");
+  return plane == "xy" ? 1 : 2;
+}
+
+// Even without limits it leaves out the objects that have no position.
+Box box_of(const Query& query, std::size_t up) {
+  constexpr float kFar = std::numeric_limits<float>::infinity();
+  const auto [left, bottom, right, top] = query.box().value_or(std::array{-kFar, -kFar, kFar, kFar});
+  Box box{{left, -kFar, -kFar}, {right, kFar, kFar}};
+  box.low[up] = bottom;
+  box.high[up] = top;
+  return box;
+}
+
+// Each type gets an equal part of the points, and leaves what it does not need to the others. So a few players do not
+// vanish among many trees.
+void share_out(std::vector<Layer>& layers) {
+  std::vector<Layer*> rarest_first;
+  rarest_first.reserve(layers.size());
+  for (Layer& layer : layers) rarest_first.push_back(&layer);
+  std::ranges::sort(rarest_first, {}, &Layer::count);
+  std::size_t points = kMostPoints;
+  std::size_t waiting = layers.size();
+  for (Layer* layer : rarest_first) {
+    const std::size_t part = std::min(layer->count, points / waiting--);
+    if (part < layer->count) layer->share = static_cast<double>(part) / static_cast<double>(layer->count);
+    points -= part;
+  }
+}
+
+// From 0 to below 1, and the same in every reply, so that a thinned map does not flicker.
+double lot_of(rep_id id) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  const std::uint64_t mixed = id * kGoldenRatio;
+  return static_cast<double>(((mixed ^ (mixed >> 32U)) * kGoldenRatio) >> 32U) * 0x1p-32;
+}
+
+template <class Number>
+void put(std::string& bytes, Number value) {
+  for (std::size_t i = 0; i < sizeof(value); ++i) bytes += static_cast<char>(value >> (8 * i));
+}
+
+std::string head_of(const Snapshot& map, std::size_t points) {
+  const auto viewpoint = [&](const ViewpointItem& item) {
+    return JsonObject().real("x", item.at[0]).real("y", item.at[map.up]).real("radius", item.radius).str();
+  };
+  return JsonObject()
+      .count("tick", map.tick)
+      .count("total", map.objects.size())
+      .count("points", points)
+      .real("cost_ms", in_ms(map.cost))
+      .raw("cells", json_array(map.layers, [](const Layer& layer) { return json_real(layer.cell); }))
+      .raw("viewpoints", json_array(map.viewpoints, viewpoint))
+      .str();
+}
+
+// The length of a JSON head as a u32; the head, padded with spaces to end at a multiple of 8; then a column each of ids
+// (u64), x and y (f32), type indices and staleness (u16). All are little-endian.
+http::Response pack(Snapshot& map) {
+  std::unordered_map<rep_type, std::uint16_t> indices;
+  for (std::size_t i = 0; i < map.layers.size(); ++i) indices[map.layers[i].type] = static_cast<std::uint16_t>(i);
+  for (const MapItem& item : map.objects) ++map.layers[indices[item.type]].count;
+  share_out(map.layers);
+  std::unordered_map<rep_id, std::uint16_t> seen;
+  for (const ViewItem& item : map.view) {
+    seen[item.id] =
+        item.held ? static_cast<std::uint16_t>(std::min<std::uint32_t>(item.staleness, kNotHeld - 1)) : kNotHeld;
+  }
+
+  std::array<std::string, 5> columns;
+  std::size_t points = 0;
+  for (const MapItem& item : map.objects) {
+    const std::uint16_t index = indices[item.type];
+    const auto found = seen.find(item.id);
+    if (found == seen.end() && item.id != map.keep && lot_of(item.id) >= map.layers[index].share) continue;
+    put(columns[0], item.id);
+    put(columns[1], std::bit_cast<std::uint32_t>(item.at[0]));
+    put(columns[2], std::bit_cast<std::uint32_t>(item.at[map.up]));
+    put(columns[3], index);
+    put(columns[4], found != seen.end() ? found->second : kUnseen);
+    ++points;
+  }
+
+  std::string head = head_of(map, points);
+  while ((head.size() + sizeof(std::uint32_t)) % 8 != 0) head += ' ';
+  std::string body;
+  put(body, static_cast<std::uint32_t>(head.size()));
+  body += head;
+  for (const std::string& column : columns) body += column;
+  return {200, "application/octet-stream", std::move(body)};
+}
+
+}  // namespace
+
+http::Formatter map_reply(const Subject& subject, const Query& query) {
+  const Time start = cli::now();
+  const Inspector inspector(subject.world);
+  const Connection client{query.number("client").value_or(0)};
+  const auto map = std::make_shared<Snapshot>();
+  map->tick = subject.world.tick();
+  map->up = upward_axis(query);
+  map->keep = query.number("keep").value_or(0);
+  map->objects = inspector.objects(box_of(query, map->up));
+  map->view = inspector.view(client);
+  map->viewpoints = inspector.viewpoints(client);
+  for (const TypeInfo& type : subject.schema.types()) {
+    map->layers.push_back(
+        {.type = type.type, .cell = type.kind == REP_KIND_OBJECT ? inspector.cell_size(type.type) : 0});
+  }
+  map->cost = cli::now() - start;
+  return [map] { return pack(*map); };
+}
+
+}  // namespace replicate::server::inspector

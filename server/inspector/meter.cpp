@@ -1,0 +1,52 @@
+#include "server/inspector/meter.h"
+
+#include <algorithm>
+#include <array>
+
+#include "cli/process.h"
+#include "server/inspector/json.h"
+#include "server/inspector/replies.h"
+
+namespace replicate::server::inspector {
+namespace {
+
+constexpr Time kIdle = std::chrono::seconds(5);
+// In the order of rep_cost_kind.
+constexpr std::array kKinds{"full", "delta", "removal", "message", "outcome", "packet", "other"};
+
+std::string describe_cost(const CostItem& item) {
+  return JsonObject()
+      .text("kind", kKinds[std::min<std::size_t>(item.kind, REP_COST_OTHER)])
+      .count("type", item.type)
+      .real("field", item.field)
+      .flag("inbound", item.inbound)
+      .count("count", item.count)
+      .count("bits", item.bits)
+      .str();
+}
+
+}  // namespace
+
+http::Formatter Meter::reply(Connection connection) {
+  const Time now = cli::now();
+  if (!running()) {
+    inspector_.set_metering(true);
+    started_at_ = now;
+  }
+  asked_at_ = now;
+  return [costs = connection ? inspector_.costs(connection) : inspector_.costs(), now, start = started_at_] {
+    return JsonObject()
+        .count("since_ms", static_cast<std::uint64_t>(in_ms(start)))
+        .count("time_ms", static_cast<std::uint64_t>(in_ms(now)))
+        .raw("costs", json_array(costs, describe_cost))
+        .response();
+  };
+}
+
+void Meter::stop_if_idle(Time now) {
+  if (!asked_at_ || now - *asked_at_ < kIdle) return;
+  asked_at_.reset();
+  inspector_.set_metering(false);
+}
+
+}  // namespace replicate::server::inspector

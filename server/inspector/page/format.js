@@ -1,0 +1,51 @@
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** @param {number} value */
+export const count = (value) => whole.format(value);
+
+/** @param {number} value */
+export const rough = (value) => (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
+
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => `${(share * 100).toFixed(1)}%`;
+
+/**
+ * Always three digits, so that a live figure keeps its width.
+ * @param {number} value
+ */
+export const steady = (value) => (value >= 99.95 ? count(value) : value.toFixed(value >= 9.995 ? 1 : 2));
+
+/** @param {number} size */
+export function bytes(size) {
+  if (size >= 999_500) return `${steady(size / 1e6)} MB`;
+  return size >= 999.5 ? `${steady(size / 1e3)} kB` : `${size ? steady(size) : 0} B`;
+}
+
+/** @param {number} perSecond NaN while it is not known. */
+export const rate = (perSecond) => (Number.isFinite(perSecond) ? `${bytes(perSecond)}/s` : "–");
+
+/** @param {string} name */
+export const unqualified = (name) => name.slice(name.lastIndexOf(".") + 1);
+
+/** The oldest and newest of the samples of the last few seconds, for working out rates. @template T */
+export class Recent {
+  /** @type {{time: number, value: T}[]} */
+  samples = [];
+
+  /** @param {number} spanMs */
+  constructor(spanMs) {
+    this.spanMs = spanMs;
+  }
+
+  /**
+   * @param {number} time In milliseconds.
+   * @param {T} value
+   * @returns {{before: T, seconds: number}} The oldest sample, and its age.
+   */
+  add(time, value) {
+    this.samples = this.samples.filter((sample) => sample.time <= time && time - sample.time <= this.spanMs);
+    this.samples.push({ time, value });
+    return { before: this.samples[0].value, seconds: (time - this.samples[0].time) / 1000 };
+  }
+}

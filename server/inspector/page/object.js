@@ -1,0 +1,160 @@
+// The chosen object, and why the chosen client does or does not see it.
+import { get, isNotFound, poll } from "./api.js";
+import { byId, byIdAs, setText, showFigures } from "./dom.js";
+import { placeOf, showFields } from "./fields.js";
+import { count, rough } from "./format.js";
+import { centreOn } from "./map.js";
+import { change, state, typeOf, watch } from "./state.js";
+
+/** The tick thread writes the fields, so those with more bytes of JSON than this are not read again unasked. */
+const LARGE = 50_000;
+
+/**
+ * @typedef {object} Why As rep_explanation.
+ * @property {string} sentence
+ * @property {string} decided_by
+ * @property {boolean} relevant
+ * @property {boolean} in_view
+ * @property {boolean} held
+ * @property {boolean} rate_limited
+ * @property {number} type_priority
+ * @property {number} object_priority
+ * @property {number} connection_priority
+ * @property {number} closeness
+ * @property {number} debt
+ * @property {number} changed
+ * @property {number} sent
+ * @property {number} confirmed
+ * @property {number} staleness
+ *
+ * @typedef {object} Reply
+ * @property {string} id
+ * @property {number} tick
+ * @property {number} type
+ * @property {string | null} owner
+ * @property {number} team
+ * @property {Record<string, unknown> | null} fields
+ * @property {Why | null} why
+ * @property {number} fields_size
+ */
+
+const search = byIdAs("search-id", HTMLInputElement);
+/** @type {{x: number, y: number} | null} */
+let place = null;
+let large = false;
+let centreWhenRead = false;
+
+/** @param {string} text */
+function showProblem(text) {
+  setText(byId("object-problem"), text);
+  byId("object-problem").hidden = !text;
+}
+
+/** @param {number} ticks */
+function age(ticks) {
+  if (ticks <= 0) return "this tick";
+  if (ticks < 100) return ticks === 1 ? "1 tick ago" : `${ticks} ticks ago`;
+  const seconds = (ticks * (state.status?.period_ms ?? 0)) / 1000;
+  return seconds < 600 ? `${rough(seconds)} s ago` : `${count(seconds / 60)} min ago`;
+}
+
+/** @param {Reply} reply */
+function showWhy({ id, tick, why }) {
+  byId("why").className = !why ? "" : why.relevant ? "good" : "warn";
+  setText(byId("why-verdict"), why ? `${why.relevant ? "Relevant" : "Not relevant"} to client ${state.client}` : "");
+  const reason = why?.sentence.replace(/^(?:Not r|R)elevant: (.)/, (_, first) => first.toUpperCase());
+  setText(byId("why-sentence"), reason ?? "Pick a connection to learn whether it sees this object, and why.");
+  const parent = why?.decided_by !== id && why?.decided_by;
+  byId("why-parent").hidden = !parent;
+  setText(byId("why-parent"), parent ? `Go to ${parent}, which it follows` : "");
+  byId("why-parent").onclick = () => change({ object: parent || null });
+  if (!why) {
+    showFigures(byId("why-figures"), []);
+    setText(byId("why-priority"), "");
+    return;
+  }
+
+  // The host forgets what it sent once an object is out of view.
+  const none = why.in_view ? "not yet" : "–";
+  const priority = why.type_priority * why.object_priority * why.connection_priority * why.closeness;
+  showFigures(byId("why-figures"), [
+    ["Priority", rough(priority)],
+    ["Changed", why.changed ? age(tick - why.changed) : "–"],
+    ["Last sent", why.sent ? age(tick - why.sent) : none],
+    ["Confirmed", why.confirmed ? age(tick - why.confirmed) : none],
+  ]);
+  const notes = [
+    `Type ${rough(why.type_priority)} × object ${rough(why.object_priority)} × client ` +
+      `${rough(why.connection_priority)} × closeness ${why.closeness.toFixed(2)}.`,
+    why.relevant && !why.held && "The client has yet to confirm that it holds it.",
+    why.debt > 0 && `It waits for the budget, with a debt of ${rough(why.debt)}.`,
+    why.rate_limited && "A change waits for its type's max_rate.",
+  ];
+  setText(byId("why-priority"), notes.filter(Boolean).join(" "));
+}
+
+/** @param {Reply} reply */
+function show(reply) {
+  const type = typeOf(reply.type);
+  if (!type) return;
+  setText(byId("object-type"), type.label);
+  setText(byId("object-id"), reply.id);
+  showWhy(reply);
+  if (reply.fields) {
+    showFields(type, reply.fields, reply.owner, reply.team);
+    place = placeOf(type, reply.fields);
+    large = reply.fields_size > LARGE;
+  }
+  if (place && centreWhenRead) centreOn(place);
+  centreWhenRead = false;
+  byId("object-locate").hidden = !place;
+  byId("fields-again").hidden = !large;
+  byId("browser").hidden = true;
+  byId("object").hidden = false;
+}
+
+const wake = poll(250, async (current) => {
+  const id = state.object;
+  if (!id) return;
+  try {
+    /** @type {Reply} */
+    const reply = await get("object", { id, client: state.client, fields: Number(!large) });
+    if (current()) show(reply);
+  } catch (error) {
+    if (!isNotFound(error)) throw error;
+    if (!current()) return;
+    const known = !byId("object").hidden && byId("object-id").textContent === id;
+    change({ object: null });
+    showProblem(known ? `${byId("object-type").textContent} ${id} was destroyed.` : `There is no object ${id}.`);
+  }
+});
+
+watch(["client", "plane"], wake);
+watch(["object"], () => {
+  large = false;
+  centreWhenRead = false;
+  showProblem("");
+  if (!state.object) {
+    byId("browser").hidden = false;
+    byId("object").hidden = true;
+  }
+  wake();
+});
+
+byId("object-clear").onclick = () => change({ object: null });
+byId("object-locate").onclick = () => place && centreOn(place);
+byId("fields-again").onclick = () => {
+  large = false;
+  wake();
+};
+byId("search").onsubmit = (event) => {
+  event.preventDefault();
+  const text = search.value.replace(/["'\s,]/g, "");
+  if (!/^(\d+|0x[\da-f]+)$/i.test(text) || BigInt(text) >> 64n) {
+    showProblem("An id is a whole number of up to 64 bits.");
+    return;
+  }
+  showProblem("");
+  change({ object: String(BigInt(text)) });
+  centreWhenRead = true;
+};

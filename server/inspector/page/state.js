@@ -1,0 +1,75 @@
+// What the panels share: the server's schema and status, and what has been picked.
+
+/**
+ * @typedef {{name: string, audience: string, reference: boolean}} Field
+ * @typedef {object} Type
+ * @property {number} id
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} position_field
+ * @property {number} radius
+ * @property {Field[]} fields
+ * @property {string} label The name without its namespace, if that is enough to tell it by.
+ * @property {string} colour
+ *
+ * @typedef {object} Status
+ * @property {string} run
+ * @property {number} tick
+ * @property {number} time_ms
+ * @property {number} period_ms
+ * @property {boolean} paused
+ * @property {boolean} draining
+ * @property {number} clients
+ * @property {number} max_clients
+ * @property {number} objects
+ * @property {number} overruns
+ * @property {number} bytes_out
+ * @property {number} bytes_in
+ * @property {number[]} counts Of objects, for each type.
+ * @property {string[]} phases
+ * @property {number[][]} ticks Milliseconds in each phase, oldest first.
+ */
+
+export const state = {
+  /** Whether the server answers. */
+  up: false,
+  /** @type {Type[]} */
+  types: [],
+  axes: "xy",
+  plane: "xy",
+  /** @type {Status | null} */
+  status: null,
+  /** @type {string | null} */
+  client: null,
+  /** @type {string | null} */
+  object: null,
+  /** The indices of the types that the map leaves out. @type {Set<number>} */
+  hidden: new Set(),
+};
+
+/** @typedef {keyof typeof state} Key */
+
+/** @type {{keys: Key[], listener: () => void}[]} */
+const watchers = [];
+
+/**
+ * @param {Key[]} keys
+ * @param {() => void} listener
+ */
+export function watch(keys, listener) {
+  watchers.push({ keys, listener });
+}
+
+/** @param {Partial<typeof state>} changes */
+export function change(changes) {
+  const changed = /** @type {Key[]} */ (Object.keys(changes)).filter((key) => changes[key] !== state[key]);
+  Object.assign(state, changes);
+  for (const { keys, listener } of watchers) {
+    if (keys.some((key) => changed.includes(key))) listener();
+  }
+}
+
+/** @param {number} id */
+export function typeOf(id) {
+  return state.types.find((type) => type.id === id);
+}

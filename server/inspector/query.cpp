@@ -1,0 +1,62 @@
+#include "server/inspector/query.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+namespace replicate::server::inspector {
+namespace {
+
+template <class Number>
+bool parse(std::string_view text, Number& value) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size();
+}
+
+}  // namespace
+
+std::optional<std::string_view> Query::text(std::string_view name) const {
+  const auto found = request_.query.find(name);
+  if (found == request_.query.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<std::uint64_t> Query::number(std::string_view name) const {
+  const std::optional<std::string_view> given = text(name);
+  if (!given) return std::nullopt;
+  std::uint64_t value = 0;
+  if (!parse(*given, value))
+    throw Refusal(kBadRequest, fmt::format("{} must be a whole number of up to 64 bits", name));
+  return value;
+}
+
+std::uint64_t Query::needed_number(std::string_view name) const {
+  if (const std::optional<std::uint64_t> value = number(name)) return *value;
+  throw Refusal(kBadRequest, fmt::format("{} is missing", name));
+}
+
+std::optional<std::array<float, 4>> Query::box() const {
+  std::optional<std::string_view> rest = text("box");
+  if (!rest) return std::nullopt;
+  std::array<float, 4> box{};
+  bool valid = std::ranges::count(*rest, ',') == 3;
+  for (float& edge : box) {
+    const std::string_view part = rest->substr(0, rest->find(','));
+    valid = valid && parse(part, edge) && std::isfinite(edge);
+    rest->remove_prefix(std::min(rest->size(), part.size() + 1));
+  }
+  if (!valid || box[0] > box[2] || box[1] > box[3]) {
+    throw Refusal(kBadRequest, "box must be four finite numbers: left,bottom,right,top");
+  }
+  return box;
+}
+
+Connection Query::client(World world) const {
+  const Connection connection{needed_number("client")};
+  if (!world.stats(connection)) throw Refusal(kNotFound, fmt::format("there is no client {}", connection.id));
+  return connection;
+}
+
+}  // namespace replicate::server::inspector

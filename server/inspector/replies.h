@@ -1,0 +1,30 @@
+// The replies that only read the world. Each runs on the tick thread, throws a Refusal for a bad query, and copies what
+// its formatter needs. docs/inspector.md has the formats.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include <replicate/schema.h>
+#include <replicate/world.h>
+
+#include "server/http/exchange.h"
+#include "server/inspector/query.h"
+
+namespace replicate::server::inspector {
+
+struct Subject {
+  World world;
+  Schema schema;
+};
+
+http::Formatter schema_reply(const Subject& subject, const Query& query);
+http::Formatter objects_reply(const Subject& subject, const Query& query);
+http::Formatter object_reply(const Subject& subject, const Query& query);
+http::Formatter clients_reply(const Subject& subject, const Query& query);
+http::Formatter client_reply(const Subject& subject, const Query& query);
+http::Formatter map_reply(const Subject& subject, const Query& query);
+
+inline double in_ms(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
+
+}  // namespace replicate::server::inspector

@@ -1,0 +1,120 @@
+#include "server/inspector/service.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "cli/log.h"
+#include "server/inspector/json.h"
+#include "server/inspector/page.h"
+
+namespace replicate::server::inspector {
+namespace {
+
+constexpr std::size_t kLongestReason = 200;
+
+using Answer = std::function<http::Formatter(const Query&)>;
+
+http::Formatter ready(http::Response response) {
+  return [response = std::move(response)] { return response; };
+}
+
+void add(http::Routes& routes, const char* method, const char* path, Answer answer) {
+  routes.on_tick_thread(method, path, [answer = std::move(answer)](const http::Request& request) {
+    try {
+      return answer(Query(request));
+    } catch (const Refusal& refusal) {
+      return ready(http::text_response(refusal.status, refusal.what()));
+    }
+  });
+}
+
+std::string describe_tick(const TickCost& cost) {
+  return json_array(cost, [](Time time) { return fmt::format("{:.3f}", in_ms(time)); });
+}
+
+}  // namespace
+
+Service::Service(World world, Schema schema, Controls& controls)
+    : subject_{world, std::move(schema)}, controls_(controls), meter_(world) {}
+
+void Service::add_routes(http::Routes& routes) {
+  for (const PageFile& file : page_files()) {
+    routes.on_http_thread("GET", std::string(file.path), [file](const http::Request&) {
+      return http::Response{200, std::string(file.content_type), std::string(file.body)};
+    });
+  }
+  const auto read = [&](const char* path, auto reply) {
+    add(routes, "GET", path, [this, reply](const Query& query) { return reply(subject_, query); });
+  };
+  read("/api/schema", schema_reply);
+  read("/api/map", map_reply);
+  read("/api/objects", objects_reply);
+  read("/api/object", object_reply);
+  read("/api/clients", clients_reply);
+  read("/api/client", client_reply);
+  add(routes, "GET", "/api/status", [this](const Query&) { return status(); });
+  add(routes, "GET", "/api/costs", [this](const Query& query) {
+    return meter_.reply(query.text("client") ? query.client(subject_.world) : Connection{});
+  });
+  add(routes, "POST", "/api/kick", [this](const Query& query) { return kick(query); });
+  add(routes, "POST", "/api/pause", [this](const Query&) { return set_paused(true); });
+  add(routes, "POST", "/api/resume", [this](const Query&) { return set_paused(false); });
+}
+
+void Service::after_tick(const Vitals& vitals, const TickCost& cost) {
+  vitals_ = vitals;
+  costs_[ticks_++ % kTicksKept] = cost;
+  meter_.stop_if_idle(vitals.ticked_at);
+}
+
+http::Formatter Service::status() const {
+  std::vector<TickCost> costs;
+  for (std::size_t i = ticks_ - std::min(ticks_, kTicksKept); i < ticks_; ++i) costs.push_back(costs_[i % kTicksKept]);
+  std::vector<std::size_t> counts;
+  for (const TypeInfo& type : subject_.schema.types()) {
+    counts.push_back(type.kind == REP_KIND_OBJECT ? rep_world_count(subject_.world.handle(), type.type) : 0);
+  }
+  return [costs = std::move(costs), counts = std::move(counts), vitals = vitals_, paused = controls_.paused(),
+          metering = meter_.running(), started_at = started_at_] {
+    return JsonObject()
+        .id("run", static_cast<std::uint64_t>(started_at.count()))
+        .count("tick", vitals.tick)
+        .count("time_ms", static_cast<std::uint64_t>(in_ms(vitals.ticked_at)))
+        .real("period_ms", in_ms(vitals.period))
+        .flag("paused", paused)
+        .flag("draining", vitals.draining)
+        .flag("metering", metering)
+        .count("clients", vitals.stats.connections)
+        .count("max_clients", vitals.max_clients)
+        .count("objects", vitals.stats.objects)
+        .count("overruns", vitals.overruns)
+        .count("bytes_out", vitals.stats.bytes_out)
+        .count("bytes_in", vitals.stats.bytes_in)
+        .raw("counts", json_array(counts, [](std::size_t count) { return std::to_string(count); }))
+        .raw("phases", json_array(kPhaseNames, json_text))
+        .raw("ticks", json_array(costs, describe_tick))
+        .response();
+  };
+}
+
+http::Formatter Service::kick(const Query& query) {
+  const Connection client = query.client(subject_.world);
+  std::string reason = cli::one_line(query.text("reason").value_or(""));
+  if (reason.size() > kLongestReason) {
+    throw Refusal(kBadRequest, fmt::format("reason must be at most {} bytes, not {}", kLongestReason, reason.size()));
+  }
+  if (reason.empty()) reason = "kicked by the operator";
+  subject_.world.kick(client, reason);
+  cli::log(fmt::format("the inspector kicked client {}: {}", client.id, reason));
+  return ready(JsonObject().id("kicked", client.id).response());
+}
+
+http::Formatter Service::set_paused(bool paused) {
+  controls_.set_paused(paused);
+  return ready(JsonObject().flag("paused", paused).response());
+}
+
+}  // namespace replicate::server::inspector

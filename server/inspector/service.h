@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "server/controls.h"
+#include "server/http/routes.h"
+#include "server/inspector/meter.h"
+#include "server/inspector/replies.h"
+#include "server/vitals.h"
+
+namespace replicate::server::inspector {
+
+// The inspector's page and its API. For the tick thread alone.
+class Service {
+ public:
+  Service(World world, Schema schema, Controls& controls);
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+
+  // The service must outlive the routes' use.
+  void add_routes(http::Routes& routes);
+  // Call it before the tick's requests are answered. This is all that an inspector costs while nobody looks.
+  void after_tick(const Vitals& vitals, const TickCost& cost);
+
+ private:
+  static constexpr std::size_t kTicksKept = 300;
+
+  http::Formatter status() const;
+  http::Formatter kick(const Query& query);
+  http::Formatter set_paused(bool paused);
+
+  Subject subject_;
+  Controls& controls_;
+  Meter meter_;
+  Time started_at_ = cli::now();  // Tells one run from the next.
+  Vitals vitals_;
+  std::array<TickCost, kTicksKept> costs_{};  // A ring.
+  std::size_t ticks_ = 0;
+};
+
+}  // namespace replicate::server::inspector

@@ -1,0 +1,73 @@
+"""Headless Chromium on the inspector's page. With REPLICATE_SHOTS set to a folder, screenshots are saved there."""
+
+import json
+import os
+import re
+import shutil
+
+from inspected import Inspected
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+FLAGS = ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
+         "disable-component-update", "disable-sync", "disable-dev-shm-usage", "no-proxy-server")
+
+
+class Browser(Inspected):
+    def open(self, fragment=""):
+        programs = [shutil.which(name) for name in ("chromium", "chromedriver")]
+        self.assertNotIn(None, programs, "chromium and chromedriver must be on the PATH; ./dev test installs them")
+        options = webdriver.ChromeOptions()
+        options.binary_location = programs[0]
+        for flag in (*FLAGS, *(["no-sandbox"] if os.geteuid() == 0 else [])):
+            options.add_argument(f"--{flag}")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+        self.page = webdriver.Chrome(service=Service(programs[1]), options=options)
+        self.addCleanup(self.page.quit)
+        self.resize(1280, 800)
+        self.page.get(f"{self.origin}/{fragment}")
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def shoot(self, name):
+        if folder := os.environ.get("REPLICATE_SHOTS"):
+            self.page.save_screenshot(f"{folder}/{name}.png")
+
+    def find(self, selector):
+        return self.page.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        """Of the visible elements that match, all read at one moment."""
+        return self.page.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
+            ".map(e => e.innerText)", selector)
+
+    def see(self, selector, pattern):
+        try:
+            return self.until(pattern, lambda: re.search(pattern, "\n".join(self.texts(selector)), re.MULTILINE))
+        except AssertionError:
+            self.shoot("failure")
+            self.fail(f"{selector} shows {self.texts(selector)}, not {pattern}: {self.page.get_log('browser')}")
+
+    def click(self, selector, pattern):
+        """Clicks the first that matches both."""
+        self.see(selector, pattern)
+        elements = self.page.find_elements(By.CSS_SELECTOR, selector)
+        next(element for element in elements if re.search(pattern, element.text)).click()
+
+    def enter(self, selector, text):
+        self.find(selector).clear()
+        self.find(selector).send_keys(text, Keys.ENTER)
+
+    def assert_clean(self, expected):
+        """No request has left the origin, and the console holds only the failed API requests that are `expected`."""
+        events = [json.loads(entry["message"])["message"] for entry in self.page.get_log("performance")]
+        urls = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
+        self.assertIn(f"{self.origin}/api/status", urls)
+        self.assertEqual([url for url in urls if not url.startswith((f"{self.origin}/", "data:"))], [])
+        excused = rf"{re.escape(self.origin)}/api/\S+ - Failed to load resource: .*({expected})"
+        self.assertEqual([line for line in self.page.get_log("browser") if not re.match(excused, line["message"])], [])

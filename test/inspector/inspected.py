@@ -1,0 +1,64 @@
+"""A server with its inspector, for the tests of the API and of the page."""
+
+import json
+import os
+import struct
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+from harness import EndToEnd
+
+MEADOW = ("--game", os.environ["REPLICATE_MEADOW"])
+MEADOW_SCHEMA = ("--schema", Path(__file__).with_name("meadow.fbs"))
+UNSEEN = 0xFFFF
+
+
+class Inspected(EndToEnd):
+    token = ""
+
+    def serve(self, *arguments, http="127.0.0.1:0"):
+        self.server = self.start_server("--http", http, *arguments)
+        self.origin = self.server.wait_for(r"inspector .* at (http://127\.0\.0\.1:\d+)").group(1)
+
+    def ask(self, path, method="GET"):
+        """The status and the body."""
+        headers = {"X-Replicate": "1", **({"Authorization": f"Bearer {self.token}"} if self.token else {})}
+        request = urllib.request.Request(self.origin + path, method=method, headers=headers)
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
+                return response.status, response.read()
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.code, error.read()
+
+    def api(self, path, method="GET"):
+        status, body = self.ask(f"/api/{path}", method)
+        self.assertEqual(status, 200, body)
+        return json.loads(body)
+
+    def until(self, what, check):
+        return self.server.wait_until(what, check)
+
+    def type_named(self, name):
+        return next(kind for kind in self.api("schema")["types"] if kind["name"] == name)
+
+    def objects_of(self, name):
+        return self.api(f"objects?type={self.type_named(name)['id']}")["objects"]
+
+    def wait_for_clients(self, count):
+        def ready():
+            clients = [client for client in self.api("clients")["clients"] if client["state"] == "ready"]
+            return clients if len(clients) == count else None
+
+        return self.until(f"{count} ready clients", ready)
+
+    def map(self, query=""):
+        """The head, and (x, y, type's index, staleness) by id."""
+        status, body = self.ask(f"/api/map?{query}")
+        self.assertEqual(status, 200, body)
+        start = 4 + int.from_bytes(body[:4], "little")
+        head = json.loads(body[4:start])
+        count = head["points"]
+        values = struct.unpack(f"<{count}Q{2 * count}f{2 * count}H", body[start:])
+        return head, {str(values[i]): values[count + i::count] for i in range(count)}

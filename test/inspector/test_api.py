@@ -1,0 +1,122 @@
+"""The inspector's endpoints, without a browser."""
+
+import math
+import time
+
+from harness import BIN, SOURCE
+from inspected import MEADOW, MEADOW_SCHEMA, UNSEEN, Inspected
+
+
+class Cubes(Inspected):
+    def setUp(self):
+        super().setUp()
+        self.serve()
+
+    def test_every_file_of_the_page_is_built_in_unchanged(self):
+        for file in (SOURCE / "server/inspector/page").iterdir():
+            self.assertEqual(self.ask("/" + file.name.replace("index.html", "")), (200, file.read_bytes()), file)
+
+    def test_bad_input_is_refused_with_its_cause(self):
+        self.start_client("watch", self.server)
+        client = self.wait_for_clients(1)[0]["id"]
+        thing = self.type_named("cubes.Thing")["id"]
+        cases = [
+            ("object", 400, "id is missing"),
+            *((f"object?id={text}", 400, "id must be") for text in ("", "-1", "1.5", "1x", "%00", "%ff", 2**64)),
+            *((f"object?id={number}", 404, f"no object {number}") for number in (0, 2**64 - 1)),
+            ("objects", 400, "type is missing"),
+            *((f"objects?type={number}", 404, "no object type")
+              for number in (0, 7, 2**32 + thing, self.type_named("cubes.Fire")["id"])),
+            (f"objects?type={thing}&skip=-1", 400, "skip must be"),
+            *((f"map?box={text}", 400, "box must be")
+              for text in ("", ",,,", "0,0,1", "0,0,1,1,", "0,0,1,nan", "0,0,inf,1", "0,0,1e99,1", "2,0,1,1")),
+            ("map?plane=yz", 400, "plane must be"),
+            ("map?keep=me", 400, "keep must be"),
+            ("client?client=0", 404, "no client 0"),
+            ("costs?client=999", 404, "no client 999"),
+            ("kick", 400, "client is missing"),
+            ("kick?client=999", 404, "no client 999"),
+            (f"kick?client={client}&reason={'x' * 201}", 400, "at most 200 bytes"),
+        ]
+        for path, status, cause in cases:
+            with self.subTest(path):
+                answer = self.ask(f"/api/{path}", "POST" if path.startswith("kick") else "GET")
+                self.assertEqual(answer[0], status, answer)
+                self.assertIn(cause, answer[1].decode())
+        for path in (f"kick?client={client}", "pause", "resume"):
+            self.assertEqual(self.ask(f"/api/{path}")[0], 405)
+        self.assertEqual(self.api(f"objects?type={thing}&skip={2**64 - 1}")["objects"], [])
+        self.assertEqual(self.map("client=999")[0]["viewpoints"], [])
+        self.assertEqual(self.wait_for_clients(1)[0]["id"], client)
+        self.server.stop()
+
+    def test_the_map_and_the_reasons_agree_on_what_a_client_sees(self):
+        self.start_client("bots", self.server)
+        client = self.wait_for_clients(1)[0]["id"]
+        self.until("a viewpoint", lambda: self.map(f"client={client}")[0]["viewpoints"])
+        self.api("pause", "POST")
+        paused_at = self.api("status")["tick"]
+        self.until("the view to settle", lambda: self.api("status")["tick"] > paused_at + 10)
+        head, points = self.map(f"client={client}")
+        for seen in (True, False):
+            name, (x, y, _, _) = next(item for item in points.items() if (item[1][3] != UNSEEN) == seen)
+            reply = self.api(f"object?id={name}&client={client}")
+            self.assertEqual(reply["why"]["relevant"], seen)
+            self.assertAlmostEqual(reply["fields"]["at"]["x"], x, delta=2**-8)  # Fields are rounded to their step.
+            distance = min(math.dist((x, y), (eye["x"], eye["y"])) for eye in head["viewpoints"])
+            self.assertAlmostEqual(reply["why"]["distance"], distance, places=2)
+        inside = {name for name, (x, y, _, _) in points.items() if 10 <= x <= 60 and 70 <= y <= 120}
+        self.assertTrue(inside)
+        self.assertEqual(set(self.map("box=10,70,60,120")[1]), inside)
+
+    def test_bytes_are_metered_only_while_somebody_asks(self):
+        self.start_client("bots", self.server)
+        self.assertFalse(self.api("status")["metering"])
+        thing = self.type_named("cubes.Thing")["id"]
+        self.until("a field's bits", lambda: [
+            cost for cost in self.api("costs")["costs"] if cost["type"] == thing and cost["field"] == 0])
+        first = self.api("costs")["since_ms"]
+        self.until("the meter to stop", lambda: time.sleep(0.5) or not self.api("status")["metering"])
+        again = self.api("costs")
+        self.assertGreater(again["since_ms"], first)
+        self.assertEqual(again["costs"], [])
+
+    def test_a_kicked_client_is_told_a_clean_reason(self):
+        for given, told in (("", "kicked by the operator"), ("caf%C3%A9%0A%FF", "café ?")):
+            watcher = self.start_client("watch", self.server)
+            self.api(f"kick?client={self.wait_for_clients(1)[0]['id']}&reason={given}", "POST")
+            watcher.wait()
+            self.assertIn(told, watcher.out + watcher.err)
+            self.until("it to go", lambda: not self.api("clients")["clients"])
+
+
+class Demo(Inspected):
+    def test_the_demo_runs_its_course_while_the_inspector_has_it_paused(self):
+        demo = self.start(SOURCE / "examples/cubes/demo.sh", BIN, "--headless", "--seconds", 8)
+        self.origin = demo.wait_for(r"in the inspector: (http://127\.0\.0\.1:\d+)").group(1)
+        self.api("pause", "POST")
+        demo.wait_for("The world is paused")
+        self.assertGreaterEqual(self.api("status")["tick"], 240)
+        self.assertEqual(demo.wait(), 0, demo)
+
+
+class Meadow(Inspected):
+    def test_a_thinned_map_is_steady_and_keeps_what_matters(self):
+        self.serve(*MEADOW)
+        self.start_client("bots", self.server, *MEADOW_SCHEMA, "--count", 5)
+        client = self.wait_for_clients(5)[0]["id"]
+        self.api("pause", "POST")
+        head, points = self.map("plane=xz")
+        self.assertEqual(head["total"], 100_005)
+        self.assertAlmostEqual(len(points), 20_000, delta=1000)
+        self.assertEqual(set(self.map("plane=xz")[1]), set(points))
+        self.assertLessEqual({walker["id"] for walker in self.objects_of("meadow.Walker")}, set(points))
+
+        left_out = next(grass["id"] for grass in self.objects_of("meadow.Grass") if grass["id"] not in points)
+        _, points = self.map(f"plane=xz&client={client}&keep={left_out}")
+        self.assertAlmostEqual(points[left_out][1], self.api(f"object?id={left_out}")["fields"]["at"]["z"], delta=0.01)
+        seen = sum(point[3] != UNSEEN for point in points.values())
+        self.assertEqual(seen + 1, self.api(f"client?client={client}")["client"]["relevant"])  # With the weather.
+        head, points = self.map("plane=xz&box=0,0,400,400")
+        self.assertEqual(len(points), head["total"])
+        self.assertAlmostEqual(len(points), 1000, delta=150)

@@ -1,0 +1,192 @@
+"""The inspector's page, as a person uses it. Each test is one launch of the browser."""
+
+import json
+import math
+import re
+
+from browser import Browser
+from inspected import MEADOW, MEADOW_SCHEMA, UNSEEN
+from selenium.webdriver import ActionChains
+from selenium.webdriver.support.select import Select
+
+NAME = "<img src=x><b>Ann</b>"
+USER = '<b>"\\é</b>'
+
+
+class Cubes(Browser):
+    token = "open+sesame/0123456789=="
+
+    def test_a_programmer_finds_the_bytes_and_the_reasons(self):
+        token_file = self.folder / "token"
+        token_file.touch(0o600)
+        token_file.write_text(self.token)
+        self.serve("--http-token", token_file, "--", "--modifications", 2000)
+        self.named = self.start_client("bots", self.server, "--hello", json.dumps({"name": NAME}))
+        self.client = self.wait_for_clients(1)[0]["id"]
+        self.start_client("bots", self.server, "--count", 11, "--loss", 0.1, "--latency", 100)
+        self.open()
+        self.give_the_token()
+        self.pause()
+        self.pick_a_client_and_its_player()
+        self.ask_why()
+        self.read_a_large_object()
+        self.resume()
+        self.read_the_bandwidth()
+        self.kick()
+        self.assert_clean(expected="401|404")
+        self.lose_the_server()
+        self.find_another_with_users()
+        self.assert_clean(expected="ERR_|503")
+
+    def give_the_token(self):
+        self.see("#token-dialog", "needs its token")
+        self.enter("#token", "wrong ключ")
+        self.see("#token-problem", "refused")
+        self.shoot("token")
+        self.enter("#token", f" {self.token} ")
+        self.see("#state", "Running")
+        self.page.refresh()
+        self.see("#state", "Running")
+        self.page.execute_script("sessionStorage.clear()")
+        self.page.get("data:,")
+        self.page.get(f"{self.origin}/#token={self.token}")
+        self.see("#totals", "^12 / 64$")
+        self.assertEqual(self.page.current_url, f"{self.origin}/")
+        self.see("#phases", r"receive\s+\d[\s\S]*send\s+\d")
+        self.shoot("start")
+
+    def pick_a_client_and_its_player(self):
+        self.click("#clients td:first-child", f"^{self.client}$")
+        self.see("#staleness", r"Up to date\s+[1-9]")
+        self.click("#client-owned button", "^Player$")
+        self.see("#why-verdict", f"^Relevant to client {self.client}$")
+        self.see("#why-figures", r"Last sent\s+(this tick|.+ ago)\s+Confirmed\s+(this tick|.+ ago)")
+        self.see("#fields dd", f'^"{NAME}"$')
+        self.assertEqual(self.texts("main img, main b"), [])
+        self.click("#fields button", r"^\d+$")
+        self.see("#object-type", "^PlayerController$")
+
+    def read_the_bandwidth(self):
+        self.see("#costs-scope", f"client {self.client}")
+        self.click("#costs td:first-child", "^Thing$")
+        self.see("#costs .part", r"^at\s+[\d.,]+\s+[\d.]+ bit\s+[1-9][\d.]* k?B/s$")
+        self.find("#costs-in").click()
+        self.see("#costs td:first-child", "^Move ?input$")
+        self.find("#costs-out").click()
+
+    def pause(self):
+        self.until("a player", lambda: self.map(f"client={self.client}")[0]["viewpoints"])
+        self.click("#pause", "Pause")
+        self.see("#state", "Paused")
+        self.assertTrue(self.api("status")["paused"])
+
+    def ask_why(self):
+        _, points = self.map(f"client={self.client}")
+
+        def room(name):
+            return min(math.dist(points[name][:2], point[:2]) for other, point in points.items() if other != name)
+
+        unseen = max((name for name, point in points.items() if point[3] == UNSEEN), key=room)
+        self.enter("#search-id", unseen)
+        self.see("#object-id", f"^{unseen}$")
+        self.see("#why-verdict", f"^Not relevant to client {self.client}$")
+        self.see("#why-sentence", "radius")
+
+        # The search has put it in the middle of the map.
+        self.find("#object-clear").click()
+        Select(self.find("#browser-type")).select_by_visible_text("GameInfo (no position)")
+        self.click("#browser-list button", f"^{self.objects_of('cubes.GameInfo')[0]['id']}$")
+        self.see("#fields", r"seed\s+1")
+        self.find("#map").click()
+        self.see("#object-id", f"^{unseen}$")
+
+        self.enter("#search-id", "twelve")
+        self.see("#object-problem", "whole number")
+        self.enter("#search-id", "18446744073709551615")
+        self.see("#object-problem", "no object 18446744073709551615")
+        for box in self.page.find_elements("css selector", "#types input"):
+            box.click()
+        self.see("#staleness", r"Up to date\s+0")
+
+    def read_a_large_object(self):
+        self.enter("#search-id", self.objects_of("cubes.Modifications")[0]["id"])
+        self.see("#fields dd", r"… 2,\d\d\d in all]$")
+        self.see("#fields-again", "Too large")
+
+    def resume(self):
+        self.click("#pause", "Resume")
+        self.see("#state", "Running")
+        self.assertFalse(self.api("status")["paused"])
+
+    def kick(self):
+        self.find("#kick").click()
+        self.find("#kick-cancel").click()
+        self.assertEqual(self.api("status")["clients"], 12)
+        self.find("#kick").click()
+        self.shoot("kick")
+        self.enter("#kick-reason", "<i>1+1 & more</i>")
+        self.see("#client-hint", f"Client {self.client} was kicked")
+        self.named.wait_for(r"<i>1\+1 & more</i>")
+        self.see("#totals", "^11 / 64$")
+
+    def lose_the_server(self):
+        self.server.stop()
+        self.server = self.start("replicate-server", "--listen", "127.0.0.1:0")  # For `until`, which needs one alive.
+        self.see("#notice", "The server is gone")
+        self.assertFalse(self.find("#pause").is_enabled())
+        self.shoot("gone")
+
+    def find_another_with_users(self):
+        key, user = self.folder / "key", self.folder / "user"
+        self.run_token("--make-keys", key)
+        user.write_text(self.run_token("--signing-key", key, "--user", USER, "--audience", "test"))
+        self.serve("--token-key", f"{key}.pub", "--token-audience", "test", http=self.origin.removeprefix("http://"))
+        self.see("#state", "Running")
+        self.see("#clients-empty", "Nobody")
+        self.start_client("watch", self.server, "--token-file", user)
+        self.click("#clients td:nth-child(2)", f"^{re.escape(USER)}$")
+        self.see("#client-who", f"^{re.escape(USER)} · ")
+        self.assertEqual(self.texts("main img, main b"), [])
+
+    def run_token(self, *arguments):
+        process = self.start("replicate-server", "token", *arguments)
+        self.assertEqual(process.wait(), 0, process)
+        return process.out
+
+
+class Meadow(Browser):
+    def test_the_page_copes_with_100000_objects_and_1000_clients(self):
+        self.serve(*MEADOW, "--plain")
+        self.start_client("bots", self.server, *MEADOW_SCHEMA, "--plain", "--count", 1000)
+        last = max(int(client["id"]) for client in self.wait_for_clients(1000))
+        self.open()
+        self.see("#map-count", r"^grid cells.* [\d,]{6} of 101,000 objects drawn")
+        self.see("#clients td:first-child", "^1$")
+        self.assertLess(len(self.texts("#clients tr")), 30)
+        self.page.execute_script("arguments[0].scrollTop = 1e6", self.find("#clients-scroll"))
+        self.click("#clients td:first-child", f"^{last}$")
+        self.see("#staleness", r"Up to date\s+[1-9]")
+        self.shoot("meadow")
+
+        self.page.execute_script("arguments[0].scrollTop = 0", self.find("#clients-scroll"))
+        self.click("#clients-head button", "Sees")
+        most = max(client["relevant"] for client in self.api("clients")["clients"])
+        self.assertAlmostEqual(int(self.see("#clients tr:first-child td:nth-child(6)", r"\d+").group()), most, delta=3)
+        self.enter("#clients-filter", "77")
+        self.assertEqual(self.texts("#clients td:first-child"), ["77"])
+
+        self.find("#client-locate").click()
+        self.see("#map-count", r"^grid cells of [\d.]+$")
+        self.find("#map").click()
+        self.see("#object-type", "Walker")
+        self.shoot("meadow-near")
+        before = float(self.see("#map-cursor", r"x (\S+),").group(1))
+        drag = ActionChains(self.page).drag_and_drop_by_offset(self.find("#map"), 100, 0)
+        drag.move_by_offset(-100, 0).perform()
+        self.until("a pan", lambda: float(self.see("#map-cursor", r"x (\S+),").group(1)) < before - 30)
+        self.find("#fit").click()
+        self.see("#map-count", "of 101,000 objects")
+
+        self.enter("#search-id", self.objects_of("meadow.Weather")[0]["id"])
+        self.see("#fields dd", f"^{2**64 - 1}$")
+        self.assert_clean(expected="^$")
