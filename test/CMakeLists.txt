@@ -23,6 +23,14 @@ function(replicate_add_test name)
   endif()
 endfunction()
 
+# A test with `FIXTURES_REQUIRED installed` finds this build in ${installed_prefix}, installed and then moved.
+if(REPLICATE_INSTALL)
+  set(installed_prefix ${PROJECT_BINARY_DIR}/test/installed)
+  add_test(NAME consumer.install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG>
+    -DPREFIX=${installed_prefix} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/install.cmake)
+  set_tests_properties(consumer.install PROPERTIES FIXTURES_SETUP installed LABELS long)
+endif()
+
 add_subdirectory(unit/link)
 add_subdirectory(film)
 
