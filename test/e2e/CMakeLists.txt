@@ -22,6 +22,16 @@ endfunction()
 find_program(python_for_deploy python3 VALIDATOR has_yaml_module NO_CACHE)
 list(APPEND topics agones deploy)
 
+function(has_client_modules result python)
+  execute_process(COMMAND ${python} -c "import dissononce, enet, flatbuffers"
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(python_for_python python3 VALIDATOR has_client_modules NO_CACHE)
+list(APPEND topics python)
+
 list(APPEND topics http metrics)
 if(TARGET cubes)
   list(APPEND topics window)
