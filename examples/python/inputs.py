@@ -5,7 +5,7 @@ from collections import deque
 from state import ahead
 from tables import Table, make, pack, type_hash
 
-# The host takes up to 63, but a reply must fit in a packet, and a frame of Cubes takes about 80 bytes.
+# The host takes up to 63, but a reply must fit in a packet, and a frame of Cubes takes about 90 bytes.
 MAX_FRAMES = 10
 
 
