@@ -25,7 +25,7 @@ bool is_comment(std::string_view text) {
 // A comment begins after white space and outside quotes, so that a value may hold its marks.
 std::string_view without_comment(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (i != 0 && text[i - 1] != ' ' && text[i - 1] != '\t') continue;
+    if (i != 0 && text[i - 1] != ' ' && text[i - 1] != '\t' && !text.substr(0, i).ends_with("\xc2\xa0")) continue;
     // At the start, two slashes are a path.
     if (is_comment(text.substr(i)) && (i != 0 || text[0] != '/')) return trimmed(text.substr(0, i));
     for (const auto& [opening, closing] : kQuotes) {
@@ -59,10 +59,13 @@ ConfigLine read_line(std::string_view line) {
   }
   const std::string_view bare = without_comment(line);
   std::size_t divider = bare.find_first_of("=:");
-  // In "listen 0.0.0.0:7777" the colon is the value's.
-  if (divider == kNowhere || (bare[divider] == ':' && bare.find_first_of("0123456789./") < divider)) {
+  // In "listen [::]:7777" and "game-args --map=harbour" the mark is the value's.
+  if (divider == kNowhere || bare.find(" -") < divider ||
+      (bare[divider] == ':' && bare.find_first_of("0123456789./[") < divider)) {
     divider = bare.find_first_of(" \t");
   }
+  // Otherwise the next line, meant for the game, could set an option of the server.
+  if (bare.ends_with(" \\")) throw UsageError("a backslash does not continue a line; write the value on one");
   if (divider == kNowhere) return {.key = std::string(bare), .value = "", .bare = true};
   return {.key = std::string(trimmed(line.substr(0, divider))), .value = unquoted(trimmed(line.substr(divider + 1)))};
 }
@@ -90,7 +93,8 @@ std::vector<ConfigLine> read_config_file(const std::string& path) {
 
 std::string config_value(std::string_view value) {
   const auto opens = [&](const auto& pair) { return value.starts_with(pair.first); };
-  if (std::ranges::none_of(kQuotes, opens) && without_comment(trimmed(value)) == value) return std::string(value);
+  const bool plain = std::ranges::none_of(kQuotes, opens) && !value.ends_with('\\');
+  if (plain && without_comment(trimmed(value)) == value) return std::string(value);
   std::string text = "'";
   for (const char letter : value) text.append(letter == '\'' ? 2 : 1, letter);
   return text + "'";

@@ -53,6 +53,11 @@ class Config(EndToEnd):
             with self.subTest(text):
                 self.assertEqual(self.settings("--config", self.save(text, encoding)), SETTINGS)
 
+    def test_marks_within_a_value_do_not_divide_the_line(self):
+        path = self.save("http [::1]:7780\ngame-args --map=harbour\nbuild-id = v1\xa0# ours\n")
+        wanted = {"http": "[::1]:7780", "game-args": "--map=harbour", "build-id": "v1"}
+        self.assertEqual(self.settings("--config", path), wanted)
+
     def test_what_is_printed_reads_back_the_same(self):
         words = ("--name", "it's \"ours\" # too", "", "C:\\maps")
         arguments = ("--build-id", " 'a' ; b", "--drain", "30s", "--", *words)
@@ -67,6 +72,7 @@ class Config(EndToEnd):
             ("# one\r\nbudget = 1,000", "line 2: budget needs a whole number from 32 to 1000000, not '1,000'"),
             ("drain = 1\nDRAIN = 2", "line 2: drain has another value at .*line 1"),
             ('build-id = "open', "line 1: a quote is opened and never closed"),
+            ("game-args = --fast \\\n  --plain", "line 1: a backslash does not continue a line"),
             ("plain = maybe", "line 1: plain needs true or false"),
             ("listen", "line 1: listen needs a value"),
             ("config = other.ini", "cannot name another"),
