@@ -9,7 +9,7 @@ add_custom_command(OUTPUT protocol_generated.h
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs)
 target_include_directories(replicate_codec SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-target_sources(replicate_codec PRIVATE json_reader.cpp owned_value.cpp value_api.cpp)
+target_sources(replicate_codec PRIVATE json_reader.cpp owned_value.cpp path.cpp path_access.cpp value_api.cpp)
 # A target of its own, so that the programs can link it too without compiling it again.
 replicate_add_layer(boost_json boost_json.cpp)
 target_sources(replicate_codec INTERFACE $<TARGET_OBJECTS:replicate_boost_json>)

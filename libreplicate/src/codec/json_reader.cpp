@@ -8,24 +8,14 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
 
-#include "base/utf8.h"
 #include "codec/contents.h"
+#include "codec/naming.h"
 #include "codec/value.h"
 
 namespace replicate::impl {
 namespace {
 
 namespace json = boost::json;
-
-Error invalid(std::string_view path, std::string_view why) { return {REP_INVALID, fmt::format("{} {}", path, why)}; }
-
-template <class Named>
-Error unknown_name(std::string_view path, std::string_view what, std::string_view name, const std::vector<Named>& all) {
-  std::string known;
-  for (const Named& one : all) known += (known.empty() ? "" : ", ") + one.name;
-  return invalid(path,
-                 fmt::format("has no {} \"{}\"; it has {}", what, printable(name, 64), all.empty() ? "none" : known));
-}
 
 template <class T>
 std::optional<T> whole_number(const json::value& from) {
@@ -50,20 +40,6 @@ Error read_integer(const json::value& from, Scalar scalar, const std::string& pa
   if (!number) return invalid(path, "must be a whole number that fits its type");
   store_integer(scalar, to, *number);
   return load_integer(scalar, to) == *number ? Error{} : invalid(path, fmt::format("cannot hold {}", *number));
-}
-
-Error read_enum(std::string_view names, const Enum& enumeration, const std::string& path, void* to) {
-  std::uint64_t bits = 0;
-  for (bool more = !enumeration.flags || !names.empty(); more;) {
-    const std::string_view name = enumeration.flags ? names.substr(0, names.find(' ')) : names;
-    const auto member = std::ranges::find(enumeration.members, name, &Enum::Member::name);
-    if (member == enumeration.members.end()) return unknown_name(path, "value", name, enumeration.members);
-    bits |= static_cast<std::uint64_t>(member->value);
-    more = name.size() < names.size();
-    if (more) names.remove_prefix(name.size() + 1);
-  }
-  store_integer(enumeration.scalar, to, static_cast<std::int64_t>(bits));
-  return {};
 }
 
 Error read_real(const json::value& from, Scalar scalar, const std::string& path, void* to) {
@@ -159,9 +135,7 @@ Error read_item(const json::value& from, const Shape& shape, const std::string& 
     const Variable& variable = place.variables.front();
     if (!from.is_string()) return invalid(path, "must be a string");
     const std::string_view text = from.get_string();
-    if (text.size() > variable.max_length) {
-      return invalid(path, fmt::format("has {} bytes, and its limit is {}", text.size(), variable.max_length));
-    }
+    if (Error error = check_length(variable, path, text)) return error;
     store_string(place.layout, variable, place.value, place.layout.borrowed ? owner.keep(text) : text);
     return {};
   }
@@ -176,9 +150,7 @@ Error read_vector(const json::value& from, const Field& field, const std::string
   const Variable& vector = variables_of(owner.type(), field).front();
   const json::array* items = from.if_array();
   if (items == nullptr) return invalid(path, "must be an array");
-  if (items->size() > vector.max_length) {
-    return invalid(path, fmt::format("has {} elements, and its max_length is {}", items->size(), vector.max_length));
-  }
+  if (Error error = check_count(vector, path, items->size())) return error;
   if (items->empty()) return {};
   const Layout& element = *vector.element;
   void* elements = owner.make_elements(vector, items->size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <forward_list>
+#include <map>
 #include <string_view>
 
 #include "base/bytes.h"
@@ -23,12 +24,16 @@ class OwnedValue {
   std::string_view keep(std::string_view text);
   // Gives one of the table's vectors `count` default elements, at least one, and returns the first.
   void* make_elements(const Variable& vector, std::size_t count);
+  // Memory for what a message's field points to (part 0), or its element i does (part i + 1). Asking again gives the
+  // same buffer, so a message that is filled in again and again does not grow.
+  Buffer& storage(std::uint32_t field, std::size_t part) { return storage_[{field, part}]; }
 
  private:
   std::uint8_t* allocate(std::size_t size);
 
   const Type& type_;
   std::forward_list<Buffer> blocks_;
+  std::map<std::pair<std::uint32_t, std::size_t>, Buffer> storage_;
   std::uint8_t* value_;
 };
 
