@@ -1,0 +1,42 @@
+/* What a binding for another language would offer its scripts: tables and fields by name. It knows no game.
+ *
+ * A wrong name or value ends the program with the library's message, where a binding would throw. */
+#ifndef BINDING_H
+#define BINDING_H
+
+#include <replicate/c/client.h>
+#include <replicate/c/value.h>
+
+rep_text text_of(const char* string);
+
+void load_schema(const char* file);
+void free_schema(void);
+const rep_schema* schema(void);
+rep_type type_named(const char* name);
+
+/* A replica, or with an owner a value of our own, which can be written and must be freed. */
+typedef struct table {
+  rep_type type;
+  const void* data;
+  rep_value* owner;
+} table;
+
+table new_table(const char* type_name);
+void free_table(table value);
+/* Its data is null if the client holds no such object. */
+table replica(const rep_client* client, rep_id id);
+
+double get_number(table from, const char* name);
+rep_id get_reference(table from, const char* name);
+size_t get_length(table from, const char* name);
+
+void set_number(table to, const char* name, double number);
+void set_reference(table to, const char* name, rep_id id);
+void set_text(table to, const char* name, const char* text);
+
+/* One line: the table's name, and each of these fields, whatever its kind. A null name ends the list. `index` picks the
+ * element for names with "[]". */
+void print_fields(table from, size_t index, const char* const* names);
+void print_outcome(const rep_client_notice* outcome);
+
+#endif
