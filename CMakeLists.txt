@@ -1,10 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
 project(replicate VERSION 1.0.0 DESCRIPTION "Replication middleware for multiplayer games" LANGUAGES C CXX)
 
-option(REPLICATE_BUILD_PROGRAMS "Build the server and the client tool, with Cubes as their default" ${PROJECT_IS_TOP_LEVEL})
+# CMake gives our version to an enclosing project that has none of its own.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT ${CMAKE_PROJECT_NAME}_VERSION)
+  foreach(part "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${part} CACHE)
+  endforeach()
+endif()
+
+option(REPLICATE_BUILD_PROGRAMS "Build the server and the client tool" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_BUILD_EXAMPLES "Build the examples too. Needs the programs" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(REPLICATE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(REPLICATE_INSTALL "Add the rules to install" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_WERROR "Treat warnings as errors" OFF)
 option(REPLICATE_FUZZ "Instrument the library for libFuzzer, and build the fuzzers. Needs Clang and a sanitizer" OFF)
 
@@ -22,12 +29,12 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-if(NOT MSVC)
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                       $<$<BOOL:${REPLICATE_WERROR}>:-Werror>)
 endif()
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(Boost 1.81 REQUIRED)
 find_package(ENet 1.3.17 REQUIRED)
 find_package(FlatBuffers REQUIRED)
@@ -41,15 +48,27 @@ if(TARGET flatbuffers::flatbuffers_shared)
   set(flatbuffers_library flatbuffers::flatbuffers_shared)
 endif()
 
-include(GNUInstallDirs)
+# Its cache entries would also change where an enclosing project installs.
+if(REPLICATE_INSTALL)
+  include(GNUInstallDirs)
+endif()
+
+set(replicate_SCHEMA_DIR ${PROJECT_SOURCE_DIR}/schemas CACHE INTERNAL "The folder of replicate.fbs and protocol.fbs")
 include(ReplicateModule)
 add_subdirectory(libreplicate)
 
 if(REPLICATE_BUILD_PROGRAMS)
   add_subdirectory(cli)
-  add_subdirectory(examples)
   add_subdirectory(server)
   add_subdirectory(client)
+  add_executable(replicate::client ALIAS replicate-client)
+  # Cubes is the server's default game. A project that only runs its own module has no use for it.
+  if(PROJECT_IS_TOP_LEVEL OR REPLICATE_INSTALL OR REPLICATE_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+    add_dependencies(replicate-server cubes_game)
+  else()
+    add_subdirectory(examples EXCLUDE_FROM_ALL)
+  endif()
 endif()
 
 if(REPLICATE_BUILD_TESTS)
@@ -59,4 +78,7 @@ endif()
 
 if(REPLICATE_INSTALL)
   include(ReplicateInstall)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(ReplicatePackage)
+  endif()
 endif()

@@ -25,9 +25,30 @@ install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 install(EXPORT replicate NAMESPACE replicate:: FILE replicateTargets.cmake DESTINATION ${package_dir})
-configure_package_config_file(cmake/replicateConfig.cmake.in replicateConfig.cmake
-  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_DATADIR NO_SET_AND_CHECK_MACRO)
+set(schema_dir ${CMAKE_INSTALL_FULL_DATADIR}/replicate/schemas)
+file(RELATIVE_PATH schemas_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/replicate ${schema_dir})
+get_target_property(library_type replicate TYPE)
+configure_file(cmake/replicateConfig.cmake.in replicateConfig.cmake @ONLY)
 write_basic_package_version_file(replicateConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/replicateConfig.cmake ${PROJECT_BINARY_DIR}/replicateConfigVersion.cmake
               cmake/FindENet.cmake cmake/FindSodium.cmake cmake/ReplicateModule.cmake cmake/ReplicateSchema.cmake
   DESTINATION ${package_dir})
+
+file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" prefix_from_pc ${prefix_from_pc})
+foreach(folder BINDIR DATADIR INCLUDEDIR LIBDIR)
+  file(RELATIVE_PATH pc_${folder} ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_${folder}})
+endforeach()
+# Only one kind of library is installed. So a shared one asks for no other package, not even privately, and a static
+# one names all that it needs with or without --static.
+set(pc_requires "")
+set(pc_libs -lreplicate ${CMAKE_THREAD_LIBS_INIT})
+if(library_type STREQUAL "STATIC_LIBRARY")
+  set(pc_requires "libenet libsodium fmt flatbuffers")
+  get_property(cxx_runtime TARGET replicate PROPERTY REPLICATE_CXX_RUNTIME)
+  list(TRANSFORM cxx_runtime PREPEND -l REGEX "^[^-/]")
+  list(APPEND pc_libs ${cxx_runtime})
+endif()
+list(JOIN pc_libs " " pc_libs)
+configure_file(cmake/replicate.pc.in replicate.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/replicate.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -20,8 +20,10 @@ else()
 endif()
 
 # The default module is found relative to the program, so that a build or an installation can be moved.
-add_dependencies(replicate-server cubes_game)
-file(RELATIVE_PATH installed_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/replicate)
+set(installed_modules ../lib/replicate)
+if(REPLICATE_INSTALL)
+  file(RELATIVE_PATH installed_modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/replicate)
+endif()
 set_property(SOURCE game_module.cpp PROPERTY COMPILE_DEFINITIONS
   BOOST_DLL_USE_STD_FS
   REPLICATE_CUBES_BUILT="$<PATH:RELATIVE_PATH,$<TARGET_FILE:cubes_game>,$<TARGET_FILE_DIR:replicate-server>>"

@@ -1,0 +1,18 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+# The other projects are built with this one's tools, and find what it found.
+set(environment
+  "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "CFLAGS=${CMAKE_C_FLAGS}" "CXXFLAGS=${CMAKE_CXX_FLAGS}"
+  "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+  "CONSUMER_PREFIX_PATH=$<JOIN:${CMAKE_PREFIX_PATH},:>"
+  CONSUMER_CMAKE=${CMAKE_COMMAND} CONSUMER_FLATC=$<TARGET_FILE:flatbuffers::flatc>
+  "CONSUMER_FLATBUFFERS_INCLUDE=$<JOIN:$<TARGET_PROPERTY:${flatbuffers_library},INTERFACE_INCLUDE_DIRECTORIES>,:>"
+  CONSUMER_BUILD=${PROJECT_BINARY_DIR} CONSUMER_INSTALLED=${installed_prefix})
+
+foreach(topic installed packages source)
+  add_test(NAME consumer.${topic} COMMAND Python3::Interpreter -B -m unittest -v test_${topic}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(consumer.${topic} PROPERTIES ENVIRONMENT "${environment}" LABELS long TIMEOUT 600)
+endforeach()
+set_tests_properties(consumer.installed PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(consumer.source PROPERTIES PROCESSORS 2 TIMEOUT 1800)
