@@ -152,6 +152,22 @@ TEST_P(Whole, AGroupLargerThanAPacketChangesTogether) {
   expect_in_step(GetParam() == rep::Encoding::Packed ? 400 : 60, 2);
 }
 
+TEST_P(Whole, AnUpdateInPartsIsCountedOnce) {
+  Peer& a = join();
+  const rep::HostStats before = host->stats();
+  const auto level = world.spawn(large_level(5000));
+  run_until([&] { return a.holds(level); });
+  run(kSecond);
+  EXPECT_EQ(host->stats().full_updates - before.full_updates, 1U);
+  EXPECT_EQ(host->stats().delta_updates, before.delta_updates);
+
+  world.edit(level)->cells.resize(10000);
+  run_until([&] { return a[level].cells.size() == 10000; });
+  run(kSecond);
+  EXPECT_EQ(host->stats().full_updates - before.full_updates, 1U);
+  EXPECT_EQ(host->stats().delta_updates - before.delta_updates, 1U);
+}
+
 TEST_P(Whole, AnObjectOfAPacketOrTwoDoesNotWaitForBulkyOnes) {
   Peer& a = join();
   std::vector<Id<Level>> bulky(4);

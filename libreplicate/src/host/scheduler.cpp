@@ -316,8 +316,9 @@ Scheduler::Result Scheduler::start_transfer(std::span<const Entry> entries) {
     return Result::Idle;
   }
   std::vector<SentUpdate> updates(entries.size());
-  SentCounts uncounted;
-  view_->mark_sent(entries, now_, updates.data(), uncounted);
+  SentCounts counts;
+  view_->mark_sent(entries, now_, updates.data(), counts);
+  counts.add_to(*stats_, entries.size());
   for (const Entry& entry : entries) view_->waiting_since(entry.slot) = now_;
   transfers.start(*view_, packet, updates, now_);
   if (connection_->meter) connection_->meter->note_transfer(writer, entries, *view_, *store_);

@@ -26,8 +26,8 @@ class Scheduler {
     std::size_t together = 0;  // For a group, the bits that it needs in one packet.
   };
 
-  Scheduler(const Store& store, const Space& space, const HostSettings& settings)
-      : store_(&store), space_(&space), settings_(&settings), usual_paid_(store.type_count()) {}
+  Scheduler(const Store& store, const Space& space, const HostSettings& settings, rep_host_stats& stats)
+      : store_(&store), space_(&space), settings_(&settings), stats_(&stats), usual_paid_(store.type_count()) {}
 
   // `room` is in bits, with the packets' overhead. What no packet could hold is handed to the connection's transfers.
   Error choose(Connection& connection, CodeCache& codes, Stamp now, std::size_t room);
@@ -78,6 +78,7 @@ class Scheduler {
   const Store* store_;
   const Space* space_;
   const HostSettings* settings_;
+  rep_host_stats* stats_;
 
   // For the choice in progress.
   Connection* connection_ = nullptr;

@@ -101,9 +101,7 @@ class StateSender::Packets {
       run.entries = run.entries.subspan(span.size());
     }
     packet_.updates += static_cast<std::uint32_t>(count);
-    sender_->stats_->delta_updates += count - counts.full - counts.removals;
-    sender_->stats_->full_updates += counts.full;
-    sender_->stats_->removals += counts.removals;
+    counts.add_to(*sender_->stats_, count);
   }
 
   StateSender* sender_;
@@ -120,7 +118,7 @@ class StateSender::Packets {
 
 StateSender::StateSender(const std::vector<Plan>& plans, const Store& store, const Space& space,
                          const HostSettings& settings, rep_host_stats& stats)
-    : plans_(&plans), store_(&store), stats_(&stats), scheduler_(store, space, settings) {}
+    : plans_(&plans), store_(&store), stats_(&stats), scheduler_(store, space, settings, stats) {}
 
 std::size_t StateSender::least_budget(rep_encoding encoding) {
   return encoding == REP_ENCODING_TABLES ? 256 : kLeastBudget;

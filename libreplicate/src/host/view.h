@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <replicate/c/host.h>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/bit_set.h"
@@ -75,6 +76,13 @@ struct SentUpdate {
 };
 
 struct SentCounts {
+  // Of so many updates in all, the rest being deltas.
+  void add_to(rep_host_stats& stats, std::size_t updates) const {
+    stats.delta_updates += updates - full - removals;
+    stats.full_updates += full;
+    stats.removals += removals;
+  }
+
   std::size_t full = 0;
   std::size_t removals = 0;
 };
