@@ -42,6 +42,18 @@ class Explanations : public Scenario {
   }
 };
 
+TEST_P(Explanations, ADistanceIsRoundedButNotAcrossTheRadius) {
+  const Peer& a = join_unsmoothed();
+  expect_why(a, world.spawn(Thing{.at = {0, 0, 0}}), REP_RELEVANCE_WITHIN_RADIUS,
+             "Relevant: it is 0 away, within the radius of 100.");
+  expect_why(a, world.spawn(Thing{.at = {43, 43, 0}}), REP_RELEVANCE_WITHIN_RADIUS,
+             "Relevant: it is 60.8 away, within the radius of 100.");
+  expect_why(a, world.spawn(Thing{.at = {100, 3, 0}}), REP_RELEVANCE_TOO_FAR,
+             "Not relevant: it is 100.04 away, beyond the radius of 100.");
+  expect_why(a, world.spawn(Thing{.at = {900, 900, 0}}), REP_RELEVANCE_TOO_FAR,
+             "Not relevant: it is 1273 away, beyond the radius of 100.");
+}
+
 TEST_P(Explanations, DistanceIsGivenWithTheRadius) {
   const Peer& a = join_unsmoothed();
   const auto x = world.spawn(Thing{.at = {0, 102, 0}});

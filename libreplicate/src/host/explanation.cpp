@@ -1,5 +1,8 @@
 #include "host/explanation.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "host/scheduler.h"
@@ -70,6 +73,14 @@ std::string outside_audience(const rep_world& world, const Connection& connectio
                      name(world.scene[subject].effective_team()), name(connection.interest.team));
 }
 
+// To three digits, or as many more as it takes to stay on its side of the radius. Whole units are never rounded away.
+float rounded_distance(const rep_explanation& facts) {
+  double scale = std::pow(10.0, std::max(0.0, 2 - std::floor(std::log10(facts.distance + 1e-30))));
+  const auto rounded = [&] { return static_cast<float>(std::round(facts.distance * scale) / scale); };
+  while ((rounded() > facts.radius) != (facts.distance > facts.radius)) scale *= 10;
+  return rounded();
+}
+
 // What is said of the object that decides.
 std::string predicate(const rep_world& world, const Connection& connection, const rep_explanation& facts) {
   switch (facts.why) {
@@ -84,9 +95,9 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
     case REP_RELEVANCE_TEAM:
       return fmt::format("is for team {}, which this connection is on", connection.interest.team);
     case REP_RELEVANCE_WITHIN_RADIUS:
-      return fmt::format("is {:g} away, within the radius of {:g}", facts.distance, facts.radius);
+      return fmt::format("is {:g} away, within the radius of {:g}", rounded_distance(facts), facts.radius);
     case REP_RELEVANCE_WITHIN_MARGIN:
-      return fmt::format("is {:g} away, and stays until at most 1.1 times the radius of {:g}", facts.distance,
+      return fmt::format("is {:g} away, and stays until at most 1.1 times the radius of {:g}", rounded_distance(facts),
                          facts.radius);
     case REP_RELEVANCE_OUTSIDE_AUDIENCE:
       return outside_audience(world, connection, index_of(facts.decided_by));
@@ -95,7 +106,7 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
     case REP_RELEVANCE_HIDDEN_FROM_ALL:
       return "is hidden from all";
     case REP_RELEVANCE_TOO_FAR:
-      return fmt::format("is {:g} away, beyond the radius of {:g}", facts.distance, facts.radius);
+      return fmt::format("is {:g} away, beyond the radius of {:g}", rounded_distance(facts), facts.radius);
     case REP_RELEVANCE_NO_VIEWPOINT:
       return "is seen from nearby, and this connection has no viewpoint";
     case REP_RELEVANCE_NO_POSITION:
