@@ -39,10 +39,6 @@ std::string real_literal(Real value, std::string_view suffix) {
   return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
 }
 
-std::uint32_t element_size(const Shape& shape) {
-  return shape.structure != nullptr ? shape.structure->size : impl::size_of(shape.scalar);
-}
-
 }  // namespace
 
 std::string identifier(std::string_view name) {
@@ -113,7 +109,7 @@ std::string Spelling::type(const impl::Type& table, const impl::Field& field) co
 std::string Spelling::value(const Shape& shape, const std::uint8_t* at) const {
   if (shape.vector || shape.reference || shape.form == Shape::Form::String) return "{}";
   if (shape.array_length == 0) return single_value(shape, at);
-  const std::uint32_t size = element_size(shape);
+  const std::uint32_t size = impl::plain_size(shape);
   std::string list;
   bool plain = true;
   for (std::size_t i = 0; i < shape.array_length; ++i) {

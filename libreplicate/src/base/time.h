@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include <replicate/c/base.h>
 
 namespace replicate::impl {
@@ -8,6 +10,8 @@ using Time = rep_time;
 
 constexpr Time kMillisecond = 1'000'000;
 constexpr Time kSecond = 1000 * kMillisecond;
+
+constexpr std::uint32_t kHighestTickRate = 1000;
 
 constexpr double seconds(Time time) { return static_cast<double>(time) / kSecond; }
 

@@ -21,9 +21,7 @@ class Errands {
   // Calls send(channel, packet) for what is waiting, with at most `room` reliable bytes.
   template <class Send>
   void send(std::size_t room, Time deadline, Send send) {
-    commands_.drain(
-        room, kMaxPacket, [](const Outbox::Letter&) { return true; },
-        [&](Bytes packet) { send(Channel::Reliable, packet); });
+    commands_.drain(room, kMaxPacket, [&](Bytes packet) { send(Channel::Reliable, packet); });
     for (const auto& [ticket, packet] : requests_) {
       // A host can answer what it has not been asked yet.
       const auto open = open_.find(ticket);

@@ -149,9 +149,7 @@ bool Line::handle(const LinkEvent& arrival, Event& event) {
   if (arrival.kind == LinkEvent::Kind::Closed) return closed(why_closed(arrival), event);
   if (arrival.kind == LinkEvent::Kind::Opened) {
     peer_ = arrival.peer;
-    greeting_.drain(
-        SIZE_MAX, kMaxPacket, [](const Outbox::Letter&) { return true; },
-        [&](Bytes packet) { transmit(Channel::Reliable, packet); });
+    greeting_.drain(SIZE_MAX, kMaxPacket, [&](Bytes packet) { transmit(Channel::Reliable, packet); });
     return false;
   }
   stats_->bytes_in += arrival.packet.size();

@@ -17,11 +17,6 @@ inline std::span<const Variable> variables_of(const Type& type, const Field& fie
   return std::span(type.layout.variables).subspan(field.first_variable, field.variable_count);
 }
 
-// The bytes of one scalar or struct of this shape.
-inline std::size_t plain_size(const Shape& shape) {
-  return shape.form == Shape::Form::Struct ? shape.structure->size : size_of(shape.scalar);
-}
-
 // Member by member, so that a struct's padding, which may hold anything, is left behind.
 inline void copy_variables(std::span<const Variable> variables, const void* from, void* to) {
   for (const Variable& variable : variables) {

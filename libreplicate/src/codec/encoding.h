@@ -74,7 +74,7 @@ inline Marks marks_of(const Record& record, const Recipe& recipe, Stamp now) {
     marks.teleported = now - head.teleported + 1;
   }
   Stamp moved = 0;
-  for (std::uint32_t i = 0; i < record.plan().visible[static_cast<std::size_t>(recipe.sight)] && moved != now; ++i) {
+  for (std::uint32_t i = 0; i < record.plan().visible_to(recipe.sight) && moved != now; ++i) {
     if (record.plan().variables[i].smooth) moved = std::max(moved, record.stamps()[i]);
   }
   if (recipe.base == 0 || moved <= recipe.base) return marks;

@@ -14,37 +14,27 @@ void append_number(T number, std::string& out) {
   out += fmt::format("{}", number);
 }
 
-// Controls, which a terminal would obey, and the characters that break a line or reverse its direction.
+// Controls, and the characters that break a line or reverse its direction.
 bool needs_escape(char32_t point) {
-  return point < 0x20 || (point >= 0x7f && point < 0xa0) || (point >= 0x2028 && point <= 0x202e) ||
-         (point >= 0x2066 && point <= 0x2069);
-}
-
-char32_t code_point(std::string_view character) {
-  const auto lead = static_cast<unsigned char>(character[0]);
-  char32_t point = character.size() == 1 ? lead : lead & (0x7fU >> character.size());
-  for (const char next : character.substr(1)) point = point << 6U | (static_cast<unsigned char>(next) & 0x3fU);
-  return point;
+  return is_control(point) || (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
 void append_string(std::string_view text, std::string& out) {
   out += '"';
   while (!text.empty()) {
-    const auto claimed = static_cast<std::size_t>(std::max(1, std::countl_one(static_cast<unsigned char>(text[0]))));
-    const std::string_view character = text.substr(0, claimed);
-    if (!is_utf8(character)) {
+    const auto [point, length] = first_character(text);
+    if (length == 0) {
       out += "\\ufffd";
       text.remove_prefix(1);
       continue;
     }
-    const char32_t point = code_point(character);
     if (needs_escape(point)) {
       out += fmt::format("\\u{:04x}", static_cast<unsigned>(point));
     } else {
       if (point == '"' || point == '\\') out += '\\';
-      out += character;
+      out += text.substr(0, length);
     }
-    text.remove_prefix(character.size());
+    text.remove_prefix(length);
   }
   out += '"';
 }

@@ -1,6 +1,7 @@
 #include "codec/owned_value.h"
 
 #include "codec/contents.h"
+#include "codec/vector.h"
 
 namespace replicate::impl {
 
@@ -9,10 +10,7 @@ OwnedValue::OwnedValue(const Type& type) : type_(type), value_(allocate(type.lay
 }
 
 OwnedValue::~OwnedValue() {
-  if (type_.layout.borrowed) return;
-  for (const Variable& variable : type_.layout.variables) {
-    if (variable.coding == Coding::Vector) rep_vector_free(vector_field(variable, value_));
-  }
+  if (!type_.layout.borrowed) free_vectors(type_.layout, value_);
 }
 
 std::string_view OwnedValue::keep(std::string_view text) {

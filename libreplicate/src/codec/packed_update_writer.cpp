@@ -97,7 +97,7 @@ std::size_t UpdateWriter::usual_size(const Plan& plan) { return kUsualMask + 1 +
 
 inline std::span<const std::uint64_t> UpdateWriter::find_changes(const Record& record, const Recipe& recipe) {
   const Plan& plan = record.plan();
-  const std::uint32_t visible = plan.visible[static_cast<std::size_t>(recipe.sight)];
+  const std::uint32_t visible = plan.visible_to(recipe.sight);
   if (changed_.size() <= visible / 64) changed_.resize(visible / 64 + 1);
   const Stamp* stamps = record.stamps();
   std::size_t words = 1;  // Up to the last that is not 0.
@@ -142,7 +142,7 @@ inline void UpdateWriter::write_values(Draft& out, const Record& record, std::sp
 // The short way, for the usual delta: a few numbers, no marks, and it fits one word. Else the code has a size of 0.
 inline Code UpdateWriter::encode_numbers(const Record& record, const Recipe& recipe, Stamp now, std::uint64_t usual) {
   const Plan& plan = record.plan();
-  const std::uint32_t visible = plan.visible[static_cast<std::size_t>(recipe.sight)];
+  const std::uint32_t visible = plan.visible_to(recipe.sight);
   const Stamp confirmed = recipe.confirmed;
   if (visible - 1 >= 64 || std::max(record.head().teleported, record.head().woke) > confirmed) return {};
   const Stamp* stamps = record.stamps();
@@ -243,7 +243,7 @@ void UpdateWriter::write_full(Draft& out, const Record& record, rep_id id, Sight
   out.put(1U << kFull | std::uint64_t{plan.type->index} << (kFull + 1), kFull + 1 + type_bits_);
   write_id(out.spill(), id);
   out.put(1U << static_cast<unsigned>(sight), static_cast<unsigned>(sight) + 1);
-  for (std::uint32_t i = 0; with_values_ && i < plan.visible[static_cast<std::size_t>(sight)]; ++i) {
+  for (std::uint32_t i = 0; with_values_ && i < plan.visible_to(sight); ++i) {
     const PlannedVariable& planned = plan.variables[i];
     const Word* words = record.words() + planned.word;
     if (planned.shortcut != PlannedVariable::Shortcut::None) {

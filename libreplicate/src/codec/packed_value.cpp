@@ -44,7 +44,7 @@ void write_whole(BitWriter& out, const Variable& variable, const Word* words) {
   } else if (variable.coding == Coding::Reference) {
     write_id(out, load<rep_id>(at));
   } else {
-    out.put_wide(variable.words == 2 ? load<std::uint64_t>(at) : *at, whole_bits(variable));
+    out.put_wide(load_words(variable, at), whole_bits(variable));
   }
 }
 

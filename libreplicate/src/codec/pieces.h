@@ -54,6 +54,11 @@ class Outbox {
     return used;
   }
 
+  template <class Send>
+  std::size_t drain(std::size_t room, std::size_t max_packet, Send send) {
+    return drain(
+        room, max_packet, [](const Letter&) { return true; }, send);
+  }
   // During `send`: the envelope that the packet is of, and whether the packet is its first.
   Bytes sending() const { return *letters_.front().envelope; }
   bool starting() const { return sent_ == 0; }

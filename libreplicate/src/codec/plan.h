@@ -54,6 +54,9 @@ struct Byte {
 struct Plan {
   explicit Plan(const Type& object);
 
+  // For any sight but the host's.
+  std::uint32_t visible_to(Sight sight) const { return visible[static_cast<std::size_t>(sight)]; }
+
   const Type* type;
   std::vector<PlannedVariable> variables;  // Without the host's own.
   std::vector<Track> tracks;

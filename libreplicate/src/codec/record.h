@@ -63,6 +63,8 @@ class VectorRecord {
 };
 
 struct RecordHead {
+  Stamp changed_for(Sight sight) const { return changed[static_cast<std::size_t>(sight)]; }
+
   std::array<Stamp, 3> changed;  // For each sight, the last change to anything that it sees.
   Stamp woke;                    // Public variables changed in every tick from this one to the last change,
   Stamp rested;                  // and in none after this one and before that.

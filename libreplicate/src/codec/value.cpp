@@ -14,18 +14,6 @@ namespace {
 
 constexpr double kLargestOfThree = std::numbers::sqrt2 / 2;
 
-std::uint64_t load_words(const Variable& variable, const Word* at) {
-  return variable.words == 2 ? load<std::uint64_t>(at) : at[0];
-}
-
-void store_words(const Variable& variable, Word* at, std::uint64_t value) {
-  if (variable.words == 2) {
-    store(at, value);
-  } else {
-    at[0] = static_cast<Word>(value);
-  }
-}
-
 std::int64_t integer_of(const Variable& variable, std::uint64_t wire) {
   return static_cast<std::int64_t>(wire + static_cast<std::uint64_t>(variable.lowest));
 }

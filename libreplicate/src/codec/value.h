@@ -56,6 +56,18 @@ inline Word wrap_angle(double steps, std::uint64_t span) {
   return static_cast<Word>(static_cast<std::uint64_t>(static_cast<std::int64_t>(positive)) & span);
 }
 
+// The wire value of a variable of one or two words, which begin at `at`.
+inline std::uint64_t load_words(const Variable& variable, const Word* at) {
+  return variable.words == 2 ? load<std::uint64_t>(at) : at[0];
+}
+inline void store_words(const Variable& variable, Word* at, std::uint64_t value) {
+  if (variable.words == 2) {
+    store(at, value);
+  } else {
+    at[0] = static_cast<Word>(value);
+  }
+}
+
 // In each of these, `value` is the whole struct or element and `words` its whole wire value. None of them applies to a
 // vector, or to a message's string.
 Fit quantise(const Variable& variable, const void* value, Word* words);

@@ -13,13 +13,13 @@ namespace {
 rep_tick tick_of(const rep_world& world, Stamp stamp) { return stamp != 0 ? world.tick - (world.stamp - stamp) : 0; }
 
 std::span<const Stamp> stamps_seen(const Record& record, Sight sight) {
-  return {record.stamps(), record.plan().visible[static_cast<std::size_t>(sight)]};
+  return {record.stamps(), record.plan().visible_to(sight)};
 }
 
 // Only the last change to each variable is kept, and the last rest of the public ones.
 Stamp first_change_after(const Record& record, Sight sight, Stamp since) {
   const RecordHead& head = record.head();
-  Stamp first = head.changed[static_cast<std::size_t>(sight)];
+  Stamp first = head.changed_for(sight);
   if (head.changed[0] > since) first = since >= head.rested ? std::max(head.woke, since + 1) : since + 1;
   for (const Stamp stamp : stamps_seen(record, sight)) {
     if (stamp > since) first = std::min(first, stamp);
@@ -166,7 +166,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }
   const Record record = world.store.record(state.object);
-  if (record.head().changed[static_cast<std::size_t>(state.sight())] <= has) return 0;
+  if (record.head().changed_for(state.sight()) <= has) return 0;
   return world.stamp + 1 - first_change_after(record, state.sight(), has);
 }
 

@@ -143,9 +143,7 @@ Error Postbox::finish_send(Connection& connection, rep_host_stats& stats) const 
 
 void Postbox::send_last(Connection& connection) {
   for (Outbox* outbox : {&connection.mail.answers, &connection.mail.reliable}) {
-    outbox->drain(
-        kMostBacklog, kMaxPacket, [](const Outbox::Letter&) { return true; },
-        [&](Bytes packet) { send_from(*outbox, connection, packet); });
+    outbox->drain(kMostBacklog, kMaxPacket, [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
 }
 

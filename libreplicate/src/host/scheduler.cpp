@@ -199,7 +199,7 @@ bool Scheduler::is_due(SlotIndex slot) {
   }
   if (state.sent == 0 && state.confirmed == 0) return true;
   if (state.has(Slot::kPredicted) && connection_->inputs.flowing()) return true;
-  const Stamp changed = store_->record(state.object).head().changed[static_cast<std::size_t>(state.sight())];
+  const Stamp changed = store_->record(state.object).head().changed_for(state.sight());
   if (changed <= state.sent) {
     if (changed < now_ && !state.has(Slot::kPredicted)) view_->sleep(slot);
     return false;
@@ -268,7 +268,7 @@ Scheduler::Result Scheduler::take_group(SlotIndex slot, std::size_t room) {
   for (const SlotIndex member : members.slots) {
     const Slot& state = view[member];
     if (!state.has(Slot::kLeaving | Slot::kPredicted) &&
-        store_->record(state.object).head().changed[static_cast<std::size_t>(state.sight())] <= state.confirmed) {
+        store_->record(state.object).head().changed_for(state.sight()) <= state.confirmed) {
       continue;
     }
     grouped_.push_back({encode(member, state.confirmed), member, state.confirmed});

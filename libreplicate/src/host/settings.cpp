@@ -26,7 +26,7 @@ rep_host_config checked(const rep_host_config* given) {
   default_to(config.handshake_timeout, config.timeout);
   if (config.grace < 0 || config.grace > kLongestGrace) fatal("a host's grace must be from 0 to 24 hours");
   if (config.max_rewind < 0 || config.max_rewind > 60 * kSecond) fatal("a host's max_rewind must be from 0 to 60 s");
-  if (config.tick_rate > 1000) fatal("a host's tick_rate must be from 1 to 1,000");
+  if (config.tick_rate > kHighestTickRate) fatal("a host's tick_rate must be from 1 to 1,000");
   if (config.budget < kLeastBudget) fatal("a host's budget must be at least 32 bytes a tick");
   if (config.axes > REP_AXES_XZ) fatal("a host's axes must be XYZ, XY or XZ");
   if (config.timeout < 0 || config.verdict_timeout < 0 || config.handshake_timeout < 0) {

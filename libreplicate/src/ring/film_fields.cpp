@@ -95,15 +95,11 @@ std::string match_fields(const FilmFields& fields, const Type& input, std::vecto
 }
 
 std::uint64_t get_field(const Variable& variable, const Input& input) {
-  return variable.words == 2 ? load<std::uint64_t>(&input[variable.word]) : input[variable.word];
+  return load_words(variable, &input[variable.word]);
 }
 
 bool set_field(const Variable& variable, std::uint64_t value, Input& input) {
-  if (variable.words == 2) {
-    store(&input[variable.word], value);
-  } else {
-    input[variable.word] = static_cast<Word>(value);
-  }
+  store_words(variable, &input[variable.word], value);
   const bool spare_bits = variable.coding == Coding::Quaternion && value >> 2U >> (3U * variable.bits) != 0;
   return !spare_bits && get_field(variable, input) == value && is_valid_wire(variable, input.data());
 }

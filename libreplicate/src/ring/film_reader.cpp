@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/time.h"
 #include "base/utf8.h"
 #include "ring/film.h"
 #include "ring/film_fields.h"
@@ -9,8 +10,6 @@
 
 namespace replicate::impl::ring {
 namespace {
-
-constexpr std::uint32_t kHighestTickRate = 1000;
 
 Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* vector) {
   return vector != nullptr ? Bytes(vector->data(), vector->size()) : Bytes();

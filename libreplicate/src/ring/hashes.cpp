@@ -1,18 +1,13 @@
 #include "ring/hashes.h"
 
+#include "base/mix.h"
+
 namespace replicate::impl::ring {
 namespace {
 
 constexpr std::size_t kRemembered = 4096;
 constexpr std::size_t kMostEvidence = 120;
 constexpr Time kSearch = 5 * kSecond;
-
-// SplitMix64's finaliser.
-std::uint64_t mix(std::uint64_t value) {
-  value = (value ^ value >> 30U) * 0xbf58476d1ce4e5b9U;
-  value = (value ^ value >> 27U) * 0x94d049bb133111ebU;
-  return value ^ value >> 31U;
-}
 
 }  // namespace
 

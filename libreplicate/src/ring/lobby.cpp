@@ -177,8 +177,9 @@ void Lobby::take(const Setup& setup) {
   match.me = setup.player;
   match.tick_rate = setup.tick_rate;
   match.seed = setup.seed;
-  if (!as_listed || match.me == 0 || match.me >= match.players || match.tick_rate == 0 || match.tick_rate > 1000 ||
-      mesh_->codec().longest_run(match) == 0 || !std::ranges::all_of(setup.addresses, is_address)) {
+  if (!as_listed || match.me == 0 || match.me >= match.players || match.tick_rate == 0 ||
+      match.tick_rate > kHighestTickRate || mesh_->codec().longest_run(match) == 0 ||
+      !std::ranges::all_of(setup.addresses, is_address)) {
     return fail({REP_BAD_PACKET, "the gatherer's setup makes no sense"});
   }
   for (Player player = 1; player < match.me; ++player) {

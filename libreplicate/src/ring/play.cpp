@@ -263,8 +263,7 @@ void Play::send_statuses(Recovery::Symptoms symptoms) {
 
 bool Play::next_turn(Turn& turn) {
   if (closing() || taken_ == complete_) return false;
-  const bool paced = !settings_->config.no_playout && epoch_.order.size() > 1;
-  if (paced && now_ < playout_.due_at(taken_)) return false;
+  if (paced() && now_ < playout_.due_at(taken_)) return false;
   streams_.fill(taken_++, turn);
   return true;
 }
@@ -298,8 +297,7 @@ void Play::describe(rep_ring_stats& stats) const {
   stats.epoch = epoch_.number;
   stats.lap = circuit_->lap();
   stats.complete = complete_;
-  const bool paced = !settings_->config.no_playout && epoch_.order.size() > 1 && complete_ != 0;
-  stats.playout_delay = paced ? std::max<Time>(0, playout_.due_at(complete_ - 1) - now_) : 0;
+  stats.playout_delay = paced() && complete_ != 0 ? std::max<Time>(0, playout_.due_at(complete_ - 1) - now_) : 0;
 }
 
 }  // namespace replicate::impl::ring

@@ -48,6 +48,7 @@ class Play {
   bool install(const Decision& decision, bool ours);
   void note_arrivals();
   bool keeps_up();
+  bool paced() const { return !settings_->config.no_playout && epoch_.order.size() > 1; }
   bool needs_leavers() const;
   Recovery::Symptoms diagnose();
   Time between_statuses() const;

@@ -11,7 +11,7 @@ namespace {
 Match match_of(const rep_ring_setup* given, Player me) {
   rep_ring_setup setup = read_sized(given);
   default_to(setup.tick_rate, 30);
-  if (setup.tick_rate > 1000) fatal("a ring's tick_rate must be from 1 to 1,000");
+  if (setup.tick_rate > kHighestTickRate) fatal("a ring's tick_rate must be from 1 to 1,000");
   if (setup.settings.size > REP_MAX_SETTINGS) fatal("a ring's settings must be at most 65,536 bytes");
   const auto* bytes = static_cast<const std::uint8_t*>(setup.settings.data);
   return {1, me, setup.tick_rate, setup.seed, Buffer(bytes, bytes + setup.settings.size)};

@@ -37,7 +37,7 @@ void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Va
   if (shape.array_length == 0) {
     add_value(field, shape, std::move(seed));
   } else {
-    const std::uint32_t stride = shape.structure != nullptr ? shape.structure->size : size_of(shape.scalar);
+    const std::uint32_t stride = plain_size(shape);
     seed.cluster = new_cluster();
     for (std::uint32_t i = 0; i < shape.array_length && layout_.variables.size() <= kMostVariables; ++i) {
       Variable element = seed;

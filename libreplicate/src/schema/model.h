@@ -127,6 +127,11 @@ struct Struct {
   Buffer defaults;  // `size` bytes, from its own attributes alone. Those of a field that holds it may demand others.
 };
 
+// The bytes of one scalar or struct of this shape.
+inline std::uint32_t plain_size(const Shape& shape) {
+  return shape.form == Shape::Form::Struct ? shape.structure->size : size_of(shape.scalar);
+}
+
 struct Field {
   std::string name;
   Shape shape;

@@ -8,6 +8,7 @@
 #include <sodium.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "link/random.h"
 #include "link/secure/noise.h"
 
@@ -35,7 +36,7 @@ class Content {
     for (const char next : std::string_view(given.data, given.size)) {
       if (next == '\n' || next == '\r') comment = false;
       if (next == '#' || (next == '/' && text_.ends_with('/'))) comment = true;
-      if (!comment && next != '\0') text_ += next >= 'A' && next <= 'Z' ? static_cast<char>(next - 'A' + 'a') : next;
+      if (!comment && next != '\0') text_ += ascii_lower(next);
     }
   }
   Content(const Content&) = delete;

@@ -1,6 +1,7 @@
 #include "link/simulator/path.h"
 
 #include "base/error.h"
+#include "base/mix.h"
 #include "base/sized.h"
 
 namespace replicate::impl {
@@ -45,12 +46,7 @@ std::optional<Time> Path::carry(Time now, std::size_t size) {
 }
 
 // SplitMix64, since the standard library's distributions differ from one platform to the next.
-std::uint64_t Path::draw() {
-  std::uint64_t bits = random_ += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
+std::uint64_t Path::draw() { return mix(random_ += 0x9e3779b97f4a7c15); }
 
 bool Path::chance(double probability) { return static_cast<double>(draw() >> 11) * 0x1p-53 < probability; }
 

@@ -6,6 +6,7 @@
 #include <sodium.h>
 
 #include "base/saved_text.h"
+#include "base/utf8.h"
 
 namespace replicate::impl {
 namespace {
@@ -20,8 +21,7 @@ std::string encode(std::string_view bytes, int variant) {
 }
 
 bool is_word(std::string_view word, std::string_view lower_case) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
-  return std::ranges::equal(word, lower_case, {}, lower);
+  return std::ranges::equal(word, lower_case, {}, ascii_lower);
 }
 
 std::size_t separator_size(std::string_view text) {
