@@ -1,7 +1,5 @@
 #include "client/client.h"
 
-#include <fmt/core.h>
-
 #include "base/sized.h"
 #include "base/utf8.h"
 #include "codec/message.h"

@@ -76,8 +76,7 @@ Plan::Plan(const Type& object) : type(&object), defaults(default_words(object.la
     planned.field_end = object.fields[variable.field].first_variable + object.fields[variable.field].variable_count;
     planned.bits = variable.bits;
     planned.smooth = variable.smooth;
-    planned.one_word = variable.words == 1 && variable.coding != Coding::String;
-    if (planned.one_word) choose_shortcut(variable, planned);
+    if (variable.words == 1 && variable.coding != Coding::String) choose_shortcut(variable, planned);
     if (is_tracked(variable)) {
       if (last_tracked == nullptr || last_tracked->cluster != variable.cluster ||
           last_tracked->field != variable.field) {

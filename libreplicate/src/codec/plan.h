@@ -26,7 +26,6 @@ struct PlannedVariable {
   std::uint32_t field_first = 0;  // The variables of its field.
   std::uint32_t field_end = 0;
   std::uint8_t bits = 0;
-  bool one_word = false;
   bool smooth = false;
   bool wraps = false;
   Sight sight = Sight::Public;

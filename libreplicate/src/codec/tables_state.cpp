@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <optional>
 
 #include "codec/protocol.h"
 #include "codec/table.h"

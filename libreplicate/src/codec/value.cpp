@@ -1,7 +1,6 @@
 #include "codec/value.h"
 
 #include <array>
-#include <limits>
 #include <numbers>
 
 #include <boost/container/small_vector.hpp>
@@ -261,10 +260,9 @@ Fit round_variable(const Layout& layout, const Variable& variable, void* value) 
   return fit;
 }
 
-void round_value(const Layout& layout, void* value, std::vector<const Variable*>* corrected) {
+void round_value(const Layout& layout, void* value) {
   for (const Variable& variable : layout.variables) {
-    if (variable.words == 0) continue;
-    if (round_variable(layout, variable, value) != Fit::Good && corrected != nullptr) corrected->push_back(&variable);
+    if (variable.words != 0) round_variable(layout, variable, value);
   }
 }
 

@@ -81,8 +81,8 @@ bool is_member(const Enum& enumeration, std::int64_t value);
 
 // Replaces a variable's value with the one that the wire would carry, or if that is refused, with the layout's default.
 Fit round_variable(const Layout& layout, const Variable& variable, void* value);
-// Does so for every variable but vectors and a message's strings, and lists those that did not fit.
-void round_value(const Layout& layout, void* value, std::vector<const Variable*>* corrected = nullptr);
+// Does so for every variable but vectors and a message's strings.
+void round_value(const Layout& layout, void* value);
 
 std::vector<Word> default_words(const Layout& layout);
 

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>

@@ -20,11 +20,11 @@ constexpr SlotIndex kNoSlot = UINT32_MAX;
 // What a client is known to hold of one object.
 struct Slot {
   enum Flag : std::uint16_t {
-    kTeam = 1,         // These two bits are the Sight.
-    kOwner = 2,        //
-    kLeaving = 4,      // Its removal is due while `sent` is 0, and `object` means nothing.
-    kDestroyed = 8,    // Why it is leaving.
-    kGrouped = 16,     //
+    kTeam = 1,  // These two bits are the Sight.
+    kOwner = 2,
+    kLeaving = 4,    // Its removal is due while `sent` is 0, and `object` means nothing.
+    kDestroyed = 8,  // Why it is leaving.
+    kGrouped = 16,
     kHeld = 32,        // A transfer carries it, and nothing else may until that ends.
     kLimited = 64,     // Its type has a maximum rate.
     kAtomic = 128,     // Deltas start at `confirmed`.

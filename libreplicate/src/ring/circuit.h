@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "ring/epoch.h"
 #include "ring/sampler.h"
 #include "ring/streams.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "schema/attributes.h"
-#include "schema/names.h"
 #include "schema/precision.h"
 
 namespace replicate::impl {

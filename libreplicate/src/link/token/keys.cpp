@@ -1,6 +1,5 @@
 #include "link/token/keys.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include <fmt/core.h>

@@ -31,7 +31,7 @@ std::size_t comment_size(std::string_view text);
 // What lies between spaces, quotes, commas and escaped line ends, less comments.
 std::vector<std::string_view> words_of(std::string_view text);
 
-// As rep_token_split. A client may call it to tidy the token that it is given.
+// As rep_token_split.
 std::vector<std::string> find_tokens(std::string_view bytes);
 
 }  // namespace replicate::impl
