@@ -9,7 +9,7 @@
 #include "fuzz/target.h"
 #include "fuzz/text_target.h"
 #include "fuzz/validity.h"
-#include "link/token.h"
+#include "link/token/checker.h"
 #include "link/token/text.h"
 
 namespace fuzz {

@@ -22,7 +22,7 @@
 #include "link/link.h"
 #include "link/replay_window.h"
 #include "link/sent_packets.h"
-#include "link/token.h"
+#include "link/token/checker.h"
 
 namespace replicate::impl {
 

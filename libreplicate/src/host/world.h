@@ -4,12 +4,12 @@
 #include <set>
 #include <string>
 
-#include "host/code_cache.h"
 #include "host/history.h"
 #include "host/inbox.h"
 #include "host/postbox.h"
 #include "host/relevance.h"
 #include "host/roster.h"
+#include "host/usual_masks.h"
 
 // Everything that a step of the game works on. The functions of c/world.h act on its parts directly.
 struct rep_world final : replicate::impl::SharedWorld {

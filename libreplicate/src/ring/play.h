@@ -2,6 +2,7 @@
 
 #include "ring/hashes.h"
 #include "ring/mesh.h"
+#include "ring/notice.h"
 #include "ring/playout.h"
 #include "ring/recovery.h"
 

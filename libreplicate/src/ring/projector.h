@@ -4,7 +4,7 @@
 
 #include "base/time.h"
 #include "ring/film.h"
-#include "ring/settings.h"
+#include "ring/notice.h"
 
 namespace replicate::impl::ring {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <string>
 
@@ -24,14 +23,6 @@ struct Settings {
   std::string build_id;
   Log log;
 };
-
-struct Notice {
-  rep_ring_notice_kind kind = REP_RING_NOTICE_STARTED;
-  Player player = 0;
-  rep_tick tick = 0;
-  Error error = {};
-};
-using Notices = std::deque<Notice>;
 
 inline std::string string_of(rep_text text) {
   return text.size != 0 ? std::string(text.data, text.size) : std::string();

@@ -1,4 +1,4 @@
-#include "link/token.h"
+#include "link/token/checker.h"
 
 #include <gmock/gmock.h>
 #include <replicate/token.h>

@@ -1,4 +1,4 @@
-#include "link/token.h"
+#include "link/token/checker.h"
 
 #include <algorithm>
 
