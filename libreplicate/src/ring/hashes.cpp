@@ -1,5 +1,7 @@
 #include "ring/hashes.h"
 
+#include <utility>
+
 #include "base/mix.h"
 
 namespace replicate::impl::ring {

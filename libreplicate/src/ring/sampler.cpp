@@ -1,5 +1,7 @@
 #include "ring/sampler.h"
 
+#include <utility>
+
 #include "codec/input_rules.h"
 
 namespace replicate::impl::ring {
