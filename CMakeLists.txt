@@ -29,7 +29,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+if((PROJECT_IS_TOP_LEVEL OR REPLICATE_WERROR) AND NOT MSVC)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                       $<$<BOOL:${REPLICATE_WERROR}>:-Werror>)
 endif()
@@ -46,6 +46,11 @@ find_package(Threads REQUIRED)
 set(flatbuffers_library flatbuffers::flatbuffers)
 if(TARGET flatbuffers::flatbuffers_shared)
   set(flatbuffers_library flatbuffers::flatbuffers_shared)
+endif()
+
+# Newer versions of fmt declare fmt::format in <fmt/core.h> only on request. In older ones that header is the light one.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
 # Its cache entries would also change where an enclosing project installs.

@@ -35,7 +35,7 @@ struct Entry {
 };
 
 std::optional<Entry> parse_entry(const std::string& line) {
-  json::error_code error;
+  boost::system::error_code error;
   json::value root = json::parse(line, error);
   if (error || !root.is_object()) return std::nullopt;
   json::object& object = root.get_object();

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "base/path.h"
 #include "header.h"
 #include "schema/load.h"
 #include "schema/mistakes.h"
@@ -16,6 +17,8 @@ namespace replicate::generator {
 namespace {
 
 namespace fs = std::filesystem;
+using impl::path_of;
+using impl::text_of;
 
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
@@ -105,7 +108,7 @@ bool write_file(const fs::path& path, std::string_view text) {
     if (file) return true;
     error.assign(errno, std::generic_category());
   }
-  fmt::print(stderr, "replicate-gen: cannot write {}: {}\n", path.string(), error.message());
+  fmt::print(stderr, "replicate-gen: cannot write {}: {}\n", text_of(path), error.message());
   return false;
 }
 
@@ -120,7 +123,7 @@ std::string escaped_for_make(std::string_view path) {
 }
 
 std::string dependencies(const fs::path& header, std::span<const std::string> files) {
-  std::string text = escaped_for_make(header.generic_string()) + ":";
+  std::string text = escaped_for_make(text_of(header)) + ":";
   for (const std::string& file : files) text += " \\\n  " + escaped_for_make(file);
   return text + "\n";
 }
@@ -137,11 +140,12 @@ int generate(const Options& options) {
   if (const impl::Error error = check_names(*loaded.model, spelling)) return report(error);
   std::string origin;
   for (const std::string& file : options.files)
-    origin += (origin.empty() ? "" : ", ") + fs::path(file).filename().string();
-  const fs::path header = fs::path(options.output) / fs::path(options.files.front()).stem().concat(".net.h");
+    origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());
+  const fs::path header = path_of(options.output) / path_of(options.files.front()).stem().concat(".net.h");
   if (!write_file(header, write_header(loaded, spelling, origin))) return kFailure;
-  if (!options.depfile.empty() && !write_file(options.depfile, dependencies(header, loaded.files))) return kFailure;
-  fmt::print("{}: fingerprint {:016x}\n", header.filename().string(), loaded.model->fingerprint);
+  if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(header, loaded.files)))
+    return kFailure;
+  fmt::print("{}: fingerprint {:016x}\n", text_of(header.filename()), loaded.model->fingerprint);
   return 0;
 }
 
@@ -159,4 +163,13 @@ int run(std::span<const std::string> args) {
 }  // namespace
 }  // namespace replicate::generator
 
+#ifdef _WIN32
+// main's arguments would be in the user's code page, which cannot spell every path.
+int wmain(int argc, wchar_t** argv) {
+  std::vector<std::string> args;
+  for (int i = 1; i < argc; ++i) args.push_back(replicate::impl::text_of(argv[i]));
+  return replicate::generator::run(args);
+}
+#else
 int main(int argc, char** argv) { return replicate::generator::run(std::vector<std::string>(argv + 1, argv + argc)); }
+#endif

@@ -128,7 +128,7 @@ class SimulatedLink {
     raw->delay = fate.delay.count();
     raw->copies = fate.copies;
     if (!fate.bytes) return;
-    raw->length = std::min<std::size_t>(fate.bytes->size(), std::max(raw->length, kMaxPacketSize));
+    raw->length = std::min<std::size_t>(fate.bytes->size(), std::max<std::size_t>(raw->length, kMaxPacketSize));
     std::copy_n(fate.bytes->begin(), raw->length, raw->data);
   }
 

@@ -17,7 +17,8 @@ namespace replicate {
 class ThreadPool {
  public:
   explicit ThreadPool(std::uint32_t threads) {
-    for (std::uint32_t i = 1; i < std::min(threads, 256U); ++i) threads_.emplace_back([this] { serve(); });
+    for (std::uint32_t i = 1; i < std::min<std::uint32_t>(threads, 256); ++i)
+      threads_.emplace_back([this] { serve(); });
   }
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;

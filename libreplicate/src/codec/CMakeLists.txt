@@ -11,6 +11,8 @@ target_include_directories(replicate_codec SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 
 # A target of its own, so that the programs can link it too without compiling it again.
 replicate_add_layer(boost_json boost_json.cpp)
+# Warnings about Boost's own code, such as GCC's after inlining, are not ours to fix.
+target_compile_options(replicate_boost_json PRIVATE -w)
 target_sources(replicate_codec INTERFACE $<TARGET_OBJECTS:replicate_boost_json>)
 
 # The packed encoding's small functions call each other for every update, so they are compiled as one.

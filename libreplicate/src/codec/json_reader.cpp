@@ -24,7 +24,7 @@ std::optional<T> whole_number(const json::value& from) {
     const auto [end, error] = std::from_chars(text->begin(), text->end(), number);
     return error == std::errc{} && end == text->end() ? std::optional(number) : std::nullopt;
   }
-  json::error_code error;
+  boost::system::error_code error;
   number = from.to_number<T>(error);
   return error ? std::nullopt : std::optional(number);
 }
@@ -165,7 +165,7 @@ Error read_vector(const json::value& from, const Field& field, const std::string
 
 Error read_json(std::string_view text, OwnedValue& value) {
   const Type& type = value.type();
-  json::error_code syntax;
+  boost::system::error_code syntax;
   const json::value root = json::parse(text, syntax);
   if (syntax) return {REP_INVALID, fmt::format("the text for {} is not JSON: {}", type.name, syntax.message())};
 

@@ -2,7 +2,8 @@
 
 #include <bit>
 
-#if defined(__x86_64__) && defined(__GNUC__)
+// On Windows, GCC spills AVX registers with aligned moves to a stack that it has not aligned (its bug 54412).
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #include <immintrin.h>
 #define REPLICATE_AVX2 __attribute__((target("avx2")))
 #endif

@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <boost/crc.hpp>
 
+#include "base/path.h"
+
 namespace replicate::impl::ring {
 namespace {
 
@@ -24,11 +26,19 @@ Number check_of(Bytes bytes) {
   return std::bit_cast<Number>(static_cast<std::uint32_t>(crc.checksum()));
 }
 
+std::FILE* open_file(std::string_view path, std::string_view mode) {
+#ifdef _WIN32
+  return _wfopen(path_of(path).c_str(), std::wstring(mode.begin(), mode.end()).c_str());
+#else
+  return std::fopen(path_of(path).c_str(), std::string(mode).c_str());
+#endif
+}
+
 }  // namespace
 
 Error FilmFile::create(const std::string& path) {
   path_ = path;
-  file_.reset(std::fopen(path.c_str(), "wb"));
+  file_.reset(open_file(path, "wb"));
   if (!file_) return system_error("write");
   put({reinterpret_cast<const std::uint8_t*>(kSignature.data()), kSignature.size()});
   put_number(kVersion);
@@ -60,7 +70,7 @@ void FilmFile::put_number(std::uint32_t number) { put_checked(std::bit_cast<Numb
 
 Error FilmFile::open(const std::string& path) {
   path_ = path;
-  file_.reset(std::fopen(path.c_str(), "rb"));
+  file_.reset(open_file(path, "rb"));
   if (!file_) return system_error("read");
   if (Error failure = read_signature()) return failure;
   std::uint32_t version = 0;

@@ -1,6 +1,7 @@
 #include "ring/lobby.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/utf8.h"
 #include "link/random.h"

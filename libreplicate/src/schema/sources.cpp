@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/path.h"
 #include "base/saved_text.h"
 
 namespace replicate::impl {
@@ -13,13 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kBuiltInName = "replicate.fbs";
-
-fs::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-std::string text_of(const fs::path& path) {
-  const std::u8string utf8 = path.generic_u8string();
-  return {utf8.begin(), utf8.end()};
-}
 
 bool is_present(const fs::path& path) {
   std::error_code ignored;

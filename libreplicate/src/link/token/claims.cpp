@@ -52,7 +52,7 @@ std::size_t members_written(std::string_view text) {
 Error read_object(std::string_view text, std::string_view part, json::object& object) {
   json::parse_options options;
   options.max_depth = kDeepest;
-  json::error_code failure;
+  boost::system::error_code failure;
   json::value value = json::parse(text, failure, {}, options);
   if (failure == json::error::too_deep) return bad(fmt::format("{} nests more than {} deep", part, kDeepest));
   if (failure || !value.is_object()) return bad(fmt::format("{} is not a JSON object", part));

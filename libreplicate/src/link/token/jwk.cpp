@@ -35,7 +35,7 @@ Error take_jwk(std::string_view& text, std::vector<FoundKey>& keys) {
   options.allow_comments = true;
   options.allow_trailing_commas = true;
   json::stream_parser parser({}, options);
-  json::error_code failure;
+  boost::system::error_code failure;
   // After a broken comment, the count means nothing.
   text.remove_prefix(std::min(parser.write_some(text.data(), text.size(), failure), text.size()));
   if (!failure && !parser.done()) parser.finish(failure);
