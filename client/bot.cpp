@@ -7,7 +7,7 @@
 namespace replicate::client {
 
 void Bot::on(const rep_client_notice& notice) {
-  if (notice.kind == REP_NOTICE_VANISHED) next_input_.erase(notice.id);
+  if (notice.kind == REP_CLIENT_NOTICE_VANISHED) next_input_.erase(notice.id);
 }
 
 void Bot::step(Step step) {

@@ -33,20 +33,20 @@ bool Session::poll(rep_client_notice& notice) {
 
 void Session::note(const rep_client_notice& notice) {
   switch (notice.kind) {
-    case REP_NOTICE_CONNECTED:
+    case REP_CLIENT_NOTICE_CONNECTED:
       joined_ = true;
       break;
-    case REP_NOTICE_READY:
+    case REP_CLIENT_NOTICE_READY:
       became_ready_ = true;
       break;
-    case REP_NOTICE_DISCONNECTED:
+    case REP_CLIENT_NOTICE_DISCONNECTED:
       end_ = Error(static_cast<Code>(notice.code), std::string(detail::view(notice.reason)));
       break;
-    case REP_NOTICE_APPEARED:
-    case REP_NOTICE_CHANGED:
+    case REP_CLIENT_NOTICE_APPEARED:
+    case REP_CLIENT_NOTICE_CHANGED:
       if (options_.dump) stale_.insert(notice.id);
       break;
-    case REP_NOTICE_VANISHED:
+    case REP_CLIENT_NOTICE_VANISHED:
       if (notice.cause != REP_VANISH_DISCONNECTED) kept_.erase(notice.id);
       break;
     default:

@@ -18,7 +18,7 @@ double load_real(const void* value, std::size_t offset) {
 
 template <class Visit>
 void Surroundings::for_each(rep_type type, bool owned_only, Visit visit) const {
-  rep_replica_cursor cursor{};
+  rep_cursor cursor{};
   rep_client_begin(client_.handle(), REP_TIMELINE_LATEST, type, owned_only, &cursor);
   while (rep_client_next(client_.handle(), &cursor)) visit(cursor.id, cursor.value);
 }

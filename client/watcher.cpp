@@ -30,22 +30,22 @@ void Watcher::on(const rep_client_notice& notice) {
 std::string Watcher::describe(const rep_client_notice& notice) const {
   const char* name = notice.type != 0 ? catalogue_[notice.type].info.name : "";
   switch (notice.kind) {
-    case REP_NOTICE_CONNECTED:
+    case REP_CLIENT_NOTICE_CONNECTED:
       return fmt::format("connected as connection {}", client_.connection().id);
-    case REP_NOTICE_READY:
+    case REP_CLIENT_NOTICE_READY:
       return "ready";
-    case REP_NOTICE_APPEARED:
+    case REP_CLIENT_NOTICE_APPEARED:
       return fmt::format("appeared {} {} {}", name, notice.id, fields_of(client_.json({notice.id})));
-    case REP_NOTICE_CHANGED:
+    case REP_CLIENT_NOTICE_CHANGED:
       return fmt::format("changed  {} {} {}", name, notice.id, fields_of(json(notice), notice.fields));
-    case REP_NOTICE_VANISHED:
+    case REP_CLIENT_NOTICE_VANISHED:
       if (notice.cause == REP_VANISH_DISCONNECTED) return {};
       return fmt::format("vanished {} {} ({})", name, notice.id,
                          notice.cause == REP_VANISH_DESTROYED ? "destroyed" : "out of view");
-    case REP_NOTICE_MESSAGE:
+    case REP_CLIENT_NOTICE_MESSAGE:
       return fmt::format("{:8} {} {}", catalogue_[notice.type].info.kind == REP_KIND_EVENT ? "event" : "effect", name,
                          fields_of(json(notice)));
-    case REP_NOTICE_OUTCOME:
+    case REP_CLIENT_NOTICE_OUTCOME:
       return fmt::format("outcome  {} {}", name, outcome(notice));
     default:
       return {};

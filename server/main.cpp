@@ -65,7 +65,7 @@ int serve(cli::Arguments arguments) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // A log reader that goes away must not end the match.
 #endif
-  rep_set_fatal_hook([](const char* message) { cli::log(message, REP_LOG_ERROR); });
+  rep_set_fatal_hook([](void* /*user*/, const char* message) { cli::log(message, REP_LOG_ERROR); }, nullptr);
 
   Encryption encryption = cli::read_keys(options->keys);
   // The library would make one too, but would log it before the start is known to succeed.

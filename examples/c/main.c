@@ -28,7 +28,7 @@ static rep_time now(void) {
 static void join(game* self, const char* address) {
   const table hello = new_table("Hello");
   set_text(hello, "name", "Plain C");
-  rep_endpoint* server = rep_udp(text_of(address));
+  rep_endpoint* server = rep_udp(text_of(address), NULL);
   rep_client_connect(self->client, server, hello.data);
   rep_endpoint_free(server);
   free_table(hello);
@@ -69,16 +69,16 @@ static void on_outcome(game* self, const rep_client_notice* outcome) {
 
 static void on_notice(game* self, const rep_client_notice* notice) {
   switch (notice->kind) {
-    case REP_NOTICE_READY:
+    case REP_CLIENT_NOTICE_READY:
       send_and_free(self, new_table("AddController"));
       break;
-    case REP_NOTICE_APPEARED:
+    case REP_CLIENT_NOTICE_APPEARED:
       on_appeared(self, notice->id, (table){notice->type, notice->value, NULL});
       break;
-    case REP_NOTICE_OUTCOME:
+    case REP_CLIENT_NOTICE_OUTCOME:
       on_outcome(self, notice);
       break;
-    case REP_NOTICE_DISCONNECTED:
+    case REP_CLIENT_NOTICE_DISCONNECTED:
       fprintf(stderr, "%.*s\n", (int)notice->reason.size, notice->reason.data);
       self->over = self->failed = true;
       break;

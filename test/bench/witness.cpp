@@ -21,7 +21,7 @@ Witness::Witness(const replicate::Schema& schema, const replicate::Endpoint& hos
         packet.attempt == 1) {
       handshake_.emplace_back(packet.bytes.begin(), packet.bytes.end());
     }
-    return replicate::Fate{};
+    return replicate::PacketFate{};
   });
   client_.connect(link_.to(host));
 }
@@ -34,7 +34,7 @@ void Witness::frame(replicate::Time now) {
   rep_client_notice notice{};
   notice.size = sizeof(notice);
   while (rep_client_poll(client_.handle(), &notice)) {
-    if (notice.kind != REP_NOTICE_DISCONNECTED) continue;
+    if (notice.kind != REP_CLIENT_NOTICE_DISCONNECTED) continue;
     throw std::runtime_error("a client was disconnected: " + std::string(notice.reason.data, notice.reason.size));
   }
   client_.flush();

@@ -40,9 +40,9 @@ void ClientGame::play(const Op& op) {
 
 void ClientGame::poll() {
   for (auto notice = rep::detail::sized<rep_client_notice>(); rep_client_poll(client_.handle(), &notice); ++heard_) {
-    if (notice.kind == REP_NOTICE_MESSAGE) arena_validator().check(notice.type, notice.value);
-    if (notice.kind == REP_NOTICE_CHANGED) arena_validator().check(notice.type, notice.before);
-    if (notice.kind >= REP_NOTICE_APPEARED && notice.kind <= REP_NOTICE_REBOUND) follow(notice);
+    if (notice.kind == REP_CLIENT_NOTICE_MESSAGE) arena_validator().check(notice.type, notice.value);
+    if (notice.kind == REP_CLIENT_NOTICE_CHANGED) arena_validator().check(notice.type, notice.before);
+    if (notice.kind >= REP_CLIENT_NOTICE_APPEARED && notice.kind <= REP_CLIENT_NOTICE_REBOUND) follow(notice);
     check_printable(rep::detail::view(notice.reason), "a reason for disconnecting");
   }
 }
@@ -51,12 +51,12 @@ void ClientGame::poll() {
 void ClientGame::follow(const rep_client_notice& notice) {
   arena_validator().check(notice.type, notice.value);
   require(notice.id != 0, "a notice names no object");
-  if (notice.kind == REP_NOTICE_APPEARED) {
+  if (notice.kind == REP_CLIENT_NOTICE_APPEARED) {
     return require(appeared_.emplace(notice.id, notice.type).second, "an object appeared twice");
   }
   const auto known = appeared_.find(notice.id);
   require(known != appeared_.end() && known->second == notice.type, "a notice names an object that has not appeared");
-  if (notice.kind == REP_NOTICE_VANISHED) appeared_.erase(known);
+  if (notice.kind == REP_CLIENT_NOTICE_VANISHED) appeared_.erase(known);
 }
 
 void ClientGame::step(const rep::Step& step) {
@@ -73,7 +73,7 @@ void ClientGame::step(const rep::Step& step) {
 void ClientGame::draw() {
   for (const rep_timeline timeline : {REP_TIMELINE_LATEST, REP_TIMELINE_SHOWN}) {
     for (const rep::TypeInfo& type : arena_objects()) {
-      rep_replica_cursor cursor{};
+      rep_cursor cursor{};
       rep_client_begin(client_.handle(), timeline, type.type, false, &cursor);
       while (rep_client_next(client_.handle(), &cursor)) arena_validator().check(type.type, cursor.value);
     }

@@ -71,12 +71,12 @@ void HostGame::step() {
 
 void HostGame::handle(const rep_world_notice& notice) {
   const rep::Connection from{notice.connection};
-  if (notice.kind == REP_WORLD_MESSAGE) {
+  if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
     arena_validator().check(notice.type, notice.message);
     ++heard_;
     if (deferring_) return deferred_.push_back(notice);
     answer(notice);
-  } else if (notice.kind == REP_WORLD_JOINED) {
+  } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
     check_identity(from);
     net::Hat hat = sample<net::Hat>();
     hat.wearer = world_.spawn(sample<net::Avatar>(), {.owner = from, .view_radius = 30});

@@ -39,16 +39,16 @@ void Game::step(bool resting) {
 
 void Game::poll() {
   for (auto notice = rep::detail::sized<rep_world_notice>(); rep_world_poll(world_.handle(), &notice);) {
-    if (notice.kind == REP_WORLD_MESSAGE && notice.type == rep::Traits<net::Hello>::type) {
+    if (notice.kind == REP_WORLD_NOTICE_MESSAGE && notice.type == rep::Traits<net::Hello>::type) {
       admit(notice);
-    } else if (notice.kind == REP_WORLD_MESSAGE) {
+    } else if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
       take_order(stays_.at(notice.connection), notice);
-    } else if (notice.kind == REP_WORLD_JOINED) {
+    } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
       const Stay stay = stays_.at(notice.connection);
       model_.viewers[stay] = {notice.connection};
       history_->accounts[stay].joined = world_.tick();
       if (random_.chance(0.7)) place_camera(stay, 0, {any_point(), any_radius()});
-    } else if (notice.kind == REP_WORLD_LEFT) {
+    } else if (notice.kind == REP_WORLD_NOTICE_LEFT) {
       see_off(stays_.at(notice.connection), notice);
     }
   }

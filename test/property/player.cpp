@@ -68,7 +68,7 @@ void Player::join() {
     if (packet.direction == rep::Direction::ToClient && packet.traffic == rep::Traffic::State) {
       wiretap_->hear(packet.bytes);
     }
-    return rep::Fate{};
+    return rep::PacketFate{};
   });
   client_.connect(link.to(host_->local()), net::Hello{.stay = stay_});
 }
@@ -109,11 +109,11 @@ void Player::poll() {
   for (auto notice = rep::detail::sized<rep_client_notice>(); rep_client_poll(client_.handle(), &notice);) {
     if (stay_ == kNobody) {
       findings_->add("a notice came after the last one of a connection");
-    } else if (notice.kind == REP_NOTICE_MESSAGE) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_MESSAGE) {
       on_news(notice);
-    } else if (notice.kind == REP_NOTICE_OUTCOME) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_OUTCOME) {
       on_outcome(notice);
-    } else if (notice.kind == REP_NOTICE_DISCONNECTED && !history_->accounts[stay_].leaving) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED && !history_->accounts[stay_].leaving) {
       findings_->add("stay {}: disconnected: {}", stay_, rep::detail::view(notice.reason));
     } else if (notice.id != 0) {
       on_object(notice);
@@ -122,12 +122,12 @@ void Player::poll() {
 }
 
 void Player::on_object(const rep_client_notice& notice) {
-  if (announced_.contains(notice.id) == (notice.kind == REP_NOTICE_APPEARED)) {
+  if (announced_.contains(notice.id) == (notice.kind == REP_CLIENT_NOTICE_APPEARED)) {
     findings_->add("stay {}: a notice of kind {} for {:#x} is out of turn", stay_, static_cast<int>(notice.kind),
                    notice.id);
   }
-  if (notice.kind == REP_NOTICE_APPEARED) announced_.insert(notice.id);
-  if (notice.kind != REP_NOTICE_VANISHED) return;
+  if (notice.kind == REP_CLIENT_NOTICE_APPEARED) announced_.insert(notice.id);
+  if (notice.kind != REP_CLIENT_NOTICE_VANISHED) return;
   announced_.erase(notice.id);
   const Life* life = history_->find(notice.id);
   if (notice.cause == REP_VANISH_DESTROYED && life != nullptr && life->alive(notice.tick)) {

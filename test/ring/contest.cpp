@@ -66,7 +66,7 @@ void Match::begin(Ring& ring, Player me) const {
   ring.meet(me, addresses, setup);
 }
 
-rep::Fate Match::decide(const Sent& sent) {
+rep::PacketFate Match::decide(const Sent& sent) {
   if (trap_ && std::ranges::find(trap_->kinds, sent.kind) != trap_->kinds.end()) {
     const Player victim = trap_->inbound ? sent.to : sent.from;
     if (sprung_at_ == kNever && has(trap_->victims & ~dead(), victim) && trap_->spared-- == 0) {
@@ -75,7 +75,7 @@ rep::Fate Match::decide(const Sent& sent) {
     }
     if (sprung_at_ != kNever && victim == sprung_on_) return {.drop = true};
   }
-  return filter ? filter(sent) : rep::Fate();
+  return filter ? filter(sent) : rep::PacketFate();
 }
 
 void Match::step() {

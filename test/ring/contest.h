@@ -57,7 +57,7 @@ class Match {
   const Options options;
   Network network;
   std::vector<Seat> seats;
-  std::function<rep::Fate(const Sent&)> filter;
+  std::function<rep::PacketFate(const Sent&)> filter;
   // For players who lie, about whom a ring promises nothing.
   bool judged = true;
 
@@ -67,7 +67,7 @@ class Match {
   void run_frame(Player me);
   void take_notices(Player me);
   void take_turns(Player me);
-  rep::Fate decide(const Sent& sent);
+  rep::PacketFate decide(const Sent& sent);
 
   Judge judge_;
   std::filesystem::path folder_;

@@ -11,7 +11,7 @@ Network::Network(std::uint32_t players, const rep::LinkConditions& conditions, s
       link(higher, lower).set_filter([this, higher, lower](const rep::SimulatedPacket& packet) {
         const bool down = packet.direction == rep::Direction::ToHost;
         const auto kind = static_cast<Kind>(packet.bytes[0] & 31U);
-        return filter ? filter({down ? higher : lower, down ? lower : higher, kind, packet.bytes}) : rep::Fate();
+        return filter ? filter({down ? higher : lower, down ? lower : higher, kind, packet.bytes}) : rep::PacketFate();
       });
     }
   }

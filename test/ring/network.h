@@ -52,7 +52,7 @@ class Network {
   // Like a split, but it does not heal.
   void unplug(Player player, bool unplugged);
 
-  std::function<rep::Fate(const Sent&)> filter;
+  std::function<rep::PacketFate(const Sent&)> filter;
 
  private:
   void apply();

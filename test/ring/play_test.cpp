@@ -39,7 +39,7 @@ TEST(RingPlay, OutlastsLossDuplicatesAndReordering) {
 
 TEST(RingPlay, NeedsNoAcks) {
   Match match({});
-  match.filter = [](const Sent& sent) { return rep::Fate{.drop = sent.kind == Kind::Ack}; };
+  match.filter = [](const Sent& sent) { return rep::PacketFate{.drop = sent.kind == Kind::Ack}; };
   expect_unbroken(match);
 }
 
@@ -70,7 +70,7 @@ TEST(RingPlay, OutlastsItsCounters) {
   std::uint32_t hops = 0;
   match.filter = [&](const Sent& sent) {
     hops += sent.kind == Kind::Token ? 1 : 0;
-    return rep::Fate();
+    return rep::PacketFate();
   };
   expect_unbroken(match);
   EXPECT_GT(hops, 65'536U);
@@ -113,7 +113,7 @@ TEST(RingPlay, ReportsADesyncWithItsTick) {
       match.seats[2].desync_at = tick;
       const Time lost_until = outage + tick * 33ms + 500ms;
       match.filter = [&](const Sent& sent) {
-        return rep::Fate{.drop = sent.kind == Kind::Evidence && outage != 0s && match.now() < lost_until};
+        return rep::PacketFate{.drop = sent.kind == Kind::Evidence && outage != 0s && match.now() < lost_until};
       };
       expect_unbroken(match);
       using Found = std::map<Player, rep::Tick>;
@@ -127,10 +127,10 @@ TEST(RingPlay, IgnoresPacketsOfTheWrongLength) {
   Match match({});
   property::Random random(1);
   match.filter = [&](const Sent& sent) {
-    if (sent.kind < Kind::Token || !random.chance(0.2)) return rep::Fate();
+    if (sent.kind < Kind::Token || !random.chance(0.2)) return rep::PacketFate();
     std::vector<std::uint8_t> bytes(sent.bytes.begin(), sent.bytes.end());
     bytes.resize(random.chance(0.5) ? random.below(bytes.size()) : bytes.size() + 1 + random.below(900), 0xff);
-    return rep::Fate{.bytes = bytes};
+    return rep::PacketFate{.bytes = bytes};
   };
   EXPECT_EQ(match.play_out(), match.everyone());
   EXPECT_GT(match.seats[0].stats.bad_packets, 10U);
@@ -144,10 +144,10 @@ TEST(RingPlay, EndsWhateverItIsSent) {
     property::Random random(seed);
     match.play(1s);
     match.filter = [&](const Sent& sent) {
-      if (!random.chance(sent.kind > Kind::Evidence ? 0.4 : 0.03)) return rep::Fate();
+      if (!random.chance(sent.kind > Kind::Evidence ? 0.4 : 0.03)) return rep::PacketFate();
       std::vector<std::uint8_t> bytes(sent.bytes.begin(), sent.bytes.end());
       bytes[random.below(bytes.size())] ^= static_cast<std::uint8_t>(1U << random.below(8));
-      return rep::Fate{.bytes = bytes};
+      return rep::PacketFate{.bytes = bytes};
     };
     match.kill(random.below(4));
     match.play(3s);

@@ -141,7 +141,7 @@ class Storm {
         tell(fmt::format("drop or delay kind {} by {} ms", static_cast<int>(kind), delay / 1ms).c_str(), kAnyone);
         ++setbacks_;
         match_.filter = [kind, delay, side](const Sent& sent) {
-          return sent.kind == kind && has(side, sent.from) ? rep::Fate{delay == 0s, delay} : rep::Fate();
+          return sent.kind == kind && has(side, sent.from) ? rep::PacketFate{delay == 0s, delay} : rep::PacketFate();
         };
         return;
       }

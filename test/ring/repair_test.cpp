@@ -84,7 +84,7 @@ TEST(RingRepair, SettlesBetweenTwoCoordinators) {
   Players coordinators = 0;
   match.filter = [&](const Sent& sent) {
     if (sent.kind == Kind::Prepare) coordinators |= only(sent.from);
-    return rep::Fate{.delay = sent.kind == Kind::Accept && sent.from == 0 ? 2300ms : 0ms};
+    return rep::PacketFate{.delay = sent.kind == Kind::Accept && sent.from == 0 ? 2300ms : 0ms};
   };
   expect_only_the_dead_lost(match, 1);
   EXPECT_GT(std::popcount(coordinators), 1);
@@ -155,7 +155,7 @@ TEST(RingRepair, LosesNobodyElseToOneWhoWakesDuringTheRepair) {
     match.pause(1, pause);
     const Time linked_at = match.now() + pause + 200ms;
     match.filter = [&](const Sent& sent) {
-      return rep::Fate{.drop = sent.from == 1 && sent.to == 2 && match.now() < linked_at};
+      return rep::PacketFate{.drop = sent.from == 1 && sent.to == 2 && match.now() < linked_at};
     };
     EXPECT_EQ(match.play_out() & 0b101U, 0b101U) << pause / 1ms;
   }
@@ -222,7 +222,7 @@ TEST(RingRepair, DoesNotCallAResultGoodThatTheOthersNeverSaw) {
     match.filter = [muted = false](const Sent& sent) mutable {
       // From bit 57, a token says how many ticks its lap completes.
       muted = muted || (sent.from == 3 && sent.kind == Kind::Token && sent.bytes[7] >> 1U >= 60);
-      return rep::Fate{.drop = muted && sent.from == 3};
+      return rep::PacketFate{.drop = muted && sent.from == 3};
     };
     EXPECT_EQ(match.play_out(), 0b0111U);
     EXPECT_EQ(match.seats[3].turns.size(), 60U);

@@ -18,7 +18,7 @@ class BadPackets : public Scenario {
  protected:
   // Plays a short session with every kind of packet beside a bystander, and returns the victim's packets. `tamper` may
   // replace one or inject others. Afterwards the victim is gone, and `victim_end` and `host_view` say why.
-  std::vector<Sample> play(const std::function<rep::Fate(std::size_t index, const Sample&)>& tamper,
+  std::vector<Sample> play(const std::function<rep::PacketFate(std::size_t index, const Sample&)>& tamper,
                            const std::function<void(Peer&)>& midway = {}) {
     peers.clear();
     start({});
@@ -30,7 +30,7 @@ class BadPackets : public Scenario {
     std::vector<Sample> samples;
     victim.link.set_filter([&](const rep::SimulatedPacket& packet) {
       samples.push_back({packet.direction, packet.traffic, {packet.bytes.begin(), packet.bytes.end()}});
-      return tamper ? tamper(samples.size() - 1, samples.back()) : rep::Fate{};
+      return tamper ? tamper(samples.size() - 1, samples.back()) : rep::PacketFate{};
     });
     connect(victim, {.name = "Ada"});
     run(3);
@@ -93,7 +93,9 @@ TEST_P(BadPackets, APacketCutAtAnyLengthEndsTheConnectionAndAppliesNothing) {
       SCOPED_TRACE("packet " + std::to_string(target) + " cut to " + std::to_string(length) + " of " +
                    std::to_string(whole.size()));
       const Bytes cut(whole.data(), whole.data() + length);
-      play([&](std::size_t index, const Sample&) { return index == target ? rep::Fate{.bytes = cut} : rep::Fate{}; });
+      play([&](std::size_t index, const Sample&) {
+        return index == target ? rep::PacketFate{.bytes = cut} : rep::PacketFate{};
+      });
       // A FlatBuffer may end in padding, which nothing reads.
       const bool padding = whole.size() - length < 8 &&
                            std::all_of(whole.data() + length, whole.data() + whole.size(), std::logical_not());
@@ -114,13 +116,13 @@ TEST_P(BadPackets, ChangedBytesHarmNobodyElse) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     play([&](std::size_t index, const Sample& sample) {
-      if (index != seed % count) return rep::Fate{};
+      if (index != seed % count) return rep::PacketFate{};
       Bytes bytes = sample.bytes;
       for (auto flips = 1 + random() % 3; flips > 0; --flips) {
         std::uint8_t& byte = bytes[random() % bytes.size()];
         byte ^= static_cast<std::uint8_t>(1U << random() % 8);
       }
-      return rep::Fate{.bytes = bytes};
+      return rep::PacketFate{.bytes = bytes};
     });
     dropped += victim_end ? 1 : 0;
     EXPECT_TRUE(!victim_end || !victim_end.message().empty());
@@ -166,7 +168,7 @@ TEST_P(BadPackets, ACommandIsNotRunAgainWhenItsPacketIsRepeated) {
     if (packet.direction == Direction::ToHost && packet.traffic == Traffic::Reliable) {
       command.assign(packet.bytes.begin(), packet.bytes.end());
     }
-    return rep::Fate{};
+    return rep::PacketFate{};
   });
   a.client.send(Order{.n = 7});
   run(5);

@@ -26,11 +26,11 @@ WITH_EACH_ENCODING(Connections);
 TEST_P(Connections, AnotherProtocolVersionIsRefused) {
   Peer& a = add();
   a.link.set_filter([](const rep::SimulatedPacket& packet) {
-    if (packet.direction != Direction::ToHost) return rep::Fate{};
+    if (packet.direction != Direction::ToHost) return rep::PacketFate{};
     Bytes join(packet.bytes.begin(), packet.bytes.end());
     // Envelope.body, then Join.protocol.
     join.at(field_at(join, field_at(join, 0, 1), 0)) = 99;
-    return rep::Fate{.bytes = join};
+    return rep::PacketFate{.bytes = join};
   });
   connect(a);
   expect_ended(a, rep::Code::ProtocolMismatch, "99");
@@ -199,6 +199,30 @@ TEST_P(Connections, ClosingTellsEveryoneWhyAndRefusesNewcomers) {
   EXPECT_THAT(numbers_of(a.news), ElementsAre(5));
   EXPECT_EQ(game.left[a.id()].code(), rep::Code::HostClosed);
   EXPECT_EQ(world.count(), 0U);
+}
+
+TEST_P(Connections, ClosingDeliversTheLastStateThoughItsFirstPacketsAreLost) {
+  Peer& a = join();
+  const auto things = spawn_things(2);
+  run(kSecond);
+  a.drop(Direction::ToClient);
+  world.edit(things[0])->a = 7;
+  world.destroy(things[1]);
+  host->close("the match is over");
+  run(10);
+  a.stop_dropping();
+  expect_ended(a, rep::Code::HostClosed, "the match is over");
+  EXPECT_THAT(a.story[things[0]], ElementsAre("appeared 0", "changed 0>7", "disconnected 7"));
+  EXPECT_THAT(a.story[things[1]], ElementsAre("appeared 0", "destroyed 0"));
+}
+
+TEST_P(Connections, ClosingDoesNotWaitLongForAClientThatConfirmsNothing) {
+  Peer& a = join();
+  a.drop(Direction::ToClient);
+  spawn_things(1);
+  host->close("the match is over");
+  EXPECT_LE(run_until([&] { return host->closed(); }), 3 * kSecond);
+  expect_ended(a, rep::Code::HostClosed, "the match is over");
 }
 
 TEST_P(Connections, ACutShorterThanTheTimeOutLosesNothingReliable) {

@@ -193,7 +193,7 @@ TEST_P(Costs, MessagesAreChargedWhatTheLinkCarried) {
   std::map<std::pair<Direction, Traffic>, std::uint64_t> carried;
   a.link.set_filter([&](const rep::SimulatedPacket& packet) {
     carried[{packet.direction, packet.traffic}] += 8 * packet.bytes.size();
-    return rep::Fate{};
+    return rep::PacketFate{};
   });
   tick([&] { world.send(rep::everyone, Spark{}); });
   world.send(rep::everyone, News{.bytes = noise(5000)});

@@ -1,4 +1,7 @@
 // Objects come and go, and the client is told so.
+#include <sstream>
+#include <unordered_set>
+
 #include "scenario/scenario.h"
 
 namespace scenario {
@@ -272,6 +275,17 @@ TEST_P(Lifetime, DeadAndMadeUpIdsAreHarmless) {
   EXPECT_EQ(world.find(level.as<Thing>()), nullptr);
   EXPECT_EQ(a.client.latest(level.as<Thing>()), nullptr);
   EXPECT_THAT(a.news, IsEmpty());
+}
+
+TEST_P(Lifetime, LoopsAreRangesAndNamesPrintAndHash) {
+  const auto wanted = world.spawn(Sampler{.name = "second"});
+  world.spawn(Sampler{.name = "other"});
+  auto samplers = world.all<Sampler>();
+  const auto found = std::ranges::find_if(samplers, [](auto item) { return item.value.name == "second"; });
+  std::ostringstream out;
+  out << (*found).id << ' ' << (*found).value.name << ' ' << rep::Text("text");
+  EXPECT_EQ(out.str(), std::to_string(wanted.bits) + " second text");
+  EXPECT_EQ((std::unordered_set<rep::Ticket>{{1}, {2}, {1}}).size(), 2U);
 }
 
 }  // namespace

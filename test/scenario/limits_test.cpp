@@ -1,4 +1,5 @@
 // A client that passes a limit is dropped with the reason and counted, and the others play on.
+#include <replicate/inspect.h>
 #include <replicate/transport.h>
 
 #include "scenario/scenario.h"
@@ -57,7 +58,7 @@ class Limit : public Scenario {
     Peer& model = add();
     model.link.set_filter([&](const rep::SimulatedPacket& packet) {
       if (greeting.empty()) greeting.emplace_back(packet.bytes.begin(), packet.bytes.end());
-      return rep::Fate{};
+      return rep::PacketFate{};
     });
     connect(model);
     run_until([&] { return model.client.ready(); });
@@ -92,7 +93,7 @@ TEST_P(Limit, RepeatedPacketsCountTowardsThePacketRate) {
   join();
   Peer& noisy = join();
   noisy.link.set_filter([](const rep::SimulatedPacket& packet) {
-    return rep::Fate{.copies = packet.direction == Direction::ToHost ? 100U : 0U};
+    return rep::PacketFate{.copies = packet.direction == Direction::ToHost ? 100U : 0U};
   });
   expect_dropped(noisy, "more than 100 packets a second", &rep::HostStats::over_packet_rate);
 }
@@ -155,7 +156,7 @@ TEST_P(Limit, AClientThatGivesNoReceiptsIsSentOnlySoMuch) {
   honest.link.set_filter([&](const rep::SimulatedPacket& packet) {
     const bool is_order = packet.direction == Direction::ToHost && packet.traffic == Traffic::Reliable;
     if (is_order && orders.size() < 8) orders.emplace_back(packet.bytes.begin(), packet.bytes.end());
-    return rep::Fate{};
+    return rep::PacketFate{};
   });
   for (int i = 0; i < 8; ++i) honest.client.send(Order{.bytes = noise(1000)});
   const rep::Peer mute = callers.call("192.0.2.1:1", greeting);
@@ -200,6 +201,21 @@ TEST_P(Limit, ThoseWhoStallTheirHandshakesMakeWayAndThenRunOutOfTime) {
   EXPECT_EQ(host->stats().over_handshake_timeout, 2U);
   EXPECT_EQ(callers.closed.size(), 5U);
   EXPECT_FALSE(callers.closed.contains(honest));
+}
+
+TEST_P(Limit, OnlyAClientInTheHostsProcessMayReadInPlace) {
+  Callers& callers = open_to_callers();
+  // Where the greeting names an encoding, one of these is the byte that does.
+  for (std::size_t i = 0; i < greeting[0].size(); ++i) {
+    std::vector<Bytes> changed = greeting;
+    if (std::exchange(changed[0][i], REP_ENCODING_IN_PLACE) == REP_ENCODING_TABLES)
+      callers.call("192.0.2.1:1", changed);
+  }
+  run(3);
+  EXPECT_FALSE(callers.closed.empty());
+  for (const rep::Connection connection : world.connections()) {
+    EXPECT_NE(rep::Inspector(world).details(connection)->encoding, REP_ENCODING_IN_PLACE);
+  }
 }
 
 TEST_P(Limit, StrangersCannotFillTheLog) {

@@ -129,6 +129,37 @@ TEST_P(Messages, APausedHostRefusesUnseenAndStillLetsClientsJoin) {
   tick([&] { EXPECT_EQ(world.input(avatar).stick, 1); });
 }
 
+TEST_P(Messages, OneWithAnIntegerOutOfRangeIsNotSentAsAnother) {
+  Peer& a = join();
+  const rep::Ticket wrong = a.client.send(Order{.n = 1, .slot = 9});
+  const rep::Ticket right = a.client.send(Order{.n = 2, .slot = 2});
+  run(kSecond);
+  EXPECT_EQ(a.answers.at(wrong).status, rep::Status::Invalid);
+  EXPECT_EQ(a.answers.at(right).status, rep::Status::Accepted);
+  EXPECT_THAT(game.orders, ElementsAre(2));
+}
+
+TEST_P(Messages, MistakesThatReachNobodyAreWarnedOfOnce) {
+  start({.verdict_timeout = 1s});
+  Peer& a = join();
+  for (int i = 0; i < 2; ++i) {
+    world.send(rep::Team{0}, News{});
+    world.spawn(Thing{}, {.ticket = {1}});
+    a.client.send(Order{});
+  }
+  a.client.flush();
+  for (rep::Time now = 1s; now < 4s; now += 1s) {
+    host->receive(now);
+    host->flush();
+    a.client.receive(now);
+    a.client.flush();
+  }
+  EXPECT_THAT(warnings,
+              ElementsAre(HasSubstr("team 0"), HasSubstr("a ticket and no owner"), HasSubstr("call dispatch")));
+  peers.clear();
+  start({});
+}
+
 TEST_P(Messages, WithoutAConnectionTheOutcomeIsUnknown) {
   Peer& a = add({.latency = 100ms});
   const rep::Ticket too_early = a.client.send(Order{.n = 1});

@@ -15,7 +15,7 @@ void Peer::run_frame(rep::Time now) {
 
 void Peer::drop(rep::Direction direction) {
   link.set_filter([direction](const rep::SimulatedPacket& packet) {
-    return rep::Fate{.drop = packet.direction == direction && packet.traffic != rep::Traffic::Reliable};
+    return rep::PacketFate{.drop = packet.direction == direction && packet.traffic != rep::Traffic::Reliable};
   });
 }
 
@@ -44,11 +44,11 @@ void Peer::change(rep::AnyId object, int before, int a) {
   story[object].push_back("changed " + std::to_string(before) + ">" + std::to_string(a));
 }
 
-void Peer::vanish(rep::AnyId object, int a, rep::Cause cause) {
+void Peer::vanish(rep::AnyId object, int a, rep::VanishCause cause) {
   EXPECT_EQ(announced_.erase(object), 1U) << object.bits << " vanished while it was absent";
-  const char* why = cause == rep::Cause::Destroyed   ? "destroyed "
-                    : cause == rep::Cause::OutOfView ? "out of view "
-                                                     : "disconnected ";
+  const char* why = cause == rep::VanishCause::Destroyed   ? "destroyed "
+                    : cause == rep::VanishCause::OutOfView ? "out of view "
+                                                           : "disconnected ";
   story[object].push_back(why + std::to_string(a));
 }
 

@@ -115,7 +115,7 @@ class Peer {
   static void fail_for_lack_of(rep::AnyId object);
   void appear(rep::AnyId object, int a);
   void change(rep::AnyId object, int before, int a);
-  void vanish(rep::AnyId object, int a, rep::Cause cause);
+  void vanish(rep::AnyId object, int a, rep::VanishCause cause);
   void answer(rep::Ticket ticket, Answer given);
 
   rep::Connection connection_;

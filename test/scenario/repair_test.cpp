@@ -48,8 +48,8 @@ TEST_P(Repair, DeltasDecodeRightWhenOnlyAnOlderStateWasAcknowledged) {
   a.on_thing_changed = [&](const rep::Changed<Thing>& thing) { EXPECT_TRUE(held.contains(thing->a)) << thing->a; };
   // Only 7 is acknowledged, and late, while 10 and its successors are applied.
   a.link.set_filter([&](const rep::SimulatedPacket& packet) {
-    if (packet.direction == Direction::ToClient) return rep::Fate{.drop = step == 8 || step == 9};
-    return rep::Fate{.drop = step > 7 && step < 30, .delay = step == 7 ? 3 * kTick : 0s};
+    if (packet.direction == Direction::ToClient) return rep::PacketFate{.drop = step == 8 || step == 9};
+    return rep::PacketFate{.drop = step > 7 && step < 30, .delay = step == 7 ? 3 * kTick : 0s};
   });
   run(40, change);
   EXPECT_EQ(a[x].a, world.find(x)->a);
@@ -57,8 +57,8 @@ TEST_P(Repair, DeltasDecodeRightWhenOnlyAnOlderStateWasAcknowledged) {
   // 7 and 10 arrive in one frame, and the host hears of neither for a while.
   step = 0;
   a.link.set_filter([&](const rep::SimulatedPacket& packet) {
-    if (packet.direction == Direction::ToHost) return rep::Fate{.drop = step > 7 && step < 30};
-    return rep::Fate{.drop = step == 8 || step == 9, .delay = step == 7 ? 3 * kTick : 0s};
+    if (packet.direction == Direction::ToHost) return rep::PacketFate{.drop = step > 7 && step < 30};
+    return rep::PacketFate{.drop = step == 8 || step == 9, .delay = step == 7 ? 3 * kTick : 0s};
   });
   run(40, change);
   EXPECT_EQ(a[x].a, world.find(x)->a);

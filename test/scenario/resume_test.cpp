@@ -36,7 +36,7 @@ class Resume : public Scenario {
     peer.link.set_filter([&](const rep::SimulatedPacket& packet) {
       if (first.empty() && packet.direction == Direction::ToHost)
         first.assign(packet.bytes.begin(), packet.bytes.end());
-      return rep::Fate{};
+      return rep::PacketFate{};
     });
     peer.link.set({});
     run_until([&] { return !peer.client.interrupted(); });
@@ -47,7 +47,7 @@ class Resume : public Scenario {
   Peer& connect_with(const Bytes& greeting) {
     Peer& stranger = add();
     stranger.link.set_filter([greeting](const rep::SimulatedPacket& packet) {
-      return packet.direction == Direction::ToHost ? rep::Fate{.bytes = greeting} : rep::Fate{};
+      return packet.direction == Direction::ToHost ? rep::PacketFate{.bytes = greeting} : rep::PacketFate{};
     });
     connect(stranger);
     return stranger;

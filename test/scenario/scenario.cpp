@@ -18,7 +18,7 @@ Verdict Game::on(rep::From<Order> order) {
 }
 
 void Game::on(const rep::Left& notice) {
-  EXPECT_TRUE(left.emplace(notice.connection, notice.why).second) << "a connection left twice";
+  EXPECT_TRUE(left.emplace(notice.connection, notice.error).second) << "a connection left twice";
   if (on_left) on_left(notice.connection);
 }
 

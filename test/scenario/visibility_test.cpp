@@ -15,7 +15,7 @@ void wiretap(Peer& peer, std::set<std::uint32_t>& seen) {
       window = window >> 1U | static_cast<std::uint32_t>(packet.bytes[bit / 8] >> bit % 8) << 31U;
       seen.insert(window);
     }
-    return rep::Fate{};
+    return rep::PacketFate{};
   });
 }
 
@@ -35,6 +35,38 @@ TEST_P(Visibility, AnOwnerFieldFollowsTheOwnerThoughItIsNotTouched) {
   tick([&] { world.edit(x)->gold = 8; });
   EXPECT_EQ(a[x].gold, 0U);
   EXPECT_EQ(b[x].gold, 8U);
+}
+
+TEST_P(Visibility, ATeamsSettingLiesBetweenAConnectionsAndTheOneForAll) {
+  constexpr rep::Team kRed{1};
+  Peer& a = join();
+  Peer& b = join();
+  world.set_team(a.id(), kRed);
+  const auto x = world.spawn(Thing{});
+  const auto holders = [&](const Action& action) {
+    tick(action);
+    run(3);
+    return std::string(a.holds(x) ? "a" : "") + (b.holds(x) ? "b" : "");
+  };
+  EXPECT_EQ(holders([&] { world.hide(x); }), "");
+  EXPECT_EQ(holders([&] { world.show(x, kRed); }), "a");
+  EXPECT_EQ(holders([&] { world.set_team(b.id(), kRed); }), "ab");
+  EXPECT_EQ(holders([&] { world.hide(x, a.id()); }), "b");
+  EXPECT_EQ(holders([&] { world.reset_visibility(x, a.id()); }), "ab");
+  EXPECT_EQ(holders([&] { world.hide(x, kRed); }), "");
+  EXPECT_EQ(holders([&] { world.show(x); }), "");
+  EXPECT_EQ(holders([&] { world.set_team(b.id(), {}); }), "b");
+  EXPECT_EQ(holders([&] { world.reset_visibility(x, kRed); }), "ab");
+
+  // The next object in its place starts afresh.
+  world.hide(x, kRed);
+  tick([&] { world.destroy(x); });
+  run(3);
+  const auto y = world.spawn(Thing{});
+  show(y);
+  world.hide(y, rep::Team{2});
+  run(3);
+  EXPECT_TRUE(a.holds(y));
 }
 
 TEST_P(Visibility, WhatAClientMayNotSeeIsNeverOnTheWireToIt) {

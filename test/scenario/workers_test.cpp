@@ -39,7 +39,7 @@ class Workers : public Scenario {
       peer.link.set_filter([&transcript, i](const rep::SimulatedPacket& packet) {
         if (packet.direction == Direction::ToClient)
           transcript[i].emplace_back(packet.bytes.begin(), packet.bytes.end());
-        return rep::Fate{};
+        return rep::PacketFate{};
       });
       look(peer.id(), {}, 0);
       avatars.push_back(spawn_avatar(peer, {between(-200, 200), between(-200, 200), 0}));

@@ -80,7 +80,7 @@ class Player {
 
   struct Ending {
     rep::Id<net::Rocket> id;
-    rep::Cause cause;
+    rep::VanishCause cause;
     rep::Id<net::Rocket> successor;
   };
 

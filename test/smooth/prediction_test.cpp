@@ -230,7 +230,8 @@ TEST(Input, TheSurplusAfterAStallIsDitchedWithNoPressLostOrDoubled) {
     std::optional<rep::Time> end;
     player.link.set_filter([&](const rep::SimulatedPacket& packet) {
       if (!end) end = packet.time + stall;
-      return rep::Fate{.delay = packet.direction == rep::Direction::ToHost ? std::max(*end - packet.time, {}) : 0s};
+      return rep::PacketFate{.delay =
+                                 packet.direction == rep::Direction::ToHost ? std::max(*end - packet.time, {}) : 0s};
     });
     match.run(stall + 2s);
     EXPECT_GT(match.stats(player).inputs_ditched, 0U);

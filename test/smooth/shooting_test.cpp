@@ -15,7 +15,7 @@ class PredictedSpawn : public testing::TestWithParam<int> {
   PredictedSpawn() {
     // The host's rocket flies a metre to the side of the predicted one.
     match.on_launch = [this](rep::Connection sender, rep::Ticket ticket) {
-      real = match.world.spawn(net::Rocket{.at = {0, 1}}, {.owner = sender, .ticket = ticket});
+      real = match.world.spawn(rep::Pending<net::Launch>{sender, ticket}, net::Rocket{.at = {0, 1}});
       born = match.world.tick();
       return rep::accept;
     };
@@ -38,7 +38,7 @@ class PredictedSpawn : public testing::TestWithParam<int> {
     EXPECT_EQ(on_screen.most, 1);
     ASSERT_EQ(player.rockets_vanished.size(), 1U);
     EXPECT_EQ(player.rockets_vanished[0].id, guess);
-    EXPECT_EQ(player.rockets_vanished[0].cause, rep::Cause::Matched);
+    EXPECT_EQ(player.rockets_vanished[0].cause, rep::VanishCause::Matched);
     EXPECT_EQ(player.rockets_vanished[0].successor, real);
     const net::Rocket* rocket = player.client.shown(real);
     ASSERT_NE(rocket, nullptr);
@@ -103,7 +103,7 @@ TEST_P(PredictedSpawn, IsRemovedOnceIfRefused) {
   launch();
   match.run(1s);
   expect_the_guess_removed_once_and_nothing_left();
-  EXPECT_EQ(player.rockets_vanished.at(0).cause, rep::Cause::Refused);
+  EXPECT_EQ(player.rockets_vanished.at(0).cause, rep::VanishCause::Unmatched);
 }
 
 TEST_P(PredictedSpawn, IsNeverShownTwiceWhenRequestsAndAnswersAreLost) {
@@ -115,7 +115,7 @@ TEST_P(PredictedSpawn, IsNeverShownTwiceWhenRequestsAndAnswersAreLost) {
     match.run(3s);
     expect_the_guess_removed_once_and_nothing_left();
   }
-  const auto matched = std::ranges::count(player.rockets_vanished, rep::Cause::Matched, &Player::Ending::cause);
+  const auto matched = std::ranges::count(player.rockets_vanished, rep::VanishCause::Matched, &Player::Ending::cause);
   EXPECT_EQ(matched, match.host.stats().accepted);
   EXPECT_GT(matched, 25);
 }
@@ -165,6 +165,38 @@ Hits shoot_at(const char* title, const std::function<double(double)>& path, cons
 
 double straight(double tick) { return tick * kStride; }
 
+TEST(Rewind, FindsAnObjectExactlyWhileTheShooterWasShownIt) {
+  Match match;
+  const auto target = match.spawn_on<net::Runner>(straight);
+  const auto other = match.spawn_on<net::Runner>([](double) { return -5; });
+  Player& player = match.join({.link = kCleanLink});
+  int frame = 0;
+  player.draw = [&] {
+    if (++frame % 7 == 0) player.client.send(net::Shoot{.aim = {player.client.shown(target) != nullptr ? 1.0F : 0.0F}});
+  };
+  match.scripts.emplace_back([&](rep::Step step) {
+    if (step.tick % 40 == 0) match.world.hide(target);
+    if (step.tick % 40 == 20) match.world.reset_visibility(target);
+  });
+  std::array<int, 2> shots{};
+  int fair_shots_missed = 0;
+  int blind_shots_hit = 0;
+  match.on_shot = [&](const rep::From<net::Shoot>& shot) {
+    const net::Runner* first = match.world.rewind(shot, other);
+    const bool found = match.world.rewind(shot, target) != nullptr;
+    EXPECT_EQ(first->at.x, -5);
+    const bool seen = shot->aim.x != 0;
+    ++shots[seen ? 1 : 0];
+    fair_shots_missed += seen && !found ? 1 : 0;
+    blind_shots_hit += !seen && found ? 1 : 0;
+  };
+  match.run(20s);
+  EXPECT_GT(std::min(shots[0], shots[1]), 150);
+  EXPECT_EQ(fair_shots_missed, 0);
+  // The tick before it appears counts as seen.
+  EXPECT_LE(blind_shots_hit, shots[0] / 10);
+}
+
 TEST(TenMinutes, ShotsAtARunningTargetHit) {
   const Hits hits = shoot_at<net::Runner>("Running target", straight, {}, 10min);
   EXPECT_GE(hits.compensated, 99);
@@ -191,7 +223,7 @@ TEST(Rewind, HoldsAnOldClaimToTheLimit) {
   const auto target = match.spawn_on<net::Runner>(straight);
   Player& player = match.join({.link = kCleanLink});
   player.link.set_filter([](const rep::SimulatedPacket& packet) {
-    return rep::Fate{.delay = packet.traffic == rep::Traffic::Messages ? 600ms : 0ms};
+    return rep::PacketFate{.delay = packet.traffic == rep::Traffic::Messages ? 600ms : 0ms};
   });
   Tally ticks_back;
   match.on_shot = [&](const rep::From<net::Shoot>& shot) {

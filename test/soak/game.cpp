@@ -108,8 +108,8 @@ void Game::on(rep::Returned returned) {
 
 void Game::on(const rep::Left& left) {
   require(accounts_.erase(left.connection) == 1, "a connection left twice");
-  if (left.why.code() == rep::Code::BadPacket || left.why.code() == rep::Code::OverLimit) {
-    throw std::runtime_error("the host dropped an honest client: " + left.why.message());
+  if (left.error.code() == rep::Code::BadPacket || left.error.code() == rep::Code::OverLimit) {
+    throw std::runtime_error("the host dropped an honest client: " + left.error.message());
   }
 }
 

@@ -97,8 +97,8 @@ void Player::partition(rep::Time length) {
 void Player::corrupt() {
   corrupting_ = true;
   const rep::Direction way = random_.one_of({rep::Direction::ToHost, rep::Direction::ToClient});
-  link_.set_filter([this, way, bit = random_.bits(),
-                    victim = std::vector<std::uint8_t>()](const rep::SimulatedPacket& packet) mutable -> rep::Fate {
+  link_.set_filter([this, way, bit = random_.bits(), victim = std::vector<std::uint8_t>()](
+                       const rep::SimulatedPacket& packet) mutable -> rep::PacketFate {
     if (packet.direction != way || packet.traffic != rep::Traffic::Reliable || packet.bytes.empty()) return {};
     if (victim.empty() && packet.attempt == 1) {
       victim.assign(packet.bytes.begin(), packet.bytes.end());
@@ -106,7 +106,7 @@ void Player::corrupt() {
       ++totals_->corruptions;
     }
     if (!std::ranges::equal(packet.bytes, victim)) return {};
-    rep::Fate fate{.bytes = victim};
+    rep::PacketFate fate{.bytes = victim};
     (*fate.bytes)[bit / 8 % victim.size()] ^= 1U << bit % 8;
     return fate;
   });

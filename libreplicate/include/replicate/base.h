@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,15 @@ using Time = std::chrono::nanoseconds;
 using Tick = rep_tick;
 using Step = rep_step;
 using Log = rep_log;
+
+enum class LogLevel { Info = REP_LOG_INFO, Warning = REP_LOG_WARNING, Error = REP_LOG_ERROR };
+
+// For a config's `log`. The library warns there of mistakes in the game, and prints nothing without one.
+inline constexpr Log log_to_stderr{[](void* /*user*/, rep_log_level level, const char* line) {
+                                     std::fprintf(stderr, "replicate: %s%s\n",
+                                                  level == REP_LOG_INFO ? "" : "warning: ", line);
+                                   },
+                                   nullptr};
 
 // Why something failed, or why a connection ended. c/base.h describes each.
 enum class Code {

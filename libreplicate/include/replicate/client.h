@@ -107,6 +107,8 @@ class Client {
   // Rises from 0 while loading, and is 1 exactly when ready.
   float progress() const { return rep_client_progress(handle()); }
   Connection connection() const { return {rep_client_connection(handle())}; }
+  // The host's steps a second; 0 unless joined.
+  std::uint32_t tick_rate() const { return rep_client_tick_rate(handle()); }
   // The host's tick in the newest state received.
   Tick tick() const { return rep_client_tick(handle()); }
 
@@ -126,7 +128,7 @@ class Client {
  private:
   template <class T>
   auto loop(rep_timeline timeline, bool owned_only) const {
-    detail::ObjectSource<T, rep_client, rep_replica_cursor, rep_client_next> source{handle()};
+    detail::ObjectSource<T, rep_client, rep_cursor, rep_client_next> source{handle()};
     rep_client_begin(handle(), timeline, detail::type_key<std::remove_const_t<T>>(), owned_only, &source.cursor);
     return detail::Loop(source);
   }
@@ -191,7 +193,7 @@ class Client {
   }
 
   // Shows at once, under an id of its own, an object that the host should spawn with this ticket. It vanishes once: as
-  // Matched when the host's object appears, or else as Refused.
+  // Matched when the host's object appears, or else as Unmatched.
   template <Object T>
   Id<T> predict_spawn(Ticket ticket, const T& value) {
     return {rep_client_predict_spawn(handle(), ticket.id, Traits<T>::type, &value)};

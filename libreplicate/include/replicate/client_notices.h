@@ -35,6 +35,8 @@ struct Disconnected {
   Error error;
 };
 
+namespace detail {
+
 template <class T>
 struct ObjectNotice {
   Id<T> id;
@@ -44,13 +46,15 @@ struct ObjectNotice {
   const T& operator*() const { return value; }
 };
 
+}  // namespace detail
+
 // For one object, Appeared and Vanished alternate.
-template <class T>
-struct Appeared : ObjectNotice<T> {};
+template <Object T>
+struct Appeared : detail::ObjectNotice<T> {};
 
 // Fires for any field, or where the table marks some `notify`, for those.
-template <class T>
-struct Changed : ObjectNotice<T> {
+template <Object T>
+struct Changed : detail::ObjectNotice<T> {
   const T& before;
   const std::uint64_t* fields;
 
@@ -65,27 +69,27 @@ struct Changed : ObjectNotice<T> {
   }
 };
 
-enum class Cause {
+enum class VanishCause {
   Destroyed = REP_VANISH_DESTROYED,
   OutOfView = REP_VANISH_OUT_OF_VIEW,
   Disconnected = REP_VANISH_DISCONNECTED,
   // A predicted spawn gave way to the host's object,
   Matched = REP_VANISH_MATCHED,
   // or none came.
-  Refused = REP_VANISH_REFUSED,
+  Unmatched = REP_VANISH_UNMATCHED,
 };
 
 // Carries the last state that the client held.
-template <class T>
-struct Vanished : ObjectNotice<T> {
-  Cause cause;
+template <Object T>
+struct Vanished : detail::ObjectNotice<T> {
+  VanishCause cause;
   // When matched, the host's object, which appears next.
   Id<T> successor;
 };
 
 // An object that one of this one's references names has appeared or vanished.
-template <class T>
-struct Rebound : ObjectNotice<T> {
+template <Object T>
+struct Rebound : detail::ObjectNotice<T> {
   AnyId target;
   bool present;
 };
@@ -97,6 +101,7 @@ enum class Status {
   Unknown = REP_STATUS_UNKNOWN,
   Paused = REP_STATUS_PAUSED,
   Unanswered = REP_STATUS_UNANSWERED,
+  Invalid = REP_STATUS_INVALID,
 };
 
 // The one answer to a hello, request or command.

@@ -1,8 +1,8 @@
 // The loops behind a schema's generated `dispatch`. They run in the game's own binary and between library calls, so a
 // handler may spawn, destroy, send, kick or disconnect.
 //
-// Every message needs an `on` overload, or the build fails. Notices are optional, but for Changed<T> where T marks a
-// field `notify`.
+// Every message needs a public `on` overload, or the build fails. Notices are optional, but for Changed<T> where T
+// marks a field `notify`.
 #pragma once
 
 #include <string>
@@ -15,11 +15,25 @@
 namespace replicate::detail {
 
 template <class Handler, class Notice>
-concept Handles = requires(Handler& handler, Notice notice) { handler.on(notice); };
+concept TakesRvalue = requires(Handler& handler, Notice notice) { handler.on(static_cast<Notice&&>(notice)); };
+template <class Handler, class Notice>
+concept Handles = TakesRvalue<Handler, Notice> || requires(Handler& handler, Notice notice) { handler.on(notice); };
+
+// Only a handler with a catch-all takes this.
+struct NoNotice {};
 
 template <class Handler, class Notice>
-void offer(Handler& handler, Notice notice) {
-  if constexpr (Handles<Handler, Notice>) handler.on(notice);
+decltype(auto) hand_over(Handler& handler, Notice notice) {
+  if constexpr (TakesRvalue<Handler, Notice>) {
+    return handler.on(static_cast<Notice&&>(notice));
+  } else {
+    return handler.on(notice);
+  }
+}
+
+template <class Handler, class Notice>
+void offer(Handler& handler, const Notice& notice) {
+  if constexpr (Handles<Handler, Notice>) hand_over(handler, notice);
 }
 
 inline Error error_of(rep_code code, rep_text reason) { return {static_cast<Code>(code), std::string(view(reason))}; }
@@ -29,13 +43,13 @@ void deliver(World world, Handler& handler, const rep_world_notice& notice) {
   if constexpr (OfKind<T, Kind::Hello, Kind::Request, Kind::Command>) {
     static_assert(Handles<Handler, From<T>>, "the host's handler needs on(From<T>) for this message");
     const From<T> from{{{notice.connection}, {notice.ticket}}, *static_cast<const T*>(notice.message)};
-    if constexpr (std::is_void_v<decltype(handler.on(from))>) {
+    if constexpr (std::is_void_v<decltype(hand_over(handler, from))>) {
       static_assert(std::is_void_v<typename Traits<T>::Refusal>,
                     "this message names a refusal enum, so its handler must return a Verdict");
-      handler.on(from);
+      hand_over(handler, from);
       world.answer(from, accept);
     } else {
-      world.answer(from, handler.on(from));
+      world.answer(from, hand_over(handler, from));
     }
   }
 }
@@ -44,14 +58,16 @@ template <class T, class Handler>
 void deliver_object(Handler& handler, const rep_client_notice& notice) {
   static_assert(!Traits<T>::notify || Handles<Handler, Changed<T>>,
                 "this object marks a field `notify`, so the client's handler needs on(Changed<T>)");
+  static_assert(!Handles<Handler, const T&> || Handles<Handler, NoNotice>,
+                "an object never comes bare: handle Appeared<T>, Changed<T> or Vanished<T>");
   const ObjectNotice<T> object{{notice.id}, *static_cast<const T*>(notice.value)};
-  if (notice.kind == REP_NOTICE_APPEARED) {
+  if (notice.kind == REP_CLIENT_NOTICE_APPEARED) {
     offer(handler, Appeared<T>{object});
-  } else if (notice.kind == REP_NOTICE_CHANGED && (notice.notify || !Traits<T>::notify)) {
+  } else if (notice.kind == REP_CLIENT_NOTICE_CHANGED && (notice.notify || !Traits<T>::notify)) {
     offer(handler, Changed<T>{object, *static_cast<const T*>(notice.before), notice.fields});
-  } else if (notice.kind == REP_NOTICE_VANISHED) {
-    offer(handler, Vanished<T>{object, static_cast<Cause>(notice.cause), {notice.target}});
-  } else if (notice.kind == REP_NOTICE_REBOUND) {
+  } else if (notice.kind == REP_CLIENT_NOTICE_VANISHED) {
+    offer(handler, Vanished<T>{object, static_cast<VanishCause>(notice.cause), {notice.target}});
+  } else if (notice.kind == REP_CLIENT_NOTICE_REBOUND) {
     offer(handler, Rebound<T>{object, {notice.target}, notice.present});
   }
 }
@@ -81,17 +97,17 @@ void dispatch(TypeList<T...> /*types*/, World world, Handler& handler) {
   auto notice = sized<rep_world_notice>();
   while (rep_world_poll(world.handle(), &notice)) {
     const Connection connection{notice.connection};
-    if (notice.kind == REP_WORLD_MESSAGE) {
+    if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
       ((notice.type == Traits<T>::type ? deliver<T>(world, handler, notice) : void()), ...);
-    } else if (notice.kind == REP_WORLD_JOINED) {
+    } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
       offer(handler, Joined{connection});
-    } else if (notice.kind == REP_WORLD_LOADED) {
+    } else if (notice.kind == REP_WORLD_NOTICE_LOADED) {
       offer(handler, Loaded{connection});
-    } else if (notice.kind == REP_WORLD_AWAY) {
+    } else if (notice.kind == REP_WORLD_NOTICE_AWAY) {
       offer(handler, Away{connection, error_of(notice.code, notice.reason)});
-    } else if (notice.kind == REP_WORLD_RETURNED) {
+    } else if (notice.kind == REP_WORLD_NOTICE_RETURNED) {
       offer(handler, Returned{connection});
-    } else if (notice.kind == REP_WORLD_LEFT) {
+    } else if (notice.kind == REP_WORLD_NOTICE_LEFT) {
       offer(handler, Left{connection, error_of(notice.code, notice.reason)});
     }
   }
@@ -101,15 +117,15 @@ template <class... T, class Handler>
 void dispatch(TypeList<T...> /*types*/, Client& client, Handler& handler) {
   auto notice = sized<rep_client_notice>();
   while (rep_client_poll(client.handle(), &notice)) {
-    if (notice.kind == REP_NOTICE_CONNECTED) {
+    if (notice.kind == REP_CLIENT_NOTICE_CONNECTED) {
       offer(handler, Connected{client.connection()});
-    } else if (notice.kind == REP_NOTICE_READY) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_READY) {
       offer(handler, Ready{});
-    } else if (notice.kind == REP_NOTICE_INTERRUPTED) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_INTERRUPTED) {
       offer(handler, Interrupted{error_of(notice.code, notice.reason)});
-    } else if (notice.kind == REP_NOTICE_RESUMED) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_RESUMED) {
       offer(handler, Resumed{});
-    } else if (notice.kind == REP_NOTICE_DISCONNECTED) {
+    } else if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED) {
       offer(handler, Disconnected{error_of(notice.code, notice.reason)});
     } else {
       ((notice.type == Traits<T>::type ? deliver<T>(handler, notice) : void()), ...);

@@ -55,7 +55,7 @@ class Host {
   void refuse_joins(std::string_view reason = {}) { rep_host_refuse_joins(handle(), detail::text(reason)); }
   void allow_joins() { rep_host_allow_joins(handle()); }
 
-  // Ends every connection and refuses new ones. Keep receiving and flushing until `closed`, a few seconds at most.
+  // Ends every connection once it has the world's last state. Keep receiving and flushing until `closed`, 5 s at most.
   void close(std::string_view reason = {}) { rep_host_close(handle(), detail::text(reason)); }
   bool closed() const { return rep_host_closed(handle()); }
 

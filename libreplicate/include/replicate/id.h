@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 #include <type_traits>
 
 namespace replicate {
@@ -52,9 +53,25 @@ struct Team {
 struct Ticket {
   std::uint64_t id = 0;
 
+  constexpr explicit operator bool() const { return id != 0; }
   friend constexpr auto operator<=>(Ticket, Ticket) = default;
 };
 
+template <class Char, class CharTraits, class T>
+std::basic_ostream<Char, CharTraits>& operator<<(std::basic_ostream<Char, CharTraits>& out, Id<T> id) {
+  return out << id.bits;
+}
+
+namespace detail {
+
+struct HashById {
+  template <class T>
+  std::size_t operator()(T name) const noexcept {
+    return std::hash<std::uint64_t>{}(name.id);
+  }
+};
+
+}  // namespace detail
 }  // namespace replicate
 
 template <class T>
@@ -63,8 +80,8 @@ struct std::hash<replicate::Id<T>> {
 };
 
 template <>
-struct std::hash<replicate::Connection> {
-  std::size_t operator()(replicate::Connection connection) const noexcept {
-    return std::hash<std::uint64_t>{}(connection.id);
-  }
-};
+struct std::hash<replicate::Connection> : replicate::detail::HashById {};
+template <>
+struct std::hash<replicate::Team> : replicate::detail::HashById {};
+template <>
+struct std::hash<replicate::Ticket> : replicate::detail::HashById {};

@@ -33,8 +33,8 @@ class ModuleContext {
   std::span<const char* const> arguments() const { return arguments_; }
 
   // Writes one line to the server's log.
-  void log(std::string_view line, rep_log_level level = REP_LOG_INFO) const {
-    if (log_.write != nullptr) log_.write(log_.user, level, std::string(line).c_str());
+  void log(std::string_view line, LogLevel level = LogLevel::Info) const {
+    if (log_.write != nullptr) log_.write(log_.user, static_cast<rep_log_level>(level), std::string(line).c_str());
   }
 
   // Ends the server when this step is over, as at the end of a match. Clients are told the reason.
@@ -63,9 +63,9 @@ bool guarded([[maybe_unused]] const ModuleContext& context, [[maybe_unused]] con
     action();
     return true;
   } catch (const std::exception& error) {
-    context.log(std::string(what) + ": " + error.what(), REP_LOG_ERROR);
+    context.log(std::string(what) + ": " + error.what(), LogLevel::Error);
   } catch (...) {
-    context.log(std::string(what) + ": it threw something other than a std::exception", REP_LOG_ERROR);
+    context.log(std::string(what) + ": it threw something other than a std::exception", LogLevel::Error);
   }
   return false;
 #else
@@ -95,6 +95,8 @@ class Module {
 
   static const rep_host_config* config() {
     if constexpr (requires { Game::config; }) {
+      static_assert(!std::is_member_pointer_v<decltype(&Game::config)>,
+                    "a game's `config` must be a static HostConfig");
       static const rep_host_config result = Game::config.to_c();
       return &result;
     } else {

@@ -56,7 +56,7 @@ struct SimulatedPacket {
 };
 
 // What a filter decides. `{}` leaves the packet to the conditions.
-struct Fate {
+struct PacketFate {
   // For a reliable packet, this attempt only.
   bool drop = false;
   // On top of the conditions.
@@ -75,7 +75,7 @@ using LinkStats = rep_simulator_stats;
 // are meant to share its bandwidth, filter and counters.
 class SimulatedLink {
  public:
-  using Filter = std::function<Fate(const SimulatedPacket&)>;
+  using Filter = std::function<PacketFate(const SimulatedPacket&)>;
 
   explicit SimulatedLink(const LinkConditions& conditions = {}, std::uint64_t seed = 1)
       : handle_(rep_simulator_create(seed)) {
@@ -119,11 +119,11 @@ class SimulatedLink {
 
  private:
   static void run_filter(void* user, rep_simulated_packet* raw) noexcept {
-    const Fate fate = (*static_cast<Filter*>(user))({.direction = static_cast<Direction>(raw->direction),
-                                                     .traffic = static_cast<Traffic>(raw->traffic),
-                                                     .bytes = {raw->data, raw->length},
-                                                     .attempt = raw->attempt,
-                                                     .time = Time(raw->time)});
+    const PacketFate fate = (*static_cast<Filter*>(user))({.direction = static_cast<Direction>(raw->direction),
+                                                           .traffic = static_cast<Traffic>(raw->traffic),
+                                                           .bytes = {raw->data, raw->length},
+                                                           .attempt = raw->attempt,
+                                                           .time = Time(raw->time)});
     raw->drop = fate.drop;
     raw->delay = fate.delay.count();
     raw->copies = fate.copies;

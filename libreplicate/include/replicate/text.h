@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -72,5 +73,16 @@ class String {
   std::uint32_t size_ = 0;
   std::array<char, N + 1> data_{};
 };
+
+template <class CharTraits>
+std::basic_ostream<char, CharTraits>& operator<<(std::basic_ostream<char, CharTraits>& out,
+                                                 const std::same_as<Text> auto& text) {
+  return out << text.view();
+}
+
+template <class CharTraits, std::size_t N>
+std::basic_ostream<char, CharTraits>& operator<<(std::basic_ostream<char, CharTraits>& out, const String<N>& text) {
+  return out << text.view();
+}
 
 }  // namespace replicate

@@ -16,7 +16,7 @@ namespace replicate {
 // serves them on its workers. Elsewhere a port is one socket, for at most 4,095 clients.
 inline Endpoint udp(std::string_view address, const Encryption& options = {}) {
   const rep_encryption raw = detail::raw(options);
-  return Endpoint(rep_udp_with(detail::text(address), &raw));
+  return Endpoint(rep_udp(detail::text(address), &raw));
 }
 
 }  // namespace replicate

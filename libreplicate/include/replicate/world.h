@@ -86,6 +86,13 @@ class World {
     raw.ticket = options.ticket.id;
     return {rep_world_spawn(handle_, Traits<T>::type, &value, &raw)};
   }
+  // For the message that asked for it: the sender owns it, and it takes the place of what the sender predicted.
+  template <class Message, Object T>
+  Id<T> spawn(const Pending<Message>& cause, const T& value, SpawnOptions options = {}) {
+    options.owner = cause.sender;
+    options.ticket = cause.ticket;
+    return spawn(value, options);
+  }
   bool destroy(AnyId id) { return rep_world_destroy(handle_, id.bits); }
   bool alive(AnyId id) const { return rep_world_type_of(handle_, id.bits) != 0; }
 
@@ -138,7 +145,7 @@ class World {
   void teleport(AnyId id) { rep_world_teleport(handle_, id.bits); }
 
   // Lag compensation: the object as the sender of this message was shown it, at most the host's max_rewind ago. Null if
-  // it is gone, or was not there then. T must be marked `history`. Lasts until the next call.
+  // it is gone, or was not in the sender's view then. T must be marked `history`. Lasts until the step ends.
   template <class Message, Object T>
   const T* rewind(const Pending<Message>& message, Id<T> id) const {
     return static_cast<const T*>(
@@ -157,10 +164,16 @@ class World {
   void set_team(AnyId id, Team team) { rep_world_set_team(handle_, id.bits, team.id); }
   void set_team(Connection connection, Team team) { rep_world_set_connection_team(handle_, connection.id, team.id); }
 
-  // These override distance, never the type's audience. A setting for one connection wins over the one for all.
+  // These override distance, never the type's audience. A connection's setting wins over its team's, and that over the
+  // one for all.
   void show(AnyId id, Connection to) { set_visibility(id, to, REP_VISIBILITY_SHOWN); }
   void hide(AnyId id, Connection from) { set_visibility(id, from, REP_VISIBILITY_HIDDEN); }
   void reset_visibility(AnyId id, Connection of) { set_visibility(id, of, REP_VISIBILITY_AUTOMATIC); }
+  void show(AnyId id, Team to) { rep_world_set_team_visibility(handle_, id.bits, to.id, REP_VISIBILITY_SHOWN); }
+  void hide(AnyId id, Team from) { rep_world_set_team_visibility(handle_, id.bits, from.id, REP_VISIBILITY_HIDDEN); }
+  void reset_visibility(AnyId id, Team of) {
+    rep_world_set_team_visibility(handle_, id.bits, of.id, REP_VISIBILITY_AUTOMATIC);
+  }
   void show(AnyId id) { rep_world_set_visibility(handle_, id.bits, 0, REP_VISIBILITY_SHOWN); }
   void hide(AnyId id) { rep_world_set_visibility(handle_, id.bits, 0, REP_VISIBILITY_HIDDEN); }
   void reset_visibility(AnyId id) { rep_world_set_visibility(handle_, id.bits, 0, REP_VISIBILITY_AUTOMATIC); }

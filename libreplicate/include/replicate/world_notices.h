@@ -41,7 +41,7 @@ struct Loaded {
 // Returned or Left.
 struct Away {
   Connection connection;
-  Error why;
+  Error error;
 };
 
 struct Returned {
@@ -51,7 +51,7 @@ struct Returned {
 // What the connection still owns when this step ends is destroyed.
 struct Left {
   Connection connection;
-  Error why;
+  Error error;
 };
 
 inline constexpr struct Accept {

@@ -8,7 +8,8 @@
 namespace replicate::impl {
 namespace {
 
-std::atomic<void (*)(const char*)> fatal_hook{nullptr};
+std::atomic<void (*)(void*, const char*)> fatal_hook{nullptr};
+std::atomic<void*> fatal_user{nullptr};
 
 }  // namespace
 
@@ -16,7 +17,7 @@ rep_error* release(Error error) { return error ? new rep_error(std::move(error))
 
 void fatal(const std::string& message) {
   if (auto* hook = fatal_hook.load()) {
-    hook(message.c_str());
+    hook(fatal_user, message.c_str());
   } else {
     std::fprintf(stderr, "replicate: %s\n", message.c_str());
   }
@@ -30,6 +31,9 @@ const char* rep_error_message(const rep_error* error) noexcept {
   return error != nullptr ? error->message.c_str() : "";
 }
 void rep_error_free(rep_error* error) noexcept { delete error; }
-void rep_set_fatal_hook(void (*hook)(const char*)) noexcept { replicate::impl::fatal_hook = hook; }
+void rep_set_fatal_hook(void (*hook)(void*, const char*), void* user) noexcept {
+  replicate::impl::fatal_user = user;
+  replicate::impl::fatal_hook = hook;
+}
 void rep_fatal(const char* message) noexcept { replicate::impl::fatal(message); }
 const char* rep_version() noexcept { return REPLICATE_VERSION; }

@@ -78,7 +78,7 @@ void rep_client::end(Error why) {
   state = REP_CLIENT_DISCONNECTED;
   errands.abandon();
   replicas.clear(tick);
-  replicas.notices.push({.kind = REP_NOTICE_DISCONNECTED, .tick = tick, .error = std::move(why)});
+  replicas.notices.push({.kind = REP_CLIENT_NOTICE_DISCONNECTED, .tick = tick, .error = std::move(why)});
 }
 
 void rep_client::receive(Time now) {
@@ -104,12 +104,12 @@ Error rep_client::handle(Line::Event& event) {
     case Line::Event::Kind::Body:
       return receive_envelope(event.channel, event.body);
     case Line::Event::Kind::Interrupted:
-      replicas.timeline.add({.kind = REP_NOTICE_INTERRUPTED, .error = std::move(event.error)});
+      replicas.timeline.add({.kind = REP_CLIENT_NOTICE_INTERRUPTED, .error = std::move(event.error)});
       return {};
     case Line::Event::Kind::Resumed:
       session->resume(event.tick);
       ++stats.resumed;
-      replicas.timeline.add({.kind = REP_NOTICE_RESUMED});
+      replicas.timeline.add({.kind = REP_CLIENT_NOTICE_RESUMED});
       return {};
     case Line::Event::Kind::Ended:
       break;
@@ -144,7 +144,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   session.emplace(*schema, *welcome, make_state_reader(config.encoding, plans, replicas.pool), replicas, config, stats,
                   now_);
   state = REP_CLIENT_LOADING;
-  replicas.timeline.add({.kind = REP_NOTICE_CONNECTED});
+  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
   return {};
 }
 
@@ -154,7 +154,7 @@ Error rep_client::receive_progress(float done) {
   session->progress = std::max(session->progress, done);
   if (done < 1) return {};
   state = REP_CLIENT_READY;
-  replicas.timeline.add({.kind = REP_NOTICE_READY});
+  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_READY});
   return {};
 }
 
@@ -166,7 +166,7 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   if (type->kind == Kind::Effect && !session->effects.admit(message.ticket)) return {};
   auto value = std::make_unique<TableValue>();
   if (Error error = value->read(*type, message.body)) return error;
-  replicas.timeline.add({.kind = REP_NOTICE_MESSAGE,
+  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
                          .type = type,
                          .tick = session->plausible(message.tick),
                          .message = std::move(value)});
@@ -176,8 +176,18 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
 bool rep_client::next_step(rep_step& step) { return session && session->next_step(now_, step); }
 
 rep_ticket rep_client::send(const Type& type, const void* message) {
-  return errands.add(type, write_message(writer_, type, message, corrections), session ? session->shown_time() : 0,
-                     state != REP_CLIENT_DISCONNECTED, config.max_size, log);
+  std::vector<const Variable*> corrected;
+  const Bytes body = writer_.write_message(type, message != nullptr ? message : type.layout.defaults.data(), corrected);
+  // The nearest integer is not nearly the same order, as the nearest place is.
+  const auto wrong = std::ranges::find(corrected, Coding::Integer, &Variable::coding);
+  if (wrong != corrected.end()) {
+    log.warn(
+        fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
+    return errands.add_invalid(type);
+  }
+  for (const Variable* variable : corrected) corrections.note(*variable);
+  return errands.add(type, body, session ? session->shown_time() : 0, state != REP_CLIENT_DISCONNECTED, config.max_size,
+                     log);
 }
 
 void rep_client::flush() {

@@ -7,7 +7,7 @@
 
 using namespace replicate::impl;
 
-static_assert(sizeof(Replicas::Cursor) <= sizeof(rep_replica_cursor::hidden));
+static_assert(sizeof(Replicas::Cursor) <= sizeof(rep_cursor::hidden));
 
 rep_client* rep_client_create(const rep_schema* schema, const rep_client_config* config) noexcept {
   if (schema == nullptr) fatal("a client needs a schema");
@@ -23,6 +23,9 @@ void rep_client_set_token(rep_client* client, rep_text token) noexcept {
 }
 bool rep_client_interrupted(const rep_client* client) noexcept { return client->interrupted(); }
 bool rep_client_paused(const rep_client* client) noexcept { return client->session && client->session->paused; }
+uint32_t rep_client_tick_rate(const rep_client* client) noexcept {
+  return client->session ? client->session->tick_rate() : 0;
+}
 void rep_client_disconnect(rep_client* client) noexcept { client->leave(); }
 rep_client_state rep_client_get_state(const rep_client* client) noexcept { return client->state; }
 float rep_client_progress(const rep_client* client) noexcept { return client->session ? client->session->progress : 0; }
@@ -63,7 +66,7 @@ bool rep_client_owns(const rep_client* client, rep_id id) noexcept {
 }
 
 void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, bool owned_only,
-                      rep_replica_cursor* cursor) noexcept {
+                      rep_cursor* cursor) noexcept {
   Replicas::Cursor loop{.timeline = timeline,
                         .end_type = static_cast<std::uint32_t>(client->plans.size()),
                         .spawns = static_cast<std::uint32_t>(client->replicas.provisionals.objects().size()),
@@ -76,7 +79,7 @@ void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, 
   store(cursor->hidden, loop);
 }
 
-bool rep_client_next(rep_client* client, rep_replica_cursor* cursor) noexcept {
+bool rep_client_next(rep_client* client, rep_cursor* cursor) noexcept {
   auto loop = load<Replicas::Cursor>(cursor->hidden);
   cursor->value = client->replicas.next(loop, cursor->id, client->shared_world());
   store(cursor->hidden, loop);

@@ -23,13 +23,19 @@ rep_ticket Errands::add(const Type& type, Bytes body, double shown, bool can_sen
   const std::size_t limit = request ? kMaxPacket : max_size;
   if (size > limit) log.warn(fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, size, limit));
   if (size > limit || !can_send) {
-    conclude(ticket, REP_STATUS_UNKNOWN);
+    conclude(ticket, size > limit ? REP_STATUS_INVALID : REP_STATUS_UNKNOWN);
   } else if (request) {
     requests_.emplace_back(ticket, std::move(packet));
   } else {
     commands_.push({std::make_shared<Buffer>(std::move(packet)), {}});
   }
   return ticket;
+}
+
+rep_ticket Errands::add_invalid(const Type& type) {
+  open_[++last_ticket_] = {&type};
+  conclude(last_ticket_, REP_STATUS_INVALID);
+  return last_ticket_;
 }
 
 Error Errands::receive(const envelope::Outcome& outcome, Time deadline) {
@@ -70,7 +76,7 @@ void Errands::conclude(rep_ticket ticket, rep_status status, std::int64_t refusa
   }
   replicas_->provisionals.expire_at(ticket, INT64_MIN);
   replicas_->timeline.add(
-      {.kind = REP_NOTICE_OUTCOME, .type = type, .ticket = ticket, .status = status, .refusal = refusal});
+      {.kind = REP_CLIENT_NOTICE_OUTCOME, .type = type, .ticket = ticket, .status = status, .refusal = refusal});
 }
 
 }  // namespace replicate::impl

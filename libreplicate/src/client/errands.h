@@ -16,6 +16,7 @@ class Errands {
   void add_hello(const Type& type) { open_[0] = {&type}; }
   // `shown` is the time in ticks that the client is showing.
   rep_ticket add(const Type& type, Bytes body, double shown, bool can_send, std::size_t max_size, const Log& log);
+  rep_ticket add_invalid(const Type& type);
   bool is_open(rep_ticket ticket) const { return open_.contains(ticket); }
 
   // Calls send(channel, packet) for what is waiting, with at most `room` reliable bytes.

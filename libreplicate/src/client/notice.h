@@ -13,7 +13,7 @@ namespace replicate::impl {
 
 // A rep_client_notice that owns what it points to.
 struct Notice {
-  rep_client_notice_kind kind = REP_NOTICE_CONNECTED;
+  rep_client_notice_kind kind = REP_CLIENT_NOTICE_CONNECTED;
   const Type* type = nullptr;
   rep_id id = 0;
   rep_tick tick = 0;

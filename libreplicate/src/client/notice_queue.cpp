@@ -57,7 +57,7 @@ bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
     out.value = polled_.value ? polled_.value.value() : world != nullptr ? world->find(polled_.id) : nullptr;
     const bool gone = out.value == nullptr;
     if (gone) out.value = polled_.type->layout.defaults.data();
-    if (out.kind != REP_NOTICE_CHANGED) return true;
+    if (out.kind != REP_CLIENT_NOTICE_CHANGED) return true;
     out.before = polled_.before ? polled_.before.value() : out.value;
     if (!gone && find_changes(out)) return true;
   }
@@ -70,7 +70,7 @@ void NoticeQueue::trim() {
   if (!std::exchange(warned_, true))
     log_.warn("the game is not polling its notices, so changes and effects are dropped");
   std::erase_if(notices_, [](const Notice& notice) {
-    return notice.kind == REP_NOTICE_CHANGED || (notice.message && notice.type->kind == Kind::Effect);
+    return notice.kind == REP_CLIENT_NOTICE_CHANGED || (notice.message && notice.type->kind == Kind::Effect);
   });
   trim_at_ = std::max(trim_at_, 2 * notices_.size());
 }

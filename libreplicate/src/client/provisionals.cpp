@@ -9,7 +9,7 @@ rep_id Provisionals::add(rep_ticket ticket, const Plan& plan, const void* value,
   if (value != nullptr) copy_object(plan.type->layout, value, image.value());
   last_id_ = std::max(last_id_ + 1, 1U);
   objects_.push_back({{last_id_, pool_->copy(image), image}, ticket, 0, INT64_MAX, now});
-  notices_->push({.kind = REP_NOTICE_APPEARED, .type = plan.type, .id = last_id_, .value = image});
+  notices_->push({.kind = REP_CLIENT_NOTICE_APPEARED, .type = plan.type, .id = last_id_, .value = image});
   return last_id_;
 }
 
@@ -37,7 +37,7 @@ void Provisionals::expire_at(rep_ticket ticket, Time time) {
 void Provisionals::expire(Time now) {
   for (std::size_t i = objects_.size(); i > 0; --i) {
     if (objects_[i - 1].successor == 0 && now >= objects_[i - 1].expires_at)
-      remove(objects_[i - 1], REP_VANISH_REFUSED);
+      remove(objects_[i - 1], REP_VANISH_UNMATCHED);
   }
 }
 
@@ -46,7 +46,7 @@ void Provisionals::clear() {
 }
 
 void Provisionals::remove(Object& object, rep_vanish_cause cause) {
-  notices_->push({.kind = REP_NOTICE_VANISHED,
+  notices_->push({.kind = REP_CLIENT_NOTICE_VANISHED,
                   .type = object.present.plan().type,
                   .id = object.id,
                   .value = object.present,

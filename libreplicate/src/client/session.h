@@ -26,6 +26,7 @@ class Session {
   Bytes reply(ReplyCodec& codec, Time now, Corrections& corrections);
 
   rep_connection id() const { return id_; }
+  std::uint32_t tick_rate() const { return tick_rate_; }
   const StateReceiver& receiver() const { return receiver_; }
   Steering& steering() { return steering_; }
   Time round_trip() const { return round_trip_; }

@@ -82,7 +82,9 @@ void Timeline::show(rep_tick tick, Update& update, rep_vanish_cause cause) {
 
   Notice notice{.type = plan.type, .id = id, .tick = tick};
   const bool is_held = shelf_.holds(update.slot);
-  notice.kind = !is_held ? REP_NOTICE_VANISHED : was_held ? REP_NOTICE_CHANGED : REP_NOTICE_APPEARED;
+  notice.kind = !is_held   ? REP_CLIENT_NOTICE_VANISHED
+                : was_held ? REP_CLIENT_NOTICE_CHANGED
+                           : REP_CLIENT_NOTICE_APPEARED;
   notice.value = is_held ? std::move(update.image) : before;
   notice.before = std::move(before);
   notice.fields = std::move(update.fields);
@@ -112,7 +114,7 @@ void Timeline::rebind(rep_tick tick, rep_id target, bool present) {
   for (const std::uint32_t slot : found->second) {
     const Held& holder = shelf_.held()[slot];
     if (shelf_.label(slot).id == target) continue;
-    notices_->push({.kind = REP_NOTICE_REBOUND,
+    notices_->push({.kind = REP_CLIENT_NOTICE_REBOUND,
                     .type = holder.plan->type,
                     .id = shelf_.label(slot).id,
                     .tick = tick,

@@ -110,7 +110,7 @@ void Broadcast::send(Time now) {
   });
   world.space.forget_touched();
   for (Turn& turn : turns_) {
-    if (turn.loaded) world.roster.notices().push_back({REP_WORLD_LOADED, turn.connection->id});
+    if (turn.loaded) world.roster.notices().push_back({REP_WORLD_NOTICE_LOADED, turn.connection->id});
     if (turn.error) world.roster.end(*turn.connection, std::move(turn.error));
   }
 }

@@ -48,6 +48,13 @@ struct Fringe {
   Position at{};
 };
 
+// An object with a history that was in view until lately.
+struct Glimpse {
+  rep_id id = 0;
+  Stamp entered = 0;
+  Stamp left = 0;
+};
+
 // What Relevance keeps for a connection.
 struct Interest {
   bool introduced = false;  // Its view has been filled for the first time.
@@ -56,8 +63,9 @@ struct Interest {
   bool owned_has_gaps = false;
   std::vector<std::unique_ptr<Viewpoint>> viewpoints;
   boost::unordered_flat_map<Index, Override> overrides;
-  std::vector<Index> recheck;  // Objects whose relevance may have changed.
-  std::vector<Fringe> fringe;  // By rising object.
+  std::vector<Index> recheck;     // Objects whose relevance may have changed.
+  std::vector<Fringe> fringe;     // By rising object.
+  std::vector<Glimpse> glimpses;  // Oldest first.
 };
 
 // What the state sender keeps for a connection.

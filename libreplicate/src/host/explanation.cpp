@@ -88,6 +88,10 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
       return "is owned by this connection";
     case REP_RELEVANCE_SHOWN:
       return "is shown to this connection";
+    case REP_RELEVANCE_SHOWN_TO_TEAM:
+      return "is shown to this connection's team";
+    case REP_RELEVANCE_HIDDEN_FROM_TEAM:
+      return "is hidden from this connection's team";
     case REP_RELEVANCE_SHOWN_TO_ALL:
       return "is shown to all";
     case REP_RELEVANCE_EVERYONE:

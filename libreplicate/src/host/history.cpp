@@ -32,12 +32,14 @@ const void* History::at(Index object, double time) {
   const auto tick = static_cast<rep_tick>(std::max(time, 0.0));
   const auto next = std::ranges::find_if(past, [&](const Moment& moment) { return moment.tick > tick; });
   if (next == past.begin()) return nullptr;
-  unpack(object, *std::prev(next), value_);
+  Buffer& value = values_used_ < values_.size() ? values_[values_used_] : values_.emplace_back();
+  ++values_used_;
+  unpack(object, *std::prev(next), value);
   if (next != past.end() && next->tick == tick + 1 && !next->teleported) {
     unpack(object, *next, next_);
-    blend(store_->plan(object), value_.data(), next_.data(), time - std::floor(time), value_.data());
+    blend(store_->plan(object), value.data(), next_.data(), time - std::floor(time), value.data());
   }
-  return value_.data();
+  return value.data();
 }
 
 }  // namespace replicate::impl

@@ -18,8 +18,9 @@ class History {
   void note(Index object, rep_tick tick, bool teleported);
   void forget(Index object) { pasts_.erase(object); }
 
-  // The object at a time in ticks, as a client draws it. Null if it was not there yet. Lasts until the next call.
+  // The object at a time in ticks, as a client draws it. Null if it was not there yet. Lasts until the step ends.
   const void* at(Index object, double time);
+  void end_step() { values_used_ = 0; }
 
  private:
   struct Moment {
@@ -33,7 +34,8 @@ class History {
   const Store* store_;
   std::size_t ticks_;
   boost::unordered_flat_map<Index, boost::circular_buffer<Moment>> pasts_;
-  Buffer value_;
+  std::vector<Buffer> values_;  // Those handed out in this step, and spares.
+  std::size_t values_used_ = 0;
   Buffer next_;
 };
 

@@ -10,6 +10,7 @@ namespace {
 
 // Making up more than this after a stall would cause the next one.
 constexpr Time kMostCatchUp = kSecond / 4;
+constexpr Time kMostSettling = 2 * kSecond;
 
 Error why_closed(const LinkEvent& event) {
   const bool by_choice = event.code == REP_LEFT || event.code == REP_OK;
@@ -25,6 +26,7 @@ rep_host::rep_host(std::shared_ptr<const Schema> schema, const rep_host_config* 
 
 rep_host::~rep_host() {
   close({});
+  end_connections();
   world.in_step = false;
   flush();
 }
@@ -45,6 +47,7 @@ Error rep_host::listen(const Endpoint& endpoint) {
 std::shared_ptr<const Endpoint> rep_host::local() {
   if (!local_) {
     MemoryListener listener = listen_in_memory(&world);
+    world.inbox.set_local_link(*listener.link);
     links_.push_back(std::move(listener.link));
     local_ = std::move(listener.endpoint);
   }
@@ -124,7 +127,7 @@ Error rep_host::receive_reply(Connection& connection, Bytes packet) {
 
 bool rep_host::next_step(rep_step& step) {
   world.end_step();
-  if (!started_ || next_step_at > now_) return false;
+  if (!started_ || next_step_at > now_ || settle_until_) return false;
   next_step_at += world.settings.period;
   world.begin_step();
   step = {world.tick, world.paused ? 0 : 1 / static_cast<float>(world.settings.config.tick_rate), false};
@@ -133,7 +136,9 @@ bool rep_host::next_step(rep_step& step) {
 
 void rep_host::flush() {
   world.end_step();
-  if (closing_) {
+  if (settle_until_) {
+    settle();
+  } else if (closing_) {
     world.postbox.seal();
     world.postbox.distribute();
   } else if (world.tick - sent_tick_ >= world.settings.send_interval) {
@@ -170,11 +175,34 @@ void rep_host::say_goodbye(Connection& connection) const {
 void rep_host::close(std::string reason) {
   if (closing_) return;
   closing_ = {REP_HOST_CLOSED, reason.empty() ? "the host closed" : std::move(reason)};
+  settle_until_ = now_ + kMostSettling;
+  next_step_at = std::min(next_step_at, now_);
+  for (const auto& connection : world.roster.all()) {
+    if (!connection->playing()) world.roster.end(*connection, closing_);
+  }
+}
+
+// Loss is repaired only from tick to tick, so empty ones go on until every client has the world's last state.
+void rep_host::settle() {
+  if (next_step_at > now_) return;
+  next_step_at = now_ + world.settings.period;
+  world.begin_step();
+  world.end_step();
+  broadcast_.send(now_);
+  const auto is_current = [&](const std::unique_ptr<Connection>& connection) {
+    return !connection->playing() || connection->away || connection->view.is_current(world.store);
+  };
+  if (now_ >= settle_until_ || std::ranges::all_of(world.roster.all(), is_current)) end_connections();
+}
+
+void rep_host::end_connections() {
+  settle_until_.reset();
   for (const auto& connection : world.roster.all()) world.roster.end(*connection, closing_);
 }
 
 bool rep_host::closed() const {
-  return closing_ && std::ranges::all_of(world.roster.all(), [](const auto& connection) { return connection->told; }) &&
+  return closing_ && !settle_until_ &&
+         std::ranges::all_of(world.roster.all(), [](const auto& connection) { return connection->told; }) &&
          std::ranges::none_of(links_, [](const auto& link) { return link->closing(); });
 }
 

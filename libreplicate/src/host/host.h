@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct rep_host {
   void handle(replicate::impl::Link& link, const replicate::impl::LinkEvent& event);
   rep_error receive_packet(replicate::impl::Connection& connection, const replicate::impl::LinkEvent& event);
   rep_error receive_reply(replicate::impl::Connection& connection, replicate::impl::Bytes packet);
+  void settle();
+  void end_connections();
   void say_goodbye(replicate::impl::Connection& connection) const;
 
   replicate::impl::Broadcast broadcast_;
@@ -45,4 +48,5 @@ struct rep_host {
   rep_time now_ = 0;
   rep_tick sent_tick_;
   rep_error closing_;
+  std::optional<rep_time> settle_until_;  // While closing waits for the clients to have the last state.
 };

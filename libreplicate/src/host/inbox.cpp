@@ -55,7 +55,7 @@ Error Inbox::check(Connection& connection, const envelope::Join& join) {
     return {REP_PROTOCOL_MISMATCH,
             fmt::format("the host speaks protocol version {} and the client {}", kProtocolVersion, join.protocol)};
   }
-  if (join.encoding > REP_ENCODING_IN_PLACE) {
+  if (join.encoding > (connection.link == local_link_ ? REP_ENCODING_IN_PLACE : REP_ENCODING_TABLES)) {
     return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
   }
   if (join.fingerprint != schema_->fingerprint) {
@@ -137,6 +137,9 @@ void Inbox::keep_promises(Connection& connection, Time now) {
   for (auto next = questions.begin(); next != questions.end();) {
     auto& [ticket, question] = *next++;
     if (now >= question.deadline) {
+      if (!question.asked && !std::exchange(warned_of_neglect_, true)) {
+        settings_->log.warn("a " + question.type->name + " timed out unread; the game must call dispatch in its step");
+      }
       conclude(connection, ticket, REP_STATUS_UNANSWERED);
     } else if (now >= question.reassure_at && question.type->kind != Kind::Command) {
       tell(connection, *question.type, {ticket, REP_STATUS_UNKNOWN});
@@ -150,8 +153,8 @@ bool Inbox::poll(rep_world_notice& notice) {
     polled_ = std::move(notices.front());
     notices.pop_front();
     Connection* connection = roster_->find(polled_.connection);
-    if (polled_.kind == REP_WORLD_LEFT && connection != nullptr) connection->game_knows = true;
-    if (polled_.kind == REP_WORLD_MESSAGE) {
+    if (polled_.kind == REP_WORLD_NOTICE_LEFT && connection != nullptr) connection->game_knows = true;
+    if (polled_.kind == REP_WORLD_NOTICE_MESSAGE) {
       if (connection == nullptr) continue;
       connection->up.unread_bytes -= polled_.size;
       const auto question = connection->up.questions.find(polled_.ticket);

@@ -23,6 +23,8 @@ class Inbox {
     if (tokens_) tokens->take_over_from(*tokens_);
     tokens_ = std::move(tokens);
   }
+  // Only its clients may read in place.
+  void set_local_link(const Link& link) { local_link_ = &link; }
   void set_paused(bool paused) { paused_ = paused; }
 
  private:
@@ -39,7 +41,9 @@ class Inbox {
   Postbox* postbox_;
   rep_host_stats* stats_;
   std::unique_ptr<TokenChecker> tokens_;
+  const Link* local_link_ = nullptr;
   bool paused_ = false;
+  bool warned_of_neglect_ = false;
   WorldNotice polled_;
 };
 

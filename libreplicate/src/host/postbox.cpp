@@ -35,6 +35,9 @@ bool Postbox::post(const rep_recipients& to, const Type& type, const void* messa
   if (to.scope == REP_TO_NEARBY && type.position.empty()) {
     fatal(type.name + " has no position field, so it cannot be sent to those nearby");
   }
+  if (to.scope == REP_TO_TEAM && to.target == 0) {
+    corrections.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
+  }
   const bool effect = type.kind == Kind::Effect;
   const Bytes body = write_message(writer_, type, message, corrections);
   Letter letter{to, &type, {}, roster_->admitted(), {}, {}};

@@ -130,20 +130,28 @@ inline Relevance::Judgement Relevance::judge_by_distance(const Connection& conne
           subject};
 }
 
+inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Index object) const {
+  if (const rep_visibility own = override_for(connection, object).visibility; own != REP_VISIBILITY_AUTOMATIC) {
+    return {own, REP_RELEVANCE_SHOWN, REP_RELEVANCE_HIDDEN};
+  }
+  if (const rep_visibility team = scene_->team_visibility(object, connection.interest.team);
+      team != REP_VISIBILITY_AUTOMATIC) {
+    return {team, REP_RELEVANCE_SHOWN_TO_TEAM, REP_RELEVANCE_HIDDEN_FROM_TEAM};
+  }
+  return {(*scene_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
+}
+
 Relevance::Judgement Relevance::judge(const Connection& connection, Index object) const {
   for (Index subject = object;; subject = (*scene_)[subject].parent) {
     const Standing& standing = (*scene_)[subject];
     const Audience audience = store_->type(subject).audience;
     const Sight level = level_of(connection, standing);
-    const rep_visibility own = override_for(connection, subject).visibility;
-    const rep_visibility common = own == REP_VISIBILITY_AUTOMATIC ? standing.visibility : REP_VISIBILITY_AUTOMATIC;
+    const Ruling ruling = ruling_for(connection, subject);
 
     if (!admits(audience, level)) return {Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, subject};
-    if (own == REP_VISIBILITY_HIDDEN) return {Verdict::Out, REP_RELEVANCE_HIDDEN, subject};
-    if (common == REP_VISIBILITY_HIDDEN) return {Verdict::Out, REP_RELEVANCE_HIDDEN_FROM_ALL, subject};
+    if (ruling.visibility == REP_VISIBILITY_HIDDEN) return {Verdict::Out, ruling.if_hidden, subject};
     if (level == Sight::Owner) return {Verdict::In, REP_RELEVANCE_OWNER, subject};
-    if (own == REP_VISIBILITY_SHOWN) return {Verdict::In, REP_RELEVANCE_SHOWN, subject};
-    if (common == REP_VISIBILITY_SHOWN) return {Verdict::In, REP_RELEVANCE_SHOWN_TO_ALL, subject};
+    if (ruling.visibility == REP_VISIBILITY_SHOWN) return {Verdict::In, ruling.if_shown, subject};
     if (standing.parent != kNoIndex) continue;
     if (audience == Audience::Nearby) return judge_by_distance(connection, object, subject);
     return {Verdict::In, audience == Audience::Team ? REP_RELEVANCE_TEAM : REP_RELEVANCE_EVERYONE, subject};
@@ -173,6 +181,12 @@ void Relevance::check(Connection& connection, Index object, Stamp now, WatchLog&
     describe(connection, object, slot);
   } else if (held) {
     log.push_back({object, {&connection, kNoSlot}});
+    if (store_->type(object).history) {
+      std::vector<Glimpse>& glimpses = connection.interest.glimpses;
+      const auto is_recent = [&](const Glimpse& glimpse) { return now - glimpse.left <= remembered_; };
+      glimpses.erase(glimpses.begin(), std::ranges::find_if(glimpses, is_recent));
+      glimpses.push_back({store_->id(object), view.detail(slot).entered, now});
+    }
     view.remove(slot, false);
   } else if (verdict == Verdict::In && slot == kNoSlot) {
     slot = view.add(object, store_->id(object), now);
@@ -185,6 +199,14 @@ void Relevance::check(Connection& connection, Index object, Stamp now, WatchLog&
   // be in view whether or not it has a slot.
   connection.interest.recheck.insert(connection.interest.recheck.end(), standing.children.begin(),
                                      standing.children.end());
+}
+
+bool Relevance::saw(const Connection& connection, rep_id id, Stamp then) {
+  const View& view = connection.view;
+  if (view.holds(id) && view.detail(view.find(id)).entered <= then) return true;
+  return std::ranges::any_of(connection.interest.glimpses, [&](const Glimpse& glimpse) {
+    return glimpse.id == id && glimpse.entered <= then && then <= glimpse.left;
+  });
 }
 
 void Relevance::describe(Connection& connection, Index object, SlotIndex slot) const {

@@ -23,8 +23,13 @@ class Relevance {
     Index subject = kNoIndex;  // The object, or the ancestor that it follows.
   };
 
-  Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, Workers workers)
-      : store_(&store), scene_(&scene), space_(&space), roster_(&roster), workers_(workers) {}
+  Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, const HostSettings& settings)
+      : store_(&store),
+        scene_(&scene),
+        space_(&space),
+        roster_(&roster),
+        workers_(settings.workers),
+        remembered_(static_cast<Stamp>(settings.rewind_ticks())) {}
 
   // These three are for the end of a step.
   void remove(Index object);
@@ -40,8 +45,18 @@ class Relevance {
   Judgement judge(const Connection& connection, Index object) const;
   Sight sight(const Connection& connection, Index object) const;
   Override override_for(const Connection& connection, Index object) const;
+  // Whether an object with a history was in the view at a time within reach of a rewind.
+  static bool saw(const Connection& connection, rep_id id, Stamp then);
 
  private:
+  // The narrowest of the game's settings that applies.
+  struct Ruling {
+    rep_visibility visibility;
+    rep_relevance if_shown;
+    rep_relevance if_hidden;
+  };
+
+  Ruling ruling_for(const Connection& connection, Index object) const;
   void introduce(Connection& connection);
   Judgement judge_by_distance(const Connection& connection, Index object, Index subject) const;
   void check(Connection& connection, Index object, Stamp now, WatchLog& log) const;
@@ -53,6 +68,7 @@ class Relevance {
   Space* space_;
   const Roster* roster_;
   Workers workers_;
+  Stamp remembered_;                   // For how many ticks a glimpse matters.
   std::vector<std::uint8_t> settled_;  // Scratch, by connection.
 };
 

@@ -81,7 +81,7 @@ void Roster::admit(Connection& connection, rep_tick tick) {
   connection.phase = Connection::Phase::Joined;
   connection.join_order = ++stats_->joined;
   connection.down.packets = SentPackets(tick);
-  notices_.push_back({REP_WORLD_JOINED, connection.id});
+  notices_.push_back({REP_WORLD_NOTICE_JOINED, connection.id});
 }
 
 void Roster::end(Connection& connection, Error why, bool tell_game) {
@@ -101,7 +101,7 @@ void Roster::end(Connection& connection, Error why, bool tell_game) {
   const auto hello = connection.up.questions.find(0);
   const bool unseen = connection.id == 0 || (hello != connection.up.questions.end() && !hello->second.asked);
   if (tell_game && !unseen) {
-    notices_.push_back({.kind = REP_WORLD_LEFT, .connection = connection.id, .why = why});
+    notices_.push_back({.kind = REP_WORLD_NOTICE_LEFT, .connection = connection.id, .why = why});
   } else {
     connection.game_knows = true;
   }
@@ -126,7 +126,7 @@ void Roster::interrupt(Connection& connection, Error why, Time now, bool link_en
   detach(connection);
   connection.away = true;
   connection.heard_at = now;
-  notices_.push_back({.kind = REP_WORLD_AWAY, .connection = connection.id, .why = why});
+  notices_.push_back({.kind = REP_WORLD_NOTICE_AWAY, .connection = connection.id, .why = why});
   connection.resumption->why_away = std::move(why);
 }
 
@@ -161,7 +161,7 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   for (const Buffer& packet : resumption.journal.unconfirmed()) connection->transmit(Channel::Reliable, packet);
   ++stats_->resumed;
   members_.info(now, fmt::format("connection {} has returned", connection->id));
-  notices_.push_back({REP_WORLD_RETURNED, connection->id});
+  notices_.push_back({REP_WORLD_NOTICE_RETURNED, connection->id});
   return {};
 }
 

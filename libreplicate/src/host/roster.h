@@ -15,7 +15,7 @@
 namespace replicate::impl {
 
 struct WorldNotice {
-  rep_world_notice_kind kind = REP_WORLD_MESSAGE;
+  rep_world_notice_kind kind = REP_WORLD_NOTICE_MESSAGE;
   rep_connection connection = 0;
   const Type* type = nullptr;
   rep_ticket ticket = 0;

@@ -34,6 +34,9 @@ void Scene::remove(Index object, const std::vector<std::unique_ptr<Connection>>&
   for (std::size_t i = 0; standing.overrides != 0 && i < connections.size(); ++i) {
     standing.overrides -= static_cast<std::uint32_t>(connections[i]->interest.overrides.erase(object));
   }
+  if (standing.by_team)
+    team_visibilities_.erase(team_visibilities_.lower_bound({object, 0}),
+                             team_visibilities_.lower_bound({object + 1, 0}));
   distant_.erase(object);
   // The list of watchers keeps its memory for the next object here.
   std::vector<Watcher> watchers = std::move(standing.watchers);
@@ -57,7 +60,7 @@ void Scene::touch_watchers(Index of, Index object) {
 
 void Scene::update_distant(Index object) {
   const Audience audience = store_->type(object).audience;
-  if (audience == Audience::Everyone || audience == Audience::Team ||
+  if (audience == Audience::Everyone || audience == Audience::Team || standings_[object].by_team ||
       standings_[object].visibility == REP_VISIBILITY_SHOWN) {
     distant_.insert(object);
   } else {
@@ -129,6 +132,21 @@ void Scene::set_visibility(Index object, Connection* connection, rep_visibility 
   if (std::exchange(present, visibility) == visibility) return;
   update_distant(object);
   touch(object, connection);
+}
+
+void Scene::set_team_visibility(Index object, rep_team team, rep_visibility visibility) {
+  if (team == 0 || team_visibility(object, team) == visibility) return;
+  team_visibilities_[{object, team}] = visibility;
+  // That makes it distant, so that it is looked at again for a connection that changes its team.
+  standings_[object].by_team = true;
+  update_distant(object);
+  touch(object);
+}
+
+rep_visibility Scene::team_visibility(Index object, rep_team team) const {
+  if (!standings_[object].by_team) return REP_VISIBILITY_AUTOMATIC;
+  const auto found = team_visibilities_.find({object, team});
+  return found != team_visibilities_.end() ? found->second : REP_VISIBILITY_AUTOMATIC;
 }
 
 void Scene::set_priority(Index object, Connection* connection, float priority) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_set.hpp>
@@ -20,6 +21,7 @@ struct Standing {
   rep_team team = 0;
   std::uint32_t group = 0;
   rep_visibility visibility = REP_VISIBILITY_AUTOMATIC;
+  bool by_team = false;  // Some team has a visibility of its own for it.
   float priority = 1;
   float view_radius = 0;
   std::uint32_t ticket = 0;  // Of its first owner's message, for which that may have predicted it.
@@ -53,6 +55,8 @@ class Scene {
   void set_team(Connection& connection, rep_team team);
   void set_group(Index object, std::uint32_t group);
   void set_visibility(Index object, Connection* connection, rep_visibility visibility);
+  void set_team_visibility(Index object, rep_team team, rep_visibility visibility);
+  rep_visibility team_visibility(Index object, rep_team team) const;
   void set_priority(Index object, Connection* connection, float priority);
   void set_view_radius(Index object, float radius);
   static void set_viewpoint(Connection& connection, std::uint32_t index, const Position& at, float radius);
@@ -80,6 +84,7 @@ class Scene {
   const Store* store_;
   std::vector<Standing> standings_;
   boost::unordered_flat_set<Index> distant_;
+  std::map<std::pair<Index, rep_team>, rep_visibility> team_visibilities_;
   std::vector<Touch> touched_;
   std::vector<rep_id> unlinked_;
 };

@@ -17,6 +17,8 @@ constexpr std::uint32_t kLeastBudget = 32;
 struct HostSettings {
   explicit HostSettings(const rep_host_config* given);
 
+  std::size_t rewind_ticks() const { return static_cast<std::size_t>(config.max_rewind / period) + 1; }
+
   rep_host_config config;
   std::string build_id;
   std::uint32_t send_interval;  // In ticks.

@@ -116,6 +116,14 @@ void View::mark_lost(std::span<const SentUpdate> updates) {
   }
 }
 
+bool View::is_current(const Store& store) const {
+  return std::ranges::all_of(slots_, [&](const Slot& slot) {
+    if (slot.object == kNoIndex) return true;
+    if (slot.has(Slot::kLeaving) || slot.confirmed == 0) return false;
+    return slot.confirmed >= store.record(slot.object).head().changed[static_cast<std::size_t>(slot.sight())];
+  });
+}
+
 // A full update or a removal was delivered. True if that confirms the slot.
 bool View::open_or_close(SentUpdate update) {
   Slot& state = slots_[update.slot];

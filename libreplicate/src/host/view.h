@@ -124,6 +124,8 @@ class View {
     const SlotIndex slot = find(id);
     return slot != kNoSlot && !slots_[slot].has(Slot::kLeaving);
   }
+  // Whether the client has confirmed every change and every removal.
+  bool is_current(const Store& store) const;
   bool in_use(SlotIndex slot) const { return slot < slots_.size() && slots_[slot].object != kNoIndex; }
 
   Slot& operator[](SlotIndex slot) { return slots_[slot]; }

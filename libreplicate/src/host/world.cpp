@@ -22,11 +22,11 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
       roster(*schema, settings, stats),
       scene(store),
       space(*schema, store, settings.config.axes, *settings.kernels),
-      relevance(store, scene, space, roster, settings.workers),
+      relevance(store, scene, space, roster, settings),
       postbox(store, scene, space, roster, settings),
       inbox(*schema, settings, roster, postbox, stats),
       usual(plans.size()),
-      history(store, static_cast<std::size_t>(settings.config.max_rewind / settings.period) + 1),
+      history(store, settings.rewind_ticks()),
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
       workers_(settings.workers.count()) {}
@@ -55,6 +55,7 @@ void rep_world::begin_step() {
 
 void rep_world::end_step() {
   if (!std::exchange(in_step, false)) return;
+  history.end_step();
   retire_connections();
   for (const Index object : store.spawned()) {
     if (store.alive(object)) commit_spawn(object);

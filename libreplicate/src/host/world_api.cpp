@@ -65,6 +65,11 @@ float checked_radius(float radius) {
   return radius > 0 ? std::clamp(radius, 1e-6F, 1e18F) : 0;
 }
 
+rep_visibility checked(rep_visibility visibility) {
+  if (visibility > REP_VISIBILITY_HIDDEN) fatal("a visibility must be automatic, shown or hidden");
+  return visibility;
+}
+
 // Calls act(object, connection) unless either is gone; the connection is null for 0.
 template <class Act>
 void with_pair(rep_world* world, rep_id id, rep_connection connection_id, Act act) {
@@ -92,6 +97,9 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   if (options.view_radius != 0) rep_world_set_view_radius(world, id, options.view_radius);
   rep_world_set_owner(world, id, options.owner);
   if (options.owner != 0) world->scene[object].ticket = static_cast<std::uint32_t>(options.ticket);
+  if (options.owner == 0 && options.ticket != 0) {
+    world->corrections.warn_once("an object was spawned with a ticket and no owner, so it matches no predicted spawn");
+  }
   // Its owner has gone, so it meets the fate of that owner's other objects.
   if (options.owner != 0 && world->scene[object].owner == nullptr) world->store.destroy(object);
   return id;
@@ -175,16 +183,19 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const Connection* connection = world->roster.find(sender);
   // A client shows its own predicted objects, and those that it reads in place, as they are now.
   if (connection == nullptr || !connection->up.questions.contains(ticket) ||
-      connection->encoding == REP_ENCODING_IN_PLACE || (plan.predicted && world->scene[object].owner == connection)) {
+      (plan.predicted && world->scene[object].owner == connection)) {
     return present;
   }
+  if (connection->encoding == REP_ENCODING_IN_PLACE) return connection->view.holds(id) ? present : nullptr;
   const Question& question = connection->up.questions.at(ticket);
   const auto lag = std::ranges::find(question.lags, id, &envelope::Lag::id);
   const double claimed = question.shown - (lag != question.lags.end() ? lag->ticks : 0);
   const auto last = static_cast<double>(world->open_tick() - 1);
   const double most =
       static_cast<double>(world->settings.config.max_rewind) / static_cast<double>(world->settings.period);
-  return world->history.at(object, std::min(std::max(claimed, last + 1 - most), last));
+  const double time = std::min(std::max(claimed, last + 1 - most), last);
+  const auto age = static_cast<Stamp>(static_cast<double>(world->tick) - std::ceil(time));
+  return Relevance::saw(*connection, id, world->stamp - age) ? world->history.at(object, time) : nullptr;
 }
 
 rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
@@ -238,9 +249,13 @@ rep_team rep_world_connection_team(const rep_world* world, rep_connection connec
 
 void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connection,
                               rep_visibility visibility) noexcept {
-  if (visibility > REP_VISIBILITY_HIDDEN) fatal("a visibility must be automatic, shown or hidden");
   with_pair(world, id, connection,
-            [&](Index object, Connection* found) { world->scene.set_visibility(object, found, visibility); });
+            [&](Index object, Connection* found) { world->scene.set_visibility(object, found, checked(visibility)); });
+}
+
+void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team, rep_visibility visibility) noexcept {
+  with_pair(world, id, 0,
+            [&](Index object, Connection*) { world->scene.set_team_visibility(object, team, checked(visibility)); });
 }
 
 void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) noexcept {

@@ -32,7 +32,7 @@ std::shared_ptr<const Endpoint> Settings::udp(const std::string& address) const 
   rep_encryption options{};
   options.size = sizeof(options);
   options.match_key = {key.data(), key.size()};
-  return take(rep_udp_with({address.data(), address.size()}, &options));
+  return take(rep_udp({address.data(), address.size()}, &options));
 }
 
 std::shared_ptr<const Endpoint> Settings::endpoint_for(const std::string& address) const {

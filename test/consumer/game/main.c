@@ -21,7 +21,7 @@ int main(void) {
   check(rep_schema_load(&path, 1, NULL, &schema));
 
   rep_host* host = rep_host_create(schema, &(rep_host_config){.size = sizeof(rep_host_config)});
-  rep_endpoint* port = rep_udp(text("127.0.0.1:0"));
+  rep_endpoint* port = rep_udp(text("127.0.0.1:0"), NULL);
   check(rep_host_listen(host, port));
   const rep_id ball =
       rep_world_spawn(rep_host_world(host), rep_schema_find_type(schema, text("minimal.Ball")), NULL, NULL);
@@ -39,7 +39,7 @@ int main(void) {
     rep_client_notice notice = {.size = sizeof(notice)};
     rep_client_receive(client, now);
     while (rep_client_poll(client, &notice)) {
-      if (notice.kind == REP_NOTICE_APPEARED && notice.id == ball) puts("a ball appeared");
+      if (notice.kind == REP_CLIENT_NOTICE_APPEARED && notice.id == ball) puts("a ball appeared");
     }
     rep_client_flush(client);
   }

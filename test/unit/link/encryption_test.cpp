@@ -34,7 +34,7 @@ struct Encrypted : testing::Test {
     host.listen(encrypted(port, {.key = key}), options);
     wire.set_filter([this](const SimulatedPacket& packet) {
       seen.push_back({packet.direction, packet.traffic, {packet.bytes.begin(), packet.bytes.end()}});
-      Fate fate;
+      PacketFate fate;
       if (change) change(fate.bytes.emplace(seen.back().bytes));
       return fate;
     });

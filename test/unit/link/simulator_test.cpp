@@ -191,7 +191,7 @@ TEST(Simulator, BandwidthPacesPacketsAndAFullQueueDropsTheNewest) {
 TEST(Simulator, AFilterDropsDelaysDuplicatesAndReplaces) {
   Wire wire;
   wire.open({});
-  wire.link.set_filter([](const SimulatedPacket& packet) -> Fate {
+  wire.link.set_filter([](const SimulatedPacket& packet) -> PacketFate {
     EXPECT_EQ(packet.direction, Direction::ToHost);
     EXPECT_EQ(packet.traffic, Traffic::Messages);
     if (packet.bytes[0] == 'a') return {.delay = 10ms};
@@ -210,7 +210,7 @@ TEST(Simulator, AReliablePacketThatTheFilterDropsIsRepeatedAndHoldsUpTheNext) {
   Wire wire;
   wire.open({});
   wire.link.set_filter(
-      [](const SimulatedPacket& packet) { return Fate{.drop = packet.bytes[0] == 'a' && packet.attempt < 3}; });
+      [](const SimulatedPacket& packet) { return PacketFate{.drop = packet.bytes[0] == 'a' && packet.attempt < 3}; });
   wire.host.send(Channel::Reliable, "a");
   wire.host.send(Channel::Reliable, "b");
   wire.run(39ms);
@@ -233,7 +233,7 @@ TEST(Simulator, InjectedPacketsWaitForTheOpeningAndIgnoreTheConditions) {
 TEST(Simulator, AConnectionOutlivesItsSimulatorButNotTheFilter) {
   Wire wire;
   wire.open({});
-  wire.link.set_filter([](const SimulatedPacket& /*packet*/) { return Fate{.drop = true}; });
+  wire.link.set_filter([](const SimulatedPacket& /*packet*/) { return PacketFate{.drop = true}; });
   wire.link = SimulatedLink();
   wire.host.send(Channel::State, "through");
   wire.frame();

@@ -1,7 +1,11 @@
 /* What every part of the C API shares: names for things, errors, logging and the fatal hook.
  *
  * Option and result structs begin with `size`. Zero the struct, set `size` to its sizeof, then fill in what you need: a
- * zero always means the default, and later versions add members at the end only. Enums may gain values.
+ * zero always means the default. Later versions add members at the end only, beyond today's sizeof. Structs without
+ * a `size` never change. Enums may gain values; each one's _MAX only makes it 32 bits wide.
+ *
+ * A config is copied with its strings, but what its callbacks use must outlive its holder. A function that frees or
+ * destroys takes null. "Until the next call" means of the same function, on the same handle.
  *
  * A host or client, and everything that it hands out, belongs to one thread at a time. */
 #ifndef REPLICATE_C_BASE_H
@@ -86,7 +90,12 @@ REP_API rep_code rep_error_code(const rep_error* error) REP_NOEXCEPT;
 REP_API const char* rep_error_message(const rep_error* error) REP_NOEXCEPT;
 REP_API void rep_error_free(rep_error* error) REP_NOEXCEPT;
 
-typedef enum rep_log_level { REP_LOG_INFO = 0, REP_LOG_WARNING = 1, REP_LOG_ERROR = 2 } rep_log_level;
+typedef enum rep_log_level {
+  REP_LOG_INFO = 0,
+  REP_LOG_WARNING = 1,
+  REP_LOG_ERROR = 2,
+  REP_LOG_LEVEL_MAX = 0x7fffffff
+} rep_log_level;
 
 /* Where the library's remarks go, one line a call. It prints nothing itself; with a null `write` they are dropped. */
 typedef struct rep_log {
@@ -97,12 +106,19 @@ typedef struct rep_log {
 /* Called for a bug in the calling program, such as a type that is not in the schema, in release builds too. Nothing
  * from the network leads here. The process aborts when the hook returns. The default, which null restores, prints the
  * message to standard error. */
-REP_API void rep_set_fatal_hook(void (*hook)(const char* message)) REP_NOEXCEPT;
+REP_API void rep_set_fatal_hook(void (*hook)(void* user, const char* message), void* user) REP_NOEXCEPT;
 /* Reports a caller's bug through the fatal hook. Does not return. */
 REP_API void rep_fatal(const char* message) REP_NOEXCEPT;
 
 /* The library's version, such as "1.0.0". */
 REP_API const char* rep_version(void) REP_NOEXCEPT;
+
+/* A place in a loop over a host's objects or a client's replicas. */
+typedef struct rep_cursor {
+  rep_id id;
+  void* value; /* Writable only in a host's loop that edits, and on a client's predicted timeline. */
+  uint64_t hidden[4];
+} rep_cursor;
 
 /* One turn of the simulation. */
 typedef struct rep_step {
@@ -118,6 +134,7 @@ typedef enum rep_status {
   REP_STATUS_UNKNOWN = 2,    /* No answer came. It may have run. */
   REP_STATUS_PAUSED = 3,     /* Refused unseen, because the host is paused. */
   REP_STATUS_UNANSWERED = 4, /* Refused, because the game gave no verdict in time. */
+  REP_STATUS_INVALID = 5, /* Never sent: it is too large, or has an integer or enum that the schema does not allow. */
   REP_STATUS_MAX = 0x7fffffff
 } rep_status;
 

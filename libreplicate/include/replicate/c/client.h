@@ -14,7 +14,8 @@ typedef enum rep_encoding {
   REP_ENCODING_TABLES = 1, /* FlatBuffers: much larger, and readable from any language. */
   /* No copies: replicas are the host's own objects, unrounded and with every field. Needs a host's local endpoint, and
    * the host's thread. Pointers then last only until the host's next step. */
-  REP_ENCODING_IN_PLACE = 2
+  REP_ENCODING_IN_PLACE = 2,
+  REP_ENCODING_MAX = 0x7fffffff
 } rep_encoding;
 
 typedef struct rep_client_config {
@@ -37,7 +38,7 @@ REP_API void rep_client_destroy(rep_client* client) REP_NOEXCEPT;
 REP_API void rep_client_set_token(rep_client* client, rep_text token) REP_NOEXCEPT;
 
 /* Leaves any present host and starts to join another. `hello` is a value of the schema's hello table, which is copied,
- * or null for its defaults. Every failure arrives as a DISCONNECTED notice. */
+ * or null for its defaults. The hello gets an OUTCOME notice with ticket 0, and every failure a DISCONNECTED one. */
 REP_API void rep_client_connect(rep_client* client, const rep_endpoint* endpoint, const void* hello) REP_NOEXCEPT;
 /* Leaves. Every replica vanishes, every open ticket gets its outcome, and a DISCONNECTED notice follows. */
 REP_API void rep_client_disconnect(rep_client* client) REP_NOEXCEPT;
@@ -59,6 +60,8 @@ REP_API bool rep_client_paused(const rep_client* client) REP_NOEXCEPT;
 REP_API float rep_client_progress(const rep_client* client) REP_NOEXCEPT;
 /* The id that the host gave this connection; 0 unless joined. */
 REP_API rep_connection rep_client_connection(const rep_client* client) REP_NOEXCEPT;
+/* The host's steps a second; 0 unless joined. */
+REP_API uint32_t rep_client_tick_rate(const rep_client* client) REP_NOEXCEPT;
 /* The host's tick in the newest state received. */
 REP_API rep_tick rep_client_tick(const rep_client* client) REP_NOEXCEPT;
 
@@ -83,7 +86,8 @@ typedef enum rep_timeline {
   REP_TIMELINE_LATEST = 0, /* The newest state received. */
   REP_TIMELINE_SHOWN = 1,  /* For drawing, and in step with the notices: interpolated, or predicted and eased. */
   /* For simulating, and to be written during steps: owned objects with `predicted` fields, and predicted spawns. */
-  REP_TIMELINE_PREDICTED = 2
+  REP_TIMELINE_PREDICTED = 2,
+  REP_TIMELINE_MAX = 0x7fffffff
 } rep_timeline;
 
 /* Null unless the client holds the object and it is of this type. A reference to an object out of view reads so. */
@@ -93,17 +97,11 @@ REP_API const void* rep_client_find(const rep_client* client, rep_timeline timel
 REP_API rep_type rep_client_type_of(const rep_client* client, rep_id id) REP_NOEXCEPT;
 REP_API bool rep_client_owns(const rep_client* client, rep_id id) REP_NOEXCEPT;
 
-typedef struct rep_replica_cursor {
-  rep_id id;
-  void* value; /* Writable on the predicted timeline only. */
-  uint64_t hidden[4];
-} rep_replica_cursor;
-
 /* Starts a loop over one type, or over all for 0. Finish it before the next receive. */
 REP_API void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, bool owned_only,
-                              rep_replica_cursor* cursor) REP_NOEXCEPT;
+                              rep_cursor* cursor) REP_NOEXCEPT;
 /* Moves to the first or next replica. False at the end. */
-REP_API bool rep_client_next(rep_client* client, rep_replica_cursor* cursor) REP_NOEXCEPT;
+REP_API bool rep_client_next(rep_client* client, rep_cursor* cursor) REP_NOEXCEPT;
 
 /* The latest state of the fields that this client may see, as a JSON object. Empty for an object that it does not hold.
  * Lasts until the next call. */
@@ -122,37 +120,38 @@ REP_API void rep_client_set_input(rep_client* client, rep_id id, rep_type input_
 REP_API const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) REP_NOEXCEPT;
 
 /* Sends a request or a command, copying it. Exactly one OUTCOME notice carries the ticket. One sent while connecting
- * waits for the join. One that cannot be sent (no connection, or too large: a request must fit one packet) is UNKNOWN.
- */
+ * waits for the join. Without a connection it is UNKNOWN. It is INVALID if it is too large (a request must fit one
+ * packet) or has an integer or enum out of range. Other numbers are clamped, and text is cut to length. */
 REP_API rep_ticket rep_client_send(rep_client* client, rep_type type, const void* message) REP_NOEXCEPT;
 
 /* Shows at once, under an id of its own, an object that the host should spawn for a request or command just sent. It is
  * on the shown timeline, and on the predicted one in new steps. It vanishes once: as MATCHED when the object that the
- * host spawned with this ticket appears, or else as REFUSED. 0 if the ticket already has its outcome. */
+ * host spawned with this ticket appears, or else as UNMATCHED. 0 if the ticket already has its outcome. */
 REP_API rep_id rep_client_predict_spawn(rep_client* client, rep_ticket ticket, rep_type type,
                                         const void* value) REP_NOEXCEPT;
 
 typedef enum rep_client_notice_kind {
-  REP_NOTICE_CONNECTED = 0,
-  REP_NOTICE_READY = 1,
-  REP_NOTICE_DISCONNECTED = 2, /* code, reason. The last notice of a connection. */
-  REP_NOTICE_MESSAGE = 3,      /* type, value: an event or an effect. */
-  REP_NOTICE_OUTCOME = 4,      /* type, ticket, status, refusal. */
-  REP_NOTICE_APPEARED = 5,     /* type, id, value. */
-  REP_NOTICE_CHANGED = 6,      /* type, id, value, before, fields, notify. */
-  REP_NOTICE_VANISHED = 7,     /* type, id, value, cause. */
-  REP_NOTICE_REBOUND = 8,      /* type, id, value, target, present: an object that this one names came or went. */
-  REP_NOTICE_INTERRUPTED = 9,  /* code, reason. RESUMED or DISCONNECTED follows. */
-  REP_NOTICE_RESUMED = 10,
-  REP_NOTICE_MAX = 0x7fffffff
+  REP_CLIENT_NOTICE_CONNECTED = 0,
+  REP_CLIENT_NOTICE_READY = 1,
+  REP_CLIENT_NOTICE_DISCONNECTED = 2, /* code, reason. The last notice of a connection. */
+  REP_CLIENT_NOTICE_MESSAGE = 3,      /* type, value: an event or an effect. */
+  REP_CLIENT_NOTICE_OUTCOME = 4,      /* type, ticket, status, refusal. */
+  REP_CLIENT_NOTICE_APPEARED = 5,     /* type, id, value. */
+  REP_CLIENT_NOTICE_CHANGED = 6,      /* type, id, value, before, fields, notify. */
+  REP_CLIENT_NOTICE_VANISHED = 7,     /* type, id, value, cause. */
+  REP_CLIENT_NOTICE_REBOUND = 8,     /* type, id, value, target, present: an object that this one names came or went. */
+  REP_CLIENT_NOTICE_INTERRUPTED = 9, /* code, reason. RESUMED or DISCONNECTED follows. */
+  REP_CLIENT_NOTICE_RESUMED = 10,
+  REP_CLIENT_NOTICE_MAX = 0x7fffffff
 } rep_client_notice_kind;
 
 typedef enum rep_vanish_cause {
   REP_VANISH_DESTROYED = 0,
   REP_VANISH_OUT_OF_VIEW = 1,
   REP_VANISH_DISCONNECTED = 2,
-  REP_VANISH_MATCHED = 3, /* A predicted spawn, whose place the object `target` takes. */
-  REP_VANISH_REFUSED = 4  /* A predicted spawn for which no object came. */
+  REP_VANISH_MATCHED = 3,   /* A predicted spawn, whose place the object `target` takes. */
+  REP_VANISH_UNMATCHED = 4, /* A predicted spawn for which no object came. */
+  REP_VANISH_CAUSE_MAX = 0x7fffffff
 } rep_vanish_cause;
 
 typedef struct rep_client_notice {

@@ -7,6 +7,7 @@
 
 typedef struct rep_endpoint rep_endpoint;
 
+/* A second handle, to be freed on its own. */
 REP_API rep_endpoint* rep_endpoint_copy(const rep_endpoint* endpoint) REP_NOEXCEPT;
 REP_API void rep_endpoint_free(rep_endpoint* endpoint) REP_NOEXCEPT;
 

@@ -11,7 +11,7 @@
 typedef struct rep_host rep_host;
 
 /* The axes of a position that distance is measured along. */
-typedef enum rep_axes { REP_AXES_XYZ = 0, REP_AXES_XY = 1, REP_AXES_XZ = 2 } rep_axes;
+typedef enum rep_axes { REP_AXES_XYZ = 0, REP_AXES_XY = 1, REP_AXES_XZ = 2, REP_AXES_MAX = 0x7fffffff } rep_axes;
 
 typedef struct rep_host_config {
   uint32_t size;
@@ -88,8 +88,9 @@ REP_API void rep_host_set_paused(rep_host* host, bool paused) REP_NOEXCEPT;
 REP_API void rep_host_refuse_joins(rep_host* host, rep_text reason) REP_NOEXCEPT;
 REP_API void rep_host_allow_joins(rep_host* host) REP_NOEXCEPT;
 
-/* Ends every connection with this reason and refuses new ones. Keep calling receive and flush until closed is true, so
- * that the reason gets through on a lossy link; that takes a few seconds at most. */
+/* Refuses new connections, gives the others up to 2 s to get the world's last state, and then ends them with this
+ * reason. No step falls due during those 2 s. Keep calling receive and flush until closed is true, so that all of this
+ * gets through on a lossy link; that takes 5 s at most. */
 REP_API void rep_host_close(rep_host* host, rep_text reason) REP_NOEXCEPT;
 REP_API bool rep_host_closed(const rep_host* host) REP_NOEXCEPT;
 

@@ -24,6 +24,7 @@ typedef enum rep_relevance {
   REP_RELEVANCE_TEAM = 4,     /* That is its type's audience, and the connection is on its team. */
   REP_RELEVANCE_WITHIN_RADIUS = 5,
   REP_RELEVANCE_WITHIN_MARGIN = 6, /* It was within the radius, and stays until at most 1.1 times that. */
+  REP_RELEVANCE_SHOWN_TO_TEAM = 7,
   /* Not relevant. */
   REP_RELEVANCE_OUTSIDE_AUDIENCE = 32,
   REP_RELEVANCE_HIDDEN = 33, /* From this connection. */
@@ -33,6 +34,7 @@ typedef enum rep_relevance {
   REP_RELEVANCE_NO_POSITION = 37,   /* Its audience is those nearby, and it has neither a position nor a parent. */
   REP_RELEVANCE_NOT_COMMITTED = 38, /* The step that spawns it has not ended. */
   REP_RELEVANCE_NOT_JOINED = 39,    /* No step has ended since the connection joined, or it is leaving. */
+  REP_RELEVANCE_HIDDEN_FROM_TEAM = 40,
   REP_RELEVANCE_MAX = 0x7fffffff
 } rep_relevance;
 

@@ -178,5 +178,7 @@ REP_API void rep_layout_variable(const rep_layout* layout, size_t index, rep_var
 REP_API void rep_enum_describe(const rep_enum* enumeration, rep_enum_info* info) REP_NOEXCEPT;
 /* Members are in order of value. Returns the name, and sets `*value` unless that is null. */
 REP_API const char* rep_enum_member(const rep_enum* enumeration, size_t index, int64_t* value) REP_NOEXCEPT;
+/* The name of an enum's member, which lasts as long as the schema. Null if no member has this value. */
+REP_API const char* rep_enum_name(const rep_enum* enumeration, int64_t value) REP_NOEXCEPT;
 
 #endif

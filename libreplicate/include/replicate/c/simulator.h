@@ -12,7 +12,11 @@
 
 typedef struct rep_simulator rep_simulator;
 
-typedef enum rep_direction { REP_DIRECTION_TO_HOST = 0, REP_DIRECTION_TO_CLIENT = 1 } rep_direction;
+typedef enum rep_direction {
+  REP_DIRECTION_TO_HOST = 0,
+  REP_DIRECTION_TO_CLIENT = 1,
+  REP_DIRECTION_MAX = 0x7fffffff
+} rep_direction;
 
 /* Of one direction. */
 typedef struct rep_conditions {

@@ -16,7 +16,8 @@ typedef uint64_t rep_peer;
 typedef enum rep_transport_event_kind {
   REP_TRANSPORT_OPENED = 0,
   REP_TRANSPORT_PACKET = 1,
-  REP_TRANSPORT_CLOSED = 2 /* Also for an attempt to connect that failed. */
+  REP_TRANSPORT_CLOSED = 2, /* Also for an attempt to connect that failed. */
+  REP_TRANSPORT_EVENT_KIND_MAX = 0x7fffffff
 } rep_transport_event_kind;
 
 /* What it points to must last until the next poll. */

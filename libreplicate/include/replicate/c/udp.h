@@ -6,12 +6,10 @@
 
 /* The endpoint at "HOST:PORT", where HOST is an IPv4 address or a name. Listen on "0.0.0.0:PORT" to be reached from
  * other machines, and on port 0 to have the system choose one. A bad address is reported by the listen or connect that
- * uses it, which also blocks while a name is looked up. The caller frees the result.
+ * uses it, which also blocks while a name is looked up. `options` may be null. The caller frees the result.
  *
  * On Linux, a host with an executor or with more than about 4,000 connections opens several sockets on the port, and
  * serves them on its workers. Elsewhere a port is one socket, for at most 4,095 clients. */
-REP_API rep_endpoint* rep_udp(rep_text address) REP_NOEXCEPT;
-/* The same with the server's key, the client's pin, or plain text. `options` may be null. */
-REP_API rep_endpoint* rep_udp_with(rep_text address, const rep_encryption* options) REP_NOEXCEPT;
+REP_API rep_endpoint* rep_udp(rep_text address, const rep_encryption* options) REP_NOEXCEPT;
 
 #endif

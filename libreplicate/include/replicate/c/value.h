@@ -35,9 +35,6 @@ REP_API void* rep_value_data(rep_value* value) REP_NOEXCEPT;
  * kind, or one outside the schema's range or length. */
 REP_API rep_error* rep_value_parse(rep_value* value, rep_text json) REP_NOEXCEPT;
 
-/* The name of an enum's member, which lasts as long as the schema. Null if no member has this value. */
-REP_API const char* rep_enum_name(const rep_enum* enumeration, int64_t value) REP_NOEXCEPT;
-
 /* The way to one number, string or vector of a table. Look it up once, and use it on any value of that table: a
  * replica, an object, an input or a message. It never changes, so any thread may use it. */
 typedef struct rep_path rep_path;

@@ -40,15 +40,8 @@ REP_API void* rep_world_edit(rep_world* world, rep_id id, rep_type type) REP_NOE
 REP_API rep_type rep_world_type_of(const rep_world* world, rep_id id) REP_NOEXCEPT;
 REP_API size_t rep_world_count(const rep_world* world, rep_type type) REP_NOEXCEPT;
 
-/* A loop over objects, which skips those destroyed during it and does not visit those spawned. Finish it within the
- * step. */
-typedef struct rep_cursor {
-  rep_id id;
-  void* value; /* Writable only in a loop that edits. */
-  uint64_t hidden[4];
-} rep_cursor;
-
-/* Starts a loop over one type, or over all for 0; with an owner, over that connection's objects only. */
+/* Starts a loop over one type, or over all for 0; with an owner, over that connection's objects only. It skips those
+ * destroyed during it and does not visit those spawned. Finish it within the step. */
 REP_API void rep_world_begin(rep_world* world, rep_type type, rep_connection owner, bool edit,
                              rep_cursor* cursor) REP_NOEXCEPT;
 /* Moves to the first or next object. False at the end. */
@@ -63,7 +56,7 @@ REP_API void rep_world_teleport(rep_world* world, rep_id id) REP_NOEXCEPT;
 
 /* A copy of the object as the sender of an unanswered request or command was shown it when sending, at most the host's
  * max_rewind ago. Vectors and host fields are the present ones. Null unless the object is alive and of this type, and
- * was there then. The type must be marked `history`. Lasts until the next call. */
+ * was in the sender's view then. The type must be marked `history`. Lasts until the step ends. */
 REP_API const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket ticket, rep_id id,
                                      rep_type type) REP_NOEXCEPT;
 
@@ -86,12 +79,17 @@ REP_API rep_team rep_world_connection_team(const rep_world* world, rep_connectio
 typedef enum rep_visibility {
   REP_VISIBILITY_AUTOMATIC = 0,
   REP_VISIBILITY_SHOWN = 1, /* At any distance, though never outside the type's audience. */
-  REP_VISIBILITY_HIDDEN = 2
+  REP_VISIBILITY_HIDDEN = 2,
+  REP_VISIBILITY_MAX = 0x7fffffff
 } rep_visibility;
 
 /* For one connection, or with 0 for all that have no setting of their own. */
 REP_API void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connection,
                                       rep_visibility visibility) REP_NOEXCEPT;
+
+/* For the connections of a team that have no setting of their own. It wins over the setting for all. */
+REP_API void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team,
+                                           rep_visibility visibility) REP_NOEXCEPT;
 
 /* Makes an object with a position a viewpoint of whoever owns it. A radius of 0 ends that. */
 REP_API void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) REP_NOEXCEPT;
@@ -155,7 +153,8 @@ typedef enum rep_scope {
   REP_TO_NEARBY = 1,     /* Those with the message's position field in range. */
   REP_TO_CONNECTION = 2, /* `target` is a connection. */
   REP_TO_TEAM = 3,       /* `target` is a team. */
-  REP_TO_WATCHERS = 4    /* Those who see the object `target`. */
+  REP_TO_WATCHERS = 4,   /* Those who see the object `target`. */
+  REP_SCOPE_MAX = 0x7fffffff
 } rep_scope;
 
 typedef struct rep_recipients {
@@ -169,13 +168,13 @@ REP_API bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type
                             const void* message) REP_NOEXCEPT;
 
 typedef enum rep_world_notice_kind {
-  REP_WORLD_MESSAGE = 0, /* A hello, request or command, which needs an answer. */
-  REP_WORLD_JOINED = 1,  /* The hello was accepted, or the schema has none. */
-  REP_WORLD_LOADED = 2,  /* The client holds every object whose audience is everyone. */
-  REP_WORLD_LEFT = 3,    /* What the connection still owns when this step ends is destroyed. */
+  REP_WORLD_NOTICE_MESSAGE = 0, /* A hello, request or command, which needs an answer. */
+  REP_WORLD_NOTICE_JOINED = 1,  /* The hello was accepted, or the schema has none. */
+  REP_WORLD_NOTICE_LOADED = 2,  /* The client holds every object whose audience is everyone. */
+  REP_WORLD_NOTICE_LEFT = 3,    /* What the connection still owns when this step ends is destroyed. */
   /* The link is down. The connection keeps its objects and gets its events later, until RETURNED or LEFT. */
-  REP_WORLD_AWAY = 4,
-  REP_WORLD_RETURNED = 5,
+  REP_WORLD_NOTICE_AWAY = 4,
+  REP_WORLD_NOTICE_RETURNED = 5,
   REP_WORLD_NOTICE_MAX = 0x7fffffff
 } rep_world_notice_kind;
 

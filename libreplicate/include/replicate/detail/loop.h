@@ -1,8 +1,10 @@
 // Range-for over the C API's "next" functions.
 #pragma once
 
+#include <cstddef>
 #include <iterator>
 #include <type_traits>
+#include <utility>
 
 #include <replicate/c/base.h>
 #include <replicate/id.h>
@@ -24,12 +26,16 @@ class Loop {
  public:
   class Iterator {
    public:
+    using value_type = decltype(std::declval<Source>().get());
+    using difference_type = std::ptrdiff_t;
+
     explicit Iterator(Source* source) : source_(source), more_(source->next()) {}
     auto operator*() const { return source_->get(); }
     Iterator& operator++() {
       more_ = source_->next();
       return *this;
     }
+    void operator++(int) { ++*this; }
     bool operator==(std::default_sentinel_t /*end*/) const { return !more_; }
 
    private:

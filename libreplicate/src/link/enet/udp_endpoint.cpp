@@ -147,9 +147,7 @@ class UdpEndpoint final : public Endpoint {
 }  // namespace
 }  // namespace replicate::impl
 
-rep_endpoint* rep_udp(rep_text address) noexcept { return rep_udp_with(address, nullptr); }
-
-rep_endpoint* rep_udp_with(rep_text address, const rep_encryption* options) noexcept {
+rep_endpoint* rep_udp(rep_text address, const rep_encryption* options) noexcept {
   return new rep_endpoint{std::make_shared<replicate::impl::UdpEndpoint>(
       address.data != nullptr ? std::string(address.data, address.size) : std::string(), options)};
 }
