@@ -1,5 +1,7 @@
 #include "client/client.h"
 
+#include <fmt/core.h>
+
 #include "base/sized.h"
 #include "base/utf8.h"
 #include "codec/message.h"
