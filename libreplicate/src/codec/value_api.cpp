@@ -24,6 +24,7 @@ namespace replicate::impl {
 namespace {
 
 const Type& type_in(const rep_schema* schema, rep_type key) {
+  if (schema == nullptr) fatal("the schema was never loaded, or is null");
   const Type* type = schema->model->find(key);
   if (type == nullptr) fatal(fmt::format("the schema has no type {:#010x}", key));
   return *type;
@@ -74,7 +75,8 @@ size_t rep_json(const rep_schema* schema, rep_type type, const void* value, char
 }
 
 rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
-  return new rep_value{schema->model, std::make_unique<OwnedValue>(type_in(schema, type))};
+  const Type& found = type_in(schema, type);
+  return new rep_value{schema->model, std::make_unique<OwnedValue>(found)};
 }
 
 void rep_value_free(rep_value* value) noexcept { delete value; }

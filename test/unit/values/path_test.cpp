@@ -235,5 +235,12 @@ TEST(PathDeathTest, ReadingAnotherKindIsFatal) {
   EXPECT_DEATH(Parcel().number("text"), "Parcel.text is no number: its type is string");
 }
 
+TEST(ValueDeathTest, ASchemaThatWasNeverLoadedIsFatalAndNamed) {
+  const rep_type type = Traits<net::Chest>::type;
+  const net::Chest chest;
+  EXPECT_DEATH(Value(Schema(), type), "never loaded");
+  EXPECT_DEATH(to_json(Schema(), type, &chest), "never loaded");
+}
+
 }  // namespace
 }  // namespace replicate
