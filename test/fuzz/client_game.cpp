@@ -60,7 +60,7 @@ void ClientGame::follow(const rep_client_notice& notice) {
 }
 
 void ClientGame::step(const rep::Step& step) {
-  require(step.dt > 0 && step.dt <= 1, "a step's length makes no sense");
+  require(client_.paused() ? step.dt == 0 : step.dt > 0 && step.dt <= 1, "a step's length makes no sense");
   for (auto [id, avatar] : client_.predicted<net::Avatar>()) {
     arena_validator().check(rep::Traits<net::Avatar>::type, &avatar);
     if (!step.replay) client_.set_input(id, sample<net::Steer>());

@@ -12,11 +12,12 @@ namespace fuzz {
 namespace {
 
 // Each is recorded in both encodings. A frame follows every letter.
-//   host    g grows a vector past a packet, p proclaims at length, r replaces, t teleports, h hides, d defers, k kicks
+//   host    g grows a vector past a packet, p proclaims at length, r replaces, t teleports, h hides, d defers,
+//           k kicks, z pauses or plays on
 //   client  S shoots, O orders, L lectures at length, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a plot that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 5> kPlots{"....SOt_Rr.h.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
+constexpr std::array<std::string_view, 5> kPlots{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
                                                  "T.2.O!O....S."};
 
 rep::Encoding encoding_of(std::size_t recording) {
@@ -64,7 +65,7 @@ class Studio {
     using Client = ClientGame::Act;
     const std::map<char, Host> by_host{{'g', Host::Grow}, {'p', Host::Proclaim}, {'r', Host::Replace},
                                        {'h', Host::Hide}, {'t', Host::Teleport}, {'d', Host::Defer},
-                                       {'k', Host::Kick}};
+                                       {'k', Host::Kick}, {'z', Host::Pause}};
     const std::map<char, Client> by_client{
         {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::Lecture}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));
