@@ -1,38 +1,13 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-# Debian's Python packages are for its own interpreter, which need not be the first on the path.
-function(has_noise_modules result python)
-  execute_process(COMMAND ${python} -c "import dissononce, enet" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(python_for_encryption python3 VALIDATOR has_noise_modules NO_CACHE)
-
-set(topics command_lines config encryption examples lockstep replication tokens)
+replicate_find_python(python_for_deploy yaml)
+replicate_find_python(python_for_encryption "dissononce, enet")
+replicate_find_python(python_for_python "dissononce, enet, flatbuffers")
 
 replicate_add_module(puppet_game puppet_game.cpp)
 target_link_libraries(puppet_game PRIVATE values_net)
-function(has_yaml_module result python)
-  execute_process(COMMAND ${python} -c "import yaml" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(python_for_deploy python3 VALIDATOR has_yaml_module NO_CACHE)
-list(APPEND topics agones deploy)
 
-function(has_client_modules result python)
-  execute_process(COMMAND ${python} -c "import dissononce, enet, flatbuffers"
-    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(python_for_python python3 VALIDATOR has_client_modules NO_CACHE)
-list(APPEND topics python)
-
-list(APPEND topics http metrics)
+set(topics agones command_lines config deploy encryption examples http lockstep metrics python replication tokens)
 if(TARGET cubes)
   list(APPEND topics window)
 endif()

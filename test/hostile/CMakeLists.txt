@@ -1,8 +1,5 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-find_program(python python3 VALIDATOR has_noise_modules NO_CACHE)
-if(NOT python)
-  set(python Python3::Interpreter)
-endif()
+replicate_find_python(python "dissononce, enet")
 
 foreach(method honest_bots_play_on_among_hostile_clients a_bot_resumes_from_a_new_address)
   add_test(NAME hostile.${method} COMMAND ${python} -B -m unittest test_hostile.Hostile.test_${method}

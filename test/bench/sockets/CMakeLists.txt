@@ -1,10 +1,9 @@
 add_executable(replicate-bench-sockets
   load.cpp main.cpp pipe.cpp server.cpp timed_link.cpp wired_stand_ins.cpp
-  ../stand_ins.cpp ../witness.cpp ../workload.cpp)
+  ../stand_ins.cpp ../witness.cpp)
 # Of the library's private headers it uses only the Link interface, which needs no hidden symbol.
-target_include_directories(replicate-bench-sockets PRIVATE
-  ${PROJECT_SOURCE_DIR}/test ${PROJECT_SOURCE_DIR}/libreplicate/src)
-target_link_libraries(replicate-bench-sockets PRIVATE bench_net replicate_cli replicate::replicate)
+target_include_directories(replicate-bench-sockets PRIVATE ${PROJECT_SOURCE_DIR}/libreplicate/src)
+target_link_libraries(replicate-bench-sockets PRIVATE bench_common bench_net)
 
 # These check the replicas and that nobody is dropped, not the time.
 add_test(NAME Bench.sockets_converge_on_two_threads COMMAND replicate-bench-sockets --clients 40 --seconds 1 --threads 2)
