@@ -57,9 +57,7 @@ std::string Watcher::outcome(const rep_client_notice& notice) const {
   if (notice.status == REP_STATUS_UNKNOWN) return "unknown";
   const rep_enum* reasons = catalogue_[notice.type].info.refusal;
   if (notice.status == REP_STATUS_REFUSED && reasons != nullptr) {
-    for (const EnumMember& member : members(reasons)) {
-      if (member.value == notice.refusal) return fmt::format("refused: {}", member.name);
-    }
+    if (const char* name = rep_enum_name(reasons, notice.refusal)) return fmt::format("refused: {}", name);
   }
   return "refused";
 }

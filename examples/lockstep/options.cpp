@@ -82,7 +82,7 @@ std::optional<Options> read_options(replicate::cli::Arguments arguments) {
        fmt::format("where to listen (default: its own of --peers; {} to gather; any port to join)", kGatherAddress)},
       options.listen);
   line.text({"key", "TEXT", "play only with those who give the same"}, options.key);
-  line.flag("need-majority", "stop if half of the players or more are lost at once", options.need_majority);
+  line.flag("need-majority", "stop if the players who are left are no majority", options.need_majority);
   line.count({"ticks", "N", "stop after this tick; player 0's holds for everyone"}, options.ticks, 1, kAny);
   line.count({"seed", "N", "player 0's holds for everyone (default: a random one)"}, options.seed, 0, kAny);
   line.text({"film", "FILE", "record the match"}, options.film);

@@ -1,3 +1,4 @@
+// Not match.h: with test/ on the include path, that would hide the library's ring/match.h from the fuzz targets.
 #pragma once
 
 #include <filesystem>

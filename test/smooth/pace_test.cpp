@@ -18,6 +18,7 @@ TEST(Rates, FewTicksAreSmearedOrCorrectedAtAnyOfThem) {
                             Rates{60, 20, 30}, Rates{128, 128, 60}, Rates{128, 64, 144}}) {
     Match match({.tick_rate = rates.tick, .send_rate = rates.send});
     Player& player = match.join({.frame_rate = rates.frame});
+    EXPECT_EQ(player.client.tick_rate(), rates.tick);
     player.pad = [&player](rep::Id<net::Avatar>) { return fidget(player.steps); };
     match.run(10s);
     const std::uint64_t smeared_before = match.stats(player).inputs_smeared;
