@@ -114,7 +114,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
     ErrorCode error;
     while (!error && !input_.empty() && !parser_->is_done()) input_.erase(0, parser_->put(asio::buffer(input_), error));
     if (error == wire::error::body_limit) return reject(413, "the body is too large");
-    if (error == wire::error::header_limit ||
+    // Newer versions of Beast give up on a chunk's first line before its end has come, and call it malformed.
+    const bool long_chunk_line =
+        error == wire::error::bad_chunk_extension && input_.find("\r\n", 2) == std::string::npos;
+    if (error == wire::error::header_limit || long_chunk_line ||
         request_size_ - (parser_->is_done() ? input_.size() : 0) > kLargestRequest) {
       return reject(431, "the request is too large");
     }
