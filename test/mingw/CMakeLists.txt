@@ -46,7 +46,7 @@ add_library(generator OBJECT ${sources})
 target_link_libraries(generator PRIVATE replicate_base replicate_schema)
 get_directory_property(layers DIRECTORY ${root}/libreplicate DEFINITION layers)
 add_custom_target(library ALL)
-add_dependencies(library ${layers})
+add_dependencies(library ${layers} replicate_boost_json)
 
 set(include ${root}/libreplicate/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include} ${include}/*.h)
