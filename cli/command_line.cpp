@@ -29,15 +29,14 @@ T read_number(std::string_view text, T least, T most) {
 }
 
 bool read_switch(const std::string& text) {
-  const std::string word = squashed(text);
-  if (word == "true" || word == "yes" || word == "on" || text == "1") return true;
-  if (word == "false" || word == "no" || word == "off" || text == "0") return false;
+  if (const std::optional<bool> value = switch_value(text)) return *value;
   throw UsageError(fmt::format("needs true or false, not '{}'", text));
 }
 
 po::options_description describe_flags(std::span<const Option> options, bool configurable) {
   po::options_description description("Options", kHelpWidth);
   for (const Option& option : options) {
+    if (option.refused) continue;
     if (option.value_name.empty()) {
       description.add_options()(option.name.c_str(), option.help.c_str());
     } else {
@@ -48,6 +47,30 @@ po::options_description describe_flags(std::span<const Option> options, bool con
   if (configurable) description.add_options()("print-config", "print the settings in force, as a config file");
   description.add_options()("help,h", "print this help")("version", "print the version");
   return description;
+}
+
+// The option that "--name" or "--name=value" gives.
+const Option* option_in(std::string_view word, std::span<const Option> options) {
+  if (!word.starts_with("--")) return nullptr;
+  const auto found = std::ranges::find(options, word.substr(2, word.find('=') - 2), &Option::name);
+  return found != options.end() ? &*found : nullptr;
+}
+
+Setting setting_of(const po::option& given, std::span<const Option> options) {
+  if (!given.unregistered) return {given.string_key, given.value.empty() ? "true" : given.value.front()};
+  const std::string& word = given.original_tokens.front();
+  const std::string typed = word.substr(0, word.find('='));
+  throw UsageError(fmt::format("unrecognised option '{}'; the nearest is --{}", typed, nearest(typed, options).name));
+}
+
+std::vector<po::option> parse_words(const std::vector<std::string>& words, const po::options_description& description) {
+  // An abbreviation that works today would break when a later version adds an option.
+  constexpr int kStyle = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  try {
+    return po::command_line_parser(words).options(description).style(kStyle).allow_unregistered().run().options;
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
 }
 
 bool take(std::vector<Setting>& settings, std::string_view name) {
@@ -91,6 +114,11 @@ void CommandLine::duration(Option option, std::optional<Time>& target, Time unit
   });
 }
 
+void CommandLine::refuse(std::string name, const std::string& why) {
+  add({.name = std::move(name), .value_name = "", .help = why, .repeats = true, .refused = true},
+      [why](const std::string&) { throw UsageError(why); });
+}
+
 void CommandLine::log_format() {
   add({"log-format", "FORMAT", "text, or json for an object a line (default: text)"}, [](const std::string& value) {
     const std::string word = squashed(value);
@@ -111,40 +139,58 @@ void CommandLine::allow_config() {
 
 void CommandLine::operand(std::string name, std::string& target) { operands_.push_back({std::move(name), &target}); }
 
+// Deals with the first word where Boost would misread it. False if it is left to Boost.
+bool CommandLine::read_ahead(Arguments words, std::vector<Setting>& settings) const {
+  const std::string& word = words.front();
+  const Option* option = option_in(word, options_);
+  if (option == nullptr) return false;
+  if (option->refused) throw UsageError(fmt::format("--{} {}", option->name, option->help));
+  const std::size_t equals = word.find('=');
+  if (option->value_name.empty()) {
+    // Boost allows a flag no value, which it takes to override a file: --plain=false.
+    if (equals != std::string::npos) settings.push_back({option->name, word.substr(equals + 1)});
+    return equals != std::string::npos;
+  }
+  if (equals != std::string::npos && equals + 1 != word.size()) return false;
+  if (equals != std::string::npos || words.size() == 1) {
+    throw UsageError(fmt::format("--{0} needs a value, as in --{0} {1}", option->name, option->value_name));
+  }
+  // The game's own arguments may well begin with dashes.
+  if (option->name == pass_through_ ? option_in(words[1], options_) == nullptr : !words[1].starts_with("--")) {
+    return false;
+  }
+  throw UsageError(
+      fmt::format("{0} needs a value before the next option; if that is its value, write {0}=VALUE", word));
+}
+
 // An operand has no name.
-std::vector<Setting> CommandLine::read_flags(Arguments arguments) const {
+std::vector<Setting> CommandLine::read_flags(Arguments arguments, Findings& findings) const {
   std::vector<Setting> settings;
   const auto divider = pass_through_.empty() ? arguments.end() : std::ranges::find(arguments, "--");
   if (divider != arguments.end()) settings.push_back({pass_through_, join_words({divider + 1, arguments.end()})});
 
   std::vector<std::string> words;
-  for (const std::string& word : Arguments(arguments.begin(), divider)) {
-    // Boost allows a flag no value, which it takes to override a file: --plain=false.
-    const auto flag = std::ranges::find_if(options_, [&](const Option& option) {
-      return option.value_name.empty() && word.starts_with("--" + option.name + "=");
+  for (Arguments rest(arguments.begin(), divider); !rest.empty(); rest = rest.subspan(1)) {
+    findings.attempt([&] {
+      if (!read_ahead(rest, settings)) words.push_back(rest.front());
     });
-    if (flag == options_.end()) words.push_back(word);
-    if (flag != options_.end()) settings.push_back({flag->name, word.substr(word.find('=') + 1)});
   }
-  // An abbreviation that works today would break when a later version adds an option.
-  constexpr int kStyle = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-  const po::options_description description = describe_flags(options_, configurable_);
-  try {
-    for (const po::option& one : po::command_line_parser(words).options(description).style(kStyle).run().options) {
-      settings.push_back({one.string_key, one.value.empty() ? "true" : one.value.front()});
-    }
-  } catch (const po::unknown_option& error) {
-    const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
-    throw UsageError(
-        fmt::format("unrecognised option '{}'; the nearest is --{}", typed, nearest(typed, options_).name));
-  } catch (const po::error& error) {
-    throw UsageError(error.what());
-  }
+  std::vector<po::option> given;
+  findings.attempt([&] { given = parse_words(words, describe_flags(options_, configurable_)); });
+  for (const po::option& one : given) findings.attempt([&] { settings.push_back(setting_of(one, options_)); });
   return settings;
 }
 
+void CommandLine::check_once(std::span<const Setting> settings) const {
+  for (const Option& option : options_) {
+    if (option.repeats || std::ranges::count(settings, option.name, &Setting::name) <= 1) continue;
+    throw UsageError(fmt::format("--{} is given more than once", option.name));
+  }
+}
+
 bool CommandLine::parse(Arguments arguments) const {
-  std::vector<Setting> settings = read_flags(arguments);
+  Findings findings;
+  std::vector<Setting> settings = read_flags(arguments, findings);
   if (take(settings, "help")) {
     std::cout << usage_ << "\n\n" << describe_flags(options_, configurable_);
     return false;
@@ -159,21 +205,18 @@ bool CommandLine::parse(Arguments arguments) const {
     if (setting.name.empty()) operands.push_back(setting.value);
   }
   take(settings, "");
-  set_operands(operands);
-  for (const Option& option : options_) {
-    if (option.repeats || std::ranges::count(settings, option.name, &Setting::name) <= 1) continue;
-    throw UsageError(fmt::format("--{} is given more than once", option.name));
-  }
+  findings.attempt([&] { set_operands(operands); });
+  findings.attempt([&] { check_once(settings); });
 
-  std::vector<std::string> warnings;
   if (configurable_) {
-    add_environment(options_, settings, warnings);
+    add_environment(options_, settings, findings);
     const auto file = std::ranges::find(settings, "config", &Setting::name);
-    if (file != settings.end()) add_config_file(std::string(file->value), options_, settings);
+    if (file != settings.end()) add_config_file(std::string(file->value), options_, settings, findings);
   }
-  for (const Setting& setting : settings) apply(setting);
+  for (const Setting& setting : settings) findings.attempt([&] { apply(setting); });
   // Only now is the log's format known.
-  for (const std::string& warning : warnings) log(warning, REP_LOG_WARNING);
+  if (findings.first_error) std::rethrow_exception(findings.first_error);
+  for (const std::string& warning : findings.warnings) log(warning, REP_LOG_WARNING);
   if (printing) std::cout << describe(options_, settings);
   return !printing;
 }

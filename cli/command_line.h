@@ -26,7 +26,9 @@ class CommandLine {
   void number(Option option, double& target, double least, double most);
   // A number of `unit`s, fractions allowed.
   void duration(Option option, std::optional<Time>& target, Time unit, Time most);
-  // Adds --log-format, which takes effect as it is read.
+  // A name that is no option. Wherever it is given, the error is the name and then `why`.
+  void refuse(std::string name, const std::string& why);
+  // Adds --log-format, which also holds for errors in the other options.
   void log_format();
   // What follows `--`, or else the words of this option's value.
   void pass_through(Option option, std::vector<std::string>& target);
@@ -46,7 +48,9 @@ class CommandLine {
   };
 
   void add(Option option, Setter setter);
-  std::vector<Setting> read_flags(Arguments arguments) const;
+  std::vector<Setting> read_flags(Arguments arguments, Findings& findings) const;
+  bool read_ahead(Arguments words, std::vector<Setting>& settings) const;
+  void check_once(std::span<const Setting> settings) const;
   void apply(const Setting& setting) const;
   void set_operands(Arguments given) const;
 

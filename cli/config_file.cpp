@@ -4,8 +4,6 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "cli/process.h"
 #include "cli/secret_file.h"
 #include "cli/text.h"
@@ -53,24 +51,44 @@ std::string unquoted(std::string_view text) {
   }
 }
 
-ConfigLine read_line(std::string_view line) {
+// Where the key ends: at the first = or :, unless that is the value's.
+std::size_t find_divider(std::string_view line, const std::function<bool(std::string_view)>& is_key) {
+  const std::size_t mark = line.find_first_of("=:");
+  const std::size_t space = line.find_first_of(" \t");
+  // As in "game-args --map=harbour" and "listen [::]:7777".
+  if (mark == kNowhere || line.find(" -") < mark) return space;
+  if (line[mark] == ':' && line.find_first_of("0123456789./[") < mark) return space;
+  // Only the names tell "http localhost:7780" from "max clients:8".
+  const bool in_word = line.find_first_of(" \t", mark - 1) > mark + 1;
+  return space < mark && in_word && is_key(line.substr(0, space)) && !is_key(line.substr(0, mark)) ? space : mark;
+}
+
+}  // namespace
+
+ConfigEntry read_entry(std::string_view line, const std::function<bool(std::string_view)>& is_key) {
   for (const std::string_view word : {"export ", "set "}) {
     if (line.starts_with(word)) line = trimmed(line.substr(word.size()));
   }
   const std::string_view bare = without_comment(line);
-  std::size_t divider = bare.find_first_of("=:");
-  // In "listen [::]:7777" and "game-args --map=harbour" the mark is the value's.
-  if (divider == kNowhere || bare.find(" -") < divider ||
-      (bare[divider] == ':' && bare.find_first_of("0123456789./[") < divider)) {
-    divider = bare.find_first_of(" \t");
-  }
   // Otherwise the next line, meant for the game, could set an option of the server.
   if (bare.ends_with(" \\")) throw UsageError("a backslash does not continue a line; write the value on one");
+  const std::size_t divider = find_divider(bare, is_key);
   if (divider == kNowhere) return {.key = std::string(bare), .value = "", .bare = true};
-  return {.key = std::string(trimmed(line.substr(0, divider))), .value = unquoted(trimmed(line.substr(divider + 1)))};
+  const std::string_view pair = line.substr(divider, 2);
+  const std::size_t width = pair == ":=" || pair == "==" || pair == "=>" ? 2 : 1;
+  return {.key = std::string(trimmed(line.substr(0, divider))),
+          .value = unquoted(trimmed(line.substr(divider + width)))};
 }
 
-}  // namespace
+std::string_view within_quotes(std::string_view text) {
+  for (const auto& [opening, closing] : kQuotes) {
+    if (!text.starts_with(opening)) continue;
+    const std::size_t end = text.find(closing, opening.size());
+    if (end != kNowhere && end + closing.size() == text.size())
+      return text.substr(opening.size(), end - opening.size());
+  }
+  return text;
+}
 
 std::vector<ConfigLine> read_config_file(const std::string& path) {
   const std::string text = decode_text(read_secret_file("--config", path));
@@ -81,12 +99,7 @@ std::vector<ConfigLine> read_config_file(const std::string& path) {
     const std::string_view line = trimmed(std::string_view(text).substr(start, end - start));
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
     if (line.empty() || is_comment(line) || (line.starts_with('[') && without_comment(line).ends_with(']'))) continue;
-    try {
-      lines.push_back(read_line(line));
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{} line {}: {}", path, number, error.what()));
-    }
-    lines.back().number = number;
+    lines.push_back({number, std::string(line)});
   }
   return lines;
 }

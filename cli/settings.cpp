@@ -1,6 +1,7 @@
 #include "cli/settings.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -19,48 +20,79 @@ namespace po = boost::program_options;
 
 constexpr std::string_view kPrefix = "REPLICATE_";
 constexpr std::size_t kLongestKey = 40;
+constexpr std::size_t kLongestFaultyFile = 1000;  // In lines.
 
 const Option* find_option(std::span<const Option> options, std::string_view key) {
-  const std::string name = squashed(key.starts_with(kPrefix) ? key.substr(kPrefix.size()) : key);
+  std::string name = squashed(key);
+  if (const std::string prefix = squashed(kPrefix); name.starts_with(prefix)) name.erase(0, prefix.size());
   const auto found = std::ranges::find(options, name, [](const Option& option) { return squashed(option.name); });
   return found != options.end() ? &*found : nullptr;
+}
+
+bool same_value(const Option& option, const std::string& a, const std::string& b) {
+  return a == b || (option.value_name.empty() && switch_value(a) && switch_value(a) == switch_value(b));
+}
+
+// The settings of one source, in which a name has one value.
+void add_given(const Option& option, Setting setting, std::vector<Setting>& given) {
+  if (setting.value.empty()) return;
+  const auto twin = std::ranges::find(given, setting.name, &Setting::name);
+  if (twin == given.end() || option.repeats) {
+    given.push_back(std::move(setting));
+  } else if (!same_value(option, twin->value, setting.value)) {
+    throw UsageError(fmt::format("{} has another value at {}; keep one", setting.name, twin->origin));
+  }
 }
 
 void add_new(std::span<const Setting> given, std::vector<Setting>& settings) {
   const std::vector<Setting> earlier = settings;
   for (const Setting& setting : given) {
-    const bool overridden = std::ranges::find(earlier, setting.name, &Setting::name) != earlier.end();
-    if (!overridden && !setting.value.empty()) settings.push_back(setting);
+    if (std::ranges::find(earlier, setting.name, &Setting::name) == earlier.end()) settings.push_back(setting);
   }
 }
 
-Setting read_setting(const ConfigLine& line, const std::string& path, std::span<const Option> options) {
-  const std::string origin = fmt::format("{} line {}", path, line.number);
+template <class Action>
+void attempt_at(const std::string& origin, Findings& findings, Action action) {
+  findings.attempt([&] {
+    try {
+      action();
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", origin, error.what()));
+    }
+  });
+}
+
+// No shell has seen these values, so the home folder is still a tilde.
+std::string resolved(const Option& option, std::string_view value, const std::filesystem::path& folder) {
+  if (value.empty() || (option.value_name != "FILE" && option.value_name != "MODULE")) return std::string(value);
+  if (!value.starts_with("~/"))
+    return folder.empty() ? std::string(value) : (folder / value).lexically_normal().string();
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') throw UsageError(option.name + " begins with ~/, and HOME is not set");
+  return std::string(home).append(value.substr(1));
+}
+
+const Option& option_of(const ConfigEntry& entry, std::span<const Option> options) {
   // Such a line may well be a secret, from a file that was named by mistake.
-  if (line.key.size() > kLongestKey || squashed(line.key).empty()) throw UsageError(origin + ": expected KEY = VALUE");
-  const Option* option = find_option(options, line.key);
+  if (entry.key.size() > kLongestKey || squashed(entry.key).empty()) throw UsageError("expected KEY = VALUE");
+  const Option* option = find_option(options, entry.key);
   if (option == nullptr) {
-    throw UsageError(
-        fmt::format("{}: unknown key '{}'; the nearest is '{}'", origin, line.key, nearest(line.key, options).name));
+    throw UsageError(fmt::format("unknown key '{}'; the nearest is '{}'", entry.key, nearest(entry.key, options).name));
   }
-  if (option->name == "config") throw UsageError(origin + ": a config file cannot name another");
-  if (line.bare && !option->value_name.empty()) {
-    throw UsageError(
-        fmt::format("{}: {} needs a value, as in {} = {}", origin, line.key, option->name, option->value_name));
+  if (option->name == "config") throw UsageError("a config file cannot name another");
+  if (entry.bare && !option->value_name.empty()) {
+    throw UsageError(fmt::format("{} needs a value, as in {} = {}", entry.key, option->name, option->value_name));
   }
-  Setting setting{option->name, line.bare ? "true" : line.value, origin};
-  if (!line.value.empty() && (option->value_name == "FILE" || option->value_name == "MODULE")) {
-    setting.value = (std::filesystem::absolute(path).parent_path() / line.value).lexically_normal().string();
-  }
-  return setting;
+  return *option;
 }
 
 }  // namespace
 
 Likeness nearest(std::string_view typed, std::span<const Option> options) {
   const std::string wanted = squashed(typed);
-  Likeness best{"", SIZE_MAX};
+  Likeness best{"help", SIZE_MAX};
   for (const Option& option : options) {
+    if (option.refused) continue;
     const std::string known = squashed(option.name);
     // A name that was cut short or added to is as good a guess as one with three slips.
     const bool part = known.find(wanted) != std::string::npos || wanted.find(known) != std::string::npos;
@@ -70,8 +102,7 @@ Likeness nearest(std::string_view typed, std::span<const Option> options) {
   return best;
 }
 
-void add_environment(std::span<const Option> options, std::vector<Setting>& settings,
-                     std::vector<std::string>& warnings) {
+void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Findings& findings) {
   const auto ours = [](const std::string& name) { return name.starts_with(kPrefix) ? name : std::string(); };
   const po::options_description any;
   std::vector<Setting> given;
@@ -79,27 +110,35 @@ void add_environment(std::span<const Option> options, std::vector<Setting>& sett
        po::parse_environment(any, boost::function1<std::string, std::string>(ours)).options) {
     const std::string& name = variable.string_key;
     if (const Option* option = find_option(options, name)) {
-      given.push_back({option->name, std::string(trimmed(variable.value.front())), name});
+      // Docker's --env-file leaves the quotes on.
+      const std::string_view value = within_quotes(trimmed(variable.value.front()));
+      attempt_at(name, findings, [&] {
+        add_given(*option, {option->name, resolved(*option, value, {}), name}, given);
+      });
     } else if (const Likeness like = nearest(name.substr(kPrefix.size()), options); like.edits <= 2) {
       // No error, since others use the prefix too: Kubernetes does, for a service that is named after us.
-      warnings.push_back(fmt::format("{} sets nothing; the nearest option is --{}", name, like.name));
+      findings.warnings.push_back(fmt::format("{} sets nothing; the nearest option is --{}", name, like.name));
     }
   }
   add_new(given, settings);
 }
 
-void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings) {
+void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
+                     Findings& findings) {
+  std::vector<ConfigLine> lines;
+  findings.attempt([&] { lines = read_config_file(path); });
+  const auto is_key = [&](std::string_view key) { return find_option(options, key) != nullptr; };
   std::vector<Setting> given;
-  for (const ConfigLine& line : read_config_file(path)) {
-    Setting setting = read_setting(line, path, options);
-    if (setting.value.empty()) continue;
-    const auto twin = std::ranges::find(given, setting.name, &Setting::name);
-    if (twin == given.end() || find_option(options, setting.name)->repeats) {
-      given.push_back(std::move(setting));
-    } else if (twin->value != setting.value) {
-      throw UsageError(
-          fmt::format("{}: {} has another value at {}; keep one", setting.origin, setting.name, twin->origin));
-    }
+  for (const ConfigLine& line : lines) {
+    const std::string origin = fmt::format("{} line {}", path, line.number);
+    attempt_at(origin, findings, [&] {
+      const ConfigEntry entry = read_entry(line.text, is_key);
+      const Option& option = option_of(entry, options);
+      const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+      add_given(option, {option.name, entry.bare ? "true" : resolved(option, entry.value, folder), origin}, given);
+    });
+    // A file that was named by mistake may be huge.
+    if (findings.first_error && line.number > kLongestFaultyFile) break;
   }
   add_new(given, settings);
 }
@@ -107,7 +146,7 @@ void add_config_file(const std::string& path, std::span<const Option> options, s
 std::string describe(std::span<const Option> options, std::span<const Setting> settings) {
   std::string text;
   for (const Option& option : options) {
-    if (option.name == "config") continue;
+    if (option.name == "config" || option.refused) continue;
     const std::size_t before = text.size();
     for (const Setting& setting : settings) {
       if (setting.name != option.name) continue;

@@ -1,6 +1,7 @@
 // Options that come from the environment and a config file as well as from the command line.
 #pragma once
 
+#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,12 +14,28 @@ struct Option {
   std::string value_name;  // Empty for a flag. FILE and MODULE are paths.
   std::string help;        // May end with "(default: ...)".
   bool repeats = false;
+  bool refused = false;  // No option, but a name that people try. `help` says what to do instead.
 };
 
 struct Setting {
   std::string name;
   std::string value;
   std::string origin = {};  // "REPLICATE_LISTEN" or "server.ini line 3". Empty for the command line.
+};
+
+// What is wrong with the settings. Reading goes on after an error, since a later setting may say how to log it.
+struct Findings {
+  std::vector<std::string> warnings;
+  std::exception_ptr first_error;
+
+  template <class Action>
+  void attempt(Action action) {
+    try {
+      action();
+    } catch (const std::exception&) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
 };
 
 struct Likeness {
@@ -28,11 +45,10 @@ struct Likeness {
 // The option that `typed` was most likely meant to be.
 Likeness nearest(std::string_view typed, std::span<const Option> options);
 
-// These add the settings that are not yet in `settings`, so the source that is read first wins. They throw UsageError.
-// Variables that seem to be misspelt are described in `warnings`.
-void add_environment(std::span<const Option> options, std::vector<Setting>& settings,
-                     std::vector<std::string>& warnings);
-void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings);
+// These add the settings that are not yet in `settings`, so the source that is read first wins.
+void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Findings& findings);
+void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
+                     Findings& findings);
 
 // A config file that has every option, with where its value came from.
 std::string describe(std::span<const Option> options, std::span<const Setting> settings);

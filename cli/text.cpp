@@ -60,6 +60,13 @@ std::string squashed(std::string_view name) {
   return result;
 }
 
+std::optional<bool> switch_value(std::string_view text) {
+  const std::string word = squashed(text);
+  if (word == "true" || word == "yes" || word == "on" || text == "1") return true;
+  if (word == "false" || word == "no" || word == "off" || text == "0") return false;
+  return std::nullopt;
+}
+
 std::vector<std::string> split_words(const std::string& text) {
   std::vector<std::string> words;
   char quote = 0;

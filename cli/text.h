@@ -1,6 +1,7 @@
 // Text as people save and type it.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ std::string decode_text(std::string_view bytes);
 std::string_view trimmed(std::string_view text);
 // In lower case and with only letters and digits, so that "Max_Clients" and "max-clients" are the same name.
 std::string squashed(std::string_view name);
+// True, yes, on or 1, or their opposites, in any case.
+std::optional<bool> switch_value(std::string_view text);
 // How many letters must be added, removed or changed to make one of the other.
 std::size_t edits_between(std::string_view a, std::string_view b);
 

@@ -40,6 +40,9 @@ constexpr std::array kSpans{
     Span{"handshake-timeout", "time for each stage of a handshake", &Config::handshake_timeout},
 };
 
+constexpr std::array kGamesOwn{"tick-rate",   "send-rate",  "axes",       "verdict-timeout", "max-size",
+                               "check-edits", "first-tick", "max-rewind", "fixed-budget",    "portable"};
+
 std::string with_default(const char* help) { return std::string(help) + " (default: the game's)"; }
 
 }  // namespace
@@ -52,6 +55,8 @@ void add_tuning(cli::CommandLine& line, Tuning& tuning) {
     line.duration({span.name, "SECONDS", with_default(span.help)}, tuning.times[span.name], std::chrono::seconds(1),
                   std::chrono::hours(24));
   }
+  for (const char* name : kGamesOwn) line.refuse(name, "can only be set by the game, in its HostConfig");
+  line.refuse("max-connections", "is called max-clients here");
 }
 
 void apply_tuning(const Tuning& tuning, rep_host_config& config) {

@@ -1,5 +1,6 @@
 """Flags, variables and config files, read through --print-config and by a running server."""
 
+import json
 import re
 
 from harness import EndToEnd, address_of, read_dump
@@ -58,6 +59,55 @@ class Config(EndToEnd):
         wanted = {"http": "[::1]:7780", "game-args": "--map=harbour", "build-id": "v1"}
         self.assertEqual(self.settings("--config", path), wanted)
 
+    def test_other_habits_mean_what_they_seem_to(self):
+        for text, wanted in (
+            ("--http localhost:7780\nmax clients:8", {"http": "localhost:7780", "max-clients": "8"}),
+            ("build-id a=b\nhttp host:game.example", {"build-id": "a=b", "http-host": "game.example"}),
+            ("build-id := v1\ndrain => 2\nbudget == 99", {"build-id": "v1", "drain": "2", "budget": "99"}),
+            ("replicate_drain=5\nplain = yes\nplain = true", {"drain": "5", "plain": "yes"}),
+            ("key = ~/server.key\nbuild-id = ~/a", {"key": "/home/ada/server.key", "build-id": "~/a"}),
+        ):
+            with self.subTest(text):
+                self.assertEqual(self.settings("--config", self.save(text), HOME="/home/ada"), wanted)
+        server = self.start_server("--http", "localhost:0")
+        self.assertIn("metrics at http://127.0.0.1:", server.err)
+
+    def test_variables_are_read_as_kindly_as_a_file(self):
+        given = {"REPLICATE_BUILD_ID": '"v1 # a"', "REPLICATE_GAME_ARGS": '"a b" "c"', "REPLICATE_DUMP": "'~/dump'",
+                 "REPLICATE_MAX_CLIENTS": "2", "REPLICATE_MAXCLIENTS": "2", "HOME": "/home/ada"}
+        wanted = {"build-id": "'v1 # a'", "game-args": """'"a b" "c"'""", "dump": "/home/ada/dump", "max-clients": "2"}
+        self.assertEqual(self.settings(**given), wanted)
+        self.assert_fails(self.print_config(REPLICATE_MAX_CLIENTS="2", REPLICATE_MAXCLIENTS="3"), WRONG_USAGE,
+                          "max-clients has another value at REPLICATE_MAX")
+        self.assert_fails(self.print_config(REPLICATE_KEY="~/key", HOME=""), WRONG_USAGE, "HOME is not set")
+
+    def test_an_option_does_not_take_the_next_as_its_value(self):
+        for words in (["--build-id", "--plain"], ["--build-id", "--plian"], ["--build-id", "--plain=no", "v1"],
+                      ["--game-args", "--plain"], ["--build-id"]):
+            with self.subTest(words):
+                self.assert_fails(self.print_config(*words), WRONG_USAGE, f"{words[0]} needs a value")
+        self.assertEqual(self.settings("--build-id=--plain", "--game-args", "--map"),
+                         {"build-id": "--plain", "game-args": "--map"})
+
+    def test_what_only_the_game_can_set_is_called_that(self):
+        for process in (self.print_config("--config", self.save("Tick_Rate = 60")),
+                        self.print_config("--tick-rate", 60), self.print_config(REPLICATE_TICK_RATE="60")):
+            self.assert_fails(process, WRONG_USAGE, "tick-rate can only be set by the game, in its HostConfig")
+
+    def test_a_mistake_is_logged_in_the_format_that_was_asked_for(self):
+        path = self.save('build-id = "open\nbugdet = 1\nlog-format = json')
+        for process, cause in (
+            (self.print_config("--config", path), "line 1: a quote"),
+            (self.print_config("--frobnicate", "--config", path), "--frobnicate"),
+            (self.print_config("--budget", "x", "--log-format", "json"), "--budget needs"),
+            (self.print_config("--log-format=json", "--budget"), "--budget needs"),
+            (self.print_config("extra", REPLICATE_LOG_FORMAT="json"), "unexpected argument"),
+            (self.print_config("--config", self.folder / "none.ini", REPLICATE_LOG_FORMAT="json"), "none.ini"),
+        ):
+            with self.subTest(cause):
+                self.assertNotEqual(process.wait(), 0, process)
+                self.assertIn(cause, json.loads(process.err)["message"])
+
     def test_what_is_printed_reads_back_the_same(self):
         words = ("--name", "it's \"ours\" # too", "", "C:\\maps")
         arguments = ("--build-id", " 'a' ; b", "--drain", "30s", "--", *words)
@@ -73,6 +123,8 @@ class Config(EndToEnd):
             ("drain = 1\nDRAIN = 2", "line 2: drain has another value at .*line 1"),
             ('build-id = "open', "line 1: a quote is opened and never closed"),
             ("game-args = --fast \\\n  --plain", "line 1: a backslash does not continue a line"),
+            ("plain = yes\nplain = off", "line 2: plain has another value"),
+            ("http tokn = a", "unknown key 'http tokn'; the nearest is 'http-token'"),
             ("plain = maybe", "line 1: plain needs true or false"),
             ("listen", "line 1: listen needs a value"),
             ("config = other.ini", "cannot name another"),
