@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 #include <ctime>
+#include <utility>
 
 #include <fmt/chrono.h>
 #include <boost/locale/utf.hpp>
@@ -12,8 +13,12 @@ namespace replicate::cli {
 namespace {
 
 std::atomic<bool> json_log{false};
+std::atomic<void (*)(std::string)> log_output{nullptr};
 
-void put(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
+void put(std::string entry) {
+  if (const auto output = log_output.load()) return output(std::move(entry));
+  std::fputs(entry.c_str(), stderr);
+}
 
 std::tm calendar(std::time_t time, bool local) {
   std::tm result{};
@@ -25,12 +30,12 @@ std::tm calendar(std::time_t time, bool local) {
   return result;
 }
 
-void put_json(std::string_view line, std::string_view level) {
+std::string as_json(std::string_view line, std::string_view level) {
   std::string message;
   for (const char letter : one_line(line)) message.append(letter == '"' || letter == '\\' ? 1 : 0, '\\') += letter;
   const auto ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-  put(fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":"{}"}})", calendar(ms / 1000, false),
-                  ms % 1000, level, message));
+  return fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":"{}"}})",
+                     calendar(ms / 1000, false), ms % 1000, level, message);
 }
 
 }  // namespace
@@ -55,15 +60,19 @@ std::string one_line(std::string_view text) {
 
 void set_json_log(bool json) { json_log = json; }
 
-void write_line(std::string_view line) { json_log ? put_json(line, "error") : put(one_line(line)); }
+void set_log_output(void (*output)(std::string entry)) { log_output = output; }
 
-void log(std::string_view line, rep_log_level level) {
+void write_line(std::string_view line) { put((json_log ? as_json(line, "error") : one_line(line)) + '\n'); }
+
+void log(std::string_view line, rep_log_level level) { put(log_entry(line, level)); }
+
+std::string log_entry(std::string_view line, rep_log_level level) {
   std::string_view name = "info";
   if (level == REP_LOG_WARNING) name = "warning";
   if (level == REP_LOG_ERROR) name = "error";
-  if (json_log) return put_json(line, name);
+  if (json_log) return as_json(line, name) + '\n';
   const std::string label = level == REP_LOG_INFO ? "" : fmt::format("{}: ", name);
-  put(fmt::format("{:%H:%M:%S} {}{}", calendar(std::time(nullptr), true), label, one_line(line)));
+  return fmt::format("{:%H:%M:%S} {}{}\n", calendar(std::time(nullptr), true), label, one_line(line));
 }
 
 Log log_sink() {

@@ -20,4 +20,9 @@ void log(std::string_view line, rep_log_level level = REP_LOG_INFO);
 // The same, for the library and game modules to write to.
 Log log_sink();
 
+// What `log` would write, with its line end.
+std::string log_entry(std::string_view line, rep_log_level level);
+// From now on entries go to `output`, which any thread may call.
+void set_log_output(void (*output)(std::string entry));
+
 }  // namespace replicate::cli

@@ -58,10 +58,12 @@ Time now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 void sleep_until(Time moment) { std::this_thread::sleep_for(moment - now()); }
 
-StopCondition::StopCondition(std::optional<Time> length) : length_(length) {
+void catch_stop_signals() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
 }
+
+StopCondition::StopCondition(std::optional<Time> length) : length_(length) { catch_stop_signals(); }
 
 bool StopCondition::interrupted() { return interrupts > 0; }
 

@@ -35,6 +35,10 @@ void allow_many_sockets();
 Time now();
 void sleep_until(Time moment);
 inline double in_seconds(Time time) { return std::chrono::duration<double>(time).count(); }
+inline double in_ms(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
+
+// From now on SIGINT and SIGTERM are only noted, for a StopCondition. Making one calls this too.
+void catch_stop_signals();
 
 // Says when a run is over: after its length, or on SIGINT or SIGTERM. A third signal kills a program that is stuck.
 class StopCondition {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cli/log.h"
+#include "server/fatal.h"
 
 namespace replicate::server {
 
@@ -30,6 +31,8 @@ Game::Game(const rep_module& module, World world, Controls& controls, const std:
 }
 
 Game::~Game() {
+  // The step's failure is not yet in the log, and a second one must not hide it.
+  const ExitOnFatal guard(failure_ + (failure_.empty() ? "" : "; then ") + "the game's destructor failed");
   module_.destroy(game_);
   release_error();
 }
@@ -37,6 +40,7 @@ Game::~Game() {
 void Game::step(Step step) { settle(module_.step(game_, &step), "the game's step failed, and did not say why"); }
 
 void Game::write(rep_log_level level, const char* line) {
+  if (std::this_thread::get_id() != tick_thread_) return cli::log(line, level);
   release_error();
   if (level == REP_LOG_ERROR) {
     held_error_ = line;
@@ -50,8 +54,9 @@ void Game::release_error() {
 }
 
 void Game::settle(bool succeeded, const char* fallback) {
-  if (!succeeded) throw std::runtime_error(held_error_.empty() ? fallback : std::exchange(held_error_, {}));
-  release_error();
+  if (succeeded) return release_error();
+  failure_ = held_error_.empty() ? fallback : std::exchange(held_error_, {});
+  throw std::runtime_error(failure_);
 }
 
 }  // namespace replicate::server

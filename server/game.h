@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <replicate/c/module.h>
@@ -17,6 +18,7 @@ class Game {
   Game(const rep_module& module, World world, Controls& controls, const std::vector<std::string>& arguments);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
+  // Ends the process if the game fails now.
   ~Game();
 
   void step(Step step);
@@ -30,7 +32,10 @@ class Game {
   std::vector<const char*> arguments_;
   rep_module_context context_{};
   // The last error line is held until the call returns. If the call failed, it is the one line that says why.
+  // It belongs to the tick thread: what the game's own threads log goes straight through.
   std::string held_error_;
+  std::thread::id tick_thread_ = std::this_thread::get_id();
+  std::string failure_;
   void* game_ = nullptr;
 };
 

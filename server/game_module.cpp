@@ -10,6 +10,8 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
+#include "server/fatal.h"
+
 namespace replicate::server {
 namespace {
 
@@ -51,8 +53,10 @@ GameModule::GameModule(const std::optional<std::string>& path)
     : path_(path ? *path : find_cubes()), library_(std::make_unique<boost::dll::shared_library>()) {
   open();
   read_table();
+  const std::string failure = fmt::format("the game module {} gave no schema", path_);
+  const ExitOnFatal guard(failure);
   schema_ = table_.schema();
-  if (schema_ == nullptr) throw std::runtime_error(fmt::format("the game module {} gave no schema", path_));
+  if (schema_ == nullptr) throw std::runtime_error(failure);
 }
 
 GameModule::~GameModule() = default;

@@ -1,13 +1,28 @@
 #include "server/report.h"
 
+#include <poll.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <stdexcept>
+
 #include <fmt/core.h>
 
 #include "cli/log.h"
+#include "server/log_queue.h"
 
 namespace replicate::server {
 namespace {
 
-double in_ms(Time time) { return 1000 * cli::in_seconds(time); }
+// Standard output may be the log's own pipe: then the line must come after the log, and must not wait for ever either.
+void print_last(const std::string& line) {
+  constexpr int kPatienceMs = 2000;
+  flush_log();
+  pollfd room{STDOUT_FILENO, POLLOUT, 0};
+  if (poll(&room, 1, kPatienceMs) == 0 || std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    throw std::runtime_error("cannot write to standard output");
+  }
+}
 
 }  // namespace
 
@@ -23,10 +38,10 @@ void Report::add_tick(const Vitals& vitals, const TickCost& cost) {
 void Report::log_overrun(const Vitals& vitals, const TickCost& cost) {
   std::string parts;
   for (std::size_t i = 0; i < cost.size(); ++i) {
-    parts += fmt::format("{}{} {:.1f}", i != 0 ? ", " : "", kPhaseNames[i], in_ms(cost[i]));
+    parts += fmt::format("{}{} {:.1f}", i != 0 ? ", " : "", kPhaseNames[i], cli::in_ms(cost[i]));
   }
-  cli::log(fmt::format("tick {} overran: it took {:.1f} ms of {:.1f} ({})", vitals.tick, in_ms(total(cost)),
-                       in_ms(vitals.period), parts),
+  cli::log(fmt::format("tick {} overran: it took {:.1f} ms of {:.1f} ({})", vitals.tick, cli::in_ms(total(cost)),
+                       cli::in_ms(vitals.period), parts),
            REP_LOG_WARNING);
 }
 
@@ -56,14 +71,14 @@ void Report::print_totals(const HostStats& stats, bool json) const {
   cli::log(fmt::format("stopped after {} ticks of {:.2f} ms (p99 {:.2f}); {} clients joined and {} were dropped",
                        stats.ticks, p50, p99, stats.joined, stats.dropped));
   if (!json) return;
-  fmt::print(
+  print_last(fmt::format(
       R"({{"ticks":{},"tick_ms_p50":{:.3f},"tick_ms_p99":{:.3f},"joined":{},"dropped":{},"resumed":{},"skipped_ticks":{},)"
       R"("overruns":{},)"
       R"("objects":{},"full":{},"delta":{},"resyncs":{},"accepted":{},"refused":{},"bytes_out":{},"bytes_in":{}}})"
       "\n",
       stats.ticks, p50, p99, stats.joined, stats.dropped, stats.resumed, stats.skipped_ticks, overruns_, stats.objects,
       stats.full_updates, stats.delta_updates, stats.resyncs, stats.accepted, stats.refused, stats.bytes_out,
-      stats.bytes_in);
+      stats.bytes_in));
 }
 
 }  // namespace replicate::server

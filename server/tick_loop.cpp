@@ -11,13 +11,15 @@ constexpr Time kLongestSleep = std::chrono::milliseconds(10);
 
 }  // namespace
 
-TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config)
+TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config,
+                   Listener after_tick)
     : host_(host),
       game_(game),
       controls_(controls),
       pause_at_(options.pause_at),
       drain_(options.drain.value_or(Time{})),
-      stop_when_empty_(options.stop_when_empty) {
+      stop_when_empty_(options.stop_when_empty),
+      after_tick_(std::move(after_tick)) {
   const HostConfig defaults;
   vitals_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
   vitals_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
@@ -70,7 +72,7 @@ void TickLoop::announce(int ticks) {
     vitals_.overruns += total(cost) > vitals_.period ? 1 : 0;
     vitals_.whole.add(total(cost));
     for (std::size_t phase = 0; phase < cost.size(); ++phase) vitals_.phases[phase].add(cost[phase]);
-    for (const Listener& listener : listeners_) listener(vitals_, cost);
+    after_tick_(vitals_, cost);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include <replicate/host.h>
 
@@ -21,9 +20,9 @@ class TickLoop {
   // together after a delay have the same vitals, and share their cost.
   using Listener = std::function<void(const Vitals& vitals, const TickCost& cost)>;
 
-  TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config);
+  TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config,
+           Listener after_tick);
 
-  void after_each_tick(Listener listener) { listeners_.push_back(std::move(listener)); }
   // Runs at least one tick, and ends when the controls have a reason to stop. Throws if the game fails.
   void run(const cli::StopCondition& stop);
 
@@ -40,7 +39,7 @@ class TickLoop {
   Time drain_;
   std::optional<Time> stop_when_empty_;
   Time occupied_at_{};
-  std::vector<Listener> listeners_;
+  Listener after_tick_;
   Vitals vitals_;
   TickCost cost_{};  // Since the last tick, so that the next is charged with the network work in between.
 };

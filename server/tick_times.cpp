@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/process.h"
+
 namespace replicate::server {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr double kGrowth = 1.02;
 }  // namespace
 
 void TickTimes::add(Time time) {
-  const double ms = std::max(kShortestMs, std::chrono::duration<double, std::milli>(time).count());
+  const double ms = std::max(kShortestMs, cli::in_ms(time));
   const auto bucket = static_cast<std::size_t>(std::lround(std::log(ms / kShortestMs) / std::log(kGrowth)));
   ++buckets_[std::min(bucket, buckets_.size() - 1)];
   ++count_;

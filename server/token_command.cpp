@@ -94,14 +94,4 @@ int token_command(cli::Arguments arguments) {
   return cli::kSuccess;
 }
 
-void require_tokens(Host& host, const std::optional<std::string>& key_file,
-                    const std::optional<std::string>& audience) {
-  if (audience && !key_file) throw cli::UsageError("--token-audience needs --token-key");
-  if (!key_file) return;
-  const std::string& path = *key_file;
-  const Error error = host.require_tokens(
-      {.public_key = cli::read_secret_file("--token-key", path), .audience = audience.value_or("")});
-  if (error) throw std::runtime_error(fmt::format("cannot use {}: {}", path, error.message()));
-}
-
 }  // namespace replicate::server

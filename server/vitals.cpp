@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cli/process.h"
+
 namespace replicate::server {
 
 Time total(const TickCost& cost) { return std::accumulate(cost.begin(), cost.end(), Time{}); }
 
 void Histogram::add(Time time) {
-  const double ms = std::chrono::duration<double, std::milli>(time).count();
+  const double ms = cli::in_ms(time);
   for (std::size_t i = 0; i < kBoundsMs.size(); ++i) at_most[i] += ms <= kBoundsMs[i] ? 1 : 0;
   ++count;
   sum += time;

@@ -35,6 +35,10 @@ std::optional<std::string> decode(std::string_view text) {
 
 }  // namespace
 
+Formatter ready(Response response) {
+  return [response = std::move(response)] { return response; };
+}
+
 Response text_response(unsigned status, std::string_view line, Fields headers) {
   return {status, "text/plain; charset=utf-8", std::string(line) + '\n', std::move(headers)};
 }

@@ -27,6 +27,9 @@ struct Response {
 // The rest of an answer. The tick thread copies what it takes, and this formats the copy on the HTTP thread.
 using Formatter = std::function<Response()>;
 
+// For an answer that needs no more work.
+Formatter ready(Response response);
+
 // A line of plain text.
 Response text_response(unsigned status, std::string_view line, Fields headers = {});
 

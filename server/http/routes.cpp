@@ -24,10 +24,6 @@ Response failure() {
   }
 }
 
-Formatter ready(Response response) {
-  return [response = std::move(response)] { return response; };
-}
-
 Formatter never_throwing(Formatter formatter) {
   return [formatter = std::move(formatter)] {
     try {

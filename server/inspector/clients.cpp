@@ -31,7 +31,7 @@ std::string describe_row(const Row& row) {
       .text("user", row.user)
       .text("address", stats.address)
       .text("state", stats.away ? "away" : state)
-      .real("round_trip_ms", in_ms(Time(stats.round_trip)))
+      .real("round_trip_ms", cli::in_ms(Time(stats.round_trip)))
       .real("loss", stats.loss)
       .count("budget", stats.budget)
       .count("relevant", stats.relevant)
@@ -47,7 +47,7 @@ http::Formatter clients_reply(const Subject& subject, const Query& /*query*/) {
   for (const Connection connection : world.connections()) rows.push_back(read_row(world, connection));
   return [rows = std::move(rows), now = cli::now()] {
     return JsonObject()
-        .count("time_ms", static_cast<std::uint64_t>(in_ms(now)))
+        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(now)))
         .raw("clients", json_array(rows, describe_row))
         .response();
   };

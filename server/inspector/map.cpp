@@ -90,7 +90,7 @@ std::string head_of(const Snapshot& map, std::size_t points) {
       .count("tick", map.tick)
       .count("total", map.objects.size())
       .count("points", points)
-      .real("cost_ms", in_ms(map.cost))
+      .real("cost_ms", cli::in_ms(map.cost))
       .raw("cells", json_array(map.layers, [](const Layer& layer) { return json_real(layer.cell); }))
       .raw("viewpoints", json_array(map.viewpoints, viewpoint))
       .str();

@@ -5,7 +5,6 @@
 
 #include "cli/process.h"
 #include "server/inspector/json.h"
-#include "server/inspector/replies.h"
 
 namespace replicate::server::inspector {
 namespace {
@@ -36,8 +35,8 @@ http::Formatter Meter::reply(Connection connection) {
   asked_at_ = now;
   return [costs = connection ? inspector_.costs(connection) : inspector_.costs(), now, start = started_at_] {
     return JsonObject()
-        .count("since_ms", static_cast<std::uint64_t>(in_ms(start)))
-        .count("time_ms", static_cast<std::uint64_t>(in_ms(now)))
+        .count("since_ms", static_cast<std::uint64_t>(cli::in_ms(start)))
+        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(now)))
         .raw("costs", json_array(costs, describe_cost))
         .response();
   };

@@ -2,9 +2,6 @@
 // its formatter needs. docs/inspector.md has the formats.
 #pragma once
 
-#include <chrono>
-#include <string_view>
-
 #include <replicate/schema.h>
 #include <replicate/world.h>
 
@@ -24,7 +21,5 @@ http::Formatter object_reply(const Subject& subject, const Query& query);
 http::Formatter clients_reply(const Subject& subject, const Query& query);
 http::Formatter client_reply(const Subject& subject, const Query& query);
 http::Formatter map_reply(const Subject& subject, const Query& query);
-
-inline double in_ms(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 }  // namespace replicate::server::inspector

@@ -17,22 +17,18 @@ constexpr std::size_t kLongestReason = 200;
 
 using Answer = std::function<http::Formatter(const Query&)>;
 
-http::Formatter ready(http::Response response) {
-  return [response = std::move(response)] { return response; };
-}
-
 void add(http::Routes& routes, const char* method, const char* path, Answer answer) {
   routes.on_tick_thread(method, path, [answer = std::move(answer)](const http::Request& request) {
     try {
       return answer(Query(request));
     } catch (const Refusal& refusal) {
-      return ready(http::text_response(refusal.status, refusal.what()));
+      return http::ready(http::text_response(refusal.status, refusal.what()));
     }
   });
 }
 
 std::string describe_tick(const TickCost& cost) {
-  return json_array(cost, [](Time time) { return fmt::format("{:.3f}", in_ms(time)); });
+  return json_array(cost, [](Time time) { return fmt::format("{:.3f}", cli::in_ms(time)); });
 }
 
 }  // namespace
@@ -82,8 +78,8 @@ http::Formatter Service::status() const {
     return JsonObject()
         .id("run", static_cast<std::uint64_t>(started_at.count()))
         .count("tick", vitals.tick)
-        .count("time_ms", static_cast<std::uint64_t>(in_ms(vitals.ticked_at)))
-        .real("period_ms", in_ms(vitals.period))
+        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(vitals.ticked_at)))
+        .real("period_ms", cli::in_ms(vitals.period))
         .flag("paused", paused)
         .flag("draining", vitals.draining)
         .flag("metering", metering)
@@ -109,12 +105,12 @@ http::Formatter Service::kick(const Query& query) {
   if (reason.empty()) reason = "kicked by the operator";
   subject_.world.kick(client, reason);
   cli::log(fmt::format("the inspector kicked client {}: {}", client.id, reason));
-  return ready(JsonObject().id("kicked", client.id).response());
+  return http::ready(JsonObject().id("kicked", client.id).response());
 }
 
 http::Formatter Service::set_paused(bool paused) {
   controls_.set_paused(paused);
-  return ready(JsonObject().flag("paused", paused).response());
+  return http::ready(JsonObject().flag("paused", paused).response());
 }
 
 }  // namespace replicate::server::inspector

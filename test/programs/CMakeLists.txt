@@ -5,6 +5,12 @@ foreach(name IN LISTS modules)
   replicate_add_module(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE values_net)
 endforeach()
+foreach(noexcept true false)
+  replicate_add_module(unruly_${noexcept} unruly.cpp)
+  target_link_libraries(unruly_${noexcept} PRIVATE values_net)
+  target_compile_definitions(unruly_${noexcept} PRIVATE NOEXCEPT=${noexcept})
+  list(APPEND modules unruly_${noexcept})
+endforeach()
 foreach(fault FOREIGN FUTURE INCOMPLETE UNBOUND)
   string(TOLOWER faulty_${fault} name)
   replicate_add_module(${name} faulty_module.c)
@@ -17,8 +23,10 @@ add_executable(http_stand http_stand.cpp)
 target_link_libraries(http_stand PRIVATE replicate_http replicate::replicate)
 set_target_properties(http_stand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(case Modules Running Bots Compare Options)
-  add_test(NAME programs.${case} COMMAND Python3::Interpreter -B -m unittest test_programs.${case}
+foreach(path test_programs.Modules test_programs.Running test_programs.Bots test_programs.Compare test_programs.Options
+    test_endings.Log test_endings.Endings)
+  string(REGEX REPLACE ".*\\." "" case ${path})
+  add_test(NAME programs.${case} COMMAND Python3::Interpreter -B -m unittest ${path}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(programs.${case} PROPERTIES TIMEOUT 300)
   set_property(TEST programs.${case} PROPERTY ENVIRONMENT

@@ -3,7 +3,8 @@
 //   REPLICATE_MODULE(coop::net::schema(), coop::Game)
 //
 // The class needs `void step(Step)` and a constructor that takes (World) or (World, ModuleContext). It may have a
-// static HostConfig named `config`. An exception from the constructor or from `step` is logged and stops the server.
+// static HostConfig named `config`. An exception from the schema's expression, the constructor, `step` or the
+// destructor is logged, and the server exits with status 1.
 #pragma once
 
 #include <exception>
@@ -32,7 +33,7 @@ class ModuleContext {
   // What followed `--` on the server's command line, or its `game-args`.
   std::span<const char* const> arguments() const { return arguments_; }
 
-  // Writes one line to the server's log.
+  // Writes one line to the server's log. Any thread may call this, but only the one that steps the game the two below.
   void log(std::string_view line, LogLevel level = LogLevel::Info) const {
     if (log_.write != nullptr) log_.write(log_.user, static_cast<rep_log_level>(level), std::string(line).c_str());
   }
@@ -72,6 +73,21 @@ bool guarded([[maybe_unused]] const ModuleContext& context, [[maybe_unused]] con
   action();
   return true;
 #endif
+}
+
+// For the calls of a module that cannot report a failure. The server's fatal hook does it for them.
+template <class Action>
+void or_fatal(Action action) noexcept {
+  const Log fatal{[](void*, rep_log_level, const char* line) { rep_fatal(line); }, nullptr};
+  guarded(ModuleContext({}, fatal), "exception", action);
+}
+
+// The schema is kept, since `make` may give a temporary one.
+template <class Make>
+const rep_schema* kept_schema(Make make) noexcept {
+  static Schema kept;
+  if (!kept) or_fatal([&] { kept = make(); });
+  return kept.handle();
 }
 
 template <class Game>
@@ -116,7 +132,9 @@ class Module {
     return guarded(self.context_, "the game's step failed", [&] { self.game_.step(*turn); });
   }
 
-  static void destroy(void* game) noexcept { delete static_cast<Module*>(game); }
+  static void destroy(void* game) noexcept {
+    or_fatal([game] { delete static_cast<Module*>(game); });
+  }
 
   ModuleContext context_;
   Game game_;
@@ -125,7 +143,8 @@ class Module {
 }  // namespace detail
 }  // namespace replicate
 
-#define REPLICATE_MODULE(schema, ...)                                                                                \
-  REP_MODULE_EXPORT const rep_module* replicate_module() {                                                           \
-    return ::replicate::detail::Module<__VA_ARGS__>::table([]() -> const rep_schema* { return (schema).handle(); }); \
+#define REPLICATE_MODULE(schema, ...)                                              \
+  REP_MODULE_EXPORT const rep_module* replicate_module() {                         \
+    return ::replicate::detail::Module<__VA_ARGS__>::table(                        \
+        [] { return ::replicate::detail::kept_schema([] { return (schema); }); }); \
   }

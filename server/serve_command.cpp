@@ -1,0 +1,143 @@
+#include "server/serve_command.h"
+
+#include <exception>
+
+#include <fmt/core.h>
+#include <replicate/host.h>
+#include <replicate/thread_pool.h>
+#include <replicate/token.h>
+#include <replicate/udp.h>
+
+#include "cli/dump_file.h"
+#include "cli/log.h"
+#include "cli/secret_file.h"
+#include "server/agones/reporter.h"
+#include "server/fatal.h"
+#include "server/game_module.h"
+#include "server/http/server.h"
+#include "server/inspector/service.h"
+#include "server/log_queue.h"
+#include "server/metrics.h"
+#include "server/options.h"
+#include "server/report.h"
+#include "server/tick_loop.h"
+
+namespace replicate::server {
+namespace {
+
+rep_host_config host_config(const GameModule& module, const Options& options, ThreadPool& pool) {
+  rep_host_config config = module.config();
+  config.log = cli::log_sink();
+  apply_tuning(options.tuning, config);
+  if (options.threads) config.executor = pool.executor();
+  if (options.build_id) config.build_id = options.build_id->c_str();
+  return config;
+}
+
+void require_tokens(Host& host, const std::optional<std::string>& key_file,
+                    const std::optional<std::string>& audience) {
+  if (audience && !key_file) throw cli::UsageError("--token-audience needs --token-key");
+  if (!key_file) return;
+  const std::string& path = *key_file;
+  const Error error = host.require_tokens(
+      {.public_key = cli::read_secret_file("--token-key", path), .audience = audience.value_or("")});
+  if (error) throw std::runtime_error(fmt::format("cannot use {}: {}", path, error.message()));
+}
+
+void listen(Host& host, const std::string& address, const Encryption& encryption) {
+  const Error error = host.listen(udp(address, encryption));
+  if (error.code() == Code::Invalid) throw cli::UsageError(error.message());
+  if (error) throw std::runtime_error(error.message());
+}
+
+void announce_key(const Encryption& encryption, const cli::KeyOptions& options) {
+  if (!encryption.key) return cli::log("traffic is not encrypted", REP_LOG_WARNING);
+  cli::log(fmt::format("{} is {}", options.key ? "the key" : "this run's key", key_text(public_key(*encryption.key))));
+}
+
+void announce(const Host& host, const GameModule& module) {
+  const std::string_view address = host.address();
+  cli::log(fmt::format("{} {} is running {}", kProgram, version(), module.path()));
+  cli::log(fmt::format("listening on {}", address));
+  if (address.starts_with("127.")) {
+    cli::log(fmt::format("only this machine can join; to let others in, use --listen 0.0.0.0{}",
+                         address.substr(address.rfind(':'))));
+  }
+}
+
+void write_dump(World world, const Schema& schema, cli::DumpFile& dump) {
+  for (const AnyId id : world.all()) {
+    dump.add(id.bits, schema.find(rep_world_type_of(world.handle(), id.bits))->name, world.json(id));
+  }
+  dump.close();
+}
+
+// Runs the game to its end, writes the dump, and tells the clients why it is over. Returns the totals of the run.
+HostStats play(TickLoop& loop, Host& host, const Controls& controls, const Schema& schema, const Options& options,
+               std::optional<cli::DumpFile>& dump) {
+  std::string reason = "the server failed";
+  try {
+    loop.run(cli::StopCondition(options.length));
+    // For the clients the match has ended well, whatever becomes of the dump.
+    reason = controls.stop_reason().value_or(kShuttingDown);
+    if (dump) write_dump(host.world(), schema, *dump);
+  } catch (const std::exception&) {
+    close_host(host, reason);
+    throw;
+  }
+  const HostStats totals = host.stats();
+  close_host(host, reason);
+  return totals;
+}
+
+// Each part is declared before those that use it, and all that can fail comes before the announcements.
+void serve(const Options& options) {
+  Encryption encryption = cli::read_keys(options.keys);
+  // The library would make one too, but would log it before the start is known to succeed.
+  if (!encryption.plain && !encryption.key) encryption.key = generate_key();
+  VitalsBoard board;
+  const agones::Reporter agones(board);
+
+  const GameModule module(options.game);
+  const Schema schema(module.schema());
+  ThreadPool pool(static_cast<std::uint32_t>(options.threads.value_or(1)));
+  const rep_host_config config = host_config(module, options, pool);
+  Host host(module.schema(), config);
+  require_tokens(host, options.token_key, options.token_audience);
+  listen(host, options.listen.value_or(kDefaultAddress), encryption);
+  http::Server web(options.http);
+
+  Controls controls(host);
+  Game game(module.table(), host.world(), controls, options.game_arguments);
+  std::optional<cli::DumpFile> dump;
+  if (options.dump) dump.emplace(*options.dump);
+
+  http::Routes routes;
+  add_monitoring(routes, board, {module.path(), config.build_id != nullptr ? config.build_id : ""});
+  inspector::Service inspection(host.world(), schema, controls);
+  inspection.add_routes(routes);
+  Report report;
+  TickLoop loop(host, game, controls, options, config, [&](const Vitals& vitals, const TickCost& cost) {
+    report.add_tick(vitals, cost);
+    board.post(vitals);
+    inspection.after_tick(vitals, cost);
+    routes.run_queued();
+  });
+
+  const std::jthread http_thread = web.start(routes);
+  announce_key(encryption, options.keys);
+  announce(host, module);
+  report.print_totals(play(loop, host, controls, schema, options, dump), options.json);
+}
+
+}  // namespace
+
+int serve_command(cli::Arguments arguments) {
+  cli::catch_stop_signals();
+  start_log_queue();
+  log_fatal_errors();
+  if (const std::optional<Options> options = read_options(arguments)) serve(*options);
+  return cli::kSuccess;
+}
+
+}  // namespace replicate::server

@@ -1,0 +1,65 @@
+// A game that misbehaves in the ways that the variable UNRULY lists. It may also name a file, in UNRULY_FILE.
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include <replicate/module.h>
+
+#include "values.net.h"
+
+namespace {
+
+namespace rep = replicate;
+
+bool told(std::string_view word) { return std::string_view(std::getenv("UNRULY")).find(word) != std::string::npos; }
+
+rep::Schema load_schema() {
+  if (told("schema")) throw std::runtime_error("the rules are lost");
+  return values::net::schema();
+}
+
+void fail_if_told(std::string_view word) {
+  if (told(word)) throw std::runtime_error("the " + std::string(word) + " broke");
+}
+
+class Unruly {
+ public:
+  Unruly(rep::World, rep::ModuleContext context) : context_(context) {
+    if (!told("linger")) return;
+    context.log("loading");
+    while (std::filesystem::exists(std::getenv("UNRULY_FILE")))
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  ~Unruly() noexcept(NOEXCEPT) { fail_if_told("destructor"); }
+
+  void step(rep::Step /*step*/) {
+    if (++steps_ == 2 && told("flood")) std::ofstream(std::getenv("UNRULY_FILE")) << "flooded";
+    if (steps_ != 1) return;
+    if (told("chatter")) say(2000, rep::LogLevel::Info);
+    if (told("flood")) say(20'000, rep::LogLevel::Info);
+    if (told("threads")) {
+      std::vector<std::jthread> threads;
+      for (int i = 0; i < 3; ++i) threads.emplace_back([this] { say(500, rep::LogLevel::Error); });
+      say(500, rep::LogLevel::Error);
+    }
+    if (told("fatal")) rep_fatal("a bug in the game");
+    if (told("crash")) std::raise(SIGSEGV);
+    fail_if_told("step");
+  }
+
+ private:
+  void say(int lines, rep::LogLevel level) const {
+    for (int i = 0; i < lines; ++i) context_.log("line " + std::to_string(i) + ' ' + std::string(1000, '.'), level);
+  }
+
+  rep::ModuleContext context_;
+  int steps_ = 0;
+};
+
+}  // namespace
+
+REPLICATE_MODULE(load_schema(), Unruly)
