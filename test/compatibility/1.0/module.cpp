@@ -1,0 +1,27 @@
+// The scripted game as a module. It ends the server a few ticks after a client has joined.
+#include <replicate/module.h>
+
+#include "game.h"
+
+namespace frozen {
+
+class Served : public Harbour {
+ public:
+  Served(rep::World world, rep::ModuleContext context) : Harbour(world), context_(context) {
+    for (const char* word : context.arguments()) context.log(std::string("argument ") + word, rep::LogLevel::Warning);
+  }
+
+  void step(rep::Step step) {
+    Harbour::step(step);
+    if (context_.drain_left()) context_.log("draining");
+    if (guest && ++ticks_ == 10) context_.stop("the match is over");
+  }
+
+ private:
+  rep::ModuleContext context_;
+  int ticks_ = 0;
+};
+
+}  // namespace frozen
+
+REPLICATE_MODULE(frozen::net::schema(), frozen::Served)

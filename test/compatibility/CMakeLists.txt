@@ -1,0 +1,54 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(releases 1.0)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Frozen code cannot be mended for a later compiler's warnings.
+add_compile_options(-O0 -Wno-error)
+
+foreach(release IN LISTS releases)
+  # As source, against today's headers and generator.
+  replicate_add_schema(frozen_net_${release} SCHEMA ${release}/game.fbs)
+  foreach(name program wire)
+    add_executable(frozen_${name}_${release} ${release}/${name}.cpp)
+    target_link_libraries(frozen_${name}_${release} PRIVATE frozen_net_${release} replicate::replicate)
+  endforeach()
+  replicate_add_module(frozen_module_${release} ${release}/module.cpp)
+  target_link_libraries(frozen_module_${release} PRIVATE frozen_net_${release})
+
+  # As binaries that were built then: these see only the release's own headers.
+  set(sdk ${CMAKE_CURRENT_BINARY_DIR}/sdk_${release})
+  set(archive ${CMAKE_CURRENT_SOURCE_DIR}/${release}/sdk.tar.xz)
+  file(MAKE_DIRECTORY ${sdk}/include)
+  add_custom_command(OUTPUT ${sdk}/include/game.net.h
+    COMMAND ${CMAKE_COMMAND} -E tar xf ${archive} --touch
+    WORKING_DIRECTORY ${sdk} DEPENDS ${archive} VERBATIM)
+  add_library(built_sdk_${release} INTERFACE ${sdk}/include/game.net.h)
+  target_include_directories(built_sdk_${release} SYSTEM INTERFACE ${sdk}/include)
+  add_executable(built_program_${release} ${release}/program.cpp)
+  target_link_libraries(built_program_${release} PRIVATE built_sdk_${release} $<LINK_ONLY:replicate::replicate>)
+  add_library(built_module_${release} MODULE ${release}/module.cpp)
+  set_target_properties(built_module_${release} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+  target_link_libraries(built_module_${release} PRIVATE built_sdk_${release})
+
+  set(environment
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/test/e2e
+    REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>
+    REPLICATE_RELEASE=${release}
+    REPLICATE_FROZEN=${CMAKE_CURRENT_BINARY_DIR}
+    REPLICATE_LIBRARY=$<TARGET_FILE:replicate>
+    CC=${CMAKE_C_COMPILER}
+    NM=${CMAKE_NM}
+    FLATC=$<TARGET_FILE:flatbuffers::flatc>)
+  foreach(case Wire Binary Programs CommandLines)
+    add_test(NAME compatibility.${release}.${case} COMMAND Python3::Interpreter -B -m unittest test_release.${case}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(compatibility.${release}.${case} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+  endforeach()
+
+  add_custom_target(freeze_${release}
+    COMMAND ${CMAKE_COMMAND} -E env ${environment} $<TARGET_FILE:Python3::Interpreter> -B freeze.py
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+  add_dependencies(freeze_${release} frozen_wire_${release} frozen_module_${release} replicate-server replicate-client)
+endforeach()

@@ -1,0 +1,52 @@
+"""Writes a release's generated files from today's build. The target freeze_RELEASE runs it."""
+
+import shutil
+import tarfile
+from pathlib import Path
+
+import abi
+from harness import BIN, SOURCE, EndToEnd
+from release import FROZEN, HERE, INCLUDE, SESSIONS, exported, fingerprints, options, output, serve, wire
+
+
+def save(path: Path, lines: list[str]) -> None:
+    path.write_text("".join(f"{line}\n" for line in lines))
+
+
+def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid = entry.gid = entry.mtime = 0
+    entry.uname = entry.gname = ""
+    return entry
+
+
+def freeze_sdk(sdk: Path) -> None:
+    shutil.copytree(INCLUDE, sdk / "include")
+    shutil.copytree(SOURCE / "schemas", sdk / "schemas")
+    shutil.copy(SOURCE / "examples/cubes/cubes.fbs", sdk)
+    output(BIN / "replicate-gen", FROZEN / "game.fbs", "-o", sdk / "include")
+    with tarfile.open(FROZEN / "sdk.tar.xz", "w:xz") as archive:
+        for path in sorted(sdk.iterdir()):
+            archive.add(path, path.name, filter=anonymous)
+    save(FROZEN / "fingerprints.txt", fingerprints([FROZEN / "game.fbs", sdk / "cubes.fbs"], sdk))
+
+
+def main() -> None:
+    case = EndToEnd()
+    case.setUp()
+    try:
+        freeze_sdk(case.folder / "sdk")
+        (FROZEN / "abi.txt").write_text(abi.describe(INCLUDE))
+        save(HERE / "symbols.txt", exported())
+        save(FROZEN / "options.txt", options())
+        for session in SESSIONS:
+            save(FROZEN / f"{session}.heard", wire(session, "record", FROZEN / f"{session}.tape"))
+        if not (FROZEN / "server.key").exists():
+            (FROZEN / "server.pub").write_text(output(BIN / "replicate-server", "keygen", FROZEN / "server.key"))
+            output(BIN / "replicate-server", "token", "--make-keys", FROZEN / "token.key")
+        save(FROZEN / "totals.txt", serve(case, "frozen")[1])
+    finally:
+        case.doCleanups()
+
+
+if __name__ == "__main__":
+    main()
