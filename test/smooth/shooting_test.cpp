@@ -238,6 +238,17 @@ TEST(Rewind, HoldsAnOldClaimToTheLimit) {
   EXPECT_LT(ticks_back.most, 12.1);
 }
 
+TEST(Rewind, KeepsHiddenObjectsFromAMessageThatIsNoLongerOpen) {
+  Match match;
+  const auto target = match.world.spawn(net::Runner{});
+  const rep::Pending<net::Shoot> answered{match.join().client.connection(), {99}};
+  EXPECT_EQ(match.world.rewind(answered, target), match.world.find(target));
+  match.world.hide(target);
+  match.run(100ms);
+  EXPECT_EQ(match.world.rewind(answered, target), nullptr);
+  EXPECT_EQ(match.world.rewind(rep::Pending<net::Shoot>{{77}, {1}}, target), nullptr);
+}
+
 TEST(Rewind, FindsNothingThatTheShooterCouldNotHaveSeen) {
   Match match;
   const auto doomed = match.world.spawn(net::Runner{});

@@ -181,12 +181,12 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const Plan& plan = world->store.plan(object);
   if (!plan.type->history) fatal(plan.type->name + " is not marked `history`, so it cannot be rewound");
   const Connection* connection = world->roster.find(sender);
+  if (connection == nullptr) return nullptr;
   // A client shows its own predicted objects, and those that it reads in place, as they are now.
-  if (connection == nullptr || !connection->up.questions.contains(ticket) ||
+  if (!connection->up.questions.contains(ticket) || connection->encoding == REP_ENCODING_IN_PLACE ||
       (plan.predicted && world->scene[object].owner == connection)) {
-    return present;
+    return connection->view.holds(id) ? present : nullptr;
   }
-  if (connection->encoding == REP_ENCODING_IN_PLACE) return connection->view.holds(id) ? present : nullptr;
   const Question& question = connection->up.questions.at(ticket);
   const auto lag = std::ranges::find(question.lags, id, &envelope::Lag::id);
   const double claimed = question.shown - (lag != question.lags.end() ? lag->ticks : 0);

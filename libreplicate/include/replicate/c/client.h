@@ -177,7 +177,7 @@ typedef struct rep_client_notice {
 /* Takes the oldest notice; false when there is none. What it points to lasts until the next call. */
 REP_API bool rep_client_poll(rep_client* client, rep_client_notice* notice) REP_NOEXCEPT;
 
-/* Totals since the client was created, unless they say otherwise, and but for the first three. */
+/* Totals since the client was created, except the first three and those that say otherwise. */
 typedef struct rep_client_stats {
   uint32_t size;
   uint32_t objects;

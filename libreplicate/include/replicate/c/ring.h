@@ -47,7 +47,7 @@ REP_API rep_ring* rep_ring_create(const rep_schema* schema, rep_type input, cons
 REP_API void rep_ring_destroy(rep_ring* ring) REP_NOEXCEPT;
 
 /* Every player must be reachable by every other, so each listens before it begins, unless it plays alone. "HOST:PORT"
- * is UDP with the config's key. */
+ * is UDP with the config's key. An endpoint brings its own encryption, so with a key in the config that fails. */
 REP_API rep_error* rep_ring_listen(rep_ring* ring, rep_text address) REP_NOEXCEPT;
 REP_API rep_error* rep_ring_listen_at(rep_ring* ring, const rep_endpoint* endpoint) REP_NOEXCEPT;
 /* Listens in memory instead, for rings in one thread whose `dial` finds this endpoint by `address`. The caller frees

@@ -91,7 +91,7 @@ REP_API void rep_world_set_visibility(rep_world* world, rep_id id, rep_connectio
 REP_API void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team,
                                            rep_visibility visibility) REP_NOEXCEPT;
 
-/* Makes an object with a position a viewpoint of whoever owns it. A radius of 0 ends that. */
+/* Makes an object with a position a viewpoint of whoever owns it. A radius of 0 ends that; less is fatal. */
 REP_API void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) REP_NOEXCEPT;
 /* Places a viewpoint that follows no object, such as a spectator's camera. `index` is the game's own name for it among
  * the connection's. `position` is x, y and z. A radius of 0 removes it. */
@@ -101,7 +101,7 @@ REP_API void rep_world_set_viewpoint(rep_world* world, rep_connection connection
 /* Whether the object was relevant to the connection at the last flush. */
 REP_API bool rep_world_sees(const rep_world* world, rep_connection connection, rep_id id) REP_NOEXCEPT;
 
-/* Multiplies the type's priority, for one connection or with 0 for all; both factors apply. 1 is the default. */
+/* Multiplies the type's priority, for one connection or with 0 for all; both apply. 1 by default, never negative. */
 REP_API void rep_world_set_priority(rep_world* world, rep_id id, rep_connection connection,
                                     float priority) REP_NOEXCEPT;
 
@@ -140,7 +140,7 @@ REP_API bool rep_world_connection_stats(const rep_world* world, rep_connection c
 REP_API rep_text rep_world_user(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 REP_API rep_text rep_world_claims(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 
-/* Bytes a tick for this connection, in place of the host's setting. */
+/* Bytes a tick for this connection, in place of the host's setting. Less than 32 counts as 32. */
 REP_API void rep_world_set_budget(rep_world* world, rep_connection connection, uint32_t budget) REP_NOEXCEPT;
 
 /* Ends a connection and tells the client why. A LEFT notice follows. */
