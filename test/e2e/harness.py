@@ -18,13 +18,14 @@ from typing import Any, Callable, Optional, TypeVar, Union
 BIN = Path(os.environ["REPLICATE_BIN"])
 SOURCE = Path(__file__).resolve().parents[2]
 PATIENCE = 90.0
-# Without the settings of whoever runs the tests, and without a real sidecar.
-ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if not name.startswith(("REPLICATE_", "AGONES_"))
-}
 
 T = TypeVar("T")
 Word = Union[str, int, float, Path]
+
+
+def inherited_environment() -> dict[str, str]:
+    """Without the settings of whoever runs the tests, and without a real sidecar."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(("REPLICATE_", "AGONES_"))}
 
 
 class Process:
@@ -37,7 +38,7 @@ class Process:
         with self._out.open("wb") as out, self._err.open("wb") as err:
             self._child = subprocess.Popen(
                 self.command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True,
-                env={**ENVIRONMENT, **(variables or {})},
+                env={**inherited_environment(), **(variables or {})},
             )
         self.pid = self._child.pid
 

@@ -16,6 +16,14 @@ DISCONNECT = (0x44, 0xFF, 0, 0, 0, 0, 0, 11)
 HELLO = ("--hello", f'{{"name":"{NAME}"}}')
 
 
+def reliable_payload(datagram):
+    """Where the first reliable packet's ciphertext lies, if ENet's acknowledgements are followed by one."""
+    at = 4 if datagram[0] & 0x80 else 2
+    while at < len(datagram) and datagram[at] & 0x0F == 1:
+        at += 8
+    return at + 10 if at < len(datagram) and datagram[at] & 0x0F == 6 else None
+
+
 class Encryption(EndToEnd):
     def keygen(self, name):
         process = self.start("replicate-server", "keygen", self.folder / name)
@@ -133,9 +141,8 @@ class Encryption(EndToEnd):
 
         def change_or_replay(data, _to_client):
             # The last byte of a datagram this long belongs to a sealed packet.
-            if len(data) > 60 and next(turns) % 5 == 0:
-                return [data[:-1] + bytes([data[-1] ^ 1])]
-            return [data, data]
+            at = reliable_payload(data) or (len(data) - 1 if len(data) > 60 and next(turns) % 5 == 0 else None)
+            return [data, data] if at is None else [data[:at] + bytes([data[at] ^ 1]) + data[at + 1:]]
 
         recorder.tamper = change_or_replay
         server.wait_until("a broken link", lambda: recorder.pump() or " is away" in server.err)
