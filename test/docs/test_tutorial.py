@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 
-from harness import ENVIRONMENT, EndToEnd, address_of
+from harness import EndToEnd, address_of, inherited_environment
 from manual import pages
 
 PAGE = pages()["tutorial"]
@@ -33,7 +33,8 @@ class Tutorial(EndToEnd):
         return command
 
     def run_next(self, words):
-        done = subprocess.run(["bash", "-c", self.take(words)], cwd=self.project, env=ENVIRONMENT | self.variables,
+        environment = inherited_environment() | self.variables
+        done = subprocess.run(["bash", "-c", self.take(words)], cwd=self.project, env=environment,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout

@@ -140,13 +140,16 @@ class Encryption(EndToEnd):
         turns = itertools.count()
 
         def change_or_replay(data, _to_client):
-            # The last byte of a datagram this long belongs to a sealed packet.
-            at = reliable_payload(data) or (len(data) - 1 if len(data) > 60 and next(turns) % 5 == 0 else None)
+            at = reliable_payload(data)
+            if at is not None:
+                # One is enough, and the next would be the handshake of the resume.
+                recorder.tamper = lambda data, _to_client: [data, data]
+            elif len(data) > 60 and next(turns) % 5 == 0:
+                at = len(data) - 1  # Which belongs to a sealed packet.
             return [data, data] if at is None else [data[:at] + bytes([data[at] ^ 1]) + data[at + 1:]]
 
         recorder.tamper = change_or_replay
         server.wait_until("a broken link", lambda: recorder.pump() or " is away" in server.err)
-        recorder.tamper = lambda data, _to_client: [data]
         self.expect_to_play_on(server, recorder, bot)
         # Either side would have dropped the other for a packet that is malformed, or for a command that came twice.
         totals = server.stop()

@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import BIN, ENVIRONMENT, PATIENCE, EndToEnd
+from harness import BIN, PATIENCE, EndToEnd, inherited_environment
 
 MODULES = Path(os.environ["REPLICATE_TEST_MODULES"])
 FLOOD = 20_000
@@ -34,7 +34,8 @@ class Unruly(EndToEnd):
 
     def serve_into_a_pipe(self, ways, *more):
         arguments, variables = self.launch(ways, "true")
-        server = subprocess.Popen([BIN / "replicate-server", *arguments, *more], env={**ENVIRONMENT, **variables},
+        environment = {**inherited_environment(), **variables}
+        server = subprocess.Popen([BIN / "replicate-server", *arguments, *more], env=environment,
                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.addCleanup(server.stdout.close)
         self.addCleanup(server.wait)
