@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import BIN, ENVIRONMENT, SOURCE, EndToEnd, Process, Word, address_of
+from harness import BIN, SOURCE, EndToEnd, Process, Word, address_of, inherited_environment
 
 RELEASE = os.environ["REPLICATE_RELEASE"]
 HERE = Path(__file__).resolve().parent
@@ -18,7 +18,7 @@ COMMANDS = ["replicate-server", "replicate-server token", "replicate-client", "r
 
 
 def output(*command: Word) -> str:
-    return subprocess.check_output([str(word) for word in command], text=True, env=ENVIRONMENT, timeout=120)
+    return subprocess.check_output([str(word) for word in command], text=True, env=inherited_environment(), timeout=120)
 
 
 def frozen(name: str) -> list[str]:

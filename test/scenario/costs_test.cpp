@@ -20,8 +20,8 @@ class Costs : public Scenario {
     inspector().set_metering(false);
     inspector().set_metering(true);
   }
-  bool packed() const { return GetParam() == rep::Encoding::Packed; }
-  Cost once(std::uint64_t packed_bits, std::uint64_t table_bytes) const {
+  static bool packed() { return GetParam() == rep::Encoding::Packed; }
+  static Cost once(std::uint64_t packed_bits, std::uint64_t table_bytes) {
     return {1, packed() ? packed_bits : 8 * table_bytes};
   }
 

@@ -159,20 +159,25 @@ TEST_P(Explanations, TheyAgreeWithTheViewInARandomWorld) {
   for (std::uint32_t i = 0; i < 6; ++i) {
     ids.insert(ids.end(), {world.spawn(Orders{}, {.team = {i % 3}}), world.spawn(Purse{}), world.spawn(Door{})});
   }
+  constexpr rep::Team kRed{1};
+  const auto meddle = [&](int i) {
+    for (auto [id, thing] : world.edit_all<Thing>()) thing.at.x += between(-3, 4);
+    const Peer& peer = peers[random() % peers.size()];
+    set_shown(any(), random() % 2 == 0, random() % 2 == 0 ? &peer : nullptr);
+    reset_visibility(any());
+    if (i % 5 == 0) world.set_owner(any(), peer.id());
+    if (i % 6 == 0) world.show(any(), kRed);
+    if (i % 6 == 3) world.hide(any(), kRed);
+    if (i % 7 == 0) world.set_team(peer.id(), {static_cast<std::uint32_t>(random() % 3)});
+    if (i % 9 == 0) look(peer.id(), {between(-50, 50), 0, 0}, i % 4 == 0 ? 0 : kRadius);
+  };
   std::set<rep_relevance> met;
   for (int i = 0; i < 5 * kSecond && !HasFatalFailure(); ++i) {
-    tick([&] {
-      for (auto [id, thing] : world.edit_all<Thing>()) thing.at.x += between(-3, 4);
-      const Peer& peer = peers[random() % peers.size()];
-      set_shown(any(), random() % 2 == 0, random() % 2 == 0 ? &peer : nullptr);
-      reset_visibility(any());
-      if (i % 5 == 0) world.set_owner(any(), peer.id());
-      if (i % 7 == 0) world.set_team(peer.id(), {static_cast<std::uint32_t>(random() % 3)});
-      if (i % 9 == 0) look(peer.id(), {between(-50, 50), 0, 0}, i % 4 == 0 ? 0 : kRadius);
-    });
+    tick([&] { meddle(i); });
     for (const Peer& peer : peers) expect_agreement(peer, ids, met);
   }
-  EXPECT_EQ(met.size(), 13U) << "all but the two for what is new";
+  EXPECT_EQ(met.size(), 15U) << "all but the two for what is new";
+  for (const rep::AnyId id : ids) world.reset_visibility(id, kRed);
 }
 
 TEST_P(Explanations, TicksFollowAChangeToTheClient) {
