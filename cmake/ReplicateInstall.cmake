@@ -23,6 +23,8 @@ install(DIRECTORY libreplicate/include/replicate TYPE INCLUDE)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/replicate)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/c examples/minimal examples/python DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples
+  PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 
 install(EXPORT replicate NAMESPACE replicate:: FILE replicateTargets.cmake DESTINATION ${package_dir})
 set(schema_dir ${CMAKE_INSTALL_FULL_DATADIR}/replicate/schemas)
