@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include <fmt/core.h>
+#include <replicate/base.h>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
@@ -90,6 +91,9 @@ void GameModule::read_table() {
                     path_, theirs->version, REP_MODULE_VERSION, rep_version()));
   }
   if (theirs != nullptr && theirs->size >= kLeastTableSize) table_ = copy_sized(*theirs);
+  if (const Error error(rep_host_check_config(table_.config)); error) {
+    throw std::runtime_error(fmt::format("the game module {} has a bad config: {}", path_, error.message()));
+  }
   if (table_.schema == nullptr || table_.create == nullptr || table_.step == nullptr || table_.destroy == nullptr) {
     throw std::runtime_error(fmt::format("the game module {} gave an incomplete rep_module", path_));
   }

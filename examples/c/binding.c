@@ -32,7 +32,7 @@ void load_schema(const char* file) { check(rep_schema_load(&file, 1, NULL, &load
 void free_schema(void) {
   while (known != NULL) {
     known_path* next = known->next;
-    rep_path_free(known->path);
+    rep_path_destroy(known->path);
     free(known);
     known = next;
   }
@@ -71,7 +71,7 @@ table new_table(const char* type_name) {
   return (table){type, rep_value_data(owner), owner};
 }
 
-void free_table(table value) { rep_value_free(value.owner); }
+void free_table(table value) { rep_value_destroy(value.owner); }
 
 table replica(const rep_client* client, rep_id id) {
   const rep_type type = rep_client_type_of(client, id);

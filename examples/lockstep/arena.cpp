@@ -151,7 +151,7 @@ std::uint64_t Arena::hash() const {
     add(rider.gone, rider.alive, rider.at.x, rider.at.y, rider.heading, rider.turns[0], rider.turns[1], rider.starts,
         rider.boost_ends, rider.boost_ready, rider.score);
   }
-  for (const Cell& cell : cells_) add(cell.fades * replicate::kMaxPlayers + cell.owner);
+  for (const Cell& cell : cells_) add(cell.fades * replicate::kMaxRingPlayers + cell.owner);
   return hash;
 }
 

@@ -37,7 +37,8 @@ std::vector<std::string> split_peers(const std::string& list) {
     peers.push_back(peer);
     start = end + 1;
   }
-  if (peers.size() > REP_MAX_PLAYERS) throw UsageError(fmt::format("--peers takes at most {}", REP_MAX_PLAYERS));
+  if (peers.size() > REP_MAX_RING_PLAYERS)
+    throw UsageError(fmt::format("--peers takes at most {}", REP_MAX_RING_PLAYERS));
   return peers;
 }
 
@@ -73,9 +74,9 @@ std::optional<Options> read_options(replicate::cli::Arguments arguments) {
   Options options;
   std::optional<std::string> peers;
   replicate::cli::CommandLine line(kProgram, kUsage);
-  line.count({"player", "I", "this player's place in --peers, from 0"}, options.player, 0, REP_MAX_PLAYERS - 1);
+  line.count({"player", "I", "this player's place in --peers, from 0"}, options.player, 0, REP_MAX_RING_PLAYERS - 1);
   line.text({"peers", "A,B,C", "every player's ADDR:PORT; the first is the first server"}, peers);
-  line.count({"gather", "N", "start when this many players are here"}, options.gather, 1, REP_MAX_PLAYERS);
+  line.count({"gather", "N", "start when this many players are here"}, options.gather, 1, REP_MAX_RING_PLAYERS);
   line.text({"join", "ADDR:PORT", "join a player who gathers"}, options.join);
   line.text(
       {"listen", "ADDR:PORT",

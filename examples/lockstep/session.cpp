@@ -43,7 +43,7 @@ Session::Session(const Options& options, Say say)
 
 rep::RingConfig Session::config() {
   const auto log = [](void* say, rep_log_level level, const char* line) { (*static_cast<Say*>(say))(line, level); };
-  return {.key = options_.key.value_or(""), .need_majority = options_.need_majority, .log = {log, &say_}};
+  return {.match_key = options_.key.value_or(""), .need_majority = options_.need_majority, .log = {log, &say_}};
 }
 
 // The game's one setting is its last tick, in decimal.

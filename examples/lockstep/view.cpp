@@ -14,7 +14,7 @@ namespace {
 constexpr Terminal::Size kNeeded{kWidth + 2, (kHeight + 2) / 2 + 3};
 
 // Of the terminal's 256.
-constexpr std::array<int, replicate::kMaxPlayers> kColours{39, 208, 40, 201, 226, 196, 99, 50};
+constexpr std::array<int, replicate::kMaxRingPlayers> kColours{39, 208, 40, 201, 226, 196, 99, 50};
 constexpr int kFloor = 16;
 constexpr int kWall = 240;
 constexpr int kHead = 231;

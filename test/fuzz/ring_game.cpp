@@ -121,7 +121,7 @@ void RingGame::collect() {
 
 void RingGame::check(const rep::Turn<net::Steer>& turn) {
   const rep::RingMatch match = ring_.match();
-  require(match.player < match.players && match.players <= rep::kMaxPlayers, "the match makes no sense");
+  require(match.player < match.players && match.players <= rep::kMaxRingPlayers, "the match makes no sense");
   if (tick_ == 0) present_ = (1U << match.players) - 1;
   require(turn.tick == ++tick_, "a tick is out of order");
   require(turn.inputs.size() == match.players && (turn.present & ~present_) == 0, "a player has appeared");
@@ -142,7 +142,7 @@ void RingGame::check(const rep::RingNotice& notice) {
     require(was_told(Told::Started) != (notice.kind == Told::Started), "a match must start once, and first");
     require(notice.player < match.players, "a notice names no player");
     require(match.setup.tick_rate >= 1 && match.setup.tick_rate <= 1000, "the tick rate is out of range");
-    require(match.setup.settings.size() <= REP_MAX_SETTINGS, "the settings are too long");
+    require(match.setup.settings.size() <= REP_MAX_RING_SETTINGS_SIZE, "the settings are too long");
   }
   if (notice.kind == Told::PlayerLeft) {
     const std::uint32_t leaver = 1U << notice.player;

@@ -19,5 +19,10 @@ endfunction()
 add_header_test(c99 "${c_headers}" ${CMAKE_C_COMPILER} -x c -std=c99 -Wstrict-prototypes)
 add_header_test(c_as_cxx11 "${c_headers}" ${CMAKE_CXX_COMPILER} -x c++ -std=c++11)
 add_header_test(cxx20 "${cxx_headers}" ${CMAKE_CXX_COMPILER} -x c++ -std=c++20)
+find_path(X11_HEADERS X11/Xlib.h)
+if(X11_HEADERS)
+  add_header_test(cxx20_after_xlib "${include}/replicate/dispatch.h;${include}/replicate/ring.h;${include}/replicate/inspect.h"
+    ${CMAKE_CXX_COMPILER} -x c++ -std=c++20 -include ${X11_HEADERS}/X11/Xlib.h)
+endif()
 add_header_test(cxx20_without_exceptions_or_rtti "${cxx_headers}"
   ${CMAKE_CXX_COMPILER} -x c++ -std=c++20 -fno-exceptions -fno-rtti)

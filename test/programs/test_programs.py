@@ -20,6 +20,7 @@ class Modules(EndToEnd):
             (MODULES / "faulty_foreign.so", "is not a game module"),
             (MODULES / "faulty_future.so", "module version 2, and this server needs 1"),
             (MODULES / "faulty_incomplete.so", "incomplete"),
+            (MODULES / "faulty_mistuned.so", "bad config: a host's tick_rate must be from 1 to 1,000"),
             (MODULES / "faulty_unbound.so", "rep_from_a_later_library"),
             (Path(__file__), "cannot load the game module .*test_programs.py"),
             (self.folder, "not a file"),

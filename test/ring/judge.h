@@ -34,7 +34,7 @@ class Judge {
 
   const Options* options_;
   std::span<const Seat> seats_;
-  std::array<Stream, rep::kMaxPlayers> streams_;
+  std::array<Stream, rep::kMaxRingPlayers> streams_;
   // Of those who have not forked.
   std::map<std::uint32_t, std::pair<Players, Player>> epochs_;
   std::map<Player, rep::Tick> last_ticks_;

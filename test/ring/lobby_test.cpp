@@ -41,7 +41,7 @@ struct RingLobby : testing::Test {
 };
 
 TEST_F(RingLobby, HandsOutTheSetup) {
-  std::vector<std::uint8_t> settings(REP_MAX_SETTINGS);
+  std::vector<std::uint8_t> settings(REP_MAX_RING_SETTINGS_SIZE);
   for (std::size_t i = 0; i < settings.size(); ++i) settings[i] = static_cast<std::uint8_t>(i % 251);
   add().gather({.tick_rate = 60, .seed = 99, .settings = settings});
   add().join("0");
@@ -103,14 +103,32 @@ TEST_F(RingLobby, GivesUpOnAGathererThatFallsSilent) {
   EXPECT_EQ(ending(rings[1]), rep::Code::HostClosed);
 }
 
+TEST_F(RingLobby, EndsOnASetupOrListThatMakesNoSense) {
+  add().gather({.tick_rate = 1001});
+  const std::array<std::string, 1> addresses{"1"};
+  add().meet(1, addresses);
+  play(100ms);
+  EXPECT_EQ(ending(rings[0]), rep::Code::Invalid);
+  EXPECT_EQ(ending(rings[1]), rep::Code::Invalid);
+}
+
+TEST_F(RingLobby, TakesAnAddressThatTheGameCannotDialAsUnreachable) {
+  const auto nowhere = [](std::string_view /*address*/) { return rep::Endpoint(nullptr); };
+  Ring& ring = rings.emplace_back(net::schema(), rep::RingConfig{.join_timeout = 1s, .dial = nowhere});
+  ring.local("here");
+  ring.join("there");
+  play(2s);
+  EXPECT_EQ(ending(ring), rep::Code::Unreachable);
+}
+
 TEST_F(RingLobby, DoesNotListenWhereItsKeyWouldGuardNothing) {
-  Ring ring(net::schema(), {.key = "sesame"});
+  Ring ring(net::schema(), {.match_key = "sesame"});
   EXPECT_EQ(ring.listen(rep::udp("127.0.0.1:0")).code(), rep::Code::Invalid);
 }
 
 TEST_F(RingLobby, AdmitsOnlyThoseWithTheKeyOverUdp) {
   for (const char* key : {"sesame", "sesame", "sesame", "barley"}) {
-    Ring& ring = rings.emplace_back(net::schema(), rep::RingConfig{.key = key});
+    Ring& ring = rings.emplace_back(net::schema(), rep::RingConfig{.match_key = key});
     ASSERT_FALSE(ring.listen("127.0.0.1:0"));
     rings.size() == 1 ? ring.gather() : ring.join(rings[0].address());
   }

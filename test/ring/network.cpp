@@ -23,7 +23,7 @@ void Network::set(const rep::LinkConditions& conditions) {
 }
 
 void Network::cut(Players from, Players to) {
-  for (Player player = 0; player < rep::kMaxPlayers; ++player) {
+  for (Player player = 0; player < rep::kMaxRingPlayers; ++player) {
     if (has(from, player)) cut_[player] |= to;
   }
   apply();

@@ -59,7 +59,7 @@ class Network {
 
   std::map<std::pair<Player, Player>, rep::SimulatedLink> links_;
   rep::LinkConditions conditions_;
-  std::array<Players, rep::kMaxPlayers> cut_{};
+  std::array<Players, rep::kMaxRingPlayers> cut_{};
   Players unplugged_ = 0;
 };
 

@@ -183,7 +183,7 @@ TEST_P(BadPackets, AReasonOutsideTheRefusalEnumDoesNotReachTheGame) {
   const rep::Ticket order = a.client.send(Order{});
   game.on_order = [](rep::From<Order>) -> Verdict { return rep::Refuse<Refusal>{99}; };
   expect_ended(a, rep::Code::BadPacket, "99, which is no scenario.Refusal");
-  EXPECT_EQ(a.answers.at(order).status, rep::Status::Unknown);
+  EXPECT_EQ(a.answers.at(order).status, rep::OutcomeStatus::Unknown);
 }
 
 TEST_P(BadPackets, OnePacketCannotStartUpdateAfterUpdateInALane) {

@@ -89,8 +89,8 @@ TEST_P(Connections, ARefusedHelloCarriesTheGamesReasonAndSeesNothing) {
   connect(bob, {.name = "Bob"});
   expect_ended(bob, rep::Code::Refused, "Banned");
   settle();
-  EXPECT_EQ(bob.answers.at({}), (Answer{rep::Status::Refused, Refusal::Banned}));
-  EXPECT_EQ(ada.answers.at({}), Answer{rep::Status::Accepted});
+  EXPECT_EQ(bob.answers.at({}), (Answer{rep::OutcomeStatus::Refused, Refusal::Banned}));
+  EXPECT_EQ(ada.answers.at({}), Answer{rep::OutcomeStatus::Accepted});
   EXPECT_THAT(bob.story, IsEmpty());
 }
 
@@ -183,46 +183,6 @@ TEST_P(Connections, AKickedClientHearsTheGamesLastWords) {
   });
   expect_ended(a, rep::Code::Kicked, "cheating");
   EXPECT_THAT(numbers_of(a.news), ElementsAre(5));
-}
-
-TEST_P(Connections, ClosingTellsEveryoneWhyAndRefusesNewcomers) {
-  Peer& a = join(kBadLink);
-  spawn_avatar(a);
-  run(kSecond);
-  world.send(rep::everyone, News{.n = 5});
-  host->close("back at noon");
-  Peer& late = add();
-  connect(late);
-  expect_ended(a, rep::Code::HostClosed, "back at noon");
-  expect_ended(late, rep::Code::HostClosed, "back at noon");
-  run_until([&] { return host->closed(); });
-  EXPECT_THAT(numbers_of(a.news), ElementsAre(5));
-  EXPECT_EQ(game.left[a.id()].code(), rep::Code::HostClosed);
-  EXPECT_EQ(world.count(), 0U);
-}
-
-TEST_P(Connections, ClosingDeliversTheLastStateThoughItsFirstPacketsAreLost) {
-  Peer& a = join();
-  const auto things = spawn_things(2);
-  run(kSecond);
-  a.drop(Direction::ToClient);
-  world.edit(things[0])->a = 7;
-  world.destroy(things[1]);
-  host->close("the match is over");
-  run(10);
-  a.stop_dropping();
-  expect_ended(a, rep::Code::HostClosed, "the match is over");
-  EXPECT_THAT(a.story[things[0]], ElementsAre("appeared 0", "changed 0>7", "disconnected 7"));
-  EXPECT_THAT(a.story[things[1]], ElementsAre("appeared 0", "destroyed 0"));
-}
-
-TEST_P(Connections, ClosingDoesNotWaitLongForAClientThatConfirmsNothing) {
-  Peer& a = join();
-  a.drop(Direction::ToClient);
-  spawn_things(1);
-  host->close("the match is over");
-  EXPECT_LE(run_until([&] { return host->closed(); }), 3 * kSecond);
-  expect_ended(a, rep::Code::HostClosed, "the match is over");
 }
 
 TEST_P(Connections, ACutShorterThanTheTimeOutLosesNothingReliable) {

@@ -77,7 +77,8 @@ TEST_P(Lifetime, ALateRequestDoesNotReachTheNextObjectInTheSamePlace) {
   EXPECT_GT(std::ssize(a.answers), accepted + kSecond);
   for (const auto& [ticket, answer] : a.answers) {
     const bool in_time = std::cmp_less_equal(ticket.id, accepted);
-    EXPECT_EQ(answer, (in_time ? Answer{rep::Status::Accepted} : Answer{rep::Status::Refused, Refusal::Gone}));
+    EXPECT_EQ(answer,
+              (in_time ? Answer{rep::OutcomeStatus::Accepted} : Answer{rep::OutcomeStatus::Refused, Refusal::Gone}));
   }
 }
 

@@ -19,7 +19,7 @@ TEST_P(Messages, EventsAndCommandsArriveOnceAndInOrder) {
   settle();
   EXPECT_EQ(numbers_of(a.news), first_numbers(200));
   EXPECT_EQ(game.orders, first_numbers(200));
-  for (const rep::Ticket ticket : tickets) EXPECT_EQ(a.answers.at(ticket).status, rep::Status::Accepted);
+  for (const rep::Ticket ticket : tickets) EXPECT_EQ(a.answers.at(ticket).status, rep::OutcomeStatus::Accepted);
 }
 
 TEST_P(Messages, EffectsArriveAtMostOnce) {
@@ -46,8 +46,9 @@ TEST_P(Messages, RequestsRunAtMostOnceAndEachGetsOneOutcome) {
   EXPECT_EQ(ran.size(), game.pokes.size());
   EXPECT_NEAR(static_cast<double>(ran.size()), 160, 25);
   for (int n = 0; n < 200; ++n) {
-    const Answer verdict = n % 2 == 0 ? Answer{rep::Status::Accepted} : Answer{rep::Status::Refused, Refusal::TooSoon};
-    EXPECT_EQ(a.answers.at(tickets[n]), ran.contains(n) ? verdict : Answer{rep::Status::Unknown}) << n;
+    const Answer verdict =
+        n % 2 == 0 ? Answer{rep::OutcomeStatus::Accepted} : Answer{rep::OutcomeStatus::Refused, Refusal::TooSoon};
+    EXPECT_EQ(a.answers.at(tickets[n]), ran.contains(n) ? verdict : Answer{rep::OutcomeStatus::Unknown}) << n;
   }
 }
 
@@ -95,8 +96,8 @@ TEST_P(Messages, AVerdictMayBeDeferredPastTheWaitForALostRequest) {
   EXPECT_TRUE(world.answer(order, rep::refuse(Refusal::Banned)));
   EXPECT_FALSE(world.answer(order, rep::accept));
   run(10);
-  EXPECT_EQ(a.answers.at(tickets[0]), Answer{rep::Status::Accepted});
-  EXPECT_EQ(a.answers.at(tickets[1]), (Answer{rep::Status::Refused, Refusal::Banned}));
+  EXPECT_EQ(a.answers.at(tickets[0]), Answer{rep::OutcomeStatus::Accepted});
+  EXPECT_EQ(a.answers.at(tickets[1]), (Answer{rep::OutcomeStatus::Refused, Refusal::Banned}));
 }
 
 TEST_P(Messages, AVerdictThatNeverComesTimesOut) {
@@ -109,7 +110,7 @@ TEST_P(Messages, AVerdictThatNeverComesTimesOut) {
   };
   const rep::Ticket ticket = a.client.send(Order{});
   EXPECT_NEAR(run_until([&] { return a.answers.contains(ticket); }), kSecond + 3, 3);
-  EXPECT_EQ(a.answers.at(ticket).status, rep::Status::Unanswered);
+  EXPECT_EQ(a.answers.at(ticket).status, rep::OutcomeStatus::Unanswered);
   EXPECT_FALSE(world.answer(order, rep::accept));
 }
 
@@ -121,7 +122,7 @@ TEST_P(Messages, APausedHostRefusesUnseenAndStillLetsClientsJoin) {
   host->set_paused(true);
   const std::array tickets{a.client.send(Poke{}), a.client.send(Order{})};
   run(10, [&] { EXPECT_EQ(world.input(avatar), Move{}); });
-  for (const rep::Ticket ticket : tickets) EXPECT_EQ(a.answers.at(ticket).status, rep::Status::Paused);
+  for (const rep::Ticket ticket : tickets) EXPECT_EQ(a.answers.at(ticket).status, rep::OutcomeStatus::Paused);
   EXPECT_TRUE(game.pokes.empty() && game.orders.empty());
   join();
   settle();
@@ -134,9 +135,27 @@ TEST_P(Messages, OneWithAnIntegerOutOfRangeIsNotSentAsAnother) {
   const rep::Ticket wrong = a.client.send(Order{.n = 1, .slot = 9});
   const rep::Ticket right = a.client.send(Order{.n = 2, .slot = 2});
   run(kSecond);
-  EXPECT_EQ(a.answers.at(wrong).status, rep::Status::Invalid);
-  EXPECT_EQ(a.answers.at(right).status, rep::Status::Accepted);
+  EXPECT_EQ(a.answers.at(wrong).status, rep::OutcomeStatus::Invalid);
+  EXPECT_EQ(a.answers.at(right).status, rep::OutcomeStatus::Accepted);
   EXPECT_THAT(game.orders, ElementsAre(2));
+}
+
+TEST_P(Messages, OneWithTooLongAVectorIsNotSentCutShort) {
+  start({.max_size = 4000000});
+  Peer& a = add({}, {.max_size = 4000000});
+  connect(a);
+  const Bytes bytes(2000001);
+  const rep::Ticket ticket = a.client.send(Order{.bytes = bytes});
+  run(kSecond);
+  EXPECT_EQ(a.answers.at(ticket).status, rep::OutcomeStatus::Invalid);
+  EXPECT_THAT(game.orders, IsEmpty());
+}
+
+TEST_P(Messages, AHelloWithAnIntegerOutOfRangeIsNotSentAsAnother) {
+  Peer& a = add();
+  connect(a, {.seat = 4});
+  expect_ended(a, rep::Code::Invalid, "Hello.seat");
+  EXPECT_EQ(host->stats().joined, 0U);
 }
 
 TEST_P(Messages, MistakesThatReachNobodyAreWarnedOfOnce) {
@@ -144,7 +163,8 @@ TEST_P(Messages, MistakesThatReachNobodyAreWarnedOfOnce) {
   Peer& a = join();
   for (int i = 0; i < 2; ++i) {
     world.send(rep::Team{0}, News{});
-    world.spawn(Thing{}, {.ticket = {1}});
+    world.hide(world.spawn(Thing{}, {.ticket = {1}}), rep::Team{0});
+    world.set_view_radius(world.spawn(Door{}), 5);
     a.client.send(Order{});
   }
   a.client.flush();
@@ -155,7 +175,8 @@ TEST_P(Messages, MistakesThatReachNobodyAreWarnedOfOnce) {
     a.client.flush();
   }
   EXPECT_THAT(warnings,
-              ElementsAre(HasSubstr("team 0"), HasSubstr("a ticket and no owner"), HasSubstr("call dispatch")));
+              ElementsAre(HasSubstr("team 0"), HasSubstr("a ticket and no owner"), HasSubstr("set for team 0"),
+                          HasSubstr("cannot be a viewpoint"), HasSubstr("call dispatch")));
   peers.clear();
   start({});
 }
@@ -170,9 +191,9 @@ TEST_P(Messages, WithoutAConnectionTheOutcomeIsUnknown) {
   a.client.disconnect();
   expect_ended(a, rep::Code::Left, "left");
   run(kSecond);
-  EXPECT_EQ(a.answers.at(too_early).status, rep::Status::Unknown);
-  EXPECT_EQ(a.answers.at(while_joining).status, rep::Status::Accepted);
-  EXPECT_EQ(a.answers.at(on_leaving).status, rep::Status::Unknown);
+  EXPECT_EQ(a.answers.at(too_early).status, rep::OutcomeStatus::Unknown);
+  EXPECT_EQ(a.answers.at(while_joining).status, rep::OutcomeStatus::Accepted);
+  EXPECT_EQ(a.answers.at(on_leaving).status, rep::OutcomeStatus::Unknown);
   EXPECT_THAT(game.orders, ElementsAre(2, 3));
 }
 

@@ -19,7 +19,7 @@ namespace rep = replicate;
 using Bytes = std::vector<std::uint8_t>;
 
 struct Answer {
-  rep::Status status;
+  rep::OutcomeStatus status;
   std::optional<net::Refusal> refusal = {};
 
   bool operator==(const Answer&) const = default;

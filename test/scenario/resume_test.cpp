@@ -123,7 +123,7 @@ TEST_P(Resume, IsGivenUpByBothSidesAfterTheGracePeriod) {
   run(kSecond);
   EXPECT_FALSE(world.alive(avatar));
   EXPECT_THAT(game.left[id].message(), HasSubstr("did not return in 20 s"));
-  EXPECT_EQ(a.answers[order].status, rep::Status::Unknown);
+  EXPECT_EQ(a.answers[order].status, rep::OutcomeStatus::Unknown);
 }
 
 TEST_P(Resume, IsNotOfferedWithoutAGracePeriod) {

@@ -102,8 +102,8 @@ TEST_P(Whole, AMessageOverItsLimitIsNotSentAndTheConnectionLives) {
   const rep::Ticket poke = a.client.send(Poke{.bytes = packet});
   run(3);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("News"), HasSubstr("Spark")));
-  EXPECT_EQ(a.answers.at(order).status, rep::Status::Invalid);
-  EXPECT_EQ(a.answers.at(poke).status, rep::Status::Invalid);
+  EXPECT_EQ(a.answers.at(order).status, rep::OutcomeStatus::Invalid);
+  EXPECT_EQ(a.answers.at(poke).status, rep::OutcomeStatus::Invalid);
 }
 
 TEST_P(Whole, AnObjectOverTheLimitEndsTheConnectionAndIsNamed) {

@@ -1,5 +1,6 @@
 // Predicted spawns, and lag compensation.
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -70,6 +71,15 @@ TEST_P(PredictedSpawn, FliesAtOnceAndGivesWayToTheHostsObject) {
   EXPECT_GT(player.client.shown(guess)->at.x, kStride);
   match.run(2s);
   expect_one_rocket_on_the_hosts_path();
+}
+
+TEST_P(PredictedSpawn, HasItsTypeInALoopOverAllTypes) {
+  launch();
+  std::multiset<rep_type> types;
+  rep_cursor cursor;
+  rep_client_begin(player.client.handle(), REP_TIMELINE_SHOWN, 0, false, &cursor);
+  while (rep_client_next(player.client.handle(), &cursor)) types.insert(cursor.type);
+  EXPECT_EQ(types, (std::multiset{rep::Traits<net::Avatar>::type, rep::Traits<net::Rocket>::type}));
 }
 
 TEST_P(PredictedSpawn, OutlastsAnUnrelatedCorrection) {
@@ -238,6 +248,51 @@ TEST(Rewind, HoldsAnOldClaimToTheLimit) {
   EXPECT_LT(ticks_back.most, 12.1);
 }
 
+TEST(Rewind, WithALimitOfZeroGivesTheLastTick) {
+  Match match({.max_rewind = 0ms});
+  const auto target = match.spawn_on<net::Runner>(straight);
+  Player& player = match.join({.link = kCleanLink});
+  Tally ticks_back;
+  match.on_shot = [&](const rep::From<net::Shoot>& shot) {
+    ticks_back.add(match.last_tick() - match.world.rewind(shot, target)->at.x / kStride);
+  };
+  player.client.send(net::Shoot{});
+  match.run(1s);
+  EXPECT_EQ(ticks_back.count, 1);
+  EXPECT_NEAR(ticks_back.most, 1, 0.1) << "the step in progress has no state yet";
+}
+
+TEST(Rewind, NeverGivesAStateFromWhileTheObjectWasHidden) {
+  Match match;
+  const auto hidden = [](double tick) { return static_cast<int>(tick) % 40 < 20; };
+  const auto target = match.spawn_on<net::Runner>([&](double tick) { return hidden(tick) ? 9 : 1; });
+  match.scripts.emplace_back([&](rep::Step step) {
+    hidden(static_cast<double>(step.tick)) ? match.world.hide(target) : match.world.reset_visibility(target);
+  });
+  Player& player = match.join({.link = kCleanLink});
+  player.draw = [&] { player.client.send(net::Shoot{}); };
+  Tally places;
+  match.on_shot = [&](const rep::From<net::Shoot>& shot) {
+    if (const net::Runner* then = match.world.rewind(shot, target)) places.add(then->at.x);
+  };
+  match.run(10s);
+  EXPECT_GT(places.count, 100);
+  EXPECT_NEAR(places.most, 1, 0.02);
+}
+
+TEST(Rewind, ReusesItsCopiesForTheNextMessage) {
+  Match match;
+  const auto target = match.spawn_on<net::Runner>(straight);
+  Player& player = match.join({.link = kCleanLink});
+  std::multiset<const void*> copies;
+  match.on_shot = [&](const rep::From<net::Shoot>& shot) { copies.insert(match.world.rewind(shot, target)); };
+  for (int shot = 0; shot < 20; ++shot) player.client.send(net::Shoot{});
+  match.run(1s);
+  ASSERT_EQ(copies.size(), 20U);
+  EXPECT_EQ(copies.count(*copies.rbegin()), 20U);
+  EXPECT_NE(*copies.begin(), nullptr);
+}
+
 TEST(Rewind, KeepsHiddenObjectsFromAMessageThatIsNoLongerOpen) {
   Match match;
   const auto target = match.world.spawn(net::Runner{});
@@ -247,6 +302,13 @@ TEST(Rewind, KeepsHiddenObjectsFromAMessageThatIsNoLongerOpen) {
   match.run(100ms);
   EXPECT_EQ(match.world.rewind(answered, target), nullptr);
   EXPECT_EQ(match.world.rewind(rep::Pending<net::Shoot>{{77}, {1}}, target), nullptr);
+}
+
+TEST(Rewind, OfAnyTypeGivesNothingForAnObjectWithoutAHistory) {
+  Match match;
+  const rep::AnyId named_by_a_client = match.world.spawn(net::Dial{});
+  const rep::Connection sender = match.join().client.connection();
+  EXPECT_EQ(rep_world_rewind(match.world.handle(), sender.id, 1, named_by_a_client.bits, 0), nullptr);
 }
 
 TEST(Rewind, FindsNothingThatTheShooterCouldNotHaveSeen) {

@@ -68,7 +68,7 @@ class Session {
   template <rep::OfKind<rep::Kind::Request, rep::Kind::Command> T>
   void on(rep::Outcome<T> outcome) {
     if (outcome.refusal) toast(explain(*outcome.refusal));
-    if (outcome.status == rep::Status::Paused) toast("The game is paused");
+    if (outcome.status == rep::OutcomeStatus::Paused) toast("The game is paused");
   }
 
  private:

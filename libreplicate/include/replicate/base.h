@@ -85,6 +85,9 @@ constexpr T sized() {
   return value;
 }
 
+// For a span where none at all makes sense. In C, 0 would ask for the default.
+constexpr rep_time not_default(Time span) { return span != Time{} ? span.count() : 1; }
+
 inline std::string_view view(rep_text text) { return {text.data, text.size}; }
 inline rep_text text(std::string_view view) { return {view.data(), view.size()}; }
 

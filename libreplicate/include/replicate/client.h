@@ -38,6 +38,12 @@ struct ClientConfig {
   // Most that the host may have this client hold.
   std::uint32_t max_objects = 1U << 18U;
 
+  // Fails if a value is outside its limits, which would be fatal in a Client's constructor.
+  Error check() const {
+    const rep_client_config raw = to_c();
+    return Error(rep_client_check_config(&raw));
+  }
+
   constexpr rep_client_config to_c() const {
     auto raw = detail::sized<rep_client_config>();
     raw.encoding = static_cast<rep_encoding>(encoding);

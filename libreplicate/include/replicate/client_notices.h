@@ -30,7 +30,7 @@ struct Interrupted {
 
 struct Resumed {};
 
-// The last notice of a connection, and the only one of an attempt that failed.
+// The last notice of a connection, or of an attempt that failed.
 struct Disconnected {
   Error error;
 };
@@ -94,8 +94,8 @@ struct Rebound : detail::ObjectNotice<T> {
   bool present;
 };
 
-// c/base.h describes each.
-enum class Status {
+// c/base.h describes each. X11 has a macro with the shorter name.
+enum class OutcomeStatus {
   Accepted = REP_STATUS_ACCEPTED,
   Refused = REP_STATUS_REFUSED,
   Unknown = REP_STATUS_UNKNOWN,
@@ -111,11 +111,11 @@ struct Outcome {
       std::conditional_t<std::is_void_v<typename Traits<T>::Refusal>, std::monostate, typename Traits<T>::Refusal>;
 
   Ticket ticket;
-  Status status;
+  OutcomeStatus status;
   // Set when the game refused.
   std::optional<Reason> refusal;
 
-  bool accepted() const { return status == Status::Accepted; }
+  bool accepted() const { return status == OutcomeStatus::Accepted; }
 };
 
 }  // namespace replicate

@@ -2,11 +2,13 @@
 // handler may spawn, destroy, send, kick or disconnect.
 //
 // Every message needs a public `on` overload, or the build fails. Notices are optional, but for Changed<T> where T
-// marks a field `notify`.
+// marks a field `notify`. Beside a catch-all template, take notices by value or by constant reference.
 #pragma once
 
+#include <concepts>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <replicate/client.h>
 #include <replicate/traits.h>
@@ -14,18 +16,25 @@
 
 namespace replicate::detail {
 
+template <class Handler, class Argument>
+concept Takes = requires(Handler& handler) { handler.on(std::declval<Argument>()); };
+template <class Handler, class Argument>
+concept Judges = Takes<Handler, Argument> && !requires(Handler& handler) {
+  { handler.on(std::declval<Argument>()) } -> std::same_as<void>;
+};
 template <class Handler, class Notice>
-concept TakesRvalue = requires(Handler& handler, Notice notice) { handler.on(static_cast<Notice&&>(notice)); };
-template <class Handler, class Notice>
-concept Handles = TakesRvalue<Handler, Notice> || requires(Handler& handler, Notice notice) { handler.on(notice); };
+concept Handles = Takes<Handler, Notice&&> || Takes<Handler, Notice&>;
 
 // Only a handler with a catch-all takes this.
 struct NoNotice {};
 
+// A constant comes first, since with anything else `on(auto&&)` would be a better match than `on(const Notice&)`.
 template <class Handler, class Notice>
 decltype(auto) hand_over(Handler& handler, Notice notice) {
-  if constexpr (TakesRvalue<Handler, Notice>) {
-    return handler.on(static_cast<Notice&&>(notice));
+  if constexpr (Takes<Handler, const Notice&>) {
+    return handler.on(std::as_const(notice));
+  } else if constexpr (Takes<Handler, Notice&&>) {
+    return handler.on(std::move(notice));
   } else {
     return handler.on(notice);
   }
@@ -46,6 +55,8 @@ void deliver(World world, Handler& handler, const rep_world_notice& notice) {
     if constexpr (std::is_void_v<decltype(hand_over(handler, from))>) {
       static_assert(std::is_void_v<typename Traits<T>::Refusal>,
                     "this message names a refusal enum, so its handler must return a Verdict");
+      static_assert(!Judges<Handler, From<T>&> && !Judges<Handler, From<T>&&>,
+                    "a catch-all would take this message: have its handler take From<T> or const From<T>&");
       hand_over(handler, from);
       world.answer(from, accept);
     } else {
@@ -72,16 +83,23 @@ void deliver_object(Handler& handler, const rep_client_notice& notice) {
   }
 }
 
+constexpr bool is_about_an_object(rep_client_notice_kind kind) {
+  return kind == REP_CLIENT_NOTICE_APPEARED || kind == REP_CLIENT_NOTICE_CHANGED ||
+         kind == REP_CLIENT_NOTICE_VANISHED || kind == REP_CLIENT_NOTICE_REBOUND;
+}
+
+// This is compiled into games, so it must pass over the kinds of notice that a later library adds.
 template <class T, class Handler>
 void deliver(Handler& handler, const rep_client_notice& notice) {
   if constexpr (Object<T>) {
-    deliver_object<T>(handler, notice);
+    if (is_about_an_object(notice.kind)) deliver_object<T>(handler, notice);
   } else if constexpr (OfKind<T, Kind::Event, Kind::Effect>) {
     static_assert(Handles<Handler, const T&>, "the client's handler needs on(const T&) for this event or effect");
-    handler.on(*static_cast<const T*>(notice.value));
+    if (notice.kind == REP_CLIENT_NOTICE_MESSAGE) handler.on(*static_cast<const T*>(notice.value));
   } else if constexpr (OfKind<T, Kind::Hello, Kind::Request, Kind::Command>) {
-    Outcome<T> outcome{{notice.ticket}, static_cast<Status>(notice.status), {}};
-    if (outcome.status == Status::Refused) {
+    if (notice.kind != REP_CLIENT_NOTICE_OUTCOME) return;
+    Outcome<T> outcome{{notice.ticket}, static_cast<OutcomeStatus>(notice.status), {}};
+    if (outcome.status == OutcomeStatus::Refused) {
       if constexpr (std::is_void_v<typename Traits<T>::Refusal>) {
         outcome.refusal.emplace();
       } else {

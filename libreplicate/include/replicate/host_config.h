@@ -49,7 +49,7 @@ struct HostConfig {
   // For a world that carries on from a save.
   Tick first_tick = 1;
   Log log = {};
-  // How far back `World::rewind` goes, whatever a client claims.
+  // How far back `World::rewind` goes, whatever a client claims. With 0 it gives the last tick's state.
   Time max_rewind = std::chrono::milliseconds(500);
   // No congestion control: always spend up to the whole budget.
   bool fixed_budget = false;
@@ -60,6 +60,12 @@ struct HostConfig {
   // For how long a connection is kept after its link has broken or timed out, so that its client can resume it.
   Time grace = {};
   Limits limits = {};
+
+  // Fails if a value is outside its limits, which would be fatal in a Host's constructor.
+  Error check() const {
+    const rep_host_config raw = to_c();
+    return Error(rep_host_check_config(&raw));
+  }
 
   constexpr rep_host_config to_c() const {
     auto raw = detail::sized<rep_host_config>();
@@ -75,7 +81,7 @@ struct HostConfig {
     raw.check_edits = check_edits;
     raw.first_tick = first_tick;
     raw.log = log;
-    raw.max_rewind = max_rewind.count();
+    raw.max_rewind = detail::not_default(max_rewind);
     raw.fixed_budget = fixed_budget;
     raw.executor = executor;
     raw.portable = portable;

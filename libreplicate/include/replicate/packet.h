@@ -9,7 +9,7 @@
 
 namespace replicate {
 
-inline constexpr std::size_t kMaxPacketSize = REP_MAX_PACKET;
+inline constexpr std::size_t kMaxPacketSize = REP_MAX_PACKET_SIZE;
 // Added to each packet. Only a transport or simulated link beneath `encrypted` sees it.
 inline constexpr std::size_t kEncryptionOverhead = REP_ENCRYPTION_OVERHEAD;
 

@@ -19,11 +19,11 @@
 
 namespace replicate {
 
-constexpr std::uint32_t kMaxPlayers = REP_MAX_PLAYERS;
+constexpr std::uint32_t kMaxRingPlayers = REP_MAX_RING_PLAYERS;
 
 struct RingConfig {
   // Any text that the players share. Only those who have it can join, or read or change what is sent.
-  std::string key = {};
+  std::string match_key = {};
   // If the gatherer has one, the others must give the same.
   std::string build_id = {};
   // How long play may stand still before those who are silent are cut out.
@@ -34,9 +34,28 @@ struct RingConfig {
   bool need_majority = false;
   // Release each tick as soon as it is complete, and not at an even pace.
   bool no_playout = false;
-  // Makes the endpoint for another player's address, in place of UDP with `key`.
+  // Makes the endpoint for another player's address, in place of UDP with `match_key`.
   std::function<Endpoint(std::string_view address)> dial = {};
   Log log = {};
+
+  // Fails if a value is outside its limits, which would be fatal in a Ring's constructor.
+  Error check() const {
+    const rep_ring_config raw = to_c();
+    return Error(rep_ring_check_config(&raw));
+  }
+
+  // Borrows the strings, and leaves out `dial`.
+  rep_ring_config to_c() const {
+    auto raw = detail::sized<rep_ring_config>();
+    raw.match_key = detail::text(match_key);
+    raw.build_id = detail::text(build_id);
+    raw.timeout = timeout.count();
+    raw.join_timeout = join_timeout.count();
+    raw.need_majority = need_majority;
+    raw.no_playout = no_playout;
+    raw.log = log;
+    return raw;
+  }
 };
 
 // What player 0 hands out.
@@ -101,20 +120,13 @@ template <OfKind<Kind::Input> Input>
 class Ring {
  public:
   explicit Ring(const Schema& schema, const RingConfig& config = {}) : dial_(std::make_unique<Dial>(config.dial)) {
-    auto raw = detail::sized<rep_ring_config>();
-    raw.key = detail::text(config.key);
-    raw.build_id = detail::text(config.build_id);
-    raw.timeout = config.timeout.count();
-    raw.join_timeout = config.join_timeout.count();
-    raw.need_majority = config.need_majority;
-    raw.no_playout = config.no_playout;
+    rep_ring_config raw = config.to_c();
     if (config.dial) {
       raw.dial = [](void* dial, rep_text address) {
         return rep_endpoint_copy((*static_cast<Dial*>(dial))(detail::view(address)).handle());
       };
     }
     raw.user = dial_.get();
-    raw.log = config.log;
     handle_.reset(rep_ring_create(schema.handle(), Traits<Input>::type, &raw));
   }
   rep_ring* handle() const { return handle_.get(); }

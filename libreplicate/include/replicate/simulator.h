@@ -40,7 +40,7 @@ struct LinkConditions {
     raw.loss = loss;
     raw.duplicates = duplicates;
     raw.bandwidth = bandwidth;
-    raw.queue = queue.count();
+    raw.queue = detail::not_default(queue);
     return raw;
   }
 };

@@ -50,7 +50,7 @@ class Value {
   Error parse(std::string_view json) { return Error(rep_value_parse(handle_.get(), detail::text(json))); }
 
  private:
-  std::unique_ptr<rep_value, detail::Deleter<rep_value_free>> handle_;
+  std::unique_ptr<rep_value, detail::Deleter<rep_value_destroy>> handle_;
   rep_type type_;
 };
 

@@ -93,7 +93,7 @@ class World {
     options.ticket = cause.ticket;
     return spawn(value, options);
   }
-  bool destroy(AnyId id) { return rep_world_destroy(handle_, id.bits); }
+  bool destroy(AnyId id) { return rep_world_destroy_object(handle_, id.bits); }
   bool alive(AnyId id) const { return rep_world_type_of(handle_, id.bits) != 0; }
 
   // Null unless the object is alive and a T.
@@ -145,7 +145,8 @@ class World {
   void teleport(AnyId id) { rep_world_teleport(handle_, id.bits); }
 
   // Lag compensation: the object as the sender of this message was shown it, at most the host's max_rewind ago. Null if
-  // it is gone, or was not in the sender's view then. T must be marked `history`. Lasts until the step ends.
+  // it is gone, or was not in the sender's view then. T must be marked `history`. Lasts until the step ends, or until
+  // a rewind for another message.
   template <class Message, Object T>
   const T* rewind(const Pending<Message>& message, Id<T> id) const {
     return static_cast<const T*>(
@@ -208,7 +209,7 @@ class World {
   }
   std::optional<ConnectionStats> stats(Connection connection) const {
     auto stats = detail::sized<ConnectionStats>();
-    if (!rep_world_connection_stats(handle_, connection.id, &stats)) return std::nullopt;
+    if (!rep_world_get_connection_stats(handle_, connection.id, &stats)) return std::nullopt;
     return stats;
   }
   // From the connection's token; empty if the host asks for none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include <replicate/c/base.h>
 
@@ -20,5 +21,12 @@ rep_error* release(Error error);
 
 // For a bug in the calling program only; never for anything that came from the network.
 [[noreturn]] void fatal(const std::string& message);
+
+// For what the caller could have checked beforehand.
+inline void fatal_if(const Error& error) {
+  if (error) fatal(error.message);
+}
+
+inline Error invalid(std::string message) { return {REP_INVALID, std::move(message)}; }
 
 }  // namespace replicate::impl

@@ -11,20 +11,26 @@ using namespace replicate::impl;
 namespace {
 
 rep_client_config checked(const rep_client_config* given) {
+  fatal_if(rep_client::check(given));
   rep_client_config config = read_sized(given);
   default_to(config.connect_timeout, 8 * kSecond);
   default_to(config.timeout, 10 * kSecond);
   default_to(config.max_size, 1U << 20U);
   default_to(config.resume_after, 3 * kSecond);
   default_to(config.max_objects, 1U << 18U);
-  if (config.encoding > REP_ENCODING_IN_PLACE) fatal("a client's encoding must be packed, tables or in place");
-  if (config.connect_timeout < 0 || config.timeout < 0 || config.resume_after < 0) {
-    fatal("a client's time-outs must not be negative");
-  }
   return config;
 }
 
 }  // namespace
+
+Error rep_client::check(const rep_client_config* given) {
+  const rep_client_config config = read_sized(given);
+  if (config.encoding > REP_ENCODING_IN_PLACE) return invalid("a client's encoding must be packed, tables or in place");
+  if (config.connect_timeout < 0 || config.timeout < 0 || config.resume_after < 0) {
+    return invalid("a client's time-outs must not be negative");
+  }
+  return {};
+}
 
 rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_config* given)
     : schema(std::move(model)),
@@ -57,7 +63,7 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
                       token,
                       config.encoding != REP_ENCODING_IN_PLACE};
   if (schema->hello != nullptr) {
-    join.hello = write_message(writer_, *schema->hello, hello, corrections);
+    if (Error error = write(*schema->hello, hello, join.hello)) return end(std::move(error));
     errands.add_hello(*schema->hello);
   }
   if (Error error = line_.open(std::move(endpoint), join)) return end(std::move(error));
@@ -177,17 +183,27 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
 
 bool rep_client::next_step(rep_step& step) { return session && session->next_step(now_, step); }
 
-rep_ticket rep_client::send(const Type& type, const void* message) {
+Error rep_client::write(const Type& type, const void* message, Bytes& body) {
   std::vector<const Variable*> corrected;
-  const Bytes body = writer_.write_message(type, message != nullptr ? message : type.layout.defaults.data(), corrected);
-  // The nearest integer is not nearly the same order, as the nearest place is.
-  const auto wrong = std::ranges::find(corrected, Coding::Integer, &Variable::coding);
+  body = writer_.write_message(type, message != nullptr ? message : type.layout.defaults.data(), corrected);
+  // The nearest integer or a shorter list is not nearly the same order, as the nearest place is.
+  const auto wrong = std::ranges::find_if(corrected, [](const Variable* variable) {
+    return variable->coding == Coding::Integer || variable->coding == Coding::Vector;
+  });
   if (wrong != corrected.end()) {
-    log.warn(
+    return invalid(
         fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
-    return errands.add_invalid(type);
   }
   for (const Variable* variable : corrected) corrections.note(*variable);
+  return {};
+}
+
+rep_ticket rep_client::send(const Type& type, const void* message) {
+  Bytes body;
+  if (const Error error = write(type, message, body)) {
+    log.warn(error.message);
+    return errands.add_invalid(type);
+  }
   return errands.add(type, body, session ? session->shown_time() : 0, state != REP_CLIENT_DISCONNECTED, config.max_size,
                      log);
 }

@@ -15,6 +15,7 @@ struct rep_client {
   rep_client(const rep_client&) = delete;
   rep_client& operator=(const rep_client&) = delete;
   ~rep_client();
+  static replicate::impl::Error check(const rep_client_config* given);
 
   void connect(std::shared_ptr<const replicate::impl::Endpoint> endpoint, const void* hello);
   void leave();
@@ -52,6 +53,8 @@ struct rep_client {
   rep_error receive_message(replicate::impl::Channel channel, const replicate::impl::envelope::Message& message);
   rep_error receive_progress(float done);
   void send_errands();
+  // The body lasts until the next call.
+  replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
   replicate::impl::Line line_;
   replicate::impl::TableWriter writer_;

@@ -9,6 +9,10 @@ using namespace replicate::impl;
 
 static_assert(sizeof(Replicas::Cursor) <= sizeof(rep_cursor::hidden));
 
+rep_error* rep_client_check_config(const rep_client_config* config) noexcept {
+  return release(rep_client::check(config));
+}
+
 rep_client* rep_client_create(const rep_schema* schema, const rep_client_config* config) noexcept {
   if (schema == nullptr) fatal("a client needs a schema");
   return new rep_client(schema->model, config);
@@ -81,7 +85,7 @@ void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, 
 
 bool rep_client_next(rep_client* client, rep_cursor* cursor) noexcept {
   auto loop = load<Replicas::Cursor>(cursor->hidden);
-  cursor->value = client->replicas.next(loop, cursor->id, client->shared_world());
+  cursor->value = client->replicas.next(loop, cursor->id, cursor->type, client->shared_world());
   store(cursor->hidden, loop);
   return cursor->value != nullptr;
 }

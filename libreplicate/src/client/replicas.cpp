@@ -76,7 +76,7 @@ void* Replicas::find(rep_timeline on, rep_id id, rep_type type, const SharedWorl
   return slot != kNotHeld && is_of(*shelf(on).held()[slot].plan, type) ? value_of(on, slot, world) : nullptr;
 }
 
-void* Replicas::next(Cursor& cursor, rep_id& id, const SharedWorld* world) {
+void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorld* world) {
   const Shelf& from = shelf(cursor.timeline);
   while (cursor.timeline != REP_TIMELINE_PREDICTED && cursor.type < cursor.end_type) {
     if (cursor.next >= from.members(cursor.type).size()) {
@@ -87,12 +87,13 @@ void* Replicas::next(Cursor& cursor, rep_id& id, const SharedWorld* world) {
     const std::uint32_t slot = from.members(cursor.type)[cursor.next++];
     if (cursor.owned_only && from.label(slot).sight != Sight::Owner) continue;
     id = from.label(slot).id;
+    key = (*plans_)[cursor.type].type->key;
     if (void* value = value_of(cursor.timeline, slot, world)) return value;
   }
-  return cursor.timeline != REP_TIMELINE_LATEST ? next_simulated(cursor, id) : nullptr;
+  return cursor.timeline != REP_TIMELINE_LATEST ? next_simulated(cursor, id, key) : nullptr;
 }
 
-void* Replicas::next_simulated(Cursor& cursor, rep_id& id) {
+void* Replicas::next_simulated(Cursor& cursor, rep_id& id, rep_type& key) {
   const bool stepping = cursor.timeline == REP_TIMELINE_PREDICTED;
   const std::size_t own = stepping ? predictor.objects().size() : 0;
   // A spawn has no state on the host to go back to, so a replay leaves it where it is.
@@ -105,6 +106,7 @@ void* Replicas::next_simulated(Cursor& cursor, rep_id& id) {
     const std::uint32_t type = object.present.plan().type->index;
     if (type < cursor.first_type || type >= cursor.end_type) continue;
     id = object.id;
+    key = object.present.plan().type->key;
     return value_of(cursor.timeline, object);
   }
   return nullptr;

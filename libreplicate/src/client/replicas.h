@@ -32,7 +32,7 @@ class Replicas {
 
   // `world` is where objects without an image are read.
   void* find(rep_timeline on, rep_id id, rep_type type, const SharedWorld* world);
-  void* next(Cursor& cursor, rep_id& id, const SharedWorld* world);
+  void* next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorld* world);
   // The objects with history that are shown later than the rest.
   std::vector<envelope::Lag> lags() const;
 
@@ -50,7 +50,7 @@ class Replicas {
  private:
   void* value_of(rep_timeline on, std::uint32_t slot, const SharedWorld* world);
   void* value_of(rep_timeline on, Simulated& object) const;
-  void* next_simulated(Cursor& cursor, rep_id& id);
+  void* next_simulated(Cursor& cursor, rep_id& id, rep_type& key);
   const Shelf& shelf(rep_timeline on) const { return on == REP_TIMELINE_SHOWN ? timeline.shelf() : latest; }
 
   const std::vector<Plan>* plans_;

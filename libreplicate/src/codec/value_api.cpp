@@ -79,7 +79,7 @@ rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
   return new rep_value{schema->model, std::make_unique<OwnedValue>(found)};
 }
 
-void rep_value_free(rep_value* value) noexcept { delete value; }
+void rep_value_destroy(rep_value* value) noexcept { delete value; }
 
 void* rep_value_data(rep_value* value) noexcept { return value->owned->get(); }
 
@@ -102,7 +102,7 @@ rep_error* rep_path_create(const rep_schema* schema, rep_type type, rep_text nam
   return release(std::move(error));
 }
 
-void rep_path_free(rep_path* path) noexcept { delete path; }
+void rep_path_destroy(rep_path* path) noexcept { delete path; }
 
 void rep_path_describe(const rep_path* path, rep_variable_info* info) noexcept {
   const Path& found = checked(path);

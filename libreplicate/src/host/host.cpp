@@ -141,9 +141,8 @@ void rep_host::flush() {
   } else if (closing_) {
     world.postbox.seal();
     world.postbox.distribute();
-  } else if (world.tick - sent_tick_ >= world.settings.send_interval) {
-    broadcast_.send(now_);
-    sent_tick_ = world.tick;
+  } else {
+    send_if_due();
   }
   for (const auto& connection : world.roster.all()) {
     if (!connection->ending) world.inbox.keep_promises(*connection, now_);
@@ -177,6 +176,7 @@ void rep_host::close(std::string reason) {
   closing_ = {REP_HOST_CLOSED, reason.empty() ? "the host closed" : std::move(reason)};
   settle_until_ = now_ + kMostSettling;
   next_step_at = std::min(next_step_at, now_);
+  world.settings.ignore_max_rates = true;
   for (const auto& connection : world.roster.all()) {
     if (!connection->playing()) world.roster.end(*connection, closing_);
   }
@@ -186,13 +186,19 @@ void rep_host::close(std::string reason) {
 void rep_host::settle() {
   if (next_step_at > now_) return;
   next_step_at = now_ + world.settings.period;
-  world.begin_step();
-  world.end_step();
-  broadcast_.send(now_);
-  const auto is_current = [&](const std::unique_ptr<Connection>& connection) {
-    return !connection->playing() || connection->away || connection->view.is_current(world.store);
+  world.pass_tick();
+  const auto has_all = [&](const std::unique_ptr<Connection>& connection) {
+    return !connection->playing() || connection->away ||
+           (connection->view.is_current(world.store) && connection->mail.queued() == 0);
   };
-  if (now_ >= settle_until_ || std::ranges::all_of(world.roster.all(), is_current)) end_connections();
+  if ((send_if_due() && std::ranges::all_of(world.roster.all(), has_all)) || now_ >= settle_until_) end_connections();
+}
+
+bool rep_host::send_if_due() {
+  if (world.tick - sent_tick_ < world.settings.send_interval) return false;
+  broadcast_.send(now_);
+  sent_tick_ = world.tick;
+  return true;
 }
 
 void rep_host::end_connections() {

@@ -35,6 +35,7 @@ struct rep_host {
   void handle(replicate::impl::Link& link, const replicate::impl::LinkEvent& event);
   rep_error receive_packet(replicate::impl::Connection& connection, const replicate::impl::LinkEvent& event);
   rep_error receive_reply(replicate::impl::Connection& connection, replicate::impl::Bytes packet);
+  bool send_if_due();
   void settle();
   void end_connections();
   void say_goodbye(replicate::impl::Connection& connection) const;

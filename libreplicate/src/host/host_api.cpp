@@ -6,6 +6,10 @@
 
 using namespace replicate::impl;
 
+rep_error* rep_host_check_config(const rep_host_config* config) noexcept {
+  return release(HostSettings::check(config));
+}
+
 rep_host* rep_host_create(const rep_schema* schema, const rep_host_config* config) noexcept {
   if (schema == nullptr) fatal("a host needs a schema");
   return new rep_host(schema->model, config);

@@ -205,7 +205,7 @@ bool Relevance::saw(const Connection& connection, rep_id id, Stamp then) {
   const View& view = connection.view;
   if (view.holds(id) && view.detail(view.find(id)).entered <= then) return true;
   return std::ranges::any_of(connection.interest.glimpses, [&](const Glimpse& glimpse) {
-    return glimpse.id == id && glimpse.entered <= then && then <= glimpse.left;
+    return glimpse.id == id && glimpse.entered <= then && then < glimpse.left;
   });
 }
 

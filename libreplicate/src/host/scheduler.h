@@ -12,7 +12,8 @@ namespace replicate::impl {
 
 // Whether a type with a maximum rate may be sent, so many ticks after the last time.
 inline bool rate_allows(const Type& type, Stamp waited, const HostSettings& settings) {
-  return static_cast<float>(waited) * type.max_rate >= static_cast<float>(settings.config.tick_rate);
+  return settings.ignore_max_rates ||
+         static_cast<float>(waited) * type.max_rate >= static_cast<float>(settings.config.tick_rate);
 }
 
 // Chooses what one client is sent in one tick: everything that is due if it fits, else the largest debts.

@@ -4,6 +4,7 @@
 
 #include <replicate/c/host.h>
 
+#include "base/error.h"
 #include "base/log.h"
 #include "base/time.h"
 #include "base/workers.h"
@@ -16,6 +17,7 @@ constexpr std::uint32_t kLeastBudget = 32;
 // A host's configuration, checked and with its defaults filled in.
 struct HostSettings {
   explicit HostSettings(const rep_host_config* given);
+  static Error check(const rep_host_config* given);
 
   std::size_t rewind_ticks() const { return static_cast<std::size_t>(config.max_rewind / period) + 1; }
 
@@ -26,6 +28,7 @@ struct HostSettings {
   Log log;
   Workers workers;
   const Kernels* kernels;
+  bool ignore_max_rates = false;  // Once the host closes, so that the last state does not wait.
 };
 
 }  // namespace replicate::impl

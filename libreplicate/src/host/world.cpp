@@ -37,6 +37,20 @@ const void* rep_world::find(rep_id id) const {
 }
 
 void rep_world::begin_step() {
+  begin_tick();
+  for (const auto& connection : roster.all()) {
+    // This step is the game's chance to hand over what the connection owned, whether it polls or not.
+    if (connection->ending) connection->game_knows = true;
+    if (connection->playing()) connection->inputs.consume();
+  }
+}
+
+void rep_world::pass_tick() {
+  begin_tick();
+  end_step();
+}
+
+void rep_world::begin_tick() {
   if (stamp == kLastStamp) {
     store.restart_stamps();
     for (const auto& connection : roster.all()) StateSender::restart(*connection);
@@ -46,11 +60,6 @@ void rep_world::begin_step() {
   ++tick;
   ++stats.ticks;
   in_step = true;
-  for (const auto& connection : roster.all()) {
-    // This step is the game's chance to hand over what the connection owned, whether it polls or not.
-    if (connection->ending) connection->game_knows = true;
-    if (connection->playing()) connection->inputs.consume();
-  }
 }
 
 void rep_world::end_step() {

@@ -20,6 +20,8 @@ struct rep_world final : replicate::impl::SharedWorld {
   void begin_step();
   // Turns what the game did into stamps, and into work for each connection.
   void end_step();
+  // A tick in which the game has no step.
+  void pass_tick();
   // The tick that what the game does now belongs to.
   rep_tick open_tick() const { return in_step ? tick : tick + 1; }
 
@@ -51,6 +53,7 @@ struct rep_world final : replicate::impl::SharedWorld {
     replicate::impl::Space::Moves moves;
   };
 
+  void begin_tick();
   void retire_connections();
   void commit_spawn(replicate::impl::Index object);
   void commit_edits(std::span<const replicate::impl::Index> objects);

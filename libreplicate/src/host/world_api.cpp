@@ -105,7 +105,7 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   return id;
 }
 
-bool rep_world_destroy(rep_world* world, rep_id id) noexcept {
+bool rep_world_destroy_object(rep_world* world, rep_id id) noexcept {
   const Index object = world->store.find(id);
   if (object != kNoIndex) world->store.destroy(object);
   return object != kNoIndex;
@@ -156,6 +156,7 @@ bool rep_world_next(rep_world* world, rep_cursor* cursor) noexcept {
   if (object == kNoIndex) return false;
   if (loop.edit) world->store.mark_edited(object);
   cursor->id = world->store.id(object);
+  cursor->type = world->store.key(object);
   cursor->value = world->store.value(object);
   return true;
 }
@@ -179,6 +180,8 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   if (present == nullptr) return nullptr;
   const Index object = index_of(id);
   const Plan& plan = world->store.plan(object);
+  // Without a type, it is the id that chose one, and that may have come from a client.
+  if (!plan.type->history && type == 0) return nullptr;
   if (!plan.type->history) fatal(plan.type->name + " is not marked `history`, so it cannot be rewound");
   const Connection* connection = world->roster.find(sender);
   if (connection == nullptr) return nullptr;
@@ -194,8 +197,15 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const double most =
       static_cast<double>(world->settings.config.max_rewind) / static_cast<double>(world->settings.period);
   const double time = std::min(std::max(claimed, last + 1 - most), last);
-  const auto age = static_cast<Stamp>(static_cast<double>(world->tick) - std::ceil(time));
-  return Relevance::saw(*connection, id, world->stamp - age) ? world->history.at(object, time) : nullptr;
+  const auto saw = [&](double tick) {
+    return Relevance::saw(*connection, id, world->stamp - static_cast<Stamp>(static_cast<double>(world->tick) - tick));
+  };
+  // Nothing is blended in from a tick in which the object was hidden.
+  const bool saw_before = saw(std::floor(time));
+  const bool saw_after = saw(std::ceil(time));
+  if (!saw_before && !saw_after) return nullptr;
+  world->history.serve({sender, ticket});
+  return world->history.at(object, !saw_before ? std::ceil(time) : !saw_after ? std::floor(time) : time);
 }
 
 rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
@@ -254,14 +264,16 @@ void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connec
 }
 
 void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team, rep_visibility visibility) noexcept {
+  if (team == 0) world->corrections.warn_once("a visibility was set for team 0, which is no team; teams count from 1");
   with_pair(world, id, 0,
             [&](Index object, Connection*) { world->scene.set_team_visibility(object, team, checked(visibility)); });
 }
 
 void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) {
-    const Type& type = world->store.type(object);
-    if (radius != 0 && type.position.empty()) fatal(type.name + " has no position field, so it cannot be a viewpoint");
+    if (radius != 0 && world->store.type(object).position.empty()) {
+      return world->corrections.warn_once("an object without a position field cannot be a viewpoint");
+    }
     world->scene.set_view_radius(object, checked_radius(radius));
   });
 }
@@ -302,8 +314,8 @@ size_t rep_world_connections(const rep_world* world, rep_connection* out, size_t
   return count;
 }
 
-bool rep_world_connection_stats(const rep_world* world, rep_connection connection,
-                                rep_connection_stats* stats) noexcept {
+bool rep_world_get_connection_stats(const rep_world* world, rep_connection connection,
+                                    rep_connection_stats* stats) noexcept {
   const Connection* found = world->roster.find(connection);
   if (found == nullptr) return false;
   rep_connection_stats ours{};

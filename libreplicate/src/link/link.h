@@ -29,7 +29,7 @@ constexpr std::size_t kChannels = 3;
 
 // No packet on any channel is larger, and every link carries one this large in a single datagram. With ENet's, UDP's
 // and IP's headers, and room for encryption, it stays within the 1,280 bytes that nearly every path allows.
-constexpr std::size_t kMaxPacket = REP_MAX_PACKET;
+constexpr std::size_t kMaxPacket = REP_MAX_PACKET_SIZE;
 constexpr std::size_t kMaxSealedPacket = kMaxPacket + REP_ENCRYPTION_OVERHEAD;
 
 // How long a close waits for the reliable packets before it.

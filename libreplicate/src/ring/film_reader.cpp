@@ -95,7 +95,7 @@ class Reader final : public FilmReader {
     const Bytes settings = bytes_of(first.settings());
     match_ = {first.players(), first.recorder(), first.tick_rate(), first.seed(), {settings.begin(), settings.end()}};
     if (match_.players > kMaxPlayers || match_.me >= match_.players || match_.tick_rate == 0 ||
-        match_.tick_rate > kHighestTickRate || settings.size() > REP_MAX_SETTINGS) {
+        match_.tick_rate > kHighestTickRate || settings.size() > REP_MAX_RING_SETTINGS_SIZE) {
       return file_.damaged("its players, tick rate or settings are impossible");
     }
     turn_.present = first_players(match_.players);

@@ -164,7 +164,7 @@ void Lobby::handle_as_guest(const Mesh::Event& event) {
     headcount_ = std::clamp(heads->players, 1U, kMaxPlayers);
   } else if (const auto* piece = std::get_if<SettingsPiece>(&message)) {
     settings.insert(settings.end(), piece->bytes.begin(), piece->bytes.end());
-    if (settings.size() > REP_MAX_SETTINGS) fail({REP_OVER_LIMIT, "the gatherer's settings are too long"});
+    if (settings.size() > REP_MAX_RING_SETTINGS_SIZE) fail({REP_OVER_LIMIT, "the gatherer's settings are too long"});
   } else if (const auto* setup = std::get_if<Setup>(&message)) {
     take(*setup);
   }

@@ -14,7 +14,7 @@
 namespace replicate::impl::ring {
 
 using Player = std::uint32_t;
-constexpr Player kMaxPlayers = REP_MAX_PLAYERS;
+constexpr Player kMaxPlayers = REP_MAX_RING_PLAYERS;
 
 // A bit for each player.
 using Players = std::uint32_t;

@@ -59,7 +59,7 @@ void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>&
     dial.redial_at = now + dial.patience;
     // A slow link may need longer for its handshakes.
     dial.patience = std::min(dial.patience * 5 / 4, kLongestDial);
-    if (Error error = settings_->endpoint_for(dial.address)->connect(settings_->link_options(), dial.link)) {
+    if (Error error = settings_->connect(dial.address, dial.link)) {
       Event event{.kind = LinkEvent::Kind::Closed, .route = {player}, .error = std::move(error)};
       return handle(event);
     }

@@ -51,6 +51,11 @@ void rep_ring::open_lobby(Lobby::Plan plan) {
   lobby_.emplace(settings, *schema_, *input_, mesh_, std::move(plan));
 }
 
+void rep_ring::refuse_to_begin(const Error& why) {
+  require_idle("gather or meet");
+  end(why);
+}
+
 void rep_ring::start() {
   if (lobby_) lobby_->start();
 }

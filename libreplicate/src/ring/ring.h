@@ -18,6 +18,7 @@ struct rep_ring {
   rep_error record(const std::string& path);
 
   void open_lobby(replicate::impl::ring::Lobby::Plan plan);
+  void refuse_to_begin(const replicate::impl::Error& why);
   void start();
   rep_error play_film(const std::string& path);
 

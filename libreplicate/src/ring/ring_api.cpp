@@ -8,16 +8,22 @@ using namespace replicate::impl::ring;
 
 namespace {
 
-Match match_of(const rep_ring_setup* given, Player me) {
-  rep_ring_setup setup = read_sized(given);
+Error check(const rep_ring_setup& setup) {
+  if (setup.tick_rate > kHighestTickRate) return invalid("a ring's tick_rate must be from 1 to 1,000");
+  if (setup.settings.size > REP_MAX_RING_SETTINGS_SIZE)
+    return invalid("a ring's settings must be at most 65,536 bytes");
+  return {};
+}
+
+Match match_of(rep_ring_setup setup, Player me) {
   default_to(setup.tick_rate, 30);
-  if (setup.tick_rate > kHighestTickRate) fatal("a ring's tick_rate must be from 1 to 1,000");
-  if (setup.settings.size > REP_MAX_SETTINGS) fatal("a ring's settings must be at most 65,536 bytes");
   const auto* bytes = static_cast<const std::uint8_t*>(setup.settings.data);
   return {1, me, setup.tick_rate, setup.seed, Buffer(bytes, bytes + setup.settings.size)};
 }
 
 }  // namespace
+
+rep_error* rep_ring_check_config(const rep_ring_config* config) noexcept { return release(Settings::check(config)); }
 
 rep_ring* rep_ring_create(const rep_schema* schema, rep_type input, const rep_ring_config* config) noexcept {
   if (schema == nullptr) fatal("a ring needs a schema");
@@ -31,7 +37,7 @@ rep_error* rep_ring_listen(rep_ring* ring, rep_text address) noexcept {
 }
 rep_error* rep_ring_listen_at(rep_ring* ring, const rep_endpoint* endpoint) noexcept {
   if (!ring->settings.key.empty()) {
-    return release({REP_INVALID, "a ring's key guards only an address; give an endpoint its own match_key instead"});
+    return release({REP_INVALID, "a ring's match_key guards only an address; give an endpoint its own instead"});
   }
   return release(ring->listen(*endpoint->endpoint));
 }
@@ -42,7 +48,8 @@ const char* rep_ring_address(const rep_ring* ring) noexcept { return ring->addre
 rep_error* rep_ring_record(rep_ring* ring, rep_text path) noexcept { return release(ring->record(string_of(path))); }
 
 void rep_ring_gather(rep_ring* ring, const rep_ring_setup* setup) noexcept {
-  ring->open_lobby({match_of(setup, 0), true, false, {}});
+  if (const Error error = check(read_sized(setup))) return ring->refuse_to_begin(error);
+  ring->open_lobby({match_of(read_sized(setup), 0), true, false, {}});
 }
 void rep_ring_start(rep_ring* ring) noexcept { ring->start(); }
 void rep_ring_join(rep_ring* ring, rep_text gatherer) noexcept {
@@ -51,8 +58,11 @@ void rep_ring_join(rep_ring* ring, rep_text gatherer) noexcept {
 
 void rep_ring_meet(rep_ring* ring, uint32_t player, const rep_text* addresses, uint32_t count,
                    const rep_ring_setup* setup) noexcept {
-  if (count > REP_MAX_PLAYERS || player >= count) fatal("a ring's list must have 1 to 8 players, this one among them");
-  Lobby::Plan plan{match_of(setup, player), player == 0, true, {}};
+  if (count > REP_MAX_RING_PLAYERS || player >= count) {
+    return ring->refuse_to_begin(invalid("a ring's list must have 1 to 8 players, this one among them"));
+  }
+  if (const Error error = check(read_sized(setup))) return ring->refuse_to_begin(error);
+  Lobby::Plan plan{match_of(read_sized(setup), player), player == 0, true, {}};
   for (const rep_text address : std::span(addresses, count)) plan.addresses.push_back(string_of(address));
   ring->open_lobby(std::move(plan));
 }

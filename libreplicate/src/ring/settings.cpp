@@ -10,22 +10,30 @@ namespace {
 constexpr std::size_t kMostBuildIdBytes = 256;
 
 std::shared_ptr<const Endpoint> take(rep_endpoint* handle) {
-  if (handle == nullptr) fatal("a ring's dial function must return an endpoint");
-  return std::unique_ptr<rep_endpoint>(handle)->endpoint;
+  return handle != nullptr ? std::unique_ptr<rep_endpoint>(handle)->endpoint : nullptr;
 }
 
 }  // namespace
 
 Settings::Settings(const rep_ring_config* given)
-    : config(read_sized(given)), key(string_of(config.key)), build_id(string_of(config.build_id)), log(config.log) {
-  config.key = config.build_id = {};
+    : config(read_sized(given)),
+      key(string_of(config.match_key)),
+      build_id(string_of(config.build_id)),
+      log(config.log) {
+  fatal_if(check(given));
+  config.match_key = config.build_id = {};
   default_to(config.timeout, 3 * kSecond / 2);
   default_to(config.join_timeout, 30 * kSecond);
-  if (config.timeout < kSecond / 5 || config.timeout > 3600 * kSecond) {
-    fatal("a ring's timeout must be from 0.2 s to an hour");
+}
+
+Error Settings::check(const rep_ring_config* given) {
+  const rep_ring_config config = read_sized(given);
+  if (config.timeout != 0 && (config.timeout < kSecond / 5 || config.timeout > 3600 * kSecond)) {
+    return invalid("a ring's timeout must be from 0.2 s to an hour");
   }
-  if (config.join_timeout < 0) fatal("a ring's join_timeout must not be negative");
-  if (build_id.size() > kMostBuildIdBytes) fatal("a ring's build_id must be at most 256 bytes");
+  if (config.join_timeout < 0) return invalid("a ring's join_timeout must not be negative");
+  if (config.build_id.size > kMostBuildIdBytes) return invalid("a ring's build_id must be at most 256 bytes");
+  return {};
 }
 
 std::shared_ptr<const Endpoint> Settings::udp(const std::string& address) const {
@@ -35,8 +43,11 @@ std::shared_ptr<const Endpoint> Settings::udp(const std::string& address) const 
   return take(rep_udp({address.data(), address.size()}, &options));
 }
 
-std::shared_ptr<const Endpoint> Settings::endpoint_for(const std::string& address) const {
-  return config.dial != nullptr ? take(config.dial(config.user, {address.data(), address.size()})) : udp(address);
+Error Settings::connect(const std::string& address, std::unique_ptr<Link>& link) const {
+  const auto endpoint =
+      config.dial != nullptr ? take(config.dial(config.user, {address.data(), address.size()})) : udp(address);
+  if (!endpoint) return {REP_UNREACHABLE, "the game's dial function has no way to " + address};
+  return endpoint->connect(link_options(), link);
 }
 
 LinkOptions Settings::link_options() const { return {2 * kMaxPlayers, std::max(5 * kSecond, 4 * config.timeout), log}; }

@@ -12,10 +12,11 @@ namespace replicate::impl::ring {
 // A ring's configuration, checked and with its defaults filled in.
 struct Settings {
   explicit Settings(const rep_ring_config* given);
+  static Error check(const rep_ring_config* given);
 
   std::shared_ptr<const Endpoint> udp(const std::string& address) const;
-  // How to reach another player.
-  std::shared_ptr<const Endpoint> endpoint_for(const std::string& address) const;
+  // To another player.
+  Error connect(const std::string& address, std::unique_ptr<Link>& link) const;
   LinkOptions link_options() const;
 
   rep_ring_config config;

@@ -76,6 +76,7 @@ rep_type_info describe(const Type& type) {
   info.radius = type.radius;
   info.max_rate = type.max_rate;
   info.atomic = type.atomic;
+  info.history = type.history;
   return info;
 }
 

@@ -140,7 +140,7 @@ int count_turns(rep::Ring<net::Helm>& ring) {
 }
 
 void use_ring(const std::string& film) {
-  rep::Ring<net::Helm> ring(net::schema(), {.key = "shared", .timeout = 2s});
+  rep::Ring<net::Helm> ring(net::schema(), {.match_key = "shared", .timeout = 2s});
   EXPECT(!ring.record(film));
   ring.play_alone({.tick_rate = 10, .seed = 42});
   ring.set_input(helm_for(3));

@@ -24,7 +24,7 @@ std::string said(rep_error* error) {
 // A value whose fields are reached by name.
 template <class T>
 struct ByName {
-  using Path = std::unique_ptr<rep_path, decltype(&rep_path_free)>;
+  using Path = std::unique_ptr<rep_path, decltype(&rep_path_destroy)>;
 
   static std::string look_up(std::string_view name, rep_path** path) {
     return said(rep_path_create(net::schema().handle(), Traits<T>::type, {name.data(), name.size()}, path));
@@ -33,7 +33,7 @@ struct ByName {
   static Path path(std::string_view name) {
     rep_path* found = nullptr;
     EXPECT_EQ(look_up(name, &found), "");
-    return {found, rep_path_free};
+    return {found, rep_path_destroy};
   }
 
   void* data() const { return rep_value_data(value.get()); }
@@ -61,8 +61,8 @@ struct ByName {
     return said(rep_path_set_length(path(name).get(), data(), to, owner));
   }
 
-  std::unique_ptr<rep_value, decltype(&rep_value_free)> value{rep_value_create(net::schema().handle(), Traits<T>::type),
-                                                              rep_value_free};
+  std::unique_ptr<rep_value, decltype(&rep_value_destroy)> value{
+      rep_value_create(net::schema().handle(), Traits<T>::type), rep_value_destroy};
   rep_value* owner = value.get();
 };
 

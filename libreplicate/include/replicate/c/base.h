@@ -116,8 +116,9 @@ REP_API const char* rep_version(void) REP_NOEXCEPT;
 /* A place in a loop over a host's objects or a client's replicas. */
 typedef struct rep_cursor {
   rep_id id;
+  rep_type type;
   void* value; /* Writable only in a host's loop that edits, and on a client's predicted timeline. */
-  uint64_t hidden[4];
+  uint64_t hidden[8];
 } rep_cursor;
 
 /* One turn of the simulation. */
@@ -134,7 +135,8 @@ typedef enum rep_status {
   REP_STATUS_UNKNOWN = 2,    /* No answer came. It may have run. */
   REP_STATUS_PAUSED = 3,     /* Refused unseen, because the host is paused. */
   REP_STATUS_UNANSWERED = 4, /* Refused, because the game gave no verdict in time. */
-  REP_STATUS_INVALID = 5, /* Never sent: it is too large, or has an integer or enum that the schema does not allow. */
+  REP_STATUS_INVALID =
+      5, /* Never sent: it is too large, or has an integer, enum or length that the schema does not allow. */
   REP_STATUS_MAX = 0x7fffffff
 } rep_status;
 

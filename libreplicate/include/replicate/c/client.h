@@ -30,7 +30,10 @@ typedef struct rep_client_config {
   uint32_t max_objects;  /* Most that the host may have this client hold. Default 262,144. */
 } rep_client_config;
 
-/* Keeps its own reference to the schema. A null config gives the defaults. */
+/* Fails if a value is outside its limits. For a config that comes from a file or a menu. */
+REP_API rep_error* rep_client_check_config(const rep_client_config* config) REP_NOEXCEPT;
+
+/* Keeps its own reference to the schema. A null config gives the defaults; one that fails the check is fatal. */
 REP_API rep_client* rep_client_create(const rep_schema* schema, const rep_client_config* config) REP_NOEXCEPT;
 REP_API void rep_client_destroy(rep_client* client) REP_NOEXCEPT;
 
@@ -38,7 +41,8 @@ REP_API void rep_client_destroy(rep_client* client) REP_NOEXCEPT;
 REP_API void rep_client_set_token(rep_client* client, rep_text token) REP_NOEXCEPT;
 
 /* Leaves any present host and starts to join another. `hello` is a value of the schema's hello table, which is copied,
- * or null for its defaults. The hello gets an OUTCOME notice with ticket 0, and every failure a DISCONNECTED one. */
+ * or null for its defaults. The hello gets an OUTCOME notice with ticket 0, and every failure a DISCONNECTED one. A
+ * hello that would be INVALID as a command is not sent, and fails with REP_INVALID. */
 REP_API void rep_client_connect(rep_client* client, const rep_endpoint* endpoint, const void* hello) REP_NOEXCEPT;
 /* Leaves. Every replica vanishes, every open ticket gets its outcome, and a DISCONNECTED notice follows. */
 REP_API void rep_client_disconnect(rep_client* client) REP_NOEXCEPT;
@@ -93,7 +97,7 @@ typedef enum rep_timeline {
 /* Null unless the client holds the object and it is of this type. A reference to an object out of view reads so. */
 REP_API const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep_id id,
                                     rep_type type) REP_NOEXCEPT;
-/* 0 unless the client holds the object. */
+/* 0 unless the object is on the latest timeline. On the others, a cursor or a notice gives the type. */
 REP_API rep_type rep_client_type_of(const rep_client* client, rep_id id) REP_NOEXCEPT;
 REP_API bool rep_client_owns(const rep_client* client, rep_id id) REP_NOEXCEPT;
 
@@ -121,7 +125,8 @@ REP_API const void* rep_client_input(rep_client* client, rep_id id, rep_type inp
 
 /* Sends a request or a command, copying it. Exactly one OUTCOME notice carries the ticket. One sent while connecting
  * waits for the join. Without a connection it is UNKNOWN. It is INVALID if it is too large (a request must fit one
- * packet) or has an integer or enum out of range. Other numbers are clamped, and text is cut to length. */
+ * packet), or has an integer or enum out of range or too long a vector. Other numbers are clamped, and text is cut to
+ * length. */
 REP_API rep_ticket rep_client_send(rep_client* client, rep_type type, const void* message) REP_NOEXCEPT;
 
 /* Shows at once, under an id of its own, an object that the host should spawn for a request or command just sent. It is

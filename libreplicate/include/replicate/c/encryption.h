@@ -48,7 +48,7 @@ typedef struct rep_encryption {
 } rep_encryption;
 
 /* Encrypts an endpoint that does not do so itself, such as a game's own transport, which must then carry packets of
- * REP_MAX_PACKET + REP_ENCRYPTION_OVERHEAD bytes. Both ends need it. `options` may be null. The caller frees the
+ * REP_MAX_PACKET_SIZE + REP_ENCRYPTION_OVERHEAD bytes. Both ends need it. `options` may be null. The caller frees the
  * result. */
 REP_API rep_endpoint* rep_encrypted(const rep_endpoint* endpoint, const rep_encryption* options) REP_NOEXCEPT;
 

@@ -23,17 +23,17 @@ typedef struct rep_host_config {
   const char* build_id;     /* If set, a client must give the same. */
   rep_time timeout;         /* Silence after which a client is dropped. Default 10 s. */
   rep_time verdict_timeout; /* How long the game may put off an answer. Default 10 s. */
-  uint32_t max_size;        /* Most bytes of one message, or of one update of an object or group. Default 1 MiB. */
-  bool check_edits;         /* Compare unedited objects too, and warn of a write through a stale pointer. Slow. */
-  rep_tick first_tick;      /* For a world that carries on from a save. Default 1. */
+  uint32_t max_size;   /* Most bytes of a message, or of an object's or group's update. Default 1 MiB; up to 256. */
+  bool check_edits;    /* Compare unedited objects too, and warn of a write through a stale pointer. Slow. */
+  rep_tick first_tick; /* For a world that carries on from a save. Default 1. */
   rep_log log;
-  rep_time max_rewind; /* How far back rep_world_rewind goes, whatever a client claims. Default 0.5 s. */
+  rep_time max_rewind; /* How far back rep_world_rewind goes, whatever a client claims. Default 0.5 s; up to 60. */
   bool fixed_budget;   /* No congestion control: always spend up to the whole budget. */
   /* Shares out the work for each client, and that of UDP sockets. The packets are the same without one. */
   rep_executor executor;
   bool portable; /* Leave out the code that is chosen for the processor at hand. The packets are the same. */
   /* For how long a connection is kept after its link has broken or timed out, so that its client can resume it. By
-   * default, not at all. */
+   * default, not at all; up to 24 hours. */
   rep_time grace;
 
   /* Limits on each client, with `max_size`. One that passes a limit is dropped with the reason. A rate is an average,
@@ -50,7 +50,10 @@ typedef struct rep_host_config {
   rep_time handshake_timeout;           /* Default: `timeout`. */
 } rep_host_config;
 
-/* Keeps its own reference to the schema. A null config gives the defaults; a value outside its limits is fatal. */
+/* Fails if a value is outside its limits. For a config that comes from a file or a menu. */
+REP_API rep_error* rep_host_check_config(const rep_host_config* config) REP_NOEXCEPT;
+
+/* Keeps its own reference to the schema. A null config gives the defaults; one that fails the check is fatal. */
 REP_API rep_host* rep_host_create(const rep_schema* schema, const rep_host_config* config) REP_NOEXCEPT;
 /* Closes first, without waiting for the clients to hear of it. */
 REP_API void rep_host_destroy(rep_host* host) REP_NOEXCEPT;
@@ -88,9 +91,10 @@ REP_API void rep_host_set_paused(rep_host* host, bool paused) REP_NOEXCEPT;
 REP_API void rep_host_refuse_joins(rep_host* host, rep_text reason) REP_NOEXCEPT;
 REP_API void rep_host_allow_joins(rep_host* host) REP_NOEXCEPT;
 
-/* Refuses new connections, gives the others up to 2 s to get the world's last state, and then ends them with this
- * reason. No step falls due during those 2 s. Keep calling receive and flush until closed is true, so that all of this
- * gets through on a lossy link; that takes 5 s at most. */
+/* Refuses new connections, gives the others up to 2 s to get the world's last state and events, and then ends
+ * them with this reason. No step falls due during those 2 s. Keep calling receive and flush until closed is true, so
+ * that all of this gets through on a lossy link; that takes 5 s at most. The LEFT notices, and what those connections
+ * own, wait for the game: poll once more to hear them. */
 REP_API void rep_host_close(rep_host* host, rep_text reason) REP_NOEXCEPT;
 REP_API bool rep_host_closed(const rep_host* host) REP_NOEXCEPT;
 

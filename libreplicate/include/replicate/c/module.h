@@ -43,7 +43,7 @@ typedef struct rep_module {
   uint32_t version; /* REP_MODULE_VERSION */
   /* The result lasts as long as the module is loaded. */
   const rep_schema* (*schema)(void);
-  /* Null for the defaults. The server supplies the log, and its options override the rest. */
+  /* Null for the defaults. The server supplies the log, and its options override some of the rest. */
   const rep_host_config* config;
   /* Makes the game, before the first step. Null on failure. */
   void* (*create)(rep_world* world, const rep_module_context* context);

@@ -3,7 +3,7 @@
 #define REPLICATE_C_PACKET_H
 
 /* No packet has more bytes, before encryption. */
-#define REP_MAX_PACKET 1200
+#define REP_MAX_PACKET_SIZE 1200
 /* What encryption adds to each. Only a transport or simulated link beneath rep_encrypted sees it. */
 #define REP_ENCRYPTION_OVERHEAD 19
 

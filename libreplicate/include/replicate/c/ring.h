@@ -8,8 +8,8 @@
 #include <replicate/c/endpoint.h>
 #include <replicate/c/schema.h>
 
-#define REP_MAX_PLAYERS 8
-#define REP_MAX_SETTINGS 65536
+#define REP_MAX_RING_PLAYERS 8
+#define REP_MAX_RING_SETTINGS_SIZE 65536
 
 typedef struct rep_ring rep_ring;
 
@@ -17,9 +17,9 @@ typedef struct rep_ring_config {
   uint32_t size;
   /* Any text that the players share. Only those who have it can join, or read or change what is sent. Without one,
    * UDP is still encrypted, but open to anyone who can reach it. */
-  rep_text key;
-  rep_text build_id; /* If the gatherer has one, the others must give the same. */
-  /* How long play may stand still before those who are silent are cut out. Default 1.5 s. */
+  rep_text match_key;
+  rep_text build_id; /* If the gatherer has one, the others must give the same. At most 256 bytes. */
+  /* How long play may stand still before those who are silent are cut out: 0.2 s to an hour. Default 1.5 s. */
   rep_time timeout;
   rep_time join_timeout; /* For reaching the gatherer, and for everyone on a list to appear. Default 30 s. */
   /* Stop, rather than play on as a possible fork, when those left are no majority. Exactly half count as one if the
@@ -27,7 +27,8 @@ typedef struct rep_ring_config {
   bool need_majority;
   /* Release each tick as soon as it is complete, and not at an even pace. */
   bool no_playout;
-  /* Makes the endpoint for another player's address, in place of UDP with `key`. The ring frees it. */
+  /* Makes the endpoint for another player's address, in place of UDP with `match_key`. The ring frees it. Null
+   * means that the address cannot be reached. */
   rep_endpoint* (*dial)(void* user, rep_text address);
   void* user;
   rep_log log;
@@ -38,10 +39,14 @@ typedef struct rep_ring_setup {
   uint32_t size;
   uint32_t tick_rate; /* 1 to 1,000. Default 30. */
   uint64_t seed;
-  rep_list settings; /* The game's own bytes, up to REP_MAX_SETTINGS. */
+  rep_list settings; /* The game's own bytes, up to REP_MAX_RING_SETTINGS_SIZE. */
 } rep_ring_setup;
 
-/* `input` is one of the schema's input tables. Keeps its own reference to the schema. */
+/* Fails if a value is outside its limits. For a config that comes from a file or a menu. */
+REP_API rep_error* rep_ring_check_config(const rep_ring_config* config) REP_NOEXCEPT;
+
+/* `input` is one of the schema's input tables. Keeps its own reference to the schema. A config that fails the check is
+ * fatal. */
 REP_API rep_ring* rep_ring_create(const rep_schema* schema, rep_type input, const rep_ring_config* config) REP_NOEXCEPT;
 /* To the others, that is as if the program had died. To leave in good order, finish first. */
 REP_API void rep_ring_destroy(rep_ring* ring) REP_NOEXCEPT;
@@ -105,7 +110,8 @@ typedef struct rep_ring_turn {
   rep_tick tick; /* From 1. */
   uint32_t players;
   uint32_t present;   /* Bit i is set while player i is in the match. */
-  const void* inputs; /* An array, by player; neutral for those who are gone. Lasts until the next call. */
+  const void* inputs; /* An array of the input's struct, by player; neutral for those who are gone. Lasts until the next
+                         call. */
 } rep_ring_turn;
 
 /* False when no turn is due. */

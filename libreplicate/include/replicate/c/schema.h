@@ -104,6 +104,7 @@ typedef struct rep_type_info {
   float radius;   /* 0 for the viewpoint's. */
   float max_rate; /* 0 for every tick. */
   bool atomic;
+  bool history;
 } rep_type_info;
 
 typedef struct rep_field_info {

@@ -36,7 +36,7 @@ typedef struct rep_simulated_packet {
   rep_traffic traffic;
   uint32_t attempt; /* From 1. Higher only for a reliable packet that is being repeated. */
   rep_time time;
-  uint8_t* data; /* Has room for REP_MAX_PACKET bytes, or `length` if more. Lasts until the filter returns. */
+  uint8_t* data; /* Has room for REP_MAX_PACKET_SIZE bytes, or `length` if more. Lasts until the filter returns. */
   size_t length;
   bool drop;       /* For a reliable packet, this attempt only. */
   rep_time delay;  /* On top of the conditions. */
@@ -73,7 +73,7 @@ REP_API void rep_simulator_set_filter(rep_simulator* simulator,
                                       void (*filter)(void* user, rep_simulated_packet* packet),
                                       void* user) REP_NOEXCEPT;
 /* Hands a packet to one end of every connection, as if the other had sent it, past the filter and the conditions. It
- * leaves with the client's next receive once the connection is open. Bytes beyond REP_MAX_PACKET are cut off. */
+ * leaves with the client's next receive once the connection is open. Bytes beyond REP_MAX_PACKET_SIZE are cut off. */
 REP_API void rep_simulator_inject(rep_simulator* simulator, rep_direction direction, rep_traffic traffic,
                                   const uint8_t* data, size_t length) REP_NOEXCEPT;
 

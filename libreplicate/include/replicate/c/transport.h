@@ -1,5 +1,5 @@
 /* A transport of the game's own, for an engine or platform that brings its sockets. It carries packets of up to
- * REP_MAX_PACKET bytes, each with its traffic class, and delivers the reliable ones exactly once and in order. The
+ * REP_MAX_PACKET_SIZE bytes, each with its traffic class, and delivers the reliable ones exactly once and in order. The
  * library does the rest, time-outs included. Nothing is encrypted unless both ends wrap the endpoint in rep_encrypted,
  * which makes packets REP_ENCRYPTION_OVERHEAD bytes longer.
  *

@@ -23,7 +23,7 @@ typedef struct rep_value rep_value;
 
 /* Starts at the schema's defaults, and keeps its own reference to the schema. */
 REP_API rep_value* rep_value_create(const rep_schema* schema, rep_type type) REP_NOEXCEPT;
-REP_API void rep_value_free(rep_value* value) REP_NOEXCEPT;
+REP_API void rep_value_destroy(rep_value* value) REP_NOEXCEPT;
 
 /* The struct, to be written, sent or spawned. It lasts until the value is next parsed or freed. */
 REP_API void* rep_value_data(rep_value* value) REP_NOEXCEPT;
@@ -46,7 +46,7 @@ typedef struct rep_path rep_path;
  * it to null and fails with REP_INVALID, listing the names that there are. */
 REP_API rep_error* rep_path_create(const rep_schema* schema, rep_type type, rep_text name,
                                    rep_path** path) REP_NOEXCEPT;
-REP_API void rep_path_free(rep_path* path) REP_NOEXCEPT;
+REP_API void rep_path_destroy(rep_path* path) REP_NOEXCEPT;
 /* What it leads to, or the quaternion that holds that. `field` is the table's, in an element too. */
 REP_API void rep_path_describe(const rep_path* path, rep_variable_info* info) REP_NOEXCEPT;
 

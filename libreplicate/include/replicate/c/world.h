@@ -30,7 +30,7 @@ typedef struct rep_spawn_options {
 REP_API rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value,
                                const rep_spawn_options* options) REP_NOEXCEPT;
 /* False if there was no such object. */
-REP_API bool rep_world_destroy(rep_world* world, rep_id id) REP_NOEXCEPT;
+REP_API bool rep_world_destroy_object(rep_world* world, rep_id id) REP_NOEXCEPT;
 
 /* Null unless the object is alive and of this type. */
 REP_API const void* rep_world_find(const rep_world* world, rep_id id, rep_type type) REP_NOEXCEPT;
@@ -56,7 +56,10 @@ REP_API void rep_world_teleport(rep_world* world, rep_id id) REP_NOEXCEPT;
 
 /* A copy of the object as the sender of an unanswered request or command was shown it when sending, at most the host's
  * max_rewind ago. Vectors and host fields are the present ones. Null unless the object is alive and of this type, and
- * was in the sender's view then. The type must be marked `history`. Lasts until the step ends. */
+ * was in the sender's view then. The type must be marked `history`; with 0 for any type, an object without gives null.
+ * Lasts until the step ends, or until a rewind for another message.
+ *
+ * The result is the object itself if the sender predicts it or reads in place, or the message has been answered. */
 REP_API const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket ticket, rep_id id,
                                      rep_type type) REP_NOEXCEPT;
 
@@ -87,11 +90,13 @@ typedef enum rep_visibility {
 REP_API void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connection,
                                       rep_visibility visibility) REP_NOEXCEPT;
 
-/* For the connections of a team that have no setting of their own. It wins over the setting for all. */
+/* For the connections of a team that have no setting of their own. It wins over the setting for all. Team 0 has
+ * no members. */
 REP_API void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team,
                                            rep_visibility visibility) REP_NOEXCEPT;
 
-/* Makes an object with a position a viewpoint of whoever owns it. A radius of 0 ends that; less is fatal. */
+/* Makes an object with a position a viewpoint of whoever owns it, and warns of any other. A radius of 0 ends that; less
+ * is fatal. */
 REP_API void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) REP_NOEXCEPT;
 /* Places a viewpoint that follows no object, such as a spectator's camera. `index` is the game's own name for it among
  * the connection's. `position` is x, y and z. A radius of 0 removes it. */
@@ -132,8 +137,8 @@ typedef struct rep_connection_stats {
 } rep_connection_stats;
 
 /* False if there is no such connection. */
-REP_API bool rep_world_connection_stats(const rep_world* world, rep_connection connection,
-                                        rep_connection_stats* stats) REP_NOEXCEPT;
+REP_API bool rep_world_get_connection_stats(const rep_world* world, rep_connection connection,
+                                            rep_connection_stats* stats) REP_NOEXCEPT;
 
 /* From the connection's token: its `sub`, and all of its claims as a JSON object. Both are empty if the host asks for
  * no tokens. They are there from the hello on, and last until the step of the LEFT notice ends. */

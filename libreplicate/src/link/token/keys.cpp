@@ -27,8 +27,6 @@ constexpr auto kSecretPrefix = "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70
 constexpr auto kSecretMark = kSecretPrefix.substr(5);
 constexpr auto kX25519 = "\x06\x03\x2b\x65\x6e"sv;
 
-Error invalid(std::string message) { return {REP_INVALID, std::move(message)}; }
-
 bool add_der(std::string_view der, std::vector<FoundKey>& keys) {
   if (der.starts_with(kPublicPrefix) && der.size() == kPublicPrefix.size() + kKeySize) {
     keys.push_back({Kind::Public, std::string(der.substr(kPublicPrefix.size()))});
