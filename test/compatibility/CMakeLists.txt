@@ -1,5 +1,10 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+replicate_find_python(python_for_clients "dissononce, enet, flatbuffers")
+if(TARGET ${python_for_clients})
+  set(python_for_clients $<TARGET_FILE:${python_for_clients}>)
+endif()
+
 set(releases 1.0)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -11,7 +16,8 @@ foreach(release IN LISTS releases)
   # As source, against today's headers and generator.
   replicate_add_schema(frozen_net_${release} SCHEMA ${release}/game.fbs)
   foreach(name program wire)
-    add_executable(frozen_${name}_${release} ${release}/${name}.cpp)
+    file(GLOB ${name}_sources CONFIGURE_DEPENDS ${release}/${name}*.cpp)
+    add_executable(frozen_${name}_${release} ${${name}_sources})
     target_link_libraries(frozen_${name}_${release} PRIVATE frozen_net_${release} replicate::replicate)
   endforeach()
   replicate_add_module(frozen_module_${release} ${release}/module.cpp)
@@ -26,11 +32,14 @@ foreach(release IN LISTS releases)
     WORKING_DIRECTORY ${sdk} DEPENDS ${archive} VERBATIM)
   add_library(built_sdk_${release} INTERFACE ${sdk}/include/game.net.h)
   target_include_directories(built_sdk_${release} SYSTEM INTERFACE ${sdk}/include)
-  add_executable(built_program_${release} ${release}/program.cpp)
+  add_executable(built_program_${release} ${program_sources})
   target_link_libraries(built_program_${release} PRIVATE built_sdk_${release} $<LINK_ONLY:replicate::replicate>)
   add_library(built_module_${release} MODULE ${release}/module.cpp)
   set_target_properties(built_module_${release} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(built_module_${release} PRIVATE built_sdk_${release})
+
+  set(objects "$<TARGET_OBJECTS:built_program_${release}>;$<TARGET_OBJECTS:built_module_${release}>")
+  file(GENERATE OUTPUT objects_${release}.txt CONTENT "$<JOIN:${objects},\n>\n")
 
   set(environment
     PYTHONPATH=${PROJECT_SOURCE_DIR}/test/e2e
@@ -40,9 +49,12 @@ foreach(release IN LISTS releases)
     REPLICATE_LIBRARY=$<TARGET_FILE:replicate>
     CC=${CMAKE_C_COMPILER}
     NM=${CMAKE_NM}
+    READELF=${CMAKE_READELF}
+    CLIENT_PYTHON=${python_for_clients}
     FLATC=$<TARGET_FILE:flatbuffers::flatc>)
-  foreach(case Wire Binary Programs CommandLines)
-    add_test(NAME compatibility.${release}.${case} COMMAND Python3::Interpreter -B -m unittest test_release.${case}
+  foreach(class wire.Matches wire.Rings wire.Udp release.Schemas release.Binary release.Programs release.CommandLines)
+    string(REGEX REPLACE ".*\\." "" case ${class})
+    add_test(NAME compatibility.${release}.${case} COMMAND Python3::Interpreter -B -m unittest test_${class}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(compatibility.${release}.${case} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
   endforeach()
@@ -50,5 +62,6 @@ foreach(release IN LISTS releases)
   add_custom_target(freeze_${release}
     COMMAND ${CMAKE_COMMAND} -E env ${environment} $<TARGET_FILE:Python3::Interpreter> -B freeze.py
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
-  add_dependencies(freeze_${release} frozen_wire_${release} frozen_module_${release} replicate-server replicate-client)
+  add_dependencies(freeze_${release}
+    frozen_wire_${release} frozen_module_${release} lockstep replicate-client replicate-server)
 endforeach()

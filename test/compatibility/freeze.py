@@ -1,12 +1,14 @@
 """Writes a release's generated files from today's build. The target freeze_RELEASE runs it."""
 
+import os
 import shutil
 import tarfile
 from pathlib import Path
 
 import abi
 from harness import BIN, SOURCE, EndToEnd
-from release import FROZEN, HERE, INCLUDE, SESSIONS, exported, fingerprints, options, output, serve, wire
+from release import FROZEN, HERE, INCLUDE, MATCHES, RINGS
+from release import exported, fingerprints, lockstep_totals, options, output, serve, wire
 
 
 def save(path: Path, lines: list[str]) -> None:
@@ -24,6 +26,9 @@ def freeze_sdk(sdk: Path) -> None:
     shutil.copytree(SOURCE / "schemas", sdk / "schemas")
     shutil.copy(SOURCE / "examples/cubes/cubes.fbs", sdk)
     output(BIN / "replicate-gen", FROZEN / "game.fbs", "-o", sdk / "include")
+    shutil.copytree(SOURCE / "examples/python", sdk / "python", ignore=shutil.ignore_patterns("__pycache__"))
+    output(os.environ["FLATC"], "--python", "--gen-object-api", "-I", sdk / "schemas", "-o", sdk / "python",
+           sdk / "schemas/protocol.fbs", FROZEN / "game.fbs")
     with tarfile.open(FROZEN / "sdk.tar.xz", "w:xz") as archive:
         for path in sorted(sdk.iterdir()):
             archive.add(path, path.name, filter=anonymous)
@@ -38,12 +43,12 @@ def main() -> None:
         (FROZEN / "abi.txt").write_text(abi.describe(INCLUDE))
         save(HERE / "symbols.txt", exported())
         save(FROZEN / "options.txt", options())
-        for session in SESSIONS:
-            save(FROZEN / f"{session}.heard", wire(session, "record", FROZEN / f"{session}.tape"))
         if not (FROZEN / "server.key").exists():
             (FROZEN / "server.pub").write_text(output(BIN / "replicate-server", "keygen", FROZEN / "server.key"))
             output(BIN / "replicate-server", "token", "--make-keys", FROZEN / "token.key")
-        save(FROZEN / "totals.txt", serve(case, "frozen")[1])
+        for session in MATCHES + RINGS:
+            save(FROZEN / f"{session}.heard", wire(session, "all", FROZEN / f"{session}.tape"))
+        save(FROZEN / "totals.txt", serve(case, "frozen")[1] + lockstep_totals(case))
     finally:
         case.doCleanups()
 

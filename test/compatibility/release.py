@@ -11,10 +11,14 @@ RELEASE = os.environ["REPLICATE_RELEASE"]
 HERE = Path(__file__).resolve().parent
 FROZEN = HERE / RELEASE
 BUILT = Path(os.environ["REPLICATE_FROZEN"])
+SDK = BUILT / f"sdk_{RELEASE}"
 INCLUDE = SOURCE / "libreplicate" / "include"
-SESSIONS = ["packed", "tables", "ring"]
-COMMANDS = ["replicate-server", "replicate-server token", "replicate-client", "replicate-client watch",
-            "replicate-client bots", "replicate-client compare", "replicate-gen"]
+MATCHES = ["harbour-packed", "harbour-tables", "regatta-packed", "regatta-tables"]
+RINGS = ["ring-gathered", "ring-listed"]
+COMMANDS = ["replicate-server", "replicate-server keygen", "replicate-server token", "replicate-client",
+            "replicate-client watch", "replicate-client bots", "replicate-client compare", "replicate-gen", "lockstep"]
+# The start of a row of --help: `--name`, `-n`, `-n, --name` or `-n [ --name ]`.
+OPTION_ROW = re.compile(r"^  (?=-)(-\w\b)?(?:, | \[ )?(--[a-z][a-z-]*)?", re.MULTILINE)
 
 
 def output(*command: Word) -> str:
@@ -25,13 +29,20 @@ def frozen(name: str) -> list[str]:
     return (FROZEN / name).read_text().splitlines()
 
 
-def wire(*arguments: Word) -> list[str]:
-    return output(BUILT / f"frozen_wire_{RELEASE}", *arguments).splitlines()
+def wire(session: str, side: str, sent: Path, *budget: int) -> list[str]:
+    """Plays one side against the frozen tape, or "all" with each other. Writes what was sent; gives what was heard."""
+    return output(BUILT / f"frozen_wire_{RELEASE}", FROZEN, session, side, sent, *budget).splitlines()
 
 
 def exported() -> list[str]:
     listing = output(os.environ["NM"], "-D", "--defined-only", os.environ["REPLICATE_LIBRARY"])
     return sorted(line.split()[-1] for line in listing.splitlines())
+
+
+def called() -> set[str]:
+    """What the program and the module import, as they were built then."""
+    objects = (BUILT / f"objects_{RELEASE}.txt").read_text().splitlines()
+    return set(re.findall(r" U (rep_\w+)", output(os.environ["NM"], "--undefined-only", *objects)))
 
 
 def fingerprints(schemas: list[Path], scratch: Path) -> list[str]:
@@ -43,9 +54,13 @@ def options() -> list[str]:
     found = []
     for command in COMMANDS:
         program, *words = command.split()
-        names = re.findall(r"(?<![\w-])(--[a-z][a-z-]+|-[A-Za-z]\b)", output(BIN / program, *words, "--help"))
-        found += [f"{command} {name}" for name in sorted(set(names))]
+        rows = OPTION_ROW.findall(output(BIN / program, *words, "--help"))
+        found += sorted(f"{command} {name}" for row in rows for name in row if name)
     return found
+
+
+def lockstep_totals(case: EndToEnd) -> list[str]:
+    return [f"lockstep {key}" for key in case.start("lockstep", "--headless", "--ticks", 3, "--json").finish()]
 
 
 def serve(case: EndToEnd, kind: str) -> tuple[Process, list[str]]:

@@ -1,91 +1,51 @@
 """What worked with a release still works. docs/architecture.md says what to do when one of these fails."""
 
 import os
-from pathlib import Path
 
 import abi
+import schemas
 from harness import SOURCE, EndToEnd
-from release import BUILT, FROZEN, HERE, INCLUDE, RELEASE, SESSIONS
-from release import exported, fingerprints, frozen, options, output, serve, wire
-
-SDK = BUILT / f"sdk_{RELEASE}"
-ENCODINGS = ["packed", "tables"]
-KINDS_OF_ENVELOPE = 13
-CALM_UNTIL_MS = 3300
+from release import BUILT, FROZEN, HERE, INCLUDE, RELEASE, SDK
+from release import called, exported, fingerprints, frozen, lockstep_totals, options, output, serve
 
 
-def packets(tape: Path, channel: str) -> list[tuple[int, str, bytes]]:
-    lines = [line.split() for line in tape.read_text().splitlines()]
-    return [(int(at), port, bytes.fromhex(data)) for at, port, _, what, data in lines if what == channel]
-
-
-def kind_of(envelope: bytes) -> int:
-    def number(at: int, size: int) -> int:
-        return int.from_bytes(envelope[at:at + size], "little", signed=True)
-
-    table = number(0, 4)
-    return envelope[table + number(table - number(table, 4) + 4, 2)]
-
-
-def calm_updates(tape: Path) -> set[str]:
-    """The packed states without their headers, from the part of the match that leaves a scheduler no choice."""
-    found = set()
-    for at, port, data in packets(tape, "1"):
-        bits = int.from_bytes(data, "little") >> 32
-        for optional in (22, 12):
-            bits >>= 1 + optional * (bits & 1)
-        if port != "host" and 1100 < at < CALM_UNTIL_MS:
-            found.add(f"{bits:x}")
-    return found
-
-
-def of_side(side: str, lines: list[str]) -> list[str]:
-    return [line for line in lines if line.startswith(side)]
-
-
-class Wire(EndToEnd):
-    maxDiff = None
-
-    def test_a_client_reaches_the_recorded_states(self):
-        for encoding in ENCODINGS:
-            heard = wire(encoding, "client", FROZEN / f"{encoding}.tape")
-            self.assertEqual(heard, of_side("client", frozen(f"{encoding}.heard")), encoding)
-
-    def test_a_host_hears_the_recorded_messages_and_inputs(self):
-        for encoding in ENCODINGS:
-            heard = wire(encoding, "host", FROZEN / f"{encoding}.tape")
-            self.assertEqual(heard, of_side("host", frozen(f"{encoding}.heard")), encoding)
-
-    def test_a_host_that_schedules_otherwise_hears_the_same(self):
-        heard = wire("packed", "host", FROZEN / "packed.tape", 3000)
-        self.assertEqual(heard, of_side("host", frozen("packed.heard")))
-
-    def test_a_ring_player_follows_the_recorded_match(self):
-        self.assertEqual(wire("ring", "player", FROZEN / "ring.tape"), frozen("ring.heard"))
-
-    def test_todays_writers_say_the_same(self):
-        for session in SESSIONS:
-            self.assertEqual(wire(session, "record", self.folder / session), frozen(f"{session}.heard"), session)
-        recorded = calm_updates(FROZEN / "packed.tape")
-        self.assertGreater(len(recorded), 10)
-        self.assertEqual(recorded - calm_updates(self.folder / "packed"), set())
-
-    def test_the_tape_has_every_envelope(self):
-        kinds = {kind_of(data) for channel in "012" for _, _, data in packets(FROZEN / "tables.tape", channel)}
-        self.assertEqual(kinds, set(range(1, KINDS_OF_ENVELOPE + 1)))
-
+class Schemas(EndToEnd):
     def test_envelopes_and_film_records_only_grow(self):
         for name in ("protocol.fbs", "film.fbs"):
-            output(os.environ["FLATC"], "--conform", SDK / "schemas" / name, "--cpp", "-o", self.folder,
-                   SOURCE / "schemas" / name)
+            old, new = (schemas.load(folder / "schemas" / name) for folder in (SDK, SOURCE))
+            self.assertEqual(schemas.breaks(old, new), [])
+
+    def test_a_schema_may_gain_only_what_old_readers_can_skip(self):
+        text = """enum E : ubyte { A, B } struct S { a: long; b: int; } table V {} table W {} union U { V }
+                  table T { e: E; s: [S]; u: U; n: int = 1; t: string; } root_type T;"""
+
+        def load(old="", new=""):
+            (self.folder / "some.fbs").write_text(text.replace(old, new))
+            return schemas.load(self.folder / "some.fbs")
+
+        first = load()
+        for change in (("A, B", "A, B, C"), ("{ V }", "{ V, W }"), ("string;", "string; more: string;"),
+                       ("table V", "table A {} table V")):
+            self.assertEqual(schemas.breaks(first, load(*change)), [], change)
+        for change in (("A, B", "A"), ("A, B", "A, C, B"), ("ubyte", "ushort"), ("b: int;", "b: int; c: int;"),
+                       ("{ V }", "{ V: W }"), ("t: string;", ""), ("string", "string (deprecated)"),
+                       ("string", "string (required)"), ("string;", "string; more: string (required);"),
+                       ("= 1", "= 2"), ("n: int", "n: uint"), ("[S]", "[V]"), ("e: E;", "first: int; e: E;"),
+                       ("root_type T", "root_type V")):
+            self.assertNotEqual(schemas.breaks(first, load(*change)), [], change)
 
     def test_fingerprints_stay(self):
-        schemas = [FROZEN / "game.fbs", SDK / "cubes.fbs"]
-        self.assertEqual(fingerprints(schemas, self.folder), frozen("fingerprints.txt"))
+        paths = [FROZEN / "game.fbs", SDK / "cubes.fbs"]
+        self.assertEqual(fingerprints(paths, self.folder), frozen("fingerprints.txt"))
 
 
 class Binary(EndToEnd):
     old = abi.parse((FROZEN / "abi.txt").read_text())
+    functions = {name.split()[1] for name in old if name.startswith("function")}
+
+    def need_shared_library(self):
+        if os.environ["REPLICATE_LIBRARY"].endswith(".a"):
+            self.skipTest("a static library has no table of exports, and no SONAME")
 
     def test_signatures_layouts_and_values_stay(self):
         self.assertEqual(abi.breaks(self.old, abi.parse(abi.describe(INCLUDE))), [])
@@ -93,10 +53,17 @@ class Binary(EndToEnd):
     def test_the_library_exports_the_listed_functions_and_no_more(self):
         listed = (HERE / "symbols.txt").read_text().split()
         self.assertEqual([name for name in listed if not name.startswith("rep_")], [])
-        self.assertEqual({name.split()[1] for name in self.old if name.startswith("function")} - set(listed), set())
-        if os.environ["REPLICATE_LIBRARY"].endswith(".a"):
-            self.skipTest("a static library has no table of exports")
+        self.assertEqual(self.functions - set(listed), set())
+        self.need_shared_library()
         self.assertEqual(exported(), sorted(listed))
+
+    def test_the_library_keeps_the_name_that_old_programs_ask_for(self):
+        self.need_shared_library()
+        section = output(os.environ["READELF"], "--dynamic", os.environ["REPLICATE_LIBRARY"])
+        self.assertRegex(section, rf"SONAME.*\[libreplicate\.so\.{RELEASE.partition('.')[0]}\]")
+
+    def test_the_frozen_binaries_use_every_function_of_the_release(self):
+        self.assertEqual(self.functions - called(), set())
 
     def test_a_struct_may_grow_only_past_its_old_end(self):
         old = {"struct s": "16 grows", "member s.size": "0 uint32_t size", "struct t": "4 fixed"}
@@ -111,17 +78,20 @@ class Programs(EndToEnd):
         for kind in ("frozen", "built"):
             program = self.start(BUILT / f"{kind}_program_{RELEASE}", FROZEN, self.folder / "film")
             self.assertEqual(program.wait(), 0, program)
+            self.assertEqual(self.start(BUILT / f"{kind}_program_{RELEASE}").wait(), 3)
 
     def test_the_module_is_served_with_the_old_config_and_keys(self):
         for kind in ("frozen", "built"):
-            server, keys = serve(self, kind)
+            server, _ = serve(self, kind)
             self.assertIn("argument old harbour", server.err)
-            self.assertEqual(set(frozen("totals.txt")) - set(keys), set())
 
 
 class CommandLines(EndToEnd):
     def test_no_option_has_gone(self):
         self.assertEqual(set(frozen("options.txt")) - set(options()), set())
+
+    def test_no_key_of_json_has_gone(self):
+        self.assertEqual(set(frozen("totals.txt")) - {*serve(self, "frozen")[1], *lockstep_totals(self)}, set())
 
     def test_the_config_file_and_variables_mean_the_same(self):
         server = self.start("replicate-server", "--config", FROZEN / "server.ini", "--print-config",

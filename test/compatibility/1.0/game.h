@@ -2,7 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <fstream>
 #include <set>
+#include <sstream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -20,6 +23,16 @@ using namespace std::chrono_literals;
 constexpr rep::Time kFrame = 50ms;
 constexpr rep::Time kEnd = 9s;
 
+inline void check(const rep::Error& error) {
+  if (error) throw std::runtime_error(error.message());
+}
+
+inline std::string read(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
 class Notes {
  public:
   void add(std::string line) {
@@ -29,6 +42,9 @@ class Notes {
       line = line.substr(0, 100) + "... digest " + std::to_string(digest);
     }
     lines.insert(line);
+  }
+  void once(const std::string& line) {
+    if (!lines.contains(line)) add(line);
   }
   void add(const std::string& what, rep::Code code) { add(what + " " + std::to_string(static_cast<int>(code))); }
   template <class T>
@@ -92,6 +108,7 @@ class Harbour {
     waiting_ = load;
     return rep::defer;
   }
+  void on(rep::From<net::Shot> /*shot*/) {}
   void on(rep::Joined joined) {
     notes.add("joined");
     guest = joined.connection;
@@ -220,6 +237,7 @@ class Sailor {
   void on(const rep::Vanished<net::Buoy>& buoy) {
     notes.add("vanished " + std::to_string(buoy.id.bits) + " cause " + std::to_string(static_cast<int>(buoy.cause)));
   }
+  void on(const rep::Outcome<net::Shot>& /*outcome*/) {}
   template <class T>
   void on(const rep::Outcome<T>& outcome) {
     notes.add("outcome " + std::to_string(outcome.ticket.id) + " status " +

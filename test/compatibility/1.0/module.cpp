@@ -1,4 +1,4 @@
-// The scripted game as a module. It ends the server a few ticks after a client has joined.
+// The scripted game as a module. It ends the server a few ticks after a client has joined, unless told to --stay.
 #include <replicate/module.h>
 
 #include "game.h"
@@ -8,17 +8,21 @@ namespace frozen {
 class Served : public Harbour {
  public:
   Served(rep::World world, rep::ModuleContext context) : Harbour(world), context_(context) {
-    for (const char* word : context.arguments()) context.log(std::string("argument ") + word, rep::LogLevel::Warning);
+    for (const std::string word : context.arguments()) {
+      context.log("argument " + word, rep::LogLevel::Warning);
+      stays_ = stays_ || word == "--stay";
+    }
   }
 
   void step(rep::Step step) {
     Harbour::step(step);
     if (context_.drain_left()) context_.log("draining");
-    if (guest && ++ticks_ == 10) context_.stop("the match is over");
+    if (guest && !stays_ && ++ticks_ == 10) context_.stop("the match is over");
   }
 
  private:
   rep::ModuleContext context_;
+  bool stays_ = false;
   int ticks_ = 0;
 };
 

@@ -41,8 +41,9 @@ class Tape {
     }
   }
 
+  // Writes what was sent in this run.
   void write(std::ostream& out) const {
-    for (const Delivery& each : deliveries) {
+    for (const Delivery& each : playing ? unheard : deliveries) {
       out << std::dec << each.at << ' ' << each.port << ' ' << each.peer << ' ' << each.what << ' ';
       if (each.bytes.empty()) out << static_cast<int>(each.code);
       for (const int byte : each.bytes) out << std::hex << std::setw(2) << std::setfill('0') << byte;
@@ -51,7 +52,7 @@ class Tape {
   }
 
   void post(Delivery delivery) {
-    delivery.at = now / 1ms + 1;
+    delivery.at = (now + latency) / 1ms;
     (playing ? unheard : deliveries).push_back(std::move(delivery));
   }
 
@@ -71,6 +72,7 @@ class Tape {
   }
 
   rep::Time now = {};
+  rep::Time latency = 1ms;
   bool playing = false;
   bool losing = false;
   std::vector<Delivery> deliveries;
@@ -119,5 +121,9 @@ class Tape {
 
   std::map<rep::Peer, rep::Peer> calls_;
 };
+
+inline void print(const std::string& side, const Notes& notes) {
+  for (const std::string& line : notes.lines) std::cout << side << ": " << line << '\n';
+}
 
 }  // namespace frozen
