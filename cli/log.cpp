@@ -43,9 +43,10 @@ std::string as_json(std::string_view line, std::string_view level) {
 std::string one_line(std::string_view text) {
   namespace utf = boost::locale::utf;
   std::string line;
-  for (auto next = text.begin(); next != text.end();) {
-    const auto start = next;
-    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    const char* const start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
     if (code == utf::illegal || code == utf::incomplete) {
       line += '?';
       next = start + 1;

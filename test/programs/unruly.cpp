@@ -42,8 +42,8 @@ class Unruly {
     if (told("chatter")) say(2000, rep::LogLevel::Info);
     if (told("flood")) say(20'000, rep::LogLevel::Info);
     if (told("threads")) {
-      std::vector<std::jthread> threads;
-      for (int i = 0; i < 3; ++i) threads.emplace_back([this] { say(500, rep::LogLevel::Error); });
+      std::vector<std::jthread> threads(3);
+      for (std::jthread& thread : threads) thread = std::jthread([this] { say(500, rep::LogLevel::Error); });
       say(500, rep::LogLevel::Error);
     }
     if (told("fatal")) rep_fatal("a bug in the game");

@@ -1,4 +1,5 @@
 // What the inspector says of relevance, of sending and of the map.
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -23,6 +24,8 @@ class Explanations : public Scenario {
     EXPECT_EQ(found.in_view, found.relevant) << sentence;
     EXPECT_EQ(found.held, peer.holds(id)) << sentence;
   }
+
+  void set_shown_to(rep::Team team, rep::AnyId id, bool shown) { shown ? world.show(id, team) : world.hide(id, team); }
 
   // Adds each reason that it meets to `met`.
   void expect_agreement(const Peer& peer, const std::vector<rep::AnyId>& ids, std::set<rep_relevance>& met) const {
@@ -163,11 +166,11 @@ TEST_P(Explanations, TheyAgreeWithTheViewInARandomWorld) {
   const auto meddle = [&](int i) {
     for (auto [id, thing] : world.edit_all<Thing>()) thing.at.x += between(-3, 4);
     const Peer& peer = peers[random() % peers.size()];
-    set_shown(any(), random() % 2 == 0, random() % 2 == 0 ? &peer : nullptr);
+    const std::array<const Peer*, 2> one_or_all{&peer, nullptr};
+    set_shown(any(), random() % 2 == 0, one_or_all[random() % 2]);
     reset_visibility(any());
     if (i % 5 == 0) world.set_owner(any(), peer.id());
-    if (i % 6 == 0) world.show(any(), kRed);
-    if (i % 6 == 3) world.hide(any(), kRed);
+    if (i % 3 == 0) set_shown_to(kRed, any(), i % 6 == 0);
     if (i % 7 == 0) world.set_team(peer.id(), {static_cast<std::uint32_t>(random() % 3)});
     if (i % 9 == 0) look(peer.id(), {between(-50, 50), 0, 0}, i % 4 == 0 ? 0 : kRadius);
   };

@@ -51,11 +51,17 @@ Error check_destination(const Path& path, Destination to) {
                  fmt::format("has no element {}: its length is {}", to.index, get_length(path, to.value)));
 }
 
+// For a message whose destination has been checked.
+Buffer& storage(Destination to, std::uint32_t field, std::size_t part) {
+  if (to.owner == nullptr) fatal("a message's destination has no owner");
+  return to.owner->storage(field, part);
+}
+
 // Moves a message's elements, which may be anyone's, into its owner's memory, and gives the vector this length.
 std::uint8_t* own_elements(const Path& path, Destination to, std::size_t length) {
   const std::size_t stride = path.vector->element->size;
   const rep_list present = load_elements(path.type->layout, *path.vector, to.value);
-  Buffer& bytes = to.owner->storage(path.vector->field, 0);
+  Buffer& bytes = storage(to, path.vector->field, 0);
   if (present.data != bytes.data()) {
     bytes = Buffer(offset_by(present.data, 0), offset_by(present.data, std::min(present.size, length) * stride));
   }
@@ -81,8 +87,7 @@ Error set_string(const Path& path, Destination to, std::string_view text) {
   const std::string_view copied(reinterpret_cast<const char*>(copy.data()), copy.size());
   store_string(*path.layout, variable, writable_holder(path, to), copied);
   if (path.layout->borrowed) {
-    Buffer& kept =
-        path.in_element() ? to.owner->storage(path.vector->field, to.index + 1) : to.owner->storage(variable.field, 0);
+    Buffer& kept = path.in_element() ? storage(to, path.vector->field, to.index + 1) : storage(to, variable.field, 0);
     kept.swap(copy);
   }
   return {};
