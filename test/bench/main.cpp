@@ -68,6 +68,7 @@ int measure(cli::Arguments arguments) {
   line.count({"sample", "N", "real clients; 0 checks nothing, and gives the memory without them (default: 4)"}, sample,
              0, 1000);
   line.flag("staleness", "report how long replicas go without a refresh (always on in crowd)", options.staleness);
+  line.flag("metered", "count the bits of each type and field, as the inspector does", options.metered);
   line.flag("json", "print the totals as a line of JSON", json);
   if (!line.parse(arguments)) return cli::kSuccess;
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <replicate/host.h>
+#include <replicate/inspect.h>
 #include <replicate/thread_pool.h>
 
 #include "bench/games.h"
@@ -50,6 +51,7 @@ class Run {
                                 .log = rep::cli::log_sink(),
                                 .executor = pool_.executor()}) {
     game_->populate(world_);
+    rep::Inspector(world_).set_metering(options.metered);
     const auto open = [this](const rep::TransportOptions& /*options*/, std::unique_ptr<rep::Transport>& transport) {
       auto stand_ins = std::make_unique<StandIns>(options_.seed);
       stand_ins_ = stand_ins.get();

@@ -15,6 +15,7 @@ struct Options {
   double idle = 1;           // A factor on the idle objects. The extra ones are out of every view.
   std::uint32_t sample = 4;  // Real clients. The rest are stand-ins.
   bool staleness = false;
+  bool metered = false;  // As while somebody watches the inspector's bandwidth.
 };
 
 // From the real clients.

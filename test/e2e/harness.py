@@ -28,6 +28,11 @@ def inherited_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith(("REPLICATE_", "AGONES_"))}
 
 
+def is_sanitized() -> bool:
+    """Clang links a sanitizer statically, so only the program's symbols tell."""
+    return bool(re.search(rb"__[at]san_init", (BIN / "replicate-server").read_bytes()))
+
+
 class Process:
     """A running program. Its output goes to files, so that it never blocks on a full pipe."""
 

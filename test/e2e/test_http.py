@@ -9,7 +9,7 @@ import socket
 import time
 import unittest
 
-from harness import PATIENCE, EndToEnd
+from harness import PATIENCE, EndToEnd, is_sanitized
 from web import ON_LOOPBACK, TEST_PROGRAMS, ask, http_port, read_metrics, receive, send
 
 FAILURE = 1
@@ -121,6 +121,8 @@ class Protocol(Http):
 
     @unittest.skipUnless(hasattr(resource, "prlimit"), "needs Linux")
     def test_it_recovers_from_running_out_of_files(self):
+        if is_sanitized():
+            self.skipTest("UBSan opens a pipe to check a virtual call, and blames the call if it cannot")
         self.serve()
         limits = resource.prlimit(self.server.pid, resource.RLIMIT_NOFILE)
         resource.prlimit(self.server.pid, resource.RLIMIT_NOFILE,

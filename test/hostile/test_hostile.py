@@ -8,7 +8,7 @@ from pathlib import Path
 
 import envelopes
 from clients import RELIABLE, Intruder, Stallers, send_junk
-from harness import EndToEnd, address_of, wait_for_accepted
+from harness import EndToEnd, address_of, is_sanitized, wait_for_accepted
 from relays import port_of
 
 # docs/security.md states this.
@@ -29,7 +29,7 @@ def fingerprint_of(server):
 def peak_memory(process):
     """None where it would say nothing about the server: off Linux, or under a sanitizer."""
     folder = Path("/proc", str(process.pid))
-    if not folder.exists() or re.search(r"[at]san", (folder / "maps").read_text()):
+    if not folder.exists() or is_sanitized():
         return None
     return 1024 * int(re.search(r"VmHWM:\s*(\d+) kB", (folder / "status").read_text()).group(1))
 

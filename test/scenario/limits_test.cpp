@@ -18,8 +18,9 @@ class Callers final : public rep::Transport {
     return peer;
   }
   void say(rep::Peer peer, const std::vector<Bytes>& packets) {
-    for (const Bytes& packet : packets)
-      events_.push_back({rep::TransportEvent::Kind::Packet, peer, Traffic::Reliable, packet});
+    for (const Bytes& packet : packets) {
+      events_.push_back({rep::TransportEvent::Kind::Packet, peer, Traffic::Reliable, said_.emplace_back(packet)});
+    }
   }
 
   bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
@@ -41,6 +42,7 @@ class Callers final : public rep::Transport {
 
  private:
   std::vector<std::string> addresses_;
+  std::deque<Bytes> said_;  // Events only point at their bytes.
   std::deque<rep::TransportEvent> events_;
 };
 
