@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "cli/process.h"
-#include "cli/secret_file.h"
 #include "cli/text.h"
 
 namespace replicate::cli {
@@ -90,8 +89,8 @@ std::string_view within_quotes(std::string_view text) {
   return text;
 }
 
-std::vector<ConfigLine> read_config_file(const std::string& path) {
-  const std::string text = decode_text(read_secret_file("--config", path));
+std::vector<ConfigLine> config_lines(std::string_view file) {
+  const std::string text = decode_text(file);
   std::vector<ConfigLine> lines;
   std::size_t number = 1;
   for (std::size_t start = 0; start < text.size(); ++number) {

@@ -19,8 +19,8 @@ struct ConfigEntry {
   bool bare = false;  // The key stands alone.
 };
 
-// Leaves out comments and section headings. Throws if the file cannot be read.
-std::vector<ConfigLine> read_config_file(const std::string& path);
+// The lines in a file's bytes, without comments and section headings.
+std::vector<ConfigLine> config_lines(std::string_view file);
 // Throws UsageError.
 ConfigEntry read_entry(std::string_view line, const std::function<bool(std::string_view)>& is_key);
 // What is between a pair of quotes that hold the whole text, or else the text.

@@ -11,6 +11,7 @@
 #include "cli/config_file.h"
 #include "cli/log.h"
 #include "cli/process.h"
+#include "cli/secret_file.h"
 #include "cli/text.h"
 
 namespace replicate::cli {
@@ -126,7 +127,7 @@ void add_environment(std::span<const Option> options, std::vector<Setting>& sett
 void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
                      Findings& findings) {
   std::vector<ConfigLine> lines;
-  findings.attempt([&] { lines = read_config_file(path); });
+  findings.attempt([&] { lines = config_lines(read_secret_file("--config", path)); });
   const auto is_key = [&](std::string_view key) { return find_option(options, key) != nullptr; };
   std::vector<Setting> given;
   for (const ConfigLine& line : lines) {
