@@ -45,7 +45,8 @@ def declaration_facts(text: str) -> Iterator[str]:
 
 def describe(include: Path) -> str:
     includes = "".join(f'#include "{header}"\n' for header in sorted((include / "replicate/c").glob("*.h")))
-    compiler = [os.environ["CC"], f"-I{include}", "-xc", "-"]
+    # The facts are spelt as in C11: from C23 on, bool is no longer a macro for _Bool.
+    compiler = [os.environ["CC"], "-std=c11", f"-I{include}", "-xc", "-"]
     expanded = subprocess.check_output([*compiler, "-E", "-dD"], input=includes, text=True)
     parts = re.split(r'^# \d+ "(.*)".*$', expanded, flags=re.MULTILINE)
     ours = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if file.startswith(str(include)))
