@@ -5,7 +5,10 @@
 // marks a field `notify`. Beside a catch-all template, take notices by value or by constant reference.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -110,13 +113,43 @@ void deliver(Handler& handler, const rep_client_notice& notice) {
   }
 }
 
+// Finds the `deliver` of a notice's table by binary search. A fold over the tables would take time for each of them,
+// and Clang refuses one of more than 256.
+template <std::size_t count, class... Arguments>
+class DispatchTable {
+ public:
+  struct Entry {
+    rep_type type;
+    void (*deliver)(Arguments...);
+  };
+  using Entries = std::array<Entry, count>;
+
+  explicit DispatchTable(const Entries& entries) : entries_(entries) {
+    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.type < b.type; });
+  }
+
+  // Does nothing for a type that is not in the table.
+  void deliver(rep_type type, Arguments... arguments) const {
+    const auto found =
+        std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.type < type; });
+    if (found != entries_.end() && found->type == type) found->deliver(arguments...);
+  }
+
+ private:
+  Entries entries_;
+};
+
+// Both loops are `static`, so that a game's library gets a new table, and so its new handlers, when it is reloaded.
 template <class... T, class Handler>
-void dispatch(TypeList<T...> /*types*/, World world, Handler& handler) {
+static void dispatch(TypeList<T...> /*types*/, World world, Handler& handler) {
+  using Table = DispatchTable<sizeof...(T), World, Handler&, const rep_world_notice&>;
+  static constexpr typename Table::Entries entries{{{Traits<T>::type, deliver<T, Handler>}...}};
+  static const Table table(entries);
   auto notice = sized<rep_world_notice>();
   while (rep_world_poll(world.handle(), &notice)) {
     const Connection connection{notice.connection};
     if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
-      ((notice.type == Traits<T>::type ? deliver<T>(world, handler, notice) : void()), ...);
+      table.deliver(notice.type, world, handler, notice);
     } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
       offer(handler, Joined{connection});
     } else if (notice.kind == REP_WORLD_NOTICE_LOADED) {
@@ -132,7 +165,10 @@ void dispatch(TypeList<T...> /*types*/, World world, Handler& handler) {
 }
 
 template <class... T, class Handler>
-void dispatch(TypeList<T...> /*types*/, Client& client, Handler& handler) {
+static void dispatch(TypeList<T...> /*types*/, Client& client, Handler& handler) {
+  using Table = DispatchTable<sizeof...(T), Handler&, const rep_client_notice&>;
+  static constexpr typename Table::Entries entries{{{Traits<T>::type, deliver<T, Handler>}...}};
+  static const Table table(entries);
   auto notice = sized<rep_client_notice>();
   while (rep_client_poll(client.handle(), &notice)) {
     if (notice.kind == REP_CLIENT_NOTICE_CONNECTED) {
@@ -146,7 +182,7 @@ void dispatch(TypeList<T...> /*types*/, Client& client, Handler& handler) {
     } else if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED) {
       offer(handler, Disconnected{error_of(notice.code, notice.reason)});
     } else {
-      ((notice.type == Traits<T>::type ? deliver<T>(handler, notice) : void()), ...);
+      table.deliver(notice.type, handler, notice);
     }
   }
 }

@@ -14,3 +14,15 @@ target_include_directories(schema_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_compile_definitions(schema_test PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" GENERATOR="$<TARGET_FILE:replicate-gen>" CMAKE="${CMAKE_COMMAND}"
   CMAKE_GENERATOR="${CMAKE_GENERATOR}" COMPILER="${CMAKE_CXX_COMPILER}")
+
+# More tables than Clang allows in a fold expression, which is 256.
+set(many_tables "include \"replicate.fbs\";\nnamespace many;\n")
+foreach(number RANGE 1 90)
+  string(APPEND many_tables
+    "table Object${number} (object, audience: \"everyone\") { number: int = ${number}; }\n"
+    "table Command${number} (command) { number: int = ${number}; }\n"
+    "table Event${number} (event) { number: int = ${number}; }\n")
+endforeach()
+file(CONFIGURE OUTPUT many_tables.fbs CONTENT "${many_tables}")
+replicate_add_schema(many_tables_net SCHEMA ${CMAKE_CURRENT_BINARY_DIR}/many_tables.fbs)
+replicate_add_test(many_tables_test SOURCES many_tables_test.cpp LINK many_tables_net replicate::replicate)
