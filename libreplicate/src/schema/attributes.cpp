@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/finite.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -93,7 +94,7 @@ std::optional<double> to_real(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  if (error != std::errc() || end != text.data() + text.size() || !is_finite(value)) return std::nullopt;
   return value;
 }
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/finite.h"
 #include "schema/attributes.h"
 #include "schema/names.h"
 
@@ -182,7 +183,7 @@ std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& 
 
 double default_real(const Variable& variable, const FieldDeclaration& field, Mistakes& mistakes) {
   const double wanted = field.default_real;
-  if (!std::isfinite(wanted) ||
+  if (!is_finite(wanted) ||
       (variable.scalar == Scalar::F32 && std::abs(wanted) > std::numeric_limits<float>::max())) {
     mistakes.add(field.place, "the default is not finite, and only finite numbers are sent; use an ordinary number");
     return 0;

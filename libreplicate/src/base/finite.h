@@ -1,0 +1,27 @@
+// Tests for NaN and infinity that a game's -ffast-math cannot remove.
+//
+// The library must use these, and never the standard library's. An unoptimised build calls those as inline functions,
+// of which the linker keeps one copy for the whole program. That may be the game's, which takes every number as finite.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+// The CMake build undoes these options for our sources. Any other build must do the same.
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)
+#error "Fast math breaks Replicate's checks on input. Compile its sources with -fno-fast-math or /fp:precise, last."
+#endif
+static_assert(sizeof(0.1) == sizeof(double), "Compile Replicate's sources without -fsingle-precision-constant.");
+
+namespace replicate::impl {
+
+// The bits of a number without its sign. Those of a NaN are above those of infinity, and all others are below.
+constexpr std::uint64_t magnitude_bits(double value) { return std::bit_cast<std::uint64_t>(value) << 1U; }
+inline constexpr std::uint64_t kInfinityBits = magnitude_bits(std::numeric_limits<double>::infinity());
+
+constexpr bool is_finite(double value) { return magnitude_bits(value) < kInfinityBits; }
+constexpr bool is_nan(double value) { return magnitude_bits(value) > kInfinityBits; }
+
+}  // namespace replicate::impl
