@@ -103,6 +103,9 @@ class Client {
     rep_client_connect(handle(), endpoint.handle(), &hello);
   }
   void disconnect() { rep_client_disconnect(handle()); }
+  // Whether the client is disconnected and has nothing left to send. After `disconnect`, keep calling `receive` and
+  // `flush` until it is, so that the last commands and the goodbye get through on a lossy link.
+  bool closed() const { return rep_client_closed(handle()); }
 
   ClientState state() const { return static_cast<ClientState>(rep_client_get_state(handle())); }
   bool ready() const { return state() == ClientState::Ready; }

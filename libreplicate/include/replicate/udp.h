@@ -9,8 +9,8 @@
 namespace replicate {
 
 // "HOST:PORT", where HOST is an IPv4 address or a name. Listen on "0.0.0.0:PORT" to be reached from other machines, and
-// on port 0 to have the system choose one. A bad address is reported by the listen or connect that uses it, which also
-// blocks while a name is looked up. Traffic is encrypted unless both ends ask for plain text.
+// on port 0 to have the system choose one. A bad address is reported by the listen or connect that uses it. Only a
+// listen waits while a name is looked up. Traffic is encrypted unless both ends ask for plain text.
 //
 // On Linux, a host with an executor or with more than about 4,000 connections opens several sockets on the port, and
 // serves them on its workers. Elsewhere a port is one socket, for at most 4,095 clients.

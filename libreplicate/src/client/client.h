@@ -27,6 +27,7 @@ struct rep_client {
   // Null unless replicas are read in place.
   const replicate::impl::SharedWorld* shared_world() const;
 
+  bool closed() const { return state == REP_CLIENT_DISCONNECTED && !line_.closing(); }
   bool interrupted() const { return line_.interrupted(); }
   rep_time now() const { return now_; }
 

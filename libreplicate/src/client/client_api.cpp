@@ -31,6 +31,7 @@ uint32_t rep_client_tick_rate(const rep_client* client) noexcept {
   return client->session ? client->session->tick_rate() : 0;
 }
 void rep_client_disconnect(rep_client* client) noexcept { client->leave(); }
+bool rep_client_closed(const rep_client* client) noexcept { return client->closed(); }
 rep_client_state rep_client_get_state(const rep_client* client) noexcept { return client->state; }
 float rep_client_progress(const rep_client* client) noexcept { return client->session ? client->session->progress : 0; }
 rep_connection rep_client_connection(const rep_client* client) noexcept {

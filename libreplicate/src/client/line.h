@@ -39,6 +39,7 @@ class Line {
   std::size_t reliable_room() const;
   void flush();
 
+  bool closing() const { return link_ && link_->closing(); }
   bool interrupted() const { return interrupted_; }
   const std::string& address() const { return address_; }
   const SharedWorld* shared_world() const { return link_ ? link_->shared_world() : nullptr; }

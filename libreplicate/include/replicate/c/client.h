@@ -35,6 +35,7 @@ REP_API rep_error* rep_client_check_config(const rep_client_config* config) REP_
 
 /* Keeps its own reference to the schema. A null config gives the defaults; one that fails the check is fatal. */
 REP_API rep_client* rep_client_create(const rep_schema* schema, const rep_client_config* config) REP_NOEXCEPT;
+/* Disconnects first, and sends what is left once, without waiting. See rep_client_closed. */
 REP_API void rep_client_destroy(rep_client* client) REP_NOEXCEPT;
 
 /* The token for later connects, which is copied. It is sent only once the host's key has matched the pin, if any. */
@@ -44,8 +45,13 @@ REP_API void rep_client_set_token(rep_client* client, rep_text token) REP_NOEXCE
  * or null for its defaults. The hello gets an OUTCOME notice with ticket 0, and every failure a DISCONNECTED one. A
  * hello that would be INVALID as a command is not sent, and fails with REP_INVALID. */
 REP_API void rep_client_connect(rep_client* client, const rep_endpoint* endpoint, const void* hello) REP_NOEXCEPT;
-/* Leaves. Every replica vanishes, every open ticket gets its outcome, and a DISCONNECTED notice follows. */
+/* Leaves. Every replica vanishes, every open ticket gets its outcome, and a DISCONNECTED notice follows. A client that
+ * had joined still sends its commands, though their outcomes are UNKNOWN, and then its goodbye. */
 REP_API void rep_client_disconnect(rep_client* client) REP_NOEXCEPT;
+/* Whether the client is disconnected and has nothing left to send. After a disconnect, keep calling receive and flush
+ * until this is true, so that the last commands and the goodbye get through on a lossy link. It also becomes true when
+ * the host has acknowledged nothing for the config's `timeout`. */
+REP_API bool rep_client_closed(const rep_client* client) REP_NOEXCEPT;
 
 typedef enum rep_client_state {
   REP_CLIENT_DISCONNECTED = 0,
