@@ -5,7 +5,7 @@ if(TARGET ${python_for_clients})
   set(python_for_clients $<TARGET_FILE:${python_for_clients}>)
 endif()
 
-set(releases 1.0)
+file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} [0-9]*)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
