@@ -45,6 +45,11 @@ add_test(NAME docs.pages COMMAND Python3::Interpreter -B -m unittest test_pages
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(docs.pages PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 
+replicate_find_python(python_for_tokens "cryptography, jwt")
+add_test(NAME docs.backend COMMAND ${python_for_tokens} -B -m unittest test_backend
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(docs.backend PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+
 if(REPLICATE_INSTALL)
   list(APPEND environment REPLICATE_INSTALLED=${installed_prefix} "CXX=${CMAKE_CXX_COMPILER}"
     "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_PREFIX_PATH=$<JOIN:${CMAKE_PREFIX_PATH},:>")

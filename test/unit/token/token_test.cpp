@@ -83,6 +83,14 @@ TEST_F(Tokens, TheSignatureInRfc8037PassesAndItsPayloadIsNoClaims) {
               HasSubstr("payload is not a JSON object"));
 }
 
+TEST_F(Tokens, TheAlgorithmMayHaveEitherOfItsNamesInATokenAndInAKey) {
+  for (const std::string in_key : {"EdDSA", "Ed25519"}) {
+    ASSERT_EQ(start({.public_key = R"({"alg":")" + in_key + "\"," + kJwk.substr(1)}), "");
+    EXPECT_EQ(admit(sign(R"({"sub":"ann","exp":2000})", R"({"alg":"EdDSA"})")), kAdmitted);
+    EXPECT_EQ(admit(sign(R"({"sub":"bob","exp":2000})", R"({"alg":"Ed25519"})")), kAdmitted);
+  }
+}
+
 TEST_F(Tokens, TimesHoldToTheSecondWithLeeway) {
   EXPECT_THAT(admit(ann("", 970)), HasSubstr("expired 30 s ago"));
   EXPECT_EQ(admit(ann("", 971)), kAdmitted);
@@ -118,6 +126,10 @@ TEST_F(Tokens, MalformedOnesAreRefusedWithTheCauseAndWithoutTheirText) {
       {std::string(20000, ' '), "longer than 4096"},
       {sign(claims, R"({"alg":"ECHO"})"), "alg"},
       {sign(claims, R"({"alg":"none"})"), "alg"},
+      {sign(claims, R"({"alg":"Ed448"})"), "alg"},
+      {sign(claims, R"({"alg":"ed25519"})"), "alg"},
+      {sign(claims, R"({"alg":"RS256"})"), "alg"},
+      {sign(claims, R"({"alg":["Ed25519"]})"), "alg"},
       {sign(claims, "{}"), "alg"},
       {sign(claims, "[]"), "header is not a JSON object"},
       {sign(claims, R"({"alg":"none","alg":"EdDSA"})"), "twice"},

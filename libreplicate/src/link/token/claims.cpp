@@ -97,8 +97,9 @@ Error check_token_header(std::string_view text) {
   json::object header;
   if (Error error = read_object(text, "the token's header", header)) return error;
   const json::value* algorithm = header.if_contains("alg");
-  if (algorithm == nullptr || !algorithm->is_string() || algorithm->get_string() != "EdDSA") {
-    return bad(R"(the token's "alg" is not "EdDSA"; it must be signed with an Ed25519 key)");
+  // RFC 9864 gives the same signature a second name, which says the curve as well.
+  if (algorithm == nullptr || (*algorithm != "EdDSA" && *algorithm != "Ed25519")) {
+    return bad(R"(the token's "alg" is not "EdDSA" or "Ed25519"; it must be signed with an Ed25519 key)");
   }
   if (header.contains("crit")) return bad(R"(the token's header has "crit", and no extensions are supported)");
   return {};
