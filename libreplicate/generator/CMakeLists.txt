@@ -5,6 +5,6 @@ if(MINGW)
   target_link_options(replicate-gen PRIVATE -municode)
 endif()
 if(NOT MSVC)
-  # Much of a build waits for this program, which takes far longer to optimise than to run.
-  target_compile_options(replicate-gen PRIVATE -O0)
+  # Much of a build waits for this program, so it gets only the optimisation that a large schema needs.
+  target_compile_options(replicate-gen PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()

@@ -77,10 +77,13 @@ class HeaderWriter {
     }
     line("}};\n\n// Empty unless the value is exactly one member.");
     line("constexpr ::std::string_view name({} value) {{", type);
+    line("  switch (value) {{");
     for (const Enum::Member& member : enumeration.members) {
-      line("  if (value == {}::{}) return \"{}\";", type, identifier(member.name), member.name);
+      // Of two names for one value, the first is given.
+      if (impl::find_member(enumeration, member.value) != &member) continue;
+      line("    case {}::{}: return \"{}\";", type, identifier(member.name), member.name);
     }
-    line("  return \"\";\n}}");
+    line("  }}\n  return \"\";\n}}");
     if (enumeration.flags) write_flag_operators(enumeration, type);
   }
 
@@ -128,8 +131,11 @@ class HeaderWriter {
     enter(home_);
     line("\ninline const ::replicate::Schema& schema() {{");
     text_ += "  static constexpr unsigned char binary[] = {";
+    std::array<std::string, 256> numbers;
+    for (std::size_t byte = 0; byte < numbers.size(); ++byte) numbers[byte] = fmt::format("{},", byte);
     for (std::size_t i = 0; i < loaded_.binary.size(); ++i) {
-      text_ += fmt::format("{}{},", i % kBytesPerLine == 0 ? "\n      " : "", loaded_.binary[i]);
+      if (i % kBytesPerLine == 0) text_ += "\n      ";
+      text_ += numbers[loaded_.binary[i]];
     }
     line("\n  }};\n  static const ::replicate::Schema loaded = ::replicate::Schema::embedded(binary);");
     line("  return loaded;\n}}");

@@ -1,7 +1,11 @@
 #include "spelling.h"
 
 #include <algorithm>
+#include <cstring>
+#include <iterator>
 #include <limits>
+#include <set>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -42,7 +46,11 @@ std::string real_literal(Real value, std::string_view suffix) {
 }  // namespace
 
 std::string identifier(std::string_view name) {
-  return fmt::format("{}{}", name, kTaken.find(fmt::format(" {} ", name)) != std::string_view::npos ? "_" : "");
+  static const std::set<std::string, std::less<>> taken = [] {
+    std::istringstream words{std::string(kTaken)};
+    return std::set<std::string, std::less<>>(std::istream_iterator<std::string>(words), {});
+  }();
+  return std::string(name) + (taken.contains(name) ? "_" : "");
 }
 
 bool is_namespace(std::string_view text) {
@@ -110,16 +118,14 @@ std::string Spelling::value(const Shape& shape, const std::uint8_t* at) const {
   if (shape.vector || shape.reference || shape.form == Shape::Form::String) return "{}";
   if (shape.array_length == 0) return single_value(shape, at);
   const std::uint32_t size = impl::plain_size(shape);
-  std::string list;
-  bool plain = true;
-  for (std::size_t i = 0; i < shape.array_length; ++i) {
-    const std::uint8_t* element = at + i * size;
-    const std::string text = single_value(shape, element);
-    const bool zero = std::all_of(element, element + size, [](std::uint8_t byte) { return byte == 0; });
-    plain = plain && (shape.structure != nullptr ? text == "{}" : zero);
-    list += (i == 0 ? "" : ", ") + text;
-  }
-  return plain ? "{}" : "{{" + list + "}}";
+  const impl::Buffer zero(size);
+  const std::uint8_t* usual = shape.structure != nullptr ? shape.structure->defaults.data() : zero.data();
+  // Every element has the same attributes, and so the same value.
+  if (std::memcmp(at, usual, size) == 0) return "{}";
+  const std::string element = single_value(shape, at);
+  std::string list = element;
+  for (std::size_t i = 1; i < shape.array_length; ++i) list.append(", ").append(element);
+  return "{{" + list + "}}";
 }
 
 std::string Spelling::single_value(const Shape& shape, const std::uint8_t* at) const {
@@ -137,8 +143,9 @@ std::string Spelling::single_value(const Shape& shape, const std::uint8_t* at) c
 }
 
 std::string Spelling::enum_value(const impl::Enum& enumeration, std::int64_t value) const {
-  const auto member = std::ranges::find(enumeration.members, value, &impl::Enum::Member::value);
-  if (member != enumeration.members.end()) return type(enumeration.name) + "::" + identifier(member->name);
+  if (const auto* member = impl::find_member(enumeration, value)) {
+    return type(enumeration.name) + "::" + identifier(member->name);
+  }
   return fmt::format("{}{{{}}}", type(enumeration.name), integer_literal(enumeration.scalar, value));
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/finite.h"
+#include "schema/characters.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -65,11 +66,18 @@ constexpr auto kRules = std::to_array<Rule>({
     {"press", kField, set_of(Kind::Input), true, "a field of an input"},
 });
 
-std::string written(const Attribute& attribute) {
-  return has_value(attribute) ? fmt::format("is \"{}\"", attribute.value) : "is 0 or has no value";
+// `remark` follows the value, as in ", which is not an enum".
+void report_value(const Attribute& attribute, std::string_view remark, std::string_view fix, Mistakes& mistakes) {
+  const std::string value = has_value(attribute) ? fmt::format("is \"{}\"", attribute.value) : "is 0 or has no value";
+  const std::string wrong = fmt::format("`{}` {}{}", attribute.name, value, remark);
+  mistakes.add(attribute.place, "{}", explain_text(attribute.value, wrong, fix));
 }
 
 }  // namespace
+
+bool is_known_attribute(std::string_view name) {
+  return name == "bit_flags" || name == "required" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
+}
 
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Mistakes& mistakes) {
   for (const Attribute& attribute : declaration.attributes) {
@@ -101,8 +109,7 @@ std::optional<double> to_real(std::string_view text) {
 std::optional<double> read_positive(const Attribute& attribute, Mistakes& mistakes) {
   const auto value = to_real(attribute.value);
   if (value && *value >= 1e-30 && *value <= 1e30) return value;
-  mistakes.add(attribute.place, "`{0}` {1}; give a number above 0, such as {0}: \"0.5\"", attribute.name,
-               written(attribute));
+  report_value(attribute, "", fmt::format("give a number above 0, such as {}: \"0.5\"", attribute.name), mistakes);
   return std::nullopt;
 }
 
@@ -112,8 +119,7 @@ std::optional<std::uint32_t> read_count(const Attribute& attribute, std::uint32_
   if (value && *value >= least && *value <= most && *value == std::floor(*value)) {
     return static_cast<std::uint32_t>(*value);
   }
-  mistakes.add(attribute.place, "`{}` {}; give a whole number from {} to {}", attribute.name, written(attribute), least,
-               most);
+  report_value(attribute, "", fmt::format("give a whole number from {} to {}", least, most), mistakes);
   return std::nullopt;
 }
 
@@ -124,8 +130,7 @@ std::optional<std::size_t> read_choice(const Attribute& attribute, std::initiali
   std::string list;
   for (const std::string_view choice : choices) list += fmt::format("{}\"{}\"", list.empty() ? "" : ", ", choice);
   const std::vector<std::string> names(choices.begin(), choices.end());
-  mistakes.add(attribute.place, "`{}` {}; {}", attribute.name, written(attribute),
-               suggest(attribute.value, names, "choose one of " + list));
+  report_value(attribute, "", suggest(attribute.value, names, "choose one of " + list), mistakes);
   return std::nullopt;
 }
 
@@ -133,8 +138,9 @@ std::optional<std::string> read_name(const Attribute& attribute, std::string_vie
                                      std::span<const std::string> known, std::string_view what, Mistakes& mistakes) {
   std::string found = resolve(trim(attribute.value), namespace_of(owner), known);
   if (!found.empty()) return found;
-  mistakes.add(attribute.place, "`{}` {}, which is not {}; {}", attribute.name, written(attribute), what,
-               suggest(attribute.value, known, "name one, and include the file that declares it"));
+  if (mistakes.full()) return std::nullopt;
+  report_value(attribute, fmt::format(", which is not {}", what),
+               suggest(attribute.value, known, "name one, and include the file that declares it"), mistakes);
   return std::nullopt;
 }
 

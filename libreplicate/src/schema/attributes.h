@@ -16,6 +16,9 @@ enum class Site : std::uint8_t { Table, Field, Struct, Member, Enum };
 // table.
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Mistakes& mistakes);
 
+// False for a game's own attributes, and for those of FlatBuffers that change nothing here.
+bool is_known_attribute(std::string_view name);
+
 inline bool has_value(const Attribute& attribute) { return attribute.value != "0"; }
 
 // A finite decimal number, whatever the locale.
@@ -28,7 +31,7 @@ std::optional<std::uint32_t> read_count(const Attribute& attribute, std::uint32_
 // An index into `choices`.
 std::optional<std::size_t> read_choice(const Attribute& attribute, std::initializer_list<std::string_view> choices,
                                        Mistakes& mistakes);
-// Which of `known` the value names, from inside the namespace of `owner`. `what` is "an input table", say.
+// Which of the sorted `known` the value names, from inside the namespace of `owner`. `what` is "an input table", say.
 std::optional<std::string> read_name(const Attribute& attribute, std::string_view owner,
                                      std::span<const std::string> known, std::string_view what, Mistakes& mistakes);
 

@@ -1,10 +1,13 @@
 #include "schema/build.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "schema/catalogue.h"
 #include "schema/fingerprint.h"
 #include "schema/names.h"
+#include "schema/size_limits.h"
+#include "schema/sizes.h"
 #include "schema/table_rules.h"
 
 namespace replicate::impl {
@@ -38,14 +41,13 @@ std::optional<Kind> read_kind(const RecordDeclaration& table, Mistakes& mistakes
   return kind;
 }
 
-void add_type(Schema& schema, const RecordDeclaration& table, Kind kind, Mistakes& mistakes) {
+void add_type(Schema& schema, const RecordDeclaration& table, Kind kind, std::uint16_t index, Mistakes& mistakes) {
+  static_assert(limit::kTables.most <= std::numeric_limits<decltype(index)>::max());
   auto type = std::make_unique<Type>();
   type->name = table.name;
   type->key = key_of(table.name);
   type->kind = kind;
-  const auto index = std::ranges::count_if(schema.types, [&](const auto& other) { return other->kind == kind; });
-  type->index = static_cast<std::uint16_t>(index);
-  if (index != type->index) mistakes.add(table.place, "there are over 65,536 tables of this kind; merge some");
+  type->index = index;
   if (const Type* other = schema.find(type->key)) {
     mistakes.add(table.place, "its name has the same 32-bit hash as `{}`; rename one of the two", other->name);
   } else if (type->key == 0) {
@@ -70,19 +72,21 @@ const Type* Schema::find(rep_type key) const {
 }
 
 std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Mistakes& mistakes) {
+  if (!check_sizes(declarations, mistakes)) return nullptr;
   auto schema = std::make_shared<Schema>();
   const Catalogue catalogue(declarations, *schema, mistakes);
   for (const EnumDeclaration& enumeration : declarations.enums) check_name(enumeration, mistakes);
   std::vector<const RecordDeclaration*> tables;
+  std::array<std::uint16_t, kKindNames.size()> counts{};
   // A binary schema lists its records by name.
   for (const RecordDeclaration& record : declarations.records) {
     check_name(record, mistakes);
     const auto kind = record.is_struct ? std::nullopt : read_kind(record, mistakes);
     if (!kind) continue;
-    add_type(*schema, record, *kind, mistakes);
+    add_type(*schema, record, *kind, counts[static_cast<std::size_t>(*kind)]++, mistakes);
     tables.push_back(&record);
   }
-  for (std::size_t i = 0; i < tables.size(); ++i)
+  for (std::size_t i = 0; i < tables.size() && !mistakes.full(); ++i)
     build_table(*schema->types[i], *tables[i], *schema, catalogue, mistakes);
   if (!mistakes.empty()) return nullptr;
   schema->fingerprint = fingerprint_of(*schema);

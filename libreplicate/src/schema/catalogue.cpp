@@ -12,8 +12,12 @@ Catalogue::Catalogue(const Declarations& declarations, Schema& schema, Mistakes&
     : declarations_(declarations), schema_(schema), mistakes_(mistakes), structs_(declarations.records.size()) {
   for (const RecordDeclaration& record : declarations.records) {
     if (!record.is_struct && record.find("object") != nullptr) objects_.push_back(record.name);
+    if (!record.is_struct && record.find("input") != nullptr) inputs_.push_back(record.name);
   }
+  std::ranges::sort(objects_);
+  std::ranges::sort(inputs_);
   for (const EnumDeclaration& enumeration : declarations.enums) add_enum(enumeration);
+  for (const auto& named : enums_by_name_) enum_names_.push_back(named.first);
   for (std::size_t index = 0; index < structs_.size(); ++index) add_struct(index);
 }
 
@@ -40,15 +44,24 @@ Shape Catalogue::shape_of(const FieldDeclaration& field, const RecordDeclaration
   return shape;
 }
 
+std::optional<rep_type> Catalogue::read_input(const Attribute& attribute, std::string_view owner) const {
+  const auto name = read_name(attribute, owner, inputs_, "an input table", mistakes_);
+  return name ? std::optional(key_of(*name)) : std::nullopt;
+}
+
+const Enum* Catalogue::read_enum(const Attribute& attribute, std::string_view owner) const {
+  const auto name = read_name(attribute, owner, enum_names_, "an enum", mistakes_);
+  return name ? enums_by_name_.at(*name) : nullptr;
+}
+
 void Catalogue::add_enum(const EnumDeclaration& declaration) {
   enums_.push_back(nullptr);
   if (declaration.is_union) return;
   check_placement(declaration, Site::Enum, {}, mistakes_);
   Enum made{declaration.name, declaration.scalar, declaration.find("bit_flags") != nullptr, declaration.members};
-  const std::uint64_t sign = made.scalar == Scalar::U64 ? 0 : std::uint64_t{1} << 63U;
-  std::ranges::sort(made.members, {},
-                    [&](const Enum::Member& member) { return static_cast<std::uint64_t>(member.value) ^ sign; });
+  std::ranges::sort(made.members, {}, [&](const Enum::Member& member) { return rank_of(made, member.value); });
   enums_.back() = schema_.enums.emplace_back(std::make_unique<Enum>(std::move(made))).get();
+  enums_by_name_.emplace(declaration.name, enums_.back());
 }
 
 void Catalogue::add_struct(std::size_t index) {

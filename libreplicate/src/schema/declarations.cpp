@@ -1,19 +1,17 @@
 #include "schema/declarations.h"
 
 #include <algorithm>
-#include <bit>
 
 #include <flatbuffers/reflection_generated.h>
 
+#include "schema/attributes.h"
 #include "schema/names.h"
+#include "schema/size_limits.h"
 
 namespace replicate::impl {
 namespace {
 
 using Form = FieldDeclaration::Form;
-
-constexpr int kDeepestStruct = 64;
-constexpr std::uint32_t kLargestStruct = 65535;  // A member's offset has 16 bits.
 
 // As numbers, since a damaged schema may hold one that FlatBuffers' enum cannot.
 int base_of(const reflection::Type& type, flatbuffers::voffset_t field = reflection::Type::VT_BASE_TYPE) {
@@ -28,19 +26,27 @@ std::optional<Scalar> scalar_of(int type) {
   return static_cast<Scalar>(type - reflection::Bool);
 }
 
+// A binary schema can point many times at one long string, so a string is measured before it is copied.
+std::string read_text(const flatbuffers::String& text, const Place& place, LimitCounter& limits) {
+  return limits.check(limit::kNameBytes, text.size(), place) ? text.str() : std::string();
+}
+
 template <class Reflected>
-void read_common(const Reflected& from, std::string_view owner, Declaration& to) {
-  to.name = from.name()->str();
-  to.place.subject = qualify(last_part(owner), last_part(to.name));
-  if (from.attributes() == nullptr) return;
+void read_common(const Reflected& from, const Declaration& owner, Declaration& to, LimitCounter& limits) {
+  to.name = read_text(*from.name(), owner.place, limits);
+  to.place.subject = qualify(last_part(owner.name), last_part(to.name));
+  if (from.attributes() == nullptr || !limits.add(limit::kAttributes, from.attributes()->size(), to.place)) return;
   for (const reflection::KeyValue* pair : *from.attributes()) {
-    to.attributes.push_back({pair->key()->str(), pair->value() != nullptr ? pair->value()->str() : "0", to.place});
+    const std::string_view name(pair->key()->c_str(), pair->key()->size());
+    if (!is_known_attribute(name) || to.find(name) != nullptr) continue;
+    std::string value = pair->value() != nullptr ? read_text(*pair->value(), to.place, limits) : "0";
+    to.attributes.push_back({std::string(name), std::move(value), to.place});
   }
 }
 
-FieldDeclaration read_field(const reflection::Field& from, std::string_view owner) {
+FieldDeclaration read_field(const reflection::Field& from, const Declaration& owner, LimitCounter& limits) {
   FieldDeclaration field;
-  read_common(from, owner, field);
+  read_common(from, owner, field, limits);
   const reflection::Type& type = *from.type();
   field.vector = base_of(type) == reflection::Vector;
   field.array_length = base_of(type) == reflection::Array ? type.fixed_length() : 0;
@@ -63,9 +69,12 @@ FieldDeclaration read_field(const reflection::Field& from, std::string_view owne
   return field;
 }
 
-RecordDeclaration read_record(const reflection::Object& from) {
+RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limits) {
   RecordDeclaration record;
-  read_common(from, {}, record);
+  read_common(from, {}, record, limits);
+  limits.add(from.is_struct() ? limit::kStructs : limit::kTables, 1, record.place);
+  limits.check(limit::kFieldsOfOne, from.fields()->size(), record.place);
+  if (!limits.add(limit::kFields, from.fields()->size(), record.place)) return record;
   record.is_struct = from.is_struct();
   record.size = static_cast<std::uint32_t>(from.bytesize());
   record.alignment = static_cast<std::uint32_t>(from.minalign());
@@ -74,18 +83,20 @@ RecordDeclaration read_record(const reflection::Object& from) {
   for (const reflection::Field* field : fields) {
     const bool union_tag =
         base_of(*field->type()) == reflection::UType || element_of(*field->type()) == reflection::UType;
-    if (!field->deprecated() && !union_tag) record.fields.push_back(read_field(*field, record.name));
+    if (!field->deprecated() && !union_tag) record.fields.push_back(read_field(*field, record, limits));
   }
   return record;
 }
 
-EnumDeclaration read_enum(const reflection::Enum& from) {
+EnumDeclaration read_enum(const reflection::Enum& from, LimitCounter& limits) {
   EnumDeclaration enumeration;
-  read_common(from, {}, enumeration);
+  read_common(from, {}, enumeration, limits);
+  limits.add(limit::kEnums, 1, enumeration.place);
+  if (!limits.add(limit::kEnumValues, from.values()->size(), enumeration.place)) return enumeration;
   enumeration.is_union = from.is_union();
   enumeration.scalar = scalar_of(base_of(*from.underlying_type())).value_or(Scalar::U8);
   for (const reflection::EnumVal* value : *from.values()) {
-    enumeration.members.push_back({value->name()->str(), value->value()});
+    enumeration.members.push_back({read_text(*value->name(), enumeration.place, limits), value->value()});
   }
   return enumeration;
 }
@@ -99,27 +110,26 @@ bool names_something(const Declarations& all, const FieldDeclaration& field) {
          !is_real(field.scalar);
 }
 
-bool is_sound_struct(const Declarations& all, const RecordDeclaration& record, int depth) {
-  if (!record.is_struct || record.fields.empty() || !std::has_single_bit(record.alignment) || depth > kDeepestStruct) {
-    return false;
-  }
-  std::uint64_t end = 0;
-  for (const FieldDeclaration& member : record.fields) {
-    if (member.vector || member.form == Form::String || member.form == Form::Union) return false;
-    const bool nested = member.form == Form::Record;
-    if (!names_something(all, member) || member.offset < end) return false;
-    if (nested && !is_sound_struct(all, all.records[member.index], depth + 1)) return false;
-    const std::uint64_t size = nested ? all.records[member.index].size : size_of(member.scalar);
-    end = member.offset + size * std::max(member.array_length, 1U);
-  }
-  return record.size <= kLargestStruct && end <= record.size && record.size - end < record.alignment;
+bool fits_in_struct(const Declarations& all, const FieldDeclaration& member) {
+  if (member.vector || member.form == Form::String || member.form == Form::Union) return false;
+  return member.form != Form::Record || all.records[member.index].is_struct;
 }
 
 bool is_sound(const Declarations& all, const RecordDeclaration& record) {
-  if (record.is_struct) return is_sound_struct(all, record, 0);
+  if (record.is_struct && record.fields.empty()) return false;
   return std::ranges::all_of(record.fields, [&](const FieldDeclaration& field) {
-    return field.array_length == 0 && names_something(all, field);
+    return names_something(all, field) && (record.is_struct ? fits_in_struct(all, field) : field.array_length == 0);
   });
+}
+
+bool is_binary_schema(const Buffer& bytes) {
+  // Twice the FlatBuffers tables that a schema within the limits has, so that one past them still hears which it
+  // passed.
+  constexpr auto kMostTables = static_cast<flatbuffers::uoffset_t>(
+      2 * (2 * limit::kFields.most + 2 * limit::kEnumValues.most + limit::kAttributes.most));
+  constexpr flatbuffers::uoffset_t kDeepestTable = 64;
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kDeepestTable, kMostTables);
+  return bytes.size() >= 8 && reflection::VerifySchemaBuffer(verifier);
 }
 
 }  // namespace
@@ -129,19 +139,25 @@ const Attribute* Declaration::find(std::string_view attribute) const {
   return found != attributes.end() ? &*found : nullptr;
 }
 
-std::optional<Declarations> read_declarations(Bytes binary) {
-  if (binary.size() < 8 || binary.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return std::nullopt;
+std::optional<Declarations> read_declarations(Bytes binary, Mistakes& mistakes) {
+  LimitCounter limits(mistakes);
+  if (!limits.check(limit::kBinaryBytes, binary.size(), {})) return std::nullopt;
   const Buffer aligned(binary.begin(), binary.end());
-  flatbuffers::Verifier verifier(aligned.data(), aligned.size());
-  if (!reflection::VerifySchemaBuffer(verifier)) return std::nullopt;
-  const reflection::Schema& schema = *reflection::GetSchema(aligned.data());
-  Declarations all;
-  for (const reflection::Object* object : *schema.objects()) all.records.push_back(read_record(*object));
-  for (const reflection::Enum* enumeration : *schema.enums()) all.enums.push_back(read_enum(*enumeration));
-  for (const RecordDeclaration& record : all.records) {
-    if (!is_sound(all, record)) return std::nullopt;
+  if (is_binary_schema(aligned)) {
+    const reflection::Schema& schema = *reflection::GetSchema(aligned.data());
+    Declarations all;
+    for (const reflection::Object* object : *schema.objects()) {
+      all.records.push_back(read_record(*object, limits));
+      if (limits.exceeded()) return std::nullopt;
+    }
+    for (const reflection::Enum* enumeration : *schema.enums()) {
+      all.enums.push_back(read_enum(*enumeration, limits));
+      if (limits.exceeded()) return std::nullopt;
+    }
+    if (std::ranges::all_of(all.records, [&](const auto& record) { return is_sound(all, record); })) return all;
   }
-  return all;
+  mistakes.add({}, "{}", kNotBinarySchema);
+  return std::nullopt;
 }
 
 }  // namespace replicate::impl

@@ -22,7 +22,7 @@ struct Attribute {
 struct Declaration {
   std::string name;  // Qualified, but for a field's.
   Place place;
-  std::vector<Attribute> attributes;
+  std::vector<Attribute> attributes;  // Only those that mean something to Replicate.
 
   // Null if it is not there.
   const Attribute* find(std::string_view attribute) const;
@@ -63,8 +63,12 @@ struct Declarations {
   std::vector<EnumDeclaration> enums;
 };
 
-// Nothing if the bytes are not a sound binary schema. In one that is, indices are in range, and a struct's members lie
-// inside it and nest to a bounded depth. Places have no file or line.
-std::optional<Declarations> read_declarations(Bytes binary);
+inline constexpr std::string_view kNotBinarySchema =
+    "this is not a binary schema; make one with `flatc --binary --schema --bfbs-builtins`";
+
+// Nothing, with a mistake, if the bytes are not a binary schema or declare more than the limits allow. Otherwise
+// indices are in range, and structs hold only scalars and structs; `check_sizes` does the rest. Places have no file or
+// line.
+std::optional<Declarations> read_declarations(Bytes binary, Mistakes& mistakes);
 
 }  // namespace replicate::impl

@@ -1,10 +1,13 @@
 #include "schema/fingerprint.h"
 
 #include <bit>
+#include <map>
 #include <string_view>
 
 namespace replicate::impl {
 namespace {
+
+constexpr std::uint64_t kPrime = 1099511628211U;
 
 // 64-bit FNV-1a. Every number goes in as eight bytes, and every list after its length.
 class Hasher {
@@ -34,7 +37,16 @@ class Hasher {
   }
 
  private:
-  void add_byte(std::uint8_t byte) { hash_ = (hash_ ^ byte) * 1099511628211U; }
+  // What some bytes do to a hash: it becomes `hash * factor + offset`.
+  struct Effect {
+    std::uint64_t factor = 1;
+    std::uint64_t offset = 0;
+  };
+
+  void add_byte(std::uint8_t byte) {
+    hash_ = (hash_ ^ byte) * kPrime;
+    factor_ *= kPrime;
+  }
 
   void add_bits(std::uint64_t bits) {
     for (unsigned shift = 0; shift < 64; shift += 8) add_byte(static_cast<std::uint8_t>(bits >> shift));
@@ -45,11 +57,26 @@ class Hasher {
     for (const char c : text) add_byte(static_cast<std::uint8_t>(c));
   }
 
+  // Every variable of an enum's type hashes all its members, which would take time for variables times members. But the
+  // XOR of a byte adds an amount that depends on the hash's lowest byte alone, and that byte alone decides what it is
+  // next. The members therefore have one Effect for each value of that byte, and are gone through 256 times at most.
   void add_enum(const Enum* enumeration) {
     add(enumeration != nullptr);
     if (enumeration == nullptr) return;
-    add(enumeration->scalar, enumeration->flags, enumeration->members.size());
-    for (const Enum::Member& member : enumeration->members) {
+    const std::uint64_t before = hash_;
+    const auto [known, fresh] = enum_effects_.try_emplace({enumeration, static_cast<std::uint8_t>(before)});
+    Effect& effect = known->second;
+    if (fresh) {
+      factor_ = 1;
+      add_members(*enumeration);
+      effect = {factor_, hash_ - before * factor_};
+    }
+    hash_ = before * effect.factor + effect.offset;
+  }
+
+  void add_members(const Enum& enumeration) {
+    add(enumeration.scalar, enumeration.flags, enumeration.members.size());
+    for (const Enum::Member& member : enumeration.members) {
       add_text(member.name);
       add(member.value);
     }
@@ -72,6 +99,8 @@ class Hasher {
   }
 
   std::uint64_t hash_ = 14695981039346656037U;
+  std::uint64_t factor_ = 1;  // What the hash has been multiplied by since an enum began.
+  std::map<std::pair<const Enum*, std::uint8_t>, Effect> enum_effects_;
 };
 
 }  // namespace

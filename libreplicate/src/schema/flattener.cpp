@@ -1,6 +1,7 @@
 #include "schema/flattener.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "schema/attributes.h"
 #include "schema/precision.h"
@@ -32,25 +33,31 @@ void Flattener::add_whole(Variable variable) {
 }
 
 void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Variable seed) {
-  scopes_.push_back(&field);
+  enter(field);
   if (shape.array_length == 0) {
     add_value(field, shape, std::move(seed));
   } else {
     const std::uint32_t stride = plain_size(shape);
     seed.cluster = new_cluster();
     for (std::uint32_t i = 0; i < shape.array_length && layout_.variables.size() <= kMostVariables; ++i) {
-      Variable element = seed;
-      element.offset += i * stride;
-      element.path += fmt::format("[{}]", i);
-      add_value(field, shape, std::move(element));
+      // Numbers after the first are copies of it, which saves reading their attributes again.
+      const bool copy = i > 0 && shape.structure == nullptr;
+      Variable element = copy ? layout_.variables.back() : seed;
+      element.offset = seed.offset + i * stride;
+      element.path = seed.path + "[" + std::to_string(i) + "]";
+      if (copy) {
+        std::memcpy(&layout_.defaults[element.offset], &layout_.defaults[seed.offset], stride);
+        finish(std::move(element));
+      } else {
+        add_value(field, shape, std::move(element));
+      }
     }
   }
-  scopes_.pop_back();
-  report_unused(field);
+  leave(field);
 }
 
 void Flattener::add_struct(const RecordDeclaration& declaration, const Struct& structure, Variable seed) {
-  scopes_.push_back(&declaration);
+  enter(declaration);
   if (is_four_floats(structure) && use("quaternion") != nullptr) {
     add_quaternion(structure, std::move(seed));
   } else {
@@ -62,8 +69,7 @@ void Flattener::add_struct(const RecordDeclaration& declaration, const Struct& s
       add_member(declaration.fields[i], structure.members[i].shape, std::move(inner));
     }
   }
-  scopes_.pop_back();
-  report_unused(declaration);
+  leave(declaration);
 }
 
 void Flattener::add_value(const FieldDeclaration& field, const Shape& shape, Variable seed) {
@@ -103,7 +109,7 @@ void Flattener::code_number(Variable& variable) {
   const Found step = find("step");
   if (!is_real(variable.scalar)) {
     // A range that a struct hands down together with a step was meant for its floats.
-    const bool for_floats = range.depth < scopes_.size() && step.depth == range.depth;
+    const bool for_floats = range.depth < depth_ && step.depth == range.depth;
     const bool ranged = variable.scalar != Scalar::Bool && variable.enumeration == nullptr && !for_floats;
     return code_integer(variable, ranged ? use("range") : nullptr, mistakes_);
   }
@@ -146,16 +152,30 @@ void Flattener::finish(Variable variable) {
   layout_.variables.push_back(std::move(variable));
 }
 
+void Flattener::enter(const Declaration& declaration) {
+  ++depth_;
+  for (const Attribute& attribute : declaration.attributes) inherited_[attribute.name].push_back({&attribute, depth_});
+}
+
+void Flattener::leave(const Declaration& declaration) {
+  --depth_;
+  for (const Attribute& attribute : declaration.attributes) inherited_[attribute.name].pop_back();
+  if (!declaration.attributes.empty()) report_unused(declaration);
+}
+
 Flattener::Found Flattener::find(std::string_view name) const {
-  for (std::size_t depth = scopes_.size(); depth > 0; --depth) {
-    if (const Attribute* attribute = scopes_[depth - 1]->find(name)) return {attribute, depth};
-  }
-  return {};
+  const auto found = inherited_.find(name);
+  return found == inherited_.end() || found->second.empty() ? Found{} : found->second.back();
 }
 
 const Attribute* Flattener::use(std::string_view name) {
-  for (const Declaration* scope : scopes_) used_.insert(scope->find(name));
-  return find(name).attribute;
+  const auto found = inherited_.find(name);
+  if (found == inherited_.end() || found->second.empty()) return nullptr;
+  for (auto each = found->second.rbegin(); each != found->second.rend() && !each->used; ++each) {
+    each->used = true;
+    used_.insert(each->attribute);
+  }
+  return found->second.back().attribute;
 }
 
 void Flattener::report_unused(const Declaration& declaration) {
@@ -171,7 +191,7 @@ void Flattener::report_unused(const Declaration& declaration) {
   if (layout_.variables.size() > kMostVariables) return;
   for (const auto& [name, need] : kNeeds) {
     // A struct that is smooth in an object may also serve in a vector or a message.
-    if (name == "smooth" && !scopes_.empty()) continue;
+    if (name == "smooth" && depth_ > 0) continue;
     const Attribute* attribute = declaration.find(name);
     if (attribute != nullptr && !used_.contains(attribute))
       mistakes_.add(attribute->place, "`{}` needs {}", name, need);

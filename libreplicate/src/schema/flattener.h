@@ -1,16 +1,18 @@
 // Turns numbers, references and nested structs into variables, handing attributes down from a field to its members.
 #pragma once
 
+#include <map>
 #include <set>
 #include <vector>
 
 #include "schema/catalogue.h"
 #include "schema/declarations.h"
 #include "schema/model.h"
+#include "schema/size_limits.h"
 
 namespace replicate::impl {
 
-inline constexpr std::size_t kMostVariables = 65535;
+inline constexpr std::size_t kMostVariables = limit::kValuesOfOne.most;
 
 class Flattener {
  public:
@@ -29,12 +31,17 @@ class Flattener {
   void report_unused(const Declaration& declaration);
 
  private:
-  // The innermost attribute of a name, and how deep it stands.
+  // An attribute that is being handed down, and how deep it stands.
   struct Found {
     const Attribute* attribute = nullptr;
     std::size_t depth = 0;
+    bool used = false;  // If so, then so are those of its name further out.
   };
 
+  // These stand around the work on each field, struct and member.
+  void enter(const Declaration& declaration);
+  void leave(const Declaration& declaration);
+  // Both give the innermost attribute of a name. The second also notes that every attribute of that name had a use.
   Found find(std::string_view name) const;
   const Attribute* use(std::string_view name);
   void add_member(const FieldDeclaration& field, const Shape& shape, Variable seed);
@@ -48,7 +55,8 @@ class Flattener {
   Layout& layout_;
   const Catalogue& catalogue_;
   Mistakes& mistakes_;
-  std::vector<const Declaration*> scopes_;  // From the table's field inward.
+  std::size_t depth_ = 0;
+  std::map<std::string_view, std::vector<Found>> inherited_;  // By name, from the table's field inward.
   std::set<const Attribute*> used_;
   std::uint32_t clusters_ = 0;
 };

@@ -6,12 +6,11 @@
 #include "schema/attributes.h"
 #include "schema/flattener.h"
 #include "schema/names.h"
+#include "schema/size_limits.h"
 
 namespace replicate::impl {
 namespace {
 
-constexpr std::uint32_t kLongestString = 1U << 20U;
-constexpr std::uint32_t kLongestVector = 1U << 24U;
 constexpr std::uint32_t kLargestValue = 1U << 24U;
 
 struct Extent {
@@ -83,7 +82,7 @@ class TableLayout {
       lengths_.push_back(read_lengths(*declared_[i], mistakes_));
       const Extent extent = field_extent(field.shape, lengths_[i], layout.borrowed);
       if (std::uint64_t{layout.size} + extent.size > kLargestValue) {
-        mistakes_.add(declared_[i]->place, "the table passes 16 MiB in memory; keep the bulk in a vector");
+        mistakes_.add(declared_[i]->place, "the table passes the limit of 16 MiB in memory; keep the bulk in a vector");
         return false;
       }
       field.size = extent.size;
@@ -158,9 +157,7 @@ class TableLayout {
   }
 
   void check_count(const Layout& layout, std::uint32_t index) {
-    if (layout.variables.size() <= kMostVariables) return;
-    mistakes_.add(declared_[index]->place, "this makes more than {} values; use a vector in place of a large array",
-                  kMostVariables);
+    check_limit(limit::kValuesOfOne, layout.variables.size(), declared_[index]->place, mistakes_);
   }
 
   Type& type_;
@@ -176,6 +173,7 @@ void lay_out(Type& type, std::span<const FieldDeclaration* const> declared, cons
              Mistakes& mistakes) {
   TableLayout table(type, declared, catalogue, mistakes);
   if (table.place_fields()) table.add_variables();
+  type.layout.variables.shrink_to_fit();
 }
 
 Buffer defaults_of(const RecordDeclaration& declaration, const Struct& structure, const Catalogue& catalogue) {

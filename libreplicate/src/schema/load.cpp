@@ -1,6 +1,6 @@
 #include "schema/load.h"
 
-#include <algorithm>
+#include <map>
 
 #include "schema/build.h"
 #include "schema/declarations.h"
@@ -24,18 +24,38 @@ void locate(Declaration& declaration, const std::string& file, std::uint32_t lin
   }
 }
 
-void locate(Declarations& declarations, const std::string& file, const Outline::Definition& definition) {
-  for (EnumDeclaration& enumeration : declarations.enums) {
-    if (enumeration.name == definition.name) locate(enumeration, file, definition.line, definition.attributes);
-  }
-  const auto record = std::ranges::find(declarations.records, definition.name, &RecordDeclaration::name);
-  if (record == declarations.records.end()) return;
-  locate(*record, file, definition.line, definition.attributes);
+template <class T>
+std::map<std::string_view, T*> by_name(std::vector<T>& declarations) {
+  std::map<std::string_view, T*> found;
+  for (T& declaration : declarations) found.emplace(declaration.name, &declaration);
+  return found;
+}
+
+void locate(RecordDeclaration& record, const std::string& file, const Outline::Definition& definition) {
+  locate(record, file, definition.line, definition.attributes);
+  const auto fields = by_name(record.fields);
   for (const Outline::Member& member : definition.members) {
-    const auto field = std::ranges::find(record->fields, member.name.text, &FieldDeclaration::name);
-    if (field == record->fields.end()) continue;
-    locate(*field, file, member.name.line, member.attributes);
-    field->explicit_default = member.has_default && !field->vector;
+    const auto found = fields.find(member.name.text);
+    if (found == fields.end()) continue;
+    FieldDeclaration& field = *found->second;
+    locate(field, file, member.name.line, member.attributes);
+    field.explicit_default = member.has_default && !field.vector;
+  }
+}
+
+// Gives each declaration the file and line that its binary form has lost.
+void locate(Declarations& declarations, std::span<const Source> sources) {
+  const auto enums = by_name(declarations.enums);
+  const auto records = by_name(declarations.records);
+  for (const Source& source : sources) {
+    for (const Outline::Definition& definition : source.outline.definitions) {
+      if (const auto found = enums.find(definition.name); found != enums.end()) {
+        locate(*found->second, source.name, definition.line, definition.attributes);
+      }
+      if (const auto found = records.find(definition.name); found != records.end()) {
+        locate(*found->second, source.name, definition);
+      }
+    }
   }
 }
 
@@ -46,21 +66,17 @@ LoadedSchema failure(const Mistakes& mistakes) {
 }
 
 LoadedSchema load_sources(std::span<const Source> sources, const std::string& first_root, Mistakes& mistakes) {
-  // With a file missing, most further complaints would be about what it declares.
+  // With a file missing or not understood, most further complaints would be about what it declares.
   if (!mistakes.empty()) return failure(mistakes);
   const std::vector<std::string> texts = proofread(sources, mistakes);
   if (texts.empty()) return failure(mistakes);
   LoadedSchema loaded;
   loaded.binary = parse(sources, texts, mistakes);
   if (loaded.binary.empty()) return failure(mistakes);
-  auto declarations = read_declarations(loaded.binary);
-  if (!declarations) {
-    mistakes.add({first_root, 0, {}}, "a struct is over 64 KiB or nested over 64 deep; use a vector for bulk data");
-    return failure(mistakes);
-  }
+  auto declarations = read_declarations(loaded.binary, mistakes);
+  if (!declarations) return failure(mistakes);
+  locate(*declarations, sources);
   for (const Source& source : sources) {
-    const auto& definitions = source.outline.definitions;
-    for (const Outline::Definition& definition : definitions) locate(*declarations, source.name, definition);
     if (!source.path.empty()) loaded.files.push_back(source.path);
   }
   loaded.model = build_schema(*declarations, mistakes);
@@ -98,11 +114,8 @@ LoadedSchema load_schema_text(std::string_view text, const std::string& name,
 LoadedSchema load_schema_binary(Bytes binary) {
   Mistakes mistakes;
   LoadedSchema loaded;
-  if (const auto declarations = read_declarations(binary)) {
+  if (const auto declarations = read_declarations(binary, mistakes))
     loaded.model = build_schema(*declarations, mistakes);
-  } else {
-    mistakes.add({}, "this is not a binary schema; make one with `flatc --binary --schema --bfbs-builtins`");
-  }
   loaded.error = mistakes.error();
   return loaded;
 }

@@ -1,7 +1,6 @@
 #include "schema/mistakes.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "base/utf8.h"
 #include "schema/names.h"
@@ -9,28 +8,27 @@
 namespace replicate::impl {
 namespace {
 
-// Letters added, dropped, changed or swapped, without regard to case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> above(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  for (std::size_t j = 0; j <= b.size(); ++j) row[j] = j;
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    older.swap(above);
-    above.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t change = ascii_lower(a[i - 1]) == ascii_lower(b[j - 1]) ? 0 : 1;
-      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
-    }
+// Whether at most `edits` letters added, dropped, changed or swapped turn `a` into `b`, without regard to case.
+bool is_within(std::string_view a, std::string_view b, std::size_t edits) {
+  if (a.size() > b.size() + edits || b.size() > a.size() + edits) return false;
+  while (!a.empty() && !b.empty() && ascii_lower(a.front()) == ascii_lower(b.front())) {
+    a.remove_prefix(1);
+    b.remove_prefix(1);
   }
-  return row.back();
+  if (a.empty() || b.empty()) return true;
+  if (edits == 0) return false;
+  const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
+  return is_within(a.substr(1), b.substr(1), edits - 1) || is_within(a.substr(1), b, edits - 1) ||
+         is_within(a, b.substr(1), edits - 1) || (swapped && is_within(a.substr(2), b.substr(2), edits - 1));
 }
 
 }  // namespace
 
-void Mistakes::add_text(const Place& place, std::string text) { found_.emplace(place, std::move(text)); }
+void Mistakes::add_text(const Place& place, std::string text) {
+  const auto added = found_.emplace(place, std::move(text)).first;
+  full_ = found_.size() > kMostReported;
+  if (full_) found_.erase(added);
+}
 
 Error Mistakes::error() const {
   if (empty()) return {};
@@ -44,6 +42,10 @@ Error Mistakes::error() const {
     }
     message += place.subject.empty() ? "error: " + text : fmt::format("error: {}: {}", place.subject, text);
   }
+  if (full_) {
+    message += fmt::format("\nerror: there are more mistakes than the limit of {} that are reported; mend these first",
+                           kMostReported);
+  }
   return {REP_BAD_SCHEMA, message};
 }
 
@@ -51,10 +53,9 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
   std::string best;
   std::size_t least = std::clamp<std::size_t>(last_part(word).size() / 3, 1, 3) + 1;
   for (const std::string& candidate : candidates) {
-    const std::size_t distance =
-        std::min(edit_distance(word, candidate), edit_distance(last_part(word), last_part(candidate)));
-    if (distance < least) {
-      least = distance;
+    while (least > 0 &&
+           (is_within(word, candidate, least - 1) || is_within(last_part(word), last_part(candidate), least - 1))) {
+      --least;
       best = candidate;
     }
   }

@@ -16,20 +16,25 @@ namespace replicate::impl {
 struct Place {
   std::string file;  // Empty in a binary schema.
   std::uint32_t line = 0;
-  std::string subject;  // "Player" or "Player.at".
+  std::string subject;     // "Player" or "Player.at".
+  std::size_t column = 0;  // Orders the mistakes of a line, where it is known.
 
   auto operator<=>(const Place&) const = default;
 };
 
 class Mistakes {
  public:
+  static constexpr std::size_t kMostReported = 100;
+
   // The text says what is wrong, then a semicolon, then how to mend it. Repeats are dropped.
   template <class... Args>
   void add(const Place& place, fmt::format_string<Args...> text, Args&&... args) {
-    add_text(place, fmt::format(text, std::forward<Args>(args)...));
+    if (!full()) add_text(place, fmt::format(text, std::forward<Args>(args)...));
   }
 
   bool empty() const { return found_.empty(); }
+  // More have been found than are reported, so looking further is wasted.
+  bool full() const { return full_; }
   // A line for each, in the form that editors know from compilers.
   Error error() const;
 
@@ -37,6 +42,7 @@ class Mistakes {
   void add_text(const Place& place, std::string text);
 
   std::set<std::pair<Place, std::string>> found_;
+  bool full_ = false;
 };
 
 // The candidate that `word` is most likely a slip for, or nothing. Qualified candidates also match by their last part.

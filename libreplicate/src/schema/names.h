@@ -34,12 +34,25 @@ inline std::string qualify(std::string_view space, std::string_view name) {
 }
 
 // Which of `known` is meant by `name` written inside `space`, looking outward as FlatBuffers does. Empty if none.
+// `known` must be sorted.
 inline std::string resolve(std::string_view name, std::string_view space, std::span<const std::string> known) {
   for (;; space = namespace_of(space)) {
     std::string candidate = qualify(space, name);
-    if (std::ranges::find(known, candidate) != known.end()) return candidate;
+    if (std::ranges::binary_search(known, candidate)) return candidate;
     if (space.empty()) return {};
   }
+}
+
+// A number that sorts an enum's members by value, whether its type is signed or not.
+inline std::uint64_t rank_of(const Enum& enumeration, std::int64_t value) {
+  return static_cast<std::uint64_t>(value) ^ (enumeration.scalar == Scalar::U64 ? 0 : std::uint64_t{1} << 63U);
+}
+
+// Null if no member has this value.
+inline const Enum::Member* find_member(const Enum& enumeration, std::int64_t value) {
+  const auto rank = [&](const Enum::Member& member) { return rank_of(enumeration, member.value); };
+  const auto found = std::ranges::lower_bound(enumeration.members, rank_of(enumeration, value), {}, rank);
+  return found != enumeration.members.end() && found->value == value ? &*found : nullptr;
 }
 
 inline rep_type key_of(std::string_view qualified_name) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
+#include "schema/characters.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -12,9 +14,14 @@ bool in_word(char c) {
          c == '-' || c == '+';
 }
 
+bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
+
 class Skimmer {
  public:
-  explicit Skimmer(std::string_view text) : text_(text) { advance(); }
+  Skimmer(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes)
+      : text_(text), place_{file, 0, {}}, limits_(limits), mistakes_(mistakes), strays_(text, file, mistakes) {
+    advance();
+  }
 
   Outline run() {
     while (!done()) statement();
@@ -24,6 +31,13 @@ class Skimmer {
  private:
   bool done() const { return next_.begin >= text_.size(); }
   bool at(std::string_view text) const { return !next_.quoted && next_.text == text; }
+
+  const Place& place_of(const Token& token) {
+    place_.line = token.line;
+    return place_;
+  }
+
+  void count(const Limit& limit, const Token& token) { limits_.add(limit, 1, place_of(token)); }
 
   void move_to(std::size_t position) {
     position = std::min(position, text_.size());
@@ -44,6 +58,8 @@ class Skimmer {
         const std::size_t close = text_.find("*/", cursor_ + 2);
         if (close == std::string_view::npos) note_unfinished("*/", line_);
         move_to(close == std::string_view::npos ? close : close + 2);
+      } else if (cursor_ < text_.size() && !is_printable_ascii(text_[cursor_]) && !mistakes_.full()) {
+        cursor_ += strays_.report(cursor_, line_);
       } else {
         return;
       }
@@ -57,13 +73,22 @@ class Skimmer {
       if (text_[end] == '\\' && end + 1 < text_.size()) ++end;
       next_.text += text_[end++];
     }
-    if (end == text_.size() || text_[end] != quote) note_unfinished({quote}, line_);
+    if (end == text_.size() || text_[end] != quote) {
+      note_unfinished({quote}, line_);
+      strays_.report_quotes(cursor_, line_);
+    }
+    // A path is whatever bytes the file system has, and FlatBuffers never sees it.
+    const std::string_view written = text_.substr(cursor_, end - cursor_);
+    if (!is_utf8(written) && !previous_.text.ends_with("include")) {
+      strays_.report(cursor_ + valid_utf8_prefix(written, written.size()), line_);
+    }
     next_.quoted = true;
     move_to(end + 1);
   }
 
   void advance() {
     previous_ = std::move(next_);
+    if (limits_.exceeded() || mistakes_.full()) cursor_ = text_.size();
     skip_blanks();
     next_ = {.text = {}, .begin = cursor_, .end = cursor_, .line = line_};
     if (done()) return;
@@ -72,7 +97,9 @@ class Skimmer {
     } else {
       std::size_t end = cursor_ + 1;
       while (in_word(text_[cursor_]) && end < text_.size() && in_word(text_[end])) ++end;
-      next_.text = text_.substr(cursor_, end - cursor_);
+      if (limits_.check(limit::kNameBytes, end - cursor_, place_of(next_))) {
+        next_.text = text_.substr(cursor_, end - cursor_);
+      }
       move_to(end);
     }
     next_.end = cursor_;
@@ -93,34 +120,62 @@ class Skimmer {
     const Token first = take();
     if (first.quoted) return;
     if ((first.text == "include" || first.text == "native_include") && next_.quoted) {
+      count(limit::kIncludes, first);
       Token path = take();
       path.begin = first.begin;
       if (at(";")) path.end = take().end;
       (first.text == "include" ? outline_.includes : outline_.native_includes).push_back(path);
     } else if (first.text == "attribute") {
+      count(limit::kAttributes, first);
       outline_.declared_attributes.push_back(take().text);
     } else if (first.text == "namespace") {
+      count(limit::kNamespaces, first);
       namespace_ = at(";") ? "" : take().text;
     } else if (first.text == "table" || first.text == "struct" || first.text == "enum" || first.text == "union") {
       definition(first);
     } else if (first.text == "{") {
-      while (!done() && !skip("}")) advance();
+      // The calls of an `rpc_service` cost FlatBuffers as much as fields do.
+      while (!done() && !skip("}")) {
+        if (take().text == ":") count(limit::kFields, previous_);
+      }
     }
   }
 
   void definition(const Token& keyword) {
     Outline::Definition found{keyword.text, qualify(namespace_, take().text), keyword.line, {}, {}};
+    const bool has_members = keyword.text == "table" || keyword.text == "struct";
+    count(!has_members ? limit::kEnums : keyword.text == "table" ? limit::kTables : limit::kStructs, keyword);
+    limits_.check(limit::kNameBytes, found.name.size(), place_of(keyword));
     if (skip(":")) advance();
     found.attributes = attributes();
     if (skip("{")) {
-      const bool has_members = keyword.text == "table" || keyword.text == "struct";
-      while (!done() && !at("}")) {
-        const Token name = take();
-        if (has_members && skip(":")) found.members.push_back(member(name));
+      if (has_members) {
+        found.members = members();
+      } else {
+        count_values();
       }
       if (!skip("}")) note_unfinished("}", keyword.line);
     }
     outline_.definitions.push_back(std::move(found));
+  }
+
+  std::vector<Outline::Member> members() {
+    std::vector<Outline::Member> found;
+    while (!done() && !at("}")) {
+      const Token name = take();
+      if (!skip(":")) continue;
+      found.push_back(member(name));
+      limits_.check(limit::kFieldsOfOne, found.size(), place_of(name));
+      count(limit::kFields, name);
+    }
+    return found;
+  }
+
+  void count_values() {
+    while (!done() && !at("}")) {
+      count(limit::kEnumValues, next_);
+      while (!done() && !at("}") && !skip(",")) advance();
+    }
   }
 
   Outline::Member member(const Token& name) {
@@ -147,6 +202,7 @@ class Skimmer {
     if (!skip("(")) return found;
     const auto at_end = [&] { return done() || at(")") || at(";") || at("{") || at("}"); };
     while (!at_end()) {
+      count(limit::kAttributes, next_);
       Outline::Attribute attribute{take(), {}};
       if (skip(":") && !at_end() && !at(",")) {
         attribute.value = take();
@@ -165,6 +221,10 @@ class Skimmer {
   }
 
   std::string_view text_;
+  Place place_;
+  LimitCounter& limits_;
+  Mistakes& mistakes_;
+  StrayCharacters strays_;
   std::size_t cursor_ = 0;
   std::uint32_t line_ = 1;
   Token previous_;
@@ -175,6 +235,8 @@ class Skimmer {
 
 }  // namespace
 
-Outline outline_of(std::string_view text) { return Skimmer(text).run(); }
+Outline outline_of(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes) {
+  return Skimmer(text, file, limits, mistakes).run();
+}
 
 }  // namespace replicate::impl

@@ -7,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "schema/mistakes.h"
+#include "schema/size_limits.h"
+
 namespace replicate::impl {
 
 // A word, number, string or symbol. A string's text is without its quotes; its extent is with them.
@@ -48,6 +51,8 @@ struct Outline {
   Token unfinished;  // A comment, string or definition that the file ends inside. On line 0 if there is none.
 };
 
-Outline outline_of(std::string_view text);
+// Reports the characters that have no place in a schema. Counts what the file declares, and stops at the first limit
+// that is passed. After either, the outline is not to be trusted.
+Outline outline_of(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes);
 
 }  // namespace replicate::impl

@@ -5,6 +5,7 @@
 
 #include <flatbuffers/idl.h>
 
+#include "schema/characters.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -28,13 +29,14 @@ Complaint last_complaint(std::string_view log) {
 }
 
 std::string_view fix_for(std::string_view complaint) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kFixes{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kFixes{{
       {"same as table/struct name", "rename the field, in lower case by custom"},
       {"expecting: ; ", "end the statement before it with a semicolon"},
       {"is not part of enum", "give the field one of its members as a default, or give the enum a member that is 0"},
       {"already exists", "rename one of the two, or remove it"},
       {"may contain only scalar or struct", "move strings and vectors to the table"},
       {"fixed-length array in table", "put the array in a struct, or make it a vector with max_length"},
+      {"length of fixed-length array", "give a length from 1 to the limit of 65535, or use a vector in the table"},
       {"nested vector", "use a vector of structs that each hold a fixed array"},
       {"default values are not supported for struct", "remove the default"},
       {"underlying integer type", "write it as `enum Name : ubyte`"},
@@ -84,8 +86,10 @@ std::vector<std::string> flatbuffers_attributes() {
 Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Mistakes& mistakes) {
   std::string whole;
   std::vector<std::uint32_t> lines_before;
+  std::uint32_t lines = 0;
   for (const std::string& text : texts) {
-    lines_before.push_back(static_cast<std::uint32_t>(std::ranges::count(whole, '\n')));
+    lines_before.push_back(lines);
+    lines += 1 + static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
     whole.append("namespace; ").append(text).append("\n");
   }
   flatbuffers::IDLOptions options;
@@ -97,8 +101,8 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
     std::size_t index = 0;
     while (index + 1 < sources.size() && lines_before[index + 1] < complaint.line) ++index;
     const std::uint32_t line = complaint.line - lines_before[index];
-    mistakes.add({sources[index].name, line, subject_at(sources[index].outline, line)}, "{}; {}", complaint.text,
-                 fix_for(complaint.text));
+    mistakes.add({sources[index].name, line, subject_at(sources[index].outline, line)}, "{}",
+                 explain_text(complaint.text, complaint.text, fix_for(complaint.text)));
     return {};
   }
   keep_large_defaults(parser);

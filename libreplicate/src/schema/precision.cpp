@@ -9,6 +9,7 @@
 
 #include "base/finite.h"
 #include "schema/attributes.h"
+#include "schema/characters.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -69,7 +70,9 @@ std::optional<std::pair<std::string_view, std::string_view>> split_range(const A
     const std::pair ends{trim(text.substr(0, dots)), trim(text.substr(dots + 2))};
     if (to_real(ends.first) && to_real(ends.second)) return ends;
   }
-  mistakes.add(range.place, R"(the range "{}" is not two numbers; write it as range: "MIN..MAX")", text);
+  mistakes.add(
+      range.place, "{}",
+      explain_text(text, fmt::format("the range \"{}\" is not two numbers", text), R"(write it as range: "MIN..MAX")"));
   return std::nullopt;
 }
 
@@ -163,10 +166,7 @@ std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& 
   const std::uint64_t high = low + variable.span;
   bool valid = wanted - low <= variable.span;
   if (const Enum* enumeration = variable.enumeration) {
-    const auto& members = enumeration->members;
-    valid = enumeration->flags
-                ? (wanted & ~high) == 0
-                : std::ranges::find(members, field.default_integer, &Enum::Member::value) != members.end();
+    valid = enumeration->flags ? (wanted & ~high) == 0 : find_member(*enumeration, field.default_integer) != nullptr;
     if (!valid && field.explicit_default) {
       mistakes.add(field.place, "the default {} is not in `{}`; use one of its members",
                    to_text(variable.scalar, wanted), enumeration->name);
@@ -183,8 +183,7 @@ std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& 
 
 double default_real(const Variable& variable, const FieldDeclaration& field, Mistakes& mistakes) {
   const double wanted = field.default_real;
-  if (!is_finite(wanted) ||
-      (variable.scalar == Scalar::F32 && std::abs(wanted) > std::numeric_limits<float>::max())) {
+  if (!is_finite(wanted) || (variable.scalar == Scalar::F32 && std::abs(wanted) > std::numeric_limits<float>::max())) {
     mistakes.add(field.place, "the default is not finite, and only finite numbers are sent; use an ordinary number");
     return 0;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "schema/names.h"
 #include "schema/parser.h"
@@ -28,16 +29,18 @@ bool is_integer(std::string_view text) {
 class Proofreader {
  public:
   Proofreader(std::span<const Source> sources, Mistakes& mistakes) : mistakes_(mistakes) {
+    for (std::string& name : flatbuffers_attributes()) attributes_.insert(std::move(name));
     for (const Source& source : sources) {
       for (const Outline::Definition& definition : source.outline.definitions) {
         types_.push_back(definition.name);
-        if (definition.keyword == "table") defined_.push_back(definition.name);
-        if (definition.keyword == "struct") structs_.push_back(definition.name);
+        if (definition.keyword == "table") defined_.insert(definition.name);
+        if (definition.keyword == "struct") structs_.insert(definition.name);
       }
     }
+    std::ranges::sort(types_);
   }
 
-  bool hopeless() const { return hopeless_; }
+  bool hopeless() const { return hopeless_ || mistakes_.full(); }
 
   std::string read(const Source& source) {
     const Outline& outline = source.outline;
@@ -51,7 +54,7 @@ class Proofreader {
     }
     for (const Token& include : outline.includes) replace(include, "");
     for (const Token& include : outline.native_includes) replace(include, "");
-    attributes_.insert(attributes_.end(), outline.declared_attributes.begin(), outline.declared_attributes.end());
+    attributes_.insert(outline.declared_attributes.begin(), outline.declared_attributes.end());
     for (const Outline::Definition& definition : outline.definitions) check_definition(source.name, definition);
     return edited(source.text);
   }
@@ -82,11 +85,11 @@ class Proofreader {
         replace(member.missing_semicolon, ";");
       }
     }
-    defined_.push_back(definition.name);
+    defined_.insert(definition.name);
   }
 
   void check_type(const Place& place, const Outline::Definition& owner, const Token& type) {
-    if (!is_word(type) || contains(scalars_, type.text)) return;
+    if (mistakes_.full() || !is_word(type) || contains(scalars_, type.text)) return;
     const std::string found = resolve(type.text, namespace_of(owner.name), types_);
     if (found.empty()) {
       std::vector<std::string> known = types_;
@@ -97,7 +100,7 @@ class Proofreader {
     } else if (found == owner.name && owner.keyword == "struct") {
       mistakes_.add(place, "a struct cannot hold itself; remove this member");
       hopeless_ = true;
-    } else if (!contains(defined_, found) && (owner.keyword == "struct" || !contains(structs_, found))) {
+    } else if (!defined_.contains(found) && (owner.keyword == "struct" || !structs_.contains(found))) {
       mistakes_.add(place, "`{}` is used before it is declared; move it above this {}, or include its file", type.text,
                     owner.keyword);
       hopeless_ = true;
@@ -105,13 +108,13 @@ class Proofreader {
   }
 
   void check_attributes(Place place, std::span<const Outline::Attribute> attributes) {
-    std::vector<std::string> seen;
+    std::set<std::string_view> seen;
     for (const auto& [name, value] : attributes) {
+      if (mistakes_.full()) return;
       if (!is_word(name)) continue;
       place.line = name.line;
-      if (contains(seen, name.text)) mistakes_.add(place, "`{}` is given twice; remove one", name.text);
-      seen.push_back(name.text);
-      if (!contains(attributes_, name.text)) report_unknown(place, name);
+      if (!seen.insert(name.text).second) mistakes_.add(place, "`{}` is given twice; remove one", name.text);
+      if (!attributes_.contains(name.text)) report_unknown(place, name);
       if (value.end == 0 || value.quoted || is_integer(value.text)) continue;
       if (value.text == "true" || value.text == "false") {
         mistakes_.add(place, "`{0}` cannot be {1}; write `{0}` alone to turn it on, or leave it out", name.text,
@@ -128,7 +131,7 @@ class Proofreader {
   void report_unknown(const Place& place, const Token& name) {
     if (contains(ours_, name.text)) {
       mistakes_.add(place, "`{}` is not declared; add `include \"replicate.fbs\";` at the top of the file", name.text);
-      attributes_.insert(attributes_.end(), ours_.begin(), ours_.end());
+      attributes_.insert(ours_.begin(), ours_.end());
       for (const std::string& attribute : ours_) declare(attribute);
       return;
     }
@@ -145,14 +148,14 @@ class Proofreader {
   void declare(const std::string& attribute) { declarations_ += fmt::format("attribute \"{}\"; ", attribute); }
 
   Mistakes& mistakes_;
-  const std::vector<std::string> ours_ = outline_of(kBuiltInSchema).declared_attributes;
+  const std::vector<std::string> ours_ = built_in_source().outline.declared_attributes;
   const std::vector<std::string> scalars_{"bool",   "byte",  "ubyte",  "short",   "ushort",  "int",   "uint",   "long",
                                           "ulong",  "float", "double", "int8",    "uint8",   "int16", "uint16", "int32",
                                           "uint32", "int64", "uint64", "float32", "float64", "string"};
-  std::vector<std::string> attributes_ = flatbuffers_attributes();  // Declared so far.
-  std::vector<std::string> types_;
-  std::vector<std::string> structs_;
-  std::vector<std::string> defined_;                                  // Types that may be used from here on.
+  std::set<std::string> attributes_;  // Declared so far.
+  std::vector<std::string> types_;    // Sorted.
+  std::set<std::string> structs_;
+  std::set<std::string> defined_;                                     // Types that may be used from here on.
   std::map<std::size_t, std::pair<std::size_t, std::string>> edits_;  // From its beginning, to its end and new text.
   std::string declarations_;
   bool hopeless_ = false;

@@ -157,10 +157,11 @@ rep_type rep_schema_type_at(const rep_schema* schema, size_t index) noexcept {
 
 rep_type rep_schema_find_type(const rep_schema* schema, rep_text name) noexcept {
   const std::string_view wanted(name.data, name.size);
+  const Type* exact = model_of(schema).find(key_of(wanted));
+  if (exact != nullptr && exact->name == wanted) return exact->key;
   rep_type found = 0;
   int matches = 0;
   for (const auto& type : model_of(schema).types) {
-    if (type->name == wanted) return type->key;
     if (last_part(type->name) != wanted) continue;
     found = type->key;
     ++matches;

@@ -1,12 +1,14 @@
 #include "schema/sources.h"
 
+#include <array>
+#include <deque>
 #include <filesystem>
 #include <fstream>
 #include <set>
-#include <sstream>
 
 #include "base/path.h"
 #include "base/saved_text.h"
+#include "schema/characters.h"
 
 namespace replicate::impl {
 namespace {
@@ -33,15 +35,27 @@ std::string suggest_file(const fs::path& missing, std::string_view otherwise) {
   return best.empty() ? std::string(otherwise) : fmt::format("did you mean `{}.fbs`?", best);
 }
 
+// Stops soon after `most` bytes, since a pipe or a device may have no end.
+std::string read_bytes(std::ifstream& file, std::size_t most) {
+  std::string bytes;
+  std::array<char, 4096> block{};
+  while (file && bytes.size() <= most) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  return bytes;
+}
+
 class Reader {
  public:
   Reader(std::span<const std::string> include_dirs, std::span<const std::string> roots, Mistakes& mistakes)
-      : mistakes_(mistakes) {
+      : mistakes_(mistakes), limits_(mistakes) {
     for (const std::string& folder : include_dirs) folders_.push_back(path_of(folder));
     for (const std::string& root : roots) folders_.push_back(path_of(root).parent_path());
   }
 
   void add_file(const fs::path& path) {
+    if (stopped()) return;
     const Place place{text_of(path), 0, {}};
     std::error_code error;
     if (fs::is_directory(path, error)) return mistakes_.add(place, "this is a folder; name the .fbs file in it");
@@ -49,30 +63,49 @@ class Reader {
       return mistakes_.add(place, "there is no such file; {}", suggest_file(path, "check the path"));
     const std::string identity = text_of(fs::weakly_canonical(path, error));
     if (!seen_.insert(error ? place.file : identity).second) return;
-    const std::ifstream file(path, std::ios::binary);
+    std::ifstream file(path, std::ios::binary);
     if (!file) return mistakes_.add(place, "the file cannot be opened; check its permissions");
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    add_text(bytes.str(), place.file, identity);
+    add_text(read_bytes(file, limit::kTextBytes.most), place.file, identity);
   }
 
   void add_text(std::string_view bytes, const std::string& name, const std::string& path) {
+    const Place place{name, 0, {}};
+    if (!limits_.add(limit::kFiles, 1, place) || !limits_.add(limit::kTextBytes, bytes.size(), place)) return;
     Source source{name, path, decode_saved_text(bytes), {}};
     if (source.text.find('\0') != std::string::npos) {
-      return mistakes_.add({name, 0, {}}, "this is not text; give a .fbs file saved as UTF-8");
+      return mistakes_.add(place, "this is not text; give a .fbs file saved as UTF-8");
     }
-    source.outline = outline_of(source.text);
-    for (const Token& include : source.outline.includes) add_include(include, name);
-    sources_.push_back(std::move(source));
+    source.outline = outline_of(source.text, name, limits_, mistakes_);
+    open_.push_back({std::move(source), 0});
+  }
+
+  // Reads everything that the file just added includes. A loop, since a long chain of includes would fill the stack.
+  void follow_includes() {
+    while (!open_.empty()) {
+      auto& [source, followed] = open_.back();
+      if (followed < source.outline.includes.size() && !stopped()) {
+        add_include(source.outline.includes[followed++], source.name);
+      } else {
+        sources_.push_back(std::move(source));
+        open_.pop_back();
+      }
+    }
   }
 
   std::vector<Source> take() { return std::move(sources_); }
 
  private:
+  struct OpenFile {
+    Source source;
+    std::size_t includes_followed = 0;
+  };
+
+  bool stopped() const { return limits_.exceeded() || mistakes_.full(); }
+
   void add_include(const Token& include, const std::string& from) {
     const fs::path wanted = path_of(include.text);
     if (wanted.filename() == kBuiltInName) {
-      if (seen_.emplace(kBuiltInName).second) add_text(kBuiltInSchema, std::string(kBuiltInName), {});
+      if (seen_.emplace(kBuiltInName).second) sources_.push_back(built_in_source());
       return;
     }
     const fs::path beside = path_of(from).parent_path() / wanted;
@@ -80,22 +113,36 @@ class Reader {
     for (const fs::path& folder : folders_) {
       if (is_present(folder / wanted)) return add_file(folder / wanted);
     }
-    mistakes_.add({from, include.line, {}}, "the included file \"{}\" was not found; {}", include.text,
-                  suggest_file(beside, "put it beside this file, or name its folder with -I"));
+    mistakes_.add({from, include.line, {}}, "{}",
+                  explain_text(include.text, fmt::format("the included file \"{}\" was not found", include.text),
+                               suggest_file(beside, "put it beside this file, or name its folder with -I")));
   }
 
   Mistakes& mistakes_;
+  LimitCounter limits_;
   std::vector<fs::path> folders_;
   std::set<std::string> seen_;
+  std::deque<OpenFile> open_;  // Each includes the next. A deque, so that adding one leaves the others in place.
   std::vector<Source> sources_;
 };
 
 }  // namespace
 
+Source built_in_source() {
+  Source source{std::string(kBuiltInName), {}, decode_saved_text(kBuiltInSchema), {}};
+  Mistakes none;
+  LimitCounter limits(none);
+  source.outline = outline_of(source.text, source.name, limits, none);
+  return source;
+}
+
 std::vector<Source> read_sources(std::span<const std::string> paths, std::span<const std::string> include_dirs,
                                  Mistakes& mistakes) {
   Reader reader(include_dirs, paths, mistakes);
-  for (const std::string& path : paths) reader.add_file(path_of(path));
+  for (const std::string& path : paths) {
+    reader.add_file(path_of(path));
+    reader.follow_includes();
+  }
   return reader.take();
 }
 
@@ -103,6 +150,7 @@ std::vector<Source> read_sources(std::string_view text, const std::string& name,
                                  std::span<const std::string> include_dirs, Mistakes& mistakes) {
   Reader reader(include_dirs, {&name, 1}, mistakes);
   reader.add_text(text, name, {});
+  reader.follow_includes();
   return reader.take();
 }
 

@@ -21,6 +21,9 @@ struct Source {
   Outline outline;
 };
 
+// The file that every schema includes as "replicate.fbs".
+Source built_in_source();
+
 // Each file comes once, and after those that it includes. An include is looked for beside the file that names it, then
 // in `include_dirs`, then beside the root files.
 std::vector<Source> read_sources(std::span<const std::string> paths, std::span<const std::string> include_dirs,

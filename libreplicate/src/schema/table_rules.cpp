@@ -18,7 +18,7 @@ class TableBuilder {
     check_placement(table_, Site::Table, type_.kind, mistakes_);
     read_settings();
     read_input(schema);
-    read_refusal(schema);
+    if (const Attribute* refusal = table_.find("refusal")) type_.refusal = catalogue_.read_enum(*refusal, type_.name);
     for (const FieldDeclaration& field : table_.fields) {
       check_placement(field, Site::Field, type_.kind, mistakes_);
       if (is_supported(field)) add_field(field);
@@ -49,21 +49,7 @@ class TableBuilder {
   void read_input(const Schema& schema) {
     const Attribute* attribute = table_.find("controlled_by");
     if (attribute == nullptr) return;
-    std::vector<std::string> names;
-    names.reserve(schema.inputs.size());
-    for (const Type* input : schema.inputs) names.push_back(input->name);
-    const auto name = read_name(*attribute, type_.name, names, "an input table", mistakes_);
-    if (name) type_.input = schema.find(key_of(*name));
-  }
-
-  void read_refusal(const Schema& schema) {
-    const Attribute* attribute = table_.find("refusal");
-    if (attribute == nullptr) return;
-    std::vector<std::string> names;
-    names.reserve(schema.enums.size());
-    for (const auto& enumeration : schema.enums) names.push_back(enumeration->name);
-    const auto name = read_name(*attribute, type_.name, names, "an enum", mistakes_);
-    if (name) type_.refusal = schema.enums[std::ranges::find(names, *name) - names.begin()].get();
+    if (const auto key = catalogue_.read_input(*attribute, type_.name)) type_.input = schema.find(*key);
   }
 
   bool is_supported(const FieldDeclaration& field) {

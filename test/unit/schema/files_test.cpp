@@ -133,6 +133,25 @@ TEST_F(Files, ThatCannotBeReadAreExplained) {
   EXPECT_THAT(error_of({}), HasSubstr("no schema was given"));
 }
 
+TEST_F(Files, MayFormAChainAsLongAsTheLimitOnFiles) {
+  for (int i = 1; i < 4096; ++i) write(fmt::format("{}.fbs", i), fmt::format("include \"{}.fbs\";", i + 1));
+  write("4096.fbs", kGame);
+  EXPECT_EQ(fingerprint_of({"1.fbs"}), fingerprint_of({"4096.fbs"}));
+  write("0.fbs", "include \"1.fbs\";");
+  EXPECT_THAT(error_of({"0.fbs"}), StartsWith("4096.fbs: error: this makes more than 4096 files, which is the limit"));
+}
+
+TEST_F(Files, WithoutAnEndAreRefusedAtTheLimitOnText) {
+  EXPECT_THAT(error_of({"/dev/zero"}), HasSubstr("more than 33554432 bytes of text"));
+}
+
+TEST_F(Files, MayHaveAnyCharacterInTheirNames) {
+  write("game.fbs", "include \"ship – “new”.fbs\";");
+  EXPECT_THAT(error_of({"game.fbs"}), HasSubstr("was not found: it has the en dash – (U+2013)"));
+  write("ship – “new”.fbs", kGame);
+  EXPECT_EQ(error_of({"game.fbs"}), "");
+}
+
 TEST_F(Generator, WritesTheHeaderAndPrintsTheFingerprint) {
   write("game.fbs", kGame);
   ASSERT_EQ(run(GENERATOR, "game.fbs -o new/folder"), 0) << read("err");

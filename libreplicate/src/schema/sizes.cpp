@@ -1,0 +1,109 @@
+#include "schema/sizes.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "schema/attributes.h"
+#include "schema/names.h"
+#include "schema/size_limits.h"
+
+namespace replicate::impl {
+namespace {
+
+using Form = FieldDeclaration::Form;
+
+struct Size {
+  std::uint64_t values = 0;      // A nested struct counts as one, beside its members.
+  std::uint64_t path_bytes = 0;  // Of names such as ".at.x", from here inward.
+  std::uint64_t bytes = 0;
+  std::uint64_t depth = 0;  // The levels of structs inside.
+};
+
+// An object holds its strings in line. A length that is not valid is reported when the table is laid out.
+std::uint64_t string_bytes(const FieldDeclaration& field, const RecordDeclaration& table) {
+  const Attribute* length = field.find(field.vector ? "max_item_length" : "max_length");
+  if (length == nullptr || table.find("object") == nullptr) return 0;
+  const double bytes = to_real(length->value).value_or(0);
+  return bytes > 0 && bytes <= kLongestString ? static_cast<std::uint64_t>(bytes) : 0;
+}
+
+class SizeCheck {
+ public:
+  SizeCheck(const Declarations& all, Mistakes& mistakes)
+      : all_(all), mistakes_(mistakes), limits_(mistakes), structs_(all.records.size()) {}
+
+  bool run() {
+    for (std::size_t index = 0; index < all_.records.size(); ++index) {
+      if (all_.records[index].is_struct && !measure_struct(index, 0)) return false;
+    }
+    return std::ranges::all_of(all_.records,
+                               [&](const RecordDeclaration& record) { return record.is_struct || add_table(record); });
+  }
+
+ private:
+  // Any struct that the field holds must have been measured. A vector counts as one of its elements.
+  Size size_of_field(const FieldDeclaration& field, const RecordDeclaration& owner) const {
+    Size inside{.bytes = field.form == Form::String ? string_bytes(field, owner) : size_of(field.scalar)};
+    if (field.form == Form::Record) inside = structs_[field.index];
+    const std::uint64_t count = std::max(field.array_length, 1U);
+    const std::uint64_t name = 1 + field.name.size() + (field.array_length != 0 ? sizeof("[1234]") : 0);
+    const std::uint64_t values = count * (1 + inside.values);
+    return {values, values * name + count * inside.path_bytes, count * inside.bytes,
+            field.form == Form::Record ? inside.depth + 1 : 0};
+  }
+
+  // `depth` counts the structs on the way here, and so also stops at a binary schema's struct that holds itself.
+  bool measure_struct(std::size_t index, std::uint64_t depth) {
+    if (structs_[index].values != 0) return true;
+    const RecordDeclaration& record = all_.records[index];
+    if (!limits_.check(limit::kStructDepth, depth, record.place)) return false;
+    Size total;
+    std::uint64_t end = 0;
+    bool in_order = true;
+    for (const FieldDeclaration& member : record.fields) {
+      if (member.form == Form::Record && !measure_struct(member.index, depth + 1)) return false;
+      const Size size = size_of_field(member, record);
+      total = {total.values + size.values, total.path_bytes + size.path_bytes, total.bytes + size.bytes,
+               std::max(total.depth, size.depth)};
+      if (!limits_.check(limit::kStructBytes, total.bytes, member.place)) return false;
+      in_order = in_order && member.offset >= end;
+      end = member.offset + size.bytes;
+    }
+    total.bytes = record.size;
+    if (!limits_.check(limit::kStructBytes, total.bytes, record.place)) return false;
+    if (!limits_.check(limit::kStructDepth, total.depth, record.place)) return false;
+    if (!in_order || !std::has_single_bit(record.alignment) || end > record.size ||
+        record.size - end >= record.alignment) {
+      mistakes_.add({}, "{}", kNotBinarySchema);
+      return false;
+    }
+    structs_[index] = total;
+    return add(total, record.place);
+  }
+
+  bool add_table(const RecordDeclaration& table) {
+    return std::ranges::all_of(table.fields, [&](const FieldDeclaration& field) {
+      Size size = size_of_field(field, table);
+      size.path_bytes += size.values * last_part(table.name).size();
+      return add(size, field.place);
+    });
+  }
+
+  bool add(const Size& size, const Place& place) {
+    return limits_.add(limit::kValues, size.values, place) && limits_.add(limit::kPathBytes, size.path_bytes, place) &&
+           limits_.add(limit::kValueBytes, size.bytes, place);
+  }
+
+  const Declarations& all_;
+  Mistakes& mistakes_;
+  LimitCounter limits_;
+  std::vector<Size> structs_;  // By declaration. Empty for a table, and until the struct has been measured.
+};
+
+}  // namespace
+
+bool check_sizes(const Declarations& declarations, Mistakes& mistakes) {
+  return SizeCheck(declarations, mistakes).run();
+}
+
+}  // namespace replicate::impl
