@@ -30,3 +30,5 @@ add_test(NAME Bench.extra_idle_objects_stay_out_of_view
 foreach(scene match crowd)
   add_test(NAME Bench.plain_${scene}_converges COMMAND bench-plain ${scene} --scale 0.2)
 endforeach()
+
+add_subdirectory(growth)

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "bench/growth/report.h"
+#include "cli/command_line.h"
+
+namespace bench::growth {
+namespace {
+
+namespace cli = replicate::cli;
+
+constexpr const char* kProgram = "replicate-bench-growth";
+constexpr const char* kUsage = R"(Usage: replicate-bench-growth [OPTIONS]
+
+Times every public call and life-cycle event at sizes N and 10 N, and judges how the mean and the worst tick grow.
+Exit status: 0 if every row is good, 1 if not, 2 for wrong usage.)";
+
+std::vector<const Row*> pick_rows(const std::vector<std::string>& filters) {
+  std::vector<const Row*> rows;
+  for (const auto subject : {object_rows, visibility_rows, viewpoint_rows, relation_rows, vector_rows, type_rows,
+                             connection_rows, message_rows, prediction_rows, inspection_rows, crowd_rows}) {
+    for (const Row& row : subject()) {
+      const auto matches = [&](const std::string& filter) { return row.name.find(filter) != std::string_view::npos; };
+      if (filters.empty() || std::ranges::any_of(filters, matches)) rows.push_back(&row);
+    }
+  }
+  if (rows.empty()) throw cli::UsageError("no row has such a name; --list shows them");
+  return rows;
+}
+
+int check_rows(const std::vector<const Row*>& rows) {
+  int failed = 0;
+  for (const Row* row : rows) {
+    if (check(*row)) continue;
+    fmt::print("{} did not do its job\n", row->name);
+    ++failed;
+  }
+  fmt::print("{} rows, {} bad\n", rows.size(), failed);
+  return failed == 0 ? cli::kSuccess : cli::kFailure;
+}
+
+std::vector<Result> measure_rows(const std::vector<const Row*>& rows, std::FILE* progress) {
+  const FixedCosts fixed = measure_fixed_costs();
+  std::vector<Result> results;
+  for (const Row* row : rows) {
+    results.push_back({row, measure(*row, fixed)});
+    fmt::print(progress, "{}", as_lines(results.back()));
+    std::fflush(progress);
+  }
+  return results;
+}
+
+int run_growth(cli::Arguments arguments) {
+  std::vector<std::string> filters;
+  bool list = false;
+  bool only_check = false;
+  bool markdown = false;
+  bool to_manual = false;
+  cli::CommandLine line(kProgram, kUsage);
+  line.texts({"only", "TEXT", "the rows whose names hold this text; may be repeated"}, filters);
+  line.flag("list", "print each row's name and job, and run nothing", list);
+  line.flag("check", "play each row once at a tiny size, and judge only that it does its job", only_check);
+  line.flag("markdown", "print the table as Markdown, and the progress on standard error", markdown);
+  line.flag("publish", "put the table in docs/performance.md", to_manual);
+  if (!line.parse(arguments)) return cli::kSuccess;
+  if (to_manual && !filters.empty()) throw cli::UsageError("--publish needs every row, so it cannot go with --only");
+
+  const std::vector<const Row*> rows = pick_rows(filters);
+  if (list) {
+    for (const Row* row : rows) fmt::print("{:<34} {}\n", row->name, row->job);
+    return cli::kSuccess;
+  }
+  if (only_check) return check_rows(rows);
+
+  std::FILE* progress = markdown ? stderr : stdout;
+  const std::vector<Result> results = measure_rows(rows, progress);
+  const auto bad =
+      std::ranges::count_if(results, [](const Result& result) { return result.measurement.verdict != Verdict::Good; });
+  fmt::print(progress, "{} rows, {} bad\n", rows.size(), bad);
+  if (markdown) fmt::print("{}", as_markdown(results));
+  if (to_manual) publish(results, PERFORMANCE_PAGE);
+  return bad == 0 ? cli::kSuccess : cli::kFailure;
+}
+
+}  // namespace
+}  // namespace bench::growth
+
+int main(int argc, char** argv) {
+  return replicate::cli::run_program(bench::growth::kProgram, argc, argv, bench::growth::run_growth);
+}
