@@ -33,6 +33,14 @@ bool read_switch(const std::string& text) {
   throw UsageError(fmt::format("needs true or false, not '{}'", text));
 }
 
+// The value may be a secret, so the message does not repeat it.
+void require_utf8(std::string_view value) {
+  const std::optional<std::size_t> index = find_invalid_utf8(value);
+  if (!index) return;
+  throw UsageError(fmt::format("is not UTF-8: byte {} of its value is 0x{:02X}; save or type it as UTF-8", *index + 1,
+                               static_cast<unsigned char>(value[*index])));
+}
+
 po::options_description describe_flags(std::span<const Option> options, bool configurable) {
   po::options_description description("Options", kHelpWidth);
   for (const Option& option : options) {
@@ -222,8 +230,12 @@ bool CommandLine::parse(Arguments arguments) const {
 }
 
 void CommandLine::apply(const Setting& setting) const {
+  const auto option = std::ranges::find(options_, setting.name, &Option::name);
+  // The game's arguments may be paths, so on the command line they pass as the shell gave them.
+  const bool any_bytes = option->takes_path() || (option->name == pass_through_ && setting.origin.empty());
   try {
-    setters_[std::ranges::find(options_, setting.name, &Option::name) - options_.begin()](setting.value);
+    if (!any_bytes) require_utf8(setting.value);
+    setters_[option - options_.begin()](setting.value);
   } catch (const UsageError& error) {
     const std::string where = setting.origin.empty() ? "--" : setting.origin + ": ";
     throw UsageError(fmt::format("{}{} {}", where, setting.name, error.what()));

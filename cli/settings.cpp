@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <set>
+#include <utility>
 
 #include <fmt/core.h>
 #include <boost/program_options/options_description.hpp>
@@ -45,10 +47,14 @@ void add_given(const Option& option, Setting setting, std::vector<Setting>& give
   }
 }
 
+// A value that one source gives twice counts once, also for an option that may have several.
 void add_new(std::span<const Setting> given, std::vector<Setting>& settings) {
-  const std::vector<Setting> earlier = settings;
+  std::set<std::string> overridden;
+  for (const Setting& setting : settings) overridden.insert(setting.name);
+  std::set<std::pair<std::string_view, std::string_view>> added;
   for (const Setting& setting : given) {
-    if (std::ranges::find(earlier, setting.name, &Setting::name) == earlier.end()) settings.push_back(setting);
+    if (overridden.contains(setting.name)) continue;
+    if (added.emplace(setting.name, setting.value).second) settings.push_back(setting);
   }
 }
 
@@ -65,7 +71,7 @@ void attempt_at(const std::string& origin, Findings& findings, Action action) {
 
 // No shell has seen these values, so the home folder is still a tilde.
 std::string resolved(const Option& option, std::string_view value, const std::filesystem::path& folder) {
-  if (value.empty() || (option.value_name != "FILE" && option.value_name != "MODULE")) return std::string(value);
+  if (value.empty() || !option.takes_path()) return std::string(value);
   if (!value.starts_with("~/"))
     return folder.empty() ? std::string(value) : (folder / value).lexically_normal().string();
   const char* home = std::getenv("HOME");
@@ -87,7 +93,20 @@ const Option& option_of(const ConfigEntry& entry, std::span<const Option> option
   return *option;
 }
 
+// What `describe` writes must read back the same.
+void check_writable(const Option& option, const Setting& setting) {
+  const char* fault = nullptr;
+  if (!option.takes_path() && find_invalid_utf8(setting.value)) fault = "is not UTF-8";
+  if (setting.value.find_first_of("\r\n") != std::string::npos) fault = "has a line break";
+  if (fault != nullptr) throw UsageError(fmt::format("a config file cannot hold {}, which {}", option.name, fault));
+}
+
 }  // namespace
+
+bool Option::takes_path() const {
+  return value_name.starts_with("FILE") || value_name.ends_with(".fbs") || value_name == "MODULE" ||
+         value_name == "KEY";
+}
 
 Likeness nearest(std::string_view typed, std::span<const Option> options) {
   const std::string wanted = squashed(typed);
@@ -151,6 +170,7 @@ std::string describe(std::span<const Option> options, std::span<const Setting> s
     const std::size_t before = text.size();
     for (const Setting& setting : settings) {
       if (setting.name != option.name) continue;
+      check_writable(option, setting);
       text += fmt::format("{:<48} # {}\n", option.name + " = " + config_value(setting.value),
                           setting.origin.empty() ? "command line" : one_line(setting.origin));
     }

@@ -11,10 +11,13 @@ namespace replicate::cli {
 
 struct Option {
   std::string name;
-  std::string value_name;  // Empty for a flag. FILE and MODULE are paths.
+  std::string value_name;  // Empty for a flag.
   std::string help;        // May end with "(default: ...)".
   bool repeats = false;
   bool refused = false;  // No option, but a name that people try. `help` says what to do instead.
+
+  // Whether the value may be a path, which is bytes and need not be UTF-8. The value's name tells.
+  bool takes_path() const;
 };
 
 struct Setting {
@@ -50,7 +53,8 @@ void add_environment(std::span<const Option> options, std::vector<Setting>& sett
 void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
                      Findings& findings);
 
-// A config file that has every option, with where its value came from.
+// A config file that has every option, with where its value came from. Throws UsageError for a value that no such file
+// can hold.
 std::string describe(std::span<const Option> options, std::span<const Setting> settings);
 
 }  // namespace replicate::cli

@@ -41,6 +41,17 @@ std::string decode_text(std::string_view bytes) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
+std::optional<std::size_t> find_invalid_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    const auto index = static_cast<std::size_t>(next - text.data());
+    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
+    if (code == utf::illegal || code == utf::incomplete) return index;
+  }
+  return std::nullopt;
+}
+
 std::string_view trimmed(std::string_view text) {
   for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
     for (const std::string_view space : {" ", "\t", "\r", "\n", "\x1a", "\xc2\xa0", "\xef\xbb\xbf"}) {

@@ -9,8 +9,10 @@
 
 namespace replicate::cli {
 
-// A file's bytes, in UTF-8 or UTF-16, as UTF-8 without a byte order mark.
+// A file's bytes without a byte order mark. UTF-16 becomes UTF-8, and anything else stays as it is.
 std::string decode_text(std::string_view bytes);
+// The index of the first byte that does not begin a valid UTF-8 character where one should begin.
+std::optional<std::size_t> find_invalid_utf8(std::string_view text);
 // Without white space at either end, a non-breaking space included.
 std::string_view trimmed(std::string_view text);
 // In lower case and with only letters and digits, so that "Max_Clients" and "max-clients" are the same name.

@@ -18,6 +18,7 @@ Each option is also a variable, as in REPLICATE_MAX_CLIENTS, and a key of the --
 Flags come before variables, and variables before the file.
 Exit status: 0 after a clean stop, 1 for a failure, 2 for wrong usage.)";
 
+constexpr const char* kDefaultAddress = "127.0.0.1:7777";
 constexpr std::uint64_t kMostThreads = 256;
 
 }  // namespace
@@ -26,8 +27,9 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   Options options;
   cli::CommandLine line(kProgram, kUsage);
   line.text({"game", "MODULE", "the game module to load (default: Cubes)"}, options.game);
-  line.text({"listen", "ADDR:PORT", fmt::format("where to listen; port 0 picks one (default: {})", kDefaultAddress)},
-            options.listen);
+  line.texts({"listen", "ADDR:PORT",
+              fmt::format("where to listen; port 0 picks one; repeatable (default: {})", kDefaultAddress)},
+             options.listen);
   line.text({"key", "FILE", "the secret key, made by keygen (default: a new one for this run)"}, options.keys.key);
   line.flag("plain", "do not encrypt; clients must ask for the same", options.keys.plain);
   line.count({"threads", "N", "threads for replication and sockets (default: 1)"}, options.threads, 1, kMostThreads);
@@ -54,6 +56,7 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.pass_through({"game-args", "WORDS", "arguments for the game, as after --"}, options.game_arguments);
   line.allow_config();
   if (!line.parse(arguments)) return std::nullopt;
+  if (options.listen.empty()) options.listen = {kDefaultAddress};
   return options;
 }
 

@@ -15,7 +15,7 @@ namespace replicate::server {
 // What is not given is left to the game module, or to the defaults.
 struct Options {
   std::optional<std::string> game;
-  std::optional<std::string> listen;
+  std::vector<std::string> listen;  // Never empty.
   cli::KeyOptions keys;
   std::optional<std::uint64_t> threads;
   std::optional<std::string> build_id;
@@ -33,7 +33,6 @@ struct Options {
 };
 
 constexpr const char* kProgram = "replicate-server";
-constexpr const char* kDefaultAddress = "127.0.0.1:7777";
 
 // Nothing after --help or --version. Throws cli::UsageError.
 std::optional<Options> read_options(cli::Arguments arguments);

@@ -1,6 +1,10 @@
 #include "server/serve_command.h"
 
+#include <algorithm>
 #include <exception>
+#include <span>
+#include <string>
+#include <vector>
 
 #include <fmt/core.h>
 #include <replicate/host.h>
@@ -44,10 +48,16 @@ void require_tokens(Host& host, const std::optional<std::string>& key_file,
   if (error) throw std::runtime_error(fmt::format("cannot use {}: {}", path, error.message()));
 }
 
-void listen(Host& host, const std::string& address, const Encryption& encryption) {
-  const Error error = host.listen(udp(address, encryption));
-  if (error.code() == Code::Invalid) throw cli::UsageError(error.message());
-  if (error) throw std::runtime_error(error.message());
+// Returns the addresses as they were bound, with the ports that the system chose.
+std::vector<std::string> listen(Host& host, std::span<const std::string> addresses, const Encryption& encryption) {
+  std::vector<std::string> bound;
+  for (const std::string& address : addresses) {
+    const Error error = host.listen(udp(address, encryption));
+    if (error.code() == Code::Invalid) throw cli::UsageError(error.message());
+    if (error) throw std::runtime_error(error.message());
+    bound.emplace_back(host.address());
+  }
+  return bound;
 }
 
 void announce_key(const Encryption& encryption, const cli::KeyOptions& options) {
@@ -55,13 +65,12 @@ void announce_key(const Encryption& encryption, const cli::KeyOptions& options) 
   cli::log(fmt::format("{} is {}", options.key ? "the key" : "this run's key", key_text(public_key(*encryption.key))));
 }
 
-void announce(const Host& host, const GameModule& module) {
-  const std::string_view address = host.address();
+void announce(std::span<const std::string> addresses, const GameModule& module) {
   cli::log(fmt::format("{} {} is running {}", kProgram, version(), module.path()));
-  cli::log(fmt::format("listening on {}", address));
-  if (address.starts_with("127.")) {
+  for (const std::string& address : addresses) cli::log(fmt::format("listening on {}", address));
+  if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
     cli::log(fmt::format("only this machine can join; to let others in, use --listen 0.0.0.0{}",
-                         address.substr(address.rfind(':'))));
+                         addresses.front().substr(addresses.front().rfind(':'))));
   }
 }
 
@@ -104,7 +113,7 @@ void serve(const Options& options) {
   const rep_host_config config = host_config(module, options, pool);
   Host host(module.schema(), config);
   require_tokens(host, options.token_key, options.token_audience);
-  listen(host, options.listen.value_or(kDefaultAddress), encryption);
+  const std::vector<std::string> addresses = listen(host, options.listen, encryption);
   http::Server web(options.http);
 
   Controls controls(host);
@@ -126,7 +135,7 @@ void serve(const Options& options) {
 
   const std::jthread http_thread = web.start(routes);
   announce_key(encryption, options.keys);
-  announce(host, module);
+  announce(addresses, module);
   report.print_totals(play(loop, host, controls, schema, options, dump), options.json);
 }
 

@@ -52,6 +52,10 @@ class Process:
         return self._out.read_text(errors="replace")
 
     @property
+    def out_bytes(self) -> bytes:
+        return self._out.read_bytes()
+
+    @property
     def err(self) -> str:
         return self._err.read_text(errors="replace")
 

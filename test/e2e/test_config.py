@@ -1,6 +1,7 @@
 """Flags, variables and config files, read through --print-config and by a running server."""
 
 import json
+import os
 import re
 
 from harness import EndToEnd, address_of, read_dump
@@ -135,6 +136,55 @@ class Config(EndToEnd):
         self.assert_fails(self.print_config(REPLICATE_THREADS="many"), WRONG_USAGE, "REPLICATE_THREADS: threads needs")
         self.assert_fails(self.print_config("--max-client", 3), WRONG_USAGE, "the nearest is --max-clients")
         self.assert_fails(self.print_config("--config", self.folder / "none.ini"), 1, "none.ini: No such file")
+
+    def test_a_value_that_is_not_utf8_is_refused_wherever_it_is_given(self):
+        for text, cause in (
+            ("# one\nbuild-id = café", "server.ini line 2: build-id is not UTF-8: byte 4 of its value is 0xE9"),
+            ("game-args = --motd 'à bientôt'", "line 1: game-args is not UTF-8: byte 9 of its value is 0xE0"),
+            ("build-id = “v1”", "line 1: build-id is not UTF-8: byte 1 of its value is 0x93"),
+            ("max-clients = 8\xa0", "line 1: max-clients is not UTF-8"),
+        ):
+            with self.subTest(text):
+                self.assert_fails(self.print_config("--config", self.save(text, "cp1252")), WRONG_USAGE, cause)
+        # Cut short, too long for its character, a surrogate, and past the last character.
+        for value in map(os.fsdecode, (b"caf\xc3", b"\xc0\xaf", b"\xed\xa0\x80", b"\xf4\x90\x80\x80")):
+            with self.subTest(ascii(value)):
+                self.assert_fails(self.print_config("--build-id", value), WRONG_USAGE, "--build-id is not UTF-8")
+                self.assert_fails(self.print_config(REPLICATE_TOKEN_AUDIENCE=value), WRONG_USAGE,
+                                  "REPLICATE_TOKEN_AUDIENCE: token-audience is not UTF-8")
+
+    def test_paths_and_comments_may_be_in_any_encoding(self):
+        text = "# café\n[café]\nlisten = 127.0.0.1:0 ; café\nseconds = 0\ndump = café.jsonl\n"
+        config = self.save(text, "cp1252")
+        dump = self.folder / os.fsdecode(b"caf\xe9.jsonl")
+        printed = self.print_config("--config", config)
+        self.assertEqual(printed.wait(), 0, printed)
+        for content in (config.read_bytes(), printed.out_bytes):
+            config.write_bytes(content)
+            server = self.start("replicate-server", "--config", config)
+            self.assertEqual(server.wait(), 0, server)
+            self.assertTrue(read_dump(dump, "cubes.GameInfo"))
+            dump.unlink()
+
+    def test_what_no_config_file_can_hold_is_not_printed(self):
+        path = os.fsdecode(b"caf\xe9.map")
+        self.assert_fails(self.print_config("--", path), WRONG_USAGE, "cannot hold game-args, which is not UTF-8")
+        self.assert_fails(self.print_config("--build-id", "a\nplain"), WRONG_USAGE, "build-id, which has a line break")
+        # A server that runs hands the word to its game, which here knows no such argument.
+        self.assert_fails(self.start("replicate-server", "--listen", "127.0.0.1:0", "--", path), 1, "Cubes takes")
+
+    def test_several_addresses_come_from_one_source(self):
+        def addresses(*arguments, **variables):
+            process = self.print_config(*arguments, **variables)
+            self.assertEqual(process.wait(), 0, process)
+            return re.findall(r"^listen = (\S+)", process.out, re.MULTILINE), process.out
+
+        config = self.save("listen = 127.0.0.1:1\nlisten = 127.0.0.1:2\n[again]\nlisten = 127.0.0.1:1\n")
+        self.assertEqual(addresses("--config", config)[0], ["127.0.0.1:1", "127.0.0.1:2"])
+        self.assertEqual(addresses("--config", config, REPLICATE_LISTEN="127.0.0.1:3")[0], ["127.0.0.1:3"])
+        given, printed = addresses("--config", config, "--listen", "127.0.0.1:5", "--listen=127.0.0.1:4")
+        self.assertEqual(given, ["127.0.0.1:5", "127.0.0.1:4"])
+        self.assertEqual(addresses("--config", self.save(printed))[0], given)
 
     def test_a_misspelt_variable_draws_a_warning_and_a_foreign_one_none(self):
         process = self.print_config(REPLICATE_MAX_CLEINTS="3", REPLICATE_SERVICE_HOST="10.0.0.1")

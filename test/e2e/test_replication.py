@@ -1,6 +1,7 @@
 """A server and its clients, over loopback UDP."""
 
 import random
+import re
 import signal
 
 from harness import EndToEnd, address_of, read_dump, wait_for_accepted
@@ -34,6 +35,24 @@ class Replication(EndToEnd):
         self.assertEqual(bots.finish()["dropped"], 0)
         compare = self.start("replicate-client", "compare", host_dump, bots_dump)
         self.assertEqual(compare.wait(), 0, compare)
+
+    def test_clients_of_several_addresses_share_one_world_and_one_key(self):
+        for threads in (1, 2):
+            server = self.start_server("--listen", "127.0.0.2:0", "--threads", threads, "--max-clients", 2)
+            server.wait_for("only this machine can join")
+            addresses = re.findall(r"listening on (\S+)", server.err)
+            self.assertEqual([address.partition(":")[0] for address in addresses], ["127.0.0.1", "127.0.0.2"])
+            key = server.wait_for(r"x25519-public:\w+").group()
+            for address in addresses:
+                self.start("replicate-client", "watch", address, "--server-key", key).wait_for(READY)
+            self.assert_fails(self.start_client("watch", server), 1, "full")
+            self.assertEqual(server.stop()["joined"], 2)
+
+    def test_one_address_that_cannot_be_had_fails_the_start(self):
+        _, busy = self.hold_socket()
+        for address, status in ((busy, 1), ("127.0.0.1:seven", 2)):
+            server = self.start("replicate-server", "--listen", "127.0.0.1:0", "--listen", address)
+            self.assert_fails(server, status, address)
 
     def test_a_late_joiner_gets_the_level_as_others_modified_it(self):
         host_dump, late_dump = self.folder / "host", self.folder / "late"
