@@ -1,6 +1,8 @@
 #include "server/fatal.h"
 
+#include <atomic>
 #include <cstdlib>
+#include <new>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,12 +14,37 @@
 namespace replicate::server {
 namespace {
 
-std::string failed_task;  // A terminate handler takes no argument.
+constexpr std::size_t kReserveBytes = 4 << 20;
 
-[[noreturn]] void fail(std::string_view cause) {
-  cli::write_line(fmt::format("{}: {}: {}", kProgram, failed_task, cause));
+// The handlers take no argument.
+std::string failed_task;
+std::terminate_handler default_terminate = nullptr;
+std::atomic<void*> reserve{nullptr};
+
+[[noreturn]] void exit_with(std::string_view message) {
+  cli::write_line(fmt::format("{}: {}", kProgram, message));
   flush_log();
   std::_Exit(cli::kFailure);
+}
+
+[[noreturn]] void fail(std::string_view cause) { exit_with(fmt::format("{}: {}", failed_task, cause)); }
+
+// Fails as `new` would without a handler, but leaves enough memory to report it.
+[[noreturn]] void release_reserve() {
+  std::free(reserve.exchange(nullptr));
+  throw std::bad_alloc();
+}
+
+// The library's functions are noexcept, so this is where their std::bad_alloc arrives.
+void exit_if_out_of_memory() {
+  try {
+    if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
+  } catch (const std::bad_alloc&) {
+    exit_with("out of memory; raise the limit, or lower --threads or --max-clients");
+  } catch (...) {
+    default_terminate();
+  }
+  default_terminate();
 }
 
 // A destructor is noexcept unless it says otherwise, so nothing can catch what it throws.
@@ -41,6 +68,12 @@ void log_fatal_errors() {
         flush_log();
       },
       nullptr);
+}
+
+void report_lack_of_memory() {
+  reserve = std::malloc(kReserveBytes);
+  std::set_new_handler(release_reserve);
+  default_terminate = std::set_terminate(exit_if_out_of_memory);
 }
 
 ExitOnFatal::ExitOnFatal(std::string what) : earlier_(std::get_terminate()) {

@@ -19,6 +19,7 @@
 
 #include "cli/log.h"
 #include "cli/process.h"
+#include "server/threads.h"
 
 namespace replicate::server {
 namespace {
@@ -101,7 +102,7 @@ void on_crash(int number, siginfo_t* info, void* /*context*/) {
 void start_log_queue() {
   std::signal(SIGPIPE, SIG_IGN);  // A reader that goes away must not end the match either.
   queue = new LogQueue;
-  std::thread([] { queue->write_for_ever(); }).detach();
+  start_threads("the log's thread", [] { std::thread([] { queue->write_for_ever(); }).detach(); });
   cli::set_log_output([](std::string entry) { queue->push(std::move(entry)); });
   std::atexit(flush_log);
   struct sigaction action {};

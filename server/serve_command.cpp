@@ -24,6 +24,7 @@
 #include "server/metrics.h"
 #include "server/options.h"
 #include "server/report.h"
+#include "server/threads.h"
 #include "server/tick_loop.h"
 
 namespace replicate::server {
@@ -109,7 +110,9 @@ void serve(const Options& options) {
 
   const GameModule module(options.game);
   const Schema schema(module.schema());
-  ThreadPool pool(static_cast<std::uint32_t>(options.threads.value_or(1)));
+  const auto threads = static_cast<std::uint32_t>(options.threads.value_or(1));
+  ThreadPool pool =
+      start_threads(fmt::format("the workers for --threads {}", threads), [&] { return ThreadPool(threads); });
   const rep_host_config config = host_config(module, options, pool);
   Host host(module.schema(), config);
   require_tokens(host, options.token_key, options.token_audience);
@@ -133,7 +136,8 @@ void serve(const Options& options) {
     routes.run_queued();
   });
 
-  const std::jthread http_thread = web.start(routes);
+  const std::jthread http_thread =
+      options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : std::jthread();
   announce_key(encryption, options.keys);
   announce(addresses, module);
   report.print_totals(play(loop, host, controls, schema, options, dump), options.json);
@@ -143,9 +147,13 @@ void serve(const Options& options) {
 
 int serve_command(cli::Arguments arguments) {
   cli::catch_stop_signals();
+  // The options come first, because they say in what format to log a failure of what follows.
+  const std::optional<Options> options = read_options(arguments);
+  if (!options) return cli::kSuccess;
   start_log_queue();
   log_fatal_errors();
-  if (const std::optional<Options> options = read_options(arguments)) serve(*options);
+  report_lack_of_memory();
+  serve(*options);
   return cli::kSuccess;
 }
 

@@ -16,7 +16,8 @@ namespace replicate {
 // one at a time.
 class ThreadPool {
  public:
-  explicit ThreadPool(std::uint32_t threads) {
+  // If the system refuses a thread, this ends those that it has started and lets std::system_error through.
+  explicit ThreadPool(std::uint32_t threads) : ThreadPool() {
     for (std::uint32_t i = 1; i < std::min<std::uint32_t>(threads, 256); ++i)
       threads_.emplace_back([this] { serve(); });
   }
@@ -40,6 +41,9 @@ class ThreadPool {
   }
 
  private:
+  // Once a constructor has delegated to this one, the destructor runs if it throws.
+  ThreadPool() = default;
+
   void run(std::uint32_t count, rep_task task, void* context) {
     std::unique_lock lock(mutex_);
     task_ = task;
