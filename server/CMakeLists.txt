@@ -2,12 +2,13 @@ add_subdirectory(http)
 add_subdirectory(inspector)
 
 add_executable(replicate-server
-  agones/lifecycle.cpp agones/reporter.cpp agones/sidecar.cpp controls.cpp fatal.cpp game.cpp game_module.cpp
-  keygen_command.cpp log_queue.cpp main.cpp metrics.cpp options.cpp report.cpp serve_command.cpp tick_loop.cpp
-  tick_times.cpp token_command.cpp tuning.cpp vitals.cpp)
+  agones/allocation.cpp agones/lifecycle.cpp agones/messages.cpp agones/player_counter.cpp agones/reporter.cpp
+  agones/sidecar.cpp controls.cpp fatal.cpp game.cpp game_module.cpp keygen_command.cpp log_queue.cpp main.cpp
+  metrics.cpp options.cpp report.cpp serve_command.cpp tick_loop.cpp tick_times.cpp token_command.cpp tuning.cpp
+  vitals.cpp)
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS} replicate_http
-  replicate_inspector Threads::Threads)
+  replicate_boost_json replicate_inspector Threads::Threads)
 
 if(BUILD_SHARED_LIBS)
   target_link_libraries(replicate-server PRIVATE replicate::replicate)

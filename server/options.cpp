@@ -20,8 +20,14 @@ Exit status: 0 after a clean stop, 1 for a failure, 2 for wrong usage.)";
 
 constexpr const char* kDefaultAddress = "127.0.0.1:7777";
 constexpr std::uint64_t kMostThreads = 256;
+constexpr Time kDefaultTimeToJoin = std::chrono::seconds(60);
 
 }  // namespace
+
+Time Options::time_to_join() const {
+  // A server that stops as soon as its last client has left must still wait for its first.
+  return allocation_timeout.value_or(stop_when_empty > Time{} ? *stop_when_empty : kDefaultTimeToJoin);
+}
 
 std::optional<Options> read_options(cli::Arguments arguments) {
   Options options;
@@ -46,6 +52,9 @@ std::optional<Options> read_options(cli::Arguments arguments) {
                 std::chrono::seconds(1), std::chrono::hours(24));
   line.duration({"stop-when-empty", "SECONDS", "stop this long after the last client has left"},
                 options.stop_when_empty, std::chrono::seconds(1), cli::kLongestRun);
+  line.duration({"allocation-timeout", "SECONDS",
+                 "how long the players of an Agones allocation have to join (default: --stop-when-empty, or 60)"},
+                options.allocation_timeout, std::chrono::seconds(1), cli::kLongestRun);
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
   line.count({"pause-at", "TICK", "freeze the world from this tick; joins and replication go on"}, options.pause_at, 0,
              std::numeric_limits<Tick>::max());

@@ -24,12 +24,16 @@ struct Options {
   http::Options http;
   std::optional<Time> drain;
   std::optional<Time> stop_when_empty;
+  std::optional<Time> allocation_timeout;
   std::optional<Time> length;
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;
   Tuning tuning;
   bool json = false;
   std::vector<std::string> game_arguments;
+
+  // How long the players of an Agones allocation have to join: --allocation-timeout, or its default.
+  Time time_to_join() const;
 };
 
 constexpr const char* kProgram = "replicate-server";

@@ -106,7 +106,7 @@ void serve(const Options& options) {
   // The library would make one too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
   VitalsBoard board;
-  const agones::Reporter agones(board);
+  const agones::Reporter agones(board, options.time_to_join());
 
   const GameModule module(options.game);
   const Schema schema(module.schema());
@@ -129,7 +129,7 @@ void serve(const Options& options) {
   inspector::Service inspection(host.world(), schema, controls);
   inspection.add_routes(routes);
   Report report;
-  TickLoop loop(host, game, controls, options, config, [&](const Vitals& vitals, const TickCost& cost) {
+  TickLoop loop(host, game, controls, agones, options, config, [&](const Vitals& vitals, const TickCost& cost) {
     report.add_tick(vitals, cost);
     board.post(vitals);
     inspection.after_tick(vitals, cost);

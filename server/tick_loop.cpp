@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/log.h"
+
 namespace replicate::server {
 namespace {
 
@@ -11,14 +13,16 @@ constexpr Time kLongestSleep = std::chrono::milliseconds(10);
 
 }  // namespace
 
-TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config,
-                   Listener after_tick)
+TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
+                   const rep_host_config& config, Listener after_tick)
     : host_(host),
       game_(game),
       controls_(controls),
+      agones_(agones),
       pause_at_(options.pause_at),
       drain_(options.drain.value_or(Time{})),
       stop_when_empty_(options.stop_when_empty),
+      stop_when_unjoined_(options.stop_when_empty || options.allocation_timeout),
       after_tick_(std::move(after_tick)) {
   const HostConfig defaults;
   vitals_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
@@ -86,11 +90,22 @@ void TickLoop::stop_if_due(const cli::StopCondition& stop) {
   if (cli::StopCondition::terminated()) controls_.drain(drain_);
   const std::optional<Time> left = controls_.drain_left();
   const bool empty = vitals_.stats.connections == 0;
+  // A client may join and leave between two ticks, so this also runs until the first has joined.
   if (!empty || vitals_.stats.joined == 0) occupied_at_ = cli::now();
-  const bool deserted =
-      empty && vitals_.stats.joined != 0 && stop_when_empty_ && cli::now() - occupied_at_ >= *stop_when_empty_;
+  if (empty && deserted()) {
+    if (vitals_.stats.joined == 0) cli::log("Agones: nobody has joined since the allocation", REP_LOG_WARNING);
+    controls_.stop(kShuttingDown);
+  }
   const bool drained = left && (*left == Time{} || empty);
-  if (drained || deserted || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
+  if (drained || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
+}
+
+// Whether a server that is empty has waited long enough. Until it is joined or allocated, it waits without end.
+bool TickLoop::deserted() const {
+  const std::optional<Time> expected_until = agones_.players_expected_until();
+  if (expected_until && cli::now() < *expected_until) return false;
+  if (vitals_.stats.joined == 0) return expected_until && stop_when_unjoined_;
+  return stop_when_empty_ && cli::now() - occupied_at_ >= *stop_when_empty_;
 }
 
 void close_host(Host& host, std::string_view reason) {

@@ -6,6 +6,7 @@
 #include <replicate/host.h>
 
 #include "cli/process.h"
+#include "server/agones/reporter.h"
 #include "server/controls.h"
 #include "server/game.h"
 #include "server/options.h"
@@ -20,8 +21,8 @@ class TickLoop {
   // together after a delay have the same vitals, and share their cost.
   using Listener = std::function<void(const Vitals& vitals, const TickCost& cost)>;
 
-  TickLoop(Host& host, Game& game, Controls& controls, const Options& options, const rep_host_config& config,
-           Listener after_tick);
+  TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
+           const rep_host_config& config, Listener after_tick);
 
   // Runs at least one tick, and ends when the controls have a reason to stop. Throws if the game fails.
   void run(const cli::StopCondition& stop);
@@ -31,13 +32,16 @@ class TickLoop {
   void announce(int ticks);
   void pause_if_due();
   void stop_if_due(const cli::StopCondition& stop);
+  bool deserted() const;
 
   Host& host_;
   Game& game_;
   Controls& controls_;
+  const agones::Reporter& agones_;
   std::optional<Tick> pause_at_;
   Time drain_;
   std::optional<Time> stop_when_empty_;
+  bool stop_when_unjoined_;
   Time occupied_at_{};
   Listener after_tick_;
   Vitals vitals_;

@@ -8,6 +8,7 @@
 
 #include "cli/log.h"
 #include "cli/process.h"
+#include "server/agones/messages.h"
 
 namespace replicate::server::agones {
 namespace {
@@ -16,14 +17,13 @@ using namespace std::chrono_literals;
 
 constexpr Time kPatience = 2s;
 constexpr Time kHealthPeriod = 2s;
-constexpr Time kPlayersPeriod = 1s;  // The sidecar passes counts on no faster.
-// A sidecar can restart unnoticed between two requests, and lose a count that it had not passed on.
-constexpr Time kPlayersRefresh = 10s;
+constexpr Time kPollPeriod = 1s;
 constexpr Time kFirstRetry = 250ms;
 constexpr int kMostDoublings = 3;
 // The sidecar answers 500 both for a counter that is not declared and for passing trouble.
 constexpr int kMostCounterRefusals = 3;
 constexpr std::size_t kLongestQuote = 200;
+constexpr std::string_view kPlayersPath = "/v1beta1/counters/players";
 
 Time back_off(int failures) { return kFirstRetry * (1 << std::min(failures - 1, kMostDoublings)); }
 
@@ -32,25 +32,21 @@ std::string describe(const Reply& reply) {
   return fmt::format("status {} {}", reply.status, reply.text.substr(0, kLongestQuote));
 }
 
-// An absolute count is safe to repeat. The sidecar refuses one above the capacity, and takes integers as strings.
-std::string players_json(const Vitals& vitals) {
-  return fmt::format(R"({{"count":"{}","capacity":"{}"}})", std::min(vitals.stats.connections, vitals.max_clients),
-                     vitals.max_clients);
-}
-
 }  // namespace
 
 void Lifecycle::advance(const Vitals& vitals) {
   watch_ticks(vitals);
   if (!ticking_) return;
   std::optional<Topic> next;
-  for (const Topic topic : {kHealth, kReady, kAllocate, kPlayers}) {
+  for (const Topic topic : {kHealth, kReady, kReadState, kAllocate, kReadPlayers, kWritePlayers}) {
     if (wanted(topic, vitals) && (!next || duties_[topic].due < duties_[*next].due)) next = topic;
   }
   if (next == kHealth) report(kHealth, {"POST", "/health"});
-  if (next == kReady) report(kReady, {"POST", "/ready"});
-  if (next == kAllocate) report(kAllocate, {"POST", "/allocate"});
-  if (next == kPlayers) report(kPlayers, {"PATCH", "/v1beta1/counters/players", players_json(vitals)});
+  if (next == kReady && report(kReady, {"POST", "/ready"})) cli::log("Agones: reported ready");
+  if (next == kReadState) read_state(vitals);
+  if (next == kAllocate) allocate();
+  if (next == kReadPlayers) read_players(vitals);
+  if (next == kWritePlayers) write_players(vitals);
 }
 
 void Lifecycle::shut_down(Time deadline) const {
@@ -65,6 +61,11 @@ void Lifecycle::shut_down(Time deadline) const {
   }
 }
 
+std::optional<Time> Lifecycle::players_expected_until() const {
+  if (!allocation_.allocated()) return std::nullopt;
+  return std::max(allocation_.expected_until(), players_.reserved_until());
+}
+
 void Lifecycle::watch_ticks(const Vitals& vitals) {
   const bool was_ticking = std::exchange(ticking_, vitals.ticking(cli::now()));
   if (was_ticking && !ticking_) {
@@ -76,66 +77,95 @@ void Lifecycle::watch_ticks(const Vitals& vitals) {
 }
 
 bool Lifecycle::wanted(Topic topic, const Vitals& vitals) const {
-  const Time now = cli::now();
-  if (now < duties_[topic].due) return false;
+  const bool due = cli::now() >= duties_[topic].due;
   const bool ready = duties_[kReady].accepted;
   switch (topic) {
     case kReady:  // A second one would return an allocated server to the pool.
-      return !ready && !vitals.draining;
+      return due && !ready && !vitals.draining;
+    case kReadState:  // The first client may have been sent by an allocation that is newer than the last read.
+      return ready && (due || (vitals.stats.joined != 0 && !state_asked_since_join_));
     case kAllocate:  // Scaling down deletes a Ready server, whoever is playing on it.
-      return ready && !duties_[kAllocate].accepted && vitals.stats.joined != 0 && !vitals.draining;
-    case kPlayers:
-      return ready && counter_refusals_ < kMostCounterRefusals &&
-             (players_ != players_json(vitals) || now - players_at_ >= kPlayersRefresh);
+      return due && state_asked_since_join_ && !allocation_.allocated() && !duties_[kAllocate].accepted &&
+             !vitals.draining;
+    case kReadPlayers:
+      return due && ready && counter_refusals_ < kMostCounterRefusals && !players_difference_;
+    case kWritePlayers:  // It follows its read at once, so the reads set the pace.
+      return players_difference_.has_value();
     default:
-      return true;
+      return due;
   }
 }
 
-void Lifecycle::report(Topic topic, const Request& request) {
-  Duty& duty = duties_[topic];
-  const Time start = cli::now();
+void Lifecycle::read_state(const Vitals& vitals) {
+  state_asked_since_join_ = vitals.stats.joined != 0;
+  const Request request{"GET", "/gameserver", ""};
   const Reply reply = ask_sidecar(port_, request, kPatience);
-  note_answer(duty, reply);
-  if (reply.accepted()) {
-    duty = {.due = start + (topic == kHealth ? kHealthPeriod : kPlayersPeriod), .accepted = true};
-    return note_acceptance(topic, request);
+  const std::optional<GameServerState> state = reply.accepted() ? read_game_server(reply.text) : std::nullopt;
+  if (settle(kReadState, request, reply, state.has_value())) {
+    allocation_.note_state(*state, vitals.stats.joined, cli::now());
   }
-  duty.due = cli::now() + back_off(++duty.failures);
-  if (reply.answered()) note_refusal(topic, request, reply);
+}
+
+void Lifecycle::allocate() {
+  if (!report(kAllocate, {"POST", "/allocate"})) return;
+  allocation_.note_own_request();
+  cli::log("Agones: reported allocated, since a client has joined");
+}
+
+void Lifecycle::read_players(const Vitals& vitals) {
+  const Request request{"GET", kPlayersPath, ""};
+  const Reply reply = ask_sidecar(port_, request, kPatience);
+  const std::optional<Counter> read = reply.accepted() ? read_counter(reply.text) : std::nullopt;
+  if (!settle(kReadPlayers, request, reply, read.has_value())) return;
+  const Counter right = players_.reconcile(*read, vitals, cli::now());
+  if (right.count != read->count || right.capacity != read->capacity) players_difference_ = right.count - read->count;
+}
+
+// A difference is not safe to repeat. After a failure, the next read shows what is still to be done.
+void Lifecycle::write_players(const Vitals& vitals) {
+  const std::int64_t difference = *std::exchange(players_difference_, std::nullopt);
+  const Request request{"PATCH", kPlayersPath, counter_update(difference, vitals.max_clients)};
+  const Reply reply = ask_sidecar(port_, request, kPatience);
+  settle(kWritePlayers, request, reply, reply.accepted());
+  if (reply.accepted() || !reply.answered()) players_.note_write(difference, reply.accepted());
+}
+
+bool Lifecycle::report(Topic topic, const Request& request) {
+  const Reply reply = ask_sidecar(port_, request, kPatience);
+  return settle(topic, request, reply, reply.accepted());
+}
+
+bool Lifecycle::settle(Topic topic, const Request& request, const Reply& reply, bool succeeded) {
+  note_answer(reply);
+  Duty& duty = duties_[topic];
+  if (succeeded) {
+    duty = {.due = cli::now() + (topic == kHealth ? kHealthPeriod : kPollPeriod), .accepted = true};
+  } else {
+    duty.due = cli::now() + back_off(++duty.failures);
+    if (reply.answered()) note_refusal(topic, request, reply);
+  }
+  return succeeded;
 }
 
 // An outage is logged once, however many kinds of request run into it.
-void Lifecycle::note_answer(Duty& duty, const Reply& reply) {
-  const bool was_silent = std::ranges::any_of(duties_, &Duty::unanswered);
-  duty.unanswered = !reply.answered();
-  const bool silent = std::ranges::any_of(duties_, &Duty::unanswered);
-  if (duty.unanswered) players_.clear();
-  if (silent == was_silent) return;
-  if (!silent) return cli::log("Agones: the sidecar answers");
+void Lifecycle::note_answer(const Reply& reply) {
+  if (std::exchange(silent_, !reply.answered()) == !reply.answered()) return;
+  if (!silent_) return cli::log("Agones: the sidecar answers");
   // It is usual for the sidecar to start after the server.
   const bool met = std::ranges::any_of(duties_, &Duty::accepted);
   cli::log(fmt::format("Agones: {} the sidecar at 127.0.0.1:{}: {}", met ? "lost" : "waiting for", port_, reply.text),
            met ? REP_LOG_WARNING : REP_LOG_INFO);
 }
 
-void Lifecycle::note_acceptance(Topic topic, const Request& request) {
-  if (topic == kReady) cli::log("Agones: reported ready");
-  if (topic == kAllocate) cli::log("Agones: reported allocated, since a client has joined");
-  if (topic == kPlayers) {
-    players_ = request.json;
-    players_at_ = cli::now();
-  }
-}
-
 void Lifecycle::note_refusal(Topic topic, const Request& request, const Reply& reply) {
   Duty& duty = duties_[topic];
-  if (topic == kPlayers && !duty.accepted) {
+  if (topic == kReadPlayers && !duty.accepted) {
     if (++counter_refusals_ < kMostCounterRefusals) return;
     cli::log("Agones: players are not counted; does the manifest declare counters.players? " + describe(reply),
              REP_LOG_WARNING);
   } else if (!std::exchange(duty.warned, true)) {
-    cli::log(fmt::format("Agones: the sidecar refused {}, which is retried: {}", request.path, describe(reply)),
+    cli::log(fmt::format("Agones: the sidecar {} {}, which is retried: {}",
+                         reply.accepted() ? "gave an unreadable reply to" : "refused", request.path, describe(reply)),
              REP_LOG_WARNING);
   }
 }

@@ -3,12 +3,13 @@
 #include <charconv>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <string_view>
 
 #include <fmt/core.h>
 
 #include "cli/process.h"
-#include "server/agones/lifecycle.h"
+#include "server/threads.h"
 
 namespace replicate::server::agones {
 namespace {
@@ -32,20 +33,33 @@ std::uint16_t parse_port(std::string_view text) {
 
 }  // namespace
 
-Reporter::Reporter(const VitalsBoard& board) {
+Reporter::Reporter(const VitalsBoard& board, Time allocation_timeout) {
   const char* const port = std::getenv(kPortVariable);
   if (port == nullptr) return;
-  thread_ =
-      std::thread([&board, lifecycle = Lifecycle(parse_port(port)), end = shutdown_deadline_.get_future()]() mutable {
-        while (end.wait_for(kPollPeriod) == std::future_status::timeout) lifecycle.advance(board.read());
-        lifecycle.shut_down(end.get());
-      });
+  const Lifecycle lifecycle(parse_port(port), allocation_timeout);
+  thread_ = start_threads("the thread for Agones", [&] {
+    return std::thread(&Reporter::run, this, std::cref(board), lifecycle, shutdown_deadline_.get_future());
+  });
 }
 
 Reporter::~Reporter() {
   if (!thread_.joinable()) return;
   shutdown_deadline_.set_value(cli::now() + kShutdownPatience);
   thread_.join();
+}
+
+std::optional<Time> Reporter::players_expected_until() const {
+  const std::scoped_lock lock(mutex_);
+  return players_expected_until_;
+}
+
+void Reporter::run(const VitalsBoard& board, Lifecycle lifecycle, std::future<Time> end) {
+  while (end.wait_for(kPollPeriod) == std::future_status::timeout) {
+    lifecycle.advance(board.read());
+    const std::scoped_lock lock(mutex_);
+    players_expected_until_ = lifecycle.players_expected_until();
+  }
+  lifecycle.shut_down(end.get());
 }
 
 }  // namespace replicate::server::agones

@@ -18,7 +18,8 @@ namespace {
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
 
-constexpr std::uint64_t kLongestReply = 65'536;
+// A GameServer comes with its annotations and lists.
+constexpr std::uint64_t kLongestReply = 4 << 20;
 
 http::request<http::string_body> to_http(std::uint16_t port, const Request& request) {
   http::request<http::string_body> message;

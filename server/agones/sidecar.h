@@ -12,7 +12,7 @@ namespace replicate::server::agones {
 struct Request {
   std::string_view method;
   std::string_view path;
-  std::string json = "{}";  // The sidecar refuses an empty body.
+  std::string json = "{}";  // The sidecar refuses a POST with an empty body.
 };
 
 struct Reply {

@@ -36,6 +36,8 @@ spec:
                   value: "60"
                 - name: REPLICATE_STOP_WHEN_EMPTY
                   value: "120"
+                - name: REPLICATE_ALLOCATION_TIMEOUT
+                  value: "60" # From an allocation until its players have joined, loading included.
                 - name: REPLICATE_KEY
                   value: /etc/replicate/server.key
                 - name: REPLICATE_HTTP

@@ -5,11 +5,16 @@ import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
+
+from game_server import CounterUpdate, GameServer
 
 COUNTERS = "/v1beta1/counters/"
 STATES = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}
-STATE_DELAY = 0.3
+# The sidecar answers a change at once, and writes it to the GameServer later.
+WRITE_DELAY = 0.3
+
+Answer = tuple[int, dict[str, Any]]
 
 
 class Call(NamedTuple):
@@ -28,13 +33,16 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         status, reply = sidecar.answer(self.command, self.path, self.headers.get("Content-Type"), body)
         sidecar.calls.append(Call(self.command, self.path, body, status, time.monotonic()))
+        if (self.command, self.path) in sidecar.unanswered:
+            self.close_connection = True
+            return
         text = json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         self.wfile.write(b"%x\r\n%s\r\n0\r\n\r\n" % (len(text), text))
 
-    do_PATCH = do_POST
+    do_GET = do_PATCH = do_POST
 
     def log_message(self, *_: Any) -> None:
         pass
@@ -44,20 +52,22 @@ class Sidecar:
     """Holds its port from the beginning, and refuses connections until it is started."""
 
     def __init__(self, counters: tuple[str, ...] = ("players",)) -> None:
+        self.game_server = GameServer(counters)
         self.calls: list[Call] = []
-        self.broken: set[str] = set()  # Paths that answer 500.
-        self._declared = counters
-        self._states = [(0.0, "Scheduled")]
+        self.broken: set[tuple[str, str]] = set()  # The methods and paths that answer 500.
+        self.garbled: set[tuple[str, str]] = set()  # Those that answer 200, with an empty object.
+        self.unanswered: set[tuple[str, str]] = set()  # Those that take effect, and then lose the connection.
+        self.before_write: Callable[[], None] = lambda: None  # Runs while counter updates wait to be written.
+        self._lock = threading.RLock()
+        self._queued_state: Optional[str] = None
+        self._queued_updates: dict[str, CounterUpdate] = {}
         self._server: Optional[ThreadingHTTPServer] = None
         self._holder = socket.socket()
         self._holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._holder.bind(("127.0.0.1", 0))
         self.port: int = self._holder.getsockname()[1]
-        self.counters: dict[str, dict[str, int]] = {}
 
     def start(self) -> "Sidecar":
-        """Counters begin anew each time, as if the last update had not been passed on."""
-        self.counters = {name: {"count": 0, "capacity": 1000} for name in self._declared}
         self._server = ThreadingHTTPServer(("127.0.0.1", self.port), Handler)
         setattr(self._server, "sidecar", self)
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
@@ -73,40 +83,73 @@ class Sidecar:
             self._server.shutdown()
             self._server.server_close()
             self._server = None
+        self.forget()
+
+    def forget(self) -> None:
+        """What a restart does: changes that were not yet written are lost, and the GameServer stays."""
+        with self._lock:
+            self._queued_state, self._queued_updates = None, {}
 
     def close(self) -> None:
         self.stop()
         self._holder.close()
 
-    @property
-    def state(self) -> str:
-        """A change is only queued when its request is answered."""
-        return [state for due, state in self._states if due <= time.monotonic()][-1]
+    def allocate(self, seats: int = 0) -> None:
+        """Does what a matchmaker's GameServerAllocation does. That writes to the GameServer, and not to the sidecar."""
+        with self._lock:
+            self.game_server.set_state("Allocated")
+            if seats:
+                self.game_server.update("players", CounterUpdate(difference=seats))
 
-    def seen(self, path: str, status: int = 200) -> list[Call]:
-        return [call for call in self.calls if call.path == path and call.status == status]
+    def seen(self, path: str, status: int = 200, method: str = "POST") -> list[Call]:
+        return [call for call in self.calls if (call.method, call.path, call.status) == (method, path, status)]
 
-    def answer(self, method: str, path: str, content_type: Optional[str], body: str) -> tuple[int, dict[str, Any]]:
-        if content_type != "application/json" or not body:
+    def answer(self, method: str, path: str, content_type: Optional[str], body: str) -> Answer:
+        if method != "GET" and (content_type != "application/json" or not body):
             return 400, {"message": "expected a body of JSON"}
-        fields = json.loads(body)
-        if path in self.broken:
+        if (method, path) in self.broken:
             return 500, {"code": 2, "message": "passing trouble"}
-        if method == "PATCH" and path.startswith(COUNTERS):
-            return self._update_counter(path.removeprefix(COUNTERS), fields)
-        if method != "POST" or path not in ("/health", *STATES):
-            return 404, {"code": 5, "message": "Not Found"}
-        if path in STATES:
-            self._states.append((time.monotonic() + STATE_DELAY, STATES[path]))
-        return 200, {}
+        if (method, path) in self.garbled:
+            return 200, {}
+        with self._lock:
+            if (method, path) == ("GET", "/gameserver"):
+                return 200, self.game_server.describe()
+            if method in ("GET", "PATCH") and path.startswith(COUNTERS):
+                fields = json.loads(body) if method == "PATCH" else None
+                return self._answer_counter(path.removeprefix(COUNTERS), fields)
+            if method != "POST" or path not in ("/health", *STATES):
+                return 404, {"code": 5, "message": "Not Found"}
+            if path in STATES:
+                self._queued_state = STATES[path]
+                threading.Timer(WRITE_DELAY, self._write).start()
+            return 200, {}
 
-    def _update_counter(self, name: str, fields: dict[str, Any]) -> tuple[int, dict[str, Any]]:
-        if name not in self.counters:
+    def _answer_counter(self, name: str, fields: Optional[dict[str, Any]]) -> Answer:
+        """Both the reply and the check of a change take in the changes that are still queued."""
+        if name not in self.game_server.counters:
             return 500, {"code": 2, "message": f"counter not found: {name}"}
-        if not all(isinstance(value, str) for value in fields.values()):
-            return 400, {"message": "64-bit integers are strings"}
-        counter = {key: int(fields.get(key, value)) for key, value in self.counters[name].items()}
-        if not 0 <= counter["count"] <= counter["capacity"]:
-            return 500, {"code": 2, "message": "out of range"}
-        self.counters[name] = counter
-        return 200, {"name": name, **{key: str(value) for key, value in counter.items()}}
+        counter = self.game_server.counters[name]
+        update = self._queued_updates.get(name, CounterUpdate())
+        if fields is not None:
+            if not all(isinstance(value, str) for value in fields.values()):
+                return 400, {"message": "64-bit integers are strings"}
+            count, capacity, difference = (int(fields[key]) if key in fields else None
+                                           for key in ("count", "capacity", "countDiff"))
+            if count is None and capacity is None and not difference:
+                return 500, {"code": 2, "message": "the request changes nothing"}
+            update = update.then(CounterUpdate(count, capacity, difference or 0))
+            if (count is not None or difference) and not update.fits(counter):
+                return 500, {"code": 2, "message": "out of range"}
+            self._queued_updates[name] = update
+            threading.Timer(WRITE_DELAY, self._write).start()
+        return 200, {"name": name, **{key: str(value) for key, value in update.applied_to(counter).items()}}
+
+    def _write(self) -> None:
+        with self._lock:
+            if self._queued_updates:
+                self.before_write()
+            if self._queued_state:
+                self.game_server.set_state(self._queued_state)
+            for name, update in self._queued_updates.items():
+                self.game_server.update(name, update)
+            self.forget()

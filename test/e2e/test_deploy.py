@@ -85,8 +85,16 @@ class Deploy(EndToEnd):
         server = self.start("replicate-server", "--listen", "127.0.0.1:0",
                             "--max-clients", pod_variables()["REPLICATE_MAX_CLIENTS"],
                             variables={"AGONES_SDK_HTTP_PORT": str(sidecar.port)})
-        server.wait_until("a count", lambda: any(call.method == "PATCH" for call in sidecar.calls))
-        self.assertEqual(sidecar.counters, GAME_SERVER["counters"])
+        server.wait_until("a count", lambda: sidecar.game_server.counts)
+        self.assertEqual(sidecar.game_server.counters, GAME_SERVER["counters"])
+
+    def test_the_allocation_reserves_seats_in_the_fleets_counter(self):
+        allocation = yaml.safe_load((DEPLOY / "allocation.yaml").read_text())["spec"]
+        [(name, action)] = allocation["counters"].items()
+        self.assertIn(name, GAME_SERVER["counters"])
+        for selector in allocation["selectors"]:
+            self.assertEqual(selector["matchLabels"], {"agones.dev/fleet": FLEET["metadata"]["name"]})
+            self.assertEqual(selector["counters"], {name: {"minAvailable": action["amount"]}})
 
     def test_the_autoscaler_names_the_fleet(self):
         autoscaler = yaml.safe_load((DEPLOY / "fleet-autoscaler.yaml").read_text())

@@ -17,6 +17,10 @@ foreach(fault FOREIGN FUTURE INCOMPLETE MISTUNED UNBOUND)
   target_compile_definitions(${name} PRIVATE ${fault})
   list(APPEND modules ${name})
 endforeach()
+add_library(thread_limit MODULE thread_limit.c)
+target_link_libraries(thread_limit PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(thread_limit PROPERTIES PREFIX "")
+list(APPEND modules thread_limit)
 set_target_properties(${modules} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(http_stand http_stand.cpp)
@@ -24,7 +28,7 @@ target_link_libraries(http_stand PRIVATE replicate_http replicate::replicate)
 set_target_properties(http_stand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 foreach(path test_programs.Modules test_programs.Running test_programs.Bots test_programs.Compare test_programs.Options
-    test_endings.Log test_endings.Endings)
+    test_endings.Log test_endings.Endings test_endings.Limits)
   string(REGEX REPLACE ".*\\." "" case ${path})
   add_test(NAME programs.${case} COMMAND Python3::Interpreter -B -m unittest ${path}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,5 +1,6 @@
 """However a game behaves and whoever reads the log, the server ends in time and says why."""
 
+import json
 import os
 import re
 import resource
@@ -8,7 +9,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import BIN, PATIENCE, EndToEnd, inherited_environment
+from harness import BIN, PATIENCE, EndToEnd, inherited_environment, is_sanitized
+from sidecar import Sidecar
 
 MODULES = Path(os.environ["REPLICATE_TEST_MODULES"])
 FLOOD = 20_000
@@ -125,3 +127,32 @@ class Endings(Unruly):
         self.assertEqual(server.wait(), 1, server)
         self.assertIn("cannot write the dump", server.err.splitlines()[-1])
         watch.wait_for("the server is shutting down")
+
+
+class Limits(Unruly):
+    def setUp(self):
+        if is_sanitized():
+            self.skipTest("a sanitizer has its own pthread_create and operator new")
+        super().setUp()
+
+    def test_whichever_thread_cannot_start_is_named(self):
+        workers = "the workers for --threads 3"
+        threads = ["the log's thread", "the thread for Agones", workers, workers, "the thread for --http"]
+        for limit, refused in enumerate([*threads, None]):
+            with self.subTest(refused, limit=limit):
+                sidecar = Sidecar().start()
+                self.addCleanup(sidecar.close)
+                server = self.start(
+                    "replicate-server", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--threads", 3,
+                    "--seconds", 0, "--log-format", "json",
+                    variables={"LD_PRELOAD": str(MODULES / "thread_limit.so"), "THREAD_LIMIT": str(limit),
+                               "AGONES_SDK_HTTP_PORT": str(sidecar.port)})
+                self.assertEqual(server.wait(), 1 if refused else 0, server)
+                if refused:
+                    self.assertIn(f"cannot start {refused}: ", json.loads(server.err.splitlines()[-1])["message"])
+                    self.assertEqual(len(sidecar.seen("/shutdown")), 1 if limit >= 2 else 0)
+
+    def test_running_out_of_memory_is_a_failure_and_no_abort(self):
+        server = self.serve("memory")
+        self.assertEqual(server.wait(), 1, server)
+        self.assertIn("out of memory", server.err.splitlines()[-1])

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <limits>
 #include <stdexcept>
 #include <thread>
 #include <vector>
@@ -26,6 +27,9 @@ void fail_if_told(std::string_view word) {
   if (told(word)) throw std::runtime_error("the " + std::string(word) + " broke");
 }
 
+// As the library's own functions, it lets no exception out.
+void exhaust_memory() noexcept { ::operator delete(::operator new(std::numeric_limits<std::ptrdiff_t>::max())); }
+
 class Unruly {
  public:
   Unruly(rep::World, rep::ModuleContext context) : context_(context) {
@@ -47,6 +51,7 @@ class Unruly {
       say(500, rep::LogLevel::Error);
     }
     if (told("fatal")) rep_fatal("a bug in the game");
+    if (told("memory")) exhaust_memory();
     if (told("crash")) std::raise(SIGSEGV);
     fail_if_told("step");
   }

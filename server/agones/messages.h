@@ -1,0 +1,20 @@
+// The JSON of the sidecar's REST interface. Its 64-bit integers are strings.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/agones/allocation.h"
+#include "server/agones/player_counter.h"
+
+namespace replicate::server::agones {
+
+// These give nothing for a text that is not such a reply.
+std::optional<GameServerState> read_game_server(std::string_view text);
+std::optional<Counter> read_counter(std::string_view text);
+
+// The body of a request that adds to a counter's count and sets its capacity.
+std::string counter_update(std::int64_t difference, std::int64_t capacity);
+
+}  // namespace replicate::server::agones
