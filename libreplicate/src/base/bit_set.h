@@ -12,6 +12,8 @@ namespace replicate::impl {
 class BitSet {
  public:
   void reserve(std::size_t count) { words_.resize(std::max(words_.size(), (count + 63) / 64)); }
+  // No member may be as high as `count`.
+  void resize(std::size_t count) { words_.resize((count + 63) / 64); }
   // Empties it, with room for just so many.
   void assign(std::size_t count) { words_.assign((count + 63) / 64, 0); }
   void set(std::uint32_t index) { words_[index / 64] |= bit(index); }
@@ -36,6 +38,50 @@ class BitSet {
   static std::uint64_t bit(std::uint32_t index) { return std::uint64_t{1} << index % 64; }
 
   std::vector<std::uint64_t> words_;
+};
+
+// A BitSet that knows which of its words are not zero, so that a few members among very many are found quickly.
+class SparseBitSet {
+ public:
+  void resize(std::size_t count) {
+    bits_.resize(count);
+    used_words_.resize(bits_.words().size());
+  }
+  void set(std::uint32_t index) {
+    bits_.set(index);
+    used_words_.set(index / 64);
+  }
+  void reset(std::uint32_t index) {
+    bits_.reset(index);
+    if (bits_.words()[index / 64] == 0) used_words_.reset(index / 64);
+  }
+  bool test(std::uint32_t index) const { return bits_.test(index); }
+
+  std::span<const std::uint64_t> words() const { return bits_.words(); }
+  const BitSet& used_words() const { return used_words_; }
+
+  // Visits the members that are also in `filter`, which has room for as many. `visit` may reset the one it is given.
+  template <class Visit>
+  void for_each_in(const BitSet& filter, Visit visit) const {
+    used_words_.for_each([&](std::uint32_t i) {
+      for (std::uint64_t word = words()[i] & filter.words()[i]; word != 0; word &= word - 1) {
+        visit(i * 64 + static_cast<std::uint32_t>(std::countr_zero(word)));
+      }
+    });
+  }
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for_each_in(bits_, visit);
+  }
+  std::size_t count() const {
+    std::size_t total = 0;
+    used_words_.for_each([&](std::uint32_t i) { total += static_cast<std::size_t>(std::popcount(words()[i])); });
+    return total;
+  }
+
+ private:
+  BitSet bits_;
+  BitSet used_words_;
 };
 
 }  // namespace replicate::impl

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/machine.h"
+#include "base/trim.h"
 
 namespace replicate::impl {
 
@@ -21,7 +22,7 @@ class Fifo {
   }
   // The caller fills in the new items.
   void extend(std::size_t count) {
-    if (size_ + count > items_.size()) grow(size_ + count);
+    if (size_ + count > items_.size()) reallocate(size_ + count);
     size_ += count;
   }
   void pop(std::size_t count = 1) {
@@ -40,15 +41,20 @@ class Fifo {
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
+  // Gives back memory, if it is now much shorter than it has been.
+  void trim() {
+    if (items_.size() * sizeof(T) > kKeptScratchBytes && items_.size() > 8 * size_) reallocate(2 * size_);
+  }
+
   void preload(std::size_t first, std::size_t count) {
     for (const std::span<T> span : spans(first, count)) impl::preload(span.data(), span.size_bytes());
   }
 
  private:
-  void grow(std::size_t least) {
-    std::vector<T> larger(std::bit_ceil(least));
-    for (std::size_t i = 0; i < size_; ++i) larger[i] = (*this)[i];
-    items_.swap(larger);
+  void reallocate(std::size_t least) {
+    std::vector<T> items(std::bit_ceil(least));
+    for (std::size_t i = 0; i < size_; ++i) items[i] = (*this)[i];
+    items_.swap(items);
     head_ = 0;
   }
 

@@ -1,0 +1,31 @@
+// Gives back the memory of a container that has become much smaller than it once was. A call that gives nothing back
+// takes constant time, and one that does is paid for by the removals before it.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace replicate::impl {
+
+// For a list that is emptied and filled again in every tick. Trim such a list only now and then.
+constexpr std::size_t kKeptScratchBytes = 32 * std::size_t{1024};
+constexpr unsigned kTicksBetweenTrims = 256;
+
+template <class T>
+void trim(std::vector<T>& items, std::size_t kept_bytes = 512) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+  if (items.capacity() * sizeof(T) > kept_bytes && items.capacity() > 4 * items.size()) items.shrink_to_fit();
+}
+
+template <class... Items>
+void trim_scratch(std::vector<Items>&... lists) {
+  (trim(lists, kKeptScratchBytes), ...);
+}
+
+// For a hash table, which also takes time in proportion to its capacity to iterate.
+template <class Table>
+void trim_table(Table& table) {
+  if (table.bucket_count() > 256 && table.bucket_count() > 8 * table.size()) table.rehash(0);
+}
+
+}  // namespace replicate::impl
