@@ -277,8 +277,8 @@ TEST_P(Explanations, TheMapHasObjectsViewpointsAndCells) {
   EXPECT_EQ(viewpoints[1].radius, 80);
   EXPECT_EQ(viewpoints[5].index, 4U);
   EXPECT_EQ(inspector().axes(), rep::Axes::XZ);
-  EXPECT_FLOAT_EQ(inspector().cell_size(rep::Traits<Thing>::type), 0.75F * std::sqrt(kRadius * 80));
-  EXPECT_FLOAT_EQ(inspector().cell_size(rep::Traits<Beacon>::type), 375);
+  EXPECT_FLOAT_EQ(inspector().cell_size(rep::Traits<Thing>::type), 64);
+  EXPECT_FLOAT_EQ(inspector().cell_size(rep::Traits<Beacon>::type), 512);
   for (const rep_type type : {rep::Traits<Door>::type, rep::Traits<Spark>::type, rep_type{0}}) {
     EXPECT_EQ(inspector().cell_size(type), 0);
   }

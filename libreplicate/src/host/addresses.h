@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <string>
-#include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -10,22 +10,37 @@
 
 namespace replicate::impl {
 
-// Which connections come from each machine. Those whose link gives no HOST:PORT are not listed.
+// The connections that come from each machine and are not ending. Those whose link gives no HOST:PORT are left out.
 class Addresses {
  public:
+  struct Machine {
+    std::map<std::uint64_t, Connection*> greeting;  // By order of arrival.
+    std::uint32_t enrolled = 0;
+  };
+
+  // Remove a connection before its address or id changes, and add it again afterwards.
   void add(Connection& connection) {
-    if (const std::string machine = key_of(connection); !machine.empty()) lists_[machine].push_back(&connection);
+    // A transport that knows no addresses gives its own name for every peer.
+    connection.counted_by_address =
+        !key_of(connection).empty() && connection.address != connection.link->local_address();
+    if (!connection.counted_by_address) return;
+    Machine& machine = machines_[key_of(connection)];
+    if (connection.id != 0) {
+      ++machine.enrolled;
+    } else {
+      machine.greeting[connection.arrival_order] = &connection;
+    }
   }
-  void remove(const Connection& connection) {
-    const auto found = lists_.find(key_of(connection));
-    if (found == lists_.end()) return;
-    std::erase(found->second, &connection);
-    if (found->second.empty()) lists_.erase(found);
+  void remove(Connection& connection) {
+    if (!std::exchange(connection.counted_by_address, false)) return;
+    const auto found = machines_.find(key_of(connection));
+    Machine& machine = found->second;
+    if (machine.greeting.erase(connection.arrival_order) == 0) --machine.enrolled;
+    if (machine.enrolled == 0 && machine.greeting.empty()) machines_.erase(found);
   }
-  // With the connection itself, oldest first.
-  std::span<Connection* const> neighbours(const Connection& connection) const {
-    const auto found = lists_.find(key_of(connection));
-    return found != lists_.end() ? std::span(found->second) : std::span<Connection* const>();
+  // With the connection itself.
+  const Machine& machine(const Connection& connection) const {
+    return connection.counted_by_address ? machines_.at(key_of(connection)) : none_;
   }
 
   static bool is_loopback(const Connection& connection) { return connection.address.starts_with("127."); }
@@ -33,7 +48,8 @@ class Addresses {
  private:
   static std::string key_of(const Connection& connection) { return std::string(machine_of(connection.address)); }
 
-  boost::unordered_flat_map<std::string, std::vector<Connection*>> lists_;
+  boost::unordered_flat_map<std::string, Machine> machines_;
+  Machine none_;
 };
 
 }  // namespace replicate::impl

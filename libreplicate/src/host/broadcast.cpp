@@ -10,11 +10,11 @@ constexpr std::size_t kSlotsThatStayCached = 1U << 15U;
 
 // The place of a connection's first viewpoint on a Z-shaped curve, along which neighbours mostly follow each other.
 std::uint32_t place_on_map(const Interest& interest) {
-  if (interest.viewpoints.empty()) return 0;
-  const Viewpoint& viewpoint = *interest.viewpoints.front();
+  if (interest.viewpoints.all().empty()) return 0;
+  const Viewpoint& viewpoint = *interest.viewpoints.all().front();
   std::uint32_t place = 0;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    const float radii = std::clamp(viewpoint.at[axis] / std::max(viewpoint.radius, 1e-6F), -1e9F, 1e9F);
+    const double radii = std::clamp(viewpoint.at[axis] / std::max(viewpoint.radius, 1e-6F), -1e9, 1e9);
     const auto cell = static_cast<std::uint32_t>(static_cast<std::int32_t>(std::floor(radii)));
     for (std::uint32_t bit = 0; bit < 10; ++bit) place |= (cell >> bit & 1U) << (3 * bit + axis);
   }
@@ -25,14 +25,15 @@ std::uint32_t place_on_map(const Interest& interest) {
 void preload_lists(const Connection& connection) {
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   preload(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
-  preload(connection.interest.viewpoints.data());
+  preload(connection.view.awake().used_words().words().data());
+  preload(connection.interest.viewpoints.all().data());
 }
 
 void preload_view(Connection& connection) {
   constexpr std::size_t kMost = 256;
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   std::size_t lines = 0;
-  for (std::size_t i = 0; i < awake.size() && lines < kMost / 4; ++i) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(awake.size(), 64) && lines < kMost / 4; ++i) {
     // A bit for each four slots, which is a cache line of them.
     std::uint64_t word = awake[i] | awake[i] >> 2U;
     for (word = (word | word >> 1U) & 0x1111111111111111U; word != 0; word &= word - 1, ++lines) {
@@ -40,8 +41,8 @@ void preload_view(Connection& connection) {
     }
   }
   const Interest& interest = connection.interest;
-  preload(interest.fringe.data(), std::min(interest.fringe.size() * sizeof(Fringe), 8 * kCacheLine));
-  if (!interest.viewpoints.empty()) preload(interest.viewpoints.front().get());
+  preload(interest.fringe.data(), std::min(interest.fringe.size() * sizeof(Fringe), 12 * kCacheLine));
+  if (!interest.viewpoints.all().empty()) preload(interest.viewpoints.all().front().get());
   // About what will be settled, and what will take its place.
   Fifo<SentUpdate>& updates = connection.down.updates;
   const std::size_t some = std::min(updates.size() / 2, kMost);
@@ -113,11 +114,31 @@ void Broadcast::send(Time now) {
     if (turn.loaded) world.roster.notices().push_back({REP_WORLD_NOTICE_LOADED, turn.connection->id});
     if (turn.error) world.roster.end(*turn.connection, std::move(turn.error));
   }
+  if (++sends_ % kTicksBetweenTrims == 0) trim();
+}
+
+// Gives back the memory that a peak left in views and lists.
+void Broadcast::trim() {
+  largest_view_ = 0;
+  for (const Turn& turn : turns_) {
+    Connection& connection = *turn.connection;
+    connection.view.trim(connection.down.updates);
+    connection.down.updates.trim();
+    trim_scratch(connection.interest.recheck, connection.interest.fringe, connection.interest.viewpoints.changed(),
+                 connection.mail.effects);
+    trim_table(connection.interest.returning);
+    largest_view_ = std::max<std::size_t>(largest_view_, connection.view.size());
+  }
+  for (Worker& worker : workers_) {
+    worker.sender.trim(largest_view_);
+    trim_scratch(worker.relevance.watches, worker.relevance.children, worker.relevance.fringe);
+  }
 }
 
 void Broadcast::prepare(Connection& connection, Worker& worker) {
   worker.sender.settle(connection, now_);
-  world_->relevance.update(connection, world_->stamp, worker.watches);
+  world_->relevance.update(connection, world_->stamp, worker.relevance);
+  connection.down.awaited.forget_arrived(connection.view);
 }
 
 // Messages may take half of the budget before state does, and whatever state leaves after.
@@ -128,17 +149,23 @@ Error Broadcast::send_to(Connection& connection, Worker& worker) {
   std::size_t room = std::max<std::size_t>(connection.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.down.packets.congestion();
   if (!world.settings.config.fixed_budget) {
-    room = std::max(least, congestion.allow(room, world.settings.period * world.settings.send_interval, now_));
+    room = congestion.allow(room, least, world.settings.period * world.settings.send_interval, now_);
   }
+  // Effects wait for the next send, which is soon.
+  if (room == 0) {
+    ++connection.down.sends_skipped;
+    return {};
+  }
+  const rep_tick send = world.tick / world.settings.send_interval - connection.down.sends_skipped;
   const std::uint64_t sent_before = connection.bytes_out;
   // Where half would be too little for state to use, messages get all of every other send's.
-  const bool their_turn = world.tick / world.settings.send_interval % 2 == 0;
+  const bool their_turn = send % 2 == 0;
   std::size_t share = room >= 2 * least ? room / 2 : their_turn ? room : 0;
   if (their_turn && room >= Outbox::kLeastPiece) share = std::max(share, Outbox::kLeastPiece);
   // Saving up for a piece passes the budget of the tick that sends it, so it is only for when no turn would hold one.
   const std::size_t owed = connection.mail.unbudgeted;
   const bool tight = room < Outbox::kLeastPiece || (owed != 0 && share < owed + Outbox::kLeastPiece);
-  const bool events_first = world.tick / world.settings.send_interval % 4 < 2;
+  const bool events_first = send % 4 < 2;
   room -= Postbox::send(connection, share, tight, events_first);
   if (room >= least) {
     if (Error error = worker.sender.send(connection, now_, room)) return error;
@@ -149,7 +176,7 @@ Error Broadcast::send_to(Connection& connection, Worker& worker) {
 }
 
 void Broadcast::gather(Worker& worker) {
-  world_->relevance.apply(worker.watches);
+  world_->relevance.apply(worker.relevance);
   rep_host_stats& stats = world_->stats;
   stats.bytes_out += worker.tray.hand_over();
   for (const auto count : {&rep_host_stats::full_updates, &rep_host_stats::delta_updates, &rep_host_stats::removals,

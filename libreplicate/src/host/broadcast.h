@@ -22,7 +22,7 @@ class Broadcast {
 
     rep_host_stats stats{};
     StateSender sender;
-    WatchLog watches;
+    Relevance::Scratch relevance;
     Tray tray;
   };
 
@@ -39,11 +39,13 @@ class Broadcast {
   void prepare(Connection& connection, Worker& worker);
   Error send_to(Connection& connection, Worker& worker);
   void gather(Worker& worker);
+  void trim();
 
   rep_world* world_;
   std::deque<Worker> workers_;
   std::vector<Turn> turns_;                                     // In order of arrival.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> route_;  // A place on the map, and one in `turns_`.
+  std::uint32_t sends_ = 0;
   std::uint32_t sends_on_route_ = 0;
   std::size_t largest_view_ = 0;
   Time now_ = 0;

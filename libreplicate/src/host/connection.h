@@ -6,18 +6,21 @@
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <replicate/c/world.h>
 
 #include "base/fifo.h"
 #include "codec/pieces.h"
 #include "host/allowance.h"
-#include "host/grid.h"
+#include "host/backlog.h"
+#include "host/glimpses.h"
 #include "host/input_queue.h"
 #include "host/meter.h"
 #include "host/transfers.h"
 #include "host/tray.h"
 #include "host/view.h"
+#include "host/viewpoints.h"
 #include "link/journal.h"
 #include "link/link.h"
 #include "link/replay_window.h"
@@ -26,46 +29,72 @@
 
 namespace replicate::impl {
 
-struct Viewpoint {
-  rep_id follows = 0;       // An object, or 0 for a fixed place,
-  std::uint32_t index = 0;  // which the game names by this.
-  Position at{};
-  float radius = 0;
-  std::vector<Grid::Lens> lenses;  // One for each grid.
-};
+struct Team;
 
-// What the game said of one object for one connection.
+// What the game said of one object for one connection or team.
 struct Override {
   rep_visibility visibility = REP_VISIBILITY_AUTOMATIC;
   float priority = 1;
+
+  bool operator==(const Override&) const = default;
 };
 
-// An object that is near and not yet within a radius, and so is measured in every send. Most stand still, and for those
-// this copy saves a look far away in memory.
+// All of those for one connection or team. Scene changes them.
+struct Overrides {
+  struct Entry {
+    Override value;
+    std::uint32_t listed_at = 0;  // The place of this table in the object's list of them.
+  };
+
+  Override of(Index object) const {
+    const auto found = entries.find(object);
+    return found != entries.end() ? found->second.value : Override();
+  }
+
+  rep_team team = 0;  // 0 for a connection's.
+  boost::unordered_flat_map<Index, Entry> entries = {};
+};
+
+// An object that is near and not yet within a radius, and so is measured when it or a viewpoint moves. Most stand
+// still, and for those this copy saves a look far away in memory.
 struct Fringe {
   Index object = 0;
   float radius = 0;  // Its type's, or 0 for the viewpoint's.
   Position at{};
 };
 
-// An object with a history that was in view until lately.
-struct Glimpse {
-  rep_id id = 0;
-  Stamp entered = 0;
-  Stamp left = 0;
-};
-
 // What Relevance keeps for a connection.
 struct Interest {
-  bool introduced = false;  // Its view has been filled for the first time.
+  bool introduced = false;       // Its view has been filled for the first time.
+  bool fringe_is_stale = false;  // Viewpoints have moved since it was measured.
   rep_team team = 0;
-  std::vector<rep_id> owned;  // With 0 for those given up, until the step ends.
-  bool owned_has_gaps = false;
-  std::vector<std::unique_ptr<Viewpoint>> viewpoints;
-  boost::unordered_flat_map<Index, Override> overrides;
-  std::vector<Index> recheck;     // Objects whose relevance may have changed.
-  std::vector<Fringe> fringe;     // By rising object.
-  std::vector<Glimpse> glimpses;  // Oldest first.
+  Team* teammates = nullptr;    // Null without a team, and once the connection is retired.
+  std::uint32_t member_at = 0;  // Its place among them.
+  std::uint32_t owned_gaps = 0;
+  std::vector<rep_id> owned;  // With 0 for those given up, until the gaps are closed.
+  Viewpoints viewpoints;
+  std::vector<Index> recheck;  // Objects whose relevance may have changed.
+  std::vector<Fringe> fringe;  // By rising object.
+  // Objects that are relevant again, and enter when the client has confirmed their removal.
+  boost::unordered_flat_set<rep_id> returning;
+  Overrides overrides;
+  Glimpses glimpses;
+};
+
+// The objects that a connection's events are waiting for, in the order of those events.
+struct Awaited {
+  void add(rep_id id) {
+    if (listed.insert(id).second) ids.push_back(id);
+  }
+  void forget_arrived(const View& view) {
+    if (ids.empty()) return;
+    std::erase_if(ids, [&](rep_id id) { return !view.is_on_its_way(id) && listed.erase(id) != 0; });
+    trim(ids);
+    trim_table(listed);
+  }
+
+  std::vector<rep_id> ids;
+  boost::unordered_flat_set<rep_id> listed;
 };
 
 // What the state sender keeps for a connection.
@@ -75,6 +104,10 @@ struct Downlink {
   Fifo<SentPart> parts;
   Transfers transfers;
   bool contested = false;  // More was due than fitted, last time.
+  Stamp contested_since = 0;
+  std::unique_ptr<Backlog> backlog;  // While contested.
+  Awaited awaited;
+  std::uint32_t sends_skipped = 0;  // To keep within what the link carries.
   std::uint32_t sends_since_weighing = 0;
   float cut = 0;         // The debt at which the room ran out, last time,
   float margin = 0.05F;  // and by what share that may move in one send.
@@ -177,6 +210,8 @@ struct Connection {
   bool away = false;  // It has no link, since `heard_at`.
   bool knows_of_pause = false;
   rep_encoding encoding = REP_ENCODING_PACKED;
+  bool counted_by_address = false;
+  std::uint64_t arrival_order = 0;
   std::uint64_t join_order = 0;
   std::uint32_t budget = 0;
   Time heard_at = 0;

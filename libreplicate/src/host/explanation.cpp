@@ -127,7 +127,8 @@ std::string sentence(const rep_world& world, const Connection& connection, Index
   const Index subject = index_of(facts.decided_by);
   std::string who = "it";
   if (subject != object) {
-    who = fmt::format("it follows its {}, a {} that", world.scene[object].parent == subject ? "parent" : "ancestor",
+    who = fmt::format("it follows its {}, a {} that",
+                      world.scene.hierarchy().parent(object) == subject ? "parent" : "ancestor",
                       world.store.type(subject).name);
   }
   const char* lag = facts.relevant ? " It has yet to enter the view." : " It has yet to leave the view.";

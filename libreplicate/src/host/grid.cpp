@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/trim.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -9,11 +11,27 @@ constexpr float kSlack = 0.015F;
 // A little wider than the slack needs, for rounding.
 constexpr float kNear = 1.031F;
 constexpr float kFar = 1.069F;
-constexpr double kMostCellsForLens = 1024;
+// The kernels measure in floats. A squared distance that is within this share of a limit counts as on both sides of it,
+// so that rounding may add a report and never loses one.
+constexpr float kDoubt = 1e-4F;
+// An object that has come to rest is back at its anchor within about this many steps.
+constexpr std::size_t kStepsToSettle = 64;
 constexpr Position kNowhere{INFINITY, 0, 0};
-constexpr Position kUnused{NAN, 0, 0};
 
-float square(float value) { return value * value; }
+template <class Real>
+Real square(Real value) {
+  return value * value;
+}
+
+float scale_of(const Filing& filing) { return filing.cell->items[filing.item / kBlock].scales[filing.item % kBlock]; }
+
+void list_objects(const Cell& cell, const Box& box, std::vector<Index>& objects) {
+  if (!cell.overlaps(box)) return;
+  for (std::uint32_t item = 0; item < cell.item_count; ++item) objects.push_back(cell.object(item));
+  for (const auto& child : cell.children) {
+    if (child) list_objects(*child, box, objects);
+  }
+}
 
 }  // namespace
 
@@ -22,142 +40,192 @@ void Grid::Drifts::deliver() {
   reports.clear();
 }
 
-Grid::Coordinates Grid::locate(const Position& at, float offset) const {
-  Coordinates result{};
+// The power of two that is nearest to the size which measured fastest.
+double Grid::cell_size_for(float radius) const {
+  return std::ldexp(1.0, std::ilogb((flat_axis_ < 3 ? 0.75 : 1.1) * 1.41 * radius));
+}
+
+float Grid::cell_size() const {
+  if (radii_.empty()) return 64;
+  return static_cast<float>(cell_size_for(std::sqrt(radii_.begin()->first) * std::sqrt(radii_.rbegin()->first)));
+}
+
+Box Grid::reach_of(const Position& at, float radius) const {
+  Box box{at, at};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (axis == flat_axis_) continue;
-    const double cells = std::clamp((static_cast<double>(at[axis]) + offset) / cell_size_, -0x1p30, 0x1p30);
-    result[axis] = static_cast<std::int32_t>(static_cast<std::int64_t>(cells + 0x1p30) - (1 << 30));
+    box.low[axis] -= (kFar + kDoubt) * radius;
+    box.high[axis] += (kFar + kDoubt) * radius;
   }
-  return result;
+  return box;
 }
 
-Grid::Cell& Grid::cell_at(const Coordinates& coordinates) {
-  Cell*& cell = cells_[coordinates];
-  if (cell != nullptr) return *cell;
-  if (spare_.empty()) spare_.push_back(&storage_.emplace_back());
-  cell = spare_.back();
-  spare_.pop_back();
-  cell->coordinates = coordinates;
-  return *cell;
+Box Grid::span_of(const Position& at, float radius) const {
+  const double size = cell_size_for(radius);
+  Box box = reach_of(at, radius);
+  for (Position* corner : {&box.low, &box.high}) {
+    for (double& coordinate : *corner) coordinate = std::floor(coordinate / size) * size;
+  }
+  return box;
 }
 
-void Grid::release_if_empty(Cell& cell) {
-  if (cell.item_count != 0 || !cell.lenses.empty() || &cell == &wide_) return;
-  cells_.erase(cell.coordinates);
-  spare_.push_back(&cell);
+void Grid::report(const Filing& filing, Index object, const Position& from, const Position& to, Drifts& drifts) const {
+  const float scale = scale_of(filing);
+  for (const Cell* cell = filing.cell; cell != nullptr; cell = cell->parent) {
+    if (!cell->lenses.empty()) {
+      const Stride stride{cell->offset(from), cell->offset(to), scale * (1 - kDoubt), scale * (1 + kDoubt)};
+      kernels_->cross_lenses(cell->lens_blocks, stride, drifts.places);
+      for (const std::uint32_t place : drifts.places) drifts.reports.emplace_back(cell->lenses[place]->report_, object);
+      drifts.places.clear();
+    }
+    if (cell->size >= largest_cell_) return;
+  }
 }
 
-void Grid::file(Index object, const Position& at, Cell& cell) {
-  const std::uint32_t item = cell.item_count++;
-  (*filings_)[object] = {at, item, &cell};
-  if (item % kBlock == 0) cell.items.emplace_back();
-  cell.items.back().at.set(item % kBlock, at);
-  cell.items.back().objects[item % kBlock] = object;
+void Grid::insert(Index object, float scale) {
+  Filing& filing = (*filings_)[object];
+  filing.anchor = filing.at;
+  tree_.insert(object, scale);
+  announce(object);
 }
 
-void Grid::report(const Cell& cell, Index object, const Position& from, const Position& to, Drifts& drifts) const {
-  if (cell.lenses.empty()) return;
-  kernels_->cross_lenses(cell.lens_blocks, from, to, drifts.places);
-  for (const std::uint32_t place : drifts.places) drifts.reports.emplace_back(cell.lenses[place]->report_, object);
-  drifts.places.clear();
-}
-
-void Grid::insert(Index object, const Position& at) {
-  Cell& cell = cell_at(locate(at));
-  file(object, at, cell);
-  report(cell, object, kNowhere, at, drifts_);
-  report(wide_, object, kNowhere, at, drifts_);
+void Grid::announce(Index object) {
+  const Filing& filing = (*filings_)[object];
+  report(filing, object, kNowhere, filing.anchor, drifts_);
   drifts_.deliver();
 }
 
 void Grid::erase(Index object) {
-  Filing& filing = (*filings_)[object];
-  Cell& cell = *std::exchange(filing.cell, nullptr);
-  const std::size_t lane = --cell.item_count % kBlock;
-  ItemBlock& last = cell.items.back();
-  ItemBlock& hole = cell.items[filing.item / kBlock];
-  hole.at.set(filing.item % kBlock, last.at.get(lane));
-  hole.objects[filing.item % kBlock] = last.objects[lane];
-  (*filings_)[last.objects[lane]].item = filing.item;
-  last.at.set(lane, kUnused);
-  if (lane == 0) cell.items.pop_back();
-  release_if_empty(cell);
+  forget_adrift((*filings_)[object]);
+  tree_.erase(object);
 }
 
-bool Grid::drift(Index object, const Position& at, Drifts& drifts) {
+bool Grid::drift(Index object, Drifts& drifts) {
   Filing& filing = (*filings_)[object];
-  if (locate(at) != filing.cell->coordinates) return false;
-  report(*filing.cell, object, filing.anchor, at, drifts);
-  report(wide_, object, filing.anchor, at, drifts);
-  filing.anchor = at;
-  filing.cell->items[filing.item / kBlock].at.set(filing.item % kBlock, at);
+  if (!filing.cell->contains(filing.at)) return false;
+  report(filing, object, filing.anchor, filing.at, drifts);
+  filing.anchor = filing.at;
+  filing.cell->items[filing.item / kBlock].at.set(filing.item % kBlock, filing.cell->offset(filing.at));
   return true;
 }
 
-void Grid::refile(Index object, const Position& at) {
-  const Filing& filing = (*filings_)[object];
-  const Position before = filing.anchor;
-  report(*filing.cell, object, before, at, drifts_);
-  report(wide_, object, before, at, drifts_);
-  erase(object);
-  file(object, at, cell_at(locate(at)));
-  report(*filing.cell, object, before, at, drifts_);
+void Grid::refile(Index object) {
+  Filing& filing = (*filings_)[object];
+  const Position before = std::exchange(filing.anchor, filing.at);
+  const float scale = scale_of(filing);
+  report(filing, object, before, filing.at, drifts_);
+  tree_.erase(object);
+  tree_.insert(object, scale);
+  report(filing, object, before, filing.at, drifts_);
   drifts_.deliver();
+}
+
+void Grid::catch_up(Index object) {
+  if (!drift(object, drifts_)) refile(object);
+  drifts_.deliver();
+}
+
+void Grid::note_adrift(Index object) {
+  (*filings_)[object].adrift_at = static_cast<std::uint32_t>(adrift_.size());
+  adrift_.push_back(object);
+}
+
+void Grid::forget_adrift(Filing& filing) {
+  if (filing.adrift_at == Filing::kAtAnchor) return;
+  (*filings_)[adrift_.back()].adrift_at = filing.adrift_at;
+  adrift_[std::exchange(filing.adrift_at, Filing::kAtAnchor)] = adrift_.back();
+  adrift_.pop_back();
+  trim(adrift_);
+}
+
+// A smaller radius needs a smaller slack, and then every object that is off its anchor must be looked at. So objects at
+// rest are brought back to theirs, a few in each step, and the cost follows those that move and not the world.
+void Grid::end_step(const BitSet& edited) {
+  if (!radii_.empty()) {
+    const double slack_squared = square<double>(kSlack * least_share_ * radii_.begin()->first);
+    const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
+    for (std::size_t i = 0; shrank && i < adrift_.size(); ++i) {
+      if (has_strayed((*filings_)[adrift_[i]])) catch_up(adrift_[i]);
+    }
+  }
+  for (std::size_t left = std::min(adrift_.size(), adrift_.size() / kStepsToSettle + 64); left != 0; --left) {
+    if (next_adrift_ >= adrift_.size()) next_adrift_ = 0;
+    const Index object = adrift_[next_adrift_];
+    if (edited.test(object)) {
+      ++next_adrift_;
+      continue;
+    }
+    catch_up(object);
+    forget_adrift((*filings_)[object]);
+  }
+  trim_scratch(drifts_.reports);
+}
+
+void Grid::find_objects(Box box, std::vector<Index>& objects) const {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box.low[axis] -= std::sqrt(slack_squared_);
+    box.high[axis] += std::sqrt(slack_squared_);
+  }
+  list_objects(tree_.root(), box, objects);
 }
 
 void Grid::copy_lens(const Lens& lens, Cell& cell, std::uint32_t place) {
   LensBlock& block = cell.lens_blocks[place / kBlock];
-  block.at.set(place % kBlock, lens.anchor_);
+  block.at.set(place % kBlock, cell.offset(lens.anchor_));
   block.near_squared[place % kBlock] = lens.zones_.near_squared;
   block.far_squared[place % kBlock] = lens.zones_.far_squared;
 }
 
-void Grid::subscribe(Lens& lens) {
-  const auto join = [&](Cell& cell) {
-    const auto place = static_cast<std::uint32_t>(cell.lenses.size());
-    cell.lenses.push_back(&lens);
-    if (place % kBlock == 0) cell.lens_blocks.emplace_back();
-    copy_lens(lens, cell, place);
-    lens.cells_.emplace_back(&cell, place);
-  };
-  lens.low_ = locate(lens.anchor_, -kFar * lens.radius_);
-  lens.high_ = locate(lens.anchor_, kFar * lens.radius_);
-  double count = 1;
-  for (std::size_t axis = 0; axis < 3; ++axis) count *= 1.0 + lens.high_[axis] - lens.low_[axis];
-  if (count > kMostCellsForLens) return join(wide_);
-  for (std::int32_t z = lens.low_[2]; z <= lens.high_[2]; ++z) {
-    for (std::int32_t y = lens.low_[1]; y <= lens.high_[1]; ++y) {
-      for (std::int32_t x = lens.low_[0]; x <= lens.high_[0]; ++x) join(cell_at({x, y, z}));
-    }
+void Grid::leave(Cell& cell, std::uint32_t place) {
+  Lens& last = *cell.lenses.back();
+  cell.lenses[place] = &last;
+  copy_lens(last, cell, place);
+  std::ranges::find(last.cells_, &cell, &std::pair<Cell*, std::uint32_t>::first)->second = place;
+  cell.lenses.pop_back();
+  cell.lens_blocks.back().at.set(cell.lenses.size() % kBlock, Points().get(0));
+  if (cell.lenses.size() % kBlock == 0) cell.lens_blocks.pop_back();
+  trim(cell.lenses);
+  trim(cell.lens_blocks);
+  if (cell.lenses.empty()) tree_.collapse(cell);
+}
+
+// Only a cell that lies partly between `inner` and `outer` from the lens's new place can hold an object that crosses.
+void Grid::sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const {
+  double least = 0;
+  double most = 0;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axis == flat_axis_) continue;
+    const double to_middle = std::abs(move.to[axis] - cell.low[axis] - cell.size / 2);
+    least += square(std::max(to_middle - cell.size / 2, 0.0));
+    most += square(to_middle + cell.size / 2);
+  }
+  if (least > square(outer) || most < square(inner)) return;
+  if (!cell.split) {
+    const Sweep sweep{cell.offset(move.from), cell.offset(move.to), move.old_zones, move.zones};
+    return kernels_->cross_items(cell.items, sweep, report);
+  }
+  for (const auto& child : cell.children) {
+    if (child) sweep(*child, move, inner, outer, report);
   }
 }
 
-void Grid::unsubscribe(Lens& lens) {
-  for (const auto& [cell, place] : lens.cells_) {
-    Lens& last = *cell->lenses.back();
-    cell->lenses[place] = &last;
-    copy_lens(last, *cell, place);
-    std::ranges::find(last.cells_, cell, &std::pair<Cell*, std::uint32_t>::first)->second = place;
-    cell->lenses.pop_back();
-    cell->lens_blocks.back().at.set(cell->lenses.size() % kBlock, kUnused);
-    if (cell->lenses.size() % kBlock == 0) cell->lens_blocks.pop_back();
-    release_if_empty(*cell);
-  }
-  lens.cells_.clear();
-}
-
-void Grid::sweep(const Lens& lens, const Sweep& sweep) const {
-  if (!lens.cells_.empty() && lens.cells_.front().first == &wide_) {
-    for (const Cell& cell : storage_) kernels_->cross_items(cell.items, sweep, *lens.report_);
-    return;
-  }
+void Grid::sweep(const Lens& lens, const Move& move) const {
+  const auto& [from, to, was, is] = move;
+  const double step = std::sqrt(distance_squared(from, to));
+  const double least = std::sqrt(std::max(std::min(was.near_squared, is.near_squared), 0.0F));
+  const double most = std::sqrt(std::max({was.far_squared, is.far_squared, is.near_squared}));
+  const double inner = std::max(least * least_share_ * (1 - kDoubt) - step, 0.0);
+  const double outer = most * (1 + kDoubt) + step;
+  const Move doubted{from,
+                     to,
+                     {was.near_squared * (1 - kDoubt), was.far_squared * (1 + kDoubt)},
+                     {is.near_squared * (1 + kDoubt), is.far_squared * (1 - kDoubt)}};
   for (const auto& [cell, place] : lens.cells_) preload(cell->items.data(), 2 * sizeof(ItemBlock));
-  for (const auto& [cell, place] : lens.cells_) kernels_->cross_items(cell->items, sweep, *lens.report_);
+  for (const auto& [cell, place] : lens.cells_) sweep(*cell, doubted, inner, outer, *lens.report_);
 }
 
-Sweep Grid::aim(Lens& lens, const Position& at, float radius) {
-  const Sweep move{lens.anchor_, at, lens.zones_, {square(kNear * radius), square(kFar * radius)}};
+Grid::Move Grid::aim(Lens& lens, const Position& at, float radius) {
+  const Move move{lens.anchor_, at, lens.zones_, {square(kNear * radius), square(kFar * radius)}};
   lens.anchor_ = at;
   lens.radius_ = radius;
   lens.zones_ = move.zones;
@@ -166,73 +234,64 @@ Sweep Grid::aim(Lens& lens, const Position& at, float radius) {
 
 bool Grid::glide(Lens& lens, const Position& at, float radius) {
   if (radius != lens.radius_) return false;
-  if (distance_squared(at, lens.anchor_) <= square(kSlack * radius)) return true;
-  if (lens.low_ != locate(at, -kFar * radius) || lens.high_ != locate(at, kFar * radius)) return false;
+  if (distance_squared(at, lens.anchor_) <= square(kSlack * least_share_ * radius)) return true;
+  const Box span = span_of(at, radius);
+  if (span.low != lens.span_.low || span.high != lens.span_.high) return false;
   sweep(lens, aim(lens, at, radius));
   for (const auto& [cell, place] : lens.cells_) copy_lens(lens, *cell, place);
   return true;
 }
 
-void Grid::place(Lens& lens, const Position& at, float radius, std::vector<Index>& report) {
+void Grid::place(Lens& lens, const Viewpoint& viewpoint, const Position& at, float radius, std::vector<Index>& report) {
   if (glide(lens, at, radius)) return;
-  if (lens.radius_ == 0) lenses_.push_back(&lens);
-  radii_changed_ = radii_changed_ || radius != lens.radius_;
+  // Offsets in a large cell are too coarse for a much smaller radius, so a lens never has cells of two sizes.
+  if (lens.radius_ != 0 && cell_size_for(radius) != cell_size_for(lens.radius_)) remove(lens);
+  if (lens.radius_ == 0) lens.anchor_ = at;
+  if (radius != lens.radius_) {
+    count_radius(radius, 1);
+    if (lens.radius_ != 0) count_radius(lens.radius_, -1);
+  }
+  lens.viewpoint_ = &viewpoint;
   lens.report_ = &report;
-  const Sweep move = aim(lens, at, radius);
+  lens.span_ = span_of(at, radius);
+  const Move move = aim(lens, at, radius);
+
+  const Box reach = reach_of(at, radius);
+  covered_.clear();
+  tree_.cover(reach, cell_size_for(radius), covered_);
+  for (Cell* cell : covered_) {
+    if (std::ranges::count(lens.cells_, cell, &std::pair<Cell*, std::uint32_t>::first) != 0) continue;
+    lens.cells_.emplace_back(cell, static_cast<std::uint32_t>(cell->lenses.size()));
+    if (cell->lenses.size() % kBlock == 0) cell->lens_blocks.emplace_back();
+    cell->lenses.push_back(&lens);
+  }
   sweep(lens, move);
-  unsubscribe(lens);
-  subscribe(lens);
-  sweep(lens, move);
+  for (std::size_t i = lens.cells_.size(); i-- != 0;) {
+    const auto [cell, place] = lens.cells_[i];
+    copy_lens(lens, *cell, place);
+    if (cell->overlaps(reach)) continue;
+    leave(*cell, place);
+    lens.cells_.erase(lens.cells_.begin() + static_cast<std::ptrdiff_t>(i));
+  }
 }
 
 void Grid::remove(Lens& lens) {
   if (lens.radius_ == 0) return;
   sweep(lens, {lens.anchor_, lens.anchor_, lens.zones_, {}});
-  unsubscribe(lens);
-  *std::ranges::find(lenses_, &lens) = lenses_.back();
-  lenses_.pop_back();
+  for (; !lens.cells_.empty(); lens.cells_.pop_back()) leave(*lens.cells_.back().first, lens.cells_.back().second);
+  count_radius(lens.radius_, -1);
   lens = {};
-  radii_changed_ = true;
 }
 
-void Grid::tune(const std::vector<Position>& positions) {
-  if (!std::exchange(radii_changed_, false) || lenses_.empty()) return;
-  float least = lenses_.front()->radius_;
-  double log_sum = 0;
-  for (const Lens* lens : lenses_) {
-    least = std::min(least, lens->radius_);
-    log_sum += std::log(lens->radius_);
-  }
-  const auto typical = static_cast<float>(std::exp(log_sum / static_cast<double>(lenses_.size())));
-  const float cell_size = flat_axis_ < 3 ? 0.75F * typical : 1.1F * typical;
-  if (least >= least_radius_ && least < 4 * least_radius_ && cell_size < 2 * cell_size_ && 2 * cell_size > cell_size_) {
-    return;
-  }
-  // With room to spare, so that a radius which shrinks smoothly does not rebuild in every tick.
-  least_radius_ = least < least_radius_ ? 0.7F * least : least;
-  slack_squared_ = square(kSlack * least_radius_);
-  cell_size_ = cell_size;
-  rebuild(positions);
+void Grid::count_radius(float radius, int change) {
+  if ((radii_[radius] += change) == 0) radii_.erase(radius);
+  largest_cell_ = radii_.empty() ? 0 : cell_size_for(radii_.rbegin()->first);
 }
 
-void Grid::rebuild(const std::vector<Position>& positions) {
-  std::vector<Index> objects;
-  for (const Cell& cell : storage_) {
-    for (std::uint32_t i = 0; i < cell.item_count; ++i) objects.push_back(cell.items[i / kBlock].objects[i % kBlock]);
-  }
-  for (Lens* lens : lenses_) unsubscribe(*lens);
-  cells_.clear();
-  spare_.clear();
-  storage_.clear();
-  for (const Index object : objects) {
-    const Position anchor = (*filings_)[object].anchor;
-    file(object, anchor, cell_at(locate(anchor)));
-  }
-  for (Lens* lens : lenses_) subscribe(*lens);
-  // The slack may have shrunk.
-  for (const Index object : objects) {
-    if (has_strayed(object, positions[object])) refile(object, positions[object]);
-  }
+void Grid::report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const {
+  const float slack = kSlack * lens.radius_;
+  const float was_within = old_radius > slack ? square(old_radius - slack) : -1;
+  sweep(lens, {from, to, {was_within, -1}, {square(lens.radius_ + slack), 0}});
 }
 
 }  // namespace replicate::impl

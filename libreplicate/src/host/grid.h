@@ -1,56 +1,54 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
-#include "base/machine.h"
-#include "host/kernels.h"
+#include "base/bit_set.h"
+#include "host/octree.h"
 
 namespace replicate::impl {
 
-// A hashed grid that reports when an object may have come into a viewpoint's range, or has surely gone out of it.
+struct Viewpoint;
+
+// A viewpoint's place in one grid. It must not move in memory while placed.
+class Lens {
+ public:
+  float radius() const { return radius_; }
+  const Viewpoint& viewpoint() const { return *viewpoint_; }
+  bool reports_to(const std::vector<Index>& report) const { return report_ == &report; }
+  // For an object's anchor, and the factor on its squared distances.
+  bool is_near(const Position& anchor, float scale) const {
+    return distance_squared(anchor, anchor_) * scale <= zones_.near_squared;
+  }
+  bool is_far(const Position& anchor, float scale) const {
+    return distance_squared(anchor, anchor_) * scale > zones_.far_squared;
+  }
+
+ private:
+  friend class Grid;
+  Position anchor_{};
+  float radius_ = 0;  // 0 while not placed.
+  Zones zones_;
+  std::vector<Index>* report_ = nullptr;
+  const Viewpoint* viewpoint_ = nullptr;
+  Box span_;                                            // The corners of its first and last cells.
+  std::vector<std::pair<Cell*, std::uint32_t>> cells_;  // With its place in each.
+};
+
+// A grid that reports when an object may have come into a viewpoint's range, or has surely gone out of it.
 //
 // Objects and viewpoints are filed at an anchor, which catches up only when they have strayed 1.5% of a radius from it.
 // So the distance between anchors is within 3% of a radius of the true one, and it changes rarely: what stays put or
 // moves a little costs nothing. By that distance an object is near (within 1.03 radii, as all are that are truly within
 // one), far (beyond 1.07, as all are that are truly beyond 1.1), or neither.
+//
+// The cells are those of an octree, and each lens is listed in a few that suit its own radius. An object that is seen
+// from less than the lens's radius has a scale above 1, which multiplies its squared distances.
 class Grid {
-  struct Cell;
-  using Coordinates = std::array<std::int32_t, 3>;
-
  public:
   // In radii of true distance.
   static constexpr float kSurelyNotNear = 1.062F;
-
-  // An object's place in the grid, which the caller keeps for it in one array for all grids.
-  struct Filing {
-    Position anchor{};
-    std::uint32_t item = 0;
-    Cell* cell = nullptr;
-  };
-
-  // A viewpoint's place in the grid. It must not move in memory while placed.
-  class Lens {
-   public:
-    float radius() const { return radius_; }
-    bool is_near(const Position& anchor) const { return distance_squared(anchor, anchor_) <= zones_.near_squared; }
-    bool is_far(const Position& anchor) const { return distance_squared(anchor, anchor_) > zones_.far_squared; }
-
-   private:
-    friend class Grid;
-    Position anchor_{};
-    float radius_ = 0;  // 0 while not placed.
-    Zones zones_;
-    std::vector<Index>* report_ = nullptr;
-    Coordinates low_{};
-    Coordinates high_{};
-    // Its cells, with its place in each. One that covers too many to be listed in each is in `wide_` alone.
-    std::vector<std::pair<Cell*, std::uint32_t>> cells_;
-  };
 
   // What one worker's calls of `drift` leave to be done.
   struct Drifts {
@@ -60,70 +58,85 @@ class Grid {
     void deliver();
   };
 
-  // `flat_axis` is the one along which nothing has extent, or 3.
-  Grid(std::vector<Filing>& filings, std::size_t flat_axis, const Kernels& kernels)
-      : filings_(&filings), flat_axis_(flat_axis), kernels_(&kernels) {}
+  // `flat_axis` is the one along which nothing has extent, or 3. No object is seen from less than `least_share` of a
+  // lens's radius.
+  Grid(Filings& filings, std::size_t flat_axis, float least_share, const Kernels& kernels)
+      : filings_(&filings), flat_axis_(flat_axis), least_share_(least_share), kernels_(&kernels), tree_(filings) {}
 
-  void insert(Index object, const Position& at);
+  // These take the object's position from its filing.
+  void insert(Index object, float scale);
   void erase(Index object);
-  bool has_strayed(Index object, const Position& at) const {
-    return distance_squared(at, (*filings_)[object].anchor) > slack_squared_;
-  }
+  bool has_strayed(const Filing& filing) const { return distance_squared(filing.at, filing.anchor) > slack_squared_; }
   // Catches up with an object that has strayed. Workers may do so at once, for different objects. False, doing nothing,
   // if it has left its cell and so needs `refile`.
-  bool drift(Index object, const Position& at, Drifts& drifts);
-  void refile(Index object, const Position& at);
+  bool drift(Index object, Drifts& drifts);
+  void refile(Index object);
+  // Call for an object that has moved and is not yet listed as adrift.
+  void note_adrift(Index object);
+  // Reports the object to every lens that has it near.
+  void announce(Index object);
   // Hints for `drift`, in this order.
-  static void preload_cell(const Filing& filing) { preload(filing.cell, sizeof(Cell)); }
+  static void preload_cell(const Filing& filing) { preload(filing.cell, offsetof(Cell, children)); }
   static void preload_blocks(const Filing& filing) {
     preload(filing.cell->lens_blocks.data(), sizeof(LensBlock));
-    preload(&filing.cell->items[filing.item / kBlock], sizeof(Points));
+    preload(&filing.cell->items[filing.item / kBlock], offsetof(ItemBlock, objects));
   }
 
   // Objects that become near or far for this lens are appended to `report`, now and from now on.
-  void place(Lens& lens, const Position& at, float radius, std::vector<Index>& report);
+  void place(Lens& lens, const Viewpoint& viewpoint, const Position& at, float radius, std::vector<Index>& report);
   // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
   bool glide(Lens& lens, const Position& at, float radius);
   void remove(Lens& lens);
+  // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
+  void report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const;
+  // Suits the slack to the lenses' radii. Call after placing lenses, with the objects that were edited lately.
+  void end_step(const BitSet& edited);
 
-  float cell_size() const { return cell_size_; }
-  // Suits the cells and the slack to the lenses' radii, if those have changed much. Call after placing lenses.
-  void tune(const std::vector<Position>& positions);
+  // Calls visit(lenses) for each cell at this position. Every lens that is not far from it is in just one of them.
+  template <class Visit>
+  void for_lenses_at(const Position& at, Visit visit) const {
+    const Cell* cell = tree_.root().contains(at) ? &tree_.root() : nullptr;
+    for (; cell != nullptr; cell = cell->children[cell->octant(at)].get()) visit(cell->lenses);
+  }
+  // Appends the objects that may be within the box.
+  void find_objects(Box box, std::vector<Index>& objects) const;
+  // That of a lens of middling radius.
+  float cell_size() const;
 
  private:
-  struct Cell {
-    Coordinates coordinates{};
-    std::uint32_t item_count = 0;
-    std::vector<ItemBlock> items;
-    std::vector<LensBlock> lens_blocks;
-    std::vector<Lens*> lenses;
+  // A lens as it was and as it is.
+  struct Move {
+    Position from;
+    Position to;
+    Zones old_zones;
+    Zones zones;
   };
 
-  Coordinates locate(const Position& at, float offset = 0) const;
-  Cell& cell_at(const Coordinates& coordinates);
-  void release_if_empty(Cell& cell);
-  void file(Index object, const Position& at, Cell& cell);
-  void report(const Cell& cell, Index object, const Position& from, const Position& to, Drifts& drifts) const;
+  double cell_size_for(float radius) const;
+  Box reach_of(const Position& at, float radius) const;
+  Box span_of(const Position& at, float radius) const;
+  void report(const Filing& filing, Index object, const Position& from, const Position& to, Drifts& drifts) const;
+  void catch_up(Index object);
+  void forget_adrift(Filing& filing);
   static void copy_lens(const Lens& lens, Cell& cell, std::uint32_t place);
-  void subscribe(Lens& lens);
-  void unsubscribe(Lens& lens);
-  void sweep(const Lens& lens, const Sweep& sweep) const;
-  static Sweep aim(Lens& lens, const Position& at, float radius);
-  void rebuild(const std::vector<Position>& positions);
+  void leave(Cell& cell, std::uint32_t place);
+  void sweep(const Lens& lens, const Move& move) const;
+  void sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const;
+  static Move aim(Lens& lens, const Position& at, float radius);
+  void count_radius(float radius, int change);
 
-  std::vector<Filing>* filings_;
+  Filings* filings_;
   std::size_t flat_axis_;
+  float least_share_;
   const Kernels* kernels_;
-  float cell_size_ = 64;
-  float least_radius_ = 0;  // That the slack is fit for; 0 before there is a lens.
-  float slack_squared_ = 1;
-  bool radii_changed_ = false;
-  boost::unordered_flat_map<Coordinates, Cell*> cells_;
-  std::deque<Cell> storage_;
-  std::vector<Cell*> spare_;
-  std::vector<Lens*> lenses_;
-  Cell wide_;
+  double slack_squared_ = 1;
+  double largest_cell_ = 0;  // No larger one has a lens, unless it is a leaf.
+  Octree tree_;
+  std::map<float, int> radii_;  // How many lenses have each.
+  std::vector<Index> adrift_;
+  std::size_t next_adrift_ = 0;
   Drifts drifts_;
+  std::vector<Cell*> covered_;  // Scratch.
 };
 
 }  // namespace replicate::impl

@@ -6,6 +6,7 @@
 #include <boost/circular_buffer.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "base/trim.h"
 #include "host/store.h"
 
 namespace replicate::impl {
@@ -19,7 +20,10 @@ class History {
 
   // For the end of a step in which the object was spawned or changed.
   void note(Index object, rep_tick tick, bool teleported);
-  void forget(Index object) { pasts_.erase(object); }
+  void forget(Index object) {
+    pasts_.erase(object);
+    trim_table(pasts_);
+  }
 
   // Takes back the copies that were made for another message, so that their number does not grow with a client's.
   void serve(Message message) {

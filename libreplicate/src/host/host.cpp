@@ -214,7 +214,7 @@ bool rep_host::closed() const {
 
 rep_host_stats rep_host::stats() const {
   rep_host_stats totals = world.stats;
-  totals.connections = static_cast<std::uint32_t>(rep_world_connections(&world, nullptr, 0));
+  totals.connections = world.roster.playing();
   totals.objects = world.store.count();
   totals.corrected_values = world.corrections.count();
   LinkCounts counts;

@@ -41,7 +41,21 @@ class ItemList {
   std::size_t count_ = 0;
 };
 
-bool is_in_box(const rep_box& box, const Position& at) {
+Offset rounded(const Position& at) {
+  return {static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])};
+}
+
+// With all the positions that round into it.
+Box widened(const rep_box& box) {
+  Box wide;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    wide.low[axis] = std::nextafter(box.low[axis], -INFINITY);
+    wide.high[axis] = std::nextafter(box.high[axis], INFINITY);
+  }
+  return wide;
+}
+
+bool is_in_box(const rep_box& box, const Offset& at) {
   return at[0] >= box.low[0] && at[0] <= box.high[0] && at[1] >= box.low[1] && at[1] <= box.high[1] &&
          at[2] >= box.low[2] && at[2] <= box.high[2];
 }
@@ -69,15 +83,24 @@ float rep_inspect_cell_size(const rep_world* world, rep_type type) noexcept {
 
 size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_map_item* out, size_t capacity,
                            size_t item_size) noexcept {
-  static constexpr Position kNowhere{NAN, NAN, NAN};
   ItemList list(out, capacity, item_size);
   const Store& store = world->store;
-  for (Index object = 0; object < store.capacity(); ++object) {
-    if (!store.alive(object) || !store.committed(object)) continue;
+  const auto add = [&](Index object) {
+    if (!store.alive(object) || !store.committed(object)) return;
     const Position* placed = world->space.position(object);
-    const Position& at = placed != nullptr ? *placed : kNowhere;
+    const Offset at = placed != nullptr ? rounded(*placed) : Offset{NAN, NAN, NAN};
     if (within == nullptr || is_in_box(*within, at))
       list.add({store.id(object), store.key(object), {at[0], at[1], at[2]}});
+  };
+  if (within != nullptr) {
+    std::vector<Index> objects;
+    world->space.find_objects(widened(*within), objects);
+    std::ranges::for_each(objects, add);
+  } else if (store.extent() <= 4 * store.count()) {
+    // In order of index it reads memory straight through.
+    for (Index object = 0; object < store.extent(); ++object) add(object);
+  } else {
+    for (std::size_t type = 0; type < store.type_count(); ++type) std::ranges::for_each(store.members(type), add);
   }
   return list.count();
 }
@@ -87,11 +110,10 @@ size_t rep_inspect_viewpoints(const rep_world* world, rep_connection connection,
   ItemList list(out, capacity, item_size);
   const Connection* found = world->roster.find(connection);
   if (found == nullptr) return 0;
-  for (const auto& viewpoint : found->interest.viewpoints) {
+  for (const auto& viewpoint : found->interest.viewpoints.all()) {
     // One that follows an object has no place until a step has ended.
-    if (viewpoint->radius == 0 || (viewpoint->follows != 0 && viewpoint->lenses.empty() && world->space.has_grids()))
-      continue;
-    const Position at = world->space.project(viewpoint->at);
+    if (viewpoint->radius == 0 || (viewpoint->follows != 0 && viewpoint->placed_radius == 0)) continue;
+    const Offset at = rounded(viewpoint->at);
     list.add({viewpoint->follows, viewpoint->index, {at[0], at[1], at[2]}, viewpoint->radius});
   }
   return list.count();
@@ -118,16 +140,23 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   ours.encoding = found->encoding;
   ours.full_budget = found->budget;
   ours.contested = found->down.contested;
+  // Objects that the game has destroyed leave the owner's list only when the step ends.
   ours.owned = static_cast<std::uint32_t>(
-      std::ranges::count_if(found->interest.owned, [&](rep_id id) { return world->store.find(id) != kNoIndex; }));
+      found->interest.owned.size() - found->interest.owned_gaps -
+      static_cast<std::size_t>(std::ranges::count(world->store.destroyed(), found,
+                                                  [&](Index object) { return world->scene[object].owner; })));
   const View& view = found->view;
-  for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    // One that sleeps has nothing to send, unless a transfer is sending it.
-    if (!is_seen(view, slot) || !(view.awake().test(slot) || view[slot].has(Slot::kHeld))) continue;
-    const std::uint32_t ticks = staleness(*world, *found, slot);
+  const auto count = [&](SlotIndex slot) {
+    const std::uint32_t ticks = is_seen(view, slot) ? staleness(*world, *found, slot) : 0;
     ours.stale += ticks != 0 ? 1 : 0;
     ours.most_staleness = std::max(ours.most_staleness, ticks);
-  }
+  };
+  view.awake().for_each(count);
+  view.deferred().for_each(count);
+  // One that sleeps has nothing to send, unless a transfer is sending it.
+  found->down.transfers.for_each_slot([&](SlotIndex slot) {
+    if (!view.awake().test(slot) && !view.deferred().test(slot)) count(slot);
+  });
   write_sized(details, ours);
   return true;
 }

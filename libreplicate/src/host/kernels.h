@@ -12,12 +12,15 @@
 
 namespace replicate::impl {
 
-using Position = std::array<float, 3>;
+using Position = std::array<double, 3>;
+// A position relative to the corner of a cell. Floats are precise enough for that, however far out the cell lies.
+using Offset = std::array<float, 3>;
 
-inline float distance_squared(const Position& a, const Position& b) {
-  const float x = a[0] - b[0];
-  const float y = a[1] - b[1];
-  const float z = a[2] - b[2];
+template <class Real>
+Real distance_squared(const std::array<Real, 3>& a, const std::array<Real, 3>& b) {
+  const Real x = a[0] - b[0];
+  const Real y = a[1] - b[1];
+  const Real z = a[2] - b[2];
   return x * x + y * y + z * z;
 }
 
@@ -33,8 +36,8 @@ constexpr std::size_t kBlock = 8;
 struct Points {
   Points() { axes[0].fill(NAN); }
 
-  Position get(std::size_t lane) const { return {axes[0][lane], axes[1][lane], axes[2][lane]}; }
-  void set(std::size_t lane, const Position& at) {
+  Offset get(std::size_t lane) const { return {axes[0][lane], axes[1][lane], axes[2][lane]}; }
+  void set(std::size_t lane, const Offset& at) {
     for (std::size_t axis = 0; axis < 3; ++axis) axes[axis][lane] = at[axis];
   }
 
@@ -43,6 +46,7 @@ struct Points {
 
 struct ItemBlock {
   Points at;
+  std::array<float, kBlock> scales{};  // Each multiplies the object's squared distances.
   std::array<Index, kBlock> objects{};
 };
 
@@ -54,19 +58,26 @@ struct LensBlock {
 
 // A viewpoint as it was and as it is.
 struct Sweep {
-  Position from;
-  Position to;
+  Offset from;
+  Offset to;
   Zones old_zones;
   Zones zones;
+};
+
+// An object as it was and as it is. Rounding leaves its squared distances in doubt, so each has two scales.
+struct Stride {
+  Offset from;
+  Offset to;
+  float least_scale = 1;
+  float most_scale = 1;
 };
 
 struct Kernels {
   // Appends the objects that the sweep makes near or far.
   void (*cross_items)(std::span<const ItemBlock> items, const Sweep& sweep, std::vector<Index>& objects);
   // Appends the places of the lenses for which an object's move makes it near or far.
-  void (*cross_lenses)(std::span<const LensBlock> lenses, const Position& from, const Position& to,
-                       std::vector<std::uint32_t>& places);
-  // For each word, 64 slots: sets a bit for those whose debt is at least `least`.
+  void (*cross_lenses)(std::span<const LensBlock> lenses, const Stride& stride, std::vector<std::uint32_t>& places);
+  // For each word, 64 slots: clears the bits of those whose debt is less than `least`.
   void (*mark_debts)(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words);
 };
 

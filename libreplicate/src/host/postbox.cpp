@@ -12,14 +12,16 @@ constexpr std::size_t kMostBacklog = 128 * std::size_t{1024};
 // What keeping a letter takes besides its bytes, which for an outcome is most of it.
 constexpr std::size_t kLetterOverhead = 128;
 
-// An event waits for the objects that it names, as long as they are on their way to the client. Nothing starves, and a
-// removal is acknowledged in the end, so the wait ends.
-bool objects_have_arrived(const View& view, const Outbox::Letter& letter) {
-  return std::ranges::all_of(letter.names, [&](rep_id id) {
-    const SlotIndex slot = view.find(id);
-    if (slot == kNoSlot) return true;
-    return view[slot].has(Slot::kLeaving) ? view[slot].has(Slot::kDestroyed) : view[slot].has(Slot::kKnown);
-  });
+// An event waits for the objects that it names, as long as they are on their way to the client. They go before others,
+// and a removal is acknowledged in the end, so the wait is short. True if there are any.
+bool await_objects(Connection& connection, const Outbox::Letter& letter) {
+  bool waits = false;
+  for (const rep_id id : letter.names) {
+    if (!connection.view.is_on_its_way(id)) continue;
+    waits = true;
+    connection.down.awaited.add(id);
+  }
+  return waits;
 }
 
 void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
@@ -54,14 +56,17 @@ bool Postbox::post(const rep_recipients& to, const Type& type, const void* messa
   for (const Variable& variable : type.layout.variables) {
     if (!effect) collect_references(type.layout, variable, message, letter.content.names);
   }
-  if (to.scope == REP_TO_WATCHERS && index_of(to.target) < store_->capacity() &&
-      store_->id(index_of(to.target)) == to.target) {
-    for (const Watcher& watcher : (*scene_)[index_of(to.target)].watchers)
-      letter.watchers.push_back(watcher.connection->id);
-  }
+  if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, letter.watchers);
   std::ranges::sort(letter.watchers);
   letters_.push_back(std::move(letter));
   return true;
+}
+
+// Also for an object that is destroyed in this step.
+void Postbox::list_watchers(rep_id id, std::vector<rep_connection>& connections) const {
+  const Index object = index_of(id);
+  if (object >= store_->capacity() || store_->id(object) != id || !store_->committed(object)) return;
+  for (const Watcher& watcher : (*scene_)[object].watchers) connections.push_back(watcher.connection->id);
 }
 
 void Postbox::post(rep_connection to, const envelope::Outcome& outcome) {
@@ -73,8 +78,6 @@ void Postbox::post(rep_connection to, const envelope::Outcome& outcome) {
 bool Postbox::is_for(const Letter& letter, const Connection& connection) const {
   if (connection.phase != Connection::Phase::Joined || connection.join_order > letter.admitted) return false;
   switch (letter.to.scope) {
-    case REP_TO_NEARBY:
-      return Space::covers(connection.interest, *letter.type, letter.at);
     case REP_TO_TEAM:
       return connection.interest.team != 0 && connection.interest.team == letter.to.target;
     case REP_TO_WATCHERS:
@@ -86,20 +89,55 @@ bool Postbox::is_for(const Letter& letter, const Connection& connection) const {
   }
 }
 
-void Postbox::distribute() {
-  for (const Letter& letter : std::span(letters_).first(sealed_)) {
-    const auto deliver = [&](Connection& connection) {
-      if (connection.id == letter.to.except || connection.told) return;
-      if (letter.type == nullptr || letter.type->kind == Kind::Event)
-        return connection.mail.reliable.push(letter.content);
-      if (connection.playing()) connection.mail.effects.push_back(letter.content.envelope);
-    };
-    if (letter.to.scope == REP_TO_CONNECTION) {
-      if (Connection* connection = roster_->find_even_retired(letter.to.target)) deliver(*connection);
-      continue;
+// Lists the connections that a letter may be for. One that has just left its team or its views is still told what the
+// game sent in that step.
+void Postbox::list_candidates(const Letter& letter) {
+  candidates_.clear();
+  if (letter.to.scope == REP_TO_NEARBY) {
+    space_->find_nearby(*letter.type, letter.at, candidates_);
+  } else if (letter.to.scope == REP_TO_WATCHERS) {
+    candidates_ = letter.watchers;
+    list_watchers(letter.to.target, candidates_);
+  } else if (letter.to.target <= UINT32_MAX) {
+    for (const Connection* member : scene_->members(static_cast<rep_team>(letter.to.target))) {
+      candidates_.push_back(member->id);
     }
-    for (const auto& connection : roster_->all()) {
-      if (is_for(letter, *connection)) deliver(*connection);
+    const auto [first, end] = retired_.equal_range(static_cast<rep_team>(letter.to.target));
+    for (auto each = first; each != end; ++each) candidates_.push_back(each->second);
+  }
+  std::ranges::sort(candidates_);
+  candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
+}
+
+void Postbox::deliver(const Letter& letter, Connection& connection) {
+  if (connection.id == letter.to.except || connection.told) return;
+  if (letter.type == nullptr || letter.type->kind == Kind::Event) {
+    await_objects(connection, letter.content);
+    connection.mail.reliable.push(letter.content);
+  } else if (connection.playing()) {
+    connection.mail.effects.push_back(letter.content.envelope);
+  }
+}
+
+void Postbox::distribute() {
+  if (sealed_ == 0) return;
+  retired_.clear();
+  for (const auto& connection : roster_->all()) {
+    if (connection->retired) retired_.emplace(connection->interest.team, connection->id);
+  }
+  for (const Letter& letter : std::span(letters_).first(sealed_)) {
+    if (letter.to.scope == REP_TO_CONNECTION) {
+      if (Connection* connection = roster_->find_even_retired(letter.to.target)) deliver(letter, *connection);
+    } else if (letter.to.scope == REP_TO_EVERYONE) {
+      for (const auto& connection : roster_->all()) {
+        if (is_for(letter, *connection)) deliver(letter, *connection);
+      }
+    } else {
+      list_candidates(letter);
+      for (const rep_connection id : candidates_) {
+        Connection* connection = roster_->find_even_retired(id);
+        if (connection != nullptr && is_for(letter, *connection)) deliver(letter, *connection);
+      }
     }
   }
   letters_.erase(letters_.begin(), letters_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
@@ -118,7 +156,7 @@ std::size_t Postbox::send(Connection& connection, std::size_t room, bool may_sav
     if (outbox->queued() == 0 || mail.backlog >= kMostBacklog) continue;
     if (connection.resumption && connection.resumption->journal.full()) continue;
     credit -= outbox->drain(
-        credit, kMaxPacket, [&](const Outbox::Letter& letter) { return objects_have_arrived(connection.view, letter); },
+        credit, kMaxPacket, [&](const Outbox::Letter& letter) { return !await_objects(connection, letter); },
         [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
   std::erase_if(mail.effects, [&](const std::shared_ptr<const Buffer>& effect) {

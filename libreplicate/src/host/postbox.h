@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "codec/corrections.h"
@@ -26,6 +27,7 @@ class Postbox {
   bool empty() const { return letters_.empty(); }
   // Hands sealed letters to their recipients. Call once every view is up to date.
   void distribute();
+  void trim() { trim_scratch(letters_); }
 
   // Sends what fits `room` bytes, and returns how many of those it took. Events and answers should take turns to go
   // first.
@@ -45,6 +47,9 @@ class Postbox {
     std::vector<rep_connection> watchers;  // Those of the moment, since the object may be gone by the time it is sent.
   };
 
+  void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
+  void list_candidates(const Letter& letter);
+  static void deliver(const Letter& letter, Connection& connection);
   bool is_for(const Letter& letter, const Connection& connection) const;
 
   const Store* store_;
@@ -56,6 +61,8 @@ class Postbox {
   std::vector<Letter> letters_;
   std::size_t sealed_ = 0;
   rep_ticket last_effect_ = 0;
+  std::vector<rep_connection> candidates_;           // Scratch.
+  std::multimap<rep_team, rep_connection> retired_;  // While distributing.
 };
 
 }  // namespace replicate::impl

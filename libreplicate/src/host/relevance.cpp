@@ -3,6 +3,10 @@
 namespace replicate::impl {
 namespace {
 
+// A watcher in one of the first so many places of an object's list is found by searching. Only the later ones have
+// their places noted in their views, since that costs a look far away in memory.
+constexpr std::size_t kSearchedWatchers = 8;
+
 Sight level_of(const Connection& connection, const Standing& standing) {
   if (standing.owner == &connection) return Sight::Owner;
   const rep_team team = connection.interest.team;
@@ -14,6 +18,27 @@ bool admits(Audience audience, Sight level) {
          (audience != Audience::Team || level != Sight::Public);
 }
 
+void note_place(const std::vector<Watcher>& watchers, std::size_t place) {
+  if (place < kSearchedWatchers) return;
+  watchers[place].connection->view.watcher_at(watchers[place].slot) = static_cast<std::uint32_t>(place);
+}
+
+void recheck_for(Connection& connection, Index object) {
+  if (connection.interest.introduced && connection.playing()) connection.interest.recheck.push_back(object);
+}
+
+// Both are by rising object, and have none in common.
+void merge_into(std::vector<Fringe>& fringe, std::vector<Fringe>& added) {
+  std::size_t old = fringe.size();
+  fringe.resize(old + added.size());
+  for (; !added.empty(); added.pop_back()) {
+    for (; old != 0 && fringe[old - 1].object > added.back().object; --old) {
+      fringe[old + added.size() - 1] = fringe[old - 1];
+    }
+    fringe[old + added.size() - 1] = added.back();
+  }
+}
+
 }  // namespace
 
 void Relevance::remove(Index object) {
@@ -21,140 +46,217 @@ void Relevance::remove(Index object) {
   for (const Watcher& watcher : watchers) watcher.connection->view.remove(watcher.slot, true);
   watchers.clear();
   if (store_->committed(object)) space_->remove(object);
-  scene_->remove(object, roster_->all());
+  scene_->remove(object);
 }
 
 void Relevance::remove(Connection& connection) {
   const View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (view.in_use(slot) && !view[slot].has(Slot::kLeaving)) unwatch(connection, view[slot].object);
+    if (view.in_use(slot) && !view[slot].has(Slot::kLeaving)) unwatch({&connection, slot}, view[slot].object);
   }
   scene_->remove(connection);
-  space_->place_viewpoints(connection.interest);
+  space_->remove_viewpoints(connection.interest);
 }
 
-void Relevance::unwatch(const Connection& connection, Index object) {
+void Relevance::unwatch(Watcher watcher, Index object) {
   std::vector<Watcher>& watchers = (*scene_)[object].watchers;
-  *std::ranges::find(watchers, &connection, &Watcher::connection) = watchers.back();
+  const std::span searched = std::span(watchers).first(std::min(watchers.size(), kSearchedWatchers));
+  auto place = static_cast<std::size_t>(std::ranges::find(searched, watcher.connection, &Watcher::connection) -
+                                        searched.begin());
+  if (place == searched.size()) place = watcher.connection->view.watcher_at(watcher.slot);
+  watchers[place] = watchers.back();
+  note_place(watchers, place);
   watchers.pop_back();
+  trim(watchers);
+}
+
+// For those who see the object, and those whom some rule may now let see it. A connection's or a team's own setting for
+// it needs no mention, since only a change to that setting or to its audience can matter there.
+void Relevance::recheck_for_all(Index object) {
+  const Standing& standing = (*scene_)[object];
+  const Audience audience = store_->type(object).audience;
+  const Index parent = scene_->hierarchy().parent(object);
+  const bool shown = standing.visibility == REP_VISIBILITY_SHOWN;
+  if ((audience == Audience::Nearby && shown) || (audience == Audience::Everyone && (shown || parent == kNoIndex))) {
+    for (const auto& connection : roster_->all()) recheck_for(*connection, object);
+    return;
+  }
+  for (const Watcher& watcher : standing.watchers) recheck_for(*watcher.connection, object);
+  if (standing.owner != nullptr) recheck_for(*standing.owner, object);
+  if (audience == Audience::Team) {
+    for (Connection* member : scene_->members(standing.effective_team())) recheck_for(*member, object);
+  } else if (parent != kNoIndex) {
+    for (const Watcher& watcher : (*scene_)[parent].watchers) recheck_for(*watcher.connection, object);
+  } else {
+    space_->announce(object);
+  }
 }
 
 void Relevance::end_step() {
   for (const Scene::Touch touch : scene_->touched()) {
-    if (!store_->committed(touch.object)) continue;
-    if (touch.connection != 0) {
-      Connection* connection = roster_->find(touch.connection);
-      if (connection != nullptr && connection->interest.introduced)
-        connection->interest.recheck.push_back(touch.object);
-      continue;
-    }
-    for (const auto& connection : roster_->all()) {
-      if (connection->interest.introduced) connection->interest.recheck.push_back(touch.object);
-    }
+    if (Connection* connection = roster_->find(touch.connection)) recheck_for(*connection, touch.object);
   }
   scene_->touched().clear();
+  std::vector<Index>& objects = scene_->touched_for_all();
+  std::ranges::sort(objects);
+  objects.erase(std::ranges::unique(objects).begin(), objects.end());
+  for (const Index object : objects) {
+    if (store_->committed(object)) recheck_for_all(object);
+  }
+  objects.clear();
+  place_viewpoints();
+}
+
+void Relevance::place_viewpoints() {
   constexpr std::size_t kBatch = 64;
   const auto& connections = roster_->all();
   settled_.resize(connections.size());
   workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
     Interest& interest = connections[i]->interest;
-    settled_[i] = interest.introduced && !interest.owned_has_gaps && space_->glide_viewpoints(interest) ? 1 : 0;
+    scene_->close_gaps(*connections[i]);
+    settled_[i] = !connections[i]->playing() || (space_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
   });
   for (std::size_t i = 0; i < connections.size(); ++i) {
     if (settled_[i] != 0) continue;
-    Connection& connection = *connections[i];
-    scene_->close_gaps(connection);
-    if (!connection.playing()) continue;
-    if (!connection.interest.introduced) introduce(connection);
-    space_->place_viewpoints(connection.interest);
+    if (!connections[i]->interest.introduced) introduce(*connections[i]);
+    space_->place_viewpoints(connections[i]->interest);
   }
-  space_->tune();
+  space_->end_step();
+  workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
+    if (settled_[i] == 0) space_->finish_viewpoints(connections[i]->interest);
+  });
 }
 
 void Relevance::introduce(Connection& connection) {
   Interest& interest = connection.interest;
+  std::vector<Index>& recheck = interest.recheck;
   interest.introduced = true;
-  for (const rep_id id : interest.owned) interest.recheck.push_back(index_of(id));
-  interest.recheck.insert(interest.recheck.end(), scene_->distant().begin(), scene_->distant().end());
-  for (const auto& [object, override] : interest.overrides) interest.recheck.push_back(object);
-}
-
-void Relevance::apply(WatchLog& log) {
-  for (const auto& [object, watcher] : log) preload(&(*scene_)[object].watchers);
-  for (const auto& [object, watcher] : log) preload((*scene_)[object].watchers.data());
-  for (const auto& [object, watcher] : log) {
-    if (watcher.slot != kNoSlot) {
-      (*scene_)[object].watchers.push_back(watcher);
-    } else {
-      unwatch(*watcher.connection, object);
-    }
+  for (const rep_id id : interest.owned) {
+    if (id != 0) recheck.push_back(index_of(id));
   }
-  log.clear();
+  recheck.insert(recheck.end(), scene_->distant().begin(), scene_->distant().end());
+  for (const auto& [object, entry] : interest.overrides.entries) recheck.push_back(object);
+  if (interest.teammates == nullptr) return;
+  recheck.insert(recheck.end(), interest.teammates->objects.begin(), interest.teammates->objects.end());
+  for (const auto& [object, entry] : interest.teammates->overrides.entries) recheck.push_back(object);
 }
 
-void Relevance::update(Connection& connection, Stamp now, WatchLog& log) const {
+void Relevance::apply(Scratch& scratch) {
+  for (const Scratch::Watch& watch : scratch.watches) preload(&(*scene_)[watch.object].watchers);
+  for (const Scratch::Watch& watch : scratch.watches) preload((*scene_)[watch.object].watchers.data());
+  for (const auto& [object, entered, watcher] : scratch.watches) {
+    if (!entered) {
+      unwatch(watcher, object);
+      continue;
+    }
+    std::vector<Watcher>& watchers = (*scene_)[object].watchers;
+    watchers.push_back(watcher);
+    note_place(watchers, watchers.size() - 1);
+  }
+  scratch.watches.clear();
+}
+
+// A returning object has no watcher to hear of changes to it. That matters only if children follow it meanwhile.
+void Relevance::recheck_returning(Interest& interest) const {
+  boost::unordered::erase_if(interest.returning, [&](rep_id id) {
+    const Index object = index_of(id);
+    if (store_->id(object) != id) return true;
+    if (!scene_->hierarchy().children(object).empty()) interest.recheck.push_back(object);
+    return false;
+  });
+}
+
+void Relevance::check_later(Index child, Scratch& scratch) const {
+  scratch.children.emplace_back(scene_->hierarchy().rank(child), child);
+  std::ranges::push_heap(scratch.children, std::greater());
+}
+
+// Objects without a parent are checked first, and then the others in order of rank. So a child needs to look no further
+// than at whether its parent is in view, and is checked only if it or that has changed.
+void Relevance::update(Connection& connection, Stamp now, Scratch& scratch) const {
   Interest& interest = connection.interest;
+  std::vector<Index>& recheck = interest.recheck;
   std::vector<Index>& released = connection.view.released();
-  interest.recheck.insert(interest.recheck.end(), released.begin(), released.end());
+  recheck.insert(recheck.end(), released.begin(), released.end());
   released.clear();
   space_->sift_fringe(interest);
+  interest.glimpses.forget_older_than(remembered_, now);
+  if (!interest.returning.empty()) recheck_returning(interest);
   // Reports come in an order that depends on the workers, and the order decides the slots.
-  std::ranges::sort(interest.recheck);
-  interest.recheck.erase(std::ranges::unique(interest.recheck).begin(), interest.recheck.end());
-  for (const Index object : interest.recheck) {
+  std::ranges::sort(recheck);
+  recheck.erase(std::ranges::unique(recheck).begin(), recheck.end());
+  for (const Index object : recheck) {
     space_->preload(object);
-    preload(&(*scene_)[object], sizeof(Standing));
+    preload(scene_->address(object), sizeof(Standing));
   }
-  // The list grows as children follow their parents.
-  for (std::size_t i = 0; i < interest.recheck.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    if (store_->committed(interest.recheck[i])) check(connection, interest.recheck[i], now, log);
+  const Hierarchy& hierarchy = scene_->hierarchy();
+  for (const Index object : recheck) {
+    if (!store_->committed(object)) continue;
+    if (hierarchy.parent(object) != kNoIndex) {
+      check_later(object, scratch);
+    } else {
+      check(connection, object, kNoIndex, now, scratch);
+    }
   }
-  interest.recheck.clear();
+  recheck.clear();
+  for (Index last = kNoIndex; !scratch.children.empty();) {
+    std::ranges::pop_heap(scratch.children, std::greater());
+    const Index child = scratch.children.back().second;
+    scratch.children.pop_back();
+    if (std::exchange(last, child) != child) check(connection, child, hierarchy.parent(child), now, scratch);
+  }
+  merge_into(interest.fringe, scratch.fringe);
 }
 
 Override Relevance::override_for(const Connection& connection, Index object) const {
-  if ((*scene_)[object].overrides == 0) return {};
-  const auto found = connection.interest.overrides.find(object);
-  return found != connection.interest.overrides.end() ? found->second : Override();
+  return (*scene_)[object].overridden.empty() ? Override() : connection.interest.overrides.of(object);
 }
 
 // An object enters only within the radius and leaves only well beyond it, so between the two it cannot flicker.
-inline Relevance::Judgement Relevance::judge_by_distance(const Connection& connection, Index object,
-                                                         Index subject) const {
-  const Space::Range range = space_->range(connection.interest, subject);
-  if (range == Space::Range::Within) return {Verdict::In, REP_RELEVANCE_WITHIN_RADIUS, subject};
-  if (range != Space::Range::Far && connection.view.holds(store_->id(subject))) {
-    return {Verdict::In, REP_RELEVANCE_WITHIN_MARGIN, subject};
+inline Relevance::Judgement Relevance::judge_by_distance(const Connection& connection, Index object) const {
+  const Space::Range range = space_->range(connection.interest, object);
+  if (range == Space::Range::Within) return {Verdict::In, REP_RELEVANCE_WITHIN_RADIUS, object};
+  if (range != Space::Range::Far && connection.view.holds(store_->id(object))) {
+    return {Verdict::In, REP_RELEVANCE_WITHIN_MARGIN, object};
   }
-  return {range == Space::Range::Near && subject == object ? Verdict::Fringe : Verdict::Out, REP_RELEVANCE_TOO_FAR,
-          subject};
+  return {range == Space::Range::Near ? Verdict::Fringe : Verdict::Out, REP_RELEVANCE_TOO_FAR, object};
 }
 
 inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Index object) const {
-  if (const rep_visibility own = override_for(connection, object).visibility; own != REP_VISIBILITY_AUTOMATIC) {
-    return {own, REP_RELEVANCE_SHOWN, REP_RELEVANCE_HIDDEN};
-  }
-  if (const rep_visibility team = scene_->team_visibility(object, connection.interest.team);
-      team != REP_VISIBILITY_AUTOMATIC) {
-    return {team, REP_RELEVANCE_SHOWN_TO_TEAM, REP_RELEVANCE_HIDDEN_FROM_TEAM};
+  const Interest& interest = connection.interest;
+  if (!(*scene_)[object].overridden.empty()) {
+    if (const rep_visibility own = interest.overrides.of(object).visibility; own != REP_VISIBILITY_AUTOMATIC) {
+      return {own, REP_RELEVANCE_SHOWN, REP_RELEVANCE_HIDDEN};
+    }
+    const Override team = interest.teammates != nullptr ? interest.teammates->overrides.of(object) : Override();
+    if (team.visibility != REP_VISIBILITY_AUTOMATIC) {
+      return {team.visibility, REP_RELEVANCE_SHOWN_TO_TEAM, REP_RELEVANCE_HIDDEN_FROM_TEAM};
+    }
   }
   return {(*scene_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
 }
 
-Relevance::Judgement Relevance::judge(const Connection& connection, Index object) const {
-  for (Index subject = object;; subject = (*scene_)[subject].parent) {
-    const Standing& standing = (*scene_)[subject];
-    const Audience audience = store_->type(subject).audience;
-    const Sight level = level_of(connection, standing);
-    const Ruling ruling = ruling_for(connection, subject);
+// Nothing if the object follows its parent.
+inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connection& connection, Index object,
+                                                                  bool has_parent) const {
+  const Audience audience = store_->type(object).audience;
+  const Sight level = level_of(connection, (*scene_)[object]);
+  const Ruling ruling = ruling_for(connection, object);
 
-    if (!admits(audience, level)) return {Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, subject};
-    if (ruling.visibility == REP_VISIBILITY_HIDDEN) return {Verdict::Out, ruling.if_hidden, subject};
-    if (level == Sight::Owner) return {Verdict::In, REP_RELEVANCE_OWNER, subject};
-    if (ruling.visibility == REP_VISIBILITY_SHOWN) return {Verdict::In, ruling.if_shown, subject};
-    if (standing.parent != kNoIndex) continue;
-    if (audience == Audience::Nearby) return judge_by_distance(connection, object, subject);
-    return {Verdict::In, audience == Audience::Team ? REP_RELEVANCE_TEAM : REP_RELEVANCE_EVERYONE, subject};
+  if (!admits(audience, level)) return Judgement{Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, object};
+  if (ruling.visibility == REP_VISIBILITY_HIDDEN) return Judgement{Verdict::Out, ruling.if_hidden, object};
+  if (level == Sight::Owner) return Judgement{Verdict::In, REP_RELEVANCE_OWNER, object};
+  if (ruling.visibility == REP_VISIBILITY_SHOWN) return Judgement{Verdict::In, ruling.if_shown, object};
+  if (has_parent) return std::nullopt;
+  if (audience == Audience::Nearby) return judge_by_distance(connection, object);
+  return Judgement{Verdict::In, audience == Audience::Team ? REP_RELEVANCE_TEAM : REP_RELEVANCE_EVERYONE, object};
+}
+
+Relevance::Judgement Relevance::judge(const Connection& connection, Index object) const {
+  for (Index subject = object;;) {
+    const Index parent = scene_->hierarchy().parent(subject);
+    if (const auto judgement = judge_alone(connection, subject, parent != kNoIndex)) return *judgement;
+    subject = parent;
   }
 }
 
@@ -165,48 +267,45 @@ Sight Relevance::sight(const Connection& connection, Index object) const {
   return level == Sight::Team && type.visible_to(level) == type.visible_to(Sight::Public) ? Sight::Public : level;
 }
 
-void Relevance::check(Connection& connection, Index object, Stamp now, WatchLog& log) const {
+void Relevance::check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const {
   View& view = connection.view;
-  const Standing& standing = (*scene_)[object];
-  SlotIndex slot = view.find(store_->id(object));
+  Interest& interest = connection.interest;
+  const rep_id id = store_->id(object);
+  SlotIndex slot = view.find(id);
   const bool held = slot != kNoSlot && !view[slot].has(Slot::kLeaving);
-  const Verdict verdict = judge(connection, object).verdict;
+  const bool was_returning = !held && !interest.returning.empty() && interest.returning.erase(id) != 0;
+  const auto judgement = judge_alone(connection, object, parent != kNoIndex);
+  const bool relevant = judgement ? judgement->verdict == Verdict::In
+                                  : view.holds(store_->id(parent)) || interest.returning.contains(store_->id(parent));
 
-  if (verdict == Verdict::Fringe) {
-    std::vector<Fringe>& fringe = connection.interest.fringe;
-    const auto at = std::ranges::lower_bound(fringe, object, {}, &Fringe::object);
-    if (at == fringe.end() || at->object != object) fringe.insert(at, space_->fringe_of(object));
+  if (judgement && judgement->verdict == Verdict::Fringe &&
+      !std::ranges::binary_search(interest.fringe, object, {}, &Fringe::object)) {
+    scratch.fringe.push_back(space_->fringe_of(object));
   }
-  if (held && verdict == Verdict::In) {
-    describe(connection, object, slot);
-  } else if (held) {
-    log.push_back({object, {&connection, kNoSlot}});
-    if (store_->type(object).history) {
-      std::vector<Glimpse>& glimpses = connection.interest.glimpses;
-      const auto is_recent = [&](const Glimpse& glimpse) { return now - glimpse.left <= remembered_; };
-      glimpses.erase(glimpses.begin(), std::ranges::find_if(glimpses, is_recent));
-      glimpses.push_back({store_->id(object), view.detail(slot).entered, now});
-    }
+  if (held && relevant) return describe(connection, object, slot);
+  if (held) {
+    scratch.watches.push_back({object, false, {&connection, slot}});
+    if (store_->type(object).history) interest.glimpses.add(id, view.detail(slot).entered, now);
     view.remove(slot, false);
-  } else if (verdict == Verdict::In && slot == kNoSlot) {
-    slot = view.add(object, store_->id(object), now);
+  } else if (relevant && slot != kNoSlot) {
+    // It comes back through View::released, and its children need not wait for that.
+    interest.returning.insert(id);
+  } else if (relevant) {
+    slot = view.add(object, id, now);
     if (slot == kNoSlot) return;
     view.detail(slot).type = store_->type(object).index;
-    log.push_back({object, {&connection, slot}});
+    scratch.watches.push_back({object, true, {&connection, slot}});
     describe(connection, object, slot);
+  } else if (!was_returning) {
+    return;
   }
-  // One that is still leaving comes back through View::released, and its children need not wait for that. So they may
-  // be in view whether or not it has a slot.
-  connection.interest.recheck.insert(connection.interest.recheck.end(), standing.children.begin(),
-                                     standing.children.end());
+  for (const Index child : scene_->hierarchy().children(object)) check_later(child, scratch);
 }
 
 bool Relevance::saw(const Connection& connection, rep_id id, Stamp then) {
   const View& view = connection.view;
   if (view.holds(id) && view.detail(view.find(id)).entered <= then) return true;
-  return std::ranges::any_of(connection.interest.glimpses, [&](const Glimpse& glimpse) {
-    return glimpse.id == id && glimpse.entered <= then && then < glimpse.left;
-  });
+  return connection.interest.glimpses.saw(id, then);
 }
 
 void Relevance::describe(Connection& connection, Index object, SlotIndex slot) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <replicate/c/inspect.h>
 
 #include "host/roster.h"
@@ -7,9 +9,6 @@
 #include "host/space.h"
 
 namespace replicate::impl {
-
-// Objects that have entered a view, or left it and then have no slot.
-using WatchLog = std::vector<std::pair<Index, Watcher>>;
 
 // Keeps each connection's view equal to what it may see. Only objects for which something happened are looked at.
 class Relevance {
@@ -21,6 +20,19 @@ class Relevance {
     // REP_RELEVANCE_TOO_FAR also stands for the lack of a viewpoint or a position.
     rep_relevance why = REP_RELEVANCE_TOO_FAR;
     Index subject = kNoIndex;  // The object, or the ancestor that it follows.
+  };
+
+  // What one worker's calls of `update` work with, and leave to be done.
+  struct Scratch {
+    struct Watch {
+      Index object = 0;
+      bool entered = false;  // Otherwise it has left the view.
+      Watcher watcher;
+    };
+
+    std::vector<Watch> watches;
+    std::vector<std::pair<std::int64_t, Index>> children;  // To be checked: a heap with the lowest rank on top.
+    std::vector<Fringe> fringe;                            // New to it, by rising object.
   };
 
   Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, const HostSettings& settings)
@@ -38,8 +50,8 @@ class Relevance {
 
   // Brings one view up to date with the last step. Workers may do so at once for different connections, so the objects'
   // lists of watchers are left to `apply`.
-  void update(Connection& connection, Stamp now, WatchLog& log) const;
-  void apply(WatchLog& log);
+  void update(Connection& connection, Stamp now, Scratch& scratch) const;
+  void apply(Scratch& scratch);
 
   // These are for an object that is committed.
   Judgement judge(const Connection& connection, Index object) const;
@@ -57,11 +69,16 @@ class Relevance {
   };
 
   Ruling ruling_for(const Connection& connection, Index object) const;
+  void recheck_for_all(Index object);
+  void place_viewpoints();
   void introduce(Connection& connection);
-  Judgement judge_by_distance(const Connection& connection, Index object, Index subject) const;
-  void check(Connection& connection, Index object, Stamp now, WatchLog& log) const;
+  std::optional<Judgement> judge_alone(const Connection& connection, Index object, bool has_parent) const;
+  Judgement judge_by_distance(const Connection& connection, Index object) const;
+  void recheck_returning(Interest& interest) const;
+  void check_later(Index child, Scratch& scratch) const;
+  void check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const;
   void describe(Connection& connection, Index object, SlotIndex slot) const;
-  void unwatch(const Connection& connection, Index object);
+  void unwatch(Watcher watcher, Index object);
 
   const Store* store_;
   Scene* scene_;
@@ -69,7 +86,7 @@ class Relevance {
   const Roster* roster_;
   Workers workers_;
   Stamp remembered_;                   // For how many ticks a glimpse matters.
-  std::vector<std::uint8_t> settled_;  // Scratch, by connection.
+  std::vector<std::uint8_t> settled_;  // By connection: a worker has placed its viewpoints.
 };
 
 }  // namespace replicate::impl

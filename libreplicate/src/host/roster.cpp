@@ -22,8 +22,8 @@ Connection& Roster::open(Link& link, Peer peer, Time now) {
   if (accounts_) connection.meter = std::make_unique<Meter>(*accounts_, 0, 0);
   connection.address = link.address(peer);
   by_peer_[{&link, peer}] = &connection;
-  // A transport that knows no addresses gives its own name for every peer.
-  if (connection.address != link.local_address()) addresses_.add(connection);
+  connection.arrival_order = ++arrivals_;
+  addresses_.add(connection);
   limit_handshakes(connection, now);
   return connection;
 }
@@ -33,12 +33,9 @@ void Roster::limit_handshakes(const Connection& newcomer, Time now) {
   const std::uint32_t given = settings_->config.max_handshakes_per_address;
   const std::uint32_t limit = given != 0 ? given : kHandshakesPerAddress;
   const Time patience = given == 0 && Addresses::is_loopback(newcomer) ? 2 * kSecond : 0;
-  const auto is_greeting = [](const Connection* other) {
-    return other->phase == Connection::Phase::Greeting && !other->ending;
-  };
-  const std::span<Connection* const> neighbours = addresses_.neighbours(newcomer);
-  if (std::ranges::count_if(neighbours, is_greeting) <= limit) return;
-  Connection& oldest = **std::ranges::find_if(neighbours, is_greeting);
+  const auto& greeting = addresses_.machine(newcomer).greeting;
+  if (greeting.size() <= limit) return;
+  Connection& oldest = *greeting.begin()->second;
   if (now - oldest.heard_at < patience) return;
   ++stats_->over_handshakes_per_address;
   end(oldest, {REP_OVER_LIMIT, fmt::format("more than {} handshakes from its address were unfinished", limit)});
@@ -53,14 +50,15 @@ Error Roster::check_room(const Connection& connection) {
   const std::uint32_t given = config.max_connections_per_address;
   if (given == 0 && Addresses::is_loopback(connection)) return {};
   const std::uint32_t limit = given != 0 ? given : kConnectionsPerAddress;
-  const auto is_in = [](const Connection* other) { return other->id != 0 && !other->ending; };
-  if (std::ranges::count_if(addresses_.neighbours(connection), is_in) < limit) return {};
+  if (addresses_.machine(connection).enrolled < limit) return {};
   ++stats_->over_connections_per_address;
   return {REP_OVER_LIMIT, fmt::format("the host takes at most {} connections from one address", limit)};
 }
 
 void Roster::enrol(Connection& connection) {
+  addresses_.remove(connection);
   connection.id = ++last_id_;
+  addresses_.add(connection);
   connection.phase = Connection::Phase::Asking;
   by_id_[connection.id] = &connection;
   ++enrolled_;
@@ -80,6 +78,7 @@ void Roster::admit(Connection& connection, rep_tick tick) {
   connection.send_now(welcome);
   connection.phase = Connection::Phase::Joined;
   connection.join_order = ++stats_->joined;
+  ++playing_;
   connection.down.packets = SentPackets(tick);
   notices_.push_back({REP_WORLD_NOTICE_JOINED, connection.id});
 }
@@ -106,6 +105,8 @@ void Roster::end(Connection& connection, Error why, bool tell_game) {
     connection.game_knows = true;
   }
   if (connection.id != 0) --enrolled_;
+  if (connection.playing()) --playing_;
+  addresses_.remove(connection);
   connection.retired = connection.id == 0;
   connection.ending = std::move(why);
 }
@@ -144,7 +145,6 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   interrupt(*connection, {REP_INTERRUPTED, "the client came back on a new link"}, now);
 
   addresses_.remove(*connection);
-  const bool listed = !addresses_.neighbours(newcomer).empty();
   connection->link = newcomer.link;
   connection->peer = newcomer.peer;
   connection->address = newcomer.address;
@@ -152,7 +152,7 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   connection->away = false;
   connection->heard_at = now;
   connection->down.packets.forget_route();
-  if (listed) addresses_.add(*connection);
+  addresses_.add(*connection);
   by_peer_[{newcomer.link, newcomer.peer}] = connection;
   newcomer.away = newcomer.told = true;
   end(newcomer, {REP_LEFT, {}});
@@ -194,7 +194,6 @@ void Roster::erase_finished() {
     if (connection->meter) connection->meter->add_to(departed_, connection->bytes_out, connection->bytes_in);
     by_id_.erase(connection->id);
     detach(*connection);
-    addresses_.remove(*connection);
     return true;
   });
 }

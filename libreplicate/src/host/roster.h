@@ -52,6 +52,7 @@ class Roster {
   Connection* find(const Link& link, Peer peer) const;
   // In order of arrival.
   const std::vector<std::unique_ptr<Connection>>& all() const { return connections_; }
+  std::uint32_t playing() const { return playing_; }
   std::uint64_t admitted() const { return stats_->joined; }
 
   void set_metering(bool on);
@@ -82,6 +83,8 @@ class Roster {
   Time now_ = 0;
   rep_connection last_id_ = 0;
   std::uint32_t enrolled_ = 0;
+  std::uint32_t playing_ = 0;
+  std::uint64_t arrivals_ = 0;
   std::deque<WorldNotice> notices_;
 };
 

@@ -1,87 +1,75 @@
 #include "host/scene.h"
 
 namespace replicate::impl {
-namespace {
-
-void set_radius(Interest& interest, rep_id follows, std::uint32_t index, const Position& at, float radius) {
-  auto found = std::ranges::find_if(interest.viewpoints, [&](const auto& viewpoint) {
-    return viewpoint->follows == follows && viewpoint->index == index;
-  });
-  if (found == interest.viewpoints.end()) {
-    if (radius == 0) return;
-    found = interest.viewpoints.insert(found, std::make_unique<Viewpoint>(Viewpoint{follows, index, at, 0, {}}));
-  }
-  if (follows == 0) (*found)->at = at;
-  (*found)->radius = radius;
-}
-
-}  // namespace
 
 void Scene::add(Index object) {
-  standings_.resize(store_->capacity());
+  standings_.add(object);
   update_distant(object);
-  if (distant_.contains(object)) touch(object);
+  if (store_->type(object).audience == Audience::Everyone) touch(object);
 }
 
-void Scene::remove(Index object, const std::vector<std::unique_ptr<Connection>>& connections) {
-  set_owner(object, nullptr);
-  unlink(object);
+void Scene::remove(Index object) {
   Standing& standing = standings_[object];
-  for (const Index child : standing.children) {
-    standings_[child].parent = kNoIndex;
+  standing.team = 0;
+  set_owner(object, nullptr);
+  update_team(object);
+  links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex || !hierarchy_.children(object).empty();
+  hierarchy_.unlink(object);
+  while (!hierarchy_.children(object).empty()) {
+    const Index child = hierarchy_.children(object).back();
+    hierarchy_.unlink(child);
     touch(child);
   }
-  for (std::size_t i = 0; standing.overrides != 0 && i < connections.size(); ++i) {
-    standing.overrides -= static_cast<std::uint32_t>(connections[i]->interest.overrides.erase(object));
-  }
-  if (standing.by_team)
-    team_visibilities_.erase(team_visibilities_.lower_bound({object, 0}),
-                             team_visibilities_.lower_bound({object + 1, 0}));
-  distant_.erase(object);
-  // The list of watchers keeps its memory for the next object here.
+  while (!standing.overridden.empty()) set_override(*standing.overridden.back(), object, {});
+  if (distant_.erase(object) != 0) trim_table(distant_);
+  // The list of watchers keeps a little memory for the next object here.
   std::vector<Watcher> watchers = std::move(standing.watchers);
+  impl::trim(watchers);
   standing = {};
   standing.watchers = std::move(watchers);
+  standings_.remove(object);
 }
 
 void Scene::remove(Connection& connection) {
-  for (const auto& [object, override] : connection.interest.overrides) --standings_[object].overrides;
-  connection.interest.overrides.clear();
-  for (const auto& viewpoint : connection.interest.viewpoints) viewpoint->radius = 0;
+  Overrides& overrides = connection.interest.overrides;
+  std::vector<Index> objects;
+  for (const auto& [object, entry] : overrides.entries) objects.push_back(object);
+  for (const Index object : objects) set_override(overrides, object, {});
+  leave_team(connection);
 }
 
 void Scene::touch(Index object, const Connection* connection) {
-  touched_.push_back({object, connection != nullptr ? connection->id : 0});
+  if (connection == nullptr) return touched_for_all_.push_back(object);
+  touched_.push_back({object, connection->id});
 }
 
-void Scene::touch_watchers(Index of, Index object) {
-  for (const Watcher& watcher : standings_[of].watchers) touch(object, watcher.connection);
+void Scene::touch_watchers(Index object) {
+  for (const Watcher& watcher : standings_[object].watchers) touch(object, watcher.connection);
 }
 
 void Scene::update_distant(Index object) {
   const Audience audience = store_->type(object).audience;
-  if (audience == Audience::Everyone || audience == Audience::Team || standings_[object].by_team ||
-      standings_[object].visibility == REP_VISIBILITY_SHOWN) {
+  if (audience == Audience::Everyone ||
+      (audience == Audience::Nearby && standings_[object].visibility == REP_VISIBILITY_SHOWN)) {
     distant_.insert(object);
-  } else {
-    distant_.erase(object);
+  } else if (distant_.erase(object) != 0) {
+    trim_table(distant_);
   }
 }
 
 void Scene::update_viewpoint(Index object, float radius) {
   Connection* owner = standings_[object].owner;
-  if (owner != nullptr) set_radius(owner->interest, store_->id(object), 0, {}, radius);
+  if (owner != nullptr) owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, radius);
 }
 
 void Scene::set_owner(Index object, Connection* owner) {
   Standing& standing = standings_[object];
   if (standing.owner == owner) return;
-  const rep_team team = standing.effective_team();
   if (standing.owner != nullptr) {
     standing.ticket = 0;
     update_viewpoint(object, 0);
     standing.owner->interest.owned[standing.owned_at] = 0;
-    standing.owner->interest.owned_has_gaps = true;
+    ++standing.owner->interest.owned_gaps;
     touch(object, standing.owner);
   }
   standing.owner = owner;
@@ -91,78 +79,149 @@ void Scene::set_owner(Index object, Connection* owner) {
     owner->interest.owned.push_back(store_->id(object));
     touch(object, owner);
   }
-  if (standing.effective_team() != team && store_->committed(object) && store_->alive(object)) touch(object);
+  update_team(object);
 }
 
+// Only once the gaps are most of the list, so that giving up one object of many stays cheap.
 void Scene::close_gaps(Connection& connection) {
   std::vector<rep_id>& owned = connection.interest.owned;
-  if (!std::exchange(connection.interest.owned_has_gaps, false)) return;
+  if (2 * std::size_t{connection.interest.owned_gaps} <= owned.size()) return;
+  connection.interest.owned_gaps = 0;
   std::erase(owned, 0);
+  impl::trim(owned);
   for (std::uint32_t i = 0; i < owned.size(); ++i) standings_[index_of(owned[i])].owned_at = i;
 }
 
+Team& Scene::team_named(rep_team team) {
+  std::unique_ptr<Team>& found = teams_[team];
+  if (!found) found = std::make_unique<Team>(Team{{}, {.team = team}, {}});
+  return *found;
+}
+
+void Scene::erase_if_unused(rep_team team) {
+  const Team& found = *teams_.at(team);
+  if (!found.members.empty() || !found.overrides.entries.empty() || !found.objects.empty()) return;
+  teams_.erase(team);
+  trim_table(teams_);
+}
+
+std::span<Connection* const> Scene::members(rep_team team) const {
+  const auto found = teams_.find(team);
+  return found != teams_.end() ? std::span(found->second->members) : std::span<Connection* const>();
+}
+
+// Moves the object to the list of the team that it is now on, if being on its team makes any difference.
+void Scene::update_team(Index object) {
+  const Type& type = store_->type(object);
+  if (type.audience != Audience::Team && type.visible_to(Sight::Team) == type.visible_to(Sight::Public)) return;
+  Standing& standing = standings_[object];
+  const rep_team team = standing.effective_team();
+  const rep_team before = std::exchange(standing.listed_team, team);
+  if (before == team) return;
+  if (before != 0) {
+    team_named(before).objects.erase(object);
+    trim_table(team_named(before).objects);
+    erase_if_unused(before);
+  }
+  if (team != 0) team_named(team).objects.insert(object);
+  if (type.audience == Audience::Team) return touch(object);
+  touch_watchers(object);
+}
+
 void Scene::set_team(Index object, rep_team team) {
-  if (std::exchange(standings_[object].team, team) != team && store_->committed(object)) touch(object);
+  standings_[object].team = team;
+  update_team(object);
+}
+
+void Scene::touch_team_objects(const Connection& connection) {
+  const Team* team = connection.interest.teammates;
+  if (team == nullptr) return;
+  for (const Index object : team->objects) touch(object, &connection);
+  for (const auto& [object, entry] : team->overrides.entries) touch(object, &connection);
+}
+
+void Scene::leave_team(Connection& connection) {
+  Team* const team = std::exchange(connection.interest.teammates, nullptr);
+  if (team == nullptr) return;
+  team->members.back()->interest.member_at = connection.interest.member_at;
+  team->members[connection.interest.member_at] = team->members.back();
+  team->members.pop_back();
+  erase_if_unused(connection.interest.team);
 }
 
 void Scene::set_team(Connection& connection, rep_team team) {
-  if (std::exchange(connection.interest.team, team) == team) return;
-  for (const rep_id id : connection.interest.owned) {
-    if (id != 0) touch(index_of(id));
+  Interest& interest = connection.interest;
+  if (interest.team == team) return;
+  touch_team_objects(connection);
+  leave_team(connection);
+  interest.team = team;
+  if (team != 0) {
+    interest.teammates = &team_named(team);
+    interest.member_at = static_cast<std::uint32_t>(interest.teammates->members.size());
+    interest.teammates->members.push_back(&connection);
   }
-  for (const Index object : distant_) touch(object, &connection);
-  for (SlotIndex slot = 0; slot < connection.view.size(); ++slot) {
-    if (connection.view.in_use(slot)) touch(connection.view[slot].object, &connection);
+  touch_team_objects(connection);
+  for (const rep_id id : interest.owned) {
+    if (id != 0) update_team(index_of(id));
   }
 }
 
 void Scene::set_group(Index object, std::uint32_t group) {
-  if (std::exchange(standings_[object].group, group) != group) touch_watchers(object, object);
+  if (std::exchange(standings_[object].group, group) != group) touch_watchers(object);
 }
 
-Override& Scene::override_of(Connection& connection, Index object) {
-  const auto [found, added] = connection.interest.overrides.try_emplace(object);
-  if (added) ++standings_[object].overrides;
-  return found->second;
+// An override that says nothing has no entry, and a team that is left with nothing is erased.
+void Scene::set_override(Overrides& overrides, Index object, Override wanted) {
+  std::vector<Overrides*>& tables = standings_[object].overridden;
+  const auto [found, added] =
+      overrides.entries.try_emplace(object, Overrides::Entry{{}, static_cast<std::uint32_t>(tables.size())});
+  if (added) tables.push_back(&overrides);
+  found->second.value = wanted;
+  if (wanted != Override()) return;
+  const std::uint32_t place = found->second.listed_at;
+  tables.back()->entries.at(object).listed_at = place;
+  tables[place] = tables.back();
+  tables.pop_back();
+  impl::trim(tables);
+  overrides.entries.erase(found);
+  trim_table(overrides.entries);
+  if (overrides.team != 0) erase_if_unused(overrides.team);
 }
 
 void Scene::set_visibility(Index object, Connection* connection, rep_visibility visibility) {
-  rep_visibility& present =
-      connection != nullptr ? override_of(*connection, object).visibility : standings_[object].visibility;
-  if (std::exchange(present, visibility) == visibility) return;
-  update_distant(object);
+  if (connection != nullptr) {
+    Override wanted = connection->interest.overrides.of(object);
+    if (std::exchange(wanted.visibility, visibility) == visibility) return;
+    set_override(connection->interest.overrides, object, wanted);
+  } else {
+    if (std::exchange(standings_[object].visibility, visibility) == visibility) return;
+    update_distant(object);
+  }
   touch(object, connection);
 }
 
 void Scene::set_team_visibility(Index object, rep_team team, rep_visibility visibility) {
-  if (team == 0 || team_visibility(object, team) == visibility) return;
-  team_visibilities_[{object, team}] = visibility;
-  // That makes it distant, so that it is looked at again for a connection that changes its team.
-  standings_[object].by_team = true;
-  update_distant(object);
-  touch(object);
-}
-
-rep_visibility Scene::team_visibility(Index object, rep_team team) const {
-  if (!standings_[object].by_team) return REP_VISIBILITY_AUTOMATIC;
-  const auto found = team_visibilities_.find({object, team});
-  return found != team_visibilities_.end() ? found->second : REP_VISIBILITY_AUTOMATIC;
+  if (team == 0) return;
+  Team& found = team_named(team);
+  if (found.overrides.of(object).visibility == visibility) return erase_if_unused(team);
+  for (const Connection* member : found.members) touch(object, member);
+  set_override(found.overrides, object, {visibility});
 }
 
 void Scene::set_priority(Index object, Connection* connection, float priority) {
-  float& present = connection != nullptr ? override_of(*connection, object).priority : standings_[object].priority;
-  if (std::exchange(present, priority) == priority) return;
-  if (connection != nullptr) return touch(object, connection);
-  touch_watchers(object, object);
+  if (connection == nullptr) {
+    if (std::exchange(standings_[object].priority, priority) != priority) touch_watchers(object);
+    return;
+  }
+  Override wanted = connection->interest.overrides.of(object);
+  if (std::exchange(wanted.priority, priority) == priority) return;
+  set_override(connection->interest.overrides, object, wanted);
+  touch(object, connection);
 }
 
 void Scene::set_view_radius(Index object, float radius) {
   standings_[object].view_radius = radius;
   update_viewpoint(object, radius);
-}
-
-void Scene::set_viewpoint(Connection& connection, std::uint32_t index, const Position& at, float radius) {
-  set_radius(connection.interest, 0, index, at, radius);
 }
 
 Index Scene::named_parent(Index object) const {
@@ -172,43 +231,33 @@ Index Scene::named_parent(Index object) const {
   return parent != kNoIndex && (variable.target == 0 || variable.target == store_->key(parent)) ? parent : kNoIndex;
 }
 
-void Scene::unlink(Index object) {
-  const Index parent = std::exchange(standings_[object].parent, kNoIndex);
-  if (parent == kNoIndex) return;
-  std::vector<Index>& children = standings_[parent].children;
-  standings_[children.back()].child_at = standings_[object].child_at;
-  children[standings_[object].child_at] = children.back();
-  children.pop_back();
-}
-
 void Scene::read_parent(Index object) {
   const Index parent = named_parent(object);
-  if (parent == standings_[object].parent) return;
-  unlink(object);
-  touch_watchers(object, object);
-  if (parent == kNoIndex) return touch(object);
-  unlinked_.push_back(store_->id(object));
+  if (parent == hierarchy_.parent(object)) return;
+  links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex;
+  hierarchy_.unlink(object);
+  touch(object);
+  if (parent != kNoIndex) unlinked_.push_back(store_->id(object));
 }
 
 void Scene::link_parents() {
+  if (std::exchange(links_removed_, false) || !unlinked_.empty()) {
+    unlinked_.insert(unlinked_.end(), looping_.begin(), looping_.end());
+    looping_.clear();
+  }
   std::ranges::sort(unlinked_);
   unlinked_.erase(std::ranges::unique(unlinked_).begin(), unlinked_.end());
-  std::erase_if(unlinked_, [&](rep_id id) {
+  for (const rep_id id : unlinked_) {
     const Index object = store_->find(id);
     const Index parent = object != kNoIndex ? named_parent(object) : kNoIndex;
-    if (parent == kNoIndex) return true;
-    for (Index above = parent; above != kNoIndex; above = standings_[above].parent) {
-      if (above != object) continue;
+    if (parent == kNoIndex) continue;
+    if (hierarchy_.link(object, parent)) {
       touch(object);
-      return false;
+    } else {
+      looping_.push_back(id);
     }
-    standings_[object].parent = parent;
-    standings_[object].child_at = static_cast<std::uint32_t>(standings_[parent].children.size());
-    standings_[parent].children.push_back(object);
-    // Not only for the parent's watchers: it may be relevant to a client that has yet to acknowledge its removal.
-    touch(object);
-    return true;
-  });
+  }
+  unlinked_.clear();
 }
 
 }  // namespace replicate::impl

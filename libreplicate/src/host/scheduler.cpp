@@ -33,14 +33,24 @@ Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std
 
   Downlink& down = connection.down;
   reset();
-  if (!down.contested && !take_all(view_->awake().words())) {
-    for (SlotIndex slot = 0; slot < view_->size(); ++slot) view_->waiting_since(slot) = now - 1;
-    down.sends_since_weighing = 0;
-    down.cut = 0;
-    down.contested = true;
+  if (!down.contested && !take_all(view_->awake().words())) begin_contest();
+  if (down.contested) {
+    const bool all_fitted = take_by_debt();
+    down.backlog->note_choice(count_ + grouped_.size(), all_fitted);
+    down.contested = !all_fitted || view_->has_deferred();
+    if (!down.contested) down.backlog.reset();
   }
-  if (down.contested) down.contested = !take_by_debt();
+  view_->forget_woken();
   return std::move(error_);
+}
+
+void Scheduler::trim(std::size_t view_size) {
+  count_ = 0;
+  singles_.resize(std::min(singles_.size(), view_size));
+  sorted_.resize(singles_.size());
+  for (auto* numbers : {&slots_, &places_, &ranked_}) numbers->resize(singles_.size());
+  ranks_.resize(places_.size());
+  trim_scratch(singles_, sorted_, grouped_, group_ends_, slots_, places_, ranked_, ranks_);
 }
 
 Scheduler::Run Scheduler::group(std::size_t index) const {
@@ -88,9 +98,9 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
   const CodeCache::Finder finder = codes_->finder();
   Entry* entry = singles_.data() + count_;
   std::uint32_t* missing = slots_.data();
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    const Slot* const states = view_->slots();
-    const auto first = static_cast<SlotIndex>(64 * i);
+  const Slot* const states = view_->slots();
+  view_->awake().used_words().for_each([&](std::uint32_t i) {
+    const SlotIndex first = 64 * i;
     std::uint64_t misses = 0;  // The last entry's is the lowest bit.
     for (std::uint64_t word = slots[i]; word != 0; word &= word - 1, ++entry) {
       const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
@@ -107,7 +117,7 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
       *missing = last - static_cast<std::uint32_t>(std::countr_zero(misses));
       store_->preload_place(states[singles_[*missing].slot].object);
     }
-  }
+  });
   count_ = static_cast<std::size_t>(entry - singles_.data());
   return static_cast<std::size_t>(missing - slots_.data());
 }
@@ -171,7 +181,7 @@ bool Scheduler::take_the_rest(std::span<const std::uint32_t> places) {
   return true;
 }
 
-// False if they do not all fit, and then the choice must be reset.
+// The slots must be awake. False if they do not all fit, and then the choice must be reset.
 bool Scheduler::take_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = count_;
   const std::size_t left = make_codes(find_codes(slots));
@@ -201,7 +211,12 @@ bool Scheduler::is_due(SlotIndex slot) {
   if (state.has(Slot::kPredicted) && connection_->inputs.flowing()) return true;
   const Stamp changed = store_->record(state.object).head().changed_for(state.sight());
   if (changed <= state.sent) {
-    if (changed < now_ && !state.has(Slot::kPredicted)) view_->sleep(slot);
+    if (changed >= now_ || state.has(Slot::kPredicted)) return false;
+    if (!state.has(Slot::kGrouped)) {
+      view_->sleep(slot);
+    } else if (changed <= state.confirmed) {
+      view_->settle(slot);
+    }
     return false;
   }
   return !state.has(Slot::kLimited) ||
@@ -258,14 +273,15 @@ Scheduler::Result Scheduler::take_group(SlotIndex slot, std::size_t room) {
   // With the tick, since the last mark may be another worker's, which counts its own attempts.
   const std::uint64_t visit = attempt_ << 32U | now_;
   if (std::exchange(members.visited, visit) == visit) return Result::Idle;
-  if (std::ranges::any_of(members.slots, [&](SlotIndex member) { return view[member].has(Slot::kHeld); }))
+  if (std::ranges::any_of(members.unsettled, [&](SlotIndex member) { return view[member].has(Slot::kHeld); }))
     return Result::Idle;
 
   StateWriter& writer = codes_->writer();
   const std::size_t first = grouped_.size();
   std::size_t cost = 0;
   boost::container::small_vector<std::uint32_t, 16> usual;
-  for (const SlotIndex member : members.slots) {
+  view.sort(members);
+  for (const SlotIndex member : members.unsettled) {
     const Slot& state = view[member];
     if (!state.has(Slot::kLeaving | Slot::kPredicted) &&
         store_->record(state.object).head().changed_for(state.sight()) <= state.confirmed) {

@@ -37,6 +37,9 @@ class Scheduler {
   std::size_t group_count() const { return group_ends_.size(); }
   Run group(std::size_t index) const;
 
+  // Forgets the choice, and gives back the memory that views of this size do not need.
+  void trim(std::size_t view_size);
+
  private:
   enum class Result : std::uint8_t { Idle, Taken, NoRoom };
 
@@ -52,7 +55,9 @@ class Scheduler {
   void pay_for(std::span<const Entry> entries);
   bool take_the_rest(std::span<const std::uint32_t> places);
 
+  void begin_contest();
   bool take_by_debt();
+  void weigh(SlotIndex slot);
   void weigh();
   void mark(float least, BitSet& slots);
   bool take_sure(float least);
@@ -60,6 +65,7 @@ class Scheduler {
   void rank(float least, float below);
   Result offer(SlotIndex slot, std::size_t room);
   void offer_largest();
+  void offer_awaited();
   void offer_owned();
   float debt(SlotIndex slot) const;
   void sort_singles();

@@ -22,19 +22,42 @@ std::int32_t order_of(float debt) { return std::bit_cast<std::int32_t>(std::clam
 
 }  // namespace
 
+void Scheduler::begin_contest() {
+  Downlink& down = connection_->down;
+  view_->awake().for_each([&](SlotIndex slot) { view_->waiting_since(slot) = now_ - 1; });
+  down.contested = true;
+  down.contested_since = now_ - 1;
+  down.backlog = std::make_unique<Backlog>();
+  down.sends_since_weighing = 0;
+  down.cut = 0;
+}
+
+inline void Scheduler::weigh(SlotIndex slot) {
+  View& view = *view_;
+  const float closeness =
+      view[slot].has(Slot::kLeaving) ? 1 : space_->closeness(connection_->interest, view[slot].object);
+  view.weight(slot) = view.priority(slot) * closeness;
+  // A predicted object is due even at rest, and its priority must not let mere confirmations keep changes waiting.
+  if (view[slot].has(Slot::kPredicted) &&
+      store_->record(view[slot].object).head().changed.back() <= view[slot].confirmed) {
+    view.weight(slot) = std::min(view.weight(slot), closeness);
+  }
+}
+
+// Brings the debts up to date, and decides which slots compete in this send.
 void Scheduler::weigh() {
   View& view = *view_;
-  for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (!view.in_use(slot)) continue;
-    const float closeness =
-        view[slot].has(Slot::kLeaving) ? 1 : space_->closeness(connection_->interest, view[slot].object);
-    view.weight(slot) = view.priority(slot) * closeness;
-    // A predicted object is due even at rest, and its priority must not let mere confirmations keep changes waiting.
-    if (view[slot].has(Slot::kPredicted) &&
-        store_->record(view[slot].object).head().changed.back() <= view[slot].confirmed) {
-      view.weight(slot) = std::min(view.weight(slot), closeness);
-    }
+  Downlink& down = connection_->down;
+  const bool all = down.sends_since_weighing++ % kSendsBetweenWeighing == 0;
+  if (all) {
+    view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
+    view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   }
+  view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
+    if (!all) weigh(slot);
+    view.waiting_since(slot) = std::max(view.waiting_since(slot), down.contested_since);
+  });
+  down.backlog->regulate(view, now_, all);
 }
 
 inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }
@@ -43,12 +66,12 @@ inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, no
 void Scheduler::mark(float least, BitSet& slots) {
   const View& view = *view_;
   const std::span<const std::uint64_t> awake = view.awake().words();
-  const std::span<std::uint64_t> words = slots.words().first(awake.size());
+  const std::span<std::uint64_t> words = slots.words();
+  const BitSet& used = view.awake().used_words();
+  std::ranges::fill(words, 0);
+  used.for_each([&](std::uint32_t i) { words[i] = awake[i] & ~marked_.words()[i]; });
   settings_->kernels->mark_debts(view.weights(), view.waiting_since(), now_, least, words);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    words[i] &= awake[i] & ~marked_.words()[i];
-    marked_.words()[i] |= words[i];
-  }
+  used.for_each([&](std::uint32_t i) { marked_.words()[i] |= words[i]; });
 }
 
 // Lists the slots with a debt in this range, largest first, by a counting sort.
@@ -87,10 +110,26 @@ void Scheduler::offer_largest() {
   }
 }
 
+// Objects that events are waiting for go before others, up to half, since each holds up all later events.
+void Scheduler::offer_awaited() {
+  const std::size_t room = std::min(room_, spent_ + room_ / 2);
+  bool first = true;
+  for (const rep_id id : connection_->down.awaited.ids) {
+    const SlotIndex slot = view_->find(id);
+    if (slot == kNoSlot || (*view_)[slot].sent != 0) continue;
+    view_->admit(slot);
+    // The first may take more, or one that is larger than half would never be hastened.
+    const Result result = offer(slot, std::exchange(first, false) ? room_ : room);
+    if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) break;
+  }
+}
+
 // The client's own objects go before others, up to half.
 void Scheduler::offer_owned() {
   const std::size_t own_room = std::min(room_, spent_ + room_ / 2);
-  const std::span<SlotIndex> owned(slots_.begin(), std::ranges::copy(view_->owned(), slots_.begin()).out);
+  std::size_t count = 0;
+  view_->awake().for_each_in(view_->owned(), [&](SlotIndex slot) { slots_[count++] = slot; });
+  const std::span<SlotIndex> owned = std::span(slots_).first(count);
   std::ranges::sort(owned, {}, [&](SlotIndex slot) { return std::pair(-debt(slot), slot); });
   for (const SlotIndex slot : owned) {
     if (offer(slot, own_room) == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) break;
@@ -101,9 +140,10 @@ void Scheduler::offer_owned() {
 // largest is among them.
 bool Scheduler::take_sure(float least) {
   offer_owned();
+  offer_awaited();
   mark(least, band_);
-  const std::span<std::uint64_t> words = band_.words().first(view_->awake().words().size());
-  for (std::size_t i = 0; i < words.size(); ++i) words[i] &= ~taken_.words()[i];
+  const std::span<std::uint64_t> words = band_.words();
+  view_->awake().used_words().for_each([&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
   const std::size_t first = count_;
   const bool fitted = take_all(words);
   float& margin = connection_->down.margin;
@@ -118,6 +158,7 @@ bool Scheduler::take_ranked(float least, float below) {
   if (spent_ == 0) {
     offer_largest();
     offer_owned();
+    offer_awaited();
   }
   for (const SlotIndex slot : ranked_) {
     if (offer(slot, room_) != Result::NoRoom) continue;
@@ -133,7 +174,7 @@ bool Scheduler::take_ranked(float least, float below) {
 bool Scheduler::take_by_debt() {
   View& view = *view_;
   Downlink& down = connection_->down;
-  if (down.sends_since_weighing++ % kSendsBetweenWeighing == 0) weigh();
+  weigh();
   places_.resize(std::max<std::size_t>(places_.size(), view.size()));
   ranks_.resize(places_.size());
   const auto start_again = [&] {

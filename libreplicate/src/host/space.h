@@ -11,7 +11,8 @@
 
 namespace replicate::impl {
 
-// Where objects and viewpoints are. Types that are seen from the same distance share a grid.
+// Where objects and viewpoints are. Types without a radius share one grid, and the others share one with those whose
+// radius is within a factor of two.
 class Space {
  public:
   enum class Range : std::uint8_t { Far, Lingering, Near, Within };
@@ -25,6 +26,7 @@ class Space {
   struct Moves {
     std::vector<Index> strays;
     std::vector<Index> migrants;  // To other cells.
+    std::vector<Index> starters;  // Those that were at their anchors.
     Grid::Drifts drifts;
   };
 
@@ -34,31 +36,41 @@ class Space {
   // Workers may call these two at once, for different objects: the first for each, and the second after a batch.
   void move(Index object, Moves& moves) {
     const Placed& placed = types_[store_->type_index(object)];
-    Position at;
-    if (placed.axes.empty() || !read(placed.axes, store_->value(object), at)) return;
-    positions_[object] = {at[0], at[1], at[2]};
-    if (placed.grid != nullptr && placed.grid->has_strayed(object, at)) moves.strays.push_back(object);
+    if (placed.axes.empty()) return;
+    Filing& filing = filings_[object];
+    if (!read(placed.axes, store_->value(object), filing.at) || !placed.filed) return;
+    if (placed.grid->has_strayed(filing)) {
+      moves.strays.push_back(object);
+    } else if (filing.adrift_at == Filing::kAtAnchor && filing.at != filing.anchor) {
+      moves.starters.push_back(object);
+    }
   }
   void drift(Moves& moves);
-  // When every worker is done.
-  void finish(Moves& moves);
+  // When every worker is done: the first for each of them, and then the second.
+  void collect(Moves& moves);
+  void finish_moves();
   void remove(Index object);
+  // Has the object checked for every connection with a viewpoint near it.
+  void announce(Index object);
 
   // False, leaving `at` alone, if the position is not finite. Drops the axis that distance ignores.
   bool read(const Type& type, const void* value, Position& at) const { return read(axes_of(type), value, at); }
   Position project(Position at) const;
 
-  // Brings a connection's viewpoints to where they now are, and drops those with a radius of 0.
-  void place_viewpoints(Interest& interest);
-  // The usual part of that, which workers may do at once for different connections. False if some is left.
+  // The end of a step brings each connection's viewpoints to where they now are. Workers may make the first call at
+  // once for different connections, and it is true if that was all. Otherwise the other two follow, in this order, with
+  // `end_step` between them.
   bool glide_viewpoints(Interest& interest);
-  void tune();
+  void place_viewpoints(Interest& interest);
+  void finish_viewpoints(Interest& interest) const;
+  void end_step();
+  void remove_viewpoints(Interest& interest);
 
   // Objects that were edited, spawned or destroyed since the last send.
-  void note_touched(Index object) { touched_.set(object); }
-  void forget_touched() { touched_.assign(positions_.size()); }
+  void note_touched(std::span<const Index> objects);
+  void forget_touched();
   Fringe fringe_of(Index object) const {
-    return {object, types_[store_->type_index(object)].radius, positions_[object]};
+    return {object, types_[store_->type_index(object)].radius, filings_[object].at};
   }
   // Drops from the fringe what is no longer near, and lists what has come within a radius to be checked.
   void sift_fringe(Interest& interest) const;
@@ -69,20 +81,22 @@ class Space {
   std::optional<Reach> reach(const Interest& interest, Index object) const;
   // As of the last step. Null if its type has none.
   const Position* position(Index object) const {
-    return types_[store_->type_index(object)].axes.empty() ? nullptr : &positions_[object];
+    return types_[store_->type_index(object)].axes.empty() ? nullptr : &filings_[object].at;
   }
   // Null if distance does not decide for this type.
-  const Grid* grid(const Type& type) const { return types_[type.index].grid; }
-  bool has_grids() const { return !grids_.empty(); }
+  const Grid* grid(const Type& type) const { return types_[type.index].filed ? types_[type.index].grid : nullptr; }
+  // Appends every object that has a position within the box, and some others.
+  void find_objects(const Box& box, std::vector<Index>& objects) const;
   void preload(Index object) const {
-    impl::preload(&positions_[object]);
-    impl::preload(&filings_[object]);
+    impl::preload(filings_.find(object));
     store_->preload_place(object);
   }
-  // Whether a message at this position is within a viewpoint's radius, or the type's.
-  static bool covers(const Interest& interest, const Type& type, const Position& at);
+  // Appends the connections that have a message at this position within a viewpoint's radius, or the type's. One may be
+  // listed more than once.
+  void find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const;
   // From 1.1 at a viewpoint to about 0.2 at the edge of its range.
   float closeness(const Interest& interest, Index object) const;
+  void trim() { trim_scratch(touched_list_, migrants_, starters_); }
 
  private:
   // Where in a struct each coordinate lies.
@@ -94,40 +108,55 @@ class Space {
     bool empty() const { return offsets[0] == kNone; }
   };
 
+  struct Placed {
+    Axes axes;
+    bool filed = false;    // Distance decides who sees it.
+    Grid* grid = nullptr;  // Null if it has no position.
+    std::size_t lens = 0;
+    float radius = 0;  // 0 for the viewpoint's.
+    float scale = 1;
+  };
+
+  // With no more viewpoints than this, measuring from each is quicker than asking the grid.
+  static constexpr std::size_t kFewViewpoints = 8;
+
   Axes axes_of(const Type& type) const;
+  std::size_t grid_for(float radius) const;
+  float lens_radius(std::size_t grid, float viewpoint_radius) const {
+    return radii_[grid] > 0 ? radii_[grid] : viewpoint_radius;
+  }
   Grid& grid_of(Index object) const { return *types_[store_->type_index(object)].grid; }
   static bool read(const Axes& axes, const void* value, Position& at) {
-    const auto coordinate = [&](std::size_t axis) -> float {
+    const auto coordinate = [&](std::size_t axis) -> double {
       if (axes.offsets[axis] == Axes::kNone) return 0;
       const void* from = offset_by(value, axes.offsets[axis]);
       if (axes.scalars[axis] == Scalar::F32) [[likely]]
         return load<float>(from);
-      return static_cast<float>(std::clamp(load<double>(from), -1e19, 1e19));
+      return load<double>(from);
     };
-    const float x = coordinate(0);
-    const float y = coordinate(1);
-    const float z = coordinate(2);
-    // Keeps squared distances finite.
-    const bool finite = std::abs(x) + std::abs(y) + std::abs(z) < 1e18F;
+    const double x = coordinate(0);
+    const double y = coordinate(1);
+    const double z = coordinate(2);
+    // Keeps squared distances finite as floats.
+    const bool finite = std::abs(x) + std::abs(y) + std::abs(z) < 1e18;
     if (finite) at = {x, y, z};
     return finite;
   }
-
-  struct Placed {
-    Axes axes;
-    Grid* grid = nullptr;  // Null if distance does not decide for this type.
-    std::size_t lens = 0;
-    float radius = 0;
-  };
+  void follow_objects(Viewpoints& viewpoints) const;
+  bool sift(Interest& interest, Fringe& fringe) const;
+  template <class Visit>
+  static void for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit);
 
   const Store* store_;
   std::size_t ignored_axis_;
   std::vector<Placed> types_;
-  std::vector<float> radii_;  // By grid; 0 for the viewpoint's.
+  std::vector<float> radii_;  // By grid, rising: the largest of its types', or 0 for the viewpoint's.
+  Filings filings_;
   std::deque<Grid> grids_;
-  std::vector<Position> positions_;
-  std::vector<Grid::Filing> filings_;
+  std::vector<Index> migrants_;
+  std::vector<Index> starters_;
   BitSet touched_;
+  std::vector<Index> touched_list_;  // The same, perhaps more than once.
 };
 
 }  // namespace replicate::impl

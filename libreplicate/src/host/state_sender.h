@@ -25,6 +25,7 @@ class StateSender {
   void start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> usual, std::size_t view_size);
   // Spends at most `room` bytes, and reduces it by those.
   Error send(Connection& connection, Time now, std::size_t& room);
+  void trim(std::size_t view_size) { scheduler_.trim(view_size); }
 
  private:
   class Packets;

@@ -1,17 +1,12 @@
 #include "host/store.h"
 
 namespace replicate::impl {
-namespace {
-
-constexpr std::size_t kChunkBytes = 64 * std::size_t{1024};
-
-}  // namespace
 
 Store::Store(const std::vector<Plan>& plans) : plans_(&plans) {
+  types_.reserve(plans.size());
   for (const Plan& plan : plans) {
-    Pool& pool = pools_.emplace_back();
-    pool.stride = round_up(plan.value_bytes + plan.record_words * sizeof(Word),
-                           std::max<std::size_t>(plan.type->layout.alignment, sizeof(Word)));
+    types_.push_back({Pool(round_up(plan.value_bytes + plan.record_words * sizeof(Word),
+                                    std::max<std::size_t>(plan.type->layout.alignment, sizeof(Word))))});
   }
 }
 
@@ -21,47 +16,35 @@ Store::~Store() {
   }
 }
 
-void Store::add_chunk(Pool& pool) {
-  const std::size_t count = std::clamp<std::size_t>(kChunkBytes / pool.stride, 1, pool.members.size() + 4);
-  Buffer& chunk = pool.chunks.emplace_back(count * pool.stride + kCacheLine);
-  const auto address = reinterpret_cast<std::uintptr_t>(chunk.data());
-  std::uint8_t* first = chunk.data() + (round_up(address, kCacheLine) - address);
-  for (std::size_t i = count; i > 0; --i) pool.spare.push_back(first + (i - 1) * pool.stride);
-}
-
 Index Store::spawn(const Type& type, const void* value) {
-  if (free_.empty()) {
-    free_.push_back(static_cast<Index>(places_.size()));
+  const Index index = indices_.take();
+  if (index == places_.size()) {
     places_.emplace_back();
     changed_.push_back(0);
     edited_.push_back(0);
   }
-  const Index index = free_.back();
-  free_.pop_back();
-  Pool& pool = pools_[type.index];
-  if (pool.spare.empty()) add_chunk(pool);
+  OfType& of_type = types_[type.index];
   Place& place = places_[index];
   // Counted as edited, so that it is not also listed as such.
   const Plan& plan = (*plans_)[type.index];
   place = {&plan,
-           reinterpret_cast<Word*>(pool.spare.back() + plan.value_bytes),
+           reinterpret_cast<Word*>(of_type.pool.allocate() + plan.value_bytes),
            place.generation,
            type.key,
-           static_cast<std::uint32_t>(pool.members.size()),
+           static_cast<std::uint32_t>(of_type.members.size()),
            type.index,
            true};
-  pool.spare.pop_back();
-  pool.members.push_back(index);
+  of_type.members.push_back(index);
   copy_object(type.layout, value != nullptr ? value : type.layout.defaults.data(), this->value(index));
   spawned_.push_back(index);
-  ++pool.alive;
+  ++of_type.alive;
   ++alive_;
   return index;
 }
 
 void Store::destroy(Index index) {
   places_[index].key = 0;
-  --pools_[places_[index].type].alive;
+  --types_[places_[index].type].alive;
   --alive_;
   destroyed_.push_back(index);
 }
@@ -80,16 +63,17 @@ void Store::stir(Index index, Stamp now) {
 
 void Store::release(Index index) {
   Place& place = places_[index];
-  Pool& pool = pools_[place.type];
+  OfType& of_type = types_[place.type];
   if (place.committed) record(index).destroy();
   free_vectors(type(index).layout, value(index));
-  pool.spare.push_back(offset_by(value(index), 0));
-  places_[pool.members.back()].member = place.member;
-  pool.members[place.member] = pool.members.back();
-  pool.members.pop_back();
+  of_type.pool.free(offset_by(value(index), 0));
+  places_[of_type.members.back()].member = place.member;
+  of_type.members[place.member] = of_type.members.back();
+  of_type.members.pop_back();
+  impl::trim(of_type.members);
   place = {place.plan, nullptr, place.generation + 1};
   // A place whose generations are used up is retired, so that no id comes round again.
-  if (place.generation != 0) free_.push_back(index);
+  if (place.generation != 0) indices_.give_back(index);
 }
 
 void Store::restart_stamps() {

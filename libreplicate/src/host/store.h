@@ -5,8 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/index_allocator.h"
 #include "base/machine.h"
 #include "codec/record.h"
+#include "host/pool.h"
 
 namespace replicate::impl {
 
@@ -57,11 +59,13 @@ class Store {
   Stamp changed(Index index) const { return changed_[index]; }
 
   // In order of spawning between the ends of steps, with the destroyed still in.
-  const std::vector<Index>& members(std::size_t type) const { return pools_[type].members; }
-  std::size_t count(std::size_t type) const { return pools_[type].alive; }
+  const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
+  std::size_t count(std::size_t type) const { return types_[type].alive; }
   std::size_t count() const { return alive_; }
-  std::size_t type_count() const { return pools_.size(); }
+  std::size_t type_count() const { return types_.size(); }
   std::size_t capacity() const { return places_.size(); }
+  // No object has an index as high as this.
+  Index extent() const { return indices_.extent(); }
 
   // The end of a step: take each list in this order, and call its function for every entry.
   std::vector<Index>& spawned() { return spawned_; }
@@ -76,9 +80,11 @@ class Store {
   // Counts the object as changed in a tick in which it was not, so that an update goes.
   void stir(Index index, Stamp now);
   std::vector<Index>& destroyed() { return destroyed_; }
+  const std::vector<Index>& destroyed() const { return destroyed_; }
   void release(Index index);
 
   void restart_stamps();
+  void trim() { trim_scratch(spawned_, destroyed_); }
 
  private:
   struct Place {
@@ -92,21 +98,17 @@ class Store {
     bool committed = false;
   };
 
-  struct Pool {
-    std::size_t stride = 0;
+  struct OfType {
+    Pool pool;
     std::size_t alive = 0;
-    std::vector<Buffer> chunks;
-    std::vector<std::uint8_t*> spare;
-    std::vector<Index> members;
+    std::vector<Index> members = {};
   };
 
-  static void add_chunk(Pool& pool);
-
   const std::vector<Plan>* plans_;
-  std::vector<Pool> pools_;
-  std::vector<Place> places_;
+  std::vector<OfType> types_;
+  std::vector<Place> places_;  // It never shrinks, since each place remembers its generation.
   std::vector<Stamp> changed_;
-  std::vector<Index> free_;
+  IndexAllocator indices_;
   std::size_t alive_ = 0;
   std::vector<Index> spawned_;
   std::vector<Index> edited_;  // With room for every object, so that an edit calls nothing.

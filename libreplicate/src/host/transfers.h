@@ -39,6 +39,12 @@ class Transfers {
 
   // How much of a lane's transfer has arrived, from 0 to 1.
   float progress(std::uint32_t lane) const;
+  template <class Visit>
+  void for_each_slot(Visit visit) const {
+    for (const Transfer& transfer : lanes_) {
+      for (const SentUpdate& update : transfer.updates) visit(update.slot);
+    }
+  }
   SentUpdate first_update(std::uint32_t lane) const { return lanes_[lane].updates.front(); }
 
  private:

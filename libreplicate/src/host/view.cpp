@@ -2,20 +2,30 @@
 
 namespace replicate::impl {
 
+void View::resize(std::size_t count) {
+  slots_.resize(count);
+  watcher_at_.resize(count);
+  for (auto* floats : {&priorities_, &weights_}) floats->resize(round_up(count, 64));
+  waiting_since_.resize(weights_.size());
+  for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);
+  for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
+}
+
+void View::trim(Fifo<SentUpdate>& in_flight) {
+  trim_scratch(released_);
+  if (slots_.size() <= 2 * std::size_t{size()}) return;
+  SlotIndex count = size();
+  for (std::size_t i = 0; i < in_flight.size(); ++i) count = std::max(count, in_flight[i].slot + 1);
+  resize(count);
+  trim_scratch(slots_, watcher_at_, priorities_, weights_, waiting_since_);
+}
+
 SlotIndex View::add(Index object, rep_id id, Stamp now) {
-  if (free_.empty()) {
-    if (size() == kMaxSlots) return kNoSlot;
-    free_.push_back(size());
-    slots_.emplace_back();
-    details_.emplace_back();
-    for (auto* floats : {&priorities_, &weights_}) floats->resize(round_up(size(), 64));
-    waiting_since_.resize(weights_.size());
-    awake_.reserve(size());
-  }
-  const SlotIndex slot = free_.back();
-  free_.pop_back();
+  if (size() == kMaxSlots && !indices_.has_free()) return kNoSlot;
+  const SlotIndex slot = indices_.take();
+  if (slot == slots_.size()) resize(slot + 1);
   slots_[slot].object = object;
-  details_[slot].id = id;
+  details_.add(slot) = {.id = id};
   details_[slot].entered = now;
   priorities_[slot] = 1;
   waiting_since_[slot] = now - 1;
@@ -46,32 +56,81 @@ void View::restart(SlotIndex slot) {
 void View::set_sight(SlotIndex slot, Sight sight) {
   Slot& state = slots_[slot];
   if (state.sight() == sight) return;
-  if (state.sight() == Sight::Owner) {
-    details_[owned_.back()].owned_at = details_[slot].owned_at;
-    owned_[details_[slot].owned_at] = owned_.back();
-    owned_.pop_back();
-  } else if (sight == Sight::Owner) {
-    details_[slot].owned_at = static_cast<std::uint32_t>(owned_.size());
-    owned_.push_back(slot);
+  if (sight == Sight::Owner) {
+    owned_.set(slot);
+  } else {
+    owned_.reset(slot);
   }
   state.set(Slot::kTeam | Slot::kOwner, false);
   state.set(static_cast<std::uint16_t>(sight));
   restart(slot);
 }
 
+void View::rouse(SlotIndex slot) {
+  if (deferred_count_ != 0 && deferred_.test(slot)) return;
+  awake_.set(slot);
+  woken_.set(slot);
+  any_woken_ = true;
+  if (grouped_count_ != 0 && slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
+}
+
+void View::forget_woken() {
+  if (std::exchange(any_woken_, false)) awake_.used_words().for_each([&](std::uint32_t i) { woken_.words()[i] = 0; });
+}
+
+void View::defer(SlotIndex slot) {
+  sleep(slot);
+  deferred_.set(slot);
+  ++deferred_count_;
+}
+
+void View::admit(SlotIndex slot) {
+  if (!deferred_.test(slot)) return;
+  deferred_.reset(slot);
+  --deferred_count_;
+  awake_.set(slot);
+}
+
+void View::settle(SlotIndex slot) {
+  sleep(slot);
+  unlist_from_group(slot);
+}
+
+void View::list_in_group(SlotIndex slot) {
+  if (details_[slot].unsettled_at != kNoSlot) return;
+  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
+  details_[slot].unsettled_at = static_cast<SlotIndex>(unsettled.size());
+  unsettled.push_back(slot);
+}
+
+void View::unlist_from_group(SlotIndex slot) {
+  if (details_[slot].unsettled_at == kNoSlot) return;
+  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
+  details_[unsettled.back()].unsettled_at = details_[slot].unsettled_at;
+  unsettled[std::exchange(details_[slot].unsettled_at, kNoSlot)] = unsettled.back();
+  unsettled.pop_back();
+  if (!unsettled.empty()) return impl::trim(unsettled);
+  groups_.erase(details_[slot].group);
+  trim_table(groups_);
+}
+
+void View::sort(SlotGroup& group) {
+  if (std::ranges::is_sorted(group.unsettled)) return;
+  std::ranges::sort(group.unsettled);
+  for (SlotIndex i = 0; i < group.unsettled.size(); ++i) details_[group.unsettled[i]].unsettled_at = i;
+}
+
 void View::set_group(SlotIndex slot, std::uint32_t group) {
   std::uint32_t& present = details_[slot].group;
   if (present == group) return;
-  if (present != 0) {
-    std::vector<SlotIndex>& slots = group_of(slot).slots;
-    slots.erase(std::ranges::lower_bound(slots, slot));
-    if (slots.empty()) groups_.erase(present);
-  }
+  unlist_from_group(slot);
+  if (present != 0) --grouped_count_;
   present = group;
   slots_[slot].set(Slot::kGrouped, group != 0);
   if (group == 0) return;
-  std::vector<SlotIndex>& slots = group_of(slot).slots;
-  slots.insert(std::ranges::lower_bound(slots, slot), slot);
+  ++grouped_count_;
+  list_in_group(slot);
+  wake(slot);
 }
 
 void View::mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts) {
@@ -141,10 +200,12 @@ void View::release(SlotIndex slot) {
   if (!state.has(Slot::kDestroyed)) released_.push_back(state.object);
   set_group(slot, 0);
   by_id_.erase(details_[slot].id);
-  details_[slot] = {};
+  trim_table(by_id_);
+  details_.remove(slot);
   state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
+  admit(slot);
   sleep(slot);
-  free_.push_back(slot);
+  indices_.give_back(slot);
 }
 
 }  // namespace replicate::impl

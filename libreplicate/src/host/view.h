@@ -8,6 +8,9 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/bit_set.h"
+#include "base/fifo.h"
+#include "base/index_allocator.h"
+#include "base/paged_array.h"
 #include "codec/encoding.h"
 #include "host/kernels.h"
 #include "host/store.h"
@@ -55,11 +58,11 @@ struct SlotDetail {
   Stamp opened = 0;     // The last full update.
   Stamp last_sent = 0;  // For limited slots.
   std::uint32_t group = 0;
-  std::uint32_t lane = 0;      // While held.
-  std::uint32_t owned_at = 0;  // Its place among the owned.
-  bool bulky = false;          // While large.
-  std::uint16_t type = 0;      // Its index, which outlasts the object.
-  std::uint32_t ticket = 0;    // For the owner's full updates.
+  std::uint32_t lane = 0;            // While held.
+  SlotIndex unsettled_at = kNoSlot;  // Its place in its group's list.
+  bool bulky = false;                // While large.
+  std::uint16_t type = 0;            // Its index, which outlasts the object.
+  std::uint32_t ticket = 0;          // For the owner's full updates.
   Stamp entered = 0;
 };
 
@@ -88,8 +91,10 @@ struct SentCounts {
 };
 
 struct SlotGroup {
-  std::vector<SlotIndex> slots;  // Rising.
-  std::uint64_t visited = 0;     // The scheduler's mark.
+  // The members of which the client may lack something. A member is listed from when it wakes until it sleeps with all
+  // confirmed, so one change to a large group does not cost a look at every member.
+  std::vector<SlotIndex> unsettled;
+  std::uint64_t visited = 0;  // The scheduler's mark.
 };
 
 // The objects that are relevant to one client. The wire names them by slot.
@@ -106,9 +111,24 @@ class View {
 
   // Only awake slots are looked at. One sleeps only when it has nothing to send and its object did not change in the
   // last tick, so the host need wake it only when the object ends a rest.
-  void wake(SlotIndex slot) { awake_.set(slot); }
-  void sleep(SlotIndex slot) { awake_.reset(slot); }
-  const BitSet& awake() const { return awake_; }
+  void wake(SlotIndex slot) {
+    if (!awake_.test(slot)) rouse(slot);
+  }
+  void sleep(SlotIndex slot) {
+    awake_.reset(slot);
+    woken_.reset(slot);
+  }
+  // The same, for a member of a group of which the client has confirmed everything.
+  void settle(SlotIndex slot);
+  const SparseBitSet& awake() const { return awake_; }
+  // The awake slots that slept at the last send.
+  const BitSet& woken() const { return woken_; }
+  void forget_woken();
+  // A slot that the backlog has deferred is not awake, and nothing wakes it until it is admitted.
+  void defer(SlotIndex slot);
+  void admit(SlotIndex slot);
+  const SparseBitSet& deferred() const { return deferred_; }
+  bool has_deferred() const { return deferred_count_ != 0; }
 
   // Fills in what to remember of each entry, and counts the full updates and removals among them.
   void mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts);
@@ -124,9 +144,14 @@ class View {
     const SlotIndex slot = find(id);
     return slot != kNoSlot && !slots_[slot].has(Slot::kLeaving);
   }
+  // Whether the client is yet to get the object, or to confirm a removal after which it may get it again.
+  bool is_on_its_way(rep_id id) const {
+    const SlotIndex slot = find(id);
+    return slot != kNoSlot && !slots_[slot].has(slots_[slot].has(Slot::kLeaving) ? Slot::kDestroyed : Slot::kKnown);
+  }
   // Whether the client has confirmed every change and every removal.
   bool is_current(const Store& store) const;
-  bool in_use(SlotIndex slot) const { return slot < slots_.size() && slots_[slot].object != kNoIndex; }
+  bool in_use(SlotIndex slot) const { return slot < size() && slots_[slot].object != kNoIndex; }
 
   Slot& operator[](SlotIndex slot) { return slots_[slot]; }
   const Slot& operator[](SlotIndex slot) const { return slots_[slot]; }
@@ -134,9 +159,17 @@ class View {
   SlotDetail& detail(SlotIndex slot) { return details_[slot]; }
   const SlotDetail& detail(SlotIndex slot) const { return details_[slot]; }
   SlotGroup& group_of(SlotIndex slot) { return groups_[details_[slot].group]; }
-  SlotIndex size() const { return static_cast<SlotIndex>(slots_.size()); }
+  // Puts a group's list in rising order.
+  void sort(SlotGroup& group);
+  // No slot in use is as high as this.
+  SlotIndex size() const { return indices_.extent(); }
   std::uint32_t relevant() const { return relevant_; }
-  const std::vector<SlotIndex>& owned() const { return owned_; }
+  const BitSet& owned() const { return owned_; }
+  // For Relevance: the place of this slot among its object's watchers. It outlasts the slot's release.
+  std::uint32_t& watcher_at(SlotIndex slot) { return watcher_at_[slot]; }
+
+  // Gives back the memory of a view that has shrunk, but for the slots that packets in flight name.
+  void trim(Fifo<SentUpdate>& in_flight);
 
   // Objects that left and may now enter again. The caller clears it.
   std::vector<Index>& released() { return released_; }
@@ -156,17 +189,27 @@ class View {
   }
   bool open_or_close(SentUpdate update);
   void release(SlotIndex slot);
+  void rouse(SlotIndex slot);
+  void resize(std::size_t count);
+  void list_in_group(SlotIndex slot);
+  void unlist_from_group(SlotIndex slot);
 
-  std::vector<Slot> slots_;
-  std::vector<SlotDetail> details_;
+  std::vector<Slot> slots_;  // At least `size` of them, as with the arrays below.
+  SparseBitSet awake_;
+  BitSet woken_;
+  bool any_woken_ = false;
+  std::uint32_t deferred_count_ = 0;
+  std::uint32_t grouped_count_ = 0;
+  std::uint32_t relevant_ = 0;
+  std::vector<Index> released_;
+  IndexAllocator indices_;
+  PagedArray<SlotDetail, 32> details_;
   std::vector<float> priorities_;
   std::vector<float> weights_;
   std::vector<Stamp> waiting_since_;
-  BitSet awake_;
-  std::vector<SlotIndex> free_;
-  std::vector<SlotIndex> owned_;
-  std::vector<Index> released_;
-  std::uint32_t relevant_ = 0;
+  std::vector<std::uint32_t> watcher_at_;
+  SparseBitSet deferred_;
+  BitSet owned_;
   boost::unordered_flat_map<rep_id, SlotIndex> by_id_;
   boost::unordered_flat_map<std::uint32_t, SlotGroup> groups_;
 };

@@ -87,6 +87,19 @@ void rep_world::end_step() {
   scene.link_parents();
   relevance.end_step();
   postbox.seal();
+  if (tick % kTicksBetweenTrims == 0) trim();
+}
+
+// Lists that are filled in every step keep the memory of their largest until this gives it back.
+void rep_world::trim() {
+  trim_scratch(teleported, changes_, were_moving_, moving_);
+  for (Worker& worker : workers_) {
+    trim_scratch(worker.moves.migrants, worker.moves.starters, worker.moves.drifts.reports);
+  }
+  store.trim();
+  scene.trim();
+  space.trim();
+  postbox.trim();
 }
 
 void rep_world::retire_connections() {
@@ -156,17 +169,18 @@ void rep_world::commit_edits(std::span<const Index> objects) {
     space.drift(mine.moves);
   });
   for (Worker& worker : workers_) {
-    space.finish(worker.moves);
+    space.collect(worker.moves);
     for (const Variable* variable : worker.misfits) corrections.note(*variable);
     worker.misfits.clear();
   }
+  space.finish_moves();
+  space.note_touched(objects);
   const std::size_t moving_before = moving_.size();
   moving_.resize(moving_before + objects.size());
   Index* moving = moving_.data() + moving_before;
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Changes& changes = changes_[i];
     const bool steady = changes.sight == Sight::Public && !changes.woke;
-    space.note_touched(objects[i]);
     if (steady && changes.moved) *moving++ = objects[i];
     if (changes.sight == Sight::Public) usual.vote(changes.type, changes.mask);
     if ((!steady || changes.tended) && store.alive(objects[i])) follow_up(objects[i], changes);
@@ -184,7 +198,7 @@ void rep_world::tell_of_stops() {
 }
 
 void rep_world::check_edits() {
-  for (Index object = 0; object < store.capacity(); ++object) {
+  for (Index object = 0; object < store.extent(); ++object) {
     if (!store.alive(object)) continue;
     const Record record = store.record(object);
     if (record.head().changed.back() == stamp) continue;

@@ -62,6 +62,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void round_predicted(replicate::impl::Index object);
   void check_edits();
   void tell_of_stops();
+  void trim();
 
   std::vector<Worker> workers_;
   std::vector<replicate::impl::Changes> changes_;  // For each edit.

@@ -2,6 +2,7 @@
 
 #include <replicate/c/world.h>
 
+#include "base/finite.h"
 #include "base/sized.h"
 #include "base/utf8.h"
 #include "codec/json.h"
@@ -281,10 +282,11 @@ void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) noexce
 void rep_world_set_viewpoint(rep_world* world, rep_connection connection, uint32_t index, const float* position,
                              float radius) noexcept {
   Connection* found = world->roster.find(connection);
-  const Position at = position != nullptr ? load<Position>(position) : Position{};
+  const Offset at = position != nullptr ? load<Offset>(position) : Offset{};
   // A camera's place may well come from a client.
-  if (found == nullptr || !std::isfinite(distance_squared(at, {}))) return;
-  Scene::set_viewpoint(*found, index, world->space.project(at), checked_radius(radius));
+  if (found == nullptr || !is_finite(distance_squared(at, {}))) return;
+  found->interest.viewpoints.set(connection, 0, index, world->space.project({at[0], at[1], at[2]}),
+                                 checked_radius(radius));
 }
 
 bool rep_world_sees(const rep_world* world, rep_connection connection, rep_id id) noexcept {
@@ -305,13 +307,11 @@ void rep_world_set_group(rep_world* world, rep_id id, uint32_t group) noexcept {
 }
 
 size_t rep_world_connections(const rep_world* world, rep_connection* out, size_t capacity) noexcept {
-  size_t count = 0;
-  for (const auto& connection : world->roster.all()) {
-    if (!connection->playing()) continue;
-    if (count < capacity) out[count] = connection->id;
-    ++count;
+  const auto& all = world->roster.all();
+  for (size_t i = 0, count = 0; i < all.size() && count < capacity; ++i) {
+    if (all[i]->playing()) out[count++] = all[i]->id;
   }
-  return count;
+  return world->roster.playing();
 }
 
 bool rep_world_get_connection_stats(const rep_world* world, rep_connection connection,

@@ -14,6 +14,11 @@ constexpr double kBroadband = 40000;
 // What may go at once beyond the rate, so that a lone burst is not held back.
 constexpr double kBurst = 800;
 
+// The headers of IP, UDP, ENet and encryption take about 60 bytes a packet, which the rate does not count. So on a link
+// that has shown a queue, sends are spaced out until each is worth this many bytes, but no further than this.
+constexpr double kWorthASend = 96;
+constexpr Time kLongestSpacing = 33 * kMillisecond;
+
 // Queueing delays.
 constexpr Time kCalm = 25 * kMillisecond;
 constexpr Time kCongested = 50 * kMillisecond;
@@ -42,7 +47,7 @@ void Congestion::sample(Time round_trip, Time now) {
 
 Time Congestion::round_trip() const { return std::ranges::min(recent_); }
 
-std::size_t Congestion::allow(std::size_t budget, Time interval, Time now) {
+std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interval, Time now) {
   const auto most = static_cast<double>(budget);
   const double opening = kOpeningRate * seconds(interval);
   if (rate_ == 0) {
@@ -58,7 +63,7 @@ std::size_t Congestion::allow(std::size_t budget, Time interval, Time now) {
       rate_ = std::max(rate_, grown_to_);
       note_onset(interval);
       cut(0.75, delay, now);
-    } else if (credit_ < kBurst + 0.3 * rate_ || rate_ < opening) {
+    } else if (credit_ < kBurst + 0.3 * rate_ || rate_ < opening || spacing(most, interval) > 1) {
       // A rate that is not being used is not proved, so it is not raised.
       grow(delay, interval);
     }
@@ -66,7 +71,16 @@ std::size_t Congestion::allow(std::size_t budget, Time interval, Time now) {
   rate_ = std::min(std::max(rate_, kLeastRate * seconds(interval)), most);
   grown_to_ = std::min(grown_to_, most);
   credit_ = std::min(credit_ + rate_, rate_ + kBurst);
-  return static_cast<std::size_t>(std::clamp(credit_, 0.0, most));
+  turns_waited_ += 1;
+  if (turns_waited_ < spacing(most, interval) || credit_ < static_cast<double>(least)) return 0;
+  turns_waited_ = std::min(turns_waited_ - spacing(most, interval), 1.0);
+  return static_cast<std::size_t>(std::min(credit_, most));
+}
+
+// In calls of `allow` for each send.
+double Congestion::spacing(double budget, Time interval) const {
+  if (too_much_ == 0) return 1;
+  return std::max(std::min(std::min(kWorthASend, budget) / rate_, seconds(kLongestSpacing) / seconds(interval)), 1.0);
 }
 
 void Congestion::spend(std::size_t bytes) { credit_ = std::max(0.0, credit_ - static_cast<double>(bytes)); }

@@ -14,7 +14,8 @@ class Congestion {
   void sample(Time round_trip, Time now);
 
   // Call once a send, with the budget that the game allows and the time between sends. Then report what was used.
-  std::size_t allow(std::size_t budget, Time interval, Time now);
+  // It allows at least `least`, or else 0, and then this send must be skipped.
+  std::size_t allow(std::size_t budget, std::size_t least, Time interval, Time now);
   void spend(std::size_t bytes);
 
   // Bytes a send.
@@ -23,6 +24,7 @@ class Congestion {
  private:
   // The least of the last few round trips, since jitter only ever adds.
   Time round_trip() const;
+  double spacing(double budget, Time interval) const;
   void grow(Time delay, Time interval);
   void note_onset(Time interval);
   void drain(Time delay, Time interval, Time now);
@@ -40,6 +42,7 @@ class Congestion {
 
   double rate_ = 0;
   double credit_ = 0;
+  double turns_waited_ = 0;
   double grown_to_ = 0;  // The rate before any easing off, since the last cut.
   double too_much_ = 0;  // The last rate that the link was seen not to carry.
 
