@@ -7,5 +7,5 @@ add_custom_command(
   VERBATIM)
 
 add_library(replicate_inspector STATIC clients.cpp json.cpp map.cpp meter.cpp objects.cpp query.cpp service.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+  vector_pages.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 target_link_libraries(replicate_inspector PUBLIC replicate_http)

@@ -8,6 +8,7 @@
 
 #include "server/inspector/json.h"
 #include "server/inspector/replies.h"
+#include "server/inspector/vector_pages.h"
 
 namespace replicate::server::inspector {
 namespace {
@@ -62,6 +63,10 @@ std::string describe_explanation(const Explanation& why) {
       .str();
 }
 
+JsonObject& add_fields(JsonObject& reply, std::string_view fields) {
+  return reply.count("fields_size", fields.size()).raw("fields", fields);
+}
+
 }  // namespace
 
 http::Formatter schema_reply(const Subject& subject, const Query& /*query*/) {
@@ -102,17 +107,20 @@ http::Formatter object_reply(const Subject& subject, const Query& query) {
   const bool with_fields = query.number("fields").value_or(1) != 0;
   if (!world.alive(id)) throw Refusal(kNotFound, fmt::format("there is no object {}", id.bits));
 
-  const std::string_view fields = with_fields ? world.json(id) : "null";
   JsonObject reply;
   reply.id("id", id.bits)
       .count("tick", world.tick())
       .count("type", rep_world_type_of(world.handle(), id.bits))
       .id("owner", world.owner(id).id)
-      .count("team", world.team(id).id)
-      .count("fields_size", fields.size())
-      .raw("fields", fields);
+      .count("team", world.team(id).id);
   const std::optional<Explanation> why = Inspector(world).explain(client, id);
   reply.raw("why", why ? describe_explanation(*why) : "null");
+  if (with_fields && query.text("elements")) {
+    return [reply = std::move(reply), pages = VectorPages(subject, id, query)]() mutable {
+      return add_fields(reply, pages.fields_json()).raw("vectors", pages.pages_json()).response();
+    };
+  }
+  add_fields(reply, with_fields ? world.json(id) : "null");
   return [reply = std::move(reply)] { return reply.response(); };
 }
 

@@ -22,6 +22,7 @@ struct Refusal : std::runtime_error {
 
 constexpr unsigned kBadRequest = 400;
 constexpr unsigned kNotFound = 404;
+constexpr unsigned kConflict = 409;
 
 // Each call throws a Refusal that names the parameter, if that is malformed.
 class Query {

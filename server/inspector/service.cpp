@@ -1,6 +1,7 @@
 #include "server/inspector/service.h"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 #include <vector>
 
@@ -15,16 +16,10 @@ namespace {
 
 constexpr std::size_t kLongestReason = 200;
 
-using Answer = std::function<http::Formatter(const Query&)>;
-
-void add(http::Routes& routes, const char* method, const char* path, Answer answer) {
-  routes.on_tick_thread(method, path, [answer = std::move(answer)](const http::Request& request) {
-    try {
-      return answer(Query(request));
-    } catch (const Refusal& refusal) {
-      return http::ready(http::text_response(refusal.status, refusal.what()));
-    }
-  });
+// It is random, since a clock can read the same after a reboot or on another machine. It fits in a double.
+std::uint64_t new_run_id() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1, std::uint64_t{1} << 53U)(source);
 }
 
 std::string describe_tick(const TickCost& cost) {
@@ -34,7 +29,22 @@ std::string describe_tick(const TickCost& cost) {
 }  // namespace
 
 Service::Service(World world, Schema schema, Controls& controls)
-    : subject_{world, std::move(schema)}, controls_(controls), meter_(world) {}
+    : subject_{world, std::move(schema)}, controls_(controls), meter_(world), run_(new_run_id()) {}
+
+void Service::add(http::Routes& routes, const char* method, const char* path,
+                  std::function<http::Formatter(const Query&)> answer) const {
+  routes.on_tick_thread(method, path, [run = run_, answer = std::move(answer)](const http::Request& request) {
+    try {
+      const Query query(request);
+      if (query.number("run").value_or(run) != run) {
+        throw Refusal(kConflict, "the server has restarted, and the request was meant for another run");
+      }
+      return answer(query);
+    } catch (const Refusal& refusal) {
+      return http::ready(http::text_response(refusal.status, refusal.what()));
+    }
+  });
+}
 
 void Service::add_routes(http::Routes& routes) {
   for (const PageFile& file : page_files()) {
@@ -74,9 +84,9 @@ http::Formatter Service::status() const {
     counts.push_back(type.kind == REP_KIND_OBJECT ? rep_world_count(subject_.world.handle(), type.type) : 0);
   }
   return [costs = std::move(costs), counts = std::move(counts), vitals = vitals_, paused = controls_.paused(),
-          metering = meter_.running(), started_at = started_at_] {
+          metering = meter_.running(), run = run_] {
     return JsonObject()
-        .id("run", static_cast<std::uint64_t>(started_at.count()))
+        .id("run", run)
         .count("tick", vitals.tick)
         .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(vitals.ticked_at)))
         .real("period_ms", cli::in_ms(vitals.period))

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 
 #include "server/controls.h"
 #include "server/http/routes.h"
@@ -26,6 +28,9 @@ class Service {
  private:
   static constexpr std::size_t kTicksKept = 300;
 
+  // Adds a route that refuses a request whose `run` names another run.
+  void add(http::Routes& routes, const char* method, const char* path,
+           std::function<http::Formatter(const Query&)> answer) const;
   http::Formatter status() const;
   http::Formatter kick(const Query& query);
   http::Formatter set_paused(bool paused);
@@ -33,7 +38,7 @@ class Service {
   Subject subject_;
   Controls& controls_;
   Meter meter_;
-  Time started_at_ = cli::now();  // Tells one run from the next.
+  std::uint64_t run_;  // Tells this run of the server from any other, in which the same ids mean other things.
   Vitals vitals_;
   std::array<TickCost, kTicksKept> costs_{};  // A ring.
   std::size_t ticks_ = 0;

@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+import time
 
+from harness import PATIENCE
 from inspected import Inspected
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -26,8 +28,21 @@ class Browser(Inspected):
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
         self.page = webdriver.Chrome(service=Service(programs[1]), options=options)
         self.addCleanup(self.page.quit)
+        self.requests = []
         self.resize(1280, 800)
         self.page.get(f"{self.origin}/{fragment}")
+
+    def until(self, what, check):
+        """Goes on waiting when the server has ended, since the page outlives it."""
+        deadline = time.monotonic() + PATIENCE
+        while not (result := check()):
+            self.assertLess(time.monotonic(), deadline, f"never saw {what} from {self.server}")
+            time.sleep(0.05)
+        return result
+
+    def block(self, *paths):
+        """From now on the page's requests for these paths under /api/ fail, and no others."""
+        self.page.execute_cdp_cmd("Network.setBlockedURLs", {"urls": [f"*/api/{path}*" for path in paths]})
 
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
@@ -55,18 +70,37 @@ class Browser(Inspected):
 
     def click(self, selector, pattern):
         """Clicks the first that matches both."""
-        self.see(selector, pattern)
-        elements = self.page.find_elements(By.CSS_SELECTOR, selector)
-        next(element for element in elements if re.search(pattern, element.text)).click()
+        self.pick(selector, pattern).click()
+
+    def pick(self, selector, pattern):
+        """The first that matches both, found at one moment, since rows come and go."""
+        return self.until(f"{pattern} in {selector}", lambda: self.page.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".find(e => e.checkVisibility() && new RegExp(arguments[1]).test(e.innerText))", selector, pattern))
+
+    def pick_client(self, client):
+        self.click("#clients td:first-child", f"^{client}$")
+        self.see("#client-figures", "Round trip")
 
     def enter(self, selector, text):
         self.find(selector).clear()
         self.find(selector).send_keys(text, Keys.ENTER)
 
+    def asked(self, part=""):
+        """The address of each request so far that has this part."""
+        events = [json.loads(entry["message"])["message"] for entry in self.page.get_log("performance")]
+        self.requests += [event["params"]["request"]["url"] for event in events
+                          if event["method"] == "Network.requestWillBeSent"]
+        return [url for url in self.requests if part in url]
+
+    def wait_for_polls(self, path, count=2):
+        """Returns once the page has asked for this that many more times."""
+        before = len(self.asked(f"/api/{path}"))
+        self.until(f"requests for {path}", lambda: len(self.asked(f"/api/{path}")) >= before + count)
+
     def assert_clean(self, expected):
         """No request has left the origin, and the console holds only the failed API requests that are `expected`."""
-        events = [json.loads(entry["message"])["message"] for entry in self.page.get_log("performance")]
-        urls = {event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"}
+        urls = self.asked()
         self.assertIn(f"{self.origin}/api/status", urls)
         self.assertEqual([url for url in urls if not url.startswith((f"{self.origin}/", "data:"))], [])
         excused = rf"{re.escape(self.origin)}/api/\S+ - Failed to load resource: .*({expected})"

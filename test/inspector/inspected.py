@@ -11,6 +11,8 @@ from harness import EndToEnd
 
 MEADOW = ("--game", os.environ["REPLICATE_MEADOW"])
 MEADOW_SCHEMA = ("--schema", Path(__file__).with_name("meadow.fbs"))
+JOURNAL = ("--game", Path(MEADOW[1]).with_stem("journal"))
+JOURNAL_SCHEMA = ("--schema", Path(__file__).with_name("journal.fbs"))
 UNSEEN = 0xFFFF
 
 
@@ -20,6 +22,28 @@ class Inspected(EndToEnd):
     def serve(self, *arguments, http="127.0.0.1:0"):
         self.server = self.start_server("--http", http, *arguments)
         self.origin = self.server.wait_for(r"inspector .* at (http://127\.0\.0\.1:\d+)").group(1)
+
+    def serve_again(self, *arguments):
+        """Ends the server without a goodbye, if it still runs, and starts another at the same HTTP address."""
+        self.server.kill()
+        self.serve(*arguments, http=self.origin.removeprefix("http://"))
+
+    def require_token(self, token):
+        """The server's options for it."""
+        self.token = token
+        path = self.folder / "token"
+        path.touch(0o600)
+        path.write_text(token)
+        return "--http-token", path
+
+    def admit_user(self, user):
+        """The options of a server that asks for connect tokens, and those of a client that has one for this user."""
+        key, token = self.folder / "key", self.folder / "user"
+        for arguments in (("--make-keys", key), ("--signing-key", key, "--user", user, "--audience", "test")):
+            process = self.start("replicate-server", "token", *arguments)
+            self.assertEqual(process.wait(), 0, process)
+        token.write_text(process.out)
+        return ("--token-key", f"{key}.pub", "--token-audience", "test"), ("--token-file", token)
 
     def ask(self, path, method="GET"):
         """The status and the body."""

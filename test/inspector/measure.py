@@ -3,11 +3,13 @@
 import re
 import shutil
 import statistics
+import time
 import unittest
+from pathlib import Path
 
 from browser import Browser
 from harness import BIN
-from inspected import MEADOW, MEADOW_SCHEMA
+from inspected import JOURNAL, MEADOW, MEADOW_SCHEMA
 
 # Zooms a little in each frame. Reading a pixel makes the canvas finish its drawing within the time taken.
 FRAMES = """
@@ -42,6 +44,24 @@ class Measure(Browser):
         self.open()
         self.see("#map-count", "objects drawn")
         report("frame, the whole world", self.page.execute_async_script(FRAMES))
+
+    def tick_thread_ms_a_tick(self, path):
+        """Its CPU time, with one request for the path after each of 200 ticks."""
+        def spent():
+            return int(Path(f"/proc/{self.server.pid}/schedstat").read_text().split()[0]) / 1e6
+
+        start = spent()
+        for _ in range(200):
+            self.api(path)
+        return (spent() - start) / 200
+
+    def test_reading_a_vector(self):
+        for length in (1000, 1_000_000):
+            self.serve(*JOURNAL, "--", length)
+            path = f"object?id={self.objects_of('journal.Journal')[0]['id']}&elements=50&skip.samples={length - 50}"
+            time.sleep(1)
+            print(f"a tick and a page of {length} elements: {self.tick_thread_ms_a_tick(path):.3f} ms")
+            self.server.stop()
 
     def instructions(self, ticks, *options):
         """Of every thread."""

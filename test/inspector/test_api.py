@@ -4,7 +4,7 @@ import math
 import time
 
 from harness import BIN, SOURCE
-from inspected import MEADOW, MEADOW_SCHEMA, UNSEEN, Inspected
+from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, UNSEEN, Inspected
 
 
 class Cubes(Inspected):
@@ -34,13 +34,14 @@ class Cubes(Inspected):
             ("map?keep=me", 400, "keep must be"),
             ("client?client=0", 404, "no client 0"),
             ("costs?client=999", 404, "no client 999"),
+            ("pause?run=", 400, "run must be"),
             ("kick", 400, "client is missing"),
             ("kick?client=999", 404, "no client 999"),
             (f"kick?client={client}&reason={'x' * 201}", 400, "at most 200 bytes"),
         ]
         for path, status, cause in cases:
             with self.subTest(path):
-                answer = self.ask(f"/api/{path}", "POST" if path.startswith("kick") else "GET")
+                answer = self.ask(f"/api/{path}", "POST" if path.startswith(("kick", "pause")) else "GET")
                 self.assertEqual(answer[0], status, answer)
                 self.assertIn(cause, answer[1].decode())
         for path in (f"kick?client={client}", "pause", "resume"):
@@ -88,6 +89,60 @@ class Cubes(Inspected):
             watcher.wait()
             self.assertIn(told, watcher.out + watcher.err)
             self.until("it to go", lambda: not self.api("clients")["clients"])
+
+    def test_a_request_for_another_run_is_refused_and_one_for_none_is_served(self):
+        earlier = self.api("status")["run"]
+        self.serve_again()
+        self.start_client("watch", self.server)
+        client = self.wait_for_clients(1)[0]["id"]
+        run = self.api("status")["run"]
+        thing = self.objects_of("cubes.Thing")[0]["id"]
+        reads = ("status?", "schema?", "clients?", f"client?client={client}&", f"object?id={thing}&", "costs?", "map?",
+                 f"objects?type={self.type_named('cubes.Thing')['id']}&")
+        for path in reads:
+            statuses = [self.ask(f"/api/{path}{query}")[0] for query in (f"run={earlier}", f"run={run}", "")]
+            self.assertEqual(statuses, [409, 200, 200], path)
+
+        for path, paused in (("pause", True), ("resume", False)):
+            self.assertEqual(self.ask(f"/api/{path}?run={earlier}", "POST")[0], 409)
+            self.assertEqual(self.api("status")["paused"], not paused)
+            self.assertEqual(self.api(f"{path}?run={run}", "POST"), {"paused": paused})
+        status, body = self.ask(f"/api/kick?client={client}&run={earlier}", "POST")
+        self.assertEqual(status, 409)
+        self.assertIn("restarted", body.decode())
+        self.assertEqual(self.api(f"kick?client={client}&run={run}&reason=second", "POST"), {"kicked": client})
+        self.server.wait_for("kicked client .*second")
+        self.assertEqual(self.server.err.count("the inspector kicked"), 1)
+
+
+class Journal(Inspected):
+    def read(self, query=""):
+        return self.api(f"object?id={self.objects_of('journal.Journal')[0]['id']}&{query}")
+
+    def test_the_pages_of_a_vector_are_the_parts_of_the_whole(self):
+        self.serve(*JOURNAL, "--", 1000)
+        whole = self.read()["fields"]
+        self.assertEqual([sample["index"] for sample in whole["samples"]], list(range(1000)))
+        self.assertEqual(self.read(f"elements={2**64 - 1}")["fields"], whole)
+        for skip in (0, 1, 993, 999, 1000, 2**64 - 1):
+            reply = self.read(f"elements=7&skip.samples={skip}&skip.notes=20")
+            cut = {"samples": whole["samples"][skip:skip + 7], "notes": whole["notes"][20:27]}
+            self.assertEqual(reply["fields"], {**whole, **cut})
+            self.assertEqual(reply["vectors"]["samples"], {"length": 1000, "skip": min(skip, 1000), "limit": 7})
+        for query in ("elements=0", "elements=-1", "elements=5&skip.notes=x"):
+            self.assertEqual(self.ask(f"/api/object?id={reply['id']}&{query}")[0], 400, query)
+        self.assertEqual(self.read()["fields"], whole)
+
+    def test_a_page_is_small_however_long_the_vector_or_large_its_elements(self):
+        self.serve(*JOURNAL, "--", 1_000_000)
+        reply = self.read("elements=50&skip.samples=999990")
+        self.assertEqual([sample["index"] for sample in reply["fields"]["samples"]], list(range(999_990, 1_000_000)))
+        self.assertLess(reply["fields_size"], 3000)
+        self.start_client("watch", self.server, *JOURNAL_SCHEMA)
+        self.until("the chapters", lambda: self.read("elements=50")["fields"]["chapters"])
+        reply = self.read("elements=50&skip.chapters=1")
+        self.assertEqual(reply["vectors"]["chapters"], {"length": 3, "skip": 1, "limit": 1})
+        self.assertEqual(reply["fields"]["chapters"], ["b" * 60_000])
 
 
 class Demo(Inspected):

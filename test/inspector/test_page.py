@@ -5,7 +5,7 @@ import math
 import re
 
 from browser import Browser
-from inspected import MEADOW, MEADOW_SCHEMA, UNSEEN
+from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, UNSEEN
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
 
@@ -14,13 +14,8 @@ USER = '<b>"\\é</b>'
 
 
 class Cubes(Browser):
-    token = "open+sesame/0123456789=="
-
     def test_a_programmer_finds_the_bytes_and_the_reasons(self):
-        token_file = self.folder / "token"
-        token_file.touch(0o600)
-        token_file.write_text(self.token)
-        self.serve("--http-token", token_file, "--", "--modifications", 2000)
+        self.serve(*self.require_token("open+sesame/0123456789=="))
         self.named = self.start_client("bots", self.server, "--hello", json.dumps({"name": NAME}))
         self.client = self.wait_for_clients(1)[0]["id"]
         self.start_client("bots", self.server, "--count", 11, "--loss", 0.1, "--latency", 100)
@@ -29,7 +24,6 @@ class Cubes(Browser):
         self.pause()
         self.pick_a_client_and_its_player()
         self.ask_why()
-        self.read_a_large_object()
         self.resume()
         self.read_the_bandwidth()
         self.kick()
@@ -70,9 +64,17 @@ class Cubes(Browser):
         self.see("#costs-scope", f"client {self.client}")
         self.click("#costs td:first-child", "^Thing$")
         self.see("#costs .part", r"^at\s+[\d.,]+\s+[\d.]+ bit\s+[1-9][\d.]* k?B/s$")
+        self.check_the_total()
         self.find("#costs-in").click()
         self.see("#costs td:first-child", "^Move ?input$")
+        self.check_the_total()
         self.find("#costs-out").click()
+
+    def check_the_total(self):
+        self.see("#costs-total", r"^Total\s+[1-9]")
+        *rows, total = (float(number) * (1000 if unit == "kB/s" else 1) for number, unit in
+                        map(str.split, self.texts("#costs tr:not(.part) td:last-child, #costs-rate")))
+        self.assertAlmostEqual(sum(rows), total, delta=total * 0.011)  # Each is rounded to three digits.
 
     def pause(self):
         self.until("a player", lambda: self.map(f"client={self.client}")[0]["viewpoints"])
@@ -108,11 +110,6 @@ class Cubes(Browser):
             box.click()
         self.see("#staleness", r"Up to date\s+0")
 
-    def read_a_large_object(self):
-        self.enter("#search-id", self.objects_of("cubes.Modifications")[0]["id"])
-        self.see("#fields dd", r"… 2,\d\d\d in all]$")
-        self.see("#fields-again", "Too large")
-
     def resume(self):
         self.click("#pause", "Resume")
         self.see("#state", "Running")
@@ -131,27 +128,48 @@ class Cubes(Browser):
 
     def lose_the_server(self):
         self.server.stop()
-        self.server = self.start("replicate-server", "--listen", "127.0.0.1:0")  # For `until`, which needs one alive.
         self.see("#notice", "The server is gone")
         self.assertFalse(self.find("#pause").is_enabled())
         self.shoot("gone")
 
     def find_another_with_users(self):
-        key, user = self.folder / "key", self.folder / "user"
-        self.run_token("--make-keys", key)
-        user.write_text(self.run_token("--signing-key", key, "--user", USER, "--audience", "test"))
-        self.serve("--token-key", f"{key}.pub", "--token-audience", "test", http=self.origin.removeprefix("http://"))
+        server_options, client_options = self.admit_user(USER)
+        self.serve_again(*server_options)
         self.see("#state", "Running")
         self.see("#clients-empty", "Nobody")
-        self.start_client("watch", self.server, "--token-file", user)
+        self.start_client("watch", self.server, *client_options)
         self.click("#clients td:nth-child(2)", f"^{re.escape(USER)}$")
         self.see("#client-who", f"^{re.escape(USER)} · ")
         self.assertEqual(self.texts("main img, main b"), [])
 
-    def run_token(self, *arguments):
-        process = self.start("replicate-server", "token", *arguments)
-        self.assertEqual(process.wait(), 0, process)
-        return process.out
+
+class Journal(Browser):
+    def test_any_part_of_a_long_vector_can_be_read(self):
+        self.serve(*JOURNAL, "--", 1_000_000)
+        self.open()
+        self.click("#browser-list button", r"\d")
+        samples, notes = (f"#fields .paged:nth-child({place})" for place in (2, 3))
+        self.see(samples, r"^0–49 of 1,000,000$[\s\S]*^49\nindex\s49,")
+        self.see("#fields dd", r"^cells\s\[0, 1, .*, 78, 79]$")
+        self.find(f"{samples} button:last-child").click()
+        self.see(samples, r"^50–99 of 1,000,000$[\s\S]*^99\nindex\s99,")
+        self.enter(f"{samples} input", "765432")
+        self.see(samples, r"^765432\nindex\s765432,")
+        self.find(f"{samples} button").click()
+        self.see(samples, r"^765,382–765,431 of")
+        self.enter(f"{notes} input", "5000")
+        self.see(notes, r'^119–119 of 120$[\s\S]*^"<b>note 119</b>"$')
+        self.see(samples, r"^765,382–765,431 of")
+        self.assertEqual(self.texts("main b"), [])
+        self.shoot("vector")
+
+        self.assertEqual(self.texts("#fields-again"), [])
+        self.start_client("watch", self.server, *JOURNAL_SCHEMA)
+        self.see(samples, r"^150–199 of 200$")
+        self.see("#fields-again", "Too large")
+        self.enter("#fields .paged:nth-child(4) input", "2")
+        self.see("#fields .paged:nth-child(4)", r'^2–2 of 3$[\s\S]*^"cccc')
+        self.assert_clean(expected="^$")
 
 
 class Meadow(Browser):

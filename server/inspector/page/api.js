@@ -2,6 +2,8 @@
 import { state } from "./state.js";
 
 const PATIENCE_MS = 8000;
+/** Giving up on a control does not call it back, and loses its answer. So the page waits longer. */
+const CONTROL_PATIENCE_MS = 30_000;
 const TOKEN_KEY = "replicate-token";
 
 /** @typedef {Record<string, string | number | null>} Query Null is left out. */
@@ -10,10 +12,14 @@ export class Failure extends Error {
   /**
    * @param {number} status 0 if nothing answered.
    * @param {string} message
+   * @param {{refused?: boolean, timedOut?: boolean}} details
    */
-  constructor(status, message) {
+  constructor(status, message, { refused = false, timedOut = false } = {}) {
     super(message);
     this.status = status;
+    /** Whether it is certain that the request was not carried out, and never will be. */
+    this.refused = refused;
+    this.timedOut = timedOut;
   }
 }
 
@@ -32,25 +38,36 @@ export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) !== null;
 export const setToken = (token) => sessionStorage.setItem(TOKEN_KEY, token.trim().replace(/[^ -~]/g, "?"));
 
 /**
+ * @param {Response} response
+ * @param {ArrayBuffer} body
+ */
+function failureOf({ status, headers }, body) {
+  // The server invites a retry only of a request that it has withdrawn. A proxy's 502 or 504 says nothing of its fate.
+  const refused = status < 500 || (status === 503 && headers.has("Retry-After"));
+  const plain = headers.get("Content-Type")?.startsWith("text/plain");
+  return new Failure(status, (plain && new TextDecoder().decode(body).trim()) || `error ${status}`, { refused });
+}
+
+/**
  * @param {string} method
  * @param {string} path
  * @param {Query} query
  */
 async function send(method, path, query) {
   const given = Object.entries(query).filter(([, value]) => value !== null);
-  const search = given.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join("&");
+  const search = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
   const headers = new Headers({ "X-Replicate": "1" });
   if (hasToken()) headers.set("Authorization", `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`);
+  const signal = AbortSignal.timeout(method === "GET" ? PATIENCE_MS : CONTROL_PATIENCE_MS);
   let response, body;
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
     response = await fetch(`api/${path}${search && "?"}${search}`, { method, headers, signal, cache: "no-store" });
     body = await response.arrayBuffer();
   } catch {
-    throw new Failure(0, "the server does not answer");
+    throw new Failure(0, "the server does not answer", { timedOut: signal.aborted });
   }
   if (response.ok) return body;
-  throw new Failure(response.status, new TextDecoder().decode(body).trim());
+  throw failureOf(response, body);
 }
 
 /**
@@ -70,12 +87,16 @@ function parse(body) {
   return JSON.parse(text, /[:,[]-?\d{16}/.test(text) ? keepExact : undefined);
 }
 
-/** @type {(path: string, query?: Query) => Promise<ArrayBuffer>} */
-export const getBytes = (path, query = {}) => send("GET", path, query);
+/**
+ * Both of these ask about the run that the page shows, unless the query names another or none. The server refuses a
+ * request for any run but its own, so no panel is given the data of another.
+ * @type {(path: string, query?: Query) => Promise<ArrayBuffer>}
+ */
+export const getBytes = (path, query = {}) => send("GET", path, { run: state.run, ...query });
 /** @type {(path: string, query?: Query) => Promise<any>} */
-export const get = async (path, query = {}) => parse(await send("GET", path, query));
-/** @type {(path: string, query?: Query) => Promise<any>} */
-export const post = async (path, query = {}) => parse(await send("POST", path, query));
+export const get = async (path, query = {}) => parse(await getBytes(path, query));
+/** @type {(path: string, query: Query & {run: string}) => Promise<any>} */
+export const post = async (path, query) => parse(await send("POST", path, query));
 
 /**
  * Runs `work` again and again, one at a time, while the page is visible. A Failure is left to the status to report.

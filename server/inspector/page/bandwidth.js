@@ -1,7 +1,7 @@
 // Where the bytes go: a row for each type of object or message, which opens into its parts.
 import { get, poll } from "./api.js";
-import { byId, child, clickOnEnter, fill, make, setText } from "./dom.js";
-import { bytes, percent, rate, Recent, steady } from "./format.js";
+import { byId, child, clickOnEnter, fill, make, setHidden, setText } from "./dom.js";
+import { bytes, growth, percent, rate, Recent, steady } from "./format.js";
 import { state, typeOf, watch } from "./state.js";
 
 /**
@@ -63,7 +63,8 @@ function draw() {
   const total = groups.reduce((bits, whole) => bits + whole.bits, 0);
   const rows = groups.flatMap((whole) =>
     [whole, ...(opened.has(whole.label) ? whole.parts : [])].map((part) => ({ whole, part })));
-  fill(byId("costs"), rows, makeRow, (row, { whole, part }) => {
+  const keyOf = (/** @type {typeof rows[0]} */ { whole, part }) => `${whole.label}/${part === whole ? "" : part.label}`;
+  fill(byId("costs"), rows, keyOf, makeRow, (row, { whole, part }) => {
     const opens = part === whole && whole.parts.length > 0;
     row.className = part === whole ? "" : "part";
     if (opens) row.tabIndex = 0;
@@ -83,7 +84,10 @@ function draw() {
     setText(child(row, 4), rate(part.bits / 8));
   });
   setText(byId("costs-scope"), state.client ? `client ${state.client}` : "all clients");
-  setText(byId("costs-empty"), rows.length ? "" : rates ? "Nothing in the last few seconds." : "Measuring…");
+  setText(byId("costs-rate"), rate(total / 8));
+  setHidden(byId("costs-total"), !rates);
+  const waiting = state.up ? "Measuring…" : "It cannot be measured while the server does not answer.";
+  setText(byId("costs-empty"), rows.length ? "" : rates ? "Nothing in the last few seconds." : waiting);
   byId("costs-in").ariaPressed = String(inbound);
   byId("costs-out").ariaPressed = String(!inbound);
 }
@@ -92,14 +96,14 @@ const wake = poll(700, async (current) => {
   /** @type {{since_ms: number, time_ms: number, costs: Cost[]}} */
   const { since_ms: since, time_ms: time, costs } = await get("costs", { client: state.client });
   if (!current()) return;
-  if (since !== meteredSince) recent.samples = [];
+  if (since !== meteredSince) recent.clear();
   meteredSince = since;
   const totals = new Map(costs.map((cost) => [[cost.kind, cost.type, cost.field, cost.inbound].join(), cost]));
   const { before, seconds } = recent.add(time, totals);
   rates = seconds === 0 ? null : [...totals].map(([key, cost]) => ({
     ...cost,
-    count: (cost.count - (before.get(key)?.count ?? 0)) / seconds,
-    bits: (cost.bits - (before.get(key)?.bits ?? 0)) / seconds,
+    count: growth(cost.count, before.get(key)?.count ?? 0, seconds),
+    bits: growth(cost.bits, before.get(key)?.bits ?? 0, seconds),
   }));
   draw();
 });
@@ -110,8 +114,9 @@ for (const id of ["costs-in", "costs-out"]) {
     draw();
   };
 }
-watch(["client", "types"], () => {
-  recent.samples = [];
+watch(["up"], draw);
+watch(["client", "run"], () => {
+  recent.clear();
   rates = null;
   draw();
   wake();

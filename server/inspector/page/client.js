@@ -1,7 +1,11 @@
-// The chosen client, and kicking it.
-import { get, isNotFound, poll, post } from "./api.js";
-import { byId, byIdAs, fill, make, setText, showFigures } from "./dom.js";
+// The chosen client.
+import { get, isNotFound, poll } from "./api.js";
+import { findClient, rowOf } from "./clients.js";
+import { ignoreRepeats } from "./controls.js";
+import { byId, empty, fill, make, setHidden, setText, showFigures } from "./dom.js";
+import { setStandIn } from "./focus.js";
 import { count, percent } from "./format.js";
+import { askToKick } from "./kick.js";
 import { showViewpoints } from "./map.js";
 import { change, state, typeOf, watch } from "./state.js";
 
@@ -19,14 +23,18 @@ import { change, state, typeOf, watch } from "./state.js";
 
 const hint = byId("client-hint");
 const usualHint = hint.textContent ?? "";
-const dialog = byIdAs("kick-dialog", HTMLDialogElement);
-const reason = byIdAs("kick-reason", HTMLInputElement);
+/** The chosen client as it was last read, or null until it has been. @type {import("./clients.js").Client | null} */
+let read = null;
+/** The client of this run that was chosen last, even if it has been let go. @type {string | null} */
+let lastChosen = null;
 
 /** @param {Details} details */
 function show(details) {
   const { client } = details;
-  const who = [client.user, client.address, details.team && `team ${details.team}`, client.state];
-  setText(byId("client-who"), who.filter(Boolean).join(" · "));
+  read = client;
+  const rest = [client.address, details.team && `team ${details.team}`, client.state].filter(Boolean).join(" · ");
+  setText(byId("client-user"), client.user);
+  setText(byId("client-rest"), client.user ? ` · ${rest}` : rest);
   const throttled = client.budget < details.full_budget;
   const limit = details.contested ? "Budget, spent" : throttled ? "Budget, cut" : "Budget";
   showFigures(byId("client-figures"), [
@@ -36,15 +44,23 @@ function show(details) {
     ["Sees", count(client.relevant)],
     ["Stale", count(details.stale), details.most_staleness > 3 ? "warn" : ""],
   ]);
-  fill(byId("client-owned"), details.first_owned, () => make("button", "link"), (button, { id, type }) => {
+  const makeLink = () => make("button", "link");
+  fill(byId("client-owned"), details.first_owned, ({ id }) => id, makeLink, (button, { id, type }) => {
     setText(button, typeOf(type)?.label ?? id);
     button.title = id;
     button.onclick = () => change({ object: id });
   });
   const some = details.owned > details.first_owned.length;
   byId("client-owned").dataset.label = some ? `Owns ${count(details.owned)}:` : details.owned ? "Owns" : "Owns nothing";
-  hint.hidden = true;
-  byId("client").hidden = false;
+  showParts();
+}
+
+function showParts() {
+  if (state.client) setText(hint, state.up ? "Reading…" : "It cannot be read while the server does not answer.");
+  setHidden(hint, Boolean(read));
+  setHidden(byId("client"), !read);
+  setHidden(byId("client-tools"), !state.client);
+  byId("kick").ariaDisabled = String(!read && !findClient(state.client));
 }
 
 /** @param {string} why */
@@ -65,35 +81,23 @@ const wake = poll(500, async (current) => {
   }
 });
 
-watch(["client"], () => {
+watch(["client", "run"], () => {
+  read = null;
+  lastChosen = state.client ?? lastChosen;
   setText(byId("client-name"), state.client ?? "");
   setText(hint, usualHint);
-  byId("client-tools").hidden = !state.client;
-  if (!state.client) {
-    hint.hidden = false;
-    byId("client").hidden = true;
-  }
+  empty(byId("client-owned"));
+  showParts();
   wake();
 });
+watch(["run"], () => (lastChosen = null));
+watch(["up"], showParts);
 
+setStandIn(byId("client-panel"), () => (state.client ? null : rowOf(lastChosen)));
 byId("client-clear").onclick = () => change({ client: null });
 byId("client-locate").onclick = showViewpoints;
-byId("kick-cancel").onclick = () => dialog.close();
 byId("kick").onclick = () => {
-  const { client } = state;
-  setText(byId("kick-title"), `Kick client ${client}?`);
-  byId("kick-problem").hidden = true;
-  reason.value = "";
-  byId("kick-form").onsubmit = async (event) => {
-    event.preventDefault();
-    try {
-      await post("kick", { client, reason: reason.value.trim() });
-      dialog.close();
-      letGo(`Client ${client} was kicked.`);
-    } catch (error) {
-      setText(byId("kick-problem"), `Not kicked: ${error instanceof Error ? error.message : error}.`);
-      byId("kick-problem").hidden = false;
-    }
-  };
-  dialog.showModal();
+  const client = read ?? findClient(state.client);
+  if (client) askToKick(client, () => lastChosen === client.id && letGo(`Client ${client.id} was kicked.`));
 };
+ignoreRepeats(byId("kick"));

@@ -1,7 +1,7 @@
-// The table of connections. Only the rows in sight are in the document.
+// The table of connections. Only the rows in sight, and those around the focus, are in the document.
 import { get, poll } from "./api.js";
-import { byId, byIdAs, child, clickOnEnter, fill, make, setText } from "./dom.js";
-import { count, percent, rate, Recent } from "./format.js";
+import { byId, byIdAs, child, childFor, clickOnEnter, fill, make, setText } from "./dom.js";
+import { count, growth, percent, rate, Recent } from "./format.js";
 import { change, state, watch } from "./state.js";
 
 const ROW_HEIGHT = 24;
@@ -48,6 +48,7 @@ const COLUMNS = [
 ];
 
 const scroll = byId("clients-scroll");
+const body = byId("clients");
 const filter = byIdAs("clients-filter", HTMLInputElement);
 /** @type {Recent<Map<string, number>>} */
 const recent = new Recent(4000);
@@ -57,23 +58,60 @@ let all = [];
 let listed = [];
 let order = { column: COLUMNS[0], sign: 1 };
 
-function drawRows() {
+/** @param {string} id */
+const keyOf = (id) => `${state.run} ${id}`;
+
+/** @param {string | null} id */
+export const findClient = (id) => all.find((client) => client.id === id);
+
+/** @param {string | null} keep A client whose row is needed even if it is out of sight. */
+function drawRows(keep = null) {
   const room = Math.ceil(scroll.clientHeight / ROW_HEIGHT) + 8;
   const first = Math.max(0, Math.min(Math.floor(scroll.scrollTop / ROW_HEIGHT) - 4, listed.length - room));
-  const shown = listed.slice(first, first + room);
-  const below = listed.length - first - shown.length;
-  byId("clients-space").style.padding = `${first * ROW_HEIGHT}px 0 ${below * ROW_HEIGHT}px`;
+  const focused = document.activeElement;
+  const kept = listed.findIndex(({ id }) => (keep ? id === keep : childFor(body, keyOf(id)) === focused));
+  // The kept row's neighbours are there for the Tab key.
+  const shown = [...listed.entries()].filter(([index]) =>
+    (index >= first && index < first + room) || (kept >= 0 && Math.abs(index - kept) <= 1));
+  const above = first - shown.filter(([index]) => index < first).length;
+  const below = listed.length - above - shown.length;
+  byId("clients-space").style.padding = `${above * ROW_HEIGHT}px 0 ${below * ROW_HEIGHT}px`;
   const makeRow = () => clickOnEnter(make("tr", "", ...COLUMNS.map(() => make("td"))));
-  fill(byId("clients"), shown, makeRow, (row, client) => {
+  let place = above;
+  fill(body, shown, ([, { id }]) => keyOf(id), makeRow, (row, [index, client]) => {
+    // A row that is kept out of sight lies next to the others in the table, and is shifted to where it belongs.
+    const shift = index - place++;
+    row.style.transform = shift ? `translateY(${shift * ROW_HEIGHT}px)` : "";
     row.tabIndex = 0;
-    row.title = `${client.user} ${client.address}`.trim();
+    row.title = `${client.address} ${client.user}`.trim();
     row.setAttribute("aria-current", String(client.id === state.client));
-    row.onclick = () => change({ client: client.id === state.client ? null : client.id });
-    COLUMNS.forEach((column, index) => {
-      setText(child(row, index), column.text(client));
-      child(row, index).className = column.tone?.(client) ?? "";
+    row.onclick = (event) => event.detail <= 1 && change({ client: client.id === state.client ? null : client.id });
+    COLUMNS.forEach((column, at) => {
+      setText(child(row, at), column.text(client));
+      child(row, at).className = column.tone?.(client) ?? "";
     });
   });
+}
+
+/**
+ * A row to give the focus to: the client's, or if that is not listed, the first in sight.
+ * @param {string | null} id
+ */
+export function rowOf(id) {
+  const client = listed.find((other) => other.id === id) ?? listed[Math.ceil(scroll.scrollTop / ROW_HEIGHT)];
+  if (!client) return byId("clients-panel");
+  drawRows(client.id);
+  return childFor(body, keyOf(client.id));
+}
+
+/** Scrolls with the keyboard's row when a refresh moves it, unless the user has scrolled away from it. */
+function drawAndFollowFocus() {
+  const row = body.querySelector(":focus-visible");
+  const top = () => (row?.getBoundingClientRect().top ?? 0) - scroll.getBoundingClientRect().top;
+  const inSight = () => top() >= ROW_HEIGHT - 1 && top() <= scroll.clientHeight - ROW_HEIGHT + 1;
+  const [followed, before] = [inSight(), top()];
+  drawRows();
+  if (followed && row?.isConnected && !inSight()) scroll.scrollTop += top() - before;
 }
 
 function arrange() {
@@ -89,14 +127,15 @@ function arrange() {
     else head.removeAttribute("aria-sort");
   });
   setText(byId("clients-empty"), listed.length ? "" : all.length ? "No connection matches." : "Nobody is connected.");
-  drawRows();
+  drawAndFollowFocus();
 }
 
-const wake = poll(1000, async () => {
+const wake = poll(1000, async (current) => {
   /** @type {{time_ms: number, clients: Client[]}} */
   const { time_ms: time, clients } = await get("clients");
+  if (!current()) return;
   const { before, seconds } = recent.add(time, new Map(clients.map((client) => [client.id, client.bytes_out])));
-  for (const client of clients) client.rate = (client.bytes_out - (before.get(client.id) ?? NaN)) / seconds;
+  for (const client of clients) client.rate = growth(client.bytes_out, before.get(client.id) ?? NaN, seconds);
   all = clients;
   arrange();
 });
@@ -111,7 +150,15 @@ byId("clients-head").append(...COLUMNS.map((column, index) => {
   return make("th", "", button);
 }));
 filter.oninput = arrange;
-scroll.onscroll = drawRows;
-new ResizeObserver(drawRows).observe(scroll);
+scroll.onscroll = () => drawRows();
+body.addEventListener("focusin", () => requestAnimationFrame(() => drawRows()));
+new ResizeObserver(() => drawRows()).observe(scroll);
 watch(["client"], drawRows);
 watch(["up"], wake);
+watch(["run"], () => {
+  recent.clear();
+  all = listed = [];
+  setText(byId("clients-empty"), "");
+  drawRows();
+  wake();
+});

@@ -1,4 +1,5 @@
 // Text reaches the page through textContent alone, since some of it is the players'.
+import { setStandIn } from "./focus.js";
 
 /** @param {string} id */
 export function byId(id) {
@@ -48,26 +49,84 @@ export function setText(element, text) {
 }
 
 /**
- * Gives a parent one child for each item. Children are reused, so a refresh loses no click and no focus.
+ * @param {HTMLElement} element
+ * @param {boolean} hidden
+ */
+export function setHidden(element, hidden) {
+  element.toggleAttribute("hidden", hidden);
+}
+
+/** The children that `fill` gave to each parent, by key. @type {WeakMap<Element, Map<string, HTMLElement>>} */
+const filled = new WeakMap();
+/** The last child that was removed while it had the focus. It is used again if its item returns. */
+let removed = /** @type {{parent: Element, key: string, element: HTMLElement} | null} */ (null);
+
+/**
+ * Gives a parent one child for each item. An item keeps its child wherever it moves in the list, so the focus and a
+ * click stay with the item. When the focused item goes, its neighbour stands in for it.
  * @template T
  * @param {HTMLElement} parent
  * @param {T[]} items
- * @param {() => HTMLElement} create
+ * @param {(item: T) => string} keyOf Unique in the list.
+ * @param {(item: T) => HTMLElement} create
  * @param {(element: HTMLElement, item: T) => void} update
  */
-export function fill(parent, items, create, update) {
-  while (parent.children.length > items.length) parent.lastElementChild?.remove();
-  while (parent.children.length < items.length) parent.append(create());
-  items.forEach((item, index) => update(child(parent, index), item));
+export function fill(parent, items, keyOf, create, update) {
+  const before = filled.get(parent) ?? new Map();
+  const after = new Map(items.map((item) => {
+    const key = keyOf(item);
+    const returned = removed?.parent === parent && removed.key === key ? removed.element : null;
+    return [key, before.get(key) ?? returned ?? create(item)];
+  }));
+  filled.set(parent, after);
+  [...before].forEach(([key, element], index) => {
+    if (after.has(key)) return;
+    if (element.contains(document.activeElement)) {
+      removed = { parent, key, element };
+      setStandIn(element, () => (element.isConnected ? null : childNear(parent, index)));
+    }
+    element.remove();
+  });
+  let next = parent.firstElementChild;
+  for (const item of items) {
+    const element = after.get(keyOf(item));
+    // Moving the focused child would take the focus from it, so the others move around it.
+    if (element === next || element.contains(document.activeElement)) next = element.nextElementSibling;
+    else parent.insertBefore(element, next);
+    update(element, item);
+  }
 }
+
+/**
+ * The first child from an index on that takes the focus, or else the last before it.
+ * @param {HTMLElement} parent
+ * @param {number} index
+ */
+function childNear(parent, index) {
+  const children = /** @type {HTMLElement[]} */ ([...parent.children]);
+  return [...children.slice(index), ...children.slice(0, index).reverse()].find((element) => element.tabIndex >= 0);
+}
+
+/**
+ * The child that `fill` gave to the item with this key.
+ * @param {HTMLElement} parent
+ * @param {string} key
+ */
+export const childFor = (parent, key) => filled.get(parent)?.get(key);
+
+/**
+ * Removes the children that `fill` made.
+ * @param {HTMLElement} parent
+ */
+export const empty = (parent) => fill(parent, [], String, () => parent, () => {});
 
 /**
  * @param {HTMLElement} list
  * @param {[label: string, value: string, tone?: string][]} figures
  */
 export function showFigures(list, figures) {
-  fill(list, figures, () => make("div", "", make("dt"), make("dd")), (element, [label, value, tone = ""]) => {
-    setText(child(element, 0), label);
+  const makeFigure = (/** @type {typeof figures[0]} */ [label]) => make("div", "", make("dt", "", label), make("dd"));
+  fill(list, figures, ([label]) => label, makeFigure, (element, [, value, tone = ""]) => {
     setText(child(element, 1), value);
     child(element, 1).className = tone;
   });

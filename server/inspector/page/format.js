@@ -25,6 +25,14 @@ export function bytes(size) {
 /** @param {number} perSecond NaN while it is not known. */
 export const rate = (perSecond) => (Number.isFinite(perSecond) ? `${bytes(perSecond)}/s` : "–");
 
+/**
+ * How fast a total has grown. It is never negative, and NaN while it is not known.
+ * @param {number} now
+ * @param {number} before
+ * @param {number} seconds
+ */
+export const growth = (now, before, seconds) => (seconds > 0 ? Math.max(0, now - before) / seconds : NaN);
+
 /** @param {string} name */
 export const unqualified = (name) => name.slice(name.lastIndexOf(".") + 1);
 
@@ -36,6 +44,10 @@ export class Recent {
   /** @param {number} spanMs */
   constructor(spanMs) {
     this.spanMs = spanMs;
+  }
+
+  clear() {
+    this.samples = [];
   }
 
   /**

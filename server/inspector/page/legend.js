@@ -1,17 +1,15 @@
 // The map's legend, whose boxes filter by type.
-import { byId, child, make, makeKey, setText } from "./dom.js";
+import { byId, child, fill, make, makeKey, setHidden, setText } from "./dom.js";
 import { count } from "./format.js";
 import { BANDS, bandOf } from "./points.js";
 import { change, state, watch } from "./state.js";
 
 const bandKeys = BANDS.map(({ colour, label }) => makeKey(colour, label));
 byId("staleness").append(...bandKeys);
-/** By the type's index. @type {Map<number, HTMLElement>} */
-const typeKeys = new Map();
 
 /** @param {import("./points.js").Points} points */
 export function countBands(points) {
-  byId("staleness").hidden = !points.client;
+  setHidden(byId("staleness"), !points.client);
   if (!points.client) return;
   const counts = BANDS.map(() => 0);
   points.staleness.forEach((staleness, i) => (counts[bandOf(staleness)] += state.hidden.has(points.types[i]) ? 0 : 1));
@@ -19,22 +17,24 @@ export function countBands(points) {
   counts.slice(0, -1).forEach((sum, band) => setText(child(bandKeys[band], 2), count(sum)));
 }
 
-watch(["types"], () => {
-  typeKeys.clear();
-  state.types.forEach((type, index) => {
-    if (type.kind !== "object" || type.position_field < 0) return;
-    const box = Object.assign(make("input"), { type: "checkbox", checked: true });
+function makeTypeKey() {
+  return make("label", "key", Object.assign(make("input"), { type: "checkbox" }), make("span"), make("span"));
+}
+
+watch(["client", "run"], () => setHidden(byId("staleness"), true));
+watch(["status"], () => {
+  const placed = [...state.types.entries()].filter(([, type]) => type.kind === "object" && type.position_field >= 0);
+  setHidden(byId("types-empty"), placed.length > 0);
+  fill(byId("types"), placed, ([, type]) => type.name, makeTypeKey, (key, [index, type]) => {
+    const box = /** @type {HTMLInputElement} */ (child(key, 0));
+    box.checked = !state.hidden.has(index);
     box.style.accentColor = type.colour;
     box.onchange = () => {
       const hidden = new Set(state.hidden);
       if (!hidden.delete(index)) hidden.add(index);
       change({ hidden });
     };
-    typeKeys.set(index, make("label", "key", box, make("span", "", type.label), make("span")));
+    setText(child(key, 1), type.label);
+    setText(child(key, 2), count(state.status?.counts[index] ?? 0));
   });
-  byId("types").replaceChildren(...(typeKeys.size ? typeKeys.values() : ["None has a position."]));
-});
-
-watch(["status"], () => {
-  for (const [index, key] of typeKeys) setText(child(key, 2), count(state.status?.counts[index] ?? 0));
 });

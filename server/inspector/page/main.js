@@ -6,5 +6,6 @@ import "./clients.js";
 import "./legend.js";
 import "./map.js";
 import "./object.js";
+import "./pause.js";
 import "./status.js";
 import "./ticks.js";

@@ -44,7 +44,7 @@ function pointAt(pixel) {
 function draw() {
   drawing = false;
   const context = freshContext(canvas);
-  if (!points) return;
+  if (!points) return setText(byId("map-count"), "");
   const hovered = cursor && !dragged ? pointAt(cursor) : -1;
   canvas.classList.toggle("over", hovered >= 0);
   const grid = paint(context, camera, points, hovered);
@@ -180,9 +180,14 @@ new ResizeObserver(() => {
   redraw();
 }).observe(canvas);
 
+watch(["client"], () => {
+  // The positions still hold, but the staleness and the viewpoints were another client's.
+  if (points) points = { ...points, client: null, viewpoints: [] };
+  redraw();
+});
 watch(["client", "object"], wake);
 watch(["object", "hidden"], redraw);
-watch(["types", "plane"], () => {
+watch(["run", "plane"], () => {
   points = null;
   byId("plane").hidden = state.axes !== "xyz";
   setText(byId("plane"), state.plane.toUpperCase());

@@ -1,13 +1,16 @@
 // The chosen object, and why the chosen client does or does not see it.
 import { get, isNotFound, poll } from "./api.js";
-import { byId, byIdAs, setText, showFigures } from "./dom.js";
+import { entryOf } from "./browser.js";
+import { byId, byIdAs, empty, setHidden, setText, showFigures } from "./dom.js";
 import { placeOf, showFields } from "./fields.js";
+import { setStandIn } from "./focus.js";
 import { count, rough } from "./format.js";
 import { centreOn } from "./map.js";
 import { change, state, typeOf, watch } from "./state.js";
 
-/** The tick thread writes the fields, so those with more bytes of JSON than this are not read again unasked. */
+/** Fields with more bytes of JSON than this, such as long strings, are not read again unasked. */
 const LARGE = 50_000;
+const ELEMENTS_A_PAGE = 50;
 
 /**
  * @typedef {object} Why As rep_explanation.
@@ -34,6 +37,7 @@ const LARGE = 50_000;
  * @property {string | null} owner
  * @property {number} team
  * @property {Record<string, unknown> | null} fields
+ * @property {Record<string, import("./vector.js").Page>} [vectors]
  * @property {Why | null} why
  * @property {number} fields_size
  */
@@ -43,11 +47,17 @@ const search = byIdAs("search-id", HTMLInputElement);
 let place = null;
 let large = false;
 let centreWhenRead = false;
+/** Whether the chosen object has been read since it, or the client, was chosen. */
+let read = false;
+/** Where the page of each vector starts, as the query names it. @type {Record<string, number>} */
+let skips = {};
+/** The object of this run that was chosen last, even if it has been closed. @type {string | null} */
+let lastChosen = null;
 
 /** @param {string} text */
 function showProblem(text) {
   setText(byId("object-problem"), text);
-  byId("object-problem").hidden = !text;
+  setHidden(byId("object-problem"), !text);
 }
 
 /** @param {number} ticks */
@@ -65,7 +75,7 @@ function showWhy({ id, tick, why }) {
   const reason = why?.sentence.replace(/^(?:Not r|R)elevant: (.)/, (_, first) => first.toUpperCase());
   setText(byId("why-sentence"), reason ?? "Pick a connection to learn whether it sees this object, and why.");
   const parent = why?.decided_by !== id && why?.decided_by;
-  byId("why-parent").hidden = !parent;
+  setHidden(byId("why-parent"), !parent);
   setText(byId("why-parent"), parent ? `Go to ${parent}, which it follows` : "");
   byId("why-parent").onclick = () => change({ object: parent || null });
   if (!why) {
@@ -93,60 +103,93 @@ function showWhy({ id, tick, why }) {
   setText(byId("why-priority"), notes.filter(Boolean).join(" "));
 }
 
+function showParts() {
+  setHidden(byId("browser"), Boolean(state.object));
+  setHidden(byId("object"), !state.object);
+  setHidden(byId("object-reasons"), !read);
+  setHidden(byId("object-hint"), read);
+  setText(byId("object-hint"), state.up ? "Reading…" : "It cannot be read while the server does not answer.");
+  setHidden(byId("object-locate"), !place);
+  setHidden(byId("fields-again"), !large);
+}
+
+function readAgain() {
+  large = false;
+  wake();
+}
+
+/**
+ * @param {string} field
+ * @param {number} skip
+ */
+function turnTo(field, skip) {
+  skips[`skip.${field}`] = skip;
+  readAgain();
+}
+
 /** @param {Reply} reply */
 function show(reply) {
   const type = typeOf(reply.type);
   if (!type) return;
+  read = true;
   setText(byId("object-type"), type.label);
-  setText(byId("object-id"), reply.id);
   showWhy(reply);
   if (reply.fields) {
-    showFields(type, reply.fields, reply.owner, reply.team);
     place = placeOf(type, reply.fields);
     large = reply.fields_size > LARGE;
+    showFields(type, reply.fields, reply, turnTo);
   }
   if (place && centreWhenRead) centreOn(place);
   centreWhenRead = false;
-  byId("object-locate").hidden = !place;
-  byId("fields-again").hidden = !large;
-  byId("browser").hidden = true;
-  byId("object").hidden = false;
+  showParts();
 }
 
 const wake = poll(250, async (current) => {
-  const id = state.object;
+  const { object: id, client } = state;
   if (!id) return;
   try {
     /** @type {Reply} */
-    const reply = await get("object", { id, client: state.client, fields: Number(!large) });
+    const reply = await get("object", { id, client, fields: Number(!large), elements: ELEMENTS_A_PAGE, ...skips });
     if (current()) show(reply);
   } catch (error) {
     if (!isNotFound(error)) throw error;
     if (!current()) return;
-    const known = !byId("object").hidden && byId("object-id").textContent === id;
+    const type = byId("object-type").textContent;
     change({ object: null });
-    showProblem(known ? `${byId("object-type").textContent} ${id} was destroyed.` : `There is no object ${id}.`);
+    showProblem(type ? `${type} ${id} was destroyed.` : `There is no object ${id}.`);
   }
 });
 
-watch(["client", "plane"], wake);
-watch(["object"], () => {
+watch(["plane"], () => {
+  place = null;
+  readAgain();
+});
+watch(["client"], () => {
+  read = false;
+  showParts();
+  wake();
+});
+watch(["object", "run"], () => {
+  read = false;
+  lastChosen = state.object ?? lastChosen;
+  place = null;
   large = false;
+  skips = {};
   centreWhenRead = false;
   showProblem("");
-  if (!state.object) {
-    byId("browser").hidden = false;
-    byId("object").hidden = true;
-  }
+  setText(byId("object-type"), "");
+  setText(byId("object-id"), state.object ?? "");
+  empty(byId("fields"));
+  showParts();
   wake();
 });
+watch(["run"], () => (lastChosen = null));
+watch(["up"], showParts);
 
+setStandIn(byId("object-panel"), () => (state.object ? byId("object-title") : entryOf(lastChosen)));
 byId("object-clear").onclick = () => change({ object: null });
 byId("object-locate").onclick = () => place && centreOn(place);
-byId("fields-again").onclick = () => {
-  large = false;
-  wake();
-};
+byId("fields-again").onclick = readAgain;
 byId("search").onsubmit = (event) => {
   event.preventDefault();
   const text = search.value.replace(/["'\s,]/g, "");

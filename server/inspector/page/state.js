@@ -33,6 +33,10 @@
 export const state = {
   /** Whether the server answers. */
   up: false,
+  /** Whether the server has asked for a token, and has not answered since. */
+  locked: false,
+  /** The run of the server that every panel shows. A panel forgets all when it changes. @type {string | null} */
+  run: null,
   /** @type {Type[]} */
   types: [],
   axes: "xy",
@@ -45,6 +49,8 @@ export const state = {
   object: null,
   /** The indices of the types that the map leaves out. @type {Set<number>} */
   hidden: new Set(),
+  /** What became of the controls that were sent. @type {Map<string, import("./controls.js").Outcome>} */
+  outcomes: new Map(),
 };
 
 /** @typedef {keyof typeof state} Key */

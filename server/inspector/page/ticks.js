@@ -65,3 +65,4 @@ function draw() {
 }
 
 watch(["status"], draw);
+new ResizeObserver(draw).observe(canvas);

@@ -1,0 +1,46 @@
+// An object's fields with only a page of each vector, so that reading them takes no longer for a longer vector.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <replicate/value.h>
+
+#include "server/inspector/query.h"
+#include "server/inspector/replies.h"
+
+namespace replicate::server::inspector {
+
+// The tick thread makes it, which copies the pages. Any one thread may then write them out.
+class VectorPages {
+ public:
+  // A page has as many elements as the query's `elements`, from its `skip.FIELD` on. The object must be alive.
+  VectorPages(const Subject& subject, AnyId id, const Query& query);
+
+  // In the form of World::json.
+  std::string fields_json() const;
+  // For each vector by its field's name: its whole length, where its page starts, and the most that a page holds.
+  std::string pages_json() const;
+
+ private:
+  struct Page {
+    std::string_view field;
+    std::size_t offset = 0;  // Of the field in the object's struct.
+    std::size_t element_bytes = 0;
+    std::size_t length = 0;
+    std::size_t skip = 0;
+    std::size_t limit = 0;
+  };
+
+  void copy(const TypeInfo& type, const void* object);
+
+  Schema schema_;
+  std::vector<Page> pages_;
+  std::shared_ptr<Value> copy_;  // Null if no vector is cut, and then `whole_` has the fields.
+  std::string whole_;
+};
+
+}  // namespace replicate::server::inspector
