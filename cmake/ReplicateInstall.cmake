@@ -30,10 +30,12 @@ install(EXPORT replicate NAMESPACE replicate:: FILE replicateTargets.cmake DESTI
 set(schema_dir ${CMAKE_INSTALL_FULL_DATADIR}/replicate/schemas)
 file(RELATIVE_PATH schemas_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/replicate ${schema_dir})
 get_target_property(library_type replicate TYPE)
+get_target_property(links_enet replicate_link REPLICATE_LINKS_ENET)
 configure_file(cmake/replicateConfig.cmake.in replicateConfig.cmake @ONLY)
 write_basic_package_version_file(replicateConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/replicateConfig.cmake ${PROJECT_BINARY_DIR}/replicateConfigVersion.cmake
-              cmake/FindENet.cmake cmake/FindSodium.cmake cmake/ReplicateModule.cmake cmake/ReplicateSchema.cmake
+              cmake/FindENet.cmake cmake/FindSodium.cmake cmake/ReplicateFindLibrary.cmake
+              cmake/ReplicateModule.cmake cmake/ReplicateSchema.cmake
   DESTINATION ${package_dir})
 
 file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
@@ -46,8 +48,12 @@ endforeach()
 set(pc_requires "")
 set(pc_libs -lreplicate ${CMAKE_THREAD_LIBS_INIT})
 if(library_type STREQUAL "STATIC_LIBRARY")
-  set(pc_requires "libenet libsodium fmt flatbuffers")
+  set(pc_requires "libsodium fmt flatbuffers")
+  if(links_enet)
+    string(PREPEND pc_requires "libenet ")
+  endif()
   get_property(cxx_runtime TARGET replicate PROPERTY REPLICATE_CXX_RUNTIME)
+  list(APPEND cxx_runtime ${CMAKE_DL_LIBS})
   list(TRANSFORM cxx_runtime PREPEND -l REGEX "^[^-/]")
   list(APPEND pc_libs ${cxx_runtime})
 endif()

@@ -31,7 +31,11 @@ list(TRANSFORM layers PREPEND replicate_)
 add_library(replicate)
 add_library(replicate::replicate ALIAS replicate)
 # The layers end up inside the library, so an installed copy names only what they link.
-set(linked ENet::ENet Sodium::Sodium fmt::fmt ${flatbuffers_library})
+set(linked Sodium::Sodium fmt::fmt ${flatbuffers_library} ${CMAKE_DL_LIBS})
+get_target_property(links_enet replicate_link REPLICATE_LINKS_ENET)
+if(links_enet)
+  list(PREPEND linked ENet::ENet)
+endif()
 target_link_libraries(replicate PUBLIC replicate_headers
   PRIVATE "$<BUILD_INTERFACE:${layers}>" "$<INSTALL_INTERFACE:${linked}>")
 if(NOT BUILD_SHARED_LIBS)
@@ -46,6 +50,8 @@ endif()
 set_target_properties(replicate PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(replicate PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  # A thread that looks a name up may outlive its client, so the code must stay when a plug-in is unloaded.
+  target_link_options(replicate PRIVATE LINKER:-z,nodelete)
   set_property(TARGET replicate APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
 

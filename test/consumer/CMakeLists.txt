@@ -9,10 +9,12 @@ set(environment
   "CONSUMER_FLATBUFFERS_INCLUDE=$<JOIN:$<TARGET_PROPERTY:${flatbuffers_library},INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CONSUMER_BUILD=${PROJECT_BINARY_DIR} CONSUMER_INSTALLED=${installed_prefix})
 
-foreach(topic installed packages source)
+foreach(topic finding installed packages source)
   add_test(NAME consumer.${topic} COMMAND Python3::Interpreter -B -m unittest -v test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(consumer.${topic} PROPERTIES ENVIRONMENT "${environment}" LABELS long TIMEOUT 600)
 endforeach()
 set_tests_properties(consumer.installed PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(consumer.source PROPERTIES PROCESSORS 2 TIMEOUT 1800)
+
+add_subdirectory(fork)

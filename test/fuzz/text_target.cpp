@@ -9,7 +9,7 @@
 #include "codec/message.h"
 #include "fuzz/arena.h"
 #include "fuzz/target.h"
-#include "link/enet/socket.h"
+#include "link/enet/address.h"
 
 namespace fuzz {
 namespace {
@@ -66,13 +66,13 @@ std::vector<std::string> table_seeds() {
 }
 
 void read_address(std::string_view text) {
-  // A name would be sent to a name server.
-  const std::size_t colon = text.find(':');
-  if (colon != std::string_view::npos && text.find_first_not_of("0123456789.") < colon) return;
   ENetAddress address{};
-  if (const impl::Error error = impl::resolve(text, address)) return check_printable(error.message, "a complaint");
+  std::string name;
+  if (const impl::Error error = impl::parse_address(text, address, name))
+    return check_printable(error.message, "a complaint");
   ENetAddress again{};
-  require(!impl::resolve(impl::to_string(address), again) && again.host == address.host && again.port == address.port,
+  require(!impl::parse_address(impl::to_string(address), again, name) && again.host == address.host &&
+              again.port == address.port,
           "an address changes when it is written and read", text);
 }
 

@@ -5,6 +5,7 @@
 namespace scenario {
 
 void Peer::run_frame(rep::Time now) {
+  if (stalled) return;
   client.receive(now);
   net::dispatch(client, *this);
   for ([[maybe_unused]] const rep::Step step : client.steps()) {

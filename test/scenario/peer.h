@@ -110,6 +110,8 @@ class Peer {
   std::string interruptions;
   // Set by a test that expects no connection at its end.
   bool may_be_out = false;
+  // While this is set, it runs no frames.
+  bool stalled = false;
 
  private:
   static void fail_for_lack_of(rep::AnyId object);

@@ -66,12 +66,15 @@ Peer& Scenario::join_as(rep::Encoding encoding, const rep::LinkConditions& condi
 
 void Scenario::tick(const Action& step) {
   const std::size_t before = allocations();
-  host->receive(clock_.advance(kTick));
-  for ([[maybe_unused]] const rep::Step due : host->steps()) {
-    dispatch(world, game);
-    if (step) step();
+  clock_.advance(kTick);
+  if (!host_stalled) {
+    host->receive(clock_.now());
+    for ([[maybe_unused]] const rep::Step due : host->steps()) {
+      dispatch(world, game);
+      if (step) step();
+    }
+    host->flush();
   }
-  host->flush();
   host_allocations += allocations() - before;
   for (Peer& peer : peers) peer.run_frame(clock_.now());
 }

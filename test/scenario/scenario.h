@@ -102,6 +102,8 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
     return world.stats(peer.id()).value_or(rep::ConnectionStats{}).bytes_out;
   }
   int now() const { return static_cast<int>(host->stats().ticks); }
+  // Ticks of the test's clock, which include those that the host has missed.
+  int frames() const { return static_cast<int>(clock_.now() / kTick); }
 
   std::vector<std::string> warnings;
   Game game;
@@ -110,6 +112,8 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   std::deque<Peer> peers;
   // Calls of operator new during the host's frames.
   std::size_t host_allocations = 0;
+  // While this is set, ticks leave the host's frame out.
+  bool host_stalled = false;
 
  private:
   std::string difference() const;

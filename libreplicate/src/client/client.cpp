@@ -8,6 +8,8 @@
 
 using namespace replicate::impl;
 
+#include "base/finite.h"
+
 namespace {
 
 rep_client_config checked(const rep_client_config* given) {
@@ -54,6 +56,8 @@ const SharedWorld* rep_client::shared_world() const {
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
+  // The last connection stays only for the sake of its commands, so that the same host has room for the new one.
+  if (departure_ && !departure_->has_commands()) departure_.reset();
   state = REP_CLIENT_CONNECTING;
   envelope::Join join{kProtocolVersion,
                       schema->fingerprint,
@@ -75,6 +79,12 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
 void rep_client::leave() {
   if (state == REP_CLIENT_DISCONNECTED) return;
   if (session) send_errands();
+  // An attempt that has not joined has no commands to send, and does not displace a connection that has.
+  if (session) {
+    departure_.emplace(std::exchange(line_, Line(config, stats)), errands.take_commands(), config.timeout);
+  } else if (!departure_ || departure_->done()) {
+    departure_.emplace(std::exchange(line_, Line(config, stats)), LastCommands{}, config.timeout);
+  }
   end({REP_LEFT, "the client left"});
   line_.flush();
 }
@@ -93,11 +103,13 @@ void rep_client::receive(Time now) {
   if (session) session->end_step(now_);
   replicas.notices.trim();
   now_ = std::max(now_, now);
+  if (departure_) departure_->receive(now_);
+  if (departure_ && departure_->done()) departure_.reset();
   line_.set_time(now_);
   for (Line::Event event; line_.poll(event);) {
     if (Error error = handle(event)) end(std::move(error));
   }
-  errands.expire(now_);
+  errands.advance(now_, line_);
   if (session) {
     session->advance(now_);
   } else {
@@ -157,7 +169,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
 }
 
 Error rep_client::receive_progress(float done) {
-  if (std::isnan(done) || done < 0 || done > 1 || state == REP_CLIENT_READY)
+  if (is_nan(done) || done < 0 || done > 1 || state == REP_CLIENT_READY)
     return malformed("the host's progress makes no sense");
   session->progress = std::max(session->progress, done);
   if (done < 1) return {};
@@ -209,6 +221,7 @@ rep_ticket rep_client::send(const Type& type, const void* message) {
 }
 
 void rep_client::flush() {
+  if (departure_) departure_->flush();
   if (session) {
     session->end_step(now_);
     send_errands();
@@ -218,7 +231,4 @@ void rep_client::flush() {
   line_.flush();
 }
 
-void rep_client::send_errands() {
-  errands.send(line_.reliable_room(), now_ + 2 * kSecond + 4 * session->round_trip(),
-               [&](Channel channel, Bytes packet) { line_.send(channel, packet); });
-}
+void rep_client::send_errands() { errands.send(line_, now_ + 2 * kSecond + 4 * session->round_trip()); }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "client/departure.h"
 #include "client/errands.h"
 #include "client/line.h"
 #include "client/session.h"
@@ -27,7 +28,7 @@ struct rep_client {
   // Null unless replicas are read in place.
   const replicate::impl::SharedWorld* shared_world() const;
 
-  bool closed() const { return state == REP_CLIENT_DISCONNECTED && !line_.closing(); }
+  bool closed() const { return state == REP_CLIENT_DISCONNECTED && (!departure_ || departure_->done()); }
   bool interrupted() const { return line_.interrupted(); }
   rep_time now() const { return now_; }
 
@@ -58,6 +59,7 @@ struct rep_client {
   replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
   replicate::impl::Line line_;
+  std::optional<replicate::impl::Departure> departure_;  // Of the last connection that the game left.
   replicate::impl::TableWriter writer_;
   std::unique_ptr<replicate::impl::ReplyCodec> reply_codec_;
 

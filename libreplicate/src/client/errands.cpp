@@ -24,7 +24,10 @@ rep_ticket Errands::add(const Type& type, Bytes body, double shown, bool can_sen
   if (size > limit) log.warn(fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, size, limit));
   if (size > limit || !can_send) {
     conclude(ticket, size > limit ? REP_STATUS_INVALID : REP_STATUS_UNKNOWN);
-  } else if (request) {
+    return ticket;
+  }
+  pacer_.note_offer();
+  if (request) {
     requests_.emplace_back(ticket, std::move(packet));
   } else {
     commands_.push({std::make_shared<Buffer>(std::move(packet)), {}});
@@ -38,6 +41,36 @@ rep_ticket Errands::add_invalid(const Type& type) {
   return last_ticket_;
 }
 
+void Errands::send(Line& line, Time deadline) {
+  const std::size_t unanswered = open_.size() - std::min(open_.size(), commands_.count());
+  pacer_.send_commands(commands_, line.reliable_room(), unanswered,
+                       [&](Bytes packet) { line.send(Channel::Reliable, packet); });
+  send_requests(line, deadline);
+}
+
+void Errands::send_requests(Line& line, Time deadline) {
+  for (; !requests_.empty(); requests_.pop_front()) {
+    const auto& [ticket, packet] = requests_.front();
+    // It has waited too long, or a host has answered what it was not yet asked.
+    if (!is_open(ticket)) continue;
+    // An interrupted line drops it, so the host will not count it.
+    if (!line.interrupted() && !pacer_.admit_request()) break;
+    line.send(Channel::Messages, packet);
+    set_deadline(ticket, deadline);
+  }
+  // Those that waited in the last send too have their deadline.
+  for (auto waiting = requests_.rbegin(); waiting != requests_.rend(); ++waiting) {
+    const auto open = open_.find(waiting->first);
+    if (open == open_.end() || open->second.deadline != INT64_MAX) break;
+    set_deadline(waiting->first, deadline);
+  }
+}
+
+void Errands::set_deadline(rep_ticket ticket, Time deadline) {
+  deadlines_.erase({std::exchange(open_.at(ticket).deadline, deadline), ticket});
+  if (deadline != INT64_MAX) deadlines_.emplace(deadline, ticket);
+}
+
 Error Errands::receive(const envelope::Outcome& outcome, Time deadline) {
   const auto found = open_.find(outcome.ticket);
   if (found == open_.end()) return {};
@@ -46,7 +79,7 @@ Error Errands::receive(const envelope::Outcome& outcome, Time deadline) {
     return malformed(fmt::format("the host refused a message with {}, which is no {}", outcome.refusal, reasons->name));
   }
   if (outcome.status == REP_STATUS_UNKNOWN) {
-    found->second.deadline = INT64_MAX;
+    set_deadline(outcome.ticket, INT64_MAX);
   } else {
     conclude(outcome.ticket, outcome.status, outcome.refusal);
     if (outcome.status == REP_STATUS_ACCEPTED) replicas_->provisionals.expire_at(outcome.ticket, deadline);
@@ -54,21 +87,28 @@ Error Errands::receive(const envelope::Outcome& outcome, Time deadline) {
   return {};
 }
 
-void Errands::expire(Time now) {
-  for (auto next = open_.begin(); next != open_.end();) {
-    const auto [ticket, open] = *next++;
-    if (now >= open.deadline) conclude(ticket, REP_STATUS_UNKNOWN);
+void Errands::advance(Time now, const Line& line) {
+  pacer_.advance(now, line.heard_at(), line.backlog());
+  while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
+    conclude(deadlines_.begin()->second, REP_STATUS_UNKNOWN);
   }
+}
+
+LastCommands Errands::take_commands() {
+  const auto is_command = [](const auto& open) { return open.second.type->kind == Kind::Command; };
+  return {std::exchange(commands_, {}), pacer_, std::ranges::any_of(open_, is_command)};
 }
 
 void Errands::abandon() {
   while (!open_.empty()) conclude(open_.begin()->first, REP_STATUS_UNKNOWN);
   commands_ = {};
   requests_.clear();
+  pacer_ = {};
 }
 
 void Errands::conclude(rep_ticket ticket, rep_status status, std::int64_t refusal) {
-  const Type* type = open_.extract(ticket).mapped().type;
+  const auto [type, deadline] = open_.extract(ticket).mapped();
+  deadlines_.erase({deadline, ticket});
   if (ticket != 0) {
     ++(status == REP_STATUS_ACCEPTED  ? stats_->accepted
        : status == REP_STATUS_UNKNOWN ? stats_->unknown

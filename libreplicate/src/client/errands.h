@@ -1,8 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <map>
-#include <vector>
+#include <set>
 
+#include "client/departure.h"
 #include "client/replicas.h"
 #include "codec/pieces.h"
 
@@ -19,24 +21,16 @@ class Errands {
   rep_ticket add_invalid(const Type& type);
   bool is_open(rep_ticket ticket) const { return open_.contains(ticket); }
 
-  // Calls send(channel, packet) for what is waiting, with at most `room` reliable bytes.
-  template <class Send>
-  void send(std::size_t room, Time deadline, Send send) {
-    commands_.drain(room, kMaxPacket, [&](Bytes packet) { send(Channel::Reliable, packet); });
-    for (const auto& [ticket, packet] : requests_) {
-      // A host can answer what it has not been asked yet.
-      const auto open = open_.find(ticket);
-      if (open == open_.end()) continue;
-      send(Channel::Messages, packet);
-      open->second.deadline = deadline;
-    }
-    requests_.clear();
-  }
+  // Sends what is waiting, as far as the link has room and the host's limits allow. A request is taken to be lost
+  // unless it has gone, and has had a word from the host, by `deadline`.
+  void send(Line& line, Time deadline);
 
   // What was predicted for an accepted message may wait for its object until `deadline`.
   Error receive(const envelope::Outcome& outcome, Time deadline);
-  // A request that has had no word by its deadline is taken to be lost.
-  void expire(Time now);
+  // Once a frame, after its packets.
+  void advance(Time now, const Line& line);
+  // For a client that leaves, before `abandon`.
+  LastCommands take_commands();
   // The connection has ended.
   void abandon();
 
@@ -46,6 +40,8 @@ class Errands {
     Time deadline = INT64_MAX;
   };
 
+  void send_requests(Line& line, Time deadline);
+  void set_deadline(rep_ticket ticket, Time deadline);
   void conclude(rep_ticket ticket, rep_status status, std::int64_t refusal = 0);
 
   Replicas* replicas_;
@@ -53,7 +49,9 @@ class Errands {
   rep_ticket last_ticket_ = 0;
   std::map<rep_ticket, Open> open_;
   Outbox commands_;
-  std::vector<std::pair<rep_ticket, Buffer>> requests_;
+  std::deque<std::pair<rep_ticket, Buffer>> requests_;  // Yet to be sent.
+  std::set<std::pair<Time, rep_ticket>> deadlines_;     // Of the requests that have one.
+  Pacer pacer_;
 };
 
 }  // namespace replicate::impl

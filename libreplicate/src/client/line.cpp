@@ -4,12 +4,12 @@
 
 #include "base/utf8.h"
 #include "codec/encoding.h"
+#include "link/awake_clock.h"
 
 namespace replicate::impl {
 namespace {
 
-constexpr std::size_t kMostUndelivered = 64 * std::size_t{1024};
-constexpr std::size_t kMostUnconfirmed = 256 * kMostUndelivered;
+constexpr std::size_t kMostUnconfirmed = std::size_t{16} << 20U;
 // After an attempt to resume that failed at once.
 constexpr Time kRedialPause = kSecond / 2;
 
@@ -31,6 +31,7 @@ Error Line::open(std::shared_ptr<const Endpoint> endpoint, const envelope::Join&
   *this = Line(*config_, *stats_);
   endpoint_ = std::move(endpoint);
   address_ = endpoint_->name();
+  lookup_ = std::make_shared<NameLookup>();
   active_ = true;
   return dial(join);
 }
@@ -40,6 +41,7 @@ Error Line::dial(const Envelope& greeting) {
   greeting_.push({std::make_shared<Buffer>(write_envelope(greeting)), {}});
   LinkOptions options{1, std::max(config_->timeout, config_->connect_timeout), Log(config_->log)};
   options.handshake_timeout = config_->connect_timeout;
+  options.lookup = lookup_;
   // The secret goes only to the host that gave it.
   if (resumption_) options.pinned_key = resumption_->host_key;
   return endpoint_->connect(options, link_);
@@ -51,6 +53,11 @@ void Line::close(rep_code code) {
   endpoint_.reset();
   if (peer_ == 0) return link_.reset();
   link_->close(std::exchange(peer_, 0), code);
+}
+
+void Line::abandon() {
+  close(REP_LEFT);
+  link_.reset();
 }
 
 void Line::hang_up() {
@@ -71,16 +78,34 @@ void Line::redial() {
 
 void Line::set_time(Time now) {
   // The host is not blamed for a silence in which the client was not listening.
-  if (timing_ && now > now_ + kSecond) heard_at_ += now - now_ - kSecond;
-  if (!std::exchange(timing_, true)) heard_at_ = now;
+  if (timing_ && now > now_ + kLongestFrame) {
+    // A stall in the middle of an outage is not its cause.
+    if (stall_ != 0 || now_ - heard_at_ <= kLongestFrame) stall_ = std::max(stall_, now - now_);
+    heard_at_ += now - now_ - kLongestFrame;
+    stall_ended_at_ = now;
+  }
+  // The link has a deadline of its own for a look-up.
+  if (!std::exchange(timing_, true) || (active_ && lookup_->pending())) heard_at_ = now;
   now_ = now;
 }
 
 bool Line::poll(Event& event) {
-  for (LinkEvent arrival; link_ && link_->poll(now_, arrival);) {
-    if (active_ && handle(arrival, event)) return true;
-  }
-  return active_ && check_time(event);
+  bool found = false;
+  for (LinkEvent arrival; !found && link_ && link_->poll(now_, arrival);) found = active_ && handle(arrival, event);
+  if (!found && !(active_ && check_time(event))) return false;
+  if (event.kind == EventKind::Ended || event.kind == EventKind::Interrupted) blame_stall(event.error);
+  return true;
+}
+
+// A host gives up a client that has stalled. Its word for that is often lost, since the client's socket was full by
+// then, and all that the client finds is silence.
+void Line::blame_stall(Error& why) const {
+  const bool given_up =
+      why.code == REP_TIMED_OUT || why.code == REP_INTERRUPTED || (interrupted_ && why.code == REP_REFUSED);
+  if (stall_ == 0 || !answered_ || !given_up) return;
+  const std::string stall = fmt::format("this client stalled for {:.1f} s, as at a breakpoint", seconds(stall_));
+  why.message = stall_ >= config_->timeout / 2 ? stall + ", and lost its link meanwhile"
+                                               : fmt::format("{}, after {}", why.message, stall);
 }
 
 bool Line::check_time(Event& event) {
@@ -134,12 +159,11 @@ bool Line::broke(Error why, Event& event) {
 
 Error Line::why_closed(const LinkEvent& event) const {
   const rep_code code = event.code == REP_OK || event.code == REP_LEFT ? REP_HOST_CLOSED : event.code;
-  if (code == REP_UNREACHABLE || (code == REP_TIMED_OUT && !answered_)) {
-    return {REP_UNREACHABLE, "no answer from " + address_};
-  }
+  if (code == REP_TIMED_OUT && !answered_) return {REP_UNREACHABLE, "no answer from " + address_};
   if (!event.reason.empty()) return {code, std::string(event.reason)};
+  if (code == REP_UNREACHABLE) return {code, "no answer from " + address_};
   if (code == REP_ENCRYPTION_MISMATCH) return {code, "the host encrypts, and this client's endpoint does not"};
-  return {code, code == REP_TIMED_OUT     ? "the host fell silent"
+  return {code, code == REP_TIMED_OUT     ? "the link to the host timed out"
                 : code == REP_FULL        ? "the host is full"
                 : code == REP_INTERRUPTED ? "the link to the host broke"
                                           : "the host closed the connection"};
@@ -158,6 +182,8 @@ bool Line::handle(const LinkEvent& arrival, Event& event) {
   if (interrupted_) return receive_resumed(arrival.packet, event);
   answered_ = true;
   heard_at_ = now_;
+  // What comes right after a stall may have been waiting since it began.
+  if (now_ - stall_ended_at_ > kLongestFrame) stall_ = 0;
   return receive(arrival, event);
 }
 
@@ -203,6 +229,7 @@ bool Line::receive_resumed(Bytes packet, Event& event) {
   }
   interrupted_ = false;
   resumption_->doubted = {};
+  stall_ = 0;
   heard_at_ = now_;
   for (const Buffer& unconfirmed : resumption_->journal.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
   event = {.kind = EventKind::Resumed, .tick = resumed->tick};
@@ -220,10 +247,7 @@ void Line::transmit(Channel channel, Bytes packet) {
   stats_->bytes_out += packet.size();
 }
 
-std::size_t Line::reliable_room() const {
-  if (interrupted_) return 0;
-  return kMostUndelivered - std::min(kMostUndelivered, link_->backlog(peer_));
-}
+std::size_t Line::reliable_room(std::size_t most) const { return interrupted_ ? 0 : most - std::min(most, backlog()); }
 
 void Line::flush() {
   if (link_ && timing_) link_->flush(now_);

@@ -4,9 +4,12 @@
 #include <optional>
 #include <string>
 
+#include <replicate/c/client.h>
+
 #include "codec/pieces.h"
 #include "link/journal.h"
 #include "link/link.h"
+#include "link/name_lookup.h"
 
 namespace replicate::impl {
 
@@ -30,21 +33,30 @@ class Line {
   Error open(std::shared_ptr<const Endpoint> endpoint, const envelope::Join& join);
   // The link stays for as long as it takes to say so.
   void close(rep_code code);
+  // Leaves, and lets the link go at once.
+  void abandon();
 
   // Once a frame, and then poll until false.
   void set_time(Time now);
   bool poll(Event& event);
   // Dropped while interrupted, when there is no room for reliable ones.
   void send(Channel channel, Bytes packet);
-  std::size_t reliable_room() const;
+  // How many more reliable bytes may be sent before `most` of them are unacknowledged.
+  std::size_t reliable_room(std::size_t most = kMostUndelivered) const;
   void flush();
 
+  bool active() const { return active_; }
+  // Reliable bytes that the present link has yet to deliver.
+  std::size_t backlog() const { return peer_ != 0 ? link_->backlog(peer_) : 0; }
+  Time heard_at() const { return heard_at_; }
   bool closing() const { return link_ && link_->closing(); }
   bool interrupted() const { return interrupted_; }
   const std::string& address() const { return address_; }
   const SharedWorld* shared_world() const { return link_ ? link_->shared_world() : nullptr; }
 
  private:
+  static constexpr std::size_t kMostUndelivered = 64 * std::size_t{1024};
+
   struct Resumption {
     rep_connection connection = 0;
     Buffer secret;
@@ -68,11 +80,13 @@ class Line {
   bool closed(Error why, Event& event);
   bool broke(Error why, Event& event);
   Error why_closed(const LinkEvent& event) const;
+  void blame_stall(Error& why) const;
 
   const rep_client_config* config_;
   rep_client_stats* stats_;
   std::shared_ptr<const Endpoint> endpoint_;
   std::string address_;
+  std::shared_ptr<NameLookup> lookup_;  // For all the links, so that a resume goes to the address first reached.
   std::unique_ptr<Link> link_;
   Peer peer_ = 0;  // 0 until it opens.
   Outbox greeting_;
@@ -85,6 +99,8 @@ class Line {
   bool interrupted_ = false;
   Time now_ = 0;
   Time heard_at_ = 0;
+  Time stall_ = 0;  // The length of the client's last stall, until the host has shown that it outlasted it.
+  Time stall_ended_at_ = 0;
 };
 
 }  // namespace replicate::impl

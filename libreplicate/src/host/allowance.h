@@ -1,27 +1,82 @@
+// The limits on a client's rates, and how they make room for what piles up while it is out of touch.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "base/time.h"
 
 namespace replicate::impl {
 
-// Holds something to a rate on average, and lets a few seconds' worth through at once.
+// A token bucket. It holds something to a rate on average, and lets a few seconds' worth through at once.
+//
+// After an outage or a stall, a client sends at once what its game sent meanwhile. So the tokens that a full bucket
+// would spill in that time are saved, until the client has caught up. The average stays within the rate.
 class Allowance {
  public:
   // False if that passes the rate.
   bool spend(std::size_t count, std::uint32_t per_second, Time now) {
-    constexpr double kBurstSeconds = 4;
-    if (spent_ > 0) spent_ = std::max(0.0, spent_ - per_second * seconds(now - at_));
-    spent_ += static_cast<double>(count);
+    const double rate = per_second;
+    const double refill = rate * std::max(0.0, seconds(now - at_));
+    if (refill > spent_) spill((refill - spent_) / rate, now);
+    spent_ = std::max(0.0, spent_ - refill) + static_cast<double>(count);
     at_ = now;
-    return spent_ <= kBurstSeconds * per_second;
+    const double burst = rate * seconds(kBurst);
+    if (spent_ <= burst) return true;
+    const double missing = (spent_ - burst) / rate;
+    if (missing > saved_) return false;
+    saved_ -= missing;
+    spent_ = burst;
+    return true;
+  }
+
+  // The client has been out of touch for `silence`, until now. What is saved over several silences adds up to twice the
+  // longest of them and `longest_outage` at most.
+  void excuse(Time silence, Time longest_outage, Time now) {
+    saving_from_ = now > saving_until_ ? now - silence : std::min(saving_from_, now - silence);
+    // ENet doubles its delay with each resend, so a client may take as long again to begin.
+    saving_until_ = std::max(saving_until_, now + silence + kBurst);
+    most_saved_ = std::max(most_saved_, 2 * seconds(std::max(silence, longest_outage)));
+  }
+
+  bool catching_up(Time now) const { return now <= saving_until_ || saved_ > 0; }
+
+ private:
+  static constexpr Time kBurst = 4 * kSecond;
+
+  // The bucket has been full for the last `span` seconds.
+  void spill(double span, Time now) {
+    saved_ = now > saving_until_ ? 0 : std::min(most_saved_, saved_ + std::min(span, seconds(now - saving_from_)));
+  }
+
+  double spent_ = 0;
+  Time at_ = 0;
+  double saved_ = 0;  // These two are in seconds' worth of the rate.
+  double most_saved_ = 0;
+  Time saving_from_ = 0;
+  Time saving_until_ = INT64_MIN;
+};
+
+// Measures for how long a client was out of touch. It is in touch while it acknowledges new state, which takes both
+// directions of the link and both programs.
+class SilenceMeter {
+ public:
+  // For each packet from the client, with the newest tick that it has acknowledged. Returns the length of the silence
+  // that lasted until now, or 0 if that was no more than a usual gap.
+  Time measure(std::uint32_t acknowledged, Time now) {
+    const Time silence = now - since_.value_or(now);
+    if (!since_ || acknowledged != acknowledged_) since_ = now;
+    acknowledged_ = acknowledged;
+    return silence > kLongestUsualGap ? silence : 0;
   }
 
  private:
-  double spent_ = 0;
-  Time at_ = 0;
+  // A host sends state at least once a second.
+  static constexpr Time kLongestUsualGap = 3 * kSecond / 2;
+
+  std::optional<Time> since_;
+  std::uint32_t acknowledged_ = 0;
 };
 
 }  // namespace replicate::impl

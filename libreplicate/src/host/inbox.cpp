@@ -4,10 +4,14 @@
 
 #include "base/utf8.h"
 
+#include "base/finite.h"
+
 namespace replicate::impl {
 namespace {
 
 constexpr std::size_t kMostBytesBeforeJoining = 64 * std::size_t{1024};
+// What keeping a held envelope takes besides its bytes.
+constexpr std::size_t kHeldOverhead = 48;
 
 std::string refusal_name(const Type& type, std::int64_t refusal) {
   if (type.refusal == nullptr) return "";
@@ -100,28 +104,62 @@ Error Inbox::receive_message(Connection& connection, Channel channel, const enve
     ++stats_->over_message_rate;
     return {REP_OVER_LIMIT, fmt::format("it sent more than {} messages a second", limit)};
   }
-  if (up.questions.contains(message.ticket) ||
-      (expected == Kind::Command && std::exchange(up.last_command, message.ticket) >= message.ticket)) {
+  if (expected == Kind::Command && std::exchange(up.last_command, message.ticket) >= message.ticket) {
     return malformed("it used a ticket twice");
   }
-  const auto is_span = [](float ticks) { return std::isfinite(ticks) && ticks >= 0; };
+  const auto is_span = [](float ticks) { return is_finite(ticks) && ticks >= 0; };
   if (!is_span(message.fraction) || !std::ranges::all_of(message.lags, is_span, &envelope::Lag::ticks)) {
     return malformed("it sent a message with a time that makes no sense");
   }
-  if (Error error = ask(connection, *type, message.ticket, message.body, now)) return error;
+  now_ = now;
+  // A backlog comes faster than any game could have read it.
+  const bool full = up.questions.size() >= settings_->config.max_open_messages;
+  if (held_.contains(connection.id) || (full && up.messages.catching_up(now))) return hold(connection, message);
+  return full || !has_room_for_bytes(connection) ? too_fast() : take_message(connection, message, now);
+}
+
+Error Inbox::take_message(Connection& connection, const envelope::Message& message, Time now) {
+  Uplink& up = connection.up;
+  if (up.questions.contains(message.ticket)) return malformed("it used a ticket twice");
+  if (Error error = ask(connection, *schema_->find(message.type), message.ticket, message.body, now)) return error;
   Question& question = up.questions[message.ticket];
   question.shown = message.tick != 0 ? static_cast<double>(message.tick) + message.fraction : INFINITY;
   question.lags = message.lags;
   return {};
 }
 
+Error Inbox::hold(Connection& connection, const envelope::Message& message) {
+  if (!has_room_for_bytes(connection)) return too_fast();
+  connection.up.unread_bytes += held_[connection.id].emplace_back(write_envelope(message)).size() + kHeldOverhead;
+  return {};
+}
+
+// Makes notices of as many as there is room for, or of all for a client that has left.
+void Inbox::release_held(Connection& connection, std::deque<Buffer>& held, bool all) {
+  Uplink& up = connection.up;
+  for (; !held.empty() && (all || up.questions.size() < settings_->config.max_open_messages); held.pop_front()) {
+    up.unread_bytes -= held.front().size() + kHeldOverhead;
+    Envelope body;
+    Error error = read_envelope(held.front(), body);
+    if (!error) error = take_message(connection, std::get<envelope::Message>(body), now_);
+    if (error) {
+      roster_->end(connection, std::move(error));
+      return held.clear();
+    }
+  }
+}
+
+bool Inbox::has_room_for_bytes(const Connection& connection) const {
+  return connection.up.unread_bytes <= 4 * std::max<std::size_t>(settings_->config.max_size, 1U << 20U);
+}
+
+Error Inbox::too_fast() {
+  ++stats_->over_open_messages;
+  return {REP_OVER_LIMIT, "it sent messages faster than the game answers them"};
+}
+
 Error Inbox::ask(Connection& connection, const Type& type, rep_ticket ticket, Bytes body, Time now) {
   Uplink& up = connection.up;
-  if (up.questions.size() >= settings_->config.max_open_messages ||
-      up.unread_bytes > 4 * std::max<std::size_t>(settings_->config.max_size, 1U << 20U)) {
-    ++stats_->over_open_messages;
-    return {REP_OVER_LIMIT, "it sent messages faster than the game answers them"};
-  }
   WorldNotice notice{.type = &type, .ticket = ticket, .size = body.size()};
   if (Error error = notice.message.read(type, body)) return error;
   if (connection.id == 0) roster_->enrol(connection);
@@ -133,6 +171,7 @@ Error Inbox::ask(Connection& connection, const Type& type, rep_ticket ticket, By
 }
 
 void Inbox::keep_promises(Connection& connection, Time now) {
+  now_ = now;
   auto& questions = connection.up.questions;
   for (auto next = questions.begin(); next != questions.end();) {
     auto& [ticket, question] = *next++;
@@ -148,8 +187,31 @@ void Inbox::keep_promises(Connection& connection, Time now) {
   }
 }
 
+// Held messages come when the game has read all else, and so has answered what it will. They come before their sender's
+// LEFT.
+bool Inbox::has_notice() {
+  auto& notices = roster_->notices();
+  if (held_.empty()) return !notices.empty();
+  if (notices.empty()) {
+    for (auto next = held_.begin(); next != held_.end();) {
+      Connection* connection = roster_->find(next->first);
+      if (connection != nullptr) release_held(*connection, next->second, false);
+      next = connection == nullptr || next->second.empty() ? held_.erase(next) : std::next(next);
+    }
+  } else if (notices.front().kind == REP_WORLD_NOTICE_LEFT) {
+    auto held = held_.extract(notices.front().connection);
+    Connection* connection = held ? roster_->find(held.key()) : nullptr;
+    if (connection != nullptr && connection->ending.code == REP_LEFT) {
+      const auto earlier = std::ssize(notices);
+      release_held(*connection, held.mapped(), true);
+      std::ranges::rotate(notices, notices.begin() + earlier);
+    }
+  }
+  return !notices.empty();
+}
+
 bool Inbox::poll(rep_world_notice& notice) {
-  for (auto& notices = roster_->notices(); !notices.empty();) {
+  for (auto& notices = roster_->notices(); has_notice();) {
     polled_ = std::move(notices.front());
     notices.pop_front();
     Connection* connection = roster_->find(polled_.connection);

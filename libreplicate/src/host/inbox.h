@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <map>
+
 #include "host/postbox.h"
 #include "host/roster.h"
 
@@ -31,6 +34,12 @@ class Inbox {
   Error check(Connection& connection, const envelope::Join& join);
   Error receive_join(Connection& connection, const envelope::Join& join, rep_tick tick, Time now);
   Error receive_message(Connection& connection, Channel channel, const envelope::Message& message, Time now);
+  Error take_message(Connection& connection, const envelope::Message& message, Time now);
+  Error hold(Connection& connection, const envelope::Message& message);
+  void release_held(Connection& connection, std::deque<Buffer>& held, bool all);
+  bool has_notice();
+  bool has_room_for_bytes(const Connection& connection) const;
+  Error too_fast();
   Error ask(Connection& connection, const Type& type, rep_ticket ticket, Bytes body, Time now);
   void tell(Connection& connection, const Type& type, const envelope::Outcome& outcome);
   void conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal = 0);
@@ -45,6 +54,10 @@ class Inbox {
   bool paused_ = false;
   bool warned_of_neglect_ = false;
   WorldNotice polled_;
+  // The envelopes of a backlog that wait for room among their connection's open messages. They are its unread bytes
+  // too.
+  std::map<rep_connection, std::deque<Buffer>> held_;
+  Time now_ = 0;
 };
 
 }  // namespace replicate::impl

@@ -32,7 +32,8 @@ constexpr std::size_t kChannels = 3;
 constexpr std::size_t kMaxPacket = REP_MAX_PACKET_SIZE;
 constexpr std::size_t kMaxSealedPacket = kMaxPacket + REP_ENCRYPTION_OVERHEAD;
 
-// How long a close waits for the reliable packets before it.
+// How long a close waits for the reliable packets before it. A connecting link has its caller's last commands among
+// them, so it waits until none has been acknowledged for LinkOptions::timeout.
 constexpr Time kCloseTimeout = 3 * kSecond;
 
 // Never 0, and never reused by a link.
@@ -48,6 +49,11 @@ struct LinkEvent {
   rep_code code = REP_OK;        // Why it closed: what the other side gave to `close`, or the link's own finding.
   std::string_view reason = {};  // The link's own words for that, if it has any. Lasts until the next poll.
 };
+
+// The reason that a listening link gives when the other side has closed with this code.
+constexpr std::string_view callers_reason(rep_code code) {
+  return code == REP_TIMED_OUT ? "the client heard nothing from this host for too long, and gave it up" : "";
+}
 
 // The objects of a host in this process, for a client that reads them in place.
 class SharedWorld {
@@ -70,7 +76,7 @@ struct LinkCounts {
 };
 
 // A listening link has many peers. A connecting one has one, which gets Opened, or Closed if the attempt fails.
-// Destroying a link tells its peers once, without waiting.
+// Destroying a link sends the packets that are left and then tells its peers, all once and without waiting.
 class Link {
  public:
   virtual ~Link() = default;
@@ -80,8 +86,8 @@ class Link {
   // Copies the packet. Ignored for a peer that has gone.
   virtual void send(Peer peer, Channel channel, Bytes packet) = 0;
   virtual void flush(Time now) = 0;
-  // Delivers the reliable packets already sent, for a few seconds at most, and then ends the connection. No further
-  // event names the peer.
+  // Delivers the reliable packets already sent, within kCloseTimeout, and then ends the connection. No further event
+  // names the peer.
   virtual void close(Peer peer, rep_code code) = 0;
   // Whether a close is still under way.
   virtual bool closing() const = 0;
@@ -106,6 +112,8 @@ class Link {
   virtual void abandon() {}
 };
 
+class NameLookup;
+
 struct LinkOptions {
   // Listening: how many the host will admit. The link takes some more, so that the host can tell them that it is full.
   std::uint32_t max_peers = 1;
@@ -114,6 +122,7 @@ struct LinkOptions {
   Log log = {};
   Workers workers = {};
   // Listening: how long a peer may take over ENet's handshake, and again over Noise's. 0 is the default, 5 seconds.
+  // Connecting: how long the look-up of a name may take. 0 is `timeout`.
   Time handshake_timeout = 0;
   // Listening: how many peers of one IP address may stall in each of them, on each socket. 0 is the default, 256.
   std::uint32_t half_open_per_address = 0;
@@ -123,6 +132,9 @@ struct LinkOptions {
   bool sealed = false;
   // Listening: until a peer is trusted, the link holds no more for it than a greeting takes.
   bool wary = false;
+
+  // Connecting: where to look a name up, if not anew. Links that share this reach the same address.
+  std::shared_ptr<NameLookup> lookup = {};
 
   std::size_t max_packet() const { return sealed ? kMaxSealedPacket : kMaxPacket; }
 };

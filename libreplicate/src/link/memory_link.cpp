@@ -117,7 +117,8 @@ class ClientEnd final : public Link {
 
   void close(Peer peer, rep_code code) override {
     if (peer != peer_) return;
-    if (connected()) hub_->to_host.push({.kind = Kind::Closed, .peer = peer_, .code = code});
+    if (connected())
+      hub_->to_host.push({.kind = Kind::Closed, .peer = peer_, .code = code, .reason = callers_reason(code)});
     pipe_->client_open = false;
   }
 

@@ -145,6 +145,7 @@ void Lobby::handle_as_guest(const Mesh::Event& event) {
   heard_at_.reset();
   if (event.kind == LinkEvent::Kind::Opened) {
     settings.clear();
+    dial_failure_.clear();
     const auto listed = static_cast<std::uint32_t>(plan_.listed ? plan_.addresses.size() : 0);
     const Knock knock{kRingVersion,   schema_->fingerprint, input_->key,     listed,
                       plan_.match.me, settings_->build_id,  mesh_->address()};
@@ -155,7 +156,12 @@ void Lobby::handle_as_guest(const Mesh::Event& event) {
                          code == REP_HOST_CLOSED || code == REP_LEFT || code == REP_OK;
     if (!passing)
       fail({code, !event.error.message.empty() ? event.error.message : "the gatherer refused the connection"});
-    if (admitted_ && !plan_.listed) fail({REP_HOST_CLOSED, "the gatherer went away before the match began"});
+    dial_failure_ = code == REP_UNREACHABLE ? event.error.message : "";
+    if (admitted_ && !plan_.listed) {
+      fail({REP_HOST_CLOSED, code == REP_TIMED_OUT
+                                 ? "the gatherer heard nothing from this player for too long, and gave it up"
+                                 : "the gatherer went away before the match began"});
+    }
   } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
     fail({refusal->code != REP_OK ? static_cast<rep_code>(refusal->code) : REP_REFUSED,
           printable(refusal->reason, 512)});
@@ -189,7 +195,18 @@ void Lobby::take(const Setup& setup) {
   start_ = {std::move(match), setup.epoch};
 }
 
+std::string Lobby::why_unreachable() const {
+  if (!dial_failure_.empty()) return dial_failure_;
+  const double patience = seconds(settings_->config.join_timeout);
+  if (const std::string name = mesh_->pending_name(0); !name.empty()) {
+    return fmt::format("no answer from {} for {:g} s; the name \"{}\" was still being looked up",
+                       plan_.addresses.front(), patience, name);
+  }
+  return fmt::format("no answer from {} for {:g} s", plan_.addresses.front(), patience);
+}
+
 void Lobby::advance(Time now) {
+  now = clock_.advance(now);
   // Not every link notices a peer that falls silent.
   if (plan_.gathers && now >= count_at_) {
     count_at_ = now + kSecond;
@@ -205,8 +222,7 @@ void Lobby::advance(Time now) {
   if (!plan_.gathers) {
     return fail(admitted_ ? Error{REP_TIMED_OUT, fmt::format("only {} of {} players appeared in {:g} s", headcount_,
                                                              plan_.addresses.size(), seconds(patience))}
-                          : Error{REP_UNREACHABLE, fmt::format("no answer from {} for {:g} s", plan_.addresses.front(),
-                                                               seconds(patience))});
+                          : Error{REP_UNREACHABLE, why_unreachable()});
   }
   std::vector<std::string> missing;
   for (Player player = 1; player < plan_.addresses.size(); ++player) {

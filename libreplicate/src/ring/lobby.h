@@ -50,6 +50,7 @@ class Lobby {
   void count_heads();
   void take(const Setup& setup);
   void fail(Error why);
+  std::string why_unreachable() const;
 
   const Settings* settings_;
   const Schema* schema_;
@@ -59,6 +60,8 @@ class Lobby {
   std::vector<Guest> guests_;
   std::uint32_t headcount_ = 1;
   bool admitted_ = false;
+  std::string dial_failure_;  // Why the last attempt to reach the gatherer failed, if the link said.
+  AwakeClock clock_;
   std::optional<Time> deadline_;
   std::optional<Time> heard_at_;  // From the gatherer. Empty when that was in this frame.
   Time count_at_ = INT64_MIN;

@@ -19,6 +19,11 @@ void Mesh::dial(Player player, std::string address) {
   dials_[player].address = std::move(address);
 }
 
+std::string Mesh::pending_name(Player player) const {
+  const NameLookup* lookup = dials_[player].lookup.get();
+  return lookup != nullptr && lookup->pending() ? lookup->name() : "";
+}
+
 void Mesh::claim(Peer peer, std::optional<Player> player) {
   strangers_.erase(peer);
   // Peers rise, so a late packet on an old link does not displace the new one.
@@ -37,8 +42,9 @@ bool Mesh::translate(const LinkEvent& arrival, Event& event) {
 }
 
 void Mesh::poll(Time now, const std::function<void(Event&)>& handle) {
+  const Time awake = clock_.advance(now);
   for (LinkEvent arrival; listener_ && listener_->poll(now, arrival);) {
-    if (arrival.kind == LinkEvent::Kind::Opened) strangers_[arrival.peer] = now + kStrangersStay;
+    if (arrival.kind == LinkEvent::Kind::Opened) strangers_[arrival.peer] = awake + kStrangersStay;
     if (arrival.kind == LinkEvent::Kind::Closed) {
       strangers_.erase(arrival.peer);
       std::ranges::replace(callers_, arrival.peer, 0);
@@ -46,20 +52,23 @@ void Mesh::poll(Time now, const std::function<void(Event&)>& handle) {
     if (Event event; translate(arrival, event)) handle(event);
   }
   std::erase_if(strangers_, [&](const auto& stranger) {
-    if (now >= stranger.second) listener_->close(stranger.first, REP_TIMED_OUT);
-    return now >= stranger.second;
+    if (awake >= stranger.second) listener_->close(stranger.first, REP_TIMED_OUT);
+    return awake >= stranger.second;
   });
   for (Player player = 0; player < kMaxPlayers; ++player) poll_dial(player, now, handle);
 }
 
 void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>& handle) {
   Dial& dial = dials_[player];
+  // An attempt's time begins when its address is known.
+  if (dial.link && dial.lookup->pending()) dial.redial_at = now + dial.patience;
   if (dial.wanted && dial.peer == 0 && now >= dial.redial_at) {
     dial.link.reset();
     dial.redial_at = now + dial.patience;
     // A slow link may need longer for its handshakes.
     dial.patience = std::min(dial.patience * 5 / 4, kLongestDial);
-    if (Error error = settings_->connect(dial.address, dial.link)) {
+    if (!dial.reached && !(dial.lookup && dial.lookup->pending())) dial.lookup = std::make_shared<NameLookup>();
+    if (Error error = settings_->connect(dial.address, dial.lookup, dial.link)) {
       Event event{.kind = LinkEvent::Kind::Closed, .route = {player}, .error = std::move(error)};
       return handle(event);
     }
@@ -67,8 +76,14 @@ void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>&
   for (LinkEvent arrival; dial.link && dial.link->poll(now, arrival);) {
     Event event{.route = {player}};
     const bool wanted = translate(arrival, event);
-    if (arrival.kind == LinkEvent::Kind::Opened) dial.peer = arrival.peer;
+    if (arrival.kind == LinkEvent::Kind::Opened) {
+      dial.peer = arrival.peer;
+      dial.reached = true;
+    }
     if (arrival.kind == LinkEvent::Kind::Closed) {
+      if (arrival.code == REP_UNREACHABLE && !arrival.reason.empty() && !std::exchange(dial.warned, true)) {
+        settings_->log.warn(event.error.message);
+      }
       dial.link.reset();
       dial.peer = 0;
       dial.redial_at = now + kRedialPause;

@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 
+#include "link/awake_clock.h"
+#include "link/name_lookup.h"
 #include "ring/messages.h"
 #include "ring/settings.h"
 
@@ -39,6 +41,8 @@ class Mesh {
   void dial(Player player, std::string address);
   // Stops dialling again. A link that stands is kept, so that the player can learn that it was cut out.
   void forget(Player player) { dials_[player].wanted = false; }
+  // The name that is being looked up to reach the player, if any.
+  std::string pending_name(Player player) const;
   // The player is at the other end. A peer that is not claimed soon is closed.
   void claim(Peer peer, std::optional<Player> player);
 
@@ -53,6 +57,9 @@ class Mesh {
   struct Dial {
     bool wanted = false;
     std::string address;
+    std::shared_ptr<NameLookup> lookup;
+    bool reached = false;  // A link has opened, so later ones go to the same address.
+    bool warned = false;   // Of a look-up that failed.
     std::unique_ptr<Link> link;
     Peer peer = 0;  // 0 until it opens.
     Time redial_at = INT64_MIN;
@@ -69,7 +76,8 @@ class Mesh {
   std::string address_;
   std::array<Dial, kMaxPlayers> dials_;
   std::array<Peer, kMaxPlayers> callers_{};
-  std::map<Peer, Time> strangers_;  // With the time at which each is closed.
+  AwakeClock clock_;
+  std::map<Peer, Time> strangers_;  // With the awake time at which each is closed.
 };
 
 }  // namespace replicate::impl::ring

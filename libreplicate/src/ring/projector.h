@@ -7,6 +7,8 @@
 #include "ring/film.h"
 #include "ring/notice.h"
 
+#include "base/finite.h"
+
 namespace replicate::impl::ring {
 
 // Yields a film's turns at the pace asked for, and holds the game's hashes against the recorded ones.
@@ -18,11 +20,11 @@ class Projector {
 
   void advance(double speed, Time passed) {
     speed_ = speed;
-    if (std::isfinite(speed)) due_ += speed * seconds(passed) * match().tick_rate;
+    if (is_finite(speed)) due_ += speed * seconds(passed) * match().tick_rate;
   }
 
   bool next_turn(Turn& turn) {
-    if (end_ || (std::isfinite(speed_) && (due_ < 1 || speed_ == 0))) return false;
+    if (end_ || (is_finite(speed_) && (due_ < 1 || speed_ == 0))) return false;
     due_ = std::max(due_ - 1, 0.0);
     if (Error error; !reader_->next(turn, error)) end_ = std::move(error);
     return !end_;

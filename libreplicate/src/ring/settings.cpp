@@ -43,11 +43,15 @@ std::shared_ptr<const Endpoint> Settings::udp(const std::string& address) const 
   return take(rep_udp({address.data(), address.size()}, &options));
 }
 
-Error Settings::connect(const std::string& address, std::unique_ptr<Link>& link) const {
+Error Settings::connect(const std::string& address, std::shared_ptr<NameLookup> lookup,
+                        std::unique_ptr<Link>& link) const {
   const auto endpoint =
       config.dial != nullptr ? take(config.dial(config.user, {address.data(), address.size()})) : udp(address);
   if (!endpoint) return {REP_UNREACHABLE, "the game's dial function has no way to " + address};
-  return endpoint->connect(link_options(), link);
+  LinkOptions options = link_options();
+  options.handshake_timeout = config.join_timeout;
+  options.lookup = std::move(lookup);
+  return endpoint->connect(options, link);
 }
 
 LinkOptions Settings::link_options() const { return {2 * kMaxPlayers, std::max(5 * kSecond, 4 * config.timeout), log}; }

@@ -16,7 +16,7 @@ struct Settings {
 
   std::shared_ptr<const Endpoint> udp(const std::string& address) const;
   // To another player.
-  Error connect(const std::string& address, std::unique_ptr<Link>& link) const;
+  Error connect(const std::string& address, std::shared_ptr<NameLookup> lookup, std::unique_ptr<Link>& link) const;
   LinkOptions link_options() const;
 
   rep_ring_config config;

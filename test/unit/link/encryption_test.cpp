@@ -242,7 +242,7 @@ TEST_F(Encrypted, StalledHandshakesAreEvictedOldestFirstAndThenTimedOut) {
     stallers[i].run(now);
     EXPECT_EQ(stallers[i].heard.back(), i < 6 ? closed(REP_OVER_LIMIT) : "opened");
   }
-  host.run(now += 4 * kSecond);
+  host.run_to(now += 4 * kSecond);
   EXPECT_EQ(host.counts().over_half_open, 6U);
   EXPECT_EQ(host.counts().over_handshake_time, 4U);
   EXPECT_TRUE(host.heard.empty());

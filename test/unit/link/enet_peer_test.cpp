@@ -107,6 +107,24 @@ TEST_F(PlainEnet, ASmallMtuOrTooFewChannelsIsRefusedWithACodeAndAWarning) {
   EXPECT_EQ(warnings.size(), 2U);
 }
 
+TEST_F(PlainEnet, PacketsThatComeInOneBatchWithItsDisconnectAreDelivered) {
+  PlainPeer& plain = join();
+  plain.send(0, "last", ENET_PACKET_FLAG_RELIABLE);
+  plain.send(2, "words");
+  enet_peer_disconnect_now(plain.peer, REP_LEFT);
+  ASSERT_TRUE(hears(host, closed(REP_LEFT)));
+  EXPECT_EQ(host.heard, (Lines{"R:last", "M:words", closed(REP_LEFT)}));
+}
+
+TEST_F(PlainEnet, ItGetsOurLastPacketsBeforeOurDisconnect) {
+  const PlainPeer& plain = join();
+  host.send(Channel::Reliable, "last");
+  host.send(Channel::Messages, "words");
+  host.link.reset();
+  ASSERT_TRUE(until([&] { return plain.code.has_value(); }));
+  EXPECT_EQ(plain.packets.size(), 2U);
+}
+
 TEST_F(PlainEnet, ALargeMtuIsLowered) {
   PlainPeer& plain = join({.mtu = 4096});
   const enet_uint32 before = plain.host->totalReceivedPackets;
@@ -233,7 +251,7 @@ TEST_F(PlainEnet, StalledHandshakesGiveUpTheirSlotsOldestFirst) {
   host.run(kSecond);
   EXPECT_EQ(host.counts().over_half_open, kStalled - 10);
   EXPECT_EQ(host.counts().over_handshake_time, 0U);
-  host.run(3 * kSecond);
+  host.run_to(3 * kSecond);
   EXPECT_EQ(host.counts().over_handshake_time, 10U);
 }
 

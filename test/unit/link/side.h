@@ -59,12 +59,20 @@ struct Side {
       }
     }
     link->flush(now);
+    last_frame = now;
+  }
+
+  // A frame each second, since a link takes a longer gap for a stall.
+  void run_to(impl::Time end) {
+    while (link && last_frame + kSecond < end) run(last_frame + kSecond);
+    run(end);
   }
 
   std::unique_ptr<impl::Link> link;
   impl::Peer peer = 0;  // The last to open.
   Lines heard;
   std::string reason;
+  impl::Time last_frame = 0;
 };
 
 }  // namespace replicate::test

@@ -61,7 +61,7 @@ TEST_F(Udp, CloseDeliversALongReliableQueueAndThenTheCode) {
 TEST_F(Udp, CloseGivesUpOnAPeerThatDoesNotAnswer) {
   host.send(Channel::Reliable, "anyone?");
   host.link->close(host.peer, REP_KICKED);
-  host.run(impl::kCloseTimeout - 1);
+  host.run_to(impl::kCloseTimeout - 1);
   EXPECT_TRUE(host.link->closing());
   host.run(impl::kCloseTimeout);
   EXPECT_FALSE(host.link->closing());
@@ -121,9 +121,9 @@ TEST_F(Udp, APeerThatHasGoneDoesNotNameTheNextInItsSlot) {
 TEST_F(Udp, SilenceEndsAConnectionOnlyAfterTheTimeOut) {
   client.link->abandon();
   host.run(now);
-  host.run(options.timeout);
+  host.run_to(options.timeout);
   EXPECT_TRUE(host.heard.empty());
-  host.run(options.timeout + 2 * kSecond);
+  host.run_to(options.timeout + 2 * kSecond);
   EXPECT_EQ(host.heard, Lines{closed(REP_TIMED_OUT)});
 }
 
@@ -131,9 +131,9 @@ TEST_F(Udp, AHostThatNeverAnswersIsUnreachable) {
   Side caller;
   caller.connect(endpoint());
   caller.run(100 * kSecond);
-  caller.run(100 * kSecond + options.timeout);
+  caller.run_to(100 * kSecond + options.timeout);
   EXPECT_TRUE(caller.heard.empty());
-  caller.run(102 * kSecond + options.timeout);
+  caller.run_to(102 * kSecond + options.timeout);
   EXPECT_EQ(caller.heard, Lines{closed(REP_UNREACHABLE)});
 }
 
@@ -210,8 +210,14 @@ TEST_F(Loopback, MoreClientsThanOnePortHoldsGetsAWarning) {
   EXPECT_NE(warnings.front().find("listen on more ports for the rest"), std::string::npos);
 }
 
-TEST(UdpAddress, EachMistakeGetsItsOwnExplanation) {
+TEST(UdpAddress, AListenReportsANameThatIsNotKnown) {
   // The empty label fails in the resolver, before it would ask a name server.
+  std::unique_ptr<impl::Link> link;
+  const impl::Error error = udp("no..such.invalid:7777").handle()->endpoint->listen({}, link);
+  EXPECT_NE(error.message.find("no IPv4 address is known"), std::string::npos) << error.message;
+}
+
+TEST(UdpAddress, EachMistakeGetsItsOwnExplanation) {
   const std::pair<std::string, std::string> cases[] = {
       {"", "expected HOST:PORT"},
       {"127.0.0.1", "expected HOST:PORT"},
@@ -224,7 +230,6 @@ TEST(UdpAddress, EachMistakeGetsItsOwnExplanation) {
       {"0.0.0.0:7777", "not the address of one machine"},
       {"[::1]:7777", "IPv6 is not supported"},
       {"::1", "IPv6 is not supported"},
-      {"no..such.invalid:7777", "no IPv4 address is known"},
   };
   for (const auto& [address, cause] : cases) {
     std::unique_ptr<impl::Link> link;

@@ -28,9 +28,6 @@ constexpr int kMaxSendPasses = 64;
 
 // Leaves the first word on a time-out to the host or client.
 constexpr Time kTimeoutMargin = kSecond;
-constexpr enet_uint32 kOutOfReachMs = 12 * 60 * 60 * 1000;
-// A lost request to connect is repeated after this, and then at doubling intervals.
-constexpr enet_uint32 kFirstRetryMs = 200;
 // At ENet's two a second, pings and their answers would be nearly half of an idle client's datagrams.
 constexpr Time kPingsPerTimeout = 5;
 constexpr Time kLongestPingMs = 2000;
@@ -44,7 +41,7 @@ std::string_view unfit(const ENetPeer& peer, std::size_t max_packet) {
 
 }  // namespace
 
-EnetLink::EnetLink(Socket socket, const LinkOptions& options, const ENetAddress* remote)
+EnetLink::EnetLink(Socket socket, const LinkOptions& options, std::optional<Remote> remote)
     : slots_(socket.slots()),
       socket_(std::move(socket)),
       timeout_(options.timeout),
@@ -52,24 +49,22 @@ EnetLink::EnetLink(Socket socket, const LinkOptions& options, const ENetAddress*
       limits_(options),
       reserve_(std::min(Socket::kBatch, (slots_.size() - std::min<std::size_t>(options.max_peers, slots_.size())) / 2)),
       refusals_(options.log),
-      listening_(remote == nullptr),
-      wary_(options.wary) {
+      listening_(!remote),
+      wary_(options.wary),
+      remote_(std::move(remote)),
+      lookup_timeout_(options.handshake_timeout > 0 ? options.handshake_timeout : options.timeout) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].enet = &socket_.host()->peers[i];
-  if (listening_) return;
-
-  ENetPeer* peer = enet_host_connect(socket_.host(), remote, kChannels, 0);
-  if (peer == nullptr) fatal("out of memory");
-  peer->roundTripTime = kFirstRetryMs;
-  enet_peer_timeout(peer, 0, kOutOfReachMs, kOutOfReachMs);
-  Slot& slot = slots_[peer->incomingPeerID];
-  slot.state = State::Connecting;
-  name(slot);
+  if (!listening_) name(slots_.front());
 }
 
 EnetLink::~EnetLink() {
   if (!started_) return;
-  for (Slot& slot : slots_) give_to_enet(slot);
-  enet_host_flush(socket_.host());
+  for (Slot& slot : slots_) {
+    if (slot.enet->state == ENET_PEER_STATE_CONNECTED || slot.enet->state == ENET_PEER_STATE_DISCONNECT_LATER) {
+      slot.reliable.give_all(*slot.enet);
+    }
+  }
+  enet().host_flush(socket_.host());
   const rep_code parting = listening_ ? REP_HOST_CLOSED : REP_LEFT;
   for (Slot& slot : slots_) end_now(slot, slot.state == State::Closing ? slot.code : parting);
 }
@@ -105,9 +100,9 @@ void EnetLink::send(Peer peer, Channel channel, Bytes packet) {
     give_to_enet(*slot);
     return;
   }
-  ENetPacket* copy = enet_packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_UNSEQUENCED);
-  if (copy != nullptr && enet_peer_send(slot->enet, static_cast<enet_uint8>(channel), copy) != 0) {
-    enet_packet_destroy(copy);
+  ENetPacket* copy = enet().packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_UNSEQUENCED);
+  if (copy != nullptr && enet().peer_send(slot->enet, static_cast<enet_uint8>(channel), copy) != 0) {
+    enet().packet_destroy(copy);
   }
 }
 
@@ -117,7 +112,7 @@ void EnetLink::flush(Time now) {
   // One failed send ends ENet's pass over its peers, and only a service says so. It also receives, which must wait
   // while the inbox has not been read.
   if (!listening_ || !inbox_.empty()) {
-    enet_host_flush(socket_.host());
+    enet().host_flush(socket_.host());
     return;
   }
   for (int pass = 0; pass < kMaxSendPasses; ++pass) {
@@ -153,8 +148,15 @@ std::string EnetLink::address(Peer peer) const {
 }
 
 void EnetLink::abandon() {
+  remote_.reset();
   for (Slot& slot : slots_) release(slot);
   for (Arrival& arrival : inbox_) arrival.event.peer = 0;
+}
+
+void EnetLink::receive_one_from(ENetSocket other, Time now) {
+  set_time(now);
+  socket_.read_next_from(other);
+  service();
 }
 
 const EnetLink::Slot* EnetLink::find_open(Peer peer) const {
@@ -168,8 +170,9 @@ EnetLink::Slot* EnetLink::find_open(Peer peer) { return const_cast<Slot*>(std::a
 void EnetLink::name(Slot& slot) { slot.peer = ++connections_ << kSlotBits | slot.enet->incomingPeerID; }
 
 void EnetLink::set_time(Time now) {
-  now_ = now;
-  if (!std::exchange(started_, true)) slots_.front().since = now;
+  now_ = clock_.advance(now);
+  if (!std::exchange(started_, true)) slots_.front().since = swept_at_ = now_;
+  if (remote_) dial();
 }
 
 // Takes the run one step further: a batch of datagrams, or at the end the deadlines. False when it is over.
@@ -194,8 +197,9 @@ bool EnetLink::service() {
   const int result = socket_.service(event);
   const bool complete = result >= 0 && event.type != ENET_EVENT_TYPE_DISCONNECT;
   all_sent_ = complete;
+  for (const ENetEvent& last : socket_.last_packets()) on_event(last);
   if (result > 0) on_event(event);
-  while (enet_host_check_events(socket_.host(), &event) > 0) on_event(event);
+  while (enet().host_check_events(socket_.host(), &event) > 0) on_event(event);
   // Until the last slots come into use, there is room for a whole batch.
   if (listening_ && slots_in_use().size() == slots_.size() && socket_.has_more()) free_slots();
   return complete;
@@ -215,6 +219,7 @@ void EnetLink::on_event(const ENetEvent& event) {
 void EnetLink::on_connect(Slot& slot) {
   ENetPeer& peer = *slot.enet;
   all_sent_ = false;
+  slot.resends.start(peer);
   if (const std::string_view reason = unfit(peer, max_packet_); !reason.empty()) {
     if (listening_) refusals_.refused(now_, to_string(peer.address), reason);
     report_closed(slot, REP_PROTOCOL_MISMATCH, reason);
@@ -223,11 +228,10 @@ void EnetLink::on_connect(Slot& slot) {
   }
   peer.mtu = std::min(peer.mtu, kMaxMtu);
   set_wide_room(peer, !wary_);
-  enet_peer_timeout(&peer, 0, kOutOfReachMs, kOutOfReachMs);
   // With no deceleration, neither end drops packets when the round trip rises.
-  enet_peer_throttle_configure(&peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+  enet().peer_throttle_configure(&peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
   const Time ping_ms = std::clamp<Time>(timeout_ / kPingsPerTimeout / kMillisecond, 1, kLongestPingMs);
-  enet_peer_ping_interval(&peer, static_cast<enet_uint32>(ping_ms));
+  enet().peer_ping_interval(&peer, static_cast<enet_uint32>(ping_ms));
   if (listening_) name(slot);
   slot.state = State::Open;
   slot.since = now_;
@@ -249,18 +253,21 @@ void EnetLink::on_packet(Slot& slot, Channel channel, OwnedPacket packet) {
 void EnetLink::on_disconnect(Slot& slot, enet_uint32 data) {
   // A peer written against plain ENet may well give no code.
   const rep_code usual = listening_ ? REP_LEFT : (slot.state == State::Open ? REP_HOST_CLOSED : REP_UNREACHABLE);
-  report_closed(slot, data != 0 && data < REP_CODE_MAX ? static_cast<rep_code>(data) : usual, {});
+  const rep_code code = data != 0 && data < REP_CODE_MAX ? static_cast<rep_code>(data) : usual;
+  report_closed(slot, code, listening_ ? callers_reason(code) : "");
   release(slot);
 }
 
 void EnetLink::sweep() {
   if (listening_) free_slots();
+  const Time elapsed = now_ - std::exchange(swept_at_, now_);
   for (Slot& slot : slots_in_use()) {
     if (slot.state == State::Free || slot.state == State::HalfOpen) continue;
-    if (slot.state != State::Closing) {
+    slot.resends.correct(*slot.enet, elapsed);
+    if (slot.state == State::Closing) {
+      check_closing(slot);
+    } else {
       check_open(slot);
-    } else if (now_ - slot.since >= kCloseTimeout) {
-      end_now(slot, slot.code);
     }
     if (slot.reliable.empty() && slot.state != State::Closing) continue;
     give_to_enet(slot);
@@ -277,6 +284,13 @@ void EnetLink::check_open(Slot& slot) {
     report_closed(slot, slot.state == State::Open ? REP_TIMED_OUT : REP_UNREACHABLE, {});
     end_now(slot, REP_TIMED_OUT);
   }
+}
+
+void EnetLink::check_closing(Slot& slot) {
+  const std::size_t undelivered = slot.reliable.bytes();
+  slot.reliable.forget_acknowledged();
+  if (!listening_ && slot.reliable.bytes() < undelivered) slot.since = now_;
+  if (now_ - slot.since >= (listening_ || slot.reliable.empty() ? kCloseTimeout : timeout_)) end_now(slot, slot.code);
 }
 
 // Only to a caller who knows of the peer and has not closed it.
@@ -296,16 +310,17 @@ void EnetLink::begin_close(Slot& slot, rep_code code) {
 void EnetLink::give_to_enet(Slot& slot) {
   if (slot.enet->state != ENET_PEER_STATE_CONNECTED) return;
   slot.reliable.advance(*slot.enet);
-  if (slot.state == State::Closing && slot.reliable.all_given()) enet_peer_disconnect_later(slot.enet, slot.code);
+  if (slot.state == State::Closing && slot.reliable.all_given()) enet().peer_disconnect_later(slot.enet, slot.code);
 }
 
 void EnetLink::end_now(Slot& slot, rep_code code) {
-  enet_peer_disconnect_now(slot.enet, code);
+  if (slot.state == State::Open || slot.state == State::Closing) socket_.end_batch_of(*slot.enet);
+  enet().peer_disconnect_now(slot.enet, code);
   release(slot);
 }
 
 void EnetLink::release(Slot& slot) {
-  enet_peer_reset(slot.enet);
+  enet().peer_reset(slot.enet);
   set_wide_room(*slot.enet, false);
   slot.reliable.clear();
   slot.state = State::Free;

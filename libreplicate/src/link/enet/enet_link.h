@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "link/awake_clock.h"
+#include "link/enet/address.h"
 #include "link/enet/reliable_queue.h"
+#include "link/enet/resend_timer.h"
 #include "link/enet/socket.h"
 #include "link/half_open.h"
 #include "link/link.h"
@@ -14,12 +18,18 @@ namespace replicate::impl {
 
 // Each Channel is the ENet channel of the same number, and a disconnect's data is its rep_code.
 //
-// Every deadline runs on the caller's time. ENet's own are put out of reach, because they follow the wall clock and
-// count only acknowledgements as signs of life.
+// Every deadline runs on the caller's time, less its stalls. ENet's own are put out of reach, because they follow the
+// wall clock and count only acknowledgements as signs of life.
 class EnetLink final : public Link {
  public:
-  // Listens, unless `remote` names a host to connect to.
-  EnetLink(Socket socket, const LinkOptions& options, const ENetAddress* remote);
+  // The host to connect to.
+  struct Remote {
+    ENetAddress address{};
+    std::shared_ptr<const NameLookup> lookup;  // If set, it will give the address all but its port.
+  };
+
+  // Listens, unless there is a `remote`.
+  EnetLink(Socket socket, const LinkOptions& options, std::optional<Remote> remote = {});
   ~EnetLink() override;
 
   bool poll(Time now, LinkEvent& event) override;
@@ -35,6 +45,9 @@ class EnetLink final : public Link {
   void add_counts(LinkCounts& counts) const override { counts += counts_; }
   void abandon() override;
 
+  // Takes the datagram that is waiting in another socket as if it had come to ours. Only between runs of polls.
+  void receive_one_from(ENetSocket other, Time now);
+
  private:
   enum class State : std::uint8_t { Free, HalfOpen, Connecting, Open, Closing };
 
@@ -43,10 +56,11 @@ class EnetLink final : public Link {
     ENetPeer* enet = nullptr;
     State state = State::Free;
     Peer peer = 0;
-    Time since = 0;            // Open: when it was last heard from. Otherwise: when the state began.
+    Time since = 0;            // When the state began, or if later, when an open or closing peer last answered.
     enet_uint32 progress = 0;  // HalfOpen: the attempt's id. Open: ENet's time of the last acknowledgement.
     rep_code code = REP_OK;    // Closing: why.
     std::uint64_t turn = 0;    // HalfOpen, Closing: higher for one that became so later.
+    ResendTimer resends;
     ReliableQueue reliable;
   };
 
@@ -61,6 +75,9 @@ class EnetLink final : public Link {
   void name(Slot& slot);
   void set_time(Time now);
 
+  void dial();
+  void fail_to_dial(Error why);
+
   bool receive_more();
   bool service();
   void on_event(const ENetEvent& event);
@@ -72,10 +89,11 @@ class EnetLink final : public Link {
   void free_slots();
   void note_half_open(Slot& slot);
   void check_open(Slot& slot);
+  void check_closing(Slot& slot);
   void report_closed(const Slot& slot, rep_code code, std::string_view reason);
   void begin_close(Slot& slot, rep_code code);
   static void give_to_enet(Slot& slot);
-  static void end_now(Slot& slot, rep_code code);
+  void end_now(Slot& slot, rep_code code);
   static void release(Slot& slot);
 
   std::vector<Slot> slots_;  // Outlives the socket, whose packets point into it.
@@ -87,6 +105,9 @@ class EnetLink final : public Link {
   RefusalLog refusals_;
   bool listening_;
   bool wary_;
+  std::optional<Remote> remote_;  // Until it has been dialled.
+  Time lookup_timeout_;
+  std::string dial_failure_;
 
   std::vector<Arrival> inbox_;
   std::size_t read_ = 0;
@@ -95,7 +116,9 @@ class EnetLink final : public Link {
   bool swept_ = false;
   bool all_sent_ = false;  // The last service left ENet nothing to send, and it has been given nothing since.
   bool started_ = false;
+  AwakeClock clock_;
   Time now_ = 0;
+  Time swept_at_ = 0;
   std::uint64_t connections_ = 0;
   std::uint64_t turns_ = 0;
   std::vector<HalfOpen> half_open_;  // Scratch.

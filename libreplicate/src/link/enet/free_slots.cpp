@@ -36,6 +36,7 @@ void EnetLink::note_half_open(Slot& slot) {
     slot.state = State::Free;
   } else if (slot.state == State::Free || slot.progress != slot.enet->connectID) {
     slot.state = State::HalfOpen;
+    slot.resends.start(*slot.enet);
     slot.progress = slot.enet->connectID;
     slot.since = now_;
     slot.turn = ++turns_;

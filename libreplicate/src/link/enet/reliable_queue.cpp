@@ -16,26 +16,43 @@ void ENET_CALLBACK mark_released(ENetPacket* packet) { *static_cast<bool*>(packe
 }  // namespace
 
 void ReliableQueue::push(Bytes packet) {
-  OwnedPacket copy(enet_packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_RELIABLE));
+  OwnedPacket copy(enet().packet_create(packet.data(), packet.size(), ENET_PACKET_FLAG_RELIABLE));
   if (!copy) fatal("out of memory");
   entries_.push_back({std::move(copy), packet.size()});
   bytes_ += packet.size();
 }
 
-void ReliableQueue::advance(ENetPeer& peer) {
+void ReliableQueue::forget_acknowledged() {
   for (; given_ > 0 && entries_.front().released; --given_) {
     given_bytes_ -= entries_.front().size;
     bytes_ -= entries_.front().size;
     entries_.pop_front();
   }
-  for (; !all_given() && given_ < kWindowPackets && given_bytes_ < kWindowBytes; ++given_) {
-    Entry& entry = entries_[given_];
-    if (enet_peer_send(&peer, static_cast<enet_uint8>(Channel::Reliable), entry.packet.get()) != 0) return;
-    ENetPacket* packet = entry.packet.release();
-    packet->userData = &entry.released;
-    packet->freeCallback = mark_released;
-    given_bytes_ += entry.size;
+}
+
+void ReliableQueue::advance(ENetPeer& peer) {
+  forget_acknowledged();
+  while (given_ < kWindowPackets && given_bytes_ < kWindowBytes) {
+    if (!give_next(peer)) return;
   }
+}
+
+void ReliableQueue::give_all(ENetPeer& peer) {
+  // ENet multiplies the window by its throttle.
+  peer.windowSize = UINT32_MAX / ENET_PEER_PACKET_THROTTLE_SCALE;
+  while (give_next(peer)) continue;
+}
+
+bool ReliableQueue::give_next(ENetPeer& peer) {
+  if (all_given()) return false;
+  Entry& entry = entries_[given_];
+  if (enet().peer_send(&peer, static_cast<enet_uint8>(Channel::Reliable), entry.packet.get()) != 0) return false;
+  ENetPacket* packet = entry.packet.release();
+  packet->userData = &entry.released;
+  packet->freeCallback = mark_released;
+  given_bytes_ += entry.size;
+  ++given_;
+  return true;
 }
 
 void ReliableQueue::clear() {

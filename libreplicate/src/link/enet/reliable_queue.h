@@ -4,14 +4,13 @@
 #include <deque>
 #include <memory>
 
-#include <enet/enet.h>
-
 #include "base/bytes.h"
+#include "link/enet/library.h"
 
 namespace replicate::impl {
 
 struct DestroyPacket {
-  void operator()(ENetPacket* packet) const { enet_packet_destroy(packet); }
+  void operator()(ENetPacket* packet) const { enet().packet_destroy(packet); }
 };
 using OwnedPacket = std::unique_ptr<ENetPacket, DestroyPacket>;
 
@@ -22,8 +21,11 @@ using OwnedPacket = std::unique_ptr<ENetPacket, DestroyPacket>;
 class ReliableQueue {
  public:
   void push(Bytes packet);
+  void forget_acknowledged();
   // Forgets what was acknowledged, and gives ENet what then fits the window.
   void advance(ENetPeer& peer);
+  // Lifts our window and ENet's, for a link that will not be there to hear the acknowledgements.
+  void give_all(ENetPeer& peer);
   // Only once the peer has been reset, since ENet's packets point into the queue.
   void clear();
 
@@ -37,6 +39,8 @@ class ReliableQueue {
     std::size_t size = 0;
     bool released = false;  // By ENet, which happens on its acknowledgement.
   };
+
+  bool give_next(ENetPeer& peer);
 
   std::deque<Entry> entries_;
   std::size_t given_ = 0;

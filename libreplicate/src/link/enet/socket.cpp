@@ -1,13 +1,12 @@
 #include "link/enet/socket.h"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <charconv>
+#include <span>
 #include <system_error>
+#include <utility>
 
-#include <fmt/core.h>
-
+#include "link/enet/resend_timer.h"
 #include "link/enet/waiting_room.h"
 #include "link/link.h"
 #include "link/random.h"
@@ -20,10 +19,8 @@ using OptionLength = int;
 std::error_code last_socket_error() { return {WSAGetLastError(), std::system_category()}; }
 #else
 using OptionLength = socklen_t;
-std::error_code last_socket_error() { return {errno, std::system_category()}; }
+std::error_code last_socket_error() { return {*enet().error_number(), std::system_category()}; }
 #endif
-
-Error cannot_start() { return {REP_SYSTEM, "the system's network support cannot be started"}; }
 
 Error bind_error(std::error_code cause) {
   if (cause == std::errc::address_in_use) return {REP_SYSTEM, "the port is already in use"};
@@ -39,60 +36,53 @@ std::size_t buffer_size(ENetSocket socket, int option) {
   return static_cast<std::size_t>(size);
 }
 
-Error resolve_host(const std::string& host, ENetAddress& address) {
-  // The resolver would read "10.1" as 10.0.0.1, and ask a name server about "300.0.0.1".
-  if (host.find_first_not_of("0123456789.") == std::string::npos) {
-    if (enet_address_set_host_ip(&address, host.c_str()) == 0) return {};
-    return {REP_INVALID, fmt::format("\"{}\" is not an IPv4 address", host)};
-  }
-  if (enet_initialize() != 0) return cannot_start();
-  const bool found = enet_address_set_host(&address, host.c_str()) == 0;
-  enet_deinitialize();
-  if (found) return {};
-  return {REP_UNREACHABLE, fmt::format("no IPv4 address is known for the name \"{}\"", host)};
+// ENet's intercept has no pointer of the caller's, except for the event that it is to fill in.
+struct Service {
+  ENetEvent event;
+  Socket* socket;
+};
+
+// These three need a datagram that is as long as ENet's header.
+std::size_t header_field(Bytes datagram) { return datagram[0] << 8U | datagram[1]; }
+std::size_t sender_of(Bytes datagram) { return header_field(datagram) & ENET_PROTOCOL_MAXIMUM_PEER_ID; }
+Bytes commands_of(Bytes datagram) {
+  const bool timed = (header_field(datagram) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0;
+  return datagram.subspan(timed ? sizeof(ENetProtocolHeader) : sizeof(ENetProtocolHeader::peerID));
+}
+
+bool begins_with(Bytes commands, ENetProtocolCommand command) {
+  return !commands.empty() && (commands[0] & ENET_PROTOCOL_COMMAND_MASK) == command;
 }
 
 }  // namespace
 
-Error resolve(std::string_view text, ENetAddress& address) {
-  const std::size_t colon = text.find(':');
-  if (text.starts_with('[') || colon != text.rfind(':')) {
-    return {REP_INVALID, "IPv6 is not supported; give an IPv4 address or a name, as in 127.0.0.1:7777"};
+std::optional<enet_uint32> connect_id_of(Bytes datagram) {
+  if (datagram.size() < sizeof(ENetProtocolHeader) + sizeof(ENetProtocolConnect) ||
+      sender_of(datagram) != ENET_PROTOCOL_MAXIMUM_PEER_ID ||
+      !begins_with(commands_of(datagram), ENET_PROTOCOL_COMMAND_CONNECT)) {
+    return std::nullopt;
   }
-  if (colon == std::string_view::npos || colon == 0 || text.find('\0') != std::string_view::npos) {
-    return {REP_INVALID, "expected HOST:PORT, as in 127.0.0.1:7777"};
-  }
-  const std::string_view port = text.substr(colon + 1);
-  const auto [end, failure] = std::from_chars(port.data(), port.data() + port.size(), address.port);
-  if (failure != std::errc() || end != port.data() + port.size()) {
-    return {REP_INVALID, "the port must be a number from 0 to 65535"};
-  }
-  return resolve_host(std::string(text.substr(0, colon)), address);
-}
-
-std::string to_string(const ENetAddress& address) {
-  std::array<char, 64> host{};
-  enet_address_get_host_ip(&address, host.data(), host.size());
-  return fmt::format("{}:{}", host.data(), address.port);
+  return load<enet_uint32>(&commands_of(datagram)[offsetof(ENetProtocolConnect, connectID)]);
 }
 
 void Socket::Destroy::operator()(ENetHost* host) const {
-  enet_host_destroy(host);
-  enet_deinitialize();
+  enet().host_destroy(host);
+  enet().deinitialize();
 }
 
 Error Socket::open(std::size_t slots) {
-  if (enet_initialize() != 0) return cannot_start();
+  if (enet().failure) return enet().failure;
+  if (enet().initialize() != 0) return {REP_SYSTEM, "the system's network support cannot be started"};
   // Binding apart from creating tells a busy port from other failures.
-  host_.reset(enet_host_create(nullptr, slots, kChannels, 0, 0));
+  host_.reset(enet().host_create(nullptr, slots, kChannels, 0, 0));
   if (!host_) {
     Error error{REP_SYSTEM, "no socket could be opened: " + last_socket_error().message()};
-    enet_deinitialize();
+    enet().deinitialize();
     return error;
   }
   // Above kMaxPacket, so that the usual oversize packet arrives and its sender can be told what was wrong.
   host_->maximumPacketSize = ENET_PROTOCOL_MAXIMUM_MTU;
-  enforce_waiting_rooms(*host_);
+  host_->intercept = intercept;
   // ENet's own seed is the second and the host's place in memory. A new link that got an old one's port could then
   // repeat its connect id too, and be ignored as a duplicate.
   fill_random({reinterpret_cast<std::uint8_t*>(&host_->randomSeed), sizeof(host_->randomSeed)});
@@ -102,8 +92,8 @@ Error Socket::open(std::size_t slots) {
 }
 
 Error Socket::bind(const ENetAddress& address) {
-  if (enet_socket_bind(host_->socket, &address) != 0) return bind_error(last_socket_error());
-  if (enet_socket_get_address(host_->socket, &host_->address) != 0) host_->address = address;
+  if (enet().socket_bind(host_->socket, &address) != 0) return bind_error(last_socket_error());
+  if (enet().socket_get_address(host_->socket, &host_->address) != 0) host_->address = address;
   return {};
 }
 
@@ -116,31 +106,89 @@ Error Socket::share_port() {
 }
 
 std::size_t Socket::grow_buffers(std::size_t bytes) {
-  enet_socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, static_cast<int>(bytes));
-  enet_socket_set_option(host_->socket, ENET_SOCKOPT_SNDBUF, static_cast<int>(bytes));
+  enet().socket_set_option(host_->socket, ENET_SOCKOPT_RCVBUF, static_cast<int>(bytes));
+  enet().socket_set_option(host_->socket, ENET_SOCKOPT_SNDBUF, static_cast<int>(bytes));
   return std::min(buffer_size(host_->socket, SO_RCVBUF), buffer_size(host_->socket, SO_SNDBUF));
 }
 
 bool Socket::has_more() const {
   if (drained_) return false;
   enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
-  return enet_socket_wait(host_->socket, &condition, 0) == 0 && (condition & ENET_SOCKET_WAIT_RECEIVE) != 0;
+  return enet().socket_wait(host_->socket, &condition, 0) == 0 && (condition & ENET_SOCKET_WAIT_RECEIVE) != 0;
 }
 
 int Socket::service(ENetEvent& event) {
   // Keeps ENet's once-a-second bandwidth pass from ever falling due. It would throttle a peer that declared a limit,
   // and send every peer a reliable command after each join or leave.
-  host_->bandwidthThrottleEpoch = enet_time_get();
+  host_->bandwidthThrottleEpoch = enet().time_get();
   host_->recalculateBandwidthLimits = 0;
   const enet_uint32 before = host_->totalReceivedPackets;
-  errno = 0;
-  const int result = enet_host_service(host_.get(), &event, 0);
+  int& error_number = *enet().error_number();
+  error_number = 0;
+  last_packets_.clear();
+  Service call{{}, this};
+  const int result = enet().host_service(host_.get(), &call.event, 0);
+  event = call.event;
+  restore_socket();
   const std::size_t datagrams = host_->totalReceivedPackets - before;
   // ENet's result cannot say whether more is waiting: a batch also ends when it is full, or at an empty or huge
   // datagram. Where the system sets errno, that saves asking it.
-  drained_ = errno == EAGAIN && result >= 0 && datagrams < kBatch;
+  drained_ = error_number == EAGAIN && result >= 0 && datagrams < kBatch;
   show_more_slots(datagrams);
   return result;
+}
+
+void Socket::read_next_from(ENetSocket other) {
+  // A service sends before it receives, and what left by the other socket might come from the wrong address.
+  enet().host_flush(host_.get());
+  own_socket_ = std::exchange(host_->socket, other);
+}
+
+void Socket::restore_socket() {
+  if (own_socket_) host_->socket = *std::exchange(own_socket_, std::nullopt);
+}
+
+// ENet takes an empty datagram to mean that its socket has no more.
+void Socket::end_batch_of(const ENetPeer& peer) {
+  const ENetBuffer nothing{};
+  enet().socket_send(host_->socket, &peer.address, &nothing, 1);
+}
+
+int Socket::intercept(ENetHost* host, ENetEvent* event) {
+  Socket& self = *reinterpret_cast<Service*>(event)->socket;
+  self.restore_socket();
+  self.inspect({host->receivedData, host->receivedDataLength});
+  return 0;
+}
+
+// Runs just before ENet reads each datagram, which may come from anyone.
+void Socket::inspect(Bytes datagram) {
+  if (datagram.size() < sizeof(ENetProtocolHeader)) return;
+  if (const std::size_t sender = sender_of(datagram); sender < host_->peerCount) {
+    ENetPeer& peer = host_->peers[sender];
+    // A peer that disconnects empties its queues, so no command comes before that one.
+    if (begins_with(commands_of(datagram), ENET_PROTOCOL_COMMAND_DISCONNECT)) save_last_packets(peer);
+    enforce_waiting_room(peer);
+  } else if (const std::optional<enet_uint32> connect_id = connect_id_of(datagram)) {
+    answer_again(*connect_id);
+  }
+}
+
+// ENet ignores a repeated request, and repeats its lost answer at doubling intervals. A cap on those would send more to
+// a forged address, so each request draws one answer instead.
+void Socket::answer_again(enet_uint32 connect_id) {
+  for (ENetPeer& peer : std::span(host_->peers, used_)) {
+    if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT && peer.connectID == connect_id &&
+        peer.address.host == host_->receivedAddress.host && peer.address.port == host_->receivedAddress.port) {
+      return ResendTimer::expire(peer);
+    }
+  }
+}
+
+void Socket::save_last_packets(ENetPeer& peer) {
+  if (peer.state != ENET_PEER_STATE_CONNECTED) return;
+  ENetEvent event{ENET_EVENT_TYPE_RECEIVE, &peer, 0, 0, nullptr};
+  while ((event.packet = enet().peer_receive(&peer, &event.channelID)) != nullptr) last_packets_.push_back(event);
 }
 
 // ENet gives a new peer the first free slot, and a datagram brings at most one.

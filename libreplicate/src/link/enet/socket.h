@@ -1,24 +1,20 @@
-// ENet's host and addresses. Nothing outside this folder includes ENet.
+// ENet's host and its socket. Nothing outside this folder includes ENet.
 #pragma once
 
 #include <cstddef>
 #include <memory>
-#include <string>
-#include <string_view>
+#include <optional>
+#include <vector>
 
-#include <enet/enet.h>
-
-#include "base/error.h"
+#include "base/bytes.h"
+#include "link/enet/library.h"
 
 namespace replicate::impl {
 
-// Errors here give the cause alone; the caller says what was being tried.
+// The id of the attempt, if the datagram is a request to connect.
+std::optional<enet_uint32> connect_id_of(Bytes datagram);
 
-// Reads "HOST:PORT". Blocks while a name is looked up.
-Error resolve(std::string_view text, ENetAddress& address);
-std::string to_string(const ENetAddress& address);
-
-// An ENet host, with its limits lowered to what our packets need.
+// An ENet host, with its limits lowered to what our packets need. Errors give the cause alone.
 class Socket {
  public:
   // The most datagrams that ENet takes in one service, and so the most new peers.
@@ -47,18 +43,32 @@ class Socket {
   bool has_more() const;
   // Sends, receives one batch and returns as enet_host_service does. Events that are already queued come first.
   int service(ENetEvent& event);
+  // Makes the next service take its first datagram from another socket, where that must be waiting.
+  void read_next_from(ENetSocket other);
+  // ENet discards the packets that come in one batch with their sender's disconnect. These are the events for them,
+  // from the last service. They come before that service's own, and the caller takes over their packets.
+  const std::vector<ENetEvent>& last_packets() const { return last_packets_; }
+  // Makes the other side's ENet end its batch, so that it does not discard what was sent before a disconnect.
+  void end_batch_of(const ENetPeer& peer);
 
  private:
   struct Destroy {
     void operator()(ENetHost* host) const;
   };
 
+  static int ENET_CALLBACK intercept(ENetHost* host, ENetEvent* event);
+  void inspect(Bytes datagram);
+  void answer_again(enet_uint32 connect_id);
+  void save_last_packets(ENetPeer& peer);
+  void restore_socket();
   void show_more_slots(std::size_t datagrams);
 
   std::unique_ptr<ENetHost, Destroy> host_;
   std::size_t slots_ = 0;
   std::size_t used_ = 0;  // No slot from here on has had a peer at the end of a service.
   bool drained_ = false;
+  std::optional<ENetSocket> own_socket_;  // While ENet has another in its place.
+  std::vector<ENetEvent> last_packets_;
 };
 
 }  // namespace replicate::impl

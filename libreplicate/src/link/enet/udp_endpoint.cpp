@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 #include <replicate/c/udp.h>
 
+#include "link/enet/all_addresses.h"
 #include "link/enet/enet_link.h"
+#include "link/name_lookup.h"
 #include "link/secure/security.h"
 #include "link/sharded_link.h"
 
@@ -37,10 +39,10 @@ std::size_t slots_for(std::size_t peers, const HalfOpenLimits& limits) {
   return std::min(peers + peers / 8 + kSpareSlots + stalled + Socket::kBatch, kMaxSlots);
 }
 
-Spread plan_spread(const LinkOptions& options) {
+Spread plan_spread(const LinkOptions& options, bool single) {
   const std::size_t wanted = std::max<std::size_t>(options.max_peers, 1);
   const std::size_t workers = options.workers.count();
-  if (!Socket::kCanSharePort || (workers == 1 && wanted + kSpareSlots <= kMaxSlots)) {
+  if (single || !Socket::kCanSharePort || (workers == 1 && wanted + kSpareSlots <= kMaxSlots)) {
     return {1, std::min(wanted, kMaxSlots), std::min(wanted, kMaxSlots)};
   }
   const std::size_t sockets = std::min(round_up(divide_up(wanted, kPeersPerSharedSocket), workers), kMaxShards);
@@ -52,28 +54,74 @@ Spread plan_spread(const LinkOptions& options) {
 }
 
 // All are bound before any is served, because each new one moves peers between the others.
-Error bind_all(std::vector<Socket>& sockets, std::size_t slots, const ENetAddress& address) {
-  // The first shares only once it has the port. Otherwise it would join another server that shares its own.
-  Socket& first = sockets.front();
-  if (Error error = first.open(slots)) return error;
-  if (Error error = first.bind(address); error || sockets.size() == 1) return error;
-  if (Error error = first.share_port()) return error;
-  for (Socket& socket : std::span(sockets).subspan(1)) {
+Error bind_all(std::vector<Socket>& sockets, std::size_t slots, ENetAddress address, bool port_is_ours) {
+  for (Socket& socket : sockets) {
     if (Error error = socket.open(slots)) return error;
-    if (Error error = socket.share_port()) return error;
-    if (Error error = socket.bind(first.host()->address)) return error;
+    if (Error error = port_is_ours ? socket.share_port() : Error{}) return error;
+    if (Error error = socket.bind(address)) return error;
+    // The first shares only once it has the port. Otherwise it would join another server that shares its own.
+    if (Error error = !port_is_ours && sockets.size() > 1 ? socket.share_port() : Error{}) return error;
+    port_is_ours = true;
+    address = socket.host()->address;
   }
   return {};
 }
 
-void grow_buffers(std::vector<Socket>& sockets, std::size_t peers, const Log& log) {
-  std::size_t granted = kBufferBytes;
-  for (Socket& socket : sockets) granted = std::min(granted, socket.grow_buffers(kBufferBytes));
-  if (granted >= std::min(peers / sockets.size() * kBufferBytesPerPeer, kBufferBytes)) return;
-  log.warn(
-      fmt::format("the system limits socket buffers to {} KiB, so {} clients will lose packets; on Linux, raise "
-                  "net.core.rmem_max and net.core.wmem_max to {}",
-                  granted / 1024, peers, kBufferBytes));
+// Opens the sockets of a listen, on one address at a time.
+class Binder {
+ public:
+  Binder(Security security, LinkOptions options, bool port_is_ours)
+      : security_(std::move(security)), options_(std::move(options)), port_is_ours_(port_is_ours) {}
+
+  Error operator()(const ENetAddress& address, bool single, AddressListener& listener) {
+    const Spread spread = plan_spread(options_, single);
+    std::vector<Socket> sockets(spread.sockets);
+    if (Error error = bind_all(sockets, slots_for(spread.share, HalfOpenLimits(options_)), address, port_is_ours_)) {
+      return error;
+    }
+    grow_buffers(sockets, spread.peers);
+
+    // Each socket has its own layer of encryption, which thus runs on the workers.
+    const auto open = [&](std::size_t index, LinkOptions given, std::unique_ptr<Link>& shard) {
+      given.max_peers = static_cast<std::uint32_t>(spread.share);
+      auto link = std::make_unique<EnetLink>(std::move(sockets[index]), security_.beneath(given));
+      if (sockets.size() == 1) listener.enet = link.get();
+      shard = security_.wrap(std::move(link), true, given);
+      return Error{};
+    };
+    return sockets.size() == 1 ? open(0, options_, listener.link)
+                               : listen_in_shards(sockets.size(), options_, open, listener.link);
+  }
+
+ private:
+  void grow_buffers(std::vector<Socket>& sockets, std::size_t peers) {
+    std::size_t granted = kBufferBytes;
+    for (Socket& socket : sockets) granted = std::min(granted, socket.grow_buffers(kBufferBytes));
+    if (granted >= std::min(peers / sockets.size() * kBufferBytesPerPeer, kBufferBytes)) return;
+    if (std::exchange(warned_, true)) return;
+    options_.log.warn(
+        fmt::format("the system limits socket buffers to {} KiB, so {} clients will lose packets; on Linux, raise "
+                    "net.core.rmem_max and net.core.wmem_max to {}",
+                    granted / 1024, peers, kBufferBytes));
+  }
+
+  Security security_;
+  LinkOptions options_;
+  bool port_is_ours_;
+  bool warned_ = false;
+};
+
+Error listen_at(const ENetAddress& address, const Security& security, const LinkOptions& options,
+                std::unique_ptr<Link>& link) {
+  if constexpr (Socket::kCanSharePort) {
+    if (address.host == ENET_HOST_ANY) {
+      return listen_on_all_addresses(address.port, options.log, Binder(security, options, true), link);
+    }
+  }
+  AddressListener listener;
+  Error error = Binder(security, options, false)(address, false, listener);
+  link = std::move(listener.link);
+  return error;
 }
 
 class UdpEndpoint final : public Endpoint {
@@ -100,43 +148,42 @@ class UdpEndpoint final : public Endpoint {
   Error try_listen(const LinkOptions& options, std::unique_ptr<Link>& link) const {
     if (Error error = security_.check(options)) return error;
     ENetAddress address{};
-    if (Error error = resolve(address_, address)) return error;
-    const Spread spread = plan_spread(options);
-    std::vector<Socket> sockets(spread.sockets);
-    if (Error error = bind_all(sockets, slots_for(spread.share, HalfOpenLimits(options)), address)) return error;
+    std::string name;
+    if (Error error = parse_address(address_, address, name)) return error;
+    if (!name.empty()) {
+      const NameAnswer answer = look_up(name);
+      if (answer.error) return answer.error;
+      address.host = answer.address;
+    }
+    if (Error error = listen_at(address, security_, options, link)) return error;
 
     if (!Socket::kCanSharePort && options.workers.count() > 1) {
       options.log.info("this system does not spread a port over several sockets, so one thread does the socket work");
     }
-    if (spread.peers < options.max_peers) {
+    if (const Spread spread = plan_spread(options, false); spread.peers < options.max_peers) {
       options.log.warn(
           fmt::format("{} holds at most {} clients; listen on more ports for the rest", address_, spread.peers));
     }
-    grow_buffers(sockets, spread.peers, options.log);
     security_.announce(options.log);
-
-    // Each socket has its own layer of encryption, which thus runs on the workers.
-    const auto open = [&](std::size_t index, LinkOptions given, std::unique_ptr<Link>& shard) {
-      given.max_peers = static_cast<std::uint32_t>(spread.share);
-      auto enet = std::make_unique<EnetLink>(std::move(sockets[index]), security_.beneath(given), nullptr);
-      shard = security_.wrap(std::move(enet), true, given);
-      return Error{};
-    };
-    return sockets.size() == 1 ? open(0, options, link) : listen_in_shards(sockets.size(), options, open, link);
+    return {};
   }
 
   Error try_connect(const LinkOptions& options, std::unique_ptr<Link>& link) const {
     if (Error error = security_.check(options)) return error;
-    ENetAddress address{};
-    if (Error error = resolve(address_, address)) return error;
-    if (address.port == 0) return {REP_INVALID, "port 0 is only for listening"};
-    if (address.host == ENET_HOST_ANY || address.host == ENET_HOST_BROADCAST) {
-      return {REP_INVALID, "that is not the address of one machine; this one is 127.0.0.1"};
-    }
+    EnetLink::Remote remote;
+    std::string name;
+    if (Error error = parse_address(address_, remote.address, name)) return error;
+    if (remote.address.port == 0) return {REP_INVALID, "port 0 is only for listening"};
+    if (Error error = name.empty() ? check_one_machine(remote.address) : Error{}) return error;
     Socket socket;
     if (Error error = socket.open(1)) return error;
-    auto enet = std::make_unique<EnetLink>(std::move(socket), security_.beneath(options), &address);
-    link = security_.wrap(std::move(enet), false, options);
+    if (!name.empty()) {
+      const auto lookup = options.lookup ? options.lookup : std::make_shared<NameLookup>();
+      lookup->start(name);
+      remote.lookup = lookup;
+    }
+    link = security_.wrap(std::make_unique<EnetLink>(std::move(socket), security_.beneath(options), remote), false,
+                          options);
     return {};
   }
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include <enet/enet.h>
+#include "link/enet/library.h"
 
 namespace replicate::impl {
 
@@ -17,8 +17,9 @@ constexpr WaitingRoom kWideRoom{512 * std::size_t{1024}, 2048};
 // Holds the largest greeting.
 constexpr WaitingRoom kNarrowRoom{96 * std::size_t{1024}, 128};
 
-// Has ENet refuse the packets of a peer whose room is full. Each peer starts with the narrow one.
-void enforce_waiting_rooms(ENetHost& host);
+// Has ENet refuse the packets of a peer whose room is full. Call just before ENet reads each of its datagrams.
+void enforce_waiting_room(const ENetPeer& sender);
+// Each peer starts with the narrow one.
 void set_wide_room(ENetPeer& peer, bool wide);
 // If so, ENet refuses everything from the peer, the packet that the rest are waiting for too.
 bool room_is_full(const ENetPeer& peer);

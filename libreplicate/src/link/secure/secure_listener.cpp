@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "link/address.h"
+#include "link/awake_clock.h"
 #include "link/half_open.h"
 #include "link/random.h"
 #include "link/refusal_log.h"
@@ -34,7 +35,7 @@ class SecureListener final : public Layer {
         refusals_(options.log) {}
 
   bool poll(Time now, LinkEvent& event) override {
-    now_ = now;
+    now_ = clock_.advance(now);
     while (inner().poll(now, event)) {
       if (take(event)) return true;
     }
@@ -198,6 +199,7 @@ class SecureListener final : public Layer {
   boost::unordered_flat_map<Peer, Cipher> open_;
   std::vector<HalfOpen> listed_;
   std::uint64_t turns_ = 0;
+  AwakeClock clock_;
   Time now_ = 0;
   LinkCounts counts_;
   Cipher::Scratch opened_{};

@@ -20,7 +20,7 @@ class SimulatedEndpoint final : public Endpoint {
   Error connect(const LinkOptions& options, std::unique_ptr<Link>& link) const override {
     std::unique_ptr<Link> inner;
     if (Error error = target_->connect(options, inner)) return error;
-    link = std::make_unique<SimulatedLink>(network_, std::move(inner), options.max_packet());
+    link = std::make_unique<SimulatedLink>(network_, std::move(inner), options);
     return {};
   }
 

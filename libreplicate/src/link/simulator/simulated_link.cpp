@@ -7,10 +7,11 @@ namespace replicate::impl {
 
 using Kind = LinkEvent::Kind;
 
-SimulatedLink::SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, std::size_t max_packet)
+SimulatedLink::SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, const LinkOptions& options)
     : network_(std::move(network)),
       inner_(std::move(inner)),
-      max_packet_(max_packet),
+      max_packet_(options.max_packet()),
+      timeout_(options.timeout),
       to_host_(*network_, REP_DIRECTION_TO_HOST),
       to_client_(*network_, REP_DIRECTION_TO_CLIENT) {
   network_->links.push_back(this);
@@ -51,7 +52,7 @@ void SimulatedLink::flush(Time now) {
 void SimulatedLink::close(Peer peer, rep_code code) {
   if (state_ != State::Open || peer != peer_) return;
   state_ = State::Closing;
-  close_deadline_ = now_ + kCloseTimeout;
+  progress_at_ = awake_;
   to_host_.send(now_, Parcel::of({.kind = Kind::Closed, .code = code}));
 }
 
@@ -71,18 +72,23 @@ void SimulatedLink::inject(rep_direction direction, Channel channel, Bytes packe
 
 void SimulatedLink::advance(Time now) {
   network_->now = now_ = now;
+  awake_ = clock_.advance(now);
   if (state_ == State::Closed) return;
   if (state_ == State::New) {
     state_ = State::Connecting;
     to_host_.send(now, Parcel::of({.kind = Kind::Opened}));
   }
   to_host_.retry(now);
-  while (const std::optional<Parcel> parcel = to_host_.receive(now)) pass_to_host(*parcel);
+  while (const std::optional<Parcel> parcel = to_host_.receive(now)) {
+    if (parcel->channel == Channel::Reliable) progress_at_ = awake_;
+    pass_to_host(*parcel);
+  }
   for (auto& injected = injected_[REP_DIRECTION_TO_HOST]; state_ == State::Open && !injected.empty();) {
     pass_to_host(injected.front());
     injected.pop_front();
   }
-  if (state_ == State::Closing && now >= close_deadline_) finish();
+  const Time patience = to_host_.reliable_bytes() != 0 ? timeout_ : kCloseTimeout;
+  if (state_ == State::Closing && awake_ - progress_at_ >= patience) finish();
 }
 
 void SimulatedLink::pass_to_host(const Parcel& parcel) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "link/awake_clock.h"
 #include "link/link.h"
 #include "link/simulator/lane.h"
 
@@ -13,7 +14,7 @@ namespace replicate::impl {
 // it, and what the inner link brings, before the client does.
 class SimulatedLink final : public Link {
  public:
-  SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, std::size_t max_packet);
+  SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, const LinkOptions& options);
   ~SimulatedLink() override;
 
   bool poll(Time now, LinkEvent& event) override;
@@ -46,6 +47,7 @@ class SimulatedLink final : public Link {
   std::shared_ptr<Network> network_;
   std::unique_ptr<Link> inner_;
   std::size_t max_packet_;
+  Time timeout_;
   Lane to_host_;
   Lane to_client_;
   std::array<std::deque<Parcel>, 2> injected_;  // By rep_direction.
@@ -55,7 +57,9 @@ class SimulatedLink final : public Link {
   bool in_run_ = false;
   Peer peer_ = 0;
   Time now_ = 0;
-  Time close_deadline_ = 0;
+  AwakeClock clock_;
+  Time awake_ = 0;
+  Time progress_at_ = 0;  // Awake time at which the close began, or a reliable packet last crossed.
 };
 
 }  // namespace replicate::impl

@@ -1,0 +1,185 @@
+#include "link/enet/all_addresses.h"
+
+#ifdef __linux__
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include <fmt/core.h>
+#include <ifaddrs.h>
+
+#include "link/enet/address.h"
+
+namespace replicate::impl {
+namespace {
+
+// Each address takes memory and a little of each frame. Those past the first number are opened when they are dialled.
+constexpr std::size_t kMostListed = 16;
+constexpr std::size_t kMostAddresses = 256;
+
+std::vector<enet_uint32> listed_addresses() {
+  std::vector<enet_uint32> addresses;
+  ifaddrs* first = nullptr;
+  if (getifaddrs(&first) != 0) return addresses;
+  for (const ifaddrs* entry = first; entry != nullptr && addresses.size() < kMostListed; entry = entry->ifa_next) {
+    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET) continue;
+    const enet_uint32 address = load<sockaddr_in>(entry->ifa_addr).sin_addr.s_addr;
+    if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
+  }
+  freeifaddrs(first);
+  return addresses;
+}
+
+// Looks at the socket's next datagram, if it has one, and leaves it there. Gives the address of this machine that the
+// datagram asks to connect to, or ENET_HOST_ANY if it is no such request.
+std::optional<enet_uint32> peek_at_request(ENetSocket socket) {
+  std::array<std::uint8_t, ENET_PROTOCOL_MINIMUM_MTU> bytes{};
+  alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(in_pktinfo))> control{};
+  iovec buffer{bytes.data(), bytes.size()};
+  msghdr message{};
+  message.msg_iov = &buffer;
+  message.msg_iovlen = 1;
+  message.msg_control = control.data();
+  message.msg_controllen = control.size();
+  const ssize_t size = recvmsg(socket, &message, MSG_PEEK);
+  if (size < 0) return std::nullopt;
+  const cmsghdr* header = CMSG_FIRSTHDR(&message);
+  if (header == nullptr || (message.msg_flags & MSG_TRUNC) != 0 || !connect_id_of(Bytes(bytes).first(size))) {
+    return ENET_HOST_ANY;
+  }
+  const auto info = load<in_pktinfo>(CMSG_DATA(header));
+  // The two differ for a broadcast.
+  return info.ipi_addr.s_addr == info.ipi_spec_dst.s_addr ? info.ipi_addr.s_addr : ENET_HOST_ANY;
+}
+
+// A Peer is that of one address's link, times kMostAddresses, plus the place of that link.
+class AllAddresses final : public Link {
+ public:
+  AllAddresses(const Log& log, ListenOnAddress listen) : listen_(std::move(listen)), failures_(log) {}
+
+  Error open(enet_uint16 port) {
+    // It shares the port only once it has it. Otherwise it would join another server that shares its own.
+    if (Error error = catcher_.open(1)) return error;
+    const int on = 1;
+    setsockopt(catcher_.host()->socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof(on));
+    if (Error error = catcher_.bind({ENET_HOST_ANY, port})) return error;
+    if (Error error = catcher_.share_port()) return error;
+    for (const enet_uint32 address : listed_addresses()) {
+      if (Error error = add(address, false)) return error;
+    }
+    return {};
+  }
+
+  bool poll(Time now, LinkEvent& event) override {
+    if (!reading_) {
+      hand_over_requests(now);
+      reading_ = 0;
+    }
+    for (std::size_t& i = *reading_; i < listeners_.size(); ++i) {
+      if (!listeners_[i].link->poll(now, event)) continue;
+      event.peer = event.peer * kMostAddresses + i;
+      return true;
+    }
+    reading_.reset();
+    return false;
+  }
+
+  void send(Peer peer, Channel channel, Bytes packet) override {
+    if (Link* link = link_of(peer)) link->send(peer / kMostAddresses, channel, packet);
+  }
+
+  void flush(Time now) override {
+    for (const AddressListener& listener : listeners_) listener.link->flush(now);
+  }
+
+  void close(Peer peer, rep_code code) override {
+    if (Link* link = link_of(peer)) link->close(peer / kMostAddresses, code);
+  }
+
+  bool closing() const override {
+    return std::ranges::any_of(listeners_, [](const AddressListener& listener) { return listener.link->closing(); });
+  }
+
+  void trust(Peer peer) override {
+    if (Link* link = link_of(peer)) link->trust(peer / kMostAddresses);
+  }
+
+  std::size_t backlog(Peer peer) const override {
+    const Link* link = link_of(peer);
+    return link != nullptr ? link->backlog(peer / kMostAddresses) : 0;
+  }
+
+  std::string address(Peer peer) const override {
+    const Link* link = link_of(peer);
+    return link != nullptr ? link->address(peer / kMostAddresses) : "";
+  }
+
+  std::string local_address() const override { return to_string(catcher_.host()->address); }
+
+  void add_counts(LinkCounts& counts) const override {
+    for (const AddressListener& listener : listeners_) listener.link->add_counts(counts);
+  }
+
+ private:
+  Link* link_of(Peer peer) const {
+    return peer % kMostAddresses < listeners_.size() ? listeners_[peer % kMostAddresses].link.get() : nullptr;
+  }
+
+  Error add(enet_uint32 address, bool single) {
+    if (listeners_.size() == kMostAddresses) {
+      return {REP_OVER_LIMIT, fmt::format("one listen serves at most {} addresses", kMostAddresses)};
+    }
+    AddressListener listener;
+    if (Error error = listen_({address, catcher_.host()->address.port}, single, listener)) return error;
+    listeners_.push_back(std::move(listener));
+    addresses_.push_back(address);
+    return {};
+  }
+
+  // An address that is opened here has one socket, because nobody can say which of several the system will choose for
+  // the caller's later datagrams.
+  EnetLink* find_or_add(enet_uint32 address, Time now) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(addresses_, address) - addresses_.begin());
+    if (const Error error = index == addresses_.size() ? add(address, true) : Error{}) {
+      const std::string dialled = to_string({address, catcher_.host()->address.port});
+      failures_.warn(now, fmt::format("cannot answer a client that dialled {}: {}", dialled, error.message));
+      return nullptr;
+    }
+    return listeners_[index].enet;
+  }
+
+  void hand_over_requests(Time now) {
+    const ENetSocket socket = catcher_.host()->socket;
+    for (std::size_t i = 0; i < Socket::kBatch; ++i) {
+      const std::optional<enet_uint32> dialled = peek_at_request(socket);
+      if (!dialled) return;
+      if (EnetLink* link = *dialled != ENET_HOST_ANY ? find_or_add(*dialled, now) : nullptr) {
+        link->receive_one_from(socket, now);
+      } else {
+        recv(socket, nullptr, 0, 0);
+      }
+    }
+  }
+
+  ListenOnAddress listen_;
+  RefusalLog failures_;
+  Socket catcher_;  // Bound to 0.0.0.0, and never serviced. The system prefers a socket with the very address.
+  std::vector<AddressListener> listeners_;
+  std::vector<enet_uint32> addresses_;  // Of the listeners.
+  std::optional<std::size_t> reading_;  // The listener that a run of polls has reached.
+};
+
+}  // namespace
+
+Error listen_on_all_addresses(enet_uint16 port, const Log& log, ListenOnAddress listen, std::unique_ptr<Link>& link) {
+  auto all = std::make_unique<AllAddresses>(log, std::move(listen));
+  if (Error error = all->open(port)) return error;
+  link = std::move(all);
+  return {};
+}
+
+}  // namespace replicate::impl
+
+#endif
