@@ -21,6 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kFrame = 8ms;
+constexpr Time kLongestGoodbye = 2s;
 // A crowd arrives over a moment, as a real one does, so that its handshakes fit the server's socket buffer.
 constexpr std::size_t kJoinsPerFrame = 8;
 
@@ -75,18 +76,17 @@ class Crowd {
     file.close();
   }
 
-  // Stays long enough for the goodbyes to cross the link, so that the server does not wait for a time-out.
+  // Stays until the goodbyes are through, so that the server does not wait for a time-out.
   void leave() {
-    if (totals().joined == 0) return;
     for (Member& member : members_) member.session.client().disconnect();
-    const Time round_trip = options_.latency + options_.jitter + 20ms;
-    const Time end = cli::now() + std::min<Time>(round_trip * (options_.loss > 0 ? 5 : 2), 2s);
-    while (cli::now() < end) {
+    const Time end = cli::now() + kLongestGoodbye;
+    const auto closed = [](Member& member) { return member.session.client().closed(); };
+    while (cli::now() < end && !std::ranges::all_of(members_, closed)) {
+      cli::sleep_until(cli::now() + kFrame);
       for (Member& member : members_) {
         member.session.client().receive(cli::now());
         member.session.client().flush();
       }
-      cli::sleep_until(cli::now() + kFrame);
     }
   }
 

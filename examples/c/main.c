@@ -137,6 +137,12 @@ int main(int argc, char** argv) {
   }
 
   rep_client_disconnect(self.client);
+  /* The last commands and the goodbye may have to be sent again. */
+  while (!rep_client_closed(self.client)) {
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    rep_client_receive(self.client, now());
+    rep_client_flush(self.client);
+  }
   rep_client_destroy(self.client);
   free_table(move);
   free_schema();

@@ -17,6 +17,7 @@ namespace {
 namespace cli = rep::cli;
 
 constexpr rep::Time kShortestFrame = rep::Time(std::chrono::seconds(1)) / 120;
+constexpr rep::Time kLongestGoodbye = std::chrono::seconds(2);
 
 class App {
  public:
@@ -37,7 +38,7 @@ class App {
       draw(elapsed);
       cli::sleep_until(now + kShortestFrame);
     }
-    session_.leave();
+    leave();
   }
 
   // Throws if the game ended for any reason but that someone chose to end it.
@@ -55,6 +56,15 @@ class App {
   Canvas& canvas() { return canvas_; }
 
  private:
+  // The goodbye may have to be sent again, but the player is not kept waiting for a host that has gone.
+  void leave() {
+    session_.leave();
+    for (const rep::Time end = cli::now() + kLongestGoodbye; !session_.client().closed() && cli::now() < end;) {
+      cli::sleep_until(cli::now() + kShortestFrame);
+      session_.continue_leaving(cli::now());
+    }
+  }
+
   // False when the game is over.
   bool update(rep::Time now, float elapsed) {
     const Pad pad = read_pad(settings_, elapsed);

@@ -50,9 +50,13 @@ bool Session::step(const net::Move& input) {
 }
 
 void Session::leave() {
-  // The farewell must not be lost or held up, since nobody will be here to repeat it.
+  // The pretended lag and loss would only keep the player waiting.
   link_.set({});
   client_.disconnect();
+}
+
+void Session::continue_leaving(rep::Time now) {
+  client_.receive(now);
   client_.flush();
 }
 

@@ -32,6 +32,8 @@ class Session {
   // Runs the steps that are due, and sends. False if none was new, so that `input` went unused.
   bool step(const net::Move& input);
   void leave();
+  // Until the client is closed. It hears no more notices.
+  void continue_leaving(rep::Time now);
   // Shows a line for a moment.
   void toast(const char* text);
 
