@@ -69,16 +69,14 @@ TEST_F(Addresses, TheGameRunsOnWhileANameIsLookedUp) {
   listen();
   system::hang_resolver(true);
   connect("game.test");
-  // With the time that the look-up takes, this is more than the time-out for an answer.
-  run(7s);
+  run(4s);
   EXPECT_EQ(client->state(), rep::ClientState::Connecting);
   relay->set_loss(1);
-  system::hang_resolver(false);
-  system::wait_for_lookups(lookups_before + 1);
-  std::this_thread::sleep_for(100ms);
-  run(900ms);
+  finish_lookup([&] { return relay->was_called(); });
+  // With the time that the look-up took, this is more than the time-out for an answer.
+  run(5s);
   relay->set_loss(0);
-  finish_lookup([&] { return client->ready(); });
+  run_until([&] { return client->ready(); }, 2s);
 }
 
 TEST_F(Addresses, AClientMayLeaveOrBeDestroyedDuringALookUp) {

@@ -40,6 +40,7 @@ class Relay {
     }
   }
 
+  bool was_called() const { return !callers_.empty(); }
   void set_loss(double loss) { loss_to_host = loss_to_client = loss; }
 
   double loss_to_host = 0;

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <fmt/core.h>
-#include <ifaddrs.h>
+#include <net/if.h>
+#include <sys/ioctl.h>
 
 #include "link/enet/address.h"
 
@@ -19,16 +21,18 @@ namespace {
 constexpr std::size_t kMostListed = 16;
 constexpr std::size_t kMostAddresses = 256;
 
-std::vector<enet_uint32> listed_addresses() {
+// Unlike getifaddrs, this needs no netlink socket, which a hardened service may not open.
+std::vector<enet_uint32> listed_addresses(ENetSocket socket) {
+  std::array<ifreq, kMostListed> entries{};
+  ifconf list{};
+  list.ifc_len = sizeof(entries);
+  list.ifc_req = entries.data();
   std::vector<enet_uint32> addresses;
-  ifaddrs* first = nullptr;
-  if (getifaddrs(&first) != 0) return addresses;
-  for (const ifaddrs* entry = first; entry != nullptr && addresses.size() < kMostListed; entry = entry->ifa_next) {
-    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET) continue;
-    const enet_uint32 address = load<sockaddr_in>(entry->ifa_addr).sin_addr.s_addr;
+  if (ioctl(socket, SIOCGIFCONF, &list) != 0) return addresses;
+  for (const ifreq& entry : std::span(entries).first(list.ifc_len / sizeof(ifreq))) {
+    const enet_uint32 address = load<sockaddr_in>(&entry.ifr_addr).sin_addr.s_addr;
     if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
   }
-  freeifaddrs(first);
   return addresses;
 }
 
@@ -66,10 +70,10 @@ class AllAddresses final : public Link {
     setsockopt(catcher_.host()->socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof(on));
     if (Error error = catcher_.bind({ENET_HOST_ANY, port})) return error;
     if (Error error = catcher_.share_port()) return error;
-    for (const enet_uint32 address : listed_addresses()) {
-      if (Error error = add(address, false)) return error;
-    }
-    return {};
+    // An address that fails, as one that has just been removed does, is tried again when it is dialled.
+    Error failure;
+    for (const enet_uint32 address : listed_addresses(catcher_.host()->socket)) failure = add(address, false);
+    return listeners_.empty() ? failure : Error{};
   }
 
   bool poll(Time now, LinkEvent& event) override {
