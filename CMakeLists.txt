@@ -76,6 +76,9 @@ if(REPLICATE_BUILD_PROGRAMS)
   endif()
 endif()
 
+include(ReplicateStrictMath)
+replicate_use_strict_math(${PROJECT_SOURCE_DIR})
+
 if(REPLICATE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

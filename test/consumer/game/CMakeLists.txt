@@ -4,9 +4,17 @@
 #   FROM       the git URL, or the source folder
 #   LANGUAGE   C or CXX
 #   COMPONENT  one that find_package must provide
+#   FAST_MATH  asks for fast math in each way that reaches a subdirectory, beside CMAKE_CXX_FLAGS
 cmake_minimum_required(VERSION 3.16) # Older than Replicate's, so its functions cannot lean on our policies.
 project(game LANGUAGES ${LANGUAGE})
 enable_testing()
+
+if(FAST_MATH)
+  add_compile_options(-ffinite-math-only -ffp-contract=fast)
+  add_library(game_options INTERFACE)
+  target_compile_options(game_options INTERFACE -funsafe-math-optimizations)
+  link_libraries($<BUILD_INTERFACE:game_options>)
+endif()
 
 if(WAY STREQUAL "find_package")
   find_package(replicate 1.0 REQUIRED ${COMPONENT})
@@ -37,6 +45,12 @@ endif()
 replicate_add_schema(game_net SCHEMA minimal.fbs)
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE game_net replicate::replicate)
+
+if(FAST_MATH)
+  replicate_add_schema(fast_math_net SCHEMA fast_math.fbs)
+  add_executable(fast_math fast_math.cpp)
+  target_link_libraries(fast_math PRIVATE fast_math_net replicate::replicate)
+endif()
 
 if(TARGET replicate::server)
   replicate_add_module(game_module module.cpp)
