@@ -4,7 +4,12 @@ replicate_add_schema(property_net SCHEMA property.fbs)
 replicate_add_test(property_test
   SOURCES convergence_test.cpp game.cpp history.cpp match.cpp model.cpp player.cpp replicas.cpp values.cpp wiretap.cpp
   LINK property_net replicate_host replicate_client replicate_link replicate_codec replicate_schema replicate_base)
+
+replicate_add_schema(relevance_net SCHEMA relevance.fbs)
+replicate_add_test(relevance_test SOURCES relevance_test.cpp LINK relevance_net replicate::replicate)
+
 if(NOT MSVC)
-  # Unlike other tests, this one spends its time in its own loops.
+  # Unlike other tests, these spend their time in their own loops.
+  target_compile_options(relevance_test PRIVATE -O1)
   target_compile_options(property_test PRIVATE -O1)
 endif()

@@ -1,23 +1,13 @@
 // Random matches over bad links, checked against a model of who may see what. docs/testing.md lists the promises.
 #include <cstdint>
-#include <cstdlib>
 #include <string>
 
 #include <gtest/gtest.h>
 
 #include "property/match.h"
+#include "property/seeds.h"
 
 namespace {
-
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
-
-auto chosen_seeds() {
-  const std::uint64_t first = setting("REPLICATE_FIRST_SEED", 1);
-  return testing::Range(first, first + setting("REPLICATE_SEEDS", 60));
-}
 
 using RandomMatch = testing::TestWithParam<std::uint64_t>;
 
@@ -26,7 +16,7 @@ TEST_P(RandomMatch, ConvergesAndLeaksNothing) {
   EXPECT_TRUE(broken.empty()) << "REPLICATE_FIRST_SEED=" << GetParam() << " REPLICATE_SEEDS=1: " << broken;
 }
 
-INSTANTIATE_TEST_SUITE_P(Seed, RandomMatch, chosen_seeds(), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Seed, RandomMatch, property::chosen_seeds(60), testing::PrintToStringParamName());
 
 // Matches that reach rare corners. A change to the game's random draws needs new seeds here.
 INSTANTIATE_TEST_SUITE_P(Corner, RandomMatch,

@@ -5,7 +5,7 @@ replicate_add_test(scenario_test
           bad_packets_test.cpp budget_test.cpp connections_test.cpp fields_test.cpp lifetime_test.cpp limits_test.cpp
           messages_test.cpp references_test.cpp repair_test.cpp resume_test.cpp tokens_test.cpp visibility_test.cpp
           whole_test.cpp workers_test.cpp closing_test.cpp configs_test.cpp costs_test.cpp dispatch_test.cpp
-          explanations_test.cpp backlog_test.cpp
+          explanations_test.cpp floods_test.cpp backlog_test.cpp
   LINK scenario_net replicate::replicate
   LONG "*.APacketCutAtAnyLength*:*.ChangedBytesHarmNobodyElse*")
 # Each file would otherwise spend most of its time on the same headers and templates.

@@ -119,6 +119,59 @@ TEST_P(Backlog, AGameAboveTheDefaultRateIsNotSlowed) {
   EXPECT_EQ(std::ssize(game.orders), sent);
 }
 
+// The client's pacing does nothing for limits as low as those of the next tests.
+TEST_P(Backlog, AHostAllowsForEachKindOfAbsence) {
+  start({.grace = 60s, .limits = {.message_rate = 100, .packet_rate = 200, .open_messages = 50}});
+  Peer& a = join({.latency = 25ms});
+  for (const int seconds : {6, 40}) {
+    a.link.set({.loss = 1});
+    play(a, seconds * kSecond, 3);
+    a.link.set({.latency = 25ms});
+    play(a, 10 * kSecond, 3);
+  }
+  host_stalled = true;
+  play(a, 9 * kSecond, 2, 1);
+  host_stalled = false;
+  play(a, 5 * kSecond, 3);
+  expect_all_orders();
+}
+
+TEST_P(Backlog, ThatTheHostHoldsComesBeforeItsSenderLeaves) {
+  start({.limits = {.open_messages = 10}});
+  Peer& a = join();
+  std::size_t orders_at_leaving = 0;
+  game.on_left = [&](rep::Connection) { orders_at_leaving = game.orders.size(); };
+  host_stalled = true;
+  play(a, 3 * kSecond, 1);
+  a.client.disconnect();
+  a.may_be_out = true;
+  tick();
+  host_stalled = false;
+  run(3);
+  EXPECT_EQ(orders_at_leaving, 3U * kSecond);
+}
+
+TEST_P(Backlog, AnAbsenceExcusesNoMoreThanItsLength) {
+  start({.limits = {.message_rate = 100}});
+  Peer& a = join();
+  a.stalled = true;
+  run(5 * kSecond);
+  a.stalled = false;
+  play(a, 1, 1000);
+  expect_ended(a, rep::Code::OverLimit, "more than 100 messages a second");
+}
+
+TEST_P(Backlog, AnAbsenceExcusesNoLaterFlood) {
+  start({.limits = {.message_rate = 100}});
+  Peer& a = join();
+  a.stalled = true;
+  run(5 * kSecond);
+  a.stalled = false;
+  run(10 * kSecond);
+  play(a, 1, 450);
+  expect_ended(a, rep::Code::OverLimit, "more than 100 messages a second");
+}
+
 TEST_P(Backlog, AClientThatLeavesInAnOutageResumesToDeliverIt) {
   start({.grace = 60s});
   watch_bucket();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -37,7 +38,11 @@ class Inspector {
 
   // As of the last step. With a box, only those that have a position within it.
   std::vector<MapItem> objects(const std::optional<Box>& within = {}) const {
-    return list(rep_inspect_objects, within ? &*within : nullptr, rep_world_count(handle_, 0));
+    const std::size_t most = rep_world_count(handle_, 0);
+    if (!within) return list(rep_inspect_objects, static_cast<const Box*>(nullptr), most);
+    // Left uninitialised, so that a small box in a large world does not pay for all of it.
+    const std::unique_ptr<MapItem[]> items(new MapItem[most]);
+    return {items.get(), items.get() + rep_inspect_objects(handle_, &*within, items.get(), most, sizeof(MapItem))};
   }
   std::vector<ViewpointItem> viewpoints(Connection connection) const {
     return list(rep_inspect_viewpoints, connection.id, 4);

@@ -73,6 +73,13 @@ class SparseBitSet {
   void for_each(Visit visit) const {
     for_each_in(bits_, visit);
   }
+  // The least member. There must be one.
+  std::uint32_t first() const {
+    const std::span<const std::uint64_t> used = used_words_.words();
+    const auto i = std::ranges::find_if(used, [](std::uint64_t word) { return word != 0; }) - used.begin();
+    const auto word = static_cast<std::uint32_t>(64 * i + std::countr_zero(used[i]));
+    return 64 * word + static_cast<std::uint32_t>(std::countr_zero(words()[word]));
+  }
   std::size_t count() const {
     std::size_t total = 0;
     used_words_.for_each([&](std::uint32_t i) { total += static_cast<std::size_t>(std::popcount(words()[i])); });

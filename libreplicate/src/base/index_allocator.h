@@ -1,12 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "base/bit_set.h"
-#include "base/trim.h"
 
 namespace replicate::impl {
 
@@ -15,44 +12,38 @@ class IndexAllocator {
  public:
   // No index in use is as high as this.
   std::uint32_t extent() const { return extent_; }
-  bool has_free() const { return !stack_.empty() || (!heap_.empty() && heap_.front() < extent_); }
+  bool has_free() const { return !low_.empty() || high_count_ != 0; }
 
   std::uint32_t take() {
-    if (!has_free()) {
-      heap_.clear();
-      return extent_++;
-    }
-    std::vector<std::uint32_t>& list = stack_.empty() ? heap_ : stack_;
-    if (stack_.empty()) {
-      free_.reset(heap_.front());
-      std::ranges::pop_heap(heap_, std::greater());
-    }
-    const std::uint32_t index = list.back();
-    list.pop_back();
+    if (!has_free()) return extent_++;
+    if (low_.empty()) return take_high(high_.first());
+    const std::uint32_t index = low_.back();
+    low_.pop_back();
     return index;
   }
 
   void give_back(std::uint32_t index) {
-    if (index < kLow) return stack_.push_back(index);
-    free_.reserve(extent_);
-    free_.set(index);
-    heap_.push_back(index);
-    std::ranges::push_heap(heap_, std::greater());
-    while (free_.test(extent_ - 1)) free_.reset(--extent_);
-    if (heap_.size() <= 2 * std::size_t{extent_ - kLow}) return;
-    std::erase_if(heap_, [&](std::uint32_t each) { return each >= extent_; });
-    std::ranges::make_heap(heap_, std::greater());
-    trim(heap_);
+    if (index < kLow) return low_.push_back(index);
+    high_.resize(extent_);
+    high_.set(index);
+    ++high_count_;
+    while (high_.test(extent_ - 1)) take_high(--extent_);
   }
 
  private:
   // Arrays of this length are not worth shrinking, so below it the last index that came free goes first.
   static constexpr std::uint32_t kLow = 1024;
 
+  std::uint32_t take_high(std::uint32_t index) {
+    high_.reset(index);
+    --high_count_;
+    return index;
+  }
+
   std::uint32_t extent_ = 0;
-  std::vector<std::uint32_t> stack_;
-  std::vector<std::uint32_t> heap_;  // The other free ones. Those from `extent_` up no longer count.
-  BitSet free_;                      // Those in the heap that count.
+  std::uint32_t high_count_ = 0;
+  std::vector<std::uint32_t> low_;  // The free indices below kLow,
+  SparseBitSet high_;               // and the others.
 };
 
 }  // namespace replicate::impl

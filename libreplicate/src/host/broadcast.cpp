@@ -62,7 +62,7 @@ void Broadcast::line_up() {
   for (const auto& connection : world_->roster.all()) {
     if (!connection->playing() || !connection->interest.introduced) continue;
     turns_.push_back({connection.get()});
-    largest_view_ = std::max<std::size_t>(largest_view_, connection->view.size());
+    largest_view_ = std::max<std::size_t>(largest_view_, connection->view.slots_in_use());
   }
   if (route_.size() == turns_.size() && ++sends_on_route_ < kSendsOnOneRoute) return;
   sends_on_route_ = 0;
@@ -127,7 +127,7 @@ void Broadcast::trim() {
     trim_scratch(connection.interest.recheck, connection.interest.fringe, connection.interest.viewpoints.changed(),
                  connection.mail.effects);
     trim_table(connection.interest.returning);
-    largest_view_ = std::max<std::size_t>(largest_view_, connection.view.size());
+    largest_view_ = std::max<std::size_t>(largest_view_, connection.view.slots_in_use());
   }
   for (Worker& worker : workers_) {
     worker.sender.trim(largest_view_);

@@ -32,9 +32,9 @@ void CodeCache::start_tick(Stamp now, std::span<const std::uint64_t> usual, std:
   writer_->start_tick(now, usual);
   serial_ += kFirstSerial;
   // Neighbours are served in turn, so the codes worth keeping are those of a few views.
-  const std::size_t lines = std::clamp(std::bit_ceil(8 * view_size + 1), lines_.size(), kMostLines);
+  const std::size_t lines = std::min(std::bit_ceil(8 * view_size + 1), kMostLines);
   if (serial_ == 0 || lines != lines_.size()) {
-    lines_.assign(lines, {});
+    lines_ = std::vector<Line>(lines);
     finder_.lines_ = lines_.data();
     finder_.mask_ = lines - 1;
     serial_ = kFirstSerial;

@@ -13,7 +13,7 @@
 #include "base/fifo.h"
 #include "codec/pieces.h"
 #include "host/allowance.h"
-#include "host/backlog.h"
+#include "host/deferred_updates.h"
 #include "host/glimpses.h"
 #include "host/input_queue.h"
 #include "host/meter.h"
@@ -63,6 +63,14 @@ struct Fringe {
   Position at{};
 };
 
+// Objects in the order in which a connection came to own them.
+struct OwnedList {
+  std::vector<rep_id> ids;  // With 0 for those given up, until the gaps are closed at the end of a step.
+  std::uint32_t gaps = 0;
+
+  bool is_mostly_gaps() const { return 2 * std::size_t{gaps} > ids.size(); }
+};
+
 // What Relevance keeps for a connection.
 struct Interest {
   bool introduced = false;       // Its view has been filled for the first time.
@@ -70,8 +78,8 @@ struct Interest {
   rep_team team = 0;
   Team* teammates = nullptr;    // Null without a team, and once the connection is retired.
   std::uint32_t member_at = 0;  // Its place among them.
-  std::uint32_t owned_gaps = 0;
-  std::vector<rep_id> owned;  // With 0 for those given up, until the gaps are closed.
+  OwnedList owned;
+  boost::unordered_flat_map<std::uint16_t, OwnedList> owned_by_type;
   Viewpoints viewpoints;
   std::vector<Index> recheck;  // Objects whose relevance may have changed.
   std::vector<Fringe> fringe;  // By rising object.
@@ -105,7 +113,7 @@ struct Downlink {
   Transfers transfers;
   bool contested = false;  // More was due than fitted, last time.
   Stamp contested_since = 0;
-  std::unique_ptr<Backlog> backlog;  // While contested.
+  std::unique_ptr<DeferredUpdates> deferred;  // While contested.
   Awaited awaited;
   std::uint32_t sends_skipped = 0;  // To keep within what the link carries.
   std::uint32_t sends_since_weighing = 0;
@@ -146,6 +154,7 @@ struct Uplink {
   rep_ticket last_command = 0;
   std::map<rep_ticket, Question> questions;
   std::size_t unread_bytes = 0;
+  SilenceMeter silence;
   Allowance packets;
   Allowance messages;
   Allowance resyncs;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/mix.h"
 #include "base/trim.h"
 
 namespace replicate::impl {
@@ -21,6 +22,18 @@ constexpr Position kNowhere{INFINITY, 0, 0};
 template <class Real>
 Real square(Real value) {
   return value * value;
+}
+
+// The next anchor for something that has strayed from its last. It lies ahead on the way, so that it lasts longer, and
+// by a varying share of the slack, so that things which started together do not all stray in the same step.
+Position anchor_ahead(const Position& anchor, const Position& at, double slack_squared) {
+  const std::uint64_t bits = mix(std::bit_cast<std::uint64_t>(at[0] + 3 * at[1] + 5 * at[2]));
+  const double share = 0.4 + 0.55 * static_cast<double>(bits & 0xffU) / 0xff;
+  const double factor = share * std::sqrt(slack_squared / distance_squared(at, anchor));
+  Position ahead = at;
+  for (std::size_t axis = 0; axis < 3; ++axis) ahead[axis] += factor * (at[axis] - anchor[axis]);
+  // Far enough out, rounding alone is more than the slack.
+  return distance_squared(ahead, at) <= slack_squared ? ahead : at;
 }
 
 float scale_of(const Filing& filing) { return filing.cell->items[filing.item / kBlock].scales[filing.item % kBlock]; }
@@ -100,28 +113,33 @@ void Grid::erase(Index object) {
   tree_.erase(object);
 }
 
-bool Grid::drift(Index object, Drifts& drifts) {
+Position Grid::next_anchor(const Filing& filing) const {
+  return anchor_ahead(filing.anchor, filing.at, slack_squared_);
+}
+
+bool Grid::drift(Index object, const Position& anchor, Drifts& drifts) {
   Filing& filing = (*filings_)[object];
-  if (!filing.cell->contains(filing.at)) return false;
-  report(filing, object, filing.anchor, filing.at, drifts);
-  filing.anchor = filing.at;
-  filing.cell->items[filing.item / kBlock].at.set(filing.item % kBlock, filing.cell->offset(filing.at));
+  if (!filing.cell->contains(anchor)) return false;
+  report(filing, object, filing.anchor, anchor, drifts);
+  filing.anchor = anchor;
+  filing.cell->items[filing.item / kBlock].at.set(filing.item % kBlock, filing.cell->offset(anchor));
   return true;
 }
 
-void Grid::refile(Index object) {
+void Grid::refile(Index object, const Position& anchor) {
   Filing& filing = (*filings_)[object];
-  const Position before = std::exchange(filing.anchor, filing.at);
+  const Position before = std::exchange(filing.anchor, anchor);
   const float scale = scale_of(filing);
-  report(filing, object, before, filing.at, drifts_);
+  report(filing, object, before, anchor, drifts_);
   tree_.erase(object);
   tree_.insert(object, scale);
-  report(filing, object, before, filing.at, drifts_);
+  report(filing, object, before, anchor, drifts_);
   drifts_.deliver();
 }
 
 void Grid::catch_up(Index object) {
-  if (!drift(object, drifts_)) refile(object);
+  const Position& at = (*filings_)[object].at;
+  if (!drift(object, at, drifts_)) refile(object, at);
   drifts_.deliver();
 }
 
@@ -232,9 +250,17 @@ Grid::Move Grid::aim(Lens& lens, const Position& at, float radius) {
   return move;
 }
 
-bool Grid::glide(Lens& lens, const Position& at, float radius) {
+Position Grid::next_anchor(const Lens& lens, const Position& at, float radius) const {
+  const double slack_squared = square(kSlack * least_share_ * radius);
+  if (radius != lens.radius_) return at;
+  return distance_squared(at, lens.anchor_) > slack_squared ? anchor_ahead(lens.anchor_, at, slack_squared)
+                                                            : lens.anchor_;
+}
+
+bool Grid::glide(Lens& lens, const Position& to, float radius) {
   if (radius != lens.radius_) return false;
-  if (distance_squared(at, lens.anchor_) <= square(kSlack * least_share_ * radius)) return true;
+  const Position at = next_anchor(lens, to, radius);
+  if (at == lens.anchor_) return true;
   const Box span = span_of(at, radius);
   if (span.low != lens.span_.low || span.high != lens.span_.high) return false;
   sweep(lens, aim(lens, at, radius));
@@ -242,8 +268,9 @@ bool Grid::glide(Lens& lens, const Position& at, float radius) {
   return true;
 }
 
-void Grid::place(Lens& lens, const Viewpoint& viewpoint, const Position& at, float radius, std::vector<Index>& report) {
-  if (glide(lens, at, radius)) return;
+void Grid::place(Lens& lens, const Viewpoint& viewpoint, const Position& to, float radius, std::vector<Index>& report) {
+  if (glide(lens, to, radius)) return;
+  const Position at = next_anchor(lens, to, radius);
   // Offsets in a large cell are too coarse for a much smaller radius, so a lens never has cells of two sizes.
   if (lens.radius_ != 0 && cell_size_for(radius) != cell_size_for(lens.radius_)) remove(lens);
   if (lens.radius_ == 0) lens.anchor_ = at;

@@ -67,10 +67,12 @@ class Grid {
   void insert(Index object, float scale);
   void erase(Index object);
   bool has_strayed(const Filing& filing) const { return distance_squared(filing.at, filing.anchor) > slack_squared_; }
-  // Catches up with an object that has strayed. Workers may do so at once, for different objects. False, doing nothing,
-  // if it has left its cell and so needs `refile`.
-  bool drift(Index object, Drifts& drifts);
-  void refile(Index object);
+  // For an object that has strayed.
+  Position next_anchor(const Filing& filing) const;
+  // Moves an object's anchor. Workers may do so at once, for different objects. False, doing nothing, if the anchor
+  // leaves its cell and so needs `refile`.
+  bool drift(Index object, const Position& anchor, Drifts& drifts);
+  void refile(Index object, const Position& anchor);
   // Call for an object that has moved and is not yet listed as adrift.
   void note_adrift(Index object);
   // Reports the object to every lens that has it near.
@@ -83,9 +85,9 @@ class Grid {
   }
 
   // Objects that become near or far for this lens are appended to `report`, now and from now on.
-  void place(Lens& lens, const Viewpoint& viewpoint, const Position& at, float radius, std::vector<Index>& report);
+  void place(Lens& lens, const Viewpoint& viewpoint, const Position& to, float radius, std::vector<Index>& report);
   // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
-  bool glide(Lens& lens, const Position& at, float radius);
+  bool glide(Lens& lens, const Position& to, float radius);
   void remove(Lens& lens);
   // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
   void report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const;
@@ -122,6 +124,7 @@ class Grid {
   void leave(Cell& cell, std::uint32_t place);
   void sweep(const Lens& lens, const Move& move) const;
   void sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const;
+  Position next_anchor(const Lens& lens, const Position& at, float radius) const;
   static Move aim(Lens& lens, const Position& at, float radius);
   void count_radius(float radius, int change);
 

@@ -98,8 +98,15 @@ void rep_host::handle(Link& link, const LinkEvent& event) {
 }
 
 Error rep_host::receive_packet(Connection& connection, const LinkEvent& event) {
-  const std::uint32_t limit = world.settings.config.max_packet_rate;
-  if (!connection.up.packets.spend(1, limit, now_)) {
+  const rep_host_config& config = world.settings.config;
+  Uplink& up = connection.up;
+  if (const Time silence = up.silence.measure(connection.down.packets.newest_delivered_tick(), now_)) {
+    for (Allowance* allowance : {&up.packets, &up.messages, &up.resyncs}) {
+      allowance->excuse(silence, std::max(config.timeout, config.grace), now_);
+    }
+  }
+  const std::uint32_t limit = config.max_packet_rate;
+  if (!up.packets.spend(1, limit, now_)) {
     ++world.stats.over_packet_rate;
     return {REP_OVER_LIMIT, fmt::format("it sent more than {} packets a second", limit)};
   }

@@ -92,15 +92,19 @@ size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_ma
     if (within == nullptr || is_in_box(*within, at))
       list.add({store.id(object), store.key(object), {at[0], at[1], at[2]}});
   };
+  std::vector<Index> objects;
   if (within != nullptr) {
-    std::vector<Index> objects;
     world->space.find_objects(widened(*within), objects);
+  } else if (8 * store.count() < store.extent()) {
+    for (std::size_t type = 0; type < store.type_count(); ++type) {
+      objects.insert(objects.end(), store.members(type).begin(), store.members(type).end());
+    }
+  }
+  // For a good share of the world it is quicker to read all of memory in order.
+  if (8 * (within != nullptr ? objects.size() : store.count()) < store.extent()) {
     std::ranges::for_each(objects, add);
-  } else if (store.extent() <= 4 * store.count()) {
-    // In order of index it reads memory straight through.
-    for (Index object = 0; object < store.extent(); ++object) add(object);
   } else {
-    for (std::size_t type = 0; type < store.type_count(); ++type) std::ranges::for_each(store.members(type), add);
+    for (Index object = 0; object < store.extent(); ++object) add(object);
   }
   return list.count();
 }
@@ -142,7 +146,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   ours.contested = found->down.contested;
   // Objects that the game has destroyed leave the owner's list only when the step ends.
   ours.owned = static_cast<std::uint32_t>(
-      found->interest.owned.size() - found->interest.owned_gaps -
+      found->interest.owned.ids.size() - found->interest.owned.gaps -
       static_cast<std::size_t>(std::ranges::count(world->store.destroyed(), found,
                                                   [&](Index object) { return world->scene[object].owner; })));
   const View& view = found->view;

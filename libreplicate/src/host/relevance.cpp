@@ -27,6 +27,17 @@ void recheck_for(Connection& connection, Index object) {
   if (connection.interest.introduced && connection.playing()) connection.interest.recheck.push_back(object);
 }
 
+// Leaves `seen` empty, as it finds it.
+void drop_repeats(std::vector<Index>& objects, BitSet& seen, std::size_t capacity) {
+  seen.reserve(capacity);
+  std::erase_if(objects, [&](Index object) {
+    const bool repeated = seen.test(object);
+    seen.set(object);
+    return repeated;
+  });
+  for (const Index object : objects) seen.reset(object);
+}
+
 // Both are by rising object, and have none in common.
 void merge_into(std::vector<Fringe>& fringe, std::vector<Fringe>& added) {
   std::size_t old = fringe.size();
@@ -113,7 +124,6 @@ void Relevance::place_viewpoints() {
   settled_.resize(connections.size());
   workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
     Interest& interest = connections[i]->interest;
-    scene_->close_gaps(*connections[i]);
     settled_[i] = !connections[i]->playing() || (space_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
   });
   for (std::size_t i = 0; i < connections.size(); ++i) {
@@ -131,7 +141,7 @@ void Relevance::introduce(Connection& connection) {
   Interest& interest = connection.interest;
   std::vector<Index>& recheck = interest.recheck;
   interest.introduced = true;
-  for (const rep_id id : interest.owned) {
+  for (const rep_id id : interest.owned.ids) {
     if (id != 0) recheck.push_back(index_of(id));
   }
   recheck.insert(recheck.end(), scene_->distant().begin(), scene_->distant().end());
@@ -182,6 +192,8 @@ void Relevance::update(Connection& connection, Stamp now, Scratch& scratch) cons
   space_->sift_fringe(interest);
   interest.glimpses.forget_older_than(remembered_, now);
   if (!interest.returning.empty()) recheck_returning(interest);
+  // An object may have crossed the edges of very many viewpoints, and sorting all of those reports would be slow.
+  if (interest.viewpoints.all().size() > 1) drop_repeats(recheck, scratch.seen, store_->capacity());
   // Reports come in an order that depends on the workers, and the order decides the slots.
   std::ranges::sort(recheck);
   recheck.erase(std::ranges::unique(recheck).begin(), recheck.end());

@@ -32,7 +32,8 @@ class Relevance {
 
     std::vector<Watch> watches;
     std::vector<std::pair<std::int64_t, Index>> children;  // To be checked: a heap with the lowest rank on top.
-    std::vector<Fringe> fringe;                            // New to it, by rising object.
+    BitSet seen;
+    std::vector<Fringe> fringe;  // New to it, by rising object.
   };
 
   Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, const HostSettings& settings)

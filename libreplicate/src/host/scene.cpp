@@ -62,34 +62,52 @@ void Scene::update_viewpoint(Index object, float radius) {
   if (owner != nullptr) owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, radius);
 }
 
+std::array<OwnedList*, 2> Scene::owned_lists(Connection& owner, Index object) {
+  return {&owner.interest.owned, &owner.interest.owned_by_type[store_->type(object).index]};
+}
+
 void Scene::set_owner(Index object, Connection* owner) {
   Standing& standing = standings_[object];
   if (standing.owner == owner) return;
   if (standing.owner != nullptr) {
     standing.ticket = 0;
     update_viewpoint(object, 0);
-    standing.owner->interest.owned[standing.owned_at] = 0;
-    ++standing.owner->interest.owned_gaps;
+    const auto lists = owned_lists(*standing.owner, object);
+    for (std::size_t i = 0; i < 2; ++i) {
+      lists[i]->ids[standing.owned_at[i]] = 0;
+      ++lists[i]->gaps;
+      if (lists[i]->is_mostly_gaps()) gapped_.emplace_back(standing.owner, store_->type(object).index);
+    }
     touch(object, standing.owner);
   }
   standing.owner = owner;
   if (owner != nullptr) {
     update_viewpoint(object, standing.view_radius);
-    standing.owned_at = static_cast<std::uint32_t>(owner->interest.owned.size());
-    owner->interest.owned.push_back(store_->id(object));
+    const auto lists = owned_lists(*owner, object);
+    for (std::size_t i = 0; i < 2; ++i) {
+      standing.owned_at[i] = static_cast<std::uint32_t>(lists[i]->ids.size());
+      lists[i]->ids.push_back(store_->id(object));
+    }
     touch(object, owner);
   }
   update_team(object);
 }
 
 // Only once the gaps are most of the list, so that giving up one object of many stays cheap.
-void Scene::close_gaps(Connection& connection) {
-  std::vector<rep_id>& owned = connection.interest.owned;
-  if (2 * std::size_t{connection.interest.owned_gaps} <= owned.size()) return;
-  connection.interest.owned_gaps = 0;
-  std::erase(owned, 0);
-  impl::trim(owned);
-  for (std::uint32_t i = 0; i < owned.size(); ++i) standings_[index_of(owned[i])].owned_at = i;
+void Scene::close_gaps(OwnedList& list, std::size_t which) {
+  if (!list.is_mostly_gaps()) return;
+  list.gaps = 0;
+  std::erase(list.ids, 0);
+  impl::trim(list.ids);
+  for (std::uint32_t i = 0; i < list.ids.size(); ++i) standings_[index_of(list.ids[i])].owned_at[which] = i;
+}
+
+void Scene::close_gaps() {
+  for (const auto& [owner, type] : gapped_) {
+    close_gaps(owner->interest.owned, 0);
+    close_gaps(owner->interest.owned_by_type[type], 1);
+  }
+  gapped_.clear();
 }
 
 Team& Scene::team_named(rep_team team) {
@@ -161,7 +179,7 @@ void Scene::set_team(Connection& connection, rep_team team) {
     interest.teammates->members.push_back(&connection);
   }
   touch_team_objects(connection);
-  for (const rep_id id : interest.owned) {
+  for (const rep_id id : interest.owned.ids) {
     if (id != 0) update_team(index_of(id));
   }
 }

@@ -20,7 +20,7 @@ struct Watcher {
 // What decides who sees an object, besides its type, position and parent.
 struct Standing {
   Connection* owner = nullptr;
-  std::uint32_t owned_at = 0;  // Its place in the owner's list.
+  std::array<std::uint32_t, 2> owned_at{};  // Its places in the owner's lists: that of all, and that of its type.
   rep_team team = 0;
   rep_team listed_team = 0;  // The one that has it among its objects.
   std::uint32_t group = 0;
@@ -69,7 +69,7 @@ class Scene {
   // Follows the object's parent field. A link that would close a loop is left out, and tried again when others change.
   void read_parent(Index object);
   void link_parents();
-  void close_gaps(Connection& connection);
+  void close_gaps();
 
   Standing& operator[](Index object) { return standings_[object]; }
   const Standing& operator[](Index object) const { return standings_[object]; }
@@ -82,7 +82,7 @@ class Scene {
   std::vector<Touch>& touched() { return touched_; }
   // Objects to look at again for all who see them or may now do so.
   std::vector<Index>& touched_for_all() { return touched_for_all_; }
-  void trim() { trim_scratch(touched_, touched_for_all_, unlinked_, looping_); }
+  void trim() { trim_scratch(touched_, touched_for_all_, gapped_, unlinked_, looping_); }
 
  private:
   void touch(Index object, const Connection* connection = nullptr);
@@ -90,6 +90,8 @@ class Scene {
   void touch_team_objects(const Connection& connection);
   void update_distant(Index object);
   void update_viewpoint(Index object, float radius);
+  std::array<OwnedList*, 2> owned_lists(Connection& owner, Index object);
+  void close_gaps(OwnedList& list, std::size_t which);
   void update_team(Index object);
   Team& team_named(rep_team team);
   void erase_if_unused(rep_team team);
@@ -104,9 +106,10 @@ class Scene {
   boost::unordered_flat_set<Index> distant_;
   std::vector<Touch> touched_;
   std::vector<Index> touched_for_all_;
-  std::vector<rep_id> unlinked_;  // Objects that name a new parent.
-  std::vector<rep_id> looping_;   // Those whose link would have closed a loop.
-  bool links_removed_ = false;    // In this step, so that such a loop may have opened.
+  std::vector<std::pair<Connection*, std::uint16_t>> gapped_;  // Owners and types with a list that is mostly gaps.
+  std::vector<rep_id> unlinked_;                               // Objects that name a new parent.
+  std::vector<rep_id> looping_;                                // Those whose link would have closed a loop.
+  bool links_removed_ = false;                                 // In this step, so that such a loop may have opened.
 };
 
 }  // namespace replicate::impl

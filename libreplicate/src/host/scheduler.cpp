@@ -28,17 +28,17 @@ Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std
       capacity_ - std::min(capacity_, packets_ * kMostUsualBits + codes.writer().run_overhead(1, view_->size()));
 
   for (auto* entries : {&singles_, &sorted_})
-    entries->resize(std::max<std::size_t>(entries->size(), view_->size() + 1));
-  slots_.resize(std::max<std::size_t>(slots_.size(), view_->size() + 1));
+    entries->resize(std::max<std::size_t>(entries->size(), view_->slots_in_use() + 1));
+  slots_.resize(std::max<std::size_t>(slots_.size(), view_->slots_in_use() + 1));
 
   Downlink& down = connection.down;
   reset();
   if (!down.contested && !take_all(view_->awake().words())) begin_contest();
   if (down.contested) {
     const bool all_fitted = take_by_debt();
-    down.backlog->note_choice(count_ + grouped_.size(), all_fitted);
-    down.contested = !all_fitted || view_->has_deferred();
-    if (!down.contested) down.backlog.reset();
+    down.deferred->note_choice(count_ + grouped_.size(), all_fitted);
+    down.contested = !all_fitted || view_->deferred_count() != 0;
+    if (!down.contested) down.deferred.reset();
   }
   view_->forget_woken();
   return std::move(error_);
@@ -49,7 +49,7 @@ void Scheduler::trim(std::size_t view_size) {
   singles_.resize(std::min(singles_.size(), view_size));
   sorted_.resize(singles_.size());
   for (auto* numbers : {&slots_, &places_, &ranked_}) numbers->resize(singles_.size());
-  ranks_.resize(places_.size());
+  ranks_.resize(singles_.size());
   trim_scratch(singles_, sorted_, grouped_, group_ends_, slots_, places_, ranked_, ranks_);
 }
 

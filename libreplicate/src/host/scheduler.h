@@ -98,7 +98,7 @@ class Scheduler {
   std::size_t spent_ = 0;        // Without the run of the singles.
   std::uint64_t attempt_ = 0;
   Error error_;
-  std::vector<Entry> singles_;       // As long as the view,
+  std::vector<Entry> singles_;       // One for each slot in use,
   std::size_t count_ = 0;            // with this many in use.
   std::size_t run_bound_ = 0;        // The overhead of their run, while there are no more than
   std::size_t run_bound_count_ = 0;  // this many.

@@ -27,7 +27,7 @@ void Scheduler::begin_contest() {
   view_->awake().for_each([&](SlotIndex slot) { view_->waiting_since(slot) = now_ - 1; });
   down.contested = true;
   down.contested_since = now_ - 1;
-  down.backlog = std::make_unique<Backlog>();
+  down.deferred = std::make_unique<DeferredUpdates>();
   down.sends_since_weighing = 0;
   down.cut = 0;
 }
@@ -49,15 +49,14 @@ void Scheduler::weigh() {
   View& view = *view_;
   Downlink& down = connection_->down;
   const bool all = down.sends_since_weighing++ % kSendsBetweenWeighing == 0;
-  if (all) {
-    view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
-    view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
-  }
+  if (all) view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
+  const bool reorder = down.deferred->is_due_for_reordering(view);
+  if (reorder) view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     if (!all) weigh(slot);
     view.waiting_since(slot) = std::max(view.waiting_since(slot), down.contested_since);
   });
-  down.backlog->regulate(view, now_, all);
+  down.deferred->regulate(view, now_, reorder);
 }
 
 inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }

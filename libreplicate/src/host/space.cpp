@@ -74,7 +74,8 @@ void Space::drift(Moves& moves) {
   for (const Index object : moves.strays) Grid::preload_cell(filings_[object]);
   for (const Index object : moves.strays) Grid::preload_blocks(filings_[object]);
   for (const Index object : moves.strays) {
-    if (!grid_of(object).drift(object, moves.drifts)) moves.migrants.push_back(object);
+    Grid& grid = grid_of(object);
+    if (!grid.drift(object, grid.next_anchor(filings_[object]), moves.drifts)) moves.migrants.push_back(object);
   }
   moves.strays.clear();
 }
@@ -90,7 +91,7 @@ void Space::collect(Moves& moves) {
 // In order of index, so that the grids do not depend on how the workers shared the objects out.
 void Space::finish_moves() {
   std::ranges::sort(migrants_);
-  for (const Index object : migrants_) grid_of(object).refile(object);
+  for (const Index object : migrants_) grid_of(object).refile(object, grid_of(object).next_anchor(filings_[object]));
   migrants_.clear();
   std::ranges::sort(starters_);
   for (const Index object : starters_) grid_of(object).note_adrift(object);

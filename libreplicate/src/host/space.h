@@ -39,11 +39,8 @@ class Space {
     if (placed.axes.empty()) return;
     Filing& filing = filings_[object];
     if (!read(placed.axes, store_->value(object), filing.at) || !placed.filed) return;
-    if (placed.grid->has_strayed(filing)) {
-      moves.strays.push_back(object);
-    } else if (filing.adrift_at == Filing::kAtAnchor && filing.at != filing.anchor) {
-      moves.starters.push_back(object);
-    }
+    if (placed.grid->has_strayed(filing)) moves.strays.push_back(object);
+    if (filing.adrift_at == Filing::kAtAnchor && filing.at != filing.anchor) moves.starters.push_back(object);
   }
   void drift(Moves& moves);
   // When every worker is done: the first for each of them, and then the second.

@@ -182,7 +182,7 @@ void StateSender::restart(Connection& connection) {
   }
   connection.down.transfers.drop_stale(view);
   connection.down.contested = false;
-  connection.down.backlog.reset();
+  connection.down.deferred.reset();
 }
 
 void StateSender::start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> usual, std::size_t view_size) {

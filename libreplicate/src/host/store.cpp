@@ -36,10 +36,27 @@ Index Store::spawn(const Type& type, const void* value) {
            true};
   of_type.members.push_back(index);
   copy_object(type.layout, value != nullptr ? value : type.layout.defaults.data(), this->value(index));
+  of_type.spawned_at.push_back(static_cast<std::uint32_t>(spawned_.size()));
   spawned_.push_back(index);
   ++of_type.alive;
   ++alive_;
   return index;
+}
+
+// Members are only appended during a step, so those spawned since are the last ones.
+std::uint32_t Store::members_before(std::size_t type, std::uint32_t spawned) const {
+  const OfType& of_type = types_[type];
+  const auto later = of_type.spawned_at.end() - std::ranges::lower_bound(of_type.spawned_at, spawned);
+  return static_cast<std::uint32_t>(std::ssize(of_type.members) - later);
+}
+
+void Store::forget_spawned() {
+  for (const Index index : spawned_) {
+    std::vector<std::uint32_t>& spawned_at = types_[places_[index].type].spawned_at;
+    spawned_at.clear();
+    impl::trim(spawned_at, kKeptScratchBytes);
+  }
+  spawned_.clear();
 }
 
 void Store::destroy(Index index) {

@@ -60,6 +60,8 @@ class Store {
 
   // In order of spawning between the ends of steps, with the destroyed still in.
   const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
+  // How many of those were there when the step had spawned so many objects.
+  std::uint32_t members_before(std::size_t type, std::uint32_t spawned) const;
   std::size_t count(std::size_t type) const { return types_[type].alive; }
   std::size_t count() const { return alive_; }
   std::size_t type_count() const { return types_.size(); }
@@ -68,8 +70,9 @@ class Store {
   Index extent() const { return indices_.extent(); }
 
   // The end of a step: take each list in this order, and call its function for every entry.
-  std::vector<Index>& spawned() { return spawned_; }
+  const std::vector<Index>& spawned() const { return spawned_; }
   void commit_spawn(Index index, Stamp now, Misfits& misfits);
+  void forget_spawned();
   // This one is emptied by the call, and lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
   void commit_edit(Index index, Stamp now, Misfits& misfits, Changes& changes) {
@@ -102,6 +105,7 @@ class Store {
     Pool pool;
     std::size_t alive = 0;
     std::vector<Index> members = {};
+    std::vector<std::uint32_t> spawned_at = {};  // For the members of this step, their places in `spawned_`.
   };
 
   const std::vector<Plan>* plans_;

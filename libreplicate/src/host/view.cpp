@@ -4,7 +4,7 @@ namespace replicate::impl {
 
 void View::resize(std::size_t count) {
   slots_.resize(count);
-  watcher_at_.resize(count);
+  if (watcher_at_.size() > count) watcher_at_.resize(count);
   for (auto* floats : {&priorities_, &weights_}) floats->resize(round_up(count, 64));
   waiting_since_.resize(weights_.size());
   for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);

@@ -124,11 +124,11 @@ class View {
   // The awake slots that slept at the last send.
   const BitSet& woken() const { return woken_; }
   void forget_woken();
-  // A slot that the backlog has deferred is not awake, and nothing wakes it until it is admitted.
+  // A slot that is deferred is not awake, and nothing wakes it until it is admitted.
   void defer(SlotIndex slot);
   void admit(SlotIndex slot);
   const SparseBitSet& deferred() const { return deferred_; }
-  bool has_deferred() const { return deferred_count_ != 0; }
+  std::uint32_t deferred_count() const { return deferred_count_; }
 
   // Fills in what to remember of each entry, and counts the full updates and removals among them.
   void mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts);
@@ -163,10 +163,14 @@ class View {
   void sort(SlotGroup& group);
   // No slot in use is as high as this.
   SlotIndex size() const { return indices_.extent(); }
+  std::size_t slots_in_use() const { return by_id_.size(); }
   std::uint32_t relevant() const { return relevant_; }
   const BitSet& owned() const { return owned_; }
   // For Relevance: the place of this slot among its object's watchers. It outlasts the slot's release.
-  std::uint32_t& watcher_at(SlotIndex slot) { return watcher_at_[slot]; }
+  std::uint32_t& watcher_at(SlotIndex slot) {
+    if (slot >= watcher_at_.size()) watcher_at_.resize(slots_.size());
+    return watcher_at_[slot];
+  }
 
   // Gives back the memory of a view that has shrunk, but for the slots that packets in flight name.
   void trim(Fifo<SentUpdate>& in_flight);

@@ -69,6 +69,7 @@ void rep_world::end_step() {
   for (const Index object : store.spawned()) {
     if (store.alive(object)) commit_spawn(object);
   }
+  store.forget_spawned();
   for (const Index object : teleported) {
     if (store.alive(object)) store.record(object).head().teleported = stamp;
   }
@@ -82,9 +83,9 @@ void rep_world::end_step() {
     relevance.remove(object);
     store.release(object);
   }
-  store.spawned().clear();
   store.destroyed().clear();
   scene.link_parents();
+  scene.close_gaps();
   relevance.end_step();
   postbox.seal();
   if (tick % kTicksBetweenTrims == 0) trim();
@@ -107,7 +108,7 @@ void rep_world::retire_connections() {
     if (!connection->game_knows || connection->retired) continue;
     relevance.remove(*connection);
     connection->retired = true;
-    for (const rep_id id : connection->interest.owned) {
+    for (const rep_id id : connection->interest.owned.ids) {
       if (store.find(id) != kNoIndex) store.destroy(index_of(id));
     }
   }

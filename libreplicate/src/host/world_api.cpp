@@ -25,21 +25,19 @@ struct Loop {
 };
 static_assert(sizeof(Loop) <= sizeof(rep_cursor::hidden));
 
-// Members are only appended during a step, so those spawned since the loop began are the last ones.
-std::uint32_t members_before(rep_world& world, std::uint32_t type, std::uint32_t spawned) {
-  const auto later = std::ranges::count(
-      std::span(world.store.spawned()).subspan(std::min<std::size_t>(spawned, world.store.spawned().size())), type,
-      [&](Index object) { return world.store.type(object).index; });
-  return static_cast<std::uint32_t>(world.store.members(type).size() - static_cast<std::size_t>(later));
+// What the loop's owner has of the loop's types, which are one or all.
+std::span<const rep_id> owned_list(const rep_world& world, const Loop& loop) {
+  const Connection* owner = world.roster.find(loop.owner);
+  if (owner == nullptr) return {};
+  if (loop.end_type != loop.type + 1) return owner->interest.owned.ids;
+  const auto found = owner->interest.owned_by_type.find(static_cast<std::uint16_t>(loop.type));
+  return found != owner->interest.owned_by_type.end() ? found->second.ids : std::span<const rep_id>();
 }
 
 Index next_owned(const rep_world& world, Loop& loop) {
-  const Connection* owner = world.roster.find(loop.owner);
-  while (owner != nullptr && loop.next < std::min<std::size_t>(loop.end, owner->interest.owned.size())) {
-    const Index object = world.store.find(owner->interest.owned[loop.next++]);
-    if (object == kNoIndex) continue;
-    const std::uint32_t type = world.store.type(object).index;
-    if (type >= loop.type && type < loop.end_type) return object;
+  const std::span<const rep_id> ids = owned_list(world, loop);
+  while (loop.next < std::min<std::size_t>(loop.end, ids.size())) {
+    if (const Index object = world.store.find(ids[loop.next++]); object != kNoIndex) return object;
   }
   return kNoIndex;
 }
@@ -52,7 +50,7 @@ Index next_of_type(rep_world& world, Loop& loop) {
       if (world.store.alive(object)) return object;
     }
     loop.next = 0;
-    if (++loop.type < loop.end_type) loop.end = members_before(world, loop.type, loop.spawned);
+    if (++loop.type < loop.end_type) loop.end = world.store.members_before(loop.type, loop.spawned);
   }
   return kNoIndex;
 }
@@ -141,10 +139,10 @@ void rep_world_begin(rep_world* world, rep_type type, rep_connection owner, bool
     loop.type = object_type(world, type).index;
     loop.end_type = loop.type + 1;
   }
-  if (const Connection* connection = world->roster.find(owner)) {
-    loop.end = static_cast<std::uint32_t>(connection->interest.owned.size());
-  } else if (owner == 0 && loop.type < loop.end_type) {
-    loop.end = members_before(*world, loop.type, loop.spawned);
+  if (owner != 0) {
+    loop.end = static_cast<std::uint32_t>(owned_list(*world, loop).size());
+  } else if (loop.type < loop.end_type) {
+    loop.end = world->store.members_before(loop.type, loop.spawned);
   }
   *cursor = {};
   store(cursor->hidden, loop);

@@ -79,8 +79,9 @@ REP_API bool rep_inspect_explain(const rep_world* world, rep_connection connecti
  * numbers lies in x and z if the axes are XZ, and otherwise in x and y. */
 
 REP_API rep_axes rep_inspect_axes(const rep_world* world) REP_NOEXCEPT;
-/* The edge of the cells, which start at the origin, in the grid that holds this type. It follows the viewpoints' radii.
- * 0 for a type that is in no grid, since distance does not decide who sees it. */
+/* The edge of the cells, which start at the origin, in the grid that holds this type. It is a power of two that
+ * follows the radii from which the type is seen. 0 for a type that is in no grid, since distance does not decide who
+ * sees it. */
 REP_API float rep_inspect_cell_size(const rep_world* world, rep_type type) REP_NOEXCEPT;
 
 /* With its faces. Either end may be infinite. */

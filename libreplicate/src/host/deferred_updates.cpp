@@ -1,4 +1,4 @@
-#include "host/backlog.h"
+#include "host/deferred_updates.h"
 
 #include <algorithm>
 
@@ -6,13 +6,19 @@
 
 namespace replicate::impl {
 
-// A debt with a head start of roughly the time that the queue takes to drain. So within one flood weight decides more
-// than age does, and yet nothing waits for ever.
-float Backlog::urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now) {
-  return debt_of(view.weights()[slot], view.waiting_since()[slot], now + static_cast<Stamp>(queue.peak / 32));
+// A debt with a head start of roughly twice the time that the queue takes to drain. So within one flood weight decides
+// more than age does, and yet nothing waits for ever.
+float DeferredUpdates::urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now) const {
+  const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
+  return debt_of(view.weights()[slot], view.waiting_since()[slot], now + head_start);
 }
 
-void Backlog::rebuild(View& view, Stamp now) {
+DeferredUpdates::Queue& DeferredUpdates::queue_for(const Slot& slot) {
+  if (slot.has(Slot::kOwner)) return queues_[0];
+  return queues_[slot.has(Slot::kLeaving) ? 1 : slot.confirmed == 0 ? 2 : 3];
+}
+
+void DeferredUpdates::rebuild(View& view, Stamp now) {
   for (Queue& queue : queues_) queue.heap.clear();
   view.deferred().for_each([&](SlotIndex slot) {
     Queue& queue = queue_for(view[slot]);
@@ -24,8 +30,9 @@ void Backlog::rebuild(View& view, Stamp now) {
   }
 }
 
-void Backlog::regulate(View& view, Stamp now, bool reorder) {
+void DeferredUpdates::regulate(View& view, Stamp now, bool reorder) {
   if (reorder) rebuild(view, now);
+  sends_in_this_order_ = reorder ? 0 : sends_in_this_order_ + 1;
   std::size_t others = view.awake().count();
   for (Queue& queue : queues_) {
     // One that waits for a lane takes no room meanwhile.
@@ -34,11 +41,7 @@ void Backlog::regulate(View& view, Stamp now, bool reorder) {
              view.waiting_since(each.slot) != each.since || view[each.slot].has(Slot::kLarge);
     });
   }
-  std::size_t owned = 0;
-  view.awake().for_each_in(view.owned(), [&](SlotIndex slot) { owned += view.woken().test(slot) ? 0 : 1; });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
-    // A client's own objects go first, unless they are the flood.
-    if (view.owned().test(slot) && owned++ < window_) return;
     queue_for(view[slot]).admitted.push_back({slot, view.waiting_since(slot)});
   });
   for (const Queue& queue : queues_) others -= queue.admitted.size();
@@ -46,7 +49,7 @@ void Backlog::regulate(View& view, Stamp now, bool reorder) {
   for (Queue& queue : queues_) regulate(view, queue, std::max(window_, others), now);
 }
 
-void Backlog::regulate(View& view, Queue& queue, std::size_t window, Stamp now) {
+void DeferredUpdates::regulate(View& view, Queue& queue, std::size_t window, Stamp now) const {
   if (queue.heap.empty()) {
     queue.peak = 0;
     if (queue.admitted.size() <= window) return;
@@ -74,8 +77,9 @@ void Backlog::regulate(View& view, Queue& queue, std::size_t window, Stamp now) 
   }
 }
 
-void Backlog::note_choice(std::size_t updates, bool all_fitted) {
+void DeferredUpdates::note_choice(std::size_t updates, bool all_fitted) {
   all_fitted_ = all_fitted;
+  if (!all_fitted) updates_ = std::max<std::size_t>(updates, 1);
   window_ = all_fitted ? std::min<std::size_t>(4 * window_, kMaxSlots) : updates + updates / 4 + kLeastWindow;
 }
 

@@ -11,10 +11,14 @@ namespace replicate::impl {
 //
 // Debts share the budget among all that wait. So if 20,000 objects came into view at once, a moving one would get one
 // share in 20,000. Instead only about one send's worth of the newly due slots is let in to compete, and the rest are
-// deferred, nearest and most important first. Objects that enter, leave and end a rest each have a queue of their own,
-// so that a flood of one kind does not hold up the others.
-class Backlog {
+// deferred, nearest and most important first. There are four queues, so that a flood of one kind does not hold up the
+// others: for the client's own objects, and for other objects that leave, that enter and that end a rest.
+class DeferredUpdates {
  public:
+  // Weights drift as viewpoints move. A long queue is reordered less often, so that the cost for each send is bounded.
+  bool is_due_for_reordering(const View& view) const {
+    return sends_in_this_order_ >= 16 + view.deferred_count() / 256;
+  }
   // Call before each contested choice, with fresh weights for the slots that have woken. With `reorder`, the deferred
   // slots have fresh weights too.
   void regulate(View& view, Stamp now, bool reorder);
@@ -44,13 +48,15 @@ class Backlog {
     std::size_t peak = 0;  // The most that the heap has held since it was last empty.
   };
 
-  Queue& queue_for(const Slot& slot) { return queues_[slot.has(Slot::kLeaving) ? 0 : slot.confirmed == 0 ? 1 : 2]; }
-  static float urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now);
+  Queue& queue_for(const Slot& slot);
+  float urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now) const;
   void rebuild(View& view, Stamp now);
-  static void regulate(View& view, Queue& queue, std::size_t window, Stamp now);
+  void regulate(View& view, Queue& queue, std::size_t window, Stamp now) const;
 
-  std::array<Queue, 3> queues_;
+  std::array<Queue, 4> queues_;
   std::size_t window_ = kMaxSlots;  // How many of each queue may compete. In the first send, all may.
+  std::size_t updates_ = 1;         // In the last send that was full.
+  std::uint32_t sends_in_this_order_ = 0;
   bool all_fitted_ = false;
 };
 
