@@ -252,6 +252,35 @@ TEST(Congestion, AWanderingDelayDoesNotWearTheBudgetDown) {
   EXPECT_GT(budget.mean(), kBudget * 0.65);
 }
 
+// A packet's headers outweigh its payload there, so the number of packets must fall too, in both directions.
+TEST(Congestion, AModemDrainsWhateverTheTickRateAndEncoding) {
+  for (const auto& [rate, encoding] :
+       {std::pair(30U, rep::Encoding::Tables), std::pair(60U, rep::Encoding::Packed),
+        std::pair(128U, rep::Encoding::Packed), std::pair(240U, rep::Encoding::Packed)}) {
+    for (const int crowd : {1, 200}) {
+      Match match({.tick_rate = rate});
+      add_crowd(match, crowd);
+      Player& player = match.join({.link = {.latency = 60ms, .bandwidth = 7000}, .encoding = encoding});
+      player.pad = [&](rep::Id<net::Avatar> /*avatar*/) {
+        return net::Move{.stick = {player.steps / 20 % 2 == 0 ? 1.0F : -1.0F, 0}};
+      };
+      match.run(20s);
+      Tally down;
+      Tally up;
+      player.draw = [&] {
+        down.add(millis(player.link.queueing_delay(rep::Direction::ToClient)));
+        up.add(millis(player.link.queueing_delay(rep::Direction::ToHost)));
+      };
+      match.run(15s);
+      fmt::print("56 kbit/s at {} Hz, {} objects: queue {:.0f} ms down and {:.0f} ms up on average\n", rate, crowd,
+                 down.mean(), up.mean());
+      EXPECT_TRUE(player.client.ready());
+      EXPECT_LT(down.mean(), 100);
+      EXPECT_LT(up.mean(), 100);
+    }
+  }
+}
+
 TEST(Congestion, AFixedBudgetIsSpentWhateverTheQueue) {
   Match match({.fixed_budget = true});
   add_crowd(match, 500);

@@ -23,7 +23,10 @@ Error Session::receive_state(Bytes packet, Time now) {
   StateReceiver::Arrival arrival;
   if (Error error = receiver_.receive(packet, arrival); error || !arrival.applied) return error;
   has_news_ = true;
-  if (arrival.header.round_trip != 0) round_trip_ = arrival.header.round_trip * kMillisecond;
+  if (arrival.header.round_trip != 0) {
+    round_trip_ = arrival.header.round_trip * kMillisecond;
+    pacer_.sample(round_trip_, now);
+  }
   if (!arrival.new_tick) return {};
   shown_.arrive(receiver_.tick(), arrival.missed, now);
   steps_.observe(arrival.header);
@@ -79,13 +82,16 @@ void Session::resync(std::uint32_t slot) {
 }
 
 Bytes Session::reply(ReplyCodec& codec, Time now, Corrections& corrections) {
-  if (!std::exchange(has_news_, false) && now < reply_at_) return {};
+  if (!pacer_.allows(now) || (!std::exchange(has_news_, false) && now < reply_at_)) return {};
   reply_at_ = now + kHeartbeat;
   receiver_.fill(reply_);
   for (std::uint32_t frames = kMaxFrames;; frames = reply_.frame_count / 2) {
     steering_.fill(reply_, frames);
     const Bytes packet = codec.write(reply_);
-    if (packet.size() <= kMaxPacket) return packet;
+    if (packet.size() <= kMaxPacket) {
+      pacer_.spend(packet.size(), now);
+      return packet;
+    }
     if (reply_.frame_count == 1) corrections.warn_once("one step's inputs do not fit a packet, so they are not sent");
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/clock.h"
+#include "client/reply_pacer.h"
 #include "client/state_receiver.h"
 #include "client/steering.h"
 #include "codec/envelope.h"
@@ -61,6 +62,7 @@ class Session {
   Time reply_at_ = INT64_MIN;
   Time round_trip_ = 0;
   Reply reply_;
+  ReplyPacer pacer_;
 };
 
 }  // namespace replicate::impl

@@ -65,7 +65,7 @@ std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interv
       cut(0.75, delay, now);
     } else if (credit_ < kBurst + 0.3 * rate_ || rate_ < opening || spacing(most, interval) > 1) {
       // A rate that is not being used is not proved, so it is not raised.
-      grow(delay, interval);
+      grow(delay, interval, spacing(most, interval));
     }
   }
   rate_ = std::min(std::max(rate_, kLeastRate * seconds(interval)), most);
@@ -86,8 +86,8 @@ double Congestion::spacing(double budget, Time interval) const {
 void Congestion::spend(std::size_t bytes) { credit_ = std::max(0.0, credit_ - static_cast<double>(bytes)); }
 
 // Beyond what the link carries, the queue grows with the square of the time that the news takes to come back.
-void Congestion::grow(Time delay, Time interval) {
-  const double blind = seconds(round_trip() + static_cast<Time>(recent_.size()) * interval);
+void Congestion::grow(Time delay, Time interval, double spacing) {
+  const double blind = seconds(round_trip()) + static_cast<double>(recent_.size()) * spacing * seconds(interval);
   double pace = std::clamp(0.018 / (blind * blind), 0.1, 0.8);
   if (too_much_ == 0 && rate_ > kBroadband * seconds(interval)) pace *= 4;
   // What false alarms took is won back quickly, up to the rate that a new connection is trusted with.
@@ -124,6 +124,9 @@ void Congestion::drain(Time delay, Time interval, Time now) {
     const double excess = seconds(delay - delay_at_cut_) / seconds(now - cut_at_ + kMillisecond);
     rate_ = std::min(rate_, rate_before_ * std::max(1 - excess, 0.3));
     cut(0.6, delay, now);
+    // This much delay is ours, so what was put down to others probably was too.
+    noise_ = 0;
+    was_lower_ = false;
   } else if (now > cut_at_ + round_trip() + 300 * kMillisecond) {
     if (delay + std::max(kCalm, delay / 8) < worst_delay_) {
       cut_at_ = now - round_trip();

@@ -25,7 +25,7 @@ class Congestion {
   // The least of the last few round trips, since jitter only ever adds.
   Time round_trip() const;
   double spacing(double budget, Time interval) const;
-  void grow(Time delay, Time interval);
+  void grow(Time delay, Time interval, double spacing);
   void note_onset(Time interval);
   void drain(Time delay, Time interval, Time now);
   void cut(double share, Time delay, Time now);
