@@ -7,6 +7,7 @@
 
 #include "base/index_allocator.h"
 #include "base/machine.h"
+#include "base/trim.h"
 #include "codec/record.h"
 #include "host/pool.h"
 
