@@ -24,7 +24,8 @@ def install_sodium(prefix, patch, folder):
     headers.with_suffix(".h").touch()
     (headers / "version.h").write_text(
         f'#define SODIUM_VERSION_STRING "1.0.{patch}"\nconst char* sodium_version_string(void);\n')
-    return archive(prefix / folder / "libsodium.a", f'const char* sodium_version_string(void) {{ return "1.0.{patch}"; }}')
+    source = f'const char* sodium_version_string(void) {{ return "1.0.{patch}"; }}'
+    return archive(prefix / folder / "libsodium.a", source)
 
 
 def archive(path, source):

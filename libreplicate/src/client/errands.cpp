@@ -1,5 +1,7 @@
 #include "client/errands.h"
 
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "codec/value.h"
@@ -59,10 +61,10 @@ void Errands::send_requests(Line& line, Time deadline) {
     set_deadline(ticket, deadline);
   }
   // Those that waited in the last send too have their deadline.
-  for (auto waiting = requests_.rbegin(); waiting != requests_.rend(); ++waiting) {
-    const auto open = open_.find(waiting->first);
+  for (const auto& [ticket, packet] : std::views::reverse(requests_)) {
+    const auto open = open_.find(ticket);
     if (open == open_.end() || open->second.deadline != INT64_MAX) break;
-    set_deadline(waiting->first, deadline);
+    set_deadline(ticket, deadline);
   }
 }
 

@@ -151,17 +151,7 @@ void Lobby::handle_as_guest(const Mesh::Event& event) {
                       plan_.match.me, settings_->build_id,  mesh_->address()};
     mesh_->send(event.route, Channel::Reliable, {0, 0, knock});
   } else if (event.kind == LinkEvent::Kind::Closed) {
-    const rep_code code = event.error.code;
-    const bool passing = code == REP_UNREACHABLE || code == REP_TIMED_OUT || code == REP_INTERRUPTED ||
-                         code == REP_HOST_CLOSED || code == REP_LEFT || code == REP_OK;
-    if (!passing)
-      fail({code, !event.error.message.empty() ? event.error.message : "the gatherer refused the connection"});
-    dial_failure_ = code == REP_UNREACHABLE ? event.error.message : "";
-    if (admitted_ && !plan_.listed) {
-      fail({REP_HOST_CLOSED, code == REP_TIMED_OUT
-                                 ? "the gatherer heard nothing from this player for too long, and gave it up"
-                                 : "the gatherer went away before the match began"});
-    }
+    lose_gatherer(event.error);
   } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
     fail({refusal->code != REP_OK ? static_cast<rep_code>(refusal->code) : REP_REFUSED,
           printable(refusal->reason, 512)});
@@ -173,6 +163,19 @@ void Lobby::handle_as_guest(const Mesh::Event& event) {
     if (settings.size() > REP_MAX_RING_SETTINGS_SIZE) fail({REP_OVER_LIMIT, "the gatherer's settings are too long"});
   } else if (const auto* setup = std::get_if<Setup>(&message)) {
     take(*setup);
+  }
+}
+
+void Lobby::lose_gatherer(const Error& why) {
+  const rep_code code = why.code;
+  const bool passing = code == REP_UNREACHABLE || code == REP_TIMED_OUT || code == REP_INTERRUPTED ||
+                       code == REP_HOST_CLOSED || code == REP_LEFT || code == REP_OK;
+  if (!passing) fail({code, !why.message.empty() ? why.message : "the gatherer refused the connection"});
+  dial_failure_ = code == REP_UNREACHABLE ? why.message : "";
+  if (admitted_ && !plan_.listed) {
+    fail({REP_HOST_CLOSED, code == REP_TIMED_OUT
+                               ? "the gatherer heard nothing from this player for too long, and gave it up"
+                               : "the gatherer went away before the match began"});
   }
 }
 

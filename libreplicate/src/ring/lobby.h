@@ -45,6 +45,7 @@ class Lobby {
 
   void handle_as_gatherer(Mesh::Event& event);
   void handle_as_guest(const Mesh::Event& event);
+  void lose_gatherer(const Error& why);
   Error check(const Knock& knock) const;
   void admit(Peer peer, const Knock& knock);
   void count_heads();

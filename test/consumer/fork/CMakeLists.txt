@@ -14,7 +14,8 @@ foreach(ours shared static)
   foreach(fork static shared loaded)
     set(game ${fork}_fork_beside_${ours})
     add_executable(${game})
-    target_link_libraries(${game} PRIVATE fork_game ${${ours}_replicate} $<TARGET_NAME_IF_EXISTS:fork_${fork}> ${CMAKE_DL_LIBS})
+    target_link_libraries(${game} PRIVATE
+      fork_game ${${ours}_replicate} $<TARGET_NAME_IF_EXISTS:fork_${fork}> ${CMAKE_DL_LIBS})
     set_target_properties(${game} PROPERTIES
       ENABLE_EXPORTS ON LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     set(arguments ${schema})
@@ -24,3 +25,13 @@ foreach(ours shared static)
     add_test(NAME consumer.${game} COMMAND ${game} ${arguments})
   endforeach()
 endforeach()
+
+# A fork that has taken the very file name of a shared ENet cannot be kept apart, and must be named as the cause.
+if(ENet_LIBRARY MATCHES "[.]so$")
+  add_library(fork_as_enet SHARED fork.c)
+  set_target_properties(fork_as_enet PROPERTIES
+    OUTPUT_NAME enet SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/as_enet)
+  add_test(NAME consumer.fork_in_place_of_enet COMMAND loaded_fork_beside_shared ${schema})
+  set_tests_properties(consumer.fork_in_place_of_enet PROPERTIES
+    ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:fork_as_enet> PASS_REGULAR_EXPRESSION "it is a fork of ENet")
+endif()

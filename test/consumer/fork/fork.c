@@ -15,10 +15,11 @@ static unsigned called(const char* name) {
 }
 
 /* Replicate calls some of these, and ENet calls the others itself. */
-#define FUNCTIONS(X)                                                                                                \
-  X(enet_linked_version)                                                                                            \
-  X(enet_initialize) X(enet_host_create) X(enet_host_service) X(enet_time_get) X(enet_malloc) X(enet_socket_create) \
-      X(enet_peer_reset) X(enet_packet_create) X(enet_list_clear)
+// clang-format off
+#define FUNCTIONS(X)                                                                                  \
+  X(enet_linked_version) X(enet_initialize) X(enet_host_create) X(enet_host_service) X(enet_time_get) \
+  X(enet_malloc) X(enet_socket_create) X(enet_peer_reset) X(enet_packet_create) X(enet_list_clear)
+// clang-format on
 
 #define DEFINE(name) \
   unsigned name(void) { return called(#name); }
