@@ -52,7 +52,7 @@ void Wiretap::collect(const Part& part, rep_tick frozen) {
 }
 
 void Wiretap::judge(const Update& update, rep_tick tick) {
-  if (update.slot >= held_.size()) held_.resize(update.slot + 1);
+  if (held_.find(update.slot) == nullptr) held_.add(update.slot);
   if (update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView) {
     held_[update.slot] = {};
     lives_.erase(update.slot);

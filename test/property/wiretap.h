@@ -36,7 +36,7 @@ class Wiretap {
   Findings* findings_;
   rep::impl::ImagePool pool_;
   std::unique_ptr<rep::impl::StateReader> reader_;
-  std::vector<rep::impl::Held> held_;
+  rep::impl::HeldSlots held_;
   std::map<std::uint32_t, const Life*> lives_;                        // By slot.
   std::map<std::pair<rep_tick, std::uint32_t>, Transfer> transfers_;  // By the tick of freezing, and lane.
   Digest digest_;

@@ -9,7 +9,7 @@ namespace {
 
 bool differs(const Variable& variable, const void* a, const void* b) {
   if (std::memcmp(offset_by(a, variable.offset), offset_by(b, variable.offset), variable.size) == 0) return false;
-  return variable.coding != Coding::Vector || !std::ranges::equal(vector_bytes(variable, a), vector_bytes(variable, b));
+  return variable.coding != Coding::Vector || !same_elements(vector_of(variable, a), vector_of(variable, b));
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ bool NoticeQueue::find_changes(rep_client_notice& out) {
 bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
   while (!notices_.empty()) {
     polled_ = std::move(notices_.front());
-    notices_.pop_front();
+    notices_.pop();
     out = {};
     out.kind = polled_.kind;
     out.type = polled_.type != nullptr ? polled_.type->key : 0;
@@ -69,7 +69,7 @@ void NoticeQueue::trim() {
   if (notices_.size() < trim_at_) return;
   if (!std::exchange(warned_, true))
     log_.warn("the game is not polling its notices, so changes and effects are dropped");
-  std::erase_if(notices_, [](const Notice& notice) {
+  notices_.erase_if([](const Notice& notice) {
     return notice.kind == REP_CLIENT_NOTICE_CHANGED || (notice.message && notice.type->kind == Kind::Effect);
   });
   trim_at_ = std::max(trim_at_, 2 * notices_.size());

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <deque>
-
 #include "base/log.h"
 #include "client/notice.h"
+#include "client/trimmed_queue.h"
 #include "link/link.h"
 
 namespace replicate::impl {
@@ -13,7 +12,7 @@ class NoticeQueue {
  public:
   explicit NoticeQueue(Log log) : log_(log) {}
 
-  void push(Notice notice) { notices_.push_back(std::move(notice)); }
+  void push(Notice notice) { notices_.push(std::move(notice)); }
   // `world` is where objects without an image are read.
   bool poll(const SharedWorld* world, rep_client_notice& out);
   // Drops changes and effects if the game leaves very many unread, as one that never polls would.
@@ -23,7 +22,7 @@ class NoticeQueue {
   bool find_changes(rep_client_notice& out);
 
   Log log_;
-  std::deque<Notice> notices_;
+  TrimmedQueue<Notice> notices_;
   Notice polled_;
   std::vector<std::uint64_t> fields_;
   std::size_t trim_at_ = 1U << 16U;

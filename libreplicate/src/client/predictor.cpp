@@ -18,11 +18,6 @@ bool same_predicted(const Image& a, const Image& b) {
 
 }  // namespace
 
-Predictor::Object* Predictor::find(rep_id id) {
-  const auto found = std::ranges::find(objects_, id, &Object::id);
-  return found != objects_.end() ? &*found : nullptr;
-}
-
 Image Predictor::with_predicted(const Image& rest, const Image& predicted) {
   Image result = pool_->copy(rest);
   for (const PlannedVariable& planned : rest.plan().variables) {
@@ -46,12 +41,12 @@ void Predictor::record(Object& object, std::uint32_t frame, Image state) {
 
 void Predictor::receive(const Shelf& latest, const Update& update, rep_id id, std::uint32_t consumed) {
   const bool predicted = update.image && update.plan->predicted && latest.label(update.slot).sight == Sight::Owner;
-  Object* object = objects_.empty() ? nullptr : find(id);
+  Object* object = find(id);
   if (!predicted) {
-    if (object != nullptr) objects_.erase(objects_.begin() + (object - objects_.data()));
+    if (object != nullptr) objects_.remove(*object);
     return;
   }
-  if (object == nullptr) object = &objects_.emplace_back(Object{{id, pool_->copy(update.image), update.image}});
+  if (object == nullptr) object = &objects_.add(Object{{id, pool_->copy(update.image), update.image}});
 
   for (; !object->history.empty() && frames_between(object->first, consumed) > 0; ++object->first)
     object->history.pop_front();
@@ -67,7 +62,7 @@ void Predictor::receive(const Shelf& latest, const Update& update, rep_id id, st
 }
 
 void Predictor::rewind(std::uint32_t frame) {
-  for (Object& object : objects_) {
+  for (Object& object : objects_.all()) {
     if (!object.uncorrected) object.uncorrected = object.present;
     const auto index =
         std::clamp<std::ptrdiff_t>(frames_between(object.first, frame), 0, std::ssize(object.history) - 1);
@@ -79,7 +74,7 @@ void Predictor::rewind(std::uint32_t frame) {
 
 void Predictor::finish_replay(Time now) {
   replaying_ = false;
-  for (Object& object : objects_) {
+  for (Object& object : objects_.all()) {
     const Image before = std::move(object.uncorrected);
     if (!before) continue;
     const Plan& plan = before.plan();
@@ -110,12 +105,12 @@ bool Predictor::next_replay(std::uint32_t consumed, std::uint32_t newest, Time n
 }
 
 void Predictor::begin_step() {
-  for (Object& object : objects_) object.previous = pool_->copy(object.present);
+  for (Object& object : objects_.all()) object.previous = pool_->copy(object.present);
 }
 
 // The host rounds too, or the two would drift apart by less than a step and be corrected for ever.
 void Predictor::end_step(std::uint32_t frame) {
-  for (Object& object : objects_) {
+  for (Object& object : objects_.all()) {
     const Plan& plan = object.present.plan();
     for (const PlannedVariable& planned : plan.variables) {
       if (planned.variable->predicted) round_variable(plan.type->layout, *planned.variable, object.present.value());

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <vector>
 
 #include "client/shelf.h"
-#include "client/simulated.h"
+#include "client/simulated_list.h"
 
 namespace replicate::impl {
 
@@ -31,8 +30,8 @@ class Predictor {
   // `frame` is the one that the step ran, or without one, the last made.
   void end_step(std::uint32_t frame);
 
-  std::vector<Object>& objects() { return objects_; }
-  Object* find(rep_id id);
+  SimulatedList<Object>& list() { return objects_; }
+  Object* find(rep_id id) { return objects_.find(id); }
 
  private:
   Image with_predicted(const Image& rest, const Image& predicted);
@@ -42,7 +41,7 @@ class Predictor {
 
   ImagePool* pool_;
   rep_client_stats* stats_;
-  std::vector<Object> objects_;
+  SimulatedList<Object> objects_;
   bool must_rewind_ = false;
   bool replaying_ = false;
   std::uint32_t replayed_ = 0;

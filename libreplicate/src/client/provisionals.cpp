@@ -8,41 +8,50 @@ rep_id Provisionals::add(rep_ticket ticket, const Plan& plan, const void* value,
   Image image = pool_->make(plan);
   if (value != nullptr) copy_object(plan.type->layout, value, image.value());
   last_id_ = std::max(last_id_ + 1, 1U);
-  objects_.push_back({{last_id_, pool_->copy(image), image}, ticket, 0, INT64_MAX, now});
+  unclaimed_.insert(key_of(objects_.add({{last_id_, pool_->copy(image), image}, ticket, 0, INT64_MAX, now})));
   notices_->push({.kind = REP_CLIENT_NOTICE_APPEARED, .type = plan.type, .id = last_id_, .value = image});
   return last_id_;
 }
 
 void Provisionals::begin_step() {
-  for (Object& object : objects_) object.previous = pool_->copy(object.present);
+  for (Object& object : objects()) object.previous = pool_->copy(object.present);
+}
+
+Provisionals::Key Provisionals::key_of(const Object& object) {
+  return {static_cast<std::uint32_t>(object.ticket), object.present.plan().type->index, object.id};
 }
 
 void Provisionals::claim(const Update& update) {
   if (update.marks.ticket == 0 || predecessor_of(update.id) != nullptr) return;
-  for (Object& object : objects_) {
-    if (object.successor != 0 || static_cast<std::uint32_t>(object.ticket) != update.marks.ticket ||
-        &object.present.plan() != update.plan)
-      continue;
-    object.successor = update.id;
-    return;
-  }
+  const auto oldest = unclaimed_.lower_bound({update.marks.ticket, update.plan->type->index, 0});
+  if (oldest == unclaimed_.end()) return;
+  const auto [ticket, type, id] = *oldest;
+  if (ticket != update.marks.ticket || type != update.plan->type->index) return;
+  find(id)->successor = update.id;
+  by_successor_.emplace(update.id, id);
+  unclaimed_.erase(oldest);
 }
 
 void Provisionals::expire_at(rep_ticket ticket, Time time) {
-  for (Object& object : objects_) {
+  const auto low_half = static_cast<std::uint32_t>(ticket);
+  for (auto next = unclaimed_.lower_bound({low_half, 0, 0}); next != unclaimed_.end(); ++next) {
+    if (std::get<0>(*next) != low_half) break;
+    Object& object = *find(std::get<rep_id>(*next));
     if (object.ticket == ticket) object.expires_at = time;
   }
 }
 
 void Provisionals::expire(Time now) {
-  for (std::size_t i = objects_.size(); i > 0; --i) {
-    if (objects_[i - 1].successor == 0 && now >= objects_[i - 1].expires_at)
-      remove(objects_[i - 1], REP_VANISH_UNMATCHED);
+  for (std::size_t i = objects().size(); i > 0; --i) {
+    Object& object = objects()[i - 1];
+    if (object.id != 0 && object.successor == 0 && now >= object.expires_at) remove(object, REP_VANISH_UNMATCHED);
   }
+  objects_.close_gaps();
 }
 
 void Provisionals::clear() {
-  while (!objects_.empty()) remove(objects_.back(), REP_VANISH_DISCONNECTED);
+  for (std::size_t i = objects().size(); i > 0; --i) remove(objects()[i - 1], REP_VANISH_DISCONNECTED);
+  objects_.close_gaps();
 }
 
 void Provisionals::remove(Object& object, rep_vanish_cause cause) {
@@ -52,17 +61,15 @@ void Provisionals::remove(Object& object, rep_vanish_cause cause) {
                   .value = object.present,
                   .cause = cause,
                   .target = cause == REP_VANISH_MATCHED ? object.successor : 0});
-  objects_.erase(objects_.begin() + (&object - objects_.data()));
-}
-
-Provisionals::Object* Provisionals::find(rep_id id) {
-  const auto found = std::ranges::find(objects_, id, &Object::id);
-  return found != objects_.end() ? &*found : nullptr;
+  unclaimed_.erase(key_of(object));
+  by_successor_.erase(object.successor);
+  trim_table(by_successor_);
+  objects_.remove(object);
 }
 
 Provisionals::Object* Provisionals::predecessor_of(rep_id id) {
-  const auto found = std::ranges::find(objects_, id, &Object::successor);
-  return found != objects_.end() ? &*found : nullptr;
+  const auto found = by_successor_.find(id);
+  return found != by_successor_.end() ? find(found->second) : nullptr;
 }
 
 }  // namespace replicate::impl

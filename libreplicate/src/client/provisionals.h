@@ -1,9 +1,11 @@
 #pragma once
 
-#include <vector>
+#include <set>
+#include <span>
+#include <tuple>
 
 #include "client/notice_queue.h"
-#include "client/simulated.h"
+#include "client/simulated_list.h"
 #include "codec/encoding.h"
 
 namespace replicate::impl {
@@ -27,21 +29,29 @@ class Provisionals {
   void claim(const Update& update);
   // The ticket has its outcome, so what has no successor by then never will.
   void expire_at(rep_ticket ticket, Time time);
+  // Once a frame, after any have given way.
   void expire(Time now);
   // The successor is about to appear.
   void give_way(Object& object) { remove(object, REP_VANISH_MATCHED); }
   void clear();
 
-  std::vector<Object>& objects() { return objects_; }
-  Object* find(rep_id id);
+  SimulatedList<Object>& list() { return objects_; }
+  std::span<Object> objects() { return objects_.all(); }
+  Object* find(rep_id id) { return objects_.find(id); }
   Object* predecessor_of(rep_id id);
 
  private:
+  // What a full update gives to match by, which is the low half of the ticket and the type's index, and then the id.
+  using Key = std::tuple<std::uint32_t, std::uint32_t, rep_id>;
+
+  static Key key_of(const Object& object);
   void remove(Object& object, rep_vanish_cause cause);
 
   ImagePool* pool_;
   NoticeQueue* notices_;
-  std::vector<Object> objects_;
+  SimulatedList<Object> objects_;
+  std::set<Key> unclaimed_;  // Those without a successor.
+  boost::unordered_flat_map<rep_id, rep_id> by_successor_;
   std::uint32_t last_id_ = 0;  // A host's ids all have a generation in their high half.
 };
 

@@ -8,6 +8,19 @@ constexpr std::size_t kMostLags = 32;
 
 bool is_of(const Plan& plan, rep_type type) { return type == 0 || plan.type->key == type; }
 
+// Moves the cursor on through those of the list's first `end` objects that it is for. Null at the end.
+template <class Object>
+Simulated* next_in(SimulatedList<Object>& list, std::size_t end, Replicas::Cursor& cursor) {
+  std::size_t place = cursor.next;
+  if (cursor.end_type - cursor.first_type == 1) {
+    const std::span<const std::uint32_t> places = list.places_of(cursor.first_type);
+    place = place < places.size() ? places[place] : SIZE_MAX;
+  }
+  if (place >= std::min(end, list.all().size())) return nullptr;
+  ++cursor.next;
+  return &list.all()[place];
+}
+
 }  // namespace
 
 Replicas::Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log log)
@@ -41,6 +54,7 @@ void Replicas::show(const Moment& moment) {
     provisionals.give_way(*spawn);
   });
   provisionals.expire(moment.now);
+  predictor.list().close_gaps();
 }
 
 void Replicas::clear(rep_tick tick) {
@@ -64,8 +78,7 @@ void* Replicas::value_of(rep_timeline on, std::uint32_t slot, const SharedWorld*
   if (on == REP_TIMELINE_LATEST) return image.value();
   if (Simulated* own = prediction && label.sight == Sight::Owner ? predictor.find(label.id) : nullptr)
     return value_of(on, *own);
-  Trail* trail = interpolation ? timeline.trail(slot) : nullptr;
-  return trail != nullptr ? const_cast<void*>(trail->draw(image, moment_, *stats_)) : image.value();
+  return interpolation ? const_cast<void*>(timeline.draw(slot, moment_, *stats_)) : image.value();
 }
 
 void* Replicas::find(rep_timeline on, rep_id id, rep_type type, const SharedWorld* world) {
@@ -79,13 +92,13 @@ void* Replicas::find(rep_timeline on, rep_id id, rep_type type, const SharedWorl
 void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorld* world) {
   const Shelf& from = shelf(cursor.timeline);
   while (cursor.timeline != REP_TIMELINE_PREDICTED && cursor.type < cursor.end_type) {
-    if (cursor.next >= from.members(cursor.type).size()) {
+    const std::vector<std::uint32_t>& members = from.members(cursor.type, cursor.owned_only);
+    if (cursor.next >= members.size()) {
       ++cursor.type;
       cursor.next = 0;
       continue;
     }
-    const std::uint32_t slot = from.members(cursor.type)[cursor.next++];
-    if (cursor.owned_only && from.label(slot).sight != Sight::Owner) continue;
+    const std::uint32_t slot = members[cursor.next++];
     id = from.label(slot).id;
     key = (*plans_)[cursor.type].type->key;
     if (void* value = value_of(cursor.timeline, slot, world)) return value;
@@ -95,36 +108,18 @@ void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorl
 
 void* Replicas::next_simulated(Cursor& cursor, rep_id& id, rep_type& key) {
   const bool stepping = cursor.timeline == REP_TIMELINE_PREDICTED;
-  const std::size_t own = stepping ? predictor.objects().size() : 0;
+  Simulated* object = stepping && !cursor.in_spawns ? next_in(predictor.list(), SIZE_MAX, cursor) : nullptr;
   // A spawn has no state on the host to go back to, so a replay leaves it where it is.
-  const std::size_t spawns =
-      stepping && replaying ? 0 : std::min<std::size_t>(cursor.spawns, provisionals.objects().size());
-  while (cursor.next < own + spawns) {
-    const std::size_t place = cursor.next++;
-    Simulated& object =
-        place < own ? static_cast<Simulated&>(predictor.objects()[place]) : provisionals.objects()[place - own];
-    const std::uint32_t type = object.present.plan().type->index;
-    if (type < cursor.first_type || type >= cursor.end_type) continue;
-    id = object.id;
-    key = object.present.plan().type->key;
-    return value_of(cursor.timeline, object);
+  if (object == nullptr && !(stepping && replaying)) {
+    if (!std::exchange(cursor.in_spawns, true)) cursor.next = 0;
+    object = next_in(provisionals.list(), cursor.spawns, cursor);
   }
-  return nullptr;
+  if (object == nullptr) return nullptr;
+  id = object->id;
+  key = object->present.plan().type->key;
+  return value_of(cursor.timeline, *object);
 }
 
-std::vector<envelope::Lag> Replicas::lags() const {
-  std::vector<envelope::Lag> lags;
-  for (const Plan& plan : *plans_) {
-    if (!plan.type->history || !interpolation) continue;
-    for (const std::uint32_t slot : timeline.shelf().members(plan.type->index)) {
-      const Trail* trail = timeline.trail(slot);
-      if (trail != nullptr && trail->lag() > 0)
-        lags.push_back({timeline.shelf().label(slot).id, static_cast<float>(trail->lag())});
-    }
-  }
-  std::ranges::stable_sort(lags, {}, &envelope::Lag::ticks);
-  lags.resize(std::min(lags.size(), kMostLags));
-  return lags;
-}
+std::vector<envelope::Lag> Replicas::lags() const { return timeline.lags(interpolation ? kMostLags : 0); }
 
 }  // namespace replicate::impl

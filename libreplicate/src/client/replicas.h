@@ -19,6 +19,7 @@ class Replicas {
     std::uint32_t next = 0;
     std::uint32_t spawns = 0;  // How many there were at the start.
     bool owned_only = false;
+    bool in_spawns = false;  // The loop has reached them, and `next` counts from the first.
   };
 
   Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log log);

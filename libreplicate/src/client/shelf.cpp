@@ -1,36 +1,62 @@
 #include "client/shelf.h"
 
+#include <algorithm>
+
+#include "base/trim.h"
+
 namespace replicate::impl {
 
 void Shelf::apply(const Update& update) {
   if (update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView) return remove(update.slot);
   if (update.form == Update::Form::Full) {
     if (!holds(update.slot)) add(update);
-    labels_[update.slot].sight = update.sight;
+    set_sight(update.slot, update.sight);
   }
   held_[update.slot].image = update.image;
 }
 
+std::vector<std::uint32_t> Shelf::slots() const {
+  std::vector<std::uint32_t> slots;
+  slots.reserve(by_id_.size());
+  for (const auto& [id, slot] : by_id_) slots.push_back(slot);
+  std::ranges::sort(slots);
+  return slots;
+}
+
 void Shelf::add(const Update& update) {
-  if (update.slot >= held_.size()) {
-    held_.resize(update.slot + 1);
-    labels_.resize(update.slot + 1);
-  }
-  std::vector<std::uint32_t>& members = members_[update.plan->type->index];
-  held_[update.slot].plan = update.plan;
-  labels_[update.slot] = {update.id, update.sight, static_cast<std::uint32_t>(members.size())};
-  members.push_back(update.slot);
+  held_.add(update.slot).plan = update.plan;
+  labels_.add(update.slot) = {update.id};
+  enter(types_[update.plan->type->index].all, &Label::member, update.slot);
   by_id_[update.id] = update.slot;
 }
 
+void Shelf::set_sight(std::uint32_t slot, Sight sight) {
+  const bool was_owned = std::exchange(labels_[slot].sight, sight) == Sight::Owner;
+  std::vector<std::uint32_t>& owned = types_[held_[slot].plan->type->index].owned;
+  if (sight == Sight::Owner && !was_owned) enter(owned, &Label::owned_member, slot);
+  if (sight != Sight::Owner && was_owned) leave(owned, &Label::owned_member, slot);
+}
+
 void Shelf::remove(std::uint32_t slot) {
-  std::vector<std::uint32_t>& members = members_[held_[slot].plan->type->index];
-  labels_[members.back()].member = labels_[slot].member;
-  members[labels_[slot].member] = members.back();
-  members.pop_back();
+  set_sight(slot, Sight::Public);
+  leave(types_[held_[slot].plan->type->index].all, &Label::member, slot);
   by_id_.erase(labels_[slot].id);
+  trim_table(by_id_);
   held_[slot] = {};
-  labels_[slot] = {};
+  held_.remove(slot);
+  labels_.remove(slot);
+}
+
+void Shelf::enter(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot) {
+  labels_[slot].*place = static_cast<std::uint32_t>(members.size());
+  members.push_back(slot);
+}
+
+void Shelf::leave(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot) {
+  labels_[members.back()].*place = labels_[slot].*place;
+  members[labels_[slot].*place] = members.back();
+  members.pop_back();
+  trim(members);
 }
 
 }  // namespace replicate::impl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -17,10 +16,11 @@ class Shelf {
   struct Label {
     rep_id id = 0;
     Sight sight = Sight::Public;
-    std::uint32_t member = 0;
+    std::uint32_t member = 0;        // Its place among the members of its type,
+    std::uint32_t owned_member = 0;  // and among the owned ones, if it is one.
   };
 
-  explicit Shelf(std::size_t types) : members_(types) {}
+  explicit Shelf(std::size_t types) : types_(types) {}
 
   // The update must make sense for what is held.
   void apply(const Update& update);
@@ -29,19 +29,32 @@ class Shelf {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : kNotHeld;
   }
-  bool holds(std::uint32_t slot) const { return slot < held_.size() && held_[slot].plan != nullptr; }
-  std::span<const Held> held() const { return held_; }
+  bool holds(std::uint32_t slot) const { return held_in(held_, slot).plan != nullptr; }
+  const HeldSlots& held() const { return held_; }
   const Label& label(std::uint32_t slot) const { return labels_[slot]; }
-  const std::vector<std::uint32_t>& members(std::size_t type) const { return members_[type]; }
+  // The slots of one type's replicas, in no order.
+  const std::vector<std::uint32_t>& members(std::size_t type, bool owned_only) const {
+    return owned_only ? types_[type].owned : types_[type].all;
+  }
+  // Rising.
+  std::vector<std::uint32_t> slots() const;
   std::size_t count() const { return by_id_.size(); }
 
  private:
+  struct Members {
+    std::vector<std::uint32_t> all;
+    std::vector<std::uint32_t> owned;
+  };
+
   void add(const Update& update);
+  void set_sight(std::uint32_t slot, Sight sight);
+  void enter(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot);
+  void leave(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot);
   void remove(std::uint32_t slot);
 
-  std::vector<Held> held_;
-  std::vector<Label> labels_;
-  std::vector<std::vector<std::uint32_t>> members_;
+  HeldSlots held_;
+  PagedArray<Label, kSlotsInPage> labels_;
+  std::vector<Members> types_;
   boost::unordered_flat_map<rep_id, std::uint32_t> by_id_;
 };
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "base/trim.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -126,6 +128,8 @@ Error StateReceiver::receive_part(const Part& part) {
   if (!body.parts.empty()) return malformed("an update that came in parts holds parts");
   if (Error error = check(body)) return error;
   apply(body, frozen, header);
+  names_.clear();
+  trim(names_);
   return {};
 }
 

@@ -1,58 +1,78 @@
 #include "client/timeline.h"
 
-#include <algorithm>
-
 namespace replicate::impl {
-namespace {
 
-// Rising, each once.
-std::vector<rep_id> references_of(const Image& image) {
-  std::vector<rep_id> ids;
-  if (!image) return ids;
-  const Layout& layout = image.plan().type->layout;
-  for (const std::uint32_t index : image.plan().references)
-    collect_references(layout, layout.variables[index], image.value(), ids);
-  std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
-  return ids;
+Trail* Timeline::trail(std::uint32_t slot, std::shared_ptr<Trail> Trails::*which) const {
+  const Trails* trails = trails_.find(slot);
+  return trails != nullptr ? (trails->*which).get() : nullptr;
 }
 
-// A vector that did not change is the same one in both.
-bool same_references(const Image& a, const Image& b) {
-  return a && b && std::ranges::all_of(a.plan().references, [&](std::uint32_t index) {
-           const Variable& variable = *a.plan().variables[index].variable;
-           return std::memcmp(offset_by(a.value(), variable.offset), offset_by(b.value(), variable.offset),
-                              variable.size) == 0;
-         });
+void Timeline::set_trail(std::uint32_t slot, std::shared_ptr<Trail> Trails::*which, std::shared_ptr<Trail> trail) {
+  const Trails* found = trails_.find(slot);
+  const bool in_use = found != nullptr && (found->arriving || found->shown);
+  if (!in_use && !trail) return;
+  Trails& trails = in_use ? trails_[slot] : trails_.add(slot);
+  trails.*which = std::move(trail);
+  if (!trails.shown) list_lag(slot, 0);
+  if (!trails.arriving && !trails.shown) trails_.remove(slot);
 }
 
-}  // namespace
+void Timeline::list_lag(std::uint32_t slot, float lag) {
+  const float listed = std::exchange(trails_[slot].listed_lag, lag);
+  if (listed == lag) return;
+  if (listed > 0) lagging_.erase({listed, slot});
+  if (lag > 0) lagging_.emplace(lag, slot);
+}
+
+void Timeline::note_lag(std::uint32_t slot) {
+  const Trail* shown = trail(slot, &Trails::shown);
+  if (shown != nullptr) list_lag(slot, shelf_.held()[slot].plan->type->history ? static_cast<float>(shown->lag()) : 0);
+}
+
+std::vector<envelope::Lag> Timeline::lags(std::size_t most) const {
+  std::vector<envelope::Lag> lags;
+  for (const auto& [lag, slot] : lagging_) {
+    if (lags.size() == most) break;
+    lags.push_back({shelf_.label(slot).id, lag});
+  }
+  return lags;
+}
+
+const void* Timeline::draw(std::uint32_t slot, const Moment& moment, rep_client_stats& stats) {
+  const auto& [plan, image] = shelf_.held()[slot];
+  Trail* shown = trail(slot, &Trails::shown);
+  if (shown == nullptr) return image.value();
+  const void* value = shown->draw(image, moment, stats);
+  if (plan->type->history) note_lag(slot);
+  return value;
+}
 
 void Timeline::add(rep_tick tick, Update update, const Moment& moment) {
-  if (update.slot >= arriving_trails_.size()) {
-    arriving_trails_.resize(update.slot + 1);
-    shown_trails_.resize(update.slot + 1);
-  }
-  std::shared_ptr<Trail>& trail = arriving_trails_[update.slot];
+  const std::uint32_t slot = update.slot;
+  std::shared_ptr<Trail> to_show;
   if (update.image && !update.plan->smooth.empty()) {
-    if (!trail) trail = std::make_shared<Trail>();
-    trail->add(tick, update, moment);
+    if (trail(slot, &Trails::arriving) == nullptr) set_trail(slot, &Trails::arriving, std::make_shared<Trail>());
+    const std::shared_ptr<Trail>& arriving = trails_[slot].arriving;
+    arriving->add(tick, update, moment);
+    if (update.plan->type->history) note_lag(slot);
+    if (update.form == Update::Form::Full) to_show = arriving;
   } else {
-    trail.reset();
+    set_trail(slot, &Trails::arriving, nullptr);
   }
-  const bool full = update.form == Update::Form::Full;
-  waiting_.push_back({tick, std::move(update), full ? trail : nullptr});
+  waiting_.push({tick, std::move(update), std::move(to_show)});
 }
 
 void Timeline::advance(rep_tick tick, const std::function<void(const Update&, Trail*)>& appearing) {
   // However far ahead a host says that it is, what waits stays bounded.
   constexpr std::size_t kMostWaiting = 1U << 18U;
-  for (; !waiting_.empty() && (waiting_.front().tick <= tick || waiting_.size() > kMostWaiting); waiting_.pop_front()) {
+  for (; !waiting_.empty() && (waiting_.front().tick <= tick || waiting_.size() > kMostWaiting); waiting_.pop()) {
     Waiting& next = waiting_.front();
     if (auto* update = std::get_if<Update>(&next.what)) {
-      if (update->form != Update::Form::Delta) shown_trails_[update->slot] = std::move(next.trail);
-      if (appearing && !shelf_.holds(update->slot)) appearing(*update, trail(update->slot));
+      const std::uint32_t slot = update->slot;
+      if (update->form != Update::Form::Delta) set_trail(slot, &Trails::shown, std::move(next.trail));
+      if (appearing && !shelf_.holds(slot)) appearing(*update, trail(slot, &Trails::shown));
       show(next.tick, *update, update->form == Update::Form::Destroyed ? REP_VANISH_DESTROYED : REP_VANISH_OUT_OF_VIEW);
+      if (update->form == Update::Form::Full) note_lag(slot);
     } else {
       notices_->push(std::move(*std::get<std::unique_ptr<Notice>>(next.what)));
     }
@@ -61,12 +81,12 @@ void Timeline::advance(rep_tick tick, const std::function<void(const Update&, Tr
 
 void Timeline::clear(rep_tick tick) {
   advance(UINT64_MAX, {});
-  arriving_trails_.clear();
-  shown_trails_.clear();
-  referrers_.clear();
-  for (std::uint32_t slot = 0; slot < shelf_.held().size(); ++slot) {
+  trails_ = {};
+  lagging_.clear();
+  referrers_ = {};
+  for (const std::uint32_t slot : shelf_.slots()) {
     Update removal{.form = Update::Form::OutOfView, .slot = slot};
-    if (shelf_.holds(slot)) show(tick, removal, REP_VANISH_DISCONNECTED);
+    show(tick, removal, REP_VANISH_DISCONNECTED);
   }
 }
 
@@ -78,7 +98,7 @@ void Timeline::show(rep_tick tick, Update& update, rep_vanish_cause cause) {
   const rep_id id = was_held ? shelf_.label(update.slot).id : update.id;
   Image before = was_held ? shelf_.held()[update.slot].image : Image();
   shelf_.apply(update);
-  if (!plan.references.empty()) track_references(update.slot, before, update.image);
+  if (!plan.references.empty()) referrers_.update(update.slot, plan, before, update.image);
 
   Notice notice{.type = plan.type, .id = id, .tick = tick};
   const bool is_held = shelf_.holds(update.slot);
@@ -93,27 +113,10 @@ void Timeline::show(rep_tick tick, Update& update, rep_vanish_cause cause) {
   if (was_held != is_held) rebind(tick, id, is_held);
 }
 
-void Timeline::track_references(std::uint32_t slot, const Image& before, const Image& after) {
-  if (same_references(before, after)) return;
-  const std::vector<rep_id> old_ids = references_of(before);
-  const std::vector<rep_id> new_ids = references_of(after);
-  for (const rep_id id : old_ids) {
-    const auto found = referrers_.find(id);
-    if (found == referrers_.end() || std::ranges::binary_search(new_ids, id)) continue;
-    found->second.erase(slot);
-    if (found->second.empty()) referrers_.erase(found);
-  }
-  for (const rep_id id : new_ids) {
-    if (!std::ranges::binary_search(old_ids, id)) referrers_[id].insert(slot);
-  }
-}
-
 void Timeline::rebind(rep_tick tick, rep_id target, bool present) {
-  const auto found = referrers_.find(target);
-  if (found == referrers_.end()) return;
-  for (const std::uint32_t slot : found->second) {
+  referrers_.for_each(target, [&](std::uint32_t slot) {
     const Held& holder = shelf_.held()[slot];
-    if (shelf_.label(slot).id == target) continue;
+    if (shelf_.label(slot).id == target) return;
     notices_->push({.kind = REP_CLIENT_NOTICE_REBOUND,
                     .type = holder.plan->type,
                     .id = shelf_.label(slot).id,
@@ -121,7 +124,7 @@ void Timeline::rebind(rep_tick tick, rep_id target, bool present) {
                     .value = holder.image,
                     .target = target,
                     .present = present});
-  }
+  });
 }
 
 }  // namespace replicate::impl

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/bytes.h"
+#include "base/trim.h"
 
 namespace replicate::impl {
 
@@ -99,6 +100,13 @@ class BitWriter {
     at_ = bytes;
     word_ = 0;
     used_ = 0;
+  }
+
+  // Starts again, and gives back the memory of a large buffer.
+  void release() {
+    rewind();
+    buffer_.clear();
+    trim_scratch(buffer_);
   }
 
   std::size_t size() const { return at_ * 8 + used_; }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/finite.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -43,7 +45,7 @@ void displace(const Variable& variable, const void* from, const Components& offs
     double value = load_real(variable.scalar, from) + scale * offset[0];
     if (variable.coding == Coding::Angle) value = std::remainder(value, turn_of(variable));
     if (variable.coding == Coding::Quantised) value = std::clamp(value, variable.minimum, variable.maximum);
-    const bool finite = variable.scalar == Scalar::F32 ? std::abs(value) < 3e38 : std::isfinite(value);
+    const bool finite = variable.scalar == Scalar::F32 ? std::abs(value) < 3e38 : is_finite(value);
     store_real(variable.scalar, out, finite ? value : load_real(variable.scalar, from));
   }
 }

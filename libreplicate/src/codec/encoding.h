@@ -10,6 +10,7 @@
 #include <replicate/c/client.h>
 
 #include "base/error.h"
+#include "base/paged_array.h"
 #include "codec/bits.h"
 #include "codec/image.h"
 #include "codec/record.h"
@@ -162,6 +163,16 @@ struct Held {
   Image image;
 };
 
+constexpr std::uint32_t kSlotsInPage = 64;
+using HeldSlots = PagedArray<Held, kSlotsInPage>;
+
+// For any slot, in use or not.
+inline const Held& held_in(const HeldSlots& slots, std::uint32_t slot) {
+  static const Held nothing;
+  const Held* held = slots.find(slot);
+  return held != nullptr ? *held : nothing;
+}
+
 // Reading changes no replica, so a packet that fails half way leaves no trace.
 class StateReader {
  public:
@@ -170,7 +181,7 @@ class StateReader {
   // The packet must last until its body has been read.
   virtual Error open(Bytes packet, StateHeader& header) = 0;
   // Only for a packet that is not older than those applied, since its deltas build on `held`.
-  virtual Error read_body(std::span<const Held> held, StateBody& body) = 0;
+  virtual Error read_body(const HeldSlots& held, StateBody& body) = 0;
 };
 
 // The inputs of one step: for each steered object, its id in two words, its input type's index, and the wire value.

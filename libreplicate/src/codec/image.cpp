@@ -2,19 +2,21 @@
 
 #include <new>
 
+#include "base/trim.h"
 #include "codec/vector.h"
 
 namespace replicate::impl {
 
 ImagePool::~ImagePool() {
-  for (const auto& blocks : spare_) {
-    for (Image::Block* block : blocks) ::operator delete(block);
+  for (const Blocks& blocks : types_) {
+    for (Image::Block* block : blocks.spare) ::operator delete(block);
   }
 }
 
 Image ImagePool::make(const Plan& plan, const void* value, const Word* words) {
   const Layout& layout = plan.type->layout;
-  std::vector<Image::Block*>& spare = spare_[plan.type->index];
+  auto& [spare, in_use] = types_[plan.type->index];
+  ++in_use;
   void* memory = nullptr;
   if (spare.empty()) {
     memory = ::operator new(sizeof(Image::Block) + round_up(layout.size, 4) + layout.words * sizeof(Word));
@@ -30,7 +32,15 @@ Image ImagePool::make(const Plan& plan, const void* value, const Word* words) {
 
 void ImagePool::recycle(Image::Block* block) {
   if (!block->plan->vectors.empty()) free_vectors(block->plan->type->layout, block + 1);
-  spare_[block->plan->type->index].push_back(block);
+  constexpr std::size_t kMoreSpareThanInUse = 16;
+  auto& [spare, in_use] = types_[block->plan->type->index];
+  --in_use;
+  spare.push_back(block);
+  while (spare.size() > in_use + kMoreSpareThanInUse) {
+    ::operator delete(spare.back());
+    spare.pop_back();
+    trim(spare);
+  }
 }
 
 }  // namespace replicate::impl

@@ -45,7 +45,7 @@ class Image {
 // Recycles the memory of images, which it must outlive.
 class ImagePool {
  public:
-  explicit ImagePool(const std::vector<Plan>& plans) : spare_(plans.size()) {}
+  explicit ImagePool(const std::vector<Plan>& plans) : types_(plans.size()) {}
   ImagePool(const ImagePool&) = delete;
   ImagePool& operator=(const ImagePool&) = delete;
   ~ImagePool();
@@ -57,10 +57,16 @@ class ImagePool {
  private:
   friend class Image;
 
+  // The blocks of one type. Few more are kept spare than are in use, so the memory of a crowd goes when the crowd does.
+  struct Blocks {
+    std::vector<Image::Block*> spare;
+    std::size_t in_use = 0;
+  };
+
   Image make(const Plan& plan, const void* value, const Word* words);
   void recycle(Image::Block* block);
 
-  std::vector<std::vector<Image::Block*>> spare_;  // By type.
+  std::vector<Blocks> types_;
 };
 
 inline Image::~Image() {

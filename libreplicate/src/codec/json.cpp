@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/finite.h"
 #include "base/utf8.h"
 #include "codec/contents.h"
 #include "codec/value.h"
+#include "schema/names.h"
 
 namespace replicate::impl {
 namespace {
@@ -41,23 +43,28 @@ void append_string(std::string_view text, std::string& out) {
 
 // Flags are their names with spaces between, as flatc has them. False if the value has no name.
 bool append_enum(const Enum& enumeration, std::int64_t value, std::string& out) {
+  if (!enumeration.flags) {
+    const Enum::Member* member = find_member(enumeration, value);
+    if (member != nullptr) append_string(member->name, out);
+    return member != nullptr;
+  }
   std::string names;
   auto unnamed = static_cast<std::uint64_t>(value);
   for (const Enum::Member& member : enumeration.members) {
     const auto bits = static_cast<std::uint64_t>(member.value);
-    if (enumeration.flags ? (unnamed & bits) == 0 : member.value != value || !names.empty()) continue;
+    if ((unnamed & bits) == 0) continue;
     if (!names.empty()) names += ' ';
     names += member.name;
     unnamed &= ~bits;
   }
-  if (enumeration.flags ? unnamed != 0 : names.empty()) return false;
+  if (unnamed != 0) return false;
   append_string(names, out);
   return true;
 }
 
 template <class Real>
 void append_real(Real value, std::string& out) {
-  if (!std::isfinite(value)) {
+  if (!is_finite(value)) {
     out += "null";
   } else {
     append_number(value == 0 ? Real{0} : value, out);  // -0 equals 0, so it reads the same.

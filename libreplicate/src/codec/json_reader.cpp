@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "codec/contents.h"
 #include "codec/naming.h"
@@ -88,11 +89,14 @@ Error read_member(const json::value& from, const Shape& shape, const std::string
 template <class Named, class Read>
 Error read_object(const json::value& from, const std::vector<Named>& all, const std::string& path, Read read) {
   if (!from.is_object()) return invalid(path, "must be a JSON object");
+  boost::unordered_flat_map<std::string_view, const Named*, std::hash<std::string_view>> by_name(all.size());
+  for (const Named& named : all) by_name.emplace(named.name, &named);
   for (const json::key_value_pair& pair : from.get_object()) {
     const std::string_view key = pair.key();
-    const auto named = std::ranges::find(all, key, &Named::name);
-    if (named == all.end()) return unknown_name(path, "field", key, all);
-    if (Error error = read(pair.value(), *named, path + '.' + named->name)) return error;
+    const auto found = by_name.find(key);
+    if (found == by_name.end()) return unknown_name(path, "field", key, all);
+    const Named& named = *found->second;
+    if (Error error = read(pair.value(), named, path + '.' + named.name)) return error;
   }
   return {};
 }

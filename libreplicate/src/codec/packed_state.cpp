@@ -43,12 +43,17 @@ constexpr auto kGapCodes = [] {
 class PackedWriter final : public StateWriter {
  public:
   PackedWriter(const std::vector<Plan>& plans, bool with_values)
-      : plans_(&plans), updates_(plans.size(), with_values), announced_(plans.size() + 1) {}
+      : plans_(&plans), updates_(plans.size(), with_values), announced_(plans.size() + 1) {
+    announced_[0] = 1;
+  }
 
   void start_tick(Stamp now, std::span<const std::uint64_t> usual) override {
     now_ = now;
     usual_.assign(usual.begin(), usual.end());
     updates_.clear();
+    if (++ticks_ % kTicksBetweenTrims != 0) return;
+    updates_.release();
+    out_.release();
   }
 
   Code encode(const Record& record, rep_id id, const Recipe& recipe) override {
@@ -75,8 +80,8 @@ class PackedWriter final : public StateWriter {
   }
 
   void begin(const StateHeader& header) override {
-    std::ranges::fill(announced_, 0);
-    announced_[0] = 1;
+    for (const std::uint32_t type : announced_types_) announced_[type + 1] = 0;
+    announced_types_.clear();
     out_.rewind();
     out_.put(header.sequence | std::uint32_t{header.tick} << 16U, 32);
     out_.put_bit(header.has_input);
@@ -129,6 +134,7 @@ class PackedWriter final : public StateWriter {
   void write_code(const Code& code) {
     if (must_announce(code)) {
       announced_[code.usual_of + 1U] = 1;
+      announced_types_.push_back(code.usual_of);
       UpdateWriter::write_usual(out_, (*plans_)[code.usual_of], usual_[code.usual_of]);
     }
     updates_.write(out_, code);
@@ -179,7 +185,9 @@ class PackedWriter final : public StateWriter {
   std::vector<std::uint64_t> usual_;
   // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
   std::vector<std::uint8_t> announced_;
+  std::vector<std::uint32_t> announced_types_;
   Stamp now_ = 0;
+  unsigned ticks_ = 0;
   BitWriter out_;
 };
 
@@ -201,7 +209,7 @@ class PackedReader final : public StateReader {
     return in_.ok() ? Error() : malformed("a state packet is cut short");
   }
 
-  Error read_body(std::span<const Held> held, StateBody& body) override {
+  Error read_body(const HeldSlots& held, StateBody& body) override {
     updates_.start_packet();
     while (in_.ok()) {
       if (in_.get_bit()) {
@@ -216,11 +224,10 @@ class PackedReader final : public StateReader {
   }
 
  private:
-  void read_run(std::span<const Held> held, std::vector<Update>& updates) {
+  void read_run(const HeldSlots& held, std::vector<Update>& updates) {
     const std::uint32_t count = in_.get32(kCountBits);
     const std::uint32_t shift = in_.get32(kShiftBits);
     std::uint64_t slot = in_.get_number(kSlotOrder);
-    const Held nothing;
     for (std::uint32_t i = 0; i < count && in_.ok(); ++i) {
       if (i != 0) {
         slot += 1 + (in_.get_unary() << shift);
@@ -229,7 +236,7 @@ class PackedReader final : public StateReader {
       if (slot >= kMaxSlots) in_.fail();
       Update& update = updates.emplace_back();
       update.slot = static_cast<std::uint32_t>(slot);
-      updates_.read(in_, slot < held.size() ? held[slot] : nothing, update);
+      updates_.read(in_, held_in(held, update.slot), update);
     }
   }
 

@@ -49,6 +49,8 @@ class UpdateWriter {
 
   // Forgets every code.
   void clear() { store_.rewind(); }
+  // The same, and gives back the memory that large codes took.
+  void release();
   Code encode(const Record& record, rep_id id, const Recipe& recipe, Stamp now, std::uint64_t usual);
   static Code encode_removal(bool destroyed);
   void write(BitWriter& out, const Code& code) const;
@@ -94,6 +96,7 @@ class UpdateReader {
   const std::vector<Plan>* plans_;
   ImagePool* pool_;
   std::vector<std::uint64_t> usual_;  // By type; 0 if this packet has set none.
+  std::vector<std::uint32_t> types_with_usual_;
   std::vector<std::uint32_t> changed_;
 };
 

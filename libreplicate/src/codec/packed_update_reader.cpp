@@ -20,14 +20,19 @@ void read_any(BitReader& in, const Variable& variable, const Image& image, bool 
 
 }  // namespace
 
-UpdateReader::UpdateReader(const std::vector<Plan>& plans, ImagePool* pool) : plans_(&plans), pool_(pool) {}
+UpdateReader::UpdateReader(const std::vector<Plan>& plans, ImagePool* pool)
+    : plans_(&plans), pool_(pool), usual_(plans.size()) {}
 
-void UpdateReader::start_packet() { usual_.assign(plans_->size(), 0); }
+void UpdateReader::start_packet() {
+  for (const std::uint32_t type : types_with_usual_) usual_[type] = 0;
+  types_with_usual_.clear();
+}
 
 void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
   std::uint64_t opening = in.get_unary();
   if (opening == kUsualMask && held.plan != nullptr) {
     usual_[held.plan->type->index] = in.get_wide(usual_mask_bits(*held.plan));
+    types_with_usual_.push_back(held.plan->type->index);
     opening = in.get_unary();
   }
   if (opening == kMarks) {

@@ -81,6 +81,12 @@ class UpdateWriter::Draft {
 UpdateWriter::UpdateWriter(std::size_t types, bool with_values)
     : type_bits_(index_bits(types)), with_values_(with_values) {}
 
+void UpdateWriter::release() {
+  store_.release();
+  runs_.clear();
+  trim_scratch(runs_);
+}
+
 Code UpdateWriter::encode_removal(bool destroyed) { return {(destroyed ? 0b11U : 0b01U) << kRemoval, kRemoval + 2}; }
 
 void UpdateWriter::write(BitWriter& out, const Code& code) const {

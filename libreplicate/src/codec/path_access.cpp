@@ -1,6 +1,7 @@
 // Reading and writing through a path.
 #include <limits>
 
+#include "base/finite.h"
 #include "codec/contents.h"
 #include "codec/naming.h"
 #include "codec/path.h"
@@ -96,8 +97,8 @@ Error set_string(const Path& path, Destination to, std::string_view text) {
 }  // namespace
 
 const char* member_name(const Enum& enumeration, std::int64_t value) {
-  const auto member = std::ranges::find(enumeration.members, value, &Enum::Member::value);
-  return member != enumeration.members.end() ? member->name.c_str() : nullptr;
+  const Enum::Member* member = find_member(enumeration, value);
+  return member != nullptr ? member->name.c_str() : nullptr;
 }
 
 double get_number(const Path& path, const void* value, std::size_t index) {
@@ -144,7 +145,7 @@ Error set_number(const Path& path, Destination to, double number) {
   }
   const double largest =
       variable.scalar == Scalar::F32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (std::isnan(number) || std::abs(number) > largest) return cannot_hold(variable, number);
+  if (is_nan(number) || std::abs(number) > largest) return cannot_hold(variable, number);
   if (Error error = check_destination(path, to)) return error;
   store_real(variable.scalar, offset_by(writable_holder(path, to), path.offset), number);
   return {};

@@ -3,9 +3,12 @@
 #include <boost/container/small_vector.hpp>
 
 #include "base/machine.h"
+#include "base/trim.h"
 
 namespace replicate::impl {
 namespace {
+
+constexpr std::size_t kKeptRecordBytes = 4096;
 
 // Quantises in place, and tells whether the words changed.
 bool requantise(const Variable& variable, const void* value, Word* words, Misfits& misfits) {
@@ -96,36 +99,65 @@ bool VectorRecord::update(const Variable& variable, void* value, Stamp now, Misf
   const auto length = static_cast<std::uint32_t>(std::min<std::size_t>(held, variable.max_length));
   bool changed = length != size();
   if (length > size()) storage->edited.push_back({size(), length - size()});
-  words_.resize(std::size_t{length} * layout.words);
-  stamps_.resize(length);
-  block_stamps_.resize((length + kBlock - 1) / kBlock);
+  if (changed) resize(layout, length);
   if (storage == nullptr) return changed;
   for (const Range range : storage->edited) {
-    for (std::uint32_t i = range.first; i < std::min(length, range.first + range.count); ++i) {
+    for (std::uint32_t i = range.first; i < std::min(length, range.end()); ++i) {
       if (!update_element(layout, &storage->bytes[std::size_t{i} * layout.size], i, misfits)) continue;
-      stamps_[i] = block_stamps_[i / kBlock] = now;
+      set_stamp(i, now);
       changed = true;
     }
   }
   storage->edited.clear();
+  trim(storage->edited, kKeptRecordBytes);
   return changed;
 }
 
-void VectorRecord::changed_since(Stamp since, std::vector<Range>& runs) const {
-  runs.clear();
-  for (std::uint32_t block = 0; block < block_stamps_.size(); ++block) {
-    if (block_stamps_[block] <= since) continue;
-    for (std::uint32_t i = block * kBlock; i < std::min(size(), (block + 1) * kBlock); ++i) {
-      if (stamps_[i] <= since) continue;
-      if (runs.empty() || runs.back().first + runs.back().count != i) runs.push_back({i, 0});
-      ++runs.back().count;
+void VectorRecord::resize(const Layout& layout, std::uint32_t length) {
+  words_.resize(std::size_t{length} * layout.words);
+  stamps_.resize(length);
+  trim(words_, kKeptRecordBytes);
+  trim(stamps_, kKeptRecordBytes);
+  std::size_t level = 0;
+  for (std::size_t below = length; below > kBlock; below = levels_[level++].size()) {
+    if (level == levels_.size()) {
+      // What was the top block is the first of several now. The others hold only new elements, which have no stamp yet.
+      const Stamp newest = std::ranges::max(std::span(level == 0 ? stamps_ : levels_.back()).first(kBlock));
+      levels_.push_back({newest});
+    }
+    levels_[level].resize((below + kBlock - 1) / kBlock);
+    trim(levels_[level], kKeptRecordBytes);
+  }
+  levels_.resize(level);
+}
+
+void VectorRecord::set_stamp(std::uint32_t index, Stamp now) {
+  stamps_[index] = now;
+  for (std::vector<Stamp>& level : levels_) level[index /= kBlock] = now;
+}
+
+// Level 0 is the elements' own stamps.
+void VectorRecord::find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const {
+  const std::vector<Stamp>& stamps = level == 0 ? stamps_ : levels_[level - 1];
+  const std::size_t end = std::min<std::size_t>(stamps.size(), (block + 1) * kBlock);
+  for (std::uint32_t i = block * kBlock; i < end; ++i) {
+    if (stamps[i] <= since) continue;
+    if (level > 0) {
+      find_changes(level - 1, i, since, runs);
+    } else if (runs.empty() || !runs.back().extend({i, 1})) {
+      runs.push_back({i, 1});
     }
   }
 }
 
+void VectorRecord::changed_since(Stamp since, std::vector<Range>& runs) const {
+  runs.clear();
+  find_changes(levels_.size(), 0, since, runs);
+}
+
 void VectorRecord::restart_stamps() {
   std::ranges::fill(stamps_, 1);
-  std::ranges::fill(block_stamps_, 1);
+  for (std::vector<Stamp>& level : levels_) std::ranges::fill(level, 1);
 }
 
 void Record::create(void* value, Stamp now, Misfits& misfits) {
@@ -153,7 +185,7 @@ void Record::restart_stamps() {
 }
 
 VectorRecord& Record::vector(std::uint32_t variable) const {
-  return vectors()[std::ranges::find(plan_->vectors, variable) - plan_->vectors.begin()];
+  return vectors()[std::ranges::lower_bound(plan_->vectors, variable) - plan_->vectors.begin()];
 }
 
 bool Record::update_rarely(const PlannedVariable& planned, void* value, Stamp now, Misfits& misfits) {

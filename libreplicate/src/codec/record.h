@@ -55,11 +55,16 @@ class VectorRecord {
  private:
   static constexpr std::uint32_t kBlock = 64;
 
+  void resize(const Layout& layout, std::uint32_t length);
+  void set_stamp(std::uint32_t index, Stamp now);
+  void find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const;
   bool update_element(const Layout& layout, const void* value, std::uint32_t index, Misfits& misfits);
 
   std::vector<Word> words_;
   std::vector<Stamp> stamps_;
-  std::vector<Stamp> block_stamps_;  // The newest in each block, so that a search skips most of a large vector.
+  // A tree over the stamps, so that a search skips what has not changed. Each level has the newest stamp in each block
+  // of the level below, and the last level is a single block. A vector of one block has no levels.
+  std::vector<std::vector<Stamp>> levels_;
 };
 
 struct RecordHead {

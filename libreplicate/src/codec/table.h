@@ -1,6 +1,7 @@
 // A game's table as a FlatBuffer of its own, written and read by walking the schema.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -19,16 +20,25 @@ struct FieldElements {
   std::size_t size = 0;
 };
 
+// `vectors` are in order of field. Null if this field has none.
+inline const FieldElements* find_elements(std::span<const FieldElements> vectors, std::uint32_t field) {
+  const auto found = std::ranges::lower_bound(vectors, field, {}, &FieldElements::field);
+  return found != vectors.end() && found->field == field ? &*found : nullptr;
+}
+
 class TableWriter {
  public:
   TableWriter();
+  TableWriter(TableWriter&& other) noexcept;
+  TableWriter& operator=(TableWriter&& other) noexcept;
   ~TableWriter();
 
   // A message or an input, with every value made valid and rounded to its wire value; `value` itself is left alone.
   // Whatever had to be corrected is appended to `corrected`. The bytes last until the next call.
   Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>& corrected);
 
-  // The listed fields of an object whose values are already valid. A listed vector takes its elements from `vectors`.
+  // The listed fields of an object whose values are already valid. A listed vector takes its elements from `vectors`,
+  // which are in order of field.
   Bytes write_fields(const Type& type, const void* value, std::span<const std::uint32_t> fields,
                      std::span<const FieldElements> vectors);
 

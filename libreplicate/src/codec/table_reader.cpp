@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <boost/container/small_vector.hpp>
 
+#include "base/trim.h"
 #include "base/utf8.h"
 #include "codec/contents.h"
 #include "codec/table.h"
@@ -167,11 +168,13 @@ Error TableValue::read(const Type& type, Bytes buffer) {
     return bad(type.name, fmt::format("cannot be {} bytes long", buffer.size()));
   }
   input_.resize(round_up(buffer.size(), sizeof(std::uint64_t)) / sizeof(std::uint64_t));
+  trim_scratch(input_);
   std::memcpy(input_.data(), buffer.data(), buffer.size());
 
   Walk walk(type, {offset_by(input_.data(), 0), buffer.size()});
   if (Error error = walk.locate()) return error;
   storage_.assign(walk.size(), 0);
+  trim_scratch(storage_);
   if (Error error = walk.copy(storage_.data(), vectors_)) {
     vectors_.clear();
     return error;

@@ -3,6 +3,7 @@
 #include <flatbuffers/flatbuffer_builder.h>
 #include <fmt/core.h>
 
+#include "base/trim.h"
 #include "base/utf8.h"
 #include "codec/contents.h"
 #include "codec/table.h"
@@ -17,6 +18,8 @@ using flatbuffers::uoffset_t;
 struct TableWriter::Builder {
   // Null `corrections` means that the values are valid already.
   void begin(const Type& type, std::vector<const Variable*>* corrections) {
+    // The memory of a large table goes when the next is begun.
+    if (out.GetSize() > kKeptScratchBytes) *this = Builder();
     out.Clear();
     added.clear();
     table.assign(type.layout.size, 0);
@@ -119,6 +122,8 @@ struct TableWriter::Builder {
 };
 
 TableWriter::TableWriter() : builder_(std::make_unique<Builder>()) {}
+TableWriter::TableWriter(TableWriter&& other) noexcept = default;
+TableWriter& TableWriter::operator=(TableWriter&& other) noexcept = default;
 TableWriter::~TableWriter() = default;
 
 Bytes TableWriter::write_message(const Type& type, const void* value, std::vector<const Variable*>& corrected) {
@@ -138,8 +143,8 @@ Bytes TableWriter::write_fields(const Type& type, const void* value, std::span<c
     const Field& field = type.fields[index];
     rep_list elements{};
     if (field.shape.vector) {
-      const auto given = std::ranges::find(vectors, index, &FieldElements::field);
-      if (given == vectors.end()) fatal(fmt::format("no elements were given for {}.{}", type.name, field.name));
+      const FieldElements* given = find_elements(vectors, index);
+      if (given == nullptr) fatal(fmt::format("no elements were given for {}.{}", type.name, field.name));
       elements = {given->data, given->size};
     }
     builder_->add(type, field, value, elements);

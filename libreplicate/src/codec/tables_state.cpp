@@ -1,5 +1,8 @@
 #include <algorithm>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/trim.h"
 #include "codec/protocol.h"
 #include "codec/table.h"
 #include "codec/tables.h"
@@ -47,6 +50,7 @@ std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const
 class TablesWriter final : public StateWriter {
  public:
   void start_tick(Stamp now, std::span<const std::uint64_t> /*usual*/) override {
+    trim_now_and_then();
     now_ = now;
     codes_.clear();
   }
@@ -115,7 +119,7 @@ class TablesWriter final : public StateWriter {
     const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&codes_[code.bits]);
     for (std::uint32_t i = 0; i < size_of(update.fields()); ++i) {
       const Type& type = *plan->type;
-      const auto field = std::ranges::find(type.fields, update.fields()->Get(i), &Field::id);
+      const auto field = std::ranges::lower_bound(type.fields, update.fields()->Get(i), {}, &Field::id);
       const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
       fields.push_back(
           {static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, type, *field)});
@@ -142,6 +146,13 @@ class TablesWriter final : public StateWriter {
   }
 
  private:
+  // Nothing outlasts a tick, so starting afresh gives back the memory that a large update or a crowd took.
+  void trim_now_and_then() {
+    most_lately_ = std::max(most_lately_, codes_.size());
+    if (++ticks_ % kTicksBetweenTrims != 0) return;
+    if (codes_.capacity() > std::max(kKeptScratchBytes, 4 * std::exchange(most_lately_, 0))) *this = TablesWriter();
+  }
+
   void add_patch(const Record& record, std::uint32_t field_index, Stamp since) {
     const Type& type = *record.plan().type;
     const Field& field = type.fields[field_index];
@@ -187,6 +198,8 @@ class TablesWriter final : public StateWriter {
   }
 
   Stamp now_ = 0;
+  unsigned ticks_ = 0;
+  std::size_t most_lately_ = 0;  // The most bytes of codes in one tick.
   TableWriter tables_;
   Builder code_builder_;
   Buffer codes_;
@@ -227,7 +240,9 @@ bool apply_patch(const protocol::Patch& patch, const Variable& variable, const F
 
 class TablesReader final : public StateReader {
  public:
-  TablesReader(const std::vector<Plan>& plans, ImagePool& pool) : plans_(&plans), pool_(&pool) {}
+  TablesReader(const std::vector<Plan>& plans, ImagePool& pool) : pool_(&pool) {
+    for (const Plan& plan : plans) plans_.emplace(plan.type->key, &plan);
+  }
 
   Error open(Bytes packet, StateHeader& header) override {
     const protocol::Envelope* root = verified_envelope(packet);
@@ -242,12 +257,10 @@ class TablesReader final : public StateReader {
     return {};
   }
 
-  Error read_body(std::span<const Held> held, StateBody& body) override {
-    const Held nothing;
+  Error read_body(const HeldSlots& held, StateBody& body) override {
     for (std::uint32_t i = 0; i < size_of(state_->updates()); ++i) {
       const protocol::Update& from = *state_->updates()->Get(i);
-      const Held& in_slot = from.slot() < held.size() ? held[from.slot()] : nothing;
-      if (Error error = read_update(from, in_slot, body.updates.emplace_back())) return error;
+      if (Error error = read_update(from, held_in(held, from.slot()), body.updates.emplace_back())) return error;
     }
     for (std::uint32_t i = 0; i < size_of(state_->parts()); ++i) {
       const protocol::Part& part = *state_->parts()->Get(i);
@@ -266,9 +279,9 @@ class TablesReader final : public StateReader {
       update.form = from.form() == protocol::Form::Destroyed ? Update::Form::Destroyed : Update::Form::OutOfView;
       return {};
     }
-    const auto plan = std::ranges::find(*plans_, from.type(), [](const Plan& each) { return each.type->key; });
-    if (plan == plans_->end()) return malformed("an update names an unknown type");
-    update.plan = &*plan;
+    const auto found = plans_.find(from.type());
+    if (found == plans_.end()) return malformed("an update names an unknown type");
+    const Plan* plan = update.plan = found->second;
     update.marks = {from.rests(), from.woke(), from.teleported(), from.ticket()};
     if (from.form() == protocol::Form::Full) {
       update.form = Update::Form::Full;
@@ -290,24 +303,28 @@ class TablesReader final : public StateReader {
     if (Error error = table_.read(type, bytes_of(from.values()))) return error;
     std::uint32_t patches = 0;
     for (std::uint32_t i = 0; i < size_of(from.fields()); ++i) {
-      const auto field = std::ranges::find(type.fields, from.fields()->Get(i), &Field::id);
-      if (field == type.fields.end()) return malformed("an update names an unknown field of " + type.name);
+      const std::uint16_t id = from.fields()->Get(i);
+      const auto field = std::ranges::lower_bound(type.fields, id, {}, &Field::id);
+      if (field == type.fields.end() || field->id != id) {
+        return malformed("an update names an unknown field of " + type.name);
+      }
       if (!field->shape.vector) {
         std::memcpy(offset_by(value, field->offset), offset_by(table_.get(), field->offset), field->size);
         continue;
       }
-      const auto given = std::ranges::find(table_.vectors(), field - type.fields.begin(), &FieldElements::field);
+      const FieldElements* given =
+          find_elements(table_.vectors(), static_cast<std::uint32_t>(field - type.fields.begin()));
       const protocol::Patch* patch = patches < size_of(from.patches()) ? from.patches()->Get(patches++) : nullptr;
       if (patch == nullptr || patch->field() != field->id ||
           !apply_patch(*patch, type.layout.variables[field->first_variable],
-                       given != table_.vectors().end() ? *given : FieldElements(), value)) {
+                       given != nullptr ? *given : FieldElements(), value)) {
         return malformed("an update has no valid patch for " + type.name + "." + field->name);
       }
     }
     return {};
   }
 
-  const std::vector<Plan>* plans_;
+  boost::unordered_flat_map<rep_type, const Plan*> plans_;
   ImagePool* pool_;
   const protocol::State* state_ = nullptr;
   TableValue table_;

@@ -5,8 +5,10 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "base/finite.h"
 #include "base/utf8.h"
 #include "codec/contents.h"
+#include "schema/names.h"
 
 namespace replicate::impl {
 namespace {
@@ -33,7 +35,7 @@ Fit quantise_integer(const Variable& variable, const void* from, Word* to) {
 }
 
 Fit quantise_angle(const Variable& variable, double value, Word* to) {
-  if (!std::isfinite(value)) return Fit::Refused;
+  if (!is_finite(value)) return Fit::Refused;
   double steps = value / variable.step;
   if (std::abs(steps) >= kMostAngleSteps) {
     steps = std::fmod(value, variable.step * (static_cast<double>(variable.span) + 1)) / variable.step;
@@ -49,7 +51,7 @@ Fit quantise_quaternion(const Variable& variable, const void* from, Word* to) {
   auto parts = load<std::array<float, 4>>(from);
   double square = 0;
   for (const double part : parts) square += part * part;
-  if (!std::isfinite(square)) return Fit::Refused;
+  if (!is_finite(square)) return Fit::Refused;
   if (square < 1e-12) {
     parts = {};
     parts[variable.real_part] = 1;
@@ -115,12 +117,19 @@ void write_string(std::string_view text, void* to, std::size_t size) {
   std::memset(offset_by(to, sizeof(Word) + text.size()), 0, size - sizeof(Word) - text.size());
 }
 
+// Room for a wire value up to the end of one variable. The words before that variable are left unset, since clearing
+// them for each variable in turn would cost the square of a table's width.
+using Scratch = boost::container::small_vector<Word, 64>;
+Scratch scratch_for(const Variable& variable) {
+  Scratch words(variable.word + variable.words, boost::container::default_init);
+  std::fill_n(words.data() + variable.word, variable.words, 0);
+  return words;
+}
+
 }  // namespace
 
 bool is_member(const Enum& enumeration, std::int64_t value) {
-  if (!enumeration.flags) {
-    return std::ranges::any_of(enumeration.members, [&](const Enum::Member& member) { return member.value == value; });
-  }
+  if (!enumeration.flags) return find_member(enumeration, value) != nullptr;
   auto rest = static_cast<std::uint64_t>(value);
   for (const Enum::Member& member : enumeration.members) rest &= ~static_cast<std::uint64_t>(member.value);
   return rest == 0;
@@ -170,7 +179,7 @@ Fit quantise(const Variable& variable, const void* value, Word* words) {
     case Coding::Integer:
       return quantise_integer(variable, from, to);
     case Coding::Exact:
-      if (!std::isfinite(load_real(variable.scalar, from))) return Fit::Refused;
+      if (!is_finite(load_real(variable.scalar, from))) return Fit::Refused;
       [[fallthrough]];
     case Coding::Reference:
       std::memcpy(to, from, variable.words * sizeof(Word));
@@ -228,7 +237,7 @@ bool is_valid_wire(const Variable& variable, const Word* words) {
              (variable.enumeration == nullptr || is_member(*variable.enumeration, integer_of(variable, wire)));
     }
     case Coding::Exact:
-      return std::isfinite(load_real(variable.scalar, at));
+      return is_finite(load_real(variable.scalar, at));
     case Coding::Quantised:
     case Coding::Angle:
       return *at <= variable.span;
@@ -243,7 +252,7 @@ bool admit_value(const Variable& variable, void* value) {
   void* at = offset_by(value, variable.offset);
   if (variable.scalar == Scalar::Bool && variable.coding == Coding::Integer) return load<std::uint8_t>(at) <= 1;
   if (variable.coding == Coding::Quaternion) return normalise(at);
-  boost::container::small_vector<Word, 64> words(variable.word + variable.words);
+  Scratch words = scratch_for(variable);
   if (quantise(variable, value, words.data()) != Fit::Good) return false;
   if (variable.coding == Coding::Quantised || variable.coding == Coding::Angle) {
     const double real = load_real(variable.scalar, at);
@@ -253,7 +262,7 @@ bool admit_value(const Variable& variable, void* value) {
 }
 
 Fit round_variable(const Layout& layout, const Variable& variable, void* value) {
-  boost::container::small_vector<Word, 64> words(variable.word + variable.words);
+  Scratch words = scratch_for(variable);
   const Fit fit = quantise(variable, value, words.data());
   if (fit == Fit::Refused) quantise(variable, layout.defaults.data(), words.data());
   dequantise(variable, words.data(), value);

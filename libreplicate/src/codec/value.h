@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/finite.h"
 #include "schema/model.h"
 
 namespace replicate::impl {
@@ -35,7 +36,7 @@ class Quantiser {
       wire = static_cast<Word>(steps);
       return Fit::Good;
     }
-    if (std::isnan(value)) return Fit::Refused;
+    if (is_nan(value)) return Fit::Refused;
     wire = steps < 0 ? 0 : static_cast<Word>(limit_ - 1);
     // A range that is not a whole number of steps ends less than one step past the last.
     return steps >= 0 && steps < limit_ + 0.5 ? Fit::Good : Fit::Clamped;

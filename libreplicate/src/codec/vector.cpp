@@ -1,10 +1,15 @@
 #include "codec/vector.h"
 
 #include "base/error.h"
+#include "base/trim.h"
 #include "codec/value.h"
+#include "codec/vector_versions.h"
 
 namespace replicate::impl {
 namespace {
+
+// A vector that has shrunk to a quarter gives its memory back, unless that is less than this.
+constexpr std::size_t kKeptVectorBytes = 4096;
 
 VectorStorage& writable(rep_vector** field) {
   auto* storage = static_cast<VectorStorage*>(*field);
@@ -12,28 +17,68 @@ VectorStorage& writable(rep_vector** field) {
     storage = new VectorStorage();
   } else if (storage->sharers > 1) {
     --storage->sharers;
-    storage = new VectorStorage(*storage);
-    storage->sharers = 1;
-    storage->data = storage->bytes.data();
-    storage->edited.clear();
+    storage = VectorVersions::copy_for_writing(*storage);
+  } else if (storage->versions != nullptr && !storage->versions->is_newest(*storage)) {
+    VectorVersions::detach(*storage);
   }
   *field = storage;
   return *storage;
 }
 
 void note_edit(VectorStorage& storage, std::size_t first, std::size_t count) {
+  const Range range{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
+  if (storage.versions != nullptr) return storage.versions->note_write(storage, range);
   std::vector<Range>& edited = storage.edited;
   // Past this many notes, comparing everything is cheaper, and a vector that no host reads stops growing.
   if (edited.size() > storage.size / 4 + 8) edited.assign(1, {0, static_cast<std::uint32_t>(storage.size)});
-  if (!edited.empty() && first >= edited.back().first && first <= edited.back().first + edited.back().count) {
-    Range& last = edited.back();
-    last.count = std::max(last.count, static_cast<std::uint32_t>(first + count - last.first));
-  } else {
-    edited.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)});
-  }
+  if (edited.empty() || !edited.back().extend(range)) edited.push_back(range);
+}
+
+void resize(VectorStorage& storage, std::size_t element_size, std::size_t size) {
+  const std::size_t before = storage.size;
+  storage.element_size = element_size;
+  storage.bytes.resize(size * element_size);
+  const std::size_t capacity = storage.bytes.capacity();
+  trim(storage.bytes, kKeptVectorBytes);
+  // The spare arrays of its earlier versions are too large now as well.
+  if (storage.bytes.capacity() < capacity) VectorVersions::detach(storage);
+  storage.data = storage.bytes.data();
+  storage.size = size;
+  if (size > before) note_edit(storage, before, size - before);
+}
+
+std::uint32_t length_of(const VectorStorage* storage) {
+  return storage != nullptr ? static_cast<std::uint32_t>(storage->size) : 0;
 }
 
 }  // namespace
+
+std::vector<Range> possible_differences(const VectorStorage* a, const VectorStorage* b) {
+  if (a == b) return {};
+  const std::uint32_t shorter = std::min(length_of(a), length_of(b));
+  const std::uint32_t longer = std::max(length_of(a), length_of(b));
+  std::vector<Range> writes;
+  if (shorter == 0 || !VectorVersions::find_writes(*a, *b, writes)) return {{0, longer}};
+  writes.push_back({shorter, longer - shorter});
+  std::ranges::sort(writes, {}, &Range::first);
+  std::vector<Range> ranges;
+  for (Range range : writes) {
+    if (range.count == 0 || range.first >= longer) continue;
+    range.count = std::min(range.count, longer - range.first);
+    if (ranges.empty() || !ranges.back().extend(range)) ranges.push_back(range);
+  }
+  return ranges;
+}
+
+bool same_elements(const VectorStorage* a, const VectorStorage* b) {
+  if (length_of(a) != length_of(b)) return false;
+  if (length_of(a) == 0) return true;
+  if (a->versions == nullptr) return a->bytes == b->bytes;
+  return std::ranges::all_of(possible_differences(a, b), [&](Range range) {
+    const std::size_t first = range.first * a->element_size;
+    return std::memcmp(&a->bytes[first], &b->bytes[first], range.count * a->element_size) == 0;
+  });
+}
 
 void copy_object(const Layout& layout, const void* from, void* to) {
   std::memcpy(to, from, layout.size);
@@ -87,12 +132,7 @@ void rep_vector_resize(rep_vector** field, size_t element_size, size_t size) noe
   const size_t before = *field != nullptr ? (*field)->size : 0;
   if (size == before) return;
   if (element_size == 0 || size > UINT32_MAX) replicate::impl::fatal("a vector's size is out of range");
-  VectorStorage& storage = replicate::impl::writable(field);
-  storage.element_size = element_size;
-  storage.bytes.resize(size * element_size);
-  storage.data = storage.bytes.data();
-  storage.size = size;
-  if (size > before) replicate::impl::note_edit(storage, before, size - before);
+  replicate::impl::resize(replicate::impl::writable(field), element_size, size);
 }
 
 void* rep_vector_edit(rep_vector** field, size_t first, size_t count) noexcept {
@@ -105,6 +145,6 @@ void* rep_vector_edit(rep_vector** field, size_t first, size_t count) noexcept {
 
 void rep_vector_free(rep_vector** field) noexcept {
   auto* storage = static_cast<VectorStorage*>(*field);
-  if (storage != nullptr && --storage->sharers == 0) delete storage;
+  if (storage != nullptr && --storage->sharers == 0) replicate::impl::VectorVersions::destroy(storage);
   *field = nullptr;
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "codec/image.h"
+#include "codec/vector.h"
+
+namespace replicate::impl {
+
+// For each id, the slots of the shown replicas that name it. These get a Rebound notice when it appears or vanishes.
+class Referrers {
+ public:
+  // The replica in this slot has changed. An image is empty if it was not held before, or is not held now. The cost
+  // follows the references that changed, and not the length of the vectors that hold them.
+  void update(std::uint32_t slot, const Plan& plan, const Image& before, const Image& after);
+
+  template <class Visit>
+  void for_each(rep_id target, Visit visit) const {
+    const auto found = counts_.find(target);
+    if (found == counts_.end()) return;
+    for (const auto& [slot, count] : found->second) visit(slot);
+  }
+
+ private:
+  void add(rep_id target, std::uint32_t slot);
+  void remove(rep_id target, std::uint32_t slot);
+
+  // By target and then by slot: how many times that replica names it.
+  boost::unordered_flat_map<rep_id, boost::unordered_flat_map<std::uint32_t, std::uint32_t>> counts_;
+};
+
+}  // namespace replicate::impl
