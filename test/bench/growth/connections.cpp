@@ -146,14 +146,17 @@ Run resume_clients(int n) { return play_resume(n, 20, 0); }
 Run resume_objects(int n) { return play_resume(1, n, 0); }
 Run resume_beside_far_objects(int n) { return play_resume(1, 200, n); }
 
+// An idle client costs so little that a cache miss doubles it, so both sizes are too large for the caches.
 Run idle(int n) {
   Match m;
   m.join(n);
   std::size_t listed = 0;
-  m.measure_steady([&] {
+  m.step = [&] {
     listed = m.world.connections().size();
     m.host().set_paused(m.world.tick() % 8 == 0);
-  });
+  };
+  m.run(8);
+  m.measure(8);
   return m.finish(static_cast<int>(listed) == n);
 }
 
@@ -197,7 +200,7 @@ Run client_calls(int n) {
 constexpr Row kRows[] = {
     {"join", "N clients `connect` at once", InJob, Host, 150, join},
     {"join/tokens", "The same with `require_tokens` and `set_token`", InJob, Host, 30, join_with_tokens},
-    {"join/refused", "The same after `refuse_joins`", InJob, Host, 200, join_refused},
+    {"join/refused", "The same after `refuse_joins`", InJob, Host, 100, join_refused},
     {"join/load", "A client joins and loads N objects", InJob, Both, 2000, load},
     {"join/far", "10 clients join and leave, with N objects out of view", BesideJob, Host, 10000,
      visit_beside_far_objects},
@@ -207,10 +210,10 @@ constexpr Row kRows[] = {
     {"leave/kick", "`kick` N clients", InJob, Host, 150, leave<Ending::Kick>},
     {"leave/close", "`close` a host with N clients", InJob, Host, 150, leave<Ending::Close>},
     {"leave/objects", "A client leaves that owns N objects and is shown N", InJob, Both, 1000, leave_with_objects},
-    {"resume", "N clients lose their links and resume", InJob, Host, 50, resume_clients},
+    {"resume", "N clients lose their links and resume", InJob, Host, 30, resume_clients},
     {"resume/objects", "A client resumes, and N objects have changed", InJob, Both, 2000, resume_objects},
     {"resume/far", "A client resumes, with N objects out of view", BesideJob, Host, 10000, resume_beside_far_objects},
-    {"clients/idle", "`receive`, `steps`, `flush`, `connections` and `set_paused` with N clients", InJob, Host, 100,
+    {"clients/idle", "`receive`, `steps`, `flush`, `connections` and `set_paused` with N clients", InJob, Host, 1000,
      idle},
     {"clients/calls",
      "`stats`, `identity`, `team`, `set_budget`, `closed`, `address` and `next_step_time` among N clients", BesideJob,

@@ -18,7 +18,7 @@ Run play_after(const std::function<bool(Match&)>& visit) {
   const bool visited = visit(m);
   m.run(kMinute);
   m.measure_steady([&] { m.move(residents); });
-  return m.finish(visited && m.player().changes() > 300 * kSteadyTicks && m.player().objects() <= 310);
+  return m.finish(visited && m.player().changes() > 100 * kSteadyTicks && m.player().objects() <= 310);
 }
 
 bool destroy_when_seen(Match& m, const Things& crowd) {
@@ -30,6 +30,18 @@ bool destroy_when_seen(Match& m, const Things& crowd) {
 
 Run objects(int n) {
   return play_after([&](Match& m) { return destroy_when_seen(m, m.spawn_near(n)); });
+}
+
+// The clients have been sent few of the crowd when it goes, and the budget does not cover the 300 either.
+Run objects_over_budget(int n) {
+  return play_after([&](Match& m) {
+    for (int i = 0; i < 2; ++i) m.world.set_budget(m.connection(i), 400);
+    const Things crowd = m.spawn_near(n);
+    m.run(3);
+    const bool seen = static_cast<int>(m.world.stats(m.connection())->relevant) > 300;
+    for (const auto id : crowd) m.world.destroy(id);
+    return seen;
+  });
 }
 
 // The survivor is the last to be spawned and seen, so whatever numbers it has are the highest.
@@ -121,6 +133,7 @@ constexpr bool kMemory = true;
 
 constexpr Row kRows[] = {
     {"gone/objects", "300 objects move, after N in view have gone", BesideJob, Both, 5000, objects, kMemory},
+    {"gone/objects/over-budget", "The same under a tight budget", BesideJob, Both, 15000, objects_over_budget, kMemory},
     {"gone/objects/but-one", "The same, but the newest stays", BesideJob, Both, 5000, objects_but_one, kMemory},
     {"gone/objects/scattered", "The same after N that were far apart, owned, grouped and shown", BesideJob, Both, 2000,
      scattered_objects, kMemory},

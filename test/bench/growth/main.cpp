@@ -19,35 +19,35 @@ constexpr const char* kUsage = R"(Usage: replicate-bench-growth [OPTIONS]
 Times every public call and life-cycle event at sizes N and 10 N, and judges how the mean and the worst tick grow.
 Exit status: 0 if every row is good, 1 if not, 2 for wrong usage.)";
 
-std::vector<const Row*> pick_rows(const std::vector<std::string>& filters) {
-  std::vector<const Row*> rows;
+std::vector<Row> pick_rows(const std::vector<std::string>& filters) {
+  std::vector<Row> rows;
   for (const auto subject : {object_rows, visibility_rows, viewpoint_rows, relation_rows, vector_rows, type_rows,
                              connection_rows, message_rows, prediction_rows, inspection_rows, crowd_rows}) {
     for (const Row& row : subject()) {
       const auto matches = [&](const std::string& filter) { return row.name.find(filter) != std::string_view::npos; };
-      if (filters.empty() || std::ranges::any_of(filters, matches)) rows.push_back(&row);
+      if (filters.empty() || std::ranges::any_of(filters, matches)) rows.push_back(row);
     }
   }
   if (rows.empty()) throw cli::UsageError("no row has such a name; --list shows them");
   return rows;
 }
 
-int check_rows(const std::vector<const Row*>& rows) {
+int check_rows(const std::vector<Row>& rows) {
   int failed = 0;
-  for (const Row* row : rows) {
-    if (check(*row)) continue;
-    fmt::print("{} did not do its job\n", row->name);
+  for (const Row& row : rows) {
+    if (check(row)) continue;
+    fmt::print("{} did not do its job\n", row.name);
     ++failed;
   }
   fmt::print("{} rows, {} bad\n", rows.size(), failed);
   return failed == 0 ? cli::kSuccess : cli::kFailure;
 }
 
-std::vector<Result> measure_rows(const std::vector<const Row*>& rows, std::FILE* progress) {
+std::vector<Result> measure_rows(const std::vector<Row>& rows, std::FILE* progress) {
   const FixedCosts fixed = measure_fixed_costs();
   std::vector<Result> results;
-  for (const Row* row : rows) {
-    results.push_back({row, measure(*row, fixed)});
+  for (const Row& row : rows) {
+    results.push_back({&row, measure(row, fixed)});
     fmt::print(progress, "{}", as_lines(results.back()));
     std::fflush(progress);
   }
@@ -56,12 +56,14 @@ std::vector<Result> measure_rows(const std::vector<const Row*>& rows, std::FILE*
 
 int run_growth(cli::Arguments arguments) {
   std::vector<std::string> filters;
+  double scale = 1;
   bool list = false;
   bool only_check = false;
   bool markdown = false;
   bool to_manual = false;
   cli::CommandLine line(kProgram, kUsage);
   line.texts({"only", "TEXT", "the rows whose names hold this text; may be repeated"}, filters);
+  line.number({"scale", "K", "multiply each row's N (default: 1)"}, scale, 0.01, 100);
   line.flag("list", "print each row's name and job, and run nothing", list);
   line.flag("check", "play each row once at a tiny size, and judge only that it does its job", only_check);
   line.flag("markdown", "print the table as Markdown, and the progress on standard error", markdown);
@@ -69,9 +71,10 @@ int run_growth(cli::Arguments arguments) {
   if (!line.parse(arguments)) return cli::kSuccess;
   if (to_manual && !filters.empty()) throw cli::UsageError("--publish needs every row, so it cannot go with --only");
 
-  const std::vector<const Row*> rows = pick_rows(filters);
+  std::vector<Row> rows = pick_rows(filters);
+  for (Row& row : rows) row.n = std::max(2, static_cast<int>(row.n * scale));
   if (list) {
-    for (const Row* row : rows) fmt::print("{:<34} {}\n", row->name, row->job);
+    for (const Row& row : rows) fmt::print("{:<34} {}\n", row.name, row.job);
     return cli::kSuccess;
   }
   if (only_check) return check_rows(rows);

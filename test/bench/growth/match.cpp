@@ -29,7 +29,7 @@ double heap_bytes() {
 
 rep::HostConfig generous_config() {
   constexpr std::uint32_t kMany = 1U << 24U;
-  return {.max_connections = 5000,
+  return {.max_connections = 20000,
           .budget = 1U << 20U,
           .verdict_timeout = std::chrono::hours(1),
           .max_size = kMany,

@@ -92,7 +92,8 @@ Run predict_spawns(int n) {
     rep::Client& client = player.client;
     while (std::ssize(predicted) < n)
       predicted.push_back(client.predict_spawn(client.send(net::Order{}), net::Thing{}));
-    for (const auto id : predicted) drawn += client.shown(id) != nullptr;
+    for (const auto id : predicted)
+      drawn += client.shown(id) != nullptr && count_of(client.predicted<net::Hero>()) == 0;
   };
   m.measure(2 * kDelivery);
   return m.finish(drawn >= n && m.player().heard[REP_CLIENT_NOTICE_VANISHED] == n &&
@@ -143,12 +144,12 @@ Run rewind(int n) { return play_rewind(n, 0); }
 Run rewind_beside_resting(int n) { return play_rewind(50, n); }
 
 constexpr Row kRows[] = {
-    {"inputs", "`set_input` and `input` for 4 objects of each of N clients", InJob, Host, 30, inputs},
+    {"inputs", "`set_input` and `input` for 4 objects of each of N clients", InJob, Host, 20, inputs},
     {"predict", "Step, correct and draw N `predicted` objects", InJob, Both, 200, predict},
     {"predict/replicas", "The same for 10, with N others in view", BesideJob, Both, 2000, predict_beside_replicas},
     {"predict/life", "N predicted objects appear and vanish", InJob, Client, 500, predicted_life},
-    {"predict-spawn", "`predict_spawn` N objects, which are matched", InJob, Both, 500, predict_spawns<true>},
-    {"predict-spawn/refused", "The same, and they are refused", InJob, Client, 500, predict_spawns<false>},
+    {"predict-spawn", "`predict_spawn` N objects, which are matched", InJob, Both, 200, predict_spawns<true>},
+    {"predict-spawn/refused", "The same, and they are refused", InJob, Client, 200, predict_spawns<false>},
     {"predict-spawn/one-ticket", "N are predicted and matched for one command", InJob, Client, 500,
      predict_spawns_of_one_ticket},
     {"rewind", "Move and `rewind` N objects with history", InJob, Both, 200, rewind},

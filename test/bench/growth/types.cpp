@@ -107,7 +107,7 @@ constexpr Row kRows[] = {
     {"types/radii", "The same world in N types, each with its own radius", BesideJob, Host, 30, many_radii},
     {"types/unused", "The same world in one type of N", BesideJob, Both, 100, unused_types},
     {"types/unused/tables", "The same in the tables encoding", BesideJob, Both, 100, many_tables},
-    {"types/loop", "Spawn in a loop over 10 objects of each of N types", InJob, Host, 50, loop_while_spawning},
+    {"types/loop", "Spawn in a loop over 10 objects of each of N types", InJob, Host, 100, loop_while_spawning},
     {"fields", "Change all N fields of an object, and take its `json`", InJob, Both, 200,
      wide_objects<rep::Encoding::Packed>},
     {"fields/tables", "The same in the tables encoding", InJob, Both, 200, wide_objects<rep::Encoding::Tables>},

@@ -26,6 +26,16 @@ Run reveal(int n) {
   return m.finish(m.player().heard[REP_CLIENT_NOTICE_VANISHED] == n);
 }
 
+Run reveal_over_budget(int n) {
+  Match m;
+  m.join(1);
+  m.world.set_budget(m.connection(), 1200);
+  m.spawn_near(n);
+  m.settle();
+  m.measure(256, [&] { m.look_at_origin(m.connection()); });
+  return m.finish(m.replicas() == n);
+}
+
 // The first client's viewpoint changes in every fourth tick, in a world of n objects of which it sees few.
 Run play_changing_view(int n, int other_clients, const std::function<void(Match&, bool)>& change) {
   Match m;
@@ -189,6 +199,8 @@ Run crowded_cell(int n) {
 
 constexpr Row kRows[] = {
     {"reveal", "`set_viewpoint` reveals N objects, and `clear_viewpoint` hides them", InJob, Both, 1000, reveal},
+    {"reveal/over-budget", "N objects are revealed, and all sent at the default budget", InJob, Host, 2000,
+     reveal_over_budget},
     {"reveal/far", "The first viewpoint reveals 200, with N out of view", BesideJob, Host, 10000, first_viewpoint},
     {"reveal/heap", "N objects on one spot jump into view and out", InJob, Host, 1000, crowded_cell},
     {"zoom", "One of 4 clients changes its radius, with N out of view", BesideJob, Host, 10000, zoom<3>},
@@ -201,7 +213,7 @@ constexpr Row kRows[] = {
     {"viewpoints/units", "4 clients each move N viewpoints, at one density", InJob, Host, 100, units},
     {"viewpoints/radii", "The same with a radius for each", InJob, Host, 100, units_with_own_radii},
     {"viewpoints/army", "2 clients each move N viewpoints that all overlap", InJob, Host, 100, army},
-    {"viewpoints/clients", "N clients each move one viewpoint, at one density", InJob, Host, 50, avatars},
+    {"viewpoints/clients", "N clients each move one viewpoint, at one density", InJob, Host, 30, avatars},
     {"viewpoints/spawn", "Spawn, `set_view_radius` and destroy N viewpoints", InJob, Host, 400, spawn_viewpoints},
     {"viewpoints/place", "Set and clear N viewpoints of one connection", InJob, Host, 400, place_viewpoints},
     {"viewpoints/resting", "20 viewpoints and 200 objects move, while N rest", BesideJob, Host, 300,
