@@ -15,6 +15,8 @@ template <class T>
 using Offsets = std::vector<flatbuffers::Offset<T>>;
 
 constexpr std::size_t kByte = 8;
+// Starting afresh takes some dozens of allocations, so it is not done to save less than this.
+constexpr std::size_t kKeptCodeBytes = 256 * std::size_t{1024};
 // A code is an Update on its own, with slot 0. In a packet it gains a slot, an offset and perhaps padding.
 constexpr std::size_t kEntryOverhead = 24 * kByte;
 
@@ -150,7 +152,8 @@ class TablesWriter final : public StateWriter {
   void trim_now_and_then() {
     most_lately_ = std::max(most_lately_, codes_.size());
     if (++ticks_ % kTicksBetweenTrims != 0) return;
-    if (codes_.capacity() > std::max(kKeptScratchBytes, 4 * std::exchange(most_lately_, 0))) *this = TablesWriter();
+    const std::size_t needed = std::exchange(most_lately_, 0);
+    if (codes_.capacity() > std::max(kKeptCodeBytes, 4 * needed)) *this = TablesWriter();
   }
 
   void add_patch(const Record& record, std::uint32_t field_index, Stamp since) {
