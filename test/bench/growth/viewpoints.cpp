@@ -130,8 +130,26 @@ Run play_moving_units(int clients, int units, float spacing, float (*radius)(int
 Run units(int n) { return play_moving_units(4, n, 20, one_radius); }
 Run units_with_own_radii(int n) { return play_moving_units(4, n, 20, own_radius); }
 Run avatars(int n) { return play_moving_units(n, 1, 10, one_radius); }
-// However many there are, they stand within 30 m of each other.
-Run army(int n) { return play_moving_units(2, n, 20 / std::sqrt(static_cast<float>(n)), one_radius); }
+
+// However many units there are, they stand within 30 m of each other, so each has nearly all the others in range.
+Run army(int pairs) {
+  const float units = std::sqrt(static_cast<float>(pairs));
+  return play_moving_units(2, static_cast<int>(units), 20 / std::sqrt(units), one_radius);
+}
+
+Run overlapping_viewpoints(int n) {
+  Match m;
+  m.join(1);
+  const Things movers = m.spawn_near(100);
+  m.measure_steady([&] {
+    m.move(movers);
+    for (int i = 0; i < n; ++i) {
+      const float x = static_cast<float>(i % 10) + static_cast<float>(m.world.tick()) / 10;
+      m.world.set_viewpoint(m.connection(), {{x, 0, 0}, 100}, static_cast<std::uint32_t>(i));
+    }
+  });
+  return m.finish(m.replicas() == 100);
+}
 
 Run spawn_viewpoints(int n) {
   Match m;
@@ -212,7 +230,10 @@ constexpr Row kRows[] = {
     {"viewpoint/walk", "A viewpoint crosses a world of N objects", BesideJob, Host, 10000, walk},
     {"viewpoints/units", "4 clients each move N viewpoints, at one density", InJob, Host, 100, units},
     {"viewpoints/radii", "The same with a radius for each", InJob, Host, 100, units_with_own_radii},
-    {"viewpoints/army", "2 clients each move N viewpoints that all overlap", InJob, Host, 100, army},
+    {"viewpoints/army", "2 clients each move √N viewpoints that are all in range of each other", InJob, Host, 10000,
+     army},
+    {"viewpoints/overlap", "N viewpoints move, which all see the same 100 movers", InJob, Host, 100,
+     overlapping_viewpoints},
     {"viewpoints/clients", "N clients each move one viewpoint, at one density", InJob, Host, 30, avatars},
     {"viewpoints/spawn", "Spawn, `set_view_radius` and destroy N viewpoints", InJob, Host, 400, spawn_viewpoints},
     {"viewpoints/place", "Set and clear N viewpoints of one connection", InJob, Host, 400, place_viewpoints},
