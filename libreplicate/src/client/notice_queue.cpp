@@ -8,7 +8,12 @@ namespace replicate::impl {
 namespace {
 
 bool differs(const Variable& variable, const void* a, const void* b) {
-  if (std::memcmp(offset_by(a, variable.offset), offset_by(b, variable.offset), variable.size) == 0) return false;
+  const std::uint8_t* in_a = offset_by(a, variable.offset);
+  const std::uint8_t* in_b = offset_by(b, variable.offset);
+  // The commonest sizes are compared without a call.
+  if (variable.size == 1) return *in_a != *in_b;
+  if (variable.size == 4 && variable.coding != Coding::Vector) return load<Word>(in_a) != load<Word>(in_b);
+  if (std::memcmp(in_a, in_b, variable.size) == 0) return false;
   return variable.coding != Coding::Vector || !same_elements(vector_of(variable, a), vector_of(variable, b));
 }
 

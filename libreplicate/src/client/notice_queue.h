@@ -12,7 +12,7 @@ class NoticeQueue {
  public:
   explicit NoticeQueue(Log log) : log_(log) {}
 
-  void push(Notice notice) { notices_.push(std::move(notice)); }
+  void push(Notice&& notice) { notices_.push(std::move(notice)); }
   // `world` is where objects without an image are read.
   bool poll(const SharedWorld* world, rep_client_notice& out);
   // Drops changes and effects if the game leaves very many unread, as one that never polls would.

@@ -18,27 +18,30 @@ const void* element_of(const VectorStorage* vector, std::size_t index) {
 }  // namespace
 
 void Referrers::update(std::uint32_t slot, const Plan& plan, const Image& before, const Image& after) {
-  const auto compare = [&](const Variable& variable, const void* old_value, const void* new_value) {
-    if (variable.coding != Coding::Reference) return;
-    const rep_id old_target = reference_in(variable, old_value);
-    const rep_id new_target = reference_in(variable, new_value);
-    if (old_target == new_target) return;
-    if (new_target != 0) add(new_target, slot);
-    if (old_target != 0) remove(old_target, slot);
-  };
-  for (const std::uint32_t index : plan.references) {
-    const Variable& variable = *plan.variables[index].variable;
-    if (variable.coding != Coding::Vector) {
-      compare(variable, before ? before.value() : nullptr, after ? after.value() : nullptr);
-      continue;
-    }
-    const VectorStorage* old_vector = before ? vector_of(variable, before.value()) : nullptr;
-    const VectorStorage* new_vector = after ? vector_of(variable, after.value()) : nullptr;
-    for (const Range range : possible_differences(old_vector, new_vector)) {
-      for (std::uint32_t i = range.first; i < range.end(); ++i) {
-        for (const Variable& member : variable.element->variables) {
-          compare(member, element_of(old_vector, i), element_of(new_vector, i));
-        }
+  const void* old_value = before ? before.value() : nullptr;
+  const void* new_value = after ? after.value() : nullptr;
+  for (const std::uint32_t index : plan.references)
+    compare(slot, *plan.variables[index].variable, old_value, new_value);
+}
+
+void Referrers::compare(std::uint32_t slot, const Variable& variable, const void* old_value, const void* new_value) {
+  if (variable.coding == Coding::Vector) return compare_elements(slot, variable, old_value, new_value);
+  if (variable.coding != Coding::Reference) return;
+  const rep_id old_target = reference_in(variable, old_value);
+  const rep_id new_target = reference_in(variable, new_value);
+  if (old_target == new_target) return;
+  if (new_target != 0) add(new_target, slot);
+  if (old_target != 0) remove(old_target, slot);
+}
+
+void Referrers::compare_elements(std::uint32_t slot, const Variable& vector, const void* old_value,
+                                 const void* new_value) {
+  const VectorStorage* old_vector = old_value != nullptr ? vector_of(vector, old_value) : nullptr;
+  const VectorStorage* new_vector = new_value != nullptr ? vector_of(vector, new_value) : nullptr;
+  for (const Range range : possible_differences(old_vector, new_vector)) {
+    for (std::uint32_t i = range.first; i < range.end(); ++i) {
+      for (const Variable& member : vector.element->variables) {
+        compare(slot, member, element_of(old_vector, i), element_of(new_vector, i));
       }
     }
   }

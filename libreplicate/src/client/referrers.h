@@ -25,6 +25,9 @@ class Referrers {
   }
 
  private:
+  // A value is a struct or an element, and null where there is none.
+  void compare(std::uint32_t slot, const Variable& variable, const void* old_value, const void* new_value);
+  void compare_elements(std::uint32_t slot, const Variable& vector, const void* old_value, const void* new_value);
   void add(rep_id target, std::uint32_t slot);
   void remove(rep_id target, std::uint32_t slot);
 

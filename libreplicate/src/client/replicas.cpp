@@ -33,7 +33,7 @@ Replicas::Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log 
       plans_(&plans),
       stats_(&stats) {}
 
-void Replicas::apply(Update update, rep_tick tick, std::uint32_t consumed) {
+void Replicas::apply(Update&& update, rep_tick tick, std::uint32_t consumed) {
   const bool known = latest.holds(update.slot);
   const rep_id id = known ? latest.label(update.slot).id : update.id;
   if (!known) provisionals.claim(update);

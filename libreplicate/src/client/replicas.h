@@ -25,7 +25,7 @@ class Replicas {
   Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log log);
 
   // Takes an update that makes sense for `latest`, made in this tick after that input frame.
-  void apply(Update update, rep_tick tick, std::uint32_t consumed);
+  void apply(Update&& update, rep_tick tick, std::uint32_t consumed);
   // Moves the shown timeline on.
   void show(const Moment& moment);
   // Every replica vanishes.

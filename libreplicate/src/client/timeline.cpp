@@ -47,7 +47,7 @@ const void* Timeline::draw(std::uint32_t slot, const Moment& moment, rep_client_
   return value;
 }
 
-void Timeline::add(rep_tick tick, Update update, const Moment& moment) {
+void Timeline::add(rep_tick tick, Update&& update, const Moment& moment) {
   const std::uint32_t slot = update.slot;
   std::shared_ptr<Trail> to_show;
   if (update.image && !update.plan->smooth.empty()) {

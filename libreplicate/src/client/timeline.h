@@ -19,7 +19,7 @@ class Timeline {
  public:
   Timeline(std::size_t types, NoticeQueue& notices) : shelf_(types), notices_(&notices) {}
 
-  void add(rep_tick tick, Update update, const Moment& moment);
+  void add(rep_tick tick, Update&& update, const Moment& moment);
   void add(Notice notice) { waiting_.push({notice.tick, std::make_unique<Notice>(std::move(notice))}); }
 
   // Shows everything up to this tick, calling `appearing` first for each object that is new. Its trail may be null.

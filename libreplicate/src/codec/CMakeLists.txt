@@ -19,5 +19,5 @@ target_sources(replicate_codec INTERFACE $<TARGET_OBJECTS:replicate_boost_json>)
 # The packed encoding's small functions call each other for every update, so they are compiled as one.
 set_target_properties(replicate_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(packed_state.cpp packed_update_reader.cpp packed_update_writer.cpp packed_value.cpp
-  image.cpp plan.cpp record.cpp vector.cpp vector_versions.cpp
+  image.cpp plan.cpp record.cpp vector.cpp
   PROPERTIES UNITY_GROUP packed)
