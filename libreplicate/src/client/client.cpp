@@ -1,14 +1,15 @@
 #include "client/client.h"
 
+#include <functional>
+
 #include <fmt/core.h>
 
+#include "base/finite.h"
 #include "base/sized.h"
 #include "base/utf8.h"
 #include "codec/message.h"
 
 using namespace replicate::impl;
-
-#include "base/finite.h"
 
 namespace {
 
@@ -56,8 +57,8 @@ const SharedWorld* rep_client::shared_world() const {
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
-  // The last connection stays only for the sake of its commands, so that the same host has room for the new one.
-  if (departure_ && !departure_->has_commands()) departure_.reset();
+  // An earlier connection stays only for the sake of its commands, so that the same host has room for the new one.
+  departures_.remove_if([](const Departure& departure) { return departure.done() || !departure.has_commands(); });
   state = REP_CLIENT_CONNECTING;
   envelope::Join join{kProtocolVersion,
                       schema->fingerprint,
@@ -79,14 +80,10 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
 void rep_client::leave() {
   if (state == REP_CLIENT_DISCONNECTED) return;
   if (session) send_errands();
-  // An attempt that has not joined has no commands to send, and does not displace a connection that has.
-  if (session) {
-    departure_.emplace(std::exchange(line_, Line(config, stats)), errands.take_commands(), config.timeout);
-  } else if (!departure_ || departure_->done()) {
-    departure_.emplace(std::exchange(line_, Line(config, stats)), LastCommands{}, config.timeout);
-  }
+  // An attempt that has not joined has no commands to send.
+  departures_.emplace_back(std::exchange(line_, Line(config, stats)),
+                           session ? errands.take_commands() : LastCommands{}, config.timeout);
   end({REP_LEFT, "the client left"});
-  line_.flush();
 }
 
 void rep_client::end(Error why) {
@@ -103,8 +100,9 @@ void rep_client::receive(Time now) {
   if (session) session->end_step(now_);
   replicas.notices.trim();
   now_ = std::max(now_, now);
-  if (departure_) departure_->receive(now_);
-  if (departure_ && departure_->done()) departure_.reset();
+  for (Departure& departure : departures_) departure.receive(now_);
+  // A game's transport need not say when its close is over, so the last one is kept running until the next connect.
+  if (state != REP_CLIENT_DISCONNECTED) departures_.remove_if(std::mem_fn(&Departure::done));
   line_.set_time(now_);
   for (Line::Event event; line_.poll(event);) {
     if (Error error = handle(event)) end(std::move(error));
@@ -221,7 +219,7 @@ rep_ticket rep_client::send(const Type& type, const void* message) {
 }
 
 void rep_client::flush() {
-  if (departure_) departure_->flush();
+  for (Departure& departure : departures_) departure.flush();
   if (session) {
     session->end_step(now_);
     send_errands();

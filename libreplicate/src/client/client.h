@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,7 +30,9 @@ struct rep_client {
   // Null unless replicas are read in place.
   const replicate::impl::SharedWorld* shared_world() const;
 
-  bool closed() const { return state == REP_CLIENT_DISCONNECTED && (!departure_ || departure_->done()); }
+  bool closed() const {
+    return state == REP_CLIENT_DISCONNECTED && std::ranges::all_of(departures_, &replicate::impl::Departure::done);
+  }
   bool interrupted() const { return line_.interrupted(); }
   rep_time now() const { return now_; }
 
@@ -59,7 +63,7 @@ struct rep_client {
   replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
   replicate::impl::Line line_;
-  std::optional<replicate::impl::Departure> departure_;  // Of the last connection that the game left.
+  std::list<replicate::impl::Departure> departures_;  // Of the connections that the game has left.
   replicate::impl::TableWriter writer_;
   std::unique_ptr<replicate::impl::ReplyCodec> reply_codec_;
 
