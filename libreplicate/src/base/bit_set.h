@@ -6,7 +6,19 @@
 #include <span>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 namespace replicate::impl {
+
+// Calls visit(index) for each bit that is set, in rising order.
+template <class Visit>
+void for_each_bit(std::span<const std::uint64_t> words, Visit visit) {
+  for (std::uint32_t i = 0; i < words.size(); ++i) {
+    for (std::uint64_t word = words[i]; word != 0; word &= word - 1) {
+      visit(i * 64 + static_cast<std::uint32_t>(std::countr_zero(word)));
+    }
+  }
+}
 
 // A set of small numbers that is visited in order, skipping 64 absent ones at a time.
 class BitSet {
@@ -27,11 +39,7 @@ class BitSet {
   // `visit` may reset the index that it is given.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (std::uint32_t i = 0; i < words_.size(); ++i) {
-      for (std::uint64_t word = words_[i]; word != 0; word &= word - 1) {
-        visit(i * 64 + static_cast<std::uint32_t>(std::countr_zero(word)));
-      }
-    }
+    for_each_bit(words_, visit);
   }
 
  private:
@@ -45,25 +53,26 @@ class SparseBitSet {
  public:
   void resize(std::size_t count) {
     bits_.resize(count);
-    used_words_.resize(bits_.words().size());
+    summary_.resize((words().size() + 63) / 64);
   }
   void set(std::uint32_t index) {
     bits_.set(index);
-    used_words_.set(index / 64);
+    summary_[index / 4096] |= std::uint64_t{1} << index / 64 % 64;
   }
   void reset(std::uint32_t index) {
     bits_.reset(index);
-    if (bits_.words()[index / 64] == 0) used_words_.reset(index / 64);
+    summary_[index / 4096] &= ~(std::uint64_t{words()[index / 64] == 0} << index / 64 % 64);
   }
   bool test(std::uint32_t index) const { return bits_.test(index); }
 
   std::span<const std::uint64_t> words() const { return bits_.words(); }
-  const BitSet& used_words() const { return used_words_; }
+  // A bit for each word that is not zero.
+  std::span<const std::uint64_t> summary() const { return {summary_.data(), summary_.size()}; }
 
   // Visits the members that are also in `filter`, which has room for as many. `visit` may reset the one it is given.
   template <class Visit>
   void for_each_in(const BitSet& filter, Visit visit) const {
-    used_words_.for_each([&](std::uint32_t i) {
+    for_each_bit(summary(), [&](std::uint32_t i) {
       for (std::uint64_t word = words()[i] & filter.words()[i]; word != 0; word &= word - 1) {
         visit(i * 64 + static_cast<std::uint32_t>(std::countr_zero(word)));
       }
@@ -75,20 +84,19 @@ class SparseBitSet {
   }
   // The least member. There must be one.
   std::uint32_t first() const {
-    const std::span<const std::uint64_t> used = used_words_.words();
-    const auto i = std::ranges::find_if(used, [](std::uint64_t word) { return word != 0; }) - used.begin();
-    const auto word = static_cast<std::uint32_t>(64 * i + std::countr_zero(used[i]));
+    const auto i = std::ranges::find_if(summary_, [](std::uint64_t word) { return word != 0; }) - summary_.begin();
+    const auto word = static_cast<std::uint32_t>(64 * i + std::countr_zero(summary_[i]));
     return 64 * word + static_cast<std::uint32_t>(std::countr_zero(words()[word]));
   }
   std::size_t count() const {
     std::size_t total = 0;
-    used_words_.for_each([&](std::uint32_t i) { total += static_cast<std::size_t>(std::popcount(words()[i])); });
+    for_each_bit(summary(), [&](std::uint32_t i) { total += static_cast<std::size_t>(std::popcount(words()[i])); });
     return total;
   }
 
  private:
   BitSet bits_;
-  BitSet used_words_;
+  boost::container::small_vector<std::uint64_t, 1> summary_;
 };
 
 }  // namespace replicate::impl

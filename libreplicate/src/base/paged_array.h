@@ -14,31 +14,32 @@ class PagedArray {
   // Puts an index in use. Its item may still hold what an earlier user left in it.
   T& add(std::uint32_t index) {
     if (index / kPageSize >= pages_.size()) pages_.resize(index / kPageSize + 1);
-    std::unique_ptr<Page>& page = pages_[index / kPageSize];
-    if (!page) page = spare_ ? std::move(spare_) : std::make_unique<Page>();
-    ++page->used;
-    return page->items[index % kPageSize];
+    Page& page = pages_[index / kPageSize];
+    if (page.used++ == 0) page.items = spare_ ? std::move(spare_) : std::make_unique<Items>();
+    return (*this)[index];
   }
   void remove(std::uint32_t index) {
-    std::unique_ptr<Page>& page = pages_[index / kPageSize];
-    if (--page->used == 0) spare_ = std::move(page);
+    Page& page = pages_[index / kPageSize];
+    if (--page.used == 0) spare_ = std::move(page.items);
   }
 
-  T& operator[](std::uint32_t index) { return pages_[index / kPageSize]->items[index % kPageSize]; }
-  const T& operator[](std::uint32_t index) const { return pages_[index / kPageSize]->items[index % kPageSize]; }
+  T& operator[](std::uint32_t index) { return (*pages_[index / kPageSize].items)[index % kPageSize]; }
+  const T& operator[](std::uint32_t index) const { return (*pages_[index / kPageSize].items)[index % kPageSize]; }
   // Null if no item of its page is in use.
   const T* find(std::uint32_t index) const {
-    return index / kPageSize < pages_.size() && pages_[index / kPageSize] ? &(*this)[index] : nullptr;
+    return index / kPageSize < pages_.size() && pages_[index / kPageSize].items ? &(*this)[index] : nullptr;
   }
 
  private:
+  using Items = std::array<T, kPageSize>;
+
   struct Page {
-    std::array<T, kPageSize> items{};
+    std::unique_ptr<Items> items;
     std::uint32_t used = 0;
   };
 
-  std::vector<std::unique_ptr<Page>> pages_;
-  std::unique_ptr<Page> spare_;  // So that one item that comes and goes does not allocate each time.
+  std::vector<Page> pages_;
+  std::unique_ptr<Items> spare_;  // So that one item that comes and goes does not allocate each time.
 };
 
 }  // namespace replicate::impl

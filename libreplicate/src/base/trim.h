@@ -11,14 +11,15 @@ namespace replicate::impl {
 constexpr std::size_t kKeptScratchBytes = 32 * std::size_t{1024};
 constexpr unsigned kTicksBetweenTrims = 256;
 
-template <class T>
-void trim(std::vector<T>& items, std::size_t kept_bytes = 512) {
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
-  if (items.capacity() * sizeof(T) > kept_bytes && items.capacity() > 4 * items.size()) items.shrink_to_fit();
+template <class List>
+void trim(List& items, std::size_t kept_bytes = 512) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
+  if (items.capacity() * sizeof(typename List::value_type) > kept_bytes && items.capacity() > 4 * items.size())
+    items.shrink_to_fit();
 }
 
-template <class... Items>
-void trim_scratch(std::vector<Items>&... lists) {
+template <class... Lists>
+void trim_scratch(Lists&... lists) {
   (trim(lists, kKeptScratchBytes), ...);
 }
 

@@ -25,8 +25,6 @@ std::uint32_t place_on_map(const Interest& interest) {
 void preload_lists(const Connection& connection) {
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   preload(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
-  preload(connection.view.awake().used_words().words().data());
-  preload(connection.interest.viewpoints.all().data());
 }
 
 void preload_view(Connection& connection) {

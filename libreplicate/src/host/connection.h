@@ -78,15 +78,15 @@ struct Interest {
   rep_team team = 0;
   Team* teammates = nullptr;    // Null without a team, and once the connection is retired.
   std::uint32_t member_at = 0;  // Its place among them.
-  OwnedList owned;
-  boost::unordered_flat_map<std::uint16_t, OwnedList> owned_by_type;
   Viewpoints viewpoints;
   std::vector<Index> recheck;  // Objects whose relevance may have changed.
   std::vector<Fringe> fringe;  // By rising object.
   // Objects that are relevant again, and enter when the client has confirmed their removal.
   boost::unordered_flat_set<rep_id> returning;
-  Overrides overrides;
   Glimpses glimpses;
+  Overrides overrides;
+  OwnedList owned;
+  boost::unordered_flat_map<std::uint16_t, OwnedList> owned_by_type;
 };
 
 // The objects that a connection's events are waiting for, in the order of those events.
@@ -111,7 +111,7 @@ struct Downlink {
   Fifo<SentUpdate> updates;
   Fifo<SentPart> parts;
   Transfers transfers;
-  bool contested = false;  // More was due than fitted, last time.
+  Stamp last_send = 0;
   Stamp contested_since = 0;
   std::unique_ptr<DeferredUpdates> deferred;  // While contested.
   Awaited awaited;

@@ -33,7 +33,6 @@ void DeferredUpdates::rebuild(View& view, Stamp now) {
 void DeferredUpdates::regulate(View& view, Stamp now, bool reorder) {
   if (reorder) rebuild(view, now);
   sends_in_this_order_ = reorder ? 0 : sends_in_this_order_ + 1;
-  std::size_t others = view.awake().count();
   for (Queue& queue : queues_) {
     // One that waits for a lane takes no room meanwhile.
     std::erase_if(queue.admitted, [&](Admitted each) {
@@ -44,9 +43,12 @@ void DeferredUpdates::regulate(View& view, Stamp now, bool reorder) {
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     queue_for(view[slot]).admitted.push_back({slot, view.waiting_since(slot)});
   });
-  for (const Queue& queue : queues_) others -= queue.admitted.size();
+  std::size_t admitted = 0;
+  for (const Queue& queue : queues_) admitted += queue.admitted.size();
   // Among many that are followed, as many again may compete, so that a queue gets about half of the budget.
-  for (Queue& queue : queues_) regulate(view, queue, std::max(window_, others), now);
+  const bool all_may = view.deferred_count() == 0 && admitted <= window_;
+  const std::size_t window = all_may ? window_ : std::max(window_, view.awake().count() - admitted);
+  for (Queue& queue : queues_) regulate(view, queue, window, now);
 }
 
 void DeferredUpdates::regulate(View& view, Queue& queue, std::size_t window, Stamp now) const {

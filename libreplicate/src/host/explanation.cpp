@@ -58,7 +58,7 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
   result.confirmed = tick_of(world, state.confirmed);
   result.staleness = staleness(world, connection, slot);
   if (result.staleness == 0) return;
-  if (connection.down.contested) result.debt = view.debt(slot, world.stamp);
+  if (connection.view.contested()) result.debt = view.debt(slot, world.stamp);
   result.rate_limited =
       state.has(Slot::kLimited) && !state.has(Slot::kHeld) && state.sent != 0 &&
       !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
@@ -166,7 +166,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
   const Stamp has = state.has(Slot::kHeld) ? state.confirmed : state.sent;
   if (has == 0) {
     // When a client that holds the object came to need it afresh is not kept.
-    const Stamp afresh = connection.down.contested ? connection.view.waiting_since()[slot] + 1 : world.stamp;
+    const Stamp afresh = connection.view.contested() ? connection.view.waiting_since()[slot] + 1 : world.stamp;
     const Stamp known_since = state.has(Slot::kHeld) ? detail.opened : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }

@@ -238,6 +238,7 @@ void Grid::sweep(const Lens& lens, const Move& move) const {
                      to,
                      {was.near_squared * (1 - kDoubt), was.far_squared * (1 + kDoubt)},
                      {is.near_squared * (1 + kDoubt), is.far_squared * (1 - kDoubt)}};
+  for (const auto& [cell, place] : lens.cells_) preload(cell, 2 * kCacheLine);
   for (const auto& [cell, place] : lens.cells_) preload(cell->items.data(), 2 * sizeof(ItemBlock));
   for (const auto& [cell, place] : lens.cells_) sweep(*cell, doubted, inner, outer, *lens.report_);
 }

@@ -78,7 +78,7 @@ class Grid {
   // Reports the object to every lens that has it near.
   void announce(Index object);
   // Hints for `drift`, in this order.
-  static void preload_cell(const Filing& filing) { preload(filing.cell, offsetof(Cell, children)); }
+  static void preload_cell(const Filing& filing) { preload(filing.cell, sizeof(Cell) - sizeof(Cell::children)); }
   static void preload_blocks(const Filing& filing) {
     preload(filing.cell->lens_blocks.data(), sizeof(LensBlock));
     preload(&filing.cell->items[filing.item / kBlock], offsetof(ItemBlock, objects));

@@ -143,7 +143,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   rep_connection_details ours{};
   ours.encoding = found->encoding;
   ours.full_budget = found->budget;
-  ours.contested = found->down.contested;
+  ours.contested = found->view.contested();
   // Objects that the game has destroyed leave the owner's list only when the step ends.
   ours.owned = static_cast<std::uint32_t>(
       found->interest.owned.ids.size() - found->interest.owned.gaps -

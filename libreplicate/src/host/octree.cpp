@@ -6,8 +6,8 @@ namespace replicate::impl {
 namespace {
 
 // A leaf with more objects than the first is split, and leaves with no more than the second in all are merged.
-constexpr std::uint32_t kMostInLeaf = 128;
-constexpr std::uint32_t kFewInLeaves = 48;
+constexpr std::uint32_t kMostInLeaf = 256;
+constexpr std::uint32_t kFewInLeaves = 96;
 // Objects at one spot cannot be separated, so fullness alone does not split a leaf of this size.
 constexpr double kLeastFullLeaf = 0x1p-8;
 

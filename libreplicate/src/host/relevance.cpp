@@ -123,6 +123,11 @@ void Relevance::place_viewpoints() {
   const auto& connections = roster_->all();
   settled_.resize(connections.size());
   workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
+    // Only within the batch, since the next may be another worker's.
+    const std::size_t ahead = std::min(kBatch - i % kBatch, connections.size() - i) - 1;
+    if (ahead >= 6) preload(&connections[i + 6]->interest, 3 * kCacheLine);
+    if (ahead >= 4) Space::preload_viewpoint(connections[i + 4]->interest);
+    if (ahead >= 2) space_->preload_followed(connections[i + 2]->interest);
     Interest& interest = connections[i]->interest;
     settled_[i] = !connections[i]->playing() || (space_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
   });

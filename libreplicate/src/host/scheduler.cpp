@@ -9,6 +9,26 @@ namespace {
 // No encoding's usual_overhead is more.
 constexpr std::size_t kMostUsualBits = 80;
 
+// The hottest loop. It has no branch that depends on a slot, so that many of its cache misses overlap. Gives each slot
+// of the word an entry. Returns a bit for each entry whose code is wrong, the last entry's being the lowest.
+inline std::uint64_t find_codes_in_word(const CodeCache::Finder finder, const Slot* states, SlotIndex first,
+                                        std::uint64_t word, Entry*& next) {
+  std::uint64_t misses = 0;
+  Entry* entry = next;
+  for (; word != 0; word &= word - 1, ++entry) {
+    const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
+    const Slot& state = states[slot];
+    const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
+    const CodeCache::Line& line = finder.line(tag);
+    misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kUnusual)) != 0 ? 1 : 0);
+    entry->base = state.sent;
+    entry->code = line.code;
+    entry->slot = slot;
+  }
+  next = entry;
+  return misses;
+}
+
 }  // namespace
 
 Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std::size_t room) {
@@ -33,14 +53,17 @@ Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std
 
   Downlink& down = connection.down;
   reset();
-  if (!down.contested && !take_all(view_->awake().words())) begin_contest();
-  if (down.contested) {
+  if (!view_->contested() && !take_all(view_->awake().words())) begin_contest();
+  if (view_->contested()) {
     const bool all_fitted = take_by_debt();
     down.deferred->note_choice(count_ + grouped_.size(), all_fitted);
-    down.contested = !all_fitted || view_->deferred_count() != 0;
-    if (!down.contested) down.deferred.reset();
+    view_->forget_woken();
+    if (all_fitted && view_->deferred_count() == 0) {
+      view_->end_contest();
+      down.deferred.reset();
+    }
   }
-  view_->forget_woken();
+  down.last_send = now;
   return std::move(error_);
 }
 
@@ -92,32 +115,24 @@ inline std::size_t Scheduler::cost_of(const Code& code) {
   return code.size + packets_ * codes_->writer().usual_overhead(code.usual_of);
 }
 
-// The hottest loop. It has no branch that depends on a slot, so that many of its cache misses overlap. Gives each slot
-// an entry, lists in `slots_` the places of those whose code is wrong, and returns how many they are.
+// Gives each slot an entry, lists in `slots_` the places of those whose code is wrong, and returns how many they are.
 std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
   const CodeCache::Finder finder = codes_->finder();
   Entry* entry = singles_.data() + count_;
   std::uint32_t* missing = slots_.data();
   const Slot* const states = view_->slots();
-  view_->awake().used_words().for_each([&](std::uint32_t i) {
-    const SlotIndex first = 64 * i;
-    std::uint64_t misses = 0;  // The last entry's is the lowest bit.
-    for (std::uint64_t word = slots[i]; word != 0; word &= word - 1, ++entry) {
-      const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
-      const Slot& state = states[slot];
-      const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
-      const CodeCache::Line& line = finder.line(tag);
-      misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kUnusual)) != 0 ? 1 : 0);
-      entry->base = state.sent;
-      entry->code = line.code;
-      entry->slot = slot;
+  const std::span<const std::uint64_t> summary = view_->awake().summary();
+  for (std::size_t top = 0; top < summary.size(); ++top) {
+    for (std::uint64_t used = summary[top]; used != 0; used &= used - 1) {
+      const auto i = static_cast<SlotIndex>(64 * top + std::countr_zero(used));
+      std::uint64_t misses = find_codes_in_word(finder, states, 64 * i, slots[i], entry);
+      const auto last = static_cast<std::uint32_t>(entry - singles_.data()) - 1;
+      for (; misses != 0; misses &= misses - 1, ++missing) {
+        *missing = last - static_cast<std::uint32_t>(std::countr_zero(misses));
+        store_->preload_place(states[singles_[*missing].slot].object);
+      }
     }
-    const auto last = static_cast<std::uint32_t>(entry - singles_.data()) - 1;
-    for (; misses != 0; misses &= misses - 1, ++missing) {
-      *missing = last - static_cast<std::uint32_t>(std::countr_zero(misses));
-      store_->preload_place(states[singles_[*missing].slot].object);
-    }
-  });
+  }
   count_ = static_cast<std::size_t>(entry - singles_.data());
   return static_cast<std::size_t>(missing - slots_.data());
 }

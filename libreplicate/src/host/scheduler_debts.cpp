@@ -25,7 +25,7 @@ std::int32_t order_of(float debt) { return std::bit_cast<std::int32_t>(std::clam
 void Scheduler::begin_contest() {
   Downlink& down = connection_->down;
   view_->awake().for_each([&](SlotIndex slot) { view_->waiting_since(slot) = now_ - 1; });
-  down.contested = true;
+  view_->begin_contest(down.last_send);
   down.contested_since = now_ - 1;
   down.deferred = std::make_unique<DeferredUpdates>();
   down.sends_since_weighing = 0;
@@ -66,11 +66,10 @@ void Scheduler::mark(float least, BitSet& slots) {
   const View& view = *view_;
   const std::span<const std::uint64_t> awake = view.awake().words();
   const std::span<std::uint64_t> words = slots.words();
-  const BitSet& used = view.awake().used_words();
   std::ranges::fill(words, 0);
-  used.for_each([&](std::uint32_t i) { words[i] = awake[i] & ~marked_.words()[i]; });
+  for_each_bit(view.awake().summary(), [&](std::uint32_t i) { words[i] = awake[i] & ~marked_.words()[i]; });
   settings_->kernels->mark_debts(view.weights(), view.waiting_since(), now_, least, words);
-  used.for_each([&](std::uint32_t i) { marked_.words()[i] |= words[i]; });
+  for_each_bit(view.awake().summary(), [&](std::uint32_t i) { marked_.words()[i] |= words[i]; });
 }
 
 // Lists the slots with a debt in this range, largest first, by a counting sort.
@@ -142,7 +141,7 @@ bool Scheduler::take_sure(float least) {
   offer_awaited();
   mark(least, band_);
   const std::span<std::uint64_t> words = band_.words();
-  view_->awake().used_words().for_each([&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
+  for_each_bit(view_->awake().summary(), [&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
   const std::size_t first = count_;
   const bool fitted = take_all(words);
   float& margin = connection_->down.margin;

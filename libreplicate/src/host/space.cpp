@@ -170,7 +170,8 @@ bool Space::glide_viewpoints(Interest& interest) {
 }
 
 void Space::place_viewpoints(Interest& interest) {
-  std::erase_if(interest.viewpoints.changed(), [&](Viewpoint* viewpoint) {
+  auto& changed = interest.viewpoints.changed();
+  const auto place = [&](Viewpoint* viewpoint) {
     viewpoint->lenses.resize(grids_.size());
     for (std::size_t i = 0; i < grids_.size(); ++i) {
       Lens& lens = viewpoint->lenses[i];
@@ -184,13 +185,14 @@ void Space::place_viewpoints(Interest& interest) {
     interest.viewpoints.erase(*viewpoint);
     if (interest.viewpoints.all().size() <= kFewViewpoints) interest.fringe_is_stale = true;
     return true;
-  });
+  };
+  changed.erase(std::remove_if(changed.begin(), changed.end(), place), changed.end());
 }
 
 // A viewpoint that moves may come within range of objects in the fringe. If only a few of many have moved, it is
 // quicker to ask the grid for those objects than to measure the whole fringe again.
 void Space::finish_viewpoints(Interest& interest) const {
-  std::vector<Viewpoint*>& changed = interest.viewpoints.changed();
+  auto& changed = interest.viewpoints.changed();
   const bool few = changed.size() * kFewViewpoints < interest.viewpoints.all().size();
   if (!few && !changed.empty()) interest.fringe_is_stale = true;
   for (Viewpoint* viewpoint : changed) {
@@ -236,38 +238,51 @@ void Space::for_viewpoints_near(const Interest& interest, const Grid& grid, cons
   });
 }
 
-// True if it is to leave the fringe.
-inline bool Space::sift(Interest& interest, Fringe& fringe) const {
-  if (touched_.test(fringe.object)) {
-    if (!store_->committed(fringe.object) || !types_[store_->type_index(fringe.object)].filed) return true;
-    fringe = fringe_of(fringe.object);
-  }
-  bool near = false;
-  bool within = false;
-  const auto measure = [&](const Viewpoint& viewpoint) {
-    const double radius = fringe.radius > 0 ? fringe.radius : viewpoint.radius;
-    const double distance = distance_squared(fringe.at, viewpoint.at);
-    near = near || distance <= Grid::kSurelyNotNear * Grid::kSurelyNotNear * radius * radius;
-    return within = distance <= radius * radius;
-  };
-  if (interest.viewpoints.all().size() == 1) {
-    measure(*interest.viewpoints.all().front());
-  } else {
-    for_viewpoints_near(interest, grid_of(fringe.object), filings_[fringe.object].anchor, measure);
-  }
-  if (within) interest.recheck.push_back(fringe.object);
-  return within || !near;
+// measure(fringe) gives its range by true distance. Unless the fringe is stale, only touched objects are measured.
+template <class Measure>
+void Space::sift_fringe(Interest& interest, bool stale, Measure measure) const {
+  std::erase_if(interest.fringe, [&](Fringe& fringe) {
+    if (touched_.test(fringe.object)) {
+      if (!store_->committed(fringe.object) || !types_[store_->type_index(fringe.object)].filed) return true;
+      fringe = fringe_of(fringe.object);
+    } else if (!stale) {
+      return false;
+    }
+    const Range range = measure(fringe);
+    if (range == Range::Within) interest.recheck.push_back(fringe.object);
+    return range != Range::Near;
+  });
 }
 
 void Space::sift_fringe(Interest& interest) const {
-  std::vector<Fringe>& all = interest.fringe;
+  const std::vector<Fringe>& all = interest.fringe;
   const bool stale = std::exchange(interest.fringe_is_stale, false);
   if (!stale && 16 * touched_list_.size() < all.size() && std::ranges::none_of(touched_list_, [&](Index object) {
         return std::ranges::binary_search(all, object, {}, &Fringe::object);
       })) {
     return;
   }
-  std::erase_if(all, [&](Fringe& fringe) { return (stale || touched_.test(fringe.object)) && sift(interest, fringe); });
+  const auto range_from = [](const Position& at, float own_radius, const Fringe& fringe) {
+    const double radius = fringe.radius > 0 ? fringe.radius : own_radius;
+    const double distance = distance_squared(fringe.at, at);
+    if (distance <= radius * radius) return Range::Within;
+    return distance <= Grid::kSurelyNotNear * Grid::kSurelyNotNear * radius * radius ? Range::Near : Range::Far;
+  };
+  if (interest.viewpoints.all().size() == 1) {
+    const Viewpoint& only = *interest.viewpoints.all().front();
+    return sift_fringe(interest, stale, [&, at = only.at, radius = only.radius](const Fringe& fringe) {
+      return range_from(at, radius, fringe);
+    });
+  }
+  sift_fringe(interest, stale, [&](const Fringe& fringe) {
+    Range best = Range::Far;
+    for_viewpoints_near(interest, grid_of(fringe.object), filings_[fringe.object].anchor,
+                        [&](const Viewpoint& viewpoint) {
+                          best = std::max(best, range_from(viewpoint.at, viewpoint.radius, fringe));
+                          return best == Range::Within;
+                        });
+    return best;
+  });
 }
 
 Space::Range Space::range(const Interest& interest, Index object) const {
@@ -318,17 +333,13 @@ void Space::find_nearby(const Type& type, const Position& at, std::vector<rep_co
 }
 
 // With many viewpoints, those that are far from the object are left out, which changes little.
-float Space::closeness(const Interest& interest, Index object) const {
-  const Placed& placed = types_[store_->type_index(object)];
-  if (placed.axes.empty() || interest.viewpoints.all().empty()) return 1.1F;
-  const Position& at = filings_[object].at;
+float Space::nearest_of_several(const Interest& interest, const Placed& placed, const Position& at) {
   float nearest = INFINITY;
   for_viewpoints_near(interest, *placed.grid, at, [&](const Viewpoint& viewpoint) {
-    const float radius = placed.radius > 0 ? placed.radius : viewpoint.radius;
-    nearest = std::min(nearest, static_cast<float>(distance_squared(at, viewpoint.at)) / (radius * radius));
+    nearest = std::min(nearest, radii_squared(viewpoint, placed, at));
     return false;
   });
-  return 1 / (1 + 12 * nearest) + 0.1F;
+  return nearest;
 }
 
 }  // namespace replicate::impl

@@ -62,6 +62,14 @@ class Space {
   void finish_viewpoints(Interest& interest) const;
   void end_step();
   void remove_viewpoints(Interest& interest);
+  // Hints for the first of those calls, in this order.
+  static void preload_viewpoint(const Interest& interest) {
+    if (!interest.viewpoints.all().empty()) impl::preload(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
+  }
+  void preload_followed(const Interest& interest) const {
+    if (!interest.viewpoints.all().empty())
+      impl::preload(filings_.find(index_of(interest.viewpoints.all().front()->follows)));
+  }
 
   // Objects that were edited, spawned or destroyed since the last send.
   void note_touched(std::span<const Index> objects);
@@ -92,7 +100,17 @@ class Space {
   // listed more than once.
   void find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const;
   // From 1.1 at a viewpoint to about 0.2 at the edge of its range.
-  float closeness(const Interest& interest, Index object) const;
+  float closeness(const Interest& interest, Index object) const {
+    const Placed& placed = types_[store_->type_index(object)];
+    const auto& viewpoints = interest.viewpoints.all();
+    if (placed.axes.empty() || viewpoints.empty()) return 1.1F;
+    const Position& at = filings_[object].at;
+    // A viewpoint that is being removed has no radius, which must not make the result NaN.
+    const float nearest = viewpoints.size() == 1 && viewpoints.front()->radius != 0
+                              ? radii_squared(*viewpoints.front(), placed, at)
+                              : nearest_of_several(interest, placed, at);
+    return 1 / (1 + 12 * nearest) + 0.1F;
+  }
   void trim() { trim_scratch(touched_list_, migrants_, starters_); }
 
  private:
@@ -140,7 +158,13 @@ class Space {
     return finite;
   }
   void follow_objects(Viewpoints& viewpoints) const;
-  bool sift(Interest& interest, Fringe& fringe) const;
+  template <class Measure>
+  void sift_fringe(Interest& interest, bool stale, Measure measure) const;
+  static float radii_squared(const Viewpoint& viewpoint, const Placed& placed, const Position& at) {
+    const float radius = placed.radius > 0 ? placed.radius : viewpoint.radius;
+    return static_cast<float>(distance_squared(at, viewpoint.at)) / (radius * radius);
+  }
+  static float nearest_of_several(const Interest& interest, const Placed& placed, const Position& at);
   template <class Visit>
   static void for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit);
 

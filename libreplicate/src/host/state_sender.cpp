@@ -175,13 +175,13 @@ void StateSender::restart(Connection& connection) {
   View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
     if (!view.in_use(slot)) continue;
-    view.admit(slot);
     view.restart(slot);
     view.waiting_since(slot) = 0;
     view.detail(slot).opened = view.detail(slot).last_sent = view.detail(slot).entered = 0;
   }
   connection.down.transfers.drop_stale(view);
-  connection.down.contested = false;
+  view.end_contest();
+  connection.down.last_send = 0;
   connection.down.deferred.reset();
 }
 

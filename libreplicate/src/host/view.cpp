@@ -66,16 +66,29 @@ void View::set_sight(SlotIndex slot, Sight sight) {
   restart(slot);
 }
 
-void View::rouse(SlotIndex slot) {
-  if (deferred_count_ != 0 && deferred_.test(slot)) return;
+void View::wake_carefully(SlotIndex slot) {
+  if (awake_.test(slot) || (deferred_count_ != 0 && deferred_.test(slot))) return;
   awake_.set(slot);
-  woken_.set(slot);
-  any_woken_ = true;
-  if (grouped_count_ != 0 && slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
+  if (contested_) woken_.set(slot);
+  if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
+}
+
+// Until now all that was due has been sent, so a slot that was left out of the last send had nothing to say.
+void View::begin_contest(Stamp last_send) {
+  contested_ = true;
+  awake_.for_each([&](SlotIndex slot) {
+    if (slots_[slot].sent == 0 || slots_[slot].sent < last_send) woken_.set(slot);
+  });
+}
+
+void View::end_contest() {
+  forget_woken();
+  deferred_.for_each([&](SlotIndex slot) { admit(slot); });
+  contested_ = false;
 }
 
 void View::forget_woken() {
-  if (std::exchange(any_woken_, false)) awake_.used_words().for_each([&](std::uint32_t i) { woken_.words()[i] = 0; });
+  for_each_bit(awake_.summary(), [&](std::uint32_t i) { woken_.words()[i] = 0; });
 }
 
 void View::defer(SlotIndex slot) {
@@ -203,7 +216,7 @@ void View::release(SlotIndex slot) {
   trim_table(by_id_);
   details_.remove(slot);
   state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
-  admit(slot);
+  if (deferred_count_ != 0) admit(slot);
   sleep(slot);
   indices_.give_back(slot);
 }

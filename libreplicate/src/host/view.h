@@ -112,16 +112,21 @@ class View {
   // Only awake slots are looked at. One sleeps only when it has nothing to send and its object did not change in the
   // last tick, so the host need wake it only when the object ends a rest.
   void wake(SlotIndex slot) {
-    if (!awake_.test(slot)) rouse(slot);
+    if (contested_ || grouped_count_ != 0) [[unlikely]]
+      return wake_carefully(slot);
+    awake_.set(slot);
   }
   void sleep(SlotIndex slot) {
     awake_.reset(slot);
-    woken_.reset(slot);
+    if (contested_) woken_.reset(slot);
   }
   // The same, for a member of a group of which the client has confirmed everything.
   void settle(SlotIndex slot);
   const SparseBitSet& awake() const { return awake_; }
-  // The awake slots that slept at the last send.
+  // While more is due than fits the budget, the view notes which of the awake slots slept at the last send.
+  bool contested() const { return contested_; }
+  void begin_contest(Stamp last_send);
+  void end_contest();
   const BitSet& woken() const { return woken_; }
   void forget_woken();
   // A slot that is deferred is not awake, and nothing wakes it until it is admitted.
@@ -193,25 +198,25 @@ class View {
   }
   bool open_or_close(SentUpdate update);
   void release(SlotIndex slot);
-  void rouse(SlotIndex slot);
+  void wake_carefully(SlotIndex slot);
   void resize(std::size_t count);
   void list_in_group(SlotIndex slot);
   void unlist_from_group(SlotIndex slot);
 
   std::vector<Slot> slots_;  // At least `size` of them, as with the arrays below.
   SparseBitSet awake_;
-  BitSet woken_;
-  bool any_woken_ = false;
-  std::uint32_t deferred_count_ = 0;
+  bool contested_ = false;
   std::uint32_t grouped_count_ = 0;
+  std::uint32_t deferred_count_ = 0;
   std::uint32_t relevant_ = 0;
   std::vector<Index> released_;
   IndexAllocator indices_;
-  PagedArray<SlotDetail, 32> details_;
+  PagedArray<SlotDetail, 64> details_;
   std::vector<float> priorities_;
   std::vector<float> weights_;
   std::vector<Stamp> waiting_since_;
   std::vector<std::uint32_t> watcher_at_;
+  BitSet woken_;
   SparseBitSet deferred_;
   BitSet owned_;
   boost::unordered_flat_map<rep_id, SlotIndex> by_id_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <replicate/c/base.h>
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/trim.h"
@@ -16,9 +17,9 @@ struct Viewpoint {
   std::uint32_t index = 0;  // which the game names by this.
   float radius = 0;         // 0 once it is to be removed.
   Position at{};
-  std::vector<Lens> lenses;  // One for each grid, once it has been placed.
-  bool changed = false;      // It is in the list of those.
-  float placed_radius = 0;   // These two are as of the end of the last step.
+  boost::container::small_vector<Lens, 1> lenses;  // One for each grid, once it has been placed.
+  bool changed = false;                            // It is in the list of those.
+  float placed_radius = 0;                         // These two are as of the end of the last step.
   Position placed_at{};
   rep_connection connection = 0;
   std::uint32_t listed_at = 0;
@@ -27,6 +28,10 @@ struct Viewpoint {
 // One connection's viewpoints, and which of them have changed since Space last placed them.
 class Viewpoints {
  public:
+  // Most connections have one viewpoint, and then these lists take no look elsewhere in memory.
+  template <class T>
+  using List = boost::container::small_vector<T, 1>;
+
   void set(rep_connection connection, rep_id follows, std::uint32_t index, const Position& at, float radius) {
     Viewpoint* viewpoint = find(follows, index);
     if (viewpoint == nullptr) {
@@ -57,16 +62,16 @@ class Viewpoints {
     const auto found = by_name_.find({follows, index});
     return found != by_name_.end() ? found->second : nullptr;
   }
-  const std::vector<std::unique_ptr<Viewpoint>>& all() const { return all_; }
+  const List<std::unique_ptr<Viewpoint>>& all() const { return all_; }
 
   void note_change(Viewpoint& viewpoint) {
     if (!std::exchange(viewpoint.changed, true)) changed_.push_back(&viewpoint);
   }
-  std::vector<Viewpoint*>& changed() { return changed_; }
+  List<Viewpoint*>& changed() { return changed_; }
 
  private:
-  std::vector<std::unique_ptr<Viewpoint>> all_;
-  std::vector<Viewpoint*> changed_;
+  List<std::unique_ptr<Viewpoint>> all_;
+  List<Viewpoint*> changed_;
   boost::unordered_flat_map<std::pair<rep_id, std::uint32_t>, Viewpoint*> by_name_;
 };
 

@@ -93,7 +93,7 @@ void rep_world::end_step() {
 
 // Lists that are filled in every step keep the memory of their largest until this gives it back.
 void rep_world::trim() {
-  trim_scratch(teleported, changes_, were_moving_, moving_);
+  trim_scratch(teleported, changes_, woken_, were_moving_, moving_);
   for (Worker& worker : workers_) {
     trim_scratch(worker.moves.migrants, worker.moves.starters, worker.moves.drifts.reports);
   }
@@ -148,7 +148,17 @@ void rep_world::follow_up(Index object, const Changes& changes) {
   if (type.history) history.note(object, tick, store.record(object).head().teleported == stamp);
   // It changed in the last tick too, and so its slots are awake.
   if (changes.sight == Sight::Public && !changes.woke) return;
-  for (const Watcher& watcher : scene[object].watchers) watcher.connection->view.wake(watcher.slot);
+  preload(&scene[object].watchers);
+  woken_.push_back(object);
+}
+
+// In passes, so that the cache misses of each overlap.
+void rep_world::wake_watchers() {
+  for (const Index object : woken_) preload(scene[object].watchers.data());
+  for (const Index object : woken_) {
+    for (const Watcher& watcher : scene[object].watchers) watcher.connection->view.wake(watcher.slot);
+  }
+  woken_.clear();
 }
 
 void rep_world::commit_edits(std::span<const Index> objects) {
@@ -186,6 +196,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
     if (changes.sight == Sight::Public) usual.vote(changes.type, changes.mask);
     if ((!steady || changes.tended) && store.alive(objects[i])) follow_up(objects[i], changes);
   }
+  wake_watchers();
   moving_.resize(static_cast<std::size_t>(moving - moving_.data()));
 }
 

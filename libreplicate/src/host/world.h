@@ -59,6 +59,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void commit_edits(std::span<const replicate::impl::Index> objects);
   void commit_edit(replicate::impl::Index object, Worker& worker, replicate::impl::Changes& changes);
   void follow_up(replicate::impl::Index object, const replicate::impl::Changes& changes);
+  void wake_watchers();
   void round_predicted(replicate::impl::Index object);
   void check_edits();
   void tell_of_stops();
@@ -66,6 +67,7 @@ struct rep_world final : replicate::impl::SharedWorld {
 
   std::vector<Worker> workers_;
   std::vector<replicate::impl::Changes> changes_;  // For each edit.
+  std::vector<replicate::impl::Index> woken_;      // Edited objects whose slots may be asleep.
   std::set<const replicate::impl::Variable*> stale_writes_;
   // Objects that have been moving for two ticks or more: as of the last step, and of this one.
   std::vector<replicate::impl::Index> were_moving_;
