@@ -3,7 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 namespace replicate::impl {
 
@@ -38,7 +39,7 @@ class PagedArray {
     std::uint32_t used = 0;
   };
 
-  std::vector<Page> pages_;
+  boost::container::small_vector<Page, 4> pages_;
   std::unique_ptr<Items> spare_;  // So that one item that comes and goes does not allocate each time.
 };
 

@@ -6,7 +6,7 @@ namespace replicate::impl {
 namespace {
 
 constexpr std::uint32_t kSendsOnOneRoute = 64;
-constexpr std::size_t kSlotsThatStayCached = 1U << 15U;
+constexpr std::size_t kSlotsThatStayCached = 1U << 13U;
 
 // The place of a connection's first viewpoint on a Z-shaped curve, along which neighbours mostly follow each other.
 std::uint32_t place_on_map(const Interest& interest) {

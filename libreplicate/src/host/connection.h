@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -141,9 +142,9 @@ struct Mail {
 struct Question {
   const Type* type = nullptr;
   Time deadline = 0;
-  Time reassure_at = 0;                  // When to tell the client that the answer is still to come.
-  bool asked = false;                    // The game has polled it.
-  double shown = 0;                      // The time in ticks that the client says it was showing,
+  Time due_at = 0;     // The deadline, or before it when to tell the client that the answer is still to come.
+  bool asked = false;  // The game has polled it.
+  double shown = 0;    // The time in ticks that the client says it was showing,
   std::vector<envelope::Lag> lags = {};  // but for these objects.
 };
 
@@ -153,6 +154,7 @@ struct Uplink {
   ReplayWindow requests;
   rep_ticket last_command = 0;
   std::map<rep_ticket, Question> questions;
+  std::set<std::pair<Time, rep_ticket>> timers;  // Each question by its `due_at`.
   std::size_t unread_bytes = 0;
   SilenceMeter silence;
   Allowance packets;

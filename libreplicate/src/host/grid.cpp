@@ -128,11 +128,9 @@ bool Grid::drift(Index object, const Position& anchor, Drifts& drifts) {
 
 void Grid::refile(Index object, const Position& anchor) {
   Filing& filing = (*filings_)[object];
-  const Position before = std::exchange(filing.anchor, anchor);
-  const float scale = scale_of(filing);
+  const Position before = filing.anchor;
   report(filing, object, before, anchor, drifts_);
-  tree_.erase(object);
-  tree_.insert(object, scale);
+  tree_.move(object, scale_of(filing), anchor);
   report(filing, object, before, anchor, drifts_);
   drifts_.deliver();
 }

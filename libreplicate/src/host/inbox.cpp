@@ -164,7 +164,10 @@ Error Inbox::ask(Connection& connection, const Type& type, rep_ticket ticket, By
   if (Error error = notice.message.read(type, body)) return error;
   if (connection.id == 0) roster_->enrol(connection);
   notice.connection = connection.id;
-  up.questions[ticket] = {&type, now + settings_->config.verdict_timeout, now + 2 * settings_->period};
+  const Time deadline = now + settings_->config.verdict_timeout;
+  const Time due_at = type.kind != Kind::Command ? std::min(now + 2 * settings_->period, deadline) : deadline;
+  up.questions[ticket] = {&type, deadline, due_at};
+  up.timers.emplace(due_at, ticket);
   up.unread_bytes += notice.size;
   roster_->notices().push_back(std::move(notice));
   return {};
@@ -172,17 +175,20 @@ Error Inbox::ask(Connection& connection, const Type& type, rep_ticket ticket, By
 
 void Inbox::keep_promises(Connection& connection, Time now) {
   now_ = now;
-  auto& questions = connection.up.questions;
-  for (auto next = questions.begin(); next != questions.end();) {
-    auto& [ticket, question] = *next++;
+  auto& timers = connection.up.timers;
+  while (!timers.empty() && timers.begin()->first <= now) {
+    const rep_ticket ticket = timers.begin()->second;
+    Question& question = connection.up.questions.at(ticket);
     if (now >= question.deadline) {
       if (!question.asked && !std::exchange(warned_of_neglect_, true)) {
         settings_->log.warn("a " + question.type->name + " timed out unread; the game must call dispatch in its step");
       }
       conclude(connection, ticket, REP_STATUS_UNANSWERED);
-    } else if (now >= question.reassure_at && question.type->kind != Kind::Command) {
+    } else {
       tell(connection, *question.type, {ticket, REP_STATUS_UNKNOWN});
-      question.reassure_at = ticket == 0 ? now + kSecond / 2 : question.deadline;
+      question.due_at = ticket == 0 ? std::min(now + kSecond / 2, question.deadline) : question.deadline;
+      timers.erase(timers.begin());
+      timers.emplace(question.due_at, ticket);
     }
   }
 }
@@ -267,6 +273,7 @@ void Inbox::conclude(Connection& connection, rep_ticket ticket, rep_status statu
   } else if (status != REP_STATUS_ACCEPTED) {
     roster_->end(connection, {REP_REFUSED, "the game did not answer the hello in time"});
   }
+  connection.up.timers.erase({connection.up.questions.at(ticket).due_at, ticket});
   connection.up.questions.erase(ticket);
 }
 

@@ -63,7 +63,24 @@ void Octree::file(Index object, float scale, Cell& leaf) {
 void Octree::insert(Index object, float scale) {
   const Position& anchor = (*filings_)[object].anchor;
   grow_to({anchor, anchor}, 0);
-  Cell* cell = &root_;
+  insert_under(root_, object, scale);
+}
+
+void Octree::move(Index object, float scale, const Position& anchor) {
+  grow_to({anchor, anchor}, 0);
+  Cell& old = unfile(object);
+  Cell* common = &old;
+  while (!common->contains(anchor)) common = common->parent;
+  (*filings_)[object].anchor = anchor;
+  insert_under(*common, object, scale);
+  collapse(old);
+}
+
+void Octree::erase(Index object) { collapse(unfile(object)); }
+
+void Octree::insert_under(Cell& top, Index object, float scale) {
+  const Position& anchor = (*filings_)[object].anchor;
+  Cell* cell = &top;
   for (; cell->split; cell = &child(*cell, cell->octant(anchor))) {
   }
   for (; cell->item_count >= kMostInLeaf && cell->size > kLeastFullLeaf && can_split(*cell);
@@ -73,7 +90,7 @@ void Octree::insert(Index object, float scale) {
   file(object, scale, *cell);
 }
 
-void Octree::erase(Index object) {
+Cell& Octree::unfile(Index object) {
   Filing& filing = (*filings_)[object];
   Cell& leaf = *std::exchange(filing.cell, nullptr);
   const std::size_t lane = --leaf.item_count % kBlock;
@@ -86,7 +103,7 @@ void Octree::erase(Index object) {
   last.at.set(lane, Points().get(0));
   if (lane == 0) leaf.items.pop_back();
   trim(leaf.items, kMostInLeaf / kBlock * sizeof(ItemBlock));
-  collapse(leaf);
+  return leaf;
 }
 
 void Octree::split(Cell& leaf) {

@@ -74,6 +74,7 @@ class Octree {
 
   // Lists the object at its anchor, with the factor on its squared distances.
   void insert(Index object, float scale);
+  void move(Index object, float scale, const Position& anchor);
   void erase(Index object);
 
   // Appends the cells of this size that overlap the box, making those that are missing. Where coordinates are too large
@@ -89,6 +90,8 @@ class Octree {
   void cover(Cell& cell, const Box& box, double size, std::vector<Cell*>& cells);
   static Cell& child(Cell& cell, std::size_t octant);
   void file(Index object, float scale, Cell& leaf);
+  Cell& unfile(Index object);
+  void insert_under(Cell& top, Index object, float scale);
   void split(Cell& leaf);
   bool merge(Cell& cell);
 

@@ -10,9 +10,10 @@ namespace {
 constexpr std::size_t kMostUsualBits = 80;
 
 // The hottest loop. It has no branch that depends on a slot, so that many of its cache misses overlap. Gives each slot
-// of the word an entry. Returns a bit for each entry whose code is wrong, the last entry's being the lowest.
+// of the word an entry, and adds up their sizes. Returns a bit for each entry whose code is wrong, the last entry's
+// being the lowest.
 inline std::uint64_t find_codes_in_word(const CodeCache::Finder finder, const Slot* states, SlotIndex first,
-                                        std::uint64_t word, Entry*& next) {
+                                        std::uint64_t word, Entry*& next, std::size_t& size) {
   std::uint64_t misses = 0;
   Entry* entry = next;
   for (; word != 0; word &= word - 1, ++entry) {
@@ -24,6 +25,7 @@ inline std::uint64_t find_codes_in_word(const CodeCache::Finder finder, const Sl
     entry->base = state.sent;
     entry->code = line.code;
     entry->slot = slot;
+    size += line.code.size;
   }
   next = entry;
   return misses;
@@ -115,17 +117,19 @@ inline std::size_t Scheduler::cost_of(const Code& code) {
   return code.size + packets_ * codes_->writer().usual_overhead(code.usual_of);
 }
 
-// Gives each slot an entry, lists in `slots_` the places of those whose code is wrong, and returns how many they are.
+// Gives each slot an entry and pays for it, lists in `slots_` the places of those whose code is wrong, and returns how
+// many they are.
 std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
   const CodeCache::Finder finder = codes_->finder();
   Entry* entry = singles_.data() + count_;
   std::uint32_t* missing = slots_.data();
   const Slot* const states = view_->slots();
+  std::size_t size = 0;
   const std::span<const std::uint64_t> summary = view_->awake().summary();
   for (std::size_t top = 0; top < summary.size(); ++top) {
     for (std::uint64_t used = summary[top]; used != 0; used &= used - 1) {
       const auto i = static_cast<SlotIndex>(64 * top + std::countr_zero(used));
-      std::uint64_t misses = find_codes_in_word(finder, states, 64 * i, slots[i], entry);
+      std::uint64_t misses = find_codes_in_word(finder, states, 64 * i, slots[i], entry, size);
       const auto last = static_cast<std::uint32_t>(entry - singles_.data()) - 1;
       for (; misses != 0; misses &= misses - 1, ++missing) {
         *missing = last - static_cast<std::uint32_t>(std::countr_zero(misses));
@@ -133,6 +137,7 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
       }
     }
   }
+  spent_ += size;
   count_ = static_cast<std::size_t>(entry - singles_.data());
   return static_cast<std::size_t>(missing - slots_.data());
 }
@@ -151,9 +156,13 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
     Entry& entry = entries[places[i]];
     const Slot& state = states[entry.slot];
     const Record record = store_->record(state.object);
+    spent_ -= entry.code.size;
     if (!state.has(Slot::kUnusual) && record.head().changed[0] > state.sent) {
       entry.code = codes_->get(state.object, record, state.sent, state.confirmed);
-      if (entry.code.size <= CodeCache::kSmall) continue;
+      if (entry.code.size <= CodeCache::kSmall) {
+        spent_ += entry.code.size;
+        continue;
+      }
     }
     entry.code = {};
     places[left++] = places[i];
@@ -161,10 +170,7 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
   return left;
 }
 
-void Scheduler::pay_for(std::span<const Entry> entries) {
-  std::size_t size = 0;
-  for (const Entry& entry : entries) size += entry.code.size;
-  spent_ += size;
+void Scheduler::pay_for_masks(std::span<const Entry> entries) {
   // With room to spare, which masks are needed does not matter.
   if (spent_ + packets_ * kMostUsualBits * usual_paid_.size() < room_ / 2) {
     for (std::uint32_t type = 0; type < usual_paid_.size(); ++type) spent_ += cost_of({.usual_of = type});
@@ -200,7 +206,7 @@ bool Scheduler::take_the_rest(std::span<const std::uint32_t> places) {
 bool Scheduler::take_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = count_;
   const std::size_t left = make_codes(find_codes(slots));
-  pay_for(std::span(singles_).subspan(first, count_ - first));
+  pay_for_masks(std::span(singles_).subspan(first, count_ - first));
   return spent_ <= room_ && take_the_rest(std::span(slots_).first(left)) &&
          spent_ + codes_->writer().run_overhead(count_, view_->size()) <= room_;
 }

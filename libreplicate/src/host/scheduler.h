@@ -52,7 +52,7 @@ class Scheduler {
   bool take_all(std::span<const std::uint64_t> slots);
   std::size_t find_codes(std::span<const std::uint64_t> slots);
   std::size_t make_codes(std::size_t missing);
-  void pay_for(std::span<const Entry> entries);
+  void pay_for_masks(std::span<const Entry> entries);
   bool take_the_rest(std::span<const std::uint32_t> places);
 
   void begin_contest();
