@@ -14,7 +14,7 @@ void Allocation::note_state(GameServerState state, std::uint64_t joined, Time no
   state_ = std::move(state);
   if (is_new && !std::exchange(own_request_, false)) {
     expected_until_ = now + timeout_;
-    cli::log(fmt::format("Agones: allocated; its players have {} s to join", cli::in_seconds(timeout_)));
+    cli::log(fmt::format("Agones: allocated; its players are expected within {} s", cli::in_seconds(timeout_)));
   }
   if (std::exchange(joined_, joined) != joined) expected_until_ = {};
 }

@@ -220,7 +220,7 @@ class Endings(UnderAgones):
     def test_a_server_that_stops_as_soon_as_it_is_empty_still_waits_for_its_first_player(self):
         server, sidecar = self.serve_until_ready("--stop-when-empty", 0)
         sidecar.allocate()
-        server.wait_for("its players have 60 s to join")
+        server.wait_for("its players are expected within 60 s")
         self.wait_for_reads(server, sidecar, "/gameserver", 2)
         self.assertEqual(self.start_client("bots", server, "--seconds", 2).finish()["joined"], 1)
         server.finish()

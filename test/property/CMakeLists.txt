@@ -6,7 +6,8 @@ replicate_add_test(property_test
   LINK property_net replicate_host replicate_client replicate_link replicate_codec replicate_schema replicate_base)
 
 replicate_add_schema(relevance_net SCHEMA relevance.fbs)
-replicate_add_test(relevance_test SOURCES relevance_test.cpp LINK relevance_net replicate::replicate)
+replicate_add_schema(flat_net SCHEMA flat.fbs)
+replicate_add_test(relevance_test SOURCES flat_test.cpp relevance_test.cpp LINK flat_net relevance_net replicate::replicate)
 
 if(NOT MSVC)
   # Unlike other tests, these spend their time in their own loops.

@@ -104,6 +104,48 @@ TEST_P(Floods, TheNearestComeFirstAndSoDoesWhatHappensNearbyMeanwhile) {
   EXPECT_FALSE(player_->holds(crowd[100]));
 }
 
+TEST_P(Floods, ThoseAlreadyFollowedKeepAboutHalfOfTheirUpdates) {
+  const auto movers = spawn_things(100);
+  const auto changes_in = [&](int ticks) {
+    player_->story.clear();
+    run(ticks, [&] {
+      for (const auto id : movers) world.edit(id)->a = now();
+    });
+    std::size_t changes = 0;
+    for (const auto id : movers) changes += player_->story[id].size();
+    return static_cast<double>(changes);
+  };
+  changes_in(5 * kSecond);
+  const double before = changes_in(2 * kSecond);
+  spawn_crowd();
+  spawn_crowd({.owner = player_->id()});
+  EXPECT_NEAR(changes_in(2 * kSecond) / before, 0.5, 0.15);
+  EXPECT_GT(held(), 101 + 2 * kSecond);
+}
+
+TEST_P(Floods, AnImportantNewcomerDoesNotWaitForUnimportantOnes) {
+  const auto movers = spawn_things(100);
+  const auto stir = [&] {
+    for (const auto id : movers) world.edit(id)->a = now();
+  };
+  run(3 * kSecond, stir);
+  for (const auto id : spawn_crowd()) world.set_priority(id, 0.01F);
+  run(kSecond, stir);
+  const auto missile = world.spawn(Missile{.at = {5, 0, 0}});
+  run(6, stir);
+  EXPECT_TRUE(player_->holds(missile));
+}
+
+TEST_P(Floods, AWaitingObjectThatBecomesImportantMovesUp) {
+  const auto crowd = spawn_crowd();
+  run(kSecond + 5);
+  world.set_owner(crowd[0], player_->id());
+  world.set_priority(crowd[1], 1000);
+  world.edit(crowd[2])->at.y = 0;
+  run(6);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(player_->holds(crowd[i]), i < 3) << i;
+}
+
 TEST_P(Floods, ObjectsThatEventsNameGoFirst) {
   const auto crowd = spawn_crowd();
   run(3);

@@ -281,6 +281,22 @@ TEST(Congestion, AModemDrainsWhateverTheTickRateAndEncoding) {
   }
 }
 
+TEST(Congestion, APassingDelayDoesNotSlowRepliesAfterwards) {
+  Match match({.tick_rate = 128});
+  Player& player = match.join({.link = {.latency = 20ms}});
+  const auto replies_in_two_seconds = [&] {
+    const std::uint64_t before = player.link.stats(rep::Direction::ToHost).packets;
+    match.run(2s);
+    return static_cast<double>(player.link.stats(rep::Direction::ToHost).packets - before);
+  };
+  const double usual = replies_in_two_seconds();
+  player.link.set({.latency = 250ms});
+  EXPECT_LT(replies_in_two_seconds(), 0.8 * usual);
+  player.link.set({.latency = 20ms});
+  match.run(1s);
+  EXPECT_GT(replies_in_two_seconds(), 0.95 * usual);
+}
+
 TEST(Congestion, AFixedBudgetIsSpentWhateverTheQueue) {
   Match match({.fixed_budget = true});
   add_crowd(match, 500);

@@ -89,7 +89,7 @@ Bytes Session::reply(ReplyCodec& codec, Time now, Corrections& corrections) {
     steering_.fill(reply_, frames);
     const Bytes packet = codec.write(reply_);
     if (packet.size() <= kMaxPacket) {
-      pacer_.spend(packet.size(), now);
+      pacer_.spend(packet.size(), reply_.frame_count * kSecond / tick_rate_, now);
       return packet;
     }
     if (reply_.frame_count == 1) corrections.warn_once("one step's inputs do not fit a packet, so they are not sent");

@@ -6,83 +6,63 @@
 
 namespace replicate::impl {
 
-// A debt with a head start of roughly twice the time that the queue takes to drain. So within one flood weight decides
-// more than age does, and yet nothing waits for ever.
-float DeferredUpdates::urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now) const {
+std::size_t DeferredUpdates::queue_for(const Slot& slot) {
+  if (slot.has(Slot::kOwner)) return 0;
+  if (slot.has(Slot::kLeaving)) return 1;
+  return slot.confirmed == 0 ? 2 : 3;
+}
+
+// The urgency is a debt with a head start of twice the time that the queue takes to drain. So within one flood weight
+// decides more than age does, and yet nothing waits for ever.
+void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
+  Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
-  return debt_of(view.weights()[slot], view.waiting_since()[slot], now + head_start);
+  queue.heap.push_back({view.debt(slot, now + head_start), slot});
+  std::push_heap(queue.heap.begin(), queue.heap.end());
 }
 
-DeferredUpdates::Queue& DeferredUpdates::queue_for(const Slot& slot) {
-  if (slot.has(Slot::kOwner)) return queues_[0];
-  return queues_[slot.has(Slot::kLeaving) ? 1 : slot.confirmed == 0 ? 2 : 3];
-}
-
-void DeferredUpdates::rebuild(View& view, Stamp now) {
-  for (Queue& queue : queues_) queue.heap.clear();
-  view.deferred().for_each([&](SlotIndex slot) {
-    Queue& queue = queue_for(view[slot]);
-    queue.heap.push_back({urgency(view, queue, slot, now), slot});
-  });
-  for (Queue& queue : queues_) {
-    std::make_heap(queue.heap.begin(), queue.heap.end());
-    trim_scratch(queue.heap, queue.admitted);
-  }
-}
-
-void DeferredUpdates::regulate(View& view, Stamp now, bool reorder) {
-  if (reorder) rebuild(view, now);
+void DeferredUpdates::collect(View& view, Stamp now, bool reorder) {
   sends_in_this_order_ = reorder ? 0 : sends_in_this_order_ + 1;
-  for (Queue& queue : queues_) {
-    // One that waits for a lane takes no room meanwhile.
-    std::erase_if(queue.admitted, [&](Admitted each) {
-      return all_fitted_ || !view.in_use(each.slot) || !view.awake().test(each.slot) || view.woken().test(each.slot) ||
-             view.waiting_since(each.slot) != each.since || view[each.slot].has(Slot::kLarge);
-    });
+  if (reorder) {
+    for (Queue& queue : queues_) queue.heap.clear();
+    view.deferred().for_each([&](SlotIndex slot) { push(view, slot, now); });
+    for (Queue& queue : queues_) trim_scratch(queue.heap);
   }
+  std::array<std::size_t, kQueues> woken{};
+  view.awake().for_each_in(view.woken(), [&](SlotIndex slot) { ++woken[queue_for(view[slot])]; });
+  for (std::size_t i = 0; i < kQueues; ++i) {
+    Queue& queue = queues_[i];
+    // A few at a time are no flood, and compete by their debts like the rest.
+    if (queue.heap.empty() && woken[i] <= updates_ / 16) woken[i] = 0;
+    queue.peak = queue.heap.empty() ? woken[i] : std::max(queue.peak, queue.heap.size() + woken[i]);
+  }
+  if (woken == decltype(woken){}) return;
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
-    queue_for(view[slot]).admitted.push_back({slot, view.waiting_since(slot)});
+    if (woken[queue_for(view[slot])] == 0) return;
+    view.defer(slot);
+    push(view, slot, now);
   });
-  std::size_t admitted = 0;
-  for (const Queue& queue : queues_) admitted += queue.admitted.size();
-  // Among many that are followed, as many again may compete, so that a queue gets about half of the budget.
-  const bool all_may = view.deferred_count() == 0 && admitted <= window_;
-  const std::size_t window = all_may ? window_ : std::max(window_, view.awake().count() - admitted);
-  for (Queue& queue : queues_) regulate(view, queue, window, now);
 }
 
-void DeferredUpdates::regulate(View& view, Queue& queue, std::size_t window, Stamp now) const {
-  if (queue.heap.empty()) {
-    queue.peak = 0;
-    if (queue.admitted.size() <= window) return;
-  }
-  // Those that have just woken must take their turn in the queue, and so must all if far too many are in.
-  queue.peak = std::max(queue.peak, queue.heap.size() + queue.admitted.size());
-  const auto is_old = [&](Admitted each) { return !view.woken().test(each.slot); };
-  const bool far_too_many = static_cast<std::size_t>(std::ranges::count_if(queue.admitted, is_old)) > 2 * window;
-  std::erase_if(queue.admitted, [&](Admitted each) {
-    if (is_old(each) && !far_too_many) return false;
-    if (!is_old(each)) view.waiting_since(each.slot) = now - 1;
-    view.defer(each.slot);
-    queue.heap.push_back({urgency(view, queue, each.slot, now), each.slot});
-    std::push_heap(queue.heap.begin(), queue.heap.end());
-    return true;
-  });
-  while (queue.admitted.size() < window && !queue.heap.empty()) {
-    std::pop_heap(queue.heap.begin(), queue.heap.end());
-    const SlotIndex slot = queue.heap.back().slot;
-    queue.heap.pop_back();
-    if (!view.in_use(slot) || !view.deferred().test(slot)) continue;
-    view.admit(slot);
-    view.waiting_since(slot) = now - 1;
-    queue.admitted.push_back({slot, now - 1});
+SlotIndex DeferredUpdates::pop(View& view) {
+  while (true) {
+    std::vector<Deferred>& heap = queues_[turn_].heap;
+    turn_ = (turn_ + 1) % kQueues;
+    while (!heap.empty()) {
+      std::pop_heap(heap.begin(), heap.end());
+      const SlotIndex slot = heap.back().slot;
+      heap.pop_back();
+      if (!view.in_use(slot) || !view.deferred().test(slot)) continue;
+      view.admit(slot);
+      return slot;
+    }
   }
 }
 
-void DeferredUpdates::note_choice(std::size_t updates, bool all_fitted) {
-  all_fitted_ = all_fitted;
-  if (!all_fitted) updates_ = std::max<std::size_t>(updates, 1);
-  window_ = all_fitted ? std::min<std::size_t>(4 * window_, kMaxSlots) : updates + updates / 4 + kLeastWindow;
+void DeferredUpdates::put_back(View& view, SlotIndex slot, Stamp now) {
+  view.defer(slot);
+  push(view, slot, now);
+  turn_ = queue_for(view[slot]);
 }
 
 }  // namespace replicate::impl

@@ -10,9 +10,11 @@ namespace replicate::impl {
 // Keeps a flood from crowding out the objects that a client is already following.
 //
 // Debts share the budget among all that wait. So if 20,000 objects came into view at once, a moving one would get one
-// share in 20,000. Instead only about one send's worth of the newly due slots is let in to compete, and the rest are
-// deferred, nearest and most important first. There are four queues, so that a flood of one kind does not hold up the
-// others: for the client's own objects, and for other objects that leave, that enter and that end a rest.
+// share in 20,000. Instead, slots that fall due in numbers are deferred: they wait here, nearest and most important
+// first, and the scheduler draws on them for half of its room and for whatever the others leave.
+//
+// There are four queues, which take turns, so that a flood of one kind does not hold up the others: for the client's
+// own objects, and for other objects that leave, that enter and that end a rest.
 class DeferredUpdates {
  public:
   // Weights drift as viewpoints move. A long queue is reordered less often, so that the cost for each send is bounded.
@@ -21,12 +23,17 @@ class DeferredUpdates {
   }
   // Call before each contested choice, with fresh weights for the slots that have woken. With `reorder`, the deferred
   // slots have fresh weights too.
-  void regulate(View& view, Stamp now, bool reorder);
-  // Call after it.
-  void note_choice(std::size_t updates, bool all_fitted);
+  void collect(View& view, Stamp now, bool reorder);
+  // Call after a choice that filled the room.
+  void note_full_send(std::size_t updates) { updates_ = std::max<std::size_t>(updates, 1); }
+
+  // Wakes the next slot and returns it. There must be one.
+  SlotIndex pop(View& view);
+  // For a slot from `pop` that did not fit. Its queue goes first next time.
+  void put_back(View& view, SlotIndex slot, Stamp now);
 
  private:
-  static constexpr std::size_t kLeastWindow = 16;
+  static constexpr std::size_t kQueues = 4;
 
   struct Deferred {
     float urgency = 0;
@@ -37,27 +44,18 @@ class DeferredUpdates {
     }
   };
 
-  struct Admitted {
-    SlotIndex slot = 0;
-    Stamp since = 0;  // Its `waiting_since`, which changes when it is sent.
-  };
-
   struct Queue {
     std::vector<Deferred> heap;  // With slots that are no longer deferred, which are skipped.
-    std::vector<Admitted> admitted;
-    std::size_t peak = 0;  // The most that the heap has held since it was last empty.
+    std::size_t peak = 0;        // The most that the heap has held since it was last empty.
   };
 
-  Queue& queue_for(const Slot& slot);
-  float urgency(const View& view, const Queue& queue, SlotIndex slot, Stamp now) const;
-  void rebuild(View& view, Stamp now);
-  void regulate(View& view, Queue& queue, std::size_t window, Stamp now) const;
+  static std::size_t queue_for(const Slot& slot);
+  void push(const View& view, SlotIndex slot, Stamp now);
 
-  std::array<Queue, 4> queues_;
-  std::size_t window_ = kMaxSlots;  // How many of each queue may compete. In the first send, all may.
-  std::size_t updates_ = 1;         // In the last send that was full.
+  std::array<Queue, kQueues> queues_;
+  std::size_t turn_ = 0;
+  std::size_t updates_ = 64;  // In the last send that was full, or a guess.
   std::uint32_t sends_in_this_order_ = 0;
-  bool all_fitted_ = false;
 };
 
 }  // namespace replicate::impl

@@ -64,11 +64,12 @@ float Grid::cell_size() const {
 }
 
 Box Grid::reach_of(const Position& at, float radius) const {
-  Box box{at, at};
+  // Along the flat axis all objects are at 0, though a camera may be off their plane.
+  Box box;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (axis == flat_axis_) continue;
-    box.low[axis] -= (kFar + kDoubt) * radius;
-    box.high[axis] += (kFar + kDoubt) * radius;
+    box.low[axis] = at[axis] - (kFar + kDoubt) * radius;
+    box.high[axis] = at[axis] + (kFar + kDoubt) * radius;
   }
   return box;
 }
@@ -175,6 +176,7 @@ void Grid::end_step(const BitSet& edited) {
     forget_adrift((*filings_)[object]);
   }
   trim_scratch(drifts_.reports);
+  tree_.shrink();
 }
 
 void Grid::find_objects(Box box, std::vector<Index>& objects) const {
@@ -207,8 +209,8 @@ void Grid::leave(Cell& cell, std::uint32_t place) {
 
 // Only a cell that lies partly between `inner` and `outer` from the lens's new place can hold an object that crosses.
 void Grid::sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const {
-  double least = 0;
-  double most = 0;
+  double least = flat_axis_ < 3 ? square(move.to[flat_axis_]) : 0;
+  double most = least;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (axis == flat_axis_) continue;
     const double to_middle = std::abs(move.to[axis] - cell.low[axis] - cell.size / 2);

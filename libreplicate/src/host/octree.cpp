@@ -49,6 +49,33 @@ void Octree::grow_to(const Box& box, double size) {
   }
 }
 
+bool Octree::has_only_inner_corner(const Cell& cell, std::size_t corner) const {
+  for (std::size_t octant = 0; octant < 8; ++octant) {
+    if (octant != corner && cell.children[octant]) return false;
+  }
+  for (std::uint32_t item = 0; item < cell.item_count; ++item) {
+    if (cell.octant((*filings_)[cell.object(item)].anchor) != corner) return false;
+  }
+  return cell.lenses.empty();
+}
+
+void Octree::shrink() {
+  while (root_.size > 2) {
+    for (std::size_t octant = 0; octant < 8; ++octant) {
+      if (root_.children[octant] && !has_only_inner_corner(*root_.children[octant], 7 - octant)) return;
+    }
+    for (std::size_t octant = 0; octant < 8; ++octant) {
+      const std::unique_ptr<Cell> outer = std::move(root_.children[octant]);
+      if (!outer) continue;
+      if (!outer->split) split(*outer);
+      root_.children[octant] = std::move(outer->children[7 - octant]);
+      if (root_.children[octant]) root_.children[octant]->parent = &root_;
+    }
+    root_.size /= 2;
+    root_.low.fill(-root_.size / 2);
+  }
+}
+
 void Octree::file(Index object, float scale, Cell& leaf) {
   Filing& filing = (*filings_)[object];
   filing.cell = &leaf;

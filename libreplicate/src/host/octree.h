@@ -82,12 +82,15 @@ class Octree {
   void cover(const Box& box, double size, std::vector<Cell*>& cells);
   // Call when a cell has lost a lens. It may delete any cell that has none.
   void collapse(Cell& cell);
+  // Undoes the growth of the root for something far away that has gone. It may delete any cell that has no lens.
+  void shrink();
 
   const Cell& root() const { return root_; }
 
  private:
   void grow_to(const Box& box, double size);
   void cover(Cell& cell, const Box& box, double size, std::vector<Cell*>& cells);
+  bool has_only_inner_corner(const Cell& cell, std::size_t corner) const;
   static Cell& child(Cell& cell, std::size_t octant);
   void file(Index object, float scale, Cell& leaf);
   Cell& unfile(Index object);

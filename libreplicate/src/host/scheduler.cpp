@@ -58,7 +58,7 @@ Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std
   if (!view_->contested() && !take_all(view_->awake().words())) begin_contest();
   if (view_->contested()) {
     const bool all_fitted = take_by_debt();
-    down.deferred->note_choice(count_ + grouped_.size(), all_fitted);
+    if (!all_fitted || view_->deferred_count() != 0) down.deferred->note_full_send(count_ + grouped_.size());
     view_->forget_woken();
     if (all_fitted && view_->deferred_count() == 0) {
       view_->end_contest();

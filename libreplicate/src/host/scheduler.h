@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -67,6 +68,9 @@ class Scheduler {
   void offer_largest();
   void offer_awaited();
   void offer_owned();
+  void offer_deferred(std::size_t room, bool only_one = false);
+  void offer_favoured();
+  std::size_t half_of_the_rest() const { return std::midpoint(std::min(spent_, room_), room_); }
   float debt(SlotIndex slot) const;
   void sort_singles();
 
@@ -111,6 +115,9 @@ class Scheduler {
   BitSet taken_;                       // The slots of the other singles,
   std::vector<std::uint32_t> places_;  // and by slot, where they are.
   BitSet marked_;                      // The slots that have had their turn, or are having it.
+  std::vector<SlotIndex> drawn_;       // The deferred slots that were taken.
+  std::size_t drawn_first_ = 0;        // The bits of one that went before all else.
+  bool favoured_ = false;
   int misses_ = 0;
   bool all_fitted_ = true;
 

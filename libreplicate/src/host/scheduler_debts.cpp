@@ -44,7 +44,7 @@ inline void Scheduler::weigh(SlotIndex slot) {
   }
 }
 
-// Brings the debts up to date, and decides which slots compete in this send.
+// Brings the debts up to date, and defers a flood.
 void Scheduler::weigh() {
   View& view = *view_;
   Downlink& down = connection_->down;
@@ -56,7 +56,7 @@ void Scheduler::weigh() {
     if (!all) weigh(slot);
     view.waiting_since(slot) = std::max(view.waiting_since(slot), down.contested_since);
   });
-  down.deferred->regulate(view, now_, reorder);
+  down.deferred->collect(view, now_, reorder);
 }
 
 inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }
@@ -108,9 +108,9 @@ void Scheduler::offer_largest() {
   }
 }
 
-// Objects that events are waiting for go before others, up to half, since each holds up all later events.
+// Objects that events are waiting for go before others, since each holds up all later events.
 void Scheduler::offer_awaited() {
-  const std::size_t room = std::min(room_, spent_ + room_ / 2);
+  const std::size_t room = half_of_the_rest();
   bool first = true;
   for (const rep_id id : connection_->down.awaited.ids) {
     const SlotIndex slot = view_->find(id);
@@ -134,11 +134,36 @@ void Scheduler::offer_owned() {
   }
 }
 
+// Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
+// or that waits for a lane, stays awake and competes by its debt from then on.
+void Scheduler::offer_deferred(std::size_t room, bool only_one) {
+  DeferredUpdates& deferred = *connection_->down.deferred;
+  while (view_->deferred_count() != 0) {
+    const SlotIndex slot = deferred.pop(*view_);
+    const Result result = offer(slot, room);
+    if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) return deferred.put_back(*view_, slot, now_);
+    if (result != Result::Taken) {
+      view_->waiting_since(slot) = now_ - 1;
+      continue;
+    }
+    drawn_.push_back(slot);
+    if (only_one) return;
+  }
+}
+
+// Once in each attempt, before the debts have their turn.
+void Scheduler::offer_favoured() {
+  if (std::exchange(favoured_, true)) return;
+  offer_owned();
+  offer_awaited();
+  // A deferred update that went first counts towards this half.
+  offer_deferred(half_of_the_rest() - drawn_first_ / 2);
+}
+
 // Debts well above the last cut nearly always fit, so they are taken without ranking. False unless all do, and so the
 // largest is among them.
 bool Scheduler::take_sure(float least) {
-  offer_owned();
-  offer_awaited();
+  offer_favoured();
   mark(least, band_);
   const std::span<std::uint64_t> words = band_.words();
   for_each_bit(view_->awake().summary(), [&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
@@ -153,11 +178,8 @@ bool Scheduler::take_sure(float least) {
 // False once the room is full.
 bool Scheduler::take_ranked(float least, float below) {
   rank(least, below);
-  if (spent_ == 0) {
-    offer_largest();
-    offer_owned();
-    offer_awaited();
-  }
+  if (spent_ == 0) offer_largest();
+  offer_favoured();
   for (const SlotIndex slot : ranked_) {
     if (offer(slot, room_) != Result::NoRoom) continue;
     all_fitted_ = false;
@@ -181,7 +203,13 @@ bool Scheduler::take_by_debt() {
     sure_ = {};
     misses_ = 0;
     all_fitted_ = true;
+    favoured_ = false;
+    for (; !drawn_.empty(); drawn_.pop_back()) down.deferred->put_back(view, drawn_.back(), now_);
+    // In every other send a deferred update goes first, or one that needs over half of the room would never go.
+    if (down.sends_since_weighing % 2 == 0) offer_deferred(room_, true);
+    drawn_first_ = spent_;
   };
+  drawn_.clear();
   start_again();
 
   const float cut = std::exchange(down.cut, 0);
@@ -194,6 +222,7 @@ bool Scheduler::take_by_debt() {
   for (const float least : {cut * (1 - down.margin), 0.5F * cut * (1 - down.margin), -INFINITY}) {
     if (least != 0 && !take_ranked(least, std::exchange(below, least))) break;
   }
+  if (misses_ != kMostMisses) offer_deferred(room_);
   for (const Entry& entry : grouped_) view.waiting_since(entry.slot) = now_;
   sort_singles();
   return all_fitted_;

@@ -67,7 +67,8 @@ void View::set_sight(SlotIndex slot, Sight sight) {
 }
 
 void View::wake_carefully(SlotIndex slot) {
-  if (awake_.test(slot) || (deferred_count_ != 0 && deferred_.test(slot))) return;
+  if (awake_.test(slot)) return;
+  if (deferred_count_ != 0) admit(slot);
   awake_.set(slot);
   if (contested_) woken_.set(slot);
   if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);

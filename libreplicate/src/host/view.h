@@ -129,7 +129,7 @@ class View {
   void end_contest();
   const BitSet& woken() const { return woken_; }
   void forget_woken();
-  // A slot that is deferred is not awake, and nothing wakes it until it is admitted.
+  // A deferred slot is not awake. Waking it has it weighed and queued afresh.
   void defer(SlotIndex slot);
   void admit(SlotIndex slot);
   const SparseBitSet& deferred() const { return deferred_; }
