@@ -8,10 +8,11 @@ add_executable(replicate-server
   vitals.cpp)
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS} replicate_http
-  replicate_boost_json replicate_inspector Threads::Threads)
+  replicate_inspector Threads::Threads)
 
 if(BUILD_SHARED_LIBS)
-  target_link_libraries(replicate-server PRIVATE replicate::replicate)
+  # The shared library hides its own copy of Boost.JSON.
+  target_link_libraries(replicate-server PRIVATE replicate::replicate replicate_boost_json)
 else()
   # A module may call any function of the library, including those that the server itself does not.
   target_link_libraries(replicate-server PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,replicate::replicate>)

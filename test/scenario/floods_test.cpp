@@ -116,11 +116,14 @@ TEST_P(Floods, ThoseAlreadyFollowedKeepAboutHalfOfTheirUpdates) {
     return static_cast<double>(changes);
   };
   changes_in(5 * kSecond);
-  const double before = changes_in(2 * kSecond);
   spawn_crowd();
   spawn_crowd({.owner = player_->id()});
-  EXPECT_NEAR(changes_in(2 * kSecond) / before, 0.5, 0.15);
+  const double during = changes_in(2 * kSecond);
   EXPECT_GT(held(), 101 + 2 * kSecond);
+  // An update costs more in a larger view, so the time to compare with is afterwards.
+  run_until([&] { return held() == 101 + 2 * kCrowd; }, 60 * kSecond);
+  changes_in(5 * kSecond);
+  EXPECT_NEAR(during / changes_in(2 * kSecond), 0.5, 0.15);
 }
 
 TEST_P(Floods, AnImportantNewcomerDoesNotWaitForUnimportantOnes) {
