@@ -1,4 +1,5 @@
 // Objects come and go, and the client is told so.
+#include <set>
 #include <sstream>
 #include <unordered_set>
 
@@ -276,6 +277,26 @@ TEST_P(Lifetime, DeadAndMadeUpIdsAreHarmless) {
   EXPECT_EQ(world.find(level.as<Thing>()), nullptr);
   EXPECT_EQ(a.client.latest(level.as<Thing>()), nullptr);
   EXPECT_THAT(a.news, IsEmpty());
+}
+
+// Between the crowds there is time for the host to give back the memory of the last one.
+TEST_P(Lifetime, NoIdOfACrowdThatHasGoneComesRoundAgain) {
+  Peer& a = join();
+  std::set<Id<Thing>> dead;
+  for (int round = 0; round < 3; ++round) {
+    std::vector<Id<Thing>> crowd(2000);
+    for (Id<Thing>& id : crowd) id = world.spawn(Thing{});
+    EXPECT_EQ(std::ranges::count_if(dead, [&](Id<Thing> id) { return world.find(id) != nullptr; }), 0);
+    const Id<Thing> survivor = world.spawn(Thing{});
+    world.show(survivor);
+    run(2);
+    for (const Id<Thing> id : crowd) world.destroy(id);
+    dead.insert(crowd.begin(), crowd.end());
+    run(600);
+    EXPECT_EQ(std::ranges::count_if(dead, [&](Id<Thing> id) { return world.edit(id) != nullptr; }), 0);
+    EXPECT_NE(a.client.latest(survivor), nullptr);
+  }
+  EXPECT_EQ(dead.size(), 6000U);
 }
 
 TEST_P(Lifetime, LoopsAreRangesAndNamesPrintAndHash) {

@@ -337,7 +337,8 @@ void Relevance::describe(Connection& connection, Index object, SlotIndex slot) c
   view[slot].set(Slot::kAtomic, plan.type->atomic);
   view[slot].set(Slot::kLimited, plan.type->max_rate > 0 && !predicted);
   view.priority(slot) = plan.type->priority * standing.priority * override_for(connection, object).priority;
-  if (view.deferred_count() != 0 && view.deferred().test(slot)) view.wake(slot);
+  if (!view.contested()) return;
+  if (view.deferred().test(slot)) view.wake(slot);
   view.weight(slot) = view.priority(slot) * space_->closeness(connection.interest, object);
 }
 

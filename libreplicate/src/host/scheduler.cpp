@@ -356,7 +356,9 @@ Scheduler::Result Scheduler::start_transfer(std::span<const Entry> entries) {
   SentCounts counts;
   view_->mark_sent(entries, now_, updates.data(), counts);
   counts.add_to(*stats_, entries.size());
-  for (const Entry& entry : entries) view_->waiting_since(entry.slot) = now_;
+  if (view_->contested()) {
+    for (const Entry& entry : entries) view_->waiting_since(entry.slot) = now_;
+  }
   transfers.start(*view_, packet, updates, now_);
   if (connection_->meter) connection_->meter->note_transfer(writer, entries, *view_, *store_);
   return Result::Idle;

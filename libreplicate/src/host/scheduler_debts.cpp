@@ -24,8 +24,7 @@ std::int32_t order_of(float debt) { return std::bit_cast<std::int32_t>(std::clam
 
 void Scheduler::begin_contest() {
   Downlink& down = connection_->down;
-  view_->awake().for_each([&](SlotIndex slot) { view_->waiting_since(slot) = now_ - 1; });
-  view_->begin_contest(down.last_send);
+  view_->begin_contest(now_, down.last_send);
   down.contested_since = now_ - 1;
   down.deferred = std::make_unique<DeferredUpdates>();
   down.sends_since_weighing = 0;

@@ -176,11 +176,11 @@ void StateSender::restart(Connection& connection) {
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
     if (!view.in_use(slot)) continue;
     view.restart(slot);
-    view.waiting_since(slot) = 0;
     view.detail(slot).opened = view.detail(slot).last_sent = view.detail(slot).entered = 0;
   }
   connection.down.transfers.drop_stale(view);
   view.end_contest();
+  view.forget_debts();
   connection.down.last_send = 0;
   connection.down.deferred.reset();
 }

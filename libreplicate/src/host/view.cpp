@@ -5,14 +5,20 @@ namespace replicate::impl {
 void View::resize(std::size_t count) {
   slots_.resize(count);
   if (watcher_at_.size() > count) watcher_at_.resize(count);
-  for (auto* floats : {&priorities_, &weights_}) floats->resize(round_up(count, 64));
-  waiting_since_.resize(weights_.size());
+  priorities_.resize(count);
+  if (contested_) resize_debts(count);
   for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);
   for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
 }
 
+void View::resize_debts(std::size_t count) {
+  weights_.resize(round_up(count, 64));
+  waiting_since_.resize(weights_.size());
+}
+
 void View::trim(Fifo<SentUpdate>& in_flight) {
-  trim_scratch(released_);
+  if (!contested_) forget_debts();
+  trim_scratch(released_, weights_, waiting_since_);
   if (slots_.size() <= 2 * std::size_t{size()}) return;
   SlotIndex count = size();
   for (std::size_t i = 0; i < in_flight.size(); ++i) count = std::max(count, in_flight[i].slot + 1);
@@ -28,7 +34,7 @@ SlotIndex View::add(Index object, rep_id id, Stamp now) {
   details_.add(slot) = {.id = id};
   details_[slot].entered = now;
   priorities_[slot] = 1;
-  waiting_since_[slot] = now - 1;
+  if (contested_) waiting_since_[slot] = now - 1;
   by_id_.emplace(id, slot);
   ++relevant_;
   wake(slot);
@@ -75,9 +81,11 @@ void View::wake_carefully(SlotIndex slot) {
 }
 
 // Until now all that was due has been sent, so a slot that was left out of the last send had nothing to say.
-void View::begin_contest(Stamp last_send) {
+void View::begin_contest(Stamp now, Stamp last_send) {
   contested_ = true;
+  resize_debts(slots_.size());
   awake_.for_each([&](SlotIndex slot) {
+    waiting_since_[slot] = now - 1;
     if (slots_[slot].sent == 0 || slots_[slot].sent < last_send) woken_.set(slot);
   });
 }

@@ -125,8 +125,10 @@ class View {
   const SparseBitSet& awake() const { return awake_; }
   // While more is due than fits the budget, the view notes which of the awake slots slept at the last send.
   bool contested() const { return contested_; }
-  void begin_contest(Stamp last_send);
+  void begin_contest(Stamp now, Stamp last_send);
   void end_contest();
+  // Between contests.
+  void forget_debts() { resize_debts(0); }
   const BitSet& woken() const { return woken_; }
   void forget_woken();
   // A deferred slot is not awake. Waking it has it weighed and queued afresh.
@@ -183,8 +185,8 @@ class View {
   // Objects that left and may now enter again. The caller clears it.
   std::vector<Index>& released() { return released_; }
 
-  // A slot's debt is its weight times the ticks since this stamp. Both are kept up only while the budget is contested,
-  // and padded to a multiple of 64 slots.
+  // A slot's debt is its weight times the ticks since this stamp. Both exist only while the budget is contested, and
+  // are padded to a multiple of 64 slots.
   const float* weights() const { return weights_.data(); }
   const Stamp* waiting_since() const { return waiting_since_.data(); }
   float debt(SlotIndex slot, Stamp now) const { return debt_of(weights_[slot], waiting_since_[slot], now); }
@@ -200,6 +202,7 @@ class View {
   void release(SlotIndex slot);
   void wake_carefully(SlotIndex slot);
   void resize(std::size_t count);
+  void resize_debts(std::size_t count);
   void list_in_group(SlotIndex slot);
   void unlist_from_group(SlotIndex slot);
 
