@@ -214,6 +214,11 @@ bool Scheduler::take_all(std::span<const std::uint64_t> slots) {
 Scheduler::Result Scheduler::take(SlotIndex slot, std::size_t room) {
   const Slot& state = (*view_)[slot];
   if (state.has(Slot::kUnusual)) return take_unusual(slot, room);
+  // A code that another client has needed spares a look at the object.
+  const CodeCache::Finder finder = codes_->finder();
+  const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
+  if (const CodeCache::Line& line = finder.line(tag); line.tag == tag)
+    return take_single(line.code, slot, state.sent, room);
   const Stamp changed = store_->changed(state.object);
   if (changed > state.sent) {
     return take_single(codes_->get(state.object, state.sent, state.confirmed), slot, state.sent, room);
