@@ -38,6 +38,7 @@ void preload_view(Connection& connection) {
       preload(connection.view.slots() + 64 * i + std::countr_zero(word));
     }
   }
+  if (connection.down.deferred) preload(connection.down.deferred.get(), sizeof(DeferredUpdates));
   const Interest& interest = connection.interest;
   preload(interest.fringe.data(), std::min(interest.fringe.size() * sizeof(Fringe), 12 * kCacheLine));
   if (!interest.viewpoints.all().empty()) preload(interest.viewpoints.all().front().get());

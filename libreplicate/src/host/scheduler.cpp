@@ -178,7 +178,8 @@ void Scheduler::pay_for_masks(std::span<const Entry> entries) {
   }
   std::uint32_t paid = Code::kUnusual;
   for (const Entry& entry : entries) {
-    if (entry.code.usual_of == paid || entry.code.usual_of == Code::kUnusual) continue;
+    // Unusual codes come at random, so they get no branch of their own.
+    if (std::min(entry.code.usual_of ^ paid, entry.code.usual_of ^ Code::kUnusual) == 0) continue;
     paid = entry.code.usual_of;
     spent_ += cost_of({.usual_of = paid});
   }

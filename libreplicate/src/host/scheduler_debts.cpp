@@ -18,7 +18,10 @@ constexpr float kLeastMargin = 0.01F;
 constexpr float kMostMargin = 0.5F;
 
 // Positive floats rise as their bits do, by 2^23 to a doubling.
-std::int32_t order_of(float debt) { return std::bit_cast<std::int32_t>(std::clamp(debt, 0x1p-16F, 0x1p32F)); }
+std::int32_t order_of(float debt) {
+  return std::clamp(std::bit_cast<std::int32_t>(debt), std::bit_cast<std::int32_t>(0x1p-16F),
+                    std::bit_cast<std::int32_t>(0x1p32F));
+}
 
 }  // namespace
 
@@ -79,11 +82,14 @@ void Scheduler::rank(float least, float below) {
   std::array<std::uint32_t, kRanks + 1> starts{};
   std::size_t count = 0;
   band_.for_each([&](SlotIndex slot) {
-    const auto rank = static_cast<std::uint32_t>(std::max(top - order_of(debt(slot)), 0)) >> shift;
-    slots_[count] = slot;
-    ranks_[count++] = static_cast<std::uint8_t>(rank);
-    ++starts[rank + 1];
+    preload(view_->slots() + slot);
+    slots_[count++] = slot;
   });
+  // In separate passes, so that no load waits for a store whose address is not yet known.
+  std::ranges::transform(std::span(slots_).first(count), ranks_.begin(), [&](SlotIndex slot) {
+    return static_cast<std::uint8_t>(std::max(top - order_of(debt(slot)), 0) >> shift);
+  });
+  for (const std::uint8_t rank : std::span(ranks_).first(count)) ++starts[rank + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   ranked_.resize(count);
   for (std::size_t i = 0; i < count; ++i) ranked_[starts[ranks_[i]]++] = slots_[i];

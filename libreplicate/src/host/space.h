@@ -106,10 +106,12 @@ class Space {
     if (placed.axes.empty() || viewpoints.empty()) return 1.1F;
     const Position& at = filings_[object].at;
     // A viewpoint that is being removed has no radius, which must not make the result NaN.
-    const float nearest = viewpoints.size() == 1 && viewpoints.front()->radius != 0
-                              ? radii_squared(*viewpoints.front(), placed, at)
-                              : nearest_of_several(interest, placed, at);
-    return 1 / (1 + 12 * nearest) + 0.1F;
+    if (viewpoints.size() != 1 || viewpoints.front()->radius == 0)
+      return 1 / (1 + 12 * nearest_of_several(interest, placed, at)) + 0.1F;
+    // The same, with one division.
+    const double radius = placed.radius > 0 ? placed.radius : viewpoints.front()->radius;
+    const double share = radius * radius / (radius * radius + 12 * distance_squared(at, viewpoints.front()->at));
+    return static_cast<float>(share) + 0.1F;
   }
   void trim() { trim_scratch(touched_list_, migrants_, starters_); }
 
