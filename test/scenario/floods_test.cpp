@@ -31,7 +31,7 @@ class Floods : public Scenario {
   }
 
   std::vector<Id<Thing>> spawn_and_deliver_crowd() {
-    const auto crowd = spawn_crowd();
+    auto crowd = spawn_crowd();
     run_until([&] { return held() == kCrowd + 1; }, 60 * kSecond, [&] { move(); });
     run(kSecond, [&] { move(); });
     return crowd;

@@ -159,7 +159,7 @@ void Grid::forget_adrift(Filing& filing) {
 // rest are brought back to theirs, a few in each step, and the cost follows those that move and not the world.
 void Grid::end_step(const BitSet& edited) {
   if (!radii_.empty()) {
-    const double slack_squared = square<double>(kSlack * least_share_ * radii_.begin()->first);
+    const auto slack_squared = square<double>(kSlack * least_share_ * radii_.begin()->first);
     const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
     for (std::size_t i = 0; shrank && i < adrift_.size(); ++i) {
       if (has_strayed((*filings_)[adrift_[i]])) catch_up(adrift_[i]);
@@ -312,7 +312,8 @@ void Grid::remove(Lens& lens) {
 }
 
 void Grid::count_radius(float radius, int change) {
-  if ((radii_[radius] += change) == 0) radii_.erase(radius);
+  radii_[radius] += change;
+  if (radii_[radius] == 0) radii_.erase(radius);
   largest_cell_ = radii_.empty() ? 0 : cell_size_for(radii_.rbegin()->first);
 }
 

@@ -119,27 +119,29 @@ void Postbox::deliver(const Letter& letter, Connection& connection) {
   }
 }
 
+void Postbox::deliver_to_recipients(const Letter& letter) {
+  if (letter.to.scope == REP_TO_CONNECTION) {
+    if (Connection* connection = roster_->find_even_retired(letter.to.target)) deliver(letter, *connection);
+  } else if (letter.to.scope == REP_TO_EVERYONE) {
+    for (const auto& connection : roster_->all()) {
+      if (is_for(letter, *connection)) deliver(letter, *connection);
+    }
+  } else {
+    list_candidates(letter);
+    for (const rep_connection id : candidates_) {
+      Connection* connection = roster_->find_even_retired(id);
+      if (connection != nullptr && is_for(letter, *connection)) deliver(letter, *connection);
+    }
+  }
+}
+
 void Postbox::distribute() {
   if (sealed_ == 0) return;
   retired_.clear();
   for (const auto& connection : roster_->all()) {
     if (connection->retired) retired_.emplace(connection->interest.team, connection->id);
   }
-  for (const Letter& letter : std::span(letters_).first(sealed_)) {
-    if (letter.to.scope == REP_TO_CONNECTION) {
-      if (Connection* connection = roster_->find_even_retired(letter.to.target)) deliver(letter, *connection);
-    } else if (letter.to.scope == REP_TO_EVERYONE) {
-      for (const auto& connection : roster_->all()) {
-        if (is_for(letter, *connection)) deliver(letter, *connection);
-      }
-    } else {
-      list_candidates(letter);
-      for (const rep_connection id : candidates_) {
-        Connection* connection = roster_->find_even_retired(id);
-        if (connection != nullptr && is_for(letter, *connection)) deliver(letter, *connection);
-      }
-    }
-  }
+  for (const Letter& letter : std::span(letters_).first(sealed_)) deliver_to_recipients(letter);
   letters_.erase(letters_.begin(), letters_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }
 

@@ -50,6 +50,7 @@ class Postbox {
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
   void list_candidates(const Letter& letter);
   static void deliver(const Letter& letter, Connection& connection);
+  void deliver_to_recipients(const Letter& letter);
   bool is_for(const Letter& letter, const Connection& connection) const;
 
   const Store* store_;
