@@ -15,6 +15,6 @@ foreach(topic finding installed packages source)
   set_tests_properties(consumer.${topic} PROPERTIES ENVIRONMENT "${environment}" LABELS long TIMEOUT 600)
 endforeach()
 set_tests_properties(consumer.installed PROPERTIES FIXTURES_REQUIRED installed)
-set_tests_properties(consumer.source PROPERTIES PROCESSORS 2 TIMEOUT 1800)
+set_tests_properties(consumer.source PROPERTIES LABELS "long;subproject" PROCESSORS 2 TIMEOUT 1800)
 
 add_subdirectory(fork)
