@@ -1,4 +1,5 @@
 // What the inspector says of relevance, of sending and of the map.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
@@ -249,6 +250,32 @@ TEST_P(Explanations, AContestedBudgetShowsDebtsAndTheirFactors) {
   settle();
   EXPECT_EQ(explain(a, x).debt, 0);
   EXPECT_EQ(inspector().details(a.id()).value().stale, 0U);
+}
+
+TEST_P(Explanations, WhatRestedWhenAContestBeganWaitsOnlySinceThen) {
+  rep::HostConfig config{.budget = 600, .fixed_budget = true};
+  config.grace = 20s;
+  start(config);
+  Peer& a = join();
+  const auto edited = world.spawn(Thing{});
+  const auto given = world.spawn(Thing{});
+  run(60 * kSecond);
+  const int began = now();
+  const auto busy = spawn_things(400);
+  a.link.set({.loss = 1});
+  const auto keep_busy = [&] { std::ranges::for_each(busy, [&](auto id) { ++world.edit(id)->a; }); };
+  run_until([&] { return world.stats(a.id())->away; }, 20 * kSecond, keep_busy);
+  ASSERT_TRUE(inspector().details(a.id()).value().contested);
+  // Nothing is chosen for a client that is away, so these two are not weighed.
+  world.edit(edited)->a = 1;
+  world.set_owner(given, a.id());
+  run(2);
+  EXPECT_THAT(explain(a, given).staleness, testing::AllOf(testing::Gt(0), testing::Le(now() - began)));
+  const rep::Explanation found = explain(a, edited);
+  EXPECT_EQ(found.staleness, 2U);
+  EXPECT_FLOAT_EQ(found.debt, static_cast<float>(now() - began) * found.closeness);
+  a.link.set({});
+  run_until([&] { return !world.stats(a.id())->away; }, 20 * kSecond);
 }
 
 TEST_P(Explanations, TheMapHasObjectsViewpointsAndCells) {

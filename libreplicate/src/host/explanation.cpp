@@ -27,6 +27,11 @@ Stamp first_change_after(const Record& record, Sight sight, Stamp since) {
   return first;
 }
 
+// A slot that has been asleep since before the contest began is stamped only by the next choice.
+Stamp waiting_since(const Connection& connection, SlotIndex slot) {
+  return std::max(connection.view.waiting_since()[slot], connection.down.contested_since);
+}
+
 void find_reason(const rep_world& world, const Connection& connection, Index object, rep_explanation& result) {
   if (!world.store.committed(object)) {
     result.why = REP_RELEVANCE_NOT_COMMITTED;
@@ -58,7 +63,12 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
   result.confirmed = tick_of(world, state.confirmed);
   result.staleness = staleness(world, connection, slot);
   if (result.staleness == 0) return;
-  if (connection.view.contested()) result.debt = view.debt(slot, world.stamp);
+  if (view.contested()) {
+    // One that has woken since the last choice is yet to be weighed.
+    const float priority = result.type_priority * result.object_priority * result.connection_priority;
+    const float weight = view.woken().test(slot) ? priority * result.closeness : view.weights()[slot];
+    result.debt = debt_of(weight, waiting_since(connection, slot), world.stamp);
+  }
   result.rate_limited =
       state.has(Slot::kLimited) && !state.has(Slot::kHeld) && state.sent != 0 &&
       !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
@@ -166,7 +176,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
   const Stamp has = state.has(Slot::kHeld) ? state.confirmed : state.sent;
   if (has == 0) {
     // When a client that holds the object came to need it afresh is not kept.
-    const Stamp afresh = connection.view.contested() ? connection.view.waiting_since()[slot] + 1 : world.stamp;
+    const Stamp afresh = connection.view.contested() ? waiting_since(connection, slot) + 1 : world.stamp;
     const Stamp known_since = state.has(Slot::kHeld) ? detail.opened : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }
