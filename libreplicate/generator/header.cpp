@@ -77,13 +77,14 @@ class HeaderWriter {
     }
     line("}};\n\n// Empty unless the value is exactly one member.");
     line("constexpr ::std::string_view name({} value) {{", type);
-    line("  switch (value) {{");
+    // On the enum itself, some warning would object to a default, and another to the lack of one.
+    line("  switch (static_cast<{}>(value)) {{", scalar_type(enumeration.scalar));
     for (const Enum::Member& member : enumeration.members) {
       // Of two names for one value, the first is given.
       if (impl::find_member(enumeration, member.value) != &member) continue;
-      line("    case {}::{}: return \"{}\";", type, identifier(member.name), member.name);
+      line("    case {}: return \"{}\";", integer_literal(enumeration.scalar, member.value), member.name);
     }
-    line("  }}\n  return \"\";\n}}");
+    line("    default: return \"\";\n  }}\n}}");
     if (enumeration.flags) write_flag_operators(enumeration, type);
   }
 

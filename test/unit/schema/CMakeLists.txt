@@ -15,6 +15,13 @@ target_include_directories(schema_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_compile_definitions(schema_test PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" GENERATOR="$<TARGET_FILE:replicate-gen>" CMAKE="${CMAKE_COMMAND}"
   CMAKE_GENERATOR="${CMAKE_GENERATOR}" COMPILER="${CMAKE_CXX_COMPILER}")
+if(NOT MSVC)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/every_kind_net.generated/every_kind.net.h)
+  file(CONFIGURE OUTPUT every_kind.use CONTENT "#include \"${header}\"\n")
+  add_test(NAME headers.generated_with_switch_warnings
+    COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++20 -fsyntax-only -Wswitch-default -Wswitch-enum -Werror
+            -I${PROJECT_SOURCE_DIR}/libreplicate/include ${CMAKE_CURRENT_BINARY_DIR}/every_kind.use)
+endif()
 
 # More tables than Clang allows in a fold expression, which is 256.
 set(many_tables "include \"replicate.fbs\";\nnamespace many;\n")
