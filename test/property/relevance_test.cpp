@@ -158,7 +158,8 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
         return world_.set_team(rep::AnyId{id}, rep::Team{team});
       case 6:
         if (object.shown_to_team.erase(team) != 0) return world_.reset_visibility({id}, rep::Team{team});
-        if ((object.shown_to_team[team] = random_.chance(0.5))) return world_.show({id}, rep::Team{team});
+        object.shown_to_team[team] = random_.chance(0.5);
+        if (object.shown_to_team[team]) return world_.show({id}, rep::Team{team});
         return world_.hide({id}, rep::Team{team});
       default:
         const rep_id parent = random_.chance(0.2) ? 0 : random_id();
@@ -168,8 +169,8 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
   }
 
   void spawn_chain() {
-    std::vector<rep_id> links;
-    for (int i = 0; i < 40; ++i) links.push_back(spawn(random_object()));
+    std::vector<rep_id> links(40);
+    for (rep_id& link : links) link = spawn(random_object());
     for (std::size_t i = links.size(); i > 1; --i) std::swap(links[i - 1], links[random_.below(i)]);
     for (std::size_t i = 1; i < links.size(); ++i) {
       objects_.at(links[i]).parent = links[i - 1];
