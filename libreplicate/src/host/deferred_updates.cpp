@@ -1,10 +1,29 @@
 #include "host/deferred_updates.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/trim.h"
 
 namespace replicate::impl {
+namespace {
+
+// Does the work of std::pop_heap, which mispredicts a branch at every other level.
+std::uint64_t pop_largest(std::vector<std::uint64_t>& heap) {
+  const std::uint64_t largest = heap.front();
+  std::size_t hole = 0;
+  for (std::size_t child = 1; child + 1 < heap.size(); child = 2 * hole + 1) {
+    child += heap[child] < heap[child + 1] ? 1 : 0;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  heap[hole] = heap.back();
+  std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(hole) + 1);
+  heap.pop_back();
+  return largest;
+}
+
+}  // namespace
 
 std::size_t DeferredUpdates::queue_for(const Slot& slot) {
   if (slot.has(Slot::kOwner)) return 0;
@@ -17,7 +36,8 @@ std::size_t DeferredUpdates::queue_for(const Slot& slot) {
 void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
-  queue.heap.push_back({view.debt(slot, now + head_start), slot});
+  const float urgency = std::max(0.0F, view.debt(slot, now + head_start));
+  queue.heap.push_back(Deferred{std::bit_cast<std::uint32_t>(urgency)} << 32U | ~slot);
   std::push_heap(queue.heap.begin(), queue.heap.end());
 }
 
@@ -49,10 +69,8 @@ SlotIndex DeferredUpdates::pop(View& view) {
     std::vector<Deferred>& heap = queues_[turn_].heap;
     turn_ = (turn_ + 1) % kQueues;
     while (!heap.empty()) {
-      std::pop_heap(heap.begin(), heap.end());
-      const SlotIndex slot = heap.back().slot;
-      heap.pop_back();
-      if (!view.in_use(slot) || !view.deferred().test(slot)) continue;
+      const SlotIndex slot = ~static_cast<SlotIndex>(pop_largest(heap));
+      if (slot >= view.size() || !view.deferred().test(slot)) continue;
       view.admit(slot);
       return slot;
     }

@@ -35,14 +35,9 @@ class DeferredUpdates {
  private:
   static constexpr std::size_t kQueues = 4;
 
-  struct Deferred {
-    float urgency = 0;
-    SlotIndex slot = 0;
-
-    bool operator<(const Deferred& other) const {
-      return urgency != other.urgency ? urgency < other.urgency : slot > other.slot;
-    }
-  };
+  // The bits of an urgency, which rise as it does, above those of the inverted slot. So one comparison of integers puts
+  // the more urgent first, and of equals the lower slot.
+  using Deferred = std::uint64_t;
 
   struct Queue {
     std::vector<Deferred> heap;  // With slots that are no longer deferred, which are skipped.

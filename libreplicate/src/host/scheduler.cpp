@@ -143,6 +143,7 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
 }
 
 // Fills in the listed entries that need only a small code. The rest are emptied and stay listed; returns how many.
+// It gives up once the new codes alone overfill the room, so that a flood is not encoded in vain.
 std::size_t Scheduler::make_codes(std::size_t missing) {
   const Slot* const states = view_->slots();
   Entry* const entries = singles_.data();
@@ -151,7 +152,8 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
   constexpr std::size_t kAhead = 4;
   for (std::size_t i = 0; i < std::min(kAhead, missing); ++i) record_at(i).preload();
   std::size_t left = 0;
-  for (std::size_t i = 0; i < missing; ++i) {
+  std::size_t made = 0;
+  for (std::size_t i = 0; i < missing && made <= room_; ++i) {
     if (i + kAhead < missing) record_at(i + kAhead).preload();
     Entry& entry = entries[places[i]];
     const Slot& state = states[entry.slot];
@@ -161,6 +163,7 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
       entry.code = codes_->get(state.object, record, state.sent, state.confirmed);
       if (entry.code.size <= CodeCache::kSmall) {
         spent_ += entry.code.size;
+        made += entry.code.size;
         continue;
       }
     }
@@ -207,6 +210,7 @@ bool Scheduler::take_the_rest(std::span<const std::uint32_t> places) {
 bool Scheduler::take_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = count_;
   const std::size_t left = make_codes(find_codes(slots));
+  if (spent_ > room_) return false;
   pay_for_masks(std::span(singles_).subspan(first, count_ - first));
   return spent_ <= room_ && take_the_rest(std::span(slots_).first(left)) &&
          spent_ + codes_->writer().run_overhead(count_, view_->size()) <= room_;

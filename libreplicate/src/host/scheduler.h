@@ -68,6 +68,7 @@ class Scheduler {
   void offer_largest();
   void offer_awaited();
   void offer_owned();
+  void draw_deferred(std::span<SlotIndex> slots);
   void offer_deferred(std::size_t room, bool only_one = false);
   void offer_favoured();
   std::size_t half_of_the_rest() const { return std::midpoint(std::min(spent_, room_), room_); }

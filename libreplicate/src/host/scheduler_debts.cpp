@@ -1,4 +1,5 @@
 // The scheduler's way when more is due than fits.
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -12,6 +13,9 @@ namespace {
 constexpr std::uint32_t kSendsBetweenWeighing = 16;
 // After so many updates have not fitted, the room is taken to be full.
 constexpr int kMostMisses = 4;
+// Deferred slots are drawn in batches: one for each so many bits of room, which few updates exceed.
+constexpr std::size_t kAmpleBits = 1024;
+constexpr std::size_t kMostDrawnAtOnce = 32;
 
 constexpr std::size_t kRanks = 256;
 constexpr float kLeastMargin = 0.01F;
@@ -139,14 +143,41 @@ void Scheduler::offer_owned() {
   }
 }
 
+// Deferred slots come in no order of memory, so several are drawn at once and their cache misses overlap.
+void Scheduler::draw_deferred(std::span<SlotIndex> slots) {
+  View& view = *view_;
+  for (SlotIndex& slot : slots) slot = connection_->down.deferred->pop(view);
+  const CodeCache::Finder finder = codes_->finder();
+  for (const SlotIndex slot : slots) {
+    const Slot& state = view[slot];
+    if (state.has(Slot::kLeaving)) continue;
+    preload(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
+    store_->preload_place(state.object);
+    store_->preload_changed(state.object);
+  }
+  for (const SlotIndex slot : slots) {
+    if (!view[slot].has(Slot::kLeaving)) store_->record(view[slot].object).preload();
+  }
+}
+
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
 // or that waits for a lane, stays awake and competes by its debt from then on.
 void Scheduler::offer_deferred(std::size_t room, bool only_one) {
-  DeferredUpdates& deferred = *connection_->down.deferred;
-  while (view_->deferred_count() != 0) {
-    const SlotIndex slot = deferred.pop(*view_);
+  std::array<SlotIndex, kMostDrawnAtOnce> batch{};
+  std::span<SlotIndex> next;
+  while (!next.empty() || view_->deferred_count() != 0) {
+    if (next.empty()) {
+      const std::size_t likely_to_fit = only_one ? 1 : 1 + (room - std::min(room, spent_)) / kAmpleBits;
+      next = std::span(batch).first(std::min({likely_to_fit, batch.size(), std::size_t{view_->deferred_count()}}));
+      draw_deferred(next);
+    }
+    const SlotIndex slot = next.front();
     const Result result = offer(slot, room);
-    if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) return deferred.put_back(*view_, slot, now_);
+    if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) {
+      for (std::size_t i = next.size(); i-- > 0;) connection_->down.deferred->put_back(*view_, next[i], now_);
+      return;
+    }
+    next = next.subspan(1);
     if (result != Result::Taken) {
       view_->waiting_since(slot) = now_ - 1;
       continue;

@@ -60,6 +60,7 @@ class Store {
   void preload_all(Index index) const { preload(value(index), 3 * kCacheLine); }
   // The last change to a public variable, apart from the record so that looking for work touches little memory.
   Stamp changed(Index index) const { return page(index).changed[index % kPageSize]; }
+  void preload_changed(Index index) const { preload(&page(index).changed[index % kPageSize]); }
 
   // In order of spawning between the ends of steps, with the destroyed still in.
   const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
