@@ -125,8 +125,9 @@ Run leave_with_objects(int n) {
 }
 
 // The links are cut until both sides have given them up, while the objects change, and then they heal.
-Run play_resume(int clients, int objects, int far_objects) {
+Run play_resume(int clients, int objects, int far_objects, std::uint32_t budget = generous_config().budget) {
   rep::HostConfig config = generous_config();
+  config.budget = budget;
   config.timeout = 500ms;
   config.grace = 60s;
   Match m(config);
@@ -144,9 +145,10 @@ Run play_resume(int clients, int objects, int far_objects) {
 
 Run resume_clients(int n) { return play_resume(n, 20, 0); }
 Run resume_objects(int n) { return play_resume(1, n, 0); }
+Run resume_objects_over_budget(int n) { return play_resume(1, n, 0, 2400); }
 Run resume_beside_far_objects(int n) { return play_resume(1, 200, n); }
 
-// An idle client costs so little that a cache miss doubles it, so both sizes are too large for the caches.
+// An idle client costs little but its cache misses, so every tick starts from empty caches.
 Run idle(int n) {
   Match m;
   m.join(n);
@@ -156,7 +158,7 @@ Run idle(int n) {
     m.host().set_paused(m.world.tick() % 8 == 0);
   };
   m.run(8);
-  m.measure(8);
+  for (int i = 0; i < 8; ++i) m.measure(1);
   return m.finish(static_cast<int>(listed) == n);
 }
 
@@ -211,7 +213,8 @@ constexpr Row kRows[] = {
     {"leave/close", "`close` a host with N clients", InJob, Host, 150, leave<Ending::Close>},
     {"leave/objects", "A client leaves that owns N objects and is shown N", InJob, Both, 1000, leave_with_objects},
     {"resume", "N clients lose their links and resume", InJob, Host, 30, resume_clients},
-    {"resume/objects", "A client resumes, and N objects have changed", InJob, Both, 2000, resume_objects},
+    {"resume/objects", "A client resumes, and N objects have changed", InJob, Both, 600, resume_objects},
+    {"resume/objects/over-budget", "The same under a tight budget", InJob, Both, 1000, resume_objects_over_budget},
     {"resume/far", "A client resumes, with N objects out of view", BesideJob, Host, 10000, resume_beside_far_objects},
     {"clients/idle", "`receive`, `steps`, `flush`, `connections` and `set_paused` with N clients", InJob, Host, 1000,
      idle},

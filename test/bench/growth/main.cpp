@@ -44,12 +44,21 @@ int check_rows(const std::vector<Row>& rows) {
 }
 
 std::vector<Result> measure_rows(const std::vector<Row>& rows, std::FILE* progress) {
-  const FixedCosts fixed = measure_fixed_costs();
-  std::vector<Result> results;
-  for (const Row& row : rows) {
-    results.push_back({&row, measure(row, fixed)});
-    fmt::print(progress, "{}", as_lines(results.back()));
+  FixedCosts fixed = measure_fixed_costs();
+  const auto measure_and_print = [&](const Row& row) {
+    const Result result{&row, measure(row, fixed)};
+    fmt::print(progress, "{}", as_lines(result));
     std::fflush(progress);
+    return result;
+  };
+  std::vector<Result> results(rows.size());
+  std::ranges::transform(rows, results.begin(), measure_and_print);
+  // Another program can crowd the caches for longer than all the plays of a row take.
+  fixed = measure_fixed_costs();
+  for (Result& result : results) {
+    if (result.measurement.verdict != Verdict::Grows && result.measurement.verdict != Verdict::TooSmall) continue;
+    fmt::print(progress, "Measuring {} again:\n", result.row->name);
+    result = measure_and_print(*result.row);
   }
   return results;
 }

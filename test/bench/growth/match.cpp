@@ -27,6 +27,12 @@ double heap_bytes() {
 
 }  // namespace
 
+void empty_the_caches() {
+  static const std::vector<unsigned char> bytes(std::size_t{128} << 20U, 1);
+  const volatile unsigned char* const read = bytes.data();
+  for (std::size_t i = 0; i < bytes.size(); i += 64) static_cast<void>(read[i]);
+}
+
 rep::HostConfig generous_config() {
   constexpr std::uint32_t kMany = 1U << 24U;
   return {.max_connections = 20000,
@@ -111,6 +117,7 @@ void Match::settle() {
 }
 
 void Match::measure(int ticks, const std::function<void()>& first) {
+  empty_the_caches();
   tick(first, true);
   for (int i = 1; i < ticks; ++i) tick({}, true);
 }

@@ -26,6 +26,9 @@ using Things = std::vector<rep::Id<net::Thing>>;
 // So many ticks let what one tick did reach the clients and be shown there.
 constexpr int kDelivery = 16;
 
+// Reads more memory than a processor's caches hold.
+void empty_the_caches();
+
 // A host whose limits and budget are out of every row's way.
 rep::HostConfig generous_config();
 
@@ -75,7 +78,8 @@ class Match {
   void run(int ticks);
   // Plays until the clients have had all that is due, or for a minute at most.
   void settle();
-  // Plays and times so many ticks, of which the first calls `first` in its step.
+  // Plays and times so many ticks, of which the first calls `first` in its step. They start from empty caches, which
+  // would otherwise still hold all that was set up at N, and little of it at 10 N.
   void measure(int ticks, const std::function<void()>& first = {});
   // Plays until steady, and then times some ticks, with `job` in every step.
   void measure_steady(const std::function<void()>& job);

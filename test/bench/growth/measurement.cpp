@@ -102,6 +102,7 @@ FixedCosts measure_fixed_costs() {
 }
 
 Measurement measure(const Row& row, const FixedCosts& fixed) {
+  empty_the_caches();  // So that the child inherits the memory that this reads.
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   const pid_t child = fork();
