@@ -117,7 +117,7 @@ struct Downlink {
   std::unique_ptr<DeferredUpdates> deferred;  // While contested.
   Awaited awaited;
   std::uint32_t sends_skipped = 0;  // To keep within what the link carries.
-  std::uint32_t sends_since_weighing = 0;
+  std::uint32_t contested_sends = 0;
   float cut = 0;         // The debt at which the room ran out, last time,
   float margin = 0.05F;  // and by what share that may move in one send.
   Time heartbeat_at = INT64_MIN;

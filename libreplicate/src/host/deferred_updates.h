@@ -17,9 +17,13 @@ namespace replicate::impl {
 // own objects, and for other objects that leave, that enter and that end a rest.
 class DeferredUpdates {
  public:
+  // Clients that are flooded in the same tick pass different phases, so that they are not reordered in the same tick.
+  explicit DeferredUpdates(std::uint64_t phase)
+      : sends_in_this_order_(static_cast<std::uint32_t>(phase % kLeastSends)) {}
+
   // Weights drift as viewpoints move. A long queue is reordered less often, so that the cost for each send is bounded.
   bool is_due_for_reordering(const View& view) const {
-    return sends_in_this_order_ >= 16 + view.deferred_count() / 256;
+    return sends_in_this_order_ >= kLeastSends + view.deferred_count() / 256;
   }
   // Call before each contested choice, with fresh weights for the slots that have woken. With `reorder`, the deferred
   // slots have fresh weights too.
@@ -34,6 +38,7 @@ class DeferredUpdates {
 
  private:
   static constexpr std::size_t kQueues = 4;
+  static constexpr std::uint32_t kLeastSends = 16;  // Between reorderings.
 
   // The bits of an urgency, which rise as it does, above those of the inverted slot. So one comparison of integers puts
   // the more urgent first, and of equals the lower slot.
@@ -50,7 +55,7 @@ class DeferredUpdates {
   std::array<Queue, kQueues> queues_;
   std::size_t turn_ = 0;
   std::size_t updates_ = 64;  // In the last send that was full, or a guess.
-  std::uint32_t sends_in_this_order_ = 0;
+  std::uint32_t sends_in_this_order_;
 };
 
 }  // namespace replicate::impl

@@ -33,8 +33,8 @@ void Scheduler::begin_contest() {
   Downlink& down = connection_->down;
   view_->begin_contest(now_, down.last_send);
   down.contested_since = now_ - 1;
-  down.deferred = std::make_unique<DeferredUpdates>();
-  down.sends_since_weighing = 0;
+  down.deferred = std::make_unique<DeferredUpdates>(connection_->id);
+  down.contested_sends = 0;
   down.cut = 0;
 }
 
@@ -54,8 +54,14 @@ inline void Scheduler::weigh(SlotIndex slot) {
 void Scheduler::weigh() {
   View& view = *view_;
   Downlink& down = connection_->down;
-  const bool all = down.sends_since_weighing++ % kSendsBetweenWeighing == 0;
-  if (all) view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
+  const bool all = down.contested_sends++ == 0;
+  if (all) {
+    view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
+  } else {
+    // Slots and clients take turns, so that no tick has to weigh everything.
+    const auto part = static_cast<std::uint32_t>((down.contested_sends + connection_->id) % kSendsBetweenWeighing);
+    view.awake().for_each_in_part(part, kSendsBetweenWeighing, [&](SlotIndex slot) { weigh(slot); });
+  }
   const bool reorder = down.deferred->is_due_for_reordering(view);
   if (reorder) view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
@@ -242,7 +248,7 @@ bool Scheduler::take_by_debt() {
     favoured_ = false;
     for (; !drawn_.empty(); drawn_.pop_back()) down.deferred->put_back(view, drawn_.back(), now_);
     // In every other send a deferred update goes first, or one that needs over half of the room would never go.
-    if (down.sends_since_weighing % 2 == 0) offer_deferred(room_, true);
+    if (down.contested_sends % 2 == 0) offer_deferred(room_, true);
     drawn_first_ = spent_;
   };
   drawn_.clear();

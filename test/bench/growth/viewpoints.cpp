@@ -129,6 +129,17 @@ Run play_moving_units(int clients, int units, float spacing, float (*radius)(int
 
 Run units(int n) { return play_moving_units(4, n, 20, one_radius); }
 Run units_with_own_radii(int n) { return play_moving_units(4, n, 20, own_radius); }
+
+Run units_over_budget(int n) {
+  Match m;
+  m.join(4);
+  const Things things = spawn_units(m, n, 20, one_radius);
+  m.settle();
+  for (int i = 0; i < 4; ++i) m.world.set_budget(m.connection(i), 200);
+  m.measure_steady([&] { m.move(things); });
+  return m.finish(m.replicas() >= 4 * n && m.player().changes() > 0);
+}
+
 Run avatars(int n) { return play_moving_units(n, 1, 10, one_radius); }
 
 // However many units there are, they stand within 30 m of each other, so each has nearly all the others in range.
@@ -229,7 +240,8 @@ constexpr Row kRows[] = {
     {"viewpoint/jump", "A viewpoint jumps, with N out of view", BesideJob, Host, 10000, jump},
     {"viewpoint/walk", "A viewpoint crosses a world of N objects", BesideJob, Host, 10000, walk},
     {"viewpoints/units", "4 clients each move N viewpoints, at one density", InJob, Host, 100, units},
-    {"viewpoints/radii", "The same with a radius for each", InJob, Host, 100, units_with_own_radii},
+    {"viewpoints/units/over-budget", "The same under a tight budget", InJob, Host, 100, units_over_budget},
+    {"viewpoints/radii", "4 clients each move N viewpoints, which all differ in radius", InJob, Host, 100, units_with_own_radii},
     {"viewpoints/army", "2 clients each move √N viewpoints that are all in range of each other", InJob, Host, 10000,
      army},
     {"viewpoints/overlap", "N viewpoints move, which all see the same 100 movers", InJob, Host, 100,
