@@ -104,6 +104,18 @@ TEST_P(Floods, TheNearestComeFirstAndSoDoesWhatHappensNearbyMeanwhile) {
   EXPECT_FALSE(player_->holds(crowd[100]));
 }
 
+TEST_P(Floods, LargeObjectsComeStrictlyByDistanceWhenManyFitInASend) {
+  world.set_budget(player_->id(), 38000);
+  const auto crowd = spawn_crowd();
+  for (const auto id : crowd) {
+    for (int i = 0; i < 60; ++i) world.edit(id)->list.push_back(1000000000 + i);
+  }
+  const auto holds = [&](Id<Thing> id) { return player_->holds(id); };
+  const int ticks = run_until([&] { return held() == kCrowd + 1; }, 10 * kSecond,
+                              [&] { EXPECT_TRUE(std::ranges::is_sorted(crowd, {}, holds)) << held() << " are held"; });
+  EXPECT_GT(ticks, 10) << "that was no flood";
+}
+
 TEST_P(Floods, ThoseAlreadyFollowedKeepAboutHalfOfTheirUpdates) {
   const auto movers = spawn_things(100);
   const auto changes_in = [&](int ticks) {

@@ -37,7 +37,7 @@ void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
   const float urgency = std::max(0.0F, view.debt(slot, now + head_start));
-  queue.heap.push_back(Deferred{std::bit_cast<std::uint32_t>(urgency)} << 32U | ~slot);
+  queue.heap.push_back(Key{std::bit_cast<std::uint32_t>(urgency)} << 32U | ~slot);
   std::push_heap(queue.heap.begin(), queue.heap.end());
 }
 
@@ -64,23 +64,25 @@ void DeferredUpdates::collect(View& view, Stamp now, bool reorder) {
   });
 }
 
-SlotIndex DeferredUpdates::pop(View& view) {
+DeferredUpdates::Key DeferredUpdates::pop(View& view) {
   while (true) {
-    std::vector<Deferred>& heap = queues_[turn_].heap;
+    std::vector<Key>& heap = queues_[turn_].heap;
     turn_ = (turn_ + 1) % kQueues;
     while (!heap.empty()) {
-      const SlotIndex slot = ~static_cast<SlotIndex>(pop_largest(heap));
+      const Key key = pop_largest(heap);
+      const SlotIndex slot = slot_of(key);
       if (slot >= view.size() || !view.deferred().test(slot)) continue;
       view.admit(slot);
-      return slot;
+      return key;
     }
   }
 }
 
-void DeferredUpdates::put_back(View& view, SlotIndex slot, Stamp now) {
-  view.defer(slot);
-  push(view, slot, now);
-  turn_ = queue_for(view[slot]);
+void DeferredUpdates::put_back(View& view, Key key) {
+  view.defer(slot_of(key));
+  turn_ = queue_for(view[slot_of(key)]);
+  queues_[turn_].heap.push_back(key);
+  std::ranges::push_heap(queues_[turn_].heap);
 }
 
 }  // namespace replicate::impl

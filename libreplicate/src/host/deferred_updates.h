@@ -17,6 +17,11 @@ namespace replicate::impl {
 // own objects, and for other objects that leave, that enter and that end a rest.
 class DeferredUpdates {
  public:
+  // A slot's place in its queue: the bits of its urgency, which rise as that does, above those of the inverted slot. So
+  // one comparison of integers puts the more urgent first, and of equals the lower slot.
+  using Key = std::uint64_t;
+  static SlotIndex slot_of(Key key) { return ~static_cast<SlotIndex>(key); }
+
   // Clients that are flooded in the same tick pass different phases, so that they are not reordered in the same tick.
   explicit DeferredUpdates(std::uint64_t phase)
       : sends_in_this_order_(static_cast<std::uint32_t>(phase % kLeastSends)) {}
@@ -31,22 +36,18 @@ class DeferredUpdates {
   // Call after a choice that filled the room.
   void note_full_send(std::size_t updates) { updates_ = std::max<std::size_t>(updates, 1); }
 
-  // Wakes the next slot and returns it. There must be one.
-  SlotIndex pop(View& view);
-  // For a slot from `pop` that did not fit. Its queue goes first next time.
-  void put_back(View& view, SlotIndex slot, Stamp now);
+  // Wakes the next slot and returns its key. There must be one.
+  Key pop(View& view);
+  // Returns a slot from `pop` that will not be sent to the place that it had. Its queue goes first next time.
+  void put_back(View& view, Key key);
 
  private:
   static constexpr std::size_t kQueues = 4;
   static constexpr std::uint32_t kLeastSends = 16;  // Between reorderings.
 
-  // The bits of an urgency, which rise as it does, above those of the inverted slot. So one comparison of integers puts
-  // the more urgent first, and of equals the lower slot.
-  using Deferred = std::uint64_t;
-
   struct Queue {
-    std::vector<Deferred> heap;  // With slots that are no longer deferred, which are skipped.
-    std::size_t peak = 0;        // The most that the heap has held since it was last empty.
+    std::vector<Key> heap;  // With slots that are no longer deferred, which are skipped.
+    std::size_t peak = 0;   // The most that the heap has held since it was last empty.
   };
 
   static std::size_t queue_for(const Slot& slot);

@@ -68,7 +68,7 @@ class Scheduler {
   void offer_largest();
   void offer_awaited();
   void offer_owned();
-  void draw_deferred(std::span<SlotIndex> slots);
+  void draw_deferred(std::span<DeferredUpdates::Key> keys);
   void offer_deferred(std::size_t room, bool only_one = false);
   void offer_favoured();
   std::size_t half_of_the_rest() const { return std::midpoint(std::min(spent_, room_), room_); }
@@ -112,12 +112,12 @@ class Scheduler {
   std::vector<std::uint64_t> usual_paid_;  // By type: the attempt that paid for its usual mask.
 
   // While taking by debt.
-  std::span<const Entry> sure_;        // The singles that were taken all at once, in order.
-  BitSet taken_;                       // The slots of the other singles,
-  std::vector<std::uint32_t> places_;  // and by slot, where they are.
-  BitSet marked_;                      // The slots that have had their turn, or are having it.
-  std::vector<SlotIndex> drawn_;       // The deferred slots that were taken.
-  std::size_t drawn_first_ = 0;        // The bits of one that went before all else.
+  std::span<const Entry> sure_;              // The singles that were taken all at once, in order.
+  BitSet taken_;                             // The slots of the other singles,
+  std::vector<std::uint32_t> places_;        // and by slot, where they are.
+  BitSet marked_;                            // The slots that have had their turn, or are having it.
+  std::vector<DeferredUpdates::Key> drawn_;  // The deferred slots that were taken.
+  std::size_t drawn_first_ = 0;              // The bits of one that went before all else.
   bool favoured_ = false;
   int misses_ = 0;
   bool all_fitted_ = true;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t kSendsBetweenWeighing = 16;
 // After so many updates have not fitted, the room is taken to be full.
 constexpr int kMostMisses = 4;
-// Deferred slots are drawn in batches: one for each so many bits of room, which few updates exceed.
+// A batch of deferred slots holds one slot for each so many bits of room. Few updates are larger.
 constexpr std::size_t kAmpleBits = 1024;
 constexpr std::size_t kMostDrawnAtOnce = 32;
 
@@ -150,37 +150,39 @@ void Scheduler::offer_owned() {
 }
 
 // Deferred slots come in no order of memory, so several are drawn at once and their cache misses overlap.
-void Scheduler::draw_deferred(std::span<SlotIndex> slots) {
+void Scheduler::draw_deferred(std::span<DeferredUpdates::Key> keys) {
   View& view = *view_;
-  for (SlotIndex& slot : slots) slot = connection_->down.deferred->pop(view);
+  for (auto& key : keys) key = connection_->down.deferred->pop(view);
   const CodeCache::Finder finder = codes_->finder();
-  for (const SlotIndex slot : slots) {
-    const Slot& state = view[slot];
+  for (const auto key : keys) {
+    const Slot& state = view[DeferredUpdates::slot_of(key)];
     if (state.has(Slot::kLeaving)) continue;
     preload(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
     store_->preload_place(state.object);
     store_->preload_changed(state.object);
   }
-  for (const SlotIndex slot : slots) {
-    if (!view[slot].has(Slot::kLeaving)) store_->record(view[slot].object).preload();
+  for (const auto key : keys) {
+    const Slot& state = view[DeferredUpdates::slot_of(key)];
+    if (!state.has(Slot::kLeaving)) store_->record(state.object).preload();
   }
 }
 
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
 // or that waits for a lane, stays awake and competes by its debt from then on.
 void Scheduler::offer_deferred(std::size_t room, bool only_one) {
-  std::array<SlotIndex, kMostDrawnAtOnce> batch{};
-  std::span<SlotIndex> next;
+  std::array<DeferredUpdates::Key, kMostDrawnAtOnce> batch{};
+  std::span<DeferredUpdates::Key> next;
   while (!next.empty() || view_->deferred_count() != 0) {
     if (next.empty()) {
       const std::size_t likely_to_fit = only_one ? 1 : 1 + (room - std::min(room, spent_)) / kAmpleBits;
       next = std::span(batch).first(std::min({likely_to_fit, batch.size(), std::size_t{view_->deferred_count()}}));
       draw_deferred(next);
     }
-    const SlotIndex slot = next.front();
+    const DeferredUpdates::Key key = next.front();
+    const SlotIndex slot = DeferredUpdates::slot_of(key);
     const Result result = offer(slot, room);
     if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) {
-      for (std::size_t i = next.size(); i-- > 0;) connection_->down.deferred->put_back(*view_, next[i], now_);
+      for (std::size_t i = next.size(); i-- > 0;) connection_->down.deferred->put_back(*view_, next[i]);
       return;
     }
     next = next.subspan(1);
@@ -188,7 +190,7 @@ void Scheduler::offer_deferred(std::size_t room, bool only_one) {
       view_->waiting_since(slot) = now_ - 1;
       continue;
     }
-    drawn_.push_back(slot);
+    drawn_.push_back(key);
     if (only_one) return;
   }
 }
@@ -246,7 +248,7 @@ bool Scheduler::take_by_debt() {
     misses_ = 0;
     all_fitted_ = true;
     favoured_ = false;
-    for (; !drawn_.empty(); drawn_.pop_back()) down.deferred->put_back(view, drawn_.back(), now_);
+    for (; !drawn_.empty(); drawn_.pop_back()) down.deferred->put_back(view, drawn_.back());
     // In every other send a deferred update goes first, or one that needs over half of the room would never go.
     if (down.contested_sends % 2 == 0) offer_deferred(room_, true);
     drawn_first_ = spent_;
