@@ -117,7 +117,7 @@ void Match::settle() {
 }
 
 void Match::measure(int ticks, const std::function<void()>& first) {
-  empty_the_caches();
+  if (starts_cold) empty_the_caches();
   tick(first, true);
   for (int i = 1; i < ticks; ++i) tick({}, true);
 }

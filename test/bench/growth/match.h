@@ -57,6 +57,10 @@ struct Player {
 
 class Match {
  public:
+  // Whether `measure` first empties the caches, which would otherwise still hold all of a job that was set up at N, and
+  // little of one at 10 N. It is set in the process of each row.
+  static inline bool starts_cold = false;
+
   explicit Match(const rep::HostConfig& config = generous_config(), const rep::Schema& schema = net::schema());
 
   // Makes a client that has yet to connect.
@@ -78,8 +82,7 @@ class Match {
   void run(int ticks);
   // Plays until the clients have had all that is due, or for a minute at most.
   void settle();
-  // Plays and times so many ticks, of which the first calls `first` in its step. They start from empty caches, which
-  // would otherwise still hold all that was set up at N, and little of it at 10 N.
+  // Plays and times so many ticks, of which the first calls `first` in its step.
   void measure(int ticks, const std::function<void()>& first = {});
   // Plays until steady, and then times some ticks, with `job` in every step.
   void measure_steady(const std::function<void()>& job);

@@ -74,6 +74,8 @@ void play_rounds(const Row& row, const FixedCosts& fixed, int pipe) {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
+  // A cold start adds a fixed cost, in which growth beside the job could hide.
+  Match::starts_cold = row.axis == Axis::InJob;
   Run small;
   Run large;
   Stopwatch spent;
