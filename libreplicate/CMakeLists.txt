@@ -27,6 +27,10 @@ foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()
 list(TRANSFORM layers PREPEND replicate_)
+# These have large translation units, in which GCC would reach its default limit on inlining before some hot loops.
+foreach(layer IN ITEMS codec host client)
+  target_compile_options(replicate_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
+endforeach()
 
 add_library(replicate)
 add_library(replicate::replicate ALIAS replicate)

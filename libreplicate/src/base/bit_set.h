@@ -82,13 +82,6 @@ class SparseBitSet {
   void for_each(Visit visit) const {
     for_each_in(bits_, visit);
   }
-  // Visits the members in one of `parts` parts of the set, which take its words in turn.
-  template <class Visit>
-  void for_each_in_part(std::uint32_t part, std::uint32_t parts, Visit visit) const {
-    for_each_bit(summary(), [&](std::uint32_t i) {
-      if (i % parts == part) for_each_bit(words().subspan(i, 1), [&](std::uint32_t bit) { visit(i * 64 + bit); });
-    });
-  }
   // The least member. There must be one.
   std::uint32_t first() const {
     const auto i = std::ranges::find_if(summary_, [](std::uint64_t word) { return word != 0; }) - summary_.begin();

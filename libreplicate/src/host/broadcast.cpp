@@ -6,7 +6,8 @@ namespace replicate::impl {
 namespace {
 
 constexpr std::uint32_t kSendsOnOneRoute = 64;
-constexpr std::size_t kBytesThatStayCached = 1U << 17U;
+constexpr std::size_t kConnectionsThatStayCached = 256;
+constexpr std::size_t kSlotsThatStayCached = 20000;
 
 // The place of a connection's first viewpoint on a Z-shaped curve, along which neighbours mostly follow each other.
 std::uint32_t place_on_map(const Interest& interest) {
@@ -74,7 +75,7 @@ void Broadcast::line_up() {
 template <class Serve>
 void Broadcast::share_out(Serve serve) {
   const std::size_t batch = std::max<std::size_t>(4, route_.size() / (16 * workers_.size()));
-  const bool cold = route_.size() * (sizeof(Connection) + largest_view_ * sizeof(Slot)) > kBytesThatStayCached;
+  const bool cold = route_.size() > kConnectionsThatStayCached || route_.size() * largest_view_ > kSlotsThatStayCached;
   world_->settings.workers.for_each(route_.size(), batch, [&](std::uint32_t worker, std::size_t i) {
     // Only within the batch, since the next may be another worker's.
     const std::size_t ahead = cold ? std::min(batch - i % batch, route_.size() - i) - 1 : 0;

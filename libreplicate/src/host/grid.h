@@ -81,7 +81,8 @@ class Grid {
   static void preload_cell(const Filing& filing) { preload(filing.cell, sizeof(Cell) - sizeof(Cell::children)); }
   static void preload_blocks(const Filing& filing) {
     preload(filing.cell->lens_blocks.data(), sizeof(LensBlock));
-    preload(&filing.cell->items[filing.item / kBlock], offsetof(ItemBlock, objects));
+    preload(&filing.cell->items[filing.item / kBlock], sizeof(ItemBlock));
+    preload(filing.cell->lenses.data());
   }
 
   // Objects that become near or far for this lens are appended to `report`, now and from now on.

@@ -149,7 +149,7 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
   Entry* const entries = singles_.data();
   std::uint32_t* const places = slots_.data();
   const auto record_at = [&](std::size_t i) { return store_->record(states[entries[places[i]].slot].object); };
-  constexpr std::size_t kAhead = 4;
+  constexpr std::size_t kAhead = 8;
   for (std::size_t i = 0; i < std::min(kAhead, missing); ++i) record_at(i).preload();
   std::size_t left = 0;
   std::size_t made = 0;
@@ -167,6 +167,7 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
         continue;
       }
     }
+    store_->preload_changed(state.object);
     entry.code = {};
     places[left++] = places[i];
   }

@@ -68,6 +68,7 @@ class Scheduler {
   void offer_largest();
   void offer_awaited();
   void offer_owned();
+  void preload_slots(std::span<const SlotIndex> slots) const;
   void draw_deferred(std::span<DeferredUpdates::Key> keys);
   void offer_deferred(std::size_t room, bool only_one = false);
   void offer_favoured();

@@ -16,6 +16,7 @@ constexpr int kMostMisses = 4;
 // A batch of deferred slots holds one slot for each so many bits of room. Few updates are larger.
 constexpr std::size_t kAmpleBits = 1024;
 constexpr std::size_t kMostDrawnAtOnce = 32;
+constexpr std::size_t kPreloadedAtOnce = 16;
 
 constexpr std::size_t kRanks = 256;
 constexpr float kLeastMargin = 0.01F;
@@ -54,14 +55,10 @@ inline void Scheduler::weigh(SlotIndex slot) {
 void Scheduler::weigh() {
   View& view = *view_;
   Downlink& down = connection_->down;
-  const bool all = down.contested_sends++ == 0;
-  if (all) {
-    view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
-  } else {
-    // Slots and clients take turns, so that no tick has to weigh everything.
-    const auto part = static_cast<std::uint32_t>((down.contested_sends + connection_->id) % kSendsBetweenWeighing);
-    view.awake().for_each_in_part(part, kSendsBetweenWeighing, [&](SlotIndex slot) { weigh(slot); });
-  }
+  // Clients take turns, so that no tick has to weigh everything for all of them.
+  const bool all = down.contested_sends == 0 || (down.contested_sends + connection_->id) % kSendsBetweenWeighing == 0;
+  ++down.contested_sends;
+  if (all) view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
   const bool reorder = down.deferred->is_due_for_reordering(view);
   if (reorder) view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
@@ -149,22 +146,27 @@ void Scheduler::offer_owned() {
   }
 }
 
-// Deferred slots come in no order of memory, so several are drawn at once and their cache misses overlap.
-void Scheduler::draw_deferred(std::span<DeferredUpdates::Key> keys) {
-  View& view = *view_;
-  for (auto& key : keys) key = connection_->down.deferred->pop(view);
+// Slots that are taken by urgency come in no order of memory, so the cache misses of several are made to overlap.
+void Scheduler::preload_slots(std::span<const SlotIndex> slots) const {
   const CodeCache::Finder finder = codes_->finder();
-  for (const auto key : keys) {
-    const Slot& state = view[DeferredUpdates::slot_of(key)];
+  for (const SlotIndex slot : slots) {
+    const Slot& state = (*view_)[slot];
     if (state.has(Slot::kLeaving)) continue;
     preload(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
     store_->preload_place(state.object);
     store_->preload_changed(state.object);
   }
-  for (const auto key : keys) {
-    const Slot& state = view[DeferredUpdates::slot_of(key)];
+  for (const SlotIndex slot : slots) {
+    const Slot& state = (*view_)[slot];
     if (!state.has(Slot::kLeaving)) store_->record(state.object).preload();
   }
+}
+
+void Scheduler::draw_deferred(std::span<DeferredUpdates::Key> keys) {
+  std::array<SlotIndex, kMostDrawnAtOnce> slots{};
+  for (auto& key : keys) key = connection_->down.deferred->pop(*view_);
+  std::ranges::transform(keys, slots.begin(), DeferredUpdates::slot_of);
+  preload_slots(std::span(slots).first(keys.size()));
 }
 
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
@@ -224,7 +226,10 @@ bool Scheduler::take_ranked(float least, float below) {
   rank(least, below);
   if (spent_ == 0) offer_largest();
   offer_favoured();
-  for (const SlotIndex slot : ranked_) {
+  for (std::size_t i = 0; i < ranked_.size(); ++i) {
+    if (i % kPreloadedAtOnce == 0)
+      preload_slots(std::span(ranked_).subspan(i, std::min(kPreloadedAtOnce, ranked_.size() - i)));
+    const SlotIndex slot = ranked_[i];
     if (offer(slot, room_) != Result::NoRoom) continue;
     all_fitted_ = false;
     // One that waits for a lane says nothing about the room.
