@@ -16,6 +16,12 @@ function(replicate_add_layer name)
   if(BUILD_SHARED_LIBS AND WIN32)
     target_compile_definitions(replicate_${name} PRIVATE REPLICATE_BUILDING_SHARED)
   endif()
+  # Without optimisation, a large translation unit has more sections than an ordinary Windows object file can hold.
+  if(MSVC)
+    target_compile_options(replicate_${name} PRIVATE /bigobj)
+  elseif(MINGW)
+    target_compile_options(replicate_${name} PRIVATE -Wa,-mbig-obj)
+  endif()
   if(NOT MSVC)
     # Fused multiply-adds would round wire values differently from one processor to the next.
     target_compile_options(replicate_${name} PRIVATE -ffp-contract=off)
