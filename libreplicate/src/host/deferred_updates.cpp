@@ -71,6 +71,7 @@ DeferredUpdates::Key DeferredUpdates::pop(View& view) {
     while (!heap.empty()) {
       const Key key = pop_largest(heap);
       const SlotIndex slot = slot_of(key);
+      // A released slot is never deferred, so `in_use`, which would miss the cache, is not needed.
       if (slot >= view.size() || !view.deferred().test(slot)) continue;
       view.admit(slot);
       return key;

@@ -17,18 +17,18 @@ namespace replicate::impl {
 // own objects, and for other objects that leave, that enter and that end a rest.
 class DeferredUpdates {
  public:
-  // A slot's place in its queue: the bits of its urgency, which rise as that does, above those of the inverted slot. So
-  // one comparison of integers puts the more urgent first, and of equals the lower slot.
+  // A sort key; the largest goes first. Its high half is the bits of the urgency, a float that is never negative and so
+  // sorts as an integer. Its low half is the slot with its bits inverted, so that the lower slot wins a tie.
   using Key = std::uint64_t;
   static SlotIndex slot_of(Key key) { return ~static_cast<SlotIndex>(key); }
 
   // Clients that are flooded in the same tick pass different phases, so that they are not reordered in the same tick.
   explicit DeferredUpdates(std::uint64_t phase)
-      : sends_in_this_order_(static_cast<std::uint32_t>(phase % kLeastSends)) {}
+      : sends_in_this_order_(static_cast<std::uint32_t>(phase % kLeastSendsBetweenReordering)) {}
 
   // Weights drift as viewpoints move. A long queue is reordered less often, so that the cost for each send is bounded.
   bool is_due_for_reordering(const View& view) const {
-    return sends_in_this_order_ >= kLeastSends + view.deferred_count() / 256;
+    return sends_in_this_order_ >= kLeastSendsBetweenReordering + view.deferred_count() / 256;
   }
   // Call before each contested choice, with fresh weights for the slots that have woken. With `reorder`, the deferred
   // slots have fresh weights too.
@@ -38,12 +38,12 @@ class DeferredUpdates {
 
   // Wakes the next slot and returns its key. There must be one.
   Key pop(View& view);
-  // Returns a slot from `pop` that will not be sent to the place that it had. Its queue goes first next time.
+  // Undoes a `pop`: the slot is deferred again with the same key, and its queue goes first next time.
   void put_back(View& view, Key key);
 
  private:
   static constexpr std::size_t kQueues = 4;
-  static constexpr std::uint32_t kLeastSends = 16;  // Between reorderings.
+  static constexpr std::uint32_t kLeastSendsBetweenReordering = 16;
 
   struct Queue {
     std::vector<Key> heap;  // With slots that are no longer deferred, which are skipped.

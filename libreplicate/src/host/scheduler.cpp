@@ -152,8 +152,8 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
   constexpr std::size_t kAhead = 8;
   for (std::size_t i = 0; i < std::min(kAhead, missing); ++i) record_at(i).preload();
   std::size_t left = 0;
-  std::size_t made = 0;
-  for (std::size_t i = 0; i < missing && made <= room_; ++i) {
+  std::size_t new_bits = 0;
+  for (std::size_t i = 0; i < missing && new_bits <= room_; ++i) {
     if (i + kAhead < missing) record_at(i + kAhead).preload();
     Entry& entry = entries[places[i]];
     const Slot& state = states[entry.slot];
@@ -163,7 +163,7 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
       entry.code = codes_->get(state.object, record, state.sent, state.confirmed);
       if (entry.code.size <= CodeCache::kSmall) {
         spent_ += entry.code.size;
-        made += entry.code.size;
+        new_bits += entry.code.size;
         continue;
       }
     }

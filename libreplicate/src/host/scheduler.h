@@ -69,7 +69,6 @@ class Scheduler {
   void offer_awaited();
   void offer_owned();
   void preload_slots(std::span<const SlotIndex> slots) const;
-  void draw_deferred(std::span<DeferredUpdates::Key> keys);
   void offer_deferred(std::size_t room, bool only_one = false);
   void offer_favoured();
   std::size_t half_of_the_rest() const { return std::midpoint(std::min(spent_, room_), room_); }

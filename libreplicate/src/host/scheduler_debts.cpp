@@ -13,8 +13,8 @@ namespace {
 constexpr std::uint32_t kSendsBetweenWeighing = 16;
 // After so many updates have not fitted, the room is taken to be full.
 constexpr int kMostMisses = 4;
-// A batch of deferred slots holds one slot for each so many bits of room. Few updates are larger.
-constexpr std::size_t kAmpleBits = 1024;
+// Deferred slots are drawn in batches, of as many as would fit if each update were this large. Few are larger.
+constexpr std::size_t kBitsOfLargeUpdate = 1024;
 constexpr std::size_t kMostDrawnAtOnce = 32;
 constexpr std::size_t kPreloadedAtOnce = 16;
 
@@ -162,38 +162,34 @@ void Scheduler::preload_slots(std::span<const SlotIndex> slots) const {
   }
 }
 
-void Scheduler::draw_deferred(std::span<DeferredUpdates::Key> keys) {
-  std::array<SlotIndex, kMostDrawnAtOnce> slots{};
-  for (auto& key : keys) key = connection_->down.deferred->pop(*view_);
-  std::ranges::transform(keys, slots.begin(), DeferredUpdates::slot_of);
-  preload_slots(std::span(slots).first(keys.size()));
-}
-
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
 // or that waits for a lane, stays awake and competes by its debt from then on.
 void Scheduler::offer_deferred(std::size_t room, bool only_one) {
-  std::array<DeferredUpdates::Key, kMostDrawnAtOnce> batch{};
-  std::span<DeferredUpdates::Key> next;
-  while (!next.empty() || view_->deferred_count() != 0) {
-    if (next.empty()) {
-      const std::size_t likely_to_fit = only_one ? 1 : 1 + (room - std::min(room, spent_)) / kAmpleBits;
-      next = std::span(batch).first(std::min({likely_to_fit, batch.size(), std::size_t{view_->deferred_count()}}));
-      draw_deferred(next);
+  DeferredUpdates& deferred = *connection_->down.deferred;
+  std::array<DeferredUpdates::Key, kMostDrawnAtOnce> keys{};
+  std::array<SlotIndex, kMostDrawnAtOnce> slots{};
+  while (view_->deferred_count() != 0) {
+    const std::size_t likely_to_fit = only_one ? 1 : 1 + (room - std::min(room, spent_)) / kBitsOfLargeUpdate;
+    const std::size_t count = std::min({likely_to_fit, kMostDrawnAtOnce, std::size_t{view_->deferred_count()}});
+    for (std::size_t i = 0; i < count; ++i) {
+      keys[i] = deferred.pop(*view_);
+      slots[i] = DeferredUpdates::slot_of(keys[i]);
     }
-    const DeferredUpdates::Key key = next.front();
-    const SlotIndex slot = DeferredUpdates::slot_of(key);
-    const Result result = offer(slot, room);
-    if (result == Result::NoRoom && !(*view_)[slot].has(Slot::kLarge)) {
-      for (std::size_t i = next.size(); i-- > 0;) connection_->down.deferred->put_back(*view_, next[i]);
-      return;
+    preload_slots(std::span(slots).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Result result = offer(slots[i], room);
+      if (result == Result::NoRoom && !(*view_)[slots[i]].has(Slot::kLarge)) {
+        // In reverse, so that the queue of the one that did not fit goes first next time.
+        for (std::size_t end = count; end > i; --end) deferred.put_back(*view_, keys[end - 1]);
+        return;
+      }
+      if (result != Result::Taken) {
+        view_->waiting_since(slots[i]) = now_ - 1;
+        continue;
+      }
+      drawn_.push_back(keys[i]);
+      if (only_one) return;
     }
-    next = next.subspan(1);
-    if (result != Result::Taken) {
-      view_->waiting_since(slot) = now_ - 1;
-      continue;
-    }
-    drawn_.push_back(key);
-    if (only_one) return;
   }
 }
 

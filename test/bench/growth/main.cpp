@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/growth/match.h"
 #include "bench/growth/report.h"
 #include "cli/command_line.h"
 
@@ -44,6 +45,7 @@ int check_rows(const std::vector<Row>& rows) {
 }
 
 std::vector<Result> measure_rows(const std::vector<Row>& rows, std::FILE* progress) {
+  empty_the_caches();  // The first call allocates a large buffer, which the process of each row then inherits.
   FixedCosts fixed = measure_fixed_costs();
   const auto measure_and_print = [&](const Row& row) {
     const Result result{&row, measure(row, fixed)};
@@ -51,8 +53,9 @@ std::vector<Result> measure_rows(const std::vector<Row>& rows, std::FILE* progre
     std::fflush(progress);
     return result;
   };
-  std::vector<Result> results(rows.size());
-  std::ranges::transform(rows, results.begin(), measure_and_print);
+  std::vector<Result> results;
+  results.reserve(rows.size());
+  for (const Row& row : rows) results.push_back(measure_and_print(row));
   // Another program can crowd the caches for longer than all the plays of a row take.
   fixed = measure_fixed_costs();
   for (Result& result : results) {

@@ -74,7 +74,7 @@ void play_rounds(const Row& row, const FixedCosts& fixed, int pipe) {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
-  // A cold start adds a fixed cost, in which growth beside the job could hide.
+  // Empty caches add a fixed cost to a tick, which could hide growth in a row whose job is the same at any N.
   Match::starts_cold = row.axis == Axis::InJob;
   Run small;
   Run large;
@@ -104,7 +104,6 @@ FixedCosts measure_fixed_costs() {
 }
 
 Measurement measure(const Row& row, const FixedCosts& fixed) {
-  empty_the_caches();  // So that the child inherits the memory that this reads.
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   const pid_t child = fork();
