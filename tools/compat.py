@@ -83,9 +83,9 @@ def build(release: Release) -> None:
 def passes(release: Release, patterns: list[str]) -> bool:
     print(f"Testing today's build with release {release.name}", flush=True)
     variables = {
-        "PYTHONPATH": ROOT / "test" / "e2e",
+        "PYTHONPATH": ROOT / "test" / "system" / "programs",
         "REPLICATE_BIN": ROOT / "build" / "bin",
-        "REPLICATE_TEST_MODULES": ROOT / "build" / "test" / "programs",
+        "REPLICATE_TEST_MODULES": ROOT / "build" / "test" / "system" / "programs",
         "REPLICATE_RELEASE_SOURCE": release.folder,
     }
     command = [sys.executable, "-B", "-m", "unittest", "--verbose", "test_mixed", *(f"-k{word}" for word in patterns)]

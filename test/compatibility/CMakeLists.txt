@@ -42,7 +42,7 @@ foreach(release IN LISTS releases)
   file(GENERATE OUTPUT objects_${release}.txt CONTENT "$<JOIN:${objects},\n>\n")
 
   set(environment
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/test/e2e
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/test/system/programs
     REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>
     REPLICATE_RELEASE=${release}
     REPLICATE_FROZEN=${CMAKE_CURRENT_BINARY_DIR}

@@ -15,8 +15,8 @@ namespace {
 
 namespace ring = replicate::impl::ring;
 
-constexpr const char* kFilmSchema = FUZZ_SOURCE_DIR "/../film/pad.fbs";
-constexpr const char* kSampleFilm = FUZZ_SOURCE_DIR "/../film/version1.film";
+constexpr const char* kFilmSchema = FUZZ_SOURCE_DIR "/../sim/film/pad.fbs";
+constexpr const char* kSampleFilm = FUZZ_SOURCE_DIR "/../sim/film/version1.film";
 
 Buffer with_right_checks(Bytes input) {
   constexpr std::size_t kSignatureSize = 12;

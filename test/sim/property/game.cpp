@@ -1,0 +1,289 @@
+#include "sim/property/game.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include <property.net.h>
+
+namespace property {
+namespace {
+
+// Objects join and leave this group at will. The ones below it keep their members, so that they have whole states.
+constexpr std::uint32_t kLooseGroup = 3;
+constexpr std::uint32_t kTeams = 3;  // With 0 for none.
+
+}  // namespace
+
+Game::Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Findings& findings)
+    : world_(world),
+      history_(&history),
+      findings_(&findings),
+      random_(seed),
+      population_(random_.one_of({4, 12, 25, 50})),
+      most_actions_(random_.one_of({1, 3, 8})),
+      extent_(random_.one_of({25, 60, 120})),
+      grouped_(random_.one_of({0.0, 0.2, 0.2, 0.9})) {
+  model_.axes = axes;
+}
+
+void Game::step(bool resting) {
+  poll();
+  if (!resting) {
+    while (ids_.size() < population_ / 2) spawn();
+    drift();
+    for (std::uint32_t left = random_.below(most_actions_ + 1); left > 0; --left) act();
+  }
+  record();
+}
+
+void Game::poll() {
+  for (auto notice = rep::detail::sized<rep_world_notice>(); rep_world_poll(world_.handle(), &notice);) {
+    if (notice.kind == REP_WORLD_NOTICE_MESSAGE && notice.type == rep::Traits<net::Hello>::type) {
+      admit(notice);
+    } else if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
+      take_order(stays_.at(notice.connection), notice);
+    } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
+      const Stay stay = stays_.at(notice.connection);
+      model_.viewers[stay] = {notice.connection};
+      history_->accounts[stay].joined = world_.tick();
+      if (random_.chance(0.7)) place_camera(stay, 0, {any_point(), any_radius()});
+    } else if (notice.kind == REP_WORLD_NOTICE_LEFT) {
+      see_off(stays_.at(notice.connection), notice);
+    }
+  }
+}
+
+void Game::admit(const rep_world_notice& hello) {
+  stays_[hello.connection] = static_cast<const net::Hello*>(hello.message)->stay;
+  rep_world_answer(world_.handle(), hello.connection, hello.ticket, true, 0);
+}
+
+void Game::take_order(Stay stay, const rep_world_notice& order) {
+  const auto& message = *static_cast<const net::Order*>(order.message);
+  const std::uint32_t due = history_->accounts[stay].orders++;
+  if (message.serial != due || !std::ranges::equal(message.padding, padding_for(due))) {
+    findings_->add("stay {}: command {} came where {} was due, or with other bytes", stay, message.serial, due);
+  }
+  rep_world_answer(world_.handle(), order.connection, order.ticket, true, 0);
+}
+
+void Game::see_off(Stay stay, const rep_world_notice& left) {
+  if (!history_->accounts[stay].leaving || left.code != REP_LEFT) {
+    findings_->add("stay {}: the host dropped it: {}", stay, rep::detail::view(left.reason));
+  }
+  model_.viewers.erase(stay);
+  for (const rep_id id : std::vector(ids_)) {
+    if (model_.objects.at(id).owner != stay) continue;
+    if (random_.chance(0.5)) {
+      set_owner(id, anyone());
+    } else {
+      forget(id);
+    }
+  }
+}
+
+void Game::act() {
+  const std::uint32_t choice = random_.below(100);
+  if (choice < 12 || ids_.empty()) {
+    if (ids_.size() < population_) spawn();
+  } else if (choice < 17) {
+    send_news();
+  } else if (choice < 27) {
+    if (const Stay stay = anyone(); stay != kNobody) act_on_viewer(stay);
+  } else if (choice < 55) {
+    const rep_id id = random_.pick(ids_);
+    scribble(id, random_.one_of({0.0, 0.0, 0.3, 1.0}));
+  } else {
+    act_on_object(random_.pick(ids_));
+  }
+}
+
+void Game::act_on_object(rep_id id) {
+  Model::Object& object = model_.objects.at(id);
+  const Stay stay = anyone();
+  switch (random_.below(11)) {
+    case 0:
+      world_.destroy({id});
+      return forget(id);
+    case 1:
+      return place(id, any_point());
+    case 2:
+      return set_drift(id);
+    case 3:
+      return set_parent(id);
+    case 4:
+      return set_owner(id, stay);
+    case 5:
+      object.team = random_.below(kTeams);
+      return world_.set_team(rep::AnyId{id}, {object.team});
+    case 6:
+      if (object.type->position_offset >= 0) object.view_radius = random_.chance(0.3) ? 0 : any_radius();
+      return world_.set_view_radius({id}, object.view_radius);
+    case 7:
+      return rep_world_set_priority(world_.handle(), id, connection_of(stay), random_.one_of({0.05F, 1.0F, 20.0F}));
+    case 8:
+      if (history_->lives.at(id).group() == 0) world_.set_group({id}, random_.chance(grouped_) ? kLooseGroup : 0);
+      return;
+    default:
+      object.visibility[stay] = random_.one_of(
+          {REP_VISIBILITY_AUTOMATIC, REP_VISIBILITY_AUTOMATIC, REP_VISIBILITY_SHOWN, REP_VISIBILITY_HIDDEN});
+      return rep_world_set_visibility(world_.handle(), id, connection_of(stay), object.visibility[stay]);
+  }
+}
+
+void Game::act_on_viewer(Stay stay) {
+  Model::Viewer& viewer = model_.viewers.at(stay);
+  const std::uint32_t choice = random_.below(10);
+  if (choice < 4) {
+    viewer.team = random_.below(kTeams);
+    world_.set_team(rep::Connection{viewer.connection}, {viewer.team});
+  } else if (choice < 9) {
+    const std::uint32_t index = random_.below(3);
+    place_camera(stay, index, {any_point(), random_.chance(0.3) ? 0 : any_radius()});
+  } else if (random_.chance(0.2)) {
+    world_.set_budget({viewer.connection}, random_.one_of({32, 300, 4000}));
+  }
+}
+
+void Game::spawn() {
+  const ObjectType& type = random_.pick(object_types());
+  Model::Object object{.type = &type, .owner = random_.chance(0.5) ? anyone() : kNobody};
+  if (random_.chance(0.4)) object.team = random_.below(kTeams);
+  if (type.position_offset >= 0 && random_.chance(0.3)) object.view_radius = any_radius();
+  const std::uint32_t group = random_.chance(grouped_) ? random_.one_of({1, 1, 2}) : 0;
+  const rep_spawn_options options{sizeof options,     object.team, connection_of(object.owner),
+                                  object.view_radius, group,       0};
+  const rep_id id = rep_world_spawn(world_.handle(), type.type, nullptr, &options);
+  if (!history_->lives.try_emplace(id, id, type, world_.tick(), group).second) findings_->add("id {} was reused", id);
+  model_.objects[id] = object;
+  ids_.push_back(id);
+  scribble(id, random_.one_of({0.0, 0.5, 1.0}));
+  place(id, any_point());
+  set_parent(id);
+  set_drift(id);
+}
+
+void Game::forget(rep_id id) {
+  model_.objects.erase(id);
+  drifts_.erase(id);
+  edited_.erase(id);
+  std::erase(ids_, id);
+}
+
+// One variable, and this share of the others. The position and the parent are left to what keeps the model in step.
+void Game::scribble(rep_id id, double share) {
+  const ObjectType& type = *model_.objects.at(id).type;
+  const Variable& chosen = random_.pick(type.variables);
+  std::byte* value = edit(id);
+  for (const Variable& variable : type.variables) {
+    const auto field = static_cast<int>(variable.field);
+    if (field == type.position_field || field == type.parent_field) continue;
+    if (&variable == &chosen || random_.chance(share)) scribbler_.jump(variable, value);
+  }
+}
+
+void Game::place(rep_id id, const Point& at) {
+  Model::Object& object = model_.objects.at(id);
+  if (object.type->position_offset < 0) return;
+  object.at = at;
+  std::memcpy(edit(id) + object.type->position_offset, at.data(), sizeof at);
+}
+
+// A parent is always the older of the two, so there are no rings.
+void Game::set_parent(rep_id id) {
+  Model::Object& object = model_.objects.at(id);
+  if (object.type->parent_offset < 0) return;
+  const std::size_t older = std::ranges::find(ids_, id) - ids_.begin();
+  object.parent = older == 0 || random_.chance(0.2) ? 0 : ids_[random_.below(older)];
+  std::memcpy(edit(id) + object.type->parent_offset, &object.parent, sizeof object.parent);
+}
+
+void Game::set_owner(rep_id id, Stay owner) {
+  model_.objects.at(id).owner = owner;
+  world_.set_owner({id}, {connection_of(owner)});
+}
+
+void Game::set_drift(rep_id id) {
+  drifts_.erase(id);
+  if (random_.chance(0.6)) return;
+  const double speed = random_.one_of({0.02, 0.3, 2.0});
+  Drift& drift = drifts_[id];
+  for (float& part : drift.velocity) part = static_cast<float>(random_.between(-speed, speed));
+  drift.variable = random_.below(model_.objects.at(id).type->variables.size());
+}
+
+void Game::drift() {
+  for (auto& [id, drift] : drifts_) {
+    const ObjectType& type = *model_.objects.at(id).type;
+    const Variable& variable = type.variables[drift.variable];
+    if (static_cast<int>(variable.field) != type.parent_field) scribbler_.nudge(variable, edit(id));
+    Point at = model_.objects.at(id).at;
+    for (std::size_t axis = 0; axis < at.size(); ++axis) {
+      if (std::abs(at[axis] + drift.velocity[axis]) > extent_) drift.velocity[axis] *= -1;
+      at[axis] += drift.velocity[axis];
+    }
+    place(id, at);
+  }
+  // Of a viewer's cameras, the first one pans.
+  for (const auto& [stay, viewer] : model_.viewers) {
+    if (!viewer.cameras.contains(0)) continue;
+    Model::Viewpoint camera = viewer.cameras.at(0);
+    camera.at[stay % 3] += static_cast<float>(random_.between(-0.5, 1));
+    place_camera(stay, 0, camera);
+  }
+}
+
+void Game::place_camera(Stay stay, std::uint32_t index, const Model::Viewpoint& camera) {
+  model_.viewers.at(stay).cameras[index] = camera;
+  world_.set_viewpoint({connection_of(stay)}, {camera.at, camera.radius}, index);
+}
+
+void Game::send_news() {
+  const SentNews news{news_++, random_.pick(ids_), world_.tick()};
+  const Stay named = anyone();
+  const bool alone = named != kNobody && random_.chance(0.5);
+  const rep::Connection connection{connection_of(named)};
+  const std::vector<std::uint8_t> padding = padding_for(news.serial);
+  world_.send(alone ? rep::Recipients(connection) : rep::everyone.except(connection),
+              net::News{.serial = news.serial, .about = {news.about}, .padding = padding});
+  for (const auto& [stay, viewer] : model_.viewers) {
+    if ((stay == named) == alone) history_->accounts[stay].news.push_back(news);
+  }
+}
+
+void Game::record() {
+  for (const rep_id id : std::exchange(edited_, {})) {
+    Life& life = history_->lives.at(id);
+    life.change(rounded_digest(life.type(), rep_world_find(world_.handle(), id, life.type().type)));
+  }
+  std::array<std::vector<Model::Viewpoint>, kMostStays> viewpoints;
+  for (const auto& [stay, viewer] : model_.viewers) viewpoints[stay] = model_.viewpoints(stay);
+  for (const auto& [id, object] : model_.objects) {
+    std::array<Access, kMostStays> access;
+    for (const auto& [stay, viewer] : model_.viewers) access[stay] = model_.access(stay, viewpoints[stay], object);
+    history_->lives.at(id).add_tick(access);
+  }
+  history_->tick = world_.tick();
+}
+
+std::byte* Game::edit(rep_id id) {
+  edited_.insert(id);
+  return static_cast<std::byte*>(rep_world_edit(world_.handle(), id, model_.objects.at(id).type->type));
+}
+
+Point Game::any_point() {
+  Point at;
+  for (float& part : at) part = static_cast<float>(random_.between(-extent_, extent_));
+  return at;
+}
+
+Stay Game::anyone() {
+  return model_.viewers.empty() || random_.chance(0.25) ? kNobody : random_.pick(model_.viewers).first;
+}
+
+float Game::any_radius() { return static_cast<float>(extent_ * random_.one_of({0.1, 0.5, 0.8, 1.0, 1.5})); }
+
+rep_connection Game::connection_of(Stay stay) const { return stay == kNobody ? 0 : model_.viewers.at(stay).connection; }
+
+}  // namespace property

@@ -1,0 +1,56 @@
+// Who may see what, worked out afresh from the public contract each time, with none of the host's bookkeeping.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include <replicate/host_config.h>
+
+#include "sim/property/values.h"
+
+namespace property {
+
+// Numbers each connection of a match, from 0. A player who rejoins starts a new one.
+using Stay = std::uint32_t;
+constexpr Stay kMostStays = 16;
+constexpr Stay kNobody = kMostStays;
+
+// Between a radius and 1.1 times it, either answer is right.
+enum class Sees : std::uint8_t { Never, Maybe, Surely };
+
+struct Access {
+  Sees sees = Sees::Never;
+  rep_seen_by level = REP_SEEN_BY_EVERYONE;  // The narrowest audience that the viewer is in.
+};
+
+struct Model {
+  struct Object {
+    const ObjectType* type = nullptr;
+    Point at = {};
+    rep_id parent = 0;
+    Stay owner = kNobody;
+    rep_team team = 0;
+    float view_radius = 0;
+    std::map<Stay, rep_visibility> visibility = {};  // Under kNobody, the setting for all.
+  };
+
+  struct Viewpoint {
+    Point at = {};
+    float radius = 0;
+  };
+
+  struct Viewer {
+    rep_connection connection = 0;
+    rep_team team = 0;
+    std::map<std::uint32_t, Viewpoint> cameras = {};
+  };
+
+  std::vector<Viewpoint> viewpoints(Stay stay) const;
+  Access access(Stay stay, const std::vector<Viewpoint>& viewpoints, const Object& object) const;
+
+  rep::Axes axes = rep::Axes::XYZ;
+  std::map<rep_id, Object> objects;
+  std::map<Stay, Viewer> viewers;
+};
+
+}  // namespace property

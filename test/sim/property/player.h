@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include <replicate/client.h>
+#include <replicate/host.h>
+#include <replicate/simulator.h>
+
+#include "sim/property/replicas.h"
+
+namespace property {
+
+class Wiretap;
+
+// A client on a bad link, who comes and goes, and checks everything that it is told.
+class Player {
+ public:
+  Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Findings& findings);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player();
+
+  // A resting player joins if it has not, and then only listens, on a link that loses nothing.
+  void frame(rep::Time now, bool resting);
+  // What has yet to arrive; empty if nothing.
+  std::string difference() const;
+
+ private:
+  void join();
+  void leave();
+  void act();
+  void change_weather(bool resting);
+  void poll();
+  std::set<rep_id> held() const;
+  void on_object(const rep_client_notice& notice);
+  void on_news(const rep_client_notice& notice);
+  void on_outcome(const rep_client_notice& notice);
+
+  rep::Host* host_;
+  rep::Encoding encoding_;
+  History* history_;
+  Findings* findings_;
+  bool interpolates_;  // Then notices lag behind what it holds.
+  Random random_;
+  rep::LinkConditions conditions_;
+  std::uint32_t burst_ = 0;  // Frames for which the link stays cut.
+  std::uint32_t joins_ = 0;
+
+  // Of the present stay.
+  Stay stay_ = kNobody;
+  std::unique_ptr<Wiretap> wiretap_;
+  std::optional<Replicas> replicas_;
+  std::set<rep_id> announced_;
+  std::size_t news_ = 0;
+  std::uint32_t orders_ = 0;
+  std::deque<rep_ticket> unanswered_;
+
+  // A link for each stay. The client goes first, since it may still be closing the last one.
+  std::deque<rep::SimulatedLink> links_;
+  rep::Client client_;
+};
+
+}  // namespace property

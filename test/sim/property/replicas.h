@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include <replicate/client.h>
+
+#include "sim/property/findings.h"
+#include "sim/property/history.h"
+
+namespace property {
+
+// Compares what a client holds during one stay with the host's history.
+class Replicas {
+ public:
+  Replicas(const rep::Client& client, Stay stay, const History& history, Findings& findings)
+      : client_(&client), stay_(stay), history_(&history), findings_(&findings) {}
+
+  // What must be true in every frame. `announced` is what the client says that it holds.
+  void check(const std::set<rep_id>& announced);
+  // How the client, as last checked, differs from what it should hold of the world as it is now; empty if not at all.
+  std::string difference() const;
+
+ private:
+  void check_object(const Life& life, const Digest& before, const Digest& values);
+  void check_group(std::uint32_t group);
+  bool is_whole(const std::vector<const Life*>& members, rep_tick tick) const;
+  template <class Test>
+  bool in_some_tick(Test test) const;
+
+  const rep::Client* client_;
+  Stay stay_;
+  const History* history_;
+  Findings* findings_;
+  std::map<rep_id, Digest> held_;
+  Digest scratch_;
+};
+
+}  // namespace property

@@ -1,0 +1,82 @@
+// Not match.h: with test/ on the include path, that would hide the library's ring/match.h from the fuzz targets.
+#pragma once
+
+#include <filesystem>
+
+#include "sim/ring/judge.h"
+
+namespace ring_test {
+
+// Kills a player as it sends, or is sent, a certain packet.
+struct Trap {
+  std::vector<Kind> kinds;
+  Players victims = kAnyone;
+  std::uint32_t spared = 0;  // So many such packets get through first.
+  bool inbound = false;
+};
+
+// Before a token arrives, before its ack leaves, between the ack and the forward, and with only the ack lost.
+inline std::vector<Trap> token_traps(Player victim) {
+  return {{{Kind::Token}, only(victim), 0, true},
+          {{Kind::Ack, Kind::Token}, only(victim)},
+          {{Kind::Token}, only(victim)},
+          {{Kind::Ack}, only(victim)}};
+}
+
+// A whole match in one thread, on virtual time. A judge sees every frame.
+class Match {
+ public:
+  explicit Match(const Options& given);
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+  ~Match();
+
+  void step();
+  void play(Time span);
+  void play_to(rep::Tick tick);
+  // Until every ring has ended. Then it checks the films, and returns the survivors.
+  Players play_out();
+
+  // Packets on their way still arrive, and nothing tells the others.
+  void kill(Player player);
+  void set_trap(Trap trap) { trap_ = std::move(trap); }
+  void pause(Player player, Time span);
+  void quit(Player player);
+  // Starts a dead player's program again, and returns how that ends.
+  rep::Error restart(Player player);
+  // The judge's patience runs from here.
+  void note_fault() { last_fault_ = now_; }
+
+  Time now() const { return now_; }
+  Time last_fault() const { return last_fault_; }
+  Players everyone() const { return only(options.players) - 1; }
+  Players dead() const;
+  Players forked() const;
+  // The longest that any of them went without a turn, counted from no sooner than `since`.
+  Time longest_wait(Players players, Time since = {}) const;
+
+  const Options options;
+  Network network;
+  std::vector<Seat> seats;
+  std::function<rep::PacketFate(const Sent&)> filter;
+  // For players who lie, about whom a ring promises nothing.
+  bool judged = true;
+
+ private:
+  Ring make_ring(Player me);
+  void begin(Ring& ring, Player me) const;
+  void run_frame(Player me);
+  void take_notices(Player me);
+  void take_turns(Player me);
+  rep::PacketFate decide(const Sent& sent);
+
+  Judge judge_;
+  std::filesystem::path folder_;
+  Time now_ = {};
+  Time last_fault_ = {};
+  std::optional<Trap> trap_;
+  Player sprung_on_ = 0;
+  Time sprung_at_ = kNever;
+};
+
+}  // namespace ring_test

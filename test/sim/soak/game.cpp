@@ -1,0 +1,128 @@
+#include "sim/soak/game.h"
+
+#include <cmath>
+
+namespace soak {
+namespace {
+
+constexpr std::uint32_t kWidth = 256;
+constexpr float kViewRadius = 48;
+// An object that has come into view stays there a little further out.
+constexpr float kFarthestHeld = 1.1F * kViewRadius + 0.01F;
+
+template <class T>
+const char* fault_of(const rep::Client& client, net::Place eye, rep::Id<T> id, const T& expected) {
+  const float distance = std::hypot(expected.at.x - eye.x, expected.at.y - eye.y);
+  if (!client.holds(id)) return distance < kViewRadius ? "it lacks an object that is in view" : nullptr;
+  if (distance > kFarthestHeld) return "it holds an object that is out of view";
+  const T* shown = client.shown(id);
+  return *client.latest(id) == expected && shown != nullptr && *shown == expected ? nullptr : "a replica is wrong";
+}
+
+}  // namespace
+
+Game::Game(rep::World world, std::uint64_t seed, Totals& totals)
+    : world_(world), random_(seed), totals_(&totals), board_(world_.spawn(net::Board{})) {
+  for (std::uint32_t page = 0; page < 600; ++page) world_.edit(board_)->pages.push_back(page);
+  for (auto& stone : stones_) stone = world_.spawn(net::Stone{.at = somewhere()});
+}
+
+net::Place Game::somewhere() {
+  return {static_cast<float>(random_.below(kWidth)), static_cast<float>(random_.below(kWidth))};
+}
+
+void Game::step(bool busy) {
+  net::dispatch(world_, *this);
+  if (busy) stir();
+  for (auto& [connection, account] : accounts_) {
+    require(account.away_since == 0 || world_.tick() - account.away_since <= rep::Tick{(kGrace + 1s) / kTick},
+            "a connection outlived its grace period");
+    if (busy) address(connection, account);
+  }
+}
+
+void Game::stir() {
+  rep::Id<net::Stone>& stone = stones_[random_.below(stones_.size())];
+  if (every(1s, random_)) {
+    world_.destroy(stone);
+    stone = world_.spawn(net::Stone{.at = somewhere()});
+  } else if (every(500ms, random_)) {
+    world_.edit(stone)->at = somewhere();
+  } else {
+    ++world_.edit(stone)->mark;
+  }
+  if (every(2s, random_)) {
+    auto& pages = world_.edit(board_)->pages;
+    pages.set(random_.below(pages.size()), random_.below(1000));
+  }
+}
+
+void Game::address(rep::Connection connection, Account& account) {
+  if (const int stride = world_.input(account.avatar).stride; stride != 0) {
+    float& x = world_.edit(account.avatar)->at.x;
+    x = std::clamp(x + static_cast<float>(stride), 0.0F, float{kWidth});
+  }
+  if (every(500ms, random_)) {
+    const std::uint32_t n = account.news++;
+    world_.send(connection, net::News{.n = n, .about = random_.pick(stones_), .padding = padding_of(n)});
+  }
+  if (every(1s, random_)) world_.send(connection, net::Spark{.n = account.sparks++});
+}
+
+const Game::Account* Game::account(rep::Connection connection) const {
+  const auto found = accounts_.find(connection);
+  return found != accounts_.end() ? &found->second : nullptr;
+}
+
+const char* Game::difference(const rep::Client& client) const {
+  for (const rep::AnyId id : client.latest()) {
+    if (!world_.alive(id)) return "it holds a dead object";
+  }
+  if (!client.holds(board_) || *client.latest(board_) != *world_.find(board_)) return "its board is wrong";
+  const rep::Id<net::Avatar> own = accounts_.at(client.connection()).avatar;
+  if (!client.owns(own)) return "it does not own its avatar";
+  const net::Place eye = world_.find(own)->at;
+  for (const auto [id, stone] : world_.all<net::Stone>()) {
+    if (const char* fault = fault_of(client, eye, id, stone)) return fault;
+  }
+  for (const auto [id, avatar] : world_.all<net::Avatar>()) {
+    const net::Avatar visible{.at = avatar.at, .orders = id == own ? avatar.orders : 0};
+    if (const char* fault = fault_of(client, eye, id, visible)) return fault;
+  }
+  return nullptr;
+}
+
+void Game::on(rep::Joined joined) {
+  const auto avatar =
+      world_.spawn(net::Avatar{.at = somewhere()}, {.owner = joined.connection, .view_radius = kViewRadius});
+  require(accounts_.emplace(joined.connection, Account{avatar}).second, "a connection joined twice");
+}
+
+void Game::on(const rep::Away& away) {
+  require(std::exchange(accounts_.at(away.connection).away_since, world_.tick()) == 0, "a connection went away twice");
+}
+
+void Game::on(rep::Returned returned) {
+  require(std::exchange(accounts_.at(returned.connection).away_since, 0) != 0, "a connection returned twice");
+}
+
+void Game::on(const rep::Left& left) {
+  require(accounts_.erase(left.connection) == 1, "a connection left twice");
+  if (left.error.code() == rep::Code::BadPacket || left.error.code() == rep::Code::OverLimit) {
+    throw std::runtime_error("the host dropped an honest client: " + left.error.message());
+  }
+}
+
+void Game::on(rep::From<net::Order> order) {
+  Account& account = accounts_.at(order.sender);
+  account.orders.take("command", order->n, order->padding);
+  world_.edit(account.avatar)->orders = account.orders.count();
+  ++totals_->commands;
+}
+
+void Game::on(rep::From<net::Poke> poke) {
+  accounts_.at(poke.sender).pokes.take("request", poke->n);
+  ++totals_->requests;
+}
+
+}  // namespace soak

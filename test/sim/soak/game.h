@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+
+#include "soak.net.h"
+#include "sim/soak/checks.h"
+
+namespace soak {
+
+// The host's side. It throws std::runtime_error when a promise is broken.
+class Game {
+ public:
+  // What has passed between the host and one connection.
+  struct Account {
+    rep::Id<net::Avatar> avatar;
+    std::uint32_t news = 0;
+    std::uint32_t sparks = 0;
+    ExactlyOnce orders = {};
+    AtMostOnce pokes = {};
+    rep::Tick away_since = 0;
+  };
+
+  Game(rep::World world, std::uint64_t seed, Totals& totals);
+
+  // Unless `busy`, it changes and sends nothing of its own accord.
+  void step(bool busy);
+  void kick(rep::Connection connection) { world_.kick(connection, "chosen by lot"); }
+
+  const Account* account(rep::Connection connection) const;
+  // Why the client's replicas are not the world as it should see it, or null if they are.
+  const char* difference(const rep::Client& client) const;
+
+  void on(rep::Joined joined);
+  void on(const rep::Away& away);
+  void on(rep::Returned returned);
+  void on(const rep::Left& left);
+  void on(rep::From<net::Order> order);
+  void on(rep::From<net::Poke> poke);
+
+ private:
+  net::Place somewhere();
+  void stir();
+  void address(rep::Connection connection, Account& account);
+
+  rep::World world_;
+  Random random_;
+  Totals* totals_;
+  rep::Id<net::Board> board_;
+  std::array<rep::Id<net::Stone>, 48> stones_;
+  std::map<rep::Connection, Account> accounts_;
+};
+
+}  // namespace soak

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include <replicate/encryption.h>
+#include <replicate/simulator.h>
+
+#include "sim/soak/game.h"
+
+namespace soak {
+
+// One client and its bad luck, through many connections. It throws std::runtime_error when a promise is broken.
+class Player {
+ public:
+  struct Setup {
+    rep::Endpoint host;
+    std::optional<rep::PublicKey> key;  // With one, it encrypts above the simulated link.
+    rep::Encoding encoding = rep::Encoding::Packed;
+    rep::LinkConditions conditions;
+    std::uint64_t seed = 0;
+  };
+
+  Player(const Setup& setup, Game& game, Totals& totals);
+
+  // Unless `busy`, it sends no messages and meets no new mishap.
+  void run_frame(rep::Time now, bool busy);
+  // What is still on its way in either direction, or null for nothing.
+  const char* outstanding() const;
+
+  void on(const rep::Disconnected& disconnected);
+  void on(const net::News& news);
+  void on(const net::Spark& spark);
+  void on(const rep::Outcome<net::Order>& outcome);
+  void on(const rep::Outcome<net::Poke>& outcome);
+
+ private:
+  // What lasts for one connection.
+  struct Visit {
+    std::uint32_t orders = 0;
+    std::uint32_t pokes = 0;
+    std::uint32_t open_pokes = 0;
+    std::deque<rep::Ticket> open_orders;
+    ExactlyOnce news;
+    AtMostOnce sparks;
+    bool doomed = false;     // It has left, or been kicked or cut off.
+    bool cut_off = false;    // For longer than the grace period.
+    bool corrupted = false;  // A reliable packet was, and the link has not broken yet.
+  };
+
+  void play();
+  void meet_mishap();
+  void partition(rep::Time length);
+  void corrupt();
+  void stop_corrupting();
+
+  Setup setup_;
+  Game* game_;
+  Totals* totals_;
+  Random random_;
+  rep::SimulatedLink link_;
+  rep::Client client_;
+  std::optional<Visit> visit_;
+  rep::Time now_{};
+  rep::Time join_at_{};
+  std::optional<rep::Time> heal_at_;
+  rep::Time spared_until_{};
+  bool corrupting_ = false;
+};
+
+}  // namespace soak

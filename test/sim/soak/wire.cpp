@@ -1,0 +1,83 @@
+#include "sim/soak/wire.h"
+
+#include <deque>
+#include <unordered_map>
+#include <vector>
+
+#include <replicate/transport.h>
+
+namespace soak {
+namespace {
+
+namespace rep = replicate;
+using Kind = rep::TransportEvent::Kind;
+
+struct Parcel {
+  rep::TransportEvent event;
+  std::vector<std::uint8_t> bytes = {};
+};
+
+using Inbox = std::deque<Parcel>;
+
+struct Hub {
+  Inbox host;
+  std::unordered_map<rep::Peer, Inbox*> clients;  // Those that neither end has closed.
+  rep::Peer last_peer = 0;
+};
+
+class End final : public rep::Transport {
+ public:
+  End(std::shared_ptr<Hub> hub, bool listen) : hub_(std::move(hub)), peer_(listen ? 0 : ++hub_->last_peer) {
+    if (listen) return;
+    hub_->clients[peer_] = &own_;
+    own_.push_back({{Kind::Opened, peer_}});
+    hub_->host.push_back({{Kind::Opened, peer_}});
+  }
+  End(const End&) = delete;
+  End& operator=(const End&) = delete;
+  // Without a word, which would get through even while the simulated link above is cut.
+  ~End() override { hub_->clients.erase(peer_); }
+
+  bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
+    if (inbox().empty()) return false;
+    polled_ = std::move(inbox().front());
+    inbox().pop_front();
+    event = polled_.event;
+    event.bytes = polled_.bytes;
+    return true;
+  }
+
+  void send(rep::Peer peer, rep::Traffic traffic, rep::PacketBytes bytes) override {
+    post({{Kind::Packet, peer, traffic}, {bytes.begin(), bytes.end()}});
+  }
+
+  void close(rep::Peer peer, rep::Code code) override {
+    post({{.kind = Kind::Closed, .peer = peer, .code = code}});
+    hub_->clients.erase(peer);
+    std::erase_if(inbox(), [&](const Parcel& parcel) { return parcel.event.peer == peer; });
+  }
+
+ private:
+  Inbox& inbox() { return peer_ == 0 ? hub_->host : own_; }
+
+  void post(Parcel parcel) {
+    const auto client = hub_->clients.find(parcel.event.peer);
+    if (client != hub_->clients.end()) (peer_ == 0 ? *client->second : hub_->host).push_back(std::move(parcel));
+  }
+
+  std::shared_ptr<Hub> hub_;
+  rep::Peer peer_;  // 0 at the host.
+  Inbox own_;
+  Parcel polled_;
+};
+
+}  // namespace
+
+rep::Endpoint make_wire() {
+  return rep::transport_endpoint("wire", [hub = std::make_shared<Hub>()](const auto& options, auto& transport) {
+    transport = std::make_unique<End>(hub, options.listen);
+    return rep::Error();
+  });
+}
+
+}  // namespace soak
