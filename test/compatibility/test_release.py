@@ -1,4 +1,4 @@
-"""What worked with a release still works. docs/architecture.md says what to do when one of these fails."""
+"""What worked with a release still works. docs/testing.md says what to do when one of these fails."""
 
 import os
 

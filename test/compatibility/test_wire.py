@@ -1,4 +1,4 @@
-"""Today's hosts, clients and rings still play with a release's. docs/architecture.md says what each file holds."""
+"""Today's hosts, clients and rings still play with a release's. docs/testing.md says what each file holds."""
 
 import os
 import statistics
