@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tidy import BUILD, ROOT, output_of, tidy
 
-NODE_BIN = ROOT / "node_modules" / ".bin"
+JS_TOOLS = ROOT / "tools" / "js"
+NODE_BIN = JS_TOOLS / "node_modules" / ".bin"
 
 
 def project_files() -> list[Path]:
@@ -35,7 +36,7 @@ def check_types(scripts: list[Path]) -> bool:
     if not scripts:
         return True
     print("tsc: checking all JavaScript", flush=True)
-    return subprocess.run([NODE_BIN / "tsc"], cwd=ROOT).returncode == 0
+    return subprocess.run([NODE_BIN / "tsc", "--project", JS_TOOLS], cwd=ROOT).returncode == 0
 
 
 def has_no_conflict_markers(files: list[Path]) -> bool:
@@ -63,7 +64,7 @@ def main(names: list[str]) -> int:
         check(["flake8", "--max-line-length=120"], python),
         check([*mypy, "--strict"], [path for path in python if path not in tests]),
         check(mypy, tests),
-        check([str(NODE_BIN / "eslint"), "--max-warnings=0"], scripts),
+        check([str(NODE_BIN / "eslint"), f"--config={JS_TOOLS / 'eslint.config.js'}", "--max-warnings=0"], scripts),
         check_types(scripts),
         not native or tidy(native),
     ]

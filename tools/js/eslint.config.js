@@ -1,3 +1,4 @@
+// The paths here start at the top of the checkout, because tools/lint.py runs eslint from there.
 import js from "@eslint/js";
 import globals from "globals";
 
@@ -9,6 +10,10 @@ export default [
     rules: {
       eqeqeq: "error",
       "max-len": ["error", { code: 120 }],
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "^\\.(?!.*\\.m?js$)", message: "Browsers and Node need the file's extension." }] },
+      ],
       "no-shadow": "error",
       "no-var": "error",
       "prefer-const": "error",
