@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+include(PythonTests.cmake)
 
 # replicate_add_test(NAME SOURCES files... [LINK targets...] [LONG gtest-filter])
 #
@@ -23,24 +24,6 @@ function(replicate_add_test name)
   endif()
 endfunction()
 
-function(replicate_can_import result python)
-  execute_process(COMMAND ${python} -c "import ${modules}" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-
-# replicate_find_python(VARIABLE "module, ...")
-#
-# Debian's Python packages are for its own interpreter, which need not be the first on the path.
-function(replicate_find_python variable modules)
-  find_program(able_python python3 VALIDATOR replicate_can_import NO_CACHE)
-  if(NOT able_python)
-    set(able_python Python3::Interpreter)
-  endif()
-  set(${variable} ${able_python} PARENT_SCOPE)
-endfunction()
-
 # A test with `FIXTURES_REQUIRED installed` finds this build in ${installed_prefix}, installed and then moved.
 if(REPLICATE_INSTALL)
   set(installed_prefix ${PROJECT_BINARY_DIR}/test/installed)
@@ -56,6 +39,7 @@ if(NOT MSVC)
 endif()
 
 if(REPLICATE_BUILD_PROGRAMS AND REPLICATE_BUILD_EXAMPLES)
+  find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   add_subdirectory(bench)
   add_subdirectory(bench/sockets)
   if(REPLICATE_INSTALL AND UNIX)

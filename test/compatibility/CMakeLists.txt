@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 replicate_find_python(python_for_clients "dissononce, enet, flatbuffers")
 if(TARGET ${python_for_clients})
   set(python_for_clients $<TARGET_FILE:${python_for_clients}>)
@@ -42,7 +40,6 @@ foreach(release IN LISTS releases)
   file(GENERATE OUTPUT objects_${release}.txt CONTENT "$<JOIN:${objects},\n>\n")
 
   set(environment
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/test/system/programs
     REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>
     REPLICATE_RELEASE=${release}
     REPLICATE_FROZEN=${CMAKE_CURRENT_BINARY_DIR}
@@ -52,15 +49,12 @@ foreach(release IN LISTS releases)
     READELF=${CMAKE_READELF}
     CLIENT_PYTHON=${python_for_clients}
     FLATC=$<TARGET_FILE:flatbuffers::flatc>)
-  foreach(class wire.Matches wire.Rings wire.Udp release.Schemas release.Binary release.Programs release.CommandLines)
-    string(REGEX REPLACE ".*\\." "" case ${class})
-    add_test(NAME compatibility.${release}.${case} COMMAND Python3::Interpreter -B -m unittest test_${class}
-      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(compatibility.${release}.${case} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
-  endforeach()
+  # test_mixed.py needs the release's own programs, which only ./dev compat builds.
+  replicate_add_python_tests(compatibility.${release} PER CLASS EXCLUDE mixed ENVIRONMENT ${environment})
 
   add_custom_target(freeze_${release}
-    COMMAND ${CMAKE_COMMAND} -E env ${environment} $<TARGET_FILE:Python3::Interpreter> -B freeze.py
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/test/system/programs ${environment}
+            $<TARGET_FILE:Python3::Interpreter> -B freeze.py
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
   add_dependencies(freeze_${release}
     frozen_wire_${release} frozen_module_${release} lockstep replicate-client replicate-server)

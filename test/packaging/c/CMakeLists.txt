@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 # examples/c is a project of its own, built against the installed package with this project's tools.
 add_test(NAME c_example.build COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${PROJECT_SOURCE_DIR}/examples/c ${CMAKE_CURRENT_BINARY_DIR}/example
@@ -7,11 +5,8 @@ add_test(NAME c_example.build COMMAND ${CMAKE_CTEST_COMMAND}
   --build-options --no-warn-unused-cli "-DCMAKE_PREFIX_PATH=${installed_prefix};${CMAKE_PREFIX_PATH}"
     -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -Wall -Wextra -pedantic -Werror"
     -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
-set_tests_properties(c_example.build PROPERTIES FIXTURES_REQUIRED installed FIXTURES_SETUP c_example)
+set_tests_properties(c_example.build PROPERTIES
+  FIXTURES_REQUIRED installed FIXTURES_SETUP c_example LABELS long TIMEOUT 300)
 
-add_test(NAME c_example.run COMMAND Python3::Interpreter -B -m unittest -v test_example
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/test/system/programs REPLICATE_BIN=${installed_prefix}/bin
-  REPLICATE_C_EXAMPLE=${CMAKE_CURRENT_BINARY_DIR}/example/cubes-c)
-set_tests_properties(c_example.run PROPERTIES FIXTURES_REQUIRED "installed;c_example" ENVIRONMENT "${environment}")
-set_tests_properties(c_example.build c_example.run PROPERTIES LABELS long TIMEOUT 300)
+replicate_add_python_tests(c_example PER FILE LABELS long FIXTURES installed c_example
+  ENVIRONMENT REPLICATE_BIN=${installed_prefix}/bin REPLICATE_C_EXAMPLE=${CMAKE_CURRENT_BINARY_DIR}/example/cubes-c)

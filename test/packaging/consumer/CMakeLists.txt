@@ -1,5 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-
 # The other projects are built with this one's tools, and find what it found.
 set(environment
   "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "CFLAGS=${CMAKE_C_FLAGS}" "CXXFLAGS=${CMAKE_CXX_FLAGS}"
@@ -9,11 +7,7 @@ set(environment
   "CONSUMER_FLATBUFFERS_INCLUDE=$<JOIN:$<TARGET_PROPERTY:${flatbuffers_library},INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CONSUMER_BUILD=${PROJECT_BINARY_DIR} CONSUMER_INSTALLED=${installed_prefix})
 
-foreach(topic finding installed packages source)
-  add_test(NAME consumer.${topic} COMMAND Python3::Interpreter -B -m unittest -v test_${topic}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(consumer.${topic} PROPERTIES ENVIRONMENT "${environment}" LABELS long TIMEOUT 600)
-endforeach()
+replicate_add_python_tests(consumer PER FILE LABELS long TIMEOUT 600 ENVIRONMENT ${environment})
 set_tests_properties(consumer.installed PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(consumer.source PROPERTIES LABELS "long;subproject" PROCESSORS 2 TIMEOUT 1800)
 

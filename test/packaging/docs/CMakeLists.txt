@@ -1,5 +1,4 @@
 # The manual's code is compiled with everything else. extract.py says how a page's fixture is written.
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 set(extracted ${CMAKE_CURRENT_BINARY_DIR}/pages)
 file(GLOB fixtures CONFIGURE_DEPENDS pages/*.in)
@@ -40,21 +39,13 @@ foreach(target docs_code docs_test)
   endif()
 endforeach()
 
-set(environment PYTHONPATH=${PROJECT_SOURCE_DIR}/test/system/programs REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
-add_test(NAME docs.pages COMMAND Python3::Interpreter -B -m unittest test_pages
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(docs.pages PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
-
-replicate_find_python(python_for_tokens "cryptography, jwt")
-add_test(NAME docs.backend COMMAND ${python_for_tokens} -B -m unittest test_backend
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(docs.backend PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
-
+set(environment REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
+replicate_find_python(python_for_backend "cryptography, jwt")
 if(REPLICATE_INSTALL)
-  list(APPEND environment REPLICATE_INSTALLED=${installed_prefix} "CXX=${CMAKE_CXX_COMPILER}"
-    "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_PREFIX_PATH=$<JOIN:${CMAKE_PREFIX_PATH},:>")
-  add_test(NAME docs.tutorial COMMAND Python3::Interpreter -B -m unittest test_tutorial
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(docs.tutorial PROPERTIES
-    ENVIRONMENT "${environment}" FIXTURES_REQUIRED installed LABELS long TIMEOUT 600)
+  replicate_add_python_tests(docs PER FILE
+    ENVIRONMENT ${environment} REPLICATE_INSTALLED=${installed_prefix} "CXX=${CMAKE_CXX_COMPILER}"
+                "CXXFLAGS=${CMAKE_CXX_FLAGS}" "CMAKE_PREFIX_PATH=$<JOIN:${CMAKE_PREFIX_PATH},:>")
+  set_tests_properties(docs.tutorial PROPERTIES FIXTURES_REQUIRED installed LABELS long TIMEOUT 600)
+else()
+  replicate_add_python_tests(docs PER FILE EXCLUDE tutorial ENVIRONMENT ${environment})
 endif()
