@@ -30,6 +30,7 @@ set_target_properties(http_stand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CUR
 
 replicate_find_python(python_for_deploy yaml)
 replicate_find_python(python_for_encryption "dissononce, enet")
+replicate_find_python(python_for_metrics "dissononce, enet")
 replicate_find_python(python_for_python "dissononce, enet, flatbuffers")
 if(NOT TARGET cubes)
   set(not_built window)

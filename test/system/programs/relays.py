@@ -124,8 +124,13 @@ class Translator:
         self.front = NoiseEnd(None, match_key)
         self.back = NoiseEnd(server, match_key)
 
+    def passes_to_client(self, channel: int) -> bool:
+        """Asked about each of the server's packets. A subclass may refuse some, which loses them."""
+        return True
+
     def pump(self) -> None:
         for _ in range(ROUNDS):
-            for source, target in ((self.front, self.back), (self.back, self.front)):
-                if packet := source.receive():
-                    target.send(*packet)
+            if packet := self.front.receive():
+                self.back.send(*packet)
+            if (packet := self.back.receive()) and self.passes_to_client(packet[0]):
+                self.front.send(*packet)

@@ -27,6 +27,13 @@ class UnderAgones(EndToEnd):
         wanted = len(sidecar.seen("/health")) + more
         server.wait_until(f"{more} more reports of health", lambda: len(sidecar.seen("/health")) >= wanted)
 
+    def wait_while_another_server_reports_health(self, times):
+        """A silence proves nothing unless a report was due. A healthy server shows that, however slow the machine."""
+        sidecar = self.sidecar().start()
+        server = self.serve(sidecar.port)
+        self.wait_for_health(server, sidecar, times)
+        server.stop()
+
     def wait_for_players(self, server, sidecar, count, capacity):
         wanted = {"count": count, "capacity": capacity}
         server.wait_until(str(wanted), lambda: sidecar.game_server.counters["players"] == wanted)
@@ -137,7 +144,7 @@ class Reports(UnderAgones):
         (self.folder / "hang").touch()
         server.wait_for("health is not reported")
         before = len(sidecar.calls)
-        time.sleep(5)  # Over two periods of health. A slow machine cannot make this fail.
+        self.wait_while_another_server_reports_health(3)
         self.assertEqual(sidecar.calls[before:], [])
         (self.folder / "hang").unlink()
         self.wait_for_health(server, sidecar, 1)
@@ -148,7 +155,7 @@ class Reports(UnderAgones):
         (self.folder / "hang").touch()
         server = self.serve_puppet(sidecar)
         server.wait_for("listening on")
-        time.sleep(1)
+        self.wait_while_another_server_reports_health(2)
         self.assertEqual(sidecar.calls, [])
         (self.folder / "hang").unlink()
         server.wait_for("reported ready")

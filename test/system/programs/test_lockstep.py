@@ -13,6 +13,7 @@ from harness import BIN, PATIENCE, SOURCE, EndToEnd, address_of
 
 FAILURE = 1
 WRONG_USAGE = 2
+RING_TIMEOUT_MS = 1500
 
 
 def outcome(totals):
@@ -40,15 +41,20 @@ class Lockstep(EndToEnd):
         process.wait_until("a second of film", lambda: self.film(name).stat().st_size > 800)
 
     def test_three_play_on_when_the_server_is_killed_and_every_film_replays(self):
+        started = time.monotonic()
         server, *others = self.start_ring(4, "--ticks", 240)
         self.wait_for_a_second_of_film(server, 0)
         server.signal(signal.SIGKILL)
         totals = [player.finish() for player in others]
+        # Play stands still until the server has timed out, and that is a small part of the match on a machine of any
+        # speed. test/sim/ring holds the pause to its exact limit, in virtual time.
+        pause_ms = max(each["longest_pause_ms"] for each in totals)
+        self.assertGreater(pause_ms, RING_TIMEOUT_MS / 2)
+        self.assertLess(pause_ms, 1000 * (time.monotonic() - started) / 3)
         for i, each in enumerate(totals, 1):
             self.assertEqual(outcome(each), (240, totals[0]["hash"], 3))
             self.assertFalse(each["forked"])
-            self.assertLess(each["longest_pause_ms"], 3000)
-            self.assertIn("player 0 was lost", others[i - 1].err)
+            self.assertLess(int(others[i - 1].wait_for(r"player 0 was lost after tick (\d+)").group(1)), 240)
             replay = self.lockstep("--play", self.film(i)).finish()
             self.assertEqual(outcome(replay), outcome(each))
             self.assertFalse(replay["cut_short"])

@@ -9,15 +9,33 @@ import subprocess
 import time
 from urllib.parse import urlencode
 
-from harness import SOURCE, EndToEnd, wait_for_accepted
+from harness import SOURCE, EndToEnd, address_of, wait_for_accepted
+from relays import Translator
 from web import ON_LOOPBACK, TEST_PROGRAMS, ask, http_port, read_metrics
 
 MANUAL = (SOURCE / "docs/monitoring.md").read_text()
 PHASES = ("receive", "game", "commit", "send")
+STATE_CHANNEL = 1
 
 
 def examples(language):
     return re.findall(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+
+
+class StateDropper(Translator):
+    """Counts the server's state packets, and drops every fourth until it has dropped `to_drop` of them."""
+
+    seen = 0
+    to_drop = 0
+
+    def passes_to_client(self, channel):
+        if channel != STATE_CHANNEL:
+            return True
+        self.seen += 1
+        if self.to_drop == 0 or self.seen % 4 != 0:
+            return True
+        self.to_drop -= 1
+        return False
 
 
 class Metrics(EndToEnd):
@@ -86,10 +104,37 @@ class Metrics(EndToEnd):
                             "received_bytes_total": "bytes_in"}.items():
             self.assertEqual(metrics[name], totals[total], name)
         self.assertEqual((metrics["joins_total"], metrics["max_clients"]), (4, 7))
-        self.assertAlmostEqual(metrics["lost_state_packets_total"] / metrics["state_packets_total"], 0.25, delta=0.15)
+        self.assertTrue(0 < metrics["lost_state_packets_total"] < metrics["state_packets_total"], metrics)
         self.assertAlmostEqual(sum(metrics[f'tick_phase_duration_seconds_sum{{phase="{name}"}}'] for name in PHASES),
                                metrics["tick_duration_seconds_sum"])
         self.assertTrue(started <= metrics["start_time_seconds"] <= time.time())
+
+    def test_the_state_packets_that_a_relay_drops_are_counted_as_lost(self):
+        self.serve()
+        relay = StateDropper(address_of(self.server))
+        self.server.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
+        bot = self.start("replicate-client", "bots", relay.front.address)
+        bot.wait_until("a ready bot", lambda: relay.pump() or "1 ready" in bot.err)
+
+        def count_lost():
+            """Waits until the server knows what became of each packet that the relay has seen so far."""
+            seen = relay.seen
+            metrics = self.wait_for_metrics(lambda now: relay.pump() or now["state_packets_total"] >= seen)
+            return metrics["lost_state_packets_total"]
+
+        # The server also gives up on packets whose acknowledgement is a second late. A stalled machine can add those
+        # to one round, but can never take any away.
+        for _ in range(5):
+            before = count_lost()
+            relay.to_drop = 10
+            self.server.wait_until("ten dropped packets", lambda: relay.pump() or relay.to_drop == 0)
+            lost = count_lost() - before
+            if lost <= 10:
+                break
+        self.assertEqual(lost, 10)
+        settled = read_metrics(self.port)["state_packets_total"]
+        relay.pump()
+        self.assertLessEqual(settled, relay.seen)
 
     def test_every_limit_is_counted_and_every_family_is_in_the_manual(self):
         self.serve()
