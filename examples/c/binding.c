@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each name is looked up once. The names are literals, so they need no copying. */
+/* A cache of field paths, so that each name is looked up once. The names are literals, so they need no copying. */
 typedef struct known_path {
   rep_type type;
   const char* name;
@@ -98,7 +98,8 @@ void set_text(table to, const char* name, const char* text) {
   check(rep_path_set_text(path_of(to, name), rep_value_data(to.owner), 0, text_of(text), to.owner));
 }
 
-/* The choice that a binding makes between its language's types. */
+/* Asks the schema what kind of field this is, and reads it accordingly. A binding would choose between its language's
+ * types in the same way. */
 static void print_field(const rep_path* path, const void* data, size_t index) {
   rep_variable_info info = {.size = sizeof info};
   rep_path_describe(path, &info);

@@ -1,4 +1,6 @@
-/* Joins Cubes, takes a player, turns and walks, asks to place bedrock, and leaves once it has the answer. */
+/* A Cubes client in plain C. It joins, takes a player, turns and walks, asks to place bedrock, and leaves once it has
+ * the answer. Each pass of the loop in main() is one frame: receive, handle the notices, run the steps that are due,
+ * and send. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -137,7 +139,7 @@ int main(int argc, char** argv) {
   }
 
   rep_client_disconnect(self.client);
-  /* The last commands and the goodbye may have to be sent again. */
+  /* Keep the client running until it has closed, since its last commands and goodbye may have to be sent again. */
   while (!rep_client_closed(self.client)) {
     nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
     rep_client_receive(self.client, now());

@@ -1,6 +1,6 @@
 replicate_add_schema(cubes_net SCHEMA cubes.fbs)
 
-# What a client needs too, to build the level, predict its player and aim.
+# The rules that host and client share. A client needs them to build the level, predict its player and aim.
 add_library(cubes_rules STATIC level.cpp movement.cpp terrain.cpp things.cpp weapon.cpp)
 target_include_directories(cubes_rules PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cubes_rules PUBLIC cubes_net)

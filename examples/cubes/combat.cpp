@@ -14,10 +14,12 @@ namespace rep = replicate;
 
 struct Hit {
   float length;
-  // None for a cube.
+  // The player or animal that was hit. It is empty if the ray hit a cube.
   rep::AnyId target;
 };
 
+// Finds the nearest cube, player or animal on the ray. The shooter aimed at an interpolated picture of the past, so
+// world.rewind() gives each target as it stood in that picture. Cubes are tested as they are now.
 std::optional<Hit> first_hit(rep::World world, const rep::Pending<net::Fire>& request, rep::Id<net::Player> shooter,
                              const Ray& ray, const Level& level) {
   std::optional<Hit> first;
@@ -57,7 +59,7 @@ void shoot(rep::World world, const rep::Pending<net::Fire>& request, rep::Id<net
            const Level& level, Random& random) {
   const std::optional<Hit> hit = first_hit(world, request, shooter, ray, level);
   if (!hit) return;
-  // Just short of the surface, or the cube that was struck would give cover from its own blast.
+  // The blast is put just short of the surface. Otherwise the cube that was struck would give cover from it.
   const Vec3 blast = ray.at(std::max(0.0F, hit->length - 0.05F));
   const net::Position shown{blast[0], blast[1], std::min(blast[2], kSkyHeight)};
   world.send(rep::nearby, net::Explosion{.at = shown, .fired_from = to_position(ray.origin)});

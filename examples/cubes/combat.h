@@ -1,4 +1,5 @@
-// What a shot does to the host's world.
+// What a shot does to the host's world. This is the example of lag compensation. The host calls shoot() from its
+// handler for a Fire request, at the start of a step and before anything moves.
 #pragma once
 
 #include <replicate/world.h>
@@ -9,11 +10,12 @@
 
 namespace cubes {
 
-// Seconds.
+// How long a dead player must wait to respawn, in seconds.
 inline constexpr float kRespawnDelay = 2;
 
-// Finds what the ray strikes, explodes there, and hurts or kills whatever is near, the shooter too. The ray meets
-// players and animals where the sender of `request` saw them; the blast hurts them where they are now.
+// Finds what the ray strikes and explodes there. The blast hurts or kills every player near it, including the shooter,
+// and an animal that is struck is replaced. The ray is tested against players and animals where the sender of `request`
+// saw them, but the blast hurts players where they are now.
 void shoot(replicate::World world, const replicate::Pending<net::Fire>& request, replicate::Id<net::Player> shooter,
            const Ray& ray, const Level& level, Random& random);
 

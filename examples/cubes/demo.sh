@@ -73,7 +73,8 @@ follow_log_until() {
   fail 1 'the server stopped early'
 }
 
-# The server logs its pause, unless the inspector has paused it already. Then its live figures give the tick.
+# Follows the log until it names a tick past the end of the demo. That is usually the line about the server's pause. If
+# the inspector has paused the server already, there is no such line, and a status line gives the tick instead.
 follow_log_to_the_last_tick() {
   local tick=0
   while ((tick <= seconds * tick_rate)); do
@@ -101,7 +102,7 @@ open_window() {
   window_pid=$!
 }
 
-# Before the bots settle, so that they all learn that its player has gone.
+# The window must close before the bots settle, so that they all learn that its player has gone.
 close_window() {
   kill "$window_pid" 2>/dev/null || true
   wait "$window_pid" || echo "The window ended with status $?. The bots are checked without it." >&2

@@ -35,6 +35,7 @@ Game::Game(rep::World world, const Options& options)
 
 void Game::step(rep::Step step) {
   net::dispatch(world_, *this);
+  // A step has no length while the world is paused.
   if (step.dt == 0) return;
 
   for (auto [id, controller] : world_.edit_all<PlayerController>()) {
@@ -151,14 +152,15 @@ std::optional<Refusal> Game::check_actor(rep::Connection sender, ControllerId id
   return std::nullopt;
 }
 
-// From here on the controller always has a player, alive or dead, and the two end together with their connection.
+// Gives the controller a new player. Once this has run, the controller always has a player, alive or dead, so the
+// handlers need not check for one. The host destroys both together when their connection ends.
 void Game::spawn_player(ControllerId id) {
   const rep::Connection owner = world_.owner(id);
   const net::Player player{.at = spawn_point(), .name = names_[owner], .controller = id};
   world_.edit(id)->player = world_.spawn(player, {.owner = owner, .view_radius = kViewRadius});
 }
 
-// In view of the spectators, and not up a tree if a few tries can help it.
+// Picks a place near the middle of the island, where spectators can see it. It tries a few times to avoid a treetop.
 net::Position Game::spawn_point() {
   constexpr int kSpread = 20;
   constexpr int kTries = 8;

@@ -1,4 +1,8 @@
-// The host's side of Cubes. The dedicated server loads it as a module, and a listen server or a test calls it directly.
+// The host's side of Cubes: the game's rules, and its verdicts on what clients ask for. The dedicated server loads it
+// as a module, and a listen server or a test calls it directly.
+//
+// The host's loop calls step() once for each tick, between Host::receive() and Host::flush(). A step first passes what
+// the clients sent to the on() handlers, and then moves the players and the things.
 #pragma once
 
 #include <cstddef>
@@ -16,19 +20,22 @@ namespace cubes {
 
 namespace rep = replicate;
 
+// How far a client sees, in metres.
 inline constexpr float kViewRadius = 40;
+// A client that has no player yet looks at the middle of the island.
 inline constexpr rep::Viewpoint kSpectatorView{.at = {64, 64, 36}, .radius = kViewRadius};
-// Two, for a split screen.
+// A client may have two players, for a split screen.
 inline constexpr std::size_t kControllersPerClient = 2;
-// Metres from the eyes to the middle of a cube or a pickup.
+// How far a player can reach, in metres from the eyes to the middle of a cube or a pickup.
 inline constexpr float kReach = 5;
-// Seconds between two shots, and between two uses of the hands.
+// The least time between two shots, in seconds.
 inline constexpr float kFireInterval = 0.4F;
+// The least time between two uses of the hands (building, digging or picking up), in seconds.
 inline constexpr float kHandInterval = 0.15F;
 
 struct Options {
   std::uint32_t seed = 1;
-  // Made before anyone joins; see LevelEditor::scatter.
+  // How many cubes to change before anyone joins, to make the first download larger. See LevelEditor::scatter.
   std::size_t modifications = 0;
 };
 
@@ -58,7 +65,8 @@ class Game {
  private:
   using ControllerId = rep::Id<net::PlayerController>;
 
-  // Why the sender may not act through this controller now, if there is a reason. `wait` is the action's timer.
+  // Returns the reason why `sender` may not act through this controller now, or nothing if it may. `wait` names the
+  // controller's cooldown timer for the action.
   std::optional<net::Refusal> check_actor(rep::Connection sender, ControllerId id,
                                           float net::PlayerController::*wait) const;
   void spawn_player(ControllerId id);

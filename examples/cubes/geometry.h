@@ -1,4 +1,5 @@
-// Points, cells and boxes.
+// Points, cells and boxes, which the host and the client share for movement, shooting and drawing. Lengths are in
+// metres, a cell is one metre wide, and z is up.
 #pragma once
 
 #include <array>
@@ -8,12 +9,13 @@
 
 namespace cubes {
 
-// Indexed by axis, so that collisions and rays treat all three alike.
+// A point or a direction. It is an array, so that collisions and rays can loop over the three axes.
 using Vec3 = std::array<float, 3>;
-// A cell's lowest corner. Unlike net::Cell, it may lie outside the level.
+// A cell, named by its lowest corner. Unlike a net::Cell, it may lie outside the level.
 using Coord = std::array<int, 3>;
 
-// The top of the range of a position. Nothing can climb this high, but a shot at the walls can.
+// The greatest height that the schema allows in a position. Nothing can climb this high, but a shot at the level's
+// walls can land higher.
 inline constexpr float kSkyHeight = 48;
 
 inline Vec3 to_vec(const net::Position& at) { return {at.x, at.y, at.z}; }

@@ -1,4 +1,6 @@
-// The voxels. Host and clients each build them from the seed, and then apply the replicated modifications.
+// The level's grid of voxels. Movement and shots collide with it in every step, on the host and in a client's
+// prediction. The grid itself is never sent: the host and each client build it from the same seed, and then apply the
+// replicated list of modifications.
 #pragma once
 
 #include <cstddef>
@@ -19,14 +21,14 @@ class Level {
   static constexpr int kHeight = 32;
   static constexpr std::size_t kCells = std::size_t{kWidth} * kWidth * kHeight;
 
-  // Nothing but air.
+  // Makes a level that holds nothing but air.
   Level() : cells_(kCells, net::Material::Air) {}
 
   static constexpr bool contains(const Coord& cell) { return within_walls(cell) && cell[2] < kHeight; }
   // The cell must be in the level.
   static constexpr std::size_t index(const Coord& cell) { return (cell[0] * kWidth + cell[1]) * kHeight + cell[2]; }
 
-  // Beyond the level lies bedrock, except for the open sky above it.
+  // A cell outside the level counts as bedrock, except that the sky above the level is air.
   net::Material at(const Coord& cell) const {
     if (contains(cell)) return cells_[index(cell)];
     return within_walls(cell) ? net::Material::Air : net::Material::Bedrock;
@@ -37,7 +39,8 @@ class Level {
   void set(const Coord& cell, net::Material material) {
     if (contains(cell)) cells_[index(cell)] = material;
   }
-  // Harmless to repeat, so a client calls it whenever the object appears or changes.
+  // Sets every cell that the list names. Repeating this is harmless, so a client calls it whenever the Modifications
+  // object appears or changes.
   void apply(const net::Modifications& modifications);
 
   // The height of the top of the highest cube or water that lies in or under `cell`.

@@ -1,4 +1,6 @@
-// The host's level, kept in step with the object that tells clients how it was modified.
+// The host's copy of the level. Every change goes through here, so that it also reaches the replicated Modifications
+// object, from which clients update their copies. The game calls set() in the step in which it accepts a request to
+// build or dig.
 #pragma once
 
 #include <cstddef>
@@ -14,19 +16,20 @@ namespace cubes {
 
 class LevelEditor {
  public:
-  // Every seed has this many cubes underground.
+  // The number of cubes that are underground whatever the seed, without the bedrock.
   static constexpr std::size_t kMostScattered = std::size_t{Level::kWidth} * Level::kWidth * (kSeaBed - 1);
 
-  // Spawns the GameInfo and the Modifications.
+  // Generates the level, and spawns the GameInfo and Modifications objects.
   LevelEditor(replicate::World world, std::uint32_t seed);
 
   const Level& level() const { return level_; }
 
-  // False, and nothing changes, if the cell is outside the level or needs an entry for which there is no room.
+  // Changes one cell. Returns false and changes nothing if the cell is outside the level, or if it needs a new entry in
+  // the list of modifications and the list is full.
   bool set(const Coord& cell, net::Material material);
 
-  // Turns `count` underground cubes, at most kMostScattered, to brick: the download of a level that has long been
-  // played on, with its landscape unspoilt.
+  // Turns `count` underground cubes to brick, but no more than kMostScattered. Clients then have as much to download as
+  // in a level that has long been played on, while the landscape looks the same.
   void scatter(std::size_t count);
 
  private:
@@ -35,7 +38,8 @@ class LevelEditor {
   replicate::World world_;
   replicate::Id<net::Modifications> modifications_;
   Level level_;
-  // By cell.
+  // For each cell, the index of its entry in the list of modifications, or kNoEntry. A cell that changes again reuses
+  // its entry.
   std::vector<std::uint32_t> entries_;
 };
 

@@ -1,4 +1,7 @@
-// Cubes for the dedicated server: replicate-server --game cubes_game.so -- [--seed N] [--modifications N]
+// Cubes as a module for the dedicated server. The server constructs the game once, and then calls its step() in each
+// tick.
+//
+// replicate-server --game cubes_game.so -- [--seed N] [--modifications N]
 #include <charconv>
 #include <cstdint>
 #include <limits>

@@ -6,8 +6,8 @@
 namespace cubes {
 namespace {
 
-// In metres and seconds. Each acceleration moves the velocity by several of its wire steps a tick, or rounding would
-// cancel it.
+// How a player moves in air or in water, in metres and seconds. The schema rounds a velocity to a fixed step after each
+// tick. So each acceleration must change it by several such steps in a tick, or the rounding would cancel it.
 struct Medium {
   float speed;
   float acceleration;
@@ -17,13 +17,14 @@ struct Medium {
 
 constexpr Medium kAir{.speed = kWalkSpeed, .acceleration = 45, .gravity = 26.25F, .fastest_fall = 28};
 constexpr Medium kWater{.speed = 3, .acceleration = 15, .gravity = 7.5F, .fastest_fall = 2};
-// Clears one cube, but not two.
+// A jump at this speed clears one cube, but not two.
 constexpr float kJumpSpeed = 9;
 constexpr float kStrokeSpeed = 5;
 
 int ceil_int(float value) { return static_cast<int>(std::ceil(value)); }
 
-// Whether any cube of one layer across `axis` lies in the box's way.
+// Whether the box, moving along `axis`, would meet a solid cube among the cells whose coordinate on that axis is
+// `layer`.
 bool blocks(const Level& level, const Box& box, int axis, int layer) {
   const int u = (axis + 1) % 3;
   const int v = (axis + 2) % 3;
@@ -37,7 +38,8 @@ bool blocks(const Level& level, const Box& box, int axis, int layer) {
   return false;
 }
 
-// How much of `travel` along one axis is free. Only cubes ahead count, so a player who is inside one can walk out.
+// Returns how much of `travel` the box can move along one axis before it meets a cube. It tests each layer of cells
+// that the leading face would enter, nearest first. Only cubes ahead count, so a player who is inside one can walk out.
 float sweep(const Level& level, const Box& box, int axis, float travel) {
   if (travel > 0) {
     const float face = box.high[axis];
@@ -53,7 +55,8 @@ float sweep(const Level& level, const Box& box, int axis, float travel) {
   return travel;
 }
 
-// Travel in whole steps of the wire's position keeps every sum exact, so that no face ends a hair inside a cube.
+// Moves the player along one axis, and stops it at a cube. The distance is rounded to the step that positions have on
+// the wire. That keeps every sum exact, so a rounding error never leaves the player slightly inside a cube.
 void slide(const Level& level, const Box& box, int axis, float dt, float& position, float& speed) {
   constexpr float kStep = 1.0F / 128;
   const float travel = std::round(speed * dt / kStep) * kStep;
@@ -62,6 +65,7 @@ void slide(const Level& level, const Box& box, int axis, float dt, float& positi
   if (free != travel) speed = 0;
 }
 
+// Moves the horizontal velocity towards the one that the stick asks for, by no more than the acceleration allows.
 void steer(net::Player& player, const net::Stick& stick, const Medium& medium, float dt) {
   const float scale = medium.speed / std::max(1.0F, std::hypot(stick.forward, stick.left));
   const float cos = std::cos(player.yaw) * scale;

@@ -1,15 +1,17 @@
-// How a player moves.
+// How a player moves. The host calls move() for every player in each step. A client calls the same function to predict
+// its own player, once for each new step and again for each step that it replays after a correction.
 #pragma once
 
 #include "level.h"
 
 namespace cubes {
 
-// Whole numbers of the position's step, so that a player who touches a cube still does after rounding.
+// The player's size in metres. Each is a multiple of the step to which the schema rounds a position, so a player who
+// touches a cube still touches it after rounding.
 inline constexpr float kPlayerHalfWidth = 0.3125F;
 inline constexpr float kPlayerHeight = 1.75F;
 inline constexpr float kEyeHeight = 1.625F;
-// Metres a second.
+// In metres a second.
 inline constexpr float kWalkSpeed = 6;
 
 inline Box body(const net::Player& player) { return Box::standing_at(player.at, kPlayerHalfWidth, kPlayerHeight); }

@@ -10,15 +10,17 @@ namespace {
 
 using net::Material;
 
-// Fractions are counted in 1/kOne.
+// Fractions are fixed-point numbers, in which kOne stands for 1.
 constexpr int kOne = 1024;
 constexpr int kSnowLine = 25;
 constexpr int kPeak = 28;
 
+// The random value, from 0 to kOne, at one point of the noise's grid.
 int lattice(std::uint64_t seed, int x, int y) {
   return Random(seed << 16U ^ static_cast<std::uint64_t>(x * 256 + y)).between(0, kOne);
 }
 
+// Interpolates between two values along a smoothstep curve. `share` runs from 0 to kOne.
 int blend(int from, int to, int share) {
   const int eased = share * share / kOne * (3 * kOne - 2 * share) / kOne;
   return from + (to - from) * eased / kOne;
@@ -72,7 +74,8 @@ void grow_tree(Level& level, const Coord& root, int trunk) {
   }
 }
 
-// At most one tree to a plot, so that they never crowd, and more of them where the noise makes a wood.
+// Divides the level into square plots, and plants at most one tree in each, so that trees never crowd. A layer of noise
+// sets the chance for each plot, which gathers the trees into woods.
 void plant_trees(Level& level, std::uint32_t seed) {
   constexpr int kPlot = 8;
   Random random(seed);

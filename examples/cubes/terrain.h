@@ -1,4 +1,5 @@
-// The island that a seed stands for.
+// Generates the island from a seed. The host does this when the game starts, and a client does it once it has loaded
+// the world, so the terrain itself is never sent.
 #pragma once
 
 #include <cstdint>

@@ -13,12 +13,12 @@ namespace {
 using net::Species;
 
 constexpr float kPi = std::numbers::pi_v<float>;
-// Metres a second, up or down.
+// How fast a thing rises or sinks, in metres a second.
 constexpr float kClimbSpeed = 5;
 
 struct Habits {
   float speed;
-  // Above the ground.
+  // How far above the ground the thing stays, in metres.
   float altitude;
   int percent_resting;
 };
@@ -29,7 +29,8 @@ Habits habits(Species species) {
   return {.speed = 0.5F, .altitude = 0.25F, .percent_resting = 50};
 }
 
-// Birds fly over everything. The rest keep to the floor that they are on, and can climb one cube.
+// The height towards which a thing rises or sinks. Birds fly over everything. Other things keep to the floor that they
+// are on, and can climb one cube.
 float resting_height(const net::Thing& thing, const Level& level) {
   const auto [x, y, z] = cell_of(to_vec(thing.at));
   const int floor = thing.species == Species::Bird ? level.surface(x, y) : level.floor_under({x, y, z});

@@ -1,4 +1,5 @@
-// The animals and pickups that roam the island.
+// The animals and pickups that roam the island, which the schema calls things. The host calls roam() for each of them
+// in every step, after it has moved the players. Clients do not predict things, and only interpolate them.
 #pragma once
 
 #include <vector>
@@ -8,7 +9,7 @@
 
 namespace cubes {
 
-// A thing never strays farther than this from its home, measured on the map.
+// A thing never strays farther than this from its home, in metres, leaving height aside.
 inline constexpr float kLeash = 6;
 
 constexpr bool is_pickup(net::Species species) {
@@ -17,15 +18,15 @@ constexpr bool is_pickup(net::Species species) {
 
 inline Box body(const net::Thing& thing) { return Box::standing_at(thing.at, 0.4F, 0.8F); }
 
-// Evenly spread, so that every part of the level always has things in view.
+// Returns one home for each thing. They are evenly spread, so that every part of the level always has things in view.
 std::vector<net::Position> thing_homes();
 
-// A thing of any species, somewhere near `home`.
+// Returns a thing of a random species, somewhere near `home`.
 net::Thing make_thing(const net::Position& home, const Level& level, Random& random);
 
 void roam(net::Thing& thing, const Level& level, Random& random, float dt);
 
-// What picking a thing up does.
+// Gives the player the reward for a pickup: health, cubes or a gem.
 void collect(net::Species species, net::PlayerController& controller, net::Player& player);
 
 }  // namespace cubes

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kNever = std::numeric_limits<float>::infinity();
 
-// How far along the ray it leaves `cell` across one axis.
+// The distance along the ray at which it leaves `cell` through one of the two faces on `axis`.
 float exit_length(const Ray& ray, const Coord& cell, int axis) {
   const float direction = ray.direction[axis];
   if (direction == 0) return kNever;
@@ -22,6 +22,8 @@ Ray aim(const Vec3& origin, float yaw, float pitch) {
   return {origin, {std::cos(yaw) * std::cos(pitch), std::sin(yaw) * std::cos(pitch), std::sin(pitch)}};
 }
 
+// This is the slab test. On each axis, the ray lies between the box's two faces for one stretch of its length. It hits
+// the box if the three stretches overlap.
 std::optional<float> trace(const Ray& ray, const Box& box) {
   float enter = 0;
   float leave = kNever;
@@ -40,6 +42,8 @@ std::optional<float> trace(const Ray& ray, const Box& box) {
   return enter;
 }
 
+// Visits the cells that the ray passes through, in order. From each cell it steps through the face that the ray reaches
+// first.
 std::optional<float> trace(const Ray& ray, const Level& level, float range) {
   Coord cell = cell_of(ray.origin);
   float length = 0;

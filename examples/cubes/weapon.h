@@ -1,4 +1,6 @@
-// The weapon: a ray that arrives at once and explodes on the first thing in its way.
+// The geometry of the weapon: a ray that arrives at once, and explodes on the first thing in its way. The host uses it
+// in the step in which it handles a Fire request. The window uses the same rays in each frame, to place the crosshair
+// and the camera and to find the cube in reach.
 #pragma once
 
 #include <optional>
@@ -13,7 +15,7 @@ inline constexpr int kDirectDamage = 50;
 
 struct Ray {
   Vec3 origin;
-  // Of length 1.
+  // This must have a length of 1.
   Vec3 direction;
 
   Vec3 at(float length) const {
@@ -23,8 +25,9 @@ struct Ray {
 
 Ray aim(const Vec3& origin, float yaw, float pitch);
 
-// How far along the ray it first meets the box, or a solid cube within `range`.
+// Returns the distance along the ray at which it first meets the box, or nothing if it misses.
 std::optional<float> trace(const Ray& ray, const Box& box);
+// Returns the distance along the ray to the first solid cube, or nothing if there is none within `range`.
 std::optional<float> trace(const Ray& ray, const Level& level, float range);
 
 // The damage to a body that the ray did not strike. It fades with distance, and cubes give cover.

@@ -56,9 +56,9 @@ void Arena::step(const replicate::Turn<Steer>& turn) {
   move_all();
 }
 
-// One try each tick.
+// Tries one random place for a rider. If that has no room, the rider stays dead and the next tick tries again.
 void Arena::spawn(std::size_t index) {
-  // In statements of their own: the order in which arguments are evaluated differs between compilers.
+  // Each draw has a statement of its own. Compilers evaluate arguments in different orders, which would cause a desync.
   const int x = random_.below(kWidth);
   const int y = random_.below(kHeight);
   const Heading heading = turned(Heading::Up, random_.below(4));
@@ -82,13 +82,13 @@ void Arena::steer(Rider& rider, const Steer& input) const {
     rider.heading = input.turn;
     return;
   }
-  // Two are kept, so that a U-turn typed between two moves is made.
+  // Up to two changes of heading are queued, so that a U-turn that is typed between two moves is carried out.
   const bool first = rider.turns[0] == Heading::Ahead;
   const Heading before = first ? rider.heading : rider.turns[0];
   if (input.turn != before && input.turn != turned(before, 2)) rider.turns[first ? 0 : 1] = input.turn;
 }
 
-// All move before any crash is judged, so that a rider's number gives it no edge.
+// Moves every rider before it judges any crash, so that a rider's number gives it no advantage.
 void Arena::move_all() {
   std::vector<std::size_t> moved;
   for (std::size_t i = 0; i < riders_.size(); ++i) {
@@ -138,7 +138,8 @@ int Arena::room(Place from, Heading heading) const {
   return cells;
 }
 
-// Value by value, since a struct's padding and byte order are not the same everywhere.
+// Hashes the state value by value, and not as raw memory, since a struct's padding and byte order differ between
+// machines.
 std::uint64_t Arena::hash() const {
   std::uint64_t hash = tick_;
   const auto add = [&hash](auto... values) {

@@ -1,5 +1,7 @@
-// Light cycles. The state follows from the seed and the turns alone, and is all integers, so every machine agrees on
-// it.
+// The game of light cycles, as a deterministic simulation. The session calls step() once for each turn that the ring
+// delivers, and then gives hash() to the ring, which detects a desync with it.
+//
+// The state depends only on the seed and the turns, and is all integers, so every machine computes the same.
 #pragma once
 
 #include <array>
@@ -32,13 +34,13 @@ struct Place {
 Heading turned(Heading heading, int quarters_right);
 
 struct Rider {
-  bool bot = false;  // Part of the game, and not a player.
-  bool gone = false;
+  bool bot = false;   // The simulation steers this rider, and no player does.
+  bool gone = false;  // Its player has left the match.
   bool alive = false;
   Place at;
   Heading heading = Heading::Right;
-  std::array<Heading, 2> turns{};  // Asked for, and not made yet.
-  Tick starts = 0;                 // When it next appears or, if alive, moves off.
+  std::array<Heading, 2> turns{};  // Changes of heading that were asked for, and are not made yet.
+  Tick starts = 0;                 // When a dead rider may reappear, or a new one starts to move.
   Tick boost_ends = 0;
   Tick boost_ready = 0;
   int score = 0;
@@ -46,7 +48,7 @@ struct Rider {
 
 class Arena {
  public:
-  // Bots make the riders up to four.
+  // If there are fewer than four players, bots are added to make four riders.
   Arena(std::uint32_t players, std::uint64_t seed);
 
   void step(const replicate::Turn<Steer>& turn);
@@ -54,8 +56,9 @@ class Arena {
 
   Tick tick() const { return tick_; }
   const std::vector<Rider>& riders() const { return riders_; }
+  // Returns the index of the rider whose trail covers this place, if there is one.
   std::optional<std::size_t> trail_at(Place place) const;
-  // How many cells are free from the one after `from`.
+  // Counts the free cells in a straight line, starting at the cell after `from`.
   int room(Place from, Heading heading) const;
 
  private:

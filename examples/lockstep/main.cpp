@@ -1,4 +1,5 @@
-// Light cycles in ring lockstep. session.cpp shows the API in use, and arena.cpp what a deterministic game needs.
+// Light cycles in ring lockstep. This file has the main loop, which runs the session and then the view in each frame.
+// session.cpp shows the API in use, and arena.cpp shows what a deterministic game needs.
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -14,10 +15,10 @@ namespace {
 
 namespace cli = replicate::cli;
 
-// The token waits here for up to this long at each hop.
+// Frames are short because the ring's token can wait for up to one frame at each player, which adds to the input delay.
 constexpr std::chrono::milliseconds kFrame{2};
 
-// Holds its lines back while the view has the screen.
+// The program's log. While the view has the screen, it holds the lines back, and prints them afterwards.
 class Journal {
  public:
   explicit Journal(bool hold) : hold_(hold) {}

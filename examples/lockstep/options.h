@@ -1,3 +1,4 @@
+// The command line of the `lockstep` program, which is read once, before the session begins.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 namespace cycles {
 
 constexpr const char* kProgram = "lockstep";
+// The limits on the speed at which a film plays, as multiples of real time.
 constexpr double kSlowest = 0.125;
 constexpr double kFastest = 1024;
 
@@ -21,19 +23,19 @@ struct Options {
   std::optional<std::string> play;
 
   std::optional<std::uint64_t> player;
-  std::optional<std::string> listen;  // Set whenever there are others.
+  std::optional<std::string> listen;  // This is always set in a match with other players.
   std::optional<std::string> key;
   std::optional<std::uint64_t> ticks;
   std::optional<std::uint64_t> seed;
   std::optional<std::string> film;
-  double speed = 0;  // 0 if not given.
+  double speed = 0;  // A film's speed, or 0 if none was given.
   bool need_majority = false;
   bool autopilot = false;
   bool headless = false;
   bool json = false;
 };
 
-// Nothing if it has printed the help or the version. Throws UsageError.
+// Returns nothing if it has printed the help or the version. Throws UsageError for a bad command line.
 std::optional<Options> read_options(replicate::cli::Arguments arguments);
 
 }  // namespace cycles

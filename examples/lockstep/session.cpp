@@ -14,7 +14,7 @@ namespace {
 
 namespace rep = replicate;
 
-// A film at full speed must still notice a signal.
+// A frame takes no more turns than this, so that a film at full speed still notices a signal.
 constexpr int kMostTurnsInFrame = 2000;
 
 void require(const rep::Error& error) {
@@ -46,7 +46,8 @@ rep::RingConfig Session::config() {
   return {.match_key = options_.key.value_or(""), .need_majority = options_.need_majority, .log = {log, &say_}};
 }
 
-// The game's one setting is its last tick, in decimal.
+// Starts or joins a match in the way that the options ask for. Player 0 hands the game's settings to the others. This
+// game has only one, its last tick, which is sent as decimal text.
 void Session::begin() {
   const std::string digits = std::to_string(last_tick_);
   const std::vector<std::uint8_t> settings(digits.begin(), digits.end());

@@ -1,4 +1,6 @@
-// One match or film: all of the example that touches the ring.
+// Runs one match, or plays one film. This is the only part of the example that calls the ring, so read it to learn the
+// lockstep API. The main loop calls frame() every few milliseconds, before the view draws. A frame receives, handles
+// the ring's notices, steps the arena through the turns that are due, and sends.
 #pragma once
 
 #include <functional>
@@ -16,8 +18,8 @@ namespace cycles {
 struct Totals {
   Tick tick = 0;
   std::uint64_t hash = 0;
-  int players = 0;                  // Still in the match at that tick.
-  replicate::Time longest_pause{};  // Between two ticks.
+  int players = 0;                  // How many were still in the match at `tick`.
+  replicate::Time longest_pause{};  // The longest wait between two ticks.
   bool forked = false;
   bool cut_short = false;
 };
@@ -31,19 +33,19 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  // Call every few milliseconds until it is over.
+  // Call this every few milliseconds until over() is true.
   void frame(replicate::Time now);
   void steer(const Steer& input) { ring_.set_input(input); }
   void set_speed(double speed) { ring_.set_speed(speed); }
   void quit() { quitting_ = true; }
 
   bool over() const { return over_; }
-  // Nothing until play begins.
+  // This is empty until play begins.
   const std::optional<Arena>& arena() const { return arena_; }
   replicate::RingMatch match() const { return ring_.match(); }
   std::string_view address() const { return ring_.address(); }
   const Totals& totals() const { return totals_; }
-  // Empty if all went well.
+  // Why the match failed. It is empty if all went well.
   const std::string& failure() const { return failure_; }
 
  private:

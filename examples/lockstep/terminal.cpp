@@ -12,7 +12,7 @@
 namespace cycles {
 namespace {
 
-// The other screen, no cursor and no wrapping; and the reverse.
+// kEnter switches to the alternate screen, hides the cursor and turns line wrapping off. kLeave undoes all three.
 constexpr std::string_view kEnter = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 constexpr std::string_view kLeave = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
 
@@ -29,7 +29,7 @@ bool write_some(std::string_view& text) {
   return written > 0 && !text.empty();
 }
 
-// Calls only what a signal handler may.
+// Restores the terminal. A signal handler calls this, so it may use only functions that are safe there.
 void give_back() {
   if (!taken.exchange(false)) return;
   for (std::string_view rest = kLeave; write_some(rest);) {
@@ -58,7 +58,7 @@ Terminal::Terminal() {
   }
   termios raw = original;
   raw.c_lflag &= ~tcflag_t{ICANON | ECHO};
-  // A player who is suspended, or whose output is, would be cut out of the ring.
+  // Turn off Ctrl-S and Ctrl-Z. A player whose output or process is suspended would be cut out of the ring.
   raw.c_iflag &= ~tcflag_t{IXON};
   raw.c_cc[VSUSP] = _POSIX_VDISABLE;
   raw.c_cc[VMIN] = 0;

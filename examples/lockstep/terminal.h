@@ -1,3 +1,4 @@
+// Takes over the terminal for a full-screen game. The view reads keys from it and writes to it in each frame.
 #pragma once
 
 #include <string>
@@ -5,8 +6,9 @@
 
 namespace cycles {
 
-// The whole screen and unbuffered keys, for as long as this lives. There can be only one. A signal that asks or makes
-// the program end gives the terminal back at once, and then has its earlier effect.
+// While a Terminal exists, the program has the whole screen and gets each key as it is typed. Only one may exist at a
+// time. On a signal that asks or forces the program to end, the terminal is restored at once, and the signal then has
+// the effect that it had before.
 class Terminal {
  public:
   struct Size {
@@ -16,7 +18,8 @@ class Terminal {
     bool operator==(const Size&) const = default;
   };
 
-  // False too for a job in the background, which would be stopped for touching it.
+  // Whether there is a terminal to take over. This is also false for a job in the background, which the system would
+  // stop if it touched the terminal.
   static bool is_available();
 
   Terminal();
@@ -25,7 +28,7 @@ class Terminal {
   Terminal& operator=(const Terminal&) = delete;
 
   static Size size();
-  // What has been typed. Never waits.
+  // Returns what has been typed since the last call. It never waits.
   static std::string read();
   static void write(std::string_view text);
 };

@@ -10,10 +10,10 @@
 namespace cycles {
 namespace {
 
-// The arena has a wall around it, and two cells to a character. Three lines of text follow.
+// The arena has a wall around it, and each character shows two cells, one above the other. Three lines of text follow.
 constexpr Terminal::Size kNeeded{kWidth + 2, (kHeight + 2) / 2 + 3};
 
-// Of the terminal's 256.
+// Colours are indices into the terminal's palette of 256.
 constexpr std::array<int, replicate::kMaxRingPlayers> kColours{39, 208, 40, 201, 226, 196, 99, 50};
 constexpr int kFloor = 16;
 constexpr int kWall = 240;
@@ -25,7 +25,7 @@ int colour_at(const Arena& arena, Place place, std::size_t me) {
     if (!rider.alive) continue;
     if (rider.at == place) return kHead;
     if (arena.tick() >= rider.starts) continue;
-    // One who is about to start shows its heading, and our own has a blinking frame.
+    // A rider who is about to start shows its heading. The local player's rider also has a blinking frame.
     const int distance = std::max(std::abs(place.x - rider.at.x), std::abs(place.y - rider.at.y));
     if (rider.at.next(rider.heading) == place || (i == me && distance == 3 && arena.tick() % 8 < 5)) return kColours[i];
   }

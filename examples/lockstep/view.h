@@ -1,4 +1,5 @@
-// Draws a session on the terminal, and passes it the keys.
+// Draws a session on the terminal, and passes the player's keys to it. The main loop calls frame() after the session's
+// own frame. Keys are read each time, but the screen is redrawn at most every 15 ms.
 #pragma once
 
 #include <string>
@@ -27,7 +28,7 @@ class View {
   Terminal::Size size_;
   std::vector<std::string> shown_;
   replicate::cli::Interval redraw_{std::chrono::milliseconds(15)};
-  std::string escape_;  // The start of a key's sequence.
+  std::string escape_;  // What has come so far of an arrow key's escape sequence.
   double speed_;
   bool paused_ = false;
 };

@@ -1,4 +1,8 @@
-"""A connection to any game: joining, messages and their outcomes, and a reply each step."""
+"""A connection to any game, which joins, sends commands and inputs, and collects outcomes.
+
+The game calls Client.step() in a loop. Each call sends one reply, with acknowledgements and inputs, and then handles
+what arrives during one tick.
+"""
 
 import time
 from typing import Iterable, Optional
@@ -19,7 +23,7 @@ class Client:
         self.inputs = Inputs()
         self.ready = False
         self.paused = False
-        # By ticket: the name of the status, and the refusal.
+        # For each command's ticket: the name of its outcome's status, and the number of the game's refusal.
         self.outcomes: dict[int, tuple[str, int]] = {}
         self._link = link
         self._state: Optional[StateReceiver] = None
@@ -33,7 +37,7 @@ class Client:
             "Join", protocol=PROTOCOL, fingerprint=fingerprint, encoding=encoding, hello=pack(hello), buildId=build_id))
 
     def command(self, type: str, values: Table) -> int:
-        """Returns the ticket under which the outcome will come."""
+        """Sends a command, and returns the ticket under which the outcome will come."""
         self._ticket += 1
         self._link.send(RELIABLE, wrap("Message", type=type_hash(type), ticket=self._ticket, body=pack(values)))
         return self._ticket

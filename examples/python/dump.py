@@ -1,4 +1,7 @@
-"""Writes Cubes' replicas as the lines of JSON that `replicate-client compare` reads."""
+"""Writes Cubes' replicas as the lines of JSON that `replicate-client compare` reads.
+
+main.py calls this once, when the connection has ended.
+"""
 
 import json
 import struct
@@ -14,7 +17,7 @@ ENUMS = {"material": "cubes.Material", "species": "cubes.Species"}
 
 
 def shortest(value: float) -> float:
-    """A dump has a 32-bit float in the fewest digits that give it back, and a whole one without a point."""
+    """Rounds as a dump does: to the fewest digits that give the same 32-bit float, and to an int if it is whole."""
     candidates = (float(f"{value:.{digits}g}") for digits in range(1, 10))
     found = next(each for each in candidates if struct.pack("f", each) == struct.pack("f", value))
     return int(found) if found.is_integer() else found

@@ -1,4 +1,7 @@
-"""Carries envelopes over ENet: three channels, sealed, with simulated loss."""
+"""Carries envelopes to and from the server, encrypted, on three channels of ENet.
+
+Client.step() sends and receives through this. It can also drop unreliable packets, to simulate loss.
+"""
 
 import random
 import time
@@ -13,7 +16,7 @@ from tables import Table, unwrap
 CHANNELS = 3
 RELIABLE, STATE = 0, 1
 HOST_CLOSED, LEFT, KEY_MISMATCH = 12, 13, 17
-PATIENCE = 10.0
+PATIENCE = 10.0  # Seconds of silence after which the client gives up.
 
 
 class Closed(ConnectionError):
@@ -49,7 +52,7 @@ class Link:
                 self._transmit(channel, packet)
 
     def receive(self, until: float) -> Iterator[tuple[int, str, Table]]:
-        """Yields the channel, kind and body of each envelope that comes before that time.monotonic()."""
+        """Yields the channel, kind and body of each envelope that comes before time.monotonic() is `until`."""
         while (event := self._service(until)).type == enet.EVENT_TYPE_RECEIVE:
             channel = event.channelID
             if self._loses(channel):

@@ -1,4 +1,8 @@
-"""The client's copy of the world: a replica in each slot, kept up by updates."""
+"""The client's copy of the world.
+
+The host gives each object in the client's view a numbered slot, and its updates name the slot. state.py passes each
+update here as its packet arrives.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Iterable, Optional
@@ -10,11 +14,12 @@ from tables import Table, enum_name, type_hash, unpack
 class Replica:
     id: int
     type: str
-    # By flatc's names. The fields that this client may not see are missing.
+    # The keys are flatc's names for the fields. The fields that this client may not see are missing.
     fields: dict[str, Any] = field(default_factory=dict)
 
 
 def patched(old: list[Any], elements: list[Any], patch: Table) -> list[Any]:
+    """Resizes a vector, and writes `elements` into the patch's runs, which are pairs of first index and count."""
     vector = old[:patch.length] + [None] * (patch.length - len(old))
     runs = [] if patch.runs is None else list(patch.runs)
     taken = 0
@@ -28,6 +33,7 @@ class Mirror:
     def __init__(self, object_types: Iterable[str]) -> None:
         self._types = {type_hash(name): name for name in object_types}
         self.slots: dict[int, Replica] = {}
+        # The slots for which the next reply asks for a full update.
         self.resyncs: set[int] = set()
 
     def find(self, id: int) -> Optional[Replica]:
@@ -58,7 +64,8 @@ class Mirror:
 
     @staticmethod
     def _set_fields(replica: Replica, update: Table) -> None:
-        # flatc lists a table's attributes by id. That would not hold after a deprecated field, and Cubes has none.
+        # flatc lists a table's attributes in the order of their ids, so an id is an index into this list. That would
+        # not hold after a deprecated field, but Cubes has none.
         values = list(vars(unpack(replica.type, bytes(update.values))).items())
         patches = {patch.field: patch for patch in update.patches or []}
         for field_id in update.fields:

@@ -1,4 +1,7 @@
-"""The client's side of the handshake, and the sealing of every packet after it."""
+"""The client's side of the Noise handshake, and the encryption of every packet after it.
+
+link.py runs the handshake once, when ENet has connected, and then passes each packet through the Seal.
+"""
 
 from typing import Optional
 
@@ -24,7 +27,7 @@ class Seal:
         self._receiving = receiving
         self._sent = [0, 0, 0]
         self._expected = [0, 0, 0]
-        # For each channel, bit i is set if the counter i before the newest has come.
+        # For each channel, bit i is set if the packet whose counter is i below the newest has arrived.
         self._seen = [0, 0, 0]
 
     def seal(self, channel: int, plain: bytes) -> bytes:
@@ -35,7 +38,11 @@ class Seal:
         return (counter % COUNTER_RANGE).to_bytes(COUNTER_SIZE, "little") + sealed
 
     def open(self, channel: int, packet: bytes) -> Optional[bytes]:
-        """None for a packet that is forged, repeated or too old."""
+        """Decrypts a packet. Returns None for one that is forged, repeated or too old.
+
+        A packet carries only the low 24 bits of its counter. The whole counter is taken to be the first one with those
+        bits, counting from the start of the replay window. On channel 0, which is reliable, it must be the very next.
+        """
         expected = self._expected[channel]
         oldest = max(0, expected - WINDOW)
         counter = oldest + (int.from_bytes(packet[:COUNTER_SIZE], "little") - oldest) % COUNTER_RANGE

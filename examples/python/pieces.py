@@ -1,4 +1,7 @@
-"""Cuts a reliable envelope that is too large for a packet, and joins the host's."""
+"""Cuts a reliable envelope that is too large for one packet into pieces, and joins the pieces that the host sends.
+
+link.py calls this as it sends and receives.
+"""
 
 from typing import Optional
 
@@ -20,7 +23,7 @@ class Joiner:
         self._data = bytearray()
 
     def add(self, piece: Table) -> Optional[bytes]:
-        """The envelope, if this was its last piece."""
+        """Returns the whole envelope if this was its last piece, and otherwise None."""
         self._data += bytes(piece.bytes)
         if len(self._data) < piece.total:
             return None

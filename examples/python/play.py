@@ -1,4 +1,8 @@
-"""What the client does in Cubes: it loads, resyncs, takes a seat, is refused, and walks in a circle."""
+"""What the client does in Cubes.
+
+It loads the world, asks for one object again, takes a player, sends a command that is refused, and then walks in a
+circle. All waiting is done by calling Client.step().
+"""
 
 import math
 from typing import Callable, Optional, TypeVar
@@ -27,7 +31,7 @@ def command(client: Client, type: str, **fields: object) -> None:
 
 
 def resync(client: Client) -> None:
-    """GameInfo never changes, so only the request can bring it back."""
+    """Drops GameInfo and waits for it to return. It never changes, so only the resync request can bring it back."""
     client.mirror.forget(wait_for(client, lambda: client.mirror.first("cubes.GameInfo")))
     info = wait_for(client, lambda: client.mirror.first("cubes.GameInfo"))
     print(f"resynced: the seed is {info.fields['seed']}")
@@ -57,7 +61,7 @@ def walk(client: Client, controller_id: int) -> None:
 
 
 def play(client: Client) -> None:
-    """Goes on until an exception ends it."""
+    """Plays until an exception ends it, such as Closed when the server closes."""
     wait_for(client, lambda: client.ready)
     print(f"ready with {len(client.mirror.slots)} objects")
     resync(client)

@@ -1,4 +1,9 @@
-"""Decides which state packets count, joins parts, and remembers what to acknowledge."""
+"""Receives the host's state packets.
+
+Client.step() passes each one here as it arrives. This drops the packets that are stale or repeated, applies the others
+to the mirror, and remembers them for the next reply to acknowledge. Updates that are too large for one packet come in
+parts, which are joined here.
+"""
 
 from dataclasses import dataclass, field
 from typing import Optional
@@ -11,7 +16,7 @@ ACK_BITS = 32 * ACK_WORDS
 
 
 def ahead(a: int, b: int) -> int:
-    """How far a is past b, going by their low 16 bits. Negative if it is before."""
+    """Returns how far a is past b, going by their low 16 bits. The result is negative if a is before b."""
     return (a - b + 0x8000) % 0x10000 - 0x8000
 
 
@@ -28,7 +33,7 @@ class Lane:
         self.missing = (1 << len(self.data)) - 1
 
     def add(self, offset: int, data: bytes) -> bool:
-        """True for the one part that makes the envelope whole."""
+        """Stores a part. Returns True only for the part that makes the envelope whole."""
         was_missing = self.missing
         self.data[offset:offset + len(data)] = data
         self.missing &= ~((1 << len(data)) - 1 << offset)
@@ -45,7 +50,7 @@ class StateReceiver:
         self._applied = 0
 
     def receive(self, state: Table) -> bool:
-        """False if the packet was dropped."""
+        """Applies a packet. Returns False if it was dropped, for being a repeat or from an earlier tick."""
         ticks = ahead(state.tick, self._tick)
         if ticks < 0 or not self._note(state.sequence):
             return False
@@ -59,9 +64,11 @@ class StateReceiver:
         return True
 
     def applied(self) -> list[int]:
+        """Returns the acknowledgement bits as the 32-bit words of a reply."""
         return [self._applied >> 32 * word & 0xFFFFFFFF for word in range(ACK_WORDS)] if self._applied else []
 
     def _note(self, sequence: int) -> bool:
+        """Marks a packet as applied. Returns False if it already was, or is too old to acknowledge."""
         age = ahead(self.sequence, sequence)
         if age < 0:
             self.sequence = sequence

@@ -1,6 +1,7 @@
 """Turns flatc's objects into bytes and back.
 
-flatc's Python has no type annotations, and makes a module for each table. It enters the program here, as `Table`.
+flatc's Python has no type annotations, and makes a module for each table. Only this file imports those modules. The
+others call it for everything that they send or receive, and know flatc's objects as `Table`.
 """
 
 import importlib
@@ -49,13 +50,13 @@ def type_hash(name: str) -> int:
 
 
 def wrap(kind: str, /, **fields: object) -> bytes:
-    """An envelope around a table of protocol.fbs."""
+    """Makes the table of protocol.fbs that `kind` names, and returns the bytes of an envelope around it."""
     body_type = getattr(generated("replicate.protocol.Body"), kind)
     body = make(f"replicate.protocol.{kind}", **fields)
     return pack(make("replicate.protocol.Envelope", bodyType=body_type, body=body))
 
 
 def unwrap(data: bytes) -> tuple[str, Table]:
-    """The name of the table in an envelope, and that table."""
+    """Returns the name of the table in an envelope, and that table."""
     envelope = unpack("replicate.protocol.Envelope", data)
     return enum_name("replicate.protocol.Body", envelope.bodyType), envelope.body

@@ -1,4 +1,5 @@
-// A picture in memory, and flat drawing on it.
+// The picture in memory, with functions that draw rectangles and text on it. In each frame the scene, the HUD and the
+// graphs draw on the canvas, and the window then shows it.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,7 @@
 
 namespace cubes {
 
-// Each part runs from 0 to 255.
+// Each channel runs from 0 to 255.
 struct Colour {
   float red = 0;
   float green = 0;
@@ -32,7 +33,8 @@ inline constexpr Colour kCyan{110, 220, 250};
 
 constexpr Colour mix(const Colour& from, const Colour& to, float share) { return from * (1 - share) + to * share; }
 
-// `cover` runs from 0 to 256. Red and blue are far enough apart to share one multiplication.
+// Lays one pixel over another. `cover` is the opacity of `over`, from 0 to 256. The red and blue bits are far enough
+// apart to share one multiplication.
 constexpr std::uint32_t blend(std::uint32_t under, std::uint32_t over, std::uint32_t cover) {
   const auto part = [&](std::uint32_t mask) {
     return ((under & mask) * (256 - cover) + (over & mask) * cover) >> 8U & mask;
@@ -66,7 +68,7 @@ class Canvas {
   std::uint32_t* row(int y) { return &pixels_[y * kWidth]; }
 
   void fill(const Rect& rect, const Colour& colour, float opacity = 1);
-  // In capitals, with a shadow. `y` is the top.
+  // Draws a line of text in capitals, with a shadow. `y` is its top edge.
   void text(int x, int y, std::string_view line, const TextStyle& style = {});
 
  private:

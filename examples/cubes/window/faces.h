@@ -1,4 +1,5 @@
-// The six faces of a box, and the daylight on them.
+// The six faces of a box, and how brightly the daylight falls on each. The landscape and the figures both build their
+// quads from this table.
 #pragma once
 
 #include <array>
@@ -9,11 +10,11 @@ namespace cubes {
 
 struct Side {
   int axis;
-  // -1 or 1.
+  // Which way the face points along its axis: -1 or 1.
   int sign;
   float light;
 
-  // Of the cube from (0, 0, 0) to (1, 1, 1), in order round the face.
+  // Returns one of this face's corners on the cube from (0, 0, 0) to (1, 1, 1). Indices 0 to 3 go round the face.
   constexpr Coord corner(int index) const {
     Coord at{};
     at[axis] = sign > 0 ? 1 : 0;

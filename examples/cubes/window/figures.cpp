@@ -11,14 +11,14 @@
 namespace cubes {
 namespace {
 
-// Draws boxes in a frame of its own, where x is forward, y is left and z is up.
+// Draws boxes in a figure's own coordinates, where x is forward, y is left and z is up.
 struct Model {
   Renderer& renderer;
   Vec3 origin;
   float yaw = 0;
   float opacity = 1;
   float fog = 1;
-  // From 0, shaded by the daylight, to 1, equally bright on every side.
+  // At 0 the daylight shades the faces, and at 1 they are all equally bright.
   float glow = 0;
 
   void box(const Vec3& centre, const Vec3& size, const Colour& colour) const {
@@ -90,7 +90,8 @@ void draw_pickup(Model model, net::Species species, float seconds) {
   }
 }
 
-// Two crossed ribbons, so that it has a width from every side. It leaves from the hand, below the eyes.
+// Draws a shot's path as two crossed ribbons, so that it has a width from every side. The path starts at the shooter's
+// hand, below the eyes.
 void draw_tracer(Renderer& renderer, const net::Explosion& explosion, float opacity) {
   const Vec3 from{explosion.fired_from.x, explosion.fired_from.y, explosion.fired_from.z - 0.35F};
   const Vec3 to = to_vec(explosion.at);

@@ -6,7 +6,8 @@
 namespace cubes {
 namespace {
 
-// ASCII from the space to the underscore. A byte is a row, the top one first, and its highest dot is the leftmost.
+// The glyphs of ASCII from the space to the underscore. Each byte is one row, with the top row first. The highest of a
+// row's five bits is its leftmost dot.
 constexpr std::array<std::uint64_t, 64> kGlyphs{
     0x00000000000000, 0x04040404040004, 0x0a0a0000000000, 0x0a0a1f0a1f0a0a,  //   ! " #
     0x040f140e051e04, 0x19190204081313, 0x0c12140815120d, 0x04040000000000,  // $ % & '

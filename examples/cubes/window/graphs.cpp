@@ -7,10 +7,10 @@
 namespace cubes {
 namespace {
 
-// Seconds.
+// The time between two samples, in seconds.
 constexpr float kSamplePeriod = 0.25F;
 constexpr std::size_t kSamples = 60;
-// Pixels.
+// The layout, in pixels.
 constexpr int kBarWidth = 3;
 constexpr int kWidth = kBarWidth * static_cast<int>(kSamples);
 constexpr int kHeight = 22;

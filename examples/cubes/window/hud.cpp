@@ -16,7 +16,7 @@ void draw_bar(Canvas& canvas, const Rect& rect, float share, const Colour& colou
   canvas.fill({rect.x, rect.y, static_cast<int>(static_cast<float>(rect.width) * share), rect.height}, colour);
 }
 
-// On a dark strip, so that it can be read against clouds and sand.
+// Draws text on a dark strip, so that it can be read against clouds and sand.
 void draw_label(Canvas& canvas, int right, int y, std::string_view text) {
   const int width = static_cast<int>(text.size()) * kAdvance;
   canvas.fill({right - width - 3, y - 3, width + 8, kLine}, kInk, 0.45F);

@@ -1,4 +1,5 @@
-// The words and bars in front of the scene.
+// The text and bars in front of the scene, and the loading screen. Each frame draws the HUD after the scene. Until the
+// client has a player, it draws the loading screen in place of both.
 #pragma once
 
 #include "canvas.h"

@@ -43,7 +43,8 @@ Coord moved(Coord cell, int axis, int by) {
   return cell;
 }
 
-// Ambient occlusion: a corner is darker for each cube that crowds the open cell in front of its face.
+// Ambient occlusion: returns the light at one corner of a face. `open` is the empty cell in front of the face. Each
+// solid cube that lies beside that cell and touches the corner makes it darker.
 float openness(const Level& level, const Coord& open, const Side& side, const Coord& corner) {
   const int u = (side.axis + 1) % 3;
   const int v = (side.axis + 2) % 3;

@@ -1,4 +1,6 @@
-// A client's own copy of the level, and the faces that show it.
+// A client's own copy of the level, and the mesh that shows it. The session updates the level as notices arrive, before
+// the frame's prediction collides with it. The scene then draws the ground first, and the water after the opaque
+// figures.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +20,7 @@ class Landscape {
   void apply(const net::Modifications& modifications);
 
   void draw_ground(Renderer& renderer);
-  // After the ground, and after whatever may be under water.
+  // Water is translucent, so call this after draw_ground() and after drawing whatever may be under water.
   void draw_water(Renderer& renderer, float seconds) const;
 
  private:
@@ -29,7 +31,7 @@ class Landscape {
     Side side;
     Quad quad;
   };
-  // A square of columns. Its faces are built when they are next seen.
+  // The mesh of a square of the level's columns. A stale chunk's faces are built again when it is next in view.
   struct Chunk {
     bool stale = true;
     std::vector<Face> ground;
@@ -42,7 +44,7 @@ class Landscape {
 
   Level level_;
   std::vector<Chunk> chunks_ = std::vector<Chunk>(std::size_t{kChunks} * kChunks);
-  // The indexes of the chunks in this frame, the nearest first.
+  // The indices of the chunks that are in view in this frame, nearest first.
   std::vector<int> visible_;
 };
 

@@ -18,7 +18,7 @@ A small game in a window, which lists its keys.
 Exit status: 0 for success, 1 for a failure, 2 for wrong usage.)";
 
 constexpr const char* kDefaultAddress = "127.0.0.1:7777";
-// The schema's limit, in bytes.
+// The schema's limit on a name, in bytes.
 constexpr std::size_t kLongestName = 24;
 
 }  // namespace

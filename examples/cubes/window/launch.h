@@ -1,4 +1,4 @@
-// What the command line asks for.
+// The command line of the `cubes` program, which is read once, before the window opens.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ namespace cubes {
 
 inline constexpr const char* kProgram = "cubes";
 
-// With neither address, it is a single-player game.
+// With neither `listen` nor `join`, the game is for a single player.
 struct Launch {
   std::optional<std::string> listen;
   std::optional<std::string> join;
@@ -25,7 +25,7 @@ struct Launch {
   Settings settings;
 };
 
-// Nothing when it has printed the help or the version. Throws UsageError.
+// Returns nothing if it has printed the help or the version. Throws UsageError for a bad command line.
 std::optional<Launch> read_launch(replicate::cli::Arguments arguments);
 
 }  // namespace cubes

@@ -1,4 +1,7 @@
-// Cubes in a window. Single player, hosting and joining differ only in the endpoint that the client connects to.
+// Cubes in a window. Playing alone, hosting and joining differ only in the endpoint that the client connects to.
+//
+// Each frame reads the keys, runs the host if it is in this process, takes in what the client has received, runs the
+// client's steps and sends its inputs, and then draws. App::update() and App::draw() show the order.
 #include <memory>
 #include <stdexcept>
 
@@ -21,7 +24,7 @@ constexpr rep::Time kLongestGoodbye = std::chrono::seconds(2);
 
 class App {
  public:
-  // `host` is null when the game is elsewhere.
+  // `host` is null when the host runs in another process.
   App(const Launch& launch, LocalHost* host)
       : host_(host),
         settings_(launch.settings),
@@ -41,7 +44,8 @@ class App {
     leave();
   }
 
-  // Throws if the game ended for any reason but that someone chose to end it.
+  // Prints the run's totals. Throws instead if the connection ended for any reason but that the player or the host
+  // chose to end it.
   void report() const {
     if (const std::optional<rep::Error>& ending = session_.ending()) {
       if (ending->code() != rep::Code::HostClosed) throw std::runtime_error(ending->message());
@@ -56,7 +60,8 @@ class App {
   Canvas& canvas() { return canvas_; }
 
  private:
-  // The goodbye may have to be sent again, but the player is not kept waiting for a host that has gone.
+  // Disconnects, and keeps the client running for a while, because its goodbye may have to be sent again. The wait is
+  // limited, so that a host that has gone does not keep the player waiting.
   void leave() {
     session_.leave();
     for (const rep::Time end = cli::now() + kLongestGoodbye; !session_.client().closed() && cli::now() < end;) {
@@ -65,7 +70,7 @@ class App {
     }
   }
 
-  // False when the game is over.
+  // Does all of a frame but the drawing. Returns false when the game is over.
   bool update(rep::Time now, float elapsed) {
     const Pad pad = read_pad(settings_, elapsed);
     session_.apply(settings_);

@@ -12,10 +12,11 @@
 namespace cubes {
 namespace {
 
-// The schema's limits on a pitch and on an Offset.
+// These keep a pitch and an Offset within the schema's ranges.
 constexpr float kSteepest = 1.55F;
 constexpr int kFarthestOffset = 4;
-// Seconds on top of the host's own waits, so that jitter seldom makes a held key too fast for them.
+// The client waits this many seconds longer than the host's cooldowns. Jitter then seldom brings two requests from a
+// held key so close together that the host refuses the second.
 constexpr float kSlack = 0.1F;
 
 net::Offset offset_to(const Coord& cell, const net::Player& player) {
@@ -48,6 +49,8 @@ void Pilot::drive(Session& session, const Pad& pad, float elapsed) {
 float Pilot::recoil() const { return fire_wait_ / (kFireInterval + kSlack); }
 
 void Pilot::act(Session& session, const net::Player& player, const Pad& pad) {
+  // The respawn timer is held at its full length while the player lives, so it starts to run at death. Each time it
+  // runs out, the client asks to respawn.
   if (!player.dead || respawn_wait_ == 0) {
     if (player.dead) session.ask(net::Respawn{});
     respawn_wait_ = kRespawnDelay + kSlack;
@@ -74,7 +77,8 @@ void Pilot::use_hands(Session& session, const net::Player& player, const Pad& pa
     session.toast("No cube is within reach");
     return;
   }
-  // The host counts from where the player is when the request takes effect, which the prediction knows best.
+  // The request names a cell by its offset from the player. The host measures that from where the player is when the
+  // request takes effect, and the predicted position is the best guess at that.
   const net::Player* predicted = session.client().predicted(session.player_id());
   const net::Player& actor = predicted != nullptr ? *predicted : player;
   const net::Offset offset = offset_to(pad.build ? target->before : target->cube, actor);

@@ -1,4 +1,6 @@
-// Turns the pad into inputs and requests.
+// Turns the player's controls into what the client sends: a Move input for each step, and requests and commands to
+// fire, build, dig, pick up and respawn. It runs once a frame, after the session has received and before the scene is
+// drawn.
 #pragma once
 
 #include <optional>
@@ -9,7 +11,8 @@
 
 namespace cubes {
 
-// The cube that a ray meets within reach, and the open cell before it.
+// The cube that a ray meets within reach, and the open cell just before it. Digging removes the first, and building
+// fills the second.
 struct Target {
   Coord cube;
   Coord before;
@@ -19,13 +22,13 @@ std::optional<Target> target_of(const Ray& ray, const Level& level);
 
 class Pilot {
  public:
-  // Once a frame, between receiving and drawing. `elapsed` is in seconds.
+  // Sends this frame's requests, and runs the session's steps. `elapsed` is the seconds since the last frame.
   void drive(Session& session, const Pad& pad, float elapsed);
 
-  // The gaze follows the mouse in every frame, without waiting for a step.
+  // Where the player looks. This follows the mouse in every frame, without waiting for a step.
   float yaw() const { return yaw_; }
   float pitch() const { return pitch_; }
-  // 1 just after a shot, falling to 0 when the next is allowed.
+  // Is 1 just after a shot, and falls to 0 by the time that the next is allowed.
   float recoil() const;
 
  private:
@@ -34,9 +37,9 @@ class Pilot {
 
   float yaw_ = 0;
   float pitch_ = 0;
-  // Kept until a step takes it, since most frames have none.
+  // Most frames run no step, so a press of the jump key is kept here until a step takes it.
   bool jump_ = false;
-  // Seconds until each is worth asking for.
+  // The client's own copies of the host's cooldowns, in seconds. They keep it from sending what the host would refuse.
   float fire_wait_ = 0;
   float hand_wait_ = 0;
   float respawn_wait_ = 0;

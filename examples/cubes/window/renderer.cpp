@@ -35,13 +35,14 @@ Corner on_near_plane(const Corner& ahead, const Corner& behind) {
           mix(ahead.colour, behind.colour, share)};
 }
 
-// The pixel's x and y, and the nearness.
+// Projects a point from the camera's coordinates. Returns its x and y in pixels, and its nearness.
 Vec3 to_screen(const Vec3& view) {
   const float nearness = 1 / view[2];
   return {kMiddleX + view[0] * nearness * kFocalLength, kMiddleY - view[1] * nearness * kFocalLength, nearness};
 }
 
-// Neighbours round their shared edge alike, which leaves neither a gap nor an overlap.
+// Returns the first pixel at or after an edge. Two quads that share an edge round it alike, which leaves neither a gap
+// nor an overlap between them.
 int first_pixel(float edge, int limit) {
   const float inside = std::clamp(edge, 0.0F, static_cast<float>(limit));
   const int whole = static_cast<int>(inside);
@@ -66,6 +67,8 @@ void Renderer::begin(const Camera& camera) {
   }
 }
 
+// Draws a quad by scan lines. It moves the corners into the camera's coordinates, clips the outline at the near plane,
+// and projects it. It then walks each edge to find the ends of every row, and fills the rows.
 void Renderer::draw(const Quad& quad, float opacity, float fog) {
   Quad seen = quad;
   for (auto& [at, colour] : seen) {

@@ -1,4 +1,5 @@
-// Draws shaded quads in perspective, with a depth buffer and fog, on the processor alone.
+// A software renderer, which draws shaded quads in perspective with a depth buffer and fog. It knows nothing of
+// networking. In each frame the scene calls begin(), and then draw() for each quad.
 #pragma once
 
 #include <array>
@@ -10,7 +11,7 @@
 
 namespace cubes {
 
-// Metres. The fog is complete here, a little beyond where objects leave a player's view.
+// The distance in metres at which the fog is complete. It is a little beyond where objects leave a player's view.
 inline constexpr float kFogDistance = 56;
 inline constexpr Colour kHaze{206, 226, 240};
 
@@ -25,7 +26,7 @@ struct Corner {
   Colour colour;
 };
 
-// Flat and convex. It is seen from both sides.
+// A quad must be flat and convex. It is seen from both sides.
 using Quad = std::array<Corner, 4>;
 
 struct ScreenPoint {
@@ -43,12 +44,12 @@ class Renderer {
   void begin(const Camera& camera);
   const Camera& camera() const { return camera_; }
 
-  // What is not opaque hides nothing that is drawn later, so it should come last. A `fog` under 1 thins the fog.
+  // A translucent quad hides nothing that is drawn after it, so draw those last. A `fog` below 1 thins the fog.
   void draw(const Quad& quad, float opacity = 1, float fog = 1);
 
-  // False only if no part of the sphere is in the picture.
+  // Returns false only if no part of the sphere is in the picture.
   bool may_see(const Vec3& centre, float radius) const;
-  // Nothing for a point behind the camera.
+  // Returns where a point appears on the canvas, or nothing if it is behind the camera.
   std::optional<ScreenPoint> project(const Vec3& point) const;
   // Whether the point is in the picture, with nothing drawn in front of it.
   bool uncovered(const ScreenPoint& point) const;
@@ -65,7 +66,7 @@ class Renderer {
     Crossing right;
   };
 
-  // To the right, upward and ahead.
+  // Returns a point in the camera's coordinates: to the right, upward and ahead.
   Vec3 to_view(const Vec3& point) const;
   void trace_edge(const Corner& from, const Corner& to);
   void fill_span(int y, const Span& span, float opacity);
@@ -73,8 +74,9 @@ class Renderer {
   Canvas& canvas_;
   Camera camera_;
   std::array<Vec3, 3> axes_{};
+  // The depth buffer, which holds 1 / depth for each pixel.
   std::vector<float> nearness_;
-  // The outline of the quad in hand, in the rows from `top_` to before `bottom_`.
+  // The left and right ends of the quad that is being drawn, in each row from `top_` up to but excluding `bottom_`.
   std::array<Span, Canvas::kHeight> spans_{};
   int top_ = 0;
   int bottom_ = 0;

@@ -9,7 +9,7 @@
 namespace cubes {
 namespace {
 
-// Behind the player and to its right, but never inside a hill.
+// Places the third-person camera behind the player and to one side, but never inside a hill.
 Vec3 chase_position(const Vec3& eye, const Pilot& pilot, const Level& level) {
   constexpr float kDistance = 5.5F;
   const Ray back = aim(eye, pilot.yaw() + 0.35F, pilot.pitch());
@@ -24,7 +24,7 @@ void Scene::draw(Session& session, const Pilot& pilot, bool ghosts, float elapse
   const net::Player* player = session.player();
   if (player != nullptr) eye_ = eye(*player);
   const bool alive = player != nullptr && !player->dead;
-  // The player's own ghost trails behind it, where its eyes would never see it.
+  // The player's own ghost trails behind it, so only a third-person camera can show it.
   const bool from_behind = ghosts || !alive;
   const Level& level = session.level();
   renderer_.begin({from_behind ? chase_position(eye_, pilot, level) : eye_, pilot.yaw(), pilot.pitch()});

@@ -1,4 +1,6 @@
-// Draws the shown timeline as the player sees it.
+// Draws the world as the player sees it, once a frame, after the client's steps have run. Objects are drawn from
+// Client::shown(), which gives the player's own character as predicted and everything else as interpolated. Ghosts are
+// drawn from Client::latest(), which gives the newest state that the host has sent.
 #pragma once
 
 #include <unordered_map>
@@ -17,7 +19,8 @@ class Scene {
   void draw(Session& session, const Pilot& pilot, bool ghosts, float elapsed);
 
  private:
-  // Only its owner is sent a player's velocity, so the legs follow how far it was seen to move.
+  // The state of a player's walking animation. Only a player's owner is sent its velocity, so the animation follows how
+  // far the player was seen to move.
   struct Gait {
     net::Position at;
     float stride = 0;
@@ -30,7 +33,7 @@ class Scene {
 
   Canvas& canvas_;
   Renderer renderer_;
-  // Where the player's eyes last were. They stay there between two lives.
+  // Where the player's eyes last were. The camera keeps to this place while the client has no player.
   Vec3 eye_{64, 64, 30};
   float seconds_ = 0;
   std::unordered_map<rep::Id<net::Player>, Gait> gaits_;

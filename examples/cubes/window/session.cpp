@@ -36,6 +36,9 @@ void Session::receive(rep::Time now, float elapsed) {
   count_down(pain_, 2 * elapsed);
 }
 
+// This is the prediction loop. After a correction from the host, steps() first replays the steps that the host has not
+// yet confirmed, each with the input that it had before. Only a new step takes this frame's input. Both kinds run the
+// same move() as the host.
 bool Session::step(const net::Move& input) {
   bool used = false;
   for (const rep::Step step : client_.steps()) {
@@ -50,7 +53,7 @@ bool Session::step(const net::Move& input) {
 }
 
 void Session::leave() {
-  // The pretended lag and loss would only keep the player waiting.
+  // The simulated lag and loss would only keep the player waiting.
   link_.set({});
   client_.disconnect();
 }
@@ -65,6 +68,7 @@ rep::Id<net::Player> Session::player_id() const {
   return seat != nullptr ? seat->player : rep::Id<net::Player>{};
 }
 
+// The first download is complete, so the client builds the level and asks for a player.
 void Session::on(rep::Ready /*ready*/) {
   for (auto [id, info] : client_.latest<net::GameInfo>()) landscape_.generate(info.seed);
   for (auto [id, modifications] : client_.latest<net::Modifications>()) landscape_.apply(modifications);

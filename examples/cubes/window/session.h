@@ -1,4 +1,7 @@
-// The client's side of Cubes: it joins, predicts its player, and keeps what the notices tell until it has been seen.
+// The client's side of Cubes. It joins the host, handles the client's notices, and predicts the player. It also
+// remembers recent explosions, kills and messages for as long as they are on the screen.
+//
+// Each frame calls receive() and then step(), and draws afterwards.
 #pragma once
 
 #include <deque>
@@ -18,7 +21,7 @@ namespace rep = replicate;
 template <class T>
 struct Recent {
   T value;
-  // Seconds.
+  // How long ago it happened, in seconds.
   float age = 0;
 };
 
@@ -27,14 +30,15 @@ class Session {
   Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings);
 
   void apply(const Settings& settings);
-  // Takes in what has arrived, `elapsed` seconds after the last time.
+  // Takes in what has arrived, and passes each notice to an on() handler. `elapsed` is the seconds since the last call.
   void receive(rep::Time now, float elapsed);
-  // Runs the steps that are due, and sends. False if none was new, so that `input` went unused.
+  // Runs the prediction steps that are due, and then sends. Returns false if no new step was due, in which case `input`
+  // went unused.
   bool step(const net::Move& input);
   void leave();
-  // Until the client is closed. It hears no more notices.
+  // After leave(), call this until the client is closed. It handles no more notices.
   void continue_leaving(rep::Time now);
-  // Shows a line for a moment.
+  // Shows a line of text on the HUD for a moment.
   void toast(const char* text);
 
   // Sends a request or command in the name of this client's controller.
@@ -47,7 +51,7 @@ class Session {
   const rep::Client& client() const { return client_; }
   Landscape& landscape() { return landscape_; }
   const Level& level() const { return landscape_.level(); }
-  // As shown. Each is null until the host has let this client play.
+  // This client's controller and player, as they should be drawn. Each is null until the host has let this client play.
   const net::PlayerController* controller() const { return client_.shown(controller_); }
   const net::Player* player() const { return client_.shown(player_id()); }
   rep::Id<net::Player> player_id() const;
@@ -55,7 +59,7 @@ class Session {
   const std::deque<Recent<net::Explosion>>& explosions() const { return explosions_; }
   const std::deque<Recent<std::string>>& kills() const { return kills_; }
   const std::deque<Recent<std::string>>& toasts() const { return toasts_; }
-  // 1 when the player was just hurt, fading to 0.
+  // Is 1 when the player has just been hurt, and fades to 0.
   float pain() const { return pain_; }
   // Why the connection ended, once it has.
   const std::optional<rep::Error>& ending() const { return ending_; }

@@ -17,14 +17,14 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr float kRadiansPerPixel = 0.0025F;
-// Of the arrow keys.
+// How fast the arrow keys turn the view.
 constexpr float kRadiansPerSecond = 1.8F;
 
 using Surface = std::unique_ptr<SDL_Surface, decltype(&SDL_FreeSurface)>;
 
 [[noreturn]] void fail(const std::string& what) { throw std::runtime_error(what + ": " + SDL_GetError()); }
 
-// Shares the canvas's pixels.
+// Returns an SDL surface that shares the canvas's pixels.
 Surface surface_of(Canvas& canvas) {
   Surface surface(SDL_CreateRGBSurfaceWithFormatFrom(canvas.row(0), Canvas::kWidth, Canvas::kHeight, 32,
                                                      Canvas::kWidth * 4, SDL_PIXELFORMAT_RGB888),
@@ -92,7 +92,7 @@ Window::Window() {
   if ((driver == "offscreen" || driver == "dummy") && SDL_getenv("SDL_VIDEODRIVER") == nullptr) {
     throw std::runtime_error("there is no display; to run without one, set SDL_VIDEODRIVER=dummy");
   }
-  // X11 takes a finished picture as it is. Through OpenGL it would be very slow where there is no GPU.
+  // X11 can show a finished picture directly. Sending it through OpenGL would be very slow where there is no GPU.
   if (driver == "x11") SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   window_.reset(SDL_CreateWindow("Cubes", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, Canvas::kWidth,
                                  Canvas::kHeight, SDL_WINDOW_RESIZABLE));

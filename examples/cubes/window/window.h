@@ -1,4 +1,5 @@
-// The window, the keyboard and the mouse: all that Cubes needs of SDL. Failures throw.
+// The window, the keyboard and the mouse. This is the only part of Cubes that uses SDL. A frame begins with read_pad()
+// and ends with Window::show(). Every function here throws if it fails.
 #pragma once
 
 #include <memory>
@@ -16,7 +17,7 @@ class Window {
  public:
   Window();
 
-  // Scales the picture to fit.
+  // Shows the canvas, scaled to fit the window.
   void show(Canvas& canvas);
 
  private:
@@ -27,7 +28,8 @@ class Window {
   std::unique_ptr<SDL_Window, Closer> window_;
 };
 
-// What was held or pressed in the `elapsed` seconds since the last call. Some keys change `settings`. Needs a Window.
+// Returns what was held or pressed in the `elapsed` seconds since the last call. Some keys change `settings`. A Window
+// must exist.
 Pad read_pad(Settings& settings, float elapsed);
 
 void save_bmp(Canvas& canvas, const std::string& path);
