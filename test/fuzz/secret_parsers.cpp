@@ -5,12 +5,12 @@
 #include <replicate/token.h>
 #include <sodium.h>
 
+#include "auth/checker.h"
+#include "auth/text.h"
 #include "fuzz/dice.h"
 #include "fuzz/target.h"
 #include "fuzz/text_target.h"
 #include "fuzz/validity.h"
-#include "link/token/checker.h"
-#include "link/token/text.h"
 
 namespace fuzz {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <replicate/value.h>
 
-#include "codec/message.h"
+#include "codec/message/message.h"
 #include "fuzz/arena.h"
 #include "fuzz/target.h"
 #include "link/enet/address.h"

@@ -7,7 +7,7 @@
 #include "base/finite.h"
 #include "base/sized.h"
 #include "base/utf8.h"
-#include "codec/message.h"
+#include "codec/message/message.h"
 
 using namespace replicate::impl;
 

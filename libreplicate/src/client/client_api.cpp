@@ -2,8 +2,8 @@
 
 #include "base/sized.h"
 #include "client/client.h"
-#include "codec/json.h"
-#include "codec/message.h"
+#include "codec/message/message.h"
+#include "codec/reflect/json.h"
 
 using namespace replicate::impl;
 

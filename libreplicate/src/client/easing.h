@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/time.h"
-#include "codec/blend.h"
+#include "codec/value/blend.h"
 
 namespace replicate::impl {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "codec/value.h"
+#include "codec/value/value.h"
 
 namespace replicate::impl {
 

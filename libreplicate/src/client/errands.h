@@ -6,7 +6,7 @@
 
 #include "client/departure.h"
 #include "client/replicas.h"
-#include "codec/pieces.h"
+#include "codec/message/pieces.h"
 
 namespace replicate::impl {
 

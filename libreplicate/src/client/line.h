@@ -6,10 +6,10 @@
 
 #include <replicate/c/client.h>
 
-#include "codec/pieces.h"
-#include "link/journal.h"
+#include "codec/message/pieces.h"
 #include "link/link.h"
 #include "link/name_lookup.h"
+#include "link/reliability/resend_log.h"
 
 namespace replicate::impl {
 

@@ -6,8 +6,8 @@
 #include <replicate/c/client.h>
 
 #include "base/error.h"
-#include "codec/image.h"
-#include "codec/table.h"
+#include "codec/message/table.h"
+#include "codec/state/object_state.h"
 
 namespace replicate::impl {
 

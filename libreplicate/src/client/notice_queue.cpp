@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codec/vector.h"
+#include "codec/value/vector.h"
 
 namespace replicate::impl {
 namespace {

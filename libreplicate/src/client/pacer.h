@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/time.h"
-#include "codec/pieces.h"
+#include "codec/message/pieces.h"
 #include "link/link.h"
 
 namespace replicate::impl {

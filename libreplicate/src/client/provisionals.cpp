@@ -1,6 +1,6 @@
 #include "client/provisionals.h"
 
-#include "codec/vector.h"
+#include "codec/value/vector.h"
 
 namespace replicate::impl {
 

@@ -5,8 +5,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "codec/image.h"
-#include "codec/vector.h"
+#include "codec/state/object_state.h"
+#include "codec/value/vector.h"
 
 namespace replicate::impl {
 

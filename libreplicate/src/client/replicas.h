@@ -3,7 +3,7 @@
 #include "client/predictor.h"
 #include "client/provisionals.h"
 #include "client/timeline.h"
-#include "codec/envelope.h"
+#include "codec/message/envelope.h"
 
 namespace replicate::impl {
 

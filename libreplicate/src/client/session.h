@@ -4,7 +4,7 @@
 #include "client/reply_pacer.h"
 #include "client/state_receiver.h"
 #include "client/steering.h"
-#include "codec/envelope.h"
+#include "codec/message/envelope.h"
 
 namespace replicate::impl {
 

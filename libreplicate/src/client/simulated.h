@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/easing.h"
-#include "codec/image.h"
+#include "codec/state/object_state.h"
 
 namespace replicate::impl {
 

@@ -5,7 +5,7 @@
 
 #include "client/replicas.h"
 #include "client/steering.h"
-#include "link/replay_window.h"
+#include "link/reliability/replay_window.h"
 
 namespace replicate::impl {
 

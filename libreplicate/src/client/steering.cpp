@@ -1,6 +1,6 @@
 #include "client/steering.h"
 
-#include "codec/input_rules.h"
+#include "codec/value/input_rules.h"
 
 namespace replicate::impl {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/shelf.h"
-#include "codec/corrections.h"
+#include "codec/value/clamp_warnings.h"
 
 namespace replicate::impl {
 

@@ -10,7 +10,7 @@
 #include "client/shelf.h"
 #include "client/trail.h"
 #include "client/trimmed_queue.h"
-#include "codec/envelope.h"
+#include "codec/message/envelope.h"
 
 namespace replicate::impl {
 

@@ -1,7 +1,7 @@
 #include "codec/encoding.h"
 
-#include "codec/packed.h"
-#include "codec/tables.h"
+#include "codec/packed/packed.h"
+#include "codec/tables/tables.h"
 
 namespace replicate::impl {
 

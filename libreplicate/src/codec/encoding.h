@@ -12,8 +12,8 @@
 #include "base/error.h"
 #include "base/paged_array.h"
 #include "codec/bits.h"
-#include "codec/image.h"
-#include "codec/record.h"
+#include "codec/state/change_record.h"
+#include "codec/state/object_state.h"
 
 namespace replicate::impl {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/broadcast.h"
+#include "host/replication/send_pass.h"
 #include "host/world.h"
 
 // The pump: links in, steps, links out.

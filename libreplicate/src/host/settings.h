@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "base/time.h"
 #include "base/workers.h"
-#include "host/kernels.h"
+#include "host/interest/kernels.h"
 
 namespace replicate::impl {
 

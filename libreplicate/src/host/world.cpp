@@ -1,6 +1,6 @@
 #include "host/world.h"
 
-#include "host/state_sender.h"
+#include "host/replication/state_sender.h"
 
 using namespace replicate::impl;
 

@@ -4,12 +4,12 @@
 #include <set>
 #include <string>
 
-#include "host/history.h"
-#include "host/inbox.h"
-#include "host/postbox.h"
-#include "host/relevance.h"
-#include "host/roster.h"
-#include "host/usual_masks.h"
+#include "codec/state/common_masks.h"
+#include "host/interest/relevance.h"
+#include "host/messages/message_router.h"
+#include "host/messages/request_handler.h"
+#include "host/objects/rewind_history.h"
+#include "host/session/connection_table.h"
 
 // Everything that a step of the game works on. The functions of c/world.h act on its parts directly.
 struct rep_world final : replicate::impl::SharedWorld {

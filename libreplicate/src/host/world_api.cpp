@@ -5,8 +5,8 @@
 #include "base/finite.h"
 #include "base/sized.h"
 #include "base/utf8.h"
-#include "codec/json.h"
-#include "codec/message.h"
+#include "codec/message/message.h"
+#include "codec/reflect/json.h"
 #include "host/world.h"
 
 using namespace replicate::impl;

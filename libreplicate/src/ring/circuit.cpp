@@ -1,6 +1,6 @@
 #include "ring/circuit.h"
 
-#include "link/replay_window.h"
+#include "link/reliability/replay_window.h"
 
 namespace replicate::impl::ring {
 namespace {

@@ -9,7 +9,7 @@
 #include <replicate/c/ring.h>
 
 #include "base/bytes.h"
-#include "codec/value.h"
+#include "codec/value/value.h"
 
 namespace replicate::impl::ring {
 

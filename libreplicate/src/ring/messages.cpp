@@ -1,6 +1,6 @@
 #include "ring/messages.h"
 
-#include "codec/packed_value.h"
+#include "codec/packed/values.h"
 #include "link/link.h"
 
 namespace replicate::impl::ring {

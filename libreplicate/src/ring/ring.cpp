@@ -1,6 +1,6 @@
 #include "ring/ring.h"
 
-#include "codec/message.h"
+#include "codec/message/message.h"
 #include "link/memory_link.h"
 
 using namespace replicate::impl;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "codec/input_rules.h"
+#include "codec/value/input_rules.h"
 
 namespace replicate::impl::ring {
 namespace {

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "base/time.h"
-#include "codec/corrections.h"
+#include "codec/value/clamp_warnings.h"
 #include "ring/messages.h"
 
 namespace replicate::impl::ring {

@@ -1,10 +1,10 @@
-#include "link/token/checker.h"
+#include "auth/checker.h"
 
 #include <gmock/gmock.h>
 #include <replicate/token.h>
 #include <sodium.h>
 
-#include "link/token/text.h"
+#include "auth/text.h"
 
 namespace replicate {
 namespace {

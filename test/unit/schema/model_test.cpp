@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "codec/value.h"
+#include "codec/value/value.h"
 #include "schema/load.h"
 #include "schema/names.h"
 

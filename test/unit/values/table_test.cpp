@@ -1,4 +1,4 @@
-#include "codec/table.h"
+#include "codec/message/table.h"
 
 #include <array>
 #include <functional>
@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 #include <replicate/value.h>
 
-#include "codec/json.h"
+#include "codec/reflect/json.h"
 #include "values.net.h"
 #include "values_generated.h"
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "link/link.h"
-#include "link/replay_window.h"
+#include "link/reliability/replay_window.h"
 #include "link/secure/noise.h"
 
 namespace replicate::impl {

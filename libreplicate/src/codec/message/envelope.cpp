@@ -1,0 +1,138 @@
+#include "codec/message/envelope.h"
+
+#include <algorithm>
+#include <array>
+
+#include "codec/message/protocol.h"
+
+namespace replicate::impl {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+
+// By protocol::Status.
+constexpr std::array kStatuses{REP_STATUS_ACCEPTED, REP_STATUS_REFUSED, REP_STATUS_PAUSED, REP_STATUS_UNANSWERED,
+                               REP_STATUS_UNKNOWN};
+
+auto add_string(Builder& builder, std::string_view text) {
+  return text.empty() ? flatbuffers::Offset<flatbuffers::String>() : builder.CreateString(text.data(), text.size());
+}
+
+std::string_view view_of(const flatbuffers::String* text) {
+  return text != nullptr ? std::string_view(text->c_str(), text->size()) : std::string_view();
+}
+
+auto build(Builder& builder, const envelope::Join& join) {
+  const auto build_id = add_string(builder, join.build_id);
+  const auto token = add_string(builder, join.token);
+  return protocol::CreateJoin(builder, join.protocol, join.fingerprint, build_id,
+                              static_cast<protocol::Encoding>(join.encoding), add_nested(builder, join.hello), token,
+                              join.resumable);
+}
+
+auto build(Builder& builder, const envelope::Goodbye& goodbye) {
+  return protocol::CreateGoodbye(builder, goodbye.code, add_string(builder, goodbye.reason));
+}
+
+auto build(Builder& builder, const envelope::Welcome& welcome) {
+  return protocol::CreateWelcome(builder, welcome.connection, welcome.tick, welcome.tick_rate, welcome.send_interval,
+                                 add_bytes(builder, welcome.secret), welcome.patience_ms);
+}
+
+auto build(Builder& builder, const envelope::Resume& resume) {
+  return protocol::CreateResume(builder, resume.connection, add_bytes(builder, resume.secret), resume.attempt,
+                                resume.received);
+}
+
+auto build(Builder& builder, const envelope::Resumed& resumed) {
+  return protocol::CreateResumed(builder, resumed.tick, resumed.received);
+}
+
+auto build(Builder& builder, const envelope::Receipt& receipt) {
+  return protocol::CreateReceipt(builder, receipt.received);
+}
+
+auto build(Builder& builder, const envelope::Pause& pause) { return protocol::CreatePause(builder, pause.paused); }
+
+auto build(Builder& builder, const envelope::Message& message) {
+  std::vector<protocol::Lag> lags;
+  lags.reserve(message.lags.size());
+  for (const envelope::Lag& lag : message.lags) lags.emplace_back(lag.id, lag.ticks);
+  const auto body = add_nested(builder, message.body);
+  return protocol::CreateMessage(builder, message.type, message.ticket, message.tick, body, message.fraction,
+                                 lags.empty() ? 0 : builder.CreateVectorOfStructs(lags));
+}
+
+auto build(Builder& builder, const envelope::Outcome& outcome) {
+  const auto status = static_cast<protocol::Status>(std::ranges::find(kStatuses, outcome.status) - kStatuses.begin());
+  return protocol::CreateOutcome(builder, outcome.ticket, status, outcome.refusal);
+}
+
+auto build(Builder& builder, const envelope::Progress& progress) {
+  return protocol::CreateProgress(builder, progress.done);
+}
+
+auto build(Builder& builder, const envelope::Piece& piece) {
+  return protocol::CreatePiece(builder, piece.total, add_bytes(builder, piece.bytes));
+}
+
+envelope::Message read_message(const protocol::Message& from) {
+  constexpr std::uint32_t kMostLags = 64;
+  envelope::Message message{from.type(), from.ticket(), from.tick(), bytes_of(from.body()), from.fraction()};
+  for (std::uint32_t i = 0; i < std::min(size_of(from.lags()), kMostLags); ++i) {
+    // Copied out, since the verifier does not check that the elements are aligned.
+    const auto lag = load<protocol::Lag>(from.lags()->Data() + i * sizeof(protocol::Lag));
+    message.lags.push_back({lag.id(), lag.ticks()});
+  }
+  return message;
+}
+
+}  // namespace
+
+Buffer write_envelope(const Envelope& body) {
+  Builder builder(256);
+  const Bytes bytes =
+      std::visit([&](const auto& value) { return finish_envelope(builder, build(builder, value)); }, body);
+  return {bytes.begin(), bytes.end()};
+}
+
+Error read_envelope(Bytes packet, Envelope& body) {
+  const protocol::Envelope* root = verified_envelope(packet);
+  if (root == nullptr) return {REP_BAD_PACKET, "a packet is not a valid envelope"};
+  if (const auto* join = root->body_as_Join()) {
+    body = envelope::Join{join->protocol(),          join->fingerprint(),
+                          view_of(join->build_id()), static_cast<std::uint8_t>(join->encoding()),
+                          bytes_of(join->hello()),   view_of(join->token()),
+                          join->resumable()};
+  } else if (const auto* goodbye = root->body_as_Goodbye()) {
+    const bool known = goodbye->code() != REP_OK && goodbye->code() <= REP_CODE_MAX;
+    body = envelope::Goodbye{known ? static_cast<rep_code>(goodbye->code()) : REP_KICKED, view_of(goodbye->reason())};
+  } else if (const auto* welcome = root->body_as_Welcome()) {
+    body = envelope::Welcome{welcome->connection(),       welcome->tick(),
+                             welcome->tick_rate(),        welcome->send_interval(),
+                             bytes_of(welcome->secret()), welcome->patience_ms()};
+  } else if (const auto* resume = root->body_as_Resume()) {
+    body = envelope::Resume{resume->connection(), bytes_of(resume->secret()), resume->attempt(), resume->received()};
+  } else if (const auto* resumed = root->body_as_Resumed()) {
+    body = envelope::Resumed{resumed->tick(), resumed->received()};
+  } else if (const auto* receipt = root->body_as_Receipt()) {
+    body = envelope::Receipt{receipt->received()};
+  } else if (const auto* pause = root->body_as_Pause()) {
+    body = envelope::Pause{pause->paused()};
+  } else if (const auto* message = root->body_as_Message()) {
+    body = read_message(*message);
+  } else if (const auto* outcome = root->body_as_Outcome()) {
+    const auto status = static_cast<std::size_t>(outcome->status());
+    if (status >= kStatuses.size()) return {REP_BAD_PACKET, "an outcome has an unknown status"};
+    body = envelope::Outcome{outcome->ticket(), kStatuses[status], outcome->refusal()};
+  } else if (const auto* progress = root->body_as_Progress()) {
+    body = envelope::Progress{progress->done()};
+  } else if (const auto* piece = root->body_as_Piece()) {
+    body = envelope::Piece{piece->total(), bytes_of(piece->bytes())};
+  } else {
+    return {REP_BAD_PACKET, "an envelope is of an unknown kind, or on the wrong channel"};
+  }
+  return {};
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,265 @@
+// A packed state packet:
+//
+//   sequence:16 tick:16
+//   0, or 1 consumed:16 waiting:6        inputs
+//   0, or 1 milliseconds:12              round trip
+//   and any number of sections:
+//     1  count:11 shift:4 first slot number(6), then count updates with a gap before each but the first
+//     01 lane:2 age number(4) total:32 offset, length:11, padding to a byte, the bytes
+//   00, and zeros to a byte
+//
+// A gap is the number of slots skipped, Rice-coded: gap >> shift in unary, then its low `shift` bits.
+#include "codec/packed/packed.h"
+#include "codec/packed/update.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr unsigned kCountBits = 11;
+constexpr unsigned kShiftBits = 4;
+constexpr unsigned kSlotOrder = 6;
+constexpr unsigned kAgeOrder = 4;
+constexpr unsigned kEndBits = 2;
+constexpr unsigned kRunHeadBits = 1 + kCountBits + kShiftBits;
+
+// The shift that makes count * (shift + 1) + (skipped >> shift) least, which bounds the bits of all gaps.
+unsigned best_shift(std::size_t count, std::size_t skipped) {
+  if (skipped <= 2 * count) return 0;
+  return std::min(bit_width(skipped / count) - 1, (1U << kShiftBits) - 1);
+}
+
+// By shift and gap: the code above 8 bits that give its length, or a length that no word holds.
+constexpr auto kGapCodes = [] {
+  std::array<std::array<std::uint32_t, 256>, 1U << kShiftBits> codes{};
+  for (unsigned shift = 0; shift < codes.size(); ++shift) {
+    for (unsigned gap = 0; gap < codes[shift].size(); ++gap) {
+      const unsigned length = (gap >> shift) + 1 + shift;
+      codes[shift][gap] = length <= 24 ? (gap % (1U << shift) << 1U | 1U) << (gap >> shift) << 8U | length : 255;
+    }
+  }
+  return codes;
+}();
+
+class PackedWriter final : public StateWriter {
+ public:
+  PackedWriter(const std::vector<Plan>& plans, bool with_values)
+      : plans_(&plans), updates_(plans.size(), with_values), announced_(plans.size() + 1) {
+    announced_[0] = 1;
+  }
+
+  void start_tick(Stamp now, std::span<const std::uint64_t> usual) override {
+    now_ = now;
+    usual_.assign(usual.begin(), usual.end());
+    updates_.clear();
+    if (++ticks_ % kTicksBetweenTrims != 0) return;
+    updates_.release();
+    out_.release();
+  }
+
+  Code encode(const Record& record, rep_id id, const Recipe& recipe) override {
+    return updates_.encode(record, id, recipe, now_, usual_[record.plan().type->index]);
+  }
+
+  Code encode_removal(bool destroyed) override { return UpdateWriter::encode_removal(destroyed); }
+
+  std::size_t packet_overhead() const override { return 32 + 23 + 13 + kEndBits; }
+
+  std::size_t run_overhead(std::size_t count, std::size_t slots) const override {
+    if (count == 0) return 0;
+    const std::size_t skipped = slots - std::min(slots, count);
+    const std::size_t head = kRunHeadBits + number_bits(static_cast<std::uint32_t>(slots), kSlotOrder);
+    if (count == 1) return head;
+    const unsigned shift = best_shift(count, skipped);
+    return head + count * (shift + 1) + (skipped >> shift) + (count >> kCountBits) * 2 * head;
+  }
+
+  std::size_t usual_overhead(std::uint32_t type) const override { return UpdateWriter::usual_size((*plans_)[type]); }
+
+  std::size_t part_overhead(const Part& part) const override {
+    return 4 + number_bits(part.age, kAgeOrder) + 32 + bit_width(part.total) + kCountBits + 7;
+  }
+
+  void begin(const StateHeader& header) override {
+    for (const std::uint32_t type : announced_types_) announced_[type + 1] = 0;
+    announced_types_.clear();
+    out_.rewind();
+    out_.put(header.sequence | std::uint32_t{header.tick} << 16U, 32);
+    out_.put_bit(header.has_input);
+    if (header.has_input) out_.put(header.input_consumed | header.input_waiting << 16U, 22);
+    out_.put_bit(header.round_trip != 0);
+    if (header.round_trip != 0) out_.put(header.round_trip, 12);
+  }
+
+  std::size_t add_run(std::span<const Entry> entries, std::size_t limit) override {
+    std::size_t added = 0;
+    while (added < entries.size()) {
+      const std::size_t count = std::min<std::size_t>(entries.size() - added, low_mask(kCountBits));
+      const std::size_t written = write_run(entries.subspan(added, count), limit);
+      added += written;
+      if (written < count) break;
+    }
+    return added;
+  }
+
+  void add_part(const Part& part) override {
+    out_.put(0b10U | part.lane << 2U, 4);
+    out_.put_number(part.age, kAgeOrder);
+    out_.put(part.total, 32);
+    out_.put(part.offset, bit_width(part.total));
+    out_.put(part.bytes.size(), kCountBits);
+    out_.align();
+    out_.put_bytes(part.bytes);
+  }
+
+  std::size_t measure(std::size_t /*index*/, const Code& code, const Plan* plan,
+                      std::vector<FieldSize>& fields) const override {
+    if (plan != nullptr) updates_.measure(code, *plan, usual_[plan->type->index], fields);
+    return code.size;
+  }
+
+  std::size_t size() const override { return out_.size() + kEndBits; }
+
+  Bytes finish() override {
+    out_.put(0, kEndBits);
+    return out_.finish();
+  }
+
+ private:
+  bool must_announce(const Code& code) const { return announced_[code.usual_of + 1U] == 0; }
+
+  std::size_t cost(const Code& code) const {
+    return code.size + (must_announce(code) ? usual_overhead(code.usual_of) : 0);
+  }
+
+  void write_code(const Code& code) {
+    if (must_announce(code)) {
+      announced_[code.usual_of + 1U] = 1;
+      announced_types_.push_back(code.usual_of);
+      UpdateWriter::write_usual(out_, (*plans_)[code.usual_of], usual_[code.usual_of]);
+    }
+    updates_.write(out_, code);
+  }
+
+  // Most of a run: entries whose gap and code fit one word. Returns the first that it has left.
+  const Entry* write_short(const Entry* entry, const Entry* end, unsigned shift, std::size_t left) {
+    const std::uint8_t* announced = announced_.data();
+    const std::array<std::uint32_t, 256>& gaps = kGapCodes[shift];
+    BitCursor out = out_.borrow(static_cast<std::size_t>(end - entry));
+    // So many surely fit.
+    end = entry + std::min(static_cast<std::size_t>(end - entry), left / kMaxBits);
+    for (; entry != end; ++entry) {
+      const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
+      if (gap >= gaps.size()) break;
+      const unsigned bits = (gaps[gap] & 255U) + entry->code.size;
+      if (bits > kMaxBits || announced[entry->code.usual_of + 1U] == 0) break;
+      out.put(entry->code.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
+    }
+    out_.give_back(out);
+    return entry;
+  }
+
+  std::size_t write_run(std::span<const Entry> entries, std::size_t limit) {
+    const Entry& first = entries.front();
+    if (size() + kRunHeadBits + number_bits(first.slot, kSlotOrder) + cost(first.code) > limit) return 0;
+    const unsigned shift = best_shift(entries.size(), entries.back().slot - first.slot + 1 - entries.size());
+    const std::size_t count_at = out_.size() + 1;
+    out_.put(1U | shift << (1 + kCountBits), kRunHeadBits);
+    out_.put_number(first.slot, kSlotOrder);
+    write_code(first.code);
+    const Entry* const end = entries.data() + entries.size();
+    const Entry* entry = entries.data() + 1;
+    for (; (entry = write_short(entry, end, shift, limit - size())) != end; ++entry) {
+      const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
+      if (size() + (gap >> shift) + 1 + shift + cost(entry->code) > limit) break;
+      out_.put_unary(gap >> shift);
+      out_.put(gap & low_mask(shift), shift);
+      write_code(entry->code);
+    }
+    const auto count = static_cast<std::uint32_t>(entry - entries.data());
+    out_.patch(count_at, count);
+    return count;
+  }
+
+  const std::vector<Plan>* plans_;
+  UpdateWriter updates_;
+  std::vector<std::uint64_t> usual_;
+  // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
+  std::vector<std::uint8_t> announced_;
+  std::vector<std::uint32_t> announced_types_;
+  Stamp now_ = 0;
+  unsigned ticks_ = 0;
+  BitWriter out_;
+};
+
+class PackedReader final : public StateReader {
+ public:
+  PackedReader(const std::vector<Plan>& plans, ImagePool* pool) : updates_(plans, pool) {}
+
+  Error open(Bytes packet, StateHeader& header) override {
+    in_ = BitReader(packet);
+    header = {};
+    header.sequence = static_cast<std::uint16_t>(in_.get(16));
+    header.tick = static_cast<std::uint16_t>(in_.get(16));
+    header.has_input = in_.get_bit();
+    if (header.has_input) {
+      header.input_consumed = static_cast<std::uint16_t>(in_.get(16));
+      header.input_waiting = in_.get32(6);
+    }
+    if (in_.get_bit()) header.round_trip = in_.get32(12);
+    return in_.ok() ? Error() : malformed("a state packet is cut short");
+  }
+
+  Error read_body(const HeldSlots& held, StateBody& body) override {
+    updates_.start_packet();
+    while (in_.ok()) {
+      if (in_.get_bit()) {
+        read_run(held, body.updates);
+      } else if (in_.get_bit()) {
+        read_part(body.parts.emplace_back());
+      } else {
+        break;
+      }
+    }
+    return in_.at_end() ? Error() : malformed("a state packet is cut short or holds an invalid update");
+  }
+
+ private:
+  void read_run(const HeldSlots& held, std::vector<Update>& updates) {
+    const std::uint32_t count = in_.get32(kCountBits);
+    const std::uint32_t shift = in_.get32(kShiftBits);
+    std::uint64_t slot = in_.get_number(kSlotOrder);
+    for (std::uint32_t i = 0; i < count && in_.ok(); ++i) {
+      if (i != 0) {
+        slot += 1 + (in_.get_unary() << shift);
+        slot += in_.get(shift);
+      }
+      if (slot >= kMaxSlots) in_.fail();
+      Update& update = updates.emplace_back();
+      update.slot = static_cast<std::uint32_t>(slot);
+      updates_.read(in_, held_in(held, update.slot), update);
+    }
+  }
+
+  void read_part(Part& part) {
+    part.lane = in_.get32(2);
+    part.age = in_.get_number(kAgeOrder);
+    part.total = in_.get32(32);
+    part.offset = in_.get32(bit_width(part.total));
+    part.bytes = in_.get_bytes(in_.get(kCountBits));
+  }
+
+  UpdateReader updates_;
+  BitReader in_{{}};
+};
+
+}  // namespace
+
+std::unique_ptr<StateWriter> make_packed_writer(const std::vector<Plan>& plans, bool with_values) {
+  return std::make_unique<PackedWriter>(plans, with_values);
+}
+
+std::unique_ptr<StateReader> make_packed_reader(const std::vector<Plan>& plans, ImagePool* pool) {
+  return std::make_unique<PackedReader>(plans, pool);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,149 @@
+#include "codec/reflect/json.h"
+
+#include <fmt/core.h>
+
+#include "base/finite.h"
+#include "base/utf8.h"
+#include "codec/value/contents.h"
+#include "codec/value/value.h"
+#include "schema/names.h"
+
+namespace replicate::impl {
+namespace {
+
+template <class T>
+void append_number(T number, std::string& out) {
+  out += fmt::format("{}", number);
+}
+
+// Controls, and the characters that break a line or reverse its direction.
+bool needs_escape(char32_t point) {
+  return is_control(point) || (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
+}
+
+void append_string(std::string_view text, std::string& out) {
+  out += '"';
+  while (!text.empty()) {
+    const auto [point, length] = first_character(text);
+    if (length == 0) {
+      out += "\\ufffd";
+      text.remove_prefix(1);
+      continue;
+    }
+    if (needs_escape(point)) {
+      out += fmt::format("\\u{:04x}", static_cast<unsigned>(point));
+    } else {
+      if (point == '"' || point == '\\') out += '\\';
+      out += text.substr(0, length);
+    }
+    text.remove_prefix(length);
+  }
+  out += '"';
+}
+
+// Flags are their names with spaces between, as flatc has them. False if the value has no name.
+bool append_enum(const Enum& enumeration, std::int64_t value, std::string& out) {
+  if (!enumeration.flags) {
+    const Enum::Member* member = find_member(enumeration, value);
+    if (member != nullptr) append_string(member->name, out);
+    return member != nullptr;
+  }
+  std::string names;
+  auto unnamed = static_cast<std::uint64_t>(value);
+  for (const Enum::Member& member : enumeration.members) {
+    const auto bits = static_cast<std::uint64_t>(member.value);
+    if ((unnamed & bits) == 0) continue;
+    if (!names.empty()) names += ' ';
+    names += member.name;
+    unnamed &= ~bits;
+  }
+  if (unnamed != 0) return false;
+  append_string(names, out);
+  return true;
+}
+
+template <class Real>
+void append_real(Real value, std::string& out) {
+  if (!is_finite(value)) {
+    out += "null";
+  } else {
+    append_number(value == 0 ? Real{0} : value, out);  // -0 equals 0, so it reads the same.
+  }
+}
+
+void append_scalar(const Shape& shape, const void* at, std::string& out) {
+  if (shape.scalar == Scalar::F32) return append_real(load<float>(at), out);
+  if (shape.scalar == Scalar::F64) return append_real(load<double>(at), out);
+  const std::int64_t value = load_integer(shape.scalar, at);
+  if (shape.enumeration != nullptr && append_enum(*shape.enumeration, value, out)) return;
+  if (shape.reference) {
+    // A string, since many readers of JSON keep only 53 bits of a number.
+    out += value == 0 ? "null" : fmt::format("\"{}\"", static_cast<std::uint64_t>(value));
+  } else if (shape.scalar == Scalar::Bool) {
+    out += value != 0 ? "true" : "false";
+  } else if (shape.scalar == Scalar::U64) {
+    append_number(static_cast<std::uint64_t>(value), out);
+  } else {
+    append_number(value, out);
+  }
+}
+
+template <class AppendItem>
+void append_array(const void* items, std::size_t count, std::size_t stride, std::string& out, AppendItem append_item) {
+  out += '[';
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i != 0) out += ',';
+    append_item(offset_by(items, i * stride));
+  }
+  out += ']';
+}
+
+void append_key(std::string_view name, std::string& out) {
+  if (out.back() != '{') out += ',';
+  out += fmt::format("\"{}\":", name);
+}
+
+// One scalar or struct.
+void append_plain(const Shape& shape, const void* at, std::string& out) {
+  if (shape.form != Shape::Form::Struct) return append_scalar(shape, at, out);
+  out += '{';
+  for (const Struct::Member& member : shape.structure->members) {
+    append_key(member.name, out);
+    const auto append_item = [&](const void* item) { append_plain(member.shape, item, out); };
+    if (member.shape.array_length == 0) {
+      append_item(offset_by(at, member.offset));
+    } else {
+      append_array(offset_by(at, member.offset), member.shape.array_length, plain_size(member.shape), out, append_item);
+    }
+  }
+  out += '}';
+}
+
+// A field that is no vector, or one element of a vector. `first` is its first variable in `layout`.
+void append_item(const Shape& shape, const Layout& layout, const Variable& first, std::size_t offset, const void* value,
+                 std::string& out) {
+  if (shape.form == Shape::Form::String) return append_string(load_string(layout, first, value), out);
+  append_plain(shape, offset_by(value, offset), out);
+}
+
+}  // namespace
+
+void append_json(const Type& type, const void* value, Sight sight, std::string& out) {
+  out += '{';
+  for (const Field& field : type.fields) {
+    if (field.sight > sight) continue;
+    append_key(field.name, out);
+    const Variable& first = variables_of(type, field).front();
+    if (!field.shape.vector) {
+      append_item(field.shape, type.layout, first, field.offset, value, out);
+      continue;
+    }
+    const Layout& element = *first.element;
+    const rep_list elements = load_elements(type.layout, first, value);
+    append_array(elements.data, elements.size, element.size, out,
+                 [&](const void* item) { append_item(field.shape, element, element.variables.front(), 0, item, out); });
+  }
+  out += '}';
+}
+
+}  // namespace replicate::impl

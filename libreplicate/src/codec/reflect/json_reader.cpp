@@ -1,0 +1,185 @@
+#include "codec/reflect/json_reader.h"
+
+#include <charconv>
+#include <limits>
+#include <optional>
+
+#include <fmt/core.h>
+#include <boost/json/parse.hpp>
+#include <boost/json/value.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "codec/reflect/naming.h"
+#include "codec/value/contents.h"
+#include "codec/value/value.h"
+
+namespace replicate::impl {
+namespace {
+
+namespace json = boost::json;
+
+template <class T>
+std::optional<T> whole_number(const json::value& from) {
+  T number{};
+  if (const json::string* text = from.if_string()) {
+    const auto [end, error] = std::from_chars(text->begin(), text->end(), number);
+    return error == std::errc{} && end == text->end() ? std::optional(number) : std::nullopt;
+  }
+  boost::system::error_code error;
+  number = from.to_number<T>(error);
+  return error ? std::nullopt : std::optional(number);
+}
+
+Error read_integer(const json::value& from, Scalar scalar, const std::string& path, void* to) {
+  if (scalar == Scalar::U64) {
+    const auto number = whole_number<std::uint64_t>(from);
+    if (!number) return invalid(path, "must be a whole number that is not negative and fits 64 bits");
+    store(to, *number);
+    return {};
+  }
+  const auto number = whole_number<std::int64_t>(from);
+  if (!number) return invalid(path, "must be a whole number that fits its type");
+  store_integer(scalar, to, *number);
+  return load_integer(scalar, to) == *number ? Error{} : invalid(path, fmt::format("cannot hold {}", *number));
+}
+
+Error read_real(const json::value& from, Scalar scalar, const std::string& path, void* to) {
+  if (!from.is_number()) return invalid(path, "must be a number");
+  const auto number = from.to_number<double>();
+  // The shortest text for the largest float lies a little above it.
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  if (scalar == Scalar::F32 && std::abs(number) > kLargest * (1 + 2e-8))
+    return invalid(path, "is too large for a float");
+  store_real(scalar, to, scalar == Scalar::F32 ? std::clamp(number, -kLargest, kLargest) : number);
+  return {};
+}
+
+Error read_scalar(const json::value& from, const Shape& shape, const std::string& path, void* to) {
+  if (is_real(shape.scalar)) return read_real(from, shape.scalar, path, to);
+  if (shape.scalar == Scalar::Bool) {
+    if (!from.is_bool()) return invalid(path, "must be true or false");
+    store(to, from.get_bool());
+    return {};
+  }
+  if (shape.enumeration != nullptr && from.is_string())
+    return read_enum(from.get_string(), *shape.enumeration, path, to);
+  if (shape.reference && from.is_null()) {
+    store(to, rep_id{0});
+    return {};
+  }
+  return read_integer(from, shape.scalar, path, to);
+}
+
+Error read_plain(const json::value& from, const Shape& shape, const std::string& path, void* to);
+
+Error read_member(const json::value& from, const Shape& shape, const std::string& path, void* to) {
+  if (shape.array_length == 0) return read_plain(from, shape, path, to);
+  const json::array* items = from.if_array();
+  if (items == nullptr || items->size() != shape.array_length) {
+    return invalid(path, fmt::format("must be an array of {}", shape.array_length));
+  }
+  for (std::size_t i = 0; i < items->size(); ++i) {
+    void* item = offset_by(to, i * plain_size(shape));
+    if (Error error = read_plain((*items)[i], shape, fmt::format("{}[{}]", path, i), item)) return error;
+  }
+  return {};
+}
+
+// Calls `read` with each of an object's values, and the field or struct member that its key names.
+template <class Named, class Read>
+Error read_object(const json::value& from, const std::vector<Named>& all, const std::string& path, Read read) {
+  if (!from.is_object()) return invalid(path, "must be a JSON object");
+  boost::unordered_flat_map<std::string_view, const Named*, std::hash<std::string_view>> by_name(all.size());
+  for (const Named& named : all) by_name.emplace(named.name, &named);
+  for (const json::key_value_pair& pair : from.get_object()) {
+    const std::string_view key = pair.key();
+    const auto found = by_name.find(key);
+    if (found == by_name.end()) return unknown_name(path, "field", key, all);
+    const Named& named = *found->second;
+    if (Error error = read(pair.value(), named, path + '.' + named.name)) return error;
+  }
+  return {};
+}
+
+// One scalar or struct.
+Error read_plain(const json::value& from, const Shape& shape, const std::string& path, void* to) {
+  if (shape.form != Shape::Form::Struct) return read_scalar(from, shape, path, to);
+  return read_object(from, shape.structure->members, path,
+                     [&](const json::value& item, const Struct::Member& member, const std::string& inner) {
+                       return read_member(item, member.shape, inner, offset_by(to, member.offset));
+                     });
+}
+
+template <class T>
+Error out_of_range(const Variable& variable, T least, T most) {
+  return invalid(variable.path, fmt::format("must lie in {}..{}", least, most));
+}
+
+Error not_allowed(const Variable& variable) {
+  if (variable.enumeration != nullptr)
+    return invalid(variable.path, "must be a value of " + variable.enumeration->name);
+  if (variable.coding == Coding::Quaternion) return invalid(variable.path, "must be a quaternion of length 1");
+  if (variable.coding == Coding::Quantised) return out_of_range(variable, variable.minimum, variable.maximum);
+  if (variable.coding != Coding::Integer) return invalid(variable.path, "must be finite");
+  const auto lowest = static_cast<std::uint64_t>(variable.lowest);
+  if (variable.scalar == Scalar::U64) return out_of_range(variable, lowest, lowest + variable.span);
+  return out_of_range(variable, variable.lowest, static_cast<std::int64_t>(lowest + variable.span));
+}
+
+// Where a field that is no vector goes, or one element of a vector.
+struct Place {
+  const Layout& layout;
+  std::span<const Variable> variables;
+  void* value;
+  std::size_t offset;
+};
+
+Error read_item(const json::value& from, const Shape& shape, const std::string& path, Place place, OwnedValue& owner) {
+  if (shape.form == Shape::Form::String) {
+    const Variable& variable = place.variables.front();
+    if (!from.is_string()) return invalid(path, "must be a string");
+    const std::string_view text = from.get_string();
+    if (Error error = check_length(variable, path, text)) return error;
+    store_string(place.layout, variable, place.value, place.layout.borrowed ? owner.keep(text) : text);
+    return {};
+  }
+  if (Error error = read_plain(from, shape, path, offset_by(place.value, place.offset))) return error;
+  for (const Variable& variable : place.variables) {
+    if (!admit_value(variable, place.value)) return not_allowed(variable);
+  }
+  return {};
+}
+
+Error read_vector(const json::value& from, const Field& field, const std::string& path, OwnedValue& owner) {
+  const Variable& vector = variables_of(owner.type(), field).front();
+  const json::array* items = from.if_array();
+  if (items == nullptr) return invalid(path, "must be an array");
+  if (Error error = check_count(vector, path, items->size())) return error;
+  if (items->empty()) return {};
+  const Layout& element = *vector.element;
+  void* elements = owner.make_elements(vector, items->size());
+  for (std::size_t i = 0; i < items->size(); ++i) {
+    const Place place{element, element.variables, offset_by(elements, i * element.size), 0};
+    if (Error error = read_item((*items)[i], field.shape, fmt::format("{}[{}]", path, i), place, owner)) return error;
+  }
+  return {};
+}
+
+}  // namespace
+
+Error read_json(std::string_view text, OwnedValue& value) {
+  const Type& type = value.type();
+  boost::system::error_code syntax;
+  const json::value root = json::parse(text, syntax);
+  if (syntax) return {REP_INVALID, fmt::format("the text for {} is not JSON: {}", type.name, syntax.message())};
+
+  const std::string name = type.name.substr(type.name.rfind('.') + 1);
+  return read_object(root, type.fields, name,
+                     [&](const json::value& item, const Field& field, const std::string& path) {
+                       if (field.shape.vector) return read_vector(item, field, path, value);
+                       return read_item(item, field.shape, path,
+                                        {type.layout, variables_of(type, field), value.get(), field.offset}, value);
+                     });
+}
+
+}  // namespace replicate::impl

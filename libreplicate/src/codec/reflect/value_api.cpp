@@ -1,0 +1,151 @@
+#include <replicate/c/value.h>
+
+#include <fmt/core.h>
+
+#include "base/sized.h"
+#include "base/utf8.h"
+#include "codec/reflect/json.h"
+#include "codec/reflect/json_reader.h"
+#include "codec/reflect/path.h"
+#include "codec/value/contents.h"
+#include "codec/value/value.h"
+#include "codec/value/vector.h"
+
+struct rep_value {
+  std::shared_ptr<const replicate::impl::Schema> schema;
+  std::unique_ptr<replicate::impl::OwnedValue> owned;
+};
+
+struct rep_path : replicate::impl::Path {
+  std::shared_ptr<const replicate::impl::Schema> schema;
+};
+
+namespace replicate::impl {
+namespace {
+
+const Type& type_in(const rep_schema* schema, rep_type key) {
+  if (schema == nullptr) fatal("the schema was never loaded, or is null");
+  const Type* type = schema->model->find(key);
+  if (type == nullptr) fatal(fmt::format("the schema has no type {:#010x}", key));
+  return *type;
+}
+
+void cut_borrowed(const Layout& layout, const Variable& variable, void* value) {
+  if (variable.coding == Coding::String) {
+    const std::string_view text = load_string(layout, variable, value);
+    store_string(layout, variable, value, text.substr(0, valid_utf8_prefix(text, variable.max_length)));
+  } else if (variable.coding == Coding::Vector) {
+    rep_list list = load_elements(layout, variable, value);
+    list.size = std::min<std::size_t>(list.size, variable.max_length);
+    store(offset_by(value, variable.offset), list);
+  }
+}
+
+const Path& checked(const rep_path* path) {
+  if (path == nullptr) fatal("the path was never looked up, or is null");
+  return *path;
+}
+
+Destination destination(void* value, std::size_t index, rep_value* owner) {
+  return {value, index, owner != nullptr ? owner->owned.get() : nullptr};
+}
+
+}  // namespace
+}  // namespace replicate::impl
+
+using namespace replicate::impl;
+
+void rep_round(const rep_schema* schema, rep_type type, void* value) noexcept {
+  const Layout& layout = type_in(schema, type).layout;
+  round_value(layout, value);
+  for (const Variable& variable : layout.variables) {
+    if (layout.borrowed) {
+      cut_borrowed(layout, variable, value);
+    } else if (variable.coding == Coding::Vector) {
+      round_elements(variable, vector_field(variable, value));
+    }
+  }
+}
+
+size_t rep_json(const rep_schema* schema, rep_type type, const void* value, char* out, size_t capacity) noexcept {
+  std::string text;
+  append_json(type_in(schema, type), value, Sight::Host, text);
+  if (capacity != 0) out[text.copy(out, capacity - 1)] = '\0';
+  return text.size();
+}
+
+rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
+  const Type& found = type_in(schema, type);
+  return new rep_value{schema->model, std::make_unique<OwnedValue>(found)};
+}
+
+void rep_value_destroy(rep_value* value) noexcept { delete value; }
+
+void* rep_value_data(rep_value* value) noexcept { return value->owned->get(); }
+
+rep_error* rep_value_parse(rep_value* value, rep_text json) noexcept {
+  auto parsed = std::make_unique<OwnedValue>(value->owned->type());
+  Error error = read_json({json.data, json.size}, *parsed);
+  if (!error) value->owned = std::move(parsed);
+  return release(std::move(error));
+}
+
+const char* rep_enum_name(const rep_enum* enumeration, int64_t value) noexcept {
+  if (enumeration == nullptr) fatal("an enum is null");
+  return member_name(*reinterpret_cast<const Enum*>(enumeration), value);
+}
+
+rep_error* rep_path_create(const rep_schema* schema, rep_type type, rep_text name, rep_path** path) noexcept {
+  Path found;
+  Error error = find_path(type_in(schema, type), {name.data, name.size}, found);
+  *path = error ? nullptr : new rep_path{found, schema->model};
+  return release(std::move(error));
+}
+
+void rep_path_destroy(rep_path* path) noexcept { delete path; }
+
+void rep_path_describe(const rep_path* path, rep_variable_info* info) noexcept {
+  const Path& found = checked(path);
+  rep_variable_info ours{};
+  ours.size = sizeof(ours);
+  rep_layout_variable(reinterpret_cast<const rep_layout*>(found.layout),
+                      found.variable - found.layout->variables.data(), &ours);
+  if (found.vector != nullptr) ours.field = found.vector->field;
+  write_sized(info, ours);
+}
+
+double rep_path_get_number(const rep_path* path, const void* value, size_t index) noexcept {
+  return get_number(checked(path), value, index);
+}
+
+int64_t rep_path_get_integer(const rep_path* path, const void* value, size_t index) noexcept {
+  return get_integer(checked(path), value, index);
+}
+
+rep_text rep_path_get_text(const rep_path* path, const void* value, size_t index) noexcept {
+  const std::string_view text = get_text(checked(path), value, index);
+  return {text.empty() ? "" : text.data(), text.size()};
+}
+
+size_t rep_path_get_length(const rep_path* path, const void* value) noexcept {
+  return get_length(checked(path), value);
+}
+
+rep_error* rep_path_set_number(const rep_path* path, void* value, size_t index, double number,
+                               rep_value* owner) noexcept {
+  return release(set_number(checked(path), destination(value, index, owner), number));
+}
+
+rep_error* rep_path_set_integer(const rep_path* path, void* value, size_t index, int64_t integer,
+                                rep_value* owner) noexcept {
+  return release(set_integer(checked(path), destination(value, index, owner), integer));
+}
+
+rep_error* rep_path_set_text(const rep_path* path, void* value, size_t index, rep_text text,
+                             rep_value* owner) noexcept {
+  return release(set_text(checked(path), destination(value, index, owner), {text.data, text.size}));
+}
+
+rep_error* rep_path_set_length(const rep_path* path, void* value, size_t length, rep_value* owner) noexcept {
+  return release(set_length(checked(path), destination(value, 0, owner), length));
+}

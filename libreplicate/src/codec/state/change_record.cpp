@@ -1,0 +1,255 @@
+#include "codec/state/change_record.h"
+
+#include <boost/container/small_vector.hpp>
+
+#include "base/machine.h"
+#include "base/trim.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr std::size_t kKeptRecordBytes = 4096;
+
+// Quantises in place, and tells whether the words changed.
+bool requantise(const Variable& variable, const void* value, Word* words, Misfits& misfits) {
+  Word* at = words + variable.word;
+  const boost::container::small_vector<Word, 16> before(at, at + variable.words);
+  if (quantise(variable, value, words) != Fit::Good) misfits.push_back(&variable);
+  return !std::equal(before.begin(), before.end(), at);
+}
+
+// False if the value needs the general way: it is of another kind, or does not fit.
+inline bool take_shortcut(const PlannedVariable& planned, const void* from, Word& word) {
+  using enum PlannedVariable::Shortcut;
+  if (planned.shortcut == Float) [[likely]]
+    return planned.quantiser(load<float>(from), word) == Fit::Good;
+  if (planned.shortcut == Angle) {
+    const double steps = load<float>(from) / planned.step;
+    const bool fits = std::abs(steps) < kMostAngleSteps;
+    if (fits) word = wrap_angle(steps, planned.span);
+    return fits;
+  }
+  if (planned.shortcut == None) return false;
+  const Word value = planned.size == 1   ? load<std::uint8_t>(from)
+                     : planned.size == 2 ? load<std::uint16_t>(from)
+                                         : load<Word>(from);
+  if (value <= planned.span) word = value;
+  return value <= planned.span;
+}
+
+Word distance(const PlannedVariable& planned, Word from, Word to) {
+  const Word straight = from > to ? from - to : to - from;
+  return planned.wraps ? std::min(straight, planned.span + 1 - straight) : straight;
+}
+
+// Brings the copy up to date, and returns a bit for each byte that differed.
+std::uint64_t refresh(std::uint8_t* copy, const std::uint8_t* value, std::uint32_t size) {
+  std::uint64_t bytes = 0;
+  for (std::uint32_t at = 0; at < size; at += 16) {
+    bytes |= differing_bytes(copy + at, value + at) << at;
+    std::memcpy(copy + at, value + at, 16);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+inline void Motion::note(Stamp now, Word step) {
+  const Stamp periods = period(now) - period(moved_);
+  // The usual step changes no bound.
+  if (periods == 0 && step <= recent_) [[likely]] {
+    moved_ = now;
+    return;
+  }
+  if (periods != 0) {
+    older_ = periods == 1 ? recent_ : 0;
+    recent_ = 0;
+    if (periods > 1) {
+      floor_ = moved_;
+      began_ = now;
+    }
+  }
+  // A lone jump is left out of the bound, which then holds only for those who know the value after it.
+  const Word usual = std::max(recent_, older_);
+  const bool lone_jump = usual != 0 && step > 16 * usual + 16 && floor_ + 1 != now;
+  if (step > UINT16_MAX || lone_jump) {
+    floor_ = now;
+    began_ = now + 1;
+  } else {
+    recent_ = std::max(recent_, static_cast<std::uint16_t>(step));
+  }
+  moved_ = now;
+}
+
+bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index, Misfits& misfits) {
+  Word* words = words_.data() + std::size_t{index} * layout.words;
+  bool changed = stamps_[index] == 0;
+  for (const Variable& variable : layout.variables) {
+    if (stamps_[index] == 0) quantise(variable, layout.defaults.data(), words);
+    changed = requantise(variable, value, words, misfits) || changed;
+  }
+  return changed;
+}
+
+bool VectorRecord::update(const Variable& variable, void* value, Stamp now, Misfits& misfits) {
+  const Layout& layout = *variable.element;
+  VectorStorage* storage = vector_of(variable, value);
+  const std::size_t held = vector_bytes(variable, value).size() / layout.size;
+  if (held > variable.max_length) misfits.push_back(&variable);
+  const auto length = static_cast<std::uint32_t>(std::min<std::size_t>(held, variable.max_length));
+  bool changed = length != size();
+  if (length > size()) storage->edited.push_back({size(), length - size()});
+  if (changed) resize(layout, length);
+  if (storage == nullptr) return changed;
+  for (const Range range : storage->edited) {
+    for (std::uint32_t i = range.first; i < std::min(length, range.end()); ++i) {
+      if (!update_element(layout, &storage->bytes[std::size_t{i} * layout.size], i, misfits)) continue;
+      set_stamp(i, now);
+      changed = true;
+    }
+  }
+  storage->edited.clear();
+  trim(storage->edited, kKeptRecordBytes);
+  return changed;
+}
+
+void VectorRecord::resize(const Layout& layout, std::uint32_t length) {
+  words_.resize(std::size_t{length} * layout.words);
+  stamps_.resize(length);
+  trim(words_, kKeptRecordBytes);
+  trim(stamps_, kKeptRecordBytes);
+  std::size_t level = 0;
+  for (std::size_t below = length; below > kBlock; below = levels_[level++].size()) {
+    if (level == levels_.size()) {
+      // What was the top block is the first of several now. The others hold only new elements, which have no stamp yet.
+      const Stamp newest = std::ranges::max(std::span(level == 0 ? stamps_ : levels_.back()).first(kBlock));
+      levels_.push_back({newest});
+    }
+    levels_[level].resize((below + kBlock - 1) / kBlock);
+    trim(levels_[level], kKeptRecordBytes);
+  }
+  levels_.resize(level);
+}
+
+void VectorRecord::set_stamp(std::uint32_t index, Stamp now) {
+  stamps_[index] = now;
+  for (std::vector<Stamp>& level : levels_) level[index /= kBlock] = now;
+}
+
+// Level 0 is the elements' own stamps.
+void VectorRecord::find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const {
+  const std::vector<Stamp>& stamps = level == 0 ? stamps_ : levels_[level - 1];
+  const std::size_t end = std::min<std::size_t>(stamps.size(), (block + 1) * kBlock);
+  for (std::uint32_t i = block * kBlock; i < end; ++i) {
+    if (stamps[i] <= since) continue;
+    if (level > 0) {
+      find_changes(level - 1, i, since, runs);
+    } else if (runs.empty() || !runs.back().extend({i, 1})) {
+      runs.push_back({i, 1});
+    }
+  }
+}
+
+void VectorRecord::changed_since(Stamp since, std::vector<Range>& runs) const {
+  runs.clear();
+  find_changes(levels_.size(), 0, since, runs);
+}
+
+void VectorRecord::restart_stamps() {
+  std::ranges::fill(stamps_, 1);
+  for (std::vector<Stamp>& level : levels_) std::ranges::fill(level, 1);
+}
+
+void Record::create(void* value, Stamp now, Misfits& misfits) {
+  if (!plan_->vectors.empty()) store(data_ + plan_->vectors_at, new VectorRecord[plan_->vectors.size()]);
+  std::ranges::copy(plan_->defaults, words());
+  set_stamps(now);
+  Changes all;
+  update(value, now, misfits, all, UINT64_MAX);
+  set_stamps(now);
+}
+
+void Record::destroy() {
+  if (!plan_->vectors.empty()) delete[] vectors();
+}
+
+void Record::set_stamps(Stamp stamp) {
+  head() = {{stamp, stamp, stamp}, stamp, stamp, 0};
+  std::fill_n(stamps(), plan_->variables.size(), stamp);
+  for (std::uint32_t track = 0; track < plan_->tracks.size(); ++track) motion(track).start(stamp);
+}
+
+void Record::restart_stamps() {
+  set_stamps(1);
+  for (const std::uint32_t variable : plan_->vectors) vector(variable).restart_stamps();
+}
+
+VectorRecord& Record::vector(std::uint32_t variable) const {
+  return vectors()[std::ranges::lower_bound(plan_->vectors, variable) - plan_->vectors.begin()];
+}
+
+bool Record::update_rarely(const PlannedVariable& planned, void* value, Stamp now, Misfits& misfits) {
+  const Variable& variable = *planned.variable;
+  return variable.coding == Coding::Vector
+             ? vector(plan_->bytes[planned.offset].variable).update(variable, value, now, misfits)
+             : requantise(variable, value, words(), misfits);
+}
+
+// Only variables whose bytes differ from the copy are quantised, so the cost follows the change and not the type's
+// size.
+void Record::update(void* value, Stamp now, Misfits& misfits, Changes& result, std::uint64_t forced) {
+  const Plan& plan = *plan_;
+  Word* const wire = words();
+  Stamp* const stamped = stamps();
+  std::uint64_t mask = 0;
+  bool moved = false;
+  Sight least = Sight::Host;
+  const PlannedVariable* const variables = plan.variables.data();
+  std::size_t start = 0;
+  for (const Stretch& stretch : plan.stretches) {
+    const std::uint64_t differing =
+        refresh(offset_by(data_ + plan.copy_at, start), offset_by(value, start), stretch.size);
+    const Byte* const map = &plan.bytes[start];
+    for (std::uint64_t bytes = (differing | forced | stretch.vectors) & stretch.sent; bytes != 0;) {
+      const Byte& byte = map[std::countr_zero(bytes)];
+      bytes &= byte.later;
+      const PlannedVariable& planned = variables[byte.variable];
+      const Word before = wire[planned.word];
+      Word after = before;
+      if (take_shortcut(planned, offset_by(value, planned.offset), after)) {
+        if (after == before) continue;
+        wire[planned.word] = after;
+      } else [[unlikely]] {
+        if (!update_rarely(planned, value, now, misfits)) continue;
+        after = wire[planned.word];
+      }
+      if (planned.track != kNoTrack) motion(planned.track).note(now, distance(planned, before, after));
+      stamped[byte.variable] = now;
+      moved |= planned.smooth;
+      mask |= planned.bit;
+      least = std::min(least, planned.sight);
+    }
+    start += 64;
+  }
+  RecordHead& record = head();
+  if (least == Sight::Public) {
+    if (record.changed[0] + 1 < now) {
+      record.rested = record.changed[0];
+      record.woke = now;
+    }
+    record.changed.fill(now);
+  } else {
+    for (auto sight = static_cast<std::size_t>(least); sight < record.changed.size(); ++sight) {
+      record.changed[sight] = now;
+    }
+  }
+  result = {mask, plan.type->index, moved, record.woke == now, plan.tended, least};
+}
+
+void Record::dequantise_field(const Field& field, void* value) const {
+  for (std::uint32_t i = 0; i < field.variable_count; ++i) {
+    dequantise(plan_->type->layout.variables[field.first_variable + i], words(), value);
+  }
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,123 @@
+// What the host keeps of an object in order to send it: its wire value, and the tick at which each part last changed.
+// No past value is kept.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/machine.h"
+#include "codec/state/type_codec.h"
+#include "codec/value/vector.h"
+
+namespace replicate::impl {
+
+// A tick, counted so that it fits 31 bits. 0 is "never".
+using Stamp = std::uint32_t;
+
+// Variables whose values did not fit the schema.
+using Misfits = std::vector<const Variable*>;
+
+// A bound on how far a track has moved lately, in wire steps.
+class Motion {
+ public:
+  void start(Stamp now) { *this = Motion(now); }
+  void note(Stamp now, Word step);
+  // At least the distance covered after tick `since`; UINT32_MAX if that is not known.
+  std::uint32_t travel(Stamp since) const {
+    if (since >= moved_) return 0;
+    const Stamp from = std::max(since, began_ - 1);
+    if (since < floor_ || period(from + 1) + 1 < period(moved_)) return UINT32_MAX;
+    return std::max(recent_, older_) * (moved_ - from);
+  }
+
+ private:
+  explicit Motion(Stamp now) : moved_(now), began_(now + 1), floor_(now) {}
+  static Stamp period(Stamp stamp) { return stamp / 32; }
+
+  Stamp moved_;               // The last change.
+  Stamp began_;               // Nothing changed after `floor_` and before this.
+  Stamp floor_;               // Nothing is known of earlier ticks.
+  std::uint16_t recent_ = 0;  // The longest step in the period of `moved_`,
+  std::uint16_t older_ = 0;   // and in the period before.
+};
+
+class VectorRecord {
+ public:
+  // True if anything changed.
+  bool update(const Variable& variable, void* value, Stamp now, Misfits& misfits);
+  void changed_since(Stamp since, std::vector<Range>& runs) const;
+  void restart_stamps();
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(stamps_.size()); }
+  const Word* element(const Layout& layout, std::size_t index) const { return words_.data() + index * layout.words; }
+
+ private:
+  static constexpr std::uint32_t kBlock = 64;
+
+  void resize(const Layout& layout, std::uint32_t length);
+  void set_stamp(std::uint32_t index, Stamp now);
+  void find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const;
+  bool update_element(const Layout& layout, const void* value, std::uint32_t index, Misfits& misfits);
+
+  std::vector<Word> words_;
+  std::vector<Stamp> stamps_;
+  // A tree over the stamps, so that a search skips what has not changed. Each level has the newest stamp in each block
+  // of the level below, and the last level is a single block. A vector of one block has no levels.
+  std::vector<std::vector<Stamp>> levels_;
+};
+
+struct RecordHead {
+  Stamp changed_for(Sight sight) const { return changed[static_cast<std::size_t>(sight)]; }
+
+  std::array<Stamp, 3> changed;  // For each sight, the last change to anything that it sees.
+  Stamp woke;                    // Public variables changed in every tick from this one to the last change,
+  Stamp rested;                  // and in none after this one and before that.
+  Stamp teleported;              // 0 for never.
+};
+
+struct Changes {
+  std::uint64_t mask = 0;     // Of the first 64 public variables.
+  std::uint16_t type = 0;     // The index.
+  bool moved = false;         // A smooth variable changed.
+  bool woke = false;          // A public one did, and none in the tick before.
+  bool tended = false;        // The type has a parent or a history.
+  Sight sight = Sight::Host;  // The least that sees a difference; Host if there is none.
+};
+
+// A view of one object's record, which lies in memory as: head, wire words, stamps, motions, pointer to vectors, and a
+// copy of the struct as it was last quantised. Up to 15 bytes beyond the struct must be readable.
+class Record {
+ public:
+  static constexpr std::uint32_t kWordsAt = sizeof(RecordHead) / sizeof(Word);
+
+  Record(const Plan& plan, Word* data) : plan_(&plan), data_(data) {}
+
+  void create(void* value, Stamp now, Misfits& misfits);
+  void destroy();
+  // Quantises `value`, and stamps what differs.
+  void update(void* value, Stamp now, Misfits& misfits, Changes& result) { update(value, now, misfits, result, 0); }
+  // Moves all history to tick 1, when the stamps are about to run out.
+  void restart_stamps();
+  // Writes the wire values of a field's variables into a struct, leaving a vector alone.
+  void dequantise_field(const Field& field, void* value) const;
+
+  void preload() const { impl::preload(data_, 3 * kCacheLine); }
+  const Plan& plan() const { return *plan_; }
+  RecordHead& head() const { return *reinterpret_cast<RecordHead*>(data_); }
+  Word* words() const { return data_ + kWordsAt; }
+  Stamp* stamps() const { return data_ + plan_->stamps_at; }
+  Motion& motion(std::uint32_t track) const { return reinterpret_cast<Motion*>(data_ + plan_->motions_at)[track]; }
+  VectorRecord& vector(std::uint32_t variable) const;
+
+ private:
+  VectorRecord* vectors() const { return load<VectorRecord*>(data_ + plan_->vectors_at); }
+  bool update_rarely(const PlannedVariable& planned, void* value, Stamp now, Misfits& misfits);
+  void update(void* value, Stamp now, Misfits& misfits, Changes& result, std::uint64_t forced);
+  void set_stamps(Stamp stamp);
+
+  const Plan* plan_;
+  Word* data_;
+};
+
+}  // namespace replicate::impl

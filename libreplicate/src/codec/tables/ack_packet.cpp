@@ -1,0 +1,106 @@
+#include "codec/message/protocol.h"
+#include "codec/message/table.h"
+#include "codec/tables/tables.h"
+
+namespace replicate::impl {
+namespace {
+
+class TablesReplyCodec final : public ReplyCodec {
+ public:
+  explicit TablesReplyCodec(const Schema& schema) : schema_(&schema) {}
+
+  Bytes write(const Reply& reply) override {
+    builder_.Clear();
+    std::vector<flatbuffers::Offset<protocol::Frame>> frames;
+    for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
+      frames.push_back(i != 0 && reply.frames[i] == reply.frames[i - 1] ? frames.back() : write_frame(reply.frames[i]));
+    }
+    const auto applied = builder_.CreateVector(reply.applied.data(), reply.ack_words);
+    const auto resync = reply.resync.empty() ? 0 : builder_.CreateVector(reply.resync);
+    return finish_envelope(builder_, protocol::CreateReply(builder_, reply.sequence, applied, resync, reply.first_frame,
+                                                           frames.empty() ? 0 : builder_.CreateVector(frames)));
+  }
+
+  Error read(Bytes packet, Reply& reply) override {
+    // Equal frames share their tables, which the verifier counts each time.
+    const protocol::Envelope* root = verified_envelope(packet, std::size_t{kMaxFrames} * (1 + kMaxInputs));
+    const protocol::Reply* from = root != nullptr ? root->body_as_Reply() : nullptr;
+    if (from == nullptr) return malformed("a reply is not a valid Reply envelope");
+    reply.sequence = from->sequence();
+    reply.ack_words = size_of(from->applied());
+    reply.first_frame = from->first_frame();
+    reply.frame_count = size_of(from->frames());
+    if (reply.ack_words > kMaxAckWords || size_of(from->resync()) > kMaxResyncs || reply.frame_count > kMaxFrames) {
+      return malformed("a reply has too many acknowledgements, resyncs or frames");
+    }
+    for (std::uint32_t i = 0; i < reply.ack_words; ++i) reply.applied[i] = from->applied()->Get(i);
+    reply.resync.clear();
+    for (std::uint32_t i = 0; i < size_of(from->resync()); ++i) reply.resync.push_back(from->resync()->Get(i));
+    return reply.frame_count != 0 ? read_frames(*from->frames(), packet.size(), reply) : Error();
+  }
+
+  std::size_t measure(rep_id /*id*/, const Type& type, const Word* words) override {
+    return 8 * write_input(type, words).size();
+  }
+
+ private:
+  Bytes write_input(const Type& type, const Word* words) {
+    Buffer value = type.layout.defaults;
+    for (const Variable& variable : type.layout.variables) dequantise(variable, words, value.data());
+    std::vector<const Variable*> corrected;
+    return writer_.write_message(type, value.data(), corrected);
+  }
+
+  // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.
+  Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
+                    Reply& reply) {
+    constexpr std::size_t kLeastInputSize = 12;
+    std::size_t inputs = 0;
+    for (std::uint32_t i = 0; i < frames.size(); ++i) {
+      if (i != 0 && frames.Get(i) == frames.Get(i - 1)) {
+        reply.frames[i] = reply.frames[i - 1];
+        continue;
+      }
+      inputs += size_of(frames.Get(i)->inputs());
+      if (inputs * kLeastInputSize > packet_size) return malformed("a reply has more inputs than its size allows");
+      if (Error error = read_frame(*frames.Get(i), reply.frames[i])) return error;
+    }
+    return {};
+  }
+
+  flatbuffers::Offset<protocol::Frame> write_frame(const Frame& frame) {
+    std::vector<flatbuffers::Offset<protocol::Input>> inputs;
+    for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {
+      inputs.push_back(protocol::CreateInput(builder_, id, type.key, add_nested(builder_, write_input(type, words))));
+    });
+    return protocol::CreateFrame(builder_, builder_.CreateVector(inputs));
+  }
+
+  Error read_frame(const protocol::Frame& from, Frame& frame) {
+    frame.clear();
+    if (size_of(from.inputs()) > kMaxInputs) return malformed("a frame has too many inputs");
+    for (std::uint32_t i = 0; i < size_of(from.inputs()); ++i) {
+      const protocol::Input& input = *from.inputs()->Get(i);
+      const Type* type = schema_->find(input.type());
+      if (type == nullptr || type->kind != Kind::Input)
+        return malformed("a frame holds something that is not an input");
+      if (Error error = value_.read(*type, bytes_of(input.body()))) return error;
+      Word* words = append_input(frame, input.id(), *type);
+      for (const Variable& variable : type->layout.variables) quantise(variable, value_.get(), words);
+    }
+    return {};
+  }
+
+  const Schema* schema_;
+  flatbuffers::FlatBufferBuilder builder_;
+  TableWriter writer_;
+  TableValue value_;
+};
+
+}  // namespace
+
+std::unique_ptr<ReplyCodec> make_tables_reply_codec(const Schema& schema) {
+  return std::make_unique<TablesReplyCodec>(schema);
+}
+
+}  // namespace replicate::impl

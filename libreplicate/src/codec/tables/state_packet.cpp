@@ -1,0 +1,344 @@
+#include <algorithm>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/trim.h"
+#include "codec/message/protocol.h"
+#include "codec/message/table.h"
+#include "codec/tables/tables.h"
+
+namespace replicate::impl {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+template <class T>
+using Offsets = std::vector<flatbuffers::Offset<T>>;
+
+constexpr std::size_t kByte = 8;
+// Starting afresh takes some dozens of allocations, so it is not done to save less than this.
+constexpr std::size_t kKeptCodeBytes = 256 * std::size_t{1024};
+// A code is an Update on its own, with slot 0. In a packet it gains a slot, an offset and perhaps padding.
+constexpr std::size_t kEntryOverhead = 24 * kByte;
+
+template <class T>
+auto add_list(Builder& builder, const std::vector<T>& items) {
+  return items.empty() ? decltype(builder.CreateVector(items))() : builder.CreateVector(items);
+}
+
+template <class T>
+auto copy_list(Builder& builder, const flatbuffers::Vector<T>* list) {
+  return list != nullptr ? builder.CreateVector(list->data(), list->size()) : 0;
+}
+
+// The bytes of a field in an object's table, with those that it points to, and without padding.
+std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const Field& field) {
+  using flatbuffers::String;
+  constexpr std::size_t kOffsetAndLength = 2 * sizeof(flatbuffers::uoffset_t);
+  const auto string_bytes = [](const String* text) { return kOffsetAndLength + text->size() + 1; };
+  const flatbuffers::voffset_t slot = flatbuffers::FieldIndexToOffset(field.id);
+  const bool text = field.shape.form == Shape::Form::String;
+  if (!field.shape.vector) return text ? string_bytes(table.GetPointer<const String*>(slot)) : field.size;
+  if (!text) {
+    const std::size_t count = table.GetPointer<const flatbuffers::Vector<std::uint8_t>*>(slot)->size();
+    return kOffsetAndLength + count * type.layout.variables[field.first_variable].element->size;
+  }
+  std::size_t bytes = kOffsetAndLength;
+  for (const String* item : *table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<String>>*>(slot)) {
+    bytes += string_bytes(item);
+  }
+  return bytes;
+}
+
+class TablesWriter final : public StateWriter {
+ public:
+  void start_tick(Stamp now, std::span<const std::uint64_t> /*usual*/) override {
+    trim_now_and_then();
+    now_ = now;
+    codes_.clear();
+  }
+
+  Code encode(const Record& record, rep_id id, const Recipe& recipe) override {
+    const Type& type = *record.plan().type;
+    code_builder_.Clear();
+    value_.assign(type.layout.size / sizeof(std::uint64_t) + 1, 0);
+    fields_.clear();
+    ids_.clear();
+    vectors_.clear();
+    patches_.clear();
+    elements_.resize(std::max(elements_.size(), record.plan().vectors.size()));
+    for (std::uint32_t i = 0; i < type.fields.size(); ++i) {
+      const Field& field = type.fields[i];
+      if (field.sight > recipe.sight) continue;
+      const std::span<const Stamp> stamps(record.stamps() + field.first_variable, field.variable_count);
+      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > recipe.base; })) continue;
+      fields_.push_back(i);
+      ids_.push_back(field.id);
+      record.dequantise_field(field, value_.data());
+      if (field.shape.vector) add_patch(record, i, recipe.base == 0 ? 0 : recipe.confirmed);
+    }
+    const bool full = recipe.base == 0;
+    const Marks marks = marks_of(record, recipe, now_);
+    const auto values = add_nested(code_builder_, tables_.write_fields(type, value_.data(), fields_, vectors_));
+    const auto ids = add_list(code_builder_, ids_);
+    return keep(protocol::CreateUpdate(code_builder_, 0, full ? protocol::Form::Full : protocol::Form::Delta, type.key,
+                                       full ? id : 0, static_cast<protocol::Sight>(full ? recipe.sight : Sight::Public),
+                                       ids, values, add_list(code_builder_, patches_), marks.rests, marks.woke,
+                                       marks.teleported, marks.ticket));
+  }
+
+  Code encode_removal(bool destroyed) override {
+    code_builder_.Clear();
+    return keep(
+        protocol::CreateUpdate(code_builder_, 0, destroyed ? protocol::Form::Destroyed : protocol::Form::OutOfView));
+  }
+
+  std::size_t packet_overhead() const override { return 104 * kByte; }
+  std::size_t run_overhead(std::size_t count, std::size_t /*slots*/) const override { return count * kEntryOverhead; }
+  std::size_t part_overhead(const Part& /*part*/) const override { return 60 * kByte; }
+
+  void begin(const StateHeader& header) override {
+    header_ = header;
+    builder_.Clear();
+    updates_.clear();
+    parts_.clear();
+  }
+
+  std::size_t add_run(std::span<const Entry> entries, std::size_t limit) override {
+    std::size_t count = 0;
+    for (; count < entries.size() && size() + entries[count].code.size + kEntryOverhead <= limit; ++count) {
+      add_update(*flatbuffers::GetRoot<protocol::Update>(&codes_[entries[count].code.bits]), entries[count].slot);
+    }
+    return count;
+  }
+
+  void add_part(const Part& part) override {
+    parts_.push_back(protocol::CreatePart(builder_, static_cast<std::uint8_t>(part.lane), part.age, part.total,
+                                          part.offset, add_bytes(builder_, part.bytes)));
+  }
+
+  std::size_t measure(std::size_t index, const Code& code, const Plan* plan,
+                      std::vector<FieldSize>& fields) const override {
+    const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&codes_[code.bits]);
+    for (std::uint32_t i = 0; i < size_of(update.fields()); ++i) {
+      const Type& type = *plan->type;
+      const auto field = std::ranges::lower_bound(type.fields, update.fields()->Get(i), {}, &Field::id);
+      const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
+      fields.push_back(
+          {static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, type, *field)});
+    }
+    // An offset is what the builder held when the table ended, and updates come first in a packet. A vtable is
+    // written after its table, and so counts with what follows.
+    return kByte * (updates_[index].o - (index != 0 ? updates_[index - 1].o : 0));
+  }
+
+  std::size_t size() const override {
+    return (builder_.GetSize() + (updates_.size() + parts_.size()) * sizeof(flatbuffers::uoffset_t)) * kByte +
+           packet_overhead();
+  }
+
+  Bytes finish() override {
+    const auto updates = add_list(builder_, updates_);
+    const auto parts = add_list(builder_, parts_);
+    // Bit 16 tells a frame number whose low bits are 0 from no input at all.
+    const std::uint32_t consumed = header_.has_input ? header_.input_consumed | 1U << 16U : 0;
+    return finish_envelope(builder_,
+                           protocol::CreateState(builder_, header_.sequence, header_.tick, consumed,
+                                                 static_cast<std::uint8_t>(header_.input_waiting),
+                                                 static_cast<std::uint16_t>(header_.round_trip), updates, parts));
+  }
+
+ private:
+  // Nothing outlasts a tick, so starting afresh gives back the memory that a large update or a crowd took.
+  void trim_now_and_then() {
+    most_lately_ = std::max(most_lately_, codes_.size());
+    if (++ticks_ % kTicksBetweenTrims != 0) return;
+    const std::size_t needed = std::exchange(most_lately_, 0);
+    if (codes_.capacity() > std::max(kKeptCodeBytes, 4 * needed)) *this = TablesWriter();
+  }
+
+  void add_patch(const Record& record, std::uint32_t field_index, Stamp since) {
+    const Type& type = *record.plan().type;
+    const Field& field = type.fields[field_index];
+    const Layout& layout = *type.layout.variables[field.first_variable].element;
+    const VectorRecord& vector = record.vector(field.first_variable);
+    vector.changed_since(since, runs_);
+    Buffer& elements = elements_[vectors_.size()];
+    elements.clear();
+    pairs_.clear();
+    for (const Range run : runs_) {
+      pairs_.insert(pairs_.end(), {run.first, run.count});
+      for (std::uint32_t i = run.first; i < run.first + run.count; ++i) {
+        elements.resize(elements.size() + layout.size);
+        for (const Variable& member : layout.variables) {
+          dequantise(member, vector.element(layout, i), &elements[elements.size() - layout.size]);
+        }
+      }
+    }
+    vectors_.push_back({field_index, elements.data(), elements.size() / layout.size});
+    patches_.push_back(protocol::CreatePatch(code_builder_, field.id, vector.size(), add_list(code_builder_, pairs_)));
+  }
+
+  Code keep(flatbuffers::Offset<protocol::Update> update) {
+    code_builder_.Finish(update);
+    const std::size_t at = round_up(codes_.size(), 8);
+    codes_.resize(at + code_builder_.GetSize());
+    std::memcpy(&codes_[at], code_builder_.GetBufferPointer(), code_builder_.GetSize());
+    return {at, static_cast<std::uint32_t>(code_builder_.GetSize() * kByte)};
+  }
+
+  void add_update(const protocol::Update& update, std::uint32_t slot) {
+    patches_.clear();
+    for (std::uint32_t i = 0; i < size_of(update.patches()); ++i) {
+      const protocol::Patch& patch = *update.patches()->Get(i);
+      patches_.push_back(
+          protocol::CreatePatch(builder_, patch.field(), patch.length(), copy_list(builder_, patch.runs())));
+    }
+    const auto values = add_nested(builder_, bytes_of(update.values()));
+    const auto fields = copy_list(builder_, update.fields());
+    updates_.push_back(protocol::CreateUpdate(builder_, slot, update.form(), update.type(), update.id(), update.sight(),
+                                              fields, values, add_list(builder_, patches_), update.rests(),
+                                              update.woke(), update.teleported(), update.ticket()));
+  }
+
+  Stamp now_ = 0;
+  unsigned ticks_ = 0;
+  std::size_t most_lately_ = 0;  // The most bytes of codes in one tick.
+  TableWriter tables_;
+  Builder code_builder_;
+  Buffer codes_;
+  std::vector<std::uint64_t> value_;
+  std::vector<std::uint32_t> fields_;
+  std::vector<std::uint16_t> ids_;
+  std::vector<FieldElements> vectors_;
+  std::vector<Buffer> elements_;
+  std::vector<Range> runs_;
+  std::vector<std::uint32_t> pairs_;
+  Offsets<protocol::Patch> patches_;
+
+  StateHeader header_;
+  Builder builder_;
+  Offsets<protocol::Update> updates_;
+  Offsets<protocol::Part> parts_;
+};
+
+// Growth must come with its elements.
+bool apply_patch(const protocol::Patch& patch, const Variable& variable, const FieldElements& elements, void* value) {
+  const std::size_t element_size = variable.element->size;
+  rep_vector** field = vector_field(variable, value);
+  const auto size = [&] { return *field != nullptr ? (*field)->size : 0; };
+  if (patch.length() > variable.max_length || size_of(patch.runs()) % 2 != 0) return false;
+  if (patch.length() < size()) rep_vector_resize(field, element_size, patch.length());
+  std::size_t used = 0;
+  for (std::uint32_t i = 0; i < size_of(patch.runs()); i += 2) {
+    const std::uint64_t first = patch.runs()->Get(i);
+    const std::size_t count = patch.runs()->Get(i + 1);
+    if (count == 0 || count > elements.size - used || first > size() || first + count > patch.length()) return false;
+    if (first + count > size()) rep_vector_resize(field, element_size, first + count);
+    std::memcpy(rep_vector_edit(field, first, count), offset_by(elements.data, used * element_size),
+                count * element_size);
+    used += count;
+  }
+  return size() == patch.length();
+}
+
+class TablesReader final : public StateReader {
+ public:
+  TablesReader(const std::vector<Plan>& plans, ImagePool& pool) : pool_(&pool) {
+    for (const Plan& plan : plans) plans_.emplace(plan.type->key, &plan);
+  }
+
+  Error open(Bytes packet, StateHeader& header) override {
+    const protocol::Envelope* root = verified_envelope(packet);
+    state_ = root != nullptr ? root->body_as_State() : nullptr;
+    if (state_ == nullptr) return malformed("a state packet is not a valid State envelope");
+    header = {state_->sequence(),
+              state_->tick(),
+              state_->input_consumed() != 0,
+              static_cast<std::uint16_t>(state_->input_consumed()),
+              std::min<std::uint32_t>(state_->input_waiting(), kMaxFrames),
+              state_->round_trip()};
+    return {};
+  }
+
+  Error read_body(const HeldSlots& held, StateBody& body) override {
+    for (std::uint32_t i = 0; i < size_of(state_->updates()); ++i) {
+      const protocol::Update& from = *state_->updates()->Get(i);
+      if (Error error = read_update(from, held_in(held, from.slot()), body.updates.emplace_back())) return error;
+    }
+    for (std::uint32_t i = 0; i < size_of(state_->parts()); ++i) {
+      const protocol::Part& part = *state_->parts()->Get(i);
+      body.parts.push_back({part.lane(), part.age(), part.total(), part.offset(), bytes_of(part.bytes())});
+    }
+    return {};
+  }
+
+ private:
+  Error read_update(const protocol::Update& from, const Held& held, Update& update) {
+    if (from.slot() >= kMaxSlots || from.form() > protocol::Form::MAX || from.sight() > protocol::Sight::MAX) {
+      return malformed("an update has an invalid slot, form or sight");
+    }
+    update.slot = from.slot();
+    if (from.form() >= protocol::Form::Destroyed) {
+      update.form = from.form() == protocol::Form::Destroyed ? Update::Form::Destroyed : Update::Form::OutOfView;
+      return {};
+    }
+    const auto found = plans_.find(from.type());
+    if (found == plans_.end()) return malformed("an update names an unknown type");
+    const Plan* plan = update.plan = found->second;
+    update.marks = {from.rests(), from.woke(), from.teleported(), from.ticket()};
+    if (from.form() == protocol::Form::Full) {
+      update.form = Update::Form::Full;
+      update.id = from.id();
+      update.sight = static_cast<Sight>(from.sight());
+      update.image = pool_->make(*plan);
+    } else if (held.plan == nullptr) {
+      update.form = Update::Form::Unheld;
+      return {};
+    } else if (held.plan == update.plan) {
+      update.image = pool_->copy(held.image);
+    } else {
+      return malformed("a delta is of another type than its object");
+    }
+    return read_fields(from, *plan->type, update.image.value());
+  }
+
+  Error read_fields(const protocol::Update& from, const Type& type, void* value) {
+    if (Error error = table_.read(type, bytes_of(from.values()))) return error;
+    std::uint32_t patches = 0;
+    for (std::uint32_t i = 0; i < size_of(from.fields()); ++i) {
+      const std::uint16_t id = from.fields()->Get(i);
+      const auto field = std::ranges::lower_bound(type.fields, id, {}, &Field::id);
+      if (field == type.fields.end() || field->id != id) {
+        return malformed("an update names an unknown field of " + type.name);
+      }
+      if (!field->shape.vector) {
+        std::memcpy(offset_by(value, field->offset), offset_by(table_.get(), field->offset), field->size);
+        continue;
+      }
+      const FieldElements* given =
+          find_elements(table_.vectors(), static_cast<std::uint32_t>(field - type.fields.begin()));
+      const protocol::Patch* patch = patches < size_of(from.patches()) ? from.patches()->Get(patches++) : nullptr;
+      if (patch == nullptr || patch->field() != field->id ||
+          !apply_patch(*patch, type.layout.variables[field->first_variable],
+                       given != nullptr ? *given : FieldElements(), value)) {
+        return malformed("an update has no valid patch for " + type.name + "." + field->name);
+      }
+    }
+    return {};
+  }
+
+  boost::unordered_flat_map<rep_type, const Plan*> plans_;
+  ImagePool* pool_;
+  const protocol::State* state_ = nullptr;
+  TableValue table_;
+};
+
+}  // namespace
+
+std::unique_ptr<StateWriter> make_tables_writer() { return std::make_unique<TablesWriter>(); }
+
+std::unique_ptr<StateReader> make_tables_reader(const std::vector<Plan>& plans, ImagePool& pool) {
+  return std::make_unique<TablesReader>(plans, pool);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,57 @@
+#include "codec/value/blend.h"
+
+#include <cmath>
+
+#include "base/finite.h"
+
+namespace replicate::impl {
+namespace {
+
+using Rotation = std::array<float, 4>;
+
+double turn_of(const Variable& variable) { return variable.step * (static_cast<double>(variable.span) + 1); }
+
+}  // namespace
+
+Components difference(const Variable& variable, const void* from, const void* to) {
+  from = offset_by(from, variable.offset);
+  to = offset_by(to, variable.offset);
+  if (variable.coding != Coding::Quaternion) {
+    const double straight = load_real(variable.scalar, to) - load_real(variable.scalar, from);
+    return {variable.coding == Coding::Angle ? std::remainder(straight, turn_of(variable)) : straight};
+  }
+  const auto a = load<Rotation>(from);
+  const auto b = load<Rotation>(to);
+  // A quaternion and its negative are the same rotation.
+  const double sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0 ? -1 : 1;
+  return {sign * b[0] - a[0], sign * b[1] - a[1], sign * b[2] - a[2], sign * b[3] - a[3]};
+}
+
+void displace(const Variable& variable, const void* from, const Components& offset, double scale, void* out) {
+  from = offset_by(from, variable.offset);
+  out = offset_by(out, variable.offset);
+  if (scale == 0 || offset == Components{}) {
+    std::memmove(out, from, variable.size);
+  } else if (variable.coding == Coding::Quaternion) {
+    auto rotation = load<Rotation>(from);
+    double square = 0;
+    for (std::size_t i = 0; i < 4; ++i) {
+      rotation[i] += static_cast<float>(scale * offset[i]);
+      square += rotation[i] * rotation[i];
+    }
+    for (float& part : rotation) part /= static_cast<float>(std::sqrt(square));
+    store(out, square > 1e-6 ? rotation : load<Rotation>(from));
+  } else {
+    double value = load_real(variable.scalar, from) + scale * offset[0];
+    if (variable.coding == Coding::Angle) value = std::remainder(value, turn_of(variable));
+    if (variable.coding == Coding::Quantised) value = std::clamp(value, variable.minimum, variable.maximum);
+    const bool finite = variable.scalar == Scalar::F32 ? std::abs(value) < 3e38 : is_finite(value);
+    store_real(variable.scalar, out, finite ? value : load_real(variable.scalar, from));
+  }
+}
+
+void blend(const Plan& plan, const void* from, const void* to, double share, void* out) {
+  for (const Variable* variable : plan.smooth) displace(*variable, from, difference(*variable, from, to), share, out);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,150 @@
+#include "codec/value/vector.h"
+
+#include "base/error.h"
+#include "base/trim.h"
+#include "codec/value/value.h"
+#include "codec/value/vector_versions.h"
+
+namespace replicate::impl {
+namespace {
+
+// A vector that has shrunk to a quarter gives its memory back, unless that is less than this.
+constexpr std::size_t kKeptVectorBytes = 4096;
+
+VectorStorage& writable(rep_vector** field) {
+  auto* storage = static_cast<VectorStorage*>(*field);
+  if (storage == nullptr) {
+    storage = new VectorStorage();
+  } else if (storage->sharers > 1) {
+    --storage->sharers;
+    storage = VectorVersions::copy_for_writing(*storage);
+  } else if (storage->versions != nullptr && !storage->versions->is_newest(*storage)) {
+    VectorVersions::detach(*storage);
+  }
+  *field = storage;
+  return *storage;
+}
+
+void note_edit(VectorStorage& storage, std::size_t first, std::size_t count) {
+  const Range range{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
+  if (storage.versions != nullptr) return storage.versions->note_write(storage, range);
+  std::vector<Range>& edited = storage.edited;
+  // Past this many notes, comparing everything is cheaper, and a vector that no host reads stops growing.
+  if (edited.size() > storage.size / 4 + 8) edited.assign(1, {0, static_cast<std::uint32_t>(storage.size)});
+  if (edited.empty() || !edited.back().extend(range)) edited.push_back(range);
+}
+
+void resize(VectorStorage& storage, std::size_t element_size, std::size_t size) {
+  const std::size_t before = storage.size;
+  storage.element_size = element_size;
+  storage.bytes.resize(size * element_size);
+  const std::size_t capacity = storage.bytes.capacity();
+  trim(storage.bytes, kKeptVectorBytes);
+  // The spare arrays of its earlier versions are too large now as well.
+  if (storage.bytes.capacity() < capacity) VectorVersions::detach(storage);
+  storage.data = storage.bytes.data();
+  storage.size = size;
+  if (size > before) note_edit(storage, before, size - before);
+}
+
+std::uint32_t length_of(const VectorStorage* storage) {
+  return storage != nullptr ? static_cast<std::uint32_t>(storage->size) : 0;
+}
+
+}  // namespace
+
+std::vector<Range> possible_differences(const VectorStorage* a, const VectorStorage* b) {
+  if (a == b) return {};
+  const std::uint32_t shorter = std::min(length_of(a), length_of(b));
+  const std::uint32_t longer = std::max(length_of(a), length_of(b));
+  std::vector<Range> writes;
+  if (shorter == 0 || !VectorVersions::find_writes(*a, *b, writes)) return {{0, longer}};
+  writes.push_back({shorter, longer - shorter});
+  std::ranges::sort(writes, {}, &Range::first);
+  std::vector<Range> ranges;
+  for (Range range : writes) {
+    if (range.count == 0 || range.first >= longer) continue;
+    range.count = std::min(range.count, longer - range.first);
+    if (ranges.empty() || !ranges.back().extend(range)) ranges.push_back(range);
+  }
+  return ranges;
+}
+
+bool same_elements(const VectorStorage* a, const VectorStorage* b) {
+  if (length_of(a) != length_of(b)) return false;
+  if (length_of(a) == 0) return true;
+  if (a->versions == nullptr) return a->bytes == b->bytes;
+  return std::ranges::all_of(possible_differences(a, b), [&](Range range) {
+    const std::size_t first = range.first * a->element_size;
+    return std::memcmp(&a->bytes[first], &b->bytes[first], range.count * a->element_size) == 0;
+  });
+}
+
+void copy_object(const Layout& layout, const void* from, void* to) {
+  std::memcpy(to, from, layout.size);
+  for (const Variable& variable : layout.variables) {
+    if (variable.coding != Coding::Vector) continue;
+    rep_vector** field = vector_field(variable, to);
+    *field = nullptr;
+    const Bytes elements = vector_bytes(variable, from);
+    if (elements.empty()) continue;
+    const std::size_t count = elements.size() / variable.element->size;
+    rep_vector_resize(field, variable.element->size, count);
+    std::memcpy(rep_vector_edit(field, 0, count), elements.data(), elements.size());
+  }
+}
+
+void share_object(const Layout& layout, const void* from, void* to) {
+  std::memcpy(to, from, layout.size);
+  for (const Variable& variable : layout.variables) {
+    if (variable.coding != Coding::Vector) continue;
+    if (VectorStorage* storage = vector_of(variable, to)) ++storage->sharers;
+  }
+}
+
+// Only the elements that differ are written, so that the others are not marked as edited.
+void round_elements(const Variable& vector, rep_vector** field) {
+  if (*field == nullptr) return;
+  const Layout& element = *vector.element;
+  if ((*field)->size > vector.max_length) rep_vector_resize(field, element.size, vector.max_length);
+  Buffer item(element.size);
+  for (std::size_t i = 0; *field != nullptr && i < (*field)->size; ++i) {
+    const std::uint8_t* present = offset_by((*field)->data, i * element.size);
+    std::copy_n(present, element.size, item.data());
+    round_value(element, item.data());
+    if (!std::equal(item.begin(), item.end(), present)) {
+      std::memcpy(rep_vector_edit(field, i, 1), item.data(), item.size());
+    }
+  }
+}
+
+void free_vectors(const Layout& layout, void* value) {
+  for (const Variable& variable : layout.variables) {
+    if (variable.coding == Coding::Vector) rep_vector_free(vector_field(variable, value));
+  }
+}
+
+}  // namespace replicate::impl
+
+using replicate::impl::VectorStorage;
+
+void rep_vector_resize(rep_vector** field, size_t element_size, size_t size) noexcept {
+  const size_t before = *field != nullptr ? (*field)->size : 0;
+  if (size == before) return;
+  if (element_size == 0 || size > UINT32_MAX) replicate::impl::fatal("a vector's size is out of range");
+  replicate::impl::resize(replicate::impl::writable(field), element_size, size);
+}
+
+void* rep_vector_edit(rep_vector** field, size_t first, size_t count) noexcept {
+  const size_t size = *field != nullptr ? (*field)->size : 0;
+  if (count == 0 || first >= size || count > size - first) replicate::impl::fatal("a vector index is out of range");
+  VectorStorage& storage = replicate::impl::writable(field);
+  replicate::impl::note_edit(storage, first, count);
+  return &storage.bytes[first * storage.element_size];
+}
+
+void rep_vector_free(rep_vector** field) noexcept {
+  auto* storage = static_cast<VectorStorage*>(*field);
+  if (storage != nullptr && --storage->sharers == 0) replicate::impl::VectorVersions::destroy(storage);
+  *field = nullptr;
+}

@@ -1,0 +1,45 @@
+// What the versions of one long vector on a client have in common.
+//
+// A replica's states are immutable, and a game reads a vector as one array, so each change needs an array of its own.
+// Copying the whole array would make a small change cost as much as the vector is long. Instead, the array of a version
+// that nothing uses any more is kept, and a log of recent writes tells which of its elements are out of date. The same
+// log tells where two versions differ.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "codec/value/vector.h"
+
+namespace replicate::impl {
+
+// The versions form one line: only the newest may be written, or be followed by another.
+class VectorVersions {
+ public:
+  // A copy of a shared vector, to be written in its place.
+  static VectorStorage* copy_for_writing(VectorStorage& original);
+  // The next three take any storage, whether or not it is one of several versions.
+  static void destroy(VectorStorage* storage);
+  // Makes it a vector on its own, which may be written whatever its age.
+  static void detach(VectorStorage& storage);
+  // Sets `ranges` to the writes that lie between two versions. False if those are not known.
+  static bool find_writes(const VectorStorage& a, const VectorStorage& b, std::vector<Range>& ranges);
+
+  bool is_newest(const VectorStorage& storage) const { return storage.logged == end(); }
+  void note_write(VectorStorage& newest, Range range);
+
+ private:
+  std::uint64_t end() const { return forgotten_ + log_.size(); }
+  // Null if no spare is recent enough for the log to cover what it lacks.
+  std::unique_ptr<VectorStorage> update_spare(const VectorStorage& newest);
+
+  std::deque<Range> log_;
+  std::uint64_t forgotten_ = 0;  // How many writes came before the first in the log.
+  std::uint64_t sealed_ = 0;     // So many writes are part of older versions, and may not be extended.
+  std::size_t in_use_ = 1;       // The versions own this object together, and the last one deletes it.
+  std::vector<std::unique_ptr<VectorStorage>> spares_;  // Never more than are in use.
+};
+
+}  // namespace replicate::impl

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <replicate/c/inspect.h>
+
+#include "codec/message/envelope.h"
+#include "host/replication/fragment_sender.h"
+
+namespace replicate::impl {
+
+// An item for each account.
+using Costs = std::vector<rep_cost_item>;
+
+// Numbers everything that bits can be spent on.
+class Accounts {
+ public:
+  enum Fixed : std::uint8_t { kPacketsOut, kPacketsIn, kOutcomes, kOtherOut, kOtherIn };
+
+  explicit Accounts(const Schema& schema);
+
+  // Of an object type's updates of one kind. Those of its fields follow.
+  std::uint32_t of_updates(std::size_t type, rep_cost_kind kind) const { return updates_[type][kind]; }
+  // Of an input or a message.
+  std::uint32_t of_messages(const Type& type) const { return messages_.at(type.key); }
+
+  const Schema& schema() const { return *schema_; }
+  const Costs& blank() const { return blank_; }
+
+ private:
+  std::uint32_t open(rep_cost_kind kind, bool inbound, rep_type type = 0, std::size_t fields = 0);
+
+  const Schema* schema_;
+  Costs blank_;
+  std::vector<std::array<std::uint32_t, 3>> updates_;
+  boost::unordered_flat_map<rep_type, std::uint32_t> messages_;
+};
+
+// What one connection's bytes were spent on. Each has its own, so that workers share nothing.
+class Meter {
+ public:
+  // With the connection's totals so far.
+  Meter(const Accounts& accounts, std::uint64_t bytes_out, std::uint64_t bytes_in);
+
+  // For updates that the writer has just added to its packet, after `earlier` others.
+  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
+                const Store& store);
+  // For updates that the writer has just made a transfer of. Their bits are charged as its parts go.
+  void note_transfer(const StateWriter& writer, std::span<const Entry> entries, const View& view, const Store& store);
+  void note_part(const SentPart& part, const Transfers& transfers, const View& view);
+  // After its runs and parts.
+  void note_state_packet(std::size_t bytes);
+  // For a packet that holds an event, an effect or an outcome, or a piece of one.
+  void note_letter(Bytes envelope, std::size_t bytes, bool first);
+
+  // `body` is a piece, or the envelope that the packet holds or completes.
+  void note_arrival(const Envelope& body, std::size_t bytes, bool reliable);
+  void note_reply(ReplyCodec& codec, const Reply& reply, std::size_t bytes);
+
+  // With the connection's totals now. What no call has told of is "other".
+  void add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in) const;
+
+ private:
+  struct Sum {
+    std::uint64_t count = 0;
+    std::uint64_t bits = 0;
+  };
+
+  struct Share {
+    std::uint32_t account = 0;
+    std::size_t bits = 0;
+  };
+
+  template <class Visit>
+  void itemise(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
+               const Store& store, Visit visit);
+  void charge(std::uint32_t account, std::size_t count, std::size_t bits) {
+    sums_[account].count += count;
+    sums_[account].bits += bits;
+  }
+
+  const Accounts* accounts_;
+  std::uint64_t first_out_;
+  std::uint64_t first_in_;
+  std::vector<Sum> sums_;
+  std::size_t in_packet_ = 0;  // Bits of the state packet in hand that have been charged.
+  std::size_t in_pieces_ = 0;  // Bytes of an envelope that is still arriving.
+  // By lane, what the transfer's bits are taken to be, in order. Empty if it began before the meter did.
+  std::array<std::vector<Share>, kLanes> transfers_;
+  std::vector<FieldSize> fields_;  // Scratch.
+};
+
+}  // namespace replicate::impl

@@ -1,0 +1,188 @@
+#include "host/inspection/explanation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "host/replication/scheduler.h"
+
+namespace replicate::impl {
+namespace {
+
+rep_tick tick_of(const rep_world& world, Stamp stamp) { return stamp != 0 ? world.tick - (world.stamp - stamp) : 0; }
+
+std::span<const Stamp> stamps_seen(const Record& record, Sight sight) {
+  return {record.stamps(), record.plan().visible_to(sight)};
+}
+
+// Only the last change to each variable is kept, and the last rest of the public ones.
+Stamp first_change_after(const Record& record, Sight sight, Stamp since) {
+  const RecordHead& head = record.head();
+  Stamp first = head.changed_for(sight);
+  if (head.changed[0] > since) first = since >= head.rested ? std::max(head.woke, since + 1) : since + 1;
+  for (const Stamp stamp : stamps_seen(record, sight)) {
+    if (stamp > since) first = std::min(first, stamp);
+  }
+  return first;
+}
+
+// A slot that has been asleep since before the contest began is stamped only by the next choice.
+Stamp waiting_since(const Connection& connection, SlotIndex slot) {
+  return std::max(connection.view.waiting_since()[slot], connection.down.contested_since);
+}
+
+void find_reason(const rep_world& world, const Connection& connection, Index object, rep_explanation& result) {
+  if (!world.store.committed(object)) {
+    result.why = REP_RELEVANCE_NOT_COMMITTED;
+    return;
+  }
+  if (!connection.playing() || !connection.interest.introduced) {
+    result.why = REP_RELEVANCE_NOT_JOINED;
+    return;
+  }
+  const auto [verdict, why, subject] = world.relevance.judge(connection, object);
+  result.why = why;
+  result.relevant = verdict == Relevance::Verdict::In;
+  result.decided_by = world.store.id(subject);
+  if (const auto reach = world.space.reach(connection.interest, subject)) {
+    result.distance = reach->distance;
+    result.radius = reach->radius;
+  } else if (why == REP_RELEVANCE_TOO_FAR) {
+    result.why = world.space.position(subject) != nullptr ? REP_RELEVANCE_NO_VIEWPOINT : REP_RELEVANCE_NO_POSITION;
+  }
+}
+
+void find_progress(const rep_world& world, const Connection& connection, SlotIndex slot, rep_explanation& result) {
+  const View& view = connection.view;
+  const Slot& state = view[slot];
+  result.held = state.has(Slot::kKnown);
+  result.in_view = !state.has(Slot::kLeaving);
+  if (!result.in_view) return;
+  result.sent = tick_of(world, state.sent);
+  result.confirmed = tick_of(world, state.confirmed);
+  result.staleness = staleness(world, connection, slot);
+  if (result.staleness == 0) return;
+  if (view.contested()) {
+    // One that has woken since the last choice is yet to be weighed.
+    const float priority = result.type_priority * result.object_priority * result.connection_priority;
+    const float weight = view.woken().test(slot) ? priority * result.closeness : view.weights()[slot];
+    result.debt = debt_of(weight, waiting_since(connection, slot), world.stamp);
+  }
+  result.rate_limited =
+      state.has(Slot::kLimited) && !state.has(Slot::kHeld) && state.sent != 0 &&
+      !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
+}
+
+std::string outside_audience(const rep_world& world, const Connection& connection, Index subject) {
+  const Audience audience = world.store.type(subject).audience;
+  if (audience == Audience::Host) return "is of a type that never leaves the host";
+  if (audience == Audience::Owner) return "is for its owner alone, which this connection is not";
+  const auto name = [](rep_team team) { return team != 0 ? fmt::format("team {}", team) : "no team"; };
+  return fmt::format("is for its team alone: it is on {}, and this connection on {}",
+                     name(world.scene[subject].effective_team()), name(connection.interest.team));
+}
+
+// To three digits, or as many more as it takes to stay on its side of the radius. Whole units are never rounded away.
+float rounded_distance(const rep_explanation& facts) {
+  double scale = std::pow(10.0, std::max(0.0, 2 - std::floor(std::log10(facts.distance + 1e-30))));
+  const auto rounded = [&] { return static_cast<float>(std::round(facts.distance * scale) / scale); };
+  while ((rounded() > facts.radius) != (facts.distance > facts.radius)) scale *= 10;
+  return rounded();
+}
+
+// What is said of the object that decides.
+std::string predicate(const rep_world& world, const Connection& connection, const rep_explanation& facts) {
+  switch (facts.why) {
+    case REP_RELEVANCE_OWNER:
+      return "is owned by this connection";
+    case REP_RELEVANCE_SHOWN:
+      return "is shown to this connection";
+    case REP_RELEVANCE_SHOWN_TO_TEAM:
+      return "is shown to this connection's team";
+    case REP_RELEVANCE_HIDDEN_FROM_TEAM:
+      return "is hidden from this connection's team";
+    case REP_RELEVANCE_SHOWN_TO_ALL:
+      return "is shown to all";
+    case REP_RELEVANCE_EVERYONE:
+      return "is of a type that everyone sees";
+    case REP_RELEVANCE_TEAM:
+      return fmt::format("is for team {}, which this connection is on", connection.interest.team);
+    case REP_RELEVANCE_WITHIN_RADIUS:
+      return fmt::format("is {:g} away, within the radius of {:g}", rounded_distance(facts), facts.radius);
+    case REP_RELEVANCE_WITHIN_MARGIN:
+      return fmt::format("is {:g} away, and stays until at most 1.1 times the radius of {:g}", rounded_distance(facts),
+                         facts.radius);
+    case REP_RELEVANCE_OUTSIDE_AUDIENCE:
+      return outside_audience(world, connection, index_of(facts.decided_by));
+    case REP_RELEVANCE_HIDDEN:
+      return "is hidden from this connection";
+    case REP_RELEVANCE_HIDDEN_FROM_ALL:
+      return "is hidden from all";
+    case REP_RELEVANCE_TOO_FAR:
+      return fmt::format("is {:g} away, beyond the radius of {:g}", rounded_distance(facts), facts.radius);
+    case REP_RELEVANCE_NO_VIEWPOINT:
+      return "is seen from nearby, and this connection has no viewpoint";
+    case REP_RELEVANCE_NO_POSITION:
+      return "is seen from nearby, and has neither a position nor a parent";
+    case REP_RELEVANCE_NOT_COMMITTED:
+      return "is new, and the step that spawns it has not ended";
+    default:
+      return connection.ending ? "is not sent to a connection that is leaving"
+                               : "is not sent until this connection has joined and a step has ended";
+  }
+}
+
+std::string sentence(const rep_world& world, const Connection& connection, Index object, const rep_explanation& facts) {
+  const Index subject = index_of(facts.decided_by);
+  std::string who = "it";
+  if (subject != object) {
+    who = fmt::format("it follows its {}, a {} that",
+                      world.scene.hierarchy().parent(object) == subject ? "parent" : "ancestor",
+                      world.store.type(subject).name);
+  }
+  const char* lag = facts.relevant ? " It has yet to enter the view." : " It has yet to leave the view.";
+  return fmt::format("{}: {} {}.{}", facts.relevant ? "Relevant" : "Not relevant", who,
+                     predicate(world, connection, facts), facts.relevant != facts.in_view ? lag : "");
+}
+
+}  // namespace
+
+rep_explanation explain(const rep_world& world, const Connection& connection, Index object) {
+  rep_explanation result{};
+  result.decided_by = world.store.id(object);
+  find_reason(world, connection, object, result);
+  result.type_priority = world.store.type(object).priority;
+  result.object_priority = world.scene[object].priority;
+  result.connection_priority = world.relevance.override_for(connection, object).priority;
+  if (world.store.committed(object)) {
+    result.closeness = world.space.closeness(connection.interest, object);
+    // Not the record's head, which also counts the empty update that tells of a stop.
+    for (const Stamp stamp : stamps_seen(world.store.record(object), world.relevance.sight(connection, object))) {
+      result.changed = std::max(result.changed, tick_of(world, stamp));
+    }
+  }
+  if (const SlotIndex slot = connection.view.find(world.store.id(object)); slot != kNoSlot) {
+    find_progress(world, connection, slot, result);
+  }
+  sentence(world, connection, object, result).copy(result.sentence, sizeof(result.sentence) - 1);
+  return result;
+}
+
+std::uint32_t staleness(const rep_world& world, const Connection& connection, SlotIndex slot) {
+  const Slot& state = connection.view[slot];
+  const SlotDetail& detail = connection.view.detail(slot);
+  // A transfer counts as sent from its start, and may take long.
+  const Stamp has = state.has(Slot::kHeld) ? state.confirmed : state.sent;
+  if (has == 0) {
+    // When a client that holds the object came to need it afresh is not kept.
+    const Stamp afresh = connection.view.contested() ? waiting_since(connection, slot) + 1 : world.stamp;
+    const Stamp known_since = state.has(Slot::kHeld) ? detail.opened : afresh;
+    return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
+  }
+  const Record record = world.store.record(state.object);
+  if (record.head().changed_for(state.sight()) <= has) return 0;
+  return world.stamp + 1 - first_change_after(record, state.sight(), has);
+}
+
+}  // namespace replicate::impl

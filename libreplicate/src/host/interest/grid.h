@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "base/bit_set.h"
+#include "host/interest/octree.h"
+
+namespace replicate::impl {
+
+struct Viewpoint;
+
+// A viewpoint's place in one grid. It must not move in memory while placed.
+class Lens {
+ public:
+  float radius() const { return radius_; }
+  const Viewpoint& viewpoint() const { return *viewpoint_; }
+  bool reports_to(const std::vector<Index>& report) const { return report_ == &report; }
+  // For an object's anchor, and the factor on its squared distances.
+  bool is_near(const Position& anchor, float scale) const {
+    return distance_squared(anchor, anchor_) * scale <= zones_.near_squared;
+  }
+  bool is_far(const Position& anchor, float scale) const {
+    return distance_squared(anchor, anchor_) * scale > zones_.far_squared;
+  }
+
+ private:
+  friend class Grid;
+  Position anchor_{};
+  float radius_ = 0;  // 0 while not placed.
+  Zones zones_;
+  std::vector<Index>* report_ = nullptr;
+  const Viewpoint* viewpoint_ = nullptr;
+  Box span_;                                            // The corners of its first and last cells.
+  std::vector<std::pair<Cell*, std::uint32_t>> cells_;  // With its place in each.
+};
+
+// A grid that reports when an object may have come into a viewpoint's range, or has surely gone out of it.
+//
+// Objects and viewpoints are filed at an anchor, which catches up only when they have strayed 1.5% of a radius from it.
+// So the distance between anchors is within 3% of a radius of the true one, and it changes rarely: what stays put or
+// moves a little costs nothing. By that distance an object is near (within 1.03 radii, as all are that are truly within
+// one), far (beyond 1.07, as all are that are truly beyond 1.1), or neither.
+//
+// The cells are those of an octree, and each lens is listed in a few that suit its own radius. An object that is seen
+// from less than the lens's radius has a scale above 1, which multiplies its squared distances.
+class Grid {
+ public:
+  // In radii of true distance.
+  static constexpr float kSurelyNotNear = 1.062F;
+
+  // What one worker's calls of `drift` leave to be done.
+  struct Drifts {
+    std::vector<std::pair<std::vector<Index>*, Index>> reports;
+    std::vector<std::uint32_t> places;  // Scratch.
+
+    void deliver();
+  };
+
+  // `flat_axis` is the one along which nothing has extent, or 3. No object is seen from less than `least_share` of a
+  // lens's radius.
+  Grid(Filings& filings, std::size_t flat_axis, float least_share, const Kernels& kernels)
+      : filings_(&filings), flat_axis_(flat_axis), least_share_(least_share), kernels_(&kernels), tree_(filings) {}
+
+  // These take the object's position from its filing.
+  void insert(Index object, float scale);
+  void erase(Index object);
+  bool has_strayed(const Filing& filing) const { return distance_squared(filing.at, filing.anchor) > slack_squared_; }
+  // For an object that has strayed.
+  Position next_anchor(const Filing& filing) const;
+  // Moves an object's anchor. Workers may do so at once, for different objects. False, doing nothing, if the anchor
+  // leaves its cell and so needs `refile`.
+  bool drift(Index object, const Position& anchor, Drifts& drifts);
+  void refile(Index object, const Position& anchor);
+  // Call for an object that has moved and is not yet listed as adrift.
+  void note_adrift(Index object);
+  // Reports the object to every lens that has it near.
+  void announce(Index object);
+  // Hints for `drift`, in this order.
+  static void preload_cell(const Filing& filing) { preload(filing.cell, sizeof(Cell) - sizeof(Cell::children)); }
+  static void preload_blocks(const Filing& filing) {
+    preload(filing.cell->lens_blocks.data(), sizeof(LensBlock));
+    preload(&filing.cell->items[filing.item / kBlock], sizeof(ItemBlock));
+    preload(filing.cell->lenses.data());
+  }
+
+  // Objects that become near or far for this lens are appended to `report`, now and from now on.
+  void place(Lens& lens, const Viewpoint& viewpoint, const Position& to, float radius, std::vector<Index>& report);
+  // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
+  bool glide(Lens& lens, const Position& to, float radius);
+  void remove(Lens& lens);
+  // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
+  void report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const;
+  // Suits the slack to the lenses' radii. Call after placing lenses, with the objects that were edited lately.
+  void end_step(const BitSet& edited);
+
+  // Calls visit(lenses) for each cell at this position. Every lens that is not far from it is in just one of them.
+  template <class Visit>
+  void for_lenses_at(const Position& at, Visit visit) const {
+    const Cell* cell = tree_.root().contains(at) ? &tree_.root() : nullptr;
+    for (; cell != nullptr; cell = cell->children[cell->octant(at)].get()) visit(cell->lenses);
+  }
+  // Appends the objects that may be within the box.
+  void find_objects(Box box, std::vector<Index>& objects) const;
+  // That of a lens of middling radius.
+  float cell_size() const;
+
+ private:
+  // A lens as it was and as it is.
+  struct Move {
+    Position from;
+    Position to;
+    Zones old_zones;
+    Zones zones;
+  };
+
+  double cell_size_for(float radius) const;
+  Box reach_of(const Position& at, float radius) const;
+  Box span_of(const Position& at, float radius) const;
+  void report(const Filing& filing, Index object, const Position& from, const Position& to, Drifts& drifts) const;
+  void catch_up(Index object);
+  void forget_adrift(Filing& filing);
+  static void copy_lens(const Lens& lens, Cell& cell, std::uint32_t place);
+  void leave(Cell& cell, std::uint32_t place);
+  void sweep(const Lens& lens, const Move& move) const;
+  void sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const;
+  Position next_anchor(const Lens& lens, const Position& at, float radius) const;
+  static Move aim(Lens& lens, const Position& at, float radius);
+  void count_radius(float radius, int change);
+
+  Filings* filings_;
+  std::size_t flat_axis_;
+  float least_share_;
+  const Kernels* kernels_;
+  double slack_squared_ = 1;
+  double largest_cell_ = 0;  // No larger one has a lens, unless it is a leaf.
+  Octree tree_;
+  std::map<float, int> radii_;  // How many lenses have each.
+  std::vector<Index> adrift_;
+  std::size_t next_adrift_ = 0;
+  Drifts drifts_;
+  std::vector<Cell*> covered_;  // Scratch.
+};
+
+}  // namespace replicate::impl

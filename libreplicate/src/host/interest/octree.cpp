@@ -1,0 +1,188 @@
+#include "host/interest/octree.h"
+
+#include "base/trim.h"
+
+namespace replicate::impl {
+namespace {
+
+// A leaf with more objects than the first is split, and leaves with no more than the second in all are merged.
+constexpr std::uint32_t kMostInLeaf = 256;
+constexpr std::uint32_t kFewInLeaves = 96;
+// Objects at one spot cannot be separated, so fullness alone does not split a leaf of this size.
+constexpr double kLeastFullLeaf = 0x1p-8;
+
+// Whether doubles can name the middle of the cell exactly.
+bool can_split(const Cell& cell) {
+  return cell.size > 0x1p-48 * std::max({std::abs(cell.low[0]), std::abs(cell.low[1]), std::abs(cell.low[2])});
+}
+
+Position corner_of_octant(const Cell& cell, std::size_t octant) {
+  Position low = cell.low;
+  for (std::size_t axis = 0; axis < 3; ++axis) low[axis] += (octant >> axis & 1U) != 0 ? cell.size / 2 : 0;
+  return low;
+}
+
+}  // namespace
+
+Cell& Octree::child(Cell& cell, std::size_t octant) {
+  std::unique_ptr<Cell>& child = cell.children[octant];
+  if (!child) {
+    child = std::make_unique<Cell>(Cell{.low = corner_of_octant(cell, octant), .size = cell.size / 2, .parent = &cell});
+  }
+  return *child;
+}
+
+// The root doubles about the origin, so each of its children becomes the inner corner of a new one.
+void Octree::grow_to(const Box& box, double size) {
+  while (!root_.contains(box.low) || !root_.contains(box.high) || root_.size <= size) {
+    root_.low.fill(-root_.size);
+    root_.size *= 2;
+    for (std::size_t octant = 0; octant < 8; ++octant) {
+      std::unique_ptr<Cell> inner = std::move(root_.children[octant]);
+      if (!inner) continue;
+      Cell& outer = child(root_, octant);
+      outer.split = true;
+      inner->parent = &outer;
+      outer.children[7 - octant] = std::move(inner);
+      merge(outer);
+    }
+  }
+}
+
+bool Octree::has_only_inner_corner(const Cell& cell, std::size_t corner) const {
+  for (std::size_t octant = 0; octant < 8; ++octant) {
+    if (octant != corner && cell.children[octant]) return false;
+  }
+  for (std::uint32_t item = 0; item < cell.item_count; ++item) {
+    if (cell.octant((*filings_)[cell.object(item)].anchor) != corner) return false;
+  }
+  return cell.lenses.empty();
+}
+
+void Octree::shrink() {
+  while (root_.size > 2) {
+    for (std::size_t octant = 0; octant < 8; ++octant) {
+      if (root_.children[octant] && !has_only_inner_corner(*root_.children[octant], 7 - octant)) return;
+    }
+    for (std::size_t octant = 0; octant < 8; ++octant) {
+      const std::unique_ptr<Cell> outer = std::move(root_.children[octant]);
+      if (!outer) continue;
+      if (!outer->split) split(*outer);
+      root_.children[octant] = std::move(outer->children[7 - octant]);
+      if (root_.children[octant]) root_.children[octant]->parent = &root_;
+    }
+    root_.size /= 2;
+    root_.low.fill(-root_.size / 2);
+  }
+}
+
+void Octree::file(Index object, float scale, Cell& leaf) {
+  Filing& filing = (*filings_)[object];
+  filing.cell = &leaf;
+  filing.item = leaf.item_count++;
+  const std::size_t lane = filing.item % kBlock;
+  ItemBlock& block = lane == 0 ? leaf.items.emplace_back() : leaf.items.back();
+  block.at.set(lane, leaf.offset(filing.anchor));
+  block.scales[lane] = scale;
+  block.objects[lane] = object;
+}
+
+void Octree::insert(Index object, float scale) {
+  const Position& anchor = (*filings_)[object].anchor;
+  grow_to({anchor, anchor}, 0);
+  insert_under(root_, object, scale);
+}
+
+void Octree::move(Index object, float scale, const Position& anchor) {
+  grow_to({anchor, anchor}, 0);
+  Cell& old = unfile(object);
+  Cell* common = &old;
+  while (!common->contains(anchor)) common = common->parent;
+  (*filings_)[object].anchor = anchor;
+  insert_under(*common, object, scale);
+  collapse(old);
+}
+
+void Octree::erase(Index object) { collapse(unfile(object)); }
+
+void Octree::insert_under(Cell& top, Index object, float scale) {
+  const Position& anchor = (*filings_)[object].anchor;
+  Cell* cell = &top;
+  for (; cell->split; cell = &child(*cell, cell->octant(anchor))) {
+  }
+  for (; cell->item_count >= kMostInLeaf && cell->size > kLeastFullLeaf && can_split(*cell);
+       cell = &child(*cell, cell->octant(anchor))) {
+    split(*cell);
+  }
+  file(object, scale, *cell);
+}
+
+Cell& Octree::unfile(Index object) {
+  Filing& filing = (*filings_)[object];
+  Cell& leaf = *std::exchange(filing.cell, nullptr);
+  const std::size_t lane = --leaf.item_count % kBlock;
+  ItemBlock& last = leaf.items.back();
+  ItemBlock& hole = leaf.items[filing.item / kBlock];
+  hole.at.set(filing.item % kBlock, last.at.get(lane));
+  hole.scales[filing.item % kBlock] = last.scales[lane];
+  hole.objects[filing.item % kBlock] = last.objects[lane];
+  (*filings_)[last.objects[lane]].item = filing.item;
+  last.at.set(lane, Points().get(0));
+  if (lane == 0) leaf.items.pop_back();
+  trim(leaf.items, kMostInLeaf / kBlock * sizeof(ItemBlock));
+  return leaf;
+}
+
+void Octree::split(Cell& leaf) {
+  leaf.split = true;
+  for (std::uint32_t item = 0; item < leaf.item_count; ++item) {
+    const Index object = leaf.object(item);
+    file(object, leaf.items[item / kBlock].scales[item % kBlock], child(leaf, leaf.octant((*filings_)[object].anchor)));
+  }
+  leaf.item_count = 0;
+  leaf.items = std::vector<ItemBlock>();
+}
+
+bool Octree::merge(Cell& cell) {
+  std::uint32_t count = 0;
+  for (const auto& child : cell.children) {
+    if (!child) continue;
+    count += child->item_count;
+    if (child->split || !child->lenses.empty() || count > kFewInLeaves) return false;
+  }
+  cell.split = false;
+  for (auto& child : cell.children) {
+    for (std::uint32_t item = 0; child && item < child->item_count; ++item) {
+      file(child->object(item), child->items[item / kBlock].scales[item % kBlock], cell);
+    }
+    child.reset();
+  }
+  return true;
+}
+
+void Octree::collapse(Cell& cell) {
+  for (Cell* next = &cell; next != &root_;) {
+    if ((next->split && !merge(*next)) || !next->lenses.empty() || next->item_count > kFewInLeaves) return;
+    Cell* const parent = next->parent;
+    if (next->item_count == 0) parent->children[parent->octant(next->low)].reset();
+    next = parent;
+  }
+}
+
+void Octree::cover(const Box& box, double size, std::vector<Cell*>& cells) {
+  grow_to(box, size);
+  cover(root_, box, size, cells);
+}
+
+void Octree::cover(Cell& cell, const Box& box, double size, std::vector<Cell*>& cells) {
+  if (cell.size <= size || !can_split(cell)) return cells.push_back(&cell);
+  if (!cell.split) split(cell);
+  // Along each axis, the box reaches the lower half only if its low corner is there, and likewise the upper.
+  const std::size_t first = cell.octant(box.low);
+  const std::size_t last = cell.octant(box.high);
+  for (std::size_t octant = first; octant <= last; ++octant) {
+    if ((octant & first) == first && (octant | last) == last) cover(child(cell, octant), box, size, cells);
+  }
+}
+
+}  // namespace replicate::impl

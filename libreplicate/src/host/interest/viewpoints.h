@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <replicate/c/base.h>
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/trim.h"
+#include "host/interest/grid.h"
+
+namespace replicate::impl {
+
+struct Viewpoint {
+  rep_id follows = 0;       // An object, or 0 for a fixed place,
+  std::uint32_t index = 0;  // which the game names by this.
+  float radius = 0;         // 0 once it is to be removed.
+  Position at{};
+  boost::container::small_vector<Lens, 1> lenses;  // One for each grid, once it has been placed.
+  bool changed = false;                            // It is in the list of those.
+  float placed_radius = 0;                         // These two are as of the end of the last step.
+  Position placed_at{};
+  rep_connection connection = 0;
+  std::uint32_t listed_at = 0;
+};
+
+// One connection's viewpoints, and which of them have changed since Space last placed them.
+class Viewpoints {
+ public:
+  // Most connections have one viewpoint, and then these lists take no look elsewhere in memory.
+  template <class T>
+  using List = boost::container::small_vector<T, 1>;
+
+  void set(rep_connection connection, rep_id follows, std::uint32_t index, const Position& at, float radius) {
+    Viewpoint* viewpoint = find(follows, index);
+    if (viewpoint == nullptr) {
+      if (radius == 0) return;
+      viewpoint = all_.emplace_back(std::make_unique<Viewpoint>()).get();
+      viewpoint->follows = follows;
+      viewpoint->index = index;
+      viewpoint->connection = connection;
+      viewpoint->listed_at = static_cast<std::uint32_t>(all_.size() - 1);
+      by_name_[{follows, index}] = viewpoint;
+    }
+    if (viewpoint->radius == radius && (follows != 0 || viewpoint->at == at)) return;
+    if (follows == 0) viewpoint->at = at;
+    viewpoint->radius = radius;
+    note_change(*viewpoint);
+  }
+  void erase(const Viewpoint& viewpoint) {
+    const std::uint32_t place = viewpoint.listed_at;
+    by_name_.erase({viewpoint.follows, viewpoint.index});
+    all_.back()->listed_at = place;
+    std::swap(all_[place], all_.back());
+    all_.pop_back();
+    trim(all_);
+    trim_table(by_name_);
+  }
+
+  Viewpoint* find(rep_id follows, std::uint32_t index = 0) const {
+    const auto found = by_name_.find({follows, index});
+    return found != by_name_.end() ? found->second : nullptr;
+  }
+  const List<std::unique_ptr<Viewpoint>>& all() const { return all_; }
+
+  void note_change(Viewpoint& viewpoint) {
+    if (!std::exchange(viewpoint.changed, true)) changed_.push_back(&viewpoint);
+  }
+  List<Viewpoint*>& changed() { return changed_; }
+
+ private:
+  List<std::unique_ptr<Viewpoint>> all_;
+  List<Viewpoint*> changed_;
+  boost::unordered_flat_map<std::pair<rep_id, std::uint32_t>, Viewpoint*> by_name_;
+};
+
+}  // namespace replicate::impl

@@ -1,0 +1,119 @@
+#include "host/messages/input_queue.h"
+
+#include "codec/value/input_rules.h"
+
+namespace replicate::impl {
+namespace {
+
+// More frames than this, waiting after a step has taken its own, are a surplus.
+constexpr std::size_t kCushion = 4;
+
+// Whether the two frames steer the same objects, and each input is redundant beside the other's.
+bool is_redundant_frame(const Schema& schema, const Frame& frame, const Frame& neighbour) {
+  bool redundant = frame.size() == neighbour.size();
+  for_each_input(schema, frame, [&](rep_id, const Type& type, const Word* words) {
+    if (!redundant) return;
+    const Word* other = neighbour.data() + (words - frame.data());
+    redundant =
+        std::equal(words - kInputHeadWords, words, other - kInputHeadWords) && is_redundant(type.layout, words, other);
+  });
+  return redundant;
+}
+
+}  // namespace
+
+InputQueue::InputQueue(const Schema& schema, std::uint32_t tick_rate)
+    : schema_(&schema), repeats_(std::max(2U, tick_rate / 6)), patience_(repeats_ * 3), starved_(patience_) {}
+
+void InputQueue::pop() {
+  consumed_ = queued(0).number;
+  head_ = (head_ + 1) % ring_.size();
+  --count_;
+}
+
+void InputQueue::receive(const Reply& reply) {
+  if (reply.frame_count != 0) ring_.resize(kMaxFrames);
+  for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
+    const std::uint32_t number = reply.first_frame + i;
+    if (static_cast<std::int32_t>(number - received_) <= 0) continue;
+    if (count_ == ring_.size() && !ditch()) pop();
+    Queued& last = queued(count_++);
+    last.number = received_ = number;
+    last.frame = reply.frames[i];
+  }
+}
+
+bool InputQueue::ditch() {
+  const Frame& first = queued(0).frame;
+  if (!is_redundant_frame(*schema_, first, current_) && !is_redundant_frame(*schema_, first, queued(1).frame))
+    return false;
+  pop();
+  ++ditched_;
+  return true;
+}
+
+void InputQueue::consume() {
+  if (count_ == 0) return smear();
+  // A flow starts one tick late, so that it has a frame in hand for the first delay.
+  if (starved_ == patience_ && count_ == 1) {
+    ++starved_;
+    return smear();
+  }
+  surplus_for_ = count_ > kCushion + 1 ? surplus_for_ + 1 : 0;
+  if (surplus_for_ > patience_) {
+    while (count_ > kCushion && ditch()) {
+    }
+  }
+  current_.swap(queued(0).frame);
+  pop();
+  starved_ = 0;
+  decode();
+}
+
+void InputQueue::smear() {
+  surplus_for_ = 0;
+  if (starved_ >= patience_) return;
+  ++smeared_;
+  const bool neutral = ++starved_ > repeats_;
+  for_each_input(*schema_, current_, [&](rep_id, const Type& type, Word* words) {
+    for (const Variable& variable : type.layout.variables) {
+      // There is no neutral way to face, so that stays.
+      const bool facing = variable.coding == Coding::Angle || variable.coding == Coding::Quaternion;
+      if (variable.press || (neutral && !facing)) quantise(variable, type.layout.defaults.data(), words);
+    }
+  });
+  decode();
+}
+
+void InputQueue::decode() {
+  decoded_.clear();
+  std::size_t at = 0;
+  for_each_input(*schema_, current_, [&](rep_id id, const Type& type, const Word* words) {
+    decoded_.push_back({id, &type, at});
+    const std::size_t end = at + type.layout.size / sizeof(std::max_align_t) + 1;
+    values_.resize(std::max(values_.size(), end));
+    for (const Variable& variable : type.layout.variables) dequantise(variable, words, &values_[at]);
+    at = end;
+  });
+}
+
+const void* InputQueue::find(rep_id id, const Type& type) const {
+  for (const Decoded& input : decoded_) {
+    if (input.id == id && input.type == &type) return &values_[input.at];
+  }
+  return nullptr;
+}
+
+void InputQueue::describe(rep_connection_stats& stats) const {
+  stats.inputs_waiting = static_cast<std::uint32_t>(count_);
+  stats.inputs_smeared = smeared_;
+  stats.inputs_ditched = ditched_;
+}
+
+void InputQueue::describe(StateHeader& header) const {
+  header.has_input = flowing();
+  header.input_consumed = static_cast<std::uint16_t>(consumed_);
+  header.input_waiting = std::min(received_ - consumed_, kMaxFrames);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,80 @@
+#include "host/replication/fragment_sender.h"
+
+namespace replicate::impl {
+
+bool Transfers::has_free_lane(bool for_bulky) const {
+  const auto bulky = std::ranges::count_if(lanes_, [](const Transfer& each) { return is_bulky(each.bytes.size()); });
+  return active_ < kLanes && (!for_bulky || bulky + 1 < kLanes);
+}
+
+bool Transfers::has_unsent() const {
+  return active_ != 0 && std::ranges::any_of(lanes_, [](const Transfer& each) { return !each.unsent.empty(); });
+}
+
+void Transfers::start(View& view, Bytes packet, std::span<const SentUpdate> updates, Stamp now) {
+  Transfer& transfer = *std::ranges::find(lanes_, Stamp{0}, &Transfer::frozen);
+  transfer.frozen = now;
+  transfer.bytes.assign(packet.begin(), packet.end());
+  transfer.unsent.push_back({0, static_cast<std::uint32_t>(packet.size())});
+  transfer.updates.assign(updates.begin(), updates.end());
+  for (const SentUpdate& update : updates) {
+    transfer.epochs.push_back(view[update.slot].epoch);
+    view[update.slot].set(Slot::kHeld);
+    view.detail(update.slot).lane = static_cast<std::uint32_t>(&transfer - lanes_.data());
+  }
+  ++active_;
+}
+
+void Transfers::end(View& view, Transfer& transfer) {
+  for (const SentUpdate& update : transfer.updates) {
+    view[update.slot].set(Slot::kHeld, false);
+    view.wake(update.slot);
+  }
+  transfer = {};
+  --active_;
+}
+
+void Transfers::drop_stale(View& view) {
+  if (active_ == 0) return;
+  const auto is_stale = [&](const SentUpdate& update, std::uint16_t epoch) { return view[update.slot].epoch != epoch; };
+  for (Transfer& transfer : lanes_) {
+    if (transfer.frozen != 0 && std::ranges::equal(transfer.updates, transfer.epochs, is_stale)) end(view, transfer);
+  }
+}
+
+bool Transfers::write_part(StateWriter& writer, std::size_t limit, Stamp now, SentPart& sent) {
+  if (!has_unsent()) return false;
+  std::uint32_t lane = turn_;
+  while (lanes_[lane].unsent.empty()) lane = (lane + 1) % kLanes;
+  Transfer& transfer = lanes_[lane];
+  Range& unsent = transfer.unsent.back();
+  Part part{lane, now - transfer.frozen, static_cast<std::uint32_t>(transfer.bytes.size()), unsent.first, {}};
+  const std::size_t taken = writer.size() + writer.part_overhead(part);
+  if (taken + 8 > limit) return false;
+  const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(unsent.count, (limit - taken) / 8));
+  part.bytes = Bytes(transfer.bytes).subspan(unsent.first, count);
+  writer.add_part(part);
+  sent = {lane, transfer.frozen, {unsent.first, count}};
+  unsent = {unsent.first + count, unsent.count - count};
+  if (unsent.count == 0) transfer.unsent.pop_back();
+  turn_ = (lane + 1) % kLanes;
+  return true;
+}
+
+void Transfers::settle(View& view, const SentPart& part, bool delivered) {
+  Transfer& transfer = lanes_[part.lane];
+  if (transfer.frozen != part.frozen) return;
+  if (!delivered) return transfer.unsent.push_back(part.range);
+  transfer.delivered += part.range.count;
+  if (transfer.delivered < transfer.bytes.size()) return;
+  const Stamp frozen = transfer.frozen;
+  const std::vector<SentUpdate> updates = transfer.updates;
+  end(view, transfer);
+  view.mark_delivered(updates, frozen);
+}
+
+float Transfers::progress(std::uint32_t lane) const {
+  return static_cast<float>(lanes_[lane].delivered) / static_cast<float>(lanes_[lane].bytes.size());
+}
+
+}  // namespace replicate::impl

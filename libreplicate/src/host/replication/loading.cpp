@@ -1,0 +1,55 @@
+#include "host/replication/loading.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr Time kBetweenReports = 200 * kMillisecond;
+
+// Roughly in proportion to its full update.
+float work_of(const Record& record) {
+  std::size_t words = record.plan().type->layout.words + 1;
+  for (const std::uint32_t variable : record.plan().vectors) {
+    words += std::size_t{record.vector(variable).size()} * record.plan().variables[variable].variable->element->words;
+  }
+  return static_cast<float>(words);
+}
+
+}  // namespace
+
+bool report_loading(Connection& connection, const Store& store, const Scene& scene, Time now) {
+  Loading& loading = connection.loading;
+  if (loading.done) return false;
+  const View& view = connection.view;
+  if (!std::exchange(loading.started, true)) {
+    for (const Index object : scene.distant()) {
+      if (store.type(object).audience != Audience::Everyone || !view.holds(store.id(object))) continue;
+      loading.objects.emplace_back(store.id(object), work_of(store.record(object)));
+      loading.total += loading.objects.back().second;
+    }
+  }
+  const auto has_arrived = [&](const std::pair<rep_id, float>& object) {
+    return !view.holds(object.first) || view[view.find(object.first)].has(Slot::kKnown);
+  };
+  // Between reports, only as many are looked at as it takes to find one that is missing.
+  while (!loading.objects.empty() && has_arrived(loading.objects.back())) loading.objects.pop_back();
+  loading.done = loading.objects.empty();
+  if (!loading.done && now < loading.tell_at) return false;
+  loading.tell_at = now + kBetweenReports;
+
+  std::erase_if(loading.objects, has_arrived);
+  float missing = 0;
+  for (const auto& [id, work] : loading.objects) {
+    const SlotIndex slot = view.find(id);
+    missing +=
+        work * (view[slot].has(Slot::kHeld) ? 1 - connection.down.transfers.progress(view.detail(slot).lane) : 1);
+  }
+  const float done = loading.done ? 1 : std::min(1 - missing / loading.total, 0.99F);
+  if (done > loading.told) {
+    connection.send_now(envelope::Progress{done});
+    loading.told = done;
+  }
+  if (loading.done) loading.objects = {};
+  return loading.done;
+}
+
+}  // namespace replicate::impl

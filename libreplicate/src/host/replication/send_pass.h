@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "host/replication/state_sender.h"
+#include "host/world.h"
+
+namespace replicate::impl {
+
+// One tick's sending to every client, shared out among the workers. What a client is sent depends neither on their
+// number nor on which of them serves it.
+class Broadcast {
+ public:
+  explicit Broadcast(rep_world& world);
+
+  void send(Time now);
+
+ private:
+  struct alignas(kCacheLine) Worker {
+    explicit Worker(const rep_world& world) : sender(world.plans, world.store, world.space, world.settings, stats) {}
+
+    rep_host_stats stats{};
+    StateSender sender;
+    Relevance::Scratch relevance;
+    Tray tray;
+  };
+
+  // What a worker has to say of one connection.
+  struct Turn {
+    Connection* connection = nullptr;
+    bool loaded = false;
+    Error error = {};
+  };
+
+  void line_up();
+  template <class Serve>
+  void share_out(Serve serve);
+  void prepare(Connection& connection, Worker& worker);
+  Error send_to(Connection& connection, Worker& worker);
+  void gather(Worker& worker);
+  void trim();
+
+  rep_world* world_;
+  std::deque<Worker> workers_;
+  std::vector<Turn> turns_;                                     // In order of arrival.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> route_;  // A place on the map, and one in `turns_`.
+  std::uint32_t sends_ = 0;
+  std::uint32_t sends_on_route_ = 0;
+  std::size_t largest_view_ = 0;
+  Time now_ = 0;
+};
+
+}  // namespace replicate::impl

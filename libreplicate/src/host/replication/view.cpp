@@ -1,0 +1,233 @@
+#include "host/replication/view.h"
+
+namespace replicate::impl {
+
+void View::resize(std::size_t count) {
+  slots_.resize(count);
+  if (watcher_at_.size() > count) watcher_at_.resize(count);
+  priorities_.resize(count);
+  if (contested_) resize_debts(count);
+  for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);
+  for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
+}
+
+void View::resize_debts(std::size_t count) {
+  weights_.resize(round_up(count, 64));
+  waiting_since_.resize(weights_.size());
+}
+
+void View::trim(Fifo<SentUpdate>& in_flight) {
+  if (!contested_) forget_debts();
+  trim_scratch(released_, weights_, waiting_since_);
+  if (slots_.size() <= 2 * std::size_t{size()}) return;
+  SlotIndex count = size();
+  for (std::size_t i = 0; i < in_flight.size(); ++i) count = std::max(count, in_flight[i].slot + 1);
+  resize(count);
+  trim_scratch(slots_, watcher_at_, priorities_, weights_, waiting_since_);
+}
+
+SlotIndex View::add(Index object, rep_id id, Stamp now) {
+  if (size() == kMaxSlots && !indices_.has_free()) return kNoSlot;
+  const SlotIndex slot = indices_.take();
+  if (slot == slots_.size()) resize(slot + 1);
+  slots_[slot].object = object;
+  details_.add(slot) = {.id = id};
+  details_[slot].entered = now;
+  priorities_[slot] = 1;
+  if (contested_) waiting_since_[slot] = now - 1;
+  by_id_.emplace(id, slot);
+  ++relevant_;
+  wake(slot);
+  return slot;
+}
+
+void View::remove(SlotIndex slot, bool destroyed) {
+  Slot& state = slots_[slot];
+  set_sight(slot, Sight::Public);
+  restart(slot);
+  state.set(Slot::kLeaving);
+  state.set(Slot::kDestroyed, destroyed);
+  state.set(Slot::kLimited | Slot::kPredicted | Slot::kLarge, false);
+  --relevant_;
+  if (!state.has(Slot::kEverSent)) release(slot);
+}
+
+void View::restart(SlotIndex slot) {
+  Slot& state = slots_[slot];
+  ++state.epoch;
+  state.sent = state.confirmed = 0;
+  wake(slot);
+}
+
+void View::set_sight(SlotIndex slot, Sight sight) {
+  Slot& state = slots_[slot];
+  if (state.sight() == sight) return;
+  if (sight == Sight::Owner) {
+    owned_.set(slot);
+  } else {
+    owned_.reset(slot);
+  }
+  state.set(Slot::kTeam | Slot::kOwner, false);
+  state.set(static_cast<std::uint16_t>(sight));
+  restart(slot);
+}
+
+void View::wake_carefully(SlotIndex slot) {
+  if (awake_.test(slot)) return;
+  if (deferred_count_ != 0) admit(slot);
+  awake_.set(slot);
+  if (contested_) woken_.set(slot);
+  if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
+}
+
+// Until now all that was due has been sent, so a slot that was left out of the last send had nothing to say.
+void View::begin_contest(Stamp now, Stamp last_send) {
+  contested_ = true;
+  resize_debts(slots_.size());
+  awake_.for_each([&](SlotIndex slot) {
+    waiting_since_[slot] = now - 1;
+    if (slots_[slot].sent == 0 || slots_[slot].sent < last_send) woken_.set(slot);
+  });
+}
+
+void View::end_contest() {
+  forget_woken();
+  deferred_.for_each([&](SlotIndex slot) { admit(slot); });
+  contested_ = false;
+}
+
+void View::forget_woken() {
+  for_each_bit(awake_.summary(), [&](std::uint32_t i) { woken_.words()[i] = 0; });
+}
+
+void View::defer(SlotIndex slot) {
+  sleep(slot);
+  deferred_.set(slot);
+  ++deferred_count_;
+}
+
+void View::admit(SlotIndex slot) {
+  if (!deferred_.test(slot)) return;
+  deferred_.reset(slot);
+  --deferred_count_;
+  awake_.set(slot);
+}
+
+void View::settle(SlotIndex slot) {
+  sleep(slot);
+  unlist_from_group(slot);
+}
+
+void View::list_in_group(SlotIndex slot) {
+  if (details_[slot].unsettled_at != kNoSlot) return;
+  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
+  details_[slot].unsettled_at = static_cast<SlotIndex>(unsettled.size());
+  unsettled.push_back(slot);
+}
+
+void View::unlist_from_group(SlotIndex slot) {
+  if (details_[slot].unsettled_at == kNoSlot) return;
+  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
+  details_[unsettled.back()].unsettled_at = details_[slot].unsettled_at;
+  unsettled[std::exchange(details_[slot].unsettled_at, kNoSlot)] = unsettled.back();
+  unsettled.pop_back();
+  if (!unsettled.empty()) return impl::trim(unsettled);
+  groups_.erase(details_[slot].group);
+  trim_table(groups_);
+}
+
+void View::sort(SlotGroup& group) {
+  if (std::ranges::is_sorted(group.unsettled)) return;
+  std::ranges::sort(group.unsettled);
+  for (SlotIndex i = 0; i < group.unsettled.size(); ++i) details_[group.unsettled[i]].unsettled_at = i;
+}
+
+void View::set_group(SlotIndex slot, std::uint32_t group) {
+  std::uint32_t& present = details_[slot].group;
+  if (present == group) return;
+  unlist_from_group(slot);
+  if (present != 0) --grouped_count_;
+  present = group;
+  slots_[slot].set(Slot::kGrouped, group != 0);
+  if (group == 0) return;
+  ++grouped_count_;
+  list_in_group(slot);
+  wake(slot);
+}
+
+void View::mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts) {
+  Slot* const slots = slots_.data();
+  for (const Entry& entry : entries) {
+    SentUpdate& update = *sent++ = {entry.slot, entry.base};
+    Slot& state = slots[update.slot];
+    state.sent = now;
+    if (state.has(Slot::kLimited)) [[unlikely]]
+      details_[update.slot].last_sent = now;
+    if (update.base != 0) [[likely]]
+      continue;
+    state.set(Slot::kEverSent);
+    details_[update.slot].opened = now;
+    update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | state.epoch;
+    ++(state.has(Slot::kLeaving) ? counts.removals : counts.full);
+  }
+}
+
+void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
+  Slot* const slots = slots_.data();
+  for (const SentUpdate& update : updates) {
+    Slot& state = slots[update.slot];
+    if (update.base > state.confirmed) [[unlikely]] {
+      if (update.base < SentUpdate::kFull || !open_or_close(update)) continue;
+    }
+    if (tick > state.confirmed) [[likely]]
+      state.confirmed = tick;
+    // The loss of an earlier packet may have set it back, and no update may build on less than is confirmed.
+    if (state.sent < tick) [[unlikely]]
+      state.sent = state.confirmed;
+  }
+}
+
+void View::mark_lost(std::span<const SentUpdate> updates) {
+  for (const SentUpdate& update : updates) {
+    Slot& state = slots_[update.slot];
+    // With nothing confirmed, a delta is of an earlier epoch or follows a full update that was lost too.
+    if (update.base >= SentUpdate::kFull ? !is_of_this_epoch(update) : state.confirmed == 0) continue;
+    state.sent = std::min(state.sent, state.confirmed);
+    wake(update.slot);
+  }
+}
+
+bool View::is_current(const Store& store) const {
+  return std::ranges::all_of(slots_, [&](const Slot& slot) {
+    if (slot.object == kNoIndex) return true;
+    if (slot.has(Slot::kLeaving) || slot.confirmed == 0) return false;
+    return slot.confirmed >= store.record(slot.object).head().changed[static_cast<std::size_t>(slot.sight())];
+  });
+}
+
+// A full update or a removal was delivered. True if that confirms the slot.
+bool View::open_or_close(SentUpdate update) {
+  Slot& state = slots_[update.slot];
+  if (update.base < SentUpdate::kRemoval) {
+    state.set(Slot::kKnown);
+    return is_of_this_epoch(update);
+  }
+  // A transfer that repeats the removal would, on arriving, remove whatever had the slot by then.
+  if (is_of_this_epoch(update) && !state.has(Slot::kHeld)) release(update.slot);
+  return false;
+}
+
+void View::release(SlotIndex slot) {
+  Slot& state = slots_[slot];
+  if (!state.has(Slot::kDestroyed)) released_.push_back(state.object);
+  set_group(slot, 0);
+  by_id_.erase(details_[slot].id);
+  trim_table(by_id_);
+  details_.remove(slot);
+  state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
+  if (deferred_count_ != 0) admit(slot);
+  sleep(slot);
+  indices_.give_back(slot);
+}
+
+}  // namespace replicate::impl
