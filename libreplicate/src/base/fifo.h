@@ -46,8 +46,8 @@ class Fifo {
     if (items_.size() * sizeof(T) > kKeptScratchBytes && items_.size() > 8 * size_) reallocate(2 * size_);
   }
 
-  void preload(std::size_t first, std::size_t count) {
-    for (const std::span<T> span : spans(first, count)) impl::preload(span.data(), span.size_bytes());
+  void prefetch(std::size_t first, std::size_t count) {
+    for (const std::span<T> span : spans(first, count)) prefetch_memory(span.data(), span.size_bytes());
   }
 
  private:

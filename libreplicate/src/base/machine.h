@@ -16,7 +16,7 @@ namespace replicate::impl {
 constexpr std::size_t kCacheLine = 64;
 
 // A hint that these bytes will be needed soon.
-inline void preload([[maybe_unused]] const void* at, [[maybe_unused]] std::size_t size = 1) {
+inline void prefetch_memory([[maybe_unused]] const void* at, [[maybe_unused]] std::size_t size = 1) {
 #ifdef __GNUC__
   // Counted as numbers, since `at` may be null and the bytes may run past what it points to.
   for (std::size_t offset = 0; offset < size; offset += kCacheLine) {

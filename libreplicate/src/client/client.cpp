@@ -40,12 +40,12 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       config(checked(given)),
       build_id(config.build_id != nullptr ? config.build_id : ""),
       log(config.log),
-      corrections(log),
-      plans(make_plans(*schema)),
-      replicas(plans, stats, log),
+      clamp_warnings(log),
+      type_codecs(make_type_codecs(*schema)),
+      replicas(type_codecs, stats, log),
       errands(replicas, stats),
       line_(config, stats),
-      reply_codec_(make_reply_codec(config.encoding, *schema)) {
+      ack_codec_(make_ack_codec(config.encoding, *schema)) {
   replicas.interpolation = config.encoding != REP_ENCODING_IN_PLACE;
 }
 
@@ -159,8 +159,8 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
       welcome->send_interval == 0 || welcome->tick >> 52U != 0) {
     return malformed("the host's welcome makes no sense");
   }
-  session.emplace(*schema, *welcome, make_state_reader(config.encoding, plans, replicas.pool), replicas, config, stats,
-                  now_);
+  session.emplace(*schema, *welcome, make_state_reader(config.encoding, type_codecs, replicas.pool), replicas, config,
+                  stats, now_);
   state = REP_CLIENT_LOADING;
   replicas.timeline.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
   return {};
@@ -204,7 +204,7 @@ Error rep_client::write(const Type& type, const void* message, Bytes& body) {
     return invalid(
         fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
   }
-  for (const Variable* variable : corrected) corrections.note(*variable);
+  for (const Variable* variable : corrected) clamp_warnings.note(*variable);
   return {};
 }
 
@@ -223,8 +223,8 @@ void rep_client::flush() {
   if (session) {
     session->end_step(now_);
     send_errands();
-    if (const Bytes reply = session->reply(*reply_codec_, now_, corrections); !reply.empty())
-      line_.send(Channel::State, reply);
+    if (const Bytes ack = session->ack(*ack_codec_, now_, clamp_warnings); !ack.empty())
+      line_.send(Channel::State, ack);
   }
   line_.flush();
 }

@@ -41,8 +41,8 @@ struct rep_client {
   std::string build_id;
   std::string token;
   replicate::impl::Log log;
-  replicate::impl::Corrections corrections;
-  std::vector<replicate::impl::Plan> plans;
+  replicate::impl::ClampWarnings clamp_warnings;
+  std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_client_stats stats{};
   replicate::impl::Replicas replicas;
   replicate::impl::Errands errands;
@@ -65,7 +65,7 @@ struct rep_client {
   replicate::impl::Line line_;
   std::list<replicate::impl::Departure> departures_;  // Of the connections that the game has left.
   replicate::impl::TableWriter writer_;
-  std::unique_ptr<replicate::impl::ReplyCodec> reply_codec_;
+  std::unique_ptr<replicate::impl::AckCodec> ack_codec_;
 
   rep_time now_ = INT64_MIN;
 };

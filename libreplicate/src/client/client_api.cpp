@@ -62,18 +62,18 @@ const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep
 
 rep_type rep_client_type_of(const rep_client* client, rep_id id) noexcept {
   if (rep_client_find(client, REP_TIMELINE_LATEST, id, 0) == nullptr) return 0;
-  return client->replicas.latest.held()[client->replicas.latest.find(id)].plan->type->key;
+  return client->replicas.latest.held()[client->replicas.latest.find(id)].type_codec->type->key;
 }
 
 bool rep_client_owns(const rep_client* client, rep_id id) noexcept {
   const std::uint32_t slot = client->replicas.latest.find(id);
-  return slot != kNotHeld && client->replicas.latest.label(slot).sight == Sight::Owner;
+  return slot != kNotHeld && client->replicas.latest.label(slot).access == FieldAccess::Owner;
 }
 
 void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, bool owned_only,
                       rep_cursor* cursor) noexcept {
   Replicas::Cursor loop{.timeline = timeline,
-                        .end_type = static_cast<std::uint32_t>(client->plans.size()),
+                        .end_type = static_cast<std::uint32_t>(client->type_codecs.size()),
                         .spawns = static_cast<std::uint32_t>(client->replicas.provisionals.objects().size()),
                         .owned_only = owned_only};
   if (type != 0) {
@@ -95,8 +95,8 @@ rep_text rep_client_json(rep_client* client, rep_id id) noexcept {
   client->json.clear();
   if (const void* value = rep_client_find(client, REP_TIMELINE_LATEST, id, 0)) {
     const std::uint32_t slot = client->replicas.latest.find(id);
-    append_json(*client->replicas.latest.held()[slot].plan->type, value, client->replicas.latest.label(slot).sight,
-                client->json);
+    append_json(*client->replicas.latest.held()[slot].type_codec->type, value,
+                client->replicas.latest.label(slot).access, client->json);
   }
   return {client->json.data(), client->json.size()};
 }
@@ -109,7 +109,7 @@ void rep_client_resync(rep_client* client, rep_id id) noexcept {
 void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, const void* input) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
   if (input == nullptr) input = type.layout.defaults.data();
-  if (client->session) client->session->steering().set(id, type, input, client->corrections);
+  if (client->session) client->session->steering().set(id, type, input, client->clamp_warnings);
 }
 
 const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) noexcept {
@@ -124,9 +124,9 @@ rep_ticket rep_client_send(rep_client* client, rep_type type, const void* messag
 }
 
 rep_id rep_client_predict_spawn(rep_client* client, rep_ticket ticket, rep_type type, const void* value) noexcept {
-  const Plan& plan = client->plans[require_type(*client->schema, type, {Kind::Object}).index];
+  const TypeCodec& type_codec = client->type_codecs[require_type(*client->schema, type, {Kind::Object}).index];
   if (ticket == 0 || !client->errands.is_open(ticket)) return 0;
-  return client->replicas.provisionals.add(ticket, plan, value, client->now());
+  return client->replicas.provisionals.add(ticket, type_codec, value, client->now());
 }
 
 bool rep_client_poll(rep_client* client, rep_client_notice* notice) noexcept {

@@ -12,11 +12,11 @@ namespace replicate::impl {
 class Easing {
  public:
   // The state went from `before` to `after`. About a third of the gap is left after `span`.
-  void add(const Plan& plan, const void* before, const void* after, Time now, Time span) {
+  void add(const TypeCodec& type_codec, const void* before, const void* after, Time now, Time span) {
     const double left = remaining(now);
-    offsets_.resize(plan.smooth.size());
+    offsets_.resize(type_codec.smooth.size());
     for (std::size_t i = 0; i < offsets_.size(); ++i) {
-      const Components gap = difference(*plan.smooth[i], after, before);
+      const Components gap = difference(*type_codec.smooth[i], after, before);
       for (std::size_t k = 0; k < gap.size(); ++k) offsets_[i][k] = offsets_[i][k] * left + gap[k];
     }
     since_ = now;
@@ -24,10 +24,10 @@ class Easing {
   }
   void clear() { offsets_.clear(); }
 
-  void apply(const Plan& plan, void* value, Time now) const {
+  void apply(const TypeCodec& type_codec, void* value, Time now) const {
     const double left = remaining(now);
     for (std::size_t i = 0; i < offsets_.size() && left != 0; ++i)
-      displace(*plan.smooth[i], value, offsets_[i], left, value);
+      displace(*type_codec.smooth[i], value, offsets_[i], left, value);
   }
 
  private:

@@ -68,8 +68,8 @@ void Line::hang_up() {
 void Line::redial() {
   hang_up();
   Resumption& resumption = *resumption_;
-  const Error error = dial(
-      envelope::Resume{resumption.connection, resumption.secret, ++resumption.attempt, resumption.journal.received()});
+  const Error error = dial(envelope::Resume{resumption.connection, resumption.secret, ++resumption.attempt,
+                                            resumption.resend_log.received()});
   resumption.redial_at = now_ + (error ? kRedialPause : resumption.attempt_span);
   // A slow link may need longer for its handshakes.
   resumption.attempt_span =
@@ -109,7 +109,7 @@ void Line::blame_stall(Error& why) const {
 }
 
 bool Line::check_time(Event& event) {
-  if (resumption_ && resumption_->journal.bytes() > kMostUnconfirmed) {
+  if (resumption_ && resumption_->resend_log.bytes() > kMostUnconfirmed) {
     return ended({REP_OVER_LIMIT, "the host gives no receipts for commands"}, event);
   }
   const Time limit = interrupted_  ? resumption_->patience
@@ -200,11 +200,11 @@ bool Line::receive(const LinkEvent& arrival, Event& event) {
   }
   if (!reliable) return true;
   if (resumption_) {
-    Journal& journal = resumption_->journal;
-    if (journal.note_received(arrival.packet))
-      send(Channel::Reliable, write_envelope(envelope::Receipt{journal.received()}));
+    ResendLog& resend_log = resumption_->resend_log;
+    if (resend_log.note_received(arrival.packet))
+      send(Channel::Reliable, write_envelope(envelope::Receipt{resend_log.received()}));
     if (const auto* receipt = std::get_if<envelope::Receipt>(&event.body); receipt != nullptr && complete) {
-      return !journal.confirm(receipt->received) &&
+      return !resend_log.confirm(receipt->received) &&
              ended(malformed("the host gave a receipt for packets that were never sent"), event);
     }
   }
@@ -224,21 +224,21 @@ bool Line::receive_resumed(Bytes packet, Event& event) {
     return broke({goodbye->code, printable(goodbye->reason, 512)}, event);
   }
   const auto* resumed = std::get_if<envelope::Resumed>(&body);
-  if (resumed == nullptr || resumed->tick >> 52U != 0 || !resumption_->journal.confirm_exactly(resumed->received)) {
+  if (resumed == nullptr || resumed->tick >> 52U != 0 || !resumption_->resend_log.confirm_exactly(resumed->received)) {
     return ended(malformed("the host's answer to a resume makes no sense"), event);
   }
   interrupted_ = false;
   resumption_->doubted = {};
   stall_ = 0;
   heard_at_ = now_;
-  for (const Buffer& unconfirmed : resumption_->journal.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
+  for (const Buffer& unconfirmed : resumption_->resend_log.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
   event = {.kind = EventKind::Resumed, .tick = resumed->tick};
   return true;
 }
 
 void Line::send(Channel channel, Bytes packet) {
   if (interrupted_) return;
-  if (channel == Channel::Reliable && resumption_) resumption_->journal.note_sent(packet);
+  if (channel == Channel::Reliable && resumption_) resumption_->resend_log.note_sent(packet);
   transmit(channel, packet);
 }
 

@@ -62,7 +62,7 @@ class Line {
     Buffer secret;
     std::string host_key;
     Time patience = 0;
-    Journal journal = {};
+    ResendLog resend_log = {};
     std::uint32_t attempt = 0;
     Time attempt_span = 0;
     Time redial_at = 0;

@@ -17,8 +17,8 @@ struct Notice {
   const Type* type = nullptr;
   rep_id id = 0;
   rep_tick tick = 0;
-  Image value = {};
-  Image before = {};
+  ObjectState value = {};
+  ObjectState before = {};
   std::vector<std::uint64_t> fields = {};  // Only when reading in place; otherwise found by comparing.
   rep_vanish_cause cause = REP_VANISH_DESTROYED;
   rep_id target = 0;

@@ -8,27 +8,27 @@ constexpr Time kCorrectionSpan = 100 * kMillisecond;
 // Frame numbers wrap.
 std::int32_t frames_between(std::uint32_t from, std::uint32_t to) { return static_cast<std::int32_t>(to - from); }
 
-bool same_predicted(const Image& a, const Image& b) {
-  return std::ranges::all_of(a.plan().variables, [&](const PlannedVariable& planned) {
-    return !planned.variable->predicted ||
-           std::memcmp(offset_by(a.value(), planned.offset), offset_by(b.value(), planned.offset),
-                       planned.variable->size) == 0;
+bool same_predicted(const ObjectState& a, const ObjectState& b) {
+  return std::ranges::all_of(a.type_codec().variables, [&](const VariableCodec& variable_codec) {
+    return !variable_codec.variable->predicted ||
+           std::memcmp(offset_by(a.value(), variable_codec.offset), offset_by(b.value(), variable_codec.offset),
+                       variable_codec.variable->size) == 0;
   });
 }
 
 }  // namespace
 
-Image Predictor::with_predicted(const Image& rest, const Image& predicted) {
-  Image result = pool_->copy(rest);
-  for (const PlannedVariable& planned : rest.plan().variables) {
-    if (!planned.variable->predicted) continue;
-    std::memcpy(offset_by(result.value(), planned.offset), offset_by(predicted.value(), planned.offset),
-                planned.variable->size);
+ObjectState Predictor::with_predicted(const ObjectState& rest, const ObjectState& predicted) {
+  ObjectState result = pool_->copy(rest);
+  for (const VariableCodec& variable_codec : rest.type_codec().variables) {
+    if (!variable_codec.variable->predicted) continue;
+    std::memcpy(offset_by(result.value(), variable_codec.offset), offset_by(predicted.value(), variable_codec.offset),
+                variable_codec.variable->size);
   }
   return result;
 }
 
-void Predictor::record(Object& object, std::uint32_t frame, Image state) {
+void Predictor::record(Object& object, std::uint32_t frame, ObjectState state) {
   const std::int32_t index = frames_between(object.first, frame);
   if (index < 0 || index > std::ssize(object.history)) {
     object.history.clear();
@@ -40,25 +40,26 @@ void Predictor::record(Object& object, std::uint32_t frame, Image state) {
 }
 
 void Predictor::receive(const Shelf& latest, const Update& update, rep_id id, std::uint32_t consumed) {
-  const bool predicted = update.image && update.plan->predicted && latest.label(update.slot).sight == Sight::Owner;
+  const bool predicted =
+      update.state && update.type_codec->predicted && latest.label(update.slot).access == FieldAccess::Owner;
   Object* object = find(id);
   if (!predicted) {
     if (object != nullptr) objects_.remove(*object);
     return;
   }
-  if (object == nullptr) object = &objects_.add(Object{{id, pool_->copy(update.image), update.image}});
+  if (object == nullptr) object = &objects_.add(Object{{id, pool_->copy(update.state), update.state}});
 
   for (; !object->history.empty() && frames_between(object->first, consumed) > 0; ++object->first)
     object->history.pop_front();
   const bool known = !object->history.empty() && object->first == consumed;
-  if (!known || !same_predicted(object->history.front(), update.image)) {
+  if (!known || !same_predicted(object->history.front(), update.state)) {
     if (known && object->confirmed) ++stats_->corrections;
-    object->jumped = object->jumped || update.marks.teleported != 0;
+    object->jumped = object->jumped || update.hints.teleported != 0;
     must_rewind_ = true;
   }
   object->confirmed = known && consumed != 0;
-  record(*object, consumed, update.image);
-  object->present = with_predicted(update.image, object->present);
+  record(*object, consumed, update.state);
+  object->present = with_predicted(update.state, object->present);
 }
 
 void Predictor::rewind(std::uint32_t frame) {
@@ -75,9 +76,9 @@ void Predictor::rewind(std::uint32_t frame) {
 void Predictor::finish_replay(Time now) {
   replaying_ = false;
   for (Object& object : objects_.all()) {
-    const Image before = std::move(object.uncorrected);
+    const ObjectState before = std::move(object.uncorrected);
     if (!before) continue;
-    const Plan& plan = before.plan();
+    const TypeCodec& type_codec = before.type_codec();
     if (std::exchange(object.jumped, false)) {
       object.previous = pool_->copy(object.present);
       object.easing.clear();
@@ -85,11 +86,11 @@ void Predictor::finish_replay(Time now) {
     }
     // Both ends of the stretch being drawn move with the correction, and the easing takes it all back.
     object.previous = pool_->copy(object.previous);
-    for (const Variable* variable : plan.smooth) {
+    for (const Variable* variable : type_codec.smooth) {
       displace(*variable, object.previous.value(), difference(*variable, before.value(), object.present.value()), 1,
                object.previous.value());
     }
-    object.easing.add(plan, before.value(), object.present.value(), now, kCorrectionSpan);
+    object.easing.add(type_codec, before.value(), object.present.value(), now, kCorrectionSpan);
   }
 }
 
@@ -111,9 +112,10 @@ void Predictor::begin_step() {
 // The host rounds too, or the two would drift apart by less than a step and be corrected for ever.
 void Predictor::end_step(std::uint32_t frame) {
   for (Object& object : objects_.all()) {
-    const Plan& plan = object.present.plan();
-    for (const PlannedVariable& planned : plan.variables) {
-      if (planned.variable->predicted) round_variable(plan.type->layout, *planned.variable, object.present.value());
+    const TypeCodec& type_codec = object.present.type_codec();
+    for (const VariableCodec& variable_codec : type_codec.variables) {
+      if (variable_codec.variable->predicted)
+        round_variable(type_codec.type->layout, *variable_codec.variable, object.present.value());
     }
     record(object, frame, pool_->copy(object.present));
   }

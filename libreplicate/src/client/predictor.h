@@ -12,14 +12,14 @@ namespace replicate::impl {
 class Predictor {
  public:
   struct Object : Simulated {
-    std::deque<Image> history = {};  // After frame `first`, and each one since.
+    std::deque<ObjectState> history = {};  // After frame `first`, and each one since.
     std::uint32_t first = 0;
-    bool confirmed = false;  // The host has consumed one of its frames, so a difference is a misprediction.
-    Image uncorrected = {};  // During a replay, where it stood before.
+    bool confirmed = false;        // The host has consumed one of its frames, so a difference is a misprediction.
+    ObjectState uncorrected = {};  // During a replay, where it stood before.
     bool jumped = false;
   };
 
-  Predictor(ImagePool& pool, rep_client_stats& stats) : pool_(&pool), stats_(&stats) {}
+  Predictor(ObjectStatePool& pool, rep_client_stats& stats) : pool_(&pool), stats_(&stats) {}
 
   // An update has been applied to `latest`, and is the host's state after frame `consumed`.
   void receive(const Shelf& latest, const Update& update, rep_id id, std::uint32_t consumed);
@@ -34,12 +34,12 @@ class Predictor {
   Object* find(rep_id id) { return objects_.find(id); }
 
  private:
-  Image with_predicted(const Image& rest, const Image& predicted);
-  static void record(Object& object, std::uint32_t frame, Image state);
+  ObjectState with_predicted(const ObjectState& rest, const ObjectState& predicted);
+  static void record(Object& object, std::uint32_t frame, ObjectState state);
   void rewind(std::uint32_t frame);
   void finish_replay(Time now);
 
-  ImagePool* pool_;
+  ObjectStatePool* pool_;
   rep_client_stats* stats_;
   SimulatedList<Object> objects_;
   bool must_rewind_ = false;

@@ -4,12 +4,12 @@
 
 namespace replicate::impl {
 
-rep_id Provisionals::add(rep_ticket ticket, const Plan& plan, const void* value, Time now) {
-  Image image = pool_->make(plan);
-  if (value != nullptr) copy_object(plan.type->layout, value, image.value());
+rep_id Provisionals::add(rep_ticket ticket, const TypeCodec& type_codec, const void* value, Time now) {
+  ObjectState state = pool_->make(type_codec);
+  if (value != nullptr) copy_object(type_codec.type->layout, value, state.value());
   last_id_ = std::max(last_id_ + 1, 1U);
-  unclaimed_.insert(key_of(objects_.add({{last_id_, pool_->copy(image), image}, ticket, 0, INT64_MAX, now})));
-  notices_->push({.kind = REP_CLIENT_NOTICE_APPEARED, .type = plan.type, .id = last_id_, .value = image});
+  unclaimed_.insert(key_of(objects_.add({{last_id_, pool_->copy(state), state}, ticket, 0, INT64_MAX, now})));
+  notices_->push({.kind = REP_CLIENT_NOTICE_APPEARED, .type = type_codec.type, .id = last_id_, .value = state});
   return last_id_;
 }
 
@@ -18,15 +18,15 @@ void Provisionals::begin_step() {
 }
 
 Provisionals::Key Provisionals::key_of(const Object& object) {
-  return {static_cast<std::uint32_t>(object.ticket), object.present.plan().type->index, object.id};
+  return {static_cast<std::uint32_t>(object.ticket), object.present.type_codec().type->index, object.id};
 }
 
 void Provisionals::claim(const Update& update) {
-  if (update.marks.ticket == 0 || predecessor_of(update.id) != nullptr) return;
-  const auto oldest = unclaimed_.lower_bound({update.marks.ticket, update.plan->type->index, 0});
+  if (update.hints.ticket == 0 || predecessor_of(update.id) != nullptr) return;
+  const auto oldest = unclaimed_.lower_bound({update.hints.ticket, update.type_codec->type->index, 0});
   if (oldest == unclaimed_.end()) return;
   const auto [ticket, type, id] = *oldest;
-  if (ticket != update.marks.ticket || type != update.plan->type->index) return;
+  if (ticket != update.hints.ticket || type != update.type_codec->type->index) return;
   find(id)->successor = update.id;
   by_successor_.emplace(update.id, id);
   unclaimed_.erase(oldest);
@@ -56,7 +56,7 @@ void Provisionals::clear() {
 
 void Provisionals::remove(Object& object, rep_vanish_cause cause) {
   notices_->push({.kind = REP_CLIENT_NOTICE_VANISHED,
-                  .type = object.present.plan().type,
+                  .type = object.present.type_codec().type,
                   .id = object.id,
                   .value = object.present,
                   .cause = cause,

@@ -20,9 +20,9 @@ class Provisionals {
     Time born_at = 0;
   };
 
-  Provisionals(ImagePool& pool, NoticeQueue& notices) : pool_(&pool), notices_(&notices) {}
+  Provisionals(ObjectStatePool& pool, NoticeQueue& notices) : pool_(&pool), notices_(&notices) {}
 
-  rep_id add(rep_ticket ticket, const Plan& plan, const void* value, Time now);
+  rep_id add(rep_ticket ticket, const TypeCodec& type_codec, const void* value, Time now);
   void begin_step();
 
   // A full update has arrived.
@@ -47,7 +47,7 @@ class Provisionals {
   static Key key_of(const Object& object);
   void remove(Object& object, rep_vanish_cause cause);
 
-  ImagePool* pool_;
+  ObjectStatePool* pool_;
   NoticeQueue* notices_;
   SimulatedList<Object> objects_;
   std::set<Key> unclaimed_;  // Those without a successor.

@@ -17,11 +17,12 @@ const void* element_of(const VectorStorage* vector, std::size_t index) {
 
 }  // namespace
 
-void Referrers::update(std::uint32_t slot, const Plan& plan, const Image& before, const Image& after) {
+void Referrers::update(std::uint32_t slot, const TypeCodec& type_codec, const ObjectState& before,
+                       const ObjectState& after) {
   const void* old_value = before ? before.value() : nullptr;
   const void* new_value = after ? after.value() : nullptr;
-  for (const std::uint32_t index : plan.references)
-    compare(slot, *plan.variables[index].variable, old_value, new_value);
+  for (const std::uint32_t index : type_codec.references)
+    compare(slot, *type_codec.variables[index].variable, old_value, new_value);
 }
 
 void Referrers::compare(std::uint32_t slot, const Variable& variable, const void* old_value, const void* new_value) {

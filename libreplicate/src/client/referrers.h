@@ -15,7 +15,7 @@ class Referrers {
  public:
   // The replica in this slot has changed. An image is empty if it was not held before, or is not held now. The cost
   // follows the references that changed, and not the length of the vectors that hold them.
-  void update(std::uint32_t slot, const Plan& plan, const Image& before, const Image& after);
+  void update(std::uint32_t slot, const TypeCodec& type_codec, const ObjectState& before, const ObjectState& after);
 
   template <class Visit>
   void for_each(rep_id target, Visit visit) const {

@@ -6,7 +6,7 @@ namespace {
 // The nearest objects are sent most often, so these are the ones most likely to be aimed at.
 constexpr std::size_t kMostLags = 32;
 
-bool is_of(const Plan& plan, rep_type type) { return type == 0 || plan.type->key == type; }
+bool is_of(const TypeCodec& type_codec, rep_type type) { return type == 0 || type_codec.type->key == type; }
 
 // Moves the cursor on through those of the list's first `end` objects that it is for. Null at the end.
 template <class Object>
@@ -23,14 +23,14 @@ Simulated* next_in(SimulatedList<Object>& list, std::size_t end, Replicas::Curso
 
 }  // namespace
 
-Replicas::Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log log)
-    : pool(plans),
+Replicas::Replicas(const std::vector<TypeCodec>& type_codecs, rep_client_stats& stats, Log log)
+    : pool(type_codecs),
       notices(log),
-      latest(plans.size()),
+      latest(type_codecs.size()),
       provisionals(pool, notices),
-      timeline(plans.size(), notices),
+      timeline(type_codecs.size(), notices),
       predictor(pool, stats),
-      plans_(&plans),
+      type_codecs_(&type_codecs),
       stats_(&stats) {}
 
 void Replicas::apply(Update&& update, rep_tick tick, std::uint32_t consumed) {
@@ -50,7 +50,7 @@ void Replicas::show(const Moment& moment) {
     if (spawn == nullptr) return;
     // The spawn is ahead by its age. Giving that up no faster than time passes never moves it backward.
     const Time span = moment.now - spawn->born_at + 50 * kMillisecond;
-    if (trail != nullptr) trail->ease_from(spawn->draw(step_phase, moment.now), update.image, moment, span);
+    if (trail != nullptr) trail->ease_from(spawn->draw(step_phase, moment.now), update.state, moment, span);
     provisionals.give_way(*spawn);
   });
   provisionals.expire(moment.now);
@@ -61,7 +61,7 @@ void Replicas::clear(rep_tick tick) {
   provisionals.clear();
   timeline.clear(tick);
   predictor = Predictor(pool, *stats_);
-  latest = Shelf(plans_->size());
+  latest = Shelf(type_codecs_->size());
   replaying = false;
 }
 
@@ -73,20 +73,20 @@ void* Replicas::value_of(rep_timeline on, Simulated& object) const {
 // Null for an object that is read in place and already destroyed.
 void* Replicas::value_of(rep_timeline on, std::uint32_t slot, const SharedWorld* world) {
   const Shelf::Label& label = shelf(on).label(slot);
-  const Image& image = shelf(on).held()[slot].image;
-  if (!image) return world != nullptr ? const_cast<void*>(world->find(label.id)) : nullptr;
-  if (on == REP_TIMELINE_LATEST) return image.value();
-  if (Simulated* own = prediction && label.sight == Sight::Owner ? predictor.find(label.id) : nullptr)
+  const ObjectState& state = shelf(on).held()[slot].state;
+  if (!state) return world != nullptr ? const_cast<void*>(world->find(label.id)) : nullptr;
+  if (on == REP_TIMELINE_LATEST) return state.value();
+  if (Simulated* own = prediction && label.access == FieldAccess::Owner ? predictor.find(label.id) : nullptr)
     return value_of(on, *own);
-  return interpolation ? const_cast<void*>(timeline.draw(slot, moment_, *stats_)) : image.value();
+  return interpolation ? const_cast<void*>(timeline.draw(slot, moment_, *stats_)) : state.value();
 }
 
 void* Replicas::find(rep_timeline on, rep_id id, rep_type type, const SharedWorld* world) {
   Simulated* simulated = on != REP_TIMELINE_LATEST ? provisionals.find(id) : nullptr;
   if (simulated == nullptr && on == REP_TIMELINE_PREDICTED) simulated = predictor.find(id);
-  if (simulated != nullptr) return is_of(simulated->present.plan(), type) ? value_of(on, *simulated) : nullptr;
+  if (simulated != nullptr) return is_of(simulated->present.type_codec(), type) ? value_of(on, *simulated) : nullptr;
   const std::uint32_t slot = on != REP_TIMELINE_PREDICTED ? shelf(on).find(id) : kNotHeld;
-  return slot != kNotHeld && is_of(*shelf(on).held()[slot].plan, type) ? value_of(on, slot, world) : nullptr;
+  return slot != kNotHeld && is_of(*shelf(on).held()[slot].type_codec, type) ? value_of(on, slot, world) : nullptr;
 }
 
 void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorld* world) {
@@ -100,7 +100,7 @@ void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorl
     }
     const std::uint32_t slot = members[cursor.next++];
     id = from.label(slot).id;
-    key = (*plans_)[cursor.type].type->key;
+    key = (*type_codecs_)[cursor.type].type->key;
     if (void* value = value_of(cursor.timeline, slot, world)) return value;
   }
   return cursor.timeline != REP_TIMELINE_LATEST ? next_simulated(cursor, id, key) : nullptr;
@@ -116,7 +116,7 @@ void* Replicas::next_simulated(Cursor& cursor, rep_id& id, rep_type& key) {
   }
   if (object == nullptr) return nullptr;
   id = object->id;
-  key = object->present.plan().type->key;
+  key = object->present.type_codec().type->key;
   return value_of(cursor.timeline, *object);
 }
 

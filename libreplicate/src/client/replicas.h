@@ -22,7 +22,7 @@ class Replicas {
     bool in_spawns = false;  // The loop has reached them, and `next` counts from the first.
   };
 
-  Replicas(const std::vector<Plan>& plans, rep_client_stats& stats, Log log);
+  Replicas(const std::vector<TypeCodec>& type_codecs, rep_client_stats& stats, Log log);
 
   // Takes an update that makes sense for `latest`, made in this tick after that input frame.
   void apply(Update&& update, rep_tick tick, std::uint32_t consumed);
@@ -37,7 +37,7 @@ class Replicas {
   // The objects with history that are shown later than the rest.
   std::vector<envelope::Lag> lags() const;
 
-  ImagePool pool;
+  ObjectStatePool pool;
   NoticeQueue notices;
   Shelf latest;
   Provisionals provisionals;
@@ -54,7 +54,7 @@ class Replicas {
   void* next_simulated(Cursor& cursor, rep_id& id, rep_type& key);
   const Shelf& shelf(rep_timeline on) const { return on == REP_TIMELINE_SHOWN ? timeline.shelf() : latest; }
 
-  const std::vector<Plan>* plans_;
+  const std::vector<TypeCodec>* type_codecs_;
   rep_client_stats* stats_;
   Moment moment_;
 };

@@ -81,18 +81,18 @@ void Session::resync(std::uint32_t slot) {
   has_news_ = true;
 }
 
-Bytes Session::reply(ReplyCodec& codec, Time now, Corrections& corrections) {
+Bytes Session::ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings) {
   if (!pacer_.allows(now) || (!std::exchange(has_news_, false) && now < reply_at_)) return {};
   reply_at_ = now + kHeartbeat;
-  receiver_.fill(reply_);
-  for (std::uint32_t frames = kMaxFrames;; frames = reply_.frame_count / 2) {
-    steering_.fill(reply_, frames);
-    const Bytes packet = codec.write(reply_);
+  receiver_.fill(ack_);
+  for (std::uint32_t frames = kMaxFrames;; frames = ack_.frame_count / 2) {
+    steering_.fill(ack_, frames);
+    const Bytes packet = codec.write(ack_);
     if (packet.size() <= kMaxPacket) {
-      pacer_.spend(packet.size(), reply_.frame_count * kSecond / tick_rate_, now);
+      pacer_.spend(packet.size(), ack_.frame_count * kSecond / tick_rate_, now);
       return packet;
     }
-    if (reply_.frame_count == 1) corrections.warn_once("one step's inputs do not fit a packet, so they are not sent");
+    if (ack_.frame_count == 1) clamp_warnings.warn_once("one step's inputs do not fit a packet, so they are not sent");
   }
 }
 

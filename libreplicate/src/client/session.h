@@ -24,7 +24,7 @@ class Session {
 
   void resync(std::uint32_t slot);
   // Empty if none is due.
-  Bytes reply(ReplyCodec& codec, Time now, Corrections& corrections);
+  Bytes ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings);
 
   rep_connection id() const { return id_; }
   std::uint32_t tick_rate() const { return tick_rate_; }
@@ -61,7 +61,7 @@ class Session {
   bool has_news_ = false;
   Time reply_at_ = INT64_MIN;
   Time round_trip_ = 0;
-  Reply reply_;
+  AckPacket ack_;
   ReplyPacer pacer_;
 };
 

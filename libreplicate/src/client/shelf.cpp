@@ -10,9 +10,9 @@ void Shelf::apply(const Update& update) {
   if (update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView) return remove(update.slot);
   if (update.form == Update::Form::Full) {
     if (!holds(update.slot)) add(update);
-    set_sight(update.slot, update.sight);
+    set_access(update.slot, update.access);
   }
-  held_[update.slot].image = update.image;
+  held_[update.slot].state = update.state;
 }
 
 std::vector<std::uint32_t> Shelf::slots() const {
@@ -24,22 +24,22 @@ std::vector<std::uint32_t> Shelf::slots() const {
 }
 
 void Shelf::add(const Update& update) {
-  held_.add(update.slot).plan = update.plan;
+  held_.add(update.slot).type_codec = update.type_codec;
   labels_.add(update.slot) = {update.id};
-  enter(types_[update.plan->type->index].all, &Label::member, update.slot);
+  enter(types_[update.type_codec->type->index].all, &Label::member, update.slot);
   by_id_[update.id] = update.slot;
 }
 
-void Shelf::set_sight(std::uint32_t slot, Sight sight) {
-  const bool was_owned = std::exchange(labels_[slot].sight, sight) == Sight::Owner;
-  std::vector<std::uint32_t>& owned = types_[held_[slot].plan->type->index].owned;
-  if (sight == Sight::Owner && !was_owned) enter(owned, &Label::owned_member, slot);
-  if (sight != Sight::Owner && was_owned) leave(owned, &Label::owned_member, slot);
+void Shelf::set_access(std::uint32_t slot, FieldAccess access) {
+  const bool was_owned = std::exchange(labels_[slot].access, access) == FieldAccess::Owner;
+  std::vector<std::uint32_t>& owned = types_[held_[slot].type_codec->type->index].owned;
+  if (access == FieldAccess::Owner && !was_owned) enter(owned, &Label::owned_member, slot);
+  if (access != FieldAccess::Owner && was_owned) leave(owned, &Label::owned_member, slot);
 }
 
 void Shelf::remove(std::uint32_t slot) {
-  set_sight(slot, Sight::Public);
-  leave(types_[held_[slot].plan->type->index].all, &Label::member, slot);
+  set_access(slot, FieldAccess::Public);
+  leave(types_[held_[slot].type_codec->type->index].all, &Label::member, slot);
   by_id_.erase(labels_[slot].id);
   trim_table(by_id_);
   held_[slot] = {};

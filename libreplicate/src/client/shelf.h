@@ -15,7 +15,7 @@ class Shelf {
  public:
   struct Label {
     rep_id id = 0;
-    Sight sight = Sight::Public;
+    FieldAccess access = FieldAccess::Public;
     std::uint32_t member = 0;        // Its place among the members of its type,
     std::uint32_t owned_member = 0;  // and among the owned ones, if it is one.
   };
@@ -29,8 +29,8 @@ class Shelf {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : kNotHeld;
   }
-  bool holds(std::uint32_t slot) const { return held_in(held_, slot).plan != nullptr; }
-  const HeldSlots& held() const { return held_; }
+  bool holds(std::uint32_t slot) const { return state_in(held_, slot).type_codec != nullptr; }
+  const SlotStates& held() const { return held_; }
   const Label& label(std::uint32_t slot) const { return labels_[slot]; }
   // The slots of one type's replicas, in no order.
   const std::vector<std::uint32_t>& members(std::size_t type, bool owned_only) const {
@@ -47,12 +47,12 @@ class Shelf {
   };
 
   void add(const Update& update);
-  void set_sight(std::uint32_t slot, Sight sight);
+  void set_access(std::uint32_t slot, FieldAccess access);
   void enter(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot);
   void leave(std::vector<std::uint32_t>& members, std::uint32_t Label::*place, std::uint32_t slot);
   void remove(std::uint32_t slot);
 
-  HeldSlots held_;
+  SlotStates held_;
   PagedArray<Label, kSlotsInPage> labels_;
   std::vector<Members> types_;
   boost::unordered_flat_map<rep_id, std::uint32_t> by_id_;

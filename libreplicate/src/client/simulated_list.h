@@ -48,7 +48,7 @@ class SimulatedList {
  private:
   void index(const Object& object, std::size_t place) {
     by_id_[object.id] = static_cast<std::uint32_t>(place);
-    by_type_[object.present.plan().type->index].push_back(static_cast<std::uint32_t>(place));
+    by_type_[object.present.type_codec().type->index].push_back(static_cast<std::uint32_t>(place));
   }
 
   std::vector<Object> objects_;

@@ -41,7 +41,7 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   if (ahead < 0 || !applied_.is_new(sequence)) return {};
 
   body_.updates.clear();
-  body_.parts.clear();
+  body_.fragments.clear();
   if (Error error = reader_->read_body(latest_->held(), body_)) return error;
   if (Error error = check(body_)) return error;
   arrival.applied = applied_.admit(sequence);
@@ -52,8 +52,8 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   tick_ += static_cast<rep_tick>(ahead);
   if (sequence > newest) loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(sequence - newest - 1))) * 0.98F;
   apply(body_, tick_, header);
-  for (const Part& part : body_.parts) {
-    if (Error error = receive_part(part)) return error;
+  for (const StateFragment& fragment : body_.fragments) {
+    if (Error error = receive_fragment(fragment)) return error;
   }
   return {};
 }
@@ -70,23 +70,24 @@ Error StateReceiver::check(const StateBody& body) {
     if (update.form != Update::Form::Full) continue;
     names_.push_back(update.id);
     const bool fits = latest_->holds(update.slot) ? latest_->label(update.slot).id == update.id &&
-                                                        latest_->held()[update.slot].plan == update.plan
+                                                        latest_->held()[update.slot].type_codec == update.type_codec
                                                   : update.id != 0 && latest_->find(update.id) == kNotHeld;
     if (!fits) return malformed("a full update is for an object in another slot, or a slot with another object");
   }
   if (has_twins(names_)) return malformed("a state packet names an object twice");
-  std::array<const Part*, kLanes> in_lane{};
-  for (const Part& part : body.parts) {
-    if (part.total > max_size_) {
-      return {REP_OVER_LIMIT, fmt::format("an update of {} bytes passes the limit of {}", part.total, max_size_)};
+  std::array<const StateFragment*, kLanes> in_lane{};
+  for (const StateFragment& fragment : body.fragments) {
+    if (fragment.total > max_size_) {
+      return {REP_OVER_LIMIT, fmt::format("an update of {} bytes passes the limit of {}", fragment.total, max_size_)};
     }
-    if (part.lane >= kLanes || part.bytes.empty() || part.offset > part.total ||
-        part.bytes.size() > part.total - part.offset) {
+    if (fragment.lane >= kLanes || fragment.bytes.empty() || fragment.offset > fragment.total ||
+        fragment.bytes.size() > fragment.total - fragment.offset) {
       return malformed("a part lies outside its update");
     }
     // Each new update in a lane costs a buffer of its whole size, however small the part.
-    const Part* earlier = std::exchange(in_lane[part.lane], &part);
-    if (earlier != nullptr && earlier->age != part.age) return malformed("a state packet has two updates in one lane");
+    const StateFragment* earlier = std::exchange(in_lane[fragment.lane], &fragment);
+    if (earlier != nullptr && earlier->age != fragment.age)
+      return malformed("a state packet has two updates in one lane");
   }
   return {};
 }
@@ -106,14 +107,14 @@ void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& hea
   }
 }
 
-Error StateReceiver::receive_part(const Part& part) {
-  Lane& lane = lanes_[part.lane];
-  const rep_tick frozen = tick_ - std::min<rep_tick>(part.age, tick_);
-  if (lane.frozen != frozen) lane = {frozen, Buffer(part.total), std::vector<bool>(part.total), part.total};
+Error StateReceiver::receive_fragment(const StateFragment& fragment) {
+  Lane& lane = lanes_[fragment.lane];
+  const rep_tick frozen = tick_ - std::min<rep_tick>(fragment.age, tick_);
+  if (lane.frozen != frozen) lane = {frozen, Buffer(fragment.total), std::vector<bool>(fragment.total), fragment.total};
   if (lane.missing == 0) return {};
-  if (lane.bytes.size() != part.total) return malformed("a part does not belong to its update");
-  std::ranges::copy(part.bytes, lane.bytes.begin() + part.offset);
-  for (std::size_t i = part.offset; i < part.offset + part.bytes.size(); ++i) {
+  if (lane.bytes.size() != fragment.total) return malformed("a part does not belong to its update");
+  std::ranges::copy(fragment.bytes, lane.bytes.begin() + fragment.offset);
+  for (std::size_t i = fragment.offset; i < fragment.offset + fragment.bytes.size(); ++i) {
     lane.missing -= lane.arrived[i] ? 0 : 1;
     lane.arrived[i] = true;
   }
@@ -125,7 +126,7 @@ Error StateReceiver::receive_part(const Part& part) {
   StateBody body;
   if (Error error = reader_->open(whole, header)) return error;
   if (Error error = reader_->read_body(latest_->held(), body)) return error;
-  if (!body.parts.empty()) return malformed("an update that came in parts holds parts");
+  if (!body.fragments.empty()) return malformed("an update that came in parts holds parts");
   if (Error error = check(body)) return error;
   apply(body, frozen, header);
   names_.clear();
@@ -137,21 +138,20 @@ void StateReceiver::want_full(std::uint32_t slot) {
   if (wanted_.size() < kMostWanted && wanted_.insert(slot).second) ++stats_->resyncs;
 }
 
-void StateReceiver::fill(Reply& reply) {
-  reply.resync.assign(wanted_.begin(),
-                      std::next(wanted_.begin(), std::min<std::ptrdiff_t>(std::ssize(wanted_), kMaxResyncs)));
+void StateReceiver::fill(AckPacket& ack) {
+  ack.resync.assign(wanted_.begin(),
+                    std::next(wanted_.begin(), std::min<std::ptrdiff_t>(std::ssize(wanted_), kMaxResyncs)));
   const std::uint64_t newest = applied_.newest();
-  reply.sequence = static_cast<std::uint16_t>(newest);
+  ack.sequence = static_cast<std::uint16_t>(newest);
   // Each packet is acknowledged in several replies, since those get lost too.
   const std::uint64_t oldest = std::max(acknowledged_.front(), first_sequence_);
-  reply.ack_words = newest < oldest
-                        ? 0
-                        : static_cast<std::uint32_t>(std::min<std::uint64_t>((newest - oldest) / 32 + 1, kMaxAckWords));
+  ack.ack_words = newest < oldest
+                      ? 0
+                      : static_cast<std::uint32_t>(std::min<std::uint64_t>((newest - oldest) / 32 + 1, kMaxAckWords));
   std::shift_left(acknowledged_.begin(), acknowledged_.end(), 1);
   acknowledged_.back() = newest;
-  reply.applied = {};
-  for (std::uint32_t i = 0; i < 32 * reply.ack_words; ++i)
-    reply.applied[i / 32] |= (applied_.seen(i) ? 1U : 0U) << i % 32;
+  ack.applied = {};
+  for (std::uint32_t i = 0; i < 32 * ack.ack_words; ++i) ack.applied[i / 32] |= (applied_.seen(i) ? 1U : 0U) << i % 32;
 }
 
 }  // namespace replicate::impl

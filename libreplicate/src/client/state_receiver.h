@@ -28,7 +28,7 @@ class StateReceiver {
   void skip_towards(rep_tick tick) { tick_ = std::max(tick_, tick - std::min<rep_tick>(tick, 1U << 14U)); }
 
   void want_full(std::uint32_t slot);
-  void fill(Reply& reply);
+  void fill(AckPacket& ack);
 
   rep_tick tick() const { return tick_; }
   float loss() const { return loss_; }
@@ -44,7 +44,7 @@ class StateReceiver {
 
   Error check(const StateBody& body);
   void apply(StateBody& body, rep_tick tick, const StateHeader& header);
-  Error receive_part(const Part& part);
+  Error receive_fragment(const StateFragment& fragment);
 
   std::unique_ptr<StateReader> reader_;
   Replicas* replicas_;

@@ -6,20 +6,20 @@ namespace replicate::impl {
 
 bool Steering::steers(rep_id id, const Type& type) const {
   const std::uint32_t slot = latest_->find(id);
-  return slot != kNotHeld && latest_->label(slot).sight == Sight::Owner &&
-         latest_->held()[slot].plan->type->input == &type;
+  return slot != kNotHeld && latest_->label(slot).access == FieldAccess::Owner &&
+         latest_->held()[slot].type_codec->type->input == &type;
 }
 
-void Steering::set(rep_id id, const Type& type, const void* input, Corrections& corrections) {
+void Steering::set(rep_id id, const Type& type, const void* input, ClampWarnings& clamp_warnings) {
   if (replaying_ || !steers(id, type)) return;
   auto stick = std::ranges::find(sticks_, id, &Stick::id);
   if (stick == sticks_.end()) {
     if (sticks_.size() == kMaxInputs) {
-      return corrections.warn_once("a client steers at most 31 objects at once, so input for more is ignored");
+      return clamp_warnings.warn_once("a client steers at most 31 objects at once, so input for more is ignored");
     }
     stick = sticks_.insert(stick, {id, &type, default_words(type.layout), type.layout.defaults});
   }
-  latch_input(type.layout, input, stick->words.data(), corrections);
+  latch_input(type.layout, input, stick->words.data(), clamp_warnings);
   stick->decode(stick->words.data());
 }
 
@@ -43,7 +43,7 @@ bool Steering::end_step() {
   std::erase_if(sticks_, [&](const Stick& stick) { return !steers(stick.id, *stick.type); });
   if (sticks_.empty()) return false;
   if (frames_.size() == kRememberedFrames) frames_.pop_front();
-  Frame& frame = frames_.emplace_back();
+  InputFrame& frame = frames_.emplace_back();
   ++newest_;
   for (Stick& stick : sticks_) {
     std::ranges::copy(stick.words, append_input(frame, stick.id, *stick.type));
@@ -64,10 +64,10 @@ void Steering::acknowledge(const StateHeader& header) {
   while (frames_.size() > newest_ - consumed_) frames_.pop_front();
 }
 
-void Steering::fill(Reply& reply, std::uint32_t limit) const {
-  reply.frame_count = std::min({static_cast<std::uint32_t>(frames_.size()), newest_ - received_, limit});
-  reply.first_frame = newest_ - reply.frame_count + 1;
-  std::copy(frames_.end() - reply.frame_count, frames_.end(), reply.frames.begin());
+void Steering::fill(AckPacket& ack, std::uint32_t limit) const {
+  ack.frame_count = std::min({static_cast<std::uint32_t>(frames_.size()), newest_ - received_, limit});
+  ack.first_frame = newest_ - ack.frame_count + 1;
+  std::copy(frames_.end() - ack.frame_count, frames_.end(), ack.frames.begin());
 }
 
 }  // namespace replicate::impl

@@ -13,7 +13,7 @@ class Steering {
  public:
   Steering(const Schema& schema, const Shelf& latest) : schema_(&schema), latest_(&latest) {}
 
-  void set(rep_id id, const Type& type, const void* input, Corrections& corrections);
+  void set(rep_id id, const Type& type, const void* input, ClampWarnings& clamp_warnings);
   // Null if none was set. During a replay, that frame's.
   const void* find(rep_id id, const Type& type) const;
 
@@ -28,7 +28,7 @@ class Steering {
   std::uint32_t consumed() const { return consumed_; }
   std::uint32_t newest() const { return newest_; }
   // The newest frames that the host is not known to have, up to `limit`.
-  void fill(Reply& reply, std::uint32_t limit) const;
+  void fill(AckPacket& ack, std::uint32_t limit) const;
 
  private:
   struct Stick {
@@ -49,7 +49,7 @@ class Steering {
   std::vector<Stick> sticks_;
   std::vector<Stick> replayed_;
   bool replaying_ = false;
-  std::deque<Frame> frames_;  // Those that the host has not consumed, up to the newest.
+  std::deque<InputFrame> frames_;  // Those that the host has not consumed, up to the newest.
   std::uint32_t newest_ = 0;
   std::uint32_t received_ = 0;  // By the host.
   std::uint32_t consumed_ = 0;

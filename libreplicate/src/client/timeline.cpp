@@ -26,7 +26,8 @@ void Timeline::list_lag(std::uint32_t slot, float lag) {
 
 void Timeline::note_lag(std::uint32_t slot) {
   const Trail* shown = trail(slot, &Trails::shown);
-  if (shown != nullptr) list_lag(slot, shelf_.held()[slot].plan->type->history ? static_cast<float>(shown->lag()) : 0);
+  if (shown != nullptr)
+    list_lag(slot, shelf_.held()[slot].type_codec->type->history ? static_cast<float>(shown->lag()) : 0);
 }
 
 std::vector<envelope::Lag> Timeline::lags(std::size_t most) const {
@@ -39,22 +40,22 @@ std::vector<envelope::Lag> Timeline::lags(std::size_t most) const {
 }
 
 const void* Timeline::draw(std::uint32_t slot, const Moment& moment, rep_client_stats& stats) {
-  const auto& [plan, image] = shelf_.held()[slot];
+  const auto& [type_codec, state] = shelf_.held()[slot];
   Trail* shown = trail(slot, &Trails::shown);
-  if (shown == nullptr) return image.value();
-  const void* value = shown->draw(image, moment, stats);
-  if (plan->type->history) note_lag(slot);
+  if (shown == nullptr) return state.value();
+  const void* value = shown->draw(state, moment, stats);
+  if (type_codec->type->history) note_lag(slot);
   return value;
 }
 
 void Timeline::add(rep_tick tick, Update&& update, const Moment& moment) {
   const std::uint32_t slot = update.slot;
   std::shared_ptr<Trail> to_show;
-  if (update.image && !update.plan->smooth.empty()) {
+  if (update.state && !update.type_codec->smooth.empty()) {
     if (trail(slot, &Trails::arriving) == nullptr) set_trail(slot, &Trails::arriving, std::make_shared<Trail>());
     const std::shared_ptr<Trail>& arriving = trails_[slot].arriving;
     arriving->add(tick, update, moment);
-    if (update.plan->type->history) note_lag(slot);
+    if (update.type_codec->type->history) note_lag(slot);
     if (update.form == Update::Form::Full) to_show = arriving;
   } else {
     set_trail(slot, &Trails::arriving, nullptr);
@@ -92,20 +93,20 @@ void Timeline::clear(rep_tick tick) {
 
 void Timeline::show(rep_tick tick, Update& update, rep_vanish_cause cause) {
   const bool was_held = shelf_.holds(update.slot);
-  const Plan* held_plan = was_held ? shelf_.held()[update.slot].plan : update.plan;
+  const TypeCodec* held_plan = was_held ? shelf_.held()[update.slot].type_codec : update.type_codec;
   if (held_plan == nullptr) return;
-  const Plan& plan = *held_plan;
+  const TypeCodec& type_codec = *held_plan;
   const rep_id id = was_held ? shelf_.label(update.slot).id : update.id;
-  Image before = was_held ? shelf_.held()[update.slot].image : Image();
+  ObjectState before = was_held ? shelf_.held()[update.slot].state : ObjectState();
   shelf_.apply(update);
-  if (!plan.references.empty()) referrers_.update(update.slot, plan, before, update.image);
+  if (!type_codec.references.empty()) referrers_.update(update.slot, type_codec, before, update.state);
 
-  Notice notice{.type = plan.type, .id = id, .tick = tick};
+  Notice notice{.type = type_codec.type, .id = id, .tick = tick};
   const bool is_held = shelf_.holds(update.slot);
   notice.kind = !is_held   ? REP_CLIENT_NOTICE_VANISHED
                 : was_held ? REP_CLIENT_NOTICE_CHANGED
                            : REP_CLIENT_NOTICE_APPEARED;
-  notice.value = is_held ? std::move(update.image) : before;
+  notice.value = is_held ? std::move(update.state) : before;
   notice.before = std::move(before);
   notice.fields = std::move(update.fields);
   notice.cause = cause;
@@ -115,13 +116,13 @@ void Timeline::show(rep_tick tick, Update& update, rep_vanish_cause cause) {
 
 void Timeline::rebind(rep_tick tick, rep_id target, bool present) {
   referrers_.for_each(target, [&](std::uint32_t slot) {
-    const Held& holder = shelf_.held()[slot];
+    const SlotState& holder = shelf_.held()[slot];
     if (shelf_.label(slot).id == target) return;
     notices_->push({.kind = REP_CLIENT_NOTICE_REBOUND,
-                    .type = holder.plan->type,
+                    .type = holder.type_codec->type,
                     .id = shelf_.label(slot).id,
                     .tick = tick,
-                    .value = holder.image,
+                    .value = holder.state,
                     .target = target,
                     .present = present});
   });

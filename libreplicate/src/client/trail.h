@@ -22,9 +22,9 @@ class Trail {
   void add(rep_tick tick, const Update& update, const Moment& moment);
 
   // `stepped` gives the fields that are not smooth. Lasts until the next frame.
-  const void* draw(const Image& stepped, const Moment& moment, rep_client_stats& stats);
+  const void* draw(const ObjectState& stepped, const Moment& moment, rep_client_stats& stats);
   // Starts from where something else was drawn, and makes up the difference evenly over twice `span`.
-  void ease_from(const void* value, const Image& stepped, const Moment& moment, Time span);
+  void ease_from(const void* value, const ObjectState& stepped, const Moment& moment, Time span);
 
   // How many ticks later than the rest this one is shown, because its updates are further apart.
   double lag() const { return lag_; }
@@ -32,15 +32,15 @@ class Trail {
  private:
   struct Sample {
     double tick = 0;
-    Image image;
+    ObjectState state;
     bool rests = false;  // There is no motion to carry on beyond it.
     double jump_at = 0;  // The tick of a teleport since the sample before, or 0.
   };
 
   void append(rep_tick tick, const Update& update, const Moment& moment);
   void follow(const Moment& moment);
-  void place(const Plan& plan, const Moment& moment, rep_client_stats& stats);
-  void hand_over(const Plan& plan, Time now);
+  void place(const TypeCodec& type_codec, const Moment& moment, rep_client_stats& stats);
+  void hand_over(const TypeCodec& type_codec, Time now);
 
   std::vector<Sample> samples_;
   std::array<double, 4> gaps_{};

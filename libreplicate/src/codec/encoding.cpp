@@ -5,18 +5,19 @@
 
 namespace replicate::impl {
 
-std::unique_ptr<StateWriter> make_state_writer(rep_encoding encoding, const std::vector<Plan>& plans) {
+std::unique_ptr<StateWriter> make_state_writer(rep_encoding encoding, const std::vector<TypeCodec>& type_codecs) {
   if (encoding == REP_ENCODING_TABLES) return make_tables_writer();
-  return make_packed_writer(plans, encoding != REP_ENCODING_IN_PLACE);
+  return make_packed_writer(type_codecs, encoding != REP_ENCODING_IN_PLACE);
 }
 
-std::unique_ptr<StateReader> make_state_reader(rep_encoding encoding, const std::vector<Plan>& plans, ImagePool& pool) {
-  if (encoding == REP_ENCODING_TABLES) return make_tables_reader(plans, pool);
-  return make_packed_reader(plans, encoding != REP_ENCODING_IN_PLACE ? &pool : nullptr);
+std::unique_ptr<StateReader> make_state_reader(rep_encoding encoding, const std::vector<TypeCodec>& type_codecs,
+                                               ObjectStatePool& pool) {
+  if (encoding == REP_ENCODING_TABLES) return make_tables_reader(type_codecs, pool);
+  return make_packed_reader(type_codecs, encoding != REP_ENCODING_IN_PLACE ? &pool : nullptr);
 }
 
-std::unique_ptr<ReplyCodec> make_reply_codec(rep_encoding encoding, const Schema& schema) {
-  return encoding == REP_ENCODING_TABLES ? make_tables_reply_codec(schema) : make_packed_reply_codec(schema);
+std::unique_ptr<AckCodec> make_ack_codec(rep_encoding encoding, const Schema& schema) {
+  return encoding == REP_ENCODING_TABLES ? make_tables_ack_codec(schema) : make_packed_ack_codec(schema);
 }
 
 }  // namespace replicate::impl

@@ -22,7 +22,7 @@ Error why_closed(const LinkEvent& event) {
 }  // namespace
 
 rep_host::rep_host(std::shared_ptr<const Schema> schema, const rep_host_config* config)
-    : world(std::move(schema), config), broadcast_(world), sent_tick_(world.tick) {}
+    : world(std::move(schema), config), send_pass_(world), sent_tick_(world.tick) {}
 
 rep_host::~rep_host() {
   close({});
@@ -65,27 +65,28 @@ void rep_host::receive(Time now) {
     world.stats.skipped_ticks += static_cast<std::uint64_t>(skipped);
   }
   // Clients are not blamed for a silence in which the host was not listening.
-  for (std::size_t i = 0; stall > 0 && i < world.roster.all().size(); ++i) world.roster.all()[i]->heard_at += stall;
+  for (std::size_t i = 0; stall > 0 && i < world.connections.all().size(); ++i)
+    world.connections.all()[i]->heard_at += stall;
 
   LinkEvent event;
   for (const auto& link : links_) {
     while (link->poll(now_, event)) handle(*link, event);
   }
-  for (const auto& connection : world.roster.all()) world.roster.check_silence(*connection, now_);
+  for (const auto& connection : world.connections.all()) world.connections.check_silence(*connection, now_);
 }
 
 void rep_host::handle(Link& link, const LinkEvent& event) {
-  Connection* connection = world.roster.find(link, event.peer);
+  Connection* connection = world.connections.find(link, event.peer);
   if (event.kind == LinkEvent::Kind::Opened && connection == nullptr) {
-    connection = &world.roster.open(link, event.peer, now_);
-    if (closing_) world.roster.end(*connection, closing_);
+    connection = &world.connections.open(link, event.peer, now_);
+    if (closing_) world.connections.end(*connection, closing_);
   }
   if (connection == nullptr) return;
   if (event.kind == LinkEvent::Kind::Closed) {
     if (event.code == REP_TIMED_OUT || event.code == REP_INTERRUPTED) {
-      world.roster.interrupt(*connection, why_closed(event), now_, true);
+      world.connections.interrupt(*connection, why_closed(event), now_, true);
     } else {
-      world.roster.end(*connection, why_closed(event));
+      world.connections.end(*connection, why_closed(event));
     }
     connection->told = static_cast<bool>(connection->ending);
   }
@@ -94,41 +95,41 @@ void rep_host::handle(Link& link, const LinkEvent& event) {
   world.stats.bytes_in += event.packet.size();
   // A greeting has one time-out in all, however slowly it trickles in.
   if (connection->phase != Connection::Phase::Greeting) connection->heard_at = now_;
-  if (Error error = receive_packet(*connection, event)) world.roster.end(*connection, std::move(error));
+  if (Error error = receive_packet(*connection, event)) world.connections.end(*connection, std::move(error));
 }
 
 Error rep_host::receive_packet(Connection& connection, const LinkEvent& event) {
   const rep_host_config& config = world.settings.config;
-  Uplink& up = connection.up;
-  if (const Time silence = up.silence.measure(connection.down.packets.newest_delivered_tick(), now_)) {
-    for (Allowance* allowance : {&up.packets, &up.messages, &up.resyncs}) {
-      allowance->excuse(silence, std::max(config.timeout, config.grace), now_);
+  ReceiveState& receiving = connection.receiving;
+  if (const Time silence = receiving.silence.measure(connection.sending.packets.newest_delivered_tick(), now_)) {
+    for (RateLimiter* limiter : {&receiving.packets, &receiving.messages, &receiving.resyncs}) {
+      limiter->excuse(silence, std::max(config.timeout, config.grace), now_);
     }
   }
   const std::uint32_t limit = config.max_packet_rate;
-  if (!up.packets.spend(1, limit, now_)) {
+  if (!receiving.packets.spend(1, limit, now_)) {
     ++world.stats.over_packet_rate;
     return {REP_OVER_LIMIT, fmt::format("it sent more than {} packets a second", limit)};
   }
   return event.channel == Channel::State
-             ? receive_reply(connection, event.packet)
+             ? receive_ack(connection, event.packet)
              : world.inbox.receive(connection, event.channel, event.packet, world.tick, now_);
 }
 
-Error rep_host::receive_reply(Connection& connection, Bytes packet) {
+Error rep_host::receive_ack(Connection& connection, Bytes packet) {
   if (connection.phase != Connection::Phase::Joined) return malformed("it sent a reply before it had joined");
-  std::unique_ptr<ReplyCodec>& codec = reply_codecs_[connection.encoding];
-  if (!codec) codec = make_reply_codec(connection.encoding, *world.schema);
-  if (Error error = codec->read(packet, reply_)) return error;
-  if (connection.meter) [[unlikely]]
-    connection.meter->note_reply(*codec, reply_, packet.size());
+  std::unique_ptr<AckCodec>& codec = ack_codecs_[connection.encoding];
+  if (!codec) codec = make_ack_codec(connection.encoding, *world.schema);
+  if (Error error = codec->read(packet, ack_)) return error;
+  if (connection.profiler) [[unlikely]]
+    connection.profiler->note_ack(*codec, ack_, packet.size());
   const std::uint32_t limit = world.settings.config.max_resync_rate;
-  if (!reply_.resync.empty() && !connection.up.resyncs.spend(reply_.resync.size(), limit, now_)) {
+  if (!ack_.resync.empty() && !connection.receiving.resyncs.spend(ack_.resync.size(), limit, now_)) {
     ++world.stats.over_resync_rate;
     return {REP_OVER_LIMIT, fmt::format("it asked for more than {} full updates a second", limit)};
   }
-  if (Error error = StateSender::receive(connection, reply_, now_, world.stats)) return error;
-  connection.inputs.receive(reply_);
+  if (Error error = StateSender::receive(connection, ack_, now_, world.stats)) return error;
+  connection.inputs.receive(ack_);
   return {};
 }
 
@@ -146,19 +147,19 @@ void rep_host::flush() {
   if (settle_until_) {
     settle();
   } else if (closing_) {
-    world.postbox.seal();
-    world.postbox.distribute();
+    world.router.seal();
+    world.router.distribute();
   } else {
     send_if_due();
   }
-  for (const auto& connection : world.roster.all()) {
-    if (!connection->ending) world.inbox.keep_promises(*connection, now_);
+  for (const auto& connection : world.connections.all()) {
+    if (!connection->ending) world.inbox.check_deadlines(*connection, now_);
     if (connection->playing() && std::exchange(connection->knows_of_pause, world.paused) != world.paused) {
       connection->send_now(envelope::Pause{world.paused});
     }
     if (connection->ending && !connection->told) say_goodbye(*connection);
   }
-  world.roster.erase_finished();
+  world.connections.erase_finished();
   for (const auto& link : links_) link->flush(now_);
 }
 
@@ -170,8 +171,8 @@ void rep_host::say_goodbye(Connection& connection) const {
   }
   if (connection.phase == Connection::Phase::Joined && (code == REP_KICKED || code == REP_HOST_CLOSED)) {
     // The game's last words to it may still be on their way to its queue.
-    if (connection.retired ? world.postbox.has_sealed() : !world.postbox.empty()) return;
-    Postbox::send_last(connection);
+    if (connection.retired ? world.router.has_sealed() : !world.router.empty()) return;
+    MessageRouter::send_last(connection);
   }
   connection.send_now(envelope::Goodbye{code, connection.ending.message});
   connection.link->close(connection.peer, code);
@@ -184,8 +185,8 @@ void rep_host::close(std::string reason) {
   settle_until_ = now_ + kMostSettling;
   next_step_at = std::min(next_step_at, now_);
   world.settings.ignore_max_rates = true;
-  for (const auto& connection : world.roster.all()) {
-    if (!connection->playing()) world.roster.end(*connection, closing_);
+  for (const auto& connection : world.connections.all()) {
+    if (!connection->playing()) world.connections.end(*connection, closing_);
   }
 }
 
@@ -196,34 +197,35 @@ void rep_host::settle() {
   world.pass_tick();
   const auto has_all = [&](const std::unique_ptr<Connection>& connection) {
     return !connection->playing() || connection->away ||
-           (connection->view.is_current(world.store) && connection->mail.queued() == 0);
+           (connection->view.is_current(world.store) && connection->queues.queued() == 0);
   };
-  if ((send_if_due() && std::ranges::all_of(world.roster.all(), has_all)) || now_ >= settle_until_) end_connections();
+  if ((send_if_due() && std::ranges::all_of(world.connections.all(), has_all)) || now_ >= settle_until_)
+    end_connections();
 }
 
 bool rep_host::send_if_due() {
   if (world.tick - sent_tick_ < world.settings.send_interval) return false;
-  broadcast_.send(now_);
+  send_pass_.send(now_);
   sent_tick_ = world.tick;
   return true;
 }
 
 void rep_host::end_connections() {
   settle_until_.reset();
-  for (const auto& connection : world.roster.all()) world.roster.end(*connection, closing_);
+  for (const auto& connection : world.connections.all()) world.connections.end(*connection, closing_);
 }
 
 bool rep_host::closed() const {
   return closing_ && !settle_until_ &&
-         std::ranges::all_of(world.roster.all(), [](const auto& connection) { return connection->told; }) &&
+         std::ranges::all_of(world.connections.all(), [](const auto& connection) { return connection->told; }) &&
          std::ranges::none_of(links_, [](const auto& link) { return link->closing(); });
 }
 
 rep_host_stats rep_host::stats() const {
   rep_host_stats totals = world.stats;
-  totals.connections = world.roster.playing();
+  totals.connections = world.connections.playing();
   totals.objects = world.store.count();
-  totals.corrected_values = world.corrections.count();
+  totals.corrected_values = world.clamp_warnings.count();
   LinkCounts counts;
   for (const auto& link : links_) link->add_counts(counts);
   totals.undecryptable_packets += counts.undecryptable;

@@ -34,17 +34,17 @@ struct rep_host {
  private:
   void handle(replicate::impl::Link& link, const replicate::impl::LinkEvent& event);
   rep_error receive_packet(replicate::impl::Connection& connection, const replicate::impl::LinkEvent& event);
-  rep_error receive_reply(replicate::impl::Connection& connection, replicate::impl::Bytes packet);
+  rep_error receive_ack(replicate::impl::Connection& connection, replicate::impl::Bytes packet);
   bool send_if_due();
   void settle();
   void end_connections();
   void say_goodbye(replicate::impl::Connection& connection) const;
 
-  replicate::impl::Broadcast broadcast_;
+  replicate::impl::SendPass send_pass_;
   std::vector<std::unique_ptr<replicate::impl::Link>> links_;
   std::shared_ptr<const replicate::impl::Endpoint> local_;
-  std::array<std::unique_ptr<replicate::impl::ReplyCodec>, 3> reply_codecs_;  // By encoding.
-  replicate::impl::Reply reply_;
+  std::array<std::unique_ptr<replicate::impl::AckCodec>, 3> ack_codecs_;  // By encoding.
+  replicate::impl::AckPacket ack_;
   bool started_ = false;
   rep_time now_ = 0;
   rep_tick sent_tick_;

@@ -31,9 +31,9 @@ bool rep_host_closed(const rep_host* host) noexcept { return host->closed(); }
 
 void rep_host_refuse_joins(rep_host* host, rep_text reason) noexcept {
   const std::string text = reason.size != 0 ? printable({reason.data, reason.size}) : "the host takes no new players";
-  host->world.roster.refuse_joins({REP_HOST_CLOSED, text});
+  host->world.connections.refuse_joins({REP_HOST_CLOSED, text});
 }
-void rep_host_allow_joins(rep_host* host) noexcept { host->world.roster.refuse_joins({}); }
+void rep_host_allow_joins(rep_host* host) noexcept { host->world.connections.refuse_joins({}); }
 
 void rep_host_set_paused(rep_host* host, bool paused) noexcept {
   host->world.paused = paused;

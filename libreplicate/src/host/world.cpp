@@ -16,16 +16,16 @@ constexpr Stamp kFirstStamp = 128;
 rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config* config)
     : schema(std::move(model)),
       settings(config),
-      plans(make_plans(*schema)),
-      corrections(settings.log),
-      store(plans),
-      roster(*schema, settings, stats),
-      scene(store),
-      space(*schema, store, settings.config.axes, *settings.kernels),
-      relevance(store, scene, space, roster, settings),
-      postbox(store, scene, space, roster, settings),
-      inbox(*schema, settings, roster, postbox, stats),
-      usual(plans.size()),
+      type_codecs(make_type_codecs(*schema)),
+      clamp_warnings(settings.log),
+      store(type_codecs),
+      connections(*schema, settings, stats),
+      visibility(store),
+      spatial_index(*schema, store, settings.config.axes, *settings.kernels),
+      relevance(store, visibility, spatial_index, connections, settings),
+      router(store, visibility, spatial_index, connections, settings),
+      inbox(*schema, settings, connections, router, stats),
+      common_masks(type_codecs.size()),
       history(store, settings.rewind_ticks()),
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
@@ -38,7 +38,7 @@ const void* rep_world::find(rep_id id) const {
 
 void rep_world::begin_step() {
   begin_tick();
-  for (const auto& connection : roster.all()) {
+  for (const auto& connection : connections.all()) {
     // This step is the game's chance to hand over what the connection owned, whether it polls or not.
     if (connection->ending) connection->game_knows = true;
     if (connection->playing()) connection->inputs.consume();
@@ -53,7 +53,7 @@ void rep_world::pass_tick() {
 void rep_world::begin_tick() {
   if (stamp == kLastStamp) {
     store.restart_stamps();
-    for (const auto& connection : roster.all()) StateSender::restart(*connection);
+    for (const auto& connection : connections.all()) StateSender::restart(*connection);
     stamp = 1;
   }
   ++stamp;
@@ -74,20 +74,20 @@ void rep_world::end_step() {
     if (store.alive(object)) store.record(object).head().teleported = stamp;
   }
   teleported.clear();
-  usual.forget();
+  common_masks.forget();
   commit_edits(store.take_edited());
   if (settings.config.check_edits) check_edits();
-  tell_of_stops();
+  mark_stopped();
   for (const Index object : store.destroyed()) {
     if (store.type(object).history) history.forget(object);
     relevance.remove(object);
     store.release(object);
   }
   store.destroyed().clear();
-  scene.link_parents();
-  scene.close_gaps();
+  visibility.link_parents();
+  visibility.close_gaps();
   relevance.end_step();
-  postbox.seal();
+  router.seal();
   if (tick % kTicksBetweenTrims == 0) trim();
 }
 
@@ -98,13 +98,13 @@ void rep_world::trim() {
     trim_scratch(worker.moves.migrants, worker.moves.starters, worker.moves.drifts.reports);
   }
   store.trim();
-  scene.trim();
-  space.trim();
-  postbox.trim();
+  visibility.trim();
+  spatial_index.trim();
+  router.trim();
 }
 
 void rep_world::retire_connections() {
-  for (const auto& connection : roster.all()) {
+  for (const auto& connection : connections.all()) {
     if (!connection->game_knows || connection->retired) continue;
     relevance.remove(*connection);
     connection->retired = true;
@@ -115,19 +115,20 @@ void rep_world::retire_connections() {
 }
 
 void rep_world::commit_spawn(Index object) {
-  store.commit_spawn(object, stamp, workers_.front().misfits);
+  store.commit_spawn(object, stamp, workers_.front().clamped);
   round_predicted(object);
-  space.add(object);
+  spatial_index.add(object);
   if (store.type(object).history) history.note(object, tick, false);
-  if (store.type(object).parent >= 0) scene.read_parent(object);
+  if (store.type(object).parent >= 0) visibility.read_parent(object);
 }
 
 // The owner predicts from wire values, so the host must carry on from the same ones.
 inline void rep_world::round_predicted(Index object) {
-  const Plan& plan = store.plan(object);
-  if (!plan.predicted || scene[object].owner == nullptr) return;
-  for (const PlannedVariable& planned : plan.variables) {
-    if (planned.variable->predicted) dequantise(*planned.variable, store.record(object).words(), store.value(object));
+  const TypeCodec& type_codec = store.type_codec(object);
+  if (!type_codec.predicted || visibility[object].owner == nullptr) return;
+  for (const VariableCodec& variable_codec : type_codec.variables) {
+    if (variable_codec.variable->predicted)
+      dequantise(*variable_codec.variable, store.record(object).words(), store.value(object));
   }
 }
 
@@ -135,28 +136,28 @@ inline void rep_world::round_predicted(Index object) {
 inline void rep_world::commit_edit(Index object, Worker& worker, Changes& changes) {
   changes = {};
   if (!store.alive(object)) return;
-  store.commit_edit(object, stamp, worker.misfits, changes);
+  store.commit_edit(object, stamp, worker.clamped, changes);
   round_predicted(object);
-  space.move(object, worker.moves);
+  spatial_index.move(object, worker.moves);
 }
 
 // The rest, which the usual edit does not need.
-void rep_world::follow_up(Index object, const Changes& changes) {
+void rep_world::post_commit(Index object, const Changes& changes) {
   const Type& type = store.type(object);
-  if (type.parent >= 0) scene.read_parent(object);
-  if (changes.sight == Sight::Host) return;
+  if (type.parent >= 0) visibility.read_parent(object);
+  if (changes.access == FieldAccess::Host) return;
   if (type.history) history.note(object, tick, store.record(object).head().teleported == stamp);
   // It changed in the last tick too, and so its slots are awake.
-  if (changes.sight == Sight::Public && !changes.woke) return;
-  preload(&scene[object].watchers);
+  if (changes.access == FieldAccess::Public && !changes.woke) return;
+  prefetch_memory(&visibility[object].watchers);
   woken_.push_back(object);
 }
 
 // In passes, so that the cache misses of each overlap.
 void rep_world::wake_watchers() {
-  for (const Index object : woken_) preload(scene[object].watchers.data());
+  for (const Index object : woken_) prefetch_memory(visibility[object].watchers.data());
   for (const Index object : woken_) {
-    for (const Watcher& watcher : scene[object].watchers) watcher.connection->view.wake(watcher.slot);
+    for (const Watcher& watcher : visibility[object].watchers) watcher.connection->view.wake(watcher.slot);
   }
   woken_.clear();
 }
@@ -172,38 +173,38 @@ void rep_world::commit_edits(std::span<const Index> objects) {
     const std::size_t end = std::min(objects.size(), (batch + 1) * kBatch);
     for (std::size_t i = batch * kBatch; i < end; ++i) {
       if (i + 2 * kAhead < end && objects.size() > kEditsThatStayCached) {
-        space.preload(objects[i + 2 * kAhead]);
-        store.preload_all(objects[i + kAhead]);
+        spatial_index.prefetch(objects[i + 2 * kAhead]);
+        store.prefetch_all(objects[i + kAhead]);
       }
       commit_edit(objects[i], mine, changes_[i]);
     }
-    space.drift(mine.moves);
+    spatial_index.drift(mine.moves);
   });
   for (Worker& worker : workers_) {
-    space.collect(worker.moves);
-    for (const Variable* variable : worker.misfits) corrections.note(*variable);
-    worker.misfits.clear();
+    spatial_index.collect(worker.moves);
+    for (const Variable* variable : worker.clamped) clamp_warnings.note(*variable);
+    worker.clamped.clear();
   }
-  space.finish_moves();
-  space.note_touched(objects);
+  spatial_index.finish_moves();
+  spatial_index.note_touched(objects);
   const std::size_t moving_before = moving_.size();
   moving_.resize(moving_before + objects.size());
   Index* moving = moving_.data() + moving_before;
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Changes& changes = changes_[i];
-    const bool steady = changes.sight == Sight::Public && !changes.woke;
+    const bool steady = changes.access == FieldAccess::Public && !changes.woke;
     if (steady && changes.moved) *moving++ = objects[i];
-    if (changes.sight == Sight::Public) usual.vote(changes.type, changes.mask);
-    if ((!steady || changes.tended) && store.alive(objects[i])) follow_up(objects[i], changes);
+    if (changes.access == FieldAccess::Public) common_masks.vote(changes.type, changes.mask);
+    if ((!steady || changes.needs_post_commit) && store.alive(objects[i])) post_commit(objects[i], changes);
   }
   wake_watchers();
   moving_.resize(static_cast<std::size_t>(moving - moving_.data()));
 }
 
 // An empty update tells clients that an object has stopped, where silence would have them carry its motion on.
-void rep_world::tell_of_stops() {
+void rep_world::mark_stopped() {
   for (const Index object : were_moving_) {
-    if (store.changed(object) + 1 == stamp && store.alive(object)) store.stir(object, stamp);
+    if (store.changed(object) + 1 == stamp && store.alive(object)) store.force_dirty(object, stamp);
   }
   were_moving_.swap(moving_);
   moving_.clear();
@@ -212,11 +213,11 @@ void rep_world::tell_of_stops() {
 void rep_world::check_edits() {
   for (Index object = 0; object < store.extent(); ++object) {
     if (!store.alive(object)) continue;
-    const Record record = store.record(object);
+    const ChangeRecord record = store.record(object);
     if (record.head().changed.back() == stamp) continue;
     commit_edits({&object, 1});
-    for (std::size_t i = 0; i < record.plan().variables.size(); ++i) {
-      const Variable* variable = record.plan().variables[i].variable;
+    for (std::size_t i = 0; i < record.type_codec().variables.size(); ++i) {
+      const Variable* variable = record.type_codec().variables[i].variable;
       if (record.stamps()[i] != stamp || !stale_writes_.insert(variable).second) continue;
       settings.log.warn(variable->path + " was written without a call to edit in that step. A pointer to an object " +
                         "lasts only until the step ends.");

@@ -27,18 +27,18 @@ struct rep_world final : replicate::impl::SharedWorld {
 
   std::shared_ptr<const replicate::impl::Schema> schema;
   replicate::impl::HostSettings settings;
-  std::vector<replicate::impl::Plan> plans;
+  std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_host_stats stats{};
-  replicate::impl::Corrections corrections;
+  replicate::impl::ClampWarnings clamp_warnings;
   replicate::impl::Store store;
-  replicate::impl::Roster roster;
-  replicate::impl::Scene scene;
-  replicate::impl::Space space;
+  replicate::impl::ConnectionTable connections;
+  replicate::impl::VisibilityRules visibility;
+  replicate::impl::SpatialIndex spatial_index;
   replicate::impl::Relevance relevance;
-  replicate::impl::Postbox postbox;
+  replicate::impl::MessageRouter router;
   replicate::impl::Inbox inbox;
-  replicate::impl::UsualMasks usual;
-  replicate::impl::History history;
+  replicate::impl::CommonMasks common_masks;
+  replicate::impl::RewindHistory history;
   std::vector<replicate::impl::Index> teleported;  // In this step.
 
   rep_tick tick;
@@ -49,8 +49,8 @@ struct rep_world final : replicate::impl::SharedWorld {
 
  private:
   struct alignas(replicate::impl::kCacheLine) Worker {
-    replicate::impl::Misfits misfits;
-    replicate::impl::Space::Moves moves;
+    replicate::impl::ClampedFields clamped;
+    replicate::impl::SpatialIndex::Moves moves;
   };
 
   void begin_tick();
@@ -58,11 +58,11 @@ struct rep_world final : replicate::impl::SharedWorld {
   void commit_spawn(replicate::impl::Index object);
   void commit_edits(std::span<const replicate::impl::Index> objects);
   void commit_edit(replicate::impl::Index object, Worker& worker, replicate::impl::Changes& changes);
-  void follow_up(replicate::impl::Index object, const replicate::impl::Changes& changes);
+  void post_commit(replicate::impl::Index object, const replicate::impl::Changes& changes);
   void wake_watchers();
   void round_predicted(replicate::impl::Index object);
   void check_edits();
-  void tell_of_stops();
+  void mark_stopped();
   void trim();
 
   std::vector<Worker> workers_;

@@ -27,7 +27,7 @@ static_assert(sizeof(Loop) <= sizeof(rep_cursor::hidden));
 
 // What the loop's owner has of the loop's types, which are one or all.
 std::span<const rep_id> owned_list(const rep_world& world, const Loop& loop) {
-  const Connection* owner = world.roster.find(loop.owner);
+  const Connection* owner = world.connections.find(loop.owner);
   if (owner == nullptr) return {};
   if (loop.end_type != loop.type + 1) return owner->interest.owned.ids;
   const auto found = owner->interest.owned_by_type.find(static_cast<std::uint16_t>(loop.type));
@@ -73,13 +73,13 @@ rep_visibility checked(rep_visibility visibility) {
 template <class Act>
 void with_pair(rep_world* world, rep_id id, rep_connection connection_id, Act act) {
   const Index object = world->store.find(id);
-  Connection* connection = world->roster.find(connection_id);
+  Connection* connection = world->connections.find(connection_id);
   if (object != kNoIndex && (connection != nullptr || connection_id == 0)) act(object, connection);
 }
 
-const Standing* standing_of(const rep_world* world, rep_id id) {
+const ObjectRules* rules_of(const rep_world* world, rep_id id) {
   const Index object = world->store.find(id);
-  return object != kNoIndex ? &world->scene[object] : nullptr;
+  return object != kNoIndex ? &world->visibility[object] : nullptr;
 }
 
 }  // namespace
@@ -90,17 +90,18 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   const rep_spawn_options options = read_sized(given);
   const Index object = world->store.spawn(object_type(world, type), value);
   const rep_id id = world->store.id(object);
-  world->scene.add(object);
-  world->scene.set_team(object, options.team);
-  world->scene.set_group(object, options.group);
+  world->visibility.add(object);
+  world->visibility.set_team(object, options.team);
+  world->visibility.set_group(object, options.group);
   if (options.view_radius != 0) rep_world_set_view_radius(world, id, options.view_radius);
   rep_world_set_owner(world, id, options.owner);
-  if (options.owner != 0) world->scene[object].ticket = static_cast<std::uint32_t>(options.ticket);
+  if (options.owner != 0) world->visibility[object].ticket = static_cast<std::uint32_t>(options.ticket);
   if (options.owner == 0 && options.ticket != 0) {
-    world->corrections.warn_once("an object was spawned with a ticket and no owner, so it matches no predicted spawn");
+    world->clamp_warnings.warn_once(
+        "an object was spawned with a ticket and no owner, so it matches no predicted spawn");
   }
   // Its owner has gone, so it meets the fate of that owner's other objects.
-  if (options.owner != 0 && world->scene[object].owner == nullptr) world->store.destroy(object);
+  if (options.owner != 0 && world->visibility[object].owner == nullptr) world->store.destroy(object);
   return id;
 }
 
@@ -132,7 +133,7 @@ size_t rep_world_count(const rep_world* world, rep_type type) noexcept {
 }
 
 void rep_world_begin(rep_world* world, rep_type type, rep_connection owner, bool edit, rep_cursor* cursor) noexcept {
-  Loop loop{owner, 0, static_cast<std::uint32_t>(world->plans.size()),
+  Loop loop{owner, 0, static_cast<std::uint32_t>(world->type_codecs.size()),
             0,     0, static_cast<std::uint32_t>(world->store.spawned().size()),
             edit};
   if (type != 0) {
@@ -162,10 +163,10 @@ bool rep_world_next(rep_world* world, rep_cursor* cursor) noexcept {
 
 const void* rep_world_input(rep_world* world, rep_id id, rep_type input_type) noexcept {
   const Type& type = require_type(*world->schema, input_type, {Kind::Input});
-  const Standing* standing = standing_of(world, id);
-  const bool steered = standing != nullptr && standing->owner != nullptr && standing->owner->playing() &&
-                       !world->paused && world->store.type(index_of(id)).input == &type;
-  const void* input = steered ? standing->owner->inputs.find(id, type) : nullptr;
+  const ObjectRules* rules = rules_of(world, id);
+  const bool steered = rules != nullptr && rules->owner != nullptr && rules->owner->playing() && !world->paused &&
+                       world->store.type(index_of(id)).input == &type;
+  const void* input = steered ? rules->owner->inputs.find(id, type) : nullptr;
   return input != nullptr ? input : type.layout.defaults.data();
 }
 
@@ -178,20 +179,20 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const void* present = rep_world_find(world, id, type);
   if (present == nullptr) return nullptr;
   const Index object = index_of(id);
-  const Plan& plan = world->store.plan(object);
+  const TypeCodec& type_codec = world->store.type_codec(object);
   // Without a type, it is the id that chose one, and that may have come from a client.
-  if (!plan.type->history && type == 0) return nullptr;
-  if (!plan.type->history) fatal(plan.type->name + " is not marked `history`, so it cannot be rewound");
-  const Connection* connection = world->roster.find(sender);
+  if (!type_codec.type->history && type == 0) return nullptr;
+  if (!type_codec.type->history) fatal(type_codec.type->name + " is not marked `history`, so it cannot be rewound");
+  const Connection* connection = world->connections.find(sender);
   if (connection == nullptr) return nullptr;
   // A client shows its own predicted objects, and those that it reads in place, as they are now.
-  if (!connection->up.questions.contains(ticket) || connection->encoding == REP_ENCODING_IN_PLACE ||
-      (plan.predicted && world->scene[object].owner == connection)) {
+  if (!connection->receiving.pending.contains(ticket) || connection->encoding == REP_ENCODING_IN_PLACE ||
+      (type_codec.predicted && world->visibility[object].owner == connection)) {
     return connection->view.holds(id) ? present : nullptr;
   }
-  const Question& question = connection->up.questions.at(ticket);
-  const auto lag = std::ranges::find(question.lags, id, &envelope::Lag::id);
-  const double claimed = question.shown - (lag != question.lags.end() ? lag->ticks : 0);
+  const PendingRequest& request = connection->receiving.pending.at(ticket);
+  const auto lag = std::ranges::find(request.lags, id, &envelope::Lag::id);
+  const double claimed = request.shown - (lag != request.lags.end() ? lag->ticks : 0);
   const auto last = static_cast<double>(world->open_tick() - 1);
   const double most =
       static_cast<double>(world->settings.config.max_rewind) / static_cast<double>(world->settings.period);
@@ -218,11 +219,11 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
       if (variable.coding == Coding::Vector) round_elements(variable, vector_field(variable, value.data()));
     }
     // A refused value leaves the one before it on the wire.
-    for (const PlannedVariable& planned : world->store.plan(object).variables) {
+    for (const VariableCodec& variable_codec : world->store.type_codec(object).variables) {
       if (world->store.committed(object))
-        dequantise(*planned.variable, world->store.record(object).words(), value.data());
+        dequantise(*variable_codec.variable, world->store.record(object).words(), value.data());
     }
-    append_json(world->store.type(object), value.data(), Sight::Host, world->json);
+    append_json(world->store.type(object), value.data(), FieldAccess::Host, world->json);
     free_vectors(layout, value.data());
   }
   return {world->json.data(), world->json.size()};
@@ -230,65 +231,68 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
 
 void rep_world_set_owner(rep_world* world, rep_id id, rep_connection owner) noexcept {
   with_pair(world, id, owner,
-            [&](Index object, Connection* connection) { world->scene.set_owner(object, connection); });
+            [&](Index object, Connection* connection) { world->visibility.set_owner(object, connection); });
 }
 
 rep_connection rep_world_owner(const rep_world* world, rep_id id) noexcept {
-  const Standing* standing = standing_of(world, id);
-  return standing != nullptr && standing->owner != nullptr ? standing->owner->id : 0;
+  const ObjectRules* rules = rules_of(world, id);
+  return rules != nullptr && rules->owner != nullptr ? rules->owner->id : 0;
 }
 
 void rep_world_set_team(rep_world* world, rep_id id, rep_team team) noexcept {
-  with_pair(world, id, 0, [&](Index object, Connection*) { world->scene.set_team(object, team); });
+  with_pair(world, id, 0, [&](Index object, Connection*) { world->visibility.set_team(object, team); });
 }
 
 rep_team rep_world_team(const rep_world* world, rep_id id) noexcept {
-  const Standing* standing = standing_of(world, id);
-  return standing != nullptr ? standing->effective_team() : 0;
+  const ObjectRules* rules = rules_of(world, id);
+  return rules != nullptr ? rules->effective_team() : 0;
 }
 
 void rep_world_set_connection_team(rep_world* world, rep_connection connection, rep_team team) noexcept {
-  if (Connection* found = world->roster.find(connection)) world->scene.set_team(*found, team);
+  if (Connection* found = world->connections.find(connection)) world->visibility.set_team(*found, team);
 }
 
 rep_team rep_world_connection_team(const rep_world* world, rep_connection connection) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   return found != nullptr ? found->interest.team : 0;
 }
 
 void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connection,
                               rep_visibility visibility) noexcept {
-  with_pair(world, id, connection,
-            [&](Index object, Connection* found) { world->scene.set_visibility(object, found, checked(visibility)); });
+  with_pair(world, id, connection, [&](Index object, Connection* found) {
+    world->visibility.set_visibility(object, found, checked(visibility));
+  });
 }
 
 void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team, rep_visibility visibility) noexcept {
-  if (team == 0) world->corrections.warn_once("a visibility was set for team 0, which is no team; teams count from 1");
-  with_pair(world, id, 0,
-            [&](Index object, Connection*) { world->scene.set_team_visibility(object, team, checked(visibility)); });
+  if (team == 0)
+    world->clamp_warnings.warn_once("a visibility was set for team 0, which is no team; teams count from 1");
+  with_pair(world, id, 0, [&](Index object, Connection*) {
+    world->visibility.set_team_visibility(object, team, checked(visibility));
+  });
 }
 
 void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) {
     if (radius != 0 && world->store.type(object).position.empty()) {
-      return world->corrections.warn_once("an object without a position field cannot be a viewpoint");
+      return world->clamp_warnings.warn_once("an object without a position field cannot be a viewpoint");
     }
-    world->scene.set_view_radius(object, checked_radius(radius));
+    world->visibility.set_view_radius(object, checked_radius(radius));
   });
 }
 
 void rep_world_set_viewpoint(rep_world* world, rep_connection connection, uint32_t index, const float* position,
                              float radius) noexcept {
-  Connection* found = world->roster.find(connection);
+  Connection* found = world->connections.find(connection);
   const Offset at = position != nullptr ? load<Offset>(position) : Offset{};
   // A camera's place may well come from a client.
   if (found == nullptr || !is_finite(distance_squared(at, {}))) return;
-  found->interest.viewpoints.set(connection, 0, index, world->space.project({at[0], at[1], at[2]}),
+  found->interest.viewpoints.set(connection, 0, index, world->spatial_index.project({at[0], at[1], at[2]}),
                                  checked_radius(radius));
 }
 
 bool rep_world_sees(const rep_world* world, rep_connection connection, rep_id id) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   return found != nullptr && found->view.holds(id);
 }
 
@@ -297,36 +301,36 @@ void rep_world_set_priority(rep_world* world, rep_id id, rep_connection connecti
   // Never quite 0, so that nothing starves.
   const float factor = std::clamp(priority, 1e-3F, 1e6F);
   with_pair(world, id, connection,
-            [&](Index object, Connection* found) { world->scene.set_priority(object, found, factor); });
+            [&](Index object, Connection* found) { world->visibility.set_priority(object, found, factor); });
 }
 
 void rep_world_set_group(rep_world* world, rep_id id, uint32_t group) noexcept {
-  with_pair(world, id, 0, [&](Index object, Connection*) { world->scene.set_group(object, group); });
+  with_pair(world, id, 0, [&](Index object, Connection*) { world->visibility.set_group(object, group); });
 }
 
 size_t rep_world_connections(const rep_world* world, rep_connection* out, size_t capacity) noexcept {
-  const auto& all = world->roster.all();
+  const auto& all = world->connections.all();
   for (size_t i = 0, count = 0; i < all.size() && count < capacity; ++i) {
     if (all[i]->playing()) out[count++] = all[i]->id;
   }
-  return world->roster.playing();
+  return world->connections.playing();
 }
 
 bool rep_world_get_connection_stats(const rep_world* world, rep_connection connection,
                                     rep_connection_stats* stats) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_stats ours{};
   ours.ready = found->loading.done;
-  const std::size_t rate = found->down.packets.congestion().rate() / world->settings.send_interval;
+  const std::size_t rate = found->sending.packets.congestion().rate() / world->settings.send_interval;
   ours.budget = rate != 0 && rate < found->budget ? static_cast<std::uint32_t>(rate) : found->budget;
   found->inputs.describe(ours);
   ours.relevant = found->view.relevant();
-  ours.loss = found->down.packets.loss();
-  ours.round_trip = found->down.packets.round_trip();
+  ours.loss = found->sending.packets.loss();
+  ours.round_trip = found->sending.packets.round_trip();
   ours.bytes_out = found->bytes_out;
   ours.bytes_in = found->bytes_in;
-  ours.queued_bytes = found->mail.queued() + found->backlog();
+  ours.queued_bytes = found->queues.queued() + found->backlog();
   ours.away = found->away;
   found->address.copy(ours.address, sizeof(ours.address) - 1);
   write_sized(stats, ours);
@@ -334,29 +338,29 @@ bool rep_world_get_connection_stats(const rep_world* world, rep_connection conne
 }
 
 rep_text rep_world_user(const rep_world* world, rep_connection connection) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   return found != nullptr ? rep_text{found->identity.user.data(), found->identity.user.size()} : rep_text{"", 0};
 }
 
 rep_text rep_world_claims(const rep_world* world, rep_connection connection) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   return found != nullptr ? rep_text{found->identity.claims.data(), found->identity.claims.size()} : rep_text{"", 0};
 }
 
 void rep_world_set_budget(rep_world* world, rep_connection connection, uint32_t budget) noexcept {
-  if (Connection* found = world->roster.find(connection)) found->budget = std::max(budget, kLeastBudget);
+  if (Connection* found = world->connections.find(connection)) found->budget = std::max(budget, kLeastBudget);
 }
 
 void rep_world_kick(rep_world* world, rep_connection connection, rep_text reason) noexcept {
-  Connection* found = world->roster.find(connection);
+  Connection* found = world->connections.find(connection);
   if (found == nullptr) return;
-  world->roster.end(*found,
-                    {REP_KICKED, reason.size != 0 ? printable({reason.data, reason.size}) : "kicked by the host"});
+  world->connections.end(*found,
+                         {REP_KICKED, reason.size != 0 ? printable({reason.data, reason.size}) : "kicked by the host"});
 }
 
 bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type type, const void* message) noexcept {
-  return world->postbox.post(*to, require_type(*world->schema, type, {Kind::Event, Kind::Effect}), message,
-                             world->open_tick(), world->corrections);
+  return world->router.post(*to, require_type(*world->schema, type, {Kind::Event, Kind::Effect}), message,
+                            world->open_tick(), world->clamp_warnings);
 }
 
 bool rep_world_poll(rep_world* world, rep_world_notice* notice) noexcept {

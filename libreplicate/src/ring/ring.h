@@ -46,7 +46,7 @@ struct rep_ring {
   std::shared_ptr<const replicate::impl::Schema> schema_;
   const replicate::impl::Type* input_;
   rep_ring_stats stats_{};
-  replicate::impl::Corrections corrections_;
+  replicate::impl::ClampWarnings corrections_;
   replicate::impl::ring::Notices notices_;
   replicate::impl::ring::Mesh mesh_;
   replicate::impl::ring::Sampler sampler_;

@@ -13,7 +13,7 @@ class Sampler {
  public:
   Sampler(const Type& input, rep_ring_stats& stats);
 
-  void set(const void* input, Corrections& corrections);
+  void set(const void* input, ClampWarnings& clamp_warnings);
   void start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now);
   // Queues the input once for each tick that has begun.
   void advance(Time now);

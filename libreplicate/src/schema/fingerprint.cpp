@@ -85,7 +85,7 @@ class Hasher {
   // Offsets count from the field, since those in the table depend on the size of a pointer.
   void add_variable(const Layout& layout, const Variable& variable, std::uint32_t field_offset) {
     add_text(variable.path);
-    add(variable.coding, variable.scalar, variable.sight, variable.bits, variable.smooth, variable.predicted,
+    add(variable.coding, variable.scalar, variable.access, variable.bits, variable.smooth, variable.predicted,
         variable.press, variable.real_part, variable.offset - field_offset, variable.cluster, variable.lowest,
         variable.span, std::bit_cast<std::uint64_t>(variable.origin), std::bit_cast<std::uint64_t>(variable.step),
         variable.max_length, variable.target);

@@ -98,11 +98,11 @@ class TableLayout {
 
   void add_variables() {
     Flattener flattener(type_.layout, catalogue_, mistakes_);
-    for (const Sight sight : {Sight::Public, Sight::Team, Sight::Owner, Sight::Host}) {
+    for (const FieldAccess access : {FieldAccess::Public, FieldAccess::Team, FieldAccess::Owner, FieldAccess::Host}) {
       for (std::uint32_t i = 0; i < declared_.size(); ++i) {
-        if (type_.fields[i].sight == sight && count() <= kMostVariables) add_field(flattener, i);
+        if (type_.fields[i].access == access && count() <= kMostVariables) add_field(flattener, i);
       }
-      type_.visible[static_cast<std::size_t>(sight)] = count();
+      type_.visible[static_cast<std::size_t>(access)] = count();
     }
   }
 
@@ -112,7 +112,7 @@ class TableLayout {
   void add_field(Flattener& flattener, std::uint32_t index) {
     Field& field = type_.fields[index];
     Variable seed;
-    seed.sight = field.sight;
+    seed.access = field.access;
     seed.smooth = type_.kind == Kind::Object;
     seed.predicted = declared_[index]->find("predicted") != nullptr;
     seed.offset = field.offset;

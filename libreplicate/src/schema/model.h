@@ -19,7 +19,7 @@ enum class Audience : std::uint8_t { Nearby, Everyone, Team, Owner, Host };
 enum class Scalar : std::uint8_t { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 };
 
 // How much of an object a viewer may see. Each level includes those before it.
-enum class Sight : std::uint8_t { Public, Team, Owner, Host };
+enum class FieldAccess : std::uint8_t { Public, Team, Owner, Host };
 
 // What a variable holds in memory, and in the 32-bit words of its wire value.
 enum class Coding : std::uint8_t {
@@ -58,7 +58,7 @@ struct Layout;
 struct Variable {
   Coding coding = Coding::Integer;
   Scalar scalar = Scalar::U8;
-  Sight sight = Sight::Public;  // The least that sees it.
+  FieldAccess access = FieldAccess::Public;  // The least that sees it.
   // On the wire; 0 for an integer with one possible value. Of each part of a quaternion, and of the length of a string
   // or vector.
   std::uint8_t bits = 0;
@@ -140,7 +140,7 @@ struct Field {
   std::uint32_t alignment = 1;
   std::uint32_t first_variable = 0;
   std::uint32_t variable_count = 0;
-  Sight sight = Sight::Public;
+  FieldAccess access = FieldAccess::Public;
   bool notify = false;
 };
 
@@ -163,7 +163,7 @@ struct Type {
   std::vector<std::uint32_t> position;     // The position's two or three variables, or none.
   std::int32_t parent = -1;                // The variable marked `parent`.
 
-  std::uint32_t visible_to(Sight sight) const { return visible[static_cast<std::size_t>(sight)]; }
+  std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 };
 
 // Holds pointers into itself, so it stays where it was built.

@@ -88,7 +88,7 @@ rep_field_info describe(const Field& field) {
   info.bytes = field.size;
   info.first_variable = field.first_variable;
   info.variable_count = field.variable_count;
-  info.audience = static_cast<rep_seen_by>(REP_SEEN_BY_EVERYONE + static_cast<int>(field.sight));
+  info.audience = static_cast<rep_seen_by>(REP_SEEN_BY_EVERYONE + static_cast<int>(field.access));
   info.notify = field.notify;
   return info;
 }

@@ -80,8 +80,8 @@ class TableBuilder {
     field.shape = catalogue_.shape_of(declared, table_);
     field.notify = table_.find("notify") != nullptr || declared.find("notify") != nullptr;
     if (const Attribute* audience = declared.find("audience")) {
-      field.sight =
-          static_cast<Sight>(read_choice(*audience, {"everyone", "team", "owner", "host"}, mistakes_).value_or(0));
+      field.access = static_cast<FieldAccess>(
+          read_choice(*audience, {"everyone", "team", "owner", "host"}, mistakes_).value_or(0));
     }
     if (const Attribute* required = declared.find("required")) {
       mistakes_.add(required->place,
@@ -99,7 +99,7 @@ class TableBuilder {
           place, "prediction replays inputs, and this object has none; add controlled_by: \"YourInput\" to the table");
     } else if (field.shape.vector) {
       mistakes_.add(place, "a vector cannot be predicted; remove `predicted`, or use a struct with a fixed array");
-    } else if (field.sight == Sight::Host) {
+    } else if (field.access == FieldAccess::Host) {
       mistakes_.add(
           place, "no client sees this field, so none can predict it; remove `predicted`, or use audience: \"owner\"");
     }

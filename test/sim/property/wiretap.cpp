@@ -5,8 +5,8 @@ namespace {
 
 using namespace rep::impl;
 
-const std::vector<Plan>& plans() {
-  static const std::vector<Plan> all = make_plans(*test_schema().handle()->model);
+const std::vector<TypeCodec>& type_codecs() {
+  static const std::vector<TypeCodec> all = make_type_codecs(*test_schema().handle()->model);
   return all;
 }
 
@@ -16,8 +16,8 @@ Wiretap::Wiretap(rep_encoding encoding, Stay stay, const History& history, Findi
     : stay_(stay),
       history_(&history),
       findings_(&findings),
-      pool_(plans()),
-      reader_(make_state_reader(encoding, plans(), pool_)) {}
+      pool_(type_codecs()),
+      reader_(make_state_reader(encoding, type_codecs(), pool_)) {}
 
 void Wiretap::hear(Bytes packet) {
   StateHeader header;
@@ -25,7 +25,7 @@ void Wiretap::hear(Bytes packet) {
   if (!decode(packet, header, body)) return;
   const rep_tick tick = history_->tick - static_cast<std::uint16_t>(history_->tick - header.tick);
   for (const Update& update : body.updates) judge(update, tick);
-  for (const Part& part : body.parts) collect(part, tick - part.age);
+  for (const StateFragment& fragment : body.fragments) collect(fragment, tick - fragment.age);
 }
 
 bool Wiretap::decode(Bytes packet, StateHeader& header, StateBody& body) {
@@ -35,15 +35,15 @@ bool Wiretap::decode(Bytes packet, StateHeader& header, StateBody& body) {
   return !error;
 }
 
-void Wiretap::collect(const Part& part, rep_tick frozen) {
-  const auto [found, first] = transfers_.try_emplace({frozen, part.lane});
+void Wiretap::collect(const StateFragment& fragment, rep_tick frozen) {
+  const auto [found, first] = transfers_.try_emplace({frozen, fragment.lane});
   Transfer& transfer = found->second;
-  if (first) transfer = {Buffer(part.total), std::vector<bool>(part.total), part.total};
+  if (first) transfer = {Buffer(fragment.total), std::vector<bool>(fragment.total), fragment.total};
   if (transfer.missing == 0) return;
-  for (std::size_t i = 0; i < part.bytes.size(); ++i) {
-    transfer.bytes.at(part.offset + i) = part.bytes[i];
-    transfer.missing -= transfer.heard[part.offset + i] ? 0 : 1;
-    transfer.heard[part.offset + i] = true;
+  for (std::size_t i = 0; i < fragment.bytes.size(); ++i) {
+    transfer.bytes.at(fragment.offset + i) = fragment.bytes[i];
+    transfer.missing -= transfer.heard[fragment.offset + i] ? 0 : 1;
+    transfer.heard[fragment.offset + i] = true;
   }
   StateHeader header;
   StateBody body;
@@ -61,8 +61,8 @@ void Wiretap::judge(const Update& update, rep_tick tick) {
   const Life*& life = lives_[update.slot];
   if (update.form == Update::Form::Full) life = history_->find(update.id);
   if (life == nullptr) return findings_->add("stay {}: slot {} names no object in tick {}", stay_, update.slot, tick);
-  held_[update.slot] = {update.plan, update.image};
-  take_digest(life->type(), update.image.value(), digest_);
+  held_[update.slot] = {update.type_codec, update.state};
+  take_digest(life->type(), update.state.value(), digest_);
   if (life->shows(stay_, tick, digest_)) return;
   findings_->add("stay {}: on the wire, {}", stay_, life->difference(stay_, tick, digest_));
 }

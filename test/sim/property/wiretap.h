@@ -28,15 +28,15 @@ class Wiretap {
   };
 
   bool decode(rep::impl::Bytes packet, rep::impl::StateHeader& header, rep::impl::StateBody& body);
-  void collect(const rep::impl::Part& part, rep_tick frozen);
+  void collect(const rep::impl::StateFragment& fragment, rep_tick frozen);
   void judge(const rep::impl::Update& update, rep_tick tick);
 
   Stay stay_;
   const History* history_;
   Findings* findings_;
-  rep::impl::ImagePool pool_;
+  rep::impl::ObjectStatePool pool_;
   std::unique_ptr<rep::impl::StateReader> reader_;
-  rep::impl::HeldSlots held_;
+  rep::impl::SlotStates held_;
   std::map<std::uint32_t, const Life*> lives_;                        // By slot.
   std::map<std::pair<rep_tick, std::uint32_t>, Transfer> transfers_;  // By the tick of freezing, and lane.
   Digest digest_;

@@ -197,7 +197,7 @@ TEST(Table, AnObjectCarriesOnlyTheListedFields) {
   TableValue value;
   ASSERT_EQ(value.read(type_of<net::Chest>(), bytes).message, "");
   std::string json;
-  append_json(type_of<net::Chest>(), value.get(), Sight::Owner, json);
+  append_json(type_of<net::Chest>(), value.get(), FieldAccess::Owner, json);
   EXPECT_EQ(json, R"({"at":{"x":0,"y":0},"label":"oak","gold":10,"heights":[],"names":[]})");
   ASSERT_EQ(value.vectors().size(), 2);
   EXPECT_EQ(static_cast<const float*>(value.vectors()[0].data)[1], 4);

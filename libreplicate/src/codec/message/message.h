@@ -19,10 +19,10 @@ inline const Type& require_type(const Schema& schema, rep_type key, std::initial
 }
 
 // The bytes last until the writer's next call.
-inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, Corrections& corrections) {
+inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, ClampWarnings& clamp_warnings) {
   std::vector<const Variable*> corrected;
   const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), corrected);
-  for (const Variable* variable : corrected) corrections.note(*variable);
+  for (const Variable* variable : corrected) clamp_warnings.note(*variable);
   return bytes;
 }
 

@@ -16,22 +16,22 @@ class Outbox {
   // With less room than this, a piece would be mostly envelope.
   static constexpr std::size_t kLeastPiece = 192;
 
-  struct Letter {
+  struct Item {
     std::shared_ptr<const Buffer> envelope;
     std::vector<rep_id> names;  // The objects that it refers to.
   };
 
-  void push(Letter letter) {
-    queued_ += letter.envelope->size();
-    letters_.push_back(std::move(letter));
+  void push(Item item) {
+    queued_ += item.envelope->size();
+    items_.push_back(std::move(item));
   }
 
   // Calls send(packet) in order, until `room` bytes are used or may_go(letter) is false. Returns the bytes used.
   template <class MayGo, class Send>
   std::size_t drain(std::size_t room, std::size_t max_packet, MayGo may_go, Send send) {
     std::size_t used = 0;
-    while (!letters_.empty() && (sent_ != 0 || may_go(letters_.front()))) {
-      const Bytes whole = *letters_.front().envelope;
+    while (!items_.empty() && (sent_ != 0 || may_go(items_.front()))) {
+      const Bytes whole = *items_.front().envelope;
       const std::size_t limit = std::min(room - used, max_packet);
       Bytes taken = whole;
       if (sent_ == 0 && whole.size() <= limit) {
@@ -48,7 +48,7 @@ class Outbox {
       queued_ -= taken.size();
       sent_ += taken.size();
       if (sent_ < whole.size()) continue;
-      letters_.pop_front();
+      items_.pop_front();
       sent_ = 0;
     }
     return used;
@@ -57,17 +57,17 @@ class Outbox {
   template <class Send>
   std::size_t drain(std::size_t room, std::size_t max_packet, Send send) {
     return drain(
-        room, max_packet, [](const Letter&) { return true; }, send);
+        room, max_packet, [](const Item&) { return true; }, send);
   }
   // During `send`: the envelope that the packet is of, and whether the packet is its first.
-  Bytes sending() const { return *letters_.front().envelope; }
+  Bytes sending() const { return *items_.front().envelope; }
   bool starting() const { return sent_ == 0; }
 
   std::size_t queued() const { return queued_; }
-  std::size_t count() const { return letters_.size(); }
+  std::size_t count() const { return items_.size(); }
 
  private:
-  std::deque<Letter> letters_;
+  std::deque<Item> items_;
   std::size_t sent_ = 0;  // Of the first letter.
   std::size_t queued_ = 0;
 };

@@ -17,13 +17,13 @@ using flatbuffers::uoffset_t;
 // default, which may not be a wire value, and to a client an absent field of an object is one that did not change.
 struct TableWriter::Builder {
   // Null `corrections` means that the values are valid already.
-  void begin(const Type& type, std::vector<const Variable*>* corrections) {
+  void begin(const Type& type, std::vector<const Variable*>* clamp_warnings) {
     // The memory of a large table goes when the next is begun.
     if (out.GetSize() > kKeptScratchBytes) *this = Builder();
     out.Clear();
     added.clear();
     table.assign(type.layout.size, 0);
-    corrected = corrections;
+    corrected = clamp_warnings;
   }
 
   void add(const Type& type, const Field& field, const void* value, rep_list elements) {

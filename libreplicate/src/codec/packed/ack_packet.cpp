@@ -13,44 +13,44 @@ namespace {
 
 constexpr unsigned kSlotOrder = 6;
 
-class PackedReplyCodec final : public ReplyCodec {
+class PackedAckCodec final : public AckCodec {
  public:
-  explicit PackedReplyCodec(const Schema& schema) : schema_(&schema), type_bits_(index_bits(schema.inputs.size())) {}
+  explicit PackedAckCodec(const Schema& schema) : schema_(&schema), type_bits_(index_bits(schema.inputs.size())) {}
 
-  Bytes write(const Reply& reply) override {
+  Bytes write(const AckPacket& ack) override {
     out_.rewind();
-    out_.put(reply.sequence | reply.ack_words << 16U, 20);
-    for (std::uint32_t i = 0; i < reply.ack_words; ++i) out_.put(reply.applied[i], 32);
-    out_.put_number(static_cast<std::uint32_t>(reply.resync.size()), 0);
-    for (const std::uint32_t slot : reply.resync) out_.put_number(slot, kSlotOrder);
-    out_.put(reply.frame_count, 6);
-    if (reply.frame_count != 0) out_.put(reply.first_frame, 32);
-    for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
-      const bool repeated = i != 0 && reply.frames[i] == reply.frames[i - 1];
+    out_.put(ack.sequence | ack.ack_words << 16U, 20);
+    for (std::uint32_t i = 0; i < ack.ack_words; ++i) out_.put(ack.applied[i], 32);
+    out_.put_number(static_cast<std::uint32_t>(ack.resync.size()), 0);
+    for (const std::uint32_t slot : ack.resync) out_.put_number(slot, kSlotOrder);
+    out_.put(ack.frame_count, 6);
+    if (ack.frame_count != 0) out_.put(ack.first_frame, 32);
+    for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
+      const bool repeated = i != 0 && ack.frames[i] == ack.frames[i - 1];
       out_.put_bit(repeated);
-      if (!repeated) write_frame(reply.frames[i]);
+      if (!repeated) write_frame(ack.frames[i]);
     }
     out_.put_bit(true);
     return out_.finish();
   }
 
-  Error read(Bytes packet, Reply& reply) override {
+  Error read(Bytes packet, AckPacket& ack) override {
     BitReader in(packet);
-    reply.sequence = static_cast<std::uint16_t>(in.get(16));
-    reply.ack_words = in.get32(4);
-    if (reply.ack_words > kMaxAckWords) in.fail();
-    for (std::uint32_t i = 0; i < reply.ack_words && in.ok(); ++i) reply.applied[i] = in.get32(32);
+    ack.sequence = static_cast<std::uint16_t>(in.get(16));
+    ack.ack_words = in.get32(4);
+    if (ack.ack_words > kMaxAckWords) in.fail();
+    for (std::uint32_t i = 0; i < ack.ack_words && in.ok(); ++i) ack.applied[i] = in.get32(32);
     const std::uint32_t resyncs = in.get_number(0);
     if (resyncs > kMaxResyncs) in.fail();
-    reply.resync.clear();
-    for (std::uint32_t i = 0; i < resyncs && in.ok(); ++i) reply.resync.push_back(in.get_number(kSlotOrder));
-    reply.frame_count = in.get32(6);
-    reply.first_frame = reply.frame_count != 0 ? in.get32(32) : 0;
-    for (std::uint32_t i = 0; i < reply.frame_count && in.ok(); ++i) {
+    ack.resync.clear();
+    for (std::uint32_t i = 0; i < resyncs && in.ok(); ++i) ack.resync.push_back(in.get_number(kSlotOrder));
+    ack.frame_count = in.get32(6);
+    ack.first_frame = ack.frame_count != 0 ? in.get32(32) : 0;
+    for (std::uint32_t i = 0; i < ack.frame_count && in.ok(); ++i) {
       if (!in.get_bit()) {
-        read_frame(in, reply.frames[i]);
+        read_frame(in, ack.frames[i]);
       } else if (i != 0) {
-        reply.frames[i] = reply.frames[i - 1];
+        ack.frames[i] = ack.frames[i - 1];
       } else {
         in.fail();
       }
@@ -71,7 +71,7 @@ class PackedReplyCodec final : public ReplyCodec {
     for (const Variable& variable : type.layout.variables) write_whole(out_, variable, words);
   }
 
-  void write_frame(const Frame& frame) {
+  void write_frame(const InputFrame& frame) {
     std::uint32_t count = 0;
     for_each_input(*schema_, frame, [&](rep_id, const Type&, const Word*) { ++count; });
     out_.put(count, 5);
@@ -79,7 +79,7 @@ class PackedReplyCodec final : public ReplyCodec {
                    [&](rep_id id, const Type& type, const Word* words) { write_input(id, type, words); });
   }
 
-  void read_frame(BitReader& in, Frame& frame) const {
+  void read_frame(BitReader& in, InputFrame& frame) const {
     frame.clear();
     for (std::uint32_t count = in.get32(5); count > 0; --count) {
       const rep_id id = read_id(in);
@@ -99,8 +99,8 @@ class PackedReplyCodec final : public ReplyCodec {
 
 }  // namespace
 
-std::unique_ptr<ReplyCodec> make_packed_reply_codec(const Schema& schema) {
-  return std::make_unique<PackedReplyCodec>(schema);
+std::unique_ptr<AckCodec> make_packed_ack_codec(const Schema& schema) {
+  return std::make_unique<PackedAckCodec>(schema);
 }
 
 }  // namespace replicate::impl

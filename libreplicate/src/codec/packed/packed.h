@@ -6,9 +6,9 @@
 namespace replicate::impl {
 
 // Without values, updates only say which objects and fields they concern, for a client that reads in place.
-std::unique_ptr<StateWriter> make_packed_writer(const std::vector<Plan>& plans, bool with_values);
+std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, bool with_values);
 // Without a pool, it reads those.
-std::unique_ptr<StateReader> make_packed_reader(const std::vector<Plan>& plans, ImagePool* pool);
-std::unique_ptr<ReplyCodec> make_packed_reply_codec(const Schema& schema);
+std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool);
+std::unique_ptr<AckCodec> make_packed_ack_codec(const Schema& schema);
 
 }  // namespace replicate::impl

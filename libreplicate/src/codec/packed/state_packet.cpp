@@ -42,25 +42,25 @@ constexpr auto kGapCodes = [] {
 
 class PackedWriter final : public StateWriter {
  public:
-  PackedWriter(const std::vector<Plan>& plans, bool with_values)
-      : plans_(&plans), updates_(plans.size(), with_values), announced_(plans.size() + 1) {
+  PackedWriter(const std::vector<TypeCodec>& type_codecs, bool with_values)
+      : type_codecs_(&type_codecs), updates_(type_codecs.size(), with_values), announced_(type_codecs.size() + 1) {
     announced_[0] = 1;
   }
 
-  void start_tick(Stamp now, std::span<const std::uint64_t> usual) override {
+  void start_tick(Stamp now, std::span<const std::uint64_t> common_mask) override {
     now_ = now;
-    usual_.assign(usual.begin(), usual.end());
+    common_.assign(common_mask.begin(), common_mask.end());
     updates_.clear();
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     updates_.release();
     out_.release();
   }
 
-  Code encode(const Record& record, rep_id id, const Recipe& recipe) override {
-    return updates_.encode(record, id, recipe, now_, usual_[record.plan().type->index]);
+  EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
+    return updates_.encode(record, id, spec, now_, common_[record.type_codec().type->index]);
   }
 
-  Code encode_removal(bool destroyed) override { return UpdateWriter::encode_removal(destroyed); }
+  EncodedUpdate encode_removal(bool destroyed) override { return UpdateWriter::encode_removal(destroyed); }
 
   std::size_t packet_overhead() const override { return 32 + 23 + 13 + kEndBits; }
 
@@ -73,10 +73,12 @@ class PackedWriter final : public StateWriter {
     return head + count * (shift + 1) + (skipped >> shift) + (count >> kCountBits) * 2 * head;
   }
 
-  std::size_t usual_overhead(std::uint32_t type) const override { return UpdateWriter::usual_size((*plans_)[type]); }
+  std::size_t usual_overhead(std::uint32_t type) const override {
+    return UpdateWriter::common_mask_size((*type_codecs_)[type]);
+  }
 
-  std::size_t part_overhead(const Part& part) const override {
-    return 4 + number_bits(part.age, kAgeOrder) + 32 + bit_width(part.total) + kCountBits + 7;
+  std::size_t fragment_overhead(const StateFragment& fragment) const override {
+    return 4 + number_bits(fragment.age, kAgeOrder) + 32 + bit_width(fragment.total) + kCountBits + 7;
   }
 
   void begin(const StateHeader& header) override {
@@ -90,7 +92,7 @@ class PackedWriter final : public StateWriter {
     if (header.round_trip != 0) out_.put(header.round_trip, 12);
   }
 
-  std::size_t add_run(std::span<const Entry> entries, std::size_t limit) override {
+  std::size_t add_run(std::span<const ScheduledUpdate> entries, std::size_t limit) override {
     std::size_t added = 0;
     while (added < entries.size()) {
       const std::size_t count = std::min<std::size_t>(entries.size() - added, low_mask(kCountBits));
@@ -101,20 +103,20 @@ class PackedWriter final : public StateWriter {
     return added;
   }
 
-  void add_part(const Part& part) override {
-    out_.put(0b10U | part.lane << 2U, 4);
-    out_.put_number(part.age, kAgeOrder);
-    out_.put(part.total, 32);
-    out_.put(part.offset, bit_width(part.total));
-    out_.put(part.bytes.size(), kCountBits);
+  void add_fragment(const StateFragment& fragment) override {
+    out_.put(0b10U | fragment.lane << 2U, 4);
+    out_.put_number(fragment.age, kAgeOrder);
+    out_.put(fragment.total, 32);
+    out_.put(fragment.offset, bit_width(fragment.total));
+    out_.put(fragment.bytes.size(), kCountBits);
     out_.align();
-    out_.put_bytes(part.bytes);
+    out_.put_bytes(fragment.bytes);
   }
 
-  std::size_t measure(std::size_t /*index*/, const Code& code, const Plan* plan,
+  std::size_t measure(std::size_t /*index*/, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    if (plan != nullptr) updates_.measure(code, *plan, usual_[plan->type->index], fields);
-    return code.size;
+    if (type_codec != nullptr) updates_.measure(encoded, *type_codec, common_[type_codec->type->index], fields);
+    return encoded.size;
   }
 
   std::size_t size() const override { return out_.size() + kEndBits; }
@@ -125,23 +127,24 @@ class PackedWriter final : public StateWriter {
   }
 
  private:
-  bool must_announce(const Code& code) const { return announced_[code.usual_of + 1U] == 0; }
+  bool must_announce(const EncodedUpdate& encoded) const { return announced_[encoded.usual_of + 1U] == 0; }
 
-  std::size_t cost(const Code& code) const {
-    return code.size + (must_announce(code) ? usual_overhead(code.usual_of) : 0);
+  std::size_t cost(const EncodedUpdate& encoded) const {
+    return encoded.size + (must_announce(encoded) ? usual_overhead(encoded.usual_of) : 0);
   }
 
-  void write_code(const Code& code) {
-    if (must_announce(code)) {
-      announced_[code.usual_of + 1U] = 1;
-      announced_types_.push_back(code.usual_of);
-      UpdateWriter::write_usual(out_, (*plans_)[code.usual_of], usual_[code.usual_of]);
+  void write_update(const EncodedUpdate& encoded) {
+    if (must_announce(encoded)) {
+      announced_[encoded.usual_of + 1U] = 1;
+      announced_types_.push_back(encoded.usual_of);
+      UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.usual_of], common_[encoded.usual_of]);
     }
-    updates_.write(out_, code);
+    updates_.write(out_, encoded);
   }
 
   // Most of a run: entries whose gap and code fit one word. Returns the first that it has left.
-  const Entry* write_short(const Entry* entry, const Entry* end, unsigned shift, std::size_t left) {
+  const ScheduledUpdate* write_short(const ScheduledUpdate* entry, const ScheduledUpdate* end, unsigned shift,
+                                     std::size_t left) {
     const std::uint8_t* announced = announced_.data();
     const std::array<std::uint32_t, 256>& gaps = kGapCodes[shift];
     BitCursor out = out_.borrow(static_cast<std::size_t>(end - entry));
@@ -150,39 +153,39 @@ class PackedWriter final : public StateWriter {
     for (; entry != end; ++entry) {
       const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
       if (gap >= gaps.size()) break;
-      const unsigned bits = (gaps[gap] & 255U) + entry->code.size;
-      if (bits > kMaxBits || announced[entry->code.usual_of + 1U] == 0) break;
-      out.put(entry->code.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
+      const unsigned bits = (gaps[gap] & 255U) + entry->encoded.size;
+      if (bits > kMaxBits || announced[entry->encoded.usual_of + 1U] == 0) break;
+      out.put(entry->encoded.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
     }
     out_.give_back(out);
     return entry;
   }
 
-  std::size_t write_run(std::span<const Entry> entries, std::size_t limit) {
-    const Entry& first = entries.front();
-    if (size() + kRunHeadBits + number_bits(first.slot, kSlotOrder) + cost(first.code) > limit) return 0;
+  std::size_t write_run(std::span<const ScheduledUpdate> entries, std::size_t limit) {
+    const ScheduledUpdate& first = entries.front();
+    if (size() + kRunHeadBits + number_bits(first.slot, kSlotOrder) + cost(first.encoded) > limit) return 0;
     const unsigned shift = best_shift(entries.size(), entries.back().slot - first.slot + 1 - entries.size());
     const std::size_t count_at = out_.size() + 1;
     out_.put(1U | shift << (1 + kCountBits), kRunHeadBits);
     out_.put_number(first.slot, kSlotOrder);
-    write_code(first.code);
-    const Entry* const end = entries.data() + entries.size();
-    const Entry* entry = entries.data() + 1;
+    write_update(first.encoded);
+    const ScheduledUpdate* const end = entries.data() + entries.size();
+    const ScheduledUpdate* entry = entries.data() + 1;
     for (; (entry = write_short(entry, end, shift, limit - size())) != end; ++entry) {
       const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
-      if (size() + (gap >> shift) + 1 + shift + cost(entry->code) > limit) break;
+      if (size() + (gap >> shift) + 1 + shift + cost(entry->encoded) > limit) break;
       out_.put_unary(gap >> shift);
       out_.put(gap & low_mask(shift), shift);
-      write_code(entry->code);
+      write_update(entry->encoded);
     }
     const auto count = static_cast<std::uint32_t>(entry - entries.data());
     out_.patch(count_at, count);
     return count;
   }
 
-  const std::vector<Plan>* plans_;
+  const std::vector<TypeCodec>* type_codecs_;
   UpdateWriter updates_;
-  std::vector<std::uint64_t> usual_;
+  std::vector<std::uint64_t> common_;
   // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
   std::vector<std::uint8_t> announced_;
   std::vector<std::uint32_t> announced_types_;
@@ -193,7 +196,7 @@ class PackedWriter final : public StateWriter {
 
 class PackedReader final : public StateReader {
  public:
-  PackedReader(const std::vector<Plan>& plans, ImagePool* pool) : updates_(plans, pool) {}
+  PackedReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool) : updates_(type_codecs, pool) {}
 
   Error open(Bytes packet, StateHeader& header) override {
     in_ = BitReader(packet);
@@ -209,13 +212,13 @@ class PackedReader final : public StateReader {
     return in_.ok() ? Error() : malformed("a state packet is cut short");
   }
 
-  Error read_body(const HeldSlots& held, StateBody& body) override {
+  Error read_body(const SlotStates& held, StateBody& body) override {
     updates_.start_packet();
     while (in_.ok()) {
       if (in_.get_bit()) {
         read_run(held, body.updates);
       } else if (in_.get_bit()) {
-        read_part(body.parts.emplace_back());
+        read_fragment(body.fragments.emplace_back());
       } else {
         break;
       }
@@ -224,7 +227,7 @@ class PackedReader final : public StateReader {
   }
 
  private:
-  void read_run(const HeldSlots& held, std::vector<Update>& updates) {
+  void read_run(const SlotStates& held, std::vector<Update>& updates) {
     const std::uint32_t count = in_.get32(kCountBits);
     const std::uint32_t shift = in_.get32(kShiftBits);
     std::uint64_t slot = in_.get_number(kSlotOrder);
@@ -236,16 +239,16 @@ class PackedReader final : public StateReader {
       if (slot >= kMaxSlots) in_.fail();
       Update& update = updates.emplace_back();
       update.slot = static_cast<std::uint32_t>(slot);
-      updates_.read(in_, held_in(held, update.slot), update);
+      updates_.read(in_, state_in(held, update.slot), update);
     }
   }
 
-  void read_part(Part& part) {
-    part.lane = in_.get32(2);
-    part.age = in_.get_number(kAgeOrder);
-    part.total = in_.get32(32);
-    part.offset = in_.get32(bit_width(part.total));
-    part.bytes = in_.get_bytes(in_.get(kCountBits));
+  void read_fragment(StateFragment& fragment) {
+    fragment.lane = in_.get32(2);
+    fragment.age = in_.get_number(kAgeOrder);
+    fragment.total = in_.get32(32);
+    fragment.offset = in_.get32(bit_width(fragment.total));
+    fragment.bytes = in_.get_bytes(in_.get(kCountBits));
   }
 
   UpdateReader updates_;
@@ -254,12 +257,12 @@ class PackedReader final : public StateReader {
 
 }  // namespace
 
-std::unique_ptr<StateWriter> make_packed_writer(const std::vector<Plan>& plans, bool with_values) {
-  return std::make_unique<PackedWriter>(plans, with_values);
+std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, bool with_values) {
+  return std::make_unique<PackedWriter>(type_codecs, with_values);
 }
 
-std::unique_ptr<StateReader> make_packed_reader(const std::vector<Plan>& plans, ImagePool* pool) {
-  return std::make_unique<PackedReader>(plans, pool);
+std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool) {
+  return std::make_unique<PackedReader>(type_codecs, pool);
 }
 
 }  // namespace replicate::impl

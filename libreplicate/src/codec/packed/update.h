@@ -17,12 +17,14 @@
 namespace replicate::impl {
 
 // Each is written as that many zeros and a one.
-enum Opening : std::uint8_t { kUsualDelta, kDelta, kNamedDelta, kFull, kRemoval, kUsualMask, kMarks };
+enum Opening : std::uint8_t { kCommonDelta, kDelta, kNamedDelta, kFull, kRemoval, kCommonMask, kHints };
 
 // With more variables than this, a list of the changed ones may be shorter than a bit for each.
 constexpr std::size_t kPlainMaskBits = 8;
 
-inline unsigned usual_mask_bits(const Plan& plan) { return std::min(64U, plan.type->visible_to(Sight::Public)); }
+inline unsigned common_mask_bits(const TypeCodec& type_codec) {
+  return std::min(64U, type_codec.type->visible_to(FieldAccess::Public));
+}
 
 // Calls visit(index) for each variable that a delta's mask names.
 template <class Visit>
@@ -41,7 +43,9 @@ void read_mask(BitReader& in, std::size_t variables, Visit visit) {
   }
 }
 
-inline Marks read_marks(BitReader& in) { return {in.get_bit(), in.get_number(0), in.get_number(0), in.get_number(0)}; }
+inline InterpolationHints read_hints(BitReader& in) {
+  return {in.get_bit(), in.get_number(0), in.get_number(0), in.get_number(0)};
+}
 
 class UpdateWriter {
  public:
@@ -51,25 +55,29 @@ class UpdateWriter {
   void clear() { store_.rewind(); }
   // The same, and gives back the memory that large codes took.
   void release();
-  Code encode(const Record& record, rep_id id, const Recipe& recipe, Stamp now, std::uint64_t usual);
-  static Code encode_removal(bool destroyed);
-  void write(BitWriter& out, const Code& code) const;
+  EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                       std::uint64_t common_mask);
+  static EncodedUpdate encode_removal(bool destroyed);
+  void write(BitWriter& out, const EncodedUpdate& encoded) const;
   // Appends the size of each field in a full update or a delta.
-  void measure(const Code& code, const Plan& plan, std::uint64_t usual, std::vector<FieldSize>& fields) const;
+  void measure(const EncodedUpdate& encoded, const TypeCodec& type_codec, std::uint64_t common_mask,
+               std::vector<FieldSize>& fields) const;
 
-  static void write_usual(BitWriter& out, const Plan& plan, std::uint64_t usual);
-  static std::size_t usual_size(const Plan& plan);
+  static void write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask);
+  static std::size_t common_mask_size(const TypeCodec& type_codec);
 
  private:
   class Draft;
 
-  static Code encode_numbers(const Record& record, const Recipe& recipe, Stamp now, std::uint64_t usual);
-  Code encode_anything(const Record& record, rep_id id, const Recipe& recipe, Stamp now, std::uint64_t usual);
-  void write_full(Draft& out, const Record& record, rep_id id, Sight sight);
-  std::span<const std::uint64_t> find_changes(const Record& record, const Recipe& recipe);
+  static EncodedUpdate encode_numbers(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
+                                      std::uint64_t common_mask);
+  EncodedUpdate encode_anything(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                                std::uint64_t common_mask);
+  void write_full(Draft& out, const ChangeRecord& record, rep_id id, FieldAccess access);
+  std::span<const std::uint64_t> find_changes(const ChangeRecord& record, const DeltaSpec& spec);
   void write_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables);
-  void write_values(Draft& out, const Record& record, std::span<const std::uint64_t> changed, Stamp confirmed);
-  void write_any(BitWriter& out, const Record& record, std::uint32_t index, Stamp confirmed);
+  void write_values(Draft& out, const ChangeRecord& record, std::span<const std::uint64_t> changed, Stamp confirmed);
+  void write_any(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
 
   unsigned type_bits_;
   bool with_values_;
@@ -82,21 +90,21 @@ class UpdateWriter {
 class UpdateReader {
  public:
   // Without a pool, updates have no values.
-  UpdateReader(const std::vector<Plan>& plans, ImagePool* pool);
+  UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool);
 
   void start_packet();
   // Fails the reader if the update is malformed, or makes no sense for what is held.
-  void read(BitReader& in, const Held& held, Update& update);
+  void read(BitReader& in, const SlotState& held, Update& update);
 
  private:
-  const Plan* read_type(BitReader& in);
+  const TypeCodec* read_type(BitReader& in);
   void read_full(BitReader& in, Update& update);
-  void read_delta(BitReader& in, const Held& held, bool low_bits, Update& update);
+  void read_delta(BitReader& in, const SlotState& held, bool low_bits, Update& update);
 
-  const std::vector<Plan>* plans_;
-  ImagePool* pool_;
-  std::vector<std::uint64_t> usual_;  // By type; 0 if this packet has set none.
-  std::vector<std::uint32_t> types_with_usual_;
+  const std::vector<TypeCodec>* type_codecs_;
+  ObjectStatePool* pool_;
+  std::vector<std::uint64_t> common_;  // By type; 0 if this packet has set none.
+  std::vector<std::uint32_t> types_with_mask_;
   std::vector<std::uint32_t> changed_;
 };
 

@@ -12,31 +12,31 @@ Word nearest(const Variable& variable, Word held, Word low, unsigned width) {
   return variable.coding == Coding::Angle ? value & static_cast<Word>(variable.span) : value;
 }
 
-void read_any(BitReader& in, const Variable& variable, const Image& image, bool keep) {
-  if (variable.coding == Coding::Vector) return read_vector(in, variable, keep ? image.value() : nullptr);
-  read_whole(in, variable, image.words());
-  if (in.ok()) dequantise(variable, image.words(), image.value());
+void read_any(BitReader& in, const Variable& variable, const ObjectState& state, bool keep) {
+  if (variable.coding == Coding::Vector) return read_vector(in, variable, keep ? state.value() : nullptr);
+  read_whole(in, variable, state.words());
+  if (in.ok()) dequantise(variable, state.words(), state.value());
 }
 
 }  // namespace
 
-UpdateReader::UpdateReader(const std::vector<Plan>& plans, ImagePool* pool)
-    : plans_(&plans), pool_(pool), usual_(plans.size()) {}
+UpdateReader::UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool)
+    : type_codecs_(&type_codecs), pool_(pool), common_(type_codecs.size()) {}
 
 void UpdateReader::start_packet() {
-  for (const std::uint32_t type : types_with_usual_) usual_[type] = 0;
-  types_with_usual_.clear();
+  for (const std::uint32_t type : types_with_mask_) common_[type] = 0;
+  types_with_mask_.clear();
 }
 
-void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
+void UpdateReader::read(BitReader& in, const SlotState& held, Update& update) {
   std::uint64_t opening = in.get_unary();
-  if (opening == kUsualMask && held.plan != nullptr) {
-    usual_[held.plan->type->index] = in.get_wide(usual_mask_bits(*held.plan));
-    types_with_usual_.push_back(held.plan->type->index);
+  if (opening == kCommonMask && held.type_codec != nullptr) {
+    common_[held.type_codec->type->index] = in.get_wide(common_mask_bits(*held.type_codec));
+    types_with_mask_.push_back(held.type_codec->type->index);
     opening = in.get_unary();
   }
-  if (opening == kMarks) {
-    update.marks = read_marks(in);
+  if (opening == kHints) {
+    update.hints = read_hints(in);
     opening = in.get_unary();
   }
   if (opening == kFull) return read_full(in, update);
@@ -44,73 +44,74 @@ void UpdateReader::read(BitReader& in, const Held& held, Update& update) {
     update.form = in.get_bit() ? Update::Form::Destroyed : Update::Form::OutOfView;
     return;
   }
-  update.plan = opening == kNamedDelta ? read_type(in) : held.plan;
-  if (opening > kNamedDelta || update.plan == nullptr || (held.plan != nullptr && held.plan != update.plan)) {
+  update.type_codec = opening == kNamedDelta ? read_type(in) : held.type_codec;
+  if (opening > kNamedDelta || update.type_codec == nullptr ||
+      (held.type_codec != nullptr && held.type_codec != update.type_codec)) {
     in.fail();
     return;
   }
   changed_.clear();
-  if (opening == kUsualDelta) {
-    for (std::uint64_t mask = usual_[update.plan->type->index]; mask != 0; mask &= mask - 1) {
+  if (opening == kCommonDelta) {
+    for (std::uint64_t mask = common_[update.type_codec->type->index]; mask != 0; mask &= mask - 1) {
       changed_.push_back(static_cast<std::uint32_t>(std::countr_zero(mask)));
     }
     if (changed_.empty()) in.fail();
   } else {
-    read_mask(in, update.plan->variables.size(), [&](std::uint32_t index) { changed_.push_back(index); });
+    read_mask(in, update.type_codec->variables.size(), [&](std::uint32_t index) { changed_.push_back(index); });
   }
   if (in.ok()) read_delta(in, held, opening != kNamedDelta, update);
 }
 
-const Plan* UpdateReader::read_type(BitReader& in) {
-  const std::uint64_t index = in.get(index_bits(plans_->size()));
-  return index < plans_->size() ? &(*plans_)[index] : nullptr;
+const TypeCodec* UpdateReader::read_type(BitReader& in) {
+  const std::uint64_t index = in.get(index_bits(type_codecs_->size()));
+  return index < type_codecs_->size() ? &(*type_codecs_)[index] : nullptr;
 }
 
-void UpdateReader::read_delta(BitReader& in, const Held& held, bool low_bits, Update& update) {
-  const Plan& plan = *update.plan;
-  update.form = held.plan != nullptr ? Update::Form::Delta : Update::Form::Unheld;
+void UpdateReader::read_delta(BitReader& in, const SlotState& held, bool low_bits, Update& update) {
+  const TypeCodec& type_codec = *update.type_codec;
+  update.form = held.type_codec != nullptr ? Update::Form::Delta : Update::Form::Unheld;
   if (pool_ == nullptr) {
-    update.fields.assign(plan.type->fields.size() / 64 + 1, 0);
+    update.fields.assign(type_codec.type->fields.size() / 64 + 1, 0);
     for (const std::uint32_t index : changed_) {
-      const std::uint32_t field = plan.variables[index].variable->field;
+      const std::uint32_t field = type_codec.variables[index].variable->field;
       update.fields[field / 64] |= std::uint64_t{1} << field % 64;
     }
     return;
   }
-  update.image = held.image ? pool_->copy(held.image) : pool_->make(plan);
-  std::uint32_t track = kNoTrack;
+  update.state = held.state ? pool_->copy(held.state) : pool_->make(type_codec);
+  std::uint32_t delta_group = kNoDeltaGroup;
   unsigned width = 0;
   for (const std::uint32_t index : changed_) {
-    const PlannedVariable& planned = plan.variables[index];
-    const Variable& variable = *planned.variable;
-    const bool tracked = low_bits && planned.track != kNoTrack;
-    if (tracked && planned.track != track) {
-      track = planned.track;
-      width = in.get32(plan.tracks[track].width_bits) + 1;
+    const VariableCodec& variable_codec = type_codec.variables[index];
+    const Variable& variable = *variable_codec.variable;
+    const bool in_delta_group = low_bits && variable_codec.delta_group != kNoDeltaGroup;
+    if (in_delta_group && variable_codec.delta_group != delta_group) {
+      delta_group = variable_codec.delta_group;
+      width = in.get32(type_codec.delta_groups[delta_group].width_bits) + 1;
     }
-    if (!tracked || width == 1 || width >= planned.bits) {
-      read_any(in, variable, update.image, held.plan != nullptr);
+    if (!in_delta_group || width == 1 || width >= variable_codec.bits) {
+      read_any(in, variable, update.state, held.type_codec != nullptr);
       continue;
     }
-    Word& word = update.image.words()[planned.word];
+    Word& word = update.state.words()[variable_codec.word];
     word = nearest(variable, word, in.get32(width), width);
     if (word > variable.span) in.fail();
-    dequantise(variable, update.image.words(), update.image.value());
+    dequantise(variable, update.state.words(), update.state.value());
   }
 }
 
 void UpdateReader::read_full(BitReader& in, Update& update) {
   update.form = Update::Form::Full;
-  update.plan = read_type(in);
+  update.type_codec = read_type(in);
   update.id = read_id(in);
-  const std::uint64_t sight = in.get_unary();
-  if (update.plan == nullptr || sight > static_cast<unsigned>(Sight::Owner)) in.fail();
+  const std::uint64_t access = in.get_unary();
+  if (update.type_codec == nullptr || access > static_cast<unsigned>(FieldAccess::Owner)) in.fail();
   if (!in.ok()) return;
-  update.sight = static_cast<Sight>(sight);
+  update.access = static_cast<FieldAccess>(access);
   if (pool_ == nullptr) return;
-  update.image = pool_->make(*update.plan);
-  for (std::uint32_t i = 0; i < update.plan->type->visible_to(update.sight); ++i) {
-    if (in.get_bit()) read_any(in, *update.plan->variables[i].variable, update.image, true);
+  update.state = pool_->make(*update.type_codec);
+  for (std::uint32_t i = 0; i < update.type_codec->type->visible_to(update.access); ++i) {
+    if (in.get_bit()) read_any(in, *update.type_codec->variables[i].variable, update.state, true);
   }
 }
 

@@ -9,68 +9,71 @@ namespace {
 
 class Measurer {
  public:
-  Measurer(BitReader& in, const Plan& plan, std::vector<FieldSize>& fields)
-      : in_(&in), plan_(&plan), fields_(&fields) {}
+  Measurer(BitReader& in, const TypeCodec& type_codec, std::vector<FieldSize>& fields)
+      : in_(&in), type_codec_(&type_codec), fields_(&fields) {}
 
   // The bit that says whether a variable has its default is not the field's, so a field at its default costs nothing.
   void full() {
     read_id(*in_);
-    const std::uint32_t visible = plan_->visible[in_->get_unary()];
+    const std::uint32_t visible = type_codec_->visible[in_->get_unary()];
     for (std::uint32_t i = 0; i < visible; ++i) {
-      if (in_->get_bit()) variable(plan_->variables[i], false);
+      if (in_->get_bit()) variable(type_codec_->variables[i], false);
     }
   }
 
   // A track lies within one field, which pays for its width.
-  void variable(const PlannedVariable& planned, bool low_bits) {
+  void variable(const VariableCodec& variable_codec, bool low_bits) {
     const std::size_t before = in_->remaining();
-    const bool tracked = low_bits && planned.track != kNoTrack;
-    if (tracked && std::exchange(track_, planned.track) != planned.track) width_ = in_->get32(planned.width_bits) + 1;
-    if (tracked) {
-      in_->get(width_ == 1 ? planned.bits : std::min<unsigned>(width_, planned.bits));
-    } else if (planned.variable->coding == Coding::Vector) {
-      read_vector(*in_, *planned.variable, nullptr);
+    const bool in_delta_group = low_bits && variable_codec.delta_group != kNoDeltaGroup;
+    if (in_delta_group && std::exchange(delta_group_, variable_codec.delta_group) != variable_codec.delta_group)
+      width_ = in_->get32(variable_codec.width_bits) + 1;
+    if (in_delta_group) {
+      in_->get(width_ == 1 ? variable_codec.bits : std::min<unsigned>(width_, variable_codec.bits));
+    } else if (variable_codec.variable->coding == Coding::Vector) {
+      read_vector(*in_, *variable_codec.variable, nullptr);
     } else {
-      words_.resize(plan_->type->layout.words);
-      read_whole(*in_, *planned.variable, words_.data());
+      words_.resize(type_codec_->type->layout.words);
+      read_whole(*in_, *variable_codec.variable, words_.data());
     }
-    if (std::exchange(field_, planned.variable->field) != planned.variable->field) fields_->push_back({field_});
+    if (std::exchange(field_, variable_codec.variable->field) != variable_codec.variable->field)
+      fields_->push_back({field_});
     fields_->back().bits += before - in_->remaining();
   }
 
  private:
   BitReader* in_;
-  const Plan* plan_;
+  const TypeCodec* type_codec_;
   std::vector<FieldSize>* fields_;
   std::uint32_t field_ = UINT32_MAX;
-  std::uint32_t track_ = kNoTrack;
+  std::uint32_t delta_group_ = kNoDeltaGroup;
   unsigned width_ = 0;
   boost::container::small_vector<Word, 64> words_;
 };
 
 }  // namespace
 
-void UpdateWriter::measure(const Code& code, const Plan& plan, std::uint64_t usual,
+void UpdateWriter::measure(const EncodedUpdate& encoded, const TypeCodec& type_codec, std::uint64_t common_mask,
                            std::vector<FieldSize>& fields) const {
   if (!with_values_) return;
-  std::array<std::uint8_t, sizeof(code.bits)> word{};
-  store(word.data(), code.bits);
-  BitReader in(code.size <= kMaxBits ? Bytes(word) : Bytes(store_.data() + code.bits, (code.size + 7) / 8));
-  Measurer measurer(in, plan, fields);
+  std::array<std::uint8_t, sizeof(encoded.bits)> word{};
+  store(word.data(), encoded.bits);
+  BitReader in(encoded.size <= kMaxBits ? Bytes(word) : Bytes(store_.data() + encoded.bits, (encoded.size + 7) / 8));
+  Measurer measurer(in, type_codec, fields);
   std::uint64_t opening = in.get_unary();
-  if (opening == kMarks) {
-    read_marks(in);
+  if (opening == kHints) {
+    read_hints(in);
     opening = in.get_unary();
   }
   if (opening == kFull || opening == kNamedDelta) in.get(type_bits_);
   if (opening == kFull) return measurer.full();
   boost::container::small_vector<std::uint32_t, 64> changed;
-  if (opening == kUsualDelta) {
-    for (; usual != 0; usual &= usual - 1) changed.push_back(static_cast<std::uint32_t>(std::countr_zero(usual)));
+  if (opening == kCommonDelta) {
+    for (; common_mask != 0; common_mask &= common_mask - 1)
+      changed.push_back(static_cast<std::uint32_t>(std::countr_zero(common_mask)));
   } else {
-    read_mask(in, plan.variables.size(), [&](std::uint32_t index) { changed.push_back(index); });
+    read_mask(in, type_codec.variables.size(), [&](std::uint32_t index) { changed.push_back(index); });
   }
-  for (const std::uint32_t index : changed) measurer.variable(plan.variables[index], opening != kNamedDelta);
+  for (const std::uint32_t index : changed) measurer.variable(type_codec.variables[index], opening != kNamedDelta);
 }
 
 }  // namespace replicate::impl

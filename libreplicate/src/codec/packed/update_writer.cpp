@@ -6,27 +6,27 @@ namespace replicate::impl {
 namespace {
 
 // Chooses how many low bits each track's variables send: enough to cover the distance travelled in either direction.
-class TrackWidths {
+class DeltaWidths {
  public:
-  TrackWidths(const Record& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
+  DeltaWidths(const ChangeRecord& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
 
   // Puts the width first if the variable begins a track.
   template <class Put>
-  unsigned bits_for(const PlannedVariable& planned, Put put) {
-    if (planned.track != track_) {
-      track_ = planned.track;
-      width_ = bit_width(record_->motion(track_).travel(confirmed_) | 1U) + 1;
-      const bool whole = width_ > 1U << planned.width_bits;
-      put(whole ? 0 : width_ - 1, planned.width_bits);
+  unsigned bits_for(const VariableCodec& variable_codec, Put put) {
+    if (variable_codec.delta_group != delta_group_) {
+      delta_group_ = variable_codec.delta_group;
+      width_ = bit_width(record_->travel_bound(delta_group_).travel(confirmed_) | 1U) + 1;
+      const bool whole = width_ > 1U << variable_codec.width_bits;
+      put(whole ? 0 : width_ - 1, variable_codec.width_bits);
       if (whole) width_ = 32;
     }
-    return std::min<unsigned>(planned.bits, width_);
+    return std::min<unsigned>(variable_codec.bits, width_);
   }
 
  private:
-  const Record* record_;
+  const ChangeRecord* record_;
   Stamp confirmed_;
-  std::uint32_t track_ = kNoTrack;
+  std::uint32_t delta_group_ = kNoDeltaGroup;
   unsigned width_ = 0;
 };
 
@@ -37,10 +37,10 @@ std::uint64_t stamps_after(const Stamp* stamps, std::uint32_t count, Stamp since
   return bits & UINT64_MAX >> (64 - count);
 }
 
-void write_marks(BitWriter& out, const Marks& marks) {
-  out.put_unary(kMarks);
-  out.put_bit(marks.rests);
-  for (const std::uint32_t number : {marks.woke, marks.teleported, marks.ticket}) out.put_number(number, 0);
+void write_hints(BitWriter& out, const InterpolationHints& hints) {
+  out.put_unary(kHints);
+  out.put_bit(hints.rests);
+  for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.put_number(number, 0);
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ class UpdateWriter::Draft {
     store_->put(std::exchange(word_, 0), std::exchange(used_, 0));
     return *store_;
   }
-  Code finish(std::uint32_t usual_of) {
+  EncodedUpdate finish(std::uint32_t usual_of) {
     if (store_->size() == start_) return {word_, used_, usual_of};
     const auto size = static_cast<std::uint32_t>(spill().size() - start_);
     if (size > kMaxBits) {
@@ -87,35 +87,40 @@ void UpdateWriter::release() {
   trim_scratch(runs_);
 }
 
-Code UpdateWriter::encode_removal(bool destroyed) { return {(destroyed ? 0b11U : 0b01U) << kRemoval, kRemoval + 2}; }
-
-void UpdateWriter::write(BitWriter& out, const Code& code) const {
-  if (code.size <= kMaxBits) return out.put(code.bits, code.size);
-  out.put_stream(store_.data() + code.bits, code.size);
+EncodedUpdate UpdateWriter::encode_removal(bool destroyed) {
+  return {(destroyed ? 0b11U : 0b01U) << kRemoval, kRemoval + 2};
 }
 
-void UpdateWriter::write_usual(BitWriter& out, const Plan& plan, std::uint64_t usual) {
-  out.put_unary(kUsualMask);
-  out.put_wide(usual, usual_mask_bits(plan));
+void UpdateWriter::write(BitWriter& out, const EncodedUpdate& encoded) const {
+  if (encoded.size <= kMaxBits) return out.put(encoded.bits, encoded.size);
+  out.put_stream(store_.data() + encoded.bits, encoded.size);
 }
 
-std::size_t UpdateWriter::usual_size(const Plan& plan) { return kUsualMask + 1 + usual_mask_bits(plan); }
+void UpdateWriter::write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask) {
+  out.put_unary(kCommonMask);
+  out.put_wide(common_mask, common_mask_bits(type_codec));
+}
 
-inline std::span<const std::uint64_t> UpdateWriter::find_changes(const Record& record, const Recipe& recipe) {
-  const Plan& plan = record.plan();
-  const std::uint32_t visible = plan.visible_to(recipe.sight);
+std::size_t UpdateWriter::common_mask_size(const TypeCodec& type_codec) {
+  return kCommonMask + 1 + common_mask_bits(type_codec);
+}
+
+inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRecord& record, const DeltaSpec& spec) {
+  const TypeCodec& type_codec = record.type_codec();
+  const std::uint32_t visible = type_codec.visible_to(spec.access);
   if (changed_.size() <= visible / 64) changed_.resize(visible / 64 + 1);
   const Stamp* stamps = record.stamps();
   std::size_t words = 1;  // Up to the last that is not 0.
   changed_[0] = 0;
   for (std::uint32_t first = 0; first < visible; first += 64) {
     const std::uint32_t count = std::min(visible - first, 64U);
-    std::uint64_t mask = stamps_after(stamps + first, count, recipe.base);
+    std::uint64_t mask = stamps_after(stamps + first, count, spec.base);
     // A struct brings every member that the client may lack, or after a loss it could hold a mix that never was.
-    std::uint64_t doubtful = plan.struct_members[first / 64] & ~mask;
-    for (doubtful &= stamps_after(stamps + first, count, recipe.confirmed); doubtful != 0; doubtful &= doubtful - 1) {
-      const PlannedVariable& planned = plan.variables[first + static_cast<std::uint32_t>(std::countr_zero(doubtful))];
-      if (*std::max_element(stamps + planned.field_first, stamps + planned.field_end) > recipe.base) {
+    std::uint64_t doubtful = type_codec.struct_members[first / 64] & ~mask;
+    for (doubtful &= stamps_after(stamps + first, count, spec.confirmed); doubtful != 0; doubtful &= doubtful - 1) {
+      const VariableCodec& variable_codec =
+          type_codec.variables[first + static_cast<std::uint32_t>(std::countr_zero(doubtful))];
+      if (*std::max_element(stamps + variable_codec.field_first, stamps + variable_codec.field_end) > spec.base) {
         mask |= doubtful & ~(doubtful - 1);
       }
     }
@@ -125,91 +130,94 @@ inline std::span<const std::uint64_t> UpdateWriter::find_changes(const Record& r
   return {changed_.data(), words};
 }
 
-inline void UpdateWriter::write_values(Draft& out, const Record& record, std::span<const std::uint64_t> changed,
+inline void UpdateWriter::write_values(Draft& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
                                        Stamp confirmed) {
-  const PlannedVariable* variables = record.plan().variables.data();
-  TrackWidths widths(record, confirmed);
+  const VariableCodec* variables = record.type_codec().variables.data();
+  DeltaWidths widths(record, confirmed);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));
-      const PlannedVariable& planned = variables[index];
-      unsigned bits = planned.bits;
-      if (planned.track != kNoTrack && confirmed != 0) {
-        bits = widths.bits_for(planned, [&](std::uint64_t value, unsigned count) { out.put(value, count); });
-      } else if (planned.shortcut == PlannedVariable::Shortcut::None) {
+      const VariableCodec& variable_codec = variables[index];
+      unsigned bits = variable_codec.bits;
+      if (variable_codec.delta_group != kNoDeltaGroup && confirmed != 0) {
+        bits = widths.bits_for(variable_codec, [&](std::uint64_t value, unsigned count) { out.put(value, count); });
+      } else if (variable_codec.shortcut == VariableCodec::Shortcut::None) {
         write_any(out.spill(), record, index, confirmed);
         continue;
       }
-      out.put(record.words()[planned.word] & low_mask(bits), bits);
+      out.put(record.words()[variable_codec.word] & low_mask(bits), bits);
     }
   }
 }
 
 // The short way, for the usual delta: a few numbers, no marks, and it fits one word. Else the code has a size of 0.
-inline Code UpdateWriter::encode_numbers(const Record& record, const Recipe& recipe, Stamp now, std::uint64_t usual) {
-  const Plan& plan = record.plan();
-  const std::uint32_t visible = plan.visible_to(recipe.sight);
-  const Stamp confirmed = recipe.confirmed;
+inline EncodedUpdate UpdateWriter::encode_numbers(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
+                                                  std::uint64_t common_mask) {
+  const TypeCodec& type_codec = record.type_codec();
+  const std::uint32_t visible = type_codec.visible_to(spec.access);
+  const Stamp confirmed = spec.confirmed;
   if (visible - 1 >= 64 || std::max(record.head().teleported, record.head().woke) > confirmed) return {};
   const Stamp* stamps = record.stamps();
   std::uint64_t mask = 0;
   std::uint64_t unconfirmed = 0;
   for (std::uint32_t i = 0; i < visible; i += 4) {
-    mask |= numbers_above(stamps + i, recipe.base) << i;
+    mask |= numbers_above(stamps + i, spec.base) << i;
     unconfirmed |= numbers_above(stamps + i, confirmed) << i;
   }
   const std::uint64_t seen = UINT64_MAX >> (64 - visible);
   mask &= seen;
-  const std::uint64_t smooth = mask & plan.smooth_mask;
-  if (((mask & ~plan.number_mask) | (unconfirmed & seen & ~mask & plan.struct_members[0])) != 0 || mask == 0 ||
-      (smooth != 0 && stamps[std::countr_zero(smooth)] != now)) {
+  const std::uint64_t smooth = mask & type_codec.smooth_mask;
+  if (((mask & ~type_codec.number_mask) | (unconfirmed & seen & ~mask & type_codec.struct_members[0])) != 0 ||
+      mask == 0 || (smooth != 0 && stamps[std::countr_zero(smooth)] != now)) {
     return {};
   }
-  Code code{1U << kUsualDelta, kUsualDelta + 1, plan.type->index};
-  if (mask != usual) {
-    if (plan.variables.size() > kPlainMaskBits) return {};
-    code = {(mask << 1U | 1U) << kDelta, kDelta + 1 + static_cast<std::uint32_t>(plan.variables.size())};
+  EncodedUpdate encoded{1U << kCommonDelta, kCommonDelta + 1, type_codec.type->index};
+  if (mask != common_mask) {
+    if (type_codec.variables.size() > kPlainMaskBits) return {};
+    encoded = {(mask << 1U | 1U) << kDelta, kDelta + 1 + static_cast<std::uint32_t>(type_codec.variables.size())};
   }
   const auto put = [&](std::uint64_t value, unsigned count) {
-    code.bits |= value << code.size % 64;
-    code.size += count;
+    encoded.bits |= value << encoded.size % 64;
+    encoded.size += count;
   };
-  TrackWidths widths(record, confirmed);
+  DeltaWidths widths(record, confirmed);
   for (; mask != 0; mask &= mask - 1) {
-    const PlannedVariable& planned = plan.variables[static_cast<std::size_t>(std::countr_zero(mask))];
-    const unsigned bits = planned.track != kNoTrack ? widths.bits_for(planned, put) : planned.bits;
-    put(record.words()[planned.word] & low_mask(bits), bits);
+    const VariableCodec& variable_codec = type_codec.variables[static_cast<std::size_t>(std::countr_zero(mask))];
+    const unsigned bits =
+        variable_codec.delta_group != kNoDeltaGroup ? widths.bits_for(variable_codec, put) : variable_codec.bits;
+    put(record.words()[variable_codec.word] & low_mask(bits), bits);
   }
-  return code.size <= kMaxBits ? code : Code();
+  return encoded.size <= kMaxBits ? encoded : EncodedUpdate();
 }
 
-Code UpdateWriter::encode(const Record& record, rep_id id, const Recipe& recipe, Stamp now, std::uint64_t usual) {
-  const Code code = with_values_ ? encode_numbers(record, recipe, now, usual) : Code();
-  return code.size != 0 ? code : encode_anything(record, id, recipe, now, usual);
+EncodedUpdate UpdateWriter::encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                                   std::uint64_t common_mask) {
+  const EncodedUpdate encoded = with_values_ ? encode_numbers(record, spec, now, common_mask) : EncodedUpdate();
+  return encoded.size != 0 ? encoded : encode_anything(record, id, spec, now, common_mask);
 }
 
-Code UpdateWriter::encode_anything(const Record& record, rep_id id, const Recipe& recipe, Stamp now,
-                                   std::uint64_t usual) {
+EncodedUpdate UpdateWriter::encode_anything(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                                            std::uint64_t common_mask) {
   Draft out(store_);
-  if (const Marks marks = marks_of(record, recipe, now); marks.any()) write_marks(store_, marks);
-  if (recipe.base == 0) {
-    write_full(out, record, id, recipe.sight);
-    return out.finish(Code::kUnusual);
+  if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(store_, hints);
+  if (spec.base == 0) {
+    write_full(out, record, id, spec.access);
+    return out.finish(EncodedUpdate::kUnusual);
   }
-  const Plan& plan = record.plan();
-  const std::span<const std::uint64_t> changed = find_changes(record, recipe);
-  const bool named = recipe.confirmed == 0;
-  const bool is_usual = !named && changed.size() == 1 && changed[0] == usual && usual != 0;
-  const unsigned opening = is_usual ? kUsualDelta : named ? kNamedDelta : kDelta;
+  const TypeCodec& type_codec = record.type_codec();
+  const std::span<const std::uint64_t> changed = find_changes(record, spec);
+  const bool named = spec.confirmed == 0;
+  const bool is_common = !named && changed.size() == 1 && changed[0] == common_mask && common_mask != 0;
+  const unsigned opening = is_common ? kCommonDelta : named ? kNamedDelta : kDelta;
   out.put(1U << opening, opening + 1);
-  if (named) out.put(plan.type->index, type_bits_);
-  if (!is_usual && plan.variables.size() <= kPlainMaskBits) {
-    out.put(changed[0], static_cast<unsigned>(plan.variables.size()));
-  } else if (!is_usual) {
-    write_mask(out.spill(), changed, plan.variables.size());
+  if (named) out.put(type_codec.type->index, type_bits_);
+  if (!is_common && type_codec.variables.size() <= kPlainMaskBits) {
+    out.put(changed[0], static_cast<unsigned>(type_codec.variables.size()));
+  } else if (!is_common) {
+    write_mask(out.spill(), changed, type_codec.variables.size());
   }
-  if (with_values_) write_values(out, record, changed, recipe.confirmed);
-  return out.finish(is_usual ? plan.type->index : Code::kUnusual);
+  if (with_values_) write_values(out, record, changed, spec.confirmed);
+  return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kUnusual);
 }
 
 // The mask of a large type: 0 and a bit for each variable, or 1, a count as number(1) and each gap as number(2).
@@ -237,30 +245,30 @@ void UpdateWriter::write_mask(BitWriter& out, std::span<const std::uint64_t> cha
   }
 }
 
-void UpdateWriter::write_any(BitWriter& out, const Record& record, std::uint32_t index, Stamp confirmed) {
-  const Variable& variable = *record.plan().variables[index].variable;
+void UpdateWriter::write_any(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed) {
+  const Variable& variable = *record.type_codec().variables[index].variable;
   if (variable.coding != Coding::Vector) return write_whole(out, variable, record.words());
   record.vector(index).changed_since(confirmed, runs_);
   write_vector(out, variable, record.vector(index), runs_);
 }
 
-void UpdateWriter::write_full(Draft& out, const Record& record, rep_id id, Sight sight) {
-  const Plan& plan = record.plan();
-  out.put(1U << kFull | std::uint64_t{plan.type->index} << (kFull + 1), kFull + 1 + type_bits_);
+void UpdateWriter::write_full(Draft& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
+  const TypeCodec& type_codec = record.type_codec();
+  out.put(1U << kFull | std::uint64_t{type_codec.type->index} << (kFull + 1), kFull + 1 + type_bits_);
   write_id(out.spill(), id);
-  out.put(1U << static_cast<unsigned>(sight), static_cast<unsigned>(sight) + 1);
-  for (std::uint32_t i = 0; with_values_ && i < plan.visible_to(sight); ++i) {
-    const PlannedVariable& planned = plan.variables[i];
-    const Word* words = record.words() + planned.word;
-    if (planned.shortcut != PlannedVariable::Shortcut::None) {
-      const bool given = *words != plan.defaults[planned.word];
-      out.put(given ? std::uint64_t{*words} << 1U | 1U : 0, given ? planned.bits + 1U : 1);
+  out.put(1U << static_cast<unsigned>(access), static_cast<unsigned>(access) + 1);
+  for (std::uint32_t i = 0; with_values_ && i < type_codec.visible_to(access); ++i) {
+    const VariableCodec& variable_codec = type_codec.variables[i];
+    const Word* words = record.words() + variable_codec.word;
+    if (variable_codec.shortcut != VariableCodec::Shortcut::None) {
+      const bool given = *words != type_codec.defaults[variable_codec.word];
+      out.put(given ? std::uint64_t{*words} << 1U | 1U : 0, given ? variable_codec.bits + 1U : 1);
       continue;
     }
-    const Variable& variable = *planned.variable;
+    const Variable& variable = *variable_codec.variable;
     const bool given = variable.coding == Coding::Vector
                            ? record.vector(i).size() != 0
-                           : !std::equal(words, words + variable.words, &plan.defaults[variable.word]);
+                           : !std::equal(words, words + variable.words, &type_codec.defaults[variable.word]);
     out.put(given ? 1 : 0, 1);
     if (given) write_any(out.spill(), record, i, 0);
   }

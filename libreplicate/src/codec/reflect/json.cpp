@@ -128,10 +128,10 @@ void append_item(const Shape& shape, const Layout& layout, const Variable& first
 
 }  // namespace
 
-void append_json(const Type& type, const void* value, Sight sight, std::string& out) {
+void append_json(const Type& type, const void* value, FieldAccess access, std::string& out) {
   out += '{';
   for (const Field& field : type.fields) {
-    if (field.sight > sight) continue;
+    if (field.access > access) continue;
     append_key(field.name, out);
     const Variable& first = variables_of(type, field).front();
     if (!field.shape.vector) {

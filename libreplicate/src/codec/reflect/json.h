@@ -7,6 +7,6 @@
 namespace replicate::impl {
 
 // Appends the fields of `value` that `sight` sees, as one JSON object on one line. Equal values give equal text.
-void append_json(const Type& type, const void* value, Sight sight, std::string& out);
+void append_json(const Type& type, const void* value, FieldAccess access, std::string& out);
 
 }  // namespace replicate::impl

@@ -69,7 +69,7 @@ void rep_round(const rep_schema* schema, rep_type type, void* value) noexcept {
 
 size_t rep_json(const rep_schema* schema, rep_type type, const void* value, char* out, size_t capacity) noexcept {
   std::string text;
-  append_json(type_in(schema, type), value, Sight::Host, text);
+  append_json(type_in(schema, type), value, FieldAccess::Host, text);
   if (capacity != 0) out[text.copy(out, capacity - 1)] = '\0';
   return text.size();
 }

@@ -11,35 +11,35 @@ namespace {
 constexpr std::size_t kKeptRecordBytes = 4096;
 
 // Quantises in place, and tells whether the words changed.
-bool requantise(const Variable& variable, const void* value, Word* words, Misfits& misfits) {
+bool requantise(const Variable& variable, const void* value, Word* words, ClampedFields& clamped) {
   Word* at = words + variable.word;
   const boost::container::small_vector<Word, 16> before(at, at + variable.words);
-  if (quantise(variable, value, words) != Fit::Good) misfits.push_back(&variable);
+  if (quantise(variable, value, words) != Fit::Good) clamped.push_back(&variable);
   return !std::equal(before.begin(), before.end(), at);
 }
 
 // False if the value needs the general way: it is of another kind, or does not fit.
-inline bool take_shortcut(const PlannedVariable& planned, const void* from, Word& word) {
-  using enum PlannedVariable::Shortcut;
-  if (planned.shortcut == Float) [[likely]]
-    return planned.quantiser(load<float>(from), word) == Fit::Good;
-  if (planned.shortcut == Angle) {
-    const double steps = load<float>(from) / planned.step;
+inline bool take_shortcut(const VariableCodec& variable_codec, const void* from, Word& word) {
+  using enum VariableCodec::Shortcut;
+  if (variable_codec.shortcut == Float) [[likely]]
+    return variable_codec.quantiser(load<float>(from), word) == Fit::Good;
+  if (variable_codec.shortcut == Angle) {
+    const double steps = load<float>(from) / variable_codec.step;
     const bool fits = std::abs(steps) < kMostAngleSteps;
-    if (fits) word = wrap_angle(steps, planned.span);
+    if (fits) word = wrap_angle(steps, variable_codec.span);
     return fits;
   }
-  if (planned.shortcut == None) return false;
-  const Word value = planned.size == 1   ? load<std::uint8_t>(from)
-                     : planned.size == 2 ? load<std::uint16_t>(from)
-                                         : load<Word>(from);
-  if (value <= planned.span) word = value;
-  return value <= planned.span;
+  if (variable_codec.shortcut == None) return false;
+  const Word value = variable_codec.size == 1   ? load<std::uint8_t>(from)
+                     : variable_codec.size == 2 ? load<std::uint16_t>(from)
+                                                : load<Word>(from);
+  if (value <= variable_codec.span) word = value;
+  return value <= variable_codec.span;
 }
 
-Word distance(const PlannedVariable& planned, Word from, Word to) {
+Word distance(const VariableCodec& variable_codec, Word from, Word to) {
   const Word straight = from > to ? from - to : to - from;
-  return planned.wraps ? std::min(straight, planned.span + 1 - straight) : straight;
+  return variable_codec.wraps ? std::min(straight, variable_codec.span + 1 - straight) : straight;
 }
 
 // Brings the copy up to date, and returns a bit for each byte that differed.
@@ -54,7 +54,7 @@ std::uint64_t refresh(std::uint8_t* copy, const std::uint8_t* value, std::uint32
 
 }  // namespace
 
-inline void Motion::note(Stamp now, Word step) {
+inline void TravelBound::note(Stamp now, Word step) {
   const Stamp periods = period(now) - period(moved_);
   // The usual step changes no bound.
   if (periods == 0 && step <= recent_) [[likely]] {
@@ -81,21 +81,22 @@ inline void Motion::note(Stamp now, Word step) {
   moved_ = now;
 }
 
-bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index, Misfits& misfits) {
+bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index,
+                                  ClampedFields& clamped) {
   Word* words = words_.data() + std::size_t{index} * layout.words;
   bool changed = stamps_[index] == 0;
   for (const Variable& variable : layout.variables) {
     if (stamps_[index] == 0) quantise(variable, layout.defaults.data(), words);
-    changed = requantise(variable, value, words, misfits) || changed;
+    changed = requantise(variable, value, words, clamped) || changed;
   }
   return changed;
 }
 
-bool VectorRecord::update(const Variable& variable, void* value, Stamp now, Misfits& misfits) {
+bool VectorRecord::update(const Variable& variable, void* value, Stamp now, ClampedFields& clamped) {
   const Layout& layout = *variable.element;
   VectorStorage* storage = vector_of(variable, value);
   const std::size_t held = vector_bytes(variable, value).size() / layout.size;
-  if (held > variable.max_length) misfits.push_back(&variable);
+  if (held > variable.max_length) clamped.push_back(&variable);
   const auto length = static_cast<std::uint32_t>(std::min<std::size_t>(held, variable.max_length));
   bool changed = length != size();
   if (length > size()) storage->edited.push_back({size(), length - size()});
@@ -103,7 +104,7 @@ bool VectorRecord::update(const Variable& variable, void* value, Stamp now, Misf
   if (storage == nullptr) return changed;
   for (const Range range : storage->edited) {
     for (std::uint32_t i = range.first; i < std::min(length, range.end()); ++i) {
-      if (!update_element(layout, &storage->bytes[std::size_t{i} * layout.size], i, misfits)) continue;
+      if (!update_element(layout, &storage->bytes[std::size_t{i} * layout.size], i, clamped)) continue;
       set_stamp(i, now);
       changed = true;
     }
@@ -160,95 +161,98 @@ void VectorRecord::restart_stamps() {
   for (std::vector<Stamp>& level : levels_) std::ranges::fill(level, 1);
 }
 
-void Record::create(void* value, Stamp now, Misfits& misfits) {
-  if (!plan_->vectors.empty()) store(data_ + plan_->vectors_at, new VectorRecord[plan_->vectors.size()]);
-  std::ranges::copy(plan_->defaults, words());
+void ChangeRecord::create(void* value, Stamp now, ClampedFields& clamped) {
+  if (!type_codec_->vectors.empty())
+    store(data_ + type_codec_->vectors_at, new VectorRecord[type_codec_->vectors.size()]);
+  std::ranges::copy(type_codec_->defaults, words());
   set_stamps(now);
   Changes all;
-  update(value, now, misfits, all, UINT64_MAX);
+  update(value, now, clamped, all, UINT64_MAX);
   set_stamps(now);
 }
 
-void Record::destroy() {
-  if (!plan_->vectors.empty()) delete[] vectors();
+void ChangeRecord::destroy() {
+  if (!type_codec_->vectors.empty()) delete[] vectors();
 }
 
-void Record::set_stamps(Stamp stamp) {
+void ChangeRecord::set_stamps(Stamp stamp) {
   head() = {{stamp, stamp, stamp}, stamp, stamp, 0};
-  std::fill_n(stamps(), plan_->variables.size(), stamp);
-  for (std::uint32_t track = 0; track < plan_->tracks.size(); ++track) motion(track).start(stamp);
+  std::fill_n(stamps(), type_codec_->variables.size(), stamp);
+  for (std::uint32_t delta_group = 0; delta_group < type_codec_->delta_groups.size(); ++delta_group)
+    travel_bound(delta_group).start(stamp);
 }
 
-void Record::restart_stamps() {
+void ChangeRecord::restart_stamps() {
   set_stamps(1);
-  for (const std::uint32_t variable : plan_->vectors) vector(variable).restart_stamps();
+  for (const std::uint32_t variable : type_codec_->vectors) vector(variable).restart_stamps();
 }
 
-VectorRecord& Record::vector(std::uint32_t variable) const {
-  return vectors()[std::ranges::lower_bound(plan_->vectors, variable) - plan_->vectors.begin()];
+VectorRecord& ChangeRecord::vector(std::uint32_t variable) const {
+  return vectors()[std::ranges::lower_bound(type_codec_->vectors, variable) - type_codec_->vectors.begin()];
 }
 
-bool Record::update_rarely(const PlannedVariable& planned, void* value, Stamp now, Misfits& misfits) {
-  const Variable& variable = *planned.variable;
+bool ChangeRecord::update_rarely(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped) {
+  const Variable& variable = *variable_codec.variable;
   return variable.coding == Coding::Vector
-             ? vector(plan_->bytes[planned.offset].variable).update(variable, value, now, misfits)
-             : requantise(variable, value, words(), misfits);
+             ? vector(type_codec_->bytes[variable_codec.offset].variable).update(variable, value, now, clamped)
+             : requantise(variable, value, words(), clamped);
 }
 
 // Only variables whose bytes differ from the copy are quantised, so the cost follows the change and not the type's
 // size.
-void Record::update(void* value, Stamp now, Misfits& misfits, Changes& result, std::uint64_t forced) {
-  const Plan& plan = *plan_;
+void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced) {
+  const TypeCodec& type_codec = *type_codec_;
   Word* const wire = words();
   Stamp* const stamped = stamps();
   std::uint64_t mask = 0;
   bool moved = false;
-  Sight least = Sight::Host;
-  const PlannedVariable* const variables = plan.variables.data();
+  FieldAccess least = FieldAccess::Host;
+  const VariableCodec* const variables = type_codec.variables.data();
   std::size_t start = 0;
-  for (const Stretch& stretch : plan.stretches) {
+  for (const CompareBlock& block : type_codec.compare_blocks) {
     const std::uint64_t differing =
-        refresh(offset_by(data_ + plan.copy_at, start), offset_by(value, start), stretch.size);
-    const Byte* const map = &plan.bytes[start];
-    for (std::uint64_t bytes = (differing | forced | stretch.vectors) & stretch.sent; bytes != 0;) {
-      const Byte& byte = map[std::countr_zero(bytes)];
+        refresh(offset_by(data_ + type_codec.copy_at, start), offset_by(value, start), block.size);
+    const ByteOwner* const map = &type_codec.bytes[start];
+    for (std::uint64_t bytes = (differing | forced | block.vectors) & block.sent; bytes != 0;) {
+      const ByteOwner& byte = map[std::countr_zero(bytes)];
       bytes &= byte.later;
-      const PlannedVariable& planned = variables[byte.variable];
-      const Word before = wire[planned.word];
+      const VariableCodec& variable_codec = variables[byte.variable];
+      const Word before = wire[variable_codec.word];
       Word after = before;
-      if (take_shortcut(planned, offset_by(value, planned.offset), after)) {
+      if (take_shortcut(variable_codec, offset_by(value, variable_codec.offset), after)) {
         if (after == before) continue;
-        wire[planned.word] = after;
+        wire[variable_codec.word] = after;
       } else [[unlikely]] {
-        if (!update_rarely(planned, value, now, misfits)) continue;
-        after = wire[planned.word];
+        if (!update_rarely(variable_codec, value, now, clamped)) continue;
+        after = wire[variable_codec.word];
       }
-      if (planned.track != kNoTrack) motion(planned.track).note(now, distance(planned, before, after));
+      if (variable_codec.delta_group != kNoDeltaGroup)
+        travel_bound(variable_codec.delta_group).note(now, distance(variable_codec, before, after));
       stamped[byte.variable] = now;
-      moved |= planned.smooth;
-      mask |= planned.bit;
-      least = std::min(least, planned.sight);
+      moved |= variable_codec.smooth;
+      mask |= variable_codec.bit;
+      least = std::min(least, variable_codec.access);
     }
     start += 64;
   }
   RecordHead& record = head();
-  if (least == Sight::Public) {
+  if (least == FieldAccess::Public) {
     if (record.changed[0] + 1 < now) {
       record.rested = record.changed[0];
       record.woke = now;
     }
     record.changed.fill(now);
   } else {
-    for (auto sight = static_cast<std::size_t>(least); sight < record.changed.size(); ++sight) {
-      record.changed[sight] = now;
+    for (auto access = static_cast<std::size_t>(least); access < record.changed.size(); ++access) {
+      record.changed[access] = now;
     }
   }
-  result = {mask, plan.type->index, moved, record.woke == now, plan.tended, least};
+  result = {mask, type_codec.type->index, moved, record.woke == now, type_codec.needs_post_commit, least};
 }
 
-void Record::dequantise_field(const Field& field, void* value) const {
+void ChangeRecord::dequantise_field(const Field& field, void* value) const {
   for (std::uint32_t i = 0; i < field.variable_count; ++i) {
-    dequantise(plan_->type->layout.variables[field.first_variable + i], words(), value);
+    dequantise(type_codec_->type->layout.variables[field.first_variable + i], words(), value);
   }
 }
 

@@ -16,12 +16,12 @@ namespace replicate::impl {
 using Stamp = std::uint32_t;
 
 // Variables whose values did not fit the schema.
-using Misfits = std::vector<const Variable*>;
+using ClampedFields = std::vector<const Variable*>;
 
 // A bound on how far a track has moved lately, in wire steps.
-class Motion {
+class TravelBound {
  public:
-  void start(Stamp now) { *this = Motion(now); }
+  void start(Stamp now) { *this = TravelBound(now); }
   void note(Stamp now, Word step);
   // At least the distance covered after tick `since`; UINT32_MAX if that is not known.
   std::uint32_t travel(Stamp since) const {
@@ -32,7 +32,7 @@ class Motion {
   }
 
  private:
-  explicit Motion(Stamp now) : moved_(now), began_(now + 1), floor_(now) {}
+  explicit TravelBound(Stamp now) : moved_(now), began_(now + 1), floor_(now) {}
   static Stamp period(Stamp stamp) { return stamp / 32; }
 
   Stamp moved_;               // The last change.
@@ -45,7 +45,7 @@ class Motion {
 class VectorRecord {
  public:
   // True if anything changed.
-  bool update(const Variable& variable, void* value, Stamp now, Misfits& misfits);
+  bool update(const Variable& variable, void* value, Stamp now, ClampedFields& clamped);
   void changed_since(Stamp since, std::vector<Range>& runs) const;
   void restart_stamps();
 
@@ -58,7 +58,7 @@ class VectorRecord {
   void resize(const Layout& layout, std::uint32_t length);
   void set_stamp(std::uint32_t index, Stamp now);
   void find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const;
-  bool update_element(const Layout& layout, const void* value, std::uint32_t index, Misfits& misfits);
+  bool update_element(const Layout& layout, const void* value, std::uint32_t index, ClampedFields& clamped);
 
   std::vector<Word> words_;
   std::vector<Stamp> stamps_;
@@ -68,7 +68,7 @@ class VectorRecord {
 };
 
 struct RecordHead {
-  Stamp changed_for(Sight sight) const { return changed[static_cast<std::size_t>(sight)]; }
+  Stamp changed_for(FieldAccess access) const { return changed[static_cast<std::size_t>(access)]; }
 
   std::array<Stamp, 3> changed;  // For each sight, the last change to anything that it sees.
   Stamp woke;                    // Public variables changed in every tick from this one to the last change,
@@ -77,46 +77,50 @@ struct RecordHead {
 };
 
 struct Changes {
-  std::uint64_t mask = 0;     // Of the first 64 public variables.
-  std::uint16_t type = 0;     // The index.
-  bool moved = false;         // A smooth variable changed.
-  bool woke = false;          // A public one did, and none in the tick before.
-  bool tended = false;        // The type has a parent or a history.
-  Sight sight = Sight::Host;  // The least that sees a difference; Host if there is none.
+  std::uint64_t mask = 0;                  // Of the first 64 public variables.
+  std::uint16_t type = 0;                  // The index.
+  bool moved = false;                      // A smooth variable changed.
+  bool woke = false;                       // A public one did, and none in the tick before.
+  bool needs_post_commit = false;          // The type has a parent or a history.
+  FieldAccess access = FieldAccess::Host;  // The least that sees a difference; Host if there is none.
 };
 
 // A view of one object's record, which lies in memory as: head, wire words, stamps, motions, pointer to vectors, and a
 // copy of the struct as it was last quantised. Up to 15 bytes beyond the struct must be readable.
-class Record {
+class ChangeRecord {
  public:
   static constexpr std::uint32_t kWordsAt = sizeof(RecordHead) / sizeof(Word);
 
-  Record(const Plan& plan, Word* data) : plan_(&plan), data_(data) {}
+  ChangeRecord(const TypeCodec& type_codec, Word* data) : type_codec_(&type_codec), data_(data) {}
 
-  void create(void* value, Stamp now, Misfits& misfits);
+  void create(void* value, Stamp now, ClampedFields& clamped);
   void destroy();
   // Quantises `value`, and stamps what differs.
-  void update(void* value, Stamp now, Misfits& misfits, Changes& result) { update(value, now, misfits, result, 0); }
+  void update(void* value, Stamp now, ClampedFields& clamped, Changes& result) {
+    update(value, now, clamped, result, 0);
+  }
   // Moves all history to tick 1, when the stamps are about to run out.
   void restart_stamps();
   // Writes the wire values of a field's variables into a struct, leaving a vector alone.
   void dequantise_field(const Field& field, void* value) const;
 
-  void preload() const { impl::preload(data_, 3 * kCacheLine); }
-  const Plan& plan() const { return *plan_; }
+  void prefetch() const { prefetch_memory(data_, 3 * kCacheLine); }
+  const TypeCodec& type_codec() const { return *type_codec_; }
   RecordHead& head() const { return *reinterpret_cast<RecordHead*>(data_); }
   Word* words() const { return data_ + kWordsAt; }
-  Stamp* stamps() const { return data_ + plan_->stamps_at; }
-  Motion& motion(std::uint32_t track) const { return reinterpret_cast<Motion*>(data_ + plan_->motions_at)[track]; }
+  Stamp* stamps() const { return data_ + type_codec_->stamps_at; }
+  TravelBound& travel_bound(std::uint32_t delta_group) const {
+    return reinterpret_cast<TravelBound*>(data_ + type_codec_->travel_bounds_at)[delta_group];
+  }
   VectorRecord& vector(std::uint32_t variable) const;
 
  private:
-  VectorRecord* vectors() const { return load<VectorRecord*>(data_ + plan_->vectors_at); }
-  bool update_rarely(const PlannedVariable& planned, void* value, Stamp now, Misfits& misfits);
-  void update(void* value, Stamp now, Misfits& misfits, Changes& result, std::uint64_t forced);
+  VectorRecord* vectors() const { return load<VectorRecord*>(data_ + type_codec_->vectors_at); }
+  bool update_rarely(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
+  void update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced);
   void set_stamps(Stamp stamp);
 
-  const Plan* plan_;
+  const TypeCodec* type_codec_;
   Word* data_;
 };
 

@@ -8,9 +8,9 @@
 namespace replicate::impl {
 
 // For each type, the set of variables that most often change together, which the packed encoding names in one bit.
-class UsualMasks {
+class CommonMasks {
  public:
-  explicit UsualMasks(std::size_t types) : masks_(types), votes_(types) {}
+  explicit CommonMasks(std::size_t types) : masks_(types), votes_(types) {}
 
   // A majority vote, so the order of a step's edits does not decide it.
   void vote(std::size_t type, std::uint64_t mask) {

@@ -7,33 +7,33 @@
 
 namespace replicate::impl {
 
-ImagePool::~ImagePool() {
+ObjectStatePool::~ObjectStatePool() {
   for (const Blocks& blocks : types_) {
-    for (Image::Block* block : blocks.spare) ::operator delete(block);
+    for (ObjectState::Block* block : blocks.spare) ::operator delete(block);
   }
 }
 
-Image ImagePool::make(const Plan& plan, const void* value, const Word* words) {
-  const Layout& layout = plan.type->layout;
-  auto& [spare, in_use] = types_[plan.type->index];
+ObjectState ObjectStatePool::make(const TypeCodec& type_codec, const void* value, const Word* words) {
+  const Layout& layout = type_codec.type->layout;
+  auto& [spare, in_use] = types_[type_codec.type->index];
   ++in_use;
   void* memory = nullptr;
   if (spare.empty()) {
-    memory = ::operator new(sizeof(Image::Block) + round_up(layout.size, 4) + layout.words * sizeof(Word));
+    memory = ::operator new(sizeof(ObjectState::Block) + round_up(layout.size, 4) + layout.words * sizeof(Word));
   } else {
     memory = spare.back();
     spare.pop_back();
   }
-  Image image(new (memory) Image::Block{this, &plan, 1});
-  share_object(layout, value, image.value());
-  std::copy_n(words, layout.words, image.words());
-  return image;
+  ObjectState state(new (memory) ObjectState::Block{this, &type_codec, 1});
+  share_object(layout, value, state.value());
+  std::copy_n(words, layout.words, state.words());
+  return state;
 }
 
-void ImagePool::recycle(Image::Block* block) {
-  if (!block->plan->vectors.empty()) free_vectors(block->plan->type->layout, block + 1);
+void ObjectStatePool::recycle(ObjectState::Block* block) {
+  if (!block->type_codec->vectors.empty()) free_vectors(block->type_codec->type->layout, block + 1);
   constexpr std::size_t kMoreSpareThanInUse = 16;
-  auto& [spare, in_use] = types_[block->plan->type->index];
+  auto& [spare, in_use] = types_[block->type_codec->type->index];
   --in_use;
   spare.push_back(block);
   while (spare.size() > in_use + kMoreSpareThanInUse) {

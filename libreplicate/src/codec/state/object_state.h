@@ -8,68 +8,72 @@
 
 namespace replicate::impl {
 
-class ImagePool;
+class ObjectStatePool;
 
 // One state of a replica: the game's struct and the wire value behind it. Counted, and not written once it is shared.
-class Image {
+class ObjectState {
  public:
-  Image() = default;
-  Image(const Image& other) : block_(other.block_) {
+  ObjectState() = default;
+  ObjectState(const ObjectState& other) : block_(other.block_) {
     if (block_ != nullptr) ++block_->users;
   }
-  Image(Image&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
-  Image& operator=(Image other) noexcept {
+  ObjectState(ObjectState&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
+  ObjectState& operator=(ObjectState other) noexcept {
     std::swap(block_, other.block_);
     return *this;
   }
-  ~Image();
+  ~ObjectState();
 
   explicit operator bool() const { return block_ != nullptr; }
-  const Plan& plan() const { return *block_->plan; }
+  const TypeCodec& type_codec() const { return *block_->type_codec; }
   void* value() const { return block_ + 1; }
-  Word* words() const { return reinterpret_cast<Word*>(offset_by(value(), round_up(plan().type->layout.size, 4))); }
+  Word* words() const {
+    return reinterpret_cast<Word*>(offset_by(value(), round_up(type_codec().type->layout.size, 4)));
+  }
 
  private:
-  friend class ImagePool;
+  friend class ObjectStatePool;
   struct alignas(16) Block {
-    ImagePool* pool;
-    const Plan* plan;
+    ObjectStatePool* pool;
+    const TypeCodec* type_codec;
     std::uint32_t users;
   };
 
-  explicit Image(Block* block) : block_(block) {}
+  explicit ObjectState(Block* block) : block_(block) {}
 
   Block* block_ = nullptr;
 };
 
 // Recycles the memory of images, which it must outlive.
-class ImagePool {
+class ObjectStatePool {
  public:
-  explicit ImagePool(const std::vector<Plan>& plans) : types_(plans.size()) {}
-  ImagePool(const ImagePool&) = delete;
-  ImagePool& operator=(const ImagePool&) = delete;
-  ~ImagePool();
+  explicit ObjectStatePool(const std::vector<TypeCodec>& type_codecs) : types_(type_codecs.size()) {}
+  ObjectStatePool(const ObjectStatePool&) = delete;
+  ObjectStatePool& operator=(const ObjectStatePool&) = delete;
+  ~ObjectStatePool();
 
   // With the schema's defaults.
-  Image make(const Plan& plan) { return make(plan, plan.type->layout.defaults.data(), plan.defaults.data()); }
-  Image copy(const Image& image) { return make(image.plan(), image.value(), image.words()); }
+  ObjectState make(const TypeCodec& type_codec) {
+    return make(type_codec, type_codec.type->layout.defaults.data(), type_codec.defaults.data());
+  }
+  ObjectState copy(const ObjectState& state) { return make(state.type_codec(), state.value(), state.words()); }
 
  private:
-  friend class Image;
+  friend class ObjectState;
 
   // The blocks of one type. Few more are kept spare than are in use, so the memory of a crowd goes when the crowd does.
   struct Blocks {
-    std::vector<Image::Block*> spare;
+    std::vector<ObjectState::Block*> spare;
     std::size_t in_use = 0;
   };
 
-  Image make(const Plan& plan, const void* value, const Word* words);
-  void recycle(Image::Block* block);
+  ObjectState make(const TypeCodec& type_codec, const void* value, const Word* words);
+  void recycle(ObjectState::Block* block);
 
   std::vector<Blocks> types_;
 };
 
-inline Image::~Image() {
+inline ObjectState::~ObjectState() {
   if (block_ != nullptr && --block_->users == 0) block_->pool->recycle(block_);
 }
 

@@ -10,25 +10,25 @@
 
 namespace replicate::impl {
 
-constexpr std::uint32_t kNoTrack = UINT32_MAX;
+constexpr std::uint32_t kNoDeltaGroup = UINT32_MAX;
 
 // Numbers that move together, such as a position's, and so share one choice of how many low bits to send.
-struct Track {
+struct DeltaGroup {
   unsigned width_bits = 0;  // The size of that choice on the wire.
 };
 
-struct PlannedVariable {
+struct VariableCodec {
   const Variable* variable = nullptr;
   std::uint64_t bit = 0;  // In a mask of the first 64 public variables.
   std::uint32_t word = 0;
-  std::uint32_t track = kNoTrack;
+  std::uint32_t delta_group = kNoDeltaGroup;
   std::uint32_t offset = 0;
   std::uint32_t field_first = 0;  // The variables of its field.
   std::uint32_t field_end = 0;
   std::uint8_t bits = 0;
   bool smooth = false;
   bool wraps = false;
-  Sight sight = Sight::Public;
+  FieldAccess access = FieldAccess::Public;
   std::uint8_t width_bits = 0;  // Its track's.
   // The commonest kinds are quantised in line, with the members below.
   enum class Shortcut : std::uint8_t { None, Float, Angle, Unsigned } shortcut = Shortcut::None;
@@ -39,36 +39,36 @@ struct PlannedVariable {
 };
 
 // Up to 64 bytes of a struct, with a bit for each.
-struct Stretch {
+struct CompareBlock {
   std::uint32_t size = 0;     // A multiple of 16.
   std::uint64_t sent = 0;     // Bytes of variables that are sent.
   std::uint64_t vectors = 0;  // Bytes that stay the same when the variable changes.
 };
 
-struct Byte {
+struct ByteOwner {
   std::uint64_t later = 0;  // The bytes of its stretch that lie beyond its variable.
   std::uint32_t variable = 0;
 };
 
-struct Plan {
-  explicit Plan(const Type& object);
+struct TypeCodec {
+  explicit TypeCodec(const Type& object);
 
   // For any sight but the host's.
-  std::uint32_t visible_to(Sight sight) const { return visible[static_cast<std::size_t>(sight)]; }
+  std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 
   const Type* type;
-  std::vector<PlannedVariable> variables;  // Without the host's own.
-  std::vector<Track> tracks;
+  std::vector<VariableCodec> variables;  // Without the host's own.
+  std::vector<DeltaGroup> delta_groups;
   std::vector<std::uint32_t> vectors;     // Variables that are vectors.
   std::vector<std::uint32_t> references;  // Variables that are references, or vectors that hold some.
   std::vector<const Variable*> smooth;
   std::vector<Word> defaults;
-  std::vector<Stretch> stretches;
-  std::vector<Byte> bytes;
+  std::vector<CompareBlock> compare_blocks;
+  std::vector<ByteOwner> bytes;
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
   std::array<std::uint32_t, 3> visible{};     // How many variables, by sight.
   bool predicted = false;
-  bool tended = false;  // It has a parent or a history.
+  bool needs_post_commit = false;  // It has a parent or a history.
   // Masks of the first 64 variables.
   std::uint64_t smooth_mask = 0;
   std::uint64_t number_mask = 0;  // Those whose whole value is the bits of one word.
@@ -76,13 +76,13 @@ struct Plan {
   std::uint32_t value_bytes = 0;  // The struct lies this far before its record.
   // In words from the start of a record.
   std::uint32_t stamps_at = 0;
-  std::uint32_t motions_at = 0;
+  std::uint32_t travel_bounds_at = 0;
   std::uint32_t vectors_at = 0;
   std::uint32_t copy_at = 0;
   std::uint32_t record_words = 0;
 };
 
 // By Type::index.
-std::vector<Plan> make_plans(const Schema& schema);
+std::vector<TypeCodec> make_type_codecs(const Schema& schema);
 
 }  // namespace replicate::impl

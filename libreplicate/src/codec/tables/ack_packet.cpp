@@ -5,38 +5,38 @@
 namespace replicate::impl {
 namespace {
 
-class TablesReplyCodec final : public ReplyCodec {
+class TablesAckCodec final : public AckCodec {
  public:
-  explicit TablesReplyCodec(const Schema& schema) : schema_(&schema) {}
+  explicit TablesAckCodec(const Schema& schema) : schema_(&schema) {}
 
-  Bytes write(const Reply& reply) override {
+  Bytes write(const AckPacket& ack) override {
     builder_.Clear();
     std::vector<flatbuffers::Offset<protocol::Frame>> frames;
-    for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
-      frames.push_back(i != 0 && reply.frames[i] == reply.frames[i - 1] ? frames.back() : write_frame(reply.frames[i]));
+    for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
+      frames.push_back(i != 0 && ack.frames[i] == ack.frames[i - 1] ? frames.back() : write_frame(ack.frames[i]));
     }
-    const auto applied = builder_.CreateVector(reply.applied.data(), reply.ack_words);
-    const auto resync = reply.resync.empty() ? 0 : builder_.CreateVector(reply.resync);
-    return finish_envelope(builder_, protocol::CreateReply(builder_, reply.sequence, applied, resync, reply.first_frame,
+    const auto applied = builder_.CreateVector(ack.applied.data(), ack.ack_words);
+    const auto resync = ack.resync.empty() ? 0 : builder_.CreateVector(ack.resync);
+    return finish_envelope(builder_, protocol::CreateReply(builder_, ack.sequence, applied, resync, ack.first_frame,
                                                            frames.empty() ? 0 : builder_.CreateVector(frames)));
   }
 
-  Error read(Bytes packet, Reply& reply) override {
+  Error read(Bytes packet, AckPacket& ack) override {
     // Equal frames share their tables, which the verifier counts each time.
     const protocol::Envelope* root = verified_envelope(packet, std::size_t{kMaxFrames} * (1 + kMaxInputs));
     const protocol::Reply* from = root != nullptr ? root->body_as_Reply() : nullptr;
     if (from == nullptr) return malformed("a reply is not a valid Reply envelope");
-    reply.sequence = from->sequence();
-    reply.ack_words = size_of(from->applied());
-    reply.first_frame = from->first_frame();
-    reply.frame_count = size_of(from->frames());
-    if (reply.ack_words > kMaxAckWords || size_of(from->resync()) > kMaxResyncs || reply.frame_count > kMaxFrames) {
+    ack.sequence = from->sequence();
+    ack.ack_words = size_of(from->applied());
+    ack.first_frame = from->first_frame();
+    ack.frame_count = size_of(from->frames());
+    if (ack.ack_words > kMaxAckWords || size_of(from->resync()) > kMaxResyncs || ack.frame_count > kMaxFrames) {
       return malformed("a reply has too many acknowledgements, resyncs or frames");
     }
-    for (std::uint32_t i = 0; i < reply.ack_words; ++i) reply.applied[i] = from->applied()->Get(i);
-    reply.resync.clear();
-    for (std::uint32_t i = 0; i < size_of(from->resync()); ++i) reply.resync.push_back(from->resync()->Get(i));
-    return reply.frame_count != 0 ? read_frames(*from->frames(), packet.size(), reply) : Error();
+    for (std::uint32_t i = 0; i < ack.ack_words; ++i) ack.applied[i] = from->applied()->Get(i);
+    ack.resync.clear();
+    for (std::uint32_t i = 0; i < size_of(from->resync()); ++i) ack.resync.push_back(from->resync()->Get(i));
+    return ack.frame_count != 0 ? read_frames(*from->frames(), packet.size(), ack) : Error();
   }
 
   std::size_t measure(rep_id /*id*/, const Type& type, const Word* words) override {
@@ -53,22 +53,22 @@ class TablesReplyCodec final : public ReplyCodec {
 
   // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.
   Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
-                    Reply& reply) {
+                    AckPacket& ack) {
     constexpr std::size_t kLeastInputSize = 12;
     std::size_t inputs = 0;
     for (std::uint32_t i = 0; i < frames.size(); ++i) {
       if (i != 0 && frames.Get(i) == frames.Get(i - 1)) {
-        reply.frames[i] = reply.frames[i - 1];
+        ack.frames[i] = ack.frames[i - 1];
         continue;
       }
       inputs += size_of(frames.Get(i)->inputs());
       if (inputs * kLeastInputSize > packet_size) return malformed("a reply has more inputs than its size allows");
-      if (Error error = read_frame(*frames.Get(i), reply.frames[i])) return error;
+      if (Error error = read_frame(*frames.Get(i), ack.frames[i])) return error;
     }
     return {};
   }
 
-  flatbuffers::Offset<protocol::Frame> write_frame(const Frame& frame) {
+  flatbuffers::Offset<protocol::Frame> write_frame(const InputFrame& frame) {
     std::vector<flatbuffers::Offset<protocol::Input>> inputs;
     for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {
       inputs.push_back(protocol::CreateInput(builder_, id, type.key, add_nested(builder_, write_input(type, words))));
@@ -76,7 +76,7 @@ class TablesReplyCodec final : public ReplyCodec {
     return protocol::CreateFrame(builder_, builder_.CreateVector(inputs));
   }
 
-  Error read_frame(const protocol::Frame& from, Frame& frame) {
+  Error read_frame(const protocol::Frame& from, InputFrame& frame) {
     frame.clear();
     if (size_of(from.inputs()) > kMaxInputs) return malformed("a frame has too many inputs");
     for (std::uint32_t i = 0; i < size_of(from.inputs()); ++i) {
@@ -99,8 +99,8 @@ class TablesReplyCodec final : public ReplyCodec {
 
 }  // namespace
 
-std::unique_ptr<ReplyCodec> make_tables_reply_codec(const Schema& schema) {
-  return std::make_unique<TablesReplyCodec>(schema);
+std::unique_ptr<AckCodec> make_tables_ack_codec(const Schema& schema) {
+  return std::make_unique<TablesAckCodec>(schema);
 }
 
 }  // namespace replicate::impl

@@ -16,7 +16,7 @@ using Offsets = std::vector<flatbuffers::Offset<T>>;
 
 constexpr std::size_t kByte = 8;
 // Starting afresh takes some dozens of allocations, so it is not done to save less than this.
-constexpr std::size_t kKeptCodeBytes = 256 * std::size_t{1024};
+constexpr std::size_t kKeptUpdateBytes = 256 * std::size_t{1024};
 // A code is an Update on its own, with slot 0. In a packet it gains a slot, an offset and perhaps padding.
 constexpr std::size_t kEntryOverhead = 24 * kByte;
 
@@ -54,73 +54,74 @@ class TablesWriter final : public StateWriter {
   void start_tick(Stamp now, std::span<const std::uint64_t> /*usual*/) override {
     trim_now_and_then();
     now_ = now;
-    codes_.clear();
+    encoded_updates_.clear();
   }
 
-  Code encode(const Record& record, rep_id id, const Recipe& recipe) override {
-    const Type& type = *record.plan().type;
-    code_builder_.Clear();
+  EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
+    const Type& type = *record.type_codec().type;
+    update_builder_.Clear();
     value_.assign(type.layout.size / sizeof(std::uint64_t) + 1, 0);
     fields_.clear();
     ids_.clear();
     vectors_.clear();
     patches_.clear();
-    elements_.resize(std::max(elements_.size(), record.plan().vectors.size()));
+    elements_.resize(std::max(elements_.size(), record.type_codec().vectors.size()));
     for (std::uint32_t i = 0; i < type.fields.size(); ++i) {
       const Field& field = type.fields[i];
-      if (field.sight > recipe.sight) continue;
+      if (field.access > spec.access) continue;
       const std::span<const Stamp> stamps(record.stamps() + field.first_variable, field.variable_count);
-      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > recipe.base; })) continue;
+      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > spec.base; })) continue;
       fields_.push_back(i);
       ids_.push_back(field.id);
       record.dequantise_field(field, value_.data());
-      if (field.shape.vector) add_patch(record, i, recipe.base == 0 ? 0 : recipe.confirmed);
+      if (field.shape.vector) add_patch(record, i, spec.base == 0 ? 0 : spec.confirmed);
     }
-    const bool full = recipe.base == 0;
-    const Marks marks = marks_of(record, recipe, now_);
-    const auto values = add_nested(code_builder_, tables_.write_fields(type, value_.data(), fields_, vectors_));
-    const auto ids = add_list(code_builder_, ids_);
-    return keep(protocol::CreateUpdate(code_builder_, 0, full ? protocol::Form::Full : protocol::Form::Delta, type.key,
-                                       full ? id : 0, static_cast<protocol::Sight>(full ? recipe.sight : Sight::Public),
-                                       ids, values, add_list(code_builder_, patches_), marks.rests, marks.woke,
-                                       marks.teleported, marks.ticket));
+    const bool full = spec.base == 0;
+    const InterpolationHints hints = hints_of(record, spec, now_);
+    const auto values = add_nested(update_builder_, tables_.write_fields(type, value_.data(), fields_, vectors_));
+    const auto ids = add_list(update_builder_, ids_);
+    return keep(protocol::CreateUpdate(
+        update_builder_, 0, full ? protocol::Form::Full : protocol::Form::Delta, type.key, full ? id : 0,
+        static_cast<protocol::Sight>(full ? spec.access : FieldAccess::Public), ids, values,
+        add_list(update_builder_, patches_), hints.rests, hints.woke, hints.teleported, hints.ticket));
   }
 
-  Code encode_removal(bool destroyed) override {
-    code_builder_.Clear();
+  EncodedUpdate encode_removal(bool destroyed) override {
+    update_builder_.Clear();
     return keep(
-        protocol::CreateUpdate(code_builder_, 0, destroyed ? protocol::Form::Destroyed : protocol::Form::OutOfView));
+        protocol::CreateUpdate(update_builder_, 0, destroyed ? protocol::Form::Destroyed : protocol::Form::OutOfView));
   }
 
   std::size_t packet_overhead() const override { return 104 * kByte; }
   std::size_t run_overhead(std::size_t count, std::size_t /*slots*/) const override { return count * kEntryOverhead; }
-  std::size_t part_overhead(const Part& /*part*/) const override { return 60 * kByte; }
+  std::size_t fragment_overhead(const StateFragment& /*part*/) const override { return 60 * kByte; }
 
   void begin(const StateHeader& header) override {
     header_ = header;
     builder_.Clear();
     updates_.clear();
-    parts_.clear();
+    fragments_.clear();
   }
 
-  std::size_t add_run(std::span<const Entry> entries, std::size_t limit) override {
+  std::size_t add_run(std::span<const ScheduledUpdate> entries, std::size_t limit) override {
     std::size_t count = 0;
-    for (; count < entries.size() && size() + entries[count].code.size + kEntryOverhead <= limit; ++count) {
-      add_update(*flatbuffers::GetRoot<protocol::Update>(&codes_[entries[count].code.bits]), entries[count].slot);
+    for (; count < entries.size() && size() + entries[count].encoded.size + kEntryOverhead <= limit; ++count) {
+      add_update(*flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[entries[count].encoded.bits]),
+                 entries[count].slot);
     }
     return count;
   }
 
-  void add_part(const Part& part) override {
-    parts_.push_back(protocol::CreatePart(builder_, static_cast<std::uint8_t>(part.lane), part.age, part.total,
-                                          part.offset, add_bytes(builder_, part.bytes)));
+  void add_fragment(const StateFragment& fragment) override {
+    fragments_.push_back(protocol::CreatePart(builder_, static_cast<std::uint8_t>(fragment.lane), fragment.age,
+                                              fragment.total, fragment.offset, add_bytes(builder_, fragment.bytes)));
   }
 
-  std::size_t measure(std::size_t index, const Code& code, const Plan* plan,
+  std::size_t measure(std::size_t index, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&codes_[code.bits]);
+    const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[encoded.bits]);
     for (std::uint32_t i = 0; i < size_of(update.fields()); ++i) {
-      const Type& type = *plan->type;
+      const Type& type = *type_codec->type;
       const auto field = std::ranges::lower_bound(type.fields, update.fields()->Get(i), {}, &Field::id);
       const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
       fields.push_back(
@@ -132,32 +133,32 @@ class TablesWriter final : public StateWriter {
   }
 
   std::size_t size() const override {
-    return (builder_.GetSize() + (updates_.size() + parts_.size()) * sizeof(flatbuffers::uoffset_t)) * kByte +
+    return (builder_.GetSize() + (updates_.size() + fragments_.size()) * sizeof(flatbuffers::uoffset_t)) * kByte +
            packet_overhead();
   }
 
   Bytes finish() override {
     const auto updates = add_list(builder_, updates_);
-    const auto parts = add_list(builder_, parts_);
+    const auto fragments = add_list(builder_, fragments_);
     // Bit 16 tells a frame number whose low bits are 0 from no input at all.
     const std::uint32_t consumed = header_.has_input ? header_.input_consumed | 1U << 16U : 0;
     return finish_envelope(builder_,
                            protocol::CreateState(builder_, header_.sequence, header_.tick, consumed,
                                                  static_cast<std::uint8_t>(header_.input_waiting),
-                                                 static_cast<std::uint16_t>(header_.round_trip), updates, parts));
+                                                 static_cast<std::uint16_t>(header_.round_trip), updates, fragments));
   }
 
  private:
   // Nothing outlasts a tick, so starting afresh gives back the memory that a large update or a crowd took.
   void trim_now_and_then() {
-    most_lately_ = std::max(most_lately_, codes_.size());
+    most_lately_ = std::max(most_lately_, encoded_updates_.size());
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     const std::size_t needed = std::exchange(most_lately_, 0);
-    if (codes_.capacity() > std::max(kKeptCodeBytes, 4 * needed)) *this = TablesWriter();
+    if (encoded_updates_.capacity() > std::max(kKeptUpdateBytes, 4 * needed)) *this = TablesWriter();
   }
 
-  void add_patch(const Record& record, std::uint32_t field_index, Stamp since) {
-    const Type& type = *record.plan().type;
+  void add_patch(const ChangeRecord& record, std::uint32_t field_index, Stamp since) {
+    const Type& type = *record.type_codec().type;
     const Field& field = type.fields[field_index];
     const Layout& layout = *type.layout.variables[field.first_variable].element;
     const VectorRecord& vector = record.vector(field.first_variable);
@@ -175,15 +176,16 @@ class TablesWriter final : public StateWriter {
       }
     }
     vectors_.push_back({field_index, elements.data(), elements.size() / layout.size});
-    patches_.push_back(protocol::CreatePatch(code_builder_, field.id, vector.size(), add_list(code_builder_, pairs_)));
+    patches_.push_back(
+        protocol::CreatePatch(update_builder_, field.id, vector.size(), add_list(update_builder_, pairs_)));
   }
 
-  Code keep(flatbuffers::Offset<protocol::Update> update) {
-    code_builder_.Finish(update);
-    const std::size_t at = round_up(codes_.size(), 8);
-    codes_.resize(at + code_builder_.GetSize());
-    std::memcpy(&codes_[at], code_builder_.GetBufferPointer(), code_builder_.GetSize());
-    return {at, static_cast<std::uint32_t>(code_builder_.GetSize() * kByte)};
+  EncodedUpdate keep(flatbuffers::Offset<protocol::Update> update) {
+    update_builder_.Finish(update);
+    const std::size_t at = round_up(encoded_updates_.size(), 8);
+    encoded_updates_.resize(at + update_builder_.GetSize());
+    std::memcpy(&encoded_updates_[at], update_builder_.GetBufferPointer(), update_builder_.GetSize());
+    return {at, static_cast<std::uint32_t>(update_builder_.GetSize() * kByte)};
   }
 
   void add_update(const protocol::Update& update, std::uint32_t slot) {
@@ -204,8 +206,8 @@ class TablesWriter final : public StateWriter {
   unsigned ticks_ = 0;
   std::size_t most_lately_ = 0;  // The most bytes of codes in one tick.
   TableWriter tables_;
-  Builder code_builder_;
-  Buffer codes_;
+  Builder update_builder_;
+  Buffer encoded_updates_;
   std::vector<std::uint64_t> value_;
   std::vector<std::uint32_t> fields_;
   std::vector<std::uint16_t> ids_;
@@ -218,7 +220,7 @@ class TablesWriter final : public StateWriter {
   StateHeader header_;
   Builder builder_;
   Offsets<protocol::Update> updates_;
-  Offsets<protocol::Part> parts_;
+  Offsets<protocol::Part> fragments_;
 };
 
 // Growth must come with its elements.
@@ -243,8 +245,8 @@ bool apply_patch(const protocol::Patch& patch, const Variable& variable, const F
 
 class TablesReader final : public StateReader {
  public:
-  TablesReader(const std::vector<Plan>& plans, ImagePool& pool) : pool_(&pool) {
-    for (const Plan& plan : plans) plans_.emplace(plan.type->key, &plan);
+  TablesReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) : pool_(&pool) {
+    for (const TypeCodec& type_codec : type_codecs) type_codecs_.emplace(type_codec.type->key, &type_codec);
   }
 
   Error open(Bytes packet, StateHeader& header) override {
@@ -260,20 +262,21 @@ class TablesReader final : public StateReader {
     return {};
   }
 
-  Error read_body(const HeldSlots& held, StateBody& body) override {
+  Error read_body(const SlotStates& held, StateBody& body) override {
     for (std::uint32_t i = 0; i < size_of(state_->updates()); ++i) {
       const protocol::Update& from = *state_->updates()->Get(i);
-      if (Error error = read_update(from, held_in(held, from.slot()), body.updates.emplace_back())) return error;
+      if (Error error = read_update(from, state_in(held, from.slot()), body.updates.emplace_back())) return error;
     }
     for (std::uint32_t i = 0; i < size_of(state_->parts()); ++i) {
-      const protocol::Part& part = *state_->parts()->Get(i);
-      body.parts.push_back({part.lane(), part.age(), part.total(), part.offset(), bytes_of(part.bytes())});
+      const protocol::Part& fragment = *state_->parts()->Get(i);
+      body.fragments.push_back(
+          {fragment.lane(), fragment.age(), fragment.total(), fragment.offset(), bytes_of(fragment.bytes())});
     }
     return {};
   }
 
  private:
-  Error read_update(const protocol::Update& from, const Held& held, Update& update) {
+  Error read_update(const protocol::Update& from, const SlotState& held, Update& update) {
     if (from.slot() >= kMaxSlots || from.form() > protocol::Form::MAX || from.sight() > protocol::Sight::MAX) {
       return malformed("an update has an invalid slot, form or sight");
     }
@@ -282,24 +285,24 @@ class TablesReader final : public StateReader {
       update.form = from.form() == protocol::Form::Destroyed ? Update::Form::Destroyed : Update::Form::OutOfView;
       return {};
     }
-    const auto found = plans_.find(from.type());
-    if (found == plans_.end()) return malformed("an update names an unknown type");
-    const Plan* plan = update.plan = found->second;
-    update.marks = {from.rests(), from.woke(), from.teleported(), from.ticket()};
+    const auto found = type_codecs_.find(from.type());
+    if (found == type_codecs_.end()) return malformed("an update names an unknown type");
+    const TypeCodec* type_codec = update.type_codec = found->second;
+    update.hints = {from.rests(), from.woke(), from.teleported(), from.ticket()};
     if (from.form() == protocol::Form::Full) {
       update.form = Update::Form::Full;
       update.id = from.id();
-      update.sight = static_cast<Sight>(from.sight());
-      update.image = pool_->make(*plan);
-    } else if (held.plan == nullptr) {
+      update.access = static_cast<FieldAccess>(from.sight());
+      update.state = pool_->make(*type_codec);
+    } else if (held.type_codec == nullptr) {
       update.form = Update::Form::Unheld;
       return {};
-    } else if (held.plan == update.plan) {
-      update.image = pool_->copy(held.image);
+    } else if (held.type_codec == update.type_codec) {
+      update.state = pool_->copy(held.state);
     } else {
       return malformed("a delta is of another type than its object");
     }
-    return read_fields(from, *plan->type, update.image.value());
+    return read_fields(from, *type_codec->type, update.state.value());
   }
 
   Error read_fields(const protocol::Update& from, const Type& type, void* value) {
@@ -327,8 +330,8 @@ class TablesReader final : public StateReader {
     return {};
   }
 
-  boost::unordered_flat_map<rep_type, const Plan*> plans_;
-  ImagePool* pool_;
+  boost::unordered_flat_map<rep_type, const TypeCodec*> type_codecs_;
+  ObjectStatePool* pool_;
   const protocol::State* state_ = nullptr;
   TableValue table_;
 };
@@ -337,8 +340,8 @@ class TablesReader final : public StateReader {
 
 std::unique_ptr<StateWriter> make_tables_writer() { return std::make_unique<TablesWriter>(); }
 
-std::unique_ptr<StateReader> make_tables_reader(const std::vector<Plan>& plans, ImagePool& pool) {
-  return std::make_unique<TablesReader>(plans, pool);
+std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
+  return std::make_unique<TablesReader>(type_codecs, pool);
 }
 
 }  // namespace replicate::impl

@@ -1,4 +1,4 @@
-// The tables encoding: the State and Reply of protocol.fbs.
+// The tables encoding: the State and AckPacket of protocol.fbs.
 #pragma once
 
 #include "codec/encoding.h"
@@ -6,7 +6,7 @@
 namespace replicate::impl {
 
 std::unique_ptr<StateWriter> make_tables_writer();
-std::unique_ptr<StateReader> make_tables_reader(const std::vector<Plan>& plans, ImagePool& pool);
-std::unique_ptr<ReplyCodec> make_tables_reply_codec(const Schema& schema);
+std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool);
+std::unique_ptr<AckCodec> make_tables_ack_codec(const Schema& schema);
 
 }  // namespace replicate::impl

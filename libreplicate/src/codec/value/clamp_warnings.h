@@ -9,9 +9,9 @@
 namespace replicate::impl {
 
 // Counts the values of a game that did not fit its schema, and warns once for each field.
-class Corrections {
+class ClampWarnings {
  public:
-  explicit Corrections(Log log) : log_(log) {}
+  explicit ClampWarnings(Log log) : log_(log) {}
 
   void note(const Variable& variable) {
     ++count_;

@@ -7,7 +7,7 @@
 namespace replicate::impl {
 
 // Quantises an input. A press stays set until it is released, even if the game sets the input again before its tick.
-void latch_input(const Layout& layout, const void* input, Word* words, Corrections& corrections);
+void latch_input(const Layout& layout, const void* input, Word* words, ClampWarnings& clamp_warnings);
 void release_presses(const Layout& layout, Word* words);
 
 // Whether the game would see every press and release if it saw `neighbour` and never `input`. Sticks and angles lose

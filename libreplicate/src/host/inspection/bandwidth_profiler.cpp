@@ -9,7 +9,7 @@ bool comes_from_clients(const Type& type) {
 
 }  // namespace
 
-Accounts::Accounts(const Schema& schema) : schema_(&schema) {
+CostIndex::CostIndex(const Schema& schema) : schema_(&schema) {
   // In the order of Fixed.
   open(REP_COST_PACKET, false);
   open(REP_COST_PACKET, true);
@@ -27,7 +27,7 @@ Accounts::Accounts(const Schema& schema) : schema_(&schema) {
   }
 }
 
-std::uint32_t Accounts::open(rep_cost_kind kind, bool inbound, rep_type type, std::size_t fields) {
+std::uint32_t CostIndex::open(rep_cost_kind kind, bool inbound, rep_type type, std::size_t fields) {
   const auto first = static_cast<std::uint32_t>(blank_.size());
   for (std::int32_t field = -1; field < static_cast<std::int32_t>(fields); ++field) {
     blank_.push_back({kind, type, field, inbound, 0, 0});
@@ -35,21 +35,23 @@ std::uint32_t Accounts::open(rep_cost_kind kind, bool inbound, rep_type type, st
   return first;
 }
 
-Meter::Meter(const Accounts& accounts, std::uint64_t bytes_out, std::uint64_t bytes_in)
-    : accounts_(&accounts), first_out_(bytes_out), first_in_(bytes_in), sums_(accounts.blank().size()) {}
+BandwidthProfiler::BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in)
+    : cost_index_(&cost_index), first_out_(bytes_out), first_in_(bytes_in), sums_(cost_index.blank().size()) {}
 
 // Calls visit(account, bits) for each field of each update, and for the rest of the update.
 template <class Visit>
-void Meter::itemise(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
-                    const Store& store, Visit visit) {
-  for (const Entry& entry : entries) {
+void BandwidthProfiler::itemise(const StateWriter& writer, std::size_t earlier,
+                                std::span<const ScheduledUpdate> entries, const View& view, const Store& store,
+                                Visit visit) {
+  for (const ScheduledUpdate& entry : entries) {
     const Slot& state = view[entry.slot];
     const bool removal = state.has(Slot::kLeaving);
     const rep_cost_kind kind = entry.base == 0 ? REP_COST_FULL : REP_COST_DELTA;
     const std::uint32_t account =
-        accounts_->of_updates(view.detail(entry.slot).type, removal ? REP_COST_REMOVAL : kind);
+        cost_index_->of_updates(view.detail(entry.slot).type, removal ? REP_COST_REMOVAL : kind);
     fields_.clear();
-    std::size_t rest = writer.measure(earlier++, entry.code, removal ? nullptr : &store.plan(state.object), fields_);
+    std::size_t rest =
+        writer.measure(earlier++, entry.encoded, removal ? nullptr : &store.type_codec(state.object), fields_);
     for (const FieldSize& field : fields_) {
       visit(account + 1 + field.field, field.bits);
       rest -= field.bits;
@@ -58,16 +60,16 @@ void Meter::itemise(const StateWriter& writer, std::size_t earlier, std::span<co
   }
 }
 
-void Meter::note_run(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
-                     const Store& store) {
+void BandwidthProfiler::note_run(const StateWriter& writer, std::size_t earlier,
+                                 std::span<const ScheduledUpdate> entries, const View& view, const Store& store) {
   itemise(writer, earlier, entries, view, store, [&](std::uint32_t account, std::size_t bits) {
     charge(account, 1, bits);
     in_packet_ += bits;
   });
 }
 
-void Meter::note_transfer(const StateWriter& writer, std::span<const Entry> entries, const View& view,
-                          const Store& store) {
+void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> entries,
+                                      const View& view, const Store& store) {
   std::vector<Share>& shares = transfers_[view.detail(entries.front().slot).lane];
   shares.clear();
   itemise(writer, 0, entries, view, store, [&](std::uint32_t account, std::size_t bits) {
@@ -76,16 +78,16 @@ void Meter::note_transfer(const StateWriter& writer, std::span<const Entry> entr
   });
 }
 
-void Meter::note_part(const SentPart& part, const Transfers& transfers, const View& view) {
-  std::vector<Share>& shares = transfers_[part.lane];
+void BandwidthProfiler::note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view) {
+  std::vector<Share>& shares = transfers_[fragment.lane];
   if (shares.empty()) {
-    const SentUpdate update = transfers.first_update(part.lane);
+    const SentUpdate update = transfers.first_update(fragment.lane);
     const rep_cost_kind whole = update.base >= SentUpdate::kRemoval ? REP_COST_REMOVAL : REP_COST_FULL;
     const rep_cost_kind kind = update.base >= SentUpdate::kFull ? whole : REP_COST_DELTA;
-    shares.push_back({accounts_->of_updates(view.detail(update.slot).type, kind), SIZE_MAX});
+    shares.push_back({cost_index_->of_updates(view.detail(update.slot).type, kind), SIZE_MAX});
   }
-  std::size_t skip = 8 * std::size_t{part.range.first};
-  std::size_t left = 8 * std::size_t{part.range.count};
+  std::size_t skip = 8 * std::size_t{fragment.range.first};
+  std::size_t left = 8 * std::size_t{fragment.range.count};
   for (auto share = shares.begin(); share != shares.end() && left != 0; ++share) {
     const std::size_t skipped = std::min(skip, share->bits);
     const std::size_t bits = std::min(left, share->bits - skipped);
@@ -96,43 +98,43 @@ void Meter::note_part(const SentPart& part, const Transfers& transfers, const Vi
   }
 }
 
-void Meter::note_state_packet(std::size_t bytes) {
-  charge(Accounts::kPacketsOut, 1, 8 * bytes - std::exchange(in_packet_, 0));
+void BandwidthProfiler::note_state_packet(std::size_t bytes) {
+  charge(CostIndex::kPacketsOut, 1, 8 * bytes - std::exchange(in_packet_, 0));
 }
 
-void Meter::note_letter(Bytes envelope, std::size_t bytes, bool first) {
+void BandwidthProfiler::note_message(Bytes envelope, std::size_t bytes, bool first) {
   Envelope body;
   if (read_envelope(envelope, body)) return;
   const auto* message = std::get_if<envelope::Message>(&body);
-  const Type* type = message != nullptr ? accounts_->schema().find(message->type) : nullptr;
-  charge(type != nullptr ? accounts_->of_messages(*type) : std::uint32_t{Accounts::kOutcomes}, first ? 1 : 0,
+  const Type* type = message != nullptr ? cost_index_->schema().find(message->type) : nullptr;
+  charge(type != nullptr ? cost_index_->of_messages(*type) : std::uint32_t{CostIndex::kOutcomes}, first ? 1 : 0,
          8 * bytes);
 }
 
-void Meter::note_arrival(const Envelope& body, std::size_t bytes, bool reliable) {
+void BandwidthProfiler::note_arrival(const Envelope& body, std::size_t bytes, bool reliable) {
   if (reliable && std::holds_alternative<envelope::Piece>(body)) in_pieces_ += bytes;
   const auto* message = std::get_if<envelope::Message>(&body);
   if (message == nullptr) return;
   if (reliable) bytes += std::exchange(in_pieces_, 0);
-  const Type* type = accounts_->schema().find(message->type);
-  if (type != nullptr && comes_from_clients(*type)) charge(accounts_->of_messages(*type), 1, 8 * bytes);
+  const Type* type = cost_index_->schema().find(message->type);
+  if (type != nullptr && comes_from_clients(*type)) charge(cost_index_->of_messages(*type), 1, 8 * bytes);
 }
 
-void Meter::note_reply(ReplyCodec& codec, const Reply& reply, std::size_t bytes) {
+void BandwidthProfiler::note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes) {
   std::size_t rest = 8 * bytes;
-  for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
-    if (i != 0 && reply.frames[i] == reply.frames[i - 1]) continue;
-    for_each_input(accounts_->schema(), reply.frames[i], [&](rep_id id, const Type& type, const Word* words) {
+  for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
+    if (i != 0 && ack.frames[i] == ack.frames[i - 1]) continue;
+    for_each_input(cost_index_->schema(), ack.frames[i], [&](rep_id id, const Type& type, const Word* words) {
       // Another program's tables may be smaller than ours.
       const std::size_t bits = std::min(rest, codec.measure(id, type, words));
-      charge(accounts_->of_messages(type), 1, bits);
+      charge(cost_index_->of_messages(type), 1, bits);
       rest -= bits;
     });
   }
-  charge(Accounts::kPacketsIn, 1, rest);
+  charge(CostIndex::kPacketsIn, 1, rest);
 }
 
-void Meter::add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in) const {
+void BandwidthProfiler::add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in) const {
   std::uint64_t other_out = 8 * (bytes_out - first_out_);
   std::uint64_t other_in = 8 * (bytes_in - first_in_);
   for (std::size_t i = 0; i < sums_.size(); ++i) {
@@ -140,8 +142,8 @@ void Meter::add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in
     costs[i].bits += sums_[i].bits;
     (costs[i].inbound ? other_in : other_out) -= sums_[i].bits;
   }
-  costs[Accounts::kOtherOut].bits += other_out;
-  costs[Accounts::kOtherIn].bits += other_in;
+  costs[CostIndex::kOtherOut].bits += other_out;
+  costs[CostIndex::kOtherIn].bits += other_in;
 }
 
 }  // namespace replicate::impl

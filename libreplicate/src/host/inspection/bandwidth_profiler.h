@@ -17,11 +17,11 @@ namespace replicate::impl {
 using Costs = std::vector<rep_cost_item>;
 
 // Numbers everything that bits can be spent on.
-class Accounts {
+class CostIndex {
  public:
   enum Fixed : std::uint8_t { kPacketsOut, kPacketsIn, kOutcomes, kOtherOut, kOtherIn };
 
-  explicit Accounts(const Schema& schema);
+  explicit CostIndex(const Schema& schema);
 
   // Of an object type's updates of one kind. Those of its fields follow.
   std::uint32_t of_updates(std::size_t type, rep_cost_kind kind) const { return updates_[type][kind]; }
@@ -41,25 +41,26 @@ class Accounts {
 };
 
 // What one connection's bytes were spent on. Each has its own, so that workers share nothing.
-class Meter {
+class BandwidthProfiler {
  public:
   // With the connection's totals so far.
-  Meter(const Accounts& accounts, std::uint64_t bytes_out, std::uint64_t bytes_in);
+  BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in);
 
   // For updates that the writer has just added to its packet, after `earlier` others.
-  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
-                const Store& store);
+  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> entries,
+                const View& view, const Store& store);
   // For updates that the writer has just made a transfer of. Their bits are charged as its parts go.
-  void note_transfer(const StateWriter& writer, std::span<const Entry> entries, const View& view, const Store& store);
-  void note_part(const SentPart& part, const Transfers& transfers, const View& view);
+  void note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> entries, const View& view,
+                     const Store& store);
+  void note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view);
   // After its runs and parts.
   void note_state_packet(std::size_t bytes);
   // For a packet that holds an event, an effect or an outcome, or a piece of one.
-  void note_letter(Bytes envelope, std::size_t bytes, bool first);
+  void note_message(Bytes envelope, std::size_t bytes, bool first);
 
   // `body` is a piece, or the envelope that the packet holds or completes.
   void note_arrival(const Envelope& body, std::size_t bytes, bool reliable);
-  void note_reply(ReplyCodec& codec, const Reply& reply, std::size_t bytes);
+  void note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes);
 
   // With the connection's totals now. What no call has told of is "other".
   void add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in) const;
@@ -76,14 +77,14 @@ class Meter {
   };
 
   template <class Visit>
-  void itemise(const StateWriter& writer, std::size_t earlier, std::span<const Entry> entries, const View& view,
-               const Store& store, Visit visit);
+  void itemise(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> entries,
+               const View& view, const Store& store, Visit visit);
   void charge(std::uint32_t account, std::size_t count, std::size_t bits) {
     sums_[account].count += count;
     sums_[account].bits += bits;
   }
 
-  const Accounts* accounts_;
+  const CostIndex* cost_index_;
   std::uint64_t first_out_;
   std::uint64_t first_in_;
   std::vector<Sum> sums_;

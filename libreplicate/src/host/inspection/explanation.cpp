@@ -12,16 +12,16 @@ namespace {
 
 rep_tick tick_of(const rep_world& world, Stamp stamp) { return stamp != 0 ? world.tick - (world.stamp - stamp) : 0; }
 
-std::span<const Stamp> stamps_seen(const Record& record, Sight sight) {
-  return {record.stamps(), record.plan().visible_to(sight)};
+std::span<const Stamp> stamps_seen(const ChangeRecord& record, FieldAccess access) {
+  return {record.stamps(), record.type_codec().visible_to(access)};
 }
 
 // Only the last change to each variable is kept, and the last rest of the public ones.
-Stamp first_change_after(const Record& record, Sight sight, Stamp since) {
+Stamp first_change_after(const ChangeRecord& record, FieldAccess access, Stamp since) {
   const RecordHead& head = record.head();
-  Stamp first = head.changed_for(sight);
+  Stamp first = head.changed_for(access);
   if (head.changed[0] > since) first = since >= head.rested ? std::max(head.woke, since + 1) : since + 1;
-  for (const Stamp stamp : stamps_seen(record, sight)) {
+  for (const Stamp stamp : stamps_seen(record, access)) {
     if (stamp > since) first = std::min(first, stamp);
   }
   return first;
@@ -29,7 +29,7 @@ Stamp first_change_after(const Record& record, Sight sight, Stamp since) {
 
 // A slot that has been asleep since before the contest began is stamped only by the next choice.
 Stamp waiting_since(const Connection& connection, SlotIndex slot) {
-  return std::max(connection.view.waiting_since()[slot], connection.down.contested_since);
+  return std::max(connection.view.waiting_since()[slot], connection.sending.contested_since);
 }
 
 void find_reason(const rep_world& world, const Connection& connection, Index object, rep_explanation& result) {
@@ -45,11 +45,12 @@ void find_reason(const rep_world& world, const Connection& connection, Index obj
   result.why = why;
   result.relevant = verdict == Relevance::Verdict::In;
   result.decided_by = world.store.id(subject);
-  if (const auto reach = world.space.reach(connection.interest, subject)) {
+  if (const auto reach = world.spatial_index.reach(connection.interest, subject)) {
     result.distance = reach->distance;
     result.radius = reach->radius;
   } else if (why == REP_RELEVANCE_TOO_FAR) {
-    result.why = world.space.position(subject) != nullptr ? REP_RELEVANCE_NO_VIEWPOINT : REP_RELEVANCE_NO_POSITION;
+    result.why =
+        world.spatial_index.position(subject) != nullptr ? REP_RELEVANCE_NO_VIEWPOINT : REP_RELEVANCE_NO_POSITION;
   }
 }
 
@@ -67,10 +68,10 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
     // One that has woken since the last choice is yet to be weighed.
     const float priority = result.type_priority * result.object_priority * result.connection_priority;
     const float weight = view.woken().test(slot) ? priority * result.closeness : view.weights()[slot];
-    result.debt = debt_of(weight, waiting_since(connection, slot), world.stamp);
+    result.debt = accumulated_priority(weight, waiting_since(connection, slot), world.stamp);
   }
   result.rate_limited =
-      state.has(Slot::kLimited) && !state.has(Slot::kHeld) && state.sent != 0 &&
+      state.has(Slot::kLimited) && !state.has(Slot::kInTransfer) && state.sent != 0 &&
       !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
 }
 
@@ -80,7 +81,7 @@ std::string outside_audience(const rep_world& world, const Connection& connectio
   if (audience == Audience::Owner) return "is for its owner alone, which this connection is not";
   const auto name = [](rep_team team) { return team != 0 ? fmt::format("team {}", team) : "no team"; };
   return fmt::format("is for its team alone: it is on {}, and this connection on {}",
-                     name(world.scene[subject].effective_team()), name(connection.interest.team));
+                     name(world.visibility[subject].effective_team()), name(connection.interest.team));
 }
 
 // To three digits, or as many more as it takes to stay on its side of the radius. Whole units are never rounded away.
@@ -138,7 +139,7 @@ std::string sentence(const rep_world& world, const Connection& connection, Index
   std::string who = "it";
   if (subject != object) {
     who = fmt::format("it follows its {}, a {} that",
-                      world.scene.hierarchy().parent(object) == subject ? "parent" : "ancestor",
+                      world.visibility.hierarchy().parent(object) == subject ? "parent" : "ancestor",
                       world.store.type(subject).name);
   }
   const char* lag = facts.relevant ? " It has yet to enter the view." : " It has yet to leave the view.";
@@ -153,12 +154,12 @@ rep_explanation explain(const rep_world& world, const Connection& connection, In
   result.decided_by = world.store.id(object);
   find_reason(world, connection, object, result);
   result.type_priority = world.store.type(object).priority;
-  result.object_priority = world.scene[object].priority;
+  result.object_priority = world.visibility[object].priority;
   result.connection_priority = world.relevance.override_for(connection, object).priority;
   if (world.store.committed(object)) {
-    result.closeness = world.space.closeness(connection.interest, object);
+    result.closeness = world.spatial_index.closeness(connection.interest, object);
     // Not the record's head, which also counts the empty update that tells of a stop.
-    for (const Stamp stamp : stamps_seen(world.store.record(object), world.relevance.sight(connection, object))) {
+    for (const Stamp stamp : stamps_seen(world.store.record(object), world.relevance.access(connection, object))) {
       result.changed = std::max(result.changed, tick_of(world, stamp));
     }
   }
@@ -173,16 +174,16 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
   const Slot& state = connection.view[slot];
   const SlotDetail& detail = connection.view.detail(slot);
   // A transfer counts as sent from its start, and may take long.
-  const Stamp has = state.has(Slot::kHeld) ? state.confirmed : state.sent;
+  const Stamp has = state.has(Slot::kInTransfer) ? state.confirmed : state.sent;
   if (has == 0) {
     // When a client that holds the object came to need it afresh is not kept.
     const Stamp afresh = connection.view.contested() ? waiting_since(connection, slot) + 1 : world.stamp;
-    const Stamp known_since = state.has(Slot::kHeld) ? detail.opened : afresh;
+    const Stamp known_since = state.has(Slot::kInTransfer) ? detail.opened : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }
-  const Record record = world.store.record(state.object);
-  if (record.head().changed_for(state.sight()) <= has) return 0;
-  return world.stamp + 1 - first_change_after(record, state.sight(), has);
+  const ChangeRecord record = world.store.record(state.object);
+  if (record.head().changed_for(state.access()) <= has) return 0;
+  return world.stamp + 1 - first_change_after(record, state.access(), has);
 }
 
 }  // namespace replicate::impl

@@ -66,7 +66,7 @@ bool is_seen(const View& view, SlotIndex slot) { return view.in_use(slot) && !vi
 
 bool rep_inspect_explain(const rep_world* world, rep_connection connection, rep_id id,
                          rep_explanation* explanation) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   const Index object = world->store.find(id);
   if (found == nullptr || object == kNoIndex) return false;
   write_sized(explanation, explain(*world, *found, object));
@@ -77,7 +77,7 @@ rep_axes rep_inspect_axes(const rep_world* world) noexcept { return world->setti
 
 float rep_inspect_cell_size(const rep_world* world, rep_type type) noexcept {
   const Type* found = world->schema->find(type);
-  const Grid* grid = found != nullptr && found->kind == Kind::Object ? world->space.grid(*found) : nullptr;
+  const Grid* grid = found != nullptr && found->kind == Kind::Object ? world->spatial_index.grid(*found) : nullptr;
   return grid != nullptr ? grid->cell_size() : 0;
 }
 
@@ -87,14 +87,14 @@ size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_ma
   const Store& store = world->store;
   const auto add = [&](Index object) {
     if (!store.alive(object) || !store.committed(object)) return;
-    const Position* placed = world->space.position(object);
+    const Position* placed = world->spatial_index.position(object);
     const Offset at = placed != nullptr ? rounded(*placed) : Offset{NAN, NAN, NAN};
     if (within == nullptr || is_in_box(*within, at))
       list.add({store.id(object), store.key(object), {at[0], at[1], at[2]}});
   };
   std::vector<Index> objects;
   if (within != nullptr) {
-    world->space.find_objects(widened(*within), objects);
+    world->spatial_index.find_objects(widened(*within), objects);
   } else if (8 * store.count() < store.extent()) {
     for (std::size_t type = 0; type < store.type_count(); ++type) {
       objects.insert(objects.end(), store.members(type).begin(), store.members(type).end());
@@ -112,7 +112,7 @@ size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_ma
 size_t rep_inspect_viewpoints(const rep_world* world, rep_connection connection, rep_viewpoint_item* out,
                               size_t capacity, size_t item_size) noexcept {
   ItemList list(out, capacity, item_size);
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   if (found == nullptr) return 0;
   for (const auto& viewpoint : found->interest.viewpoints.all()) {
     // One that follows an object has no place until a step has ended.
@@ -126,7 +126,7 @@ size_t rep_inspect_viewpoints(const rep_world* world, rep_connection connection,
 size_t rep_inspect_view(const rep_world* world, rep_connection connection, rep_view_item* out, size_t capacity,
                         size_t item_size) noexcept {
   ItemList list(out, capacity, item_size);
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   if (found == nullptr) return 0;
   const View& view = found->view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
@@ -138,7 +138,7 @@ size_t rep_inspect_view(const rep_world* world, rep_connection connection, rep_v
 
 bool rep_inspect_connection(const rep_world* world, rep_connection connection,
                             rep_connection_details* details) noexcept {
-  const Connection* found = world->roster.find(connection);
+  const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_details ours{};
   ours.encoding = found->encoding;
@@ -148,7 +148,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   ours.owned = static_cast<std::uint32_t>(
       found->interest.owned.ids.size() - found->interest.owned.gaps -
       static_cast<std::size_t>(std::ranges::count(world->store.destroyed(), found,
-                                                  [&](Index object) { return world->scene[object].owner; })));
+                                                  [&](Index object) { return world->visibility[object].owner; })));
   const View& view = found->view;
   const auto count = [&](SlotIndex slot) {
     const std::uint32_t ticks = is_seen(view, slot) ? staleness(*world, *found, slot) : 0;
@@ -158,21 +158,21 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   view.awake().for_each(count);
   view.deferred().for_each(count);
   // One that sleeps has nothing to send, unless a transfer is sending it.
-  found->down.transfers.for_each_slot([&](SlotIndex slot) {
+  found->sending.transfers.for_each_slot([&](SlotIndex slot) {
     if (!view.awake().test(slot) && !view.deferred().test(slot)) count(slot);
   });
   write_sized(details, ours);
   return true;
 }
 
-void rep_inspect_set_metering(rep_world* world, bool on) noexcept { world->roster.set_metering(on); }
+void rep_inspect_set_metering(rep_world* world, bool on) noexcept { world->connections.set_metering(on); }
 
-bool rep_inspect_metering(const rep_world* world) noexcept { return world->roster.metering(); }
+bool rep_inspect_metering(const rep_world* world) noexcept { return world->connections.metering(); }
 
 size_t rep_inspect_costs(const rep_world* world, rep_connection connection, rep_cost_item* out, size_t capacity,
                          size_t item_size) noexcept {
   ItemList list(out, capacity, item_size);
-  for (const rep_cost_item& item : world->roster.costs(connection)) {
+  for (const rep_cost_item& item : world->connections.costs(connection)) {
     if (item.count != 0 || item.bits != 0) list.add(item);
   }
   return list.count();

@@ -36,7 +36,7 @@ Position anchor_ahead(const Position& anchor, const Position& at, double slack_s
   return distance_squared(ahead, at) <= slack_squared ? ahead : at;
 }
 
-float scale_of(const Filing& filing) { return filing.cell->items[filing.item / kBlock].scales[filing.item % kBlock]; }
+float scale_of(const GridEntry& entry) { return entry.cell->items[entry.item / kBlock].scales[entry.item % kBlock]; }
 
 void list_objects(const Cell& cell, const Box& box, std::vector<Index>& objects) {
   if (!cell.overlaps(box)) return;
@@ -83,13 +83,15 @@ Box Grid::span_of(const Position& at, float radius) const {
   return box;
 }
 
-void Grid::report(const Filing& filing, Index object, const Position& from, const Position& to, Drifts& drifts) const {
-  const float scale = scale_of(filing);
-  for (const Cell* cell = filing.cell; cell != nullptr; cell = cell->parent) {
-    if (!cell->lenses.empty()) {
+void Grid::report(const GridEntry& entry, Index object, const Position& from, const Position& to,
+                  Drifts& drifts) const {
+  const float scale = scale_of(entry);
+  for (const Cell* cell = entry.cell; cell != nullptr; cell = cell->parent) {
+    if (!cell->observers.empty()) {
       const Stride stride{cell->offset(from), cell->offset(to), scale * (1 - kDoubt), scale * (1 + kDoubt)};
-      kernels_->cross_lenses(cell->lens_blocks, stride, drifts.places);
-      for (const std::uint32_t place : drifts.places) drifts.reports.emplace_back(cell->lenses[place]->report_, object);
+      kernels_->cross_observers(cell->observer_blocks, stride, drifts.places);
+      for (const std::uint32_t place : drifts.places)
+        drifts.reports.emplace_back(cell->observers[place]->report_, object);
       drifts.places.clear();
     }
     if (cell->size >= largest_cell_) return;
@@ -97,60 +99,60 @@ void Grid::report(const Filing& filing, Index object, const Position& from, cons
 }
 
 void Grid::insert(Index object, float scale) {
-  Filing& filing = (*filings_)[object];
-  filing.anchor = filing.at;
+  GridEntry& entry = (*entries_)[object];
+  entry.anchor = entry.at;
   tree_.insert(object, scale);
   announce(object);
 }
 
 void Grid::announce(Index object) {
-  const Filing& filing = (*filings_)[object];
-  report(filing, object, kNowhere, filing.anchor, drifts_);
+  const GridEntry& entry = (*entries_)[object];
+  report(entry, object, kNowhere, entry.anchor, drifts_);
   drifts_.deliver();
 }
 
 void Grid::erase(Index object) {
-  forget_adrift((*filings_)[object]);
+  forget_adrift((*entries_)[object]);
   tree_.erase(object);
 }
 
-Position Grid::next_anchor(const Filing& filing) const {
-  return anchor_ahead(filing.anchor, filing.at, slack_squared_);
+Position Grid::next_anchor(const GridEntry& entry) const {
+  return anchor_ahead(entry.anchor, entry.at, slack_squared_);
 }
 
 bool Grid::drift(Index object, const Position& anchor, Drifts& drifts) {
-  Filing& filing = (*filings_)[object];
-  if (!filing.cell->contains(anchor)) return false;
-  report(filing, object, filing.anchor, anchor, drifts);
-  filing.anchor = anchor;
-  filing.cell->items[filing.item / kBlock].at.set(filing.item % kBlock, filing.cell->offset(anchor));
+  GridEntry& entry = (*entries_)[object];
+  if (!entry.cell->contains(anchor)) return false;
+  report(entry, object, entry.anchor, anchor, drifts);
+  entry.anchor = anchor;
+  entry.cell->items[entry.item / kBlock].at.set(entry.item % kBlock, entry.cell->offset(anchor));
   return true;
 }
 
 void Grid::refile(Index object, const Position& anchor) {
-  Filing& filing = (*filings_)[object];
-  const Position before = filing.anchor;
-  report(filing, object, before, anchor, drifts_);
-  tree_.move(object, scale_of(filing), anchor);
-  report(filing, object, before, anchor, drifts_);
+  GridEntry& entry = (*entries_)[object];
+  const Position before = entry.anchor;
+  report(entry, object, before, anchor, drifts_);
+  tree_.move(object, scale_of(entry), anchor);
+  report(entry, object, before, anchor, drifts_);
   drifts_.deliver();
 }
 
 void Grid::catch_up(Index object) {
-  const Position& at = (*filings_)[object].at;
+  const Position& at = (*entries_)[object].at;
   if (!drift(object, at, drifts_)) refile(object, at);
   drifts_.deliver();
 }
 
 void Grid::note_adrift(Index object) {
-  (*filings_)[object].adrift_at = static_cast<std::uint32_t>(adrift_.size());
+  (*entries_)[object].adrift_at = static_cast<std::uint32_t>(adrift_.size());
   adrift_.push_back(object);
 }
 
-void Grid::forget_adrift(Filing& filing) {
-  if (filing.adrift_at == Filing::kAtAnchor) return;
-  (*filings_)[adrift_.back()].adrift_at = filing.adrift_at;
-  adrift_[std::exchange(filing.adrift_at, Filing::kAtAnchor)] = adrift_.back();
+void Grid::forget_adrift(GridEntry& entry) {
+  if (entry.adrift_at == GridEntry::kAtAnchor) return;
+  (*entries_)[adrift_.back()].adrift_at = entry.adrift_at;
+  adrift_[std::exchange(entry.adrift_at, GridEntry::kAtAnchor)] = adrift_.back();
   adrift_.pop_back();
   trim(adrift_);
 }
@@ -162,7 +164,7 @@ void Grid::end_step(const BitSet& edited) {
     const auto slack_squared = square<double>(kSlack * least_share_ * radii_.begin()->first);
     const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
     for (std::size_t i = 0; shrank && i < adrift_.size(); ++i) {
-      if (has_strayed((*filings_)[adrift_[i]])) catch_up(adrift_[i]);
+      if (has_strayed((*entries_)[adrift_[i]])) catch_up(adrift_[i]);
     }
   }
   for (std::size_t left = std::min(adrift_.size(), adrift_.size() / kStepsToSettle + 64); left != 0; --left) {
@@ -173,7 +175,7 @@ void Grid::end_step(const BitSet& edited) {
       continue;
     }
     catch_up(object);
-    forget_adrift((*filings_)[object]);
+    forget_adrift((*entries_)[object]);
   }
   trim_scratch(drifts_.reports);
   tree_.shrink();
@@ -187,24 +189,24 @@ void Grid::find_objects(Box box, std::vector<Index>& objects) const {
   list_objects(tree_.root(), box, objects);
 }
 
-void Grid::copy_lens(const Lens& lens, Cell& cell, std::uint32_t place) {
-  LensBlock& block = cell.lens_blocks[place / kBlock];
-  block.at.set(place % kBlock, cell.offset(lens.anchor_));
-  block.near_squared[place % kBlock] = lens.zones_.near_squared;
-  block.far_squared[place % kBlock] = lens.zones_.far_squared;
+void Grid::copy_observer(const Observer& observer, Cell& cell, std::uint32_t place) {
+  ObserverBlock& block = cell.observer_blocks[place / kBlock];
+  block.at.set(place % kBlock, cell.offset(observer.anchor_));
+  block.near_squared[place % kBlock] = observer.zones_.near_squared;
+  block.far_squared[place % kBlock] = observer.zones_.far_squared;
 }
 
 void Grid::leave(Cell& cell, std::uint32_t place) {
-  Lens& last = *cell.lenses.back();
-  cell.lenses[place] = &last;
-  copy_lens(last, cell, place);
+  Observer& last = *cell.observers.back();
+  cell.observers[place] = &last;
+  copy_observer(last, cell, place);
   std::ranges::find(last.cells_, &cell, &std::pair<Cell*, std::uint32_t>::first)->second = place;
-  cell.lenses.pop_back();
-  cell.lens_blocks.back().at.set(cell.lenses.size() % kBlock, Points().get(0));
-  if (cell.lenses.size() % kBlock == 0) cell.lens_blocks.pop_back();
-  trim(cell.lenses);
-  trim(cell.lens_blocks);
-  if (cell.lenses.empty()) tree_.collapse(cell);
+  cell.observers.pop_back();
+  cell.observer_blocks.back().at.set(cell.observers.size() % kBlock, Points().get(0));
+  if (cell.observers.size() % kBlock == 0) cell.observer_blocks.pop_back();
+  trim(cell.observers);
+  trim(cell.observer_blocks);
+  if (cell.observers.empty()) tree_.collapse(cell);
 }
 
 // Only a cell that lies partly between `inner` and `outer` from the lens's new place can hold an object that crosses.
@@ -227,7 +229,7 @@ void Grid::sweep(const Cell& cell, const Move& move, double inner, double outer,
   }
 }
 
-void Grid::sweep(const Lens& lens, const Move& move) const {
+void Grid::sweep(const Observer& observer, const Move& move) const {
   const auto& [from, to, was, is] = move;
   const double step = std::sqrt(distance_squared(from, to));
   const double least = std::sqrt(std::max(std::min(was.near_squared, is.near_squared), 0.0F));
@@ -238,77 +240,79 @@ void Grid::sweep(const Lens& lens, const Move& move) const {
                      to,
                      {was.near_squared * (1 - kDoubt), was.far_squared * (1 + kDoubt)},
                      {is.near_squared * (1 + kDoubt), is.far_squared * (1 - kDoubt)}};
-  for (const auto& [cell, place] : lens.cells_) preload(cell, 2 * kCacheLine);
-  for (const auto& [cell, place] : lens.cells_) preload(cell->items.data(), 2 * sizeof(ItemBlock));
-  for (const auto& [cell, place] : lens.cells_) sweep(*cell, doubted, inner, outer, *lens.report_);
+  for (const auto& [cell, place] : observer.cells_) prefetch_memory(cell, 2 * kCacheLine);
+  for (const auto& [cell, place] : observer.cells_) prefetch_memory(cell->items.data(), 2 * sizeof(ItemBlock));
+  for (const auto& [cell, place] : observer.cells_) sweep(*cell, doubted, inner, outer, *observer.report_);
 }
 
-Grid::Move Grid::aim(Lens& lens, const Position& at, float radius) {
-  const Move move{lens.anchor_, at, lens.zones_, {square(kNear * radius), square(kFar * radius)}};
-  lens.anchor_ = at;
-  lens.radius_ = radius;
-  lens.zones_ = move.zones;
+Grid::Move Grid::aim(Observer& observer, const Position& at, float radius) {
+  const Move move{observer.anchor_, at, observer.zones_, {square(kNear * radius), square(kFar * radius)}};
+  observer.anchor_ = at;
+  observer.radius_ = radius;
+  observer.zones_ = move.zones;
   return move;
 }
 
-Position Grid::next_anchor(const Lens& lens, const Position& at, float radius) const {
+Position Grid::next_anchor(const Observer& observer, const Position& at, float radius) const {
   const double slack_squared = square(kSlack * least_share_ * radius);
-  if (radius != lens.radius_) return at;
-  return distance_squared(at, lens.anchor_) > slack_squared ? anchor_ahead(lens.anchor_, at, slack_squared)
-                                                            : lens.anchor_;
+  if (radius != observer.radius_) return at;
+  return distance_squared(at, observer.anchor_) > slack_squared ? anchor_ahead(observer.anchor_, at, slack_squared)
+                                                                : observer.anchor_;
 }
 
-bool Grid::glide(Lens& lens, const Position& to, float radius) {
-  if (radius != lens.radius_) return false;
-  const Position at = next_anchor(lens, to, radius);
-  if (at == lens.anchor_) return true;
+bool Grid::glide(Observer& observer, const Position& to, float radius) {
+  if (radius != observer.radius_) return false;
+  const Position at = next_anchor(observer, to, radius);
+  if (at == observer.anchor_) return true;
   const Box span = span_of(at, radius);
-  if (span.low != lens.span_.low || span.high != lens.span_.high) return false;
-  sweep(lens, aim(lens, at, radius));
-  for (const auto& [cell, place] : lens.cells_) copy_lens(lens, *cell, place);
+  if (span.low != observer.span_.low || span.high != observer.span_.high) return false;
+  sweep(observer, aim(observer, at, radius));
+  for (const auto& [cell, place] : observer.cells_) copy_observer(observer, *cell, place);
   return true;
 }
 
-void Grid::place(Lens& lens, const Viewpoint& viewpoint, const Position& to, float radius, std::vector<Index>& report) {
-  if (glide(lens, to, radius)) return;
-  const Position at = next_anchor(lens, to, radius);
+void Grid::place(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
+                 std::vector<Index>& report) {
+  if (glide(observer, to, radius)) return;
+  const Position at = next_anchor(observer, to, radius);
   // Offsets in a large cell are too coarse for a much smaller radius, so a lens never has cells of two sizes.
-  if (lens.radius_ != 0 && cell_size_for(radius) != cell_size_for(lens.radius_)) remove(lens);
-  if (lens.radius_ == 0) lens.anchor_ = at;
-  if (radius != lens.radius_) {
+  if (observer.radius_ != 0 && cell_size_for(radius) != cell_size_for(observer.radius_)) remove(observer);
+  if (observer.radius_ == 0) observer.anchor_ = at;
+  if (radius != observer.radius_) {
     count_radius(radius, 1);
-    if (lens.radius_ != 0) count_radius(lens.radius_, -1);
+    if (observer.radius_ != 0) count_radius(observer.radius_, -1);
   }
-  lens.viewpoint_ = &viewpoint;
-  lens.report_ = &report;
-  lens.span_ = span_of(at, radius);
-  const Move move = aim(lens, at, radius);
+  observer.viewpoint_ = &viewpoint;
+  observer.report_ = &report;
+  observer.span_ = span_of(at, radius);
+  const Move move = aim(observer, at, radius);
 
   const Box reach = reach_of(at, radius);
   covered_.clear();
   tree_.cover(reach, cell_size_for(radius), covered_);
   for (Cell* cell : covered_) {
-    if (std::ranges::count(lens.cells_, cell, &std::pair<Cell*, std::uint32_t>::first) != 0) continue;
-    lens.cells_.emplace_back(cell, static_cast<std::uint32_t>(cell->lenses.size()));
-    if (cell->lenses.size() % kBlock == 0) cell->lens_blocks.emplace_back();
-    cell->lenses.push_back(&lens);
+    if (std::ranges::count(observer.cells_, cell, &std::pair<Cell*, std::uint32_t>::first) != 0) continue;
+    observer.cells_.emplace_back(cell, static_cast<std::uint32_t>(cell->observers.size()));
+    if (cell->observers.size() % kBlock == 0) cell->observer_blocks.emplace_back();
+    cell->observers.push_back(&observer);
   }
-  sweep(lens, move);
-  for (std::size_t i = lens.cells_.size(); i-- != 0;) {
-    const auto [cell, place] = lens.cells_[i];
-    copy_lens(lens, *cell, place);
+  sweep(observer, move);
+  for (std::size_t i = observer.cells_.size(); i-- != 0;) {
+    const auto [cell, place] = observer.cells_[i];
+    copy_observer(observer, *cell, place);
     if (cell->overlaps(reach)) continue;
     leave(*cell, place);
-    lens.cells_.erase(lens.cells_.begin() + static_cast<std::ptrdiff_t>(i));
+    observer.cells_.erase(observer.cells_.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
 
-void Grid::remove(Lens& lens) {
-  if (lens.radius_ == 0) return;
-  sweep(lens, {lens.anchor_, lens.anchor_, lens.zones_, {}});
-  for (; !lens.cells_.empty(); lens.cells_.pop_back()) leave(*lens.cells_.back().first, lens.cells_.back().second);
-  count_radius(lens.radius_, -1);
-  lens = {};
+void Grid::remove(Observer& observer) {
+  if (observer.radius_ == 0) return;
+  sweep(observer, {observer.anchor_, observer.anchor_, observer.zones_, {}});
+  for (; !observer.cells_.empty(); observer.cells_.pop_back())
+    leave(*observer.cells_.back().first, observer.cells_.back().second);
+  count_radius(observer.radius_, -1);
+  observer = {};
 }
 
 void Grid::count_radius(float radius, int change) {
@@ -317,10 +321,10 @@ void Grid::count_radius(float radius, int change) {
   largest_cell_ = radii_.empty() ? 0 : cell_size_for(radii_.rbegin()->first);
 }
 
-void Grid::report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const {
-  const float slack = kSlack * lens.radius_;
+void Grid::report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const {
+  const float slack = kSlack * observer.radius_;
   const float was_within = old_radius > slack ? square(old_radius - slack) : -1;
-  sweep(lens, {from, to, {was_within, -1}, {square(lens.radius_ + slack), 0}});
+  sweep(observer, {from, to, {was_within, -1}, {square(observer.radius_ + slack), 0}});
 }
 
 }  // namespace replicate::impl

@@ -12,7 +12,7 @@ namespace replicate::impl {
 struct Viewpoint;
 
 // A viewpoint's place in one grid. It must not move in memory while placed.
-class Lens {
+class Observer {
  public:
   float radius() const { return radius_; }
   const Viewpoint& viewpoint() const { return *viewpoint_; }
@@ -60,15 +60,15 @@ class Grid {
 
   // `flat_axis` is the one along which nothing has extent, or 3. No object is seen from less than `least_share` of a
   // lens's radius.
-  Grid(Filings& filings, std::size_t flat_axis, float least_share, const Kernels& kernels)
-      : filings_(&filings), flat_axis_(flat_axis), least_share_(least_share), kernels_(&kernels), tree_(filings) {}
+  Grid(GridEntries& entries, std::size_t flat_axis, float least_share, const Kernels& kernels)
+      : entries_(&entries), flat_axis_(flat_axis), least_share_(least_share), kernels_(&kernels), tree_(entries) {}
 
   // These take the object's position from its filing.
   void insert(Index object, float scale);
   void erase(Index object);
-  bool has_strayed(const Filing& filing) const { return distance_squared(filing.at, filing.anchor) > slack_squared_; }
+  bool has_strayed(const GridEntry& entry) const { return distance_squared(entry.at, entry.anchor) > slack_squared_; }
   // For an object that has strayed.
-  Position next_anchor(const Filing& filing) const;
+  Position next_anchor(const GridEntry& entry) const;
   // Moves an object's anchor. Workers may do so at once, for different objects. False, doing nothing, if the anchor
   // leaves its cell and so needs `refile`.
   bool drift(Index object, const Position& anchor, Drifts& drifts);
@@ -78,28 +78,31 @@ class Grid {
   // Reports the object to every lens that has it near.
   void announce(Index object);
   // Hints for `drift`, in this order.
-  static void preload_cell(const Filing& filing) { preload(filing.cell, sizeof(Cell) - sizeof(Cell::children)); }
-  static void preload_blocks(const Filing& filing) {
-    preload(filing.cell->lens_blocks.data(), sizeof(LensBlock));
-    preload(&filing.cell->items[filing.item / kBlock], sizeof(ItemBlock));
-    preload(filing.cell->lenses.data());
+  static void prefetch_cell(const GridEntry& entry) {
+    prefetch_memory(entry.cell, sizeof(Cell) - sizeof(Cell::children));
+  }
+  static void prefetch_blocks(const GridEntry& entry) {
+    prefetch_memory(entry.cell->observer_blocks.data(), sizeof(ObserverBlock));
+    prefetch_memory(&entry.cell->items[entry.item / kBlock], sizeof(ItemBlock));
+    prefetch_memory(entry.cell->observers.data());
   }
 
   // Objects that become near or far for this lens are appended to `report`, now and from now on.
-  void place(Lens& lens, const Viewpoint& viewpoint, const Position& to, float radius, std::vector<Index>& report);
+  void place(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
+             std::vector<Index>& report);
   // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
-  bool glide(Lens& lens, const Position& to, float radius);
-  void remove(Lens& lens);
+  bool glide(Observer& observer, const Position& to, float radius);
+  void remove(Observer& observer);
   // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
-  void report_entering(const Lens& lens, const Position& from, float old_radius, const Position& to) const;
+  void report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const;
   // Suits the slack to the lenses' radii. Call after placing lenses, with the objects that were edited lately.
   void end_step(const BitSet& edited);
 
   // Calls visit(lenses) for each cell at this position. Every lens that is not far from it is in just one of them.
   template <class Visit>
-  void for_lenses_at(const Position& at, Visit visit) const {
+  void for_observers_at(const Position& at, Visit visit) const {
     const Cell* cell = tree_.root().contains(at) ? &tree_.root() : nullptr;
-    for (; cell != nullptr; cell = cell->children[cell->octant(at)].get()) visit(cell->lenses);
+    for (; cell != nullptr; cell = cell->children[cell->octant(at)].get()) visit(cell->observers);
   }
   // Appends the objects that may be within the box.
   void find_objects(Box box, std::vector<Index>& objects) const;
@@ -118,18 +121,18 @@ class Grid {
   double cell_size_for(float radius) const;
   Box reach_of(const Position& at, float radius) const;
   Box span_of(const Position& at, float radius) const;
-  void report(const Filing& filing, Index object, const Position& from, const Position& to, Drifts& drifts) const;
+  void report(const GridEntry& entry, Index object, const Position& from, const Position& to, Drifts& drifts) const;
   void catch_up(Index object);
-  void forget_adrift(Filing& filing);
-  static void copy_lens(const Lens& lens, Cell& cell, std::uint32_t place);
+  void forget_adrift(GridEntry& entry);
+  static void copy_observer(const Observer& observer, Cell& cell, std::uint32_t place);
   void leave(Cell& cell, std::uint32_t place);
-  void sweep(const Lens& lens, const Move& move) const;
+  void sweep(const Observer& observer, const Move& move) const;
   void sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const;
-  Position next_anchor(const Lens& lens, const Position& at, float radius) const;
-  static Move aim(Lens& lens, const Position& at, float radius);
+  Position next_anchor(const Observer& observer, const Position& at, float radius) const;
+  static Move aim(Observer& observer, const Position& at, float radius);
   void count_radius(float radius, int change);
 
-  Filings* filings_;
+  GridEntries* entries_;
   std::size_t flat_axis_;
   float least_share_;
   const Kernels* kernels_;

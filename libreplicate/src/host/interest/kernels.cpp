@@ -31,9 +31,10 @@ void cross_items(std::span<const ItemBlock> items, const Sweep& sweep, std::vect
   }
 }
 
-void cross_lenses(std::span<const LensBlock> lenses, const Stride& stride, std::vector<std::uint32_t>& places) {
-  for (std::uint32_t place = 0; place < lenses.size() * kBlock; ++place) {
-    const LensBlock& block = lenses[place / kBlock];
+void cross_observers(std::span<const ObserverBlock> observers, const Stride& stride,
+                     std::vector<std::uint32_t>& places) {
+  for (std::uint32_t place = 0; place < observers.size() * kBlock; ++place) {
+    const ObserverBlock& block = observers[place / kBlock];
     const float was = distance_squared(block.at.get(place % kBlock), stride.from);
     const float is = distance_squared(block.at.get(place % kBlock), stride.to);
     const float near_limit = block.near_squared[place % kBlock];
@@ -45,14 +46,15 @@ void cross_lenses(std::span<const LensBlock> lenses, const Stride& stride, std::
   }
 }
 
-void mark_debts(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words) {
+void mark_priorities(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words) {
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
     // In this shape the compiler uses whatever vector instructions every processor of the family has.
-    std::array<std::uint8_t, 64> marks{};
-    for (std::size_t i = 0; i < 64; ++i) marks[i] = debt_of(weights[first + i], since[first + i], now) >= least ? 1 : 0;
+    std::array<std::uint8_t, 64> hints{};
+    for (std::size_t i = 0; i < 64; ++i)
+      hints[i] = accumulated_priority(weights[first + i], since[first + i], now) >= least ? 1 : 0;
     std::uint64_t bits = 0;
-    for (std::size_t i = 0; i < 64; i += 8) bits |= load<std::uint64_t>(&marks[i]) * 0x0102040810204080U >> 56U << i;
+    for (std::size_t i = 0; i < 64; i += 8) bits |= load<std::uint64_t>(&hints[i]) * 0x0102040810204080U >> 56U << i;
     words[first / 64] &= bits;
   }
 }
@@ -88,12 +90,12 @@ REPLICATE_AVX2 void cross_items(std::span<const ItemBlock> items, const Sweep& s
   }
 }
 
-REPLICATE_AVX2 void cross_lenses(std::span<const LensBlock> lenses, const Stride& stride,
-                                 std::vector<std::uint32_t>& places) {
+REPLICATE_AVX2 void cross_observers(std::span<const ObserverBlock> observers, const Stride& stride,
+                                    std::vector<std::uint32_t>& places) {
   const __m256 least = _mm256_set1_ps(stride.least_scale);
   const __m256 most = _mm256_set1_ps(stride.most_scale);
   std::uint32_t first = 0;
-  for (const LensBlock& block : lenses) {
+  for (const ObserverBlock& block : observers) {
     const __m256 was = distances_squared(block.at, stride.from);
     const __m256 is = distances_squared(block.at, stride.to);
     const __m256 near_limit = _mm256_loadu_ps(block.near_squared.data());
@@ -105,8 +107,8 @@ REPLICATE_AVX2 void cross_lenses(std::span<const LensBlock> lenses, const Stride
   }
 }
 
-REPLICATE_AVX2 void mark_debts(const float* weights, const Stamp* since, Stamp now, float least,
-                               std::span<std::uint64_t> words) {
+REPLICATE_AVX2 void mark_priorities(const float* weights, const Stamp* since, Stamp now, float least,
+                                    std::span<std::uint64_t> words) {
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
     std::uint64_t bits = 0;
@@ -129,10 +131,10 @@ REPLICATE_AVX2 void mark_debts(const float* weights, const Stamp* since, Stamp n
 
 const Kernels& choose_kernels([[maybe_unused]] bool portable) {
 #ifdef REPLICATE_AVX2
-  static constexpr Kernels kAvx2{avx2::cross_items, avx2::cross_lenses, avx2::mark_debts};
+  static constexpr Kernels kAvx2{avx2::cross_items, avx2::cross_observers, avx2::mark_priorities};
   if (!portable && __builtin_cpu_supports("avx2")) return kAvx2;
 #endif
-  static constexpr Kernels kPlain{plain::cross_items, plain::cross_lenses, plain::mark_debts};
+  static constexpr Kernels kPlain{plain::cross_items, plain::cross_observers, plain::mark_priorities};
   return kPlain;
 }
 

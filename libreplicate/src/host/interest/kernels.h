@@ -50,7 +50,7 @@ struct ItemBlock {
   std::array<Index, kBlock> objects{};
 };
 
-struct LensBlock {
+struct ObserverBlock {
   Points at;
   std::array<float, kBlock> near_squared{};
   std::array<float, kBlock> far_squared{};
@@ -76,12 +76,14 @@ struct Kernels {
   // Appends the objects that the sweep makes near or far.
   void (*cross_items)(std::span<const ItemBlock> items, const Sweep& sweep, std::vector<Index>& objects);
   // Appends the places of the lenses for which an object's move makes it near or far.
-  void (*cross_lenses)(std::span<const LensBlock> lenses, const Stride& stride, std::vector<std::uint32_t>& places);
+  void (*cross_observers)(std::span<const ObserverBlock> observers, const Stride& stride,
+                          std::vector<std::uint32_t>& places);
   // For each word, 64 slots: clears the bits of those whose debt is less than `least`.
-  void (*mark_debts)(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words);
+  void (*mark_priorities)(const float* weights, const Stamp* since, Stamp now, float least,
+                          std::span<std::uint64_t> words);
 };
 
-inline float debt_of(float weight, Stamp since, Stamp now) {
+inline float accumulated_priority(float weight, Stamp since, Stamp now) {
   return weight * static_cast<float>(static_cast<std::int32_t>(now - since));
 }
 

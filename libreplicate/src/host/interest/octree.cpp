@@ -54,9 +54,9 @@ bool Octree::has_only_inner_corner(const Cell& cell, std::size_t corner) const {
     if (octant != corner && cell.children[octant]) return false;
   }
   for (std::uint32_t item = 0; item < cell.item_count; ++item) {
-    if (cell.octant((*filings_)[cell.object(item)].anchor) != corner) return false;
+    if (cell.octant((*entries_)[cell.object(item)].anchor) != corner) return false;
   }
-  return cell.lenses.empty();
+  return cell.observers.empty();
 }
 
 void Octree::shrink() {
@@ -77,18 +77,18 @@ void Octree::shrink() {
 }
 
 void Octree::file(Index object, float scale, Cell& leaf) {
-  Filing& filing = (*filings_)[object];
-  filing.cell = &leaf;
-  filing.item = leaf.item_count++;
-  const std::size_t lane = filing.item % kBlock;
+  GridEntry& entry = (*entries_)[object];
+  entry.cell = &leaf;
+  entry.item = leaf.item_count++;
+  const std::size_t lane = entry.item % kBlock;
   ItemBlock& block = lane == 0 ? leaf.items.emplace_back() : leaf.items.back();
-  block.at.set(lane, leaf.offset(filing.anchor));
+  block.at.set(lane, leaf.offset(entry.anchor));
   block.scales[lane] = scale;
   block.objects[lane] = object;
 }
 
 void Octree::insert(Index object, float scale) {
-  const Position& anchor = (*filings_)[object].anchor;
+  const Position& anchor = (*entries_)[object].anchor;
   grow_to({anchor, anchor}, 0);
   insert_under(root_, object, scale);
 }
@@ -98,7 +98,7 @@ void Octree::move(Index object, float scale, const Position& anchor) {
   Cell& old = unfile(object);
   Cell* common = &old;
   while (!common->contains(anchor)) common = common->parent;
-  (*filings_)[object].anchor = anchor;
+  (*entries_)[object].anchor = anchor;
   insert_under(*common, object, scale);
   collapse(old);
 }
@@ -106,7 +106,7 @@ void Octree::move(Index object, float scale, const Position& anchor) {
 void Octree::erase(Index object) { collapse(unfile(object)); }
 
 void Octree::insert_under(Cell& top, Index object, float scale) {
-  const Position& anchor = (*filings_)[object].anchor;
+  const Position& anchor = (*entries_)[object].anchor;
   Cell* cell = &top;
   for (; cell->split; cell = &child(*cell, cell->octant(anchor))) {
   }
@@ -118,15 +118,15 @@ void Octree::insert_under(Cell& top, Index object, float scale) {
 }
 
 Cell& Octree::unfile(Index object) {
-  Filing& filing = (*filings_)[object];
-  Cell& leaf = *std::exchange(filing.cell, nullptr);
+  GridEntry& entry = (*entries_)[object];
+  Cell& leaf = *std::exchange(entry.cell, nullptr);
   const std::size_t lane = --leaf.item_count % kBlock;
   ItemBlock& last = leaf.items.back();
-  ItemBlock& hole = leaf.items[filing.item / kBlock];
-  hole.at.set(filing.item % kBlock, last.at.get(lane));
-  hole.scales[filing.item % kBlock] = last.scales[lane];
-  hole.objects[filing.item % kBlock] = last.objects[lane];
-  (*filings_)[last.objects[lane]].item = filing.item;
+  ItemBlock& hole = leaf.items[entry.item / kBlock];
+  hole.at.set(entry.item % kBlock, last.at.get(lane));
+  hole.scales[entry.item % kBlock] = last.scales[lane];
+  hole.objects[entry.item % kBlock] = last.objects[lane];
+  (*entries_)[last.objects[lane]].item = entry.item;
   last.at.set(lane, Points().get(0));
   if (lane == 0) leaf.items.pop_back();
   trim(leaf.items, kMostInLeaf / kBlock * sizeof(ItemBlock));
@@ -137,7 +137,7 @@ void Octree::split(Cell& leaf) {
   leaf.split = true;
   for (std::uint32_t item = 0; item < leaf.item_count; ++item) {
     const Index object = leaf.object(item);
-    file(object, leaf.items[item / kBlock].scales[item % kBlock], child(leaf, leaf.octant((*filings_)[object].anchor)));
+    file(object, leaf.items[item / kBlock].scales[item % kBlock], child(leaf, leaf.octant((*entries_)[object].anchor)));
   }
   leaf.item_count = 0;
   leaf.items = std::vector<ItemBlock>();
@@ -148,7 +148,7 @@ bool Octree::merge(Cell& cell) {
   for (const auto& child : cell.children) {
     if (!child) continue;
     count += child->item_count;
-    if (child->split || !child->lenses.empty() || count > kFewInLeaves) return false;
+    if (child->split || !child->observers.empty() || count > kFewInLeaves) return false;
   }
   cell.split = false;
   for (auto& child : cell.children) {
@@ -162,7 +162,7 @@ bool Octree::merge(Cell& cell) {
 
 void Octree::collapse(Cell& cell) {
   for (Cell* next = &cell; next != &root_;) {
-    if ((next->split && !merge(*next)) || !next->lenses.empty() || next->item_count > kFewInLeaves) return;
+    if ((next->split && !merge(*next)) || !next->observers.empty() || next->item_count > kFewInLeaves) return;
     Cell* const parent = next->parent;
     if (next->item_count == 0) parent->children[parent->octant(next->low)].reset();
     next = parent;

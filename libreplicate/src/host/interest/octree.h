@@ -10,7 +10,7 @@
 
 namespace replicate::impl {
 
-class Lens;
+class Observer;
 
 // With its faces.
 struct Box {
@@ -45,13 +45,13 @@ struct Cell {
   std::uint32_t item_count = 0;
   bool split = false;
   Cell* parent = nullptr;
-  std::vector<LensBlock> lens_blocks = {};
-  std::vector<Lens*> lenses = {};
+  std::vector<ObserverBlock> observer_blocks = {};
+  std::vector<Observer*> observers = {};
   std::array<std::unique_ptr<Cell>, 8> children = {};  // Null for an octant that holds nothing.
 };
 
 // Where an object is, and where it is listed.
-struct alignas(kCacheLine) Filing {
+struct alignas(kCacheLine) GridEntry {
   static constexpr std::uint32_t kAtAnchor = UINT32_MAX;
 
   Position at{};
@@ -62,13 +62,13 @@ struct alignas(kCacheLine) Filing {
 };
 
 // By object, for all grids.
-using Filings = PagedArray<Filing, 256>;
+using GridEntries = PagedArray<GridEntry, 256>;
 
 // Objects by their anchors. A leaf is split when it fills up or a lens needs smaller cells, and leaves are merged when
 // neither holds any more. So the shape follows the objects and the lenses locally, and nothing is ever rebuilt.
 class Octree {
  public:
-  explicit Octree(Filings& filings) : filings_(&filings) {}
+  explicit Octree(GridEntries& entries) : entries_(&entries) {}
   Octree(const Octree&) = delete;
   Octree& operator=(const Octree&) = delete;
 
@@ -98,7 +98,7 @@ class Octree {
   void split(Cell& leaf);
   bool merge(Cell& cell);
 
-  Filings* filings_;
+  GridEntries* entries_;
   Cell root_{.low = {-1, -1, -1}, .size = 2, .split = true};  // Centred on the origin, and always split.
 };
 

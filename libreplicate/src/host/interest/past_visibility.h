@@ -9,9 +9,9 @@
 namespace replicate::impl {
 
 // The objects with a history that were in one view until lately, and so may still be rewound for its client.
-class Glimpses {
+class PastVisibility {
  public:
-  void add(rep_id id, Stamp entered, Stamp left) { order_.push(by_id_.emplace(id, Glimpse{entered, left})); }
+  void add(rep_id id, Stamp entered, Stamp left) { order_.push(by_id_.emplace(id, Interval{entered, left})); }
   void forget_older_than(Stamp ticks, Stamp now) {
     if (order_.empty()) return;
     for (; !order_.empty() && now - order_[0]->second.left > ticks; order_.pop()) by_id_.erase(order_[0]);
@@ -24,13 +24,13 @@ class Glimpses {
   }
 
  private:
-  struct Glimpse {
+  struct Interval {
     Stamp entered = 0;
     Stamp left = 0;
   };
 
-  std::multimap<rep_id, Glimpse> by_id_;
-  Fifo<std::multimap<rep_id, Glimpse>::iterator> order_;  // Oldest first.
+  std::multimap<rep_id, Interval> by_id_;
+  Fifo<std::multimap<rep_id, Interval>::iterator> order_;  // Oldest first.
 };
 
 }  // namespace replicate::impl

@@ -13,7 +13,7 @@ namespace replicate::impl {
 // Keeps each connection's view equal to what it may see. Only objects for which something happened are looked at.
 class Relevance {
  public:
-  enum class Verdict : std::uint8_t { Out, Fringe, In };
+  enum class Verdict : std::uint8_t { Out, Boundary, In };
 
   struct Judgement {
     Verdict verdict = Verdict::Out;
@@ -33,14 +33,15 @@ class Relevance {
     std::vector<Watch> watches;
     std::vector<std::pair<std::int64_t, Index>> children;  // To be checked: a heap with the lowest rank on top.
     BitSet seen;
-    std::vector<Fringe> fringe;  // New to it, by rising object.
+    std::vector<BoundaryObject> boundary;  // New to it, by rising object.
   };
 
-  Relevance(const Store& store, Scene& scene, Space& space, const Roster& roster, const HostSettings& settings)
+  Relevance(const Store& store, VisibilityRules& visibility, SpatialIndex& spatial_index,
+            const ConnectionTable& connections, const HostSettings& settings)
       : store_(&store),
-        scene_(&scene),
-        space_(&space),
-        roster_(&roster),
+        visibility_(&visibility),
+        spatial_index_(&spatial_index),
+        connections_(&connections),
         workers_(settings.workers),
         remembered_(static_cast<Stamp>(settings.rewind_ticks())) {}
 
@@ -56,7 +57,7 @@ class Relevance {
 
   // These are for an object that is committed.
   Judgement judge(const Connection& connection, Index object) const;
-  Sight sight(const Connection& connection, Index object) const;
+  FieldAccess access(const Connection& connection, Index object) const;
   Override override_for(const Connection& connection, Index object) const;
   // Whether an object with a history was in the view at a time within reach of a rewind.
   static bool saw(const Connection& connection, rep_id id, Stamp then);
@@ -82,9 +83,9 @@ class Relevance {
   void unwatch(Watcher watcher, Index object);
 
   const Store* store_;
-  Scene* scene_;
-  Space* space_;
-  const Roster* roster_;
+  VisibilityRules* visibility_;
+  SpatialIndex* spatial_index_;
+  const ConnectionTable* connections_;
   Workers workers_;
   Stamp remembered_;                   // For how many ticks a glimpse matters.
   std::vector<std::uint8_t> settled_;  // By connection: a worker has placed its viewpoints.

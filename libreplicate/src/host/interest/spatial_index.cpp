@@ -12,7 +12,7 @@ float radius_of(const Type& type) { return type.radius > 0 ? std::clamp(type.rad
 
 }  // namespace
 
-Space::Space(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels)
+SpatialIndex::SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels)
     : store_(&store),
       ignored_axis_(axes == REP_AXES_XY   ? 2
                     : axes == REP_AXES_XZ ? 1
@@ -27,29 +27,30 @@ Space::Space(const Schema& schema, const Store& store, rep_axes axes, const Kern
   for (auto first = radii.begin(); first != radii.end();) {
     const auto end = radii.upper_bound(2 * *first);
     radii_.push_back(*std::prev(end));
-    grids_.emplace_back(filings_, flat_axis, *first > 0 ? *first / radii_.back() : 1, kernels);
+    grids_.emplace_back(entries_, flat_axis, *first > 0 ? *first / radii_.back() : 1, kernels);
     first = end;
   }
   for (const Type* type : schema.objects) {
     Placed& placed = types_.emplace_back(Placed{.axes = axes_of(*type), .radius = radius_of(*type)});
     if (type->position.empty()) continue;
     placed.filed = type->audience == Audience::Nearby;
-    placed.lens = grid_for(placed.radius);
-    placed.grid = &grids_[placed.lens];
-    if (placed.radius > 0) placed.scale = radii_[placed.lens] / placed.radius * (radii_[placed.lens] / placed.radius);
+    placed.observer = grid_for(placed.radius);
+    placed.grid = &grids_[placed.observer];
+    if (placed.radius > 0)
+      placed.scale = radii_[placed.observer] / placed.radius * (radii_[placed.observer] / placed.radius);
   }
 }
 
-std::size_t Space::grid_for(float radius) const {
+std::size_t SpatialIndex::grid_for(float radius) const {
   return static_cast<std::size_t>(std::ranges::lower_bound(radii_, radius) - radii_.begin());
 }
 
-Position Space::project(Position at) const {
+Position SpatialIndex::project(Position at) const {
   if (ignored_axis_ != kNoAxis) at[ignored_axis_] = 0;
   return at;
 }
 
-Space::Axes Space::axes_of(const Type& type) const {
+SpatialIndex::Axes SpatialIndex::axes_of(const Type& type) const {
   Axes axes;
   for (std::size_t i = 0; i < type.position.size(); ++i) {
     // Two components always span the plane that is measured in.
@@ -61,26 +62,26 @@ Space::Axes Space::axes_of(const Type& type) const {
   return axes;
 }
 
-void Space::add(Index object) {
+void SpatialIndex::add(Index object) {
   note_touched({&object, 1});
   const Placed& placed = types_[store_->type_index(object)];
   if (placed.axes.empty()) return;
-  Filing& filing = filings_.add(object) = {};
-  read(placed.axes, store_->value(object), filing.at);
+  GridEntry& entry = entries_.add(object) = {};
+  read(placed.axes, store_->value(object), entry.at);
   if (placed.filed) placed.grid->insert(object, placed.scale);
 }
 
-void Space::drift(Moves& moves) {
-  for (const Index object : moves.strays) Grid::preload_cell(filings_[object]);
-  for (const Index object : moves.strays) Grid::preload_blocks(filings_[object]);
+void SpatialIndex::drift(Moves& moves) {
+  for (const Index object : moves.strays) Grid::prefetch_cell(entries_[object]);
+  for (const Index object : moves.strays) Grid::prefetch_blocks(entries_[object]);
   for (const Index object : moves.strays) {
     Grid& grid = grid_of(object);
-    if (!grid.drift(object, grid.next_anchor(filings_[object]), moves.drifts)) moves.migrants.push_back(object);
+    if (!grid.drift(object, grid.next_anchor(entries_[object]), moves.drifts)) moves.migrants.push_back(object);
   }
   moves.strays.clear();
 }
 
-void Space::collect(Moves& moves) {
+void SpatialIndex::collect(Moves& moves) {
   moves.drifts.deliver();
   migrants_.insert(migrants_.end(), moves.migrants.begin(), moves.migrants.end());
   starters_.insert(starters_.end(), moves.starters.begin(), moves.starters.end());
@@ -89,33 +90,33 @@ void Space::collect(Moves& moves) {
 }
 
 // In order of index, so that the grids do not depend on how the workers shared the objects out.
-void Space::finish_moves() {
+void SpatialIndex::finish_moves() {
   std::ranges::sort(migrants_);
-  for (const Index object : migrants_) grid_of(object).refile(object, grid_of(object).next_anchor(filings_[object]));
+  for (const Index object : migrants_) grid_of(object).refile(object, grid_of(object).next_anchor(entries_[object]));
   migrants_.clear();
   std::ranges::sort(starters_);
   for (const Index object : starters_) grid_of(object).note_adrift(object);
   starters_.clear();
 }
 
-void Space::remove(Index object) {
+void SpatialIndex::remove(Index object) {
   note_touched({&object, 1});
   const Placed& placed = types_[store_->type_index(object)];
   if (placed.filed) placed.grid->erase(object);
-  if (!placed.axes.empty()) filings_.remove(object);
+  if (!placed.axes.empty()) entries_.remove(object);
 }
 
-void Space::announce(Index object) {
+void SpatialIndex::announce(Index object) {
   if (types_[store_->type_index(object)].filed) grid_of(object).announce(object);
 }
 
-void Space::note_touched(std::span<const Index> objects) {
+void SpatialIndex::note_touched(std::span<const Index> objects) {
   touched_.reserve(store_->capacity());
   for (const Index object : objects) touched_.set(object);
   touched_list_.insert(touched_list_.end(), objects.begin(), objects.end());
 }
 
-void Space::forget_touched() {
+void SpatialIndex::forget_touched() {
   if (touched_list_.size() > touched_.words().size()) {
     std::ranges::fill(touched_.words(), 0);
   } else {
@@ -124,11 +125,11 @@ void Space::forget_touched() {
   touched_list_.clear();
 }
 
-void Space::end_step() {
+void SpatialIndex::end_step() {
   for (Grid& grid : grids_) grid.end_step(touched_);
 }
 
-void Space::find_objects(const Box& box, std::vector<Index>& objects) const {
+void SpatialIndex::find_objects(const Box& box, std::vector<Index>& objects) const {
   for (const Grid& grid : grids_) grid.find_objects(box, objects);
   for (std::size_t type = 0; type < types_.size(); ++type) {
     if (types_[type].filed || types_[type].axes.empty()) continue;
@@ -137,10 +138,10 @@ void Space::find_objects(const Box& box, std::vector<Index>& objects) const {
 }
 
 // Goes through whichever is shorter: the viewpoints, or the objects that may have moved.
-void Space::follow_objects(Viewpoints& viewpoints) const {
+void SpatialIndex::follow_objects(Viewpoints& viewpoints) const {
   const auto follow = [&](Viewpoint& viewpoint) {
     const Index object = index_of(viewpoint.follows);
-    if (viewpoint.follows != 0 && viewpoint.radius != 0 && touched_.test(object) && filings_[object].at != viewpoint.at)
+    if (viewpoint.follows != 0 && viewpoint.radius != 0 && touched_.test(object) && entries_[object].at != viewpoint.at)
       viewpoints.note_change(viewpoint);
   };
   if (viewpoints.all().size() <= 2 * touched_list_.size()) {
@@ -152,15 +153,15 @@ void Space::follow_objects(Viewpoints& viewpoints) const {
   }
 }
 
-bool Space::glide_viewpoints(Interest& interest) {
+bool SpatialIndex::glide_viewpoints(Interest& interest) {
   Viewpoints& viewpoints = interest.viewpoints;
   follow_objects(viewpoints);
   bool done = true;
   for (Viewpoint* viewpoint : viewpoints.changed()) {
-    if (viewpoint->follows != 0 && viewpoint->radius != 0) viewpoint->at = filings_[index_of(viewpoint->follows)].at;
+    if (viewpoint->follows != 0 && viewpoint->radius != 0) viewpoint->at = entries_[index_of(viewpoint->follows)].at;
     done = done && viewpoint->radius != 0 && viewpoint->radius == viewpoint->placed_radius;
-    for (std::size_t i = 0; i < viewpoint->lenses.size() && viewpoint->radius != 0; ++i) {
-      done = grids_[i].glide(viewpoint->lenses[i], viewpoint->at, lens_radius(i, viewpoint->radius)) && done;
+    for (std::size_t i = 0; i < viewpoint->observers.size() && viewpoint->radius != 0; ++i) {
+      done = grids_[i].glide(viewpoint->observers[i], viewpoint->at, observer_radius(i, viewpoint->radius)) && done;
     }
   }
   // With many viewpoints the last call reads the grid, which must wait until all workers are done.
@@ -169,21 +170,21 @@ bool Space::glide_viewpoints(Interest& interest) {
   return true;
 }
 
-void Space::place_viewpoints(Interest& interest) {
+void SpatialIndex::place_viewpoints(Interest& interest) {
   auto& changed = interest.viewpoints.changed();
   const auto place = [&](Viewpoint* viewpoint) {
-    viewpoint->lenses.resize(grids_.size());
+    viewpoint->observers.resize(grids_.size());
     for (std::size_t i = 0; i < grids_.size(); ++i) {
-      Lens& lens = viewpoint->lenses[i];
+      Observer& observer = viewpoint->observers[i];
       if (viewpoint->radius == 0) {
-        grids_[i].remove(lens);
+        grids_[i].remove(observer);
       } else {
-        grids_[i].place(lens, *viewpoint, viewpoint->at, lens_radius(i, viewpoint->radius), interest.recheck);
+        grids_[i].place(observer, *viewpoint, viewpoint->at, observer_radius(i, viewpoint->radius), interest.recheck);
       }
     }
     if (viewpoint->radius != 0) return false;
     interest.viewpoints.erase(*viewpoint);
-    if (interest.viewpoints.all().size() <= kFewViewpoints) interest.fringe_is_stale = true;
+    if (interest.viewpoints.all().size() <= kFewViewpoints) interest.boundary_is_stale = true;
     return true;
   };
   changed.erase(std::remove_if(changed.begin(), changed.end(), place), changed.end());
@@ -191,14 +192,14 @@ void Space::place_viewpoints(Interest& interest) {
 
 // A viewpoint that moves may come within range of objects in the fringe. If only a few of many have moved, it is
 // quicker to ask the grid for those objects than to measure the whole fringe again.
-void Space::finish_viewpoints(Interest& interest) const {
+void SpatialIndex::finish_viewpoints(Interest& interest) const {
   auto& changed = interest.viewpoints.changed();
   const bool few = changed.size() * kFewViewpoints < interest.viewpoints.all().size();
-  if (!few && !changed.empty()) interest.fringe_is_stale = true;
+  if (!few && !changed.empty()) interest.boundary_is_stale = true;
   for (Viewpoint* viewpoint : changed) {
     for (std::size_t i = 0; few && viewpoint->placed_radius != 0 && i < grids_.size(); ++i) {
-      grids_[i].report_entering(viewpoint->lenses[i], viewpoint->placed_at, lens_radius(i, viewpoint->placed_radius),
-                                viewpoint->at);
+      grids_[i].report_entering(viewpoint->observers[i], viewpoint->placed_at,
+                                observer_radius(i, viewpoint->placed_radius), viewpoint->at);
     }
     viewpoint->placed_at = viewpoint->at;
     viewpoint->placed_radius = viewpoint->radius;
@@ -207,7 +208,7 @@ void Space::finish_viewpoints(Interest& interest) const {
   changed.clear();
 }
 
-void Space::remove_viewpoints(Interest& interest) {
+void SpatialIndex::remove_viewpoints(Interest& interest) {
   for (const auto& viewpoint : interest.viewpoints.all()) {
     viewpoint->radius = 0;
     interest.viewpoints.note_change(*viewpoint);
@@ -217,11 +218,11 @@ void Space::remove_viewpoints(Interest& interest) {
 
 // Visits at least those of a connection's viewpoints that are not far from a position.
 template <class Visit>
-void Space::for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit) {
+void SpatialIndex::for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit) {
   const auto& all = interest.viewpoints.all();
   std::size_t lenses_here = 0;
   if (all.size() > kFewViewpoints) {
-    grid.for_lenses_at(at, [&](const std::vector<Lens*>& lenses) { lenses_here += lenses.size(); });
+    grid.for_observers_at(at, [&](const std::vector<Observer*>& observers) { lenses_here += observers.size(); });
   }
   // The grid also has the lenses of all other connections, which in a crowd may be more.
   if (all.size() <= std::max(kFewViewpoints, lenses_here)) {
@@ -231,101 +232,101 @@ void Space::for_viewpoints_near(const Interest& interest, const Grid& grid, cons
     return;
   }
   bool done = false;
-  grid.for_lenses_at(at, [&](const std::vector<Lens*>& lenses) {
-    for (std::size_t i = 0; !done && i < lenses.size(); ++i) {
-      done = lenses[i]->reports_to(interest.recheck) && visit(lenses[i]->viewpoint());
+  grid.for_observers_at(at, [&](const std::vector<Observer*>& observers) {
+    for (std::size_t i = 0; !done && i < observers.size(); ++i) {
+      done = observers[i]->reports_to(interest.recheck) && visit(observers[i]->viewpoint());
     }
   });
 }
 
 // measure(fringe) gives its range by true distance. Unless the fringe is stale, only touched objects are measured.
 template <class Measure>
-void Space::sift_fringe(Interest& interest, bool stale, Measure measure) const {
-  std::erase_if(interest.fringe, [&](Fringe& fringe) {
-    if (touched_.test(fringe.object)) {
-      if (!store_->committed(fringe.object) || !types_[store_->type_index(fringe.object)].filed) return true;
-      fringe = fringe_of(fringe.object);
+void SpatialIndex::check_boundary(Interest& interest, bool stale, Measure measure) const {
+  std::erase_if(interest.boundary, [&](BoundaryObject& boundary) {
+    if (touched_.test(boundary.object)) {
+      if (!store_->committed(boundary.object) || !types_[store_->type_index(boundary.object)].filed) return true;
+      boundary = boundary_object(boundary.object);
     } else if (!stale) {
       return false;
     }
-    const Range range = measure(fringe);
-    if (range == Range::Within) interest.recheck.push_back(fringe.object);
+    const Range range = measure(boundary);
+    if (range == Range::Within) interest.recheck.push_back(boundary.object);
     return range != Range::Near;
   });
 }
 
-void Space::sift_fringe(Interest& interest) const {
-  const std::vector<Fringe>& all = interest.fringe;
-  const bool stale = std::exchange(interest.fringe_is_stale, false);
+void SpatialIndex::check_boundary(Interest& interest) const {
+  const std::vector<BoundaryObject>& all = interest.boundary;
+  const bool stale = std::exchange(interest.boundary_is_stale, false);
   if (!stale && 16 * touched_list_.size() < all.size() && std::ranges::none_of(touched_list_, [&](Index object) {
-        return std::ranges::binary_search(all, object, {}, &Fringe::object);
+        return std::ranges::binary_search(all, object, {}, &BoundaryObject::object);
       })) {
     return;
   }
-  const auto range_from = [](const Position& at, float own_radius, const Fringe& fringe) {
-    const double radius = fringe.radius > 0 ? fringe.radius : own_radius;
-    const double distance = distance_squared(fringe.at, at);
+  const auto range_from = [](const Position& at, float own_radius, const BoundaryObject& boundary) {
+    const double radius = boundary.radius > 0 ? boundary.radius : own_radius;
+    const double distance = distance_squared(boundary.at, at);
     if (distance <= radius * radius) return Range::Within;
     return distance <= Grid::kSurelyNotNear * Grid::kSurelyNotNear * radius * radius ? Range::Near : Range::Far;
   };
   if (interest.viewpoints.all().size() == 1) {
     const Viewpoint& only = *interest.viewpoints.all().front();
-    return sift_fringe(interest, stale, [&, at = only.at, radius = only.radius](const Fringe& fringe) {
-      return range_from(at, radius, fringe);
+    return check_boundary(interest, stale, [&, at = only.at, radius = only.radius](const BoundaryObject& boundary) {
+      return range_from(at, radius, boundary);
     });
   }
-  sift_fringe(interest, stale, [&](const Fringe& fringe) {
+  check_boundary(interest, stale, [&](const BoundaryObject& boundary) {
     Range best = Range::Far;
-    for_viewpoints_near(interest, grid_of(fringe.object), filings_[fringe.object].anchor,
+    for_viewpoints_near(interest, grid_of(boundary.object), entries_[boundary.object].anchor,
                         [&](const Viewpoint& viewpoint) {
-                          best = std::max(best, range_from(viewpoint.at, viewpoint.radius, fringe));
+                          best = std::max(best, range_from(viewpoint.at, viewpoint.radius, boundary));
                           return best == Range::Within;
                         });
     return best;
   });
 }
 
-Space::Range Space::range(const Interest& interest, Index object) const {
+SpatialIndex::Range SpatialIndex::range(const Interest& interest, Index object) const {
   const Placed& placed = types_[store_->type_index(object)];
   Range best = Range::Far;
   if (!placed.filed) return best;
-  const Filing& filing = filings_[object];
-  for_viewpoints_near(interest, *placed.grid, filing.anchor, [&](const Viewpoint& viewpoint) {
-    if (viewpoint.lenses.empty()) return false;
-    const Lens& lens = viewpoint.lenses[placed.lens];
-    const double radius = placed.radius > 0 ? placed.radius : lens.radius();
-    if (distance_squared(filing.at, viewpoint.at) <= radius * radius) {
+  const GridEntry& entry = entries_[object];
+  for_viewpoints_near(interest, *placed.grid, entry.anchor, [&](const Viewpoint& viewpoint) {
+    if (viewpoint.observers.empty()) return false;
+    const Observer& observer = viewpoint.observers[placed.observer];
+    const double radius = placed.radius > 0 ? placed.radius : observer.radius();
+    if (distance_squared(entry.at, viewpoint.at) <= radius * radius) {
       best = Range::Within;
-    } else if (!lens.is_far(filing.anchor, placed.scale)) {
-      best = std::max(best, lens.is_near(filing.anchor, placed.scale) ? Range::Near : Range::Lingering);
+    } else if (!observer.is_far(entry.anchor, placed.scale)) {
+      best = std::max(best, observer.is_near(entry.anchor, placed.scale) ? Range::Near : Range::Lingering);
     }
     return best == Range::Within;
   });
   return best;
 }
 
-std::optional<Space::Reach> Space::reach(const Interest& interest, Index object) const {
+std::optional<SpatialIndex::Reach> SpatialIndex::reach(const Interest& interest, Index object) const {
   const Placed& placed = types_[store_->type_index(object)];
   std::optional<Reach> best;
   if (!placed.filed) return best;
   const auto measure = [&](const Viewpoint& viewpoint) {
-    if (viewpoint.lenses.empty()) return false;
-    const Reach reach{static_cast<float>(std::sqrt(distance_squared(filings_[object].at, viewpoint.at))),
-                      placed.radius > 0 ? placed.radius : viewpoint.lenses[placed.lens].radius()};
+    if (viewpoint.observers.empty()) return false;
+    const Reach reach{static_cast<float>(std::sqrt(distance_squared(entries_[object].at, viewpoint.at))),
+                      placed.radius > 0 ? placed.radius : viewpoint.observers[placed.observer].radius()};
     if (!best || reach.distance / reach.radius < best->distance / best->radius) best = reach;
     return false;
   };
-  for_viewpoints_near(interest, *placed.grid, filings_[object].anchor, measure);
+  for_viewpoints_near(interest, *placed.grid, entries_[object].anchor, measure);
   if (best && best->distance <= best->radius) return best;
   for (const auto& viewpoint : interest.viewpoints.all()) measure(*viewpoint);
   return best;
 }
 
-void Space::find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const {
+void SpatialIndex::find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const {
   const float own = radius_of(type);
-  grids_[grid_for(own)].for_lenses_at(at, [&](const std::vector<Lens*>& lenses) {
-    for (const Lens* lens : lenses) {
-      const Viewpoint& viewpoint = lens->viewpoint();
+  grids_[grid_for(own)].for_observers_at(at, [&](const std::vector<Observer*>& observers) {
+    for (const Observer* observer : observers) {
+      const Viewpoint& viewpoint = observer->viewpoint();
       const double radius = own > 0 ? own : viewpoint.placed_radius;
       if (distance_squared(at, viewpoint.placed_at) <= radius * radius) connections.push_back(viewpoint.connection);
     }
@@ -333,7 +334,7 @@ void Space::find_nearby(const Type& type, const Position& at, std::vector<rep_co
 }
 
 // With many viewpoints, those that are far from the object are left out, which changes little.
-float Space::nearest_of_several(const Interest& interest, const Placed& placed, const Position& at) {
+float SpatialIndex::nearest_of_several(const Interest& interest, const Placed& placed, const Position& at) {
   float nearest = INFINITY;
   for_viewpoints_near(interest, *placed.grid, at, [&](const Viewpoint& viewpoint) {
     nearest = std::min(nearest, radii_squared(viewpoint, placed, at));

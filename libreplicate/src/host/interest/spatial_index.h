@@ -13,7 +13,7 @@ namespace replicate::impl {
 
 // Where objects and viewpoints are. Types without a radius share one grid, and the others share one with those whose
 // radius is within a factor of two.
-class Space {
+class SpatialIndex {
  public:
   enum class Range : std::uint8_t { Far, Lingering, Near, Within };
 
@@ -30,17 +30,17 @@ class Space {
     Grid::Drifts drifts;
   };
 
-  Space(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
+  SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
 
   void add(Index object);
   // Workers may call these two at once, for different objects: the first for each, and the second after a batch.
   void move(Index object, Moves& moves) {
     const Placed& placed = types_[store_->type_index(object)];
     if (placed.axes.empty()) return;
-    Filing& filing = filings_[object];
-    if (!read(placed.axes, store_->value(object), filing.at) || !placed.filed) return;
-    if (placed.grid->has_strayed(filing)) moves.strays.push_back(object);
-    if (filing.adrift_at == Filing::kAtAnchor && filing.at != filing.anchor) moves.starters.push_back(object);
+    GridEntry& entry = entries_[object];
+    if (!read(placed.axes, store_->value(object), entry.at) || !placed.filed) return;
+    if (placed.grid->has_strayed(entry)) moves.strays.push_back(object);
+    if (entry.adrift_at == GridEntry::kAtAnchor && entry.at != entry.anchor) moves.starters.push_back(object);
   }
   void drift(Moves& moves);
   // When every worker is done: the first for each of them, and then the second.
@@ -63,22 +63,22 @@ class Space {
   void end_step();
   void remove_viewpoints(Interest& interest);
   // Hints for the first of those calls, in this order.
-  static void preload_viewpoint(const Interest& interest) {
-    if (!interest.viewpoints.all().empty()) impl::preload(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
+  static void prefetch_viewpoint(const Interest& interest) {
+    if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
   }
-  void preload_followed(const Interest& interest) const {
+  void prefetch_followed(const Interest& interest) const {
     if (!interest.viewpoints.all().empty())
-      impl::preload(filings_.find(index_of(interest.viewpoints.all().front()->follows)));
+      prefetch_memory(entries_.find(index_of(interest.viewpoints.all().front()->follows)));
   }
 
   // Objects that were edited, spawned or destroyed since the last send.
   void note_touched(std::span<const Index> objects);
   void forget_touched();
-  Fringe fringe_of(Index object) const {
-    return {object, types_[store_->type_index(object)].radius, filings_[object].at};
+  BoundaryObject boundary_object(Index object) const {
+    return {object, types_[store_->type_index(object)].radius, entries_[object].at};
   }
   // Drops from the fringe what is no longer near, and lists what has come within a radius to be checked.
-  void sift_fringe(Interest& interest) const;
+  void check_boundary(Interest& interest) const;
 
   // By the viewpoint that has it nearest.
   Range range(const Interest& interest, Index object) const;
@@ -86,15 +86,15 @@ class Space {
   std::optional<Reach> reach(const Interest& interest, Index object) const;
   // As of the last step. Null if its type has none.
   const Position* position(Index object) const {
-    return types_[store_->type_index(object)].axes.empty() ? nullptr : &filings_[object].at;
+    return types_[store_->type_index(object)].axes.empty() ? nullptr : &entries_[object].at;
   }
   // Null if distance does not decide for this type.
   const Grid* grid(const Type& type) const { return types_[type.index].filed ? types_[type.index].grid : nullptr; }
   // Appends every object that has a position within the box, and some others.
   void find_objects(const Box& box, std::vector<Index>& objects) const;
-  void preload(Index object) const {
-    impl::preload(filings_.find(object));
-    store_->preload_place(object);
+  void prefetch(Index object) const {
+    prefetch_memory(entries_.find(object));
+    store_->prefetch_place(object);
   }
   // Appends the connections that have a message at this position within a viewpoint's radius, or the type's. One may be
   // listed more than once.
@@ -104,7 +104,7 @@ class Space {
     const Placed& placed = types_[store_->type_index(object)];
     const auto& viewpoints = interest.viewpoints.all();
     if (placed.axes.empty() || viewpoints.empty()) return 1.1F;
-    const Position& at = filings_[object].at;
+    const Position& at = entries_[object].at;
     // A viewpoint that is being removed has no radius, which must not make the result NaN.
     if (viewpoints.size() != 1 || viewpoints.front()->radius == 0)
       return 1 / (1 + 12 * nearest_of_several(interest, placed, at)) + 0.1F;
@@ -129,7 +129,7 @@ class Space {
     Axes axes;
     bool filed = false;    // Distance decides who sees it.
     Grid* grid = nullptr;  // Null if it has no position.
-    std::size_t lens = 0;
+    std::size_t observer = 0;
     float radius = 0;  // 0 for the viewpoint's.
     float scale = 1;
   };
@@ -139,7 +139,7 @@ class Space {
 
   Axes axes_of(const Type& type) const;
   std::size_t grid_for(float radius) const;
-  float lens_radius(std::size_t grid, float viewpoint_radius) const {
+  float observer_radius(std::size_t grid, float viewpoint_radius) const {
     return radii_[grid] > 0 ? radii_[grid] : viewpoint_radius;
   }
   Grid& grid_of(Index object) const { return *types_[store_->type_index(object)].grid; }
@@ -161,7 +161,7 @@ class Space {
   }
   void follow_objects(Viewpoints& viewpoints) const;
   template <class Measure>
-  void sift_fringe(Interest& interest, bool stale, Measure measure) const;
+  void check_boundary(Interest& interest, bool stale, Measure measure) const;
   static float radii_squared(const Viewpoint& viewpoint, const Placed& placed, const Position& at) {
     const float radius = placed.radius > 0 ? placed.radius : viewpoint.radius;
     return static_cast<float>(distance_squared(at, viewpoint.at)) / (radius * radius);
@@ -174,7 +174,7 @@ class Space {
   std::size_t ignored_axis_;
   std::vector<Placed> types_;
   std::vector<float> radii_;  // By grid, rising: the largest of its types', or 0 for the viewpoint's.
-  Filings filings_;
+  GridEntries entries_;
   std::deque<Grid> grids_;
   std::vector<Index> migrants_;
   std::vector<Index> starters_;

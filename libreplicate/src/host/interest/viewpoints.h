@@ -17,15 +17,15 @@ struct Viewpoint {
   std::uint32_t index = 0;  // which the game names by this.
   float radius = 0;         // 0 once it is to be removed.
   Position at{};
-  boost::container::small_vector<Lens, 1> lenses;  // One for each grid, once it has been placed.
-  bool changed = false;                            // It is in the list of those.
-  float placed_radius = 0;                         // These two are as of the end of the last step.
+  boost::container::small_vector<Observer, 1> observers;  // One for each grid, once it has been placed.
+  bool changed = false;                                   // It is in the list of those.
+  float placed_radius = 0;                                // These two are as of the end of the last step.
   Position placed_at{};
   rep_connection connection = 0;
   std::uint32_t listed_at = 0;
 };
 
-// One connection's viewpoints, and which of them have changed since Space last placed them.
+// One connection's viewpoints, and which of them have changed since SpatialIndex last placed them.
 class Viewpoints {
  public:
   // Most connections have one viewpoint, and then these lists take no look elsewhere in memory.

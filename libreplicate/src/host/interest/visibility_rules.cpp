@@ -2,15 +2,15 @@
 
 namespace replicate::impl {
 
-void Scene::add(Index object) {
-  standings_.add(object);
+void VisibilityRules::add(Index object) {
+  rules_.add(object);
   update_distant(object);
   if (store_->type(object).audience == Audience::Everyone) touch(object);
 }
 
-void Scene::remove(Index object) {
-  Standing& standing = standings_[object];
-  standing.team = 0;
+void VisibilityRules::remove(Index object) {
+  ObjectRules& rules = rules_[object];
+  rules.team = 0;
   set_owner(object, nullptr);
   update_team(object);
   links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex || !hierarchy_.children(object).empty();
@@ -20,17 +20,17 @@ void Scene::remove(Index object) {
     hierarchy_.unlink(child);
     touch(child);
   }
-  while (!standing.overridden.empty()) set_override(*standing.overridden.back(), object, {});
+  while (!rules.overridden.empty()) set_override(*rules.overridden.back(), object, {});
   if (distant_.erase(object) != 0) trim_table(distant_);
   // The list of watchers keeps a little memory for the next object here.
-  std::vector<Watcher> watchers = std::move(standing.watchers);
+  std::vector<Watcher> watchers = std::move(rules.watchers);
   impl::trim(watchers);
-  standing = {};
-  standing.watchers = std::move(watchers);
-  standings_.remove(object);
+  rules = {};
+  rules.watchers = std::move(watchers);
+  rules_.remove(object);
 }
 
-void Scene::remove(Connection& connection) {
+void VisibilityRules::remove(Connection& connection) {
   Overrides& overrides = connection.interest.overrides;
   std::vector<Index> objects;
   for (const auto& [object, entry] : overrides.entries) objects.push_back(object);
@@ -38,54 +38,54 @@ void Scene::remove(Connection& connection) {
   leave_team(connection);
 }
 
-void Scene::touch(Index object, const Connection* connection) {
+void VisibilityRules::touch(Index object, const Connection* connection) {
   if (connection == nullptr) return touched_for_all_.push_back(object);
   touched_.push_back({object, connection->id});
 }
 
-void Scene::touch_watchers(Index object) {
-  for (const Watcher& watcher : standings_[object].watchers) touch(object, watcher.connection);
+void VisibilityRules::touch_watchers(Index object) {
+  for (const Watcher& watcher : rules_[object].watchers) touch(object, watcher.connection);
 }
 
-void Scene::update_distant(Index object) {
+void VisibilityRules::update_distant(Index object) {
   const Audience audience = store_->type(object).audience;
   if (audience == Audience::Everyone ||
-      (audience == Audience::Nearby && standings_[object].visibility == REP_VISIBILITY_SHOWN)) {
+      (audience == Audience::Nearby && rules_[object].visibility == REP_VISIBILITY_SHOWN)) {
     distant_.insert(object);
   } else if (distant_.erase(object) != 0) {
     trim_table(distant_);
   }
 }
 
-void Scene::update_viewpoint(Index object, float radius) {
-  Connection* owner = standings_[object].owner;
+void VisibilityRules::update_viewpoint(Index object, float radius) {
+  Connection* owner = rules_[object].owner;
   if (owner != nullptr) owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, radius);
 }
 
-std::array<OwnedList*, 2> Scene::owned_lists(Connection& owner, Index object) {
+std::array<OwnedList*, 2> VisibilityRules::owned_lists(Connection& owner, Index object) {
   return {&owner.interest.owned, &owner.interest.owned_by_type[store_->type(object).index]};
 }
 
-void Scene::set_owner(Index object, Connection* owner) {
-  Standing& standing = standings_[object];
-  if (standing.owner == owner) return;
-  if (standing.owner != nullptr) {
-    standing.ticket = 0;
+void VisibilityRules::set_owner(Index object, Connection* owner) {
+  ObjectRules& rules = rules_[object];
+  if (rules.owner == owner) return;
+  if (rules.owner != nullptr) {
+    rules.ticket = 0;
     update_viewpoint(object, 0);
-    const auto lists = owned_lists(*standing.owner, object);
+    const auto lists = owned_lists(*rules.owner, object);
     for (std::size_t i = 0; i < 2; ++i) {
-      lists[i]->ids[standing.owned_at[i]] = 0;
+      lists[i]->ids[rules.owned_at[i]] = 0;
       ++lists[i]->gaps;
-      if (lists[i]->is_mostly_gaps()) gapped_.emplace_back(standing.owner, store_->type(object).index);
+      if (lists[i]->is_mostly_gaps()) gapped_.emplace_back(rules.owner, store_->type(object).index);
     }
-    touch(object, standing.owner);
+    touch(object, rules.owner);
   }
-  standing.owner = owner;
+  rules.owner = owner;
   if (owner != nullptr) {
-    update_viewpoint(object, standing.view_radius);
+    update_viewpoint(object, rules.view_radius);
     const auto lists = owned_lists(*owner, object);
     for (std::size_t i = 0; i < 2; ++i) {
-      standing.owned_at[i] = static_cast<std::uint32_t>(lists[i]->ids.size());
+      rules.owned_at[i] = static_cast<std::uint32_t>(lists[i]->ids.size());
       lists[i]->ids.push_back(store_->id(object));
     }
     touch(object, owner);
@@ -94,15 +94,15 @@ void Scene::set_owner(Index object, Connection* owner) {
 }
 
 // Only once the gaps are most of the list, so that giving up one object of many stays cheap.
-void Scene::close_gaps(OwnedList& list, std::size_t which) {
+void VisibilityRules::close_gaps(OwnedList& list, std::size_t which) {
   if (!list.is_mostly_gaps()) return;
   list.gaps = 0;
   std::erase(list.ids, 0);
   impl::trim(list.ids);
-  for (std::uint32_t i = 0; i < list.ids.size(); ++i) standings_[index_of(list.ids[i])].owned_at[which] = i;
+  for (std::uint32_t i = 0; i < list.ids.size(); ++i) rules_[index_of(list.ids[i])].owned_at[which] = i;
 }
 
-void Scene::close_gaps() {
+void VisibilityRules::close_gaps() {
   for (const auto& [owner, type] : gapped_) {
     close_gaps(owner->interest.owned, 0);
     close_gaps(owner->interest.owned_by_type[type], 1);
@@ -110,31 +110,32 @@ void Scene::close_gaps() {
   gapped_.clear();
 }
 
-Team& Scene::team_named(rep_team team) {
+Team& VisibilityRules::team_named(rep_team team) {
   std::unique_ptr<Team>& found = teams_[team];
   if (!found) found = std::make_unique<Team>(Team{{}, {.team = team}, {}});
   return *found;
 }
 
-void Scene::erase_if_unused(rep_team team) {
+void VisibilityRules::erase_if_unused(rep_team team) {
   const Team& found = *teams_.at(team);
   if (!found.members.empty() || !found.overrides.entries.empty() || !found.objects.empty()) return;
   teams_.erase(team);
   trim_table(teams_);
 }
 
-std::span<Connection* const> Scene::members(rep_team team) const {
+std::span<Connection* const> VisibilityRules::members(rep_team team) const {
   const auto found = teams_.find(team);
   return found != teams_.end() ? std::span(found->second->members) : std::span<Connection* const>();
 }
 
 // Moves the object to the list of the team that it is now on, if being on its team makes any difference.
-void Scene::update_team(Index object) {
+void VisibilityRules::update_team(Index object) {
   const Type& type = store_->type(object);
-  if (type.audience != Audience::Team && type.visible_to(Sight::Team) == type.visible_to(Sight::Public)) return;
-  Standing& standing = standings_[object];
-  const rep_team team = standing.effective_team();
-  const rep_team before = std::exchange(standing.listed_team, team);
+  if (type.audience != Audience::Team && type.visible_to(FieldAccess::Team) == type.visible_to(FieldAccess::Public))
+    return;
+  ObjectRules& rules = rules_[object];
+  const rep_team team = rules.effective_team();
+  const rep_team before = std::exchange(rules.listed_team, team);
   if (before == team) return;
   if (before != 0) {
     team_named(before).objects.erase(object);
@@ -146,19 +147,19 @@ void Scene::update_team(Index object) {
   touch_watchers(object);
 }
 
-void Scene::set_team(Index object, rep_team team) {
-  standings_[object].team = team;
+void VisibilityRules::set_team(Index object, rep_team team) {
+  rules_[object].team = team;
   update_team(object);
 }
 
-void Scene::touch_team_objects(const Connection& connection) {
+void VisibilityRules::touch_team_objects(const Connection& connection) {
   const Team* team = connection.interest.teammates;
   if (team == nullptr) return;
   for (const Index object : team->objects) touch(object, &connection);
   for (const auto& [object, entry] : team->overrides.entries) touch(object, &connection);
 }
 
-void Scene::leave_team(Connection& connection) {
+void VisibilityRules::leave_team(Connection& connection) {
   Team* const team = std::exchange(connection.interest.teammates, nullptr);
   if (team == nullptr) return;
   team->members.back()->interest.member_at = connection.interest.member_at;
@@ -167,7 +168,7 @@ void Scene::leave_team(Connection& connection) {
   erase_if_unused(connection.interest.team);
 }
 
-void Scene::set_team(Connection& connection, rep_team team) {
+void VisibilityRules::set_team(Connection& connection, rep_team team) {
   Interest& interest = connection.interest;
   if (interest.team == team) return;
   touch_team_objects(connection);
@@ -184,13 +185,13 @@ void Scene::set_team(Connection& connection, rep_team team) {
   }
 }
 
-void Scene::set_group(Index object, std::uint32_t group) {
-  if (std::exchange(standings_[object].group, group) != group) touch_watchers(object);
+void VisibilityRules::set_group(Index object, std::uint32_t group) {
+  if (std::exchange(rules_[object].group, group) != group) touch_watchers(object);
 }
 
 // An override that says nothing has no entry, and a team that is left with nothing is erased.
-void Scene::set_override(Overrides& overrides, Index object, Override wanted) {
-  std::vector<Overrides*>& tables = standings_[object].overridden;
+void VisibilityRules::set_override(Overrides& overrides, Index object, Override wanted) {
+  std::vector<Overrides*>& tables = rules_[object].overridden;
   const auto [found, added] =
       overrides.entries.try_emplace(object, Overrides::Entry{{}, static_cast<std::uint32_t>(tables.size())});
   if (added) tables.push_back(&overrides);
@@ -206,19 +207,19 @@ void Scene::set_override(Overrides& overrides, Index object, Override wanted) {
   if (overrides.team != 0) erase_if_unused(overrides.team);
 }
 
-void Scene::set_visibility(Index object, Connection* connection, rep_visibility visibility) {
+void VisibilityRules::set_visibility(Index object, Connection* connection, rep_visibility visibility) {
   if (connection != nullptr) {
     Override wanted = connection->interest.overrides.of(object);
     if (std::exchange(wanted.visibility, visibility) == visibility) return;
     set_override(connection->interest.overrides, object, wanted);
   } else {
-    if (std::exchange(standings_[object].visibility, visibility) == visibility) return;
+    if (std::exchange(rules_[object].visibility, visibility) == visibility) return;
     update_distant(object);
   }
   touch(object, connection);
 }
 
-void Scene::set_team_visibility(Index object, rep_team team, rep_visibility visibility) {
+void VisibilityRules::set_team_visibility(Index object, rep_team team, rep_visibility visibility) {
   if (team == 0) return;
   Team& found = team_named(team);
   if (found.overrides.of(object).visibility == visibility) return erase_if_unused(team);
@@ -226,9 +227,9 @@ void Scene::set_team_visibility(Index object, rep_team team, rep_visibility visi
   set_override(found.overrides, object, {visibility});
 }
 
-void Scene::set_priority(Index object, Connection* connection, float priority) {
+void VisibilityRules::set_priority(Index object, Connection* connection, float priority) {
   if (connection == nullptr) {
-    if (std::exchange(standings_[object].priority, priority) != priority) touch_watchers(object);
+    if (std::exchange(rules_[object].priority, priority) != priority) touch_watchers(object);
     return;
   }
   Override wanted = connection->interest.overrides.of(object);
@@ -237,19 +238,19 @@ void Scene::set_priority(Index object, Connection* connection, float priority) {
   touch(object, connection);
 }
 
-void Scene::set_view_radius(Index object, float radius) {
-  standings_[object].view_radius = radius;
+void VisibilityRules::set_view_radius(Index object, float radius) {
+  rules_[object].view_radius = radius;
   update_viewpoint(object, radius);
 }
 
-Index Scene::named_parent(Index object) const {
+Index VisibilityRules::named_parent(Index object) const {
   const Type& type = store_->type(object);
   const Variable& variable = type.layout.variables[static_cast<std::size_t>(type.parent)];
   const Index parent = store_->find(load<rep_id>(offset_by(store_->value(object), variable.offset)));
   return parent != kNoIndex && (variable.target == 0 || variable.target == store_->key(parent)) ? parent : kNoIndex;
 }
 
-void Scene::read_parent(Index object) {
+void VisibilityRules::read_parent(Index object) {
   const Index parent = named_parent(object);
   if (parent == hierarchy_.parent(object)) return;
   links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex;
@@ -258,7 +259,7 @@ void Scene::read_parent(Index object) {
   if (parent != kNoIndex) unlinked_.push_back(store_->id(object));
 }
 
-void Scene::link_parents() {
+void VisibilityRules::link_parents() {
   if (std::exchange(links_removed_, false) || !unlinked_.empty()) {
     unlinked_.insert(unlinked_.end(), looping_.begin(), looping_.end());
     looping_.clear();

@@ -18,7 +18,7 @@ struct Watcher {
 };
 
 // What decides who sees an object, besides its type, position and parent.
-struct Standing {
+struct ObjectRules {
   Connection* owner = nullptr;
   std::array<std::uint32_t, 2> owned_at{};  // Its places in the owner's lists: that of all, and that of its type.
   rep_team team = 0;
@@ -42,7 +42,7 @@ struct Team {
 };
 
 // The game's word on who sees what. Each change is listed, for Relevance to act on when the step ends.
-class Scene {
+class VisibilityRules {
  public:
   // An object to look at again for one connection.
   struct Touch {
@@ -50,7 +50,7 @@ class Scene {
     rep_connection connection = 0;
   };
 
-  explicit Scene(const Store& store) : store_(&store) {}
+  explicit VisibilityRules(const Store& store) : store_(&store) {}
 
   void add(Index object);
   // Leaves the watchers to the caller.
@@ -71,10 +71,10 @@ class Scene {
   void link_parents();
   void close_gaps();
 
-  Standing& operator[](Index object) { return standings_[object]; }
-  const Standing& operator[](Index object) const { return standings_[object]; }
+  ObjectRules& operator[](Index object) { return rules_[object]; }
+  const ObjectRules& operator[](Index object) const { return rules_[object]; }
   // For hints: it may be null, or what a dead object left.
-  const Standing* address(Index object) const { return standings_.find(object); }
+  const ObjectRules* address(Index object) const { return rules_.find(object); }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   std::span<Connection* const> members(rep_team team) const;
   // Objects that any connection may see without being near.
@@ -100,7 +100,7 @@ class Scene {
   Index named_parent(Index object) const;
 
   const Store* store_;
-  PagedArray<Standing, 256> standings_;
+  PagedArray<ObjectRules, 256> rules_;
   Hierarchy hierarchy_;
   boost::unordered_flat_map<rep_team, std::unique_ptr<Team>> teams_;
   boost::unordered_flat_set<Index> distant_;

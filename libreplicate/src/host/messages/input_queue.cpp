@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kCushion = 4;
 
 // Whether the two frames steer the same objects, and each input is redundant beside the other's.
-bool is_redundant_frame(const Schema& schema, const Frame& frame, const Frame& neighbour) {
+bool is_redundant_frame(const Schema& schema, const InputFrame& frame, const InputFrame& neighbour) {
   bool redundant = frame.size() == neighbour.size();
   for_each_input(schema, frame, [&](rep_id, const Type& type, const Word* words) {
     if (!redundant) return;
@@ -31,20 +31,20 @@ void InputQueue::pop() {
   --count_;
 }
 
-void InputQueue::receive(const Reply& reply) {
-  if (reply.frame_count != 0) ring_.resize(kMaxFrames);
-  for (std::uint32_t i = 0; i < reply.frame_count; ++i) {
-    const std::uint32_t number = reply.first_frame + i;
+void InputQueue::receive(const AckPacket& ack) {
+  if (ack.frame_count != 0) ring_.resize(kMaxFrames);
+  for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
+    const std::uint32_t number = ack.first_frame + i;
     if (static_cast<std::int32_t>(number - received_) <= 0) continue;
     if (count_ == ring_.size() && !ditch()) pop();
     Queued& last = queued(count_++);
     last.number = received_ = number;
-    last.frame = reply.frames[i];
+    last.frame = ack.frames[i];
   }
 }
 
 bool InputQueue::ditch() {
-  const Frame& first = queued(0).frame;
+  const InputFrame& first = queued(0).frame;
   if (!is_redundant_frame(*schema_, first, current_) && !is_redundant_frame(*schema_, first, queued(1).frame))
     return false;
   pop();

@@ -16,7 +16,7 @@ class InputQueue {
   InputQueue(const Schema& schema, std::uint32_t tick_rate);
 
   // Takes the frames of a reply that are new.
-  void receive(const Reply& reply);
+  void receive(const AckPacket& ack);
   // Begins a step. A missing frame is smeared: the last is repeated briefly, then goes neutral. A standing surplus is
   // ditched, but never a frame that holds a press or the only sight of a button's state.
   void consume();
@@ -32,7 +32,7 @@ class InputQueue {
  private:
   struct Queued {
     std::uint32_t number = 0;
-    Frame frame;
+    InputFrame frame;
   };
   struct Decoded {
     rep_id id = 0;
@@ -58,7 +58,7 @@ class InputQueue {
   std::uint32_t surplus_for_ = 0;
   std::uint64_t smeared_ = 0;
   std::uint64_t ditched_ = 0;
-  Frame current_;
+  InputFrame current_;
   std::vector<Decoded> decoded_;
   std::vector<std::max_align_t> values_;
 };

@@ -14,35 +14,35 @@ constexpr std::size_t kLetterOverhead = 128;
 
 // An event waits for the objects that it names, as long as they are on their way to the client. They go before others,
 // and a removal is acknowledged in the end, so the wait is short. True if there are any.
-bool await_objects(Connection& connection, const Outbox::Letter& letter) {
+bool await_objects(Connection& connection, const Outbox::Item& letter) {
   bool waits = false;
   for (const rep_id id : letter.names) {
     if (!connection.view.is_on_its_way(id)) continue;
     waits = true;
-    connection.down.awaited.add(id);
+    connection.sending.awaited.add(id);
   }
   return waits;
 }
 
 void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
   connection.send(Channel::Reliable, packet);
-  if (connection.meter) connection.meter->note_letter(outbox.sending(), packet.size(), outbox.starting());
+  if (connection.profiler) connection.profiler->note_message(outbox.sending(), packet.size(), outbox.starting());
 }
 
 }  // namespace
 
-bool Postbox::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
-                   Corrections& corrections) {
+bool MessageRouter::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
+                         ClampWarnings& clamp_warnings) {
   if (to.scope > REP_TO_WATCHERS) fatal("a message's recipients have an unknown scope");
   if (to.scope == REP_TO_NEARBY && type.position.empty()) {
     fatal(type.name + " has no position field, so it cannot be sent to those nearby");
   }
   if (to.scope == REP_TO_TEAM && to.target == 0) {
-    corrections.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
+    clamp_warnings.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
   }
   const bool effect = type.kind == Kind::Effect;
-  const Bytes body = write_message(writer_, type, message, corrections);
-  Letter letter{to, &type, {}, roster_->admitted(), {}, {}};
+  const Bytes body = write_message(writer_, type, message, clamp_warnings);
+  OutgoingMessage letter{to, &type, {}, connections_->admitted(), {}, {}};
   letter.content.envelope =
       std::make_shared<Buffer>(write_envelope(envelope::Message{type.key, effect ? ++last_effect_ : 0, tick, body}));
   const std::size_t size = effect ? letter.content.envelope->size() : body.size();
@@ -52,7 +52,7 @@ bool Postbox::post(const rep_recipients& to, const Type& type, const void* messa
     return false;
   }
   if (message == nullptr) message = type.layout.defaults.data();
-  if (to.scope == REP_TO_NEARBY && !space_->read(type, message, letter.at)) return true;
+  if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, letter.at)) return true;
   for (const Variable& variable : type.layout.variables) {
     if (!effect) collect_references(type.layout, variable, message, letter.content.names);
   }
@@ -63,19 +63,19 @@ bool Postbox::post(const rep_recipients& to, const Type& type, const void* messa
 }
 
 // Also for an object that is destroyed in this step.
-void Postbox::list_watchers(rep_id id, std::vector<rep_connection>& connections) const {
+void MessageRouter::list_watchers(rep_id id, std::vector<rep_connection>& connections) const {
   const Index object = index_of(id);
   if (object >= store_->capacity() || store_->id(object) != id || !store_->committed(object)) return;
-  for (const Watcher& watcher : (*scene_)[object].watchers) connections.push_back(watcher.connection->id);
+  for (const Watcher& watcher : (*visibility_)[object].watchers) connections.push_back(watcher.connection->id);
 }
 
-void Postbox::post(rep_connection to, const envelope::Outcome& outcome) {
-  Letter& letter = letters_.emplace_back();
+void MessageRouter::post(rep_connection to, const envelope::Outcome& outcome) {
+  OutgoingMessage& letter = letters_.emplace_back();
   letter.to = {REP_TO_CONNECTION, to, 0};
   letter.content.envelope = std::make_shared<Buffer>(write_envelope(outcome));
 }
 
-bool Postbox::is_for(const Letter& letter, const Connection& connection) const {
+bool MessageRouter::is_for(const OutgoingMessage& letter, const Connection& connection) const {
   if (connection.phase != Connection::Phase::Joined || connection.join_order > letter.admitted) return false;
   switch (letter.to.scope) {
     case REP_TO_TEAM:
@@ -91,15 +91,15 @@ bool Postbox::is_for(const Letter& letter, const Connection& connection) const {
 
 // Lists the connections that a letter may be for. One that has just left its team or its views is still told what the
 // game sent in that step.
-void Postbox::list_candidates(const Letter& letter) {
+void MessageRouter::list_candidates(const OutgoingMessage& letter) {
   candidates_.clear();
   if (letter.to.scope == REP_TO_NEARBY) {
-    space_->find_nearby(*letter.type, letter.at, candidates_);
+    spatial_index_->find_nearby(*letter.type, letter.at, candidates_);
   } else if (letter.to.scope == REP_TO_WATCHERS) {
     candidates_ = letter.watchers;
     list_watchers(letter.to.target, candidates_);
   } else if (letter.to.target <= UINT32_MAX) {
-    for (const Connection* member : scene_->members(static_cast<rep_team>(letter.to.target))) {
+    for (const Connection* member : visibility_->members(static_cast<rep_team>(letter.to.target))) {
       candidates_.push_back(member->id);
     }
     const auto [first, end] = retired_.equal_range(static_cast<rep_team>(letter.to.target));
@@ -109,83 +109,83 @@ void Postbox::list_candidates(const Letter& letter) {
   candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
 }
 
-void Postbox::deliver(const Letter& letter, Connection& connection) {
+void MessageRouter::deliver(const OutgoingMessage& letter, Connection& connection) {
   if (connection.id == letter.to.except || connection.told) return;
   if (letter.type == nullptr || letter.type->kind == Kind::Event) {
     await_objects(connection, letter.content);
-    connection.mail.reliable.push(letter.content);
+    connection.queues.reliable.push(letter.content);
   } else if (connection.playing()) {
-    connection.mail.effects.push_back(letter.content.envelope);
+    connection.queues.effects.push_back(letter.content.envelope);
   }
 }
 
-void Postbox::deliver_to_recipients(const Letter& letter) {
+void MessageRouter::deliver_to_recipients(const OutgoingMessage& letter) {
   if (letter.to.scope == REP_TO_CONNECTION) {
-    if (Connection* connection = roster_->find_even_retired(letter.to.target)) deliver(letter, *connection);
+    if (Connection* connection = connections_->find_even_retired(letter.to.target)) deliver(letter, *connection);
   } else if (letter.to.scope == REP_TO_EVERYONE) {
-    for (const auto& connection : roster_->all()) {
+    for (const auto& connection : connections_->all()) {
       if (is_for(letter, *connection)) deliver(letter, *connection);
     }
   } else {
     list_candidates(letter);
     for (const rep_connection id : candidates_) {
-      Connection* connection = roster_->find_even_retired(id);
+      Connection* connection = connections_->find_even_retired(id);
       if (connection != nullptr && is_for(letter, *connection)) deliver(letter, *connection);
     }
   }
 }
 
-void Postbox::distribute() {
+void MessageRouter::distribute() {
   if (sealed_ == 0) return;
   retired_.clear();
-  for (const auto& connection : roster_->all()) {
+  for (const auto& connection : connections_->all()) {
     if (connection->retired) retired_.emplace(connection->interest.team, connection->id);
   }
-  for (const Letter& letter : std::span(letters_).first(sealed_)) deliver_to_recipients(letter);
+  for (const OutgoingMessage& letter : std::span(letters_).first(sealed_)) deliver_to_recipients(letter);
   letters_.erase(letters_.begin(), letters_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }
 
-std::size_t Postbox::send(Connection& connection, std::size_t room, bool may_save, bool events_first) {
-  Mail& mail = connection.mail;
-  const std::size_t paid = std::min(room, mail.unbudgeted);
-  mail.unbudgeted -= paid;
-  if (mail.queued() == 0 && mail.effects.empty()) return paid;
+std::size_t MessageRouter::send(Connection& connection, std::size_t room, bool may_save, bool events_first) {
+  SendQueues& queues = connection.queues;
+  const std::size_t paid = std::min(room, queues.unbudgeted);
+  queues.unbudgeted -= paid;
+  if (queues.queued() == 0 && queues.effects.empty()) return paid;
 
-  std::size_t credit = room - paid + std::exchange(mail.saved, 0);
-  std::array outboxes{&mail.answers, &mail.reliable};
+  std::size_t credit = room - paid + std::exchange(queues.saved, 0);
+  std::array outboxes{&queues.answers, &queues.reliable};
   if (events_first) std::swap(outboxes[0], outboxes[1]);
   for (Outbox* outbox : outboxes) {
-    if (outbox->queued() == 0 || mail.backlog >= kMostBacklog) continue;
-    if (connection.resumption && connection.resumption->journal.full()) continue;
+    if (outbox->queued() == 0 || queues.backlog >= kMostBacklog) continue;
+    if (connection.resumption && connection.resumption->resend_log.full()) continue;
     credit -= outbox->drain(
-        credit, kMaxPacket, [&](const Outbox::Letter& letter) { return !await_objects(connection, letter); },
+        credit, kMaxPacket, [&](const Outbox::Item& letter) { return !await_objects(connection, letter); },
         [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
-  std::erase_if(mail.effects, [&](const std::shared_ptr<const Buffer>& effect) {
+  std::erase_if(queues.effects, [&](const std::shared_ptr<const Buffer>& effect) {
     if (effect->size() > credit) return false;
     connection.send(Channel::Messages, *effect);
-    if (connection.meter) connection.meter->note_letter(*effect, effect->size(), true);
+    if (connection.profiler) connection.profiler->note_message(*effect, effect->size(), true);
     credit -= effect->size();
     return true;
   });
-  if (may_save && mail.queued() != 0) mail.saved = std::min(credit, Outbox::kLeastPiece);
-  return room - std::min(room, credit - mail.saved);
+  if (may_save && queues.queued() != 0) queues.saved = std::min(credit, Outbox::kLeastPiece);
+  return room - std::min(room, credit - queues.saved);
 }
 
-Error Postbox::finish_send(Connection& connection, rep_host_stats& stats) const {
-  stats.dropped_effects += connection.mail.effects.size();
-  connection.mail.effects.clear();
-  connection.mail.unbudgeted = std::min<std::size_t>(connection.mail.unbudgeted, kMaxPacket);
+Error MessageRouter::finish_send(Connection& connection, rep_host_stats& stats) const {
+  stats.dropped_effects += connection.queues.effects.size();
+  connection.queues.effects.clear();
+  connection.queues.unbudgeted = std::min<std::size_t>(connection.queues.unbudgeted, kMaxPacket);
   const std::size_t limit = settings_->config.max_queued_bytes;
-  const std::size_t unconfirmed = connection.resumption ? connection.resumption->journal.bytes() : 0;
-  const std::size_t letters = connection.mail.answers.count() + connection.mail.reliable.count();
-  if (connection.mail.queued() + letters * kLetterOverhead + unconfirmed <= limit) return {};
+  const std::size_t unconfirmed = connection.resumption ? connection.resumption->resend_log.bytes() : 0;
+  const std::size_t letters = connection.queues.answers.count() + connection.queues.reliable.count();
+  if (connection.queues.queued() + letters * kLetterOverhead + unconfirmed <= limit) return {};
   ++stats.over_queued_bytes;
   return {REP_OVER_LIMIT, fmt::format("more than {} bytes of events and outcomes are waiting for it", limit)};
 }
 
-void Postbox::send_last(Connection& connection) {
-  for (Outbox* outbox : {&connection.mail.answers, &connection.mail.reliable}) {
+void MessageRouter::send_last(Connection& connection) {
+  for (Outbox* outbox : {&connection.queues.answers, &connection.queues.reliable}) {
     outbox->drain(kMostBacklog, kMaxPacket, [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
 }

@@ -11,13 +11,18 @@
 namespace replicate::impl {
 
 // Events, effects and the outcomes of commands, from the game's call to each client's link.
-class Postbox {
+class MessageRouter {
  public:
-  Postbox(const Store& store, const Scene& scene, const Space& space, const Roster& roster,
-          const HostSettings& settings)
-      : store_(&store), scene_(&scene), space_(&space), roster_(&roster), settings_(&settings) {}
+  MessageRouter(const Store& store, const VisibilityRules& visibility, const SpatialIndex& spatial_index,
+                const ConnectionTable& connections, const HostSettings& settings)
+      : store_(&store),
+        visibility_(&visibility),
+        spatial_index_(&spatial_index),
+        connections_(&connections),
+        settings_(&settings) {}
 
-  bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick, Corrections& corrections);
+  bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
+            ClampWarnings& clamp_warnings);
   // In order with the events.
   void post(rep_connection to, const envelope::Outcome& outcome);
 
@@ -38,28 +43,28 @@ class Postbox {
   static void send_last(Connection& connection);
 
  private:
-  struct Letter {
+  struct OutgoingMessage {
     rep_recipients to{};
     const Type* type = nullptr;  // Null for an outcome.
-    Outbox::Letter content;
+    Outbox::Item content;
     std::uint64_t admitted = 0;  // Later joiners do not get it.
     Position at{};
     std::vector<rep_connection> watchers;  // Those of the moment, since the object may be gone by the time it is sent.
   };
 
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
-  void list_candidates(const Letter& letter);
-  static void deliver(const Letter& letter, Connection& connection);
-  void deliver_to_recipients(const Letter& letter);
-  bool is_for(const Letter& letter, const Connection& connection) const;
+  void list_candidates(const OutgoingMessage& letter);
+  static void deliver(const OutgoingMessage& letter, Connection& connection);
+  void deliver_to_recipients(const OutgoingMessage& letter);
+  bool is_for(const OutgoingMessage& letter, const Connection& connection) const;
 
   const Store* store_;
-  const Scene* scene_;
-  const Space* space_;
-  const Roster* roster_;
+  const VisibilityRules* visibility_;
+  const SpatialIndex* spatial_index_;
+  const ConnectionTable* connections_;
   const HostSettings* settings_;
   TableWriter writer_;
-  std::vector<Letter> letters_;
+  std::vector<OutgoingMessage> letters_;
   std::size_t sealed_ = 0;
   rep_ticket last_effect_ = 0;
   std::vector<rep_connection> candidates_;           // Scratch.

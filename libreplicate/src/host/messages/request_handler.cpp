@@ -26,27 +26,29 @@ Error Inbox::receive(Connection& connection, Channel channel, Bytes packet, rep_
   Envelope body;
   bool complete = true;
   const std::size_t max_size = joined ? settings_->config.max_size : kMostBytesBeforeJoining;
-  if (Error error = channel == Channel::Reliable ? connection.up.assembler.read(packet, max_size, body, complete)
+  if (Error error = channel == Channel::Reliable ? connection.receiving.assembler.read(packet, max_size, body, complete)
                                                  : read_envelope(packet, body)) {
     if (error.code == REP_OVER_LIMIT) ++stats_->over_size;
     return error;
   }
-  if (connection.meter && joined) connection.meter->note_arrival(body, packet.size(), channel == Channel::Reliable);
-  Journal* journal =
-      joined && channel == Channel::Reliable && connection.resumption ? &connection.resumption->journal : nullptr;
-  if (journal != nullptr) {
+  if (connection.profiler && joined)
+    connection.profiler->note_arrival(body, packet.size(), channel == Channel::Reliable);
+  ResendLog* resend_log =
+      joined && channel == Channel::Reliable && connection.resumption ? &connection.resumption->resend_log : nullptr;
+  if (resend_log != nullptr) {
     const auto* receipt = std::get_if<envelope::Receipt>(&body);
-    if (receipt != nullptr && !journal->confirm(receipt->received)) {
+    if (receipt != nullptr && !resend_log->confirm(receipt->received)) {
       return malformed("it gave a receipt for packets that were never sent");
     }
-    if (journal->note_received(packet, !journal->full())) connection.send_now(envelope::Receipt{journal->received()});
+    if (resend_log->note_received(packet, !resend_log->full()))
+      connection.send_now(envelope::Receipt{resend_log->received()});
     if (receipt != nullptr) return {};
   }
   if (!complete) return {};
   if (channel == Channel::Reliable && connection.phase == Connection::Phase::Greeting) {
     if (const auto* join = std::get_if<envelope::Join>(&body)) return receive_join(connection, *join, tick, now);
     if (const auto* resume = std::get_if<envelope::Resume>(&body))
-      return roster_->resume(connection, *resume, tick, now);
+      return connections_->resume(connection, *resume, tick, now);
   }
   const auto* message = std::get_if<envelope::Message>(&body);
   if (message != nullptr && joined) return receive_message(connection, channel, *message, now);
@@ -71,7 +73,7 @@ Error Inbox::check(Connection& connection, const envelope::Join& join) {
     return {REP_BUILD_MISMATCH, fmt::format(R"(the build ids differ: the host's is "{}" and the client's "{}")",
                                             printable(settings_->build_id, 80), printable(join.build_id, 80))};
   }
-  if (Error error = roster_->check_room(connection); error || !tokens_) return error;
+  if (Error error = connections_->check_room(connection); error || !tokens_) return error;
   Error error = tokens_->admit(join.token, connection.identity);
   if (error) ++stats_->bad_tokens;
   return error;
@@ -79,14 +81,14 @@ Error Inbox::check(Connection& connection, const envelope::Join& join) {
 
 Error Inbox::receive_join(Connection& connection, const envelope::Join& join, rep_tick tick, Time now) {
   if (Error error = check(connection, join)) {
-    roster_->log_refusal(connection, error);
+    connections_->log_refusal(connection, error);
     return error;
   }
   connection.encoding = static_cast<rep_encoding>(join.encoding);
   if (join.resumable && settings_->config.grace > 0) connection.resumption = std::make_unique<Resumption>();
   if (schema_->hello != nullptr) return ask(connection, *schema_->hello, 0, join.hello, now);
-  roster_->enrol(connection);
-  roster_->admit(connection, tick);
+  connections_->enrol(connection);
+  connections_->admit(connection, tick);
   return {};
 }
 
@@ -97,14 +99,14 @@ Error Inbox::receive_message(Connection& connection, Channel channel, const enve
     return malformed(fmt::format("it sent {} as a {}", type != nullptr ? type->name : "an unknown type",
                                  expected == Kind::Command ? "command" : "request"));
   }
-  Uplink& up = connection.up;
+  ReceiveState& receiving = connection.receiving;
   if (message.ticket == 0) return malformed("it sent a message without a ticket");
-  if (expected == Kind::Request && !up.requests.admit(message.ticket)) return {};
-  if (const std::uint32_t limit = settings_->config.max_message_rate; !up.messages.spend(1, limit, now)) {
+  if (expected == Kind::Request && !receiving.requests.admit(message.ticket)) return {};
+  if (const std::uint32_t limit = settings_->config.max_message_rate; !receiving.messages.spend(1, limit, now)) {
     ++stats_->over_message_rate;
     return {REP_OVER_LIMIT, fmt::format("it sent more than {} messages a second", limit)};
   }
-  if (expected == Kind::Command && std::exchange(up.last_command, message.ticket) >= message.ticket) {
+  if (expected == Kind::Command && std::exchange(receiving.last_command, message.ticket) >= message.ticket) {
     return malformed("it used a ticket twice");
   }
   const auto is_span = [](float ticks) { return is_finite(ticks) && ticks >= 0; };
@@ -113,44 +115,45 @@ Error Inbox::receive_message(Connection& connection, Channel channel, const enve
   }
   now_ = now;
   // A backlog comes faster than any game could have read it.
-  const bool full = up.questions.size() >= settings_->config.max_open_messages;
-  if (held_.contains(connection.id) || (full && up.messages.catching_up(now))) return hold(connection, message);
+  const bool full = receiving.pending.size() >= settings_->config.max_open_messages;
+  if (held_.contains(connection.id) || (full && receiving.messages.catching_up(now))) return hold(connection, message);
   return full || !has_room_for_bytes(connection) ? too_fast() : take_message(connection, message, now);
 }
 
 Error Inbox::take_message(Connection& connection, const envelope::Message& message, Time now) {
-  Uplink& up = connection.up;
-  if (up.questions.contains(message.ticket)) return malformed("it used a ticket twice");
+  ReceiveState& receiving = connection.receiving;
+  if (receiving.pending.contains(message.ticket)) return malformed("it used a ticket twice");
   if (Error error = ask(connection, *schema_->find(message.type), message.ticket, message.body, now)) return error;
-  Question& question = up.questions[message.ticket];
-  question.shown = message.tick != 0 ? static_cast<double>(message.tick) + message.fraction : INFINITY;
-  question.lags = message.lags;
+  PendingRequest& request = receiving.pending[message.ticket];
+  request.shown = message.tick != 0 ? static_cast<double>(message.tick) + message.fraction : INFINITY;
+  request.lags = message.lags;
   return {};
 }
 
 Error Inbox::hold(Connection& connection, const envelope::Message& message) {
   if (!has_room_for_bytes(connection)) return too_fast();
-  connection.up.unread_bytes += held_[connection.id].emplace_back(write_envelope(message)).size() + kHeldOverhead;
+  connection.receiving.unread_bytes +=
+      held_[connection.id].emplace_back(write_envelope(message)).size() + kHeldOverhead;
   return {};
 }
 
 // Makes notices of as many as there is room for, or of all for a client that has left.
 void Inbox::release_held(Connection& connection, std::deque<Buffer>& held, bool all) {
-  Uplink& up = connection.up;
-  for (; !held.empty() && (all || up.questions.size() < settings_->config.max_open_messages); held.pop_front()) {
-    up.unread_bytes -= held.front().size() + kHeldOverhead;
+  ReceiveState& receiving = connection.receiving;
+  for (; !held.empty() && (all || receiving.pending.size() < settings_->config.max_open_messages); held.pop_front()) {
+    receiving.unread_bytes -= held.front().size() + kHeldOverhead;
     Envelope body;
     Error error = read_envelope(held.front(), body);
     if (!error) error = take_message(connection, std::get<envelope::Message>(body), now_);
     if (error) {
-      roster_->end(connection, std::move(error));
+      connections_->end(connection, std::move(error));
       return held.clear();
     }
   }
 }
 
 bool Inbox::has_room_for_bytes(const Connection& connection) const {
-  return connection.up.unread_bytes <= 4 * std::max<std::size_t>(settings_->config.max_size, 1U << 20U);
+  return connection.receiving.unread_bytes <= 4 * std::max<std::size_t>(settings_->config.max_size, 1U << 20U);
 }
 
 Error Inbox::too_fast() {
@@ -159,36 +162,36 @@ Error Inbox::too_fast() {
 }
 
 Error Inbox::ask(Connection& connection, const Type& type, rep_ticket ticket, Bytes body, Time now) {
-  Uplink& up = connection.up;
+  ReceiveState& receiving = connection.receiving;
   WorldNotice notice{.type = &type, .ticket = ticket, .size = body.size()};
   if (Error error = notice.message.read(type, body)) return error;
-  if (connection.id == 0) roster_->enrol(connection);
+  if (connection.id == 0) connections_->enrol(connection);
   notice.connection = connection.id;
   const Time deadline = now + settings_->config.verdict_timeout;
   const Time due_at = type.kind != Kind::Command ? std::min(now + 2 * settings_->period, deadline) : deadline;
-  up.questions[ticket] = {&type, deadline, due_at};
-  up.timers.emplace(due_at, ticket);
-  up.unread_bytes += notice.size;
-  roster_->notices().push_back(std::move(notice));
+  receiving.pending[ticket] = {&type, deadline, due_at};
+  receiving.timers.emplace(due_at, ticket);
+  receiving.unread_bytes += notice.size;
+  connections_->notices().push_back(std::move(notice));
   return {};
 }
 
-void Inbox::keep_promises(Connection& connection, Time now) {
+void Inbox::check_deadlines(Connection& connection, Time now) {
   now_ = now;
-  auto& timers = connection.up.timers;
+  auto& timers = connection.receiving.timers;
   while (!timers.empty() && timers.begin()->first <= now) {
     const rep_ticket ticket = timers.begin()->second;
-    Question& question = connection.up.questions.at(ticket);
-    if (now >= question.deadline) {
-      if (!question.asked && !std::exchange(warned_of_neglect_, true)) {
-        settings_->log.warn("a " + question.type->name + " timed out unread; the game must call dispatch in its step");
+    PendingRequest& request = connection.receiving.pending.at(ticket);
+    if (now >= request.deadline) {
+      if (!request.asked && !std::exchange(warned_of_neglect_, true)) {
+        settings_->log.warn("a " + request.type->name + " timed out unread; the game must call dispatch in its step");
       }
       conclude(connection, ticket, REP_STATUS_UNANSWERED);
     } else {
-      tell(connection, *question.type, {ticket, REP_STATUS_UNKNOWN});
-      question.due_at = ticket == 0 ? std::min(now + kSecond / 2, question.deadline) : question.deadline;
+      tell(connection, *request.type, {ticket, REP_STATUS_UNKNOWN});
+      request.due_at = ticket == 0 ? std::min(now + kSecond / 2, request.deadline) : request.deadline;
       timers.erase(timers.begin());
-      timers.emplace(question.due_at, ticket);
+      timers.emplace(request.due_at, ticket);
     }
   }
 }
@@ -196,17 +199,17 @@ void Inbox::keep_promises(Connection& connection, Time now) {
 // Held messages come when the game has read all else, and so has answered what it will. They come before their sender's
 // LEFT.
 bool Inbox::has_notice() {
-  auto& notices = roster_->notices();
+  auto& notices = connections_->notices();
   if (held_.empty()) return !notices.empty();
   if (notices.empty()) {
     for (auto next = held_.begin(); next != held_.end();) {
-      Connection* connection = roster_->find(next->first);
+      Connection* connection = connections_->find(next->first);
       if (connection != nullptr) release_held(*connection, next->second, false);
       next = connection == nullptr || next->second.empty() ? held_.erase(next) : std::next(next);
     }
   } else if (notices.front().kind == REP_WORLD_NOTICE_LEFT) {
     auto held = held_.extract(notices.front().connection);
-    Connection* connection = held ? roster_->find(held.key()) : nullptr;
+    Connection* connection = held ? connections_->find(held.key()) : nullptr;
     if (connection != nullptr && connection->ending.code == REP_LEFT) {
       const auto earlier = std::ssize(notices);
       release_held(*connection, held.mapped(), true);
@@ -217,23 +220,23 @@ bool Inbox::has_notice() {
 }
 
 bool Inbox::poll(rep_world_notice& notice) {
-  for (auto& notices = roster_->notices(); has_notice();) {
+  for (auto& notices = connections_->notices(); has_notice();) {
     polled_ = std::move(notices.front());
     notices.pop_front();
-    Connection* connection = roster_->find(polled_.connection);
+    Connection* connection = connections_->find(polled_.connection);
     if (polled_.kind == REP_WORLD_NOTICE_LEFT && connection != nullptr) connection->game_knows = true;
     if (polled_.kind == REP_WORLD_NOTICE_MESSAGE) {
       if (connection == nullptr) continue;
-      connection->up.unread_bytes -= polled_.size;
-      const auto question = connection->up.questions.find(polled_.ticket);
+      connection->receiving.unread_bytes -= polled_.size;
+      const auto request = connection->receiving.pending.find(polled_.ticket);
       // What a client sent before it chose to leave still counts; what one sent before it was thrown out does not.
       const bool withdrawn = connection->ending && (connection->ending.code != REP_LEFT || polled_.ticket == 0);
-      if (question == connection->up.questions.end() || withdrawn) continue;
+      if (request == connection->receiving.pending.end() || withdrawn) continue;
       if (paused_ && polled_.ticket != 0) {
         conclude(*connection, polled_.ticket, REP_STATUS_PAUSED);
         continue;
       }
-      question->second.asked = true;
+      request->second.asked = true;
     }
     notice.kind = polled_.kind;
     notice.connection = polled_.connection;
@@ -248,33 +251,33 @@ bool Inbox::poll(rep_world_notice& notice) {
 }
 
 bool Inbox::answer(rep_connection id, rep_ticket ticket, bool accepted, std::int64_t refusal, rep_tick tick) {
-  Connection* connection = roster_->find(id);
+  Connection* connection = connections_->find(id);
   if (connection == nullptr || connection->told) return false;
-  const auto question = connection->up.questions.find(ticket);
-  if (question == connection->up.questions.end() || !question->second.asked) return false;
+  const auto request = connection->receiving.pending.find(ticket);
+  if (request == connection->receiving.pending.end() || !request->second.asked) return false;
   conclude(*connection, ticket, accepted ? REP_STATUS_ACCEPTED : REP_STATUS_REFUSED, accepted ? 0 : refusal);
-  if (ticket == 0 && !connection->ending) roster_->admit(*connection, tick);
+  if (ticket == 0 && !connection->ending) connections_->admit(*connection, tick);
   return true;
 }
 
 void Inbox::tell(Connection& connection, const Type& type, const envelope::Outcome& outcome) {
-  if (type.kind == Kind::Command) return postbox_->post(connection.id, outcome);
+  if (type.kind == Kind::Command) return router_->post(connection.id, outcome);
   if (type.kind == Kind::Request) return connection.send_answer(outcome);
   connection.send_now(outcome);
 }
 
 void Inbox::conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal) {
-  const Type& type = *connection.up.questions.at(ticket).type;
+  const Type& type = *connection.receiving.pending.at(ticket).type;
   tell(connection, type, {ticket, status, refusal});
   if (type.kind != Kind::Hello) {
     ++(status == REP_STATUS_ACCEPTED ? stats_->accepted : stats_->refused);
   } else if (status == REP_STATUS_REFUSED) {
-    roster_->end(connection, {REP_REFUSED, "the game refused the hello" + refusal_name(type, refusal)}, false);
+    connections_->end(connection, {REP_REFUSED, "the game refused the hello" + refusal_name(type, refusal)}, false);
   } else if (status != REP_STATUS_ACCEPTED) {
-    roster_->end(connection, {REP_REFUSED, "the game did not answer the hello in time"});
+    connections_->end(connection, {REP_REFUSED, "the game did not answer the hello in time"});
   }
-  connection.up.timers.erase({connection.up.questions.at(ticket).due_at, ticket});
-  connection.up.questions.erase(ticket);
+  connection.receiving.timers.erase({connection.receiving.pending.at(ticket).due_at, ticket});
+  connection.receiving.pending.erase(ticket);
 }
 
 }  // namespace replicate::impl

@@ -11,13 +11,14 @@ namespace replicate::impl {
 // Joins, requests and commands, from their arrival to their answer.
 class Inbox {
  public:
-  Inbox(const Schema& schema, const HostSettings& settings, Roster& roster, Postbox& postbox, rep_host_stats& stats)
-      : schema_(&schema), settings_(&settings), roster_(&roster), postbox_(&postbox), stats_(&stats) {}
+  Inbox(const Schema& schema, const HostSettings& settings, ConnectionTable& connections, MessageRouter& router,
+        rep_host_stats& stats)
+      : schema_(&schema), settings_(&settings), connections_(&connections), router_(&router), stats_(&stats) {}
 
   // A packet of the reliable or the messages channel. On an error the caller ends the connection.
   Error receive(Connection& connection, Channel channel, Bytes packet, rep_tick tick, Time now);
   // Tells the client of answers that are put off, and refuses what has waited too long.
-  void keep_promises(Connection& connection, Time now);
+  void check_deadlines(Connection& connection, Time now);
 
   bool poll(rep_world_notice& notice);
   bool answer(rep_connection id, rep_ticket ticket, bool accepted, std::int64_t refusal, rep_tick tick);
@@ -46,8 +47,8 @@ class Inbox {
 
   const Schema* schema_;
   const HostSettings* settings_;
-  Roster* roster_;
-  Postbox* postbox_;
+  ConnectionTable* connections_;
+  MessageRouter* router_;
   rep_host_stats* stats_;
   std::unique_ptr<TokenChecker> tokens_;
   const Link* local_link_ = nullptr;

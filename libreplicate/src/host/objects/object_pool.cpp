@@ -11,7 +11,7 @@ constexpr std::size_t kChunkBytes = 64 * std::size_t{1024};
 
 }  // namespace
 
-void Pool::add_chunk() {
+void ObjectPool::add_chunk() {
   const std::size_t count = std::clamp<std::size_t>(kChunkBytes / stride_, 1, used_ + 4);
   Buffer bytes(count * stride_ + kCacheLine);
   const auto address = reinterpret_cast<std::uintptr_t>(bytes.data());
@@ -21,7 +21,7 @@ void Pool::add_chunk() {
   open_.push_back(&chunk);
 }
 
-std::uint8_t* Pool::allocate() {
+std::uint8_t* ObjectPool::allocate() {
   if (open_.empty()) add_chunk();
   std::vector<std::uint8_t*>& spare = open_.back()->spare;
   std::uint8_t* const item = spare.back();
@@ -31,7 +31,7 @@ std::uint8_t* Pool::allocate() {
   return item;
 }
 
-void Pool::free(std::uint8_t* item) {
+void ObjectPool::free(std::uint8_t* item) {
   const auto found = std::prev(chunks_.upper_bound(item));
   Chunk& chunk = found->second;
   if (chunk.spare.empty()) {

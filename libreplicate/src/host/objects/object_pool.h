@@ -9,11 +9,11 @@
 namespace replicate::impl {
 
 // Memory for the objects of one type, in chunks so that they lie close together. A chunk is freed when it is empty.
-class Pool {
+class ObjectPool {
  public:
-  explicit Pool(std::size_t stride) : stride_(stride) {}
-  Pool(const Pool&) = delete;
-  Pool(Pool&&) = default;
+  explicit ObjectPool(std::size_t stride) : stride_(stride) {}
+  ObjectPool(const ObjectPool&) = delete;
+  ObjectPool(ObjectPool&&) = default;
 
   std::uint8_t* allocate();
   void free(std::uint8_t* item);

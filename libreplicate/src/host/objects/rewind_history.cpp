@@ -6,26 +6,26 @@
 
 namespace replicate::impl {
 
-void History::note(Index object, rep_tick tick, bool teleported) {
+void RewindHistory::note(Index object, rep_tick tick, bool teleported) {
   // One moment a tick at most, and one more for the state that the oldest tick began with.
   auto& past = pasts_.try_emplace(object, ticks_ + 2).first->second;
   Moment moment = past.full() ? std::move(past.front()) : Moment();
-  const Record record = store_->record(object);
+  const ChangeRecord record = store_->record(object);
   moment.tick = tick;
   moment.teleported = teleported;
-  moment.words.assign(record.words(), record.words() + record.plan().type->layout.words);
+  moment.words.assign(record.words(), record.words() + record.type_codec().type->layout.words);
   past.push_back(std::move(moment));
 }
 
-void History::unpack(Index object, const Moment& moment, Buffer& value) const {
+void RewindHistory::unpack(Index object, const Moment& moment, Buffer& value) const {
   const auto* present = static_cast<const std::uint8_t*>(store_->value(object));
   value.assign(present, present + store_->type(object).layout.size);
-  for (const PlannedVariable& planned : store_->plan(object).variables) {
-    dequantise(*planned.variable, moment.words.data(), value.data());
+  for (const VariableCodec& variable_codec : store_->type_codec(object).variables) {
+    dequantise(*variable_codec.variable, moment.words.data(), value.data());
   }
 }
 
-const void* History::at(Index object, double time) {
+const void* RewindHistory::at(Index object, double time) {
   const auto found = pasts_.find(object);
   if (found == pasts_.end()) return nullptr;
   const auto& past = found->second;
@@ -37,7 +37,7 @@ const void* History::at(Index object, double time) {
   unpack(object, *std::prev(next), value);
   if (next != past.end() && next->tick == tick + 1 && !next->teleported) {
     unpack(object, *next, next_);
-    blend(store_->plan(object), value.data(), next_.data(), time - std::floor(time), value.data());
+    blend(store_->type_codec(object), value.data(), next_.data(), time - std::floor(time), value.data());
   }
   return value.data();
 }

@@ -12,11 +12,11 @@
 namespace replicate::impl {
 
 // The recent wire values of the objects whose types are marked `history`, for lag compensation.
-class History {
+class RewindHistory {
  public:
   using Message = std::pair<rep_connection, rep_ticket>;
 
-  History(const Store& store, std::size_t ticks) : store_(&store), ticks_(ticks) {}
+  RewindHistory(const Store& store, std::size_t ticks) : store_(&store), ticks_(ticks) {}
 
   // For the end of a step in which the object was spawned or changed.
   void note(Index object, rep_tick tick, bool teleported);

@@ -2,12 +2,12 @@
 
 namespace replicate::impl {
 
-Store::Store(const std::vector<Plan>& plans) : plans_(&plans) {
-  for (Place& each : vacant_->places) each.plan = plans.data();
-  types_.reserve(plans.size());
-  for (const Plan& plan : plans) {
-    types_.push_back({Pool(round_up(plan.value_bytes + plan.record_words * sizeof(Word),
-                                    std::max<std::size_t>(plan.type->layout.alignment, sizeof(Word))))});
+Store::Store(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_codecs) {
+  for (Place& each : vacant_->places) each.type_codec = type_codecs.data();
+  types_.reserve(type_codecs.size());
+  for (const TypeCodec& type_codec : type_codecs) {
+    types_.push_back({ObjectPool(round_up(type_codec.value_bytes + type_codec.record_words * sizeof(Word),
+                                          std::max<std::size_t>(type_codec.type->layout.alignment, sizeof(Word))))});
   }
 }
 
@@ -50,9 +50,9 @@ Index Store::spawn(const Type& type, const void* value) {
   OfType& of_type = types_[type.index];
   Place& place = this->place(index);
   // Counted as edited, so that it is not also listed as such.
-  const Plan& plan = (*plans_)[type.index];
-  place = {&plan,
-           reinterpret_cast<Word*>(of_type.pool.allocate() + plan.value_bytes),
+  const TypeCodec& type_codec = (*type_codecs_)[type.index];
+  place = {&type_codec,
+           reinterpret_cast<Word*>(of_type.pool.allocate() + type_codec.value_bytes),
            place.generation,
            type.key,
            static_cast<std::uint32_t>(of_type.members.size()),
@@ -90,14 +90,14 @@ void Store::destroy(Index index) {
   destroyed_.push_back(index);
 }
 
-void Store::commit_spawn(Index index, Stamp now, Misfits& misfits) {
-  record(index).create(value(index), now, misfits);
+void Store::commit_spawn(Index index, Stamp now, ClampedFields& clamped) {
+  record(index).create(value(index), now, clamped);
   place(index).edited = false;
   place(index).committed = true;
   page(index).changed[index % kPageSize] = now;
 }
 
-void Store::stir(Index index, Stamp now) {
+void Store::force_dirty(Index index, Stamp now) {
   record(index).head().changed.fill(now);
   page(index).changed[index % kPageSize] = now;
 }
@@ -112,7 +112,7 @@ void Store::release(Index index) {
   of_type.members[place.member] = of_type.members.back();
   of_type.members.pop_back();
   impl::trim(of_type.members);
-  place = {place.plan, nullptr, place.generation + 1};
+  place = {place.type_codec, nullptr, place.generation + 1};
   // A place whose generations are used up is retired, so that no id comes round again.
   if (place.generation == 0) return;
   indices_.give_back(index);

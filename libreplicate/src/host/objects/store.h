@@ -25,7 +25,7 @@ constexpr Index index_of(rep_id id) { return static_cast<Index>(id); }
 // are listed for the end of the step, and only then does memory come free.
 class Store {
  public:
-  explicit Store(const std::vector<Plan>& plans);
+  explicit Store(const std::vector<TypeCodec>& type_codecs);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
@@ -49,18 +49,18 @@ class Store {
   bool alive(Index index) const { return key(index) != 0; }
   // Whether it was there when the last step ended, which is the world that clients are told of.
   bool committed(Index index) const { return place(index).committed; }
-  const Plan& plan(Index index) const { return *place(index).plan; }
-  const Type& type(Index index) const { return *plan(index).type; }
+  const TypeCodec& type_codec(Index index) const { return *place(index).type_codec; }
+  const Type& type(Index index) const { return *type_codec(index).type; }
   std::size_t type_index(Index index) const { return place(index).type; }
-  void* value(Index index) const { return offset_by(place(index).record, 0) - plan(index).value_bytes; }
+  void* value(Index index) const { return offset_by(place(index).record, 0) - type_codec(index).value_bytes; }
   // For an object that has been released it must not be read.
-  Record record(Index index) const { return {plan(index), place(index).record}; }
+  ChangeRecord record(Index index) const { return {type_codec(index), place(index).record}; }
   // Hints that an object will be needed soon. The first helps the others.
-  void preload_place(Index index) const { preload(&place(index)); }
-  void preload_all(Index index) const { preload(value(index), 3 * kCacheLine); }
+  void prefetch_place(Index index) const { prefetch_memory(&place(index)); }
+  void prefetch_all(Index index) const { prefetch_memory(value(index), 3 * kCacheLine); }
   // The last change to a public variable, apart from the record so that looking for work touches little memory.
   Stamp changed(Index index) const { return page(index).changed[index % kPageSize]; }
-  void preload_changed(Index index) const { preload(&page(index).changed[index % kPageSize]); }
+  void prefetch_changed(Index index) const { prefetch_memory(&page(index).changed[index % kPageSize]); }
 
   // In order of spawning between the ends of steps, with the destroyed still in.
   const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
@@ -75,17 +75,17 @@ class Store {
 
   // The end of a step: take each list in this order, and call its function for every entry.
   const std::vector<Index>& spawned() const { return spawned_; }
-  void commit_spawn(Index index, Stamp now, Misfits& misfits);
+  void commit_spawn(Index index, Stamp now, ClampedFields& clamped);
   void forget_spawned();
   // This one is emptied by the call, and lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
-  void commit_edit(Index index, Stamp now, Misfits& misfits, Changes& changes) {
+  void commit_edit(Index index, Stamp now, ClampedFields& clamped, Changes& changes) {
     place(index).edited = false;
-    record(index).update(value(index), now, misfits, changes);
-    if (changes.sight == Sight::Public) page(index).changed[index % kPageSize] = now;
+    record(index).update(value(index), now, clamped, changes);
+    if (changes.access == FieldAccess::Public) page(index).changed[index % kPageSize] = now;
   }
   // Counts the object as changed in a tick in which it was not, so that an update goes.
-  void stir(Index index, Stamp now);
+  void force_dirty(Index index, Stamp now);
   std::vector<Index>& destroyed() { return destroyed_; }
   const std::vector<Index>& destroyed() const { return destroyed_; }
   void release(Index index);
@@ -95,7 +95,7 @@ class Store {
 
  private:
   struct Place {
-    const Plan* plan = nullptr;
+    const TypeCodec* type_codec = nullptr;
     Word* record = nullptr;        // Null once released.
     std::uint32_t generation = 0;  // No id has this one.
     rep_type key = 0;
@@ -120,7 +120,7 @@ class Store {
   };
 
   struct OfType {
-    Pool pool;
+    ObjectPool pool;
     std::size_t alive = 0;
     std::vector<Index> members = {};
     std::vector<std::uint32_t> spawned_at = {};  // For the members of this step, their places in `spawned_`.
@@ -130,7 +130,7 @@ class Store {
   Place& place(Index index) const { return page(index).places[index % kPageSize]; }
   void use_place(Index index);
 
-  const std::vector<Plan>* plans_;
+  const std::vector<TypeCodec>* type_codecs_;
   std::vector<OfType> types_;
   std::vector<Page*> pages_;
   std::vector<PageUse> page_uses_;

@@ -2,16 +2,16 @@
 
 namespace replicate::impl {
 
-bool Transfers::has_free_lane(bool for_bulky) const {
+bool FragmentSender::has_free_lane(bool for_bulky) const {
   const auto bulky = std::ranges::count_if(lanes_, [](const Transfer& each) { return is_bulky(each.bytes.size()); });
   return active_ < kLanes && (!for_bulky || bulky + 1 < kLanes);
 }
 
-bool Transfers::has_unsent() const {
+bool FragmentSender::has_unsent() const {
   return active_ != 0 && std::ranges::any_of(lanes_, [](const Transfer& each) { return !each.unsent.empty(); });
 }
 
-void Transfers::start(View& view, Bytes packet, std::span<const SentUpdate> updates, Stamp now) {
+void FragmentSender::start(View& view, Bytes packet, std::span<const SentUpdate> updates, Stamp now) {
   Transfer& transfer = *std::ranges::find(lanes_, Stamp{0}, &Transfer::frozen);
   transfer.frozen = now;
   transfer.bytes.assign(packet.begin(), packet.end());
@@ -19,22 +19,22 @@ void Transfers::start(View& view, Bytes packet, std::span<const SentUpdate> upda
   transfer.updates.assign(updates.begin(), updates.end());
   for (const SentUpdate& update : updates) {
     transfer.epochs.push_back(view[update.slot].epoch);
-    view[update.slot].set(Slot::kHeld);
+    view[update.slot].set(Slot::kInTransfer);
     view.detail(update.slot).lane = static_cast<std::uint32_t>(&transfer - lanes_.data());
   }
   ++active_;
 }
 
-void Transfers::end(View& view, Transfer& transfer) {
+void FragmentSender::end(View& view, Transfer& transfer) {
   for (const SentUpdate& update : transfer.updates) {
-    view[update.slot].set(Slot::kHeld, false);
+    view[update.slot].set(Slot::kInTransfer, false);
     view.wake(update.slot);
   }
   transfer = {};
   --active_;
 }
 
-void Transfers::drop_stale(View& view) {
+void FragmentSender::drop_stale(View& view) {
   if (active_ == 0) return;
   const auto is_stale = [&](const SentUpdate& update, std::uint16_t epoch) { return view[update.slot].epoch != epoch; };
   for (Transfer& transfer : lanes_) {
@@ -42,18 +42,19 @@ void Transfers::drop_stale(View& view) {
   }
 }
 
-bool Transfers::write_part(StateWriter& writer, std::size_t limit, Stamp now, SentPart& sent) {
+bool FragmentSender::write_fragment(StateWriter& writer, std::size_t limit, Stamp now, SentFragment& sent) {
   if (!has_unsent()) return false;
   std::uint32_t lane = turn_;
   while (lanes_[lane].unsent.empty()) lane = (lane + 1) % kLanes;
   Transfer& transfer = lanes_[lane];
   Range& unsent = transfer.unsent.back();
-  Part part{lane, now - transfer.frozen, static_cast<std::uint32_t>(transfer.bytes.size()), unsent.first, {}};
-  const std::size_t taken = writer.size() + writer.part_overhead(part);
+  StateFragment fragment{
+      lane, now - transfer.frozen, static_cast<std::uint32_t>(transfer.bytes.size()), unsent.first, {}};
+  const std::size_t taken = writer.size() + writer.fragment_overhead(fragment);
   if (taken + 8 > limit) return false;
   const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(unsent.count, (limit - taken) / 8));
-  part.bytes = Bytes(transfer.bytes).subspan(unsent.first, count);
-  writer.add_part(part);
+  fragment.bytes = Bytes(transfer.bytes).subspan(unsent.first, count);
+  writer.add_fragment(fragment);
   sent = {lane, transfer.frozen, {unsent.first, count}};
   unsent = {unsent.first + count, unsent.count - count};
   if (unsent.count == 0) transfer.unsent.pop_back();
@@ -61,11 +62,11 @@ bool Transfers::write_part(StateWriter& writer, std::size_t limit, Stamp now, Se
   return true;
 }
 
-void Transfers::settle(View& view, const SentPart& part, bool delivered) {
-  Transfer& transfer = lanes_[part.lane];
-  if (transfer.frozen != part.frozen) return;
-  if (!delivered) return transfer.unsent.push_back(part.range);
-  transfer.delivered += part.range.count;
+void FragmentSender::settle(View& view, const SentFragment& fragment, bool delivered) {
+  Transfer& transfer = lanes_[fragment.lane];
+  if (transfer.frozen != fragment.frozen) return;
+  if (!delivered) return transfer.unsent.push_back(fragment.range);
+  transfer.delivered += fragment.range.count;
   if (transfer.delivered < transfer.bytes.size()) return;
   const Stamp frozen = transfer.frozen;
   const std::vector<SentUpdate> updates = transfer.updates;
@@ -73,7 +74,7 @@ void Transfers::settle(View& view, const SentPart& part, bool delivered) {
   view.mark_delivered(updates, frozen);
 }
 
-float Transfers::progress(std::uint32_t lane) const {
+float FragmentSender::progress(std::uint32_t lane) const {
   return static_cast<float>(lanes_[lane].delivered) / static_cast<float>(lanes_[lane].bytes.size());
 }
 

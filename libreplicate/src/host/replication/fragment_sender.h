@@ -10,7 +10,7 @@
 namespace replicate::impl {
 
 // One part in a packet whose fate is not yet known.
-struct SentPart {
+struct SentFragment {
   std::uint32_t lane = 0;
   Stamp frozen = 0;
   Range range;
@@ -18,7 +18,7 @@ struct SentPart {
 
 // Updates too large for a packet. Each is frozen at one tick and goes in parts, and its slots send nothing else until
 // every part has been acknowledged. So the client applies it to the state that it was made for.
-class Transfers {
+class FragmentSender {
  public:
   // Bulky updates leave one lane free, so that one of a few packets never waits for them.
   static bool is_bulky(std::size_t bytes) { return bytes > 8192; }
@@ -32,10 +32,10 @@ class Transfers {
   // Adds parts to the writer's packet, taking the lanes in turn, while it stays within `limit` bits.
   template <class Remember>
   void write(StateWriter& writer, std::size_t limit, Stamp now, Remember remember) {
-    SentPart sent;
-    while (write_part(writer, limit, now, sent)) remember(sent);
+    SentFragment sent;
+    while (write_fragment(writer, limit, now, sent)) remember(sent);
   }
-  void settle(View& view, const SentPart& part, bool delivered);
+  void settle(View& view, const SentFragment& fragment, bool delivered);
 
   // How much of a lane's transfer has arrived, from 0 to 1.
   float progress(std::uint32_t lane) const;
@@ -57,7 +57,7 @@ class Transfers {
     std::vector<std::uint16_t> epochs;  // Of their slots.
   };
 
-  bool write_part(StateWriter& writer, std::size_t limit, Stamp now, SentPart& sent);
+  bool write_fragment(StateWriter& writer, std::size_t limit, Stamp now, SentFragment& sent);
   void end(View& view, Transfer& transfer);
 
   std::array<Transfer, kLanes> lanes_;

@@ -6,22 +6,23 @@ namespace {
 constexpr Time kBetweenReports = 200 * kMillisecond;
 
 // Roughly in proportion to its full update.
-float work_of(const Record& record) {
-  std::size_t words = record.plan().type->layout.words + 1;
-  for (const std::uint32_t variable : record.plan().vectors) {
-    words += std::size_t{record.vector(variable).size()} * record.plan().variables[variable].variable->element->words;
+float work_of(const ChangeRecord& record) {
+  std::size_t words = record.type_codec().type->layout.words + 1;
+  for (const std::uint32_t variable : record.type_codec().vectors) {
+    words +=
+        std::size_t{record.vector(variable).size()} * record.type_codec().variables[variable].variable->element->words;
   }
   return static_cast<float>(words);
 }
 
 }  // namespace
 
-bool report_loading(Connection& connection, const Store& store, const Scene& scene, Time now) {
+bool report_loading(Connection& connection, const Store& store, const VisibilityRules& visibility, Time now) {
   Loading& loading = connection.loading;
   if (loading.done) return false;
   const View& view = connection.view;
   if (!std::exchange(loading.started, true)) {
-    for (const Index object : scene.distant()) {
+    for (const Index object : visibility.distant()) {
       if (store.type(object).audience != Audience::Everyone || !view.holds(store.id(object))) continue;
       loading.objects.emplace_back(store.id(object), work_of(store.record(object)));
       loading.total += loading.objects.back().second;
@@ -41,7 +42,8 @@ bool report_loading(Connection& connection, const Store& store, const Scene& sce
   for (const auto& [id, work] : loading.objects) {
     const SlotIndex slot = view.find(id);
     missing +=
-        work * (view[slot].has(Slot::kHeld) ? 1 - connection.down.transfers.progress(view.detail(slot).lane) : 1);
+        work *
+        (view[slot].has(Slot::kInTransfer) ? 1 - connection.sending.transfers.progress(view.detail(slot).lane) : 1);
   }
   const float done = loading.done ? 1 : std::min(1 - missing / loading.total, 0.99F);
   if (done > loading.told) {

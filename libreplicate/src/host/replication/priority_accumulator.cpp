@@ -16,7 +16,7 @@ constexpr int kMostMisses = 4;
 // Deferred slots are drawn in batches, of as many as would fit if each update were this large. Few are larger.
 constexpr std::size_t kBitsOfLargeUpdate = 1024;
 constexpr std::size_t kMostDrawnAtOnce = 32;
-constexpr std::size_t kPreloadedAtOnce = 16;
+constexpr std::size_t kPrefetchedAtOnce = 16;
 
 constexpr std::size_t kRanks = 256;
 constexpr float kLeastMargin = 0.01F;
@@ -31,18 +31,18 @@ std::int32_t order_of(float debt) {
 }  // namespace
 
 void Scheduler::begin_contest() {
-  Downlink& down = connection_->down;
-  view_->begin_contest(now_, down.last_send);
-  down.contested_since = now_ - 1;
-  down.deferred = std::make_unique<DeferredUpdates>(connection_->id);
-  down.contested_sends = 0;
-  down.cut = 0;
+  StateSendState& sending = connection_->sending;
+  view_->begin_contest(now_, sending.last_send);
+  sending.contested_since = now_ - 1;
+  sending.deferred = std::make_unique<DeferredUpdates>(connection_->id);
+  sending.contested_sends = 0;
+  sending.cut = 0;
 }
 
 inline void Scheduler::weigh(SlotIndex slot) {
   View& view = *view_;
   const float closeness =
-      view[slot].has(Slot::kLeaving) ? 1 : space_->closeness(connection_->interest, view[slot].object);
+      view[slot].has(Slot::kLeaving) ? 1 : spatial_index_->closeness(connection_->interest, view[slot].object);
   view.weight(slot) = view.priority(slot) * closeness;
   // A predicted object is due even at rest, and its priority must not let mere confirmations keep changes waiting.
   if (view[slot].has(Slot::kPredicted) &&
@@ -54,18 +54,19 @@ inline void Scheduler::weigh(SlotIndex slot) {
 // Brings the debts up to date, and defers a flood.
 void Scheduler::weigh() {
   View& view = *view_;
-  Downlink& down = connection_->down;
+  StateSendState& sending = connection_->sending;
   // Clients take turns, so that no tick has to weigh everything for all of them.
-  const bool all = down.contested_sends == 0 || (down.contested_sends + connection_->id) % kSendsBetweenWeighing == 0;
-  ++down.contested_sends;
+  const bool all =
+      sending.contested_sends == 0 || (sending.contested_sends + connection_->id) % kSendsBetweenWeighing == 0;
+  ++sending.contested_sends;
   if (all) view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
-  const bool reorder = down.deferred->is_due_for_reordering(view);
+  const bool reorder = sending.deferred->is_due_for_reordering(view);
   if (reorder) view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     if (!all) weigh(slot);
-    view.waiting_since(slot) = std::max(view.waiting_since(slot), down.contested_since);
+    view.waiting_since(slot) = std::max(view.waiting_since(slot), sending.contested_since);
   });
-  down.deferred->collect(view, now_, reorder);
+  sending.deferred->collect(view, now_, reorder);
 }
 
 inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }
@@ -77,7 +78,7 @@ void Scheduler::mark(float least, BitSet& slots) {
   const std::span<std::uint64_t> words = slots.words();
   std::ranges::fill(words, 0);
   for_each_bit(view.awake().summary(), [&](std::uint32_t i) { words[i] = awake[i] & ~marked_.words()[i]; });
-  settings_->kernels->mark_debts(view.weights(), view.waiting_since(), now_, least, words);
+  settings_->kernels->mark_priorities(view.weights(), view.waiting_since(), now_, least, words);
   for_each_bit(view.awake().summary(), [&](std::uint32_t i) { marked_.words()[i] |= words[i]; });
 }
 
@@ -89,7 +90,7 @@ void Scheduler::rank(float least, float below) {
   std::array<std::uint32_t, kRanks + 1> starts{};
   std::size_t count = 0;
   band_.for_each([&](SlotIndex slot) {
-    preload(view_->slots() + slot);
+    prefetch_memory(view_->slots() + slot);
     slots_[count++] = slot;
   });
   // In separate passes, so that no load waits for a store whose address is not yet known.
@@ -124,7 +125,7 @@ void Scheduler::offer_largest() {
 void Scheduler::offer_awaited() {
   const std::size_t room = half_of_the_rest();
   bool first = true;
-  for (const rep_id id : connection_->down.awaited.ids) {
+  for (const rep_id id : connection_->sending.awaited.ids) {
     const SlotIndex slot = view_->find(id);
     if (slot == kNoSlot || (*view_)[slot].sent != 0) continue;
     view_->admit(slot);
@@ -147,25 +148,25 @@ void Scheduler::offer_owned() {
 }
 
 // Slots that are taken by urgency come in no order of memory, so the cache misses of several are made to overlap.
-void Scheduler::preload_slots(std::span<const SlotIndex> slots) const {
-  const CodeCache::Finder finder = codes_->finder();
+void Scheduler::prefetch_slots(std::span<const SlotIndex> slots) const {
+  const UpdateCache::Finder finder = cache_->finder();
   for (const SlotIndex slot : slots) {
     const Slot& state = (*view_)[slot];
     if (state.has(Slot::kLeaving)) continue;
-    preload(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
-    store_->preload_place(state.object);
-    store_->preload_changed(state.object);
+    prefetch_memory(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
+    store_->prefetch_place(state.object);
+    store_->prefetch_changed(state.object);
   }
   for (const SlotIndex slot : slots) {
     const Slot& state = (*view_)[slot];
-    if (!state.has(Slot::kLeaving)) store_->record(state.object).preload();
+    if (!state.has(Slot::kLeaving)) store_->record(state.object).prefetch();
   }
 }
 
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
 // or that waits for a lane, stays awake and competes by its debt from then on.
 void Scheduler::offer_deferred(std::size_t room, bool only_one) {
-  DeferredUpdates& deferred = *connection_->down.deferred;
+  DeferredUpdates& deferred = *connection_->sending.deferred;
   std::array<DeferredUpdates::Key, kMostDrawnAtOnce> keys{};
   std::array<SlotIndex, kMostDrawnAtOnce> slots{};
   while (view_->deferred_count() != 0) {
@@ -175,7 +176,7 @@ void Scheduler::offer_deferred(std::size_t room, bool only_one) {
       keys[i] = deferred.pop(*view_);
       slots[i] = DeferredUpdates::slot_of(keys[i]);
     }
-    preload_slots(std::span(slots).first(count));
+    prefetch_slots(std::span(slots).first(count));
     for (std::size_t i = 0; i < count; ++i) {
       const Result result = offer(slots[i], room);
       if (result == Result::NoRoom && !(*view_)[slots[i]].has(Slot::kLarge)) {
@@ -211,7 +212,7 @@ bool Scheduler::take_sure(float least) {
   for_each_bit(view_->awake().summary(), [&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
   const std::size_t first = count_;
   const bool fitted = take_all(words);
-  float& margin = connection_->down.margin;
+  float& margin = connection_->sending.margin;
   margin = std::clamp(margin * (fitted ? 0.97F : 1.5F), kLeastMargin, kMostMargin);
   sure_ = std::span(singles_).subspan(first, count_ - first);
   return fitted && count_ != first;
@@ -223,14 +224,14 @@ bool Scheduler::take_ranked(float least, float below) {
   if (spent_ == 0) offer_largest();
   offer_favoured();
   for (std::size_t i = 0; i < ranked_.size(); ++i) {
-    if (i % kPreloadedAtOnce == 0)
-      preload_slots(std::span(ranked_).subspan(i, std::min(kPreloadedAtOnce, ranked_.size() - i)));
+    if (i % kPrefetchedAtOnce == 0)
+      prefetch_slots(std::span(ranked_).subspan(i, std::min(kPrefetchedAtOnce, ranked_.size() - i)));
     const SlotIndex slot = ranked_[i];
     if (offer(slot, room_) != Result::NoRoom) continue;
     all_fitted_ = false;
     // One that waits for a lane says nothing about the room.
     if ((*view_)[slot].has(Slot::kLarge)) continue;
-    connection_->down.cut = debt(slot);
+    connection_->sending.cut = debt(slot);
     if (++misses_ == kMostMisses) return false;
   }
   return true;
@@ -238,7 +239,7 @@ bool Scheduler::take_ranked(float least, float below) {
 
 bool Scheduler::take_by_debt() {
   View& view = *view_;
-  Downlink& down = connection_->down;
+  StateSendState& sending = connection_->sending;
   weigh();
   places_.resize(std::max<std::size_t>(places_.size(), view.size()));
   ranks_.resize(places_.size());
@@ -249,33 +250,33 @@ bool Scheduler::take_by_debt() {
     misses_ = 0;
     all_fitted_ = true;
     favoured_ = false;
-    for (; !drawn_.empty(); drawn_.pop_back()) down.deferred->put_back(view, drawn_.back());
+    for (; !drawn_.empty(); drawn_.pop_back()) sending.deferred->put_back(view, drawn_.back());
     // In every other send a deferred update goes first, or one that needs over half of the room would never go.
-    if (down.contested_sends % 2 == 0) offer_deferred(room_, true);
+    if (sending.contested_sends % 2 == 0) offer_deferred(room_, true);
     drawn_first_ = spent_;
   };
   drawn_.clear();
   start_again();
 
-  const float cut = std::exchange(down.cut, 0);
-  float below = cut * (1 + down.margin);
+  const float cut = std::exchange(sending.cut, 0);
+  float below = cut * (1 + sending.margin);
   if (cut == 0 || !take_sure(below)) {
     start_again();
     below = INFINITY;
   }
   // Debts a little below the last cut usually fill the room, and then the rest are never looked at.
-  for (const float least : {cut * (1 - down.margin), 0.5F * cut * (1 - down.margin), -INFINITY}) {
+  for (const float least : {cut * (1 - sending.margin), 0.5F * cut * (1 - sending.margin), -INFINITY}) {
     if (least != 0 && !take_ranked(least, std::exchange(below, least))) break;
   }
   if (misses_ != kMostMisses) offer_deferred(room_);
-  for (const Entry& entry : grouped_) view.waiting_since(entry.slot) = now_;
+  for (const ScheduledUpdate& entry : grouped_) view.waiting_since(entry.slot) = now_;
   sort_singles();
   return all_fitted_;
 }
 
 // A slot that slept keeps its old stamp, so when it wakes it goes soon, once.
 void Scheduler::sort_singles() {
-  Entry* next = sorted_.data();
+  ScheduledUpdate* next = sorted_.data();
   auto sure = sure_.begin();
   taken_.for_each([&](SlotIndex slot) {
     while (sure != sure_.end() && sure->slot < slot) *next++ = *sure++;
@@ -283,7 +284,7 @@ void Scheduler::sort_singles() {
   });
   std::copy(sure, sure_.end(), next);
   singles_.swap(sorted_);
-  for (const Entry& entry : singles().entries) view_->waiting_since(entry.slot) = now_;
+  for (const ScheduledUpdate& entry : singles().entries) view_->waiting_since(entry.slot) = now_;
 }
 
 }  // namespace replicate::impl

@@ -12,20 +12,20 @@ constexpr std::size_t kMostUsualBits = 80;
 // The hottest loop. It has no branch that depends on a slot, so that many of its cache misses overlap. Gives each slot
 // of the word an entry, and adds up their sizes. Returns a bit for each entry whose code is wrong, the last entry's
 // being the lowest.
-inline std::uint64_t find_codes_in_word(const CodeCache::Finder finder, const Slot* states, SlotIndex first,
-                                        std::uint64_t word, Entry*& next, std::size_t& size) {
+inline std::uint64_t find_codes_in_word(const UpdateCache::Finder finder, const Slot* states, SlotIndex first,
+                                        std::uint64_t word, ScheduledUpdate*& next, std::size_t& size) {
   std::uint64_t misses = 0;
-  Entry* entry = next;
+  ScheduledUpdate* entry = next;
   for (; word != 0; word &= word - 1, ++entry) {
     const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
     const Slot& state = states[slot];
     const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
-    const CodeCache::Line& line = finder.line(tag);
-    misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kUnusual)) != 0 ? 1 : 0);
+    const UpdateCache::Line& line = finder.line(tag);
+    misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
     entry->base = state.sent;
-    entry->code = line.code;
+    entry->encoded = line.encoded;
     entry->slot = slot;
-    size += line.code.size;
+    size += line.encoded.size;
   }
   next = entry;
   return misses;
@@ -33,10 +33,10 @@ inline std::uint64_t find_codes_in_word(const CodeCache::Finder finder, const Sl
 
 }  // namespace
 
-Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std::size_t room) {
+Error Scheduler::choose(Connection& connection, UpdateCache& codes, Stamp now, std::size_t room) {
   connection_ = &connection;
   view_ = &connection.view;
-  codes_ = &codes;
+  cache_ = &codes;
   now_ = now;
   error_ = {};
   const std::size_t packet = kMaxPacket * 8;
@@ -53,19 +53,19 @@ Error Scheduler::choose(Connection& connection, CodeCache& codes, Stamp now, std
     entries->resize(std::max<std::size_t>(entries->size(), view_->slots_in_use() + 1));
   slots_.resize(std::max<std::size_t>(slots_.size(), view_->slots_in_use() + 1));
 
-  Downlink& down = connection.down;
+  StateSendState& sending = connection.sending;
   reset();
   if (!view_->contested() && !take_all(view_->awake().words())) begin_contest();
   if (view_->contested()) {
     const bool all_fitted = take_by_debt();
-    if (!all_fitted || view_->deferred_count() != 0) down.deferred->note_full_send(count_ + grouped_.size());
+    if (!all_fitted || view_->deferred_count() != 0) sending.deferred->note_full_send(count_ + grouped_.size());
     view_->forget_woken();
     if (all_fitted && view_->deferred_count() == 0) {
       view_->end_contest();
-      down.deferred.reset();
+      sending.deferred.reset();
     }
   }
-  down.last_send = now;
+  sending.last_send = now;
   return std::move(error_);
 }
 
@@ -92,12 +92,12 @@ void Scheduler::reset() {
   ++attempt_;
 }
 
-// Member by member: building an Entry and copying it would stall on the stores.
-inline void Scheduler::add_single(const Code& code, SlotIndex slot, Stamp base) {
-  Entry& entry = singles_[count_++];
-  entry.code.bits = code.bits;
-  entry.code.size = code.size;
-  entry.code.usual_of = code.usual_of;
+// Member by member: building an ScheduledUpdate and copying it would stall on the stores.
+inline void Scheduler::add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base) {
+  ScheduledUpdate& entry = singles_[count_++];
+  entry.encoded.bits = encoded.bits;
+  entry.encoded.size = encoded.size;
+  entry.encoded.usual_of = encoded.usual_of;
   entry.slot = slot;
   entry.base = base;
 }
@@ -105,23 +105,23 @@ inline void Scheduler::add_single(const Code& code, SlotIndex slot, Stamp base) 
 inline bool Scheduler::fits(std::size_t cost, std::size_t room) {
   if (count_ >= run_bound_count_) {
     run_bound_count_ = count_ + 32;
-    run_bound_ = codes_->writer().run_overhead(run_bound_count_, view_->size());
+    run_bound_ = cache_->writer().run_overhead(run_bound_count_, view_->size());
   }
   return spent_ + cost + run_bound_ <= room ||
-         spent_ + cost + codes_->writer().run_overhead(count_ + 1, view_->size()) <= room;
+         spent_ + cost + cache_->writer().run_overhead(count_ + 1, view_->size()) <= room;
 }
 
-inline std::size_t Scheduler::cost_of(const Code& code) {
-  if (code.usual_of == Code::kUnusual) return code.size;
-  if (std::exchange(usual_paid_[code.usual_of], attempt_) == attempt_) return code.size;
-  return code.size + packets_ * codes_->writer().usual_overhead(code.usual_of);
+inline std::size_t Scheduler::cost_of(const EncodedUpdate& encoded) {
+  if (encoded.usual_of == EncodedUpdate::kUnusual) return encoded.size;
+  if (std::exchange(usual_paid_[encoded.usual_of], attempt_) == attempt_) return encoded.size;
+  return encoded.size + packets_ * cache_->writer().usual_overhead(encoded.usual_of);
 }
 
 // Gives each slot an entry and pays for it, lists in `slots_` the places of those whose code is wrong, and returns how
 // many they are.
 std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
-  const CodeCache::Finder finder = codes_->finder();
-  Entry* entry = singles_.data() + count_;
+  const UpdateCache::Finder finder = cache_->finder();
+  ScheduledUpdate* entry = singles_.data() + count_;
   std::uint32_t* missing = slots_.data();
   const Slot* const states = view_->slots();
   std::size_t size = 0;
@@ -133,7 +133,7 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
       const auto last = static_cast<std::uint32_t>(entry - singles_.data()) - 1;
       for (; misses != 0; misses &= misses - 1, ++missing) {
         *missing = last - static_cast<std::uint32_t>(std::countr_zero(misses));
-        store_->preload_place(states[singles_[*missing].slot].object);
+        store_->prefetch_place(states[singles_[*missing].slot].object);
       }
     }
   }
@@ -146,45 +146,45 @@ std::size_t Scheduler::find_codes(std::span<const std::uint64_t> slots) {
 // It gives up once the new codes alone overfill the room, so that a flood is not encoded in vain.
 std::size_t Scheduler::make_codes(std::size_t missing) {
   const Slot* const states = view_->slots();
-  Entry* const entries = singles_.data();
+  ScheduledUpdate* const entries = singles_.data();
   std::uint32_t* const places = slots_.data();
   const auto record_at = [&](std::size_t i) { return store_->record(states[entries[places[i]].slot].object); };
   constexpr std::size_t kAhead = 8;
-  for (std::size_t i = 0; i < std::min(kAhead, missing); ++i) record_at(i).preload();
+  for (std::size_t i = 0; i < std::min(kAhead, missing); ++i) record_at(i).prefetch();
   std::size_t left = 0;
   std::size_t new_bits = 0;
   for (std::size_t i = 0; i < missing && new_bits <= room_; ++i) {
-    if (i + kAhead < missing) record_at(i + kAhead).preload();
-    Entry& entry = entries[places[i]];
+    if (i + kAhead < missing) record_at(i + kAhead).prefetch();
+    ScheduledUpdate& entry = entries[places[i]];
     const Slot& state = states[entry.slot];
-    const Record record = store_->record(state.object);
-    spent_ -= entry.code.size;
-    if (!state.has(Slot::kUnusual) && record.head().changed[0] > state.sent) {
-      entry.code = codes_->get(state.object, record, state.sent, state.confirmed);
-      if (entry.code.size <= CodeCache::kSmall) {
-        spent_ += entry.code.size;
-        new_bits += entry.code.size;
+    const ChangeRecord record = store_->record(state.object);
+    spent_ -= entry.encoded.size;
+    if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent) {
+      entry.encoded = cache_->get(state.object, record, state.sent, state.confirmed);
+      if (entry.encoded.size <= UpdateCache::kSmall) {
+        spent_ += entry.encoded.size;
+        new_bits += entry.encoded.size;
         continue;
       }
     }
-    store_->preload_changed(state.object);
-    entry.code = {};
+    store_->prefetch_changed(state.object);
+    entry.encoded = {};
     places[left++] = places[i];
   }
   return left;
 }
 
-void Scheduler::pay_for_masks(std::span<const Entry> entries) {
+void Scheduler::pay_for_masks(std::span<const ScheduledUpdate> entries) {
   // With room to spare, which masks are needed does not matter.
   if (spent_ + packets_ * kMostUsualBits * usual_paid_.size() < room_ / 2) {
     for (std::uint32_t type = 0; type < usual_paid_.size(); ++type) spent_ += cost_of({.usual_of = type});
     return;
   }
-  std::uint32_t paid = Code::kUnusual;
-  for (const Entry& entry : entries) {
+  std::uint32_t paid = EncodedUpdate::kUnusual;
+  for (const ScheduledUpdate& entry : entries) {
     // Unusual codes come at random, so they get no branch of their own.
-    if (std::min(entry.code.usual_of ^ paid, entry.code.usual_of ^ Code::kUnusual) == 0) continue;
-    paid = entry.code.usual_of;
+    if (std::min(entry.encoded.usual_of ^ paid, entry.encoded.usual_of ^ EncodedUpdate::kUnusual) == 0) continue;
+    paid = entry.encoded.usual_of;
     spent_ += cost_of({.usual_of = paid});
   }
 }
@@ -192,8 +192,8 @@ void Scheduler::pay_for_masks(std::span<const Entry> entries) {
 // Takes the slots of empty entries one by one, and removes the entries that stay empty.
 bool Scheduler::take_the_rest(std::span<const std::uint32_t> places) {
   const std::size_t count = count_;
-  Entry* const entries = singles_.data();
-  Entry* first_empty = entries + count;
+  ScheduledUpdate* const entries = singles_.data();
+  ScheduledUpdate* first_empty = entries + count;
   for (const std::uint32_t place : places) {
     if (take(entries[place].slot, room_) == Result::NoRoom) return false;
     if (std::exchange(count_, count) != count) {
@@ -202,7 +202,7 @@ bool Scheduler::take_the_rest(std::span<const std::uint32_t> places) {
       first_empty = std::min(first_empty, entries + place);
     }
   }
-  const auto is_empty = [](const Entry& entry) { return entry.code.size == 0; };
+  const auto is_empty = [](const ScheduledUpdate& entry) { return entry.encoded.size == 0; };
   count_ = static_cast<std::size_t>(std::remove_if(first_empty, entries + count, is_empty) - entries);
   return true;
 }
@@ -214,20 +214,20 @@ bool Scheduler::take_all(std::span<const std::uint64_t> slots) {
   if (spent_ > room_) return false;
   pay_for_masks(std::span(singles_).subspan(first, count_ - first));
   return spent_ <= room_ && take_the_rest(std::span(slots_).first(left)) &&
-         spent_ + codes_->writer().run_overhead(count_, view_->size()) <= room_;
+         spent_ + cache_->writer().run_overhead(count_, view_->size()) <= room_;
 }
 
 Scheduler::Result Scheduler::take(SlotIndex slot, std::size_t room) {
   const Slot& state = (*view_)[slot];
-  if (state.has(Slot::kUnusual)) return take_unusual(slot, room);
+  if (state.has(Slot::kSlowPath)) return take_unusual(slot, room);
   // A code that another client has needed spares a look at the object.
-  const CodeCache::Finder finder = codes_->finder();
+  const UpdateCache::Finder finder = cache_->finder();
   const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
-  if (const CodeCache::Line& line = finder.line(tag); line.tag == tag)
-    return take_single(line.code, slot, state.sent, room);
+  if (const UpdateCache::Line& line = finder.line(tag); line.tag == tag)
+    return take_single(line.encoded, slot, state.sent, room);
   const Stamp changed = store_->changed(state.object);
   if (changed > state.sent) {
-    return take_single(codes_->get(state.object, state.sent, state.confirmed), slot, state.sent, room);
+    return take_single(cache_->get(state.object, state.sent, state.confirmed), slot, state.sent, room);
   }
   if (changed < now_) view_->sleep(slot);
   return Result::Idle;
@@ -235,13 +235,13 @@ Scheduler::Result Scheduler::take(SlotIndex slot, std::size_t room) {
 
 bool Scheduler::is_due(SlotIndex slot) {
   const Slot& state = (*view_)[slot];
-  if (state.has(Slot::kHeld) || (state.has(Slot::kLeaving) && state.sent != 0)) {
+  if (state.has(Slot::kInTransfer) || (state.has(Slot::kLeaving) && state.sent != 0)) {
     view_->sleep(slot);
     return false;
   }
   if (state.sent == 0 && state.confirmed == 0) return true;
   if (state.has(Slot::kPredicted) && connection_->inputs.flowing()) return true;
-  const Stamp changed = store_->record(state.object).head().changed_for(state.sight());
+  const Stamp changed = store_->record(state.object).head().changed_for(state.access());
   if (changed <= state.sent) {
     if (changed >= now_ || state.has(Slot::kPredicted)) return false;
     if (!state.has(Slot::kGrouped)) {
@@ -255,21 +255,21 @@ bool Scheduler::is_due(SlotIndex slot) {
          rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent, *settings_);
 }
 
-Code Scheduler::encode(SlotIndex slot, Stamp base) {
+EncodedUpdate Scheduler::encode(SlotIndex slot, Stamp base) {
   const Slot& state = (*view_)[slot];
-  if (state.has(Slot::kLeaving)) return codes_->writer().encode_removal(state.has(Slot::kDestroyed));
+  if (state.has(Slot::kLeaving)) return cache_->writer().encode_removal(state.has(Slot::kDestroyed));
   if (const std::uint32_t ticket = base == 0 ? view_->detail(slot).ticket : 0; ticket != 0) {
-    return codes_->writer().encode(store_->record(state.object), store_->id(state.object),
-                                   {0, 0, state.sight(), ticket});
+    return cache_->writer().encode(store_->record(state.object), store_->id(state.object),
+                                   {0, 0, state.access(), ticket});
   }
-  return codes_->get(state.object, base, state.confirmed, state.sight());
+  return cache_->get(state.object, base, state.confirmed, state.access());
 }
 
 Scheduler::Result Scheduler::take_unusual(SlotIndex slot, std::size_t room) {
   Slot& state = (*view_)[slot];
   if (!is_due(slot)) return Result::Idle;
   // Spares encoding something large that could not go anyway.
-  if (state.has(Slot::kLarge) && !connection_->down.transfers.has_free_lane(view_->detail(slot).bulky))
+  if (state.has(Slot::kLarge) && !connection_->sending.transfers.has_free_lane(view_->detail(slot).bulky))
     return Result::NoRoom;
   state.set(Slot::kLarge, false);
   if (state.has(Slot::kGrouped)) return take_group(slot, room);
@@ -277,24 +277,25 @@ Scheduler::Result Scheduler::take_unusual(SlotIndex slot, std::size_t room) {
   return take_single(encode(slot, base), slot, base, room);
 }
 
-Scheduler::Result Scheduler::take_single(const Code& code, SlotIndex slot, Stamp base, std::size_t room) {
-  if (code.size > surely_fits_) {
-    StateWriter& writer = codes_->writer();
-    const std::size_t usual = code.usual_of != Code::kUnusual ? packets_ * writer.usual_overhead(code.usual_of) : 0;
-    if (code.size + usual + writer.run_overhead(1, view_->size()) > capacity_) {
+Scheduler::Result Scheduler::take_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base, std::size_t room) {
+  if (encoded.size > surely_fits_) {
+    StateWriter& writer = cache_->writer();
+    const std::size_t common_masks =
+        encoded.usual_of != EncodedUpdate::kUnusual ? packets_ * writer.usual_overhead(encoded.usual_of) : 0;
+    if (encoded.size + common_masks + writer.run_overhead(1, view_->size()) > capacity_) {
       // A transfer must not depend on packets that are still in flight.
       const Stamp confirmed = (*view_)[slot].confirmed;
-      const Entry whole{base == confirmed ? code : encode(slot, confirmed), slot, confirmed};
+      const ScheduledUpdate whole{base == confirmed ? encoded : encode(slot, confirmed), slot, confirmed};
       return start_transfer({&whole, 1});
     }
   }
-  const std::size_t cost = cost_of(code);
+  const std::size_t cost = cost_of(encoded);
   if (!fits(cost, room)) {
-    if (cost != code.size) usual_paid_[code.usual_of] = 0;
+    if (cost != encoded.size) usual_paid_[encoded.usual_of] = 0;
     return Result::NoRoom;
   }
   spent_ += cost;
-  add_single(code, slot, base);
+  add_single(encoded, slot, base);
   return Result::Taken;
 }
 
@@ -305,26 +306,28 @@ Scheduler::Result Scheduler::take_group(SlotIndex slot, std::size_t room) {
   // With the tick, since the last mark may be another worker's, which counts its own attempts.
   const std::uint64_t visit = attempt_ << 32U | now_;
   if (std::exchange(members.visited, visit) == visit) return Result::Idle;
-  if (std::ranges::any_of(members.unsettled, [&](SlotIndex member) { return view[member].has(Slot::kHeld); }))
+  if (std::ranges::any_of(members.unsettled, [&](SlotIndex member) { return view[member].has(Slot::kInTransfer); }))
     return Result::Idle;
 
-  StateWriter& writer = codes_->writer();
+  StateWriter& writer = cache_->writer();
   const std::size_t first = grouped_.size();
   std::size_t cost = 0;
-  boost::container::small_vector<std::uint32_t, 16> usual;
+  boost::container::small_vector<std::uint32_t, 16> common_masks;
   view.sort(members);
   for (const SlotIndex member : members.unsettled) {
     const Slot& state = view[member];
     if (!state.has(Slot::kLeaving | Slot::kPredicted) &&
-        store_->record(state.object).head().changed_for(state.sight()) <= state.confirmed) {
+        store_->record(state.object).head().changed_for(state.access()) <= state.confirmed) {
       continue;
     }
     grouped_.push_back({encode(member, state.confirmed), member, state.confirmed});
-    const Code& code = grouped_.back().code;
-    cost += code.size;
-    if (code.usual_of == Code::kUnusual || std::ranges::find(usual, code.usual_of) != usual.end()) continue;
-    usual.push_back(code.usual_of);
-    cost += writer.usual_overhead(code.usual_of);
+    const EncodedUpdate& encoded = grouped_.back().encoded;
+    cost += encoded.size;
+    if (encoded.usual_of == EncodedUpdate::kUnusual ||
+        std::ranges::find(common_masks, encoded.usual_of) != common_masks.end())
+      continue;
+    common_masks.push_back(encoded.usual_of);
+    cost += writer.usual_overhead(encoded.usual_of);
   }
   cost += writer.run_overhead(grouped_.size() - first, view.size());
   group_ends_.push_back({grouped_.size(), cost});
@@ -340,16 +343,16 @@ Scheduler::Result Scheduler::take_group(SlotIndex slot, std::size_t room) {
   return result;
 }
 
-Scheduler::Result Scheduler::start_transfer(std::span<const Entry> entries) {
-  Transfers& transfers = connection_->down.transfers;
-  StateWriter& writer = codes_->writer();
+Scheduler::Result Scheduler::start_transfer(std::span<const ScheduledUpdate> entries) {
+  FragmentSender& transfers = connection_->sending.transfers;
+  StateWriter& writer = cache_->writer();
   StateHeader header;
   connection_->inputs.describe(header);
   writer.begin(header);
   writer.add_run(entries, SIZE_MAX);
   const Bytes packet = writer.finish();
-  if (const bool bulky = Transfers::is_bulky(packet.size()); !transfers.has_free_lane(bulky)) {
-    for (const Entry& entry : entries) {
+  if (const bool bulky = FragmentSender::is_bulky(packet.size()); !transfers.has_free_lane(bulky)) {
+    for (const ScheduledUpdate& entry : entries) {
       (*view_)[entry.slot].set(Slot::kLarge);
       view_->detail(entry.slot).bulky = bulky;
     }
@@ -368,10 +371,10 @@ Scheduler::Result Scheduler::start_transfer(std::span<const Entry> entries) {
   view_->mark_sent(entries, now_, updates.data(), counts);
   counts.add_to(*stats_, entries.size());
   if (view_->contested()) {
-    for (const Entry& entry : entries) view_->waiting_since(entry.slot) = now_;
+    for (const ScheduledUpdate& entry : entries) view_->waiting_since(entry.slot) = now_;
   }
   transfers.start(*view_, packet, updates, now_);
-  if (connection_->meter) connection_->meter->note_transfer(writer, entries, *view_, *store_);
+  if (connection_->profiler) connection_->profiler->note_transfer(writer, entries, *view_, *store_);
   return Result::Idle;
 }
 

@@ -23,12 +23,12 @@ std::uint32_t place_on_map(const Interest& interest) {
 }
 
 // In two stages, since the second needs what the first brings.
-void preload_lists(const Connection& connection) {
+void prefetch_lists(const Connection& connection) {
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
-  preload(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
+  prefetch_memory(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
 }
 
-void preload_view(Connection& connection) {
+void prefetch_view(Connection& connection) {
   constexpr std::size_t kMost = 256;
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   std::size_t lines = 0;
@@ -36,30 +36,31 @@ void preload_view(Connection& connection) {
     // A bit for each four slots, which is a cache line of them.
     std::uint64_t word = awake[i] | awake[i] >> 2U;
     for (word = (word | word >> 1U) & 0x1111111111111111U; word != 0; word &= word - 1, ++lines) {
-      preload(connection.view.slots() + 64 * i + std::countr_zero(word));
+      prefetch_memory(connection.view.slots() + 64 * i + std::countr_zero(word));
     }
   }
-  if (connection.down.deferred) preload(connection.down.deferred.get(), sizeof(DeferredUpdates));
+  if (connection.sending.deferred) prefetch_memory(connection.sending.deferred.get(), sizeof(DeferredUpdates));
   const Interest& interest = connection.interest;
-  preload(interest.fringe.data(), std::min(interest.fringe.size() * sizeof(Fringe), 12 * kCacheLine));
-  if (!interest.viewpoints.all().empty()) preload(interest.viewpoints.all().front().get());
+  prefetch_memory(interest.boundary.data(),
+                  std::min(interest.boundary.size() * sizeof(BoundaryObject), 12 * kCacheLine));
+  if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get());
   // About what will be settled, and what will take its place.
-  Fifo<SentUpdate>& updates = connection.down.updates;
+  Fifo<SentUpdate>& updates = connection.sending.updates;
   const std::size_t some = std::min(updates.size() / 2, kMost);
-  updates.preload(0, some);
-  updates.preload(updates.size(), some);
+  updates.prefetch(0, some);
+  updates.prefetch(updates.size(), some);
 }
 
 }  // namespace
 
-Broadcast::Broadcast(rep_world& world) : world_(&world) {
+SendPass::SendPass(rep_world& world) : world_(&world) {
   for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) workers_.emplace_back(world);
 }
 
 // Neighbours see the same objects, so they are served in turn and by the same worker.
-void Broadcast::line_up() {
+void SendPass::order_by_locality() {
   turns_.clear();
-  for (const auto& connection : world_->roster.all()) {
+  for (const auto& connection : world_->connections.all()) {
     if (!connection->playing() || !connection->interest.introduced) continue;
     turns_.push_back({connection.get()});
     largest_view_ = std::max<std::size_t>(largest_view_, connection->view.slots_in_use());
@@ -73,112 +74,113 @@ void Broadcast::line_up() {
 }
 
 template <class Serve>
-void Broadcast::share_out(Serve serve) {
+void SendPass::parallel_for(Serve serve) {
   const std::size_t batch = std::max<std::size_t>(4, route_.size() / (16 * workers_.size()));
   const bool cold = route_.size() > kConnectionsThatStayCached || route_.size() * largest_view_ > kSlotsThatStayCached;
   world_->settings.workers.for_each(route_.size(), batch, [&](std::uint32_t worker, std::size_t i) {
     // Only within the batch, since the next may be another worker's.
     const std::size_t ahead = cold ? std::min(batch - i % batch, route_.size() - i) - 1 : 0;
-    if (ahead >= 3) preload(turns_[route_[i + 3].second].connection, sizeof(Connection));
-    if (ahead >= 2) preload_lists(*turns_[route_[i + 2].second].connection);
-    if (ahead >= 1) preload_view(*turns_[route_[i + 1].second].connection);
+    if (ahead >= 3) prefetch_memory(turns_[route_[i + 3].second].connection, sizeof(Connection));
+    if (ahead >= 2) prefetch_lists(*turns_[route_[i + 2].second].connection);
+    if (ahead >= 1) prefetch_view(*turns_[route_[i + 1].second].connection);
     serve(turns_[route_[i].second], workers_[worker]);
   });
-  for (Worker& worker : workers_) gather(worker);
+  for (Worker& worker : workers_) merge_worker(worker);
 }
 
-void Broadcast::send(Time now) {
+void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
-  line_up();
-  for (Worker& worker : workers_) worker.sender.start_tick(world.tick, world.stamp, world.usual.masks(), largest_view_);
+  order_by_locality();
+  for (Worker& worker : workers_)
+    worker.sender.start_tick(world.tick, world.stamp, world.common_masks.masks(), largest_view_);
   // Letters need every view up to date first. Without any, each client is finished while its view is still in the
   // cache.
-  const bool letters = world.postbox.has_sealed();
-  if (letters) share_out([&](Turn& turn, Worker& worker) { prepare(*turn.connection, worker); });
-  world.postbox.distribute();
+  const bool letters = world.router.has_sealed();
+  if (letters) parallel_for([&](Turn& turn, Worker& worker) { prepare(*turn.connection, worker); });
+  world.router.distribute();
   for (const Turn& turn : turns_) {
     Connection& connection = *turn.connection;
-    if (connection.mail.queued() != 0) connection.mail.backlog = connection.backlog();
+    if (connection.queues.queued() != 0) connection.queues.backlog = connection.backlog();
   }
-  share_out([&](Turn& turn, Worker& worker) {
+  parallel_for([&](Turn& turn, Worker& worker) {
     Connection& connection = *turn.connection;
     if (!letters) prepare(connection, worker);
-    if (workers_.size() > 1) connection.tray = &worker.tray;
-    turn.loaded = report_loading(connection, world.store, world.scene, now);
+    if (workers_.size() > 1) connection.batch = &worker.batch;
+    turn.loaded = report_loading(connection, world.store, world.visibility, now);
     turn.error = send_to(connection, worker);
-    connection.tray = nullptr;
+    connection.batch = nullptr;
   });
-  world.space.forget_touched();
+  world.spatial_index.forget_touched();
   for (Turn& turn : turns_) {
-    if (turn.loaded) world.roster.notices().push_back({REP_WORLD_NOTICE_LOADED, turn.connection->id});
-    if (turn.error) world.roster.end(*turn.connection, std::move(turn.error));
+    if (turn.loaded) world.connections.notices().push_back({REP_WORLD_NOTICE_LOADED, turn.connection->id});
+    if (turn.error) world.connections.end(*turn.connection, std::move(turn.error));
   }
   if (++sends_ % kTicksBetweenTrims == 0) trim();
 }
 
 // Gives back the memory that a peak left in views and lists.
-void Broadcast::trim() {
+void SendPass::trim() {
   largest_view_ = 0;
   for (const Turn& turn : turns_) {
     Connection& connection = *turn.connection;
-    connection.view.trim(connection.down.updates);
-    connection.down.updates.trim();
-    trim_scratch(connection.interest.recheck, connection.interest.fringe, connection.interest.viewpoints.changed(),
-                 connection.mail.effects);
+    connection.view.trim(connection.sending.updates);
+    connection.sending.updates.trim();
+    trim_scratch(connection.interest.recheck, connection.interest.boundary, connection.interest.viewpoints.changed(),
+                 connection.queues.effects);
     trim_table(connection.interest.returning);
     largest_view_ = std::max<std::size_t>(largest_view_, connection.view.slots_in_use());
   }
   for (Worker& worker : workers_) {
     worker.sender.trim(largest_view_);
-    trim_scratch(worker.relevance.watches, worker.relevance.children, worker.relevance.fringe);
+    trim_scratch(worker.relevance.watches, worker.relevance.children, worker.relevance.boundary);
   }
 }
 
-void Broadcast::prepare(Connection& connection, Worker& worker) {
+void SendPass::prepare(Connection& connection, Worker& worker) {
   worker.sender.settle(connection, now_);
   world_->relevance.update(connection, world_->stamp, worker.relevance);
-  connection.down.awaited.forget_arrived(connection.view);
+  connection.sending.awaited.forget_arrived(connection.view);
 }
 
 // Messages may take half of the budget before state does, and whatever state leaves after.
-Error Broadcast::send_to(Connection& connection, Worker& worker) {
+Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
-  if (connection.away) return world.postbox.finish_send(connection, worker.stats);
+  if (connection.away) return world.router.finish_send(connection, worker.stats);
   const std::size_t least = StateSender::least_budget(connection.encoding);
   std::size_t room = std::max<std::size_t>(connection.budget, least) * world.settings.send_interval;
-  Congestion& congestion = connection.down.packets.congestion();
+  Congestion& congestion = connection.sending.packets.congestion();
   if (!world.settings.config.fixed_budget) {
     room = congestion.allow(room, least, world.settings.period * world.settings.send_interval, now_);
   }
   // Effects wait for the next send, which is soon.
   if (room == 0) {
-    ++connection.down.sends_skipped;
+    ++connection.sending.sends_skipped;
     return {};
   }
-  const rep_tick send = world.tick / world.settings.send_interval - connection.down.sends_skipped;
+  const rep_tick send = world.tick / world.settings.send_interval - connection.sending.sends_skipped;
   const std::uint64_t sent_before = connection.bytes_out;
   // Where half would be too little for state to use, messages get all of every other send's.
   const bool their_turn = send % 2 == 0;
   std::size_t share = room >= 2 * least ? room / 2 : their_turn ? room : 0;
   if (their_turn && room >= Outbox::kLeastPiece) share = std::max(share, Outbox::kLeastPiece);
   // Saving up for a piece passes the budget of the tick that sends it, so it is only for when no turn would hold one.
-  const std::size_t owed = connection.mail.unbudgeted;
+  const std::size_t owed = connection.queues.unbudgeted;
   const bool tight = room < Outbox::kLeastPiece || (owed != 0 && share < owed + Outbox::kLeastPiece);
   const bool events_first = send % 4 < 2;
-  room -= Postbox::send(connection, share, tight, events_first);
+  room -= MessageRouter::send(connection, share, tight, events_first);
   if (room >= least) {
     if (Error error = worker.sender.send(connection, now_, room)) return error;
   }
-  Postbox::send(connection, room, tight, events_first);
+  MessageRouter::send(connection, room, tight, events_first);
   congestion.spend(connection.bytes_out - sent_before);
-  return world.postbox.finish_send(connection, worker.stats);
+  return world.router.finish_send(connection, worker.stats);
 }
 
-void Broadcast::gather(Worker& worker) {
+void SendPass::merge_worker(Worker& worker) {
   world_->relevance.apply(worker.relevance);
   rep_host_stats& stats = world_->stats;
-  stats.bytes_out += worker.tray.hand_over();
+  stats.bytes_out += worker.batch.hand_over();
   for (const auto count : {&rep_host_stats::full_updates, &rep_host_stats::delta_updates, &rep_host_stats::removals,
                            &rep_host_stats::lost_packets, &rep_host_stats::settled_packets,
                            &rep_host_stats::dropped_effects, &rep_host_stats::over_queued_bytes}) {

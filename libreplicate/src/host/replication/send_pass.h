@@ -10,20 +10,21 @@ namespace replicate::impl {
 
 // One tick's sending to every client, shared out among the workers. What a client is sent depends neither on their
 // number nor on which of them serves it.
-class Broadcast {
+class SendPass {
  public:
-  explicit Broadcast(rep_world& world);
+  explicit SendPass(rep_world& world);
 
   void send(Time now);
 
  private:
   struct alignas(kCacheLine) Worker {
-    explicit Worker(const rep_world& world) : sender(world.plans, world.store, world.space, world.settings, stats) {}
+    explicit Worker(const rep_world& world)
+        : sender(world.type_codecs, world.store, world.spatial_index, world.settings, stats) {}
 
     rep_host_stats stats{};
     StateSender sender;
     Relevance::Scratch relevance;
-    Tray tray;
+    PacketBatch batch;
   };
 
   // What a worker has to say of one connection.
@@ -33,12 +34,12 @@ class Broadcast {
     Error error = {};
   };
 
-  void line_up();
+  void order_by_locality();
   template <class Serve>
-  void share_out(Serve serve);
+  void parallel_for(Serve serve);
   void prepare(Connection& connection, Worker& worker);
   Error send_to(Connection& connection, Worker& worker);
-  void gather(Worker& worker);
+  void merge_worker(Worker& worker);
   void trim();
 
   rep_world* world_;

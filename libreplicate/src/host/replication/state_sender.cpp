@@ -23,9 +23,9 @@ class StateSender::Packets {
       const bool fresh = !open_;
       if (!open() || (writer_->size() + run.together > limit_)) return;
       const std::size_t count = writer_->add_run(run.entries, limit_);
-      if (connection_->meter) [[unlikely]] {
-        connection_->meter->note_run(*writer_, packet_.updates, run.entries.first(count), connection_->view,
-                                     *sender_->store_);
+      if (connection_->profiler) [[unlikely]] {
+        connection_->profiler->note_run(*writer_, packet_.updates, run.entries.first(count), connection_->view,
+                                        *sender_->store_);
       }
       remember(run, count);
       run.entries = run.entries.subspan(count);
@@ -34,17 +34,17 @@ class StateSender::Packets {
     }
   }
 
-  void add_parts() {
-    Downlink& down = connection_->down;
-    while (down.transfers.has_unsent()) {
+  void add_fragments() {
+    StateSendState& sending = connection_->sending;
+    while (sending.transfers.has_unsent()) {
       const bool fresh = !open_;
       if (!open()) return;
-      down.transfers.write(*writer_, limit_, sender_->stamp_, [&](const SentPart& part) {
-        down.parts.push(part);
-        ++packet_.parts;
-        if (connection_->meter) connection_->meter->note_part(part, down.transfers, connection_->view);
+      sending.transfers.write(*writer_, limit_, sender_->stamp_, [&](const SentFragment& fragment) {
+        sending.fragments.push(fragment);
+        ++packet_.fragments;
+        if (connection_->profiler) connection_->profiler->note_fragment(fragment, sending.transfers, connection_->view);
       });
-      if (fresh && packet_.parts == 0) return;
+      if (fresh && packet_.fragments == 0) return;
       close();
     }
   }
@@ -52,7 +52,7 @@ class StateSender::Packets {
   void finish(bool at_least_one) {
     if (at_least_one && sent_ == 0) {
       open();
-    } else if (packet_.updates + packet_.parts == 0) {
+    } else if (packet_.updates + packet_.fragments == 0) {
       open_ = false;
     }
     close();
@@ -63,13 +63,13 @@ class StateSender::Packets {
     if (open_) return true;
     limit_ = 8 * std::min(*room_, kMaxPacket);
     if (limit_ < writer_->packet_overhead()) return false;
-    Downlink& down = connection_->down;
-    StateHeader header{static_cast<std::uint16_t>(down.packets.next_sequence()),
+    StateSendState& sending = connection_->sending;
+    StateHeader header{static_cast<std::uint16_t>(sending.packets.next_sequence()),
                        static_cast<std::uint16_t>(sender_->tick_)};
     connection_->inputs.describe(header);
-    if (now_ >= down.tell_round_trip_at && down.packets.round_trip() != 0) {
+    if (now_ >= sending.tell_round_trip_at && sending.packets.round_trip() != 0) {
       header.round_trip =
-          static_cast<std::uint32_t>(std::clamp<Time>(down.packets.round_trip() / kMillisecond, 1, 4095));
+          static_cast<std::uint32_t>(std::clamp<Time>(sending.packets.round_trip() / kMillisecond, 1, 4095));
     }
     tells_round_trip_ = header.round_trip != 0;
     writer_->begin(header);
@@ -82,18 +82,18 @@ class StateSender::Packets {
     if (!std::exchange(open_, false)) return;
     const Bytes bytes = writer_->finish();
     connection_->send(Channel::State, bytes);
-    if (connection_->meter) [[unlikely]]
-      connection_->meter->note_state_packet(bytes.size());
+    if (connection_->profiler) [[unlikely]]
+      connection_->profiler->note_state_packet(bytes.size());
     *room_ -= std::min(*room_, bytes.size());
-    Downlink& down = connection_->down;
-    down.packets.add(std::exchange(packet_, {}));
-    down.heartbeat_at = now_ + kHeartbeat;
-    if (tells_round_trip_) down.tell_round_trip_at = now_ + kHeartbeat;
+    StateSendState& sending = connection_->sending;
+    sending.packets.add(std::exchange(packet_, {}));
+    sending.heartbeat_at = now_ + kHeartbeat;
+    if (tells_round_trip_) sending.tell_round_trip_at = now_ + kHeartbeat;
     ++sent_;
   }
 
   void remember(Scheduler::Run run, std::size_t count) {
-    Fifo<SentUpdate>& updates = connection_->down.updates;
+    Fifo<SentUpdate>& updates = connection_->sending.updates;
     updates.extend(count);
     SentCounts counts;
     for (const std::span<SentUpdate> span : updates.spans(updates.size() - count, count)) {
@@ -116,54 +116,54 @@ class StateSender::Packets {
   SentPackets::Packet packet_;
 };
 
-StateSender::StateSender(const std::vector<Plan>& plans, const Store& store, const Space& space,
-                         const HostSettings& settings, rep_host_stats& stats)
-    : plans_(&plans), store_(&store), stats_(&stats), scheduler_(store, space, settings, stats) {}
+StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const Store& store,
+                         const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats)
+    : type_codecs_(&type_codecs), store_(&store), stats_(&stats), scheduler_(store, spatial_index, settings, stats) {}
 
 std::size_t StateSender::least_budget(rep_encoding encoding) {
   return encoding == REP_ENCODING_TABLES ? 256 : kLeastBudget;
 }
 
-Error StateSender::receive(Connection& connection, const Reply& reply, Time now, rep_host_stats& stats) {
-  Downlink& down = connection.down;
-  if (!down.packets.acknowledge(reply.sequence, std::span(reply.applied).first(reply.ack_words), now)) {
+Error StateSender::receive(Connection& connection, const AckPacket& ack, Time now, rep_host_stats& stats) {
+  StateSendState& sending = connection.sending;
+  if (!sending.packets.acknowledge(ack.sequence, std::span(ack.applied).first(ack.ack_words), now)) {
     return malformed("it acknowledged a packet that was never sent");
   }
-  if (reply.resync.empty()) return {};
-  if (now >= down.renew_resyncs_at) {
-    down.renew_resyncs_at = now + kSecond;
-    down.resyncs_left = kResyncsASecond;
+  if (ack.resync.empty()) return {};
+  if (now >= sending.renew_resyncs_at) {
+    sending.renew_resyncs_at = now + kSecond;
+    sending.resyncs_left = kResyncsASecond;
   }
   View& view = connection.view;
-  for (const SlotIndex slot : reply.resync) {
-    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving) || down.resyncs_left == 0) continue;
+  for (const SlotIndex slot : ack.resync) {
+    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving) || sending.resyncs_left == 0) continue;
     // A client asks until it is answered, so a full update that is due or on its way is answer enough.
-    const bool answered = view[slot].confirmed == 0 && (view[slot].sent == 0 || view[slot].has(Slot::kHeld));
-    if (answered || view.detail(slot).opened > down.packets.newest_delivered_tick()) continue;
+    const bool answered = view[slot].confirmed == 0 && (view[slot].sent == 0 || view[slot].has(Slot::kInTransfer));
+    if (answered || view.detail(slot).opened > sending.packets.newest_delivered_tick()) continue;
     view.restart(slot);
-    --down.resyncs_left;
+    --sending.resyncs_left;
     ++stats.resyncs;
   }
   return {};
 }
 
 void StateSender::settle_packet(Connection& connection, const SentPackets::Packet& packet) {
-  Downlink& down = connection.down;
-  for (const std::span<SentUpdate> updates : down.updates.spans(0, packet.updates)) {
+  StateSendState& sending = connection.sending;
+  for (const std::span<SentUpdate> updates : sending.updates.spans(0, packet.updates)) {
     if (packet.delivered) {
       connection.view.mark_delivered(updates, packet.tick);
     } else {
       connection.view.mark_lost(updates);
     }
   }
-  down.updates.pop(packet.updates);
-  for (std::uint32_t i = 0; i < packet.parts; ++i)
-    down.transfers.settle(connection.view, down.parts[i], packet.delivered);
-  down.parts.pop(packet.parts);
+  sending.updates.pop(packet.updates);
+  for (std::uint32_t i = 0; i < packet.fragments; ++i)
+    sending.transfers.settle(connection.view, sending.fragments[i], packet.delivered);
+  sending.fragments.pop(packet.fragments);
 }
 
 void StateSender::settle(Connection& connection, Time now) {
-  connection.down.packets.settle(now, [&](const SentPackets::Packet& packet) {
+  connection.sending.packets.settle(now, [&](const SentPackets::Packet& packet) {
     if (!packet.delivered) ++stats_->lost_packets;
     ++stats_->settled_packets;
     settle_packet(connection, packet);
@@ -171,49 +171,51 @@ void StateSender::settle(Connection& connection, Time now) {
 }
 
 void StateSender::restart(Connection& connection) {
-  connection.down.packets.abandon([&](const SentPackets::Packet& packet) { settle_packet(connection, packet); });
+  connection.sending.packets.abandon([&](const SentPackets::Packet& packet) { settle_packet(connection, packet); });
   View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
     if (!view.in_use(slot)) continue;
     view.restart(slot);
     view.detail(slot).opened = view.detail(slot).last_sent = view.detail(slot).entered = 0;
   }
-  connection.down.transfers.drop_stale(view);
+  connection.sending.transfers.drop_stale(view);
   view.end_contest();
-  view.forget_debts();
-  connection.down.last_send = 0;
-  connection.down.deferred.reset();
+  view.forget_accumulated();
+  connection.sending.last_send = 0;
+  connection.sending.deferred.reset();
 }
 
-void StateSender::start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> usual, std::size_t view_size) {
+void StateSender::start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> common_masks,
+                             std::size_t view_size) {
   view_size_ = view_size;
   tick_ = tick;
   stamp_ = stamp;
-  usual_ = usual;
-  for (const auto& codes : codes_) {
-    if (codes) codes->start_tick(stamp, usual, view_size);
+  common_ = common_masks;
+  for (const auto& codes : cache_) {
+    if (codes) codes->start_tick(stamp, common_masks, view_size);
   }
 }
 
-CodeCache& StateSender::codes_for(rep_encoding encoding) {
-  std::unique_ptr<CodeCache>& codes = codes_[encoding];
+UpdateCache& StateSender::cache_for(rep_encoding encoding) {
+  std::unique_ptr<UpdateCache>& codes = cache_[encoding];
   if (!codes) {
-    codes = std::make_unique<CodeCache>(*store_, make_state_writer(encoding, *plans_));
-    codes->start_tick(stamp_, usual_, view_size_);
+    codes = std::make_unique<UpdateCache>(*store_, make_state_writer(encoding, *type_codecs_));
+    codes->start_tick(stamp_, common_, view_size_);
   }
   return *codes;
 }
 
 Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
-  Downlink& down = connection.down;
-  CodeCache& codes = codes_for(connection.encoding);
-  down.transfers.drop_stale(connection.view);
+  StateSendState& sending = connection.sending;
+  UpdateCache& codes = cache_for(connection.encoding);
+  sending.transfers.drop_stale(connection.view);
   std::size_t left = std::min(room, kMostPacketsATick * kMaxPacket / 2);
   const std::size_t given = left;
   // Transfers get half of a contested room. Where half would be too little to use, they get all of every other tick's.
   std::size_t for_updates = left;
-  if (down.transfers.has_unsent()) {
-    for_updates = left >= 2 * least_budget(connection.encoding) ? left / 2 : left * (down.packets.next_sequence() % 2);
+  if (sending.transfers.has_unsent()) {
+    for_updates =
+        left >= 2 * least_budget(connection.encoding) ? left / 2 : left * (sending.packets.next_sequence() % 2);
   }
   Packets packets(*this, connection, codes.writer(), now, left);
   if (for_updates != 0) {
@@ -221,10 +223,10 @@ Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
     for (std::size_t i = 0; i < scheduler_.group_count(); ++i) packets.add(scheduler_.group(i));
     packets.add(scheduler_.singles());
   }
-  packets.add_parts();
+  packets.add_fragments();
   // Only a later packet shows that the last one was lost, so they keep going while anything is in doubt.
-  packets.finish(!down.updates.empty() || !down.parts.empty() || connection.inputs.flowing() ||
-                 now >= down.heartbeat_at);
+  packets.finish(!sending.updates.empty() || !sending.fragments.empty() || connection.inputs.flowing() ||
+                 now >= sending.heartbeat_at);
   room -= given - left;
   return {};
 }

@@ -8,17 +8,17 @@ constexpr std::size_t kMostLines = 1U << 15U;
 }  // namespace
 
 // Up to 4, 6, 8, 12, 16, 24 and so on.
-Stamp CodeCache::round_age(Stamp age) {
+Stamp UpdateCache::round_age(Stamp age) {
   if (age <= kExactAge) return age;
   const Stamp unit = Stamp{1} << (bit_width(age - 1) - 2);
   return (age + unit - 1) & ~(unit - 1);
 }
 
-std::uint64_t CodeCache::tag_term(std::uint64_t value, unsigned at) {
+std::uint64_t UpdateCache::tag_term(std::uint64_t value, unsigned at) {
   return value << at | static_cast<std::uint32_t>((value << (at - kBaseAt)) * 0x9e3779b1U) >> 16U;
 }
 
-CodeCache::CodeCache(const Store& store, std::unique_ptr<StateWriter> writer)
+UpdateCache::UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer)
     : store_(&store), writer_(std::move(writer)) {
   for (Stamp age = 0; age <= kNever; ++age) {
     terms_[age] = tag_term(std::min(round_age(age), kNever), kBaseAt);
@@ -27,9 +27,9 @@ CodeCache::CodeCache(const Store& store, std::unique_ptr<StateWriter> writer)
   finder_.terms_ = terms_.data();
 }
 
-void CodeCache::start_tick(Stamp now, std::span<const std::uint64_t> usual, std::size_t view_size) {
+void UpdateCache::start_tick(Stamp now, std::span<const std::uint64_t> common_masks, std::size_t view_size) {
   finder_.now_ = now;
-  writer_->start_tick(now, usual);
+  writer_->start_tick(now, common_masks);
   serial_ += kFirstSerial;
   // Neighbours are served in turn, so the codes worth keeping are those of a few views.
   const std::size_t lines = std::min(std::bit_ceil(8 * view_size + 1), kMostLines);
@@ -42,28 +42,28 @@ void CodeCache::start_tick(Stamp now, std::span<const std::uint64_t> usual, std:
   for (Stamp age = 0; age <= kNever; ++age) terms_[age] = terms_[age] % kFirstSerial + serial_;
 }
 
-Code CodeCache::get_irregular(Index object, Recipe recipe) {
+EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   const Stamp now = finder_.now_;
-  const Record record = store_->record(object);
+  const ChangeRecord record = store_->record(object);
   const RecordHead& head = record.head();
   // More elements than needed could be very many.
-  const bool exact = !record.plan().vectors.empty();
-  for (Stamp* stamp : {&recipe.base, &recipe.confirmed}) {
+  const bool exact = !record.type_codec().vectors.empty();
+  for (Stamp* stamp : {&spec.base, &spec.confirmed}) {
     if (*stamp == 0) continue;
     // Having the object at any tick of a rest is the same as having it at the last.
-    if (recipe.sight == Sight::Public && *stamp >= head.rested) *stamp = std::max(*stamp, head.woke - 1);
+    if (spec.access == FieldAccess::Public && *stamp >= head.rested) *stamp = std::max(*stamp, head.woke - 1);
     if (!exact && round_age(now - *stamp) < now) *stamp = now - round_age(now - *stamp);
   }
-  recipe.confirmed = std::min(recipe.confirmed, recipe.base);
-  const Stamp oldest = recipe.confirmed != 0 ? recipe.confirmed : recipe.base;
-  if (oldest != 0 && now - oldest >= kNever) return writer_->encode(record, store_->id(object), recipe);
+  spec.confirmed = std::min(spec.confirmed, spec.base);
+  const Stamp oldest = spec.confirmed != 0 ? spec.confirmed : spec.base;
+  if (oldest != 0 && now - oldest >= kNever) return writer_->encode(record, store_->id(object), spec);
   const auto age = [&](Stamp stamp) { return stamp != 0 ? now - stamp : kNever; };
-  const std::uint64_t tag = serial_ + kUnfindable + tag_term(age(recipe.base), kBaseAt) +
-                            tag_term(age(recipe.confirmed), kConfirmedAt) +
-                            tag_term(static_cast<std::uint64_t>(recipe.sight), kSightAt) + object;
+  const std::uint64_t tag = serial_ + kUnfindable + tag_term(age(spec.base), kBaseAt) +
+                            tag_term(age(spec.confirmed), kConfirmedAt) +
+                            tag_term(static_cast<std::uint64_t>(spec.access), kSightAt) + object;
   Line& line = finder_.line(tag);
-  if (line.tag != tag) line = {writer_->encode(record, store_->id(object), recipe), tag};
-  return line.code;
+  if (line.tag != tag) line = {writer_->encode(record, store_->id(object), spec), tag};
+  return line.encoded;
 }
 
 }  // namespace replicate::impl

@@ -14,7 +14,7 @@ namespace replicate::impl {
 //
 // Clients whose stamps differ a little get the same code: one made for stamps that are older than theirs carries more
 // fields and more low bits than they need, and is never wrong.
-class CodeCache {
+class UpdateCache {
   // Ages are ticks before now, with this for never or too long ago.
   static constexpr Stamp kNever = 127;
 
@@ -23,7 +23,7 @@ class CodeCache {
   static constexpr std::uint32_t kSmall = 4000;
 
   struct Line {
-    Code code;
+    EncodedUpdate encoded;
     std::uint64_t tag = 0;
   };
 
@@ -37,22 +37,23 @@ class CodeCache {
     Line& line(std::uint64_t tag) const { return lines_[tag & mask_]; }
 
    private:
-    friend class CodeCache;
+    friend class UpdateCache;
     Line* lines_ = nullptr;
     const std::uint64_t* terms_ = nullptr;
     std::uint64_t mask_ = 0;
     Stamp now_ = 0;
   };
 
-  CodeCache(const Store& store, std::unique_ptr<StateWriter> writer);
+  UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer);
 
   // `view_size` is that of the largest view.
-  void start_tick(Stamp now, std::span<const std::uint64_t> usual, std::size_t view_size);
+  void start_tick(Stamp now, std::span<const std::uint64_t> common_masks, std::size_t view_size);
   Finder finder() const { return finder_; }
-  Code get(Index object, Stamp base, Stamp confirmed, Sight sight = Sight::Public) {
-    return get(object, store_->record(object), base, confirmed, sight);
+  EncodedUpdate get(Index object, Stamp base, Stamp confirmed, FieldAccess access = FieldAccess::Public) {
+    return get(object, store_->record(object), base, confirmed, access);
   }
-  Code get(Index object, const Record& record, Stamp base, Stamp confirmed, Sight sight = Sight::Public);
+  EncodedUpdate get(Index object, const ChangeRecord& record, Stamp base, Stamp confirmed,
+                    FieldAccess access = FieldAccess::Public);
 
   StateWriter& writer() { return *writer_; }
 
@@ -69,7 +70,7 @@ class CodeCache {
 
   static Stamp round_age(Stamp age);
   static std::uint64_t tag_term(std::uint64_t value, unsigned at);
-  Code get_irregular(Index object, Recipe recipe);
+  EncodedUpdate get_irregular(Index object, DeltaSpec spec);
 
   const Store* store_;
   std::unique_ptr<StateWriter> writer_;
@@ -79,7 +80,8 @@ class CodeCache {
   Finder finder_;
 };
 
-inline Code CodeCache::get(Index object, const Record& record, Stamp base, Stamp confirmed, Sight sight) {
+inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, Stamp base, Stamp confirmed,
+                                      FieldAccess access) {
   const Stamp now = finder_.now_;
   const std::uint64_t tag = finder_.tag(object, base, confirmed);
   const auto base_age = static_cast<Stamp>(tag >> kBaseAt & kNever);
@@ -87,16 +89,16 @@ inline Code CodeCache::get(Index object, const Record& record, Stamp base, Stamp
   const RecordHead& head = record.head();
   // Each test goes by the rounded ages, so that it comes out the same for all who share them.
   const bool steady = confirmed_age <= kExactAge || (confirmed_age != kNever && head.woke <= now - confirmed_age + 1 &&
-                                                     record.plan().vectors.empty());
+                                                     record.type_codec().vectors.empty());
   const bool due = head.changed[0] + (base_age <= kExactAge ? base_age : 1) > now;
-  if (!steady || !due || now <= kNever || sight != Sight::Public)
-    return get_irregular(object, {base, confirmed, sight});
+  if (!steady || !due || now <= kNever || access != FieldAccess::Public)
+    return get_irregular(object, {base, confirmed, access});
   Line& line = finder_.line(tag);
   if ((line.tag & ~kUnfindable) != tag) {
-    line.code = writer_->encode(record, 0, {now - base_age, now - confirmed_age});
-    line.tag = line.code.size <= kSmall ? tag : tag | kUnfindable;
+    line.encoded = writer_->encode(record, 0, {now - base_age, now - confirmed_age});
+    line.tag = line.encoded.size <= kSmall ? tag : tag | kUnfindable;
   }
-  return line.code;
+  return line.encoded;
 }
 
 }  // namespace replicate::impl

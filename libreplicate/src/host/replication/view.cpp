@@ -6,18 +6,18 @@ void View::resize(std::size_t count) {
   slots_.resize(count);
   if (watcher_at_.size() > count) watcher_at_.resize(count);
   priorities_.resize(count);
-  if (contested_) resize_debts(count);
+  if (contested_) resize_accumulated(count);
   for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);
   for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
 }
 
-void View::resize_debts(std::size_t count) {
+void View::resize_accumulated(std::size_t count) {
   weights_.resize(round_up(count, 64));
   waiting_since_.resize(weights_.size());
 }
 
 void View::trim(Fifo<SentUpdate>& in_flight) {
-  if (!contested_) forget_debts();
+  if (!contested_) forget_accumulated();
   trim_scratch(released_, weights_, waiting_since_);
   if (slots_.size() <= 2 * std::size_t{size()}) return;
   SlotIndex count = size();
@@ -43,7 +43,7 @@ SlotIndex View::add(Index object, rep_id id, Stamp now) {
 
 void View::remove(SlotIndex slot, bool destroyed) {
   Slot& state = slots_[slot];
-  set_sight(slot, Sight::Public);
+  set_access(slot, FieldAccess::Public);
   restart(slot);
   state.set(Slot::kLeaving);
   state.set(Slot::kDestroyed, destroyed);
@@ -59,16 +59,16 @@ void View::restart(SlotIndex slot) {
   wake(slot);
 }
 
-void View::set_sight(SlotIndex slot, Sight sight) {
+void View::set_access(SlotIndex slot, FieldAccess access) {
   Slot& state = slots_[slot];
-  if (state.sight() == sight) return;
-  if (sight == Sight::Owner) {
+  if (state.access() == access) return;
+  if (access == FieldAccess::Owner) {
     owned_.set(slot);
   } else {
     owned_.reset(slot);
   }
   state.set(Slot::kTeam | Slot::kOwner, false);
-  state.set(static_cast<std::uint16_t>(sight));
+  state.set(static_cast<std::uint16_t>(access));
   restart(slot);
 }
 
@@ -83,7 +83,7 @@ void View::wake_carefully(SlotIndex slot) {
 // Until now all that was due has been sent, so a slot that was left out of the last send had nothing to say.
 void View::begin_contest(Stamp now, Stamp last_send) {
   contested_ = true;
-  resize_debts(slots_.size());
+  resize_accumulated(slots_.size());
   awake_.for_each([&](SlotIndex slot) {
     waiting_since_[slot] = now - 1;
     if (slots_[slot].sent == 0 || slots_[slot].sent < last_send) woken_.set(slot);
@@ -155,9 +155,9 @@ void View::set_group(SlotIndex slot, std::uint32_t group) {
   wake(slot);
 }
 
-void View::mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts) {
+void View::mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUpdate* sent, SentCounts& counts) {
   Slot* const slots = slots_.data();
-  for (const Entry& entry : entries) {
+  for (const ScheduledUpdate& entry : entries) {
     SentUpdate& update = *sent++ = {entry.slot, entry.base};
     Slot& state = slots[update.slot];
     state.sent = now;
@@ -201,7 +201,7 @@ bool View::is_current(const Store& store) const {
   return std::ranges::all_of(slots_, [&](const Slot& slot) {
     if (slot.object == kNoIndex) return true;
     if (slot.has(Slot::kLeaving) || slot.confirmed == 0) return false;
-    return slot.confirmed >= store.record(slot.object).head().changed[static_cast<std::size_t>(slot.sight())];
+    return slot.confirmed >= store.record(slot.object).head().changed[static_cast<std::size_t>(slot.access())];
   });
 }
 
@@ -213,7 +213,7 @@ bool View::open_or_close(SentUpdate update) {
     return is_of_this_epoch(update);
   }
   // A transfer that repeats the removal would, on arriving, remove whatever had the slot by then.
-  if (is_of_this_epoch(update) && !state.has(Slot::kHeld)) release(update.slot);
+  if (is_of_this_epoch(update) && !state.has(Slot::kInTransfer)) release(update.slot);
   return false;
 }
 

@@ -23,12 +23,12 @@ constexpr SlotIndex kNoSlot = UINT32_MAX;
 // What a client is known to hold of one object.
 struct Slot {
   enum Flag : std::uint16_t {
-    kTeam = 1,  // These two bits are the Sight.
+    kTeam = 1,  // These two bits are the FieldAccess.
     kOwner = 2,
     kLeaving = 4,    // Its removal is due while `sent` is 0, and `object` means nothing.
     kDestroyed = 8,  // Why it is leaving.
     kGrouped = 16,
-    kHeld = 32,        // A transfer carries it, and nothing else may until that ends.
+    kInTransfer = 32,  // A transfer carries it, and nothing else may until that ends.
     kLimited = 64,     // Its type has a maximum rate.
     kAtomic = 128,     // Deltas start at `confirmed`.
     kPredicted = 256,  // As atomic, and sent with every input consumed, changed or not.
@@ -37,7 +37,7 @@ struct Slot {
     kKnown = 2048,     // The client surely holds it, in this epoch or an earlier one.
   };
   // Slots with none of these take the short way through the scheduler.
-  static constexpr std::uint16_t kUnusual = kEverSent - 1;
+  static constexpr std::uint16_t kSlowPath = kEverSent - 1;
 
   Index object = kNoIndex;
   Stamp sent = 0;
@@ -49,7 +49,7 @@ struct Slot {
   void set(std::uint16_t bits, bool on = true) {
     flags = static_cast<std::uint16_t>(on ? flags | bits : flags & ~bits);
   }
-  Sight sight() const { return static_cast<Sight>(flags & (kTeam | kOwner)); }
+  FieldAccess access() const { return static_cast<FieldAccess>(flags & (kTeam | kOwner)); }
 };
 
 // What the hot loops do not need.
@@ -106,7 +106,7 @@ class View {
   void remove(SlotIndex slot, bool destroyed);
   // Opens a new epoch, so that the next send is a full update or the removal.
   void restart(SlotIndex slot);
-  void set_sight(SlotIndex slot, Sight sight);
+  void set_access(SlotIndex slot, FieldAccess access);
   void set_group(SlotIndex slot, std::uint32_t group);
 
   // Only awake slots are looked at. One sleeps only when it has nothing to send and its object did not change in the
@@ -128,7 +128,7 @@ class View {
   void begin_contest(Stamp now, Stamp last_send);
   void end_contest();
   // Between contests.
-  void forget_debts() { resize_debts(0); }
+  void forget_accumulated() { resize_accumulated(0); }
   const BitSet& woken() const { return woken_; }
   void forget_woken();
   // A deferred slot is not awake. Waking it has it weighed and queued afresh.
@@ -138,7 +138,7 @@ class View {
   std::uint32_t deferred_count() const { return deferred_count_; }
 
   // Fills in what to remember of each entry, and counts the full updates and removals among them.
-  void mark_sent(std::span<const Entry> entries, Stamp now, SentUpdate* sent, SentCounts& counts);
+  void mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUpdate* sent, SentCounts& counts);
   void mark_delivered(std::span<const SentUpdate> updates, Stamp tick);
   void mark_lost(std::span<const SentUpdate> updates);
 
@@ -189,7 +189,9 @@ class View {
   // are padded to a multiple of 64 slots.
   const float* weights() const { return weights_.data(); }
   const Stamp* waiting_since() const { return waiting_since_.data(); }
-  float debt(SlotIndex slot, Stamp now) const { return debt_of(weights_[slot], waiting_since_[slot], now); }
+  float debt(SlotIndex slot, Stamp now) const {
+    return accumulated_priority(weights_[slot], waiting_since_[slot], now);
+  }
   float& priority(SlotIndex slot) { return priorities_[slot]; }
   float& weight(SlotIndex slot) { return weights_[slot]; }
   Stamp& waiting_since(SlotIndex slot) { return waiting_since_[slot]; }
@@ -202,7 +204,7 @@ class View {
   void release(SlotIndex slot);
   void wake_carefully(SlotIndex slot);
   void resize(std::size_t count);
-  void resize_debts(std::size_t count);
+  void resize_accumulated(std::size_t count);
   void list_in_group(SlotIndex slot);
   void unlist_from_group(SlotIndex slot);
 

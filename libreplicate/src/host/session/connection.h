@@ -58,7 +58,7 @@ struct Overrides {
 
 // An object that is near and not yet within a radius, and so is measured when it or a viewpoint moves. Most stand
 // still, and for those this copy saves a look far away in memory.
-struct Fringe {
+struct BoundaryObject {
   Index object = 0;
   float radius = 0;  // Its type's, or 0 for the viewpoint's.
   Position at{};
@@ -74,17 +74,17 @@ struct OwnedList {
 
 // What Relevance keeps for a connection.
 struct Interest {
-  bool introduced = false;       // Its view has been filled for the first time.
-  bool fringe_is_stale = false;  // Viewpoints have moved since it was measured.
+  bool introduced = false;         // Its view has been filled for the first time.
+  bool boundary_is_stale = false;  // Viewpoints have moved since it was measured.
   rep_team team = 0;
   Team* teammates = nullptr;    // Null without a team, and once the connection is retired.
   std::uint32_t member_at = 0;  // Its place among them.
   Viewpoints viewpoints;
-  std::vector<Index> recheck;  // Objects whose relevance may have changed.
-  std::vector<Fringe> fringe;  // By rising object.
+  std::vector<Index> recheck;            // Objects whose relevance may have changed.
+  std::vector<BoundaryObject> boundary;  // By rising object.
   // Objects that are relevant again, and enter when the client has confirmed their removal.
   boost::unordered_flat_set<rep_id> returning;
-  Glimpses glimpses;
+  PastVisibility past_visibility;
   Overrides overrides;
   OwnedList owned;
   boost::unordered_flat_map<std::uint16_t, OwnedList> owned_by_type;
@@ -107,11 +107,11 @@ struct Awaited {
 };
 
 // What the state sender keeps for a connection.
-struct Downlink {
+struct StateSendState {
   SentPackets packets;
   Fifo<SentUpdate> updates;
-  Fifo<SentPart> parts;
-  Transfers transfers;
+  Fifo<SentFragment> fragments;
+  FragmentSender transfers;
   Stamp last_send = 0;
   Stamp contested_since = 0;
   std::unique_ptr<DeferredUpdates> deferred;  // While contested.
@@ -127,7 +127,7 @@ struct Downlink {
 };
 
 // What the postbox keeps for a connection.
-struct Mail {
+struct SendQueues {
   std::size_t queued() const { return answers.queued() + reliable.queued(); }
 
   Outbox answers;  // To requests, which cannot wait behind events.
@@ -139,7 +139,7 @@ struct Mail {
 };
 
 // A hello, request or command that the game has not answered.
-struct Question {
+struct PendingRequest {
   const Type* type = nullptr;
   Time deadline = 0;
   Time due_at = 0;     // The deadline, or before it when to tell the client that the answer is still to come.
@@ -149,17 +149,17 @@ struct Question {
 };
 
 // What the inbox keeps for a connection.
-struct Uplink {
+struct ReceiveState {
   Assembler assembler;
   ReplayWindow requests;
   rep_ticket last_command = 0;
-  std::map<rep_ticket, Question> questions;
+  std::map<rep_ticket, PendingRequest> pending;
   std::set<std::pair<Time, rep_ticket>> timers;  // Each question by its `due_at`.
   std::size_t unread_bytes = 0;
   SilenceMeter silence;
-  Allowance packets;
-  Allowance messages;
-  Allowance resyncs;
+  RateLimiter packets;
+  RateLimiter messages;
+  RateLimiter resyncs;
 };
 
 // The first download: the objects that a client must hold to be ready, each with its share of the work.
@@ -176,7 +176,7 @@ struct Loading {
 struct Resumption {
   ResumeSecret secret{};
   std::uint32_t attempt = 0;  // The client's last that succeeded.
-  Journal journal;
+  ResendLog resend_log;
   Error why_away;
 };
 
@@ -193,25 +193,25 @@ struct Connection {
   // Reliable bytes that it is not known to have.
   std::size_t backlog() const { return away ? 0 : link->backlog(peer); }
   void send(Channel channel, Bytes packet) {
-    if (channel == Channel::Reliable && resumption && phase == Phase::Joined) resumption->journal.note_sent(packet);
+    if (channel == Channel::Reliable && resumption && phase == Phase::Joined) resumption->resend_log.note_sent(packet);
     if (!away) transmit(channel, packet);
   }
   // Without a place in the journal.
   void transmit(Channel channel, Bytes packet) {
     bytes_out += packet.size();
-    if (channel == Channel::Reliable) mail.backlog += packet.size();
-    if (tray != nullptr) return tray->push(*link, peer, channel, packet);
+    if (channel == Channel::Reliable) queues.backlog += packet.size();
+    if (batch != nullptr) return batch->push(*link, peer, channel, packet);
     link->send(peer, channel, packet);
     *host_bytes_out += packet.size();
   }
   void send_answer(const envelope::Outcome& outcome) {
-    mail.answers.push({std::make_shared<Buffer>(write_envelope(outcome)), {}});
+    queues.answers.push({std::make_shared<Buffer>(write_envelope(outcome)), {}});
   }
   // For the few small envelopes of joining and leaving.
   void send_now(const Envelope& body) {
     const Buffer packet = write_envelope(body);
     send(Channel::Reliable, packet);
-    mail.unbudgeted += packet.size();
+    queues.unbudgeted += packet.size();
   }
 
   Link* link;
@@ -229,8 +229,8 @@ struct Connection {
   std::uint64_t bytes_out = 0;
   std::uint64_t bytes_in = 0;
   std::uint64_t* host_bytes_out = nullptr;
-  Tray* tray = nullptr;          // While a worker serves it.
-  std::unique_ptr<Meter> meter;  // While metering is on.
+  PacketBatch* batch = nullptr;                 // While a worker serves it.
+  std::unique_ptr<BandwidthProfiler> profiler;  // While metering is on.
 
   // A connection that is ending is erased once the client has been told, and the game has had a step to react.
   Error ending;
@@ -240,9 +240,9 @@ struct Connection {
 
   View view;
   Interest interest;
-  Downlink down;
-  Mail mail;
-  Uplink up;
+  StateSendState sending;
+  SendQueues queues;
+  ReceiveState receiving;
   InputQueue inputs;
   Loading loading;
   std::unique_ptr<Resumption> resumption;  // Null unless both sides want it.

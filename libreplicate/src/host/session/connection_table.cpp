@@ -12,14 +12,14 @@ constexpr std::uint32_t kHandshakesPerAddress = 32;
 
 }  // namespace
 
-Connection& Roster::open(Link& link, Peer peer, Time now) {
+Connection& ConnectionTable::open(Link& link, Peer peer, Time now) {
   now_ = now;
   Connection& connection = *connections_.emplace_back(
       std::make_unique<Connection>(link, peer, InputQueue(*schema_, settings_->config.tick_rate)));
   connection.budget = settings_->config.budget;
   connection.heard_at = now;
   connection.host_bytes_out = &stats_->bytes_out;
-  if (accounts_) connection.meter = std::make_unique<Meter>(*accounts_, 0, 0);
+  if (cost_index_) connection.profiler = std::make_unique<BandwidthProfiler>(*cost_index_, 0, 0);
   connection.address = link.address(peer);
   by_peer_[{&link, peer}] = &connection;
   connection.arrival_order = ++arrivals_;
@@ -29,7 +29,7 @@ Connection& Roster::open(Link& link, Peer peer, Time now) {
 }
 
 // The oldest goes, so that those who stall cannot keep their neighbours out.
-void Roster::limit_handshakes(const Connection& newcomer, Time now) {
+void ConnectionTable::limit_handshakes(const Connection& newcomer, Time now) {
   const std::uint32_t given = settings_->config.max_handshakes_per_address;
   const std::uint32_t limit = given != 0 ? given : kHandshakesPerAddress;
   const Time patience = given == 0 && Addresses::is_loopback(newcomer) ? 2 * kSecond : 0;
@@ -41,7 +41,7 @@ void Roster::limit_handshakes(const Connection& newcomer, Time now) {
   end(oldest, {REP_OVER_LIMIT, fmt::format("more than {} handshakes from its address were unfinished", limit)});
 }
 
-Error Roster::check_room(const Connection& connection) {
+Error ConnectionTable::check_room(const Connection& connection) {
   const rep_host_config& config = settings_->config;
   if (join_refusal_) return join_refusal_;
   if (enrolled_ >= config.max_connections) {
@@ -55,7 +55,7 @@ Error Roster::check_room(const Connection& connection) {
   return {REP_OVER_LIMIT, fmt::format("the host takes at most {} connections from one address", limit)};
 }
 
-void Roster::enrol(Connection& connection) {
+void ConnectionTable::enrol(Connection& connection) {
   addresses_.remove(connection);
   connection.id = ++last_id_;
   addresses_.add(connection);
@@ -64,7 +64,7 @@ void Roster::enrol(Connection& connection) {
   ++enrolled_;
 }
 
-void Roster::admit(Connection& connection, rep_tick tick) {
+void ConnectionTable::admit(Connection& connection, rep_tick tick) {
   const rep_host_config& config = settings_->config;
   envelope::Welcome welcome{connection.id, tick, static_cast<std::uint16_t>(config.tick_rate),
                             static_cast<std::uint16_t>(settings_->send_interval)};
@@ -79,11 +79,11 @@ void Roster::admit(Connection& connection, rep_tick tick) {
   connection.phase = Connection::Phase::Joined;
   connection.join_order = ++stats_->joined;
   ++playing_;
-  connection.down.packets = SentPackets(tick);
+  connection.sending.packets = SentPackets(tick);
   notices_.push_back({REP_WORLD_NOTICE_JOINED, connection.id});
 }
 
-void Roster::end(Connection& connection, Error why, bool tell_game) {
+void ConnectionTable::end(Connection& connection, Error why, bool tell_game) {
   if (connection.ending) return;
   if (why.code == REP_BAD_PACKET || why.code == REP_OVER_LIMIT || why.code == REP_TIMED_OUT) {
     ++stats_->dropped;
@@ -97,8 +97,8 @@ void Roster::end(Connection& connection, Error why, bool tell_game) {
     }
   }
   // A hello that the game has not seen is withdrawn, and then there is nothing to tell.
-  const auto hello = connection.up.questions.find(0);
-  const bool unseen = connection.id == 0 || (hello != connection.up.questions.end() && !hello->second.asked);
+  const auto hello = connection.receiving.pending.find(0);
+  const bool unseen = connection.id == 0 || (hello != connection.receiving.pending.end() && !hello->second.asked);
   if (tell_game && !unseen) {
     notices_.push_back({.kind = REP_WORLD_NOTICE_LEFT, .connection = connection.id, .why = why});
   } else {
@@ -111,15 +111,15 @@ void Roster::end(Connection& connection, Error why, bool tell_game) {
   connection.ending = std::move(why);
 }
 
-void Roster::log_refusal(const Connection& connection, const Error& why) {
+void ConnectionTable::log_refusal(const Connection& connection, const Error& why) {
   strangers_.info(now_, fmt::format("refused {}: {}", connection.address, why.message));
 }
 
-void Roster::detach(const Connection& connection) {
+void ConnectionTable::detach(const Connection& connection) {
   if (!connection.away) by_peer_.erase({connection.link, connection.peer});
 }
 
-void Roster::interrupt(Connection& connection, Error why, Time now, bool link_ended) {
+void ConnectionTable::interrupt(Connection& connection, Error why, Time now, bool link_ended) {
   if (!connection.resumption || !connection.playing()) return end(connection, std::move(why));
   if (connection.away) return;
   members_.info(now, fmt::format("connection {} is away: {}", connection.id, why.message));
@@ -131,7 +131,7 @@ void Roster::interrupt(Connection& connection, Error why, Time now, bool link_en
   connection.resumption->why_away = std::move(why);
 }
 
-Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_tick tick, Time now) {
+Error ConnectionTable::resume(Connection& newcomer, const envelope::Resume& request, rep_tick tick, Time now) {
   Connection* const connection = find(request.connection);
   // One answer for both, so that it tells a stranger nothing.
   if (connection == nullptr || !connection->playing() || !connection->resumption ||
@@ -140,7 +140,7 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   }
   Resumption& resumption = *connection->resumption;
   if (request.attempt <= resumption.attempt) return {REP_INTERRUPTED, "a later attempt to resume came first"};
-  if (!resumption.journal.confirm_exactly(request.received)) return malformed("it resumed from an impossible place");
+  if (!resumption.resend_log.confirm_exactly(request.received)) return malformed("it resumed from an impossible place");
   resumption.attempt = request.attempt;
   interrupt(*connection, {REP_INTERRUPTED, "the client came back on a new link"}, now);
 
@@ -151,21 +151,21 @@ Error Roster::resume(Connection& newcomer, const envelope::Resume& request, rep_
   connection->link->trust(connection->peer);
   connection->away = false;
   connection->heard_at = now;
-  connection->down.packets.forget_route();
+  connection->sending.packets.forget_route();
   addresses_.add(*connection);
   by_peer_[{newcomer.link, newcomer.peer}] = connection;
   newcomer.away = newcomer.told = true;
   end(newcomer, {REP_LEFT, {}});
 
-  connection->transmit(Channel::Reliable, write_envelope(envelope::Resumed{tick, resumption.journal.received()}));
-  for (const Buffer& packet : resumption.journal.unconfirmed()) connection->transmit(Channel::Reliable, packet);
+  connection->transmit(Channel::Reliable, write_envelope(envelope::Resumed{tick, resumption.resend_log.received()}));
+  for (const Buffer& packet : resumption.resend_log.unconfirmed()) connection->transmit(Channel::Reliable, packet);
   ++stats_->resumed;
   members_.info(now, fmt::format("connection {} has returned", connection->id));
   notices_.push_back({REP_WORLD_NOTICE_RETURNED, connection->id});
   return {};
 }
 
-void Roster::check_silence(Connection& connection, Time now) {
+void ConnectionTable::check_silence(Connection& connection, Time now) {
   now_ = now;
   const rep_host_config& config = settings_->config;
   const Time silence = now - connection.heard_at;
@@ -188,30 +188,31 @@ void Roster::check_silence(Connection& connection, Time now) {
   }
 }
 
-void Roster::erase_finished() {
+void ConnectionTable::erase_finished() {
   std::erase_if(connections_, [&](const std::unique_ptr<Connection>& connection) {
     if (!connection->told || !connection->retired) return false;
-    if (connection->meter) connection->meter->add_to(departed_, connection->bytes_out, connection->bytes_in);
+    if (connection->profiler) connection->profiler->add_to(departed_, connection->bytes_out, connection->bytes_in);
     by_id_.erase(connection->id);
     detach(*connection);
     return true;
   });
 }
 
-void Roster::set_metering(bool on) {
+void ConnectionTable::set_metering(bool on) {
   if (on == metering()) return;
-  accounts_ = on ? std::make_unique<Accounts>(*schema_) : nullptr;
-  departed_ = on ? accounts_->blank() : Costs();
+  cost_index_ = on ? std::make_unique<CostIndex>(*schema_) : nullptr;
+  departed_ = on ? cost_index_->blank() : Costs();
   for (const auto& connection : connections_) {
-    connection->meter = on ? std::make_unique<Meter>(*accounts_, connection->bytes_out, connection->bytes_in) : nullptr;
+    connection->profiler =
+        on ? std::make_unique<BandwidthProfiler>(*cost_index_, connection->bytes_out, connection->bytes_in) : nullptr;
   }
 }
 
-Costs Roster::costs(rep_connection id) const {
+Costs ConnectionTable::costs(rep_connection id) const {
   if (!metering()) return {};
-  Costs costs = id == 0 ? departed_ : accounts_->blank();
+  Costs costs = id == 0 ? departed_ : cost_index_->blank();
   const auto add = [&](const Connection& connection) {
-    connection.meter->add_to(costs, connection.bytes_out, connection.bytes_in);
+    connection.profiler->add_to(costs, connection.bytes_out, connection.bytes_in);
   };
   if (id == 0) {
     for (const auto& connection : connections_) add(*connection);
@@ -221,17 +222,17 @@ Costs Roster::costs(rep_connection id) const {
   return costs;
 }
 
-Connection* Roster::find(rep_connection id) const {
+Connection* ConnectionTable::find(rep_connection id) const {
   Connection* connection = find_even_retired(id);
   return connection != nullptr && !connection->retired ? connection : nullptr;
 }
 
-Connection* Roster::find_even_retired(rep_connection id) const {
+Connection* ConnectionTable::find_even_retired(rep_connection id) const {
   const auto found = by_id_.find(id);
   return found != by_id_.end() ? found->second : nullptr;
 }
 
-Connection* Roster::find(const Link& link, Peer peer) const {
+Connection* ConnectionTable::find(const Link& link, Peer peer) const {
   const auto found = by_peer_.find({&link, peer});
   return found != by_peer_.end() ? found->second : nullptr;
 }

@@ -25,9 +25,9 @@ struct WorldNotice {
 };
 
 // A host's connections, and the notices about them that wait for the game.
-class Roster {
+class ConnectionTable {
  public:
-  Roster(const Schema& schema, const HostSettings& settings, rep_host_stats& stats)
+  ConnectionTable(const Schema& schema, const HostSettings& settings, rep_host_stats& stats)
       : schema_(&schema), settings_(&settings), stats_(&stats), strangers_(settings.log), members_(settings.log, 100) {}
 
   Connection& open(Link& link, Peer peer, Time now);
@@ -56,7 +56,7 @@ class Roster {
   std::uint64_t admitted() const { return stats_->joined; }
 
   void set_metering(bool on);
-  bool metering() const { return accounts_ != nullptr; }
+  bool metering() const { return cost_index_ != nullptr; }
   // Since metering began: of one connection, or with 0 of all that there have been. It has items that are zero.
   Costs costs(rep_connection id) const;
 
@@ -71,8 +71,8 @@ class Roster {
   const Schema* schema_;
   const HostSettings* settings_;
   rep_host_stats* stats_;
-  std::unique_ptr<const Accounts> accounts_;  // While metering is on.
-  Costs departed_;                            // Of the connections that have been erased.
+  std::unique_ptr<const CostIndex> cost_index_;  // While metering is on.
+  Costs departed_;                               // Of the connections that have been erased.
   std::vector<std::unique_ptr<Connection>> connections_;
   boost::unordered_flat_map<rep_connection, Connection*> by_id_;
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;

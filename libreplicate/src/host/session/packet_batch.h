@@ -7,34 +7,34 @@
 namespace replicate::impl {
 
 // The packets that a worker has made, until the caller's thread hands them to their links.
-class Tray {
+class PacketBatch {
  public:
   void push(Link& link, Peer peer, Channel channel, Bytes packet) {
-    labels_.push_back({&link, peer, static_cast<std::uint32_t>(packet.size()), channel});
+    headers_.push_back({&link, peer, static_cast<std::uint32_t>(packet.size()), channel});
     bytes_.insert(bytes_.end(), packet.begin(), packet.end());
   }
 
   // Returns how many bytes there were.
   std::size_t hand_over() {
     std::size_t at = 0;
-    for (const Label& label : labels_) {
-      label.link->send(label.peer, label.channel, Bytes(bytes_).subspan(at, label.size));
-      at += label.size;
+    for (const Header& header : headers_) {
+      header.link->send(header.peer, header.channel, Bytes(bytes_).subspan(at, header.size));
+      at += header.size;
     }
-    labels_.clear();
+    headers_.clear();
     bytes_.clear();
     return at;
   }
 
  private:
-  struct Label {
+  struct Header {
     Link* link;
     Peer peer;
     std::uint32_t size;
     Channel channel;
   };
 
-  std::vector<Label> labels_;
+  std::vector<Header> headers_;
   Buffer bytes_;
 };
 

@@ -13,7 +13,7 @@ namespace replicate::impl {
 //
 // After an outage or a stall, a client sends at once what its game sent meanwhile. So the tokens that a full bucket
 // would spill in that time are saved, until the client has caught up. The average stays within the rate.
-class Allowance {
+class RateLimiter {
  public:
   // False if that passes the rate.
   bool spend(std::size_t count, std::uint32_t per_second, Time now) {

@@ -13,7 +13,7 @@ using ResumeSecret = std::array<std::uint8_t, 32>;
 
 // One side's account of a connection's reliable packets, by which a new link carries on exactly where the last broke
 // off. A link's own acknowledgements will not do: ENet gives them before a packet has been decrypted.
-class Journal {
+class ResendLog {
  public:
   void note_sent(Bytes packet) {
     unconfirmed_.emplace_back(packet.begin(), packet.end());

@@ -16,7 +16,7 @@ class SentPackets {
   struct Packet {
     std::uint32_t tick = 0;
     std::uint32_t updates = 0;  // How many of each the caller remembers for it.
-    std::uint32_t parts = 0;
+    std::uint32_t fragments = 0;
     bool delivered = false;
     Time sent_at = 0;
   };
