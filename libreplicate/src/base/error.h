@@ -27,6 +27,7 @@ inline void fatal_if(const Error& error) {
   if (error) fatal(error.message);
 }
 
+inline Error malformed(std::string what) { return {REP_BAD_PACKET, std::move(what)}; }
 inline Error invalid(std::string message) { return {REP_INVALID, std::move(message)}; }
 
 }  // namespace replicate::impl

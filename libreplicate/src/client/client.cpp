@@ -28,7 +28,8 @@ rep_client_config checked(const rep_client_config* given) {
 
 Error rep_client::check(const rep_client_config* given) {
   const rep_client_config config = read_sized(given);
-  if (config.encoding > REP_ENCODING_IN_PLACE) return invalid("a client's encoding must be packed, tables or in place");
+  if (find_encoding(config.encoding) == nullptr)
+    return invalid("a client's encoding must be packed, tables or in place");
   if (config.connect_timeout < 0 || config.timeout < 0 || config.resume_after < 0) {
     return invalid("a client's time-outs must not be negative");
   }
@@ -45,34 +46,28 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       replicas(type_codecs, stats, log),
       errands(replicas, stats),
       line_(config, stats),
-      ack_codec_(make_ack_codec(config.encoding, *schema)) {
-  replicas.interpolation = config.encoding != REP_ENCODING_IN_PLACE;
+      ack_codec_(encoding().make_ack_codec(*schema)) {
+  replicas.interpolation = !encoding().in_place;
 }
 
 rep_client::~rep_client() { leave(); }
 
-const SharedWorld* rep_client::shared_world() const {
-  return config.encoding == REP_ENCODING_IN_PLACE ? line_.shared_world() : nullptr;
-}
+const SharedWorld* rep_client::shared_world() const { return encoding().in_place ? line_.shared_world() : nullptr; }
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
   // An earlier connection stays only for the sake of its commands, so that the same host has room for the new one.
   departures_.remove_if([](const Departure& departure) { return departure.done() || !departure.has_commands(); });
   state = REP_CLIENT_CONNECTING;
-  envelope::Join join{kProtocolVersion,
-                      schema->fingerprint,
-                      build_id,
-                      static_cast<std::uint8_t>(config.encoding),
-                      {},
-                      token,
-                      config.encoding != REP_ENCODING_IN_PLACE};
+  envelope::Join join{
+      kProtocolVersion,    schema->fingerprint, build_id, static_cast<std::uint8_t>(config.encoding), {}, token,
+      !encoding().in_place};
   if (schema->hello != nullptr) {
     if (Error error = write(*schema->hello, hello, join.hello)) return end(std::move(error));
     errands.add_hello(*schema->hello);
   }
   if (Error error = line_.open(std::move(endpoint), join)) return end(std::move(error));
-  if (config.encoding == REP_ENCODING_IN_PLACE && shared_world() == nullptr) {
+  if (encoding().in_place && shared_world() == nullptr) {
     end({REP_INVALID, "reading in place needs the local endpoint of a host in this process, not " + line_.address()});
   }
 }
@@ -159,8 +154,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
       welcome->send_interval == 0 || welcome->tick >> 52U != 0) {
     return malformed("the host's welcome makes no sense");
   }
-  session.emplace(*schema, *welcome, make_state_reader(config.encoding, type_codecs, replicas.pool), replicas, config,
-                  stats, now_);
+  session.emplace(*schema, *welcome, encoding().make_reader(type_codecs, replicas.pool), replicas, config, stats, now_);
   state = REP_CLIENT_LOADING;
   replicas.timeline.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
   return {};

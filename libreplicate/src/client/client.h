@@ -10,6 +10,7 @@
 #include "client/errands.h"
 #include "client/line.h"
 #include "client/session.h"
+#include "codec/encoding.h"
 
 // The pump: link in, steps, link out.
 struct rep_client {
@@ -28,6 +29,7 @@ struct rep_client {
   rep_ticket send(const replicate::impl::Type& type, const void* message);
 
   // Null unless replicas are read in place.
+  const replicate::impl::Encoding& encoding() const { return *replicate::impl::find_encoding(config.encoding); }
   const replicate::impl::SharedWorld* shared_world() const;
 
   bool closed() const {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/utf8.h"
-#include "codec/encoding.h"
 #include "link/awake_clock.h"
 
 namespace replicate::impl {

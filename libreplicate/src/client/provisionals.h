@@ -6,7 +6,7 @@
 
 #include "client/notice_queue.h"
 #include "client/simulated_list.h"
-#include "codec/encoding.h"
+#include "codec/state/state_reader.h"
 
 namespace replicate::impl {
 

@@ -4,7 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "codec/encoding.h"
+#include "codec/state/state_reader.h"
 
 namespace replicate::impl {
 

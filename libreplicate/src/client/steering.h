@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "client/shelf.h"
+#include "codec/state/ack_packet.h"
 #include "codec/value/clamp_warnings.h"
 
 namespace replicate::impl {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/easing.h"
-#include "codec/encoding.h"
+#include "codec/state/state_reader.h"
 
 namespace replicate::impl {
 

@@ -119,7 +119,7 @@ Error rep_host::receive_packet(Connection& connection, const LinkEvent& event) {
 Error rep_host::receive_ack(Connection& connection, Bytes packet) {
   if (connection.phase != Connection::Phase::Joined) return malformed("it sent a reply before it had joined");
   std::unique_ptr<AckCodec>& codec = ack_codecs_[connection.encoding];
-  if (!codec) codec = make_ack_codec(connection.encoding, *world.schema);
+  if (!codec) codec = connection.encoding->make_ack_codec(*world.schema);
   if (Error error = codec->read(packet, ack_)) return error;
   if (connection.profiler) [[unlikely]]
     connection.profiler->note_ack(*codec, ack_, packet.size());

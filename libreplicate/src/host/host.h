@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,7 +43,7 @@ struct rep_host {
   replicate::impl::SendPass send_pass_;
   std::vector<std::unique_ptr<replicate::impl::Link>> links_;
   std::shared_ptr<const replicate::impl::Endpoint> local_;
-  std::array<std::unique_ptr<replicate::impl::AckCodec>, 3> ack_codecs_;  // By encoding.
+  std::map<const replicate::impl::Encoding*, std::unique_ptr<replicate::impl::AckCodec>> ack_codecs_;
   replicate::impl::AckPacket ack_;
   bool started_ = false;
   rep_time now_ = 0;

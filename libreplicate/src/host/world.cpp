@@ -74,7 +74,7 @@ void rep_world::end_step() {
     if (store.alive(object)) store.record(object).head().teleported = stamp;
   }
   teleported.clear();
-  common_masks.forget();
+  common_masks.limit_leads();
   commit_edits(store.take_edited());
   if (settings.config.check_edits) check_edits();
   mark_stopped();

@@ -186,7 +186,7 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const Connection* connection = world->connections.find(sender);
   if (connection == nullptr) return nullptr;
   // A client shows its own predicted objects, and those that it reads in place, as they are now.
-  if (!connection->receiving.pending.contains(ticket) || connection->encoding == REP_ENCODING_IN_PLACE ||
+  if (!connection->receiving.pending.contains(ticket) || connection->encoding->in_place ||
       (type_codec.predicted && world->visibility[object].owner == connection)) {
     return connection->view.holds(id) ? present : nullptr;
   }

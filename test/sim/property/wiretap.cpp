@@ -17,7 +17,7 @@ Wiretap::Wiretap(rep_encoding encoding, Stay stay, const History& history, Findi
       history_(&history),
       findings_(&findings),
       pool_(type_codecs()),
-      reader_(make_state_reader(encoding, type_codecs(), pool_)) {}
+      reader_(find_encoding(encoding)->make_reader(type_codecs(), pool_)) {}
 
 void Wiretap::hear(Bytes packet) {
   StateHeader header;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/encoding.h"
+#include "codec/state/state_reader.h"
 #include "sim/property/findings.h"
 #include "sim/property/history.h"
 

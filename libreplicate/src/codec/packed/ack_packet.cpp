@@ -5,6 +5,7 @@
 //   count:6, and unless that is 0, first frame:32           inputs
 //   each frame: 1 if it equals the one before, or 0 inputs:5 and for each its id, type and whole values
 //   1, and zeros to a byte
+#include "codec/state/ack_packet.h"
 #include "codec/packed/packed.h"
 #include "codec/packed/values.h"
 

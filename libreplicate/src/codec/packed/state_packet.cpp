@@ -11,6 +11,7 @@
 // A gap is the number of slots skipped, Rice-coded: gap >> shift in unary, then its low `shift` bits.
 #include "codec/packed/packed.h"
 #include "codec/packed/update.h"
+#include "codec/state/common_masks.h"
 
 namespace replicate::impl {
 namespace {
@@ -42,14 +43,17 @@ constexpr auto kGapCodes = [] {
 
 class PackedWriter final : public StateWriter {
  public:
-  PackedWriter(const std::vector<TypeCodec>& type_codecs, bool with_values)
-      : type_codecs_(&type_codecs), updates_(type_codecs.size(), with_values), announced_(type_codecs.size() + 1) {
+  PackedWriter(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, bool with_values)
+      : type_codecs_(&type_codecs),
+        masks_(&masks),
+        updates_(type_codecs.size(), with_values),
+        announced_(type_codecs.size() + 1) {
     announced_[0] = 1;
   }
 
-  void start_tick(Stamp now, std::span<const std::uint64_t> common_mask) override {
+  void start_tick(Stamp now) override {
     now_ = now;
-    common_.assign(common_mask.begin(), common_mask.end());
+    common_.assign(masks_->masks().begin(), masks_->masks().end());
     updates_.clear();
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     updates_.release();
@@ -73,7 +77,12 @@ class PackedWriter final : public StateWriter {
     return head + count * (shift + 1) + (skipped >> shift) + (count >> kCountBits) * 2 * head;
   }
 
-  std::size_t usual_overhead(std::uint32_t type) const override {
+  // There is a preamble for each type, which announces the type's common mask.
+  std::uint32_t preamble_count() const override { return static_cast<std::uint32_t>(type_codecs_->size()); }
+
+  std::size_t most_preamble_overhead() const override { return 80; }
+
+  std::size_t preamble_overhead(std::uint32_t type) const override {
     return UpdateWriter::common_mask_size((*type_codecs_)[type]);
   }
 
@@ -127,17 +136,17 @@ class PackedWriter final : public StateWriter {
   }
 
  private:
-  bool must_announce(const EncodedUpdate& encoded) const { return announced_[encoded.usual_of + 1U] == 0; }
+  bool must_announce(const EncodedUpdate& encoded) const { return announced_[encoded.preamble + 1U] == 0; }
 
   std::size_t cost(const EncodedUpdate& encoded) const {
-    return encoded.size + (must_announce(encoded) ? usual_overhead(encoded.usual_of) : 0);
+    return encoded.size + (must_announce(encoded) ? preamble_overhead(encoded.preamble) : 0);
   }
 
   void write_update(const EncodedUpdate& encoded) {
     if (must_announce(encoded)) {
-      announced_[encoded.usual_of + 1U] = 1;
-      announced_types_.push_back(encoded.usual_of);
-      UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.usual_of], common_[encoded.usual_of]);
+      announced_[encoded.preamble + 1U] = 1;
+      announced_types_.push_back(encoded.preamble);
+      UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.preamble], common_[encoded.preamble]);
     }
     updates_.write(out_, encoded);
   }
@@ -154,7 +163,7 @@ class PackedWriter final : public StateWriter {
       const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
       if (gap >= gaps.size()) break;
       const unsigned bits = (gaps[gap] & 255U) + entry->encoded.size;
-      if (bits > kMaxBits || announced[entry->encoded.usual_of + 1U] == 0) break;
+      if (bits > kMaxBits || announced[entry->encoded.preamble + 1U] == 0) break;
       out.put(entry->encoded.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
     }
     out_.give_back(out);
@@ -184,8 +193,9 @@ class PackedWriter final : public StateWriter {
   }
 
   const std::vector<TypeCodec>* type_codecs_;
+  const CommonMasks* masks_;
   UpdateWriter updates_;
-  std::vector<std::uint64_t> common_;
+  std::vector<std::uint64_t> common_;  // The masks as they were at the start of the tick.
   // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
   std::vector<std::uint8_t> announced_;
   std::vector<std::uint32_t> announced_types_;
@@ -255,14 +265,32 @@ class PackedReader final : public StateReader {
   BitReader in_{{}};
 };
 
+template <bool kWithValues>
+std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks) {
+  return std::make_unique<PackedWriter>(type_codecs, masks, kWithValues);
+}
+
+template <bool kWithValues>
+std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
+  return std::make_unique<PackedReader>(type_codecs, kWithValues ? &pool : nullptr);
+}
+
+constexpr std::size_t kLeastPackedBudget = 32;
+
 }  // namespace
 
-std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, bool with_values) {
-  return std::make_unique<PackedWriter>(type_codecs, with_values);
-}
+const Encoding kPackedEncoding{.number = REP_ENCODING_PACKED,
+                               .least_budget = kLeastPackedBudget,
+                               .in_place = false,
+                               .make_writer = make_packed_writer<true>,
+                               .make_reader = make_packed_reader<true>,
+                               .make_ack_codec = make_packed_ack_codec};
 
-std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool) {
-  return std::make_unique<PackedReader>(type_codecs, pool);
-}
+const Encoding kInPlaceEncoding{.number = REP_ENCODING_IN_PLACE,
+                                .least_budget = kLeastPackedBudget,
+                                .in_place = true,
+                                .make_writer = make_packed_writer<false>,
+                                .make_reader = make_packed_reader<false>,
+                                .make_ack_codec = make_packed_ack_codec};
 
 }  // namespace replicate::impl

@@ -12,7 +12,9 @@
 // one less than the number of low bits that each of the track's variables sends.
 #pragma once
 
-#include "codec/encoding.h"
+#include "codec/bits.h"
+#include "codec/state/state_reader.h"
+#include "codec/state/state_writer.h"
 
 namespace replicate::impl {
 

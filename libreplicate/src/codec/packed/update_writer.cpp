@@ -59,16 +59,16 @@ class UpdateWriter::Draft {
     store_->put(std::exchange(word_, 0), std::exchange(used_, 0));
     return *store_;
   }
-  EncodedUpdate finish(std::uint32_t usual_of) {
-    if (store_->size() == start_) return {word_, used_, usual_of};
+  EncodedUpdate finish(std::uint32_t preamble) {
+    if (store_->size() == start_) return {word_, used_, preamble};
     const auto size = static_cast<std::uint32_t>(spill().size() - start_);
     if (size > kMaxBits) {
       store_->align();
-      return {start_ / 8, size, usual_of};
+      return {start_ / 8, size, preamble};
     }
     const auto bits = load<std::uint64_t>(store_->data() + start_ / 8) & low_mask(size);
     store_->rewind(start_ / 8);
-    return {bits, size, usual_of};
+    return {bits, size, preamble};
   }
 
  private:
@@ -202,7 +202,7 @@ EncodedUpdate UpdateWriter::encode_anything(const ChangeRecord& record, rep_id i
   if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(store_, hints);
   if (spec.base == 0) {
     write_full(out, record, id, spec.access);
-    return out.finish(EncodedUpdate::kUnusual);
+    return out.finish(EncodedUpdate::kNoPreamble);
   }
   const TypeCodec& type_codec = record.type_codec();
   const std::span<const std::uint64_t> changed = find_changes(record, spec);
@@ -217,7 +217,7 @@ EncodedUpdate UpdateWriter::encode_anything(const ChangeRecord& record, rep_id i
     write_mask(out.spill(), changed, type_codec.variables.size());
   }
   if (with_values_) write_values(out, record, changed, spec.confirmed);
-  return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kUnusual);
+  return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble);
 }
 
 // The mask of a large type: 0 and a bit for each variable, or 1, a count as number(1) and each gap as number(2).

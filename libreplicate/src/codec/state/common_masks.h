@@ -1,3 +1,5 @@
+// For each type, the set of variables that most often change together. The host counts each step's edits here when the
+// step ends. An encoding may then give that set a short name, as the packed one does with a single bit.
 #pragma once
 
 #include <algorithm>
@@ -7,12 +9,12 @@
 
 namespace replicate::impl {
 
-// For each type, the set of variables that most often change together, which the packed encoding names in one bit.
 class CommonMasks {
  public:
   explicit CommonMasks(std::size_t types) : masks_(types), votes_(types) {}
 
-  // A majority vote, so the order of a step's edits does not decide it.
+  // Counts one edit, whose mask has a bit for each variable that changed. This is Boyer and Moore's majority vote: a
+  // mask that most edits share wins, in whatever order they come.
   void vote(std::size_t type, std::uint64_t mask) {
     if (mask == masks_[type]) {
       ++votes_[type];
@@ -21,10 +23,11 @@ class CommonMasks {
       votes_[type] = 0;
     }
   }
-  // Between steps, so that the vote follows a game whose behaviour changes.
-  void forget() {
+  // Limits the winner's lead. Call it between steps, so that the vote follows a game whose behaviour changes.
+  void limit_leads() {
     for (int& votes : votes_) votes = std::min(votes, 64);
   }
+  // By the index of the type.
   std::span<const std::uint64_t> masks() const { return masks_; }
 
  private:

@@ -1,3 +1,4 @@
+#include "codec/state/ack_packet.h"
 #include "codec/message/protocol.h"
 #include "codec/message/table.h"
 #include "codec/tables/tables.h"

@@ -5,6 +5,9 @@
 #include "base/trim.h"
 #include "codec/message/protocol.h"
 #include "codec/message/table.h"
+#include "codec/state/ack_packet.h"
+#include "codec/state/state_reader.h"
+#include "codec/state/state_writer.h"
 #include "codec/tables/tables.h"
 
 namespace replicate::impl {
@@ -51,7 +54,7 @@ std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const
 
 class TablesWriter final : public StateWriter {
  public:
-  void start_tick(Stamp now, std::span<const std::uint64_t> /*usual*/) override {
+  void start_tick(Stamp now) override {
     trim_now_and_then();
     now_ = now;
     encoded_updates_.clear();
@@ -336,12 +339,22 @@ class TablesReader final : public StateReader {
   TableValue table_;
 };
 
-}  // namespace
-
-std::unique_ptr<StateWriter> make_tables_writer() { return std::make_unique<TablesWriter>(); }
+std::unique_ptr<StateWriter> make_tables_writer(const std::vector<TypeCodec>& /*type_codecs*/,
+                                                const CommonMasks& /*masks*/) {
+  return std::make_unique<TablesWriter>();
+}
 
 std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
   return std::make_unique<TablesReader>(type_codecs, pool);
 }
+
+}  // namespace
+
+const Encoding kTablesEncoding{.number = REP_ENCODING_TABLES,
+                               .least_budget = 256,
+                               .in_place = false,
+                               .make_writer = make_tables_writer,
+                               .make_reader = make_tables_reader,
+                               .make_ack_codec = make_tables_ack_codec};
 
 }  // namespace replicate::impl

@@ -9,6 +9,7 @@
 #include <replicate/c/inspect.h>
 
 #include "codec/message/envelope.h"
+#include "codec/state/ack_packet.h"
 #include "host/replication/fragment_sender.h"
 
 namespace replicate::impl {

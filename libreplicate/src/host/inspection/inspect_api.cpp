@@ -141,7 +141,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_details ours{};
-  ours.encoding = found->encoding;
+  ours.encoding = found->encoding->number;
   ours.full_budget = found->budget;
   ours.contested = found->view.contested();
   // Objects that the game has destroyed leave the owner's list only when the step ends.

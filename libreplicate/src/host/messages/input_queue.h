@@ -5,7 +5,8 @@
 
 #include <replicate/c/world.h>
 
-#include "codec/encoding.h"
+#include "codec/state/ack_packet.h"
+#include "codec/state/state_packet.h"
 
 namespace replicate::impl {
 

@@ -61,7 +61,8 @@ Error Inbox::check(Connection& connection, const envelope::Join& join) {
     return {REP_PROTOCOL_MISMATCH,
             fmt::format("the host speaks protocol version {} and the client {}", kProtocolVersion, join.protocol)};
   }
-  if (join.encoding > (connection.link == local_link_ ? REP_ENCODING_IN_PLACE : REP_ENCODING_TABLES)) {
+  const Encoding* encoding = find_encoding(join.encoding);
+  if (encoding == nullptr || (encoding->in_place && connection.link != local_link_)) {
     return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
   }
   if (join.fingerprint != schema_->fingerprint) {
@@ -84,7 +85,7 @@ Error Inbox::receive_join(Connection& connection, const envelope::Join& join, re
     connections_->log_refusal(connection, error);
     return error;
   }
-  connection.encoding = static_cast<rep_encoding>(join.encoding);
+  connection.encoding = find_encoding(join.encoding);
   if (join.resumable && settings_->config.grace > 0) connection.resumption = std::make_unique<Resumption>();
   if (schema_->hello != nullptr) return ask(connection, *schema_->hello, 0, join.hello, now);
   connections_->enrol(connection);

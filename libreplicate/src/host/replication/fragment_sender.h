@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "codec/encoding.h"
+#include "codec/state/state_writer.h"
 #include "host/replication/view.h"
 
 namespace replicate::impl {

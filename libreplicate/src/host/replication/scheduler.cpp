@@ -97,7 +97,7 @@ inline void Scheduler::add_single(const EncodedUpdate& encoded, SlotIndex slot, 
   ScheduledUpdate& entry = singles_[count_++];
   entry.encoded.bits = encoded.bits;
   entry.encoded.size = encoded.size;
-  entry.encoded.usual_of = encoded.usual_of;
+  entry.encoded.preamble = encoded.preamble;
   entry.slot = slot;
   entry.base = base;
 }
@@ -112,9 +112,9 @@ inline bool Scheduler::fits(std::size_t cost, std::size_t room) {
 }
 
 inline std::size_t Scheduler::cost_of(const EncodedUpdate& encoded) {
-  if (encoded.usual_of == EncodedUpdate::kUnusual) return encoded.size;
-  if (std::exchange(usual_paid_[encoded.usual_of], attempt_) == attempt_) return encoded.size;
-  return encoded.size + packets_ * cache_->writer().usual_overhead(encoded.usual_of);
+  if (encoded.preamble == EncodedUpdate::kNoPreamble) return encoded.size;
+  if (std::exchange(usual_paid_[encoded.preamble], attempt_) == attempt_) return encoded.size;
+  return encoded.size + packets_ * cache_->writer().preamble_overhead(encoded.preamble);
 }
 
 // Gives each slot an entry and pays for it, lists in `slots_` the places of those whose code is wrong, and returns how
@@ -177,15 +177,15 @@ std::size_t Scheduler::make_codes(std::size_t missing) {
 void Scheduler::pay_for_masks(std::span<const ScheduledUpdate> entries) {
   // With room to spare, which masks are needed does not matter.
   if (spent_ + packets_ * kMostUsualBits * usual_paid_.size() < room_ / 2) {
-    for (std::uint32_t type = 0; type < usual_paid_.size(); ++type) spent_ += cost_of({.usual_of = type});
+    for (std::uint32_t type = 0; type < usual_paid_.size(); ++type) spent_ += cost_of({.preamble = type});
     return;
   }
-  std::uint32_t paid = EncodedUpdate::kUnusual;
+  std::uint32_t paid = EncodedUpdate::kNoPreamble;
   for (const ScheduledUpdate& entry : entries) {
     // Unusual codes come at random, so they get no branch of their own.
-    if (std::min(entry.encoded.usual_of ^ paid, entry.encoded.usual_of ^ EncodedUpdate::kUnusual) == 0) continue;
-    paid = entry.encoded.usual_of;
-    spent_ += cost_of({.usual_of = paid});
+    if (std::min(entry.encoded.preamble ^ paid, entry.encoded.preamble ^ EncodedUpdate::kNoPreamble) == 0) continue;
+    paid = entry.encoded.preamble;
+    spent_ += cost_of({.preamble = paid});
   }
 }
 
@@ -281,7 +281,7 @@ Scheduler::Result Scheduler::take_single(const EncodedUpdate& encoded, SlotIndex
   if (encoded.size > surely_fits_) {
     StateWriter& writer = cache_->writer();
     const std::size_t common_masks =
-        encoded.usual_of != EncodedUpdate::kUnusual ? packets_ * writer.usual_overhead(encoded.usual_of) : 0;
+        encoded.preamble != EncodedUpdate::kNoPreamble ? packets_ * writer.preamble_overhead(encoded.preamble) : 0;
     if (encoded.size + common_masks + writer.run_overhead(1, view_->size()) > capacity_) {
       // A transfer must not depend on packets that are still in flight.
       const Stamp confirmed = (*view_)[slot].confirmed;
@@ -291,7 +291,7 @@ Scheduler::Result Scheduler::take_single(const EncodedUpdate& encoded, SlotIndex
   }
   const std::size_t cost = cost_of(encoded);
   if (!fits(cost, room)) {
-    if (cost != encoded.size) usual_paid_[encoded.usual_of] = 0;
+    if (cost != encoded.size) usual_paid_[encoded.preamble] = 0;
     return Result::NoRoom;
   }
   spent_ += cost;
@@ -323,11 +323,11 @@ Scheduler::Result Scheduler::take_group(SlotIndex slot, std::size_t room) {
     grouped_.push_back({encode(member, state.confirmed), member, state.confirmed});
     const EncodedUpdate& encoded = grouped_.back().encoded;
     cost += encoded.size;
-    if (encoded.usual_of == EncodedUpdate::kUnusual ||
-        std::ranges::find(common_masks, encoded.usual_of) != common_masks.end())
+    if (encoded.preamble == EncodedUpdate::kNoPreamble ||
+        std::ranges::find(common_masks, encoded.preamble) != common_masks.end())
       continue;
-    common_masks.push_back(encoded.usual_of);
-    cost += writer.usual_overhead(encoded.usual_of);
+    common_masks.push_back(encoded.preamble);
+    cost += writer.preamble_overhead(encoded.preamble);
   }
   cost += writer.run_overhead(grouped_.size() - first, view.size());
   group_ends_.push_back({grouped_.size(), cost});

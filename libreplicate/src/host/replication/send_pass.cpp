@@ -92,8 +92,7 @@ void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
   order_by_locality();
-  for (Worker& worker : workers_)
-    worker.sender.start_tick(world.tick, world.stamp, world.common_masks.masks(), largest_view_);
+  for (Worker& worker : workers_) worker.sender.start_tick(world.tick, world.stamp, largest_view_);
   // Letters need every view up to date first. Without any, each client is finished while its view is still in the
   // cache.
   const bool letters = world.router.has_sealed();
@@ -147,7 +146,7 @@ void SendPass::prepare(Connection& connection, Worker& worker) {
 Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
   if (connection.away) return world.router.finish_send(connection, worker.stats);
-  const std::size_t least = StateSender::least_budget(connection.encoding);
+  const std::size_t least = connection.encoding->least_budget;
   std::size_t room = std::max<std::size_t>(connection.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.sending.packets.congestion();
   if (!world.settings.config.fixed_budget) {

@@ -19,7 +19,7 @@ class SendPass {
  private:
   struct alignas(kCacheLine) Worker {
     explicit Worker(const rep_world& world)
-        : sender(world.type_codecs, world.store, world.spatial_index, world.settings, stats) {}
+        : sender(world.type_codecs, world.common_masks, world.store, world.spatial_index, world.settings, stats) {}
 
     rep_host_stats stats{};
     StateSender sender;

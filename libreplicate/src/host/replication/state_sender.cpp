@@ -3,8 +3,6 @@
 namespace replicate::impl {
 namespace {
 
-// With nothing to say, a packet still goes this often, so that each side knows that the other is there.
-constexpr Time kHeartbeat = 200 * kMillisecond;
 // Well within what one reply can acknowledge.
 constexpr std::size_t kMostPacketsATick = 64;
 constexpr std::uint32_t kResyncsASecond = 256;
@@ -116,13 +114,13 @@ class StateSender::Packets {
   SentPackets::Packet packet_;
 };
 
-StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const Store& store,
+StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const Store& store,
                          const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats)
-    : type_codecs_(&type_codecs), store_(&store), stats_(&stats), scheduler_(store, spatial_index, settings, stats) {}
-
-std::size_t StateSender::least_budget(rep_encoding encoding) {
-  return encoding == REP_ENCODING_TABLES ? 256 : kLeastBudget;
-}
+    : type_codecs_(&type_codecs),
+      masks_(&masks),
+      store_(&store),
+      stats_(&stats),
+      scheduler_(store, spatial_index, settings, stats) {}
 
 Error StateSender::receive(Connection& connection, const AckPacket& ack, Time now, rep_host_stats& stats) {
   StateSendState& sending = connection.sending;
@@ -185,29 +183,24 @@ void StateSender::restart(Connection& connection) {
   connection.sending.deferred.reset();
 }
 
-void StateSender::start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> common_masks,
-                             std::size_t view_size) {
+void StateSender::start_tick(rep_tick tick, Stamp stamp, std::size_t view_size) {
   view_size_ = view_size;
   tick_ = tick;
   stamp_ = stamp;
-  common_ = common_masks;
-  for (const auto& codes : cache_) {
-    if (codes) codes->start_tick(stamp, common_masks, view_size);
-  }
+  for (auto& [encoding, cache] : caches_) cache.start_tick(stamp, view_size);
 }
 
-UpdateCache& StateSender::cache_for(rep_encoding encoding) {
-  std::unique_ptr<UpdateCache>& codes = cache_[encoding];
-  if (!codes) {
-    codes = std::make_unique<UpdateCache>(*store_, make_state_writer(encoding, *type_codecs_));
-    codes->start_tick(stamp_, common_, view_size_);
-  }
-  return *codes;
+UpdateCache& StateSender::cache_for(const Encoding& encoding) {
+  if (const auto found = caches_.find(&encoding); found != caches_.end()) return found->second;
+  UpdateCache& cache =
+      caches_.try_emplace(&encoding, *store_, encoding.make_writer(*type_codecs_, *masks_)).first->second;
+  cache.start_tick(stamp_, view_size_);
+  return cache;
 }
 
 Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
   StateSendState& sending = connection.sending;
-  UpdateCache& codes = cache_for(connection.encoding);
+  UpdateCache& codes = cache_for(*connection.encoding);
   sending.transfers.drop_stale(connection.view);
   std::size_t left = std::min(room, kMostPacketsATick * kMaxPacket / 2);
   const std::size_t given = left;
@@ -215,7 +208,7 @@ Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
   std::size_t for_updates = left;
   if (sending.transfers.has_unsent()) {
     for_updates =
-        left >= 2 * least_budget(connection.encoding) ? left / 2 : left * (sending.packets.next_sequence() % 2);
+        left >= 2 * connection.encoding->least_budget ? left / 2 : left * (sending.packets.next_sequence() % 2);
   }
   Packets packets(*this, connection, codes.writer(), now, left);
   if (for_updates != 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <memory>
 
 #include "host/replication/scheduler.h"
@@ -10,11 +10,8 @@ namespace replicate::impl {
 // Writes each client's state packets, and acts on what became of them. Each worker has its own.
 class StateSender {
  public:
-  StateSender(const std::vector<TypeCodec>& type_codecs, const Store& store, const SpatialIndex& spatial_index,
-              const HostSettings& settings, rep_host_stats& stats);
-
-  // The least budget with which an encoding still gets everything through.
-  static std::size_t least_budget(rep_encoding encoding);
+  StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const Store& store,
+              const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats);
 
   // Takes a reply's acknowledgements and resyncs.
   static Error receive(Connection& connection, const AckPacket& ack, Time now, rep_host_stats& stats);
@@ -22,7 +19,7 @@ class StateSender {
   // Starts the connection's view afresh, for when stamps start again.
   static void restart(Connection& connection);
 
-  void start_tick(rep_tick tick, Stamp stamp, std::span<const std::uint64_t> common_masks, std::size_t view_size);
+  void start_tick(rep_tick tick, Stamp stamp, std::size_t view_size);
   // Spends at most `room` bytes, and reduces it by those.
   Error send(Connection& connection, Time now, std::size_t& room);
   void trim(std::size_t view_size) { scheduler_.trim(view_size); }
@@ -31,16 +28,17 @@ class StateSender {
   class Packets;
 
   static void settle_packet(Connection& connection, const SentPackets::Packet& packet);
-  UpdateCache& cache_for(rep_encoding encoding);
+  UpdateCache& cache_for(const Encoding& encoding);
 
   const std::vector<TypeCodec>* type_codecs_;
+  const CommonMasks* masks_;
   const Store* store_;
   rep_host_stats* stats_;
   Scheduler scheduler_;
-  std::array<std::unique_ptr<UpdateCache>, 3> cache_;  // By encoding, once a client has used it.
+  std::map<const Encoding*, UpdateCache> caches_;
   rep_tick tick_ = 0;
   Stamp stamp_ = 0;
-  std::span<const std::uint64_t> common_;
+
   std::size_t view_size_ = 0;
 };
 

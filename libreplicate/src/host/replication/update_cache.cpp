@@ -27,9 +27,9 @@ UpdateCache::UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer
   finder_.terms_ = terms_.data();
 }
 
-void UpdateCache::start_tick(Stamp now, std::span<const std::uint64_t> common_masks, std::size_t view_size) {
+void UpdateCache::start_tick(Stamp now, std::size_t view_size) {
   finder_.now_ = now;
-  writer_->start_tick(now, common_masks);
+  writer_->start_tick(now);
   serial_ += kFirstSerial;
   // Neighbours are served in turn, so the codes worth keeping are those of a few views.
   const std::size_t lines = std::min(std::bit_ceil(8 * view_size + 1), kMostLines);

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "codec/encoding.h"
+#include "codec/bits.h"
+#include "codec/state/state_writer.h"
 #include "host/objects/store.h"
 
 namespace replicate::impl {
@@ -47,7 +48,7 @@ class UpdateCache {
   UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer);
 
   // `view_size` is that of the largest view.
-  void start_tick(Stamp now, std::span<const std::uint64_t> common_masks, std::size_t view_size);
+  void start_tick(Stamp now, std::size_t view_size);
   Finder finder() const { return finder_; }
   EncodedUpdate get(Index object, Stamp base, Stamp confirmed, FieldAccess access = FieldAccess::Public) {
     return get(object, store_->record(object), base, confirmed, access);

@@ -11,7 +11,7 @@
 #include "base/fifo.h"
 #include "base/index_allocator.h"
 #include "base/paged_array.h"
-#include "codec/encoding.h"
+#include "codec/state/state_writer.h"
 #include "host/interest/kernels.h"
 #include "host/objects/store.h"
 

@@ -13,6 +13,7 @@
 
 #include "auth/checker.h"
 #include "base/fifo.h"
+#include "codec/encoding.h"
 #include "codec/message/pieces.h"
 #include "host/inspection/bandwidth_profiler.h"
 #include "host/interest/past_visibility.h"
@@ -220,7 +221,7 @@ struct Connection {
   Phase phase = Phase::Greeting;
   bool away = false;  // It has no link, since `heard_at`.
   bool knows_of_pause = false;
-  rep_encoding encoding = REP_ENCODING_PACKED;
+  const Encoding* encoding = nullptr;
   bool counted_by_address = false;
   std::uint64_t arrival_order = 0;
   std::uint64_t join_order = 0;

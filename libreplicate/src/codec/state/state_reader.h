@@ -1,0 +1,68 @@
+// The client's side of a state encoding. At the start of a frame, the client has the reader turn each state packet that
+// has arrived into new states of its replicas.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/error.h"
+#include "base/paged_array.h"
+#include "codec/state/object_state.h"
+#include "codec/state/state_packet.h"
+
+namespace replicate::impl {
+
+// One decoded update.
+struct Update {
+  enum class Form : std::uint8_t {
+    Full,
+    Delta,
+    Destroyed,
+    OutOfView,
+    Unheld,  // A delta for a slot in which the client holds nothing, because the full update was lost.
+  };
+
+  Form form = Form::Delta;
+  FieldAccess access = FieldAccess::Public;
+  std::uint32_t slot = 0;
+  rep_id id = 0;  // Only a full update has one.
+  const TypeCodec* type_codec = nullptr;
+  InterpolationHints hints = {};
+  ObjectState state = {};  // The whole object after this update. It is empty for a client that reads in place.
+  // For a client that reads in place, a bit for each field that a delta touched.
+  std::vector<std::uint64_t> fields = {};
+};
+
+struct StateBody {
+  std::vector<Update> updates;
+  std::vector<StateFragment> fragments;  // These point into the packet's bytes.
+};
+
+// The newest state that the client holds in a slot. The slot's next delta is applied to it.
+struct SlotState {
+  const TypeCodec* type_codec = nullptr;  // Null if the slot is empty.
+  ObjectState state;
+};
+
+constexpr std::uint32_t kSlotsInPage = 64;
+using SlotStates = PagedArray<SlotState, kSlotsInPage>;
+
+// Takes any slot number, whether or not it is in use.
+inline const SlotState& state_in(const SlotStates& slots, std::uint32_t slot) {
+  static const SlotState nothing;
+  const SlotState* held = slots.find(slot);
+  return held != nullptr ? *held : nothing;
+}
+
+// Reading changes no replica, so a packet that fails half way leaves no trace.
+class StateReader {
+ public:
+  virtual ~StateReader() = default;
+
+  // Reads the header. The packet must last until its body has been read.
+  virtual Error open(Bytes packet, StateHeader& header) = 0;
+  // The deltas build on `held`, so the packet must not be older than any that has been applied.
+  virtual Error read_body(const SlotStates& held, StateBody& body) = 0;
+};
+
+}  // namespace replicate::impl

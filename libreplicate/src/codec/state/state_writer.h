@@ -1,0 +1,107 @@
+// The host's side of a state encoding. When the host flushes a tick, it has the writer encode the updates that are due,
+// chooses among them by their sizes, and has the writer put the chosen ones into each client's packets.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "codec/state/change_record.h"
+#include "codec/state/state_packet.h"
+
+namespace replicate::impl {
+
+// Says which update of an object to encode, in terms of what the client already has.
+//
+// With a `base` of 0 it is a full update. With a `base` and no `confirmed`, it is a delta that a client can read past
+// even if the full update before it was lost.
+struct DeltaSpec {
+  Stamp base = 0;       // The variables that changed after this tick are sent.
+  Stamp confirmed = 0;  // The client has acknowledged the object as it was at this tick.
+  FieldAccess access = FieldAccess::Public;
+  std::uint32_t ticket = 0;  // The request for which the client may have predicted this object's spawn.
+};
+
+// Works out whether the update must tell of a teleport, of the start of a movement, or of its end.
+inline InterpolationHints hints_of(const ChangeRecord& record, const DeltaSpec& spec, Stamp now) {
+  // A client that is not known to hold the object has no use for news of a teleport that is older than this.
+  constexpr Stamp kRecent = 64;
+  const RecordHead& head = record.head();
+  InterpolationHints hints{.ticket = spec.ticket};
+  if (head.teleported > spec.confirmed && (spec.confirmed != 0 || now - head.teleported < kRecent)) {
+    hints.teleported = now - head.teleported + 1;
+  }
+  Stamp moved = 0;
+  for (std::uint32_t i = 0; i < record.type_codec().visible_to(spec.access) && moved != now; ++i) {
+    if (record.type_codec().variables[i].smooth) moved = std::max(moved, record.stamps()[i]);
+  }
+  if (spec.base == 0 || moved <= spec.base) return hints;
+  // The host announces a stop only after two ticks of motion. So a movement that began in this tick counts as resting,
+  // or the client would extrapolate a single step for ever.
+  hints.rests = moved < now || head.woke == now;
+  if (head.woke > std::max(spec.confirmed, head.rested) && spec.base >= head.rested) hints.woke = now - head.woke + 1;
+  return hints;
+}
+
+// One update, encoded apart from any packet so that many clients can share it. It lasts until the writer's next tick.
+struct EncodedUpdate {
+  static constexpr std::uint32_t kNoPreamble = UINT32_MAX;
+
+  std::uint64_t bits = 0;  // Only the writer can read this. It is the update itself, or where the writer keeps it.
+  std::uint32_t size = 0;  // In bits.
+  // A preamble is something that several updates rely on, and that a packet carries once, before the first of them.
+  // This is the number of the one that this update needs.
+  std::uint32_t preamble = kNoPreamble;
+};
+
+// An update that has been chosen for one client.
+struct ScheduledUpdate {
+  EncodedUpdate encoded;
+  std::uint32_t slot = 0;
+  Stamp base = 0;  // The `base` that was asked for. The host needs it when the packet is acknowledged or lost.
+};
+
+// How many bits one field's values take in an update.
+struct FieldSize {
+  std::uint32_t field = 0;  // Index in Type::fields.
+  std::size_t bits = 0;
+};
+
+// Encodes updates, and builds one packet at a time from them. All sizes are in bits. Each overhead is an upper bound,
+// so whatever fits by those figures also fits the packet.
+class StateWriter {
+ public:
+  virtual ~StateWriter() = default;
+
+  // Ends the life of every update that was encoded before.
+  virtual void start_tick(Stamp now) = 0;
+  // Only a full update uses the id.
+  virtual EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) = 0;
+  virtual EncodedUpdate encode_removal(bool destroyed) = 0;
+
+  virtual std::size_t packet_overhead() const = 0;
+  // A run is a list of updates in rising order of slot. This is what one of `count` updates takes besides the updates
+  // themselves, in a view of `slots` slots.
+  virtual std::size_t run_overhead(std::size_t count, std::size_t slots) const = 0;
+  virtual std::size_t fragment_overhead(const StateFragment& fragment) const = 0;
+  // Preambles are numbered from 0. An encoding that has none need not override these three.
+  virtual std::uint32_t preamble_count() const { return 0; }
+  virtual std::size_t preamble_overhead(std::uint32_t /*preamble*/) const { return 0; }
+  virtual std::size_t most_preamble_overhead() const { return 0; }
+
+  virtual void begin(const StateHeader& header) = 0;
+  // Adds a run of as many of these updates as keep the finished packet within `limit`, and returns how many that is.
+  virtual std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) = 0;
+  virtual void add_fragment(const StateFragment& fragment) = 0;
+  // For the bandwidth profiler. Returns the size of the packet's update number `index`, which was made from `encoded`,
+  // without what it shares with others. Appends the size of each field in it. `type_codec` is null for a removal.
+  virtual std::size_t measure(std::size_t index, const EncodedUpdate& encoded, const TypeCodec* type_codec,
+                              std::vector<FieldSize>& fields) const = 0;
+  // The most that the packet would take if it were finished now.
+  virtual std::size_t size() const = 0;
+  // The bytes last until the next `begin`.
+  virtual Bytes finish() = 0;
+};
+
+}  // namespace replicate::impl
