@@ -145,8 +145,13 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
     return {};
   }
   if (const auto* outcome = std::get_if<envelope::Outcome>(&body);
-      outcome != nullptr && (session || outcome->ticket == 0)) {
+      outcome != nullptr && (session || outcome->ticket == kHelloTicket)) {
     return errands.receive(*outcome, now_ + kSecond / 4 + (session ? 2 * session->round_trip() : 0));
+  }
+  if (const auto* deferral = std::get_if<envelope::Deferral>(&body);
+      deferral != nullptr && (session || deferral->ticket == kHelloTicket)) {
+    errands.receive(*deferral);
+    return {};
   }
   const auto* welcome = std::get_if<envelope::Welcome>(&body);
   if (welcome == nullptr || session) return malformed("the host sent an envelope that is out of place");

@@ -80,13 +80,13 @@ Error Errands::receive(const envelope::Outcome& outcome, Time deadline) {
   if (outcome.status == REP_STATUS_REFUSED && reasons != nullptr && !is_member(*reasons, outcome.refusal)) {
     return malformed(fmt::format("the host refused a message with {}, which is no {}", outcome.refusal, reasons->name));
   }
-  if (outcome.status == REP_STATUS_UNKNOWN) {
-    set_deadline(outcome.ticket, INT64_MAX);
-  } else {
-    conclude(outcome.ticket, outcome.status, outcome.refusal);
-    if (outcome.status == REP_STATUS_ACCEPTED) replicas_->provisionals.expire_at(outcome.ticket, deadline);
-  }
+  conclude(outcome.ticket, outcome.status, outcome.refusal);
+  if (outcome.status == REP_STATUS_ACCEPTED) replicas_->provisionals.expire_at(outcome.ticket, deadline);
   return {};
+}
+
+void Errands::receive(const envelope::Deferral& deferral) {
+  if (is_open(deferral.ticket)) set_deadline(deferral.ticket, INT64_MAX);
 }
 
 void Errands::advance(Time now, const Line& line) {

@@ -15,7 +15,7 @@ class Errands {
  public:
   Errands(Replicas& replicas, rep_client_stats& stats) : replicas_(&replicas), stats_(&stats) {}
 
-  void add_hello(const Type& type) { open_[0] = {&type}; }
+  void add_hello(const Type& type) { open_[kHelloTicket] = {&type}; }
   // `shown` is the time in ticks that the client is showing.
   rep_ticket add(const Type& type, Bytes body, double shown, bool can_send, std::size_t max_size, const Log& log);
   rep_ticket add_invalid(const Type& type);
@@ -27,6 +27,8 @@ class Errands {
 
   // What was predicted for an accepted message may wait for its object until `deadline`.
   Error receive(const envelope::Outcome& outcome, Time deadline);
+  // The host has the message, so it can no longer be taken for lost.
+  void receive(const envelope::Deferral& deferral);
   // Once a frame, after its packets.
   void advance(Time now, const Line& line);
   // For a client that leaves, before `abandon`.

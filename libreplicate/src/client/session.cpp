@@ -1,7 +1,6 @@
 #include "client/session.h"
 
 namespace replicate::impl {
-namespace {}  // namespace
 
 Session::Session(const Schema& schema, const envelope::Welcome& welcome, std::unique_ptr<StateReader> reader,
                  Replicas& replicas, const rep_client_config& config, rep_client_stats& stats, Time now)

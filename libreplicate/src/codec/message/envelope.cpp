@@ -10,9 +10,8 @@ namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
 
-// By protocol::Status.
-constexpr std::array kStatuses{REP_STATUS_ACCEPTED, REP_STATUS_REFUSED, REP_STATUS_PAUSED, REP_STATUS_UNANSWERED,
-                               REP_STATUS_UNKNOWN};
+// In the order of protocol::Status, without Deferred.
+constexpr std::array kStatuses{REP_STATUS_ACCEPTED, REP_STATUS_REFUSED, REP_STATUS_PAUSED, REP_STATUS_UNANSWERED};
 
 auto add_string(Builder& builder, std::string_view text) {
   return text.empty() ? flatbuffers::Offset<flatbuffers::String>() : builder.CreateString(text.data(), text.size());
@@ -68,6 +67,10 @@ auto build(Builder& builder, const envelope::Outcome& outcome) {
   return protocol::CreateOutcome(builder, outcome.ticket, status, outcome.refusal);
 }
 
+auto build(Builder& builder, const envelope::Deferral& deferral) {
+  return protocol::CreateOutcome(builder, deferral.ticket, protocol::Status::Deferred);
+}
+
 auto build(Builder& builder, const envelope::Progress& progress) {
   return protocol::CreateProgress(builder, progress.done);
 }
@@ -85,6 +88,18 @@ envelope::Message read_message(const protocol::Message& from) {
     message.lags.push_back({lag.id(), lag.ticks()});
   }
   return message;
+}
+
+Error read_outcome(const protocol::Outcome& from, Envelope& body) {
+  const auto status = static_cast<std::size_t>(from.status());
+  if (from.status() == protocol::Status::Deferred) {
+    body = envelope::Deferral{from.ticket()};
+  } else if (status < kStatuses.size()) {
+    body = envelope::Outcome{from.ticket(), kStatuses[status], from.refusal()};
+  } else {
+    return {REP_BAD_PACKET, "an outcome has an unknown status"};
+  }
+  return {};
 }
 
 }  // namespace
@@ -122,9 +137,7 @@ Error read_envelope(Bytes packet, Envelope& body) {
   } else if (const auto* message = root->body_as_Message()) {
     body = read_message(*message);
   } else if (const auto* outcome = root->body_as_Outcome()) {
-    const auto status = static_cast<std::size_t>(outcome->status());
-    if (status >= kStatuses.size()) return {REP_BAD_PACKET, "an outcome has an unknown status"};
-    body = envelope::Outcome{outcome->ticket(), kStatuses[status], outcome->refusal()};
+    return read_outcome(*outcome, body);
   } else if (const auto* progress = root->body_as_Progress()) {
     body = envelope::Progress{progress->done()};
   } else if (const auto* piece = root->body_as_Piece()) {

@@ -11,6 +11,9 @@
 namespace replicate::impl {
 
 constexpr std::uint32_t kProtocolVersion = 1;
+// A hello travels inside the Join and has no ticket of its own. Where the wire or the public API needs one for it, it
+// is this. The tickets of requests and commands count from 1.
+constexpr rep_ticket kHelloTicket = 0;
 
 namespace envelope {
 
@@ -72,10 +75,18 @@ struct Message {
   std::vector<Lag> lags = {};
 };
 
+// The last word on a hello, request or command. Its status is never REP_STATUS_UNKNOWN, which a client gives by itself
+// to a message whose outcome it did not hear.
 struct Outcome {
   rep_ticket ticket = 0;
-  rep_status status = REP_STATUS_ACCEPTED;  // Unknown stands for deferred: another outcome follows.
+  rep_status status = REP_STATUS_ACCEPTED;
   std::int64_t refusal = 0;
+};
+
+// Tells a client that the host has its message, and that the Outcome is still to come. On the wire it is an Outcome
+// whose status is Deferred.
+struct Deferral {
+  rep_ticket ticket = 0;
 };
 
 struct Progress {
@@ -93,8 +104,8 @@ constexpr std::size_t kPieceOverhead = 56;
 }  // namespace envelope
 
 using Envelope = std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message,
-                              envelope::Outcome, envelope::Progress, envelope::Piece, envelope::Resume,
-                              envelope::Resumed, envelope::Receipt, envelope::Pause>;
+                              envelope::Outcome, envelope::Deferral, envelope::Progress, envelope::Piece,
+                              envelope::Resume, envelope::Resumed, envelope::Receipt, envelope::Pause>;
 
 Buffer write_envelope(const Envelope& body);
 // Verifies untrusted bytes, which must be aligned to 8.

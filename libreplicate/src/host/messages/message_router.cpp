@@ -69,7 +69,7 @@ void MessageRouter::list_watchers(rep_id id, std::vector<rep_connection>& connec
   for (const Watcher& watcher : (*visibility_)[object].watchers) connections.push_back(watcher.connection->id);
 }
 
-void MessageRouter::post(rep_connection to, const envelope::Outcome& outcome) {
+void MessageRouter::post(rep_connection to, const Envelope& outcome) {
   OutgoingMessage& letter = letters_.emplace_back();
   letter.to = {REP_TO_CONNECTION, to, 0};
   letter.content.envelope = std::make_shared<Buffer>(write_envelope(outcome));

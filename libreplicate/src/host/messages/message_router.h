@@ -24,7 +24,7 @@ class MessageRouter {
   bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
             ClampWarnings& clamp_warnings);
   // In order with the events.
-  void post(rep_connection to, const envelope::Outcome& outcome);
+  void post(rep_connection to, const Envelope& outcome);
 
   // What has been posted belongs to a finished step, and may go.
   void seal() { sealed_ = letters_.size(); }

@@ -189,7 +189,7 @@ void Inbox::check_deadlines(Connection& connection, Time now) {
       }
       conclude(connection, ticket, REP_STATUS_UNANSWERED);
     } else {
-      tell(connection, *request.type, {ticket, REP_STATUS_UNKNOWN});
+      tell(connection, *request.type, envelope::Deferral{ticket});
       request.due_at = ticket == 0 ? std::min(now + kSecond / 2, request.deadline) : request.deadline;
       timers.erase(timers.begin());
       timers.emplace(request.due_at, ticket);
@@ -261,7 +261,7 @@ bool Inbox::answer(rep_connection id, rep_ticket ticket, bool accepted, std::int
   return true;
 }
 
-void Inbox::tell(Connection& connection, const Type& type, const envelope::Outcome& outcome) {
+void Inbox::tell(Connection& connection, const Type& type, const Envelope& outcome) {
   if (type.kind == Kind::Command) return router_->post(connection.id, outcome);
   if (type.kind == Kind::Request) return connection.send_answer(outcome);
   connection.send_now(outcome);
@@ -269,7 +269,7 @@ void Inbox::tell(Connection& connection, const Type& type, const envelope::Outco
 
 void Inbox::conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal) {
   const Type& type = *connection.receiving.pending.at(ticket).type;
-  tell(connection, type, {ticket, status, refusal});
+  tell(connection, type, envelope::Outcome{ticket, status, refusal});
   if (type.kind != Kind::Hello) {
     ++(status == REP_STATUS_ACCEPTED ? stats_->accepted : stats_->refused);
   } else if (status == REP_STATUS_REFUSED) {

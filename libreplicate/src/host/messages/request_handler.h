@@ -42,7 +42,7 @@ class Inbox {
   bool has_room_for_bytes(const Connection& connection) const;
   Error too_fast();
   Error ask(Connection& connection, const Type& type, rep_ticket ticket, Bytes body, Time now);
-  void tell(Connection& connection, const Type& type, const envelope::Outcome& outcome);
+  void tell(Connection& connection, const Type& type, const Envelope& outcome);
   void conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal = 0);
 
   const Schema* schema_;

@@ -205,7 +205,7 @@ struct Connection {
     link->send(peer, channel, packet);
     *host_bytes_out += packet.size();
   }
-  void send_answer(const envelope::Outcome& outcome) {
+  void send_answer(const Envelope& outcome) {
     queues.answers.push({std::make_shared<Buffer>(write_envelope(outcome)), {}});
   }
   // For the few small envelopes of joining and leaving.
