@@ -1,5 +1,9 @@
 replicate_add_layer(client
-  client.cpp client_api.cpp clock.cpp errands.cpp line.cpp notice_queue.cpp predictor.cpp provisionals.cpp
-  referrers.cpp replicas.cpp reply_pacer.cpp session.cpp shelf.cpp state_receiver.cpp steering.cpp timeline.cpp
-  trail.cpp)
+  client.cpp client_api.cpp replication_session.cpp
+  connection/ack_pacer.cpp connection/host_connection.cpp
+  interpolation/interpolation_buffer.cpp interpolation/interpolation_clock.cpp interpolation/playout_queue.cpp
+  messages/pending_requests.cpp
+  notices/notice_queue.cpp
+  prediction/input_buffer.cpp prediction/input_clock.cpp prediction/predicted_spawns.cpp prediction/predictor.cpp
+  replicas/reference_index.cpp replicas/replica_table.cpp replicas/replicas.cpp replicas/state_receiver.cpp)
 set_target_properties(replicate_client PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

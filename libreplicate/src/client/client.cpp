@@ -44,49 +44,52 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       clamp_warnings(log),
       type_codecs(make_type_codecs(*schema)),
       replicas(type_codecs, stats, log),
-      errands(replicas, stats),
-      line_(config, stats),
+      requests(replicas, stats),
+      connection_(config, stats),
       ack_codec_(encoding().make_ack_codec(*schema)) {
   replicas.interpolation = !encoding().in_place;
 }
 
 rep_client::~rep_client() { leave(); }
 
-const SharedWorld* rep_client::shared_world() const { return encoding().in_place ? line_.shared_world() : nullptr; }
+const SharedWorld* rep_client::shared_world() const {
+  return encoding().in_place ? connection_.shared_world() : nullptr;
+}
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
   // An earlier connection stays only for the sake of its commands, so that the same host has room for the new one.
-  departures_.remove_if([](const Departure& departure) { return departure.done() || !departure.has_commands(); });
+  closing_.remove_if([](const ClosingConnection& closing) { return closing.done() || !closing.has_commands(); });
   state = REP_CLIENT_CONNECTING;
   envelope::Join join{
       kProtocolVersion,    schema->fingerprint, build_id, static_cast<std::uint8_t>(config.encoding), {}, token,
       !encoding().in_place};
   if (schema->hello != nullptr) {
     if (Error error = write(*schema->hello, hello, join.hello)) return end(std::move(error));
-    errands.add_hello(*schema->hello);
+    requests.add_hello(*schema->hello);
   }
-  if (Error error = line_.open(std::move(endpoint), join)) return end(std::move(error));
+  if (Error error = connection_.open(std::move(endpoint), join)) return end(std::move(error));
   if (encoding().in_place && shared_world() == nullptr) {
-    end({REP_INVALID, "reading in place needs the local endpoint of a host in this process, not " + line_.address()});
+    end({REP_INVALID,
+         "reading in place needs the local endpoint of a host in this process, not " + connection_.address()});
   }
 }
 
 void rep_client::leave() {
   if (state == REP_CLIENT_DISCONNECTED) return;
-  if (session) send_errands();
+  if (session) send_pending();
   // An attempt that has not joined has no commands to send.
-  departures_.emplace_back(std::exchange(line_, Line(config, stats)),
-                           session ? errands.take_commands() : LastCommands{}, config.timeout);
+  closing_.emplace_back(std::exchange(connection_, HostConnection(config, stats)),
+                        session ? requests.take_commands() : UnsentCommands{}, config.timeout);
   end({REP_LEFT, "the client left"});
 }
 
 void rep_client::end(Error why) {
-  line_.close(why.code);
+  connection_.close(why.code);
   const rep_tick tick = session ? session->receiver().tick() : 0;
   session.reset();
   state = REP_CLIENT_DISCONNECTED;
-  errands.abandon();
+  requests.abandon();
   replicas.clear(tick);
   replicas.notices.push({.kind = REP_CLIENT_NOTICE_DISCONNECTED, .tick = tick, .error = std::move(why)});
 }
@@ -95,36 +98,36 @@ void rep_client::receive(Time now) {
   if (session) session->end_step(now_);
   replicas.notices.trim();
   now_ = std::max(now_, now);
-  for (Departure& departure : departures_) departure.receive(now_);
+  for (ClosingConnection& closing : closing_) closing.receive(now_);
   // A game's transport need not say when its close is over, so the last one is kept running until the next connect.
-  if (state != REP_CLIENT_DISCONNECTED) departures_.remove_if(std::mem_fn(&Departure::done));
-  line_.set_time(now_);
-  for (Line::Event event; line_.poll(event);) {
+  if (state != REP_CLIENT_DISCONNECTED) closing_.remove_if(std::mem_fn(&ClosingConnection::done));
+  connection_.set_time(now_);
+  for (HostConnection::Event event; connection_.poll(event);) {
     if (Error error = handle(event)) end(std::move(error));
   }
-  errands.advance(now_, line_);
+  requests.advance(now_, connection_);
   if (session) {
     session->advance(now_);
   } else {
-    replicas.timeline.advance(UINT64_MAX, {});
+    replicas.playout.advance(UINT64_MAX, {});
   }
 }
 
-Error rep_client::handle(Line::Event& event) {
+Error rep_client::handle(HostConnection::Event& event) {
   switch (event.kind) {
-    case Line::Event::Kind::State:
+    case HostConnection::Event::Kind::State:
       return session->receive_state(event.packet, now_);
-    case Line::Event::Kind::Body:
+    case HostConnection::Event::Kind::Body:
       return receive_envelope(event.channel, event.body);
-    case Line::Event::Kind::Interrupted:
-      replicas.timeline.add({.kind = REP_CLIENT_NOTICE_INTERRUPTED, .error = std::move(event.error)});
+    case HostConnection::Event::Kind::Interrupted:
+      replicas.playout.add({.kind = REP_CLIENT_NOTICE_INTERRUPTED, .error = std::move(event.error)});
       return {};
-    case Line::Event::Kind::Resumed:
+    case HostConnection::Event::Kind::Resumed:
       session->resume(event.tick);
       ++stats.resumed;
-      replicas.timeline.add({.kind = REP_CLIENT_NOTICE_RESUMED});
+      replicas.playout.add({.kind = REP_CLIENT_NOTICE_RESUMED});
       return {};
-    case Line::Event::Kind::Ended:
+    case HostConnection::Event::Kind::Ended:
       break;
   }
   return std::move(event.error);
@@ -146,11 +149,11 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   }
   if (const auto* outcome = std::get_if<envelope::Outcome>(&body);
       outcome != nullptr && (session || outcome->ticket == kHelloTicket)) {
-    return errands.receive(*outcome, now_ + kSecond / 4 + (session ? 2 * session->round_trip() : 0));
+    return requests.receive(*outcome, now_ + kSecond / 4 + (session ? 2 * session->round_trip() : 0));
   }
   if (const auto* deferral = std::get_if<envelope::Deferral>(&body);
       deferral != nullptr && (session || deferral->ticket == kHelloTicket)) {
-    errands.receive(*deferral);
+    requests.receive(*deferral);
     return {};
   }
   const auto* welcome = std::get_if<envelope::Welcome>(&body);
@@ -161,7 +164,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   }
   session.emplace(*schema, *welcome, encoding().make_reader(type_codecs, replicas.pool), replicas, config, stats, now_);
   state = REP_CLIENT_LOADING;
-  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
+  replicas.playout.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
   return {};
 }
 
@@ -171,7 +174,7 @@ Error rep_client::receive_progress(float done) {
   session->progress = std::max(session->progress, done);
   if (done < 1) return {};
   state = REP_CLIENT_READY;
-  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_READY});
+  replicas.playout.add({.kind = REP_CLIENT_NOTICE_READY});
   return {};
 }
 
@@ -183,10 +186,10 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   if (type->kind == Kind::Effect && !session->effects.admit(message.ticket)) return {};
   auto value = std::make_unique<TableValue>();
   if (Error error = value->read(*type, message.body)) return error;
-  replicas.timeline.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
-                         .type = type,
-                         .tick = session->plausible(message.tick),
-                         .message = std::move(value)});
+  replicas.playout.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
+                        .type = type,
+                        .tick = session->clamp_tick(message.tick),
+                        .message = std::move(value)});
   return {};
 }
 
@@ -211,21 +214,21 @@ rep_ticket rep_client::send(const Type& type, const void* message) {
   Bytes body;
   if (const Error error = write(type, message, body)) {
     log.warn(error.message);
-    return errands.add_invalid(type);
+    return requests.add_invalid(type);
   }
-  return errands.add(type, body, session ? session->shown_time() : 0, state != REP_CLIENT_DISCONNECTED, config.max_size,
-                     log);
+  return requests.add(type, body, session ? session->shown_time() : 0, state != REP_CLIENT_DISCONNECTED,
+                      config.max_size, log);
 }
 
 void rep_client::flush() {
-  for (Departure& departure : departures_) departure.flush();
+  for (ClosingConnection& closing : closing_) closing.flush();
   if (session) {
     session->end_step(now_);
-    send_errands();
+    send_pending();
     if (const Bytes ack = session->ack(*ack_codec_, now_, clamp_warnings); !ack.empty())
-      line_.send(Channel::State, ack);
+      connection_.send(Channel::State, ack);
   }
-  line_.flush();
+  connection_.flush();
 }
 
-void rep_client::send_errands() { errands.send(line_, now_ + 2 * kSecond + 4 * session->round_trip()); }
+void rep_client::send_pending() { requests.send(connection_, now_ + 2 * kSecond + 4 * session->round_trip()); }

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "client/departure.h"
-#include "client/errands.h"
-#include "client/line.h"
-#include "client/session.h"
+#include "client/connection/closing_connection.h"
+#include "client/connection/host_connection.h"
+#include "client/messages/pending_requests.h"
+#include "client/replication_session.h"
 #include "codec/encoding.h"
 
 // The pump: link in, steps, link out.
@@ -33,9 +33,9 @@ struct rep_client {
   const replicate::impl::SharedWorld* shared_world() const;
 
   bool closed() const {
-    return state == REP_CLIENT_DISCONNECTED && std::ranges::all_of(departures_, &replicate::impl::Departure::done);
+    return state == REP_CLIENT_DISCONNECTED && std::ranges::all_of(closing_, &replicate::impl::ClosingConnection::done);
   }
-  bool interrupted() const { return line_.interrupted(); }
+  bool interrupted() const { return connection_.interrupted(); }
   rep_time now() const { return now_; }
 
   std::shared_ptr<const replicate::impl::Schema> schema;
@@ -47,25 +47,25 @@ struct rep_client {
   std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_client_stats stats{};
   replicate::impl::Replicas replicas;
-  replicate::impl::Errands errands;
+  replicate::impl::PendingRequests requests;
   rep_client_state state = REP_CLIENT_DISCONNECTED;
-  std::optional<replicate::impl::Session> session;
+  std::optional<replicate::impl::ReplicationSession> session;
   std::string json;
 
  private:
   void end(rep_error why);
 
-  rep_error handle(replicate::impl::Line::Event& event);
+  rep_error handle(replicate::impl::HostConnection::Event& event);
 
   rep_error receive_envelope(replicate::impl::Channel channel, const replicate::impl::Envelope& body);
   rep_error receive_message(replicate::impl::Channel channel, const replicate::impl::envelope::Message& message);
   rep_error receive_progress(float done);
-  void send_errands();
+  void send_pending();
   // The body lasts until the next call.
   replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
-  replicate::impl::Line line_;
-  std::list<replicate::impl::Departure> departures_;  // Of the connections that the game has left.
+  replicate::impl::HostConnection connection_;
+  std::list<replicate::impl::ClosingConnection> closing_;  // Of the connections that the game has left.
   replicate::impl::TableWriter writer_;
   std::unique_ptr<replicate::impl::AckCodec> ack_codec_;
 

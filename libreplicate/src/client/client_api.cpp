@@ -67,14 +67,14 @@ rep_type rep_client_type_of(const rep_client* client, rep_id id) noexcept {
 
 bool rep_client_owns(const rep_client* client, rep_id id) noexcept {
   const std::uint32_t slot = client->replicas.latest.find(id);
-  return slot != kNotHeld && client->replicas.latest.label(slot).access == FieldAccess::Owner;
+  return slot != kNotHeld && client->replicas.latest.info(slot).access == FieldAccess::Owner;
 }
 
 void rep_client_begin(rep_client* client, rep_timeline timeline, rep_type type, bool owned_only,
                       rep_cursor* cursor) noexcept {
   Replicas::Cursor loop{.timeline = timeline,
                         .end_type = static_cast<std::uint32_t>(client->type_codecs.size()),
-                        .spawns = static_cast<std::uint32_t>(client->replicas.provisionals.objects().size()),
+                        .spawns = static_cast<std::uint32_t>(client->replicas.predicted_spawns.objects().size()),
                         .owned_only = owned_only};
   if (type != 0) {
     loop.type = loop.first_type = require_type(*client->schema, type, {Kind::Object}).index;
@@ -96,7 +96,7 @@ rep_text rep_client_json(rep_client* client, rep_id id) noexcept {
   if (const void* value = rep_client_find(client, REP_TIMELINE_LATEST, id, 0)) {
     const std::uint32_t slot = client->replicas.latest.find(id);
     append_json(*client->replicas.latest.held()[slot].type_codec->type, value,
-                client->replicas.latest.label(slot).access, client->json);
+                client->replicas.latest.info(slot).access, client->json);
   }
   return {client->json.data(), client->json.size()};
 }
@@ -109,13 +109,13 @@ void rep_client_resync(rep_client* client, rep_id id) noexcept {
 void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, const void* input) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
   if (input == nullptr) input = type.layout.defaults.data();
-  if (client->session) client->session->steering().set(id, type, input, client->clamp_warnings);
+  if (client->session) client->session->input_buffer().set(id, type, input, client->clamp_warnings);
 }
 
 const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
   const void* input =
-      client->session && !client->session->paused ? client->session->steering().find(id, type) : nullptr;
+      client->session && !client->session->paused ? client->session->input_buffer().find(id, type) : nullptr;
   return input != nullptr ? input : type.layout.defaults.data();
 }
 
@@ -125,8 +125,8 @@ rep_ticket rep_client_send(rep_client* client, rep_type type, const void* messag
 
 rep_id rep_client_predict_spawn(rep_client* client, rep_ticket ticket, rep_type type, const void* value) noexcept {
   const TypeCodec& type_codec = client->type_codecs[require_type(*client->schema, type, {Kind::Object}).index];
-  if (ticket == 0 || !client->errands.is_open(ticket)) return 0;
-  return client->replicas.provisionals.add(ticket, type_codec, value, client->now());
+  if (ticket == 0 || !client->requests.is_pending(ticket)) return 0;
+  return client->replicas.predicted_spawns.add(ticket, type_codec, value, client->now());
 }
 
 bool rep_client_poll(rep_client* client, rep_client_notice* notice) noexcept {

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <variant>
+
+#include "client/connection/host_connection.h"
+#include "client/messages/message_pacer.h"
+#include "link/awake_clock.h"
+
+namespace replicate::impl {
+
+// The commands that a client had yet to send when it left.
+struct UnsentCommands {
+  Outbox waiting;
+  MessagePacer pacer;
+  bool any_unanswered = false;  // Among these, or among those sent before.
+};
+
+// What is left of a connection after the game has disconnected. It sends the last commands and then the goodbye, and
+// tells the game nothing. If the link is down, it resumes first.
+class ClosingConnection {
+ public:
+  // Gives up when the host has acknowledged nothing for `timeout`.
+  ClosingConnection(HostConnection connection, UnsentCommands commands, Time timeout)
+      : connection_(std::move(connection)), commands_(std::move(commands)), timeout_(timeout) {
+    flush();
+  }
+
+  void receive(Time now) {
+    connection_.set_time(now);
+    for (HostConnection::Event event; connection_.poll(event);) {
+      const bool goodbye =
+          event.kind == HostConnection::Event::Kind::Body && std::holds_alternative<envelope::Goodbye>(event.body);
+      if (goodbye || event.kind == HostConnection::Event::Kind::Ended) connection_.close(REP_LEFT);
+    }
+    if (!connection_.active()) return;
+    commands_.pacer.advance(now, connection_.heard_at(), connection_.backlog());
+    const Time awake = clock_.advance(now);
+    const std::size_t left = commands_.waiting.queued() + connection_.backlog();
+    if (left < std::exchange(bytes_left_, left)) progress_at_ = awake;
+    if (awake - progress_at_ >= timeout_) connection_.abandon();
+  }
+
+  void flush() {
+    if (connection_.active()) send();
+    connection_.flush();
+  }
+
+  bool done() const { return !connection_.active() && !connection_.closing(); }
+  bool has_commands() const { return commands_.any_unanswered; }
+
+ private:
+  // The game may never call again, so the link gets all that it can at once. A host holds 4 MiB of unread messages.
+  static constexpr std::size_t kMostUndelivered = std::size_t{2} << 20U;
+
+  void send() {
+    const std::size_t room =
+        commands_.pacer.paced() ? connection_.reliable_room(kMostUndelivered) : connection_.reliable_room();
+    commands_.pacer.send_commands(commands_.waiting, room, 0,
+                                  [&](Bytes packet) { connection_.send(Channel::Reliable, packet); });
+    if (connection_.interrupted() ? !has_commands() : commands_.waiting.count() == 0) connection_.close(REP_LEFT);
+  }
+
+  HostConnection connection_;
+  UnsentCommands commands_;
+  Time timeout_;
+  AwakeClock clock_;
+  std::size_t bytes_left_ = SIZE_MAX;
+  Time progress_at_ = 0;  // When `bytes_left_` last fell.
+};
+
+}  // namespace replicate::impl

@@ -1,0 +1,257 @@
+#include "client/connection/host_connection.h"
+
+#include <fmt/core.h>
+
+#include "base/utf8.h"
+#include "link/awake_clock.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr std::size_t kMostUnconfirmed = std::size_t{16} << 20U;
+// After an attempt to resume that failed at once.
+constexpr Time kReconnectPause = kSecond / 2;
+
+using EventKind = HostConnection::Event::Kind;
+
+bool report_end(Error why, HostConnection::Event& event) {
+  event = {.kind = EventKind::Ended, .error = std::move(why)};
+  return true;
+}
+
+// Whether another link might do better.
+bool is_transient(rep_code code) {
+  return code == REP_TIMED_OUT || code == REP_UNREACHABLE || code == REP_INTERRUPTED || code == REP_SYSTEM;
+}
+
+}  // namespace
+
+Error HostConnection::open(std::shared_ptr<const Endpoint> endpoint, const envelope::Join& join) {
+  *this = HostConnection(*config_, *stats_);
+  endpoint_ = std::move(endpoint);
+  address_ = endpoint_->name();
+  lookup_ = std::make_shared<NameLookup>();
+  active_ = true;
+  return connect(join);
+}
+
+Error HostConnection::connect(const Envelope& handshake) {
+  handshake_ = {};
+  handshake_.push({std::make_shared<Buffer>(write_envelope(handshake)), {}});
+  LinkOptions options{1, std::max(config_->timeout, config_->connect_timeout), Log(config_->log)};
+  options.handshake_timeout = config_->connect_timeout;
+  options.lookup = lookup_;
+  // The secret goes only to the host that gave it.
+  if (resume_) options.pinned_key = resume_->host_key;
+  return endpoint_->connect(options, link_);
+}
+
+void HostConnection::close(rep_code code) {
+  active_ = interrupted_ = false;
+  resume_.reset();
+  endpoint_.reset();
+  if (peer_ == 0) return link_.reset();
+  link_->close(std::exchange(peer_, 0), code);
+}
+
+void HostConnection::abandon() {
+  close(REP_LEFT);
+  link_.reset();
+}
+
+void HostConnection::drop_link() {
+  if (peer_ != 0) link_->close(std::exchange(peer_, 0), REP_INTERRUPTED);
+  link_.reset();
+}
+
+void HostConnection::reconnect() {
+  drop_link();
+  ResumeState& resume = *resume_;
+  const Error error =
+      connect(envelope::Resume{resume.connection, resume.secret, ++resume.attempt, resume.resend_log.received()});
+  resume.reconnect_at = now_ + (error ? kReconnectPause : resume.attempt_timeout);
+  // A slow link may need longer for its handshakes.
+  resume.attempt_timeout =
+      std::min(resume.attempt_timeout * 5 / 4, std::max(config_->connect_timeout, config_->resume_after));
+}
+
+void HostConnection::set_time(Time now) {
+  // The host is not blamed for a silence in which the client was not listening.
+  if (has_time_ && now > now_ + kLongestFrame) {
+    // A stall in the middle of an outage is not its cause.
+    if (stall_ != 0 || now_ - heard_at_ <= kLongestFrame) stall_ = std::max(stall_, now - now_);
+    heard_at_ += now - now_ - kLongestFrame;
+    stall_ended_at_ = now;
+  }
+  // The link has a deadline of its own for a look-up.
+  if (!std::exchange(has_time_, true) || (active_ && lookup_->pending())) heard_at_ = now;
+  now_ = now;
+}
+
+bool HostConnection::poll(Event& event) {
+  bool found = false;
+  for (LinkEvent arrival; !found && link_ && link_->poll(now_, arrival);) found = active_ && handle(arrival, event);
+  if (!found && !(active_ && check_timeouts(event))) return false;
+  if (event.kind == EventKind::Ended || event.kind == EventKind::Interrupted) mention_stall(event.error);
+  return true;
+}
+
+// A host gives up a client that has stalled. Its word for that is often lost, since the client's socket was full by
+// then, and all that the client finds is silence.
+void HostConnection::mention_stall(Error& why) const {
+  const bool given_up =
+      why.code == REP_TIMED_OUT || why.code == REP_INTERRUPTED || (interrupted_ && why.code == REP_REFUSED);
+  if (stall_ == 0 || !answered_ || !given_up) return;
+  const std::string stall = fmt::format("this client stalled for {:.1f} s, as at a breakpoint", seconds(stall_));
+  why.message = stall_ >= config_->timeout / 2 ? stall + ", and lost its link meanwhile"
+                                               : fmt::format("{}, after {}", why.message, stall);
+}
+
+bool HostConnection::check_timeouts(Event& event) {
+  if (resume_ && resume_->resend_log.bytes() > kMostUnconfirmed) {
+    return report_end({REP_OVER_LIMIT, "the host gives no receipts for commands"}, event);
+  }
+  const Time limit = interrupted_ ? resume_->grace_period
+                     : resume_    ? std::min(config_->resume_after, config_->timeout)
+                     : answered_  ? config_->timeout
+                                  : config_->connect_timeout;
+  if (now_ - heard_at_ < limit) {
+    if (!interrupted_ || now_ < resume_->reconnect_at) return false;
+    if (resume_->unverified_close && link_) return report_end(std::move(resume_->unverified_close), event);
+    reconnect();
+    return false;
+  }
+  Error why{
+      answered_ ? REP_TIMED_OUT : REP_UNREACHABLE,
+      fmt::format("{} from {} for {:g} s", answered_ ? "nothing was heard" : "no answer", address_, seconds(limit))};
+  return interrupted_ ? report_end(std::move(why), event) : on_link_lost(std::move(why), event);
+}
+
+// A host ends a connection with a Goodbye. The link's own word for it is outside the encryption and easy to forge, so
+// it is believed only once an attempt to resume has failed.
+bool HostConnection::on_link_closed(Error why, Event& event) {
+  if (!resume_ || resume_->host_key.empty() || interrupted_ || is_transient(why.code)) {
+    return on_link_lost(std::move(why), event);
+  }
+  on_link_lost({REP_INTERRUPTED, "the link was closed without the host's goodbye"}, event);
+  resume_->unverified_close = std::move(why);
+  return true;
+}
+
+bool HostConnection::on_link_lost(Error why, Event& event) {
+  if (resume_ && resume_->unverified_close && why.code != REP_INTERRUPTED) {
+    return report_end(std::move(resume_->unverified_close), event);
+  }
+  // A host that is busy with other handshakes may turn an attempt away.
+  const bool crowded = interrupted_ && (why.code == REP_FULL || why.code == REP_OVER_LIMIT);
+  if (!resume_ || !(is_transient(why.code) || crowded)) return report_end(std::move(why), event);
+  drop_link();
+  if (std::exchange(interrupted_, true)) {
+    resume_->reconnect_at = now_ + kReconnectPause;
+    return false;
+  }
+  resume_->reconnect_at = now_;
+  resume_->attempt_timeout = std::max(config_->resume_after, kSecond);
+  event = {.kind = EventKind::Interrupted, .error = std::move(why)};
+  return true;
+}
+
+Error HostConnection::why_closed(const LinkEvent& event) const {
+  const rep_code code = event.code == REP_OK || event.code == REP_LEFT ? REP_HOST_CLOSED : event.code;
+  if (code == REP_TIMED_OUT && !answered_) return {REP_UNREACHABLE, "no answer from " + address_};
+  if (!event.reason.empty()) return {code, std::string(event.reason)};
+  if (code == REP_UNREACHABLE) return {code, "no answer from " + address_};
+  if (code == REP_ENCRYPTION_MISMATCH) return {code, "the host encrypts, and this client's endpoint does not"};
+  return {code, code == REP_TIMED_OUT     ? "the link to the host timed out"
+                : code == REP_FULL        ? "the host is full"
+                : code == REP_INTERRUPTED ? "the link to the host broke"
+                                          : "the host closed the connection"};
+}
+
+bool HostConnection::handle(const LinkEvent& arrival, Event& event) {
+  if (arrival.kind == LinkEvent::Kind::Closed) return on_link_closed(why_closed(arrival), event);
+  if (arrival.kind == LinkEvent::Kind::Opened) {
+    peer_ = arrival.peer;
+    handshake_.drain(SIZE_MAX, kMaxPacket, [&](Bytes packet) { transmit(Channel::Reliable, packet); });
+    return false;
+  }
+  stats_->bytes_in += arrival.packet.size();
+  // These may overtake the Welcome or the Resumed.
+  if (arrival.channel != Channel::Reliable && (!welcomed_ || interrupted_)) return false;
+  if (interrupted_) return receive_resumed(arrival.packet, event);
+  answered_ = true;
+  heard_at_ = now_;
+  // What comes right after a stall may have been waiting since it began.
+  if (now_ - stall_ended_at_ > kLongestFrame) stall_ = 0;
+  return receive(arrival, event);
+}
+
+bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
+  event.kind = arrival.channel == Channel::State ? EventKind::State : EventKind::Body;
+  event.channel = arrival.channel;
+  event.packet = arrival.packet;
+  if (arrival.channel == Channel::State) return true;
+  const bool reliable = arrival.channel == Channel::Reliable;
+  bool complete = true;
+  if (Error error = reliable ? assembler_.read(arrival.packet, config_->max_size, event.body, complete)
+                             : read_envelope(arrival.packet, event.body)) {
+    return report_end(std::move(error), event);
+  }
+  if (!reliable) return true;
+  if (resume_) {
+    ResendLog& resend_log = resume_->resend_log;
+    if (resend_log.note_received(arrival.packet))
+      send(Channel::Reliable, write_envelope(envelope::Receipt{resend_log.received()}));
+    if (const auto* receipt = std::get_if<envelope::Receipt>(&event.body); receipt != nullptr && complete) {
+      return !resend_log.confirm(receipt->received) &&
+             report_end(malformed("the host gave a receipt for packets that were never sent"), event);
+    }
+  }
+  if (const auto* welcome = std::get_if<envelope::Welcome>(&event.body); welcome != nullptr && !welcomed_) {
+    welcomed_ = true;
+    if (welcome->secret.size() != ResumeSecret().size()) return true;
+    resume_ = ResumeState{welcome->connection, Buffer(welcome->secret.begin(), welcome->secret.end()),
+                          link_->remote_key(), welcome->patience_ms * kMillisecond};
+  }
+  return complete;
+}
+
+bool HostConnection::receive_resumed(Bytes packet, Event& event) {
+  Envelope body;
+  if (Error error = read_envelope(packet, body)) return report_end(std::move(error), event);
+  if (const auto* goodbye = std::get_if<envelope::Goodbye>(&body)) {
+    return on_link_lost({goodbye->code, printable(goodbye->reason, 512)}, event);
+  }
+  const auto* resumed = std::get_if<envelope::Resumed>(&body);
+  if (resumed == nullptr || resumed->tick >> 52U != 0 || !resume_->resend_log.confirm_exactly(resumed->received)) {
+    return report_end(malformed("the host's answer to a resume makes no sense"), event);
+  }
+  interrupted_ = false;
+  resume_->unverified_close = {};
+  stall_ = 0;
+  heard_at_ = now_;
+  for (const Buffer& unconfirmed : resume_->resend_log.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
+  event = {.kind = EventKind::Resumed, .tick = resumed->tick};
+  return true;
+}
+
+void HostConnection::send(Channel channel, Bytes packet) {
+  if (interrupted_) return;
+  if (channel == Channel::Reliable && resume_) resume_->resend_log.note_sent(packet);
+  transmit(channel, packet);
+}
+
+void HostConnection::transmit(Channel channel, Bytes packet) {
+  link_->send(peer_, channel, packet);
+  stats_->bytes_out += packet.size();
+}
+
+std::size_t HostConnection::reliable_room(std::size_t most) const {
+  return interrupted_ ? 0 : most - std::min(most, backlog());
+}
+
+void HostConnection::flush() {
+  if (link_ && has_time_) link_->flush(now_);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,83 @@
+#include "client/notices/notice_queue.h"
+
+#include <algorithm>
+
+#include "codec/value/vector.h"
+
+namespace replicate::impl {
+namespace {
+
+bool differs(const Variable& variable, const void* a, const void* b) {
+  const std::uint8_t* in_a = offset_by(a, variable.offset);
+  const std::uint8_t* in_b = offset_by(b, variable.offset);
+  // The commonest sizes are compared without a call.
+  if (variable.size == 1) return *in_a != *in_b;
+  if (variable.size == 4 && variable.coding != Coding::Vector) return load<Word>(in_a) != load<Word>(in_b);
+  if (std::memcmp(in_a, in_b, variable.size) == 0) return false;
+  return variable.coding != Coding::Vector || !same_elements(vector_of(variable, a), vector_of(variable, b));
+}
+
+}  // namespace
+
+// False if nothing differs, as when a repair brings values that had arrived after all.
+bool NoticeQueue::find_changes(rep_client_notice& out) {
+  const Type& type = *polled_.type;
+  fields_ = polled_.fields;
+  fields_.resize(type.fields.size() / 64 + 1);
+  for (const Variable& variable : type.layout.variables) {
+    if (!polled_.value || !differs(variable, out.value, out.before)) continue;
+    fields_[variable.field / 64] |= std::uint64_t{1} << variable.field % 64;
+  }
+  bool any = false;
+  out.notify = false;
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    if ((fields_[i / 64] >> i % 64 & 1U) == 0) continue;
+    any = true;
+    out.notify = out.notify || type.fields[i].notify;
+  }
+  out.fields = fields_.data();
+  return any;
+}
+
+bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
+  while (!notices_.empty()) {
+    polled_ = std::move(notices_.front());
+    notices_.pop();
+    out = {};
+    out.kind = polled_.kind;
+    out.type = polled_.type != nullptr ? polled_.type->key : 0;
+    out.id = polled_.id;
+    out.tick = polled_.tick;
+    out.present = polled_.present;
+    out.cause = polled_.cause;
+    out.target = polled_.target;
+    out.ticket = polled_.ticket;
+    out.status = polled_.status;
+    out.refusal = polled_.refusal;
+    out.code = polled_.error.code;
+    out.reason = {polled_.error.message.data(), polled_.error.message.size()};
+    if (polled_.message) out.value = polled_.message->get();
+    if (polled_.id == 0) return true;
+
+    out.value = polled_.value ? polled_.value.value() : world != nullptr ? world->find(polled_.id) : nullptr;
+    const bool gone = out.value == nullptr;
+    if (gone) out.value = polled_.type->layout.defaults.data();
+    if (out.kind != REP_CLIENT_NOTICE_CHANGED) return true;
+    out.before = polled_.before ? polled_.before.value() : out.value;
+    if (!gone && find_changes(out)) return true;
+  }
+  polled_ = {};
+  return false;
+}
+
+void NoticeQueue::trim() {
+  if (notices_.size() < trim_at_) return;
+  if (!std::exchange(warned_, true))
+    log_.warn("the game is not polling its notices, so changes and effects are dropped");
+  notices_.erase_if([](const Notice& notice) {
+    return notice.kind == REP_CLIENT_NOTICE_CHANGED || (notice.message && notice.type->kind == Kind::Effect);
+  });
+  trim_at_ = std::max(trim_at_, 2 * notices_.size());
+}
+
+}  // namespace replicate::impl

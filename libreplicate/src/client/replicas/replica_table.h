@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "codec/state/state_reader.h"
+
+namespace replicate::impl {
+
+constexpr std::uint32_t kNotHeld = UINT32_MAX;
+
+// The replicas on one timeline: by slot for updates, and by id and type for the game.
+class ReplicaTable {
+ public:
+  struct SlotInfo {
+    rep_id id = 0;
+    FieldAccess access = FieldAccess::Public;
+    std::uint32_t list_index = 0;   // Its place among the members of its type,
+    std::uint32_t owned_index = 0;  // and among the owned ones, if it is one.
+  };
+
+  explicit ReplicaTable(std::size_t types) : types_(types) {}
+
+  // The update must make sense for what is held.
+  void apply(const Update& update);
+
+  std::uint32_t find(rep_id id) const {
+    const auto found = by_id_.find(id);
+    return found != by_id_.end() ? found->second : kNotHeld;
+  }
+  bool holds(std::uint32_t slot) const { return state_in(held_, slot).type_codec != nullptr; }
+  const SlotStates& held() const { return held_; }
+  const SlotInfo& info(std::uint32_t slot) const { return infos_[slot]; }
+  // The slots of one type's replicas, in no order.
+  const std::vector<std::uint32_t>& slots_of(std::size_t type, bool owned_only) const {
+    return owned_only ? types_[type].owned : types_[type].all;
+  }
+  // Rising.
+  std::vector<std::uint32_t> slots() const;
+  std::size_t count() const { return by_id_.size(); }
+
+ private:
+  struct TypeLists {
+    std::vector<std::uint32_t> all;
+    std::vector<std::uint32_t> owned;
+  };
+
+  void add(const Update& update);
+  void set_access(std::uint32_t slot, FieldAccess access);
+  void add_to_list(std::vector<std::uint32_t>& list, std::uint32_t SlotInfo::*place, std::uint32_t slot);
+  void remove_from_list(std::vector<std::uint32_t>& list, std::uint32_t SlotInfo::*place, std::uint32_t slot);
+  void remove(std::uint32_t slot);
+
+  SlotStates held_;
+  PagedArray<SlotInfo, kSlotsInPage> infos_;
+  std::vector<TypeLists> types_;
+  boost::unordered_flat_map<rep_id, std::uint32_t> by_id_;
+};
+
+}  // namespace replicate::impl

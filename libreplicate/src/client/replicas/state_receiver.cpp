@@ -1,0 +1,158 @@
+#include "client/replicas/state_receiver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/trim.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr std::size_t kMostResyncSlots = 4096;
+
+bool has_duplicates(std::vector<std::uint64_t>& numbers) {
+  if (!std::ranges::is_sorted(numbers)) std::ranges::sort(numbers);
+  return std::ranges::adjacent_find(numbers) != numbers.end();
+}
+
+}  // namespace
+
+// A host numbers a connection's packets from the tick of its Welcome. Ours are kept well clear of 0.
+StateReceiver::StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer,
+                             rep_tick joined_at, const rep_client_config& config, rep_client_stats& stats)
+    : reader_(std::move(reader)),
+      replicas_(&replicas),
+      latest_(&replicas.latest),
+      input_buffer_(&input_buffer),
+      max_size_(config.max_size),
+      max_objects_(config.max_objects),
+      stats_(&stats),
+      tick_(joined_at),
+      first_sequence_(1U << 16U | (joined_at & 0xffffU)) {}
+
+Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
+  StateHeader& header = arrival.header;
+  if (Error error = reader_->open(packet, header)) return error;
+  const std::uint64_t newest = std::max(applied_.newest(), first_sequence_ - 1);
+  const std::uint64_t sequence = widen(header.sequence, newest);
+  const auto ahead = static_cast<std::int16_t>(header.tick - tick_);
+  if (ahead < 0 || !applied_.is_new(sequence)) return {};
+
+  body_.updates.clear();
+  body_.fragments.clear();
+  if (Error error = reader_->read_body(latest_->held(), body_)) return error;
+  if (Error error = check(body_)) return error;
+  arrival.applied = applied_.admit(sequence);
+  arrival.new_tick = ahead > 0;
+  if (ahead > 0 && sequence > newest)
+    arrival.missed = std::min(sequence - newest, static_cast<std::uint64_t>(ahead)) - 1;
+  input_buffer_->acknowledge(header);
+  tick_ += static_cast<rep_tick>(ahead);
+  if (sequence > newest) loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(sequence - newest - 1))) * 0.98F;
+  apply(body_, tick_, header);
+  for (const StateFragment& fragment : body_.fragments) {
+    if (Error error = receive_fragment(fragment)) return error;
+  }
+  return {};
+}
+
+Error StateReceiver::check(const StateBody& body) {
+  keys_.clear();
+  for (const Update& update : body.updates) keys_.push_back(update.slot);
+  if (has_duplicates(keys_)) return malformed("a state packet names a slot twice");
+  if (!keys_.empty() && keys_.back() >= max_objects_) {
+    return {REP_OVER_LIMIT, fmt::format("the host has more objects in view than the limit of {}", max_objects_)};
+  }
+  keys_.clear();
+  for (const Update& update : body.updates) {
+    if (update.form != Update::Form::Full) continue;
+    keys_.push_back(update.id);
+    const bool fits = latest_->holds(update.slot) ? latest_->info(update.slot).id == update.id &&
+                                                        latest_->held()[update.slot].type_codec == update.type_codec
+                                                  : update.id != 0 && latest_->find(update.id) == kNotHeld;
+    if (!fits) return malformed("a full update is for an object in another slot, or a slot with another object");
+  }
+  if (has_duplicates(keys_)) return malformed("a state packet names an object twice");
+  std::array<const StateFragment*, kLanes> in_lane{};
+  for (const StateFragment& fragment : body.fragments) {
+    if (fragment.total > max_size_) {
+      return {REP_OVER_LIMIT, fmt::format("an update of {} bytes passes the limit of {}", fragment.total, max_size_)};
+    }
+    if (fragment.lane >= kLanes || fragment.bytes.empty() || fragment.offset > fragment.total ||
+        fragment.bytes.size() > fragment.total - fragment.offset) {
+      return malformed("a part lies outside its update");
+    }
+    // Each new update in a lane costs a buffer of its whole size, however small the part.
+    const StateFragment* earlier = std::exchange(in_lane[fragment.lane], &fragment);
+    if (earlier != nullptr && earlier->age != fragment.age)
+      return malformed("a state packet has two updates in one lane");
+  }
+  return {};
+}
+
+void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& header) {
+  for (Update& update : body.updates) {
+    if (update.form == Update::Form::Unheld) {
+      request_resync(update.slot);
+      continue;
+    }
+    const bool full = update.form == Update::Form::Full;
+    if (update.form != Update::Form::Delta) resync_slots_.erase(update.slot);
+    // A removal is repeated until acknowledged, and may be all that arrives of an object.
+    if (!full && !latest_->holds(update.slot)) continue;
+    ++(full ? stats_->full_updates : update.form == Update::Form::Delta ? stats_->delta_updates : stats_->removals);
+    replicas_->apply(std::move(update), tick, input_buffer_->consumed_at(header));
+  }
+}
+
+Error StateReceiver::receive_fragment(const StateFragment& fragment) {
+  Reassembly& lane = lanes_[fragment.lane];
+  const rep_tick made_at = tick_ - std::min<rep_tick>(fragment.age, tick_);
+  if (lane.made_at != made_at)
+    lane = {made_at, Buffer(fragment.total), std::vector<bool>(fragment.total), fragment.total};
+  if (lane.missing == 0) return {};
+  if (lane.bytes.size() != fragment.total) return malformed("a part does not belong to its update");
+  std::ranges::copy(fragment.bytes, lane.bytes.begin() + fragment.offset);
+  for (std::size_t i = fragment.offset; i < fragment.offset + fragment.bytes.size(); ++i) {
+    lane.missing -= lane.arrived[i] ? 0 : 1;
+    lane.arrived[i] = true;
+  }
+  if (lane.missing != 0) return {};
+
+  const Buffer whole = std::move(lane.bytes);
+  lane = {made_at, {}, {}, 0};
+  StateHeader header;
+  StateBody body;
+  if (Error error = reader_->open(whole, header)) return error;
+  if (Error error = reader_->read_body(latest_->held(), body)) return error;
+  if (!body.fragments.empty()) return malformed("an update that came in parts holds parts");
+  if (Error error = check(body)) return error;
+  apply(body, made_at, header);
+  keys_.clear();
+  trim(keys_);
+  return {};
+}
+
+void StateReceiver::request_resync(std::uint32_t slot) {
+  if (resync_slots_.size() < kMostResyncSlots && resync_slots_.insert(slot).second) ++stats_->resyncs;
+}
+
+void StateReceiver::fill(AckPacket& ack) {
+  ack.resync.assign(resync_slots_.begin(),
+                    std::next(resync_slots_.begin(), std::min<std::ptrdiff_t>(std::ssize(resync_slots_), kMaxResyncs)));
+  const std::uint64_t newest = applied_.newest();
+  ack.sequence = static_cast<std::uint16_t>(newest);
+  // Each packet is acknowledged in several replies, since those get lost too.
+  const std::uint64_t oldest = std::max(acknowledged_.front(), first_sequence_);
+  ack.ack_words = newest < oldest
+                      ? 0
+                      : static_cast<std::uint32_t>(std::min<std::uint64_t>((newest - oldest) / 32 + 1, kMaxAckWords));
+  std::shift_left(acknowledged_.begin(), acknowledged_.end(), 1);
+  acknowledged_.back() = newest;
+  ack.applied = {};
+  for (std::uint32_t i = 0; i < 32 * ack.ack_words; ++i) ack.applied[i / 32] |= (applied_.seen(i) ? 1U : 0U) << i % 32;
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,96 @@
+#include "client/replication_session.h"
+
+namespace replicate::impl {
+
+ReplicationSession::ReplicationSession(const Schema& schema, const envelope::Welcome& welcome,
+                                       std::unique_ptr<StateReader> reader, Replicas& replicas,
+                                       const rep_client_config& config, rep_client_stats& stats, Time now)
+    : id_(welcome.connection),
+      tick_rate_(welcome.tick_rate),
+      replicas_(&replicas),
+      stats_(&stats),
+      input_buffer_(schema, replicas.latest),
+      receiver_(std::move(reader), replicas, input_buffer_, welcome.tick, config, stats),
+      interpolation_clock_(welcome.tick_rate, welcome.send_interval, welcome.tick, now),
+      input_clock_(welcome.tick_rate, now),
+      step_tick_(welcome.tick) {}
+
+Error ReplicationSession::receive_state(Bytes packet, Time now) {
+  StateReceiver::Arrival arrival;
+  if (Error error = receiver_.receive(packet, arrival); error || !arrival.applied) return error;
+  ack_due_ = true;
+  if (arrival.header.round_trip != 0) {
+    round_trip_ = arrival.header.round_trip * kMillisecond;
+    ack_pacer_.sample(round_trip_, now);
+  }
+  if (!arrival.new_tick) return {};
+  interpolation_clock_.arrive(receiver_.tick(), arrival.missed, now);
+  input_clock_.observe(arrival.header);
+  if (arrival.header.has_input) step_tick_ = receiver_.tick() + (input_buffer_.newest() - input_buffer_.consumed());
+  return {};
+}
+
+void ReplicationSession::advance(Time now) {
+  interpolation_clock_.advance(now);
+  replicas_->step_phase = input_clock_.phase(now);
+  replicas_->show(
+      {now, interpolation_clock_.shown(), interpolation_clock_.send_interval(), static_cast<double>(tick_rate_)});
+}
+
+double ReplicationSession::shown_time() const {
+  return replicas_->interpolation ? interpolation_clock_.shown() : static_cast<double>(receiver_.tick());
+}
+
+bool ReplicationSession::next_step(Time now, rep_step& step) {
+  end_step(now);
+  const float dt = paused ? 0 : 1 / static_cast<float>(tick_rate_);
+  if (replicas_->predictor.next_replay(input_buffer_.consumed(), input_buffer_.newest(), now, replayed_)) {
+    current_step_ = StepKind::Replay;
+    replicas_->replaying = true;
+    input_buffer_.begin_replay(replayed_);
+    step = {step_tick_ - (input_buffer_.newest() - replayed_), dt, true};
+    return true;
+  }
+  if (!input_clock_.take_step(now)) return false;
+  current_step_ = StepKind::New;
+  replicas_->predictor.begin_step();
+  replicas_->predicted_spawns.begin_step();
+  ++stats_->steps;
+  step = {++step_tick_, dt, false};
+  return true;
+}
+
+void ReplicationSession::end_step(Time now) {
+  const StepKind ended = std::exchange(current_step_, StepKind::None);
+  if (ended == StepKind::None) return;
+  if (ended == StepKind::Replay) {
+    replicas_->replaying = false;
+    input_buffer_.end_replay();
+  } else if (input_buffer_.end_step()) {
+    ack_due_ = true;
+  }
+  replicas_->predictor.end_step(ended == StepKind::Replay ? replayed_ : input_buffer_.newest());
+  replicas_->step_phase = input_clock_.phase(now);
+}
+
+void ReplicationSession::resync(std::uint32_t slot) {
+  receiver_.request_resync(slot);
+  ack_due_ = true;
+}
+
+Bytes ReplicationSession::ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings) {
+  if (!ack_pacer_.allows(now) || (!std::exchange(ack_due_, false) && now < heartbeat_at_)) return {};
+  heartbeat_at_ = now + kHeartbeat;
+  receiver_.fill(ack_);
+  for (std::uint32_t frames = kMaxFrames;; frames = ack_.frame_count / 2) {
+    input_buffer_.fill(ack_, frames);
+    const Bytes packet = codec.write(ack_);
+    if (packet.size() <= kMaxPacket) {
+      ack_pacer_.spend(packet.size(), ack_.frame_count * kSecond / tick_rate_, now);
+      return packet;
+    }
+    if (ack_.frame_count == 1) clamp_warnings.warn_once("one step's inputs do not fit a packet, so they are not sent");
+  }
+}
+
+}  // namespace replicate::impl
