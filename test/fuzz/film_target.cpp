@@ -8,7 +8,7 @@
 
 #include "fuzz/target.h"
 #include "fuzz/validity.h"
-#include "ring/film.h"
+#include "ring/film/film.h"
 
 namespace fuzz {
 namespace {

@@ -1,6 +1,9 @@
 replicate_add_layer(ring
-  circuit.cpp film_fields.cpp film_file.cpp film_reader.cpp film_writer.cpp hashes.cpp lobby.cpp mesh.cpp messages.cpp
-  order.cpp play.cpp recovery.cpp ring.cpp ring_api.cpp sampler.cpp settings.cpp streams.cpp film_generated.h)
+  lobby.cpp match_session.cpp ring.cpp ring_api.cpp settings.cpp film_file.cpp
+  film/film_fields.cpp film/film_reader.cpp film/film_writer.cpp film_generated.h
+  lockstep/desync_detector.cpp lockstep/input_log.cpp lockstep/input_sampler.cpp lockstep/token_passer.cpp
+  network/messages.cpp network/peer_links.cpp
+  recovery/recovery.cpp recovery/ring_order.cpp)
 set_target_properties(replicate_ring PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_custom_command(OUTPUT film_generated.h
   COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/film.fbs

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "ring/messages.h"
+#include "ring/network/messages.h"
 
 namespace replicate::impl::ring {
 
@@ -13,7 +13,7 @@ struct Epoch {
   std::uint32_t number = 0;
   std::vector<Player> order;  // From the server.
 
-  Players members() const { return members_of(order); }
+  PlayerSet members() const { return members_of(order); }
   std::size_t place(Player player) const {
     return static_cast<std::size_t>(std::ranges::find(order, player) - order.begin());
   }
@@ -23,15 +23,15 @@ struct Epoch {
   std::size_t succession(Player player) const { return (order.size() - place(player)) % order.size(); }
 
   // Any two such sets share a member.
-  bool is_quorum(Players players) const {
-    const Players all = members();
+  bool is_quorum(PlayerSet players) const {
+    const PlayerSet all = members();
     const int twice = 2 * std::popcount(players & all);
     return twice > std::popcount(all) || (twice == std::popcount(all) && (players & all & ~(all - 1)) != 0);
   }
 
-  static Players members_of(const std::vector<Player>& order) {
-    Players players = 0;
-    for (const Player player : order) players |= only(player);
+  static PlayerSet members_of(const std::vector<Player>& order) {
+    PlayerSet players = 0;
+    for (const Player player : order) players |= player_bit(player);
     return players;
   }
 };

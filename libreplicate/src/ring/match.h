@@ -17,14 +17,14 @@ using Player = std::uint32_t;
 constexpr Player kMaxPlayers = REP_MAX_RING_PLAYERS;
 
 // A bit for each player.
-using Players = std::uint32_t;
+using PlayerSet = std::uint32_t;
 
-constexpr Players only(Player player) { return 1U << player; }
-constexpr bool has(Players players, Player player) { return (players & only(player)) != 0; }
-constexpr Players first_players(std::uint32_t count) { return only(count) - 1; }
+constexpr PlayerSet player_bit(Player player) { return 1U << player; }
+constexpr bool has(PlayerSet players, Player player) { return (players & player_bit(player)) != 0; }
+constexpr PlayerSet first_players(std::uint32_t count) { return player_bit(count) - 1; }
 
 template <class Visit>
-void for_each_player(Players players, Visit visit) {
+void for_each_player(PlayerSet players, Visit visit) {
   for (; players != 0; players &= players - 1) visit(static_cast<Player>(std::countr_zero(players)));
 }
 
@@ -41,7 +41,7 @@ using Input = std::vector<Word>;
 
 struct Turn {
   rep_tick tick = 0;  // From 1.
-  Players present = 0;
+  PlayerSet present = 0;
   std::vector<Input> inputs;  // By player; neutral for those who are gone.
   std::optional<std::uint64_t> hash;
 };

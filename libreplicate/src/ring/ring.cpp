@@ -10,12 +10,12 @@ rep_ring::rep_ring(std::shared_ptr<const Schema> schema, rep_type input, const r
     : settings(config),
       schema_(std::move(schema)),
       input_(&require_type(*schema_, input, {replicate::impl::Kind::Input})),
-      corrections_(settings.log),
-      mesh_(settings, *input_, stats_),
+      clamp_warnings_(settings.log),
+      links_(settings, *input_, stats_),
       sampler_(*input_, stats_) {}
 
 rep_ring::~rep_ring() {
-  if (recorder_ && play_) static_cast<void>(recorder_->close(play_->stable(), false));
+  if (recorder_ && session_) static_cast<void>(recorder_->close(session_->stable(), false));
 }
 
 void rep_ring::require_idle(const char* call) const {
@@ -27,14 +27,14 @@ Error rep_ring::listen(const Endpoint& endpoint) {
   std::unique_ptr<Link> link;
   if (Error error = endpoint.listen(settings.link_options(), link)) return error;
   std::string address = link->local_address();
-  mesh_.listen(std::move(link), std::move(address));
+  links_.listen(std::move(link), std::move(address));
   return {};
 }
 
 std::shared_ptr<const Endpoint> rep_ring::local(std::string address) {
   require_idle("local");
   MemoryListener listener = listen_in_memory(nullptr);
-  mesh_.listen(std::move(listener.link), std::move(address));
+  links_.listen(std::move(listener.link), std::move(address));
   return listener.endpoint;
 }
 
@@ -46,9 +46,9 @@ Error rep_ring::record(const std::string& path) {
   return {};
 }
 
-void rep_ring::open_lobby(Lobby::Plan plan) {
+void rep_ring::open_lobby(Lobby::Options options) {
   require_idle("gather, join or meet");
-  lobby_.emplace(settings, *schema_, *input_, mesh_, std::move(plan));
+  lobby_.emplace(settings, *schema_, *input_, links_, std::move(options));
 }
 
 void rep_ring::refuse_to_begin(const Error& why) {
@@ -65,8 +65,8 @@ Error rep_ring::play_film(const std::string& path) {
   std::unique_ptr<FilmReader> reader;
   if (Error error = FilmReader::open(path, *input_, reader)) return error;
   recorder_.reset();
-  match_ = projector_.emplace(std::move(reader)).match();
-  projector_->advance(speed, 0);
+  match_ = film_player_.emplace(std::move(reader)).match();
+  film_player_->advance(speed, 0);
   notices_.push_back({REP_RING_NOTICE_STARTED, match_.me});
   return {};
 }
@@ -74,8 +74,8 @@ Error rep_ring::play_film(const std::string& path) {
 void rep_ring::leave_lobby_if_due() {
   if (!lobby_ || !lobby_->started()) return;
   match_ = std::move(lobby_->started()->match);
-  play_.emplace(settings, *input_, match_, lobby_->started()->epoch, mesh_, sampler_, notices_, stats_, *now_);
-  play_->begin_frame(*now_);
+  session_.emplace(settings, *input_, match_, lobby_->started()->epoch, links_, sampler_, notices_, stats_, *now_);
+  session_->begin_frame(*now_);
   lobby_.reset();
   if (recorder_) recorder_->begin(match_);
   notices_.push_back({REP_RING_NOTICE_STARTED, match_.me});
@@ -84,12 +84,12 @@ void rep_ring::leave_lobby_if_due() {
 void rep_ring::receive(Time now) {
   const Time passed = std::max<Time>(0, now - now_.value_or(now));
   now_ = now = now_.value_or(now) + passed;
-  if (projector_) return projector_->advance(speed, passed);
-  if (play_) play_->begin_frame(now);
+  if (film_player_) return film_player_->advance(speed, passed);
+  if (session_) session_->begin_frame(now);
   leave_lobby_if_due();
-  if (!lobby_ && !play_) return;
-  mesh_.poll(now, [this](Mesh::Event& event) {
-    if (play_) return play_->handle(event);
+  if (!lobby_ && !session_) return;
+  links_.poll(now, [this](PeerLinks::Event& event) {
+    if (session_) return session_->handle(event);
     lobby_->handle(event);
     leave_lobby_if_due();
   });
@@ -98,14 +98,14 @@ void rep_ring::receive(Time now) {
     if (lobby_->failure()) end(lobby_->failure());
     return;
   }
-  play_->advance();
-  if (const Error* why = play_->end()) end(*why);
+  session_->advance();
+  if (const Error* why = session_->end()) end(*why);
 }
 
 bool rep_ring::next_turn(rep_ring_turn& out) {
-  if (projector_) projector_->advance(speed, 0);
-  if (projector_ ? !projector_->next_turn(turn_) : !play_ || !play_->next_turn(turn_)) {
-    if (projector_ && projector_->end()) end(*projector_->end());
+  if (film_player_) film_player_->advance(speed, 0);
+  if (film_player_ ? !film_player_->next_turn(turn_) : !session_ || !session_->next_turn(turn_)) {
+    if (film_player_ && film_player_->end()) end(*film_player_->end());
     return false;
   }
   if (recorder_) recorder_->add(turn_);
@@ -121,32 +121,32 @@ bool rep_ring::next_turn(rep_ring_turn& out) {
 }
 
 void rep_ring::set_hash(std::uint64_t hash) {
-  if (projector_) projector_->check_hash(turn_, hash, notices_);
-  if (play_) play_->add_hash(hash);
+  if (film_player_) film_player_->check_hash(turn_, hash, notices_);
+  if (session_) session_->add_hash(hash);
   if (recorder_) recorder_->add_hash(turn_.tick, hash);
 }
 
 void rep_ring::flush() {
   if (!now_) return;
-  mesh_.flush(*now_);
-  if (recorder_ && play_) recorder_->advance(play_->stable(), *now_);
+  links_.flush(*now_);
+  if (recorder_ && session_) recorder_->advance(session_->stable(), *now_);
 }
 
 void rep_ring::finish() {
-  if (play_) return play_->finish();
+  if (session_) return session_->finish();
   if (!ended_) end({});
 }
 
 void rep_ring::end(Error why) {
   if (recorder_) {
-    Error failure = recorder_->close(play_ ? play_->stable() : 0, true);
+    Error failure = recorder_->close(session_ ? session_->stable() : 0, true);
     if (!why) why = std::move(failure);
   }
   stats_ = stats();
-  if (now_) mesh_.shut(*now_);
+  if (now_) links_.close_all(*now_);
   lobby_.reset();
-  play_.reset();
-  projector_.reset();
+  session_.reset();
+  film_player_.reset();
   recorder_.reset();
   ended_ = true;
   notices_.push_back({REP_RING_NOTICE_ENDED, match_.me, turn_.tick, std::move(why)});
@@ -154,18 +154,18 @@ void rep_ring::end(Error why) {
 
 rep_ring_state rep_ring::state() const {
   if (ended_) return REP_RING_ENDED;
-  if (play_ && play_->closing()) return REP_RING_FINISHING;
-  return play_ || projector_ ? REP_RING_PLAYING : lobby_ ? REP_RING_GATHERING : REP_RING_IDLE;
+  if (session_ && session_->closing()) return REP_RING_FINISHING;
+  return session_ || film_player_ ? REP_RING_PLAYING : lobby_ ? REP_RING_GATHERING : REP_RING_IDLE;
 }
 
 rep_ring_match rep_ring::match() const {
-  return {0,           lobby_ ? lobby_->headcount() : match_.players,   match_.me, match_.tick_rate,
+  return {0,           lobby_ ? lobby_->player_count() : match_.players, match_.me, match_.tick_rate,
           match_.seed, {match_.settings.data(), match_.settings.size()}};
 }
 
 rep_ring_stats rep_ring::stats() const {
   rep_ring_stats stats = stats_;
-  if (play_) play_->describe(stats);
+  if (session_) session_->fill_stats(stats);
   return stats;
 }
 

@@ -62,9 +62,9 @@ void rep_ring_meet(rep_ring* ring, uint32_t player, const rep_text* addresses, u
     return ring->refuse_to_begin(invalid("a ring's list must have 1 to 8 players, this one among them"));
   }
   if (const Error error = check(read_sized(setup))) return ring->refuse_to_begin(error);
-  Lobby::Plan plan{match_of(read_sized(setup), player), player == 0, true, {}};
-  for (const rep_text address : std::span(addresses, count)) plan.addresses.push_back(string_of(address));
-  ring->open_lobby(std::move(plan));
+  Lobby::Options options{match_of(read_sized(setup), player), player == 0, true, {}};
+  for (const rep_text address : std::span(addresses, count)) options.addresses.push_back(string_of(address));
+  ring->open_lobby(std::move(options));
 }
 
 rep_error* rep_ring_play_film(rep_ring* ring, rep_text path) noexcept {

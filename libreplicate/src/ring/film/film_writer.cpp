@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "ring/film.h"
-#include "ring/film_fields.h"
+#include "ring/film/film.h"
+#include "ring/film/film_fields.h"
 #include "ring/film_file.h"
 
 namespace replicate::impl::ring {
@@ -67,7 +67,7 @@ class Writer final : public FilmWriter {
   // The ticks that are not in a record yet.
   struct Run {
     std::uint16_t count = 0;
-    Players present = 0;
+    PlayerSet present = 0;
     Buffer changes;
     std::uint64_t unchanged = 0;  // Values since the last change.
     Buffer hashed;

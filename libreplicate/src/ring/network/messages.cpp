@@ -1,4 +1,4 @@
-#include "ring/messages.h"
+#include "ring/network/messages.h"
 
 #include "codec/packed/values.h"
 #include "link/link.h"
@@ -69,7 +69,7 @@ void describe(auto& io, Is<std::string> auto& text) {
 }
 
 // Each input but the first begins with 1 if it equals the one before.
-void describe(auto& io, Is<Run> auto& run) {
+void describe(auto& io, Is<InputRun> auto& run) {
   io.length(run, kMostRun);
   for (std::size_t i = 0; i < run.size(); ++i) io.input(run[i], i != 0 ? &run[i - 1] : nullptr);
 }
@@ -79,15 +79,15 @@ void describe(auto& io, Is<Checksum> auto& checksum) {
   io.bits(checksum.chain, 32);
 }
 
-void describe(auto& io, Is<Knock> auto& knock) {
-  io.bits(knock.version, 16);
-  if (knock.version != kRingVersion) return;
-  io.bits(knock.fingerprint, 64);
-  io.bits(knock.input, 32);
-  io.bits(knock.listed, 4);
-  io.bits(knock.place, kPlayerBits);
-  describe(io, knock.build_id);
-  describe(io, knock.address);
+void describe(auto& io, Is<JoinRequest> auto& request) {
+  io.bits(request.version, 16);
+  if (request.version != kRingVersion) return;
+  io.bits(request.fingerprint, 64);
+  io.bits(request.input, 32);
+  io.bits(request.listed, 4);
+  io.bits(request.place, kPlayerBits);
+  describe(io, request.build_id);
+  describe(io, request.address);
 }
 
 void describe(auto& io, Is<Refusal> auto& refusal) {
@@ -95,7 +95,7 @@ void describe(auto& io, Is<Refusal> auto& refusal) {
   describe(io, refusal.reason);
 }
 
-void describe(auto& io, Is<Headcount> auto& headcount) { io.bits(headcount.players, 4); }
+void describe(auto& io, Is<PlayerCount> auto& player_count) { io.bits(player_count.players, 4); }
 void describe(auto& io, Is<SettingsPiece> auto& piece) { describe(io, piece.bytes); }
 
 void describe(auto& io, Is<Setup> auto& setup) {
@@ -107,14 +107,14 @@ void describe(auto& io, Is<Setup> auto& setup) {
   for (auto& address : setup.addresses) describe(io, address);
 }
 
-void describe(auto& io, Is<Token> auto& token) {
+void describe(auto& io, Is<RingToken> auto& token) {
   io.bits(token.hop, 16);
   io.bits(token.repeated, 1);
   io.bits(token.target, 16);
   for (auto& run : token.runs) describe(io, run);
 }
 
-void describe(auto& io, Is<Ack> auto& ack) {
+void describe(auto& io, Is<TokenAck> auto& ack) {
   io.bits(ack.hop, 16);
   io.bits(ack.repeated, 1);
 }
@@ -126,10 +126,10 @@ void describe(auto& io, Is<Status> auto& status) {
   describe(io, status.checksum);
 }
 
-void describe(auto& io, Is<Evidence> auto& evidence) {
-  io.bits(evidence.asks, 1);
-  io.length(evidence.checksums, kMostRun);
-  for (auto& checksum : evidence.checksums) describe(io, checksum);
+void describe(auto& io, Is<ChecksumHistory> auto& history) {
+  io.bits(history.asks, 1);
+  io.length(history.checksums, kMostRun);
+  for (auto& checksum : history.checksums) describe(io, checksum);
 }
 
 void describe(auto& io, Is<Decision> auto& decision) {
@@ -161,11 +161,11 @@ void describe(auto& io, Is<Accept> auto& accept) {
 void describe(auto& io, Is<Accepted> auto& accepted) { io.bits(accepted.ballot, 32); }
 
 template <std::size_t index = 0>
-bool become(Message& message, std::size_t kind) {
+bool emplace_kind(Message& message, std::size_t kind) {
   if constexpr (index == std::variant_size_v<Message>) {
     return false;
   } else {
-    if (kind != index) return become<index + 1>(message, kind);
+    if (kind != index) return emplace_kind<index + 1>(message, kind);
     message.emplace<index>();
     return true;
   }
@@ -201,12 +201,12 @@ Bytes MessageCodec::write(const Packet& packet) {
 
 bool MessageCodec::read(Bytes bytes, Packet& packet) const {
   Reading io{BitReader(bytes), input_->layout};
-  if (!become(packet.message, io.in.get(5))) return false;
+  if (!emplace_kind(packet.message, io.in.get(5))) return false;
   io.bits(packet.from, kPlayerBits);
   io.bits(packet.epoch, 32);
   std::visit([&](auto& message) { describe(io, message); }, packet.message);
-  const auto* knock = std::get_if<Knock>(&packet.message);
-  return io.in.at_end() || (knock != nullptr && knock->version != kRingVersion && io.in.ok());
+  const auto* request = std::get_if<JoinRequest>(&packet.message);
+  return io.in.at_end() || (request != nullptr && request->version != kRingVersion && io.in.ok());
 }
 
 }  // namespace replicate::impl::ring

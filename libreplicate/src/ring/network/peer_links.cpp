@@ -1,36 +1,36 @@
-#include "ring/mesh.h"
+#include "ring/network/peer_links.h"
 
 namespace replicate::impl::ring {
 namespace {
 
 constexpr Time kRedialPause = kSecond / 4;
 constexpr Time kLongestDial = 8 * kSecond;
-constexpr Time kStrangersStay = 10 * kSecond;
+constexpr Time kIdentifyTimeout = 10 * kSecond;
 
 }  // namespace
 
-void Mesh::listen(std::unique_ptr<Link> link, std::string address) {
+void PeerLinks::listen(std::unique_ptr<Link> link, std::string address) {
   listener_ = std::move(link);
   address_ = std::move(address);
 }
 
-void Mesh::dial(Player player, std::string address) {
-  dials_[player].wanted = true;
+void PeerLinks::dial(Player player, std::string address) {
+  dials_[player].enabled = true;
   dials_[player].address = std::move(address);
 }
 
-std::string Mesh::pending_name(Player player) const {
+std::string PeerLinks::pending_name(Player player) const {
   const NameLookup* lookup = dials_[player].lookup.get();
   return lookup != nullptr && lookup->pending() ? lookup->name() : "";
 }
 
-void Mesh::claim(Peer peer, std::optional<Player> player) {
-  strangers_.erase(peer);
+void PeerLinks::identify(Peer peer, std::optional<Player> player) {
+  unidentified_.erase(peer);
   // Peers rise, so a late packet on an old link does not displace the new one.
-  if (player) callers_[*player] = std::max(callers_[*player], peer);
+  if (player) inbound_[*player] = std::max(inbound_[*player], peer);
 }
 
-bool Mesh::translate(const LinkEvent& arrival, Event& event) {
+bool PeerLinks::translate(const LinkEvent& arrival, Event& event) {
   event.kind = arrival.kind;
   event.route.peer = arrival.peer;
   if (arrival.kind == LinkEvent::Kind::Closed) event.error = {arrival.code, std::string(arrival.reason)};
@@ -41,32 +41,32 @@ bool Mesh::translate(const LinkEvent& arrival, Event& event) {
   return false;
 }
 
-void Mesh::poll(Time now, const std::function<void(Event&)>& handle) {
+void PeerLinks::poll(Time now, const std::function<void(Event&)>& handle) {
   const Time awake = clock_.advance(now);
   for (LinkEvent arrival; listener_ && listener_->poll(now, arrival);) {
-    if (arrival.kind == LinkEvent::Kind::Opened) strangers_[arrival.peer] = awake + kStrangersStay;
+    if (arrival.kind == LinkEvent::Kind::Opened) unidentified_[arrival.peer] = awake + kIdentifyTimeout;
     if (arrival.kind == LinkEvent::Kind::Closed) {
-      strangers_.erase(arrival.peer);
-      std::ranges::replace(callers_, arrival.peer, 0);
+      unidentified_.erase(arrival.peer);
+      std::ranges::replace(inbound_, arrival.peer, 0);
     }
     if (Event event; translate(arrival, event)) handle(event);
   }
-  std::erase_if(strangers_, [&](const auto& stranger) {
-    if (awake >= stranger.second) listener_->close(stranger.first, REP_TIMED_OUT);
-    return awake >= stranger.second;
+  std::erase_if(unidentified_, [&](const auto& entry) {
+    if (awake >= entry.second) listener_->close(entry.first, REP_TIMED_OUT);
+    return awake >= entry.second;
   });
   for (Player player = 0; player < kMaxPlayers; ++player) poll_dial(player, now, handle);
 }
 
-void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>& handle) {
+void PeerLinks::poll_dial(Player player, Time now, const std::function<void(Event&)>& handle) {
   Dial& dial = dials_[player];
   // An attempt's time begins when its address is known.
-  if (dial.link && dial.lookup->pending()) dial.redial_at = now + dial.patience;
-  if (dial.wanted && dial.peer == 0 && now >= dial.redial_at) {
+  if (dial.link && dial.lookup->pending()) dial.redial_at = now + dial.attempt_timeout;
+  if (dial.enabled && dial.peer == 0 && now >= dial.redial_at) {
     dial.link.reset();
-    dial.redial_at = now + dial.patience;
+    dial.redial_at = now + dial.attempt_timeout;
     // A slow link may need longer for its handshakes.
-    dial.patience = std::min(dial.patience * 5 / 4, kLongestDial);
+    dial.attempt_timeout = std::min(dial.attempt_timeout * 5 / 4, kLongestDial);
     if (!dial.reached && !(dial.lookup && dial.lookup->pending())) dial.lookup = std::make_shared<NameLookup>();
     if (Error error = settings_->connect(dial.address, dial.lookup, dial.link)) {
       Event event{.kind = LinkEvent::Kind::Closed, .route = {player}, .error = std::move(error)};
@@ -75,7 +75,7 @@ void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>&
   }
   for (LinkEvent arrival; dial.link && dial.link->poll(now, arrival);) {
     Event event{.route = {player}};
-    const bool wanted = translate(arrival, event);
+    const bool valid = translate(arrival, event);
     if (arrival.kind == LinkEvent::Kind::Opened) {
       dial.peer = arrival.peer;
       dial.reached = true;
@@ -88,11 +88,11 @@ void Mesh::poll_dial(Player player, Time now, const std::function<void(Event&)>&
       dial.peer = 0;
       dial.redial_at = now + kRedialPause;
     }
-    if (wanted) handle(event);
+    if (valid) handle(event);
   }
 }
 
-void Mesh::send(Route route, Channel channel, const Packet& packet) {
+void PeerLinks::send(Route route, Channel channel, const Packet& packet) {
   Link* link = route.dialled ? dials_[*route.dialled].link.get() : listener_.get();
   if (link == nullptr || route.peer == 0) return;
   const Bytes bytes = codec_.write(packet);
@@ -103,28 +103,28 @@ void Mesh::send(Route route, Channel channel, const Packet& packet) {
   ++stats_->packets_out;
 }
 
-void Mesh::send(Player to, const Packet& packet) {
-  send(to < packet.from ? Route{to, dials_[to].peer} : Route{std::nullopt, callers_[to]}, Channel::State, packet);
+void PeerLinks::send(Player to, const Packet& packet) {
+  send(to < packet.from ? Route{to, dials_[to].peer} : Route{std::nullopt, inbound_[to]}, Channel::State, packet);
 }
 
-void Mesh::close(Peer peer, rep_code code) {
+void PeerLinks::close(Peer peer, rep_code code) {
   listener_->close(peer, code);
-  strangers_.erase(peer);
+  unidentified_.erase(peer);
 }
 
-void Mesh::flush(Time now) {
+void PeerLinks::flush(Time now) {
   if (listener_) listener_->flush(now);
   for (const Dial& dial : dials_) {
     if (dial.link) dial.link->flush(now);
   }
 }
 
-void Mesh::shut(Time now) {
+void PeerLinks::close_all(Time now) {
   flush(now);
   listener_.reset();
   dials_ = {};
-  callers_ = {};
-  strangers_.clear();
+  inbound_ = {};
+  unidentified_.clear();
 }
 
 }  // namespace replicate::impl::ring

@@ -1,4 +1,4 @@
-#include "ring/sampler.h"
+#include "ring/lockstep/input_sampler.h"
 
 #include <utility>
 
@@ -8,36 +8,36 @@ namespace replicate::impl::ring {
 namespace {
 
 // A surplus that goes sooner was only jitter.
-constexpr Time kStanding = kSecond;
+constexpr Time kSurplusWindow = kSecond;
 // Only presses can keep so many from being ditched.
 constexpr std::size_t kMostQueued = 1024;
 
 }  // namespace
 
-Sampler::Sampler(const Type& input, rep_ring_stats& stats)
+InputSampler::InputSampler(const Type& input, rep_ring_stats& stats)
     : layout_(&input.layout),
       stats_(&stats),
       neutral_(default_words(input.layout)),
       current_(neutral_),
       last_taken_(neutral_) {}
 
-void Sampler::set(const void* input, ClampWarnings& clamp_warnings) {
+void InputSampler::set(const void* input, ClampWarnings& clamp_warnings) {
   if (!released_) latch_input(*layout_, input, current_.data(), clamp_warnings);
 }
 
-void Sampler::start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now) {
+void InputSampler::start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now) {
   period_ = kSecond / tick_rate;
   longest_run_ = longest_run;
   next_at_ = watched_since_ = now;
 }
 
-Input Sampler::sample() {
+Input InputSampler::sample() {
   Input input = current_;
   release_presses(*layout_, current_.data());
   return input;
 }
 
-void Sampler::advance(Time now) {
+void InputSampler::advance(Time now) {
   next_at_ = std::max(next_at_, now - period_ * static_cast<Time>(longest_run_));
   for (; next_at_ <= now; next_at_ += period_) {
     if (queue_.size() < kMostQueued) queue_.push_back(sample());
@@ -45,7 +45,7 @@ void Sampler::advance(Time now) {
   trim(longest_run_);
 }
 
-bool Sampler::ditch(std::size_t count, bool strict) {
+bool InputSampler::discard(std::size_t count, bool strict) {
   const std::size_t before = queue_.size();
   for (std::size_t i = 0; queue_.size() > count && i + 1 < queue_.size();) {
     const auto beside = [&](const Input& other) {
@@ -62,26 +62,26 @@ bool Sampler::ditch(std::size_t count, bool strict) {
 }
 
 // An integer that never rests is a stick, and must not keep a surplus for good.
-void Sampler::trim(std::size_t count) {
-  if (!ditch(count, true)) ditch(count, false);
+void InputSampler::trim(std::size_t count) {
+  if (!discard(count, true)) discard(count, false);
 }
 
-Run Sampler::take(std::size_t count, Time now) {
-  if (now - watched_since_ >= kStanding && least_left_ != SIZE_MAX) {
+InputRun InputSampler::take(std::size_t count, Time now) {
+  if (now - watched_since_ >= kSurplusWindow && least_left_ != SIZE_MAX) {
     trim(std::max(count, queue_.size() - std::min(queue_.size(), least_left_)));
     least_left_ = SIZE_MAX;
     watched_since_ = now;
   }
   for (; queue_.size() < count; ++stats_->smeared) queue_.push_back(sample());
   const auto end = queue_.begin() + static_cast<std::ptrdiff_t>(count);
-  Run run(std::make_move_iterator(queue_.begin()), std::make_move_iterator(end));
+  InputRun run(std::make_move_iterator(queue_.begin()), std::make_move_iterator(end));
   queue_.erase(queue_.begin(), end);
   if (count != 0) last_taken_ = run.back();
   least_left_ = std::min(least_left_, queue_.size());
   return run;
 }
 
-void Sampler::release() {
+void InputSampler::go_neutral() {
   if (!std::exchange(released_, true)) queue_.push_back(sample());
   current_ = neutral_;
 }

@@ -12,7 +12,7 @@ namespace replicate::impl::ring {
 //
 // Statuses carry only the newest checksum, which covers all earlier hashes. When two differ, the players show each
 // other the checksums since they last agreed.
-class Hashes {
+class DesyncDetector {
  public:
   struct Desync {
     Player player = 0;
@@ -22,37 +22,37 @@ class Hashes {
   void add(rep_tick tick, std::uint64_t hash, Time now);
   Checksum newest() const { return history_.empty() ? Checksum() : history_.back(); }
 
-  void receive(Player from, Checksum claim, Time now);
-  void receive(Player from, const Evidence& evidence, Time now);
+  void receive(Player from, Checksum pending, Time now);
+  void receive(Player from, const ChecksumHistory& history, Time now);
   // Whether evidence is being exchanged.
   bool searching() const;
-  void send_evidence(const Send& send, Time now);
+  void send_histories(const Send& send, Time now);
   // The player is no longer in the same ring, and may have played other turns after that tick.
-  void part(Player player, rep_tick last_shared);
+  void remove_player(Player player, rep_tick last_shared);
 
   // Once for each player that differs. The caller clears it.
   std::vector<Desync>& found() { return found_; }
 
  private:
-  struct Other {
-    std::optional<Checksum> claim;  // For a tick that has not been played here yet.
+  struct Remote {
+    std::optional<Checksum> pending;  // For a tick that has not been played here yet.
     rep_tick agreed = 0;
     rep_tick differs = 0;  // The first known to, or 0.
     Time search_until = INT64_MIN;
-    bool told = false;
+    bool reported = false;
     bool asks = false;
 
-    bool seeks() const { return differs != 0 && !told; }
+    bool searching() const { return differs != 0 && !reported; }
   };
 
   // Nothing if the tick is not known here.
   std::optional<bool> matches(Checksum theirs) const;
-  void settle(Player player, Checksum theirs, Time now);
-  void tell(Player player);
+  void compare(Player player, Checksum theirs, Time now);
+  void report(Player player);
 
   std::deque<Checksum> history_;
   std::uint64_t chain_ = 0;
-  std::array<Other, kMaxPlayers> others_;
+  std::array<Remote, kMaxPlayers> remotes_;
   std::vector<Desync> found_;
 };
 

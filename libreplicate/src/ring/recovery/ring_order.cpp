@@ -1,21 +1,21 @@
-#include "ring/order.h"
+#include "ring/recovery/ring_order.h"
 
 namespace replicate::impl::ring {
 namespace {
 
 class Search {
  public:
-  Search(const Epoch& old, Players needed, const std::array<Players, kMaxPlayers>& reaches)
+  Search(const Epoch& old, PlayerSet needed, const std::array<PlayerSet, kMaxPlayers>& reaches)
       : old_(&old), needed_(needed), reaches_(&reaches) {}
 
   // At most 7! paths, and the first ring of everyone ends it.
-  void extend(Player last, Players unused) {
+  void extend(Player last, PlayerSet unused) {
     path_.push_back(last);
     const bool closes = path_.size() == 1 || are_linked(last, path_.front());
     if (closes && path_.size() > best.size() && (needed_ & ~Epoch::members_of(path_)) == 0) best = path_;
     for (Player next = old_->after(last); next != last; next = old_->after(next)) {
       if (path_.size() + static_cast<std::size_t>(std::popcount(unused)) <= best.size()) break;
-      if (has(unused, next) && are_linked(last, next)) extend(next, unused & ~only(next));
+      if (has(unused, next) && are_linked(last, next)) extend(next, unused & ~player_bit(next));
     }
     path_.pop_back();
   }
@@ -26,20 +26,20 @@ class Search {
   bool are_linked(Player a, Player b) const { return has((*reaches_)[a], b) && has((*reaches_)[b], a); }
 
   const Epoch* old_;
-  Players needed_;
-  const std::array<Players, kMaxPlayers>* reaches_;
+  PlayerSet needed_;
+  const std::array<PlayerSet, kMaxPlayers>* reaches_;
   std::vector<Player> path_;
 };
 
 }  // namespace
 
-std::vector<Player> plan_ring(const Epoch& old, Players candidates, Players needed,
-                              const std::array<Players, kMaxPlayers>& reaches) {
+std::vector<Player> choose_ring_order(const Epoch& old, PlayerSet candidates, PlayerSet needed,
+                                      const std::array<PlayerSet, kMaxPlayers>& reaches) {
   Search search(old, needed, reaches);
   Player server = old.order.front();
   for (std::size_t i = 0; i < old.order.size(); ++i, server = old.before(server)) {
     if (!has(candidates, server)) continue;
-    candidates &= ~only(server);
+    candidates &= ~player_bit(server);
     search.extend(server, candidates);
   }
   return search.best;

@@ -1,4 +1,4 @@
-#include "ring/circuit.h"
+#include "ring/lockstep/token_passer.h"
 
 #include "link/reliability/replay_window.h"
 
@@ -12,41 +12,41 @@ Time smoothed(Time average, Time sample) { return average == 0 ? sample : averag
 
 }  // namespace
 
-Circuit::Circuit(const Epoch& epoch, Player me, Streams& streams, Sampler& sampler, Send send, rep_ring_stats& stats,
-                 Time now)
+TokenPasser::TokenPasser(const Epoch& epoch, Player me, InputLog& input_log, InputSampler& sampler, Send send,
+                         rep_ring_stats& stats, Time now)
     : epoch_(&epoch),
       me_(me),
-      streams_(&streams),
+      input_log_(&input_log),
       sampler_(&sampler),
       send_(std::move(send)),
       stats_(&stats),
-      target_(streams.longest()),
+      target_(input_log.longest()),
       holding_(epoch.place(me) == 0),
       next_hop_(static_cast<std::uint16_t>(holding_ ? epoch.order.size() : epoch.place(me))),
       seen_at_(now) {}
 
-bool Circuit::is_sound(const Token& token, std::uint64_t target) const {
-  if (holding_ || target < target_ || target - streams_->end(me_) > streams_->longest_run()) return false;
+bool TokenPasser::is_valid(const RingToken& token, std::uint64_t target) const {
+  if (holding_ || target < target_ || target - input_log_->end(me_) > input_log_->longest_run()) return false;
   const std::size_t place = epoch_->place(me_);
   if (place == 0 && target != target_) return false;
   for (Player player = 0; player < kMaxPlayers; ++player) {
     // Those who come later in the lap gave theirs in the one before.
     const bool later = place != 0 && epoch_->place(player) > place;
-    const bool gave = player != me_ && has(epoch_->members(), player) && !(later && opening_);
-    if (token.runs[player].size() != (gave ? (later ? target_ : target) - streams_->end(player) : 0)) return false;
+    const bool gave = player != me_ && has(epoch_->members(), player) && !(later && first_lap_);
+    if (token.runs[player].size() != (gave ? (later ? target_ : target) - input_log_->end(player) : 0)) return false;
   }
   return true;
 }
 
-bool Circuit::receive(Player from, const Token& token, Time now) {
+bool TokenPasser::receive(Player from, const RingToken& token, Time now) {
   if (frozen_) return true;
   const auto ahead = static_cast<std::int16_t>(token.hop - next_hop_);
   const std::uint64_t target = widen(token.target, target_);
-  if (from != epoch_->before(me_) || ahead > 0 || (ahead == 0 && !is_sound(token, target))) return false;
-  send_(from, Ack{token.hop, token.repeated});
+  if (from != epoch_->before(me_) || ahead > 0 || (ahead == 0 && !is_valid(token, target))) return false;
+  send_(from, TokenAck{token.hop, token.repeated});
   if (ahead < 0) return true;
 
-  for (Player player = 0; player < kMaxPlayers; ++player) streams_->append(player, token.runs[player]);
+  for (Player player = 0; player < kMaxPlayers; ++player) input_log_->append(player, token.runs[player]);
   token_ = token;
   target_ = target;
   next_hop_ = static_cast<std::uint16_t>(next_hop_ + epoch_->order.size());
@@ -54,7 +54,7 @@ bool Circuit::receive(Player from, const Token& token, Time now) {
   awaiting_ack_ = false;
   // Since it left here, it has shown everyone all that was known here then.
   stable_ = passed_on_;
-  if (!opening_) {
+  if (!first_lap_) {
     last_lap_ = std::max<Time>(now - seen_at_, 1);
     lap_ = smoothed(lap_, last_lap_);
   }
@@ -62,13 +62,13 @@ bool Circuit::receive(Player from, const Token& token, Time now) {
   return true;
 }
 
-void Circuit::receive(Player from, const Ack& ack, Time now) {
+void TokenPasser::receive(Player from, const TokenAck& ack, Time now) {
   if (from != epoch_->after(me_) || ack.hop != token_.hop || holding_) return;
   if (!ack.repeated) round_trip_ = smoothed(round_trip_, now - sent_at_);
   awaiting_ack_ = false;
 }
 
-void Circuit::advance(bool may_pass, Time now) {
+void TokenPasser::advance(bool may_pass, Time now) {
   if (frozen_) return;
   if (holding_ && may_pass) pass(now);
   if (epoch_->order.size() == 1) seen_at_ = now;
@@ -79,16 +79,16 @@ void Circuit::advance(bool may_pass, Time now) {
   resend_at_ = now + std::clamp(round_trip_ + round_trip_ / 4, kLeastResend, kMostResend);
 }
 
-void Circuit::pass(Time now) {
+void TokenPasser::pass(Time now) {
   const bool alone = epoch_->order.size() == 1;
-  if (epoch_->place(me_) == 0 && (!opening_ || alone)) {
+  if (epoch_->place(me_) == 0 && (!first_lap_ || alone)) {
     if (sampler_->queued() == 0) return;
-    target_ += std::min<std::size_t>(sampler_->queued(), streams_->longest_run());
+    target_ += std::min<std::size_t>(sampler_->queued(), input_log_->longest_run());
   }
-  token_.runs[me_] = sampler_->take(target_ - streams_->end(me_), now);
-  streams_->append(me_, token_.runs[me_]);
-  passed_on_ = streams_->shortest();
-  opening_ = false;
+  token_.runs[me_] = sampler_->take(target_ - input_log_->end(me_), now);
+  input_log_->append(me_, token_.runs[me_]);
+  passed_on_ = input_log_->shortest();
+  first_lap_ = false;
   if (alone) {
     stable_ = passed_on_;
     return;

@@ -4,8 +4,8 @@
 
 #include "base/time.h"
 #include "base/utf8.h"
-#include "ring/film.h"
-#include "ring/film_fields.h"
+#include "ring/film/film.h"
+#include "ring/film/film_fields.h"
 #include "ring/film_file.h"
 
 namespace replicate::impl::ring {
@@ -121,7 +121,7 @@ class Reader final : public FilmReader {
     if (turns->count() == 0 || turns->count() > kMostTicksInRecord || (turns->present() & ~turn_.present) != 0) {
       return file_.damaged("a record has impossible ticks or players");
     }
-    for_each_player(turn_.present & ~Players{turns->present()}, [&](Player gone) { turn_.inputs[gone] = neutral_; });
+    for_each_player(turn_.present & ~PlayerSet{turns->present()}, [&](Player gone) { turn_.inputs[gone] = neutral_; });
     turn_.present = turns->present();
     run_ = {.count = turns->count(), .changes = bytes_of(turns->changes()), .hashed = bytes_of(turns->hashed())};
     // As bytes, because the verifier does not check that they are aligned.

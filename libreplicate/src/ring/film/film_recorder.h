@@ -4,14 +4,14 @@
 
 #include "base/log.h"
 #include "base/time.h"
-#include "ring/film.h"
+#include "ring/film/film.h"
 
 namespace replicate::impl::ring {
 
 // Films the turns that the game has taken, once they are final.
-class Recorder {
+class FilmRecorder {
  public:
-  Recorder(std::unique_ptr<FilmWriter> writer, Log log) : writer_(std::move(writer)), log_(log) {}
+  FilmRecorder(std::unique_ptr<FilmWriter> writer, Log log) : writer_(std::move(writer)), log_(log) {}
 
   void begin(const Match& match) {
     writer_->begin(match);

@@ -1,4 +1,4 @@
-#include "ring/film_fields.h"
+#include "ring/film/film_fields.h"
 
 #include <algorithm>
 #include <map>

@@ -8,7 +8,7 @@ namespace replicate::impl::ring {
 // says of itself. It holds all of `needed`, keeps the old order where it can, and is empty if there is none.
 //
 // The old server stays, or else its nearest predecessor takes over.
-std::vector<Player> plan_ring(const Epoch& old, Players candidates, Players needed,
-                              const std::array<Players, kMaxPlayers>& reaches);
+std::vector<Player> choose_ring_order(const Epoch& old, PlayerSet candidates, PlayerSet needed,
+                                      const std::array<PlayerSet, kMaxPlayers>& reaches);
 
 }  // namespace replicate::impl::ring

@@ -6,13 +6,13 @@
 
 #include "link/awake_clock.h"
 #include "link/name_lookup.h"
-#include "ring/messages.h"
+#include "ring/network/messages.h"
 #include "ring/settings.h"
 
 namespace replicate::impl::ring {
 
 // A link to every other player. Of each pair, the higher number dials the lower, and dials again when the link breaks.
-class Mesh {
+class PeerLinks {
  public:
   // One end of a link: that which was dialled to a player, or one of the listener's peers.
   struct Route {
@@ -29,7 +29,7 @@ class Mesh {
     Error error = {};  // Why it closed.
   };
 
-  Mesh(const Settings& settings, const Type& input, rep_ring_stats& stats)
+  PeerLinks(const Settings& settings, const Type& input, rep_ring_stats& stats)
       : settings_(&settings), codec_(input), stats_(&stats) {}
 
   void listen(std::unique_ptr<Link> link, std::string address);
@@ -40,22 +40,22 @@ class Mesh {
 
   void dial(Player player, std::string address);
   // Stops dialling again. A link that stands is kept, so that the player can learn that it was cut out.
-  void forget(Player player) { dials_[player].wanted = false; }
+  void stop_dialling(Player player) { dials_[player].enabled = false; }
   // The name that is being looked up to reach the player, if any.
   std::string pending_name(Player player) const;
   // The player is at the other end. A peer that is not claimed soon is closed.
-  void claim(Peer peer, std::optional<Player> player);
+  void identify(Peer peer, std::optional<Player> player);
 
   void poll(Time now, const std::function<void(Event&)>& handle);
   void send(Route route, Channel channel, const Packet& packet);
   void send(Player to, const Packet& packet);
   void close(Peer peer, rep_code code);
   void flush(Time now);
-  void shut(Time now);
+  void close_all(Time now);
 
  private:
   struct Dial {
-    bool wanted = false;
+    bool enabled = false;
     std::string address;
     std::shared_ptr<NameLookup> lookup;
     bool reached = false;  // A link has opened, so later ones go to the same address.
@@ -63,7 +63,7 @@ class Mesh {
     std::unique_ptr<Link> link;
     Peer peer = 0;  // 0 until it opens.
     Time redial_at = INT64_MIN;
-    Time patience = 2 * kSecond;
+    Time attempt_timeout = 2 * kSecond;
   };
 
   bool translate(const LinkEvent& arrival, Event& event);
@@ -75,9 +75,9 @@ class Mesh {
   std::unique_ptr<Link> listener_;
   std::string address_;
   std::array<Dial, kMaxPlayers> dials_;
-  std::array<Peer, kMaxPlayers> callers_{};
+  std::array<Peer, kMaxPlayers> inbound_{};
   AwakeClock clock_;
-  std::map<Peer, Time> strangers_;  // With the awake time at which each is closed.
+  std::map<Peer, Time> unidentified_;  // With the awake time at which each is closed.
 };
 
 }  // namespace replicate::impl::ring

@@ -13,14 +13,14 @@ namespace replicate::impl::ring {
 constexpr std::uint32_t kRingVersion = 1;
 constexpr std::size_t kMostAddressBytes = 120;
 
-using Run = std::vector<Input>;
+using InputRun = std::vector<Input>;
 
 // How many of a player's inputs there are, and the last of them.
-struct Tail {
+struct InputTail {
   std::uint64_t end = 0;
-  Run inputs;
+  InputRun inputs;
 };
-using Tails = std::array<Tail, kMaxPlayers>;
+using InputTails = std::array<InputTail, kMaxPlayers>;
 
 // Of every hash given up to a tick.
 struct Checksum {
@@ -30,7 +30,7 @@ struct Checksum {
 
 // Before play, on the reliable channel.
 
-struct Knock {
+struct JoinRequest {
   std::uint32_t version = kRingVersion;  // This comes first in every version.
   std::uint64_t fingerprint = 0;
   rep_type input = 0;
@@ -45,7 +45,7 @@ struct Refusal {
   std::string reason;
 };
 
-struct Headcount {
+struct PlayerCount {
   std::uint32_t players = 0;
 };
 
@@ -64,28 +64,28 @@ struct Setup {
 // During play, unreliably.
 
 // It visits every member once a lap, so each sees each run once, and a run needs no tick.
-struct Token {
+struct RingToken {
   std::uint16_t hop = 0;
   bool repeated = false;
   std::uint16_t target = 0;  // The low bits of the number of inputs that each member has given when this lap is over.
-  std::array<Run, kMaxPlayers> runs;
+  std::array<InputRun, kMaxPlayers> runs;
 };
 
-struct Ack {
+struct TokenAck {
   std::uint16_t hop = 0;
   bool repeated = false;
 };
 
 struct Status {
   bool stalled = false;
-  Players hears = 0;
-  Players reaches = 0;  // Those of them that hear it too.
-  Players done = 0;     // Those known to have finished.
+  PlayerSet hears = 0;
+  PlayerSet reaches = 0;  // Those of them that hear it too.
+  PlayerSet done = 0;     // Those known to have finished.
   std::uint32_t promised = 0;
   Checksum checksum;
 };
 
-struct Evidence {
+struct ChecksumHistory {
   bool asks = false;  // For the receiver's, in return.
   std::vector<Checksum> checksums;
 };
@@ -93,9 +93,9 @@ struct Evidence {
 // What ends an epoch and begins the next.
 struct Decision {
   std::vector<Player> order;  // The new ring, from its server. Empty if all have finished.
-  Players left = 0;           // Those cut out at their own wish.
+  PlayerSet left = 0;         // Those cut out at their own wish.
   bool forked = false;
-  Tails tails;  // For each member of the old ring.
+  InputTails tails;  // For each member of the old ring.
 };
 
 // With ballot 0 it asks only for a Promise's report, in order to fork.
@@ -105,7 +105,7 @@ struct Prepare {
 
 struct Promise {
   std::uint32_t ballot = 0;
-  Players reaches = 0;
+  PlayerSet reaches = 0;
   bool done = false;
   std::uint32_t accepted = 0;  // The ballot of `value`. If 0, only its tails count, and they are the sender's.
   Decision value;
@@ -120,8 +120,8 @@ struct Accepted {
   std::uint32_t ballot = 0;
 };
 
-using Message = std::variant<Knock, Refusal, Headcount, SettingsPiece, Setup, Token, Ack, Status, Evidence, Decision,
-                             Prepare, Promise, Accept, Accepted>;
+using Message = std::variant<JoinRequest, Refusal, PlayerCount, SettingsPiece, Setup, RingToken, TokenAck, Status,
+                             ChecksumHistory, Decision, Prepare, Promise, Accept, Accepted>;
 
 struct Packet {
   Player from = 0;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/time.h"
-#include "ring/film.h"
+#include "ring/film/film.h"
 #include "ring/notice.h"
 
 #include "base/finite.h"
@@ -12,9 +12,9 @@
 namespace replicate::impl::ring {
 
 // Yields a film's turns at the pace asked for, and holds the game's hashes against the recorded ones.
-class Projector {
+class FilmPlayer {
  public:
-  explicit Projector(std::unique_ptr<FilmReader> reader) : reader_(std::move(reader)) {}
+  explicit FilmPlayer(std::unique_ptr<FilmReader> reader) : reader_(std::move(reader)) {}
 
   const Match& match() const { return reader_->match(); }
 

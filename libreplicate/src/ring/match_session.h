@@ -1,59 +1,59 @@
 #pragma once
 
-#include "ring/hashes.h"
-#include "ring/mesh.h"
+#include "ring/lockstep/desync_detector.h"
+#include "ring/lockstep/playout_clock.h"
+#include "ring/network/peer_links.h"
 #include "ring/notice.h"
-#include "ring/playout.h"
-#include "ring/recovery.h"
+#include "ring/recovery/recovery.h"
 
 namespace replicate::impl::ring {
 
 // One member's match, from the setup to its end: the epochs, and the turns that they yield.
-class Play {
+class MatchSession {
  public:
-  Play(const Settings& settings, const Type& input, const Match& match, std::uint32_t first_epoch, Mesh& mesh,
-       Sampler& sampler, Notices& notices, rep_ring_stats& stats, Time now);
-  Play(const Play&) = delete;
-  Play& operator=(const Play&) = delete;
+  MatchSession(const Settings& settings, const Type& input, const Match& match, std::uint32_t first_epoch,
+               PeerLinks& links, InputSampler& sampler, Notices& notices, rep_ring_stats& stats, Time now);
+  MatchSession(const MatchSession&) = delete;
+  MatchSession& operator=(const MatchSession&) = delete;
 
   // Each frame: begin, handle each event, advance.
   void begin_frame(Time now);
-  void handle(const Mesh::Event& event);
+  void handle(const PeerLinks::Event& event);
   void advance();
 
   bool next_turn(Turn& turn);
-  void add_hash(std::uint64_t hash) { hashes_.add(taken_, hash, now_); }
+  void add_hash(std::uint64_t hash) { desync_detector_.add(taken_, hash, now_); }
   void finish(Error why = {});
 
-  bool finishing() const { return has(roll_.done(), me_); }
+  bool finishing() const { return has(failure_detector_.done(), me_); }
   // It takes no more turns.
   bool closing() const { return finishing() || end_; }
   // Once it is over for this member: why, or REP_OK.
   const Error* end() const;
   // Ticks that no decision can change.
-  std::uint64_t stable() const { return std::max(stable_, circuit_->stable()); }
-  void describe(rep_ring_stats& stats) const;
+  std::uint64_t stable() const { return std::max(stable_, token_passer_->stable()); }
+  void fill_stats(rep_ring_stats& stats) const;
 
  private:
   // An epoch that is over, for those who are still in it.
-  struct Past {
+  struct PastEpoch {
     std::uint32_t id = 0;
-    Players members = 0;
+    PlayerSet members = 0;
     Decision decision;
     std::array<Time, kMaxPlayers> told_at{};
   };
 
   void begin_epoch();
   bool receive(Player from, const Message& message);
-  void answer_laggard(const Mesh::Event& event);
+  void answer_old_epoch(const PeerLinks::Event& event);
   bool install(const Decision& decision, bool ours);
   void note_arrivals();
   bool keeps_up();
   bool paced() const { return !settings_->config.no_playout && epoch_.order.size() > 1; }
   bool needs_leavers() const;
-  Recovery::Symptoms diagnose();
+  Recovery::Triggers find_triggers();
   Time between_statuses() const;
-  void send_statuses(Recovery::Symptoms symptoms);
+  void send_statuses(Recovery::Triggers triggers);
   void report_desyncs();
   void check_finished();
   void conclude(Error otherwise);
@@ -62,21 +62,21 @@ class Play {
   Player me_;
   std::uint32_t tick_rate_;
   Time timeout_;
-  Mesh* mesh_;
-  Sampler* sampler_;
+  PeerLinks* links_;
+  InputSampler* sampler_;
   Notices* notices_;
   rep_ring_stats* stats_;
   Send send_;
   Time now_;
 
-  Streams streams_;
-  Roll roll_;
-  Hashes hashes_;
-  Playout playout_;
+  InputLog input_log_;
+  FailureDetector failure_detector_;
+  DesyncDetector desync_detector_;
+  PlayoutClock playout_clock_;
   Epoch epoch_;
-  std::optional<Circuit> circuit_;
+  std::optional<TokenPasser> token_passer_;
   std::optional<Recovery> recovery_;
-  std::deque<Past> past_;
+  std::deque<PastEpoch> past_;
 
   std::uint64_t complete_ = 0;
   std::uint64_t taken_ = 0;

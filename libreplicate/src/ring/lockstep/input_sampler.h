@@ -4,14 +4,14 @@
 
 #include "base/time.h"
 #include "codec/value/clamp_warnings.h"
-#include "ring/messages.h"
+#include "ring/network/messages.h"
 
 namespace replicate::impl::ring {
 
 // The local input, from the game's call until it is put on the token. A press is never lost and never doubled.
-class Sampler {
+class InputSampler {
  public:
-  Sampler(const Type& input, rep_ring_stats& stats);
+  InputSampler(const Type& input, rep_ring_stats& stats);
 
   void set(const void* input, ClampWarnings& clamp_warnings);
   void start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now);
@@ -20,15 +20,15 @@ class Sampler {
 
   std::size_t queued() const { return queue_.size(); }
   // Smears a shortfall by reading the input again, and ditches a surplus that has stood for a while.
-  Run take(std::size_t count, Time now);
+  InputRun take(std::size_t count, Time now);
   // Ditches what it can, down to this many.
   void trim(std::size_t count);
   // From now on every input is neutral.
-  void release();
+  void go_neutral();
 
  private:
   Input sample();
-  bool ditch(std::size_t count, bool strict);
+  bool discard(std::size_t count, bool strict);
 
   const Layout* layout_;
   rep_ring_stats* stats_;

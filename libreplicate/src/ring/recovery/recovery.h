@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "ring/circuit.h"
-#include "ring/roll.h"
+#include "ring/lockstep/token_passer.h"
+#include "ring/recovery/failure_detector.h"
 
 namespace replicate::impl::ring {
 
 // Between the sends of anything that is repeated until it has worked.
-constexpr Time kRepeat = 40 * kMillisecond;
+constexpr Time kResendInterval = 40 * kMillisecond;
 
 // Agrees on the one decision that ends an epoch, whether for a death, a leave, a lost token or a broken link.
 //
@@ -24,46 +24,52 @@ class Recovery {
   };
 
   // Why the ring may need a decision.
-  struct Symptoms {
+  struct Triggers {
     bool stalled = false;
     bool leaver = false;
     bool alert = false;  // Statuses are going at their quick rate.
   };
 
-  Recovery(const Epoch& epoch, Rules rules, const Roll& roll, Circuit& circuit, const Streams& streams, Send send)
-      : epoch_(&epoch), rules_(rules), roll_(&roll), circuit_(&circuit), streams_(&streams), send_(std::move(send)) {}
+  Recovery(const Epoch& epoch, Rules rules, const FailureDetector& failure_detector, TokenPasser& token_passer,
+           const InputLog& input_log, Send send)
+      : epoch_(&epoch),
+        rules_(rules),
+        failure_detector_(&failure_detector),
+        token_passer_(&token_passer),
+        input_log_(&input_log),
+        send_(std::move(send)) {}
 
   void receive(Player from, const Prepare& prepare, Time now);
   void receive(Player from, const Promise& promise, Time now);
   void receive(Player from, const Accept& accept, Time now);
   void receive(Player from, const Accepted& accepted, Time now);
-  void advance(Symptoms symptoms, Time now);
+  void advance(Triggers triggers, Time now);
   // Counts a time in which this machine did not run as no silence of the others.
-  void excuse(Time span);
+  void skip_local_stall(Time span);
 
   std::uint32_t promised() const { return promised_; }
   // Once this member has made it.
   const std::optional<Decision>& decision() const { return decision_; }
   // There is no quorum, and forks are not allowed.
-  bool hopeless() const { return hopeless_; }
+  bool gave_up() const { return gave_up_; }
 
  private:
   enum class Role : std::uint8_t { None, Preparing, Proposing, Forking };
 
   Promise report(std::uint32_t ballot, Time now) const;
   void yield_to(std::uint32_t ballot, Time now);
-  bool others_agree(Players reached) const;
-  std::uint32_t rank(Players reached) const;
-  void consider_leading(Symptoms symptoms, Players reached, Time now);
-  void gather(Players reached, Time now);
-  Decision compose(Players needed) const;
-  void repeat(Players reached, Time now);
+  bool others_agree(PlayerSet reached) const;
+  std::uint32_t rank(PlayerSet reached) const;
+  void consider_leading(Triggers triggers, PlayerSet reached, Time now);
+  void collect_promises(PlayerSet reached, Time now);
+  Decision compose(PlayerSet needed) const;
+  void resend(PlayerSet reached, Time now);
 
   const Epoch* epoch_;
   Rules rules_;
-  const Roll* roll_;
-  Circuit* circuit_;
-  const Streams* streams_;
+  const FailureDetector* failure_detector_;
+  TokenPasser* token_passer_;
+  const InputLog* input_log_;
   Send send_;
 
   // As an acceptor.
@@ -75,16 +81,16 @@ class Recovery {
   Role role_ = Role::None;
   std::uint32_t ballot_ = 0;
   std::array<Promise, kMaxPlayers> promises_;
-  Players reported_ = 0;
-  Players acceptors_ = 0;
+  PlayerSet reported_ = 0;
+  PlayerSet acceptors_ = 0;
   Time role_since_ = 0;
-  Time repeat_at_ = 0;
+  Time resend_at_ = 0;
 
-  std::optional<Time> troubled_since_;
+  std::optional<Time> triggered_since_;
   std::optional<Time> alert_since_;
   Time waiting_since_ = 0;  // For its turn to lead.
   std::optional<Decision> decision_;
-  bool hopeless_ = false;
+  bool gave_up_ = false;
 };
 
 }  // namespace replicate::impl::ring
