@@ -29,7 +29,7 @@ struct Parts {
   std::string signature;
 };
 
-Error take_apart(std::string_view pasted, Parts& parts) {
+Error split_token(std::string_view pasted, Parts& parts) {
   if (pasted.size() > kLongestPasted) return too_long();
   const std::vector<std::string> found = find_tokens(pasted);
   if (found.empty()) return bad("this server needs a connect token, and none was given");
@@ -100,7 +100,7 @@ TokenChecker::TokenChecker(const rep_token_options& options, std::vector<TokenPu
 Error TokenChecker::admit(std::string_view token, Identity& identity) {
   Parts parts;
   Claims claims;
-  if (Error error = take_apart(token, parts)) return error;
+  if (Error error = split_token(token, parts)) return error;
   if (Error error = check_token_header(parts.header)) return error;
   if (Error error = verify(parts, keys_)) return error;
   if (Error error = read_claims(parts.payload, claims)) return error;
@@ -115,9 +115,9 @@ Error TokenChecker::admit(std::string_view token, Identity& identity) {
   }
 
   used_.forget_through(now - leeway_);
-  const UsedTokens::Verdict verdict = used_.use(digest_of(claims, parts), claims.expires);
-  if (verdict == UsedTokens::Verdict::Used) return bad("the token has been used already; each join needs a new one");
-  if (verdict == UsedTokens::Verdict::TooOldToTell) {
+  const UsedTokens::Result result = used_.use(digest_of(claims, parts), claims.expires);
+  if (result == UsedTokens::Result::Used) return bad("the token has been used already; each join needs a new one");
+  if (result == UsedTokens::Result::TooOldToTell) {
     return bad("the token is too old for the server to know whether it has been used; get a new one");
   }
   identity = {std::move(claims.user), std::move(parts.payload)};

@@ -125,7 +125,7 @@ std::size_t find_structure(std::string_view text) {
 Error find_keys(std::string_view bytes, std::vector<FoundKey>& keys) {
   start_sodium();
   if (add_der(bytes, keys)) return {};
-  const std::string whole = unpaste(bytes);
+  const std::string whole = clean_pasted_text(bytes);
   for (std::string_view text = whole; !text.empty();) {
     const std::size_t start = find_structure(text);
     if (Error error = add_all_bare(text.substr(0, start), keys)) return error;

@@ -54,7 +54,7 @@ std::optional<std::string> from_any_base64(std::string text) {
   return from_base64url(text);
 }
 
-std::string unpaste(std::string_view bytes) {
+std::string clean_pasted_text(std::string_view bytes) {
   // A byte order mark lands in the middle when files are joined. Control-Z ends a file that DOS tools have joined.
   constexpr std::array<std::string_view, 8> kStrays = {"\xef\xbb\xbf", "\xc2\xa0",     "\xe2\x80\x8b", "\xe2\x80\x98",
                                                        "\xe2\x80\x99", "\xe2\x80\x9c", "\xe2\x80\x9d", "\x1a"};
@@ -91,7 +91,7 @@ std::vector<std::string_view> words_of(std::string_view text) {
 
 // A wrapped token looks like several. It runs on until it has a whole signature, or a further dot shows that it ended.
 std::vector<std::string> find_tokens(std::string_view bytes) {
-  const std::string text = unpaste(bytes);
+  const std::string text = clean_pasted_text(bytes);
   std::vector<std::string> tokens;
   std::ptrdiff_t dots = 0;
   bool open = false;

@@ -25,7 +25,7 @@ std::optional<std::string> from_base64url(std::string_view text);
 std::optional<std::string> from_any_base64(std::string text);
 
 // Decodes a saved file, and makes spaces of the invisible characters and curly quotes that pasting brings along.
-std::string unpaste(std::string_view bytes);
+std::string clean_pasted_text(std::string_view bytes);
 // The length of the comment or Markdown fence that starts `text` and runs to the end of its line, or 0.
 std::size_t comment_size(std::string_view text);
 // What lies between spaces, quotes, commas and escaped line ends, less comments.

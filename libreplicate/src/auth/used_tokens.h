@@ -17,17 +17,17 @@ namespace replicate::impl {
 class UsedTokens {
  public:
   using Digest = std::array<unsigned char, 16>;
-  enum class Verdict { Fresh, Used, TooOldToTell };
+  enum class Result { Fresh, Used, TooOldToTell };
 
   explicit UsedTokens(std::size_t capacity) : capacity_(capacity) {}
 
-  Verdict use(const Digest& digest, std::int64_t expires) {
-    if (used_.contains(digest)) return Verdict::Used;
-    if (expires <= forgotten_through_) return Verdict::TooOldToTell;
+  Result use(const Digest& digest, std::int64_t expires) {
+    if (used_.contains(digest)) return Result::Used;
+    if (expires <= forgotten_through_) return Result::TooOldToTell;
     used_.insert(digest);
     by_expiry_.emplace(expires, digest);
     if (used_.size() > capacity_) forget_first();
-    return Verdict::Fresh;
+    return Result::Fresh;
   }
 
   void forget_through(std::int64_t time) {

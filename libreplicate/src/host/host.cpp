@@ -37,7 +37,7 @@ Error rep_host::listen(const Endpoint& endpoint) {
   LinkOptions options{config.max_connections, config.timeout, world.settings.log, world.settings.workers};
   options.handshake_timeout = config.handshake_timeout;
   options.half_open_per_address = config.max_handshakes_per_address;
-  options.wary = true;
+  options.limit_until_trusted = true;
   if (Error error = endpoint.listen(options, link)) return error;
   address = link->local_address();
   links_.push_back(std::move(link));

@@ -5,7 +5,7 @@
 namespace replicate::impl {
 
 // The HOST of "HOST:PORT". Empty for any other name, since a game's own transport may name its peers in any way.
-inline std::string_view machine_of(std::string_view address) {
+inline std::string_view ip_of(std::string_view address) {
   const std::size_t colon = address.find_last_not_of("0123456789");
   const bool has_port = colon != std::string_view::npos && address[colon] == ':';
   const std::string_view host = has_port ? address.substr(0, colon) : std::string_view();

@@ -51,7 +51,7 @@ struct LinkEvent {
 };
 
 // The reason that a listening link gives when the other side has closed with this code.
-constexpr std::string_view callers_reason(rep_code code) {
+constexpr std::string_view client_close_reason(rep_code code) {
   return code == REP_TIMED_OUT ? "the client heard nothing from this host for too long, and gave it up" : "";
 }
 
@@ -131,7 +131,7 @@ struct LinkOptions {
   // The link lies beneath encryption.
   bool sealed = false;
   // Listening: until a peer is trusted, the link holds no more for it than a greeting takes.
-  bool wary = false;
+  bool limit_until_trusted = false;
 
   // Connecting: where to look a name up, if not anew. Links that share this reach the same address.
   std::shared_ptr<NameLookup> lookup = {};

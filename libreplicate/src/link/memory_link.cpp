@@ -100,7 +100,7 @@ class ClientEnd final : public Link {
   ~ClientEnd() override { close(peer_, REP_LEFT); }
 
   bool poll(Time /*now*/, LinkEvent& event) override {
-    knock();
+    connect_once();
     if (!pipe_->client_open || !pipe_->to_client.pop(event)) return false;
     pipe_->unread_by_client -= reliable_size(event.channel, event.packet);
     if (event.kind == Kind::Closed) pipe_->client_open = false;
@@ -113,12 +113,12 @@ class ClientEnd final : public Link {
     pipe_->unread_by_host += reliable_size(channel, packet);
   }
 
-  void flush(Time /*now*/) override { knock(); }
+  void flush(Time /*now*/) override { connect_once(); }
 
   void close(Peer peer, rep_code code) override {
     if (peer != peer_) return;
     if (connected())
-      hub_->to_host.push({.kind = Kind::Closed, .peer = peer_, .code = code, .reason = callers_reason(code)});
+      hub_->to_host.push({.kind = Kind::Closed, .peer = peer_, .code = code, .reason = client_close_reason(code)});
     pipe_->client_open = false;
   }
 
@@ -131,12 +131,12 @@ class ClientEnd final : public Link {
   void abandon() override { pipe_->client_open = false; }
 
  private:
-  bool connected() const { return knocked_ && pipe_->client_open && pipe_->host_open; }
+  bool connected() const { return started_ && pipe_->client_open && pipe_->host_open; }
 
   // As with a socket, the host hears nothing until the link is first driven. A simulated link relies on that.
-  void knock() {
-    if (knocked_ || !pipe_->client_open) return;
-    knocked_ = true;
+  void connect_once() {
+    if (started_ || !pipe_->client_open) return;
+    started_ = true;
     if (!hub_->listening) {
       pipe_->close_host_end(peer_, REP_UNREACHABLE);
       return;
@@ -149,7 +149,7 @@ class ClientEnd final : public Link {
   std::shared_ptr<Hub> hub_;
   Peer peer_;
   std::shared_ptr<Pipe> pipe_ = std::make_shared<Pipe>();
-  bool knocked_ = false;
+  bool started_ = false;
 };
 
 class MemoryEndpoint final : public Endpoint {

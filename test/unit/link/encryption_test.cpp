@@ -5,7 +5,7 @@
 #include <replicate/simulator.h>
 #include <replicate/udp.h>
 
-#include "link/half_open.h"
+#include "link/listener/half_open.h"
 #include "link/memory_link.h"
 #include "link/secure/cipher.h"
 #include "unit/link/side.h"
@@ -265,11 +265,11 @@ TEST_F(Encrypted, ACrowdIsAnsweredAFewAtATimeAndInOrder) {
 
 TEST(HalfOpen, ABusyAddressNeitherDelaysNorEvictsAQuietOne) {
   std::vector<impl::HalfOpen> all;
-  for (std::uint64_t i = 0; i < 50; ++i) all.push_back({.id = i, .machine = i == 25 ? 2U : 1U, .turn = i});
+  for (std::uint64_t i = 0; i < 50; ++i) all.push_back({.id = i, .ip = i == 25 ? 2U : 1U, .sequence = i});
   auto next = all;
-  impl::keep_next_in_turn(next, 2);
+  impl::select_next_to_answer(next, 2);
   EXPECT_EQ(next.at(1).id, 25U);
-  impl::keep_those_to_evict(all, impl::HalfOpenLimits({}), 2, 0);
+  impl::select_to_evict(all, impl::HalfOpenLimits({}), 2, 0);
   EXPECT_EQ(all.size(), 48U);
   EXPECT_TRUE(std::ranges::none_of(all, [](const auto& peer) { return peer.id == 25 || peer.id == 49; }));
 }

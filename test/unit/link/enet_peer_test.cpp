@@ -201,7 +201,7 @@ TEST_F(PlainEnet, EmptyPacketsPileUpNoHigherThanOthers) {
 }
 
 TEST_F(PlainEnet, AWaryLinkHoldsLessForAPeerUntilItIsTrusted) {
-  options.wary = true;
+  options.limit_until_trusted = true;
   host.listen(udp("127.0.0.1:0", {.plain = true}), options);
   const auto pile_up = [](const PlainPeer& plain) {
     ++plain.peer->channels[0].outgoingReliableSequenceNumber;

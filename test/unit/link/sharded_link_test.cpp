@@ -1,4 +1,4 @@
-#include "link/sharded_link.h"
+#include "link/listener/sharded_link.h"
 
 #include <algorithm>
 #include <map>

@@ -7,8 +7,8 @@
 #include <replicate/c/client.h>
 
 #include "codec/message/pieces.h"
+#include "link/enet/name_lookup.h"
 #include "link/link.h"
-#include "link/name_lookup.h"
 #include "link/reliability/resend_log.h"
 
 namespace replicate::impl {

@@ -46,7 +46,7 @@ class Addresses {
   static bool is_loopback(const Connection& connection) { return connection.address.starts_with("127."); }
 
  private:
-  static std::string key_of(const Connection& connection) { return std::string(machine_of(connection.address)); }
+  static std::string key_of(const Connection& connection) { return std::string(ip_of(connection.address)); }
 
   boost::unordered_flat_map<std::string, Machine> machines_;
   Machine none_;

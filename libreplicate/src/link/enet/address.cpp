@@ -45,7 +45,7 @@ Error parse_address(std::string_view text, ENetAddress& address, std::string& na
   return parse_host(std::string(text.substr(0, colon)), address, name);
 }
 
-Error check_one_machine(const ENetAddress& address) {
+Error check_connectable(const ENetAddress& address) {
   if (address.host != ENET_HOST_ANY && address.host != ENET_HOST_BROADCAST) return {};
   return {REP_INVALID, "that is not the address of one machine; this one is 127.0.0.1"};
 }

@@ -65,14 +65,14 @@ class AllAddresses final : public Link {
 
   Error open(enet_uint16 port) {
     // It shares the port only once it has it. Otherwise it would join another server that shares its own.
-    if (Error error = catcher_.open(1)) return error;
+    if (Error error = wildcard_.open(1)) return error;
     const int on = 1;
-    setsockopt(catcher_.host()->socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof(on));
-    if (Error error = catcher_.bind({ENET_HOST_ANY, port})) return error;
-    if (Error error = catcher_.share_port()) return error;
+    setsockopt(wildcard_.host()->socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof(on));
+    if (Error error = wildcard_.bind({ENET_HOST_ANY, port})) return error;
+    if (Error error = wildcard_.share_port()) return error;
     // An address that fails, as one that has just been removed does, is tried again when it is dialled.
     Error failure;
-    for (const enet_uint32 address : listed_addresses(catcher_.host()->socket)) failure = add(address, false);
+    for (const enet_uint32 address : listed_addresses(wildcard_.host()->socket)) failure = add(address, false);
     return listeners_.empty() ? failure : Error{};
   }
 
@@ -120,7 +120,7 @@ class AllAddresses final : public Link {
     return link != nullptr ? link->address(peer / kMostAddresses) : "";
   }
 
-  std::string local_address() const override { return to_string(catcher_.host()->address); }
+  std::string local_address() const override { return to_string(wildcard_.host()->address); }
 
   void add_counts(LinkCounts& counts) const override {
     for (const AddressListener& listener : listeners_) listener.link->add_counts(counts);
@@ -136,7 +136,7 @@ class AllAddresses final : public Link {
       return {REP_OVER_LIMIT, fmt::format("one listen serves at most {} addresses", kMostAddresses)};
     }
     AddressListener listener;
-    if (Error error = listen_({address, catcher_.host()->address.port}, single, listener)) return error;
+    if (Error error = listen_({address, wildcard_.host()->address.port}, single, listener)) return error;
     listeners_.push_back(std::move(listener));
     addresses_.push_back(address);
     return {};
@@ -147,19 +147,19 @@ class AllAddresses final : public Link {
   EnetLink* find_or_add(enet_uint32 address, Time now) {
     const auto index = static_cast<std::size_t>(std::ranges::find(addresses_, address) - addresses_.begin());
     if (const Error error = index == addresses_.size() ? add(address, true) : Error{}) {
-      const std::string dialled = to_string({address, catcher_.host()->address.port});
-      failures_.warn(now, fmt::format("cannot answer a client that dialled {}: {}", dialled, error.message));
+      const std::string destination = to_string({address, wildcard_.host()->address.port});
+      failures_.warn(now, fmt::format("cannot answer a client that dialled {}: {}", destination, error.message));
       return nullptr;
     }
     return listeners_[index].enet;
   }
 
   void hand_over_requests(Time now) {
-    const ENetSocket socket = catcher_.host()->socket;
+    const ENetSocket socket = wildcard_.host()->socket;
     for (std::size_t i = 0; i < Socket::kBatch; ++i) {
-      const std::optional<enet_uint32> dialled = peek_at_request(socket);
-      if (!dialled) return;
-      if (EnetLink* link = *dialled != ENET_HOST_ANY ? find_or_add(*dialled, now) : nullptr) {
+      const std::optional<enet_uint32> destination = peek_at_request(socket);
+      if (!destination) return;
+      if (EnetLink* link = *destination != ENET_HOST_ANY ? find_or_add(*destination, now) : nullptr) {
         link->receive_one_from(socket, now);
       } else {
         recv(socket, nullptr, 0, 0);
@@ -169,7 +169,7 @@ class AllAddresses final : public Link {
 
   ListenOnAddress listen_;
   RefusalLog failures_;
-  Socket catcher_;  // Bound to 0.0.0.0, and never serviced. The system prefers a socket with the very address.
+  Socket wildcard_;  // Bound to 0.0.0.0, and never serviced. The system prefers a socket with the very address.
   std::vector<AddressListener> listeners_;
   std::vector<enet_uint32> addresses_;  // Of the listeners.
   std::optional<std::size_t> reading_;  // The listener that a run of polls has reached.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "link/enet/waiting_room.h"
+#include "link/enet/receive_limits.h"
 
 namespace replicate::impl {
 namespace {
@@ -33,7 +33,7 @@ constexpr Time kPingsPerTimeout = 5;
 constexpr Time kLongestPingMs = 2000;
 
 // Why a peer cannot carry our packets, if so. The connecting side chooses both numbers.
-std::string_view unfit(const ENetPeer& peer, std::size_t max_packet) {
+std::string_view incompatibility(const ENetPeer& peer, std::size_t max_packet) {
   if (peer.channelCount < kChannels) return "the other side has fewer than 3 ENet channels";
   if (peer.mtu < max_packet + kHeadroom) return "the other side's MTU is too small for packets of 1,200 bytes";
   return {};
@@ -50,23 +50,23 @@ EnetLink::EnetLink(Socket socket, const LinkOptions& options, std::optional<Remo
       reserve_(std::min(Socket::kBatch, (slots_.size() - std::min<std::size_t>(options.max_peers, slots_.size())) / 2)),
       refusals_(options.log),
       listening_(!remote),
-      wary_(options.wary),
+      limit_until_trusted_(options.limit_until_trusted),
       remote_(std::move(remote)),
       lookup_timeout_(options.handshake_timeout > 0 ? options.handshake_timeout : options.timeout) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].enet = &socket_.host()->peers[i];
-  if (!listening_) name(slots_.front());
+  if (!listening_) assign_peer(slots_.front());
 }
 
 EnetLink::~EnetLink() {
   if (!started_) return;
-  for (Slot& slot : slots_) {
+  for (PeerSlot& slot : slots_) {
     if (slot.enet->state == ENET_PEER_STATE_CONNECTED || slot.enet->state == ENET_PEER_STATE_DISCONNECT_LATER) {
       slot.reliable.give_all(*slot.enet);
     }
   }
   enet().host_flush(socket_.host());
   const rep_code parting = listening_ ? REP_HOST_CLOSED : REP_LEFT;
-  for (Slot& slot : slots_) end_now(slot, slot.state == State::Closing ? slot.code : parting);
+  for (PeerSlot& slot : slots_) end_now(slot, slot.state == State::Closing ? slot.code : parting);
 }
 
 bool EnetLink::poll(Time now, LinkEvent& event) {
@@ -77,11 +77,11 @@ bool EnetLink::poll(Time now, LinkEvent& event) {
     work_left_ = kWorkPerRun;
   }
   do {
-    while (read_ < inbox_.size()) {
-      event = inbox_[read_++].event;
+    while (read_ < arrivals_.size()) {
+      event = arrivals_[read_++].event;
       if (event.peer != 0) return true;
     }
-    inbox_.clear();
+    arrivals_.clear();
     read_ = 0;
   } while (receive_more());
   in_run_ = false;
@@ -89,7 +89,7 @@ bool EnetLink::poll(Time now, LinkEvent& event) {
 }
 
 void EnetLink::send(Peer peer, Channel channel, Bytes packet) {
-  Slot* slot = find_open(peer);
+  PeerSlot* slot = find_open(peer);
   if (slot == nullptr) return;
   if (packet.size() > max_packet_) fatal("a packet is larger than a link carries");
   all_sent_ = false;
@@ -111,7 +111,7 @@ void EnetLink::flush(Time now) {
   if (std::exchange(all_sent_, false)) return;
   // One failed send ends ENet's pass over its peers, and only a service says so. It also receives, which must wait
   // while the inbox has not been read.
-  if (!listening_ || !inbox_.empty()) {
+  if (!listening_ || !arrivals_.empty()) {
     enet().host_flush(socket_.host());
     return;
   }
@@ -122,23 +122,23 @@ void EnetLink::flush(Time now) {
 }
 
 void EnetLink::close(Peer peer, rep_code code) {
-  for (std::size_t i = read_; i < inbox_.size(); ++i) {
-    if (inbox_[i].event.peer == peer) inbox_[i].event.peer = 0;
+  for (std::size_t i = read_; i < arrivals_.size(); ++i) {
+    if (arrivals_[i].event.peer == peer) arrivals_[i].event.peer = 0;
   }
-  if (Slot* slot = find_open(peer)) begin_close(*slot, code);
+  if (PeerSlot* slot = find_open(peer)) begin_close(*slot, code);
   all_sent_ = false;
 }
 
 void EnetLink::trust(Peer peer) {
-  if (const Slot* slot = find_open(peer)) set_wide_room(*slot->enet, true);
+  if (const PeerSlot* slot = find_open(peer)) set_trusted(*slot->enet, true);
 }
 
 bool EnetLink::closing() const {
-  return std::any_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.state == State::Closing; });
+  return std::any_of(slots_.begin(), slots_.end(), [](const PeerSlot& slot) { return slot.state == State::Closing; });
 }
 
 std::size_t EnetLink::backlog(Peer peer) const {
-  const Slot* slot = find_open(peer);
+  const PeerSlot* slot = find_open(peer);
   return slot != nullptr ? slot->reliable.bytes() : 0;
 }
 
@@ -149,8 +149,8 @@ std::string EnetLink::address(Peer peer) const {
 
 void EnetLink::abandon() {
   remote_.reset();
-  for (Slot& slot : slots_) release(slot);
-  for (Arrival& arrival : inbox_) arrival.event.peer = 0;
+  for (PeerSlot& slot : slots_) release(slot);
+  for (Arrival& arrival : arrivals_) arrival.event.peer = 0;
 }
 
 void EnetLink::receive_one_from(ENetSocket other, Time now) {
@@ -159,20 +159,22 @@ void EnetLink::receive_one_from(ENetSocket other, Time now) {
   service();
 }
 
-const EnetLink::Slot* EnetLink::find_open(Peer peer) const {
+const EnetLink::PeerSlot* EnetLink::find_open(Peer peer) const {
   const std::size_t index = peer % (1U << kSlotBits);
   const bool open = index < slots_.size() && slots_[index].peer == peer && slots_[index].state == State::Open;
   return open ? &slots_[index] : nullptr;
 }
 
-EnetLink::Slot* EnetLink::find_open(Peer peer) { return const_cast<Slot*>(std::as_const(*this).find_open(peer)); }
+EnetLink::PeerSlot* EnetLink::find_open(Peer peer) {
+  return const_cast<PeerSlot*>(std::as_const(*this).find_open(peer));
+}
 
-void EnetLink::name(Slot& slot) { slot.peer = ++connections_ << kSlotBits | slot.enet->incomingPeerID; }
+void EnetLink::assign_peer(PeerSlot& slot) { slot.peer = ++connections_ << kSlotBits | slot.enet->incomingPeerID; }
 
 void EnetLink::set_time(Time now) {
   now_ = clock_.advance(now);
   if (!std::exchange(started_, true)) slots_.front().since = swept_at_ = now_;
-  if (remote_) dial();
+  if (remote_) start_connecting();
 }
 
 // Takes the run one step further: a batch of datagrams, or at the end the deadlines. False when it is over.
@@ -201,12 +203,12 @@ bool EnetLink::service() {
   if (result > 0) on_event(event);
   while (enet().host_check_events(socket_.host(), &event) > 0) on_event(event);
   // Until the last slots come into use, there is room for a whole batch.
-  if (listening_ && slots_in_use().size() == slots_.size() && socket_.has_more()) free_slots();
+  if (listening_ && slots_in_use().size() == slots_.size() && socket_.has_more()) reclaim_slots();
   return complete;
 }
 
 void EnetLink::on_event(const ENetEvent& event) {
-  Slot& slot = slots_[event.peer->incomingPeerID];
+  PeerSlot& slot = slots_[event.peer->incomingPeerID];
   if (event.type == ENET_EVENT_TYPE_CONNECT) {
     on_connect(slot);
   } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
@@ -216,29 +218,29 @@ void EnetLink::on_event(const ENetEvent& event) {
   }
 }
 
-void EnetLink::on_connect(Slot& slot) {
+void EnetLink::on_connect(PeerSlot& slot) {
   ENetPeer& peer = *slot.enet;
   all_sent_ = false;
   slot.resends.start(peer);
-  if (const std::string_view reason = unfit(peer, max_packet_); !reason.empty()) {
+  if (const std::string_view reason = incompatibility(peer, max_packet_); !reason.empty()) {
     if (listening_) refusals_.refused(now_, to_string(peer.address), reason);
     report_closed(slot, REP_PROTOCOL_MISMATCH, reason);
     begin_close(slot, REP_PROTOCOL_MISMATCH);
     return;
   }
   peer.mtu = std::min(peer.mtu, kMaxMtu);
-  set_wide_room(peer, !wary_);
+  set_trusted(peer, !limit_until_trusted_);
   // With no deceleration, neither end drops packets when the round trip rises.
   enet().peer_throttle_configure(&peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
   const Time ping_ms = std::clamp<Time>(timeout_ / kPingsPerTimeout / kMillisecond, 1, kLongestPingMs);
   enet().peer_ping_interval(&peer, static_cast<enet_uint32>(ping_ms));
-  if (listening_) name(slot);
+  if (listening_) assign_peer(slot);
   slot.state = State::Open;
   slot.since = now_;
-  inbox_.push_back({{Kind::Opened, slot.peer}});
+  arrivals_.push_back({{Kind::Opened, slot.peer}});
 }
 
-void EnetLink::on_packet(Slot& slot, Channel channel, OwnedPacket packet) {
+void EnetLink::on_packet(PeerSlot& slot, Channel channel, OwnedPacket packet) {
   if (slot.state != State::Open) return;
   if (packet->dataLength > max_packet_) {
     report_closed(slot, REP_BAD_PACKET, "a packet was larger than 1,200 bytes");
@@ -247,21 +249,21 @@ void EnetLink::on_packet(Slot& slot, Channel channel, OwnedPacket packet) {
   }
   slot.since = now_;
   const Bytes bytes(packet->data, packet->dataLength);
-  inbox_.push_back({{Kind::Packet, slot.peer, channel, bytes}, std::move(packet)});
+  arrivals_.push_back({{Kind::Packet, slot.peer, channel, bytes}, std::move(packet)});
 }
 
-void EnetLink::on_disconnect(Slot& slot, enet_uint32 data) {
+void EnetLink::on_disconnect(PeerSlot& slot, enet_uint32 data) {
   // A peer written against plain ENet may well give no code.
   const rep_code usual = listening_ ? REP_LEFT : (slot.state == State::Open ? REP_HOST_CLOSED : REP_UNREACHABLE);
   const rep_code code = data != 0 && data < REP_CODE_MAX ? static_cast<rep_code>(data) : usual;
-  report_closed(slot, code, listening_ ? callers_reason(code) : "");
+  report_closed(slot, code, listening_ ? client_close_reason(code) : "");
   release(slot);
 }
 
 void EnetLink::sweep() {
-  if (listening_) free_slots();
+  if (listening_) reclaim_slots();
   const Time elapsed = now_ - std::exchange(swept_at_, now_);
-  for (Slot& slot : slots_in_use()) {
+  for (PeerSlot& slot : slots_in_use()) {
     if (slot.state == State::Free || slot.state == State::HalfOpen) continue;
     slot.resends.correct(*slot.enet, elapsed);
     if (slot.state == State::Closing) {
@@ -275,9 +277,9 @@ void EnetLink::sweep() {
   }
 }
 
-void EnetLink::check_open(Slot& slot) {
+void EnetLink::check_open(PeerSlot& slot) {
   if (std::exchange(slot.progress, slot.enet->lastReceiveTime) != slot.enet->lastReceiveTime) slot.since = now_;
-  if (room_is_full(*slot.enet)) {
+  if (at_receive_limit(*slot.enet)) {
     report_closed(slot, REP_OVER_LIMIT, "too many packets were incomplete or out of order");
     end_now(slot, REP_OVER_LIMIT);
   } else if (now_ - slot.since - kTimeoutMargin >= timeout_) {
@@ -286,7 +288,7 @@ void EnetLink::check_open(Slot& slot) {
   }
 }
 
-void EnetLink::check_closing(Slot& slot) {
+void EnetLink::check_closing(PeerSlot& slot) {
   const std::size_t undelivered = slot.reliable.bytes();
   slot.reliable.forget_acknowledged();
   if (!listening_ && slot.reliable.bytes() < undelivered) slot.since = now_;
@@ -294,34 +296,34 @@ void EnetLink::check_closing(Slot& slot) {
 }
 
 // Only to a caller who knows of the peer and has not closed it.
-void EnetLink::report_closed(const Slot& slot, rep_code code, std::string_view reason) {
+void EnetLink::report_closed(const PeerSlot& slot, rep_code code, std::string_view reason) {
   if (slot.state != State::Open && slot.state != State::Connecting) return;
-  inbox_.push_back({{.kind = Kind::Closed, .peer = slot.peer, .code = code, .reason = reason}});
+  arrivals_.push_back({{.kind = Kind::Closed, .peer = slot.peer, .code = code, .reason = reason}});
 }
 
-void EnetLink::begin_close(Slot& slot, rep_code code) {
+void EnetLink::begin_close(PeerSlot& slot, rep_code code) {
   slot.state = State::Closing;
-  slot.turn = ++turns_;
+  slot.sequence = ++last_sequence_;
   slot.code = code;
   slot.since = now_;
   give_to_enet(slot);
 }
 
-void EnetLink::give_to_enet(Slot& slot) {
+void EnetLink::give_to_enet(PeerSlot& slot) {
   if (slot.enet->state != ENET_PEER_STATE_CONNECTED) return;
   slot.reliable.advance(*slot.enet);
   if (slot.state == State::Closing && slot.reliable.all_given()) enet().peer_disconnect_later(slot.enet, slot.code);
 }
 
-void EnetLink::end_now(Slot& slot, rep_code code) {
+void EnetLink::end_now(PeerSlot& slot, rep_code code) {
   if (slot.state == State::Open || slot.state == State::Closing) socket_.end_batch_of(*slot.enet);
   enet().peer_disconnect_now(slot.enet, code);
   release(slot);
 }
 
-void EnetLink::release(Slot& slot) {
+void EnetLink::release(PeerSlot& slot) {
   enet().peer_reset(slot.enet);
-  set_wide_room(*slot.enet, false);
+  set_trusted(*slot.enet, false);
   slot.reliable.clear();
   slot.state = State::Free;
 }

@@ -10,8 +10,8 @@
 #include "link/enet/reliable_queue.h"
 #include "link/enet/resend_timer.h"
 #include "link/enet/socket.h"
-#include "link/half_open.h"
 #include "link/link.h"
+#include "link/listener/half_open.h"
 #include "link/refusal_log.h"
 
 namespace replicate::impl {
@@ -52,14 +52,14 @@ class EnetLink final : public Link {
   enum class State : std::uint8_t { Free, HalfOpen, Connecting, Open, Closing };
 
   // Our side of one of ENet's peers.
-  struct Slot {
+  struct PeerSlot {
     ENetPeer* enet = nullptr;
     State state = State::Free;
     Peer peer = 0;
-    Time since = 0;            // When the state began, or if later, when an open or closing peer last answered.
-    enet_uint32 progress = 0;  // HalfOpen: the attempt's id. Open: ENet's time of the last acknowledgement.
-    rep_code code = REP_OK;    // Closing: why.
-    std::uint64_t turn = 0;    // HalfOpen, Closing: higher for one that became so later.
+    Time since = 0;              // When the state began, or if later, when an open or closing peer last answered.
+    enet_uint32 progress = 0;    // HalfOpen: the attempt's id. Open: ENet's time of the last acknowledgement.
+    rep_code code = REP_OK;      // Closing: why.
+    std::uint64_t sequence = 0;  // HalfOpen, Closing: higher for one that became so later.
     ResendTimer resends;
     ReliableQueue reliable;
   };
@@ -69,34 +69,34 @@ class EnetLink final : public Link {
     OwnedPacket packet = {};
   };
 
-  const Slot* find_open(Peer peer) const;
-  Slot* find_open(Peer peer);
-  std::span<Slot> slots_in_use() { return std::span(slots_).first(socket_.host()->peerCount); }
-  void name(Slot& slot);
+  const PeerSlot* find_open(Peer peer) const;
+  PeerSlot* find_open(Peer peer);
+  std::span<PeerSlot> slots_in_use() { return std::span(slots_).first(socket_.host()->peerCount); }
+  void assign_peer(PeerSlot& slot);
   void set_time(Time now);
 
-  void dial();
-  void fail_to_dial(Error why);
+  void start_connecting();
+  void fail_to_connect(Error why);
 
   bool receive_more();
   bool service();
   void on_event(const ENetEvent& event);
-  void on_connect(Slot& slot);
-  void on_packet(Slot& slot, Channel channel, OwnedPacket packet);
-  void on_disconnect(Slot& slot, enet_uint32 data);
+  void on_connect(PeerSlot& slot);
+  void on_packet(PeerSlot& slot, Channel channel, OwnedPacket packet);
+  void on_disconnect(PeerSlot& slot, enet_uint32 data);
 
   void sweep();
-  void free_slots();
-  void note_half_open(Slot& slot);
-  void check_open(Slot& slot);
-  void check_closing(Slot& slot);
-  void report_closed(const Slot& slot, rep_code code, std::string_view reason);
-  void begin_close(Slot& slot, rep_code code);
-  static void give_to_enet(Slot& slot);
-  void end_now(Slot& slot, rep_code code);
-  static void release(Slot& slot);
+  void reclaim_slots();
+  void note_half_open(PeerSlot& slot);
+  void check_open(PeerSlot& slot);
+  void check_closing(PeerSlot& slot);
+  void report_closed(const PeerSlot& slot, rep_code code, std::string_view reason);
+  void begin_close(PeerSlot& slot, rep_code code);
+  static void give_to_enet(PeerSlot& slot);
+  void end_now(PeerSlot& slot, rep_code code);
+  static void release(PeerSlot& slot);
 
-  std::vector<Slot> slots_;  // Outlives the socket, whose packets point into it.
+  std::vector<PeerSlot> slots_;  // Outlives the socket, whose packets point into it.
   Socket socket_;
   Time timeout_;
   std::size_t max_packet_;
@@ -104,12 +104,12 @@ class EnetLink final : public Link {
   std::size_t reserve_;  // Slots to keep free for the next batch of datagrams.
   RefusalLog refusals_;
   bool listening_;
-  bool wary_;
+  bool limit_until_trusted_;
   std::optional<Remote> remote_;  // Until it has been dialled.
   Time lookup_timeout_;
-  std::string dial_failure_;
+  std::string connect_failure_;
 
-  std::vector<Arrival> inbox_;
+  std::vector<Arrival> arrivals_;
   std::size_t read_ = 0;
   std::int64_t work_left_ = 0;  // In this run of polls.
   bool in_run_ = false;
@@ -120,7 +120,7 @@ class EnetLink final : public Link {
   Time now_ = 0;
   Time swept_at_ = 0;
   std::uint64_t connections_ = 0;
-  std::uint64_t turns_ = 0;
+  std::uint64_t last_sequence_ = 0;
   std::vector<HalfOpen> half_open_;  // Scratch.
   LinkCounts counts_;
 };

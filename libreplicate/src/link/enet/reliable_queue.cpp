@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "link/enet/waiting_room.h"
+#include "link/enet/receive_limits.h"
 #include "link/link.h"
 
 namespace replicate::impl {
 namespace {
 
-constexpr std::size_t kWindowPackets = kWideRoom.packets / 2;
-constexpr std::size_t kWindowBytes = kWideRoom.bytes / 2;
+constexpr std::size_t kWindowPackets = kTrustedLimits.packets / 2;
+constexpr std::size_t kWindowBytes = kTrustedLimits.bytes / 2;
 
 void ENET_CALLBACK mark_released(ENetPacket* packet) { *static_cast<bool*>(packet->userData) = true; }
 

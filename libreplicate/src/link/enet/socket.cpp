@@ -6,8 +6,8 @@
 #include <system_error>
 #include <utility>
 
+#include "link/enet/receive_limits.h"
 #include "link/enet/resend_timer.h"
-#include "link/enet/waiting_room.h"
 #include "link/link.h"
 #include "link/random.h"
 
@@ -87,7 +87,7 @@ Error Socket::open(std::size_t slots) {
   // repeat its connect id too, and be ignored as a duplicate.
   fill_random({reinterpret_cast<std::uint8_t*>(&host_->randomSeed), sizeof(host_->randomSeed)});
   slots_ = slots;
-  show_more_slots(0);
+  grow_peer_count(0);
   return {};
 }
 
@@ -134,7 +134,7 @@ int Socket::service(ENetEvent& event) {
   // ENet's result cannot say whether more is waiting: a batch also ends when it is full, or at an empty or huge
   // datagram. Where the system sets errno, that saves asking it.
   drained_ = error_number == EAGAIN && result >= 0 && datagrams < kBatch;
-  show_more_slots(datagrams);
+  grow_peer_count(datagrams);
   return result;
 }
 
@@ -168,7 +168,7 @@ void Socket::inspect(Bytes datagram) {
     ENetPeer& peer = host_->peers[sender];
     // A peer that disconnects empties its queues, so no command comes before that one.
     if (begins_with(commands_of(datagram), ENET_PROTOCOL_COMMAND_DISCONNECT)) save_last_packets(peer);
-    enforce_waiting_room(peer);
+    enforce_receive_limits(peer);
   } else if (const std::optional<enet_uint32> connect_id = connect_id_of(datagram)) {
     answer_again(*connect_id);
   }
@@ -192,7 +192,7 @@ void Socket::save_last_packets(ENetPeer& peer) {
 }
 
 // ENet gives a new peer the first free slot, and a datagram brings at most one.
-void Socket::show_more_slots(std::size_t datagrams) {
+void Socket::grow_peer_count(std::size_t datagrams) {
   std::size_t end = std::min(used_ + datagrams, slots_);
   while (end > used_ && host_->peers[end - 1].state == ENET_PEER_STATE_DISCONNECTED) --end;
   used_ = end;

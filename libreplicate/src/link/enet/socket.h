@@ -61,7 +61,7 @@ class Socket {
   void answer_again(enet_uint32 connect_id);
   void save_last_packets(ENetPeer& peer);
   void restore_socket();
-  void show_more_slots(std::size_t datagrams);
+  void grow_peer_count(std::size_t datagrams);
 
   std::unique_ptr<ENetHost, Destroy> host_;
   std::size_t slots_ = 0;

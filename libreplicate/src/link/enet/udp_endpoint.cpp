@@ -8,9 +8,9 @@
 
 #include "link/enet/all_addresses.h"
 #include "link/enet/enet_link.h"
-#include "link/name_lookup.h"
-#include "link/secure/security.h"
-#include "link/sharded_link.h"
+#include "link/enet/name_lookup.h"
+#include "link/listener/sharded_link.h"
+#include "link/secure/encryption_config.h"
 
 namespace replicate::impl {
 namespace {
@@ -25,7 +25,7 @@ constexpr std::size_t kBufferBytes = 4 << 20;
 // Two full datagrams, with what the system charges for keeping them.
 constexpr std::size_t kBufferBytesPerPeer = 4096;
 
-struct Spread {
+struct SocketPlan {
   std::size_t sockets = 1;
   std::size_t share = 0;  // The most peers that one is likely to get.
   std::size_t peers = 0;  // In all.
@@ -39,7 +39,7 @@ std::size_t slots_for(std::size_t peers, const HalfOpenLimits& limits) {
   return std::min(peers + peers / 8 + kSpareSlots + stalled + Socket::kBatch, kMaxSlots);
 }
 
-Spread plan_spread(const LinkOptions& options, bool single) {
+SocketPlan plan_sockets(const LinkOptions& options, bool single) {
   const std::size_t wanted = std::max<std::size_t>(options.max_peers, 1);
   const std::size_t workers = options.workers.count();
   if (single || !Socket::kCanSharePort || (workers == 1 && wanted + kSpareSlots <= kMaxSlots)) {
@@ -70,23 +70,23 @@ Error bind_all(std::vector<Socket>& sockets, std::size_t slots, ENetAddress addr
 // Opens the sockets of a listen, on one address at a time.
 class Binder {
  public:
-  Binder(Security security, LinkOptions options, bool port_is_ours)
-      : security_(std::move(security)), options_(std::move(options)), port_is_ours_(port_is_ours) {}
+  Binder(EncryptionConfig encryption, LinkOptions options, bool port_is_ours)
+      : encryption_(std::move(encryption)), options_(std::move(options)), port_is_ours_(port_is_ours) {}
 
   Error operator()(const ENetAddress& address, bool single, AddressListener& listener) {
-    const Spread spread = plan_spread(options_, single);
-    std::vector<Socket> sockets(spread.sockets);
-    if (Error error = bind_all(sockets, slots_for(spread.share, HalfOpenLimits(options_)), address, port_is_ours_)) {
+    const SocketPlan plan = plan_sockets(options_, single);
+    std::vector<Socket> sockets(plan.sockets);
+    if (Error error = bind_all(sockets, slots_for(plan.share, HalfOpenLimits(options_)), address, port_is_ours_)) {
       return error;
     }
-    grow_buffers(sockets, spread.peers);
+    grow_buffers(sockets, plan.peers);
 
     // Each socket has its own layer of encryption, which thus runs on the workers.
     const auto open = [&](std::size_t index, LinkOptions given, std::unique_ptr<Link>& shard) {
-      given.max_peers = static_cast<std::uint32_t>(spread.share);
-      auto link = std::make_unique<EnetLink>(std::move(sockets[index]), security_.beneath(given));
+      given.max_peers = static_cast<std::uint32_t>(plan.share);
+      auto link = std::make_unique<EnetLink>(std::move(sockets[index]), encryption_.inner_options(given));
       if (sockets.size() == 1) listener.enet = link.get();
-      shard = security_.wrap(std::move(link), true, given);
+      shard = encryption_.wrap(std::move(link), true, given);
       return Error{};
     };
     return sockets.size() == 1 ? open(0, options_, listener.link)
@@ -105,28 +105,29 @@ class Binder {
                     granted / 1024, peers, kBufferBytes));
   }
 
-  Security security_;
+  EncryptionConfig encryption_;
   LinkOptions options_;
   bool port_is_ours_;
   bool warned_ = false;
 };
 
-Error listen_at(const ENetAddress& address, const Security& security, const LinkOptions& options,
+Error listen_at(const ENetAddress& address, const EncryptionConfig& encryption, const LinkOptions& options,
                 std::unique_ptr<Link>& link) {
   if constexpr (Socket::kCanSharePort) {
     if (address.host == ENET_HOST_ANY) {
-      return listen_on_all_addresses(address.port, options.log, Binder(security, options, true), link);
+      return listen_on_all_addresses(address.port, options.log, Binder(encryption, options, true), link);
     }
   }
   AddressListener listener;
-  Error error = Binder(security, options, false)(address, false, listener);
+  Error error = Binder(encryption, options, false)(address, false, listener);
   link = std::move(listener.link);
   return error;
 }
 
 class UdpEndpoint final : public Endpoint {
  public:
-  UdpEndpoint(std::string address, const rep_encryption* options) : address_(std::move(address)), security_(options) {}
+  UdpEndpoint(std::string address, const rep_encryption* options)
+      : address_(std::move(address)), encryption_(options) {}
 
   Error listen(const LinkOptions& options, std::unique_ptr<Link>& link) const override {
     return explain("listen on", try_listen(options, link));
@@ -137,7 +138,7 @@ class UdpEndpoint final : public Endpoint {
   }
 
   std::string name() const override { return address_; }
-  std::optional<rep_public_key> public_key() const override { return security_.public_key(); }
+  std::optional<rep_public_key> public_key() const override { return encryption_.public_key(); }
 
  private:
   Error explain(std::string_view action, Error error) const {
@@ -146,7 +147,7 @@ class UdpEndpoint final : public Endpoint {
   }
 
   Error try_listen(const LinkOptions& options, std::unique_ptr<Link>& link) const {
-    if (Error error = security_.check(options)) return error;
+    if (Error error = encryption_.check(options)) return error;
     ENetAddress address{};
     std::string name;
     if (Error error = parse_address(address_, address, name)) return error;
@@ -155,26 +156,26 @@ class UdpEndpoint final : public Endpoint {
       if (answer.error) return answer.error;
       address.host = answer.address;
     }
-    if (Error error = listen_at(address, security_, options, link)) return error;
+    if (Error error = listen_at(address, encryption_, options, link)) return error;
 
     if (!Socket::kCanSharePort && options.workers.count() > 1) {
       options.log.info("this system does not spread a port over several sockets, so one thread does the socket work");
     }
-    if (const Spread spread = plan_spread(options, false); spread.peers < options.max_peers) {
+    if (const SocketPlan plan = plan_sockets(options, false); plan.peers < options.max_peers) {
       options.log.warn(
-          fmt::format("{} holds at most {} clients; listen on more ports for the rest", address_, spread.peers));
+          fmt::format("{} holds at most {} clients; listen on more ports for the rest", address_, plan.peers));
     }
-    security_.announce(options.log);
+    encryption_.log_generated_key(options.log);
     return {};
   }
 
   Error try_connect(const LinkOptions& options, std::unique_ptr<Link>& link) const {
-    if (Error error = security_.check(options)) return error;
+    if (Error error = encryption_.check(options)) return error;
     EnetLink::Remote remote;
     std::string name;
     if (Error error = parse_address(address_, remote.address, name)) return error;
     if (remote.address.port == 0) return {REP_INVALID, "port 0 is only for listening"};
-    if (Error error = name.empty() ? check_one_machine(remote.address) : Error{}) return error;
+    if (Error error = name.empty() ? check_connectable(remote.address) : Error{}) return error;
     Socket socket;
     if (Error error = socket.open(1)) return error;
     if (!name.empty()) {
@@ -182,13 +183,13 @@ class UdpEndpoint final : public Endpoint {
       lookup->start(name);
       remote.lookup = lookup;
     }
-    link = security_.wrap(std::make_unique<EnetLink>(std::move(socket), security_.beneath(options), remote), false,
-                          options);
+    link = encryption_.wrap(std::make_unique<EnetLink>(std::move(socket), encryption_.inner_options(options), remote),
+                            false, options);
     return {};
   }
 
   std::string address_;
-  Security security_;
+  EncryptionConfig encryption_;
 };
 
 }  // namespace

@@ -34,22 +34,22 @@ class Congestion {
   std::size_t samples_ = 0;
   // The round trip, averaged. Its least is that of an empty link with its usual jitter, which the luckiest packet's is
   // not. That is kept for this period and the last, so that a new route is learnt.
-  Time usual_ = 0;
-  std::array<Time, 2> empty_{INT64_MAX, INT64_MAX};
+  Time smoothed_round_trip_ = 0;
+  std::array<Time, 2> base_round_trip_{INT64_MAX, INT64_MAX};
   Time next_period_at_ = INT64_MIN;
-  Time noise_ = 0;          // Delay that does not answer to our rate.
+  Time foreign_delay_ = 0;  // Delay that does not answer to our rate.
   bool was_lower_ = false;  // The last queue came at a lower rate than the one before it.
 
   double rate_ = 0;
   double credit_ = 0;
-  double turns_waited_ = 0;
-  double grown_to_ = 0;  // The rate before any easing off, since the last cut.
-  double too_much_ = 0;  // The last rate that the link was seen not to carry.
+  double sends_waited_ = 0;
+  double peak_rate_ = 0;       // The rate before any easing off, since the last cut.
+  double congested_rate_ = 0;  // The last rate that the link was seen not to carry.
 
   // From the first sign of a queue until it is gone.
   bool draining_ = false;
   double rate_before_ = 0;
-  double too_much_before_ = 0;
+  double congested_rate_before_ = 0;
   // Since the last cut.
   Time delay_at_cut_ = 0;
   Time worst_delay_ = 0;

@@ -42,23 +42,24 @@ std::pair<Secret, Secret> hkdf(const Secret& chain, Bytes material) {
   return {first, hmac(extracted, {first.bytes, std::array<std::uint8_t, 1>{2}})};
 }
 
-void mix_ephemeral(Transcript& transcript, const PublicKey& key, bool has_psk) {
-  transcript.mix_hash(key);
-  if (has_psk) transcript.mix_key(key);
+void mix_ephemeral(SymmetricState& state, const PublicKey& key, bool has_psk) {
+  state.mix_hash(key);
+  if (has_psk) state.mix_key(key);
 }
 
-Transcript after_greeting(Bytes prologue, const Psk& psk, const Greeting& greeting, std::uint8_t* tag_out = nullptr) {
-  Transcript transcript(psk ? kPskProtocol : kProtocol, prologue);
-  if (psk) transcript.mix_key_and_hash(*psk);
-  mix_ephemeral(transcript, greeting, psk.has_value());
+SymmetricState after_initiation(Bytes prologue, const Psk& psk, const Initiation& initiation,
+                                std::uint8_t* tag_out = nullptr) {
+  SymmetricState state(psk ? kPskProtocol : kProtocol, prologue);
+  if (psk) state.mix_key_and_hash(*psk);
+  mix_ephemeral(state, initiation, psk.has_value());
   if (psk) {
     std::array<std::uint8_t, kTagSize> tag{};
-    transcript.encrypt_and_hash({}, tag);
+    state.encrypt_and_hash({}, tag);
     if (tag_out != nullptr) store(tag_out, tag);
   } else {
-    transcript.mix_hash({});  // The payload, which has no key yet.
+    state.mix_hash({});  // The payload, which has no key yet.
   }
-  return transcript;
+  return state;
 }
 
 }  // namespace
@@ -89,7 +90,7 @@ bool decrypt(const Secret& key, std::uint64_t nonce, Bytes associated, Bytes sea
                                           associated.size(), expand(nonce).data(), key.bytes.data()) == 0;
 }
 
-Transcript::Transcript(std::string_view protocol, Bytes prologue) {
+SymmetricState::SymmetricState(std::string_view protocol, Bytes prologue) {
   start_sodium();
   if (protocol.size() <= hash_.size()) {
     std::ranges::copy(protocol, hash_.begin());
@@ -100,7 +101,7 @@ Transcript::Transcript(std::string_view protocol, Bytes prologue) {
   mix_hash(prologue);
 }
 
-void Transcript::mix_hash(Bytes data) {
+void SymmetricState::mix_hash(Bytes data) {
   crypto_hash_sha256_state state;
   crypto_hash_sha256_init(&state);
   crypto_hash_sha256_update(&state, hash_.data(), hash_.size());
@@ -108,14 +109,14 @@ void Transcript::mix_hash(Bytes data) {
   crypto_hash_sha256_final(&state, hash_.data());
 }
 
-void Transcript::mix_key(Bytes material) {
+void SymmetricState::mix_key(Bytes material) {
   const auto [chain, key] = hkdf(chain_, material);
   chain_ = chain;
   key_ = key;
   nonce_ = 0;
 }
 
-void Transcript::mix_key_and_hash(const Secret& material) {
+void SymmetricState::mix_key_and_hash(const Secret& material) {
   const auto [chain, second] = hkdf(chain_, material.bytes);
   key_ = hmac(hmac(chain_, {material.bytes}), {second.bytes, std::array<std::uint8_t, 1>{3}});
   chain_ = chain;
@@ -123,26 +124,26 @@ void Transcript::mix_key_and_hash(const Secret& material) {
   nonce_ = 0;
 }
 
-bool Transcript::mix_exchange(const Secret& ours, const PublicKey& theirs) {
+bool SymmetricState::mix_exchange(const Secret& ours, const PublicKey& theirs) {
   Secret shared;
   if (crypto_scalarmult_curve25519(shared.bytes.data(), ours.bytes.data(), theirs.data()) != 0) return false;
   mix_key(shared.bytes);
   return true;
 }
 
-void Transcript::encrypt_and_hash(Bytes plain, std::span<std::uint8_t> out) {
+void SymmetricState::encrypt_and_hash(Bytes plain, std::span<std::uint8_t> out) {
   encrypt(key_, nonce_++, hash_, plain, out.data());
   mix_hash(out.first(plain.size() + kTagSize));
 }
 
-bool Transcript::decrypt_and_hash(Bytes sealed, std::uint8_t* out) {
+bool SymmetricState::decrypt_and_hash(Bytes sealed, std::uint8_t* out) {
   if (!decrypt(key_, nonce_, hash_, sealed, out)) return false;
   ++nonce_;
   mix_hash(sealed);
   return true;
 }
 
-SessionKeys Transcript::split(bool initiator) const {
+SessionKeys SymmetricState::split(bool initiator) const {
   const auto [first, second] = hkdf(chain_, {});
   return initiator ? SessionKeys{first, second} : SessionKeys{second, first};
 }
@@ -155,42 +156,42 @@ Psk psk_of(std::string_view text) {
   return psk;
 }
 
-TaggedGreeting tag_greeting(Bytes prologue, const Secret& psk, const Greeting& greeting) {
-  TaggedGreeting tagged{};
-  store(tagged.data(), greeting);
-  after_greeting(prologue, psk, greeting, &tagged[kKeySize]);
+TaggedInitiation tag_initiation(Bytes prologue, const Secret& psk, const Initiation& initiation) {
+  TaggedInitiation tagged{};
+  store(tagged.data(), initiation);
+  after_initiation(prologue, psk, initiation, &tagged[kKeySize]);
   return tagged;
 }
 
 Initiator::Initiator(Bytes prologue, const Psk& psk)
     : ephemeral_(KeyPair::generate()),
-      transcript_(after_greeting(prologue, psk, ephemeral_.public_key)),
+      state_(after_initiation(prologue, psk, ephemeral_.public_key)),
       has_psk_(psk.has_value()) {}
 
-std::optional<SessionKeys> Initiator::finish(const Answer& answer, PublicKey& responder) const {
-  Transcript transcript = transcript_;
-  const auto theirs = load<PublicKey>(answer.data());
-  mix_ephemeral(transcript, theirs, has_psk_);
+std::optional<SessionKeys> Initiator::finish(const Response& response, PublicKey& responder) const {
+  SymmetricState state = state_;
+  const auto theirs = load<PublicKey>(response.data());
+  mix_ephemeral(state, theirs, has_psk_);
   std::uint8_t no_payload = 0;
   const bool authentic =
-      transcript.mix_exchange(ephemeral_.secret, theirs) &&
-      transcript.decrypt_and_hash(Bytes(answer).subspan(kIdentityAt, kPayloadAt - kIdentityAt), responder.data()) &&
-      transcript.mix_exchange(ephemeral_.secret, responder) &&
-      transcript.decrypt_and_hash(Bytes(answer).subspan(kPayloadAt), &no_payload);
-  return authentic ? std::optional(transcript.split(true)) : std::nullopt;
+      state.mix_exchange(ephemeral_.secret, theirs) &&
+      state.decrypt_and_hash(Bytes(response).subspan(kIdentityAt, kPayloadAt - kIdentityAt), responder.data()) &&
+      state.mix_exchange(ephemeral_.secret, responder) &&
+      state.decrypt_and_hash(Bytes(response).subspan(kPayloadAt), &no_payload);
+  return authentic ? std::optional(state.split(true)) : std::nullopt;
 }
 
-std::optional<SessionKeys> respond(Bytes prologue, const KeyPair& identity, const Greeting& greeting, Answer& answer,
-                                   const Psk& psk) {
-  Transcript transcript = after_greeting(prologue, psk, greeting);
+std::optional<SessionKeys> respond(Bytes prologue, const KeyPair& identity, const Initiation& initiation,
+                                   Response& response, const Psk& psk) {
+  SymmetricState state = after_initiation(prologue, psk, initiation);
   const KeyPair ephemeral = KeyPair::generate();
-  store(answer.data(), ephemeral.public_key);
-  mix_ephemeral(transcript, ephemeral.public_key, psk.has_value());
-  if (!transcript.mix_exchange(ephemeral.secret, greeting)) return std::nullopt;
-  transcript.encrypt_and_hash(identity.public_key, std::span(answer).subspan(kIdentityAt));
-  if (!transcript.mix_exchange(identity.secret, greeting)) return std::nullopt;
-  transcript.encrypt_and_hash({}, std::span(answer).subspan(kPayloadAt));
-  return transcript.split(false);
+  store(response.data(), ephemeral.public_key);
+  mix_ephemeral(state, ephemeral.public_key, psk.has_value());
+  if (!state.mix_exchange(ephemeral.secret, initiation)) return std::nullopt;
+  state.encrypt_and_hash(identity.public_key, std::span(response).subspan(kIdentityAt));
+  if (!state.mix_exchange(identity.secret, initiation)) return std::nullopt;
+  state.encrypt_and_hash({}, std::span(response).subspan(kPayloadAt));
+  return state.split(false);
 }
 
 }  // namespace replicate::impl::noise

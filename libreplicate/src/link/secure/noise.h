@@ -42,9 +42,9 @@ struct SessionKeys {
 };
 
 // The specification's SymmetricState, on which any pattern is built.
-class Transcript {
+class SymmetricState {
  public:
-  Transcript(std::string_view protocol, Bytes prologue);
+  SymmetricState(std::string_view protocol, Bytes prologue);
 
   void mix_hash(Bytes data);
   void mix_key(Bytes material);
@@ -66,34 +66,34 @@ class Transcript {
 // The NX pattern, with empty payloads:
 //   -> e
 //   <- e, ee, s, es
-using Greeting = PublicKey;
-using Answer = std::array<std::uint8_t, kKeySize + (kKeySize + kTagSize) + kTagSize>;
+using Initiation = PublicKey;
+using Response = std::array<std::uint8_t, kKeySize + (kKeySize + kTagSize) + kTagSize>;
 
 // A pre-shared key makes it NXpsk0, where the greeting begins with `psk` and so its empty payload has a tag.
 using Psk = std::optional<Secret>;
-using TaggedGreeting = std::array<std::uint8_t, kKeySize + kTagSize>;
+using TaggedInitiation = std::array<std::uint8_t, kKeySize + kTagSize>;
 
 // Nothing for an empty text.
 Psk psk_of(std::string_view text);
 // Costs no X25519, so the responder checks a tag by making it again.
-TaggedGreeting tag_greeting(Bytes prologue, const Secret& psk, const Greeting& greeting);
+TaggedInitiation tag_initiation(Bytes prologue, const Secret& psk, const Initiation& initiation);
 
 class Initiator {
  public:
   explicit Initiator(Bytes prologue, const Psk& psk = {});
 
-  const Greeting& greeting() const { return ephemeral_.public_key; }
+  const Initiation& initiation() const { return ephemeral_.public_key; }
   // Nothing if the answer is not authentic. Otherwise its sender holds the secret of `responder`.
-  std::optional<SessionKeys> finish(const Answer& answer, PublicKey& responder) const;
+  std::optional<SessionKeys> finish(const Response& response, PublicKey& responder) const;
 
  private:
   KeyPair ephemeral_;
-  Transcript transcript_;
+  SymmetricState state_;
   bool has_psk_;
 };
 
 // Costs three X25519 operations. Nothing if the greeting is no usable key.
-std::optional<SessionKeys> respond(Bytes prologue, const KeyPair& identity, const Greeting& greeting, Answer& answer,
-                                   const Psk& psk = {});
+std::optional<SessionKeys> respond(Bytes prologue, const KeyPair& identity, const Initiation& initiation,
+                                   Response& response, const Psk& psk = {});
 
 }  // namespace replicate::impl::noise

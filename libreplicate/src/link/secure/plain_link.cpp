@@ -1,16 +1,17 @@
 #include <unordered_set>
 
 #include "link/refusal_log.h"
-#include "link/secure/layer.h"
+#include "link/secure/handshake_packet.h"
+#include "link/secure/link_wrapper.h"
 
 namespace replicate::impl {
 namespace {
 
 using Kind = LinkEvent::Kind;
 
-class PlainListener final : public Layer {
+class PlainListener final : public LinkWrapper {
  public:
-  PlainListener(std::unique_ptr<Link> inner, const Log& log) : Layer(std::move(inner)), refusals_(log) {}
+  PlainListener(std::unique_ptr<Link> inner, const Log& log) : LinkWrapper(std::move(inner)), refusals_(log) {}
 
   bool poll(Time now, LinkEvent& event) override {
     if (!inner().poll(now, event)) return false;
@@ -36,9 +37,9 @@ class PlainListener final : public Layer {
   std::unordered_set<Peer> unheard_;  // They have sent no reliable packet yet.
 };
 
-class PlainCaller final : public Layer {
+class PlainClient final : public LinkWrapper {
  public:
-  using Layer::Layer;
+  using LinkWrapper::LinkWrapper;
 
   bool poll(Time now, LinkEvent& event) override {
     if (!inner().poll(now, event)) return false;
@@ -55,7 +56,7 @@ class PlainCaller final : public Layer {
 
 std::unique_ptr<Link> make_plain(std::unique_ptr<Link> inner, bool listening, const LinkOptions& options) {
   if (listening) return std::make_unique<PlainListener>(std::move(inner), options.log);
-  return std::make_unique<PlainCaller>(std::move(inner));
+  return std::make_unique<PlainClient>(std::move(inner));
 }
 
 }  // namespace replicate::impl

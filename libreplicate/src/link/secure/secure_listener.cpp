@@ -5,11 +5,12 @@
 
 #include "link/address.h"
 #include "link/awake_clock.h"
-#include "link/half_open.h"
+#include "link/listener/half_open.h"
 #include "link/random.h"
 #include "link/refusal_log.h"
 #include "link/secure/cipher.h"
-#include "link/secure/layer.h"
+#include "link/secure/handshake_packet.h"
+#include "link/secure/link_wrapper.h"
 
 namespace replicate::impl {
 namespace {
@@ -17,17 +18,17 @@ namespace {
 using Kind = LinkEvent::Kind;
 
 // About 5 ms of X25519.
-constexpr std::size_t kAnswersPerRun = 32;
+constexpr std::size_t kResponsesPerRun = 32;
 
-std::uint64_t hash_machine(std::string_view address) {
-  const std::string_view machine = machine_of(address);
-  return std::hash<std::string_view>()(machine.empty() ? address : machine);
+std::uint64_t hash_ip(std::string_view address) {
+  const std::string_view ip = ip_of(address);
+  return std::hash<std::string_view>()(ip.empty() ? address : ip);
 }
 
-class SecureListener final : public Layer {
+class SecureListener final : public LinkWrapper {
  public:
   SecureListener(std::unique_ptr<Link> inner, noise::KeyPair identity, const LinkOptions& options, noise::Psk psk)
-      : Layer(std::move(inner)),
+      : LinkWrapper(std::move(inner)),
         identity_(std::move(identity)),
         psk_(std::move(psk)),
         limits_(options),
@@ -39,8 +40,8 @@ class SecureListener final : public Layer {
     while (inner().poll(now, event)) {
       if (take(event)) return true;
     }
-    if (callers_.empty()) return false;
-    answer_some();
+    if (pending_.empty()) return false;
+    respond_to_some();
     drop_late();
     drop_excess();
     return false;
@@ -53,7 +54,7 @@ class SecureListener final : public Layer {
 
   void close(Peer peer, rep_code code) override {
     open_.erase(peer);
-    callers_.erase(peer);
+    pending_.erase(peer);
     inner().close(peer, code);
   }
 
@@ -64,33 +65,34 @@ class SecureListener final : public Layer {
 
  private:
   // A peer that the layer above does not know of yet.
-  struct Caller {
-    HalfOpen place;  // Excused while its greeting waits for us.
+  struct PendingPeer {
+    HalfOpen half_open;  // Excused while its greeting waits for us.
     Time arrived = 0;
-    noise::Greeting greeting{};
+    noise::Initiation initiation{};
     std::optional<Cipher> cipher = {};  // Once it has been answered.
   };
 
   // Whether the event, as it is afterwards, is one for the layer above.
   bool take(LinkEvent& event) {
     if (event.kind == Kind::Opened) {
-      callers_.emplace(event.peer, Caller{{event.peer, hash_machine(address(event.peer)), ++turns_, now_}, now_});
+      pending_.emplace(event.peer,
+                       PendingPeer{{event.peer, hash_ip(address(event.peer)), ++last_sequence_, now_}, now_});
       return false;
     }
     if (event.kind == Kind::Closed) {
       if (event.code == REP_INTERRUPTED && event.reason.empty())
         event.reason = "the client could not go on with this link";
-      if (callers_.erase(event.peer) != 0 && event.code == REP_KEY_MISMATCH) {
+      if (pending_.erase(event.peer) != 0 && event.code == REP_KEY_MISMATCH) {
         refusals_.warn(now_, "a client left because it expects another key of this server");
       }
       return open_.erase(event.peer) != 0;
     }
     if (const auto found = open_.find(event.peer); found != open_.end()) return decrypt(found->second, event);
-    const auto found = callers_.find(event.peer);
-    if (found == callers_.end() || event.channel != Channel::Reliable) return false;
-    Caller& caller = found->second;
-    if (caller.cipher) return take_proof(*caller.cipher, event);
-    take_greeting(caller, event);
+    const auto found = pending_.find(event.peer);
+    if (found == pending_.end() || event.channel != Channel::Reliable) return false;
+    PendingPeer& pending = found->second;
+    if (pending.cipher) return take_confirmation(*pending.cipher, event);
+    take_initiation(pending, event);
     return false;
   }
 
@@ -106,40 +108,40 @@ class SecureListener final : public Layer {
     return true;
   }
 
-  void take_greeting(Caller& caller, const LinkEvent& event) {
-    const auto tagged = read_handshake<noise::TaggedGreeting>(event.packet);
-    const auto greeting =
-        tagged ? load<noise::Greeting>(tagged->data()) : read_handshake<noise::Greeting>(event.packet);
-    if (caller.place.excused) {
+  void take_initiation(PendingPeer& pending, const LinkEvent& event) {
+    const auto tagged = read_handshake<noise::TaggedInitiation>(event.packet);
+    const auto initiation =
+        tagged ? load<noise::Initiation>(tagged->data()) : read_handshake<noise::Initiation>(event.packet);
+    if (pending.half_open.exempt) {
       refuse(event.peer, REP_BAD_PACKET, "it did not wait for the answer to its handshake");
     } else if (!is_handshake(event.packet)) {
       refuse(event.peer, REP_ENCRYPTION_MISMATCH, "it is set to plain text, and this server encrypts");
-    } else if (!greeting) {
+    } else if (!initiation) {
       refuse(event.peer, REP_PROTOCOL_MISMATCH, "it uses another version of the handshake");
     } else if (tagged.has_value() != psk_.has_value()) {
       refuse(event.peer, REP_KEY_MISMATCH, psk_ ? "it has no match key" : "it has a match key, and this side has none");
-    } else if (tagged && psk_ && !same_secret(*tagged, noise::tag_greeting(kPreamble, *psk_, *greeting))) {
+    } else if (tagged && psk_ && !same_secret(*tagged, noise::tag_initiation(kPreamble, *psk_, *initiation))) {
       refuse(event.peer, REP_KEY_MISMATCH, "it has another match key");
     } else {
-      caller.greeting = *greeting;
-      caller.place.excused = true;
+      pending.initiation = *initiation;
+      pending.half_open.exempt = true;
     }
   }
 
   // The first sealed packet is empty, and shows that the caller has the keys and has accepted ours.
-  bool take_proof(Cipher& cipher, LinkEvent& event) {
-    const std::optional<Bytes> proof = cipher.open(event.channel, event.packet, opened_);
-    if (!proof) {
+  bool take_confirmation(Cipher& cipher, LinkEvent& event) {
+    const std::optional<Bytes> confirmation = cipher.open(event.channel, event.packet, opened_);
+    if (!confirmation) {
       ++counts_.undecryptable;
       refuse(event.peer, REP_INTERRUPTED, "its handshake could not be decrypted");
       return false;
     }
-    if (!proof->empty()) {
+    if (!confirmation->empty()) {
       refuse(event.peer, REP_BAD_PACKET, "its first encrypted packet was not empty");
       return false;
     }
     open_.emplace(event.peer, cipher);
-    callers_.erase(event.peer);
+    pending_.erase(event.peer);
     event = {Kind::Opened, event.peer};
     return true;
   }
@@ -150,41 +152,41 @@ class SecureListener final : public Layer {
   }
 
   template <class Wanted>
-  void list_callers(Wanted wanted) {
+  void list_pending(Wanted wanted) {
     listed_.clear();
-    for (const auto& [peer, caller] : callers_) {
-      if (wanted(caller)) listed_.push_back(caller.place);
+    for (const auto& [peer, pending] : pending_) {
+      if (wanted(pending)) listed_.push_back(pending.half_open);
     }
   }
 
-  void answer_some() {
-    list_callers([](const Caller& caller) { return caller.place.excused; });
-    keep_next_in_turn(listed_, kAnswersPerRun);
+  void respond_to_some() {
+    list_pending([](const PendingPeer& pending) { return pending.half_open.exempt; });
+    select_next_to_answer(listed_, kResponsesPerRun);
     for (const HalfOpen& next : listed_) {
-      Caller& caller = callers_.at(next.id);
-      noise::Answer answer{};
-      const auto keys = noise::respond(kPreamble, identity_, caller.greeting, answer, psk_);
+      PendingPeer& pending = pending_.at(next.id);
+      noise::Response response{};
+      const auto keys = noise::respond(kPreamble, identity_, pending.initiation, response, psk_);
       if (!keys) {
         refuse(next.id, REP_BAD_PACKET, "its handshake had no usable key");
         continue;
       }
-      caller.cipher.emplace(*keys);
+      pending.cipher.emplace(*keys);
       // It now counts as the newest, so that a flood does not push it out just as it is about to finish.
-      caller.place = {next.id, next.machine, ++turns_, now_};
-      inner().send(next.id, Channel::Reliable, write_handshake(answer));
+      pending.half_open = {next.id, next.ip, ++last_sequence_, now_};
+      inner().send(next.id, Channel::Reliable, write_handshake(response));
     }
   }
 
   void drop_late() {
-    list_callers([&](const Caller& caller) { return now_ - caller.arrived >= limits_.timeout; });
+    list_pending([&](const PendingPeer& pending) { return now_ - pending.arrived >= limits_.timeout; });
     for (const HalfOpen& late : listed_) close(late.id, REP_TIMED_OUT);
     counts_.over_handshake_time += listed_.size();
   }
 
   void drop_excess() {
-    list_callers([](const Caller&) { return true; });
+    list_pending([](const PendingPeer&) { return true; });
     const std::size_t vacancies = max_peers_ - std::min(max_peers_, open_.size());
-    keep_those_to_evict(listed_, limits_, vacancies + limits_.per_address, now_);
+    select_to_evict(listed_, limits_, vacancies + limits_.per_address, now_);
     for (const HalfOpen& evicted : listed_) close(evicted.id, REP_OVER_LIMIT);
     counts_.over_half_open += listed_.size();
   }
@@ -195,10 +197,10 @@ class SecureListener final : public Layer {
   std::size_t max_peers_;
   RefusalLog refusals_;
 
-  boost::unordered_flat_map<Peer, Caller> callers_;
+  boost::unordered_flat_map<Peer, PendingPeer> pending_;
   boost::unordered_flat_map<Peer, Cipher> open_;
   std::vector<HalfOpen> listed_;
-  std::uint64_t turns_ = 0;
+  std::uint64_t last_sequence_ = 0;
   AwakeClock clock_;
   Time now_ = 0;
   LinkCounts counts_;

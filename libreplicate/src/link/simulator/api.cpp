@@ -10,7 +10,7 @@ namespace {
 
 class SimulatedEndpoint final : public Endpoint {
  public:
-  SimulatedEndpoint(std::shared_ptr<Network> network, std::shared_ptr<const Endpoint> target)
+  SimulatedEndpoint(std::shared_ptr<SimulatedNetwork> network, std::shared_ptr<const Endpoint> target)
       : network_(std::move(network)), target_(std::move(target)) {}
 
   Error listen(const LinkOptions& /*options*/, std::unique_ptr<Link>& /*link*/) const override {
@@ -27,7 +27,7 @@ class SimulatedEndpoint final : public Endpoint {
   std::string name() const override { return target_->name(); }
 
  private:
-  std::shared_ptr<Network> network_;
+  std::shared_ptr<SimulatedNetwork> network_;
   std::shared_ptr<const Endpoint> target_;
 };
 
@@ -42,11 +42,11 @@ rep_direction checked(rep_direction direction) {
 using namespace replicate::impl;
 
 struct rep_simulator {
-  std::shared_ptr<Network> network;
+  std::shared_ptr<SimulatedNetwork> network;
 };
 
 rep_simulator* rep_simulator_create(uint64_t seed) noexcept {
-  return new rep_simulator{std::make_shared<Network>(seed)};
+  return new rep_simulator{std::make_shared<SimulatedNetwork>(seed)};
 }
 
 void rep_simulator_destroy(rep_simulator* simulator) noexcept {
@@ -60,7 +60,7 @@ rep_endpoint* rep_simulator_endpoint(rep_simulator* simulator, const rep_endpoin
 
 void rep_simulator_set_conditions(rep_simulator* simulator, rep_direction direction,
                                   const rep_conditions* conditions) noexcept {
-  simulator->network->paths[checked(direction)].set_conditions(read_sized(conditions));
+  simulator->network->conditioners[checked(direction)].set_conditions(read_sized(conditions));
 }
 
 void rep_simulator_set_filter(rep_simulator* simulator, void (*filter)(void* user, rep_simulated_packet* packet),
@@ -79,8 +79,8 @@ void rep_simulator_inject(rep_simulator* simulator, rep_direction direction, rep
 
 void rep_simulator_get_stats(const rep_simulator* simulator, rep_direction direction,
                              rep_simulator_stats* stats) noexcept {
-  const Path& path = simulator->network->paths[checked(direction)];
-  rep_simulator_stats result = path.stats;
-  result.queueing_delay = path.queueing_delay(simulator->network->now);
+  const Conditioner& conditioner = simulator->network->conditioners[checked(direction)];
+  rep_simulator_stats result = conditioner.stats;
+  result.queueing_delay = conditioner.queueing_delay(simulator->network->now);
   write_sized(stats, result);
 }

@@ -7,7 +7,8 @@ namespace replicate::impl {
 
 using Kind = LinkEvent::Kind;
 
-SimulatedLink::SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, const LinkOptions& options)
+SimulatedLink::SimulatedLink(std::shared_ptr<SimulatedNetwork> network, std::unique_ptr<Link> inner,
+                             const LinkOptions& options)
     : network_(std::move(network)),
       inner_(std::move(inner)),
       max_packet_(options.max_packet()),
@@ -27,21 +28,22 @@ bool SimulatedLink::poll(Time now, LinkEvent& event) {
     advance(now);
     take_from_host();
   }
-  std::optional<Parcel> parcel = next_for_client();
-  in_run_ = parcel.has_value();
+  std::optional<InFlightPacket> packet = next_for_client();
+  in_run_ = packet.has_value();
   if (!in_run_) {
     set_undelivered(0);
     return false;
   }
-  if (parcel->kind == Kind::Opened) state_ = State::Open;
-  if (parcel->kind == Kind::Closed) state_ = State::Closed;
-  polled_ = std::move(*parcel);
+  if (packet->kind == Kind::Opened) state_ = State::Open;
+  if (packet->kind == Kind::Closed) state_ = State::Closed;
+  polled_ = std::move(*packet);
   event = polled_.event(peer_);
   return true;
 }
 
 void SimulatedLink::send(Peer peer, Channel channel, Bytes packet) {
-  if (state_ == State::Open && peer == peer_) to_host_.send(now_, Parcel::of({Kind::Packet, peer, channel, packet}));
+  if (state_ == State::Open && peer == peer_)
+    to_host_.send(now_, InFlightPacket::of({Kind::Packet, peer, channel, packet}));
 }
 
 void SimulatedLink::flush(Time now) {
@@ -53,7 +55,7 @@ void SimulatedLink::close(Peer peer, rep_code code) {
   if (state_ != State::Open || peer != peer_) return;
   state_ = State::Closing;
   progress_at_ = awake_;
-  to_host_.send(now_, Parcel::of({.kind = Kind::Closed, .code = code}));
+  to_host_.send(now_, InFlightPacket::of({.kind = Kind::Closed, .code = code}));
 }
 
 bool SimulatedLink::closing() const { return state_ == State::Closing || inner_->closing(); }
@@ -67,7 +69,7 @@ void SimulatedLink::abandon() {
 
 void SimulatedLink::inject(rep_direction direction, Channel channel, Bytes packet) {
   packet = packet.first(std::min(packet.size(), max_packet_));
-  injected_[direction].push_back(Parcel::of({Kind::Packet, peer_, channel, packet}));
+  injected_[direction].push_back(InFlightPacket::of({Kind::Packet, peer_, channel, packet}));
 }
 
 void SimulatedLink::advance(Time now) {
@@ -76,31 +78,31 @@ void SimulatedLink::advance(Time now) {
   if (state_ == State::Closed) return;
   if (state_ == State::New) {
     state_ = State::Connecting;
-    to_host_.send(now, Parcel::of({.kind = Kind::Opened}));
+    to_host_.send(now, InFlightPacket::of({.kind = Kind::Opened}));
   }
   to_host_.retry(now);
-  while (const std::optional<Parcel> parcel = to_host_.receive(now)) {
-    if (parcel->channel == Channel::Reliable) progress_at_ = awake_;
-    pass_to_host(*parcel);
+  while (const std::optional<InFlightPacket> packet = to_host_.receive(now)) {
+    if (packet->channel == Channel::Reliable) progress_at_ = awake_;
+    pass_to_host(*packet);
   }
   for (auto& injected = injected_[REP_DIRECTION_TO_HOST]; state_ == State::Open && !injected.empty();) {
     pass_to_host(injected.front());
     injected.pop_front();
   }
-  const Time patience = to_host_.reliable_bytes() != 0 ? timeout_ : kCloseTimeout;
-  if (state_ == State::Closing && awake_ - progress_at_ >= patience) finish();
+  const Time limit = to_host_.reliable_bytes() != 0 ? timeout_ : kCloseTimeout;
+  if (state_ == State::Closing && awake_ - progress_at_ >= limit) finish();
 }
 
-void SimulatedLink::pass_to_host(const Parcel& parcel) {
-  switch (parcel.kind) {
+void SimulatedLink::pass_to_host(const InFlightPacket& packet) {
+  switch (packet.kind) {
     case Kind::Opened:
       reached_ = true;
       break;
     case Kind::Packet:
-      inner_->send(peer_, parcel.channel, parcel.bytes);
+      inner_->send(peer_, packet.channel, packet.bytes);
       break;
     case Kind::Closed:
-      inner_->close(peer_, parcel.code);
+      inner_->close(peer_, packet.code);
       state_ = State::Closed;
       break;
   }
@@ -112,30 +114,30 @@ void SimulatedLink::take_from_host() {
   if (wanted) to_client_.retry(now_);
   for (LinkEvent event; inner_->poll(now_, event);) {
     peer_ = event.peer;
-    if (wanted) to_client_.send(now_, Parcel::of(event));
+    if (wanted) to_client_.send(now_, InFlightPacket::of(event));
   }
 }
 
-std::optional<Parcel> SimulatedLink::next_for_client() {
+std::optional<InFlightPacket> SimulatedLink::next_for_client() {
   if (state_ != State::Connecting && state_ != State::Open) return std::nullopt;
-  while (std::optional<Parcel> parcel = to_client_.receive(now_)) {
+  while (std::optional<InFlightPacket> packet = to_client_.receive(now_)) {
     // An unreliable packet may have overtaken the news that the connection is open.
-    if (state_ == State::Open || parcel->kind != Kind::Packet) return parcel;
+    if (state_ == State::Open || packet->kind != Kind::Packet) return packet;
   }
   auto& injected = injected_[REP_DIRECTION_TO_CLIENT];
   if (state_ != State::Open || injected.empty()) return std::nullopt;
-  Parcel parcel = std::move(injected.front());
+  InFlightPacket packet = std::move(injected.front());
   injected.pop_front();
-  return parcel;
+  return packet;
 }
 
 // Nothing will drive the lanes again, so the last words go at once, or never if the way to the host is cut.
 void SimulatedLink::finish() {
   if (state_ == State::Closed) return;
-  if (network_->paths[REP_DIRECTION_TO_HOST].cut()) {
+  if (network_->conditioners[REP_DIRECTION_TO_HOST].drops_everything()) {
     inner_->abandon();
   } else {
-    while (const std::optional<Parcel> parcel = to_host_.take_reliable()) pass_to_host(*parcel);
+    while (const std::optional<InFlightPacket> packet = to_host_.take_reliable()) pass_to_host(*packet);
   }
   state_ = State::Closed;
 }

@@ -6,7 +6,7 @@
 
 #include "link/awake_clock.h"
 #include "link/link.h"
-#include "link/simulator/lane.h"
+#include "link/simulator/in_flight_queue.h"
 
 namespace replicate::impl {
 
@@ -14,7 +14,7 @@ namespace replicate::impl {
 // it, and what the inner link brings, before the client does.
 class SimulatedLink final : public Link {
  public:
-  SimulatedLink(std::shared_ptr<Network> network, std::unique_ptr<Link> inner, const LinkOptions& options);
+  SimulatedLink(std::shared_ptr<SimulatedNetwork> network, std::unique_ptr<Link> inner, const LinkOptions& options);
   ~SimulatedLink() override;
 
   bool poll(Time now, LinkEvent& event) override;
@@ -39,19 +39,19 @@ class SimulatedLink final : public Link {
   enum class State : std::uint8_t { New, Connecting, Open, Closing, Closed };
 
   void advance(Time now);
-  void pass_to_host(const Parcel& parcel);
+  void pass_to_host(const InFlightPacket& packet);
   void take_from_host();
-  std::optional<Parcel> next_for_client();
+  std::optional<InFlightPacket> next_for_client();
   void finish();
 
-  std::shared_ptr<Network> network_;
+  std::shared_ptr<SimulatedNetwork> network_;
   std::unique_ptr<Link> inner_;
   std::size_t max_packet_;
   Time timeout_;
-  Lane to_host_;
-  Lane to_client_;
-  std::array<std::deque<Parcel>, 2> injected_;  // By rep_direction.
-  Parcel polled_;
+  InFlightQueue to_host_;
+  InFlightQueue to_client_;
+  std::array<std::deque<InFlightPacket>, 2> injected_;  // By rep_direction.
+  InFlightPacket polled_;
   State state_ = State::New;
   bool reached_ = false;  // The request to connect has crossed. Until then the inner link is not driven.
   bool in_run_ = false;

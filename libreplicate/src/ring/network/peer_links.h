@@ -5,7 +5,7 @@
 #include <map>
 
 #include "link/awake_clock.h"
-#include "link/name_lookup.h"
+#include "link/enet/name_lookup.h"
 #include "ring/network/messages.h"
 #include "ring/settings.h"
 

@@ -10,17 +10,17 @@
 namespace replicate::impl {
 
 // One direction of a simulated network: it decides whether and when each packet arrives.
-class Path {
+class Conditioner {
  public:
-  explicit Path(std::uint64_t seed) : random_(seed) {}
+  explicit Conditioner(std::uint64_t seed) : random_(seed) {}
 
   void set_conditions(rep_conditions conditions);
-  bool cut() const { return conditions_.loss >= 1; }
-  Time longest_flight() const { return conditions_.latency + conditions_.jitter; }
+  bool drops_everything() const { return conditions_.loss >= 1; }
+  Time longest_delay() const { return conditions_.latency + conditions_.jitter; }
   Time queueing_delay(Time now) const { return busy_until_ && *busy_until_ > now ? *busy_until_ - now : 0; }
 
   // When a packet sent now arrives, unless it is lost.
-  std::optional<Time> carry(Time now, std::size_t size);
+  std::optional<Time> transmit(Time now, std::size_t size);
   bool duplicates() { return chance(conditions_.duplicates); }
 
   rep_simulator_stats stats{};

@@ -1,4 +1,4 @@
-#include "link/name_lookup.h"
+#include "link/enet/name_lookup.h"
 
 #include <system_error>
 #include <thread>

@@ -12,17 +12,17 @@
 namespace replicate::impl {
 
 // An endpoint's choice of keys or of plain text, and the layer that this puts on its links.
-class Security {
+class EncryptionConfig {
  public:
-  explicit Security(const rep_encryption* given);
+  explicit EncryptionConfig(const rep_encryption* given);
 
   // The cause, if no link can be opened with these options.
   Error check(const LinkOptions& options) const;
   // The options for the link that is to be wrapped.
-  LinkOptions beneath(LinkOptions options) const;
+  LinkOptions inner_options(LinkOptions options) const;
   std::unique_ptr<Link> wrap(std::unique_ptr<Link> inner, bool listening, const LinkOptions& options) const;
   // Logs the public key, if the game gave neither the secret one nor a match key.
-  void announce(const Log& log) const;
+  void log_generated_key(const Log& log) const;
   std::optional<rep_public_key> public_key() const;
 
  private:

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "link/enet/enet_link.h"
-#include "link/name_lookup.h"
+#include "link/enet/name_lookup.h"
 
 namespace replicate::impl {
 namespace {
@@ -12,17 +12,17 @@ constexpr enet_uint32 kFirstRetryMs = 200;
 
 }  // namespace
 
-void EnetLink::dial() {
-  Slot& slot = slots_.front();
+void EnetLink::start_connecting() {
+  PeerSlot& slot = slots_.front();
   if (const NameLookup* lookup = remote_->lookup.get()) {
     if (lookup->pending()) {
       if (now_ - slot.since < lookup_timeout_) return;
-      return fail_to_dial({REP_UNREACHABLE, fmt::format("the look-up of the name \"{}\" took more than {:g} s",
-                                                        lookup->name(), seconds(lookup_timeout_))});
+      return fail_to_connect({REP_UNREACHABLE, fmt::format("the look-up of the name \"{}\" took more than {:g} s",
+                                                           lookup->name(), seconds(lookup_timeout_))});
     }
-    if (lookup->answer().error) return fail_to_dial(lookup->answer().error);
+    if (lookup->answer().error) return fail_to_connect(lookup->answer().error);
     remote_->address.host = lookup->answer().address;
-    if (Error error = check_one_machine(remote_->address)) return fail_to_dial(std::move(error));
+    if (Error error = check_connectable(remote_->address)) return fail_to_connect(std::move(error));
   }
   if (enet().host_connect(socket_.host(), &remote_->address, kChannels, 0) == nullptr) fatal("out of memory");
   remote_.reset();
@@ -33,12 +33,12 @@ void EnetLink::dial() {
   all_sent_ = false;
 }
 
-void EnetLink::fail_to_dial(Error why) {
-  dial_failure_ =
+void EnetLink::fail_to_connect(Error why) {
+  connect_failure_ =
       fmt::format("cannot connect to \"{}:{}\": {}", remote_->lookup->name(), remote_->address.port, why.message);
   remote_.reset();
-  inbox_.push_back(
-      {{.kind = LinkEvent::Kind::Closed, .peer = slots_.front().peer, .code = why.code, .reason = dial_failure_}});
+  arrivals_.push_back(
+      {{.kind = LinkEvent::Kind::Closed, .peer = slots_.front().peer, .code = why.code, .reason = connect_failure_}});
 }
 
 }  // namespace replicate::impl

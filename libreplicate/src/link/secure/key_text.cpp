@@ -28,9 +28,9 @@ rep_key_text write_key(std::string_view label, const std::uint8_t* bytes) {
 }
 
 // A key file in lower case, without its comments. A key is ASCII, so dropping the zero bytes is all that UTF-16 needs.
-class Content {
+class KeyFileText {
  public:
-  explicit Content(rep_text given) {
+  explicit KeyFileText(rep_text given) {
     text_.reserve(given.size);  // Growing would leave copies behind.
     bool comment = false;
     for (const char next : std::string_view(given.data, given.size)) {
@@ -39,8 +39,8 @@ class Content {
       if (!comment && next != '\0') text_ += ascii_lower(next);
     }
   }
-  Content(const Content&) = delete;
-  ~Content() { sodium_memzero(text_.data(), text_.size()); }
+  KeyFileText(const KeyFileText&) = delete;
+  ~KeyFileText() { sodium_memzero(text_.data(), text_.size()); }
 
   std::string_view text() const { return text_; }
 
@@ -63,7 +63,7 @@ Error explain_absence(std::string_view text, std::string_view label) {
 }
 
 Error read_key(rep_text given, std::string_view label, std::uint8_t* bytes) {
-  const Content content(given);
+  const KeyFileText content(given);
   std::string_view text = content.text();
   if (label == kPublicLabel && has(text, kSecretLabel)) {
     return {REP_INVALID, "this is a secret key, which must stay on the server; the public one is needed"};

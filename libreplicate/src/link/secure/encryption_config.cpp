@@ -1,14 +1,14 @@
-#include "link/secure/security.h"
+#include "link/secure/encryption_config.h"
 
 #include <utility>
 
 #include "base/sized.h"
 #include "link/random.h"
-#include "link/secure/layer.h"
+#include "link/secure/link_wrapper.h"
 
 namespace replicate::impl {
 
-Security::Security(const rep_encryption* given) {
+EncryptionConfig::EncryptionConfig(const rep_encryption* given) {
   const rep_encryption options = read_sized(given);
   plain_ = options.plain;
   psk_ = noise::psk_of({options.match_key.data, options.match_key.size});
@@ -21,7 +21,7 @@ Security::Security(const rep_encryption* given) {
   if (options.server_key != nullptr) pin_ = rep_public_key_text(options.server_key).text;
 }
 
-Error Security::check(const LinkOptions& options) const {
+Error EncryptionConfig::check(const LinkOptions& options) const {
   if (plain_ && (key_given_ || psk_ || !pin_.empty() || !options.pinned_key.empty())) {
     return {REP_INVALID, "a key cannot be used together with plain text"};
   }
@@ -32,24 +32,25 @@ Error Security::check(const LinkOptions& options) const {
   return {};
 }
 
-LinkOptions Security::beneath(LinkOptions options) const {
+LinkOptions EncryptionConfig::inner_options(LinkOptions options) const {
   options.sealed |= !plain_;
   options.pinned_key.clear();
   return options;
 }
 
-std::unique_ptr<Link> Security::wrap(std::unique_ptr<Link> inner, bool listening, const LinkOptions& options) const {
+std::unique_ptr<Link> EncryptionConfig::wrap(std::unique_ptr<Link> inner, bool listening,
+                                             const LinkOptions& options) const {
   if (plain_) return options.sealed ? std::move(inner) : make_plain(std::move(inner), listening, options);
   if (listening) return make_secure_listener(std::move(inner), noise::KeyPair::of(secret_), options, psk_);
-  return make_secure_caller(std::move(inner), {pin_, options.pinned_key}, psk_);
+  return make_secure_client(std::move(inner), {pin_, options.pinned_key}, psk_);
 }
 
-void Security::announce(const Log& log) const {
+void EncryptionConfig::log_generated_key(const Log& log) const {
   if (key_given_ || psk_) return;
   if (const auto key = public_key()) log.info(std::string("this run's key is ") + rep_public_key_text(&*key).text);
 }
 
-std::optional<rep_public_key> Security::public_key() const {
+std::optional<rep_public_key> EncryptionConfig::public_key() const {
   if (plain_) return std::nullopt;
   return load<rep_public_key>(noise::KeyPair::of(secret_).public_key.data());
 }
@@ -59,35 +60,35 @@ namespace {
 class EncryptedEndpoint final : public Endpoint {
  public:
   EncryptedEndpoint(std::shared_ptr<const Endpoint> inner, const rep_encryption* options)
-      : inner_(std::move(inner)), security_(options) {}
+      : inner_(std::move(inner)), encryption_(options) {}
 
   Error listen(const LinkOptions& options, std::unique_ptr<Link>& link) const override {
     if (Error error = check("cannot listen on ", options)) return error;
-    if (Error error = inner_->listen(security_.beneath(options), link)) return error;
-    link = security_.wrap(std::move(link), true, options);
-    security_.announce(options.log);
+    if (Error error = inner_->listen(encryption_.inner_options(options), link)) return error;
+    link = encryption_.wrap(std::move(link), true, options);
+    encryption_.log_generated_key(options.log);
     return {};
   }
 
   Error connect(const LinkOptions& options, std::unique_ptr<Link>& link) const override {
     if (Error error = check("cannot connect to ", options)) return error;
-    if (Error error = inner_->connect(security_.beneath(options), link)) return error;
-    link = security_.wrap(std::move(link), false, options);
+    if (Error error = inner_->connect(encryption_.inner_options(options), link)) return error;
+    link = encryption_.wrap(std::move(link), false, options);
     return {};
   }
 
   std::string name() const override { return inner_->name(); }
-  std::optional<rep_public_key> public_key() const override { return security_.public_key(); }
+  std::optional<rep_public_key> public_key() const override { return encryption_.public_key(); }
 
  private:
   Error check(const char* action, const LinkOptions& options) const {
-    Error error = security_.check(options);
+    Error error = encryption_.check(options);
     if (error) error.message = action + name() + ": " + error.message;
     return error;
   }
 
   std::shared_ptr<const Endpoint> inner_;
-  Security security_;
+  EncryptionConfig encryption_;
 };
 
 }  // namespace

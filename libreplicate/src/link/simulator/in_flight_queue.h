@@ -7,13 +7,13 @@
 #include <string>
 
 #include "link/link.h"
-#include "link/simulator/network.h"
+#include "link/simulator/simulated_network.h"
 
 namespace replicate::impl {
 
 // A link event that owns what it carries.
-struct Parcel {
-  static Parcel of(const LinkEvent& event) {
+struct InFlightPacket {
+  static InFlightPacket of(const LinkEvent& event) {
     return {
         event.kind, event.channel, {event.packet.begin(), event.packet.end()}, event.code, std::string(event.reason)};
   }
@@ -27,17 +27,17 @@ struct Parcel {
 };
 
 // What one connection has on its way in one direction. Opened and Closed travel among the reliable packets.
-class Lane {
+class InFlightQueue {
  public:
-  Lane(Network& network, rep_direction direction) : network_(network), direction_(direction) {}
+  InFlightQueue(SimulatedNetwork& network, rep_direction direction) : network_(network), direction_(direction) {}
 
-  void send(Time now, Parcel parcel);
+  void send(Time now, InFlightPacket packet);
   // Repeats the failed attempts that are due.
   void retry(Time now);
   // The next parcel to have arrived by now.
-  std::optional<Parcel> receive(Time now);
+  std::optional<InFlightPacket> receive(Time now);
   // The next reliable parcel, arrived or not.
-  std::optional<Parcel> take_reliable();
+  std::optional<InFlightPacket> take_reliable();
 
   std::size_t reliable_bytes() const { return reliable_bytes_; }
 
@@ -46,21 +46,21 @@ class Lane {
   using Arrival = std::pair<Time, std::uint64_t>;
 
   struct Reliable {
-    Parcel parcel;
+    InFlightPacket packet;
     std::optional<Arrival> arrival = {};  // Empty until an attempt succeeds.
     std::uint32_t attempts = 0;
     Time next_attempt = 0;
   };
 
-  Path& path() { return network_.paths[direction_]; }
-  rep_simulated_packet filter(Time now, Parcel& parcel, std::uint32_t attempt);
-  void send_unreliable(Time now, Parcel parcel);
+  Conditioner& conditioner() { return network_.conditioners[direction_]; }
+  rep_simulated_packet filter(Time now, InFlightPacket& packet, std::uint32_t attempt);
+  void send_unreliable(Time now, InFlightPacket packet);
   void attempt(Time now, Reliable& reliable);
 
-  Network& network_;
+  SimulatedNetwork& network_;
   rep_direction direction_;
   std::deque<Reliable> reliable_;
-  std::map<Arrival, Parcel> unreliable_;
+  std::map<Arrival, InFlightPacket> unreliable_;
   std::size_t reliable_bytes_ = 0;
   std::uint64_t sent_ = 0;
 };

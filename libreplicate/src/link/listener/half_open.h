@@ -20,19 +20,19 @@ struct HalfOpenLimits {
 
 struct HalfOpen {
   std::uint64_t id = 0;
-  std::uint64_t machine = 0;  // Stands for its address without the port.
-  std::uint64_t turn = 0;     // Higher for a newer one.
-  Time since = 0;             // When we began to wait for it.
-  bool excused = false;       // It is not stalling, however long it has been there.
-  std::size_t rank = 0;       // Scratch: its place among those of its machine.
+  std::uint64_t ip = 0;        // Stands for its address without the port.
+  std::uint64_t sequence = 0;  // Higher for a newer one.
+  Time since = 0;              // When we began to wait for it.
+  bool exempt = false;         // It is not stalling, however long it has been there.
+  std::size_t rank = 0;        // Scratch: its place among those of its machine.
 };
 
 // Leaves at most `count` in the list: the oldest of each machine, then the second oldest of each, and so on.
-void keep_next_in_turn(std::vector<HalfOpen>& list, std::size_t count);
+void select_next_to_answer(std::vector<HalfOpen>& list, std::size_t count);
 
 // Leaves in the list those that must go, which are always a machine's oldest. Beyond its machine's limit a peer has one
 // second, so that an honest crowd behind one address gets in. If more than `room` would still remain, the machines that
 // have most lose theirs at once.
-void keep_those_to_evict(std::vector<HalfOpen>& list, const HalfOpenLimits& limits, std::size_t room, Time now);
+void select_to_evict(std::vector<HalfOpen>& list, const HalfOpenLimits& limits, std::size_t room, Time now);
 
 }  // namespace replicate::impl

@@ -1,4 +1,4 @@
-#include "link/simulator/path.h"
+#include "link/simulator/conditioner.h"
 
 #include "base/error.h"
 #include "base/mix.h"
@@ -14,7 +14,7 @@ bool is_probability(double value) { return value >= 0 && value <= 1; }
 
 }  // namespace
 
-void Path::set_conditions(rep_conditions conditions) {
+void Conditioner::set_conditions(rep_conditions conditions) {
   if (!is_probability(conditions.loss) || !is_probability(conditions.duplicates)) {
     fatal("a simulated link's loss and duplicates must be between 0 and 1");
   }
@@ -26,7 +26,7 @@ void Path::set_conditions(rep_conditions conditions) {
   if (conditions.bandwidth == 0) busy_until_.reset();
 }
 
-std::optional<Time> Path::carry(Time now, std::size_t size) {
+std::optional<Time> Conditioner::transmit(Time now, std::size_t size) {
   if (chance(conditions_.loss)) {
     ++stats.lost;
     return std::nullopt;
@@ -46,8 +46,8 @@ std::optional<Time> Path::carry(Time now, std::size_t size) {
 }
 
 // SplitMix64, since the standard library's distributions differ from one platform to the next.
-std::uint64_t Path::draw() { return mix(random_ += 0x9e3779b97f4a7c15); }
+std::uint64_t Conditioner::draw() { return mix(random_ += 0x9e3779b97f4a7c15); }
 
-bool Path::chance(double probability) { return static_cast<double>(draw() >> 11) * 0x1p-53 < probability; }
+bool Conditioner::chance(double probability) { return static_cast<double>(draw() >> 11) * 0x1p-53 < probability; }
 
 }  // namespace replicate::impl

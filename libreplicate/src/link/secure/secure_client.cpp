@@ -3,7 +3,8 @@
 #include <replicate/c/encryption.h>
 
 #include "link/secure/cipher.h"
-#include "link/secure/layer.h"
+#include "link/secure/handshake_packet.h"
+#include "link/secure/link_wrapper.h"
 
 namespace replicate::impl {
 namespace {
@@ -12,16 +13,16 @@ using Kind = LinkEvent::Kind;
 
 constexpr std::string_view kServerIsPlain = "the server is set to plain text, and this client encrypts";
 
-class SecureCaller final : public Layer {
+class SecureClient final : public LinkWrapper {
  public:
-  SecureCaller(std::unique_ptr<Link> inner, std::array<std::string, 2> pins, noise::Psk psk)
-      : Layer(std::move(inner)), pins_(std::move(pins)), psk_(std::move(psk)) {}
+  SecureClient(std::unique_ptr<Link> inner, std::array<std::string, 2> pins, noise::Psk psk)
+      : LinkWrapper(std::move(inner)), pins_(std::move(pins)), psk_(std::move(psk)) {}
 
   bool poll(Time now, LinkEvent& event) override {
     while (inner().poll(now, event)) {
       if (event.kind == Kind::Opened) {
         peer_ = event.peer;
-        greet();
+        initiate();
       } else if (event.kind == Kind::Closed) {
         if (event.reason.empty()) event.reason = explain(event.code);
         forget();
@@ -29,7 +30,7 @@ class SecureCaller final : public Layer {
       } else if (cipher_) {
         if (decrypt(*cipher_, event)) return true;
       } else if (handshake_ && event.channel == Channel::Reliable) {
-        take_answer(*handshake_, event);
+        take_response(*handshake_, event);
         return true;
       }
     }
@@ -53,12 +54,12 @@ class SecureCaller final : public Layer {
   }
 
  private:
-  void greet() {
-    const noise::Greeting& greeting = handshake_.emplace(kPreamble, psk_).greeting();
+  void initiate() {
+    const noise::Initiation& initiation = handshake_.emplace(kPreamble, psk_).initiation();
     if (psk_) {
-      inner().send(peer_, Channel::Reliable, write_handshake(noise::tag_greeting(kPreamble, *psk_, greeting)));
+      inner().send(peer_, Channel::Reliable, write_handshake(noise::tag_initiation(kPreamble, *psk_, initiation)));
     } else {
-      inner().send(peer_, Channel::Reliable, write_handshake(greeting));
+      inner().send(peer_, Channel::Reliable, write_handshake(initiation));
     }
   }
 
@@ -80,11 +81,11 @@ class SecureCaller final : public Layer {
   }
 
   // Turns the event into Opened or Closed.
-  void take_answer(const noise::Initiator& handshake, LinkEvent& event) {
+  void take_response(const noise::Initiator& handshake, LinkEvent& event) {
     if (!is_handshake(event.packet)) return give_up(event, REP_ENCRYPTION_MISMATCH, kServerIsPlain);
-    const auto answer = read_handshake<noise::Answer>(event.packet);
+    const auto response = read_handshake<noise::Response>(event.packet);
     noise::PublicKey key{};
-    const auto keys = answer ? handshake.finish(*answer, key) : std::nullopt;
+    const auto keys = response ? handshake.finish(*response, key) : std::nullopt;
     if (!keys) {
       ++undecryptable_;
       return give_up(event, REP_INTERRUPTED, "the server's handshake could not be decrypted");
@@ -130,9 +131,9 @@ class SecureCaller final : public Layer {
 
 }  // namespace
 
-std::unique_ptr<Link> make_secure_caller(std::unique_ptr<Link> inner, std::array<std::string, 2> pins,
+std::unique_ptr<Link> make_secure_client(std::unique_ptr<Link> inner, std::array<std::string, 2> pins,
                                          const noise::Psk& psk) {
-  return std::make_unique<SecureCaller>(std::move(inner), std::move(pins), psk);
+  return std::make_unique<SecureClient>(std::move(inner), std::move(pins), psk);
 }
 
 }  // namespace replicate::impl

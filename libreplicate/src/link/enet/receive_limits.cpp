@@ -1,0 +1,31 @@
+#include "link/enet/receive_limits.h"
+
+#include <span>
+
+namespace replicate::impl {
+namespace {
+
+const ReceiveLimits& limits_of(const ENetPeer& peer) {
+  return peer.data != nullptr ? kTrustedLimits : kUntrustedLimits;
+}
+
+}  // namespace
+
+// ENet has one limit for all peers.
+void enforce_receive_limits(const ENetPeer& sender) {
+  sender.host->maximumWaitingData = at_receive_limit(sender) ? 0 : limits_of(sender).bytes;
+}
+
+void set_trusted(ENetPeer& peer, bool trusted) { peer.data = trusted ? &peer : nullptr; }
+
+bool at_receive_limit(const ENetPeer& peer) {
+  std::size_t packets = 0;
+  for (ENetChannel& channel : std::span(peer.channels, peer.channelCount)) {
+    for (ENetList* list : {&channel.incomingReliableCommands, &channel.incomingUnreliableCommands}) {
+      if (!enet_list_empty(list)) packets += enet().list_size(list);
+    }
+  }
+  return peer.totalWaitingData >= limits_of(peer).bytes || packets >= limits_of(peer).packets;
+}
+
+}  // namespace replicate::impl
