@@ -20,9 +20,9 @@ inline const Type& require_type(const Schema& schema, rep_type key, std::initial
 
 // The bytes last until the writer's next call.
 inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, ClampWarnings& clamp_warnings) {
-  std::vector<const Variable*> corrected;
-  const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), corrected);
-  for (const Variable* variable : corrected) clamp_warnings.note(*variable);
+  std::vector<const Variable*> clamped;
+  const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), clamped);
+  for (const Variable* variable : clamped) clamp_warnings.note(*variable);
   return bytes;
 }
 

@@ -6,13 +6,13 @@ namespace replicate::impl {
 
 Error Assembler::read(Bytes packet, std::size_t max_size, Envelope& body, bool& complete) {
   // What an envelope may add to the message inside it.
-  constexpr std::size_t kAllowance = 1024;
+  constexpr std::size_t kMostEnvelopeOverhead = 1024;
   if (total_ == 0) bytes_ = Buffer();
   if (Error error = read_envelope(packet, body)) return error;
   const auto* piece = std::get_if<envelope::Piece>(&body);
   complete = piece == nullptr;
   if (complete) return {};
-  if (piece->total > max_size + kAllowance) {
+  if (piece->total > max_size + kMostEnvelopeOverhead) {
     return {REP_OVER_LIMIT,
             "a message of " + std::to_string(piece->total) + " bytes passes the limit of " + std::to_string(max_size)};
   }

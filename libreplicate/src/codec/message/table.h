@@ -35,7 +35,7 @@ class TableWriter {
 
   // A message or an input, with every value made valid and rounded to its wire value; `value` itself is left alone.
   // Whatever had to be corrected is appended to `corrected`. The bytes last until the next call.
-  Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>& corrected);
+  Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>& clamped);
 
   // The listed fields of an object whose values are already valid. A listed vector takes its elements from `vectors`,
   // which are in order of field.

@@ -9,7 +9,7 @@
 #include "base/trim.h"
 #include "base/utf8.h"
 #include "codec/message/table.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
@@ -26,7 +26,7 @@ constexpr std::size_t kMostSharedText = std::size_t{1} << 20U;
 Error bad(std::string_view what, std::string_view why) { return {REP_BAD_PACKET, fmt::format("{} {}", what, why)}; }
 
 // A field that is present, and whose bytes are known to lie inside the buffer.
-struct Found {
+struct LocatedField {
   std::uint32_t field = 0;
   std::size_t at = 0;     // The value, the offset of a string, or a vector's first element.
   std::size_t count = 0;  // A vector's elements.
@@ -34,9 +34,9 @@ struct Found {
 };
 
 // Positions are kept as numbers, so that no pointer is ever formed outside the buffer.
-class Walk {
+class TableParser {
  public:
-  Walk(const Type& type, Bytes buffer)
+  TableParser(const Type& type, Bytes buffer)
       : type_(type),
         data_(buffer.data()),
         verifier_(buffer.data(), buffer.size()),
@@ -51,7 +51,7 @@ class Walk {
     for (std::uint32_t index = 0; index < type_.fields.size(); ++index) {
       const std::size_t offset = table->GetOptionalFieldOffset(flatbuffers::FieldIndexToOffset(type_.fields[index].id));
       if (offset == 0) continue;
-      if (Error error = locate_field(found_.emplace_back(Found{index, root + offset}))) return error;
+      if (Error error = locate_field(found_.emplace_back(LocatedField{index, root + offset}))) return error;
     }
     return {};
   }
@@ -61,7 +61,7 @@ class Walk {
   // The second pass, into `size` zeroed bytes.
   Error copy(std::uint8_t* value, std::vector<FieldElements>& vectors) {
     std::ranges::copy(type_.layout.defaults, value);
-    for (const Found& found : found_) {
+    for (const LocatedField& found : found_) {
       const Field& field = type_.fields[found.field];
       const std::span<const Variable> variables = variables_of(type_, field);
       if (field.shape.vector) {
@@ -86,7 +86,7 @@ class Walk {
     return bad(fmt::format("{}.{}", type_.name, field.name), "is misplaced or cut short");
   }
 
-  Error locate_field(Found& found) {
+  Error locate_field(LocatedField& found) {
     const Field& field = type_.fields[found.field];
     if (!field.shape.vector) {
       if (field.shape.form == Shape::Form::String) return {};
@@ -111,7 +111,7 @@ class Walk {
     return {};
   }
 
-  Error copy_elements(const Field& field, const Found& found, std::uint8_t* to) {
+  Error copy_elements(const Field& field, const LocatedField& found, std::uint8_t* to) {
     const Layout& element = *variables_of(type_, field).front().element;
     for (std::size_t i = 0; i < found.count; ++i, to += element.size) {
       Error error = field.shape.form == Shape::Form::String
@@ -156,7 +156,7 @@ class Walk {
   flatbuffers::Verifier verifier_;
   std::size_t text_left_;
   std::size_t size_;
-  boost::container::small_vector<Found, 32> found_;
+  boost::container::small_vector<LocatedField, 32> found_;
 };
 
 }  // namespace
@@ -171,11 +171,11 @@ Error TableValue::read(const Type& type, Bytes buffer) {
   trim_scratch(input_);
   std::memcpy(input_.data(), buffer.data(), buffer.size());
 
-  Walk walk(type, {offset_by(input_.data(), 0), buffer.size()});
-  if (Error error = walk.locate()) return error;
-  storage_.assign(walk.size(), 0);
+  TableParser parser(type, {offset_by(input_.data(), 0), buffer.size()});
+  if (Error error = parser.locate()) return error;
+  storage_.assign(parser.size(), 0);
   trim_scratch(storage_);
-  if (Error error = walk.copy(storage_.data(), vectors_)) {
+  if (Error error = parser.copy(storage_.data(), vectors_)) {
     vectors_.clear();
     return error;
   }

@@ -6,7 +6,7 @@
 #include "base/trim.h"
 #include "base/utf8.h"
 #include "codec/message/table.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
@@ -17,13 +17,13 @@ using flatbuffers::uoffset_t;
 // default, which may not be a wire value, and to a client an absent field of an object is one that did not change.
 struct TableWriter::Builder {
   // Null `corrections` means that the values are valid already.
-  void begin(const Type& type, std::vector<const Variable*>* clamp_warnings) {
+  void begin(const Type& type, std::vector<const Variable*>* clamped_out) {
     // The memory of a large table goes when the next is begun.
     if (out.GetSize() > kKeptScratchBytes) *this = Builder();
     out.Clear();
     added.clear();
     table.assign(type.layout.size, 0);
-    corrected = clamp_warnings;
+    clamped = clamped_out;
   }
 
   void add(const Type& type, const Field& field, const void* value, rep_list elements) {
@@ -34,7 +34,7 @@ struct TableWriter::Builder {
     } else if (field.shape.form == Shape::Form::String) {
       child = write_string(type.layout, variables.front(), value).o;
     } else {
-      stage(type.layout, variables, value, table.data());
+      copy_rounded(type.layout, variables, value, table.data());
     }
     added.push_back({&field, child});
   }
@@ -68,17 +68,17 @@ struct TableWriter::Builder {
   };
 
   // Once for each variable, however many elements of a vector were wrong.
-  void note(const Variable& variable) const {
-    if (corrected != nullptr && std::ranges::find(*corrected, &variable) == corrected->end()) {
-      corrected->push_back(&variable);
+  void note_clamped(const Variable& variable) const {
+    if (clamped != nullptr && std::ranges::find(*clamped, &variable) == clamped->end()) {
+      clamped->push_back(&variable);
     }
   }
 
-  void stage(const Layout& layout, std::span<const Variable> variables, const void* from, void* to) const {
+  void copy_rounded(const Layout& layout, std::span<const Variable> variables, const void* from, void* to) const {
     copy_variables(variables, from, to);
-    if (corrected == nullptr) return;
+    if (clamped == nullptr) return;
     for (const Variable& variable : variables) {
-      if (round_variable(layout, variable, to) != Fit::Good) note(variable);
+      if (round_variable(layout, variable, to) != Fit::Good) note_clamped(variable);
     }
   }
 
@@ -86,14 +86,14 @@ struct TableWriter::Builder {
                                                         const void* value) {
     const std::string_view text = load_string(layout, variable, value);
     const std::size_t size = valid_utf8_prefix(text, variable.max_length);
-    if (size != text.size()) note(variable);
+    if (size != text.size()) note_clamped(variable);
     return out.CreateString(size != 0 ? text.data() : "", size);
   }
 
   uoffset_t write_vector(const Field& field, const Variable& variable, rep_list elements) {
     const Layout& element = *variable.element;
     const std::size_t count = std::min<std::size_t>(elements.size, variable.max_length);
-    if (count != elements.size) note(variable);
+    if (count != elements.size) note_clamped(variable);
 
     if (field.shape.form == Shape::Form::String) {
       strings.clear();
@@ -105,7 +105,7 @@ struct TableWriter::Builder {
 
     items.assign(count * element.size, 0);
     for (std::size_t at = 0; at < items.size(); at += element.size) {
-      stage(element, element.variables, offset_by(elements.data, at), items.data() + at);
+      copy_rounded(element, element.variables, offset_by(elements.data, at), items.data() + at);
     }
     // Not StartVector, whose parameters differ between versions of FlatBuffers.
     out.PreAlign(items.size(), std::max<std::size_t>(element.alignment, sizeof(uoffset_t)));
@@ -114,7 +114,7 @@ struct TableWriter::Builder {
   }
 
   flatbuffers::FlatBufferBuilder out;
-  std::vector<const Variable*>* corrected = nullptr;
+  std::vector<const Variable*>* clamped = nullptr;
   std::vector<Added> added;
   Buffer table;
   Buffer items;
@@ -126,8 +126,8 @@ TableWriter::TableWriter(TableWriter&& other) noexcept = default;
 TableWriter& TableWriter::operator=(TableWriter&& other) noexcept = default;
 TableWriter::~TableWriter() = default;
 
-Bytes TableWriter::write_message(const Type& type, const void* value, std::vector<const Variable*>& corrected) {
-  builder_->begin(type, &corrected);
+Bytes TableWriter::write_message(const Type& type, const void* value, std::vector<const Variable*>& clamped) {
+  builder_->begin(type, &clamped);
   for (const Field& field : type.fields) {
     rep_list elements{};
     if (field.shape.vector) elements = load_elements(type.layout, variables_of(type, field).front(), value);

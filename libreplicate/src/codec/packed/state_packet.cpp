@@ -30,38 +30,38 @@ unsigned best_shift(std::size_t count, std::size_t skipped) {
 }
 
 // By shift and gap: the code above 8 bits that give its length, or a length that no word holds.
-constexpr auto kGapCodes = [] {
-  std::array<std::array<std::uint32_t, 256>, 1U << kShiftBits> codes{};
-  for (unsigned shift = 0; shift < codes.size(); ++shift) {
-    for (unsigned gap = 0; gap < codes[shift].size(); ++gap) {
+constexpr auto kGapTable = [] {
+  std::array<std::array<std::uint32_t, 256>, 1U << kShiftBits> table{};
+  for (unsigned shift = 0; shift < table.size(); ++shift) {
+    for (unsigned gap = 0; gap < table[shift].size(); ++gap) {
       const unsigned length = (gap >> shift) + 1 + shift;
-      codes[shift][gap] = length <= 24 ? (gap % (1U << shift) << 1U | 1U) << (gap >> shift) << 8U | length : 255;
+      table[shift][gap] = length <= 24 ? (gap % (1U << shift) << 1U | 1U) << (gap >> shift) << 8U | length : 255;
     }
   }
-  return codes;
+  return table;
 }();
 
-class PackedWriter final : public StateWriter {
+class PackedStateWriter final : public StateWriter {
  public:
-  PackedWriter(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, bool with_values)
+  PackedStateWriter(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, bool with_values)
       : type_codecs_(&type_codecs),
         masks_(&masks),
-        updates_(type_codecs.size(), with_values),
+        update_writer_(type_codecs.size(), with_values),
         announced_(type_codecs.size() + 1) {
     announced_[0] = 1;
   }
 
   void start_tick(Stamp now) override {
     now_ = now;
-    common_.assign(masks_->masks().begin(), masks_->masks().end());
-    updates_.clear();
+    common_masks_.assign(masks_->masks().begin(), masks_->masks().end());
+    update_writer_.clear();
     if (++ticks_ % kTicksBetweenTrims != 0) return;
-    updates_.release();
+    update_writer_.release();
     out_.release();
   }
 
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
-    return updates_.encode(record, id, spec, now_, common_[record.type_codec().type->index]);
+    return update_writer_.encode(record, id, spec, now_, common_masks_[record.type_codec().type->index]);
   }
 
   EncodedUpdate encode_removal(bool destroyed) override { return UpdateWriter::encode_removal(destroyed); }
@@ -101,11 +101,11 @@ class PackedWriter final : public StateWriter {
     if (header.round_trip != 0) out_.put(header.round_trip, 12);
   }
 
-  std::size_t add_run(std::span<const ScheduledUpdate> entries, std::size_t limit) override {
+  std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
     std::size_t added = 0;
-    while (added < entries.size()) {
-      const std::size_t count = std::min<std::size_t>(entries.size() - added, low_mask(kCountBits));
-      const std::size_t written = write_run(entries.subspan(added, count), limit);
+    while (added < updates.size()) {
+      const std::size_t count = std::min<std::size_t>(updates.size() - added, low_mask(kCountBits));
+      const std::size_t written = write_run(updates.subspan(added, count), limit);
       added += written;
       if (written < count) break;
     }
@@ -124,7 +124,8 @@ class PackedWriter final : public StateWriter {
 
   std::size_t measure(std::size_t /*index*/, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    if (type_codec != nullptr) updates_.measure(encoded, *type_codec, common_[type_codec->type->index], fields);
+    if (type_codec != nullptr)
+      update_writer_.measure(encoded, *type_codec, common_masks_[type_codec->type->index], fields);
     return encoded.size;
   }
 
@@ -146,56 +147,56 @@ class PackedWriter final : public StateWriter {
     if (must_announce(encoded)) {
       announced_[encoded.preamble + 1U] = 1;
       announced_types_.push_back(encoded.preamble);
-      UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.preamble], common_[encoded.preamble]);
+      UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.preamble], common_masks_[encoded.preamble]);
     }
-    updates_.write(out_, encoded);
+    update_writer_.write(out_, encoded);
   }
 
   // Most of a run: entries whose gap and code fit one word. Returns the first that it has left.
-  const ScheduledUpdate* write_short(const ScheduledUpdate* entry, const ScheduledUpdate* end, unsigned shift,
-                                     std::size_t left) {
+  const ScheduledUpdate* write_short_updates(const ScheduledUpdate* update, const ScheduledUpdate* end, unsigned shift,
+                                             std::size_t left) {
     const std::uint8_t* announced = announced_.data();
-    const std::array<std::uint32_t, 256>& gaps = kGapCodes[shift];
-    BitCursor out = out_.borrow(static_cast<std::size_t>(end - entry));
+    const std::array<std::uint32_t, 256>& gaps = kGapTable[shift];
+    BitCursor out = out_.borrow(static_cast<std::size_t>(end - update));
     // So many surely fit.
-    end = entry + std::min(static_cast<std::size_t>(end - entry), left / kMaxBits);
-    for (; entry != end; ++entry) {
-      const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
+    end = update + std::min(static_cast<std::size_t>(end - update), left / kMaxBits);
+    for (; update != end; ++update) {
+      const std::uint32_t gap = update->slot - update[-1].slot - 1;
       if (gap >= gaps.size()) break;
-      const unsigned bits = (gaps[gap] & 255U) + entry->encoded.size;
-      if (bits > kMaxBits || announced[entry->encoded.preamble + 1U] == 0) break;
-      out.put(entry->encoded.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
+      const unsigned bits = (gaps[gap] & 255U) + update->encoded.size;
+      if (bits > kMaxBits || announced[update->encoded.preamble + 1U] == 0) break;
+      out.put(update->encoded.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
     }
     out_.give_back(out);
-    return entry;
+    return update;
   }
 
-  std::size_t write_run(std::span<const ScheduledUpdate> entries, std::size_t limit) {
-    const ScheduledUpdate& first = entries.front();
+  std::size_t write_run(std::span<const ScheduledUpdate> updates, std::size_t limit) {
+    const ScheduledUpdate& first = updates.front();
     if (size() + kRunHeadBits + number_bits(first.slot, kSlotOrder) + cost(first.encoded) > limit) return 0;
-    const unsigned shift = best_shift(entries.size(), entries.back().slot - first.slot + 1 - entries.size());
+    const unsigned shift = best_shift(updates.size(), updates.back().slot - first.slot + 1 - updates.size());
     const std::size_t count_at = out_.size() + 1;
     out_.put(1U | shift << (1 + kCountBits), kRunHeadBits);
     out_.put_number(first.slot, kSlotOrder);
     write_update(first.encoded);
-    const ScheduledUpdate* const end = entries.data() + entries.size();
-    const ScheduledUpdate* entry = entries.data() + 1;
-    for (; (entry = write_short(entry, end, shift, limit - size())) != end; ++entry) {
-      const std::uint32_t gap = entry->slot - entry[-1].slot - 1;
-      if (size() + (gap >> shift) + 1 + shift + cost(entry->encoded) > limit) break;
+    const ScheduledUpdate* const end = updates.data() + updates.size();
+    const ScheduledUpdate* update = updates.data() + 1;
+    for (; (update = write_short_updates(update, end, shift, limit - size())) != end; ++update) {
+      const std::uint32_t gap = update->slot - update[-1].slot - 1;
+      if (size() + (gap >> shift) + 1 + shift + cost(update->encoded) > limit) break;
       out_.put_unary(gap >> shift);
       out_.put(gap & low_mask(shift), shift);
-      write_update(entry->encoded);
+      write_update(update->encoded);
     }
-    const auto count = static_cast<std::uint32_t>(entry - entries.data());
+    const auto count = static_cast<std::uint32_t>(update - updates.data());
     out_.patch(count_at, count);
     return count;
   }
 
   const std::vector<TypeCodec>* type_codecs_;
   const CommonMasks* masks_;
-  UpdateWriter updates_;
-  std::vector<std::uint64_t> common_;  // The masks as they were at the start of the tick.
+  UpdateWriter update_writer_;
+  std::vector<std::uint64_t> common_masks_;  // The masks as they were at the start of the tick.
   // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
   std::vector<std::uint8_t> announced_;
   std::vector<std::uint32_t> announced_types_;
@@ -204,9 +205,10 @@ class PackedWriter final : public StateWriter {
   BitWriter out_;
 };
 
-class PackedReader final : public StateReader {
+class PackedStateReader final : public StateReader {
  public:
-  PackedReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool) : updates_(type_codecs, pool) {}
+  PackedStateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool)
+      : update_reader_(type_codecs, pool) {}
 
   Error open(Bytes packet, StateHeader& header) override {
     in_ = BitReader(packet);
@@ -223,7 +225,7 @@ class PackedReader final : public StateReader {
   }
 
   Error read_body(const SlotStates& held, StateBody& body) override {
-    updates_.start_packet();
+    update_reader_.start_packet();
     while (in_.ok()) {
       if (in_.get_bit()) {
         read_run(held, body.updates);
@@ -249,7 +251,7 @@ class PackedReader final : public StateReader {
       if (slot >= kMaxSlots) in_.fail();
       Update& update = updates.emplace_back();
       update.slot = static_cast<std::uint32_t>(slot);
-      updates_.read(in_, state_in(held, update.slot), update);
+      update_reader_.read(in_, state_in(held, update.slot), update);
     }
   }
 
@@ -261,18 +263,18 @@ class PackedReader final : public StateReader {
     fragment.bytes = in_.get_bytes(in_.get(kCountBits));
   }
 
-  UpdateReader updates_;
+  UpdateReader update_reader_;
   BitReader in_{{}};
 };
 
 template <bool kWithValues>
 std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks) {
-  return std::make_unique<PackedWriter>(type_codecs, masks, kWithValues);
+  return std::make_unique<PackedStateWriter>(type_codecs, masks, kWithValues);
 }
 
 template <bool kWithValues>
 std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
-  return std::make_unique<PackedReader>(type_codecs, kWithValues ? &pool : nullptr);
+  return std::make_unique<PackedStateReader>(type_codecs, kWithValues ? &pool : nullptr);
 }
 
 constexpr std::size_t kLeastPackedBudget = 32;

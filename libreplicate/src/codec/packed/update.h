@@ -19,7 +19,7 @@
 namespace replicate::impl {
 
 // Each is written as that many zeros and a one.
-enum Opening : std::uint8_t { kCommonDelta, kDelta, kNamedDelta, kFull, kRemoval, kCommonMask, kHints };
+enum UpdateTag : std::uint8_t { kCommonDelta, kDelta, kStandaloneDelta, kFull, kRemoval, kCommonMask, kHints };
 
 // With more variables than this, a list of the changed ones may be shorter than a bit for each.
 constexpr std::size_t kPlainMaskBits = 8;
@@ -54,7 +54,7 @@ class UpdateWriter {
   UpdateWriter(std::size_t types, bool with_values);
 
   // Forgets every code.
-  void clear() { store_.rewind(); }
+  void clear() { long_updates_.rewind(); }
   // The same, and gives back the memory that large codes took.
   void release();
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
@@ -69,21 +69,21 @@ class UpdateWriter {
   static std::size_t common_mask_size(const TypeCodec& type_codec);
 
  private:
-  class Draft;
+  class Builder;
 
-  static EncodedUpdate encode_numbers(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
-                                      std::uint64_t common_mask);
-  EncodedUpdate encode_anything(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
-                                std::uint64_t common_mask);
-  void write_full(Draft& out, const ChangeRecord& record, rep_id id, FieldAccess access);
+  static EncodedUpdate encode_fast(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
+                                   std::uint64_t common_mask);
+  EncodedUpdate encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                               std::uint64_t common_mask);
+  void write_full(Builder& out, const ChangeRecord& record, rep_id id, FieldAccess access);
   std::span<const std::uint64_t> find_changes(const ChangeRecord& record, const DeltaSpec& spec);
   void write_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables);
-  void write_values(Draft& out, const ChangeRecord& record, std::span<const std::uint64_t> changed, Stamp confirmed);
-  void write_any(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
+  void write_values(Builder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed, Stamp confirmed);
+  void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
 
   unsigned type_bits_;
   bool with_values_;
-  BitWriter store_;  // Of the codes that are too long for a word.
+  BitWriter long_updates_;  // Of the codes that are too long for a word.
   std::vector<std::uint64_t> changed_;
   std::vector<std::uint32_t> indices_;
   std::vector<Range> runs_;
@@ -105,7 +105,7 @@ class UpdateReader {
 
   const std::vector<TypeCodec>* type_codecs_;
   ObjectStatePool* pool_;
-  std::vector<std::uint64_t> common_;  // By type; 0 if this packet has set none.
+  std::vector<std::uint64_t> common_masks_;  // By type; 0 if this packet has set none.
   std::vector<std::uint32_t> types_with_mask_;
   std::vector<std::uint32_t> changed_;
 };

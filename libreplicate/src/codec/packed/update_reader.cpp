@@ -6,13 +6,13 @@ namespace replicate::impl {
 namespace {
 
 // The value nearest to `held` that ends in `low`.
-Word nearest(const Variable& variable, Word held, Word low, unsigned width) {
+Word nearest_with_low_bits(const Variable& variable, Word held, Word low, unsigned width) {
   const unsigned spare = 32 - width;
   const Word value = held + static_cast<Word>(static_cast<std::int32_t>((low - held) << spare) >> spare);
   return variable.coding == Coding::Angle ? value & static_cast<Word>(variable.span) : value;
 }
 
-void read_any(BitReader& in, const Variable& variable, const ObjectState& state, bool keep) {
+void read_variable(BitReader& in, const Variable& variable, const ObjectState& state, bool keep) {
   if (variable.coding == Coding::Vector) return read_vector(in, variable, keep ? state.value() : nullptr);
   read_whole(in, variable, state.words());
   if (in.ok()) dequantise(variable, state.words(), state.value());
@@ -21,45 +21,45 @@ void read_any(BitReader& in, const Variable& variable, const ObjectState& state,
 }  // namespace
 
 UpdateReader::UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool)
-    : type_codecs_(&type_codecs), pool_(pool), common_(type_codecs.size()) {}
+    : type_codecs_(&type_codecs), pool_(pool), common_masks_(type_codecs.size()) {}
 
 void UpdateReader::start_packet() {
-  for (const std::uint32_t type : types_with_mask_) common_[type] = 0;
+  for (const std::uint32_t type : types_with_mask_) common_masks_[type] = 0;
   types_with_mask_.clear();
 }
 
 void UpdateReader::read(BitReader& in, const SlotState& held, Update& update) {
-  std::uint64_t opening = in.get_unary();
-  if (opening == kCommonMask && held.type_codec != nullptr) {
-    common_[held.type_codec->type->index] = in.get_wide(common_mask_bits(*held.type_codec));
+  std::uint64_t tag = in.get_unary();
+  if (tag == kCommonMask && held.type_codec != nullptr) {
+    common_masks_[held.type_codec->type->index] = in.get_wide(common_mask_bits(*held.type_codec));
     types_with_mask_.push_back(held.type_codec->type->index);
-    opening = in.get_unary();
+    tag = in.get_unary();
   }
-  if (opening == kHints) {
+  if (tag == kHints) {
     update.hints = read_hints(in);
-    opening = in.get_unary();
+    tag = in.get_unary();
   }
-  if (opening == kFull) return read_full(in, update);
-  if (opening == kRemoval) {
+  if (tag == kFull) return read_full(in, update);
+  if (tag == kRemoval) {
     update.form = in.get_bit() ? Update::Form::Destroyed : Update::Form::OutOfView;
     return;
   }
-  update.type_codec = opening == kNamedDelta ? read_type(in) : held.type_codec;
-  if (opening > kNamedDelta || update.type_codec == nullptr ||
+  update.type_codec = tag == kStandaloneDelta ? read_type(in) : held.type_codec;
+  if (tag > kStandaloneDelta || update.type_codec == nullptr ||
       (held.type_codec != nullptr && held.type_codec != update.type_codec)) {
     in.fail();
     return;
   }
   changed_.clear();
-  if (opening == kCommonDelta) {
-    for (std::uint64_t mask = common_[update.type_codec->type->index]; mask != 0; mask &= mask - 1) {
+  if (tag == kCommonDelta) {
+    for (std::uint64_t mask = common_masks_[update.type_codec->type->index]; mask != 0; mask &= mask - 1) {
       changed_.push_back(static_cast<std::uint32_t>(std::countr_zero(mask)));
     }
     if (changed_.empty()) in.fail();
   } else {
     read_mask(in, update.type_codec->variables.size(), [&](std::uint32_t index) { changed_.push_back(index); });
   }
-  if (in.ok()) read_delta(in, held, opening != kNamedDelta, update);
+  if (in.ok()) read_delta(in, held, tag != kStandaloneDelta, update);
 }
 
 const TypeCodec* UpdateReader::read_type(BitReader& in) {
@@ -90,11 +90,11 @@ void UpdateReader::read_delta(BitReader& in, const SlotState& held, bool low_bit
       width = in.get32(type_codec.delta_groups[delta_group].width_bits) + 1;
     }
     if (!in_delta_group || width == 1 || width >= variable_codec.bits) {
-      read_any(in, variable, update.state, held.type_codec != nullptr);
+      read_variable(in, variable, update.state, held.type_codec != nullptr);
       continue;
     }
     Word& word = update.state.words()[variable_codec.word];
-    word = nearest(variable, word, in.get32(width), width);
+    word = nearest_with_low_bits(variable, word, in.get32(width), width);
     if (word > variable.span) in.fail();
     dequantise(variable, update.state.words(), update.state.value());
   }
@@ -111,7 +111,7 @@ void UpdateReader::read_full(BitReader& in, Update& update) {
   if (pool_ == nullptr) return;
   update.state = pool_->make(*update.type_codec);
   for (std::uint32_t i = 0; i < update.type_codec->type->visible_to(update.access); ++i) {
-    if (in.get_bit()) read_any(in, *update.type_codec->variables[i].variable, update.state, true);
+    if (in.get_bit()) read_variable(in, *update.type_codec->variables[i].variable, update.state, true);
   }
 }
 

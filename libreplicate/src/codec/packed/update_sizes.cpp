@@ -57,23 +57,24 @@ void UpdateWriter::measure(const EncodedUpdate& encoded, const TypeCodec& type_c
   if (!with_values_) return;
   std::array<std::uint8_t, sizeof(encoded.bits)> word{};
   store(word.data(), encoded.bits);
-  BitReader in(encoded.size <= kMaxBits ? Bytes(word) : Bytes(store_.data() + encoded.bits, (encoded.size + 7) / 8));
+  BitReader in(encoded.size <= kMaxBits ? Bytes(word)
+                                        : Bytes(long_updates_.data() + encoded.bits, (encoded.size + 7) / 8));
   Measurer measurer(in, type_codec, fields);
-  std::uint64_t opening = in.get_unary();
-  if (opening == kHints) {
+  std::uint64_t tag = in.get_unary();
+  if (tag == kHints) {
     read_hints(in);
-    opening = in.get_unary();
+    tag = in.get_unary();
   }
-  if (opening == kFull || opening == kNamedDelta) in.get(type_bits_);
-  if (opening == kFull) return measurer.full();
+  if (tag == kFull || tag == kStandaloneDelta) in.get(type_bits_);
+  if (tag == kFull) return measurer.full();
   boost::container::small_vector<std::uint32_t, 64> changed;
-  if (opening == kCommonDelta) {
+  if (tag == kCommonDelta) {
     for (; common_mask != 0; common_mask &= common_mask - 1)
       changed.push_back(static_cast<std::uint32_t>(std::countr_zero(common_mask)));
   } else {
     read_mask(in, type_codec.variables.size(), [&](std::uint32_t index) { changed.push_back(index); });
   }
-  for (const std::uint32_t index : changed) measurer.variable(type_codec.variables[index], opening != kNamedDelta);
+  for (const std::uint32_t index : changed) measurer.variable(type_codec.variables[index], tag != kStandaloneDelta);
 }
 
 }  // namespace replicate::impl

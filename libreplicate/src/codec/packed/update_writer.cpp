@@ -46,9 +46,9 @@ void write_hints(BitWriter& out, const InterpolationHints& hints) {
 }  // namespace
 
 // A code in the making. Most fit one word, and never touch the store.
-class UpdateWriter::Draft {
+class UpdateWriter::Builder {
  public:
-  explicit Draft(BitWriter& store) : store_(&store), start_(store.size()) {}
+  explicit Builder(BitWriter& long_updates) : long_updates_(&long_updates), start_(long_updates.size()) {}
 
   void put(std::uint64_t value, unsigned count) {
     if (used_ + count > kMaxBits) spill();
@@ -56,23 +56,23 @@ class UpdateWriter::Draft {
     used_ += count;
   }
   BitWriter& spill() {
-    store_->put(std::exchange(word_, 0), std::exchange(used_, 0));
-    return *store_;
+    long_updates_->put(std::exchange(word_, 0), std::exchange(used_, 0));
+    return *long_updates_;
   }
   EncodedUpdate finish(std::uint32_t preamble) {
-    if (store_->size() == start_) return {word_, used_, preamble};
+    if (long_updates_->size() == start_) return {word_, used_, preamble};
     const auto size = static_cast<std::uint32_t>(spill().size() - start_);
     if (size > kMaxBits) {
-      store_->align();
+      long_updates_->align();
       return {start_ / 8, size, preamble};
     }
-    const auto bits = load<std::uint64_t>(store_->data() + start_ / 8) & low_mask(size);
-    store_->rewind(start_ / 8);
+    const auto bits = load<std::uint64_t>(long_updates_->data() + start_ / 8) & low_mask(size);
+    long_updates_->rewind(start_ / 8);
     return {bits, size, preamble};
   }
 
  private:
-  BitWriter* store_;
+  BitWriter* long_updates_;
   std::size_t start_;
   std::uint64_t word_ = 0;
   unsigned used_ = 0;
@@ -82,7 +82,7 @@ UpdateWriter::UpdateWriter(std::size_t types, bool with_values)
     : type_bits_(index_bits(types)), with_values_(with_values) {}
 
 void UpdateWriter::release() {
-  store_.release();
+  long_updates_.release();
   runs_.clear();
   trim_scratch(runs_);
 }
@@ -93,7 +93,7 @@ EncodedUpdate UpdateWriter::encode_removal(bool destroyed) {
 
 void UpdateWriter::write(BitWriter& out, const EncodedUpdate& encoded) const {
   if (encoded.size <= kMaxBits) return out.put(encoded.bits, encoded.size);
-  out.put_stream(store_.data() + encoded.bits, encoded.size);
+  out.put_stream(long_updates_.data() + encoded.bits, encoded.size);
 }
 
 void UpdateWriter::write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask) {
@@ -116,12 +116,13 @@ inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRec
     const std::uint32_t count = std::min(visible - first, 64U);
     std::uint64_t mask = stamps_after(stamps + first, count, spec.base);
     // A struct brings every member that the client may lack, or after a loss it could hold a mix that never was.
-    std::uint64_t doubtful = type_codec.struct_members[first / 64] & ~mask;
-    for (doubtful &= stamps_after(stamps + first, count, spec.confirmed); doubtful != 0; doubtful &= doubtful - 1) {
+    std::uint64_t unconfirmed = type_codec.struct_members[first / 64] & ~mask;
+    for (unconfirmed &= stamps_after(stamps + first, count, spec.confirmed); unconfirmed != 0;
+         unconfirmed &= unconfirmed - 1) {
       const VariableCodec& variable_codec =
-          type_codec.variables[first + static_cast<std::uint32_t>(std::countr_zero(doubtful))];
+          type_codec.variables[first + static_cast<std::uint32_t>(std::countr_zero(unconfirmed))];
       if (*std::max_element(stamps + variable_codec.field_first, stamps + variable_codec.field_end) > spec.base) {
-        mask |= doubtful & ~(doubtful - 1);
+        mask |= unconfirmed & ~(unconfirmed - 1);
       }
     }
     changed_[first / 64] = mask;
@@ -130,7 +131,7 @@ inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRec
   return {changed_.data(), words};
 }
 
-inline void UpdateWriter::write_values(Draft& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
+inline void UpdateWriter::write_values(Builder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
                                        Stamp confirmed) {
   const VariableCodec* variables = record.type_codec().variables.data();
   DeltaWidths widths(record, confirmed);
@@ -141,8 +142,8 @@ inline void UpdateWriter::write_values(Draft& out, const ChangeRecord& record, s
       unsigned bits = variable_codec.bits;
       if (variable_codec.delta_group != kNoDeltaGroup && confirmed != 0) {
         bits = widths.bits_for(variable_codec, [&](std::uint64_t value, unsigned count) { out.put(value, count); });
-      } else if (variable_codec.shortcut == VariableCodec::Shortcut::None) {
-        write_any(out.spill(), record, index, confirmed);
+      } else if (variable_codec.fast_path == VariableCodec::FastPath::None) {
+        write_variable(out.spill(), record, index, confirmed);
         continue;
       }
       out.put(record.words()[variable_codec.word] & low_mask(bits), bits);
@@ -151,8 +152,8 @@ inline void UpdateWriter::write_values(Draft& out, const ChangeRecord& record, s
 }
 
 // The short way, for the usual delta: a few numbers, no marks, and it fits one word. Else the code has a size of 0.
-inline EncodedUpdate UpdateWriter::encode_numbers(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
-                                                  std::uint64_t common_mask) {
+inline EncodedUpdate UpdateWriter::encode_fast(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
+                                               std::uint64_t common_mask) {
   const TypeCodec& type_codec = record.type_codec();
   const std::uint32_t visible = type_codec.visible_to(spec.access);
   const Stamp confirmed = spec.confirmed;
@@ -192,25 +193,25 @@ inline EncodedUpdate UpdateWriter::encode_numbers(const ChangeRecord& record, co
 
 EncodedUpdate UpdateWriter::encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
                                    std::uint64_t common_mask) {
-  const EncodedUpdate encoded = with_values_ ? encode_numbers(record, spec, now, common_mask) : EncodedUpdate();
-  return encoded.size != 0 ? encoded : encode_anything(record, id, spec, now, common_mask);
+  const EncodedUpdate encoded = with_values_ ? encode_fast(record, spec, now, common_mask) : EncodedUpdate();
+  return encoded.size != 0 ? encoded : encode_general(record, id, spec, now, common_mask);
 }
 
-EncodedUpdate UpdateWriter::encode_anything(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
-                                            std::uint64_t common_mask) {
-  Draft out(store_);
-  if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(store_, hints);
+EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
+                                           std::uint64_t common_mask) {
+  Builder out(long_updates_);
+  if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(long_updates_, hints);
   if (spec.base == 0) {
     write_full(out, record, id, spec.access);
     return out.finish(EncodedUpdate::kNoPreamble);
   }
   const TypeCodec& type_codec = record.type_codec();
   const std::span<const std::uint64_t> changed = find_changes(record, spec);
-  const bool named = spec.confirmed == 0;
-  const bool is_common = !named && changed.size() == 1 && changed[0] == common_mask && common_mask != 0;
-  const unsigned opening = is_common ? kCommonDelta : named ? kNamedDelta : kDelta;
-  out.put(1U << opening, opening + 1);
-  if (named) out.put(type_codec.type->index, type_bits_);
+  const bool standalone = spec.confirmed == 0;
+  const bool is_common = !standalone && changed.size() == 1 && changed[0] == common_mask && common_mask != 0;
+  const unsigned tag = is_common ? kCommonDelta : standalone ? kStandaloneDelta : kDelta;
+  out.put(1U << tag, tag + 1);
+  if (standalone) out.put(type_codec.type->index, type_bits_);
   if (!is_common && type_codec.variables.size() <= kPlainMaskBits) {
     out.put(changed[0], static_cast<unsigned>(type_codec.variables.size()));
   } else if (!is_common) {
@@ -245,14 +246,14 @@ void UpdateWriter::write_mask(BitWriter& out, std::span<const std::uint64_t> cha
   }
 }
 
-void UpdateWriter::write_any(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed) {
+void UpdateWriter::write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed) {
   const Variable& variable = *record.type_codec().variables[index].variable;
   if (variable.coding != Coding::Vector) return write_whole(out, variable, record.words());
   record.vector(index).changed_since(confirmed, runs_);
   write_vector(out, variable, record.vector(index), runs_);
 }
 
-void UpdateWriter::write_full(Draft& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
+void UpdateWriter::write_full(Builder& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
   const TypeCodec& type_codec = record.type_codec();
   out.put(1U << kFull | std::uint64_t{type_codec.type->index} << (kFull + 1), kFull + 1 + type_bits_);
   write_id(out.spill(), id);
@@ -260,7 +261,7 @@ void UpdateWriter::write_full(Draft& out, const ChangeRecord& record, rep_id id,
   for (std::uint32_t i = 0; with_values_ && i < type_codec.visible_to(access); ++i) {
     const VariableCodec& variable_codec = type_codec.variables[i];
     const Word* words = record.words() + variable_codec.word;
-    if (variable_codec.shortcut != VariableCodec::Shortcut::None) {
+    if (variable_codec.fast_path != VariableCodec::FastPath::None) {
       const bool given = *words != type_codec.defaults[variable_codec.word];
       out.put(given ? std::uint64_t{*words} << 1U | 1U : 0, given ? variable_codec.bits + 1U : 1);
       continue;
@@ -270,7 +271,7 @@ void UpdateWriter::write_full(Draft& out, const ChangeRecord& record, rep_id id,
                            ? record.vector(i).size() != 0
                            : !std::equal(words, words + variable.words, &type_codec.defaults[variable.word]);
     out.put(given ? 1 : 0, 1);
-    if (given) write_any(out.spill(), record, i, 0);
+    if (given) write_variable(out.spill(), record, i, 0);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/finite.h"
 #include "base/utf8.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "codec/value/value.h"
 #include "schema/names.h"
 

@@ -9,8 +9,8 @@
 #include <boost/json/value.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "codec/reflect/naming.h"
-#include "codec/value/contents.h"
+#include "codec/reflect/name_errors.h"
+#include "codec/value/fields.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
@@ -127,25 +127,26 @@ Error not_allowed(const Variable& variable) {
 }
 
 // Where a field that is no vector goes, or one element of a vector.
-struct Place {
+struct Target {
   const Layout& layout;
   std::span<const Variable> variables;
   void* value;
   std::size_t offset;
 };
 
-Error read_item(const json::value& from, const Shape& shape, const std::string& path, Place place, OwnedValue& owner) {
+Error read_item(const json::value& from, const Shape& shape, const std::string& path, Target target,
+                OwnedValue& owner) {
   if (shape.form == Shape::Form::String) {
-    const Variable& variable = place.variables.front();
+    const Variable& variable = target.variables.front();
     if (!from.is_string()) return invalid(path, "must be a string");
     const std::string_view text = from.get_string();
     if (Error error = check_length(variable, path, text)) return error;
-    store_string(place.layout, variable, place.value, place.layout.borrowed ? owner.keep(text) : text);
+    store_string(target.layout, variable, target.value, target.layout.borrowed ? owner.keep(text) : text);
     return {};
   }
-  if (Error error = read_plain(from, shape, path, offset_by(place.value, place.offset))) return error;
-  for (const Variable& variable : place.variables) {
-    if (!admit_value(variable, place.value)) return not_allowed(variable);
+  if (Error error = read_plain(from, shape, path, offset_by(target.value, target.offset))) return error;
+  for (const Variable& variable : target.variables) {
+    if (!admit_value(variable, target.value)) return not_allowed(variable);
   }
   return {};
 }
@@ -159,8 +160,8 @@ Error read_vector(const json::value& from, const Field& field, const std::string
   const Layout& element = *vector.element;
   void* elements = owner.make_elements(vector, items->size());
   for (std::size_t i = 0; i < items->size(); ++i) {
-    const Place place{element, element.variables, offset_by(elements, i * element.size), 0};
-    if (Error error = read_item((*items)[i], field.shape, fmt::format("{}[{}]", path, i), place, owner)) return error;
+    const Target target{element, element.variables, offset_by(elements, i * element.size), 0};
+    if (Error error = read_item((*items)[i], field.shape, fmt::format("{}[{}]", path, i), target, owner)) return error;
   }
   return {};
 }

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "codec/reflect/naming.h"
-#include "codec/value/contents.h"
+#include "codec/reflect/name_errors.h"
+#include "codec/value/fields.h"
 #include "schema/names.h"
 
 namespace replicate::impl {

@@ -2,9 +2,9 @@
 #include <limits>
 
 #include "base/finite.h"
-#include "codec/reflect/naming.h"
+#include "codec/reflect/name_errors.h"
 #include "codec/reflect/path.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "schema/names.h"
 
 namespace replicate::impl {

@@ -7,7 +7,7 @@
 #include "codec/reflect/json.h"
 #include "codec/reflect/json_reader.h"
 #include "codec/reflect/path.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "codec/value/value.h"
 #include "codec/value/vector.h"
 

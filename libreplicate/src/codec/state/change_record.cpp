@@ -19,17 +19,17 @@ bool requantise(const Variable& variable, const void* value, Word* words, Clampe
 }
 
 // False if the value needs the general way: it is of another kind, or does not fit.
-inline bool take_shortcut(const VariableCodec& variable_codec, const void* from, Word& word) {
-  using enum VariableCodec::Shortcut;
-  if (variable_codec.shortcut == Float) [[likely]]
+inline bool quantise_fast(const VariableCodec& variable_codec, const void* from, Word& word) {
+  using enum VariableCodec::FastPath;
+  if (variable_codec.fast_path == Float) [[likely]]
     return variable_codec.quantiser(load<float>(from), word) == Fit::Good;
-  if (variable_codec.shortcut == Angle) {
+  if (variable_codec.fast_path == Angle) {
     const double steps = load<float>(from) / variable_codec.step;
     const bool fits = std::abs(steps) < kMostAngleSteps;
     if (fits) word = wrap_angle(steps, variable_codec.span);
     return fits;
   }
-  if (variable_codec.shortcut == None) return false;
+  if (variable_codec.fast_path == None) return false;
   const Word value = variable_codec.size == 1   ? load<std::uint8_t>(from)
                      : variable_codec.size == 2 ? load<std::uint16_t>(from)
                                                 : load<Word>(from);
@@ -37,13 +37,13 @@ inline bool take_shortcut(const VariableCodec& variable_codec, const void* from,
   return value <= variable_codec.span;
 }
 
-Word distance(const VariableCodec& variable_codec, Word from, Word to) {
+Word wire_distance(const VariableCodec& variable_codec, Word from, Word to) {
   const Word straight = from > to ? from - to : to - from;
   return variable_codec.wraps ? std::min(straight, variable_codec.span + 1 - straight) : straight;
 }
 
 // Brings the copy up to date, and returns a bit for each byte that differed.
-std::uint64_t refresh(std::uint8_t* copy, const std::uint8_t* value, std::uint32_t size) {
+std::uint64_t compare_and_copy(std::uint8_t* copy, const std::uint8_t* value, std::uint32_t size) {
   std::uint64_t bytes = 0;
   for (std::uint32_t at = 0; at < size; at += 16) {
     bytes |= differing_bytes(copy + at, value + at) << at;
@@ -54,31 +54,31 @@ std::uint64_t refresh(std::uint8_t* copy, const std::uint8_t* value, std::uint32
 
 }  // namespace
 
-inline void TravelBound::note(Stamp now, Word step) {
-  const Stamp periods = period(now) - period(moved_);
+inline void TravelBound::add_move(Stamp now, Word distance) {
+  const Stamp periods = period(now) - period(last_moved_);
   // The usual step changes no bound.
-  if (periods == 0 && step <= recent_) [[likely]] {
-    moved_ = now;
+  if (periods == 0 && distance <= longest_) [[likely]] {
+    last_moved_ = now;
     return;
   }
   if (periods != 0) {
-    older_ = periods == 1 ? recent_ : 0;
-    recent_ = 0;
+    longest_before_ = periods == 1 ? longest_ : 0;
+    longest_ = 0;
     if (periods > 1) {
-      floor_ = moved_;
-      began_ = now;
+      known_since_ = last_moved_;
+      first_moved_ = now;
     }
   }
   // A lone jump is left out of the bound, which then holds only for those who know the value after it.
-  const Word usual = std::max(recent_, older_);
-  const bool lone_jump = usual != 0 && step > 16 * usual + 16 && floor_ + 1 != now;
-  if (step > UINT16_MAX || lone_jump) {
-    floor_ = now;
-    began_ = now + 1;
+  const Word longest = std::max(longest_, longest_before_);
+  const bool lone_jump = longest != 0 && distance > 16 * longest + 16 && known_since_ + 1 != now;
+  if (distance > UINT16_MAX || lone_jump) {
+    known_since_ = now;
+    first_moved_ = now + 1;
   } else {
-    recent_ = std::max(recent_, static_cast<std::uint16_t>(step));
+    longest_ = std::max(longest_, static_cast<std::uint16_t>(distance));
   }
-  moved_ = now;
+  last_moved_ = now;
 }
 
 bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index,
@@ -191,10 +191,10 @@ VectorRecord& ChangeRecord::vector(std::uint32_t variable) const {
   return vectors()[std::ranges::lower_bound(type_codec_->vectors, variable) - type_codec_->vectors.begin()];
 }
 
-bool ChangeRecord::update_rarely(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped) {
+bool ChangeRecord::update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped) {
   const Variable& variable = *variable_codec.variable;
   return variable.coding == Coding::Vector
-             ? vector(type_codec_->bytes[variable_codec.offset].variable).update(variable, value, now, clamped)
+             ? vector(type_codec_->byte_owners[variable_codec.offset].variable).update(variable, value, now, clamped)
              : requantise(variable, value, words(), clamped);
 }
 
@@ -203,7 +203,7 @@ bool ChangeRecord::update_rarely(const VariableCodec& variable_codec, void* valu
 void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced) {
   const TypeCodec& type_codec = *type_codec_;
   Word* const wire = words();
-  Stamp* const stamped = stamps();
+  Stamp* const all_stamps = stamps();
   std::uint64_t mask = 0;
   bool moved = false;
   FieldAccess least = FieldAccess::Host;
@@ -211,24 +211,24 @@ void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Change
   std::size_t start = 0;
   for (const CompareBlock& block : type_codec.compare_blocks) {
     const std::uint64_t differing =
-        refresh(offset_by(data_ + type_codec.copy_at, start), offset_by(value, start), block.size);
-    const ByteOwner* const map = &type_codec.bytes[start];
+        compare_and_copy(offset_by(data_ + type_codec.copy_at, start), offset_by(value, start), block.size);
+    const ByteOwner* const owners = &type_codec.byte_owners[start];
     for (std::uint64_t bytes = (differing | forced | block.vectors) & block.sent; bytes != 0;) {
-      const ByteOwner& byte = map[std::countr_zero(bytes)];
+      const ByteOwner& byte = owners[std::countr_zero(bytes)];
       bytes &= byte.later;
       const VariableCodec& variable_codec = variables[byte.variable];
       const Word before = wire[variable_codec.word];
       Word after = before;
-      if (take_shortcut(variable_codec, offset_by(value, variable_codec.offset), after)) {
+      if (quantise_fast(variable_codec, offset_by(value, variable_codec.offset), after)) {
         if (after == before) continue;
         wire[variable_codec.word] = after;
       } else [[unlikely]] {
-        if (!update_rarely(variable_codec, value, now, clamped)) continue;
+        if (!update_general(variable_codec, value, now, clamped)) continue;
         after = wire[variable_codec.word];
       }
       if (variable_codec.delta_group != kNoDeltaGroup)
-        travel_bound(variable_codec.delta_group).note(now, distance(variable_codec, before, after));
-      stamped[byte.variable] = now;
+        travel_bound(variable_codec.delta_group).add_move(now, wire_distance(variable_codec, before, after));
+      all_stamps[byte.variable] = now;
       moved |= variable_codec.smooth;
       mask |= variable_codec.bit;
       least = std::min(least, variable_codec.access);

@@ -22,24 +22,24 @@ using ClampedFields = std::vector<const Variable*>;
 class TravelBound {
  public:
   void start(Stamp now) { *this = TravelBound(now); }
-  void note(Stamp now, Word step);
+  void add_move(Stamp now, Word distance);
   // At least the distance covered after tick `since`; UINT32_MAX if that is not known.
   std::uint32_t travel(Stamp since) const {
-    if (since >= moved_) return 0;
-    const Stamp from = std::max(since, began_ - 1);
-    if (since < floor_ || period(from + 1) + 1 < period(moved_)) return UINT32_MAX;
-    return std::max(recent_, older_) * (moved_ - from);
+    if (since >= last_moved_) return 0;
+    const Stamp from = std::max(since, first_moved_ - 1);
+    if (since < known_since_ || period(from + 1) + 1 < period(last_moved_)) return UINT32_MAX;
+    return std::max(longest_, longest_before_) * (last_moved_ - from);
   }
 
  private:
-  explicit TravelBound(Stamp now) : moved_(now), began_(now + 1), floor_(now) {}
+  explicit TravelBound(Stamp now) : last_moved_(now), first_moved_(now + 1), known_since_(now) {}
   static Stamp period(Stamp stamp) { return stamp / 32; }
 
-  Stamp moved_;               // The last change.
-  Stamp began_;               // Nothing changed after `floor_` and before this.
-  Stamp floor_;               // Nothing is known of earlier ticks.
-  std::uint16_t recent_ = 0;  // The longest step in the period of `moved_`,
-  std::uint16_t older_ = 0;   // and in the period before.
+  Stamp last_moved_;                  // The last change.
+  Stamp first_moved_;                 // Nothing changed after `floor_` and before this.
+  Stamp known_since_;                 // Nothing is known of earlier ticks.
+  std::uint16_t longest_ = 0;         // The longest step in the period of `moved_`,
+  std::uint16_t longest_before_ = 0;  // and in the period before.
 };
 
 class VectorRecord {
@@ -116,7 +116,7 @@ class ChangeRecord {
 
  private:
   VectorRecord* vectors() const { return load<VectorRecord*>(data_ + type_codec_->vectors_at); }
-  bool update_rarely(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
+  bool update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
   void update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced);
   void set_stamps(Stamp stamp);
 

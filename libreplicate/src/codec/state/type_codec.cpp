@@ -14,19 +14,19 @@ bool joins_delta_group(const Variable& variable) {
   return number && variable.words == 1 && variable.bits >= kLeastDeltaBits;
 }
 
-void choose_shortcut(const Variable& variable, VariableCodec& variable_codec) {
-  using enum VariableCodec::Shortcut;
+void choose_fast_path(const Variable& variable, VariableCodec& variable_codec) {
+  using enum VariableCodec::FastPath;
   variable_codec.size = static_cast<std::uint8_t>(variable.size);
   variable_codec.span = static_cast<Word>(variable.span);
   variable_codec.step = variable.step;
   if (variable.scalar == Scalar::F32 && variable.coding == Coding::Quantised) {
-    variable_codec.shortcut = Float;
+    variable_codec.fast_path = Float;
     variable_codec.quantiser = Quantiser(variable);
   } else if (variable.scalar == Scalar::F32 && variable.coding == Coding::Angle) {
-    variable_codec.shortcut = Angle;
+    variable_codec.fast_path = Angle;
   } else if (variable.coding == Coding::Integer && variable.enumeration == nullptr && variable.lowest == 0 &&
              variable.size <= 4) {
-    variable_codec.shortcut = Unsigned;
+    variable_codec.fast_path = Unsigned;
   }
 }
 
@@ -36,22 +36,22 @@ void make_masks(TypeCodec& type_codec) {
     const std::uint64_t bit = std::uint64_t{1} << i;
     if (variable_codec.access == FieldAccess::Public) variable_codec.bit = bit;
     if (variable_codec.smooth) type_codec.smooth_mask |= bit;
-    if (variable_codec.delta_group != kNoDeltaGroup || variable_codec.shortcut != VariableCodec::Shortcut::None)
+    if (variable_codec.delta_group != kNoDeltaGroup || variable_codec.fast_path != VariableCodec::FastPath::None)
       type_codec.number_mask |= bit;
   }
 }
 
-void map_bytes(TypeCodec& type_codec) {
+void find_byte_owners(TypeCodec& type_codec) {
   type_codec.struct_members.resize(type_codec.variables.size() / 64 + 1);
   for (std::uint32_t i = 0; i < type_codec.variables.size(); ++i) {
     const VariableCodec& variable_codec = type_codec.variables[i];
     const std::uint32_t end = variable_codec.offset + variable_codec.variable->size;
     if (variable_codec.field_end - variable_codec.field_first > 1)
       type_codec.struct_members[i / 64] |= std::uint64_t{1} << i % 64;
-    type_codec.bytes.resize(std::max(type_codec.bytes.size(), round_up(end, 16)));
-    type_codec.compare_blocks.resize((type_codec.bytes.size() + 63) / 64);
+    type_codec.byte_owners.resize(std::max(type_codec.byte_owners.size(), round_up(end, 16)));
+    type_codec.compare_blocks.resize((type_codec.byte_owners.size() + 63) / 64);
     for (std::uint32_t byte = variable_codec.offset; byte < end; ++byte) {
-      type_codec.bytes[byte] = {end / 64 > byte / 64 ? 0 : UINT64_MAX << end % 64, i};
+      type_codec.byte_owners[byte] = {end / 64 > byte / 64 ? 0 : UINT64_MAX << end % 64, i};
       CompareBlock& block = type_codec.compare_blocks[byte / 64];
       block.sent |= std::uint64_t{1} << byte % 64;
       if (variable_codec.variable->coding == Coding::Vector) block.vectors |= std::uint64_t{1} << byte % 64;
@@ -59,7 +59,7 @@ void map_bytes(TypeCodec& type_codec) {
   }
   for (std::size_t i = 0; i < type_codec.compare_blocks.size(); ++i) {
     type_codec.compare_blocks[i].size =
-        static_cast<std::uint32_t>(std::min<std::size_t>(type_codec.bytes.size() - 64 * i, 64));
+        static_cast<std::uint32_t>(std::min<std::size_t>(type_codec.byte_owners.size() - 64 * i, 64));
   }
 }
 
@@ -80,7 +80,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words
         object.fields[variable.field].first_variable + object.fields[variable.field].variable_count;
     variable_codec.bits = variable.bits;
     variable_codec.smooth = variable.smooth;
-    if (variable.words == 1 && variable.coding != Coding::String) choose_shortcut(variable, variable_codec);
+    if (variable.words == 1 && variable.coding != Coding::String) choose_fast_path(variable, variable_codec);
     if (joins_delta_group(variable)) {
       if (last_in_group == nullptr || last_in_group->cluster != variable.cluster ||
           last_in_group->field != variable.field) {
@@ -102,14 +102,14 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words
   visible = {object.visible_to(FieldAccess::Public), object.visible_to(FieldAccess::Team),
              object.visible_to(FieldAccess::Owner)};
   make_masks(*this);
-  map_bytes(*this);
+  find_byte_owners(*this);
   needs_post_commit = object.history || object.parent >= 0;
   value_bytes = static_cast<std::uint32_t>(round_up(object.layout.size, sizeof(Word)));
   stamps_at = ChangeRecord::kWordsAt + object.layout.words;
   travel_bounds_at = stamps_at + static_cast<std::uint32_t>(variables.size());
   vectors_at = travel_bounds_at + static_cast<std::uint32_t>(delta_groups.size() * sizeof(TravelBound) / sizeof(Word));
   copy_at = vectors_at + (vectors.empty() ? 0 : std::uint32_t{sizeof(void*) / sizeof(Word)});
-  record_words = copy_at + static_cast<std::uint32_t>(bytes.size() / sizeof(Word));
+  record_words = copy_at + static_cast<std::uint32_t>(byte_owners.size() / sizeof(Word));
 }
 
 std::vector<TypeCodec> make_type_codecs(const Schema& schema) {

@@ -31,7 +31,7 @@ struct VariableCodec {
   FieldAccess access = FieldAccess::Public;
   std::uint8_t width_bits = 0;  // Its track's.
   // The commonest kinds are quantised in line, with the members below.
-  enum class Shortcut : std::uint8_t { None, Float, Angle, Unsigned } shortcut = Shortcut::None;
+  enum class FastPath : std::uint8_t { None, Float, Angle, Unsigned } fast_path = FastPath::None;
   std::uint8_t size = 0;
   Word span = 0;
   double step = 0;
@@ -64,7 +64,7 @@ struct TypeCodec {
   std::vector<const Variable*> smooth;
   std::vector<Word> defaults;
   std::vector<CompareBlock> compare_blocks;
-  std::vector<ByteOwner> bytes;
+  std::vector<ByteOwner> byte_owners;
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
   std::array<std::uint32_t, 3> visible{};     // How many variables, by sight.
   bool predicted = false;

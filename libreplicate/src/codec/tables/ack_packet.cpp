@@ -48,8 +48,8 @@ class TablesAckCodec final : public AckCodec {
   Bytes write_input(const Type& type, const Word* words) {
     Buffer value = type.layout.defaults;
     for (const Variable& variable : type.layout.variables) dequantise(variable, words, value.data());
-    std::vector<const Variable*> corrected;
-    return writer_.write_message(type, value.data(), corrected);
+    std::vector<const Variable*> clamped;
+    return writer_.write_message(type, value.data(), clamped);
   }
 
   // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.

@@ -21,7 +21,7 @@ constexpr std::size_t kByte = 8;
 // Starting afresh takes some dozens of allocations, so it is not done to save less than this.
 constexpr std::size_t kKeptUpdateBytes = 256 * std::size_t{1024};
 // A code is an Update on its own, with slot 0. In a packet it gains a slot, an offset and perhaps padding.
-constexpr std::size_t kEntryOverhead = 24 * kByte;
+constexpr std::size_t kUpdateOverhead = 24 * kByte;
 
 template <class T>
 auto add_list(Builder& builder, const std::vector<T>& items) {
@@ -52,7 +52,7 @@ std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const
   return bytes;
 }
 
-class TablesWriter final : public StateWriter {
+class TablesStateWriter final : public StateWriter {
  public:
   void start_tick(Stamp now) override {
     trim_now_and_then();
@@ -81,7 +81,7 @@ class TablesWriter final : public StateWriter {
     }
     const bool full = spec.base == 0;
     const InterpolationHints hints = hints_of(record, spec, now_);
-    const auto values = add_nested(update_builder_, tables_.write_fields(type, value_.data(), fields_, vectors_));
+    const auto values = add_nested(update_builder_, value_writer_.write_fields(type, value_.data(), fields_, vectors_));
     const auto ids = add_list(update_builder_, ids_);
     return keep(protocol::CreateUpdate(
         update_builder_, 0, full ? protocol::Form::Full : protocol::Form::Delta, type.key, full ? id : 0,
@@ -96,8 +96,8 @@ class TablesWriter final : public StateWriter {
   }
 
   std::size_t packet_overhead() const override { return 104 * kByte; }
-  std::size_t run_overhead(std::size_t count, std::size_t /*slots*/) const override { return count * kEntryOverhead; }
-  std::size_t fragment_overhead(const StateFragment& /*part*/) const override { return 60 * kByte; }
+  std::size_t run_overhead(std::size_t count, std::size_t /*slots*/) const override { return count * kUpdateOverhead; }
+  std::size_t fragment_overhead(const StateFragment& /*fragment*/) const override { return 60 * kByte; }
 
   void begin(const StateHeader& header) override {
     header_ = header;
@@ -106,11 +106,11 @@ class TablesWriter final : public StateWriter {
     fragments_.clear();
   }
 
-  std::size_t add_run(std::span<const ScheduledUpdate> entries, std::size_t limit) override {
+  std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
     std::size_t count = 0;
-    for (; count < entries.size() && size() + entries[count].encoded.size + kEntryOverhead <= limit; ++count) {
-      add_update(*flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[entries[count].encoded.bits]),
-                 entries[count].slot);
+    for (; count < updates.size() && size() + updates[count].encoded.size + kUpdateOverhead <= limit; ++count) {
+      add_update(*flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[updates[count].encoded.bits]),
+                 updates[count].slot);
     }
     return count;
   }
@@ -157,7 +157,7 @@ class TablesWriter final : public StateWriter {
     most_lately_ = std::max(most_lately_, encoded_updates_.size());
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     const std::size_t needed = std::exchange(most_lately_, 0);
-    if (encoded_updates_.capacity() > std::max(kKeptUpdateBytes, 4 * needed)) *this = TablesWriter();
+    if (encoded_updates_.capacity() > std::max(kKeptUpdateBytes, 4 * needed)) *this = TablesStateWriter();
   }
 
   void add_patch(const ChangeRecord& record, std::uint32_t field_index, Stamp since) {
@@ -208,7 +208,7 @@ class TablesWriter final : public StateWriter {
   Stamp now_ = 0;
   unsigned ticks_ = 0;
   std::size_t most_lately_ = 0;  // The most bytes of codes in one tick.
-  TableWriter tables_;
+  TableWriter value_writer_;
   Builder update_builder_;
   Buffer encoded_updates_;
   std::vector<std::uint64_t> value_;
@@ -246,9 +246,9 @@ bool apply_patch(const protocol::Patch& patch, const Variable& variable, const F
   return size() == patch.length();
 }
 
-class TablesReader final : public StateReader {
+class TablesStateReader final : public StateReader {
  public:
-  TablesReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) : pool_(&pool) {
+  TablesStateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) : pool_(&pool) {
     for (const TypeCodec& type_codec : type_codecs) type_codecs_.emplace(type_codec.type->key, &type_codec);
   }
 
@@ -309,7 +309,7 @@ class TablesReader final : public StateReader {
   }
 
   Error read_fields(const protocol::Update& from, const Type& type, void* value) {
-    if (Error error = table_.read(type, bytes_of(from.values()))) return error;
+    if (Error error = value_reader_.read(type, bytes_of(from.values()))) return error;
     std::uint32_t patches = 0;
     for (std::uint32_t i = 0; i < size_of(from.fields()); ++i) {
       const std::uint16_t id = from.fields()->Get(i);
@@ -318,11 +318,11 @@ class TablesReader final : public StateReader {
         return malformed("an update names an unknown field of " + type.name);
       }
       if (!field->shape.vector) {
-        std::memcpy(offset_by(value, field->offset), offset_by(table_.get(), field->offset), field->size);
+        std::memcpy(offset_by(value, field->offset), offset_by(value_reader_.get(), field->offset), field->size);
         continue;
       }
       const FieldElements* given =
-          find_elements(table_.vectors(), static_cast<std::uint32_t>(field - type.fields.begin()));
+          find_elements(value_reader_.vectors(), static_cast<std::uint32_t>(field - type.fields.begin()));
       const protocol::Patch* patch = patches < size_of(from.patches()) ? from.patches()->Get(patches++) : nullptr;
       if (patch == nullptr || patch->field() != field->id ||
           !apply_patch(*patch, type.layout.variables[field->first_variable],
@@ -336,16 +336,16 @@ class TablesReader final : public StateReader {
   boost::unordered_flat_map<rep_type, const TypeCodec*> type_codecs_;
   ObjectStatePool* pool_;
   const protocol::State* state_ = nullptr;
-  TableValue table_;
+  TableValue value_reader_;
 };
 
 std::unique_ptr<StateWriter> make_tables_writer(const std::vector<TypeCodec>& /*type_codecs*/,
                                                 const CommonMasks& /*masks*/) {
-  return std::make_unique<TablesWriter>();
+  return std::make_unique<TablesStateWriter>();
 }
 
 std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
-  return std::make_unique<TablesReader>(type_codecs, pool);
+  return std::make_unique<TablesStateReader>(type_codecs, pool);
 }
 
 }  // namespace

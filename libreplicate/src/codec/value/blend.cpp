@@ -50,9 +50,9 @@ void displace(const Variable& variable, const void* from, const Components& offs
   }
 }
 
-void blend(const TypeCodec& type_codec, const void* from, const void* to, double share, void* out) {
+void blend(const TypeCodec& type_codec, const void* from, const void* to, double fraction, void* out) {
   for (const Variable* variable : type_codec.smooth)
-    displace(*variable, from, difference(*variable, from, to), share, out);
+    displace(*variable, from, difference(*variable, from, to), fraction, out);
 }
 
 }  // namespace replicate::impl

@@ -17,6 +17,6 @@ Components difference(const Variable& variable, const void* from, const void* to
 void displace(const Variable& variable, const void* from, const Components& offset, double scale, void* out);
 
 // Sets the smooth variables of `out`, which may be `from`. A share beyond 1 extrapolates.
-void blend(const TypeCodec& type_codec, const void* from, const void* to, double share, void* out);
+void blend(const TypeCodec& type_codec, const void* from, const void* to, double fraction, void* out);
 
 }  // namespace replicate::impl

@@ -21,7 +21,7 @@ void release_presses(const Layout& layout, Word* words) {
   }
 }
 
-bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour, bool wide_are_sticks) {
+bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour, bool wide_are_axes) {
   const std::vector<Word> neutral = default_words(layout);
   return std::ranges::all_of(layout.variables, [&](const Variable& variable) {
     const auto same_as = [&](const Word* other) {
@@ -29,7 +29,7 @@ bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour
     };
     if (variable.press) return same_as(neutral.data());
     const bool whole = variable.coding == Coding::Integer || variable.coding == Coding::Reference;
-    return !whole || (wide_are_sticks && variable.bits > 1) || same_as(neighbour);
+    return !whole || (wide_are_axes && variable.bits > 1) || same_as(neighbour);
   });
 }
 

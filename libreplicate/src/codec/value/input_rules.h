@@ -12,6 +12,6 @@ void release_presses(const Layout& layout, Word* words);
 
 // Whether the game would see every press and release if it saw `neighbour` and never `input`. Sticks and angles lose
 // nothing that matters. An integer may be a set of buttons, unless `wide_are_sticks` and it has more than one bit.
-bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour, bool wide_are_sticks = false);
+bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour, bool wide_are_axes = false);
 
 }  // namespace replicate::impl

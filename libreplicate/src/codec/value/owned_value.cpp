@@ -1,6 +1,6 @@
 #include "codec/value/owned_value.h"
 
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "codec/value/vector.h"
 
 namespace replicate::impl {

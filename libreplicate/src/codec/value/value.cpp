@@ -7,7 +7,7 @@
 
 #include "base/finite.h"
 #include "base/utf8.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 #include "schema/names.h"
 
 namespace replicate::impl {

@@ -8,7 +8,7 @@
 #include <replicate/c/vector.h>
 
 #include "base/bytes.h"
-#include "codec/value/contents.h"
+#include "codec/value/fields.h"
 
 namespace replicate::impl {
 

@@ -14,9 +14,9 @@ constexpr float kNear = 1.031F;
 constexpr float kFar = 1.069F;
 // The kernels measure in floats. A squared distance that is within this share of a limit counts as on both sides of it,
 // so that rounding may add a report and never loses one.
-constexpr float kDoubt = 1e-4F;
+constexpr float kRoundingMargin = 1e-4F;
 // An object that has come to rest is back at its anchor within about this many steps.
-constexpr std::size_t kStepsToSettle = 64;
+constexpr std::size_t kStepsToResetAnchor = 64;
 constexpr Position kNowhere{INFINITY, 0, 0};
 
 template <class Real>
@@ -48,7 +48,7 @@ void list_objects(const Cell& cell, const Box& box, std::vector<Index>& objects)
 
 }  // namespace
 
-void Grid::Drifts::deliver() {
+void Grid::PendingReports::deliver() {
   for (const auto& [report, object] : reports) report->push_back(object);
   reports.clear();
 }
@@ -68,8 +68,8 @@ Box Grid::reach_of(const Position& at, float radius) const {
   Box box;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (axis == flat_axis_) continue;
-    box.low[axis] = at[axis] - (kFar + kDoubt) * radius;
-    box.high[axis] = at[axis] + (kFar + kDoubt) * radius;
+    box.low[axis] = at[axis] - (kFar + kRoundingMargin) * radius;
+    box.high[axis] = at[axis] + (kFar + kRoundingMargin) * radius;
   }
   return box;
 }
@@ -83,16 +83,17 @@ Box Grid::span_of(const Position& at, float radius) const {
   return box;
 }
 
-void Grid::report(const GridEntry& entry, Index object, const Position& from, const Position& to,
-                  Drifts& drifts) const {
+void Grid::report_object_move(const GridEntry& entry, Index object, const Position& from, const Position& to,
+                              PendingReports& pending) const {
   const float scale = scale_of(entry);
   for (const Cell* cell = entry.cell; cell != nullptr; cell = cell->parent) {
     if (!cell->observers.empty()) {
-      const Stride stride{cell->offset(from), cell->offset(to), scale * (1 - kDoubt), scale * (1 + kDoubt)};
-      kernels_->cross_observers(cell->observer_blocks, stride, drifts.places);
-      for (const std::uint32_t place : drifts.places)
-        drifts.reports.emplace_back(cell->observers[place]->report_, object);
-      drifts.places.clear();
+      const ObjectMove move{cell->offset(from), cell->offset(to), scale * (1 - kRoundingMargin),
+                            scale * (1 + kRoundingMargin)};
+      kernels_->find_crossing_observers(cell->observer_blocks, move, pending.indices);
+      for (const std::uint32_t index : pending.indices)
+        pending.reports.emplace_back(cell->observers[index]->report_, object);
+      pending.indices.clear();
     }
     if (cell->size >= largest_cell_) return;
   }
@@ -107,12 +108,12 @@ void Grid::insert(Index object, float scale) {
 
 void Grid::announce(Index object) {
   const GridEntry& entry = (*entries_)[object];
-  report(entry, object, kNowhere, entry.anchor, drifts_);
-  drifts_.deliver();
+  report_object_move(entry, object, kNowhere, entry.anchor, pending_);
+  pending_.deliver();
 }
 
 void Grid::erase(Index object) {
-  forget_adrift((*entries_)[object]);
+  remove_off_anchor((*entries_)[object]);
   tree_.erase(object);
 }
 
@@ -120,64 +121,65 @@ Position Grid::next_anchor(const GridEntry& entry) const {
   return anchor_ahead(entry.anchor, entry.at, slack_squared_);
 }
 
-bool Grid::drift(Index object, const Position& anchor, Drifts& drifts) {
+bool Grid::try_move_anchor(Index object, const Position& anchor, PendingReports& pending) {
   GridEntry& entry = (*entries_)[object];
   if (!entry.cell->contains(anchor)) return false;
-  report(entry, object, entry.anchor, anchor, drifts);
+  report_object_move(entry, object, entry.anchor, anchor, pending);
   entry.anchor = anchor;
   entry.cell->items[entry.item / kBlock].at.set(entry.item % kBlock, entry.cell->offset(anchor));
   return true;
 }
 
-void Grid::refile(Index object, const Position& anchor) {
+void Grid::move_to_other_cell(Index object, const Position& anchor) {
   GridEntry& entry = (*entries_)[object];
   const Position before = entry.anchor;
-  report(entry, object, before, anchor, drifts_);
+  report_object_move(entry, object, before, anchor, pending_);
   tree_.move(object, scale_of(entry), anchor);
-  report(entry, object, before, anchor, drifts_);
-  drifts_.deliver();
+  report_object_move(entry, object, before, anchor, pending_);
+  pending_.deliver();
 }
 
-void Grid::catch_up(Index object) {
+void Grid::reset_anchor(Index object) {
   const Position& at = (*entries_)[object].at;
-  if (!drift(object, at, drifts_)) refile(object, at);
-  drifts_.deliver();
+  if (!try_move_anchor(object, at, pending_)) move_to_other_cell(object, at);
+  pending_.deliver();
 }
 
-void Grid::note_adrift(Index object) {
-  (*entries_)[object].adrift_at = static_cast<std::uint32_t>(adrift_.size());
-  adrift_.push_back(object);
+void Grid::add_off_anchor(Index object) {
+  (*entries_)[object].off_anchor_index = static_cast<std::uint32_t>(off_anchor_.size());
+  off_anchor_.push_back(object);
 }
 
-void Grid::forget_adrift(GridEntry& entry) {
-  if (entry.adrift_at == GridEntry::kAtAnchor) return;
-  (*entries_)[adrift_.back()].adrift_at = entry.adrift_at;
-  adrift_[std::exchange(entry.adrift_at, GridEntry::kAtAnchor)] = adrift_.back();
-  adrift_.pop_back();
-  trim(adrift_);
+void Grid::remove_off_anchor(GridEntry& entry) {
+  if (entry.off_anchor_index == GridEntry::kAtAnchor) return;
+  (*entries_)[off_anchor_.back()].off_anchor_index = entry.off_anchor_index;
+  off_anchor_[std::exchange(entry.off_anchor_index, GridEntry::kAtAnchor)] = off_anchor_.back();
+  off_anchor_.pop_back();
+  trim(off_anchor_);
 }
 
 // A smaller radius needs a smaller slack, and then every object that is off its anchor must be looked at. So objects at
 // rest are brought back to theirs, a few in each step, and the cost follows those that move and not the world.
 void Grid::end_step(const BitSet& edited) {
   if (!radii_.empty()) {
-    const auto slack_squared = square<double>(kSlack * least_share_ * radii_.begin()->first);
+    const auto slack_squared = square<double>(kSlack * least_ratio_ * radii_.begin()->first);
     const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
-    for (std::size_t i = 0; shrank && i < adrift_.size(); ++i) {
-      if (has_strayed((*entries_)[adrift_[i]])) catch_up(adrift_[i]);
+    for (std::size_t i = 0; shrank && i < off_anchor_.size(); ++i) {
+      if (needs_new_anchor((*entries_)[off_anchor_[i]])) reset_anchor(off_anchor_[i]);
     }
   }
-  for (std::size_t left = std::min(adrift_.size(), adrift_.size() / kStepsToSettle + 64); left != 0; --left) {
-    if (next_adrift_ >= adrift_.size()) next_adrift_ = 0;
-    const Index object = adrift_[next_adrift_];
+  for (std::size_t left = std::min(off_anchor_.size(), off_anchor_.size() / kStepsToResetAnchor + 64); left != 0;
+       --left) {
+    if (next_off_anchor_ >= off_anchor_.size()) next_off_anchor_ = 0;
+    const Index object = off_anchor_[next_off_anchor_];
     if (edited.test(object)) {
-      ++next_adrift_;
+      ++next_off_anchor_;
       continue;
     }
-    catch_up(object);
-    forget_adrift((*entries_)[object]);
+    reset_anchor(object);
+    remove_off_anchor((*entries_)[object]);
   }
-  trim_scratch(drifts_.reports);
+  trim_scratch(pending_.reports);
   tree_.shrink();
 }
 
@@ -189,18 +191,18 @@ void Grid::find_objects(Box box, std::vector<Index>& objects) const {
   list_objects(tree_.root(), box, objects);
 }
 
-void Grid::copy_observer(const Observer& observer, Cell& cell, std::uint32_t place) {
-  ObserverBlock& block = cell.observer_blocks[place / kBlock];
-  block.at.set(place % kBlock, cell.offset(observer.anchor_));
-  block.near_squared[place % kBlock] = observer.zones_.near_squared;
-  block.far_squared[place % kBlock] = observer.zones_.far_squared;
+void Grid::copy_observer(const Observer& observer, Cell& cell, std::uint32_t index) {
+  ObserverBlock& block = cell.observer_blocks[index / kBlock];
+  block.at.set(index % kBlock, cell.offset(observer.anchor_));
+  block.near_squared[index % kBlock] = observer.zones_.near_squared;
+  block.far_squared[index % kBlock] = observer.zones_.far_squared;
 }
 
-void Grid::leave(Cell& cell, std::uint32_t place) {
+void Grid::remove_from_cell(Cell& cell, std::uint32_t index) {
   Observer& last = *cell.observers.back();
-  cell.observers[place] = &last;
-  copy_observer(last, cell, place);
-  std::ranges::find(last.cells_, &cell, &std::pair<Cell*, std::uint32_t>::first)->second = place;
+  cell.observers[index] = &last;
+  copy_observer(last, cell, index);
+  std::ranges::find(last.cells_, &cell, &std::pair<Cell*, std::uint32_t>::first)->second = index;
   cell.observers.pop_back();
   cell.observer_blocks.back().at.set(cell.observers.size() % kBlock, Points().get(0));
   if (cell.observers.size() % kBlock == 0) cell.observer_blocks.pop_back();
@@ -210,7 +212,8 @@ void Grid::leave(Cell& cell, std::uint32_t place) {
 }
 
 // Only a cell that lies partly between `inner` and `outer` from the lens's new place can hold an object that crosses.
-void Grid::sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const {
+void Grid::find_crossing_under(const Cell& cell, const Move& move, double inner, double outer,
+                               std::vector<Index>& report) const {
   double least = flat_axis_ < 3 ? square(move.to[flat_axis_]) : 0;
   double most = least;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -221,31 +224,32 @@ void Grid::sweep(const Cell& cell, const Move& move, double inner, double outer,
   }
   if (least > square(outer) || most < square(inner)) return;
   if (!cell.split) {
-    const Sweep sweep{cell.offset(move.from), cell.offset(move.to), move.old_zones, move.zones};
-    return kernels_->cross_items(cell.items, sweep, report);
+    const ObserverMove in_cell{cell.offset(move.from), cell.offset(move.to), move.old_zones, move.zones};
+    return kernels_->find_crossing_objects(cell.items, in_cell, report);
   }
   for (const auto& child : cell.children) {
-    if (child) sweep(*child, move, inner, outer, report);
+    if (child) find_crossing_under(*child, move, inner, outer, report);
   }
 }
 
-void Grid::sweep(const Observer& observer, const Move& move) const {
+void Grid::report_observer_move(const Observer& observer, const Move& move) const {
   const auto& [from, to, was, is] = move;
   const double step = std::sqrt(distance_squared(from, to));
   const double least = std::sqrt(std::max(std::min(was.near_squared, is.near_squared), 0.0F));
   const double most = std::sqrt(std::max({was.far_squared, is.far_squared, is.near_squared}));
-  const double inner = std::max(least * least_share_ * (1 - kDoubt) - step, 0.0);
-  const double outer = most * (1 + kDoubt) + step;
-  const Move doubted{from,
+  const double inner = std::max(least * least_ratio_ * (1 - kRoundingMargin) - step, 0.0);
+  const double outer = most * (1 + kRoundingMargin) + step;
+  const Move widened{from,
                      to,
-                     {was.near_squared * (1 - kDoubt), was.far_squared * (1 + kDoubt)},
-                     {is.near_squared * (1 + kDoubt), is.far_squared * (1 - kDoubt)}};
-  for (const auto& [cell, place] : observer.cells_) prefetch_memory(cell, 2 * kCacheLine);
-  for (const auto& [cell, place] : observer.cells_) prefetch_memory(cell->items.data(), 2 * sizeof(ItemBlock));
-  for (const auto& [cell, place] : observer.cells_) sweep(*cell, doubted, inner, outer, *observer.report_);
+                     {was.near_squared * (1 - kRoundingMargin), was.far_squared * (1 + kRoundingMargin)},
+                     {is.near_squared * (1 + kRoundingMargin), is.far_squared * (1 - kRoundingMargin)}};
+  for (const auto& [cell, index] : observer.cells_) prefetch_memory(cell, 2 * kCacheLine);
+  for (const auto& [cell, index] : observer.cells_) prefetch_memory(cell->items.data(), 2 * sizeof(ItemBlock));
+  for (const auto& [cell, index] : observer.cells_)
+    find_crossing_under(*cell, widened, inner, outer, *observer.report_);
 }
 
-Grid::Move Grid::aim(Observer& observer, const Position& at, float radius) {
+Grid::Move Grid::set_anchor(Observer& observer, const Position& at, float radius) {
   const Move move{observer.anchor_, at, observer.zones_, {square(kNear * radius), square(kFar * radius)}};
   observer.anchor_ = at;
   observer.radius_ = radius;
@@ -254,29 +258,29 @@ Grid::Move Grid::aim(Observer& observer, const Position& at, float radius) {
 }
 
 Position Grid::next_anchor(const Observer& observer, const Position& at, float radius) const {
-  const double slack_squared = square(kSlack * least_share_ * radius);
+  const double slack_squared = square(kSlack * least_ratio_ * radius);
   if (radius != observer.radius_) return at;
   return distance_squared(at, observer.anchor_) > slack_squared ? anchor_ahead(observer.anchor_, at, slack_squared)
                                                                 : observer.anchor_;
 }
 
-bool Grid::glide(Observer& observer, const Position& to, float radius) {
+bool Grid::try_move_observer(Observer& observer, const Position& to, float radius) {
   if (radius != observer.radius_) return false;
   const Position at = next_anchor(observer, to, radius);
   if (at == observer.anchor_) return true;
   const Box span = span_of(at, radius);
   if (span.low != observer.span_.low || span.high != observer.span_.high) return false;
-  sweep(observer, aim(observer, at, radius));
-  for (const auto& [cell, place] : observer.cells_) copy_observer(observer, *cell, place);
+  report_observer_move(observer, set_anchor(observer, at, radius));
+  for (const auto& [cell, index] : observer.cells_) copy_observer(observer, *cell, index);
   return true;
 }
 
-void Grid::place(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
-                 std::vector<Index>& report) {
-  if (glide(observer, to, radius)) return;
+void Grid::place_observer(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
+                          std::vector<Index>& report) {
+  if (try_move_observer(observer, to, radius)) return;
   const Position at = next_anchor(observer, to, radius);
   // Offsets in a large cell are too coarse for a much smaller radius, so a lens never has cells of two sizes.
-  if (observer.radius_ != 0 && cell_size_for(radius) != cell_size_for(observer.radius_)) remove(observer);
+  if (observer.radius_ != 0 && cell_size_for(radius) != cell_size_for(observer.radius_)) remove_observer(observer);
   if (observer.radius_ == 0) observer.anchor_ = at;
   if (radius != observer.radius_) {
     count_radius(radius, 1);
@@ -285,7 +289,7 @@ void Grid::place(Observer& observer, const Viewpoint& viewpoint, const Position&
   observer.viewpoint_ = &viewpoint;
   observer.report_ = &report;
   observer.span_ = span_of(at, radius);
-  const Move move = aim(observer, at, radius);
+  const Move move = set_anchor(observer, at, radius);
 
   const Box reach = reach_of(at, radius);
   covered_.clear();
@@ -296,21 +300,21 @@ void Grid::place(Observer& observer, const Viewpoint& viewpoint, const Position&
     if (cell->observers.size() % kBlock == 0) cell->observer_blocks.emplace_back();
     cell->observers.push_back(&observer);
   }
-  sweep(observer, move);
+  report_observer_move(observer, move);
   for (std::size_t i = observer.cells_.size(); i-- != 0;) {
-    const auto [cell, place] = observer.cells_[i];
-    copy_observer(observer, *cell, place);
+    const auto [cell, index] = observer.cells_[i];
+    copy_observer(observer, *cell, index);
     if (cell->overlaps(reach)) continue;
-    leave(*cell, place);
+    remove_from_cell(*cell, index);
     observer.cells_.erase(observer.cells_.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
 
-void Grid::remove(Observer& observer) {
+void Grid::remove_observer(Observer& observer) {
   if (observer.radius_ == 0) return;
-  sweep(observer, {observer.anchor_, observer.anchor_, observer.zones_, {}});
+  report_observer_move(observer, {observer.anchor_, observer.anchor_, observer.zones_, {}});
   for (; !observer.cells_.empty(); observer.cells_.pop_back())
-    leave(*observer.cells_.back().first, observer.cells_.back().second);
+    remove_from_cell(*observer.cells_.back().first, observer.cells_.back().second);
   count_radius(observer.radius_, -1);
   observer = {};
 }
@@ -324,7 +328,7 @@ void Grid::count_radius(float radius, int change) {
 void Grid::report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const {
   const float slack = kSlack * observer.radius_;
   const float was_within = old_radius > slack ? square(old_radius - slack) : -1;
-  sweep(observer, {from, to, {was_within, -1}, {square(observer.radius_ + slack), 0}});
+  report_observer_move(observer, {from, to, {was_within, -1}, {square(observer.radius_ + slack), 0}});
 }
 
 }  // namespace replicate::impl

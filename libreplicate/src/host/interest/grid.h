@@ -51,30 +51,32 @@ class Grid {
   static constexpr float kSurelyNotNear = 1.062F;
 
   // What one worker's calls of `drift` leave to be done.
-  struct Drifts {
+  struct PendingReports {
     std::vector<std::pair<std::vector<Index>*, Index>> reports;
-    std::vector<std::uint32_t> places;  // Scratch.
+    std::vector<std::uint32_t> indices;  // Scratch.
 
     void deliver();
   };
 
   // `flat_axis` is the one along which nothing has extent, or 3. No object is seen from less than `least_share` of a
   // lens's radius.
-  Grid(GridEntries& entries, std::size_t flat_axis, float least_share, const Kernels& kernels)
-      : entries_(&entries), flat_axis_(flat_axis), least_share_(least_share), kernels_(&kernels), tree_(entries) {}
+  Grid(GridEntries& entries, std::size_t flat_axis, float least_ratio, const Kernels& kernels)
+      : entries_(&entries), flat_axis_(flat_axis), least_ratio_(least_ratio), kernels_(&kernels), tree_(entries) {}
 
   // These take the object's position from its filing.
   void insert(Index object, float scale);
   void erase(Index object);
-  bool has_strayed(const GridEntry& entry) const { return distance_squared(entry.at, entry.anchor) > slack_squared_; }
+  bool needs_new_anchor(const GridEntry& entry) const {
+    return distance_squared(entry.at, entry.anchor) > slack_squared_;
+  }
   // For an object that has strayed.
   Position next_anchor(const GridEntry& entry) const;
   // Moves an object's anchor. Workers may do so at once, for different objects. False, doing nothing, if the anchor
   // leaves its cell and so needs `refile`.
-  bool drift(Index object, const Position& anchor, Drifts& drifts);
-  void refile(Index object, const Position& anchor);
+  bool try_move_anchor(Index object, const Position& anchor, PendingReports& pending);
+  void move_to_other_cell(Index object, const Position& anchor);
   // Call for an object that has moved and is not yet listed as adrift.
-  void note_adrift(Index object);
+  void add_off_anchor(Index object);
   // Reports the object to every lens that has it near.
   void announce(Index object);
   // Hints for `drift`, in this order.
@@ -88,11 +90,11 @@ class Grid {
   }
 
   // Objects that become near or far for this lens are appended to `report`, now and from now on.
-  void place(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
-             std::vector<Index>& report);
+  void place_observer(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
+                      std::vector<Index>& report);
   // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
-  bool glide(Observer& observer, const Position& to, float radius);
-  void remove(Observer& observer);
+  bool try_move_observer(Observer& observer, const Position& to, float radius);
+  void remove_observer(Observer& observer);
   // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
   void report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const;
   // Suits the slack to the lenses' radii. Call after placing lenses, with the objects that were edited lately.
@@ -121,28 +123,30 @@ class Grid {
   double cell_size_for(float radius) const;
   Box reach_of(const Position& at, float radius) const;
   Box span_of(const Position& at, float radius) const;
-  void report(const GridEntry& entry, Index object, const Position& from, const Position& to, Drifts& drifts) const;
-  void catch_up(Index object);
-  void forget_adrift(GridEntry& entry);
-  static void copy_observer(const Observer& observer, Cell& cell, std::uint32_t place);
-  void leave(Cell& cell, std::uint32_t place);
-  void sweep(const Observer& observer, const Move& move) const;
-  void sweep(const Cell& cell, const Move& move, double inner, double outer, std::vector<Index>& report) const;
+  void report_object_move(const GridEntry& entry, Index object, const Position& from, const Position& to,
+                          PendingReports& pending) const;
+  void reset_anchor(Index object);
+  void remove_off_anchor(GridEntry& entry);
+  static void copy_observer(const Observer& observer, Cell& cell, std::uint32_t index);
+  void remove_from_cell(Cell& cell, std::uint32_t index);
+  void report_observer_move(const Observer& observer, const Move& move) const;
+  void find_crossing_under(const Cell& cell, const Move& move, double inner, double outer,
+                           std::vector<Index>& report) const;
   Position next_anchor(const Observer& observer, const Position& at, float radius) const;
-  static Move aim(Observer& observer, const Position& at, float radius);
+  static Move set_anchor(Observer& observer, const Position& at, float radius);
   void count_radius(float radius, int change);
 
   GridEntries* entries_;
   std::size_t flat_axis_;
-  float least_share_;
+  float least_ratio_;
   const Kernels* kernels_;
   double slack_squared_ = 1;
   double largest_cell_ = 0;  // No larger one has a lens, unless it is a leaf.
   Octree tree_;
   std::map<float, int> radii_;  // How many lenses have each.
-  std::vector<Index> adrift_;
-  std::size_t next_adrift_ = 0;
-  Drifts drifts_;
+  std::vector<Index> off_anchor_;
+  std::size_t next_off_anchor_ = 0;
+  PendingReports pending_;
   std::vector<Cell*> covered_;  // Scratch.
 };
 

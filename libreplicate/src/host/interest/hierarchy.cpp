@@ -36,11 +36,11 @@ bool Hierarchy::link(Index object, Index parent) {
   trim(subtree_);
   if (!ranked) return false;
   std::vector<Index>& siblings = nodes_[parent].children;
-  const auto place = static_cast<std::uint32_t>(siblings.size());
+  const auto position = static_cast<std::uint32_t>(siblings.size());
   siblings.push_back(object);
   Node& child = nodes_[object];
   child.parent = parent;
-  child.child_at = place;
+  child.child_at = position;
   return true;
 }
 

@@ -18,30 +18,30 @@ int straddles(float inside, float inside_limit, float outside, float outside_lim
   return static_cast<int>(inside <= inside_limit) & static_cast<int>(outside > outside_limit);
 }
 
-void cross_items(std::span<const ItemBlock> items, const Sweep& sweep, std::vector<Index>& objects) {
+void find_crossing_objects(std::span<const ItemBlock> items, const ObserverMove& move, std::vector<Index>& objects) {
   for (const ItemBlock& block : items) {
     for (std::size_t lane = 0; lane < kBlock; ++lane) {
-      const float was = distance_squared(block.at.get(lane), sweep.from) * block.scales[lane];
-      const float is = distance_squared(block.at.get(lane), sweep.to) * block.scales[lane];
-      if ((straddles(is, sweep.zones.near_squared, was, sweep.old_zones.near_squared) |
-           straddles(was, sweep.old_zones.far_squared, is, sweep.zones.far_squared)) != 0) {
+      const float was = distance_squared(block.at.get(lane), move.from) * block.scales[lane];
+      const float is = distance_squared(block.at.get(lane), move.to) * block.scales[lane];
+      if ((straddles(is, move.zones.near_squared, was, move.old_zones.near_squared) |
+           straddles(was, move.old_zones.far_squared, is, move.zones.far_squared)) != 0) {
         objects.push_back(block.objects[lane]);
       }
     }
   }
 }
 
-void cross_observers(std::span<const ObserverBlock> observers, const Stride& stride,
-                     std::vector<std::uint32_t>& places) {
-  for (std::uint32_t place = 0; place < observers.size() * kBlock; ++place) {
-    const ObserverBlock& block = observers[place / kBlock];
-    const float was = distance_squared(block.at.get(place % kBlock), stride.from);
-    const float is = distance_squared(block.at.get(place % kBlock), stride.to);
-    const float near_limit = block.near_squared[place % kBlock];
-    const float far_limit = block.far_squared[place % kBlock];
-    if ((straddles(is * stride.least_scale, near_limit, was * stride.most_scale, near_limit) |
-         straddles(was * stride.least_scale, far_limit, is * stride.most_scale, far_limit)) != 0) {
-      places.push_back(place);
+void find_crossing_observers(std::span<const ObserverBlock> observers, const ObjectMove& move,
+                             std::vector<std::uint32_t>& indices) {
+  for (std::uint32_t index = 0; index < observers.size() * kBlock; ++index) {
+    const ObserverBlock& block = observers[index / kBlock];
+    const float was = distance_squared(block.at.get(index % kBlock), move.from);
+    const float is = distance_squared(block.at.get(index % kBlock), move.to);
+    const float near_limit = block.near_squared[index % kBlock];
+    const float far_limit = block.far_squared[index % kBlock];
+    if ((straddles(is * move.least_scale, near_limit, was * move.most_scale, near_limit) |
+         straddles(was * move.least_scale, far_limit, is * move.most_scale, far_limit)) != 0) {
+      indices.push_back(index);
     }
   }
 }
@@ -50,11 +50,11 @@ void mark_priorities(const float* weights, const Stamp* since, Stamp now, float 
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
     // In this shape the compiler uses whatever vector instructions every processor of the family has.
-    std::array<std::uint8_t, 64> hints{};
+    std::array<std::uint8_t, 64> passes{};
     for (std::size_t i = 0; i < 64; ++i)
-      hints[i] = accumulated_priority(weights[first + i], since[first + i], now) >= least ? 1 : 0;
+      passes[i] = accumulated_priority(weights[first + i], since[first + i], now) >= least ? 1 : 0;
     std::uint64_t bits = 0;
-    for (std::size_t i = 0; i < 64; i += 8) bits |= load<std::uint64_t>(&hints[i]) * 0x0102040810204080U >> 56U << i;
+    for (std::size_t i = 0; i < 64; i += 8) bits |= load<std::uint64_t>(&passes[i]) * 0x0102040810204080U >> 56U << i;
     words[first / 64] &= bits;
   }
 }
@@ -78,31 +78,32 @@ REPLICATE_AVX2 inline unsigned straddles(__m256 inside, __m256 inside_limit, __m
                                                                 _mm256_cmp_ps(outside, outside_limit, _CMP_GT_OQ))));
 }
 
-REPLICATE_AVX2 void cross_items(std::span<const ItemBlock> items, const Sweep& sweep, std::vector<Index>& objects) {
+REPLICATE_AVX2 void find_crossing_objects(std::span<const ItemBlock> items, const ObserverMove& move,
+                                          std::vector<Index>& objects) {
   for (const ItemBlock& block : items) {
     const __m256 scales = _mm256_loadu_ps(block.scales.data());
-    const __m256 was = distances_squared(block.at, sweep.from) * scales;
-    const __m256 is = distances_squared(block.at, sweep.to) * scales;
+    const __m256 was = distances_squared(block.at, move.from) * scales;
+    const __m256 is = distances_squared(block.at, move.to) * scales;
     unsigned lanes =
-        straddles(is, _mm256_set1_ps(sweep.zones.near_squared), was, _mm256_set1_ps(sweep.old_zones.near_squared)) |
-        straddles(was, _mm256_set1_ps(sweep.old_zones.far_squared), is, _mm256_set1_ps(sweep.zones.far_squared));
+        straddles(is, _mm256_set1_ps(move.zones.near_squared), was, _mm256_set1_ps(move.old_zones.near_squared)) |
+        straddles(was, _mm256_set1_ps(move.old_zones.far_squared), is, _mm256_set1_ps(move.zones.far_squared));
     for (; lanes != 0; lanes &= lanes - 1) objects.push_back(block.objects[std::countr_zero(lanes)]);
   }
 }
 
-REPLICATE_AVX2 void cross_observers(std::span<const ObserverBlock> observers, const Stride& stride,
-                                    std::vector<std::uint32_t>& places) {
-  const __m256 least = _mm256_set1_ps(stride.least_scale);
-  const __m256 most = _mm256_set1_ps(stride.most_scale);
+REPLICATE_AVX2 void find_crossing_observers(std::span<const ObserverBlock> observers, const ObjectMove& move,
+                                            std::vector<std::uint32_t>& indices) {
+  const __m256 least = _mm256_set1_ps(move.least_scale);
+  const __m256 most = _mm256_set1_ps(move.most_scale);
   std::uint32_t first = 0;
   for (const ObserverBlock& block : observers) {
-    const __m256 was = distances_squared(block.at, stride.from);
-    const __m256 is = distances_squared(block.at, stride.to);
+    const __m256 was = distances_squared(block.at, move.from);
+    const __m256 is = distances_squared(block.at, move.to);
     const __m256 near_limit = _mm256_loadu_ps(block.near_squared.data());
     const __m256 far_limit = _mm256_loadu_ps(block.far_squared.data());
     unsigned lanes = straddles(is * least, near_limit, was * most, near_limit) |
                      straddles(was * least, far_limit, is * most, far_limit);
-    for (; lanes != 0; lanes &= lanes - 1) places.push_back(first + std::countr_zero(lanes));
+    for (; lanes != 0; lanes &= lanes - 1) indices.push_back(first + std::countr_zero(lanes));
     first += kBlock;
   }
 }
@@ -115,8 +116,8 @@ REPLICATE_AVX2 void mark_priorities(const float* weights, const Stamp* since, St
     for (unsigned i = 0; i < 64; i += 8) {
       const __m256i waited = _mm256_sub_epi32(_mm256_set1_epi32(static_cast<int>(now)),
                                               _mm256_loadu_si256(reinterpret_cast<const __m256i*>(since + first + i)));
-      const __m256 debts = _mm256_loadu_ps(weights + first + i) * _mm256_cvtepi32_ps(waited);
-      const int lanes = _mm256_movemask_ps(_mm256_cmp_ps(debts, _mm256_set1_ps(least), _CMP_GE_OQ));
+      const __m256 priorities = _mm256_loadu_ps(weights + first + i) * _mm256_cvtepi32_ps(waited);
+      const int lanes = _mm256_movemask_ps(_mm256_cmp_ps(priorities, _mm256_set1_ps(least), _CMP_GE_OQ));
       bits |= static_cast<std::uint64_t>(lanes) << i;
     }
     words[first / 64] &= bits;
@@ -131,10 +132,10 @@ REPLICATE_AVX2 void mark_priorities(const float* weights, const Stamp* since, St
 
 const Kernels& choose_kernels([[maybe_unused]] bool portable) {
 #ifdef REPLICATE_AVX2
-  static constexpr Kernels kAvx2{avx2::cross_items, avx2::cross_observers, avx2::mark_priorities};
+  static constexpr Kernels kAvx2{avx2::find_crossing_objects, avx2::find_crossing_observers, avx2::mark_priorities};
   if (!portable && __builtin_cpu_supports("avx2")) return kAvx2;
 #endif
-  static constexpr Kernels kPlain{plain::cross_items, plain::cross_observers, plain::mark_priorities};
+  static constexpr Kernels kPlain{plain::find_crossing_objects, plain::find_crossing_observers, plain::mark_priorities};
   return kPlain;
 }
 

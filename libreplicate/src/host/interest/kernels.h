@@ -57,7 +57,7 @@ struct ObserverBlock {
 };
 
 // A viewpoint as it was and as it is.
-struct Sweep {
+struct ObserverMove {
   Offset from;
   Offset to;
   Zones old_zones;
@@ -65,7 +65,7 @@ struct Sweep {
 };
 
 // An object as it was and as it is. Rounding leaves its squared distances in doubt, so each has two scales.
-struct Stride {
+struct ObjectMove {
   Offset from;
   Offset to;
   float least_scale = 1;
@@ -74,10 +74,11 @@ struct Stride {
 
 struct Kernels {
   // Appends the objects that the sweep makes near or far.
-  void (*cross_items)(std::span<const ItemBlock> items, const Sweep& sweep, std::vector<Index>& objects);
+  void (*find_crossing_objects)(std::span<const ItemBlock> items, const ObserverMove& move,
+                                std::vector<Index>& objects);
   // Appends the places of the lenses for which an object's move makes it near or far.
-  void (*cross_observers)(std::span<const ObserverBlock> observers, const Stride& stride,
-                          std::vector<std::uint32_t>& places);
+  void (*find_crossing_observers)(std::span<const ObserverBlock> observers, const ObjectMove& move,
+                                  std::vector<std::uint32_t>& indices);
   // For each word, 64 slots: clears the bits of those whose debt is less than `least`.
   void (*mark_priorities)(const float* weights, const Stamp* since, Stamp now, float least,
                           std::span<std::uint64_t> words);

@@ -76,7 +76,7 @@ void Octree::shrink() {
   }
 }
 
-void Octree::file(Index object, float scale, Cell& leaf) {
+void Octree::add_to_leaf(Index object, float scale, Cell& leaf) {
   GridEntry& entry = (*entries_)[object];
   entry.cell = &leaf;
   entry.item = leaf.item_count++;
@@ -95,7 +95,7 @@ void Octree::insert(Index object, float scale) {
 
 void Octree::move(Index object, float scale, const Position& anchor) {
   grow_to({anchor, anchor}, 0);
-  Cell& old = unfile(object);
+  Cell& old = remove_from_leaf(object);
   Cell* common = &old;
   while (!common->contains(anchor)) common = common->parent;
   (*entries_)[object].anchor = anchor;
@@ -103,7 +103,7 @@ void Octree::move(Index object, float scale, const Position& anchor) {
   collapse(old);
 }
 
-void Octree::erase(Index object) { collapse(unfile(object)); }
+void Octree::erase(Index object) { collapse(remove_from_leaf(object)); }
 
 void Octree::insert_under(Cell& top, Index object, float scale) {
   const Position& anchor = (*entries_)[object].anchor;
@@ -114,10 +114,10 @@ void Octree::insert_under(Cell& top, Index object, float scale) {
        cell = &child(*cell, cell->octant(anchor))) {
     split(*cell);
   }
-  file(object, scale, *cell);
+  add_to_leaf(object, scale, *cell);
 }
 
-Cell& Octree::unfile(Index object) {
+Cell& Octree::remove_from_leaf(Index object) {
   GridEntry& entry = (*entries_)[object];
   Cell& leaf = *std::exchange(entry.cell, nullptr);
   const std::size_t lane = --leaf.item_count % kBlock;
@@ -137,7 +137,8 @@ void Octree::split(Cell& leaf) {
   leaf.split = true;
   for (std::uint32_t item = 0; item < leaf.item_count; ++item) {
     const Index object = leaf.object(item);
-    file(object, leaf.items[item / kBlock].scales[item % kBlock], child(leaf, leaf.octant((*entries_)[object].anchor)));
+    add_to_leaf(object, leaf.items[item / kBlock].scales[item % kBlock],
+                child(leaf, leaf.octant((*entries_)[object].anchor)));
   }
   leaf.item_count = 0;
   leaf.items = std::vector<ItemBlock>();
@@ -153,7 +154,7 @@ bool Octree::merge(Cell& cell) {
   cell.split = false;
   for (auto& child : cell.children) {
     for (std::uint32_t item = 0; child && item < child->item_count; ++item) {
-      file(child->object(item), child->items[item / kBlock].scales[item % kBlock], cell);
+      add_to_leaf(child->object(item), child->items[item / kBlock].scales[item % kBlock], cell);
     }
     child.reset();
   }

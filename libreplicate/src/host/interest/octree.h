@@ -58,7 +58,7 @@ struct alignas(kCacheLine) GridEntry {
   Position anchor{};
   Cell* cell = nullptr;
   std::uint32_t item = 0;
-  std::uint32_t adrift_at = kAtAnchor;  // Its place in its grid's list of objects that may be off their anchors.
+  std::uint32_t off_anchor_index = kAtAnchor;  // Its place in its grid's list of objects that may be off their anchors.
 };
 
 // By object, for all grids.
@@ -92,8 +92,8 @@ class Octree {
   void cover(Cell& cell, const Box& box, double size, std::vector<Cell*>& cells);
   bool has_only_inner_corner(const Cell& cell, std::size_t corner) const;
   static Cell& child(Cell& cell, std::size_t octant);
-  void file(Index object, float scale, Cell& leaf);
-  Cell& unfile(Index object);
+  void add_to_leaf(Index object, float scale, Cell& leaf);
+  Cell& remove_from_leaf(Index object);
   void insert_under(Cell& top, Index object, float scale);
   void split(Cell& leaf);
   bool merge(Cell& cell);

@@ -18,12 +18,12 @@ SpatialIndex::SpatialIndex(const Schema& schema, const Store& store, rep_axes ax
                     : axes == REP_AXES_XZ ? 1
                                           : kNoAxis) {
   std::set<float> radii;
-  bool deep = false;
+  bool any_3d = false;
   for (const auto& type : schema.types) {
     if (!type->position.empty()) radii.insert(radius_of(*type));
-    deep = deep || type->position.size() == 3;
+    any_3d = any_3d || type->position.size() == 3;
   }
-  const std::size_t flat_axis = ignored_axis_ == kNoAxis && !deep ? 2 : ignored_axis_;
+  const std::size_t flat_axis = ignored_axis_ == kNoAxis && !any_3d ? 2 : ignored_axis_;
   for (auto first = radii.begin(); first != radii.end();) {
     const auto end = radii.upper_bound(2 * *first);
     radii_.push_back(*std::prev(end));
@@ -31,13 +31,13 @@ SpatialIndex::SpatialIndex(const Schema& schema, const Store& store, rep_axes ax
     first = end;
   }
   for (const Type* type : schema.objects) {
-    Placed& placed = types_.emplace_back(Placed{.axes = axes_of(*type), .radius = radius_of(*type)});
+    SpatialType& spatial = types_.emplace_back(SpatialType{.axes = axes_of(*type), .radius = radius_of(*type)});
     if (type->position.empty()) continue;
-    placed.filed = type->audience == Audience::Nearby;
-    placed.observer = grid_for(placed.radius);
-    placed.grid = &grids_[placed.observer];
-    if (placed.radius > 0)
-      placed.scale = radii_[placed.observer] / placed.radius * (radii_[placed.observer] / placed.radius);
+    spatial.by_distance = type->audience == Audience::Nearby;
+    spatial.grid_index = grid_for(spatial.radius);
+    spatial.grid = &grids_[spatial.grid_index];
+    if (spatial.radius > 0)
+      spatial.scale = radii_[spatial.grid_index] / spatial.radius * (radii_[spatial.grid_index] / spatial.radius);
   }
 }
 
@@ -64,50 +64,52 @@ SpatialIndex::Axes SpatialIndex::axes_of(const Type& type) const {
 
 void SpatialIndex::add(Index object) {
   note_touched({&object, 1});
-  const Placed& placed = types_[store_->type_index(object)];
-  if (placed.axes.empty()) return;
+  const SpatialType& spatial = types_[store_->type_index(object)];
+  if (spatial.axes.empty()) return;
   GridEntry& entry = entries_.add(object) = {};
-  read(placed.axes, store_->value(object), entry.at);
-  if (placed.filed) placed.grid->insert(object, placed.scale);
+  read(spatial.axes, store_->value(object), entry.at);
+  if (spatial.by_distance) spatial.grid->insert(object, spatial.scale);
 }
 
 void SpatialIndex::drift(Moves& moves) {
-  for (const Index object : moves.strays) Grid::prefetch_cell(entries_[object]);
-  for (const Index object : moves.strays) Grid::prefetch_blocks(entries_[object]);
-  for (const Index object : moves.strays) {
+  for (const Index object : moves.needing_anchors) Grid::prefetch_cell(entries_[object]);
+  for (const Index object : moves.needing_anchors) Grid::prefetch_blocks(entries_[object]);
+  for (const Index object : moves.needing_anchors) {
     Grid& grid = grid_of(object);
-    if (!grid.drift(object, grid.next_anchor(entries_[object]), moves.drifts)) moves.migrants.push_back(object);
+    if (!grid.try_move_anchor(object, grid.next_anchor(entries_[object]), moves.drifts))
+      moves.migrants.push_back(object);
   }
-  moves.strays.clear();
+  moves.needing_anchors.clear();
 }
 
 void SpatialIndex::collect(Moves& moves) {
   moves.drifts.deliver();
-  migrants_.insert(migrants_.end(), moves.migrants.begin(), moves.migrants.end());
-  starters_.insert(starters_.end(), moves.starters.begin(), moves.starters.end());
+  changing_cell_.insert(changing_cell_.end(), moves.migrants.begin(), moves.migrants.end());
+  leaving_anchor_.insert(leaving_anchor_.end(), moves.starters.begin(), moves.starters.end());
   moves.migrants.clear();
   moves.starters.clear();
 }
 
 // In order of index, so that the grids do not depend on how the workers shared the objects out.
 void SpatialIndex::finish_moves() {
-  std::ranges::sort(migrants_);
-  for (const Index object : migrants_) grid_of(object).refile(object, grid_of(object).next_anchor(entries_[object]));
-  migrants_.clear();
-  std::ranges::sort(starters_);
-  for (const Index object : starters_) grid_of(object).note_adrift(object);
-  starters_.clear();
+  std::ranges::sort(changing_cell_);
+  for (const Index object : changing_cell_)
+    grid_of(object).move_to_other_cell(object, grid_of(object).next_anchor(entries_[object]));
+  changing_cell_.clear();
+  std::ranges::sort(leaving_anchor_);
+  for (const Index object : leaving_anchor_) grid_of(object).add_off_anchor(object);
+  leaving_anchor_.clear();
 }
 
 void SpatialIndex::remove(Index object) {
   note_touched({&object, 1});
-  const Placed& placed = types_[store_->type_index(object)];
-  if (placed.filed) placed.grid->erase(object);
-  if (!placed.axes.empty()) entries_.remove(object);
+  const SpatialType& spatial = types_[store_->type_index(object)];
+  if (spatial.by_distance) spatial.grid->erase(object);
+  if (!spatial.axes.empty()) entries_.remove(object);
 }
 
 void SpatialIndex::announce(Index object) {
-  if (types_[store_->type_index(object)].filed) grid_of(object).announce(object);
+  if (types_[store_->type_index(object)].by_distance) grid_of(object).announce(object);
 }
 
 void SpatialIndex::note_touched(std::span<const Index> objects) {
@@ -132,7 +134,7 @@ void SpatialIndex::end_step() {
 void SpatialIndex::find_objects(const Box& box, std::vector<Index>& objects) const {
   for (const Grid& grid : grids_) grid.find_objects(box, objects);
   for (std::size_t type = 0; type < types_.size(); ++type) {
-    if (types_[type].filed || types_[type].axes.empty()) continue;
+    if (types_[type].by_distance || types_[type].axes.empty()) continue;
     objects.insert(objects.end(), store_->members(type).begin(), store_->members(type).end());
   }
 }
@@ -161,7 +163,9 @@ bool SpatialIndex::glide_viewpoints(Interest& interest) {
     if (viewpoint->follows != 0 && viewpoint->radius != 0) viewpoint->at = entries_[index_of(viewpoint->follows)].at;
     done = done && viewpoint->radius != 0 && viewpoint->radius == viewpoint->placed_radius;
     for (std::size_t i = 0; i < viewpoint->observers.size() && viewpoint->radius != 0; ++i) {
-      done = grids_[i].glide(viewpoint->observers[i], viewpoint->at, observer_radius(i, viewpoint->radius)) && done;
+      done =
+          grids_[i].try_move_observer(viewpoint->observers[i], viewpoint->at, observer_radius(i, viewpoint->radius)) &&
+          done;
     }
   }
   // With many viewpoints the last call reads the grid, which must wait until all workers are done.
@@ -177,9 +181,10 @@ void SpatialIndex::place_viewpoints(Interest& interest) {
     for (std::size_t i = 0; i < grids_.size(); ++i) {
       Observer& observer = viewpoint->observers[i];
       if (viewpoint->radius == 0) {
-        grids_[i].remove(observer);
+        grids_[i].remove_observer(observer);
       } else {
-        grids_[i].place(observer, *viewpoint, viewpoint->at, observer_radius(i, viewpoint->radius), interest.recheck);
+        grids_[i].place_observer(observer, *viewpoint, viewpoint->at, observer_radius(i, viewpoint->radius),
+                                 interest.recheck);
       }
     }
     if (viewpoint->radius != 0) return false;
@@ -220,12 +225,12 @@ void SpatialIndex::remove_viewpoints(Interest& interest) {
 template <class Visit>
 void SpatialIndex::for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit) {
   const auto& all = interest.viewpoints.all();
-  std::size_t lenses_here = 0;
+  std::size_t observers_here = 0;
   if (all.size() > kFewViewpoints) {
-    grid.for_observers_at(at, [&](const std::vector<Observer*>& observers) { lenses_here += observers.size(); });
+    grid.for_observers_at(at, [&](const std::vector<Observer*>& observers) { observers_here += observers.size(); });
   }
   // The grid also has the lenses of all other connections, which in a crowd may be more.
-  if (all.size() <= std::max(kFewViewpoints, lenses_here)) {
+  if (all.size() <= std::max(kFewViewpoints, observers_here)) {
     for (const auto& viewpoint : all) {
       if (visit(*viewpoint)) return;
     }
@@ -244,7 +249,7 @@ template <class Measure>
 void SpatialIndex::check_boundary(Interest& interest, bool stale, Measure measure) const {
   std::erase_if(interest.boundary, [&](BoundaryObject& boundary) {
     if (touched_.test(boundary.object)) {
-      if (!store_->committed(boundary.object) || !types_[store_->type_index(boundary.object)].filed) return true;
+      if (!store_->committed(boundary.object) || !types_[store_->type_index(boundary.object)].by_distance) return true;
       boundary = boundary_object(boundary.object);
     } else if (!stale) {
       return false;
@@ -287,18 +292,18 @@ void SpatialIndex::check_boundary(Interest& interest) const {
 }
 
 SpatialIndex::Range SpatialIndex::range(const Interest& interest, Index object) const {
-  const Placed& placed = types_[store_->type_index(object)];
+  const SpatialType& spatial = types_[store_->type_index(object)];
   Range best = Range::Far;
-  if (!placed.filed) return best;
+  if (!spatial.by_distance) return best;
   const GridEntry& entry = entries_[object];
-  for_viewpoints_near(interest, *placed.grid, entry.anchor, [&](const Viewpoint& viewpoint) {
+  for_viewpoints_near(interest, *spatial.grid, entry.anchor, [&](const Viewpoint& viewpoint) {
     if (viewpoint.observers.empty()) return false;
-    const Observer& observer = viewpoint.observers[placed.observer];
-    const double radius = placed.radius > 0 ? placed.radius : observer.radius();
+    const Observer& observer = viewpoint.observers[spatial.grid_index];
+    const double radius = spatial.radius > 0 ? spatial.radius : observer.radius();
     if (distance_squared(entry.at, viewpoint.at) <= radius * radius) {
       best = Range::Within;
-    } else if (!observer.is_far(entry.anchor, placed.scale)) {
-      best = std::max(best, observer.is_near(entry.anchor, placed.scale) ? Range::Near : Range::Lingering);
+    } else if (!observer.is_far(entry.anchor, spatial.scale)) {
+      best = std::max(best, observer.is_near(entry.anchor, spatial.scale) ? Range::Near : Range::Lingering);
     }
     return best == Range::Within;
   });
@@ -306,17 +311,17 @@ SpatialIndex::Range SpatialIndex::range(const Interest& interest, Index object) 
 }
 
 std::optional<SpatialIndex::Reach> SpatialIndex::reach(const Interest& interest, Index object) const {
-  const Placed& placed = types_[store_->type_index(object)];
+  const SpatialType& spatial = types_[store_->type_index(object)];
   std::optional<Reach> best;
-  if (!placed.filed) return best;
+  if (!spatial.by_distance) return best;
   const auto measure = [&](const Viewpoint& viewpoint) {
     if (viewpoint.observers.empty()) return false;
     const Reach reach{static_cast<float>(std::sqrt(distance_squared(entries_[object].at, viewpoint.at))),
-                      placed.radius > 0 ? placed.radius : viewpoint.observers[placed.observer].radius()};
+                      spatial.radius > 0 ? spatial.radius : viewpoint.observers[spatial.grid_index].radius()};
     if (!best || reach.distance / reach.radius < best->distance / best->radius) best = reach;
     return false;
   };
-  for_viewpoints_near(interest, *placed.grid, entries_[object].anchor, measure);
+  for_viewpoints_near(interest, *spatial.grid, entries_[object].anchor, measure);
   if (best && best->distance <= best->radius) return best;
   for (const auto& viewpoint : interest.viewpoints.all()) measure(*viewpoint);
   return best;
@@ -334,10 +339,10 @@ void SpatialIndex::find_nearby(const Type& type, const Position& at, std::vector
 }
 
 // With many viewpoints, those that are far from the object are left out, which changes little.
-float SpatialIndex::nearest_of_several(const Interest& interest, const Placed& placed, const Position& at) {
+float SpatialIndex::nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at) {
   float nearest = INFINITY;
-  for_viewpoints_near(interest, *placed.grid, at, [&](const Viewpoint& viewpoint) {
-    nearest = std::min(nearest, radii_squared(viewpoint, placed, at));
+  for_viewpoints_near(interest, *spatial.grid, at, [&](const Viewpoint& viewpoint) {
+    nearest = std::min(nearest, radii_squared(viewpoint, spatial, at));
     return false;
   });
   return nearest;

@@ -24,10 +24,10 @@ class SpatialIndex {
 
   // One worker's part in a step's moves.
   struct Moves {
-    std::vector<Index> strays;
+    std::vector<Index> needing_anchors;
     std::vector<Index> migrants;  // To other cells.
     std::vector<Index> starters;  // Those that were at their anchors.
-    Grid::Drifts drifts;
+    Grid::PendingReports drifts;
   };
 
   SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
@@ -35,12 +35,12 @@ class SpatialIndex {
   void add(Index object);
   // Workers may call these two at once, for different objects: the first for each, and the second after a batch.
   void move(Index object, Moves& moves) {
-    const Placed& placed = types_[store_->type_index(object)];
-    if (placed.axes.empty()) return;
+    const SpatialType& spatial = types_[store_->type_index(object)];
+    if (spatial.axes.empty()) return;
     GridEntry& entry = entries_[object];
-    if (!read(placed.axes, store_->value(object), entry.at) || !placed.filed) return;
-    if (placed.grid->has_strayed(entry)) moves.strays.push_back(object);
-    if (entry.adrift_at == GridEntry::kAtAnchor && entry.at != entry.anchor) moves.starters.push_back(object);
+    if (!read(spatial.axes, store_->value(object), entry.at) || !spatial.by_distance) return;
+    if (spatial.grid->needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
+    if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor) moves.starters.push_back(object);
   }
   void drift(Moves& moves);
   // When every worker is done: the first for each of them, and then the second.
@@ -89,7 +89,9 @@ class SpatialIndex {
     return types_[store_->type_index(object)].axes.empty() ? nullptr : &entries_[object].at;
   }
   // Null if distance does not decide for this type.
-  const Grid* grid(const Type& type) const { return types_[type.index].filed ? types_[type.index].grid : nullptr; }
+  const Grid* grid(const Type& type) const {
+    return types_[type.index].by_distance ? types_[type.index].grid : nullptr;
+  }
   // Appends every object that has a position within the box, and some others.
   void find_objects(const Box& box, std::vector<Index>& objects) const;
   void prefetch(Index object) const {
@@ -101,19 +103,19 @@ class SpatialIndex {
   void find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const;
   // From 1.1 at a viewpoint to about 0.2 at the edge of its range.
   float closeness(const Interest& interest, Index object) const {
-    const Placed& placed = types_[store_->type_index(object)];
+    const SpatialType& spatial = types_[store_->type_index(object)];
     const auto& viewpoints = interest.viewpoints.all();
-    if (placed.axes.empty() || viewpoints.empty()) return 1.1F;
+    if (spatial.axes.empty() || viewpoints.empty()) return 1.1F;
     const Position& at = entries_[object].at;
     // A viewpoint that is being removed has no radius, which must not make the result NaN.
     if (viewpoints.size() != 1 || viewpoints.front()->radius == 0)
-      return 1 / (1 + 12 * nearest_of_several(interest, placed, at)) + 0.1F;
+      return 1 / (1 + 12 * nearest_of_several(interest, spatial, at)) + 0.1F;
     // The same, with one division.
-    const double radius = placed.radius > 0 ? placed.radius : viewpoints.front()->radius;
+    const double radius = spatial.radius > 0 ? spatial.radius : viewpoints.front()->radius;
     const double share = radius * radius / (radius * radius + 12 * distance_squared(at, viewpoints.front()->at));
     return static_cast<float>(share) + 0.1F;
   }
-  void trim() { trim_scratch(touched_list_, migrants_, starters_); }
+  void trim() { trim_scratch(touched_list_, changing_cell_, leaving_anchor_); }
 
  private:
   // Where in a struct each coordinate lies.
@@ -125,11 +127,11 @@ class SpatialIndex {
     bool empty() const { return offsets[0] == kNone; }
   };
 
-  struct Placed {
+  struct SpatialType {
     Axes axes;
-    bool filed = false;    // Distance decides who sees it.
-    Grid* grid = nullptr;  // Null if it has no position.
-    std::size_t observer = 0;
+    bool by_distance = false;  // Distance decides who sees it.
+    Grid* grid = nullptr;      // Null if it has no position.
+    std::size_t grid_index = 0;
     float radius = 0;  // 0 for the viewpoint's.
     float scale = 1;
   };
@@ -162,22 +164,22 @@ class SpatialIndex {
   void follow_objects(Viewpoints& viewpoints) const;
   template <class Measure>
   void check_boundary(Interest& interest, bool stale, Measure measure) const;
-  static float radii_squared(const Viewpoint& viewpoint, const Placed& placed, const Position& at) {
-    const float radius = placed.radius > 0 ? placed.radius : viewpoint.radius;
+  static float radii_squared(const Viewpoint& viewpoint, const SpatialType& spatial, const Position& at) {
+    const float radius = spatial.radius > 0 ? spatial.radius : viewpoint.radius;
     return static_cast<float>(distance_squared(at, viewpoint.at)) / (radius * radius);
   }
-  static float nearest_of_several(const Interest& interest, const Placed& placed, const Position& at);
+  static float nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at);
   template <class Visit>
   static void for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit);
 
   const Store* store_;
   std::size_t ignored_axis_;
-  std::vector<Placed> types_;
+  std::vector<SpatialType> types_;
   std::vector<float> radii_;  // By grid, rising: the largest of its types', or 0 for the viewpoint's.
   GridEntries entries_;
   std::deque<Grid> grids_;
-  std::vector<Index> migrants_;
-  std::vector<Index> starters_;
+  std::vector<Index> changing_cell_;
+  std::vector<Index> leaving_anchor_;
   BitSet touched_;
   std::vector<Index> touched_list_;  // The same, perhaps more than once.
 };

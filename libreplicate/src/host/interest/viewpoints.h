@@ -49,10 +49,10 @@ class Viewpoints {
     note_change(*viewpoint);
   }
   void erase(const Viewpoint& viewpoint) {
-    const std::uint32_t place = viewpoint.listed_at;
+    const std::uint32_t position = viewpoint.listed_at;
     by_name_.erase({viewpoint.follows, viewpoint.index});
-    all_.back()->listed_at = place;
-    std::swap(all_[place], all_.back());
+    all_.back()->listed_at = position;
+    std::swap(all_[position], all_.back());
     all_.pop_back();
     trim(all_);
     trim_table(by_name_);

@@ -21,8 +21,8 @@ class RewindHistory {
   // For the end of a step in which the object was spawned or changed.
   void note(Index object, rep_tick tick, bool teleported);
   void forget(Index object) {
-    pasts_.erase(object);
-    trim_table(pasts_);
+    snapshots_.erase(object);
+    trim_table(snapshots_);
   }
 
   // Takes back the copies that were made for another message, so that their number does not grow with a client's.
@@ -34,17 +34,17 @@ class RewindHistory {
   void end_step() { values_used_ = 0; }
 
  private:
-  struct Moment {
+  struct Snapshot {
     rep_tick tick = 0;
     bool teleported = false;
     std::vector<Word> words;
   };
 
-  void unpack(Index object, const Moment& moment, Buffer& value) const;
+  void restore(Index object, const Snapshot& snapshot, Buffer& value) const;
 
   const Store* store_;
   std::size_t ticks_;
-  boost::unordered_flat_map<Index, boost::circular_buffer<Moment>> pasts_;
+  boost::unordered_flat_map<Index, boost::circular_buffer<Snapshot>> snapshots_;
   Message served_;
   std::vector<Buffer> values_;  // Those handed out for it in this step, and spares.
   std::size_t values_used_ = 0;

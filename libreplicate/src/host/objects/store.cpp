@@ -3,7 +3,7 @@
 namespace replicate::impl {
 
 Store::Store(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_codecs) {
-  for (Place& each : vacant_->places) each.type_codec = type_codecs.data();
+  for (Entry& each : empty_page_->entries) each.type_codec = type_codecs.data();
   types_.reserve(type_codecs.size());
   for (const TypeCodec& type_codec : type_codecs) {
     types_.push_back({ObjectPool(round_up(type_codec.value_bytes + type_codec.record_words * sizeof(Word),
@@ -13,20 +13,20 @@ Store::Store(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_cod
 
 Store::~Store() {
   for (Index index = 0; index < capacity(); ++index) {
-    if (place(index).record != nullptr) release(index);
+    if (entry(index).record != nullptr) release(index);
   }
 }
 
-void Store::use_place(Index index) {
+void Store::use_entry(Index index) {
   if (index == capacity()) {
-    pages_.push_back(vacant_.get());
+    pages_.push_back(empty_page_.get());
     page_uses_.emplace_back();
   }
   PageUse& use = page_uses_[index / kPageSize];
   if (!use.page) {
     edited_.resize(edited_.size() + kPageSize);
-    use.page = std::make_unique<Page>(*vacant_);
-    for (Place& each : use.page->places) each.generation = use.first_generation;
+    use.page = std::make_unique<Page>(*empty_page_);
+    for (Entry& each : use.page->entries) each.generation = use.first_generation;
     pages_[index / kPageSize] = use.page.get();
   }
   ++use.used;
@@ -36,9 +36,9 @@ void Store::trim() {
   for (std::size_t i = 0; i < pages_.size(); ++i) {
     PageUse& use = page_uses_[i];
     if (use.used != 0 || !use.page) continue;
-    use.first_generation = std::ranges::max(use.page->places, {}, &Place::generation).generation;
+    use.first_generation = std::ranges::max(use.page->entries, {}, &Entry::generation).generation;
     use.page.reset();
-    pages_[i] = vacant_.get();
+    pages_[i] = empty_page_.get();
     edited_.resize(edited_.size() - kPageSize);
   }
   trim_scratch(spawned_, edited_, destroyed_);
@@ -46,37 +46,37 @@ void Store::trim() {
 
 Index Store::spawn(const Type& type, const void* value) {
   const Index index = indices_.take();
-  use_place(index);
-  OfType& of_type = types_[type.index];
-  Place& place = this->place(index);
+  use_entry(index);
+  TypeObjects& objects = types_[type.index];
+  Entry& entry = this->entry(index);
   // Counted as edited, so that it is not also listed as such.
   const TypeCodec& type_codec = (*type_codecs_)[type.index];
-  place = {&type_codec,
-           reinterpret_cast<Word*>(of_type.pool.allocate() + type_codec.value_bytes),
-           place.generation,
+  entry = {&type_codec,
+           reinterpret_cast<Word*>(objects.pool.allocate() + type_codec.value_bytes),
+           entry.generation,
            type.key,
-           static_cast<std::uint32_t>(of_type.members.size()),
+           static_cast<std::uint32_t>(objects.members.size()),
            type.index,
            true};
-  of_type.members.push_back(index);
+  objects.members.push_back(index);
   copy_object(type.layout, value != nullptr ? value : type.layout.defaults.data(), this->value(index));
-  of_type.spawned_at.push_back(static_cast<std::uint32_t>(spawned_.size()));
+  objects.spawned_at.push_back(static_cast<std::uint32_t>(spawned_.size()));
   spawned_.push_back(index);
-  ++of_type.alive;
+  ++objects.alive;
   ++alive_;
   return index;
 }
 
 // Members are only appended during a step, so those spawned since are the last ones.
 std::uint32_t Store::members_before(std::size_t type, std::uint32_t spawned) const {
-  const OfType& of_type = types_[type];
-  const auto later = of_type.spawned_at.end() - std::ranges::lower_bound(of_type.spawned_at, spawned);
-  return static_cast<std::uint32_t>(std::ssize(of_type.members) - later);
+  const TypeObjects& objects = types_[type];
+  const auto later = objects.spawned_at.end() - std::ranges::lower_bound(objects.spawned_at, spawned);
+  return static_cast<std::uint32_t>(std::ssize(objects.members) - later);
 }
 
 void Store::forget_spawned() {
   for (const Index index : spawned_) {
-    std::vector<std::uint32_t>& spawned_at = types_[place(index).type].spawned_at;
+    std::vector<std::uint32_t>& spawned_at = types_[entry(index).type].spawned_at;
     spawned_at.clear();
     impl::trim(spawned_at, kKeptScratchBytes);
   }
@@ -84,16 +84,16 @@ void Store::forget_spawned() {
 }
 
 void Store::destroy(Index index) {
-  place(index).key = 0;
-  --types_[place(index).type].alive;
+  entry(index).key = 0;
+  --types_[entry(index).type].alive;
   --alive_;
   destroyed_.push_back(index);
 }
 
 void Store::commit_spawn(Index index, Stamp now, ClampedFields& clamped) {
   record(index).create(value(index), now, clamped);
-  place(index).edited = false;
-  place(index).committed = true;
+  entry(index).edited = false;
+  entry(index).committed = true;
   page(index).changed[index % kPageSize] = now;
 }
 
@@ -103,18 +103,18 @@ void Store::force_dirty(Index index, Stamp now) {
 }
 
 void Store::release(Index index) {
-  Place& place = this->place(index);
-  OfType& of_type = types_[place.type];
-  if (place.committed) record(index).destroy();
+  Entry& entry = this->entry(index);
+  TypeObjects& objects = types_[entry.type];
+  if (entry.committed) record(index).destroy();
   free_vectors(type(index).layout, value(index));
-  of_type.pool.free(offset_by(value(index), 0));
-  this->place(of_type.members.back()).member = place.member;
-  of_type.members[place.member] = of_type.members.back();
-  of_type.members.pop_back();
-  impl::trim(of_type.members);
-  place = {place.type_codec, nullptr, place.generation + 1};
+  objects.pool.free(offset_by(value(index), 0));
+  this->entry(objects.members.back()).member = entry.member;
+  objects.members[entry.member] = objects.members.back();
+  objects.members.pop_back();
+  impl::trim(objects.members);
+  entry = {entry.type_codec, nullptr, entry.generation + 1};
   // A place whose generations are used up is retired, so that no id comes round again.
-  if (place.generation == 0) return;
+  if (entry.generation == 0) return;
   indices_.give_back(index);
   --page_uses_[index / kPageSize].used;
 }

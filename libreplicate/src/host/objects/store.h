@@ -33,30 +33,30 @@ class Store {
   Index spawn(const Type& type, const void* value);
   void destroy(Index index);
   void mark_edited(Index index) {
-    if (place(index).edited) return;
-    place(index).edited = true;
+    if (entry(index).edited) return;
+    entry(index).edited = true;
     edited_[edited_count_++] = index;
   }
 
   // kNoIndex unless the object is alive.
   Index find(rep_id id) const {
     const Index index = index_of(id);
-    return index < capacity() && place(index).generation == id >> 32U && alive(index) ? index : kNoIndex;
+    return index < capacity() && entry(index).generation == id >> 32U && alive(index) ? index : kNoIndex;
   }
-  rep_id id(Index index) const { return rep_id{place(index).generation} << 32U | index; }
+  rep_id id(Index index) const { return rep_id{entry(index).generation} << 32U | index; }
   // 0 once destroyed.
-  rep_type key(Index index) const { return place(index).key; }
+  rep_type key(Index index) const { return entry(index).key; }
   bool alive(Index index) const { return key(index) != 0; }
   // Whether it was there when the last step ended, which is the world that clients are told of.
-  bool committed(Index index) const { return place(index).committed; }
-  const TypeCodec& type_codec(Index index) const { return *place(index).type_codec; }
+  bool committed(Index index) const { return entry(index).committed; }
+  const TypeCodec& type_codec(Index index) const { return *entry(index).type_codec; }
   const Type& type(Index index) const { return *type_codec(index).type; }
-  std::size_t type_index(Index index) const { return place(index).type; }
-  void* value(Index index) const { return offset_by(place(index).record, 0) - type_codec(index).value_bytes; }
+  std::size_t type_index(Index index) const { return entry(index).type; }
+  void* value(Index index) const { return offset_by(entry(index).record, 0) - type_codec(index).value_bytes; }
   // For an object that has been released it must not be read.
-  ChangeRecord record(Index index) const { return {type_codec(index), place(index).record}; }
+  ChangeRecord record(Index index) const { return {type_codec(index), entry(index).record}; }
   // Hints that an object will be needed soon. The first helps the others.
-  void prefetch_place(Index index) const { prefetch_memory(&place(index)); }
+  void prefetch_place(Index index) const { prefetch_memory(&entry(index)); }
   void prefetch_all(Index index) const { prefetch_memory(value(index), 3 * kCacheLine); }
   // The last change to a public variable, apart from the record so that looking for work touches little memory.
   Stamp changed(Index index) const { return page(index).changed[index % kPageSize]; }
@@ -80,7 +80,7 @@ class Store {
   // This one is emptied by the call, and lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
   void commit_edit(Index index, Stamp now, ClampedFields& clamped, Changes& changes) {
-    place(index).edited = false;
+    entry(index).edited = false;
     record(index).update(value(index), now, clamped, changes);
     if (changes.access == FieldAccess::Public) page(index).changed[index % kPageSize] = now;
   }
@@ -94,7 +94,7 @@ class Store {
   void trim();
 
  private:
-  struct Place {
+  struct Entry {
     const TypeCodec* type_codec = nullptr;
     Word* record = nullptr;        // Null once released.
     std::uint32_t generation = 0;  // No id has this one.
@@ -108,7 +108,7 @@ class Store {
   static constexpr Index kPageSize = 512;
 
   struct Page {
-    std::array<Place, kPageSize> places;
+    std::array<Entry, kPageSize> entries;
     std::array<Stamp, kPageSize> changed{};
   };
 
@@ -119,7 +119,7 @@ class Store {
     std::uint32_t first_generation = 1;
   };
 
-  struct OfType {
+  struct TypeObjects {
     ObjectPool pool;
     std::size_t alive = 0;
     std::vector<Index> members = {};
@@ -127,15 +127,15 @@ class Store {
   };
 
   Page& page(Index index) const { return *pages_[index / kPageSize]; }
-  Place& place(Index index) const { return page(index).places[index % kPageSize]; }
-  void use_place(Index index);
+  Entry& entry(Index index) const { return page(index).entries[index % kPageSize]; }
+  void use_entry(Index index);
 
   const std::vector<TypeCodec>* type_codecs_;
-  std::vector<OfType> types_;
+  std::vector<TypeObjects> types_;
   std::vector<Page*> pages_;
   std::vector<PageUse> page_uses_;
   // It stands for each page that was given back, since lists elsewhere may still name the objects that were there.
-  std::unique_ptr<Page> vacant_ = std::make_unique<Page>();
+  std::unique_ptr<Page> empty_page_ = std::make_unique<Page>();
   IndexAllocator indices_;
   std::size_t alive_ = 0;
   std::vector<Index> spawned_;
