@@ -10,6 +10,7 @@
 
 #include "cli/log.h"
 #include "cli/text.h"
+#include "libreplicate/src/common/unicode.h"
 
 namespace replicate::cli {
 namespace {
@@ -35,10 +36,10 @@ bool read_switch(const std::string& text) {
 
 // The value may be a secret, so the message does not repeat it.
 void require_utf8(std::string_view value) {
-  const std::optional<std::size_t> index = find_invalid_utf8(value);
-  if (!index) return;
-  throw UsageError(fmt::format("is not UTF-8: byte {} of its value is 0x{:02X}; save or type it as UTF-8", *index + 1,
-                               static_cast<unsigned char>(value[*index])));
+  const std::size_t index = common::valid_utf8_prefix(value, value.size());
+  if (index == value.size()) return;
+  throw UsageError(fmt::format("is not UTF-8: byte {} of its value is 0x{:02X}; save or type it as UTF-8", index + 1,
+                               static_cast<unsigned char>(value[index])));
 }
 
 po::options_description describe_flags(std::span<const Option> options, bool configurable) {

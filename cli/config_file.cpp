@@ -6,6 +6,7 @@
 
 #include "cli/process.h"
 #include "cli/text.h"
+#include "libreplicate/src/common/decode_text.h"
 
 namespace replicate::cli {
 namespace {
@@ -90,13 +91,13 @@ std::string_view within_quotes(std::string_view text) {
 }
 
 std::vector<ConfigLine> config_lines(std::string_view file) {
-  const std::string text = decode_text(file);
+  const std::string text = common::decode_text(file, /*lone_surrogate=*/u"");
   std::vector<ConfigLine> lines;
   std::size_t number = 1;
   for (std::size_t start = 0; start < text.size(); ++number) {
-    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+    const std::size_t end = std::min(text.find('\n', start), text.size());
     const std::string_view line = trimmed(std::string_view(text).substr(start, end - start));
-    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    start = end + 1;
     if (line.empty() || is_comment(line) || (line.starts_with('[') && without_comment(line).ends_with(']'))) continue;
     lines.push_back({number, std::string(line)});
   }

@@ -1,5 +1,6 @@
 #include "cli/log.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdio>
@@ -7,7 +8,9 @@
 #include <utility>
 
 #include <fmt/chrono.h>
-#include <boost/locale/utf.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "libreplicate/src/common/unicode.h"
 
 namespace replicate::cli {
 namespace {
@@ -31,30 +34,25 @@ std::tm calendar(std::time_t time, bool local) {
 }
 
 std::string as_json(std::string_view line, std::string_view level) {
-  std::string message;
-  for (const char letter : one_line(line)) message.append(letter == '"' || letter == '\\' ? 1 : 0, '\\') += letter;
+  // Boost copies bytes that are not UTF-8 as they are, so the JSON is valid only because `one_line` replaces those.
+  const std::string message = boost::json::serialize(boost::json::string_view(one_line(line)));
   const auto ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-  return fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":"{}"}})",
+  return fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":{}}})",
                      calendar(ms / 1000, false), ms % 1000, level, message);
 }
 
 }  // namespace
 
 std::string one_line(std::string_view text) {
-  namespace utf = boost::locale::utf;
   std::string line;
-  const char* const end = text.data() + text.size();
-  for (const char* next = text.data(); next != end;) {
-    const char* const start = next;
-    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
-    if (code == utf::illegal || code == utf::incomplete) {
-      line += '?';
-      next = start + 1;
-    } else if (code < 0x20 || (code >= 0x7f && code < 0xa0)) {
-      line += code == '\n' ? ' ' : '?';
+  while (!text.empty()) {
+    const auto [point, length] = common::first_character(text);
+    if (length == 0 || common::is_control(point)) {
+      line += point == '\n' ? ' ' : '?';
     } else {
-      line.append(start, next);
+      line += text.substr(0, length);
     }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return line;
 }

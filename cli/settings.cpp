@@ -15,6 +15,8 @@
 #include "cli/process.h"
 #include "cli/secret_file.h"
 #include "cli/text.h"
+#include "libreplicate/src/common/edit_distance.h"
+#include "libreplicate/src/common/unicode.h"
 
 namespace replicate::cli {
 namespace {
@@ -96,7 +98,7 @@ const Option& option_of(const ConfigEntry& entry, std::span<const Option> option
 // What `describe` writes must read back the same.
 void check_writable(const Option& option, const Setting& setting) {
   const char* fault = nullptr;
-  if (!option.takes_path() && find_invalid_utf8(setting.value)) fault = "is not UTF-8";
+  if (!option.takes_path() && !common::is_utf8(setting.value)) fault = "is not UTF-8";
   if (setting.value.find_first_of("\r\n") != std::string::npos) fault = "has a line break";
   if (fault != nullptr) throw UsageError(fmt::format("a config file cannot hold {}, which {}", option.name, fault));
 }
@@ -116,7 +118,8 @@ Likeness nearest(std::string_view typed, std::span<const Option> options) {
     const std::string known = squashed(option.name);
     // A name that was cut short or added to is as good a guess as one with three slips.
     const bool part = known.find(wanted) != std::string::npos || wanted.find(known) != std::string::npos;
-    const std::size_t edits = std::min(edits_between(wanted, known), part ? std::size_t{3} : SIZE_MAX);
+    const std::size_t distance = common::edit_distance(wanted, known, /*swap_cost=*/2, wanted.size() + known.size());
+    const std::size_t edits = std::min(distance, part ? std::size_t{3} : SIZE_MAX);
     if (edits < best.edits) best = {option.name, edits};
   }
   return best;

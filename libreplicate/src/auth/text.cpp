@@ -5,8 +5,8 @@
 
 #include <sodium.h>
 
-#include "base/saved_text.h"
 #include "base/utf8.h"
+#include "common/decode_text.h"
 
 namespace replicate::impl {
 namespace {
@@ -58,7 +58,7 @@ std::string clean_pasted_text(std::string_view bytes) {
   // A byte order mark lands in the middle when files are joined. Control-Z ends a file that DOS tools have joined.
   constexpr std::array<std::string_view, 8> kStrays = {"\xef\xbb\xbf", "\xc2\xa0",     "\xe2\x80\x8b", "\xe2\x80\x98",
                                                        "\xe2\x80\x99", "\xe2\x80\x9c", "\xe2\x80\x9d", "\x1a"};
-  std::string text = decode_saved_text(bytes);
+  std::string text = common::decode_text(bytes);
   for (const std::string_view stray : kStrays) {
     for (std::size_t at = text.find(stray); at != std::string::npos; at = text.find(stray, at)) {
       std::fill_n(&text[at], stray.size(), ' ');

@@ -1,4 +1,4 @@
-replicate_add_layer(base error.cpp saved_text.cpp utf8.cpp)
+replicate_add_layer(base error.cpp utf8.cpp)
 target_compile_definitions(replicate_base PRIVATE REPLICATE_VERSION="${PROJECT_VERSION}")
 
 # A target of its own, so that the programs can link it too without compiling it again.

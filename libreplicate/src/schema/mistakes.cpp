@@ -2,27 +2,10 @@
 
 #include <algorithm>
 
-#include "base/utf8.h"
+#include "common/edit_distance.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
-namespace {
-
-// Whether at most `edits` letters added, dropped, changed or swapped turn `a` into `b`, without regard to case.
-bool is_within(std::string_view a, std::string_view b, std::size_t edits) {
-  if (a.size() > b.size() + edits || b.size() > a.size() + edits) return false;
-  while (!a.empty() && !b.empty() && ascii_lower(a.front()) == ascii_lower(b.front())) {
-    a.remove_prefix(1);
-    b.remove_prefix(1);
-  }
-  if (a.empty() || b.empty()) return true;
-  if (edits == 0) return false;
-  const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
-  return is_within(a.substr(1), b.substr(1), edits - 1) || is_within(a.substr(1), b, edits - 1) ||
-         is_within(a, b.substr(1), edits - 1) || (swapped && is_within(a.substr(2), b.substr(2), edits - 1));
-}
-
-}  // namespace
 
 void Mistakes::add_text(const Place& place, std::string text) {
   const auto added = found_.emplace(place, std::move(text)).first;
@@ -50,14 +33,16 @@ Error Mistakes::error() const {
 }
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kSwapCost = 1;
   std::string best;
   std::size_t least = std::clamp<std::size_t>(last_part(word).size() / 3, 1, 3) + 1;
   for (const std::string& candidate : candidates) {
-    while (least > 0 &&
-           (is_within(word, candidate, least - 1) || is_within(last_part(word), last_part(candidate), least - 1))) {
-      --least;
-      best = candidate;
-    }
+    if (least == 0) break;
+    const std::size_t edits =
+        std::min(common::edit_distance(word, candidate, kSwapCost, least - 1),
+                 common::edit_distance(last_part(word), last_part(candidate), kSwapCost, least - 1));
+    if (edits < least) best = candidate;
+    least = edits;
   }
   return best;
 }

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/path.h"
-#include "base/saved_text.h"
+#include "common/decode_text.h"
 #include "schema/characters.h"
 
 namespace replicate::impl {
@@ -71,7 +71,7 @@ class Reader {
   void add_text(std::string_view bytes, const std::string& name, const std::string& path) {
     const Place place{name, 0, {}};
     if (!limits_.add(limit::kFiles, 1, place) || !limits_.add(limit::kTextBytes, bytes.size(), place)) return;
-    Source source{name, path, decode_saved_text(bytes), {}};
+    Source source{name, path, common::decode_text(bytes), {}};
     if (source.text.find('\0') != std::string::npos) {
       return mistakes_.add(place, "this is not text; give a .fbs file saved as UTF-8");
     }
@@ -129,7 +129,7 @@ class Reader {
 }  // namespace
 
 Source built_in_source() {
-  Source source{std::string(kBuiltInName), {}, decode_saved_text(kBuiltInSchema), {}};
+  Source source{std::string(kBuiltInName), {}, common::decode_text(kBuiltInSchema), {}};
   Mistakes none;
   LimitCounter limits(none);
   source.outline = outline_of(source.text, source.name, limits, none);
