@@ -1,3 +1,5 @@
+// Sets of small integers, with one bit for each. In every tick the host uses them to mark and walk sets of objects,
+// such as those that a client still needs an update for.
 #pragma once
 
 #include <algorithm>
@@ -20,19 +22,20 @@ void for_each_bit(std::span<const std::uint64_t> words, Visit visit) {
   }
 }
 
-// A set of small numbers that is visited in order, skipping 64 absent ones at a time.
+// A set of small integers. Iteration is in rising order, and skips 64 absent integers at a time. The set does not grow
+// by itself, so make room for an index before using it.
 class BitSet {
  public:
   void reserve(std::size_t count) { words_.resize(std::max(words_.size(), (count + 63) / 64)); }
-  // No member may be as high as `count`.
+  // The set must have no member at or above `count`.
   void resize(std::size_t count) { words_.resize((count + 63) / 64); }
-  // Empties it, with room for just so many.
+  // Empties the set, and leaves it room for the integers below `count`.
   void assign(std::size_t count) { words_.assign((count + 63) / 64, 0); }
   void set(std::uint32_t index) { words_[index / 64] |= bit(index); }
   void reset(std::uint32_t index) { words_[index / 64] &= ~bit(index); }
   bool test(std::uint32_t index) const { return (words_[index / 64] & bit(index)) != 0; }
 
-  // Word i holds the numbers from 64 times i on.
+  // Word i holds the integers from 64 * i to 64 * i + 63.
   std::span<const std::uint64_t> words() const { return words_; }
   std::span<std::uint64_t> words() { return words_; }
 
@@ -48,7 +51,8 @@ class BitSet {
   std::vector<std::uint64_t> words_;
 };
 
-// A BitSet that knows which of its words are not zero, so that a few members among very many are found quickly.
+// A BitSet with a second level of bits, which marks the words that are not zero. Iteration skips 4,096 absent integers
+// at a time, so a few members of a very large set are found quickly.
 class SparseBitSet {
  public:
   void resize(std::size_t count) {
@@ -66,10 +70,11 @@ class SparseBitSet {
   bool test(std::uint32_t index) const { return bits_.test(index); }
 
   std::span<const std::uint64_t> words() const { return bits_.words(); }
-  // A bit for each word that is not zero.
+  // Bit i is set if word i is not zero.
   std::span<const std::uint64_t> summary() const { return {summary_.data(), summary_.size()}; }
 
-  // Visits the members that are also in `filter`, which has room for as many. `visit` may reset the one it is given.
+  // Visits the members that are also in `filter`, which must be at least as large. `visit` may reset the index that it
+  // is given.
   template <class Visit>
   void for_each_in(const BitSet& filter, Visit visit) const {
     for_each_bit(summary(), [&](std::uint32_t i) {
@@ -82,7 +87,7 @@ class SparseBitSet {
   void for_each(Visit visit) const {
     for_each_in(bits_, visit);
   }
-  // The least member. There must be one.
+  // The lowest member. The set must not be empty.
   std::uint32_t first() const {
     const auto i = std::ranges::find_if(summary_, [](std::uint64_t word) { return word != 0; }) - summary_.begin();
     const auto word = static_cast<std::uint32_t>(64 * i + std::countr_zero(summary_[i]));

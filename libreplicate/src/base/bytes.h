@@ -1,3 +1,5 @@
+// Types for raw bytes, and helpers that read and write a value at any address, aligned or not. Every layer uses them to
+// handle packets and the memory of objects.
 #pragma once
 
 #include <bit>

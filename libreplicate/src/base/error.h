@@ -1,3 +1,5 @@
+// How the library reports failure. A function that can fail returns an Error, which the C API hands to its caller. A
+// misuse of the API is not an Error: it ends the program through `fatal`.
 #pragma once
 
 #include <string>
@@ -5,6 +7,7 @@
 
 #include <replicate/c/base.h>
 
+// The public headers declare this type without its members. It converts to true if there is an error.
 struct [[nodiscard]] rep_error {
   rep_code code = REP_OK;
   std::string message;
@@ -16,13 +19,13 @@ namespace replicate::impl {
 
 using Error = rep_error;
 
-// The form that crosses the C boundary: null for success, else the caller's to free.
+// Converts an Error for the C API. Success becomes null, and anything else is allocated for the caller to free.
 rep_error* release(Error error);
 
-// For a bug in the calling program only; never for anything that came from the network.
+// Reports a bug in the calling program and aborts. Nothing that arrives from the network may lead here.
 [[noreturn]] void fatal(const std::string& message);
 
-// For what the caller could have checked beforehand.
+// Aborts on an error that the calling program could have checked for beforehand.
 inline void fatal_if(const Error& error) {
   if (error) fatal(error.message);
 }

@@ -1,3 +1,5 @@
+// A first-in, first-out queue in a ring buffer. The host and the links use it for what they must remember of each
+// packet from the time it is sent until it is acknowledged or lost.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +14,8 @@
 
 namespace replicate::impl {
 
-// A ring of plain values that stops allocating once it has seen its longest length.
+// Items must be plain values, since popping one does not destroy it. The queue allocates only when it outgrows its
+// buffer or is trimmed.
 template <class T>
 class Fifo {
  public:
@@ -20,7 +23,7 @@ class Fifo {
     extend(1);
     (*this)[size_ - 1] = item;
   }
-  // The caller fills in the new items.
+  // Appends `count` items, which hold stale values until the caller fills them in.
   void extend(std::size_t count) {
     if (size_ + count > items_.size()) reallocate(size_ + count);
     size_ += count;
@@ -30,9 +33,10 @@ class Fifo {
     size_ -= count;
   }
 
-  // The oldest is at 0.
+  // Index 0 is the oldest item.
   T& operator[](std::size_t index) { return items_[(head_ + index) & (items_.size() - 1)]; }
-  // Some items, as they lie before and after the ring's seam.
+  // Returns `count` items from index `first`. They come as two spans, because they may wrap round the end of the
+  // buffer.
   std::array<std::span<T>, 2> spans(std::size_t first, std::size_t count) {
     const std::span<T> tail = std::span(items_).subspan(count != 0 ? (head_ + first) & (items_.size() - 1) : 0);
     const std::size_t before = std::min(count, tail.size());
@@ -41,7 +45,7 @@ class Fifo {
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
-  // Gives back memory, if it is now much shorter than it has been.
+  // Frees memory if the queue is much shorter than its buffer.
   void trim() {
     if (items_.size() * sizeof(T) > kKeptScratchBytes && items_.size() > 8 * size_) reallocate(2 * size_);
   }
@@ -58,7 +62,7 @@ class Fifo {
     head_ = 0;
   }
 
-  std::vector<T> items_;  // A power of two.
+  std::vector<T> items_;  // Its size is 0 or a power of two, so a mask wraps an index.
   std::size_t head_ = 0;
   std::size_t size_ = 0;
 };

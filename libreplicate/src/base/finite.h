@@ -1,7 +1,9 @@
-// Tests for NaN and infinity that a game's -ffast-math cannot remove.
+// Tests for NaN and infinity that a game's -ffast-math cannot remove. They guard the numbers that come from the game or
+// from the network.
 //
-// The library must use these, and never the standard library's. An unoptimised build calls those as inline functions,
-// of which the linker keeps one copy for the whole program. That may be the game's, which takes every number as finite.
+// The library must use these tests, and never std::isfinite or std::isnan. An unoptimised build calls those as inline
+// functions, and the linker keeps one copy of each for the whole program. That copy may be the game's, which assumes
+// that every number is finite.
 #pragma once
 
 #include <bit>
@@ -17,7 +19,7 @@ static_assert(sizeof(0.1) == sizeof(double), "Compile Replicate's sources withou
 
 namespace replicate::impl {
 
-// The bits of a number without its sign. Those of a NaN are above those of infinity, and all others are below.
+// The bits of a number without its sign. As integers, a NaN's are above infinity's, and a finite number's are below.
 constexpr std::uint64_t magnitude_bits(double value) { return std::bit_cast<std::uint64_t>(value) << 1U; }
 inline constexpr std::uint64_t kInfinityBits = magnitude_bits(std::numeric_limits<double>::infinity());
 

@@ -1,3 +1,5 @@
+// Allocates indices into arrays. The host takes one when an object is spawned or enters a client's view, and gives it
+// back when the object has gone.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +9,10 @@
 
 namespace replicate::impl {
 
-// Hands out indices for arrays. Low ones are used again first, so that the arrays can shrink after a peak.
+// Low indices are reused before high ones, so that the arrays can shrink again after a peak.
 class IndexAllocator {
  public:
-  // No index in use is as high as this.
+  // Every index in use is below this, so it is the length that the arrays need.
   std::uint32_t extent() const { return extent_; }
   bool has_free() const { return !low_.empty() || high_count_ != 0; }
 
@@ -31,7 +33,7 @@ class IndexAllocator {
   }
 
  private:
-  // Arrays of this length are not worth shrinking, so below it the last index that came free goes first.
+  // Arrays this short are not worth shrinking. Free indices below it are therefore kept on a plain stack.
   static constexpr std::uint32_t kLow = 1024;
 
   std::uint32_t take_high(std::uint32_t index) {
@@ -42,8 +44,8 @@ class IndexAllocator {
 
   std::uint32_t extent_ = 0;
   std::uint32_t high_count_ = 0;
-  std::vector<std::uint32_t> low_;  // The free indices below kLow,
-  SparseBitSet high_;               // and the others.
+  std::vector<std::uint32_t> low_;  // The free indices below kLow.
+  SparseBitSet high_;               // The free indices from kLow up.
 };
 
 }  // namespace replicate::impl

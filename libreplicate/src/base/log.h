@@ -1,3 +1,5 @@
+// Passes the library's log lines to the callback that the game supplied, at once and on the calling thread. Without a
+// callback, the lines are dropped.
 #pragma once
 
 #include <string>

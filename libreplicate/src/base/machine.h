@@ -1,4 +1,5 @@
-// What a processor does in an instruction or two, with the plain way for those that do not.
+// Prefetching and SIMD comparisons, with portable versions for processors without SSE2. The host's hot loops use them
+// in every tick, to find the variables that changed and those that a client has not yet acknowledged.
 #pragma once
 
 #include <cstddef>
@@ -15,28 +16,29 @@ namespace replicate::impl {
 
 constexpr std::size_t kCacheLine = 64;
 
-// A hint that these bytes will be needed soon.
+// Asks the processor to bring these bytes into its cache.
 inline void prefetch_memory([[maybe_unused]] const void* at, [[maybe_unused]] std::size_t size = 1) {
 #ifdef __GNUC__
-  // Counted as numbers, since `at` may be null and the bytes may run past what it points to.
+  // The addresses are computed as integers, since `at` may be null and the range may run past what it points to.
   for (std::size_t offset = 0; offset < size; offset += kCacheLine) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + offset));
   }
-  asm volatile("");  // Or GCC deletes a function that does nothing else.
+  asm volatile("");  // Without this, GCC deletes a function that only prefetches.
 #endif
 }
 
 namespace portable {
 
-// Bit i is set if byte i of 16 differs.
+// Compares 16 bytes. Bit i of the result is set if byte i differs.
 inline std::uint64_t differing_bytes(const void* a, const void* b) {
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < 16; ++i) bits |= std::uint64_t{*offset_by(a, i) != *offset_by(b, i)} << i;
   return bits;
 }
 
-// Bit i is set if number i of 4 is above `floor`. Right only for numbers below 2^31.
+// Compares four numbers with `floor`. Bit i of the result is set if number i is greater. All five must be below 2^31,
+// because SSE2 compares them as signed.
 inline std::uint64_t numbers_above(const std::uint32_t* numbers, std::uint32_t floor) {
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < 4; ++i) bits |= std::uint64_t{numbers[i] > floor} << i;

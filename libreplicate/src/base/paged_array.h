@@ -1,3 +1,5 @@
+// A sparse array, which allocates memory only for the pages that have an item in use. Hosts and clients keep per-object
+// records in it, so that memory is freed again as objects go away.
 #pragma once
 
 #include <array>
@@ -8,11 +10,11 @@
 
 namespace replicate::impl {
 
-// An array that has memory only for the pages in which an item is in use. Items never move.
+// An item keeps its address for as long as it is in use.
 template <class T, std::uint32_t kPageSize>
 class PagedArray {
  public:
-  // Puts an index in use. Its item may still hold what an earlier user left in it.
+  // Marks an index as in use. Its item may still hold what an earlier user left in it.
   T& add(std::uint32_t index) {
     if (index / kPageSize >= pages_.size()) pages_.resize(index / kPageSize + 1);
     Page& page = pages_[index / kPageSize];
@@ -26,7 +28,7 @@ class PagedArray {
 
   T& operator[](std::uint32_t index) { return (*pages_[index / kPageSize].items)[index % kPageSize]; }
   const T& operator[](std::uint32_t index) const { return (*pages_[index / kPageSize].items)[index % kPageSize]; }
-  // Null if no item of its page is in use.
+  // Returns null if no item on the index's page is in use. An item that is returned may itself be unused.
   const T* find(std::uint32_t index) const {
     return index / kPageSize < pages_.size() && pages_[index / kPageSize].items ? &(*this)[index] : nullptr;
   }
@@ -40,7 +42,8 @@ class PagedArray {
   };
 
   boost::container::small_vector<Page, 4> pages_;
-  std::unique_ptr<Items> spare_;  // So that one item that comes and goes does not allocate each time.
+  // The last page that was emptied. Keeping it means that an item which comes and goes does not allocate each time.
+  std::unique_ptr<Items> spare_;
 };
 
 }  // namespace replicate::impl

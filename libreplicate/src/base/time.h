@@ -1,3 +1,4 @@
+// Time in nanoseconds, for both moments and durations. The game passes the current time to each `receive`.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
-// Gives back the memory of a container that has become much smaller than it once was. A call that gives nothing back
-// takes constant time, and one that does is paid for by the removals before it.
+// Frees the spare memory of containers that have become much smaller than they once were. Hosts and clients call these
+// after removing items, or once in many ticks.
+//
+// A call that frees nothing takes constant time. A call that frees memory costs no more than the removals before it.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +9,8 @@
 
 namespace replicate::impl {
 
-// For a list that is emptied and filled again in every tick. Trim such a list only now and then.
+// A scratch list is emptied and filled again in every tick. It keeps this much memory however short it is, and should
+// be trimmed only once in kTicksBetweenTrims, or it would be reallocated all the time.
 constexpr std::size_t kKeptScratchBytes = 32 * std::size_t{1024};
 constexpr unsigned kTicksBetweenTrims = 256;
 
@@ -23,7 +26,7 @@ void trim_scratch(Lists&... lists) {
   (trim(lists, kKeptScratchBytes), ...);
 }
 
-// For a hash table, which also takes time in proportion to its capacity to iterate.
+// Shrinks a hash table. This also saves time, since iterating over one takes time in proportion to its capacity.
 template <class Table>
 void trim_table(Table& table) {
   if (table.bucket_count() > 256 && table.bucket_count() > 8 * table.size()) table.rehash(0);

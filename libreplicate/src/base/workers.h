@@ -1,3 +1,5 @@
+// A parallel for loop on the game's executor. In each tick the host uses it to find changes, to work out relevance and
+// to build packets. Without an executor, the loop runs on the calling thread.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 
 namespace replicate::impl {
 
-// The caller's executor, or its absence.
 class Workers {
  public:
   static constexpr std::uint32_t kMost = 256;
@@ -19,8 +20,9 @@ class Workers {
 
   std::uint32_t count() const { return executor_.run != nullptr ? std::clamp(executor_.workers, 1U, kMost) : 1; }
 
-  // Calls act(worker, item) for each item below `items`. Workers take `batch` items at a time, and each has its own
-  // number below count().
+  // Calls act(worker, item) for each item below `items`, and returns when all are done. `worker` is below count(), and
+  // no two threads have the same one at once. Each worker starts with a batch of `batch` items, then takes further
+  // batches from a shared counter.
   template <class Act>
   void for_each(std::size_t items, std::size_t batch, Act act) const {
     const auto tasks = static_cast<std::uint32_t>(std::min<std::size_t>(count(), (items + batch - 1) / batch));

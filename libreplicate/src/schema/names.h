@@ -1,4 +1,5 @@
-// Qualified names, such as "coop.Player", and the words that a schema uses for the model's enums.
+// Helpers for a schema's names: qualified names such as "coop.Player", the keywords for kinds and scalars, and the
+// members of enums. They are used while a schema is loaded, and later to check and print values.
 #pragma once
 
 #include <algorithm>
@@ -33,8 +34,8 @@ inline std::string qualify(std::string_view space, std::string_view name) {
   return space.empty() ? std::string(name) : std::string(space).append(".").append(name);
 }
 
-// Which of `known` is meant by `name` written inside `space`, looking outward as FlatBuffers does. Empty if none.
-// `known` must be sorted.
+// Finds which of the sorted names in `known` is meant by `name`, written inside the namespace `space`. Like
+// FlatBuffers, it tries the innermost namespace first. Returns an empty string if there is no match.
 inline std::string resolve(std::string_view name, std::string_view space, std::span<const std::string> known) {
   for (;; space = namespace_of(space)) {
     std::string candidate = qualify(space, name);
@@ -43,18 +44,19 @@ inline std::string resolve(std::string_view name, std::string_view space, std::s
   }
 }
 
-// A number that sorts an enum's members by value, whether its type is signed or not.
+// A sort key that orders an enum's members by value, whether the enum is signed or not.
 inline std::uint64_t rank_of(const Enum& enumeration, std::int64_t value) {
   return static_cast<std::uint64_t>(value) ^ (enumeration.scalar == Scalar::U64 ? 0 : std::uint64_t{1} << 63U);
 }
 
-// Null if no member has this value.
+// Returns null if no member has this value.
 inline const Enum::Member* find_member(const Enum& enumeration, std::int64_t value) {
   const auto rank = [&](const Enum::Member& member) { return rank_of(enumeration, member.value); };
   const auto found = std::ranges::lower_bound(enumeration.members, rank_of(enumeration, value), {}, rank);
   return found != enumeration.members.end() && found->value == value ? &*found : nullptr;
 }
 
+// A type's key is the 32-bit FNV-1a hash of its name. Keys are sent and saved, so this must not change.
 inline rep_type key_of(std::string_view qualified_name) {
   std::uint32_t hash = 2166136261U;
   for (const char c : qualified_name) hash = (hash ^ static_cast<std::uint8_t>(c)) * 16777619U;
