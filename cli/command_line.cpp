@@ -130,7 +130,7 @@ void CommandLine::refuse(std::string name, const std::string& why) {
 
 void CommandLine::log_format() {
   add({"log-format", "FORMAT", "text, or json for an object a line (default: text)"}, [](const std::string& value) {
-    const std::string word = squashed(value);
+    const std::string word = normalised_name(value);
     if (word != "text" && word != "json") throw UsageError(fmt::format("needs text or json, not '{}'", value));
     set_json_log(word == "json");
   });
@@ -173,20 +173,20 @@ bool CommandLine::read_ahead(Arguments words, std::vector<Setting>& settings) co
 }
 
 // An operand has no name.
-std::vector<Setting> CommandLine::read_flags(Arguments arguments, Findings& findings) const {
+std::vector<Setting> CommandLine::read_flags(Arguments arguments, Diagnostics& diagnostics) const {
   std::vector<Setting> settings;
   const auto divider = pass_through_.empty() ? arguments.end() : std::ranges::find(arguments, "--");
   if (divider != arguments.end()) settings.push_back({pass_through_, join_words({divider + 1, arguments.end()})});
 
   std::vector<std::string> words;
   for (Arguments rest(arguments.begin(), divider); !rest.empty(); rest = rest.subspan(1)) {
-    findings.attempt([&] {
+    diagnostics.attempt([&] {
       if (!read_ahead(rest, settings)) words.push_back(rest.front());
     });
   }
   std::vector<po::option> given;
-  findings.attempt([&] { given = parse_words(words, describe_flags(options_, configurable_)); });
-  for (const po::option& one : given) findings.attempt([&] { settings.push_back(setting_of(one, options_)); });
+  diagnostics.attempt([&] { given = parse_words(words, describe_flags(options_, configurable_)); });
+  for (const po::option& one : given) diagnostics.attempt([&] { settings.push_back(setting_of(one, options_)); });
   return settings;
 }
 
@@ -198,8 +198,8 @@ void CommandLine::check_once(std::span<const Setting> settings) const {
 }
 
 bool CommandLine::parse(Arguments arguments) const {
-  Findings findings;
-  std::vector<Setting> settings = read_flags(arguments, findings);
+  Diagnostics diagnostics;
+  std::vector<Setting> settings = read_flags(arguments, diagnostics);
   if (take(settings, "help")) {
     std::cout << usage_ << "\n\n" << describe_flags(options_, configurable_);
     return false;
@@ -214,18 +214,18 @@ bool CommandLine::parse(Arguments arguments) const {
     if (setting.name.empty()) operands.push_back(setting.value);
   }
   take(settings, "");
-  findings.attempt([&] { set_operands(operands); });
-  findings.attempt([&] { check_once(settings); });
+  diagnostics.attempt([&] { set_operands(operands); });
+  diagnostics.attempt([&] { check_once(settings); });
 
   if (configurable_) {
-    add_environment(options_, settings, findings);
+    add_environment(options_, settings, diagnostics);
     const auto file = std::ranges::find(settings, "config", &Setting::name);
-    if (file != settings.end()) add_config_file(std::string(file->value), options_, settings, findings);
+    if (file != settings.end()) add_config_file(std::string(file->value), options_, settings, diagnostics);
   }
-  for (const Setting& setting : settings) findings.attempt([&] { apply(setting); });
+  for (const Setting& setting : settings) diagnostics.attempt([&] { apply(setting); });
   // Only now is the log's format known.
-  if (findings.first_error) std::rethrow_exception(findings.first_error);
-  for (const std::string& warning : findings.warnings) log(warning, REP_LOG_WARNING);
+  if (diagnostics.first_error) std::rethrow_exception(diagnostics.first_error);
+  for (const std::string& warning : diagnostics.warnings) log(warning, REP_LOG_WARNING);
   if (printing) std::cout << describe(options_, settings);
   return !printing;
 }

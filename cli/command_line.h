@@ -48,7 +48,7 @@ class CommandLine {
   };
 
   void add(Option option, Setter setter);
-  std::vector<Setting> read_flags(Arguments arguments, Findings& findings) const;
+  std::vector<Setting> read_flags(Arguments arguments, Diagnostics& diagnostics) const;
   bool read_ahead(Arguments words, std::vector<Setting>& settings) const;
   void check_once(std::span<const Setting> settings) const;
   void apply(const Setting& setting) const;

@@ -28,9 +28,10 @@ constexpr std::size_t kLongestKey = 40;
 constexpr std::size_t kLongestFaultyFile = 1000;  // In lines.
 
 const Option* find_option(std::span<const Option> options, std::string_view key) {
-  std::string name = squashed(key);
-  if (const std::string prefix = squashed(kPrefix); name.starts_with(prefix)) name.erase(0, prefix.size());
-  const auto found = std::ranges::find(options, name, [](const Option& option) { return squashed(option.name); });
+  std::string name = normalised_name(key);
+  if (const std::string prefix = normalised_name(kPrefix); name.starts_with(prefix)) name.erase(0, prefix.size());
+  const auto found =
+      std::ranges::find(options, name, [](const Option& option) { return normalised_name(option.name); });
   return found != options.end() ? &*found : nullptr;
 }
 
@@ -61,8 +62,8 @@ void add_new(std::span<const Setting> given, std::vector<Setting>& settings) {
 }
 
 template <class Action>
-void attempt_at(const std::string& origin, Findings& findings, Action action) {
-  findings.attempt([&] {
+void attempt_at(const std::string& origin, Diagnostics& diagnostics, Action action) {
+  diagnostics.attempt([&] {
     try {
       action();
     } catch (const UsageError& error) {
@@ -83,7 +84,7 @@ std::string resolved(const Option& option, std::string_view value, const std::fi
 
 const Option& option_of(const ConfigEntry& entry, std::span<const Option> options) {
   // Such a line may well be a secret, from a file that was named by mistake.
-  if (entry.key.size() > kLongestKey || squashed(entry.key).empty()) throw UsageError("expected KEY = VALUE");
+  if (entry.key.size() > kLongestKey || normalised_name(entry.key).empty()) throw UsageError("expected KEY = VALUE");
   const Option* option = find_option(options, entry.key);
   if (option == nullptr) {
     throw UsageError(fmt::format("unknown key '{}'; the nearest is '{}'", entry.key, nearest(entry.key, options).name));
@@ -110,12 +111,12 @@ bool Option::takes_path() const {
          value_name == "KEY";
 }
 
-Likeness nearest(std::string_view typed, std::span<const Option> options) {
-  const std::string wanted = squashed(typed);
-  Likeness best{"help", SIZE_MAX};
+Suggestion nearest(std::string_view typed, std::span<const Option> options) {
+  const std::string wanted = normalised_name(typed);
+  Suggestion best{"help", SIZE_MAX};
   for (const Option& option : options) {
     if (option.refused) continue;
-    const std::string known = squashed(option.name);
+    const std::string known = normalised_name(option.name);
     // A name that was cut short or added to is as good a guess as one with three slips.
     const bool part = known.find(wanted) != std::string::npos || wanted.find(known) != std::string::npos;
     const std::size_t distance = common::edit_distance(wanted, known, /*swap_cost=*/2, wanted.size() + known.size());
@@ -125,7 +126,7 @@ Likeness nearest(std::string_view typed, std::span<const Option> options) {
   return best;
 }
 
-void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Findings& findings) {
+void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Diagnostics& diagnostics) {
   const auto ours = [](const std::string& name) { return name.starts_with(kPrefix) ? name : std::string(); };
   const po::options_description any;
   std::vector<Setting> given;
@@ -135,33 +136,33 @@ void add_environment(std::span<const Option> options, std::vector<Setting>& sett
     if (const Option* option = find_option(options, name)) {
       // Docker's --env-file leaves the quotes on.
       const std::string_view value = within_quotes(trimmed(variable.value.front()));
-      attempt_at(name, findings, [&] {
+      attempt_at(name, diagnostics, [&] {
         add_given(*option, {option->name, resolved(*option, value, {}), name}, given);
       });
-    } else if (const Likeness like = nearest(name.substr(kPrefix.size()), options); like.edits <= 2) {
+    } else if (const Suggestion suggestion = nearest(name.substr(kPrefix.size()), options); suggestion.edits <= 2) {
       // No error, since others use the prefix too: Kubernetes does, for a service that is named after us.
-      findings.warnings.push_back(fmt::format("{} sets nothing; the nearest option is --{}", name, like.name));
+      diagnostics.warnings.push_back(fmt::format("{} sets nothing; the nearest option is --{}", name, suggestion.name));
     }
   }
   add_new(given, settings);
 }
 
 void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
-                     Findings& findings) {
+                     Diagnostics& diagnostics) {
   std::vector<ConfigLine> lines;
-  findings.attempt([&] { lines = config_lines(read_secret_file("--config", path)); });
+  diagnostics.attempt([&] { lines = config_lines(read_secret_file("--config", path)); });
   const auto is_key = [&](std::string_view key) { return find_option(options, key) != nullptr; };
   std::vector<Setting> given;
   for (const ConfigLine& line : lines) {
     const std::string origin = fmt::format("{} line {}", path, line.number);
-    attempt_at(origin, findings, [&] {
+    attempt_at(origin, diagnostics, [&] {
       const ConfigEntry entry = read_entry(line.text, is_key);
       const Option& option = option_of(entry, options);
       const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
       add_given(option, {option.name, entry.bare ? "true" : resolved(option, entry.value, folder), origin}, given);
     });
     // A file that was named by mistake may be huge.
-    if (findings.first_error && line.number > kLongestFaultyFile) break;
+    if (diagnostics.first_error && line.number > kLongestFaultyFile) break;
   }
   add_new(given, settings);
 }

@@ -27,7 +27,7 @@ struct Setting {
 };
 
 // What is wrong with the settings. Reading goes on after an error, since a later setting may say how to log it.
-struct Findings {
+struct Diagnostics {
   std::vector<std::string> warnings;
   std::exception_ptr first_error;
 
@@ -41,17 +41,17 @@ struct Findings {
   }
 };
 
-struct Likeness {
+struct Suggestion {
   std::string name;
   std::size_t edits = 0;
 };
 // The option that `typed` was most likely meant to be.
-Likeness nearest(std::string_view typed, std::span<const Option> options);
+Suggestion nearest(std::string_view typed, std::span<const Option> options);
 
 // These add the settings that are not yet in `settings`, so the source that is read first wins.
-void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Findings& findings);
+void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Diagnostics& diagnostics);
 void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
-                     Findings& findings);
+                     Diagnostics& diagnostics);
 
 // A config file that has every option, with where its value came from. Throws UsageError for a value that no such file
 // can hold.

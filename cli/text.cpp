@@ -18,7 +18,7 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-std::string squashed(std::string_view name) {
+std::string normalised_name(std::string_view name) {
   std::string result;
   for (const char letter : name) {
     const auto byte = static_cast<unsigned char>(letter);
@@ -28,7 +28,7 @@ std::string squashed(std::string_view name) {
 }
 
 std::optional<bool> switch_value(std::string_view text) {
-  const std::string word = squashed(text);
+  const std::string word = normalised_name(text);
   if (word == "true" || word == "yes" || word == "on" || text == "1") return true;
   if (word == "false" || word == "no" || word == "off" || text == "0") return false;
   return std::nullopt;

@@ -12,7 +12,7 @@ namespace replicate::cli {
 // Without white space at either end, a non-breaking space included.
 std::string_view trimmed(std::string_view text);
 // In lower case and with only letters and digits, so that "Max_Clients" and "max-clients" are the same name.
-std::string squashed(std::string_view name);
+std::string normalised_name(std::string_view name);
 // True, yes, on or 1, or their opposites, in any case.
 std::optional<bool> switch_value(std::string_view text);
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 #include "schema/names.h"
 
 namespace replicate::generator {
@@ -27,7 +27,10 @@ std::string_view alignment_of(const impl::Shape& shape) {
 class HeaderWriter {
  public:
   HeaderWriter(const impl::LoadedSchema& loaded, const Spelling& spelling)
-      : loaded_(loaded), schema_(*loaded.model), spelling_(spelling), home_(spelling.space(loaded.home)) {}
+      : loaded_(loaded),
+        schema_(*loaded.model),
+        spelling_(spelling),
+        root_namespace_(spelling.space(loaded.root_namespace)) {}
 
   std::string write(const std::string& origin) {
     line("// Written by replicate-gen from {}. Edits will be lost.", origin);
@@ -129,7 +132,7 @@ class HeaderWriter {
 
   void write_schema() {
     constexpr std::size_t kBytesPerLine = 28;
-    enter(home_);
+    enter(root_namespace_);
     line("\ninline const ::replicate::Schema& schema() {{");
     text_ += "  static constexpr unsigned char binary[] = {";
     std::array<std::string, 256> numbers;
@@ -153,11 +156,11 @@ class HeaderWriter {
     for (const impl::Field& field : type.fields) line("      offsetof({}, {}),", name, identifier(field.name));
     line("  }};\n  using Input = {};", type.input != nullptr ? spelling_.type(type.input->name) : "void");
     line("  using Refusal = {};", type.refusal != nullptr ? spelling_.type(type.refusal->name) : "void");
-    line("  static const Schema& schema() {{ return ::{}::schema(); }}\n}};", home_);
+    line("  static const Schema& schema() {{ return ::{}::schema(); }}\n}};", root_namespace_);
   }
 
   void write_dispatch() {
-    enter(home_);
+    enter(root_namespace_);
     std::string list;
     for (const auto& type : schema_.types) list += (list.empty() ? "\n    " : ",\n    ") + spelling_.type(type->name);
     line("\nusing Types = ::replicate::TypeList<{}>;", list);
@@ -190,20 +193,20 @@ class HeaderWriter {
   const impl::LoadedSchema& loaded_;
   const impl::Schema& schema_;
   const Spelling& spelling_;
-  std::string home_;   // The namespace of `schema` and `dispatch`.
-  std::string space_;  // The one that is open.
+  std::string root_namespace_;  // The namespace of `schema` and `dispatch`.
+  std::string space_;           // The one that is open.
   std::string text_;
 };
 
 }  // namespace
 
 impl::Error check_names(const impl::Schema& schema, const Spelling& spelling) {
-  impl::Mistakes mistakes;
+  impl::Diagnostics diagnostics;
   std::map<std::string, std::string> owners;
   const auto claim = [&](const std::string& spelt, const std::string& name) {
     const auto [first, fresh] = owners.emplace(spelt, name);
     if (!fresh)
-      mistakes.add({{}, 0, name}, "this and {} are both {} in C++; rename one of the two", first->second, spelt);
+      diagnostics.add({{}, 0, name}, "this and {} are both {} in C++; rename one of the two", first->second, spelt);
     return fresh;
   };
   const auto claim_all = [&](const std::string& name, const auto& members) {
@@ -214,7 +217,7 @@ impl::Error check_names(const impl::Schema& schema, const Spelling& spelling) {
   for (const auto& enumeration : schema.enums) claim_all(enumeration->name, enumeration->members);
   for (const auto& structure : schema.structs) claim_all(structure->name, structure->members);
   for (const auto& type : schema.types) claim_all(type->name, type->fields);
-  return mistakes.error();
+  return diagnostics.error();
 }
 
 std::string write_header(const impl::LoadedSchema& loaded, const Spelling& spelling, const std::string& origin) {

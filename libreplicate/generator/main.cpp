@@ -10,8 +10,8 @@
 
 #include "base/path.h"
 #include "header.h"
+#include "schema/diagnostics.h"
 #include "schema/load.h"
-#include "schema/mistakes.h"
 
 namespace replicate::generator {
 namespace {
@@ -48,7 +48,7 @@ struct Options {
 };
 
 // Null if `flag` is none of those that take a value.
-std::string* slot_for(std::string_view flag, Options& options) {
+std::string* target_of(std::string_view flag, Options& options) {
   if (flag == "-o" || flag == "--output") return &options.output;
   if (flag == "--namespace") return &options.space;
   if (flag == "--depfile") return &options.depfile;
@@ -61,18 +61,18 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   args = args.subspan(1);
   const bool is_long = word.starts_with("--");
   const std::string flag = word.substr(0, is_long ? word.find('=') : 2);
-  std::string* slot = slot_for(flag, options);
-  if (slot == nullptr) {
+  std::string* target = target_of(flag, options);
+  if (target == nullptr) {
     const std::vector<std::string> known{"--output", "--namespace", "--depfile", "--help", "--version"};
     return fmt::format("unknown option {}; {}", is_long ? flag : word, impl::suggest(flag, known, "see --help"));
   }
   if (word != flag) {
-    *slot = word.substr(flag.size() + (is_long ? 1 : 0));
+    *target = word.substr(flag.size() + (is_long ? 1 : 0));
   } else if (!args.empty() && !args.front().starts_with('-')) {
-    *slot = args.front();
+    *target = args.front();
     args = args.subspan(1);
   }
-  return slot->empty() ? fmt::format("{} needs a value; see --help", flag) : "";
+  return target->empty() ? fmt::format("{} needs a value; see --help", flag) : "";
 }
 
 // Gives what is wrong with the command line, or nothing. By hand, so that a game's build needs no compiled Boost.
@@ -86,7 +86,7 @@ std::string read_options(std::span<const std::string> args, Options& options) {
     } else if (!word.starts_with('-')) {
       options.files.push_back(word);
     } else {
-      if (std::string complaint = read_flag(args, options); !complaint.empty()) return complaint;
+      if (std::string problem = read_flag(args, options); !problem.empty()) return problem;
       continue;
     }
     args = args.subspan(1);
@@ -151,8 +151,8 @@ int generate(const Options& options) {
 
 int run(std::span<const std::string> args) {
   Options options;
-  if (const std::string complaint = read_options(args, options); !complaint.empty()) {
-    fmt::print(stderr, "replicate-gen: {}\n", complaint);
+  if (const std::string problem = read_options(args, options); !problem.empty()) {
+    fmt::print(stderr, "replicate-gen: {}\n", problem);
     return kWrongUsage;
   }
   if (!options.help && !options.version) return generate(options);

@@ -19,7 +19,9 @@ namespace http = replicate::server::http;
 
 constexpr const char* kHttpTokenFile = FUZZ_SOURCE_DIR "/http.token";
 
-bool is_option(std::string_view key) { return cli::squashed(key) == "http" || cli::squashed(key) == "maxclients"; }
+bool is_option(std::string_view key) {
+  return cli::normalised_name(key) == "http" || cli::normalised_name(key) == "maxclients";
+}
 
 // Nothing if the text is refused with a message.
 template <class Read>

@@ -1,12 +1,13 @@
 set(built_in_file ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs)
 file(READ ${built_in_file} built_in_schema)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_file})
-configure_file(built_in.cpp.in built_in.cpp @ONLY)
+configure_file(text/built_in.cpp.in built_in.cpp @ONLY)
 
 set(sources
-  attributes.cpp build.cpp catalogue.cpp characters.cpp declarations.cpp fingerprint.cpp flattener.cpp layout.cpp
-  load.cpp mistakes.cpp outline.cpp parser.cpp precision.cpp proofread.cpp schema_api.cpp sizes.cpp sources.cpp
-  table_rules.cpp)
+  characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load.cpp schema_api.cpp
+  rules/attributes.cpp rules/build.cpp rules/flattener.cpp rules/layout.cpp rules/quantisation.cpp rules/size_check.cpp
+  rules/symbol_table.cpp rules/table_rules.cpp
+  text/lint.cpp text/parser.cpp text/source_map.cpp text/sources.cpp)
 replicate_add_layer(schema ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 

@@ -125,15 +125,16 @@ CharacterNote describe_first(std::string_view text) {
 std::size_t StrayCharacters::report(std::size_t offset, std::uint32_t line) {
   const std::string_view rest = text_.substr(offset);
   const Character first = first_character(rest);
-  if (std::exchange(place_.line, line) != line) seen_.clear();
+  if (std::exchange(location_.line, line) != line) seen_.clear();
   // One message a line is enough for the letters of a word, and they may only be inside curly quotes.
   const bool worth_a_line = seen_.empty() || find_lookalike(first.point);
   if (worth_a_line && seen_.insert(first.point).second) {
-    place_.column = 1;
-    for (std::size_t at = start_of_line(offset); at < offset; at += length_of_first(text_.substr(at))) ++place_.column;
+    location_.column = 1;
+    for (std::size_t at = start_of_line(offset); at < offset; at += length_of_first(text_.substr(at)))
+      ++location_.column;
     const CharacterNote note = describe_first(rest);
-    mistakes_.add(place_, "column {} has {}; {}", place_.column, note.name,
-                  note.fix.empty() ? "outside comments and strings, use only ASCII" : note.fix);
+    diagnostics_.add(location_, "column {} has {}; {}", location_.column, note.name,
+                     note.fix.empty() ? "outside comments and strings, use only ASCII" : note.fix);
   }
   return length_of_first(rest);
 }

@@ -7,15 +7,15 @@
 #include <string>
 #include <string_view>
 
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 
 namespace replicate::impl {
 
 // Reports the characters of one file that stand where only ASCII may. Offsets count bytes, and lines must not go back.
 class StrayCharacters {
  public:
-  StrayCharacters(std::string_view text, const std::string& file, Mistakes& mistakes)
-      : text_(text), place_{file, 0, {}}, mistakes_(mistakes) {}
+  StrayCharacters(std::string_view text, const std::string& file, Diagnostics& diagnostics)
+      : text_(text), location_{file, 0, {}}, diagnostics_(diagnostics) {}
 
   // Reports the character at `offset`, unless its line has had the same one. Returns its length.
   std::size_t report(std::size_t offset, std::uint32_t line);
@@ -26,8 +26,8 @@ class StrayCharacters {
   std::size_t start_of_line(std::size_t offset) const { return text_.rfind('\n', offset) + 1; }
 
   std::string_view text_;
-  Place place_;
-  Mistakes& mistakes_;
+  Location location_;
+  Diagnostics& diagnostics_;
   std::set<char32_t> seen_;  // On the line of `place_`.
 };
 

@@ -4,8 +4,8 @@
 
 #include <flatbuffers/reflection_generated.h>
 
-#include "schema/attributes.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
 #include "schema/size_limits.h"
 
 namespace replicate::impl {
@@ -27,20 +27,20 @@ std::optional<Scalar> scalar_of(int type) {
 }
 
 // A binary schema can point many times at one long string, so a string is measured before it is copied.
-std::string read_text(const flatbuffers::String& text, const Place& place, LimitCounter& limits) {
-  return limits.check(limit::kNameBytes, text.size(), place) ? text.str() : std::string();
+std::string read_text(const flatbuffers::String& text, const Location& location, LimitCounter& limits) {
+  return limits.check(limit::kNameBytes, text.size(), location) ? text.str() : std::string();
 }
 
 template <class Reflected>
 void read_common(const Reflected& from, const Declaration& owner, Declaration& to, LimitCounter& limits) {
-  to.name = read_text(*from.name(), owner.place, limits);
-  to.place.subject = qualify(last_part(owner.name), last_part(to.name));
-  if (from.attributes() == nullptr || !limits.add(limit::kAttributes, from.attributes()->size(), to.place)) return;
+  to.name = read_text(*from.name(), owner.location, limits);
+  to.location.subject = qualify(last_part(owner.name), last_part(to.name));
+  if (from.attributes() == nullptr || !limits.add(limit::kAttributes, from.attributes()->size(), to.location)) return;
   for (const reflection::KeyValue* pair : *from.attributes()) {
     const std::string_view name(pair->key()->c_str(), pair->key()->size());
     if (!is_known_attribute(name) || to.find(name) != nullptr) continue;
-    std::string value = pair->value() != nullptr ? read_text(*pair->value(), to.place, limits) : "0";
-    to.attributes.push_back({std::string(name), std::move(value), to.place});
+    std::string value = pair->value() != nullptr ? read_text(*pair->value(), to.location, limits) : "0";
+    to.attributes.push_back({std::string(name), std::move(value), to.location});
   }
 }
 
@@ -72,9 +72,9 @@ FieldDeclaration read_field(const reflection::Field& from, const Declaration& ow
 RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limits) {
   RecordDeclaration record;
   read_common(from, {}, record, limits);
-  limits.add(from.is_struct() ? limit::kStructs : limit::kTables, 1, record.place);
-  limits.check(limit::kFieldsOfOne, from.fields()->size(), record.place);
-  if (!limits.add(limit::kFields, from.fields()->size(), record.place)) return record;
+  limits.add(from.is_struct() ? limit::kStructs : limit::kTables, 1, record.location);
+  limits.check(limit::kFieldsOfOne, from.fields()->size(), record.location);
+  if (!limits.add(limit::kFields, from.fields()->size(), record.location)) return record;
   record.is_struct = from.is_struct();
   record.size = static_cast<std::uint32_t>(from.bytesize());
   record.alignment = static_cast<std::uint32_t>(from.minalign());
@@ -91,12 +91,12 @@ RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limi
 EnumDeclaration read_enum(const reflection::Enum& from, LimitCounter& limits) {
   EnumDeclaration enumeration;
   read_common(from, {}, enumeration, limits);
-  limits.add(limit::kEnums, 1, enumeration.place);
-  if (!limits.add(limit::kEnumValues, from.values()->size(), enumeration.place)) return enumeration;
+  limits.add(limit::kEnums, 1, enumeration.location);
+  if (!limits.add(limit::kEnumValues, from.values()->size(), enumeration.location)) return enumeration;
   enumeration.is_union = from.is_union();
   enumeration.scalar = scalar_of(base_of(*from.underlying_type())).value_or(Scalar::U8);
   for (const reflection::EnumVal* value : *from.values()) {
-    enumeration.members.push_back({read_text(*value->name(), enumeration.place, limits), value->value()});
+    enumeration.members.push_back({read_text(*value->name(), enumeration.location, limits), value->value()});
   }
   return enumeration;
 }
@@ -139,8 +139,8 @@ const Attribute* Declaration::find(std::string_view attribute) const {
   return found != attributes.end() ? &*found : nullptr;
 }
 
-std::optional<Declarations> read_declarations(Bytes binary, Mistakes& mistakes) {
-  LimitCounter limits(mistakes);
+std::optional<Declarations> read_declarations(Bytes binary, Diagnostics& diagnostics) {
+  LimitCounter limits(diagnostics);
   if (!limits.check(limit::kBinaryBytes, binary.size(), {})) return std::nullopt;
   const Buffer aligned(binary.begin(), binary.end());
   if (is_binary_schema(aligned)) {
@@ -156,7 +156,7 @@ std::optional<Declarations> read_declarations(Bytes binary, Mistakes& mistakes) 
     }
     if (std::ranges::all_of(all.records, [&](const auto& record) { return is_sound(all, record); })) return all;
   }
-  mistakes.add({}, "{}", kNotBinarySchema);
+  diagnostics.add({}, "{}", kNotBinarySchema);
   return std::nullopt;
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 #include "schema/model.h"
 
 namespace replicate::impl {
@@ -16,12 +16,12 @@ namespace replicate::impl {
 struct Attribute {
   std::string name;
   std::string value;  // FlatBuffers gives "0" for none.
-  Place place;
+  Location location;
 };
 
 struct Declaration {
   std::string name;  // Qualified, but for a field's.
-  Place place;
+  Location location;
   std::vector<Attribute> attributes;  // Only those that mean something to Replicate.
 
   // Null if it is not there.
@@ -69,6 +69,6 @@ inline constexpr std::string_view kNotBinarySchema =
 // Nothing, with a mistake, if the bytes are not a binary schema or declare more than the limits allow. Otherwise
 // indices are in range, and structs hold only scalars and structs; `check_sizes` does the rest. Places have no file or
 // line.
-std::optional<Declarations> read_declarations(Bytes binary, Mistakes& mistakes);
+std::optional<Declarations> read_declarations(Bytes binary, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -38,7 +38,7 @@ class Hasher {
 
  private:
   // What some bytes do to a hash: it becomes `hash * factor + offset`.
-  struct Effect {
+  struct Transform {
     std::uint64_t factor = 1;
     std::uint64_t offset = 0;
   };
@@ -59,19 +59,19 @@ class Hasher {
 
   // Every variable of an enum's type hashes all its members, which would take time for variables times members. But the
   // XOR of a byte adds an amount that depends on the hash's lowest byte alone, and that byte alone decides what it is
-  // next. The members therefore have one Effect for each value of that byte, and are gone through 256 times at most.
+  // next. The members therefore have one Transform for each value of that byte, and are gone through 256 times at most.
   void add_enum(const Enum* enumeration) {
     add(enumeration != nullptr);
     if (enumeration == nullptr) return;
     const std::uint64_t before = hash_;
-    const auto [known, fresh] = enum_effects_.try_emplace({enumeration, static_cast<std::uint8_t>(before)});
-    Effect& effect = known->second;
+    const auto [known, fresh] = enum_transforms_.try_emplace({enumeration, static_cast<std::uint8_t>(before)});
+    Transform& transform = known->second;
     if (fresh) {
       factor_ = 1;
       add_members(*enumeration);
-      effect = {factor_, hash_ - before * factor_};
+      transform = {factor_, hash_ - before * factor_};
     }
-    hash_ = before * effect.factor + effect.offset;
+    hash_ = before * transform.factor + transform.offset;
   }
 
   void add_members(const Enum& enumeration) {
@@ -100,7 +100,7 @@ class Hasher {
 
   std::uint64_t hash_ = 14695981039346656037U;
   std::uint64_t factor_ = 1;  // What the hash has been multiplied by since an enum began.
-  std::map<std::pair<const Enum*, std::uint8_t>, Effect> enum_effects_;
+  std::map<std::pair<const Enum*, std::uint8_t>, Transform> enum_transforms_;
 };
 
 }  // namespace

@@ -2,24 +2,24 @@
 
 #include <map>
 
-#include "schema/build.h"
 #include "schema/declarations.h"
 #include "schema/names.h"
-#include "schema/parser.h"
-#include "schema/proofread.h"
-#include "schema/sources.h"
+#include "schema/rules/build.h"
+#include "schema/text/lint.h"
+#include "schema/text/parser.h"
+#include "schema/text/sources.h"
 
 namespace replicate::impl {
 namespace {
 
 void locate(Declaration& declaration, const std::string& file, std::uint32_t line,
-            std::span<const Outline::Attribute> written) {
-  declaration.place.file = file;
-  declaration.place.line = line;
+            std::span<const SourceMap::Attribute> written) {
+  declaration.location.file = file;
+  declaration.location.line = line;
   for (Attribute& attribute : declaration.attributes) {
-    attribute.place = declaration.place;
-    for (const Outline::Attribute& candidate : written) {
-      if (candidate.name.text == attribute.name) attribute.place.line = candidate.name.line;
+    attribute.location = declaration.location;
+    for (const SourceMap::Attribute& candidate : written) {
+      if (candidate.name.text == attribute.name) attribute.location.line = candidate.name.line;
     }
   }
 }
@@ -31,10 +31,10 @@ std::map<std::string_view, T*> by_name(std::vector<T>& declarations) {
   return found;
 }
 
-void locate(RecordDeclaration& record, const std::string& file, const Outline::Definition& definition) {
+void locate(RecordDeclaration& record, const std::string& file, const SourceMap::Definition& definition) {
   locate(record, file, definition.line, definition.attributes);
   const auto fields = by_name(record.fields);
-  for (const Outline::Member& member : definition.members) {
+  for (const SourceMap::Member& member : definition.members) {
     const auto found = fields.find(member.name.text);
     if (found == fields.end()) continue;
     FieldDeclaration& field = *found->second;
@@ -48,7 +48,7 @@ void locate(Declarations& declarations, std::span<const Source> sources) {
   const auto enums = by_name(declarations.enums);
   const auto records = by_name(declarations.records);
   for (const Source& source : sources) {
-    for (const Outline::Definition& definition : source.outline.definitions) {
+    for (const SourceMap::Definition& definition : source.source_map.definitions) {
       if (const auto found = enums.find(definition.name); found != enums.end()) {
         locate(*found->second, source.name, definition.line, definition.attributes);
       }
@@ -59,34 +59,35 @@ void locate(Declarations& declarations, std::span<const Source> sources) {
   }
 }
 
-LoadedSchema failure(const Mistakes& mistakes) {
+LoadedSchema failure(const Diagnostics& diagnostics) {
   LoadedSchema loaded;
-  loaded.error = mistakes.error();
+  loaded.error = diagnostics.error();
   return loaded;
 }
 
-LoadedSchema load_sources(std::span<const Source> sources, const std::string& first_root, Mistakes& mistakes) {
+LoadedSchema load_sources(std::span<const Source> sources, const std::string& first_root, Diagnostics& diagnostics) {
   // With a file missing or not understood, most further complaints would be about what it declares.
-  if (!mistakes.empty()) return failure(mistakes);
-  const std::vector<std::string> texts = proofread(sources, mistakes);
-  if (texts.empty()) return failure(mistakes);
+  if (!diagnostics.empty()) return failure(diagnostics);
+  const std::vector<std::string> texts = lint(sources, diagnostics);
+  if (texts.empty()) return failure(diagnostics);
   LoadedSchema loaded;
-  loaded.binary = parse(sources, texts, mistakes);
-  if (loaded.binary.empty()) return failure(mistakes);
-  auto declarations = read_declarations(loaded.binary, mistakes);
-  if (!declarations) return failure(mistakes);
+  loaded.binary = parse(sources, texts, diagnostics);
+  if (loaded.binary.empty()) return failure(diagnostics);
+  auto declarations = read_declarations(loaded.binary, diagnostics);
+  if (!declarations) return failure(diagnostics);
   locate(*declarations, sources);
   for (const Source& source : sources) {
     if (!source.path.empty()) loaded.files.push_back(source.path);
   }
-  loaded.model = build_schema(*declarations, mistakes);
+  loaded.model = build_schema(*declarations, diagnostics);
   if (loaded.model && loaded.model->types.empty()) {
-    mistakes.add({first_root, 0, {}},
-                 "the schema has no tables; declare one, such as `table Player (object) {{ ... }}`");
+    diagnostics.add({first_root, 0, {}},
+                    "the schema has no tables; declare one, such as `table Player (object) {{ ... }}`");
   }
-  if (!mistakes.empty()) return failure(mistakes);
+  if (!diagnostics.empty()) return failure(diagnostics);
   for (const Source& source : sources) {
-    if (!source.outline.definitions.empty()) loaded.home = namespace_of(source.outline.definitions.back().name);
+    if (!source.source_map.definitions.empty())
+      loaded.root_namespace = namespace_of(source.source_map.definitions.back().name);
     if (source.name == first_root) break;
   }
   return loaded;
@@ -95,28 +96,28 @@ LoadedSchema load_sources(std::span<const Source> sources, const std::string& fi
 }  // namespace
 
 LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs) {
-  Mistakes mistakes;
+  Diagnostics diagnostics;
   if (paths.empty()) {
-    mistakes.add({}, "no schema was given; name a .fbs file");
-    return failure(mistakes);
+    diagnostics.add({}, "no schema was given; name a .fbs file");
+    return failure(diagnostics);
   }
-  const std::vector<Source> sources = read_sources(paths, include_dirs, mistakes);
-  return load_sources(sources, paths.front(), mistakes);
+  const std::vector<Source> sources = read_sources(paths, include_dirs, diagnostics);
+  return load_sources(sources, paths.front(), diagnostics);
 }
 
 LoadedSchema load_schema_text(std::string_view text, const std::string& name,
                               std::span<const std::string> include_dirs) {
-  Mistakes mistakes;
-  const std::vector<Source> sources = read_sources(text, name, include_dirs, mistakes);
-  return load_sources(sources, name, mistakes);
+  Diagnostics diagnostics;
+  const std::vector<Source> sources = read_sources(text, name, include_dirs, diagnostics);
+  return load_sources(sources, name, diagnostics);
 }
 
 LoadedSchema load_schema_binary(Bytes binary) {
-  Mistakes mistakes;
+  Diagnostics diagnostics;
   LoadedSchema loaded;
-  if (const auto declarations = read_declarations(binary, mistakes))
-    loaded.model = build_schema(*declarations, mistakes);
-  loaded.error = mistakes.error();
+  if (const auto declarations = read_declarations(binary, diagnostics))
+    loaded.model = build_schema(*declarations, diagnostics);
+  loaded.error = diagnostics.error();
   return loaded;
 }
 

@@ -19,7 +19,7 @@ struct LoadedSchema {
   std::shared_ptr<const Schema> model;
   Buffer binary;                   // The .bfbs of a schema that was text.
   std::vector<std::string> files;  // Every file that was read, as an absolute path.
-  std::string home;                // The namespace of the first root file's last definition.
+  std::string root_namespace;      // The namespace of the first root file's last definition.
 };
 
 LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs = {});

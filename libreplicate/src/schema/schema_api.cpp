@@ -35,7 +35,7 @@ const T& checked_at(const std::vector<T>& items, std::size_t index, std::string_
 }
 
 template <class T>
-void give(T* theirs, const T& ours) {
+void write_result(T* theirs, const T& ours) {
   write_sized(&required(theirs, "the struct for the result"), ours);
 }
 
@@ -52,7 +52,7 @@ std::vector<std::string> include_dirs_of(const rep_schema_options* given) {
   return strings_of(options.include_dirs, options.include_dir_count);
 }
 
-rep_error* hand_over(LoadedSchema loaded, rep_schema** schema) {
+rep_error* return_schema(LoadedSchema loaded, rep_schema** schema) {
   required(schema, "the pointer for the schema") = loaded.error ? nullptr : new rep_schema{std::move(loaded.model)};
   return release(std::move(loaded.error));
 }
@@ -127,18 +127,18 @@ using namespace replicate::impl;
 
 rep_error* rep_schema_load(const char* const* paths, size_t count, const rep_schema_options* options,
                            rep_schema** schema) noexcept {
-  return hand_over(load_schema_files(strings_of(paths, count), include_dirs_of(options)), schema);
+  return return_schema(load_schema_files(strings_of(paths, count), include_dirs_of(options)), schema);
 }
 
 rep_error* rep_schema_parse(rep_text text, const char* name, const rep_schema_options* options,
                             rep_schema** schema) noexcept {
-  return hand_over(
+  return return_schema(
       load_schema_text({text.data, text.size}, name != nullptr ? name : "schema.fbs", include_dirs_of(options)),
       schema);
 }
 
 rep_error* rep_schema_from_binary(const void* data, size_t size, rep_schema** schema) noexcept {
-  return hand_over(load_schema_binary({static_cast<const std::uint8_t*>(data), size}), schema);
+  return return_schema(load_schema_binary({static_cast<const std::uint8_t*>(data), size}), schema);
 }
 
 rep_schema* rep_schema_copy(const rep_schema* schema) noexcept {
@@ -176,37 +176,37 @@ rep_type rep_schema_hello(const rep_schema* schema) noexcept {
 
 bool rep_schema_type(const rep_schema* schema, rep_type type, rep_type_info* info) noexcept {
   const Type* found = model_of(schema).find(type);
-  if (found != nullptr) give(info, describe(*found));
+  if (found != nullptr) write_result(info, describe(*found));
   return found != nullptr;
 }
 
 void rep_schema_field(const rep_schema* schema, rep_type type, size_t index, rep_field_info* info) noexcept {
   const Type* found = model_of(schema).find(type);
   if (found == nullptr) fatal(fmt::format("the schema has no type {:#010x}", type));
-  give(info, describe(checked_at(found->fields, index, "field")));
+  write_result(info, describe(checked_at(found->fields, index, "field")));
 }
 
 void rep_layout_describe(const rep_layout* layout, rep_layout_info* info) noexcept {
   const Layout& model = model_of(layout);
-  give(info, {.size = 0,
-              .bytes = model.size,
-              .alignment = model.alignment,
-              .variable_count = static_cast<std::uint32_t>(model.variables.size()),
-              .defaults = model.defaults.data(),
-              .borrowed = model.borrowed});
+  write_result(info, {.size = 0,
+                      .bytes = model.size,
+                      .alignment = model.alignment,
+                      .variable_count = static_cast<std::uint32_t>(model.variables.size()),
+                      .defaults = model.defaults.data(),
+                      .borrowed = model.borrowed});
 }
 
 void rep_layout_variable(const rep_layout* layout, size_t index, rep_variable_info* info) noexcept {
-  give(info, describe(checked_at(model_of(layout).variables, index, "variable")));
+  write_result(info, describe(checked_at(model_of(layout).variables, index, "variable")));
 }
 
 void rep_enum_describe(const rep_enum* enumeration, rep_enum_info* info) noexcept {
   const Enum& model = model_of(enumeration);
-  give(info, {.size = 0,
-              .name = model.name.c_str(),
-              .scalar = static_cast<rep_scalar>(model.scalar),
-              .member_count = static_cast<std::uint32_t>(model.members.size()),
-              .flags = model.flags});
+  write_result(info, {.size = 0,
+                      .name = model.name.c_str(),
+                      .scalar = static_cast<rep_scalar>(model.scalar),
+                      .member_count = static_cast<std::uint32_t>(model.members.size()),
+                      .flags = model.flags});
 }
 
 const char* rep_enum_member(const rep_enum* enumeration, size_t index, int64_t* value) noexcept {

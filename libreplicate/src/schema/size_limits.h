@@ -6,7 +6,7 @@
 #include <map>
 #include <string_view>
 
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 
 namespace replicate::impl {
 
@@ -52,9 +52,9 @@ inline constexpr std::uint32_t kLongestString = 1U << 20U;
 inline constexpr std::uint32_t kLongestVector = 1U << 24U;
 
 // False, with a mistake that names the limit, if `count` is past it.
-inline bool check_limit(const Limit& limit, std::uint64_t count, const Place& place, Mistakes& mistakes) {
+inline bool check_limit(const Limit& limit, std::uint64_t count, const Location& location, Diagnostics& diagnostics) {
   if (count <= limit.most) return true;
-  mistakes.add(place, "this makes more than {} {}, which is the limit; {}", limit.most, limit.unit, limit.fix);
+  diagnostics.add(location, "this makes more than {} {}, which is the limit; {}", limit.most, limit.unit, limit.fix);
   return false;
 }
 
@@ -62,21 +62,21 @@ inline bool check_limit(const Limit& limit, std::uint64_t count, const Place& pl
 // from then on.
 class LimitCounter {
  public:
-  explicit LimitCounter(Mistakes& mistakes) : mistakes_(mistakes) {}
+  explicit LimitCounter(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
   // For a limit on one thing.
-  bool check(const Limit& limit, std::uint64_t count, const Place& place) {
-    exceeded_ = exceeded_ || !check_limit(limit, count, place, mistakes_);
+  bool check(const Limit& limit, std::uint64_t count, const Location& location) {
+    exceeded_ = exceeded_ || !check_limit(limit, count, location, diagnostics_);
     return !exceeded_;
   }
   // For a limit on the whole schema.
-  bool add(const Limit& limit, std::uint64_t count, const Place& place) {
-    return check(limit, totals_[&limit] += count, place);
+  bool add(const Limit& limit, std::uint64_t count, const Location& location) {
+    return check(limit, totals_[&limit] += count, location);
   }
   bool exceeded() const { return exceeded_; }
 
  private:
-  Mistakes& mistakes_;
+  Diagnostics& diagnostics_;
   std::map<const Limit*, std::uint64_t> totals_;
   bool exceeded_ = false;
 };

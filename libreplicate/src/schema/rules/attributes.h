@@ -14,7 +14,7 @@ enum class Site : std::uint8_t { Table, Field, Struct, Member, Enum };
 
 // Reports those of our attributes that mean nothing on `declaration`. `kind` is that of the table, or the field's
 // table.
-void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Mistakes& mistakes);
+void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics);
 
 // False for a game's own attributes, and for those of FlatBuffers that change nothing here.
 bool is_known_attribute(std::string_view name);
@@ -25,14 +25,15 @@ inline bool has_value(const Attribute& attribute) { return attribute.value != "0
 std::optional<double> to_real(std::string_view text);
 std::string_view trim(std::string_view text);
 
-std::optional<double> read_positive(const Attribute& attribute, Mistakes& mistakes);
+std::optional<double> read_positive(const Attribute& attribute, Diagnostics& diagnostics);
 std::optional<std::uint32_t> read_count(const Attribute& attribute, std::uint32_t least, std::uint32_t most,
-                                        Mistakes& mistakes);
+                                        Diagnostics& diagnostics);
 // An index into `choices`.
 std::optional<std::size_t> read_choice(const Attribute& attribute, std::initializer_list<std::string_view> choices,
-                                       Mistakes& mistakes);
+                                       Diagnostics& diagnostics);
 // Which of the sorted `known` the value names, from inside the namespace of `owner`. `what` is "an input table", say.
 std::optional<std::string> read_name(const Attribute& attribute, std::string_view owner,
-                                     std::span<const std::string> known, std::string_view what, Mistakes& mistakes);
+                                     std::span<const std::string> known, std::string_view what,
+                                     Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -1,4 +1,4 @@
-#include "schema/precision.h"
+#include "schema/rules/quantisation.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,9 +8,9 @@
 #include <numbers>
 
 #include "base/finite.h"
-#include "schema/attributes.h"
 #include "schema/characters.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
 
 namespace replicate::impl {
 namespace {
@@ -63,37 +63,39 @@ std::optional<std::uint64_t> to_integer(Scalar scalar, std::string_view text) {
   return bits;
 }
 
-std::optional<std::pair<std::string_view, std::string_view>> split_range(const Attribute& range, Mistakes& mistakes) {
+std::optional<std::pair<std::string_view, std::string_view>> split_range(const Attribute& range,
+                                                                         Diagnostics& diagnostics) {
   const std::string_view text = range.value;
   const std::size_t dots = text.find("..");
   if (dots != std::string_view::npos && text.find("...") == std::string_view::npos) {
     const std::pair ends{trim(text.substr(0, dots)), trim(text.substr(dots + 2))};
     if (to_real(ends.first) && to_real(ends.second)) return ends;
   }
-  mistakes.add(
-      range.place, "{}",
+  diagnostics.add(
+      range.location, "{}",
       explain_text(text, fmt::format("the range \"{}\" is not two numbers", text), R"(write it as range: "MIN..MAX")"));
   return std::nullopt;
 }
 
-void report_empty(const Attribute& range, Mistakes& mistakes) {
-  mistakes.add(range.place, "the range \"{}\" is empty; put the lower end first and the higher end second",
-               range.value);
+void report_empty(const Attribute& range, Diagnostics& diagnostics) {
+  diagnostics.add(range.location, "the range \"{}\" is empty; put the lower end first and the higher end second",
+                  range.value);
 }
 
-std::optional<Bounds> read_integer_range(Scalar scalar, const Attribute& range, Mistakes& mistakes) {
-  const auto ends = split_range(range, mistakes);
+std::optional<Bounds> read_integer_range(Scalar scalar, const Attribute& range, Diagnostics& diagnostics) {
+  const auto ends = split_range(range, diagnostics);
   if (!ends) return std::nullopt;
   const auto low = to_integer(scalar, ends->first);
   const auto high = to_integer(scalar, ends->second);
   if (!low || !high) {
     const Bounds limits = bounds_of(scalar);
-    mistakes.add(range.place, "the range \"{}\" does not fit `{}`; use whole numbers within {}..{}, or another type",
-                 range.value, name_of(scalar), to_text(scalar, limits.low), to_text(scalar, limits.high));
+    diagnostics.add(range.location,
+                    "the range \"{}\" does not fit `{}`; use whole numbers within {}..{}, or another type", range.value,
+                    name_of(scalar), to_text(scalar, limits.low), to_text(scalar, limits.high));
     return std::nullopt;
   }
   if (!less(scalar, *high, *low)) return Bounds{*low, *high};
-  report_empty(range, mistakes);
+  report_empty(range, diagnostics);
   return std::nullopt;
 }
 
@@ -116,34 +118,36 @@ double round_up_for_display(double value) {
   return (std::floor(value / unit) + 1) * unit;
 }
 
-bool check_step(Scalar scalar, double low, double high, double step, const Place& place, Mistakes& mistakes) {
+bool check_step(Scalar scalar, double low, double high, double step, const Location& location,
+                Diagnostics& diagnostics) {
   const double end = std::max(std::abs(low), std::abs(high));
   if (scalar == Scalar::F32 && end > std::numeric_limits<float>::max()) {
-    mistakes.add(place, "the range does not fit `float`; narrow it, or use double");
+    diagnostics.add(location, "the range does not fit `float`; narrow it, or use double");
   } else if (const double finest = finest_step(scalar, end); step < finest) {
-    mistakes.add(place, "a {} near {} cannot hold steps of {}; use a step of at least {:.2g}, {}", name_of(scalar), end,
-                 step, round_up_for_display(finest),
-                 scalar == Scalar::F32 ? "a narrower range, or double" : "or a narrower range");
+    diagnostics.add(location, "a {} near {} cannot hold steps of {}; use a step of at least {:.2g}, {}",
+                    name_of(scalar), end, step, round_up_for_display(finest),
+                    scalar == Scalar::F32 ? "a narrower range, or double" : "or a narrower range");
   } else if ((high - low) / step > std::numeric_limits<std::uint32_t>::max()) {
-    mistakes.add(place,
-                 "the range has more steps than 32 bits can count; use a step of at least {:.2g}, or a narrower range",
-                 round_up_for_display((high - low) / std::numeric_limits<std::uint32_t>::max()));
+    diagnostics.add(
+        location, "the range has more steps than 32 bits can count; use a step of at least {:.2g}, or a narrower range",
+        round_up_for_display((high - low) / std::numeric_limits<std::uint32_t>::max()));
   } else if (step > (high - low) * (1 + 1e-9)) {
-    mistakes.add(place, "the step {} is larger than the whole range; use a smaller step", step);
+    diagnostics.add(location, "the step {} is larger than the whole range; use a smaller step", step);
   } else {
     return true;
   }
   return false;
 }
 
-void code_quantised(Variable& variable, const Attribute& range, const Attribute& precision, Mistakes& mistakes) {
-  const auto ends = split_range(range, mistakes);
-  const auto step = read_positive(precision, mistakes);
+void set_quantised_coding(Variable& variable, const Attribute& range, const Attribute& precision,
+                          Diagnostics& diagnostics) {
+  const auto ends = split_range(range, diagnostics);
+  const auto step = read_positive(precision, diagnostics);
   if (!ends) return;
   const double low = to_real(ends->first).value_or(0);
   const double high = to_real(ends->second).value_or(0);
-  if (low >= high) return report_empty(range, mistakes);
-  if (!step || !check_step(variable.scalar, low, high, *step, precision.place, mistakes)) return;
+  if (low >= high) return report_empty(range, diagnostics);
+  if (!step || !check_step(variable.scalar, low, high, *step, precision.location, diagnostics)) return;
   const double magnitude = std::max(std::abs(low), std::abs(high)) / *step;
   const double steps = (high - low) / *step;
   variable.coding = Coding::Quantised;
@@ -160,7 +164,7 @@ void code_quantised(Variable& variable, const Attribute& range, const Attribute&
   }
 }
 
-std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& field, Mistakes& mistakes) {
+std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& field, Diagnostics& diagnostics) {
   const auto wanted = static_cast<std::uint64_t>(field.default_integer);
   const auto low = static_cast<std::uint64_t>(variable.lowest);
   const std::uint64_t high = low + variable.span;
@@ -168,29 +172,32 @@ std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& 
   if (const Enum* enumeration = variable.enumeration) {
     valid = enumeration->flags ? (wanted & ~high) == 0 : find_member(*enumeration, field.default_integer) != nullptr;
     if (!valid && field.explicit_default) {
-      mistakes.add(field.place, "the default {} is not in `{}`; use one of its members",
-                   to_text(variable.scalar, wanted), enumeration->name);
+      diagnostics.add(field.location, "the default {} is not in `{}`; use one of its members",
+                      to_text(variable.scalar, wanted), enumeration->name);
     }
     return valid ? wanted : low;
   }
   if (valid) return wanted;
   if (field.explicit_default) {
-    mistakes.add(field.place, "the default {} is outside the range {}..{}; change the default, or widen the range",
-                 to_text(variable.scalar, wanted), to_text(variable.scalar, low), to_text(variable.scalar, high));
+    diagnostics.add(field.location,
+                    "the default {} is outside the range {}..{}; change the default, or widen the range",
+                    to_text(variable.scalar, wanted), to_text(variable.scalar, low), to_text(variable.scalar, high));
   }
   return less(variable.scalar, wanted, low) ? low : high;
 }
 
-double default_real(const Variable& variable, const FieldDeclaration& field, Mistakes& mistakes) {
+double default_real(const Variable& variable, const FieldDeclaration& field, Diagnostics& diagnostics) {
   const double wanted = field.default_real;
   if (!is_finite(wanted) || (variable.scalar == Scalar::F32 && std::abs(wanted) > std::numeric_limits<float>::max())) {
-    mistakes.add(field.place, "the default is not finite, and only finite numbers are sent; use an ordinary number");
+    diagnostics.add(field.location,
+                    "the default is not finite, and only finite numbers are sent; use an ordinary number");
     return 0;
   }
   if (variable.coding != Coding::Quantised || (wanted >= variable.minimum && wanted <= variable.maximum)) return wanted;
   if (field.explicit_default) {
-    mistakes.add(field.place, "the default {} is outside the range {}..{}; change the default, or widen the range",
-                 wanted, variable.minimum, variable.maximum);
+    diagnostics.add(field.location,
+                    "the default {} is outside the range {}..{}; change the default, or widen the range", wanted,
+                    variable.minimum, variable.maximum);
   }
   const std::int64_t steps = variable.lowest + static_cast<std::int64_t>(wanted < variable.minimum ? 0 : variable.span);
   return variable.origin + static_cast<double>(steps) * variable.step;
@@ -198,9 +205,9 @@ double default_real(const Variable& variable, const FieldDeclaration& field, Mis
 
 }  // namespace
 
-void code_integer(Variable& variable, const Attribute* range, Mistakes& mistakes) {
+void set_integer_coding(Variable& variable, const Attribute* range, Diagnostics& diagnostics) {
   Bounds bounds = variable.enumeration != nullptr ? bounds_of(*variable.enumeration) : bounds_of(variable.scalar);
-  if (range != nullptr) bounds = read_integer_range(variable.scalar, *range, mistakes).value_or(bounds);
+  if (range != nullptr) bounds = read_integer_range(variable.scalar, *range, diagnostics).value_or(bounds);
   variable.coding = Coding::Integer;
   variable.lowest = static_cast<std::int64_t>(bounds.low);
   variable.span = bounds.high - bounds.low;
@@ -208,10 +215,10 @@ void code_integer(Variable& variable, const Attribute* range, Mistakes& mistakes
   variable.words = variable.bits > 32 ? 2 : 1;
 }
 
-void code_angle(Variable& variable, const Attribute& angle, const Attribute* bits, Mistakes& mistakes) {
-  const bool degrees = has_value(angle) && read_choice(angle, {"radians", "degrees"}, mistakes) == 1U;
+void set_angle_coding(Variable& variable, const Attribute& angle, const Attribute* bits, Diagnostics& diagnostics) {
+  const bool degrees = has_value(angle) && read_choice(angle, {"radians", "degrees"}, diagnostics) == 1U;
   variable.coding = Coding::Angle;
-  variable.bits = static_cast<std::uint8_t>(bits != nullptr ? read_count(*bits, 2, 24, mistakes).value_or(12) : 12);
+  variable.bits = static_cast<std::uint8_t>(bits != nullptr ? read_count(*bits, 2, 24, diagnostics).value_or(12) : 12);
   variable.span = (std::uint64_t{1} << variable.bits) - 1;
   variable.maximum = degrees ? 180 : std::numbers::pi;
   variable.minimum = -variable.maximum;
@@ -219,36 +226,38 @@ void code_angle(Variable& variable, const Attribute& angle, const Attribute* bit
   variable.words = 1;
 }
 
-void code_quaternion(Variable& variable, const Attribute* bits, Mistakes& mistakes) {
+void set_quaternion_coding(Variable& variable, const Attribute* bits, Diagnostics& diagnostics) {
   variable.coding = Coding::Quaternion;
-  variable.bits = static_cast<std::uint8_t>(bits != nullptr ? read_count(*bits, 4, 20, mistakes).value_or(10) : 10);
+  variable.bits = static_cast<std::uint8_t>(bits != nullptr ? read_count(*bits, 4, 20, diagnostics).value_or(10) : 10);
   variable.words = 2;
 }
 
-void code_real(Variable& variable, const Attribute* range, const Attribute* step, Mistakes& mistakes) {
+void set_real_coding(Variable& variable, const Attribute* range, const Attribute* step, Diagnostics& diagnostics) {
   variable.coding = Coding::Exact;
   variable.bits = static_cast<std::uint8_t>(8 * size_of(variable.scalar));
   variable.words = variable.bits / 32U;
   if (range != nullptr && step != nullptr) {
-    code_quantised(variable, *range, *step, mistakes);
+    set_quantised_coding(variable, *range, *step, diagnostics);
   } else if (range != nullptr) {
-    mistakes.add(range->place,
-                 "a float with a `range` needs a `step`; add one such as step: \"0.01\", or remove the range to send "
-                 "it exactly");
+    diagnostics.add(
+        range->location,
+        "a float with a `range` needs a `step`; add one such as step: \"0.01\", or remove the range to send "
+        "it exactly");
   } else if (step != nullptr) {
-    mistakes.add(step->place,
-                 "`step` needs a `range`; add one such as range: \"-100..100\", or remove the step to send it exactly");
+    diagnostics.add(
+        step->location,
+        "`step` needs a `range`; add one such as range: \"-100..100\", or remove the step to send it exactly");
   }
 }
 
-void write_default(const Variable& variable, const FieldDeclaration& field, Buffer& value, Mistakes& mistakes) {
+void write_default(const Variable& variable, const FieldDeclaration& field, Buffer& value, Diagnostics& diagnostics) {
   std::uint8_t* at = value.data() + variable.offset;
   if (variable.scalar == Scalar::F32) {
-    store(at, static_cast<float>(default_real(variable, field, mistakes)));
+    store(at, static_cast<float>(default_real(variable, field, diagnostics)));
   } else if (variable.scalar == Scalar::F64) {
-    store(at, default_real(variable, field, mistakes));
+    store(at, default_real(variable, field, diagnostics));
   } else {
-    const std::uint64_t bits = default_integer(variable, field, mistakes);
+    const std::uint64_t bits = default_integer(variable, field, diagnostics);
     std::memcpy(at, &bits, variable.size);
   }
 }

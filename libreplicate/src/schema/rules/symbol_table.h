@@ -11,10 +11,10 @@
 
 namespace replicate::impl {
 
-class Catalogue {
+class SymbolTable {
  public:
   // Adds every enum and struct to `schema`.
-  Catalogue(const Declarations& declarations, Schema& schema, Mistakes& mistakes);
+  SymbolTable(const Declarations& declarations, Schema& schema, Diagnostics& diagnostics);
 
   // `owner` is the table or struct that declares `field`, which is neither a union nor a table.
   Shape shape_of(const FieldDeclaration& field, const RecordDeclaration& owner) const;
@@ -31,7 +31,7 @@ class Catalogue {
 
   const Declarations& declarations_;
   Schema& schema_;
-  Mistakes& mistakes_;
+  Diagnostics& diagnostics_;
   std::vector<const Enum*> enums_;      // By declaration.
   std::vector<const Struct*> structs_;  // By declaration.
   std::map<std::string, const Enum*> enums_by_name_;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "schema/mistakes.h"
-#include "schema/sources.h"
+#include "schema/diagnostics.h"
+#include "schema/text/sources.h"
 
 namespace replicate::impl {
 
@@ -15,6 +15,6 @@ namespace replicate::impl {
 std::vector<std::string> flatbuffers_attributes();
 
 // The binary schema (.bfbs) of `texts`, which stand for `sources` line by line and include nothing. Empty on failure.
-Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Mistakes& mistakes);
+Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "schema/mistakes.h"
-#include "schema/sources.h"
+#include "schema/diagnostics.h"
+#include "schema/text/sources.h"
 
 namespace replicate::impl {
 
 // Gives each source's text as its author probably meant it, on the same lines and with includes taken out, so that the
 // later checks can run too. Gives nothing if there is a mistake that no guess gets past.
-std::vector<std::string> proofread(std::span<const Source> sources, Mistakes& mistakes);
+std::vector<std::string> lint(std::span<const Source> sources, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "schema/mistakes.h"
-#include "schema/outline.h"
+#include "schema/diagnostics.h"
+#include "schema/text/source_map.h"
 
 namespace replicate::impl {
 
@@ -18,7 +18,7 @@ struct Source {
   std::string name;  // As messages give it.
   std::string path;  // Absolute; empty for text that is in no file.
   std::string text;  // UTF-8, with no byte order mark and LF for every line ending.
-  Outline outline;
+  SourceMap source_map;
 };
 
 // The file that every schema includes as "replicate.fbs".
@@ -27,10 +27,10 @@ Source built_in_source();
 // Each file comes once, and after those that it includes. An include is looked for beside the file that names it, then
 // in `include_dirs`, then beside the root files.
 std::vector<Source> read_sources(std::span<const std::string> paths, std::span<const std::string> include_dirs,
-                                 Mistakes& mistakes);
+                                 Diagnostics& diagnostics);
 
 // The same for text that stands for a file called `name`.
 std::vector<Source> read_sources(std::string_view text, const std::string& name,
-                                 std::span<const std::string> include_dirs, Mistakes& mistakes);
+                                 std::span<const std::string> include_dirs, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -1,4 +1,4 @@
-#include "schema/parser.h"
+#include "schema/text/parser.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,24 +11,24 @@
 namespace replicate::impl {
 namespace {
 
-struct Complaint {
+struct ParserError {
   std::uint32_t line = 0;
   std::string text;
 };
 
 // The error follows any warnings, as "LINE: COLUMN: error: TEXT" or, on Windows, "(LINE, COLUMN): error: TEXT".
-Complaint last_complaint(std::string_view log) {
+ParserError find_error(std::string_view log) {
   constexpr std::string_view kMark = "error: ";
   const std::size_t mark = log.find(kMark);
   if (mark == std::string_view::npos) return {0, std::string(log)};
-  Complaint complaint{0, std::string(log.substr(mark + kMark.size()))};
-  while (complaint.text.ends_with('\n') || complaint.text.ends_with('.')) complaint.text.pop_back();
+  ParserError error{0, std::string(log.substr(mark + kMark.size()))};
+  while (error.text.ends_with('\n') || error.text.ends_with('.')) error.text.pop_back();
   const std::size_t digit = std::min(mark, log.find_first_of("0123456789", log.rfind('\n', mark) + 1));
-  std::from_chars(log.data() + digit, log.data() + mark, complaint.line);
-  return complaint;
+  std::from_chars(log.data() + digit, log.data() + mark, error.line);
+  return error;
 }
 
-std::string_view fix_for(std::string_view complaint) {
+std::string_view fix_for(std::string_view error) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kFixes{{
       {"same as table/struct name", "rename the field, in lower case by custom"},
       {"expecting: ; ", "end the statement before it with a semicolon"},
@@ -43,18 +43,18 @@ std::string_view fix_for(std::string_view complaint) {
       {"does not fit", "use a smaller value or a wider type"},
   }};
   for (const auto& [symptom, fix] : kFixes) {
-    if (complaint.find(symptom) != std::string_view::npos) return fix;
+    if (error.find(symptom) != std::string_view::npos) return fix;
   }
   return "check this line against FlatBuffers' schema syntax";
 }
 
 // The last definition or member that begins by `line`.
-std::string subject_at(const Outline& outline, std::uint32_t line) {
+std::string subject_at(const SourceMap& source_map, std::uint32_t line) {
   std::string subject;
-  for (const Outline::Definition& definition : outline.definitions) {
+  for (const SourceMap::Definition& definition : source_map.definitions) {
     if (definition.line > line) break;
     subject = last_part(definition.name);
-    for (const Outline::Member& member : definition.members) {
+    for (const SourceMap::Member& member : definition.members) {
       if (member.name.line <= line) subject = qualify(last_part(definition.name), member.name.text);
     }
   }
@@ -83,7 +83,7 @@ std::vector<std::string> flatbuffers_attributes() {
 }
 
 // The parser would read includes from disk itself, through hooks that are global. It gets one text instead.
-Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Mistakes& mistakes) {
+Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics) {
   std::string whole;
   std::vector<std::uint32_t> lines_before;
   std::uint32_t lines = 0;
@@ -97,12 +97,12 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
   options.no_warnings = true;
   flatbuffers::Parser parser(options);
   if (!parser.Parse(whole.c_str())) {
-    const Complaint complaint = last_complaint(parser.error_);
+    const ParserError error = find_error(parser.error_);
     std::size_t index = 0;
-    while (index + 1 < sources.size() && lines_before[index + 1] < complaint.line) ++index;
-    const std::uint32_t line = complaint.line - lines_before[index];
-    mistakes.add({sources[index].name, line, subject_at(sources[index].outline, line)}, "{}",
-                 explain_text(complaint.text, complaint.text, fix_for(complaint.text)));
+    while (index + 1 < sources.size() && lines_before[index + 1] < error.line) ++index;
+    const std::uint32_t line = error.line - lines_before[index];
+    diagnostics.add({sources[index].name, line, subject_at(sources[index].source_map, line)}, "{}",
+                    explain_text(error.text, error.text, fix_for(error.text)));
     return {};
   }
   keep_large_defaults(parser);

@@ -1,10 +1,10 @@
-#include "schema/flattener.h"
+#include "schema/rules/flattener.h"
 
 #include <algorithm>
 #include <cstring>
 
-#include "schema/attributes.h"
-#include "schema/precision.h"
+#include "schema/rules/attributes.h"
+#include "schema/rules/quantisation.h"
 
 namespace replicate::impl {
 namespace {
@@ -20,33 +20,33 @@ bool is_four_floats(const Struct& structure) {
 
 }  // namespace
 
-void Flattener::add_field(const FieldDeclaration& field, const Shape& shape, const Variable& seed) {
-  Variable first = seed;
+void Flattener::add_field(const FieldDeclaration& field, const Shape& shape, const Variable& prototype) {
+  Variable first = prototype;
   first.cluster = new_cluster();
   add_member(field, shape, std::move(first));
 }
 
-void Flattener::add_whole(Variable variable) {
+void Flattener::add_string_or_vector(Variable variable) {
   variable.cluster = new_cluster();
   variable.smooth = false;
   finish(std::move(variable));
 }
 
-void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Variable seed) {
+void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Variable prototype) {
   enter(field);
   if (shape.array_length == 0) {
-    add_value(field, shape, std::move(seed));
+    add_value(field, shape, std::move(prototype));
   } else {
     const std::uint32_t stride = plain_size(shape);
-    seed.cluster = new_cluster();
+    prototype.cluster = new_cluster();
     for (std::uint32_t i = 0; i < shape.array_length && layout_.variables.size() <= kMostVariables; ++i) {
       // Numbers after the first are copies of it, which saves reading their attributes again.
       const bool copy = i > 0 && shape.structure == nullptr;
-      Variable element = copy ? layout_.variables.back() : seed;
-      element.offset = seed.offset + i * stride;
-      element.path = seed.path + "[" + std::to_string(i) + "]";
+      Variable element = copy ? layout_.variables.back() : prototype;
+      element.offset = prototype.offset + i * stride;
+      element.path = prototype.path + "[" + std::to_string(i) + "]";
       if (copy) {
-        std::memcpy(&layout_.defaults[element.offset], &layout_.defaults[seed.offset], stride);
+        std::memcpy(&layout_.defaults[element.offset], &layout_.defaults[prototype.offset], stride);
         finish(std::move(element));
       } else {
         add_value(field, shape, std::move(element));
@@ -56,14 +56,14 @@ void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Va
   leave(field);
 }
 
-void Flattener::add_struct(const RecordDeclaration& declaration, const Struct& structure, Variable seed) {
+void Flattener::add_struct(const RecordDeclaration& declaration, const Struct& structure, Variable prototype) {
   enter(declaration);
   if (is_four_floats(structure) && use("quaternion") != nullptr) {
-    add_quaternion(structure, std::move(seed));
+    add_quaternion(structure, std::move(prototype));
   } else {
-    seed.cluster = new_cluster();
+    prototype.cluster = new_cluster();
     for (std::size_t i = 0; i < structure.members.size() && layout_.variables.size() <= kMostVariables; ++i) {
-      Variable inner = seed;
+      Variable inner = prototype;
       inner.offset += structure.members[i].offset;
       inner.path += "." + structure.members[i].name;
       add_member(declaration.fields[i], structure.members[i].shape, std::move(inner));
@@ -72,24 +72,25 @@ void Flattener::add_struct(const RecordDeclaration& declaration, const Struct& s
   leave(declaration);
 }
 
-void Flattener::add_value(const FieldDeclaration& field, const Shape& shape, Variable seed) {
-  if (shape.structure != nullptr) return add_struct(catalogue_.record(field.index), *shape.structure, std::move(seed));
-  seed.scalar = shape.scalar;
-  seed.size = size_of(shape.scalar);
-  seed.enumeration = shape.enumeration;
+void Flattener::add_value(const FieldDeclaration& field, const Shape& shape, Variable prototype) {
+  if (shape.structure != nullptr)
+    return add_struct(symbols_.record(field.index), *shape.structure, std::move(prototype));
+  prototype.scalar = shape.scalar;
+  prototype.size = size_of(shape.scalar);
+  prototype.enumeration = shape.enumeration;
   if (shape.reference) {
-    seed.coding = Coding::Reference;
-    seed.target = shape.target;
-    seed.bits = 64;
-    seed.words = 2;
-    if (field.default_integer != 0) mistakes_.add(field.place, "a reference starts as null; remove the default");
+    prototype.coding = Coding::Reference;
+    prototype.target = shape.target;
+    prototype.bits = 64;
+    prototype.words = 2;
+    if (field.default_integer != 0) diagnostics_.add(field.location, "a reference starts as null; remove the default");
   } else {
-    code_number(seed);
-    write_default(seed, field, layout_.defaults, mistakes_);
+    set_number_coding(prototype);
+    write_default(prototype, field, layout_.defaults, diagnostics_);
   }
-  seed.press = seed.coding == Coding::Integer && use("press") != nullptr;
-  seed.smooth = is_smooth(seed);
-  finish(std::move(seed));
+  prototype.press = prototype.coding == Coding::Integer && use("press") != nullptr;
+  prototype.smooth = is_smooth(prototype);
+  finish(std::move(prototype));
 }
 
 void Flattener::add_quaternion(const Struct& structure, Variable variable) {
@@ -98,34 +99,34 @@ void Flattener::add_quaternion(const Struct& structure, Variable variable) {
   for (const Struct::Member& member : structure.members) {
     if (member.name == "w" || member.name == "W") variable.real_part = static_cast<std::uint8_t>(member.offset / 4 % 4);
   }
-  code_quaternion(variable, use("bits"), mistakes_);
+  set_quaternion_coding(variable, use("bits"), diagnostics_);
   store(layout_.defaults.data() + variable.offset + variable.real_part * sizeof(float), 1.0F);
   variable.smooth = is_smooth(variable);
   finish(std::move(variable));
 }
 
-void Flattener::code_number(Variable& variable) {
-  const Found range = find("range");
-  const Found step = find("step");
+void Flattener::set_number_coding(Variable& variable) {
+  const Inherited range = find("range");
+  const Inherited step = find("step");
   if (!is_real(variable.scalar)) {
     // A range that a struct hands down together with a step was meant for its floats.
     const bool for_floats = range.depth < depth_ && step.depth == range.depth;
     const bool ranged = variable.scalar != Scalar::Bool && variable.enumeration == nullptr && !for_floats;
-    return code_integer(variable, ranged ? use("range") : nullptr, mistakes_);
+    return set_integer_coding(variable, ranged ? use("range") : nullptr, diagnostics_);
   }
   use("range");
   use("step");
   use("angle");
-  const Found angle = find("angle");
+  const Inherited angle = find("angle");
   const std::size_t linear = std::max(range.depth, step.depth);
   if (angle.attribute == nullptr || angle.depth < linear) {
-    return code_real(variable, range.attribute, step.attribute, mistakes_);
+    return set_real_coding(variable, range.attribute, step.attribute, diagnostics_);
   }
   if (angle.depth == linear) {
-    mistakes_.add(angle.attribute->place,
-                  "an angle covers the whole circle; remove `range` and `step`, and set its precision with `bits`");
+    diagnostics_.add(angle.attribute->location,
+                     "an angle covers the whole circle; remove `range` and `step`, and set its precision with `bits`");
   }
-  code_angle(variable, *angle.attribute, use("bits"), mistakes_);
+  set_angle_coding(variable, *angle.attribute, use("bits"), diagnostics_);
 }
 
 bool Flattener::is_smooth(const Variable& variable) {
@@ -136,7 +137,7 @@ bool Flattener::is_smooth(const Variable& variable) {
   const Attribute* smooth = find("smooth").attribute;
   if (smooth == nullptr) return by_nature;
   const std::size_t choice =
-      has_value(*smooth) ? read_choice(*smooth, {"linear", "step", "angle", "quaternion"}, mistakes_).value_or(Step)
+      has_value(*smooth) ? read_choice(*smooth, {"linear", "step", "angle", "quaternion"}, diagnostics_).value_or(Step)
                          : Linear;
   const bool fits = choice == Step || (choice == Linear && is_real(variable.scalar)) ||
                     (choice == Angle && variable.coding == Coding::Angle) ||
@@ -163,9 +164,9 @@ void Flattener::leave(const Declaration& declaration) {
   if (!declaration.attributes.empty()) report_unused(declaration);
 }
 
-Flattener::Found Flattener::find(std::string_view name) const {
+Flattener::Inherited Flattener::find(std::string_view name) const {
   const auto found = inherited_.find(name);
-  return found == inherited_.end() || found->second.empty() ? Found{} : found->second.back();
+  return found == inherited_.end() || found->second.empty() ? Inherited{} : found->second.back();
 }
 
 const Attribute* Flattener::use(std::string_view name) {
@@ -194,7 +195,7 @@ void Flattener::report_unused(const Declaration& declaration) {
     if (name == "smooth" && depth_ > 0) continue;
     const Attribute* attribute = declaration.find(name);
     if (attribute != nullptr && !used_.contains(attribute))
-      mistakes_.add(attribute->place, "`{}` needs {}", name, need);
+      diagnostics_.add(attribute->location, "`{}` needs {}", name, need);
   }
 }
 

@@ -1,15 +1,15 @@
-#include "schema/catalogue.h"
+#include "schema/rules/symbol_table.h"
 
 #include <algorithm>
 
-#include "schema/attributes.h"
-#include "schema/layout.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
+#include "schema/rules/layout.h"
 
 namespace replicate::impl {
 
-Catalogue::Catalogue(const Declarations& declarations, Schema& schema, Mistakes& mistakes)
-    : declarations_(declarations), schema_(schema), mistakes_(mistakes), structs_(declarations.records.size()) {
+SymbolTable::SymbolTable(const Declarations& declarations, Schema& schema, Diagnostics& diagnostics)
+    : declarations_(declarations), schema_(schema), diagnostics_(diagnostics), structs_(declarations.records.size()) {
   for (const RecordDeclaration& record : declarations.records) {
     if (!record.is_struct && record.find("object") != nullptr) objects_.push_back(record.name);
     if (!record.is_struct && record.find("input") != nullptr) inputs_.push_back(record.name);
@@ -21,7 +21,7 @@ Catalogue::Catalogue(const Declarations& declarations, Schema& schema, Mistakes&
   for (std::size_t index = 0; index < structs_.size(); ++index) add_struct(index);
 }
 
-Shape Catalogue::shape_of(const FieldDeclaration& field, const RecordDeclaration& owner) const {
+Shape SymbolTable::shape_of(const FieldDeclaration& field, const RecordDeclaration& owner) const {
   using Form = FieldDeclaration::Form;
   Shape shape{.scalar = field.scalar, .vector = field.vector, .array_length = field.array_length};
   if (field.form == Form::Enum) shape.enumeration = enums_[field.index];
@@ -33,48 +33,48 @@ Shape Catalogue::shape_of(const FieldDeclaration& field, const RecordDeclaration
   const Attribute* ref = field.find("ref");
   if (ref == nullptr) return shape;
   if (field.form != Form::Scalar || field.scalar != Scalar::U64) {
-    mistakes_.add(ref->place, "a reference is a 64-bit id; make its type `ulong`, or `[ulong]` for several");
+    diagnostics_.add(ref->location, "a reference is a 64-bit id; make its type `ulong`, or `[ulong]` for several");
     return shape;
   }
   shape.reference = true;
   if (!has_value(*ref)) return shape;
-  if (const auto target = read_name(*ref, owner.name, objects_, "an object table", mistakes_)) {
+  if (const auto target = read_name(*ref, owner.name, objects_, "an object table", diagnostics_)) {
     shape.target = key_of(*target);
   }
   return shape;
 }
 
-std::optional<rep_type> Catalogue::read_input(const Attribute& attribute, std::string_view owner) const {
-  const auto name = read_name(attribute, owner, inputs_, "an input table", mistakes_);
+std::optional<rep_type> SymbolTable::read_input(const Attribute& attribute, std::string_view owner) const {
+  const auto name = read_name(attribute, owner, inputs_, "an input table", diagnostics_);
   return name ? std::optional(key_of(*name)) : std::nullopt;
 }
 
-const Enum* Catalogue::read_enum(const Attribute& attribute, std::string_view owner) const {
-  const auto name = read_name(attribute, owner, enum_names_, "an enum", mistakes_);
+const Enum* SymbolTable::read_enum(const Attribute& attribute, std::string_view owner) const {
+  const auto name = read_name(attribute, owner, enum_names_, "an enum", diagnostics_);
   return name ? enums_by_name_.at(*name) : nullptr;
 }
 
-void Catalogue::add_enum(const EnumDeclaration& declaration) {
+void SymbolTable::add_enum(const EnumDeclaration& declaration) {
   enums_.push_back(nullptr);
   if (declaration.is_union) return;
-  check_placement(declaration, Site::Enum, {}, mistakes_);
+  check_placement(declaration, Site::Enum, {}, diagnostics_);
   Enum made{declaration.name, declaration.scalar, declaration.find("bit_flags") != nullptr, declaration.members};
   std::ranges::sort(made.members, {}, [&](const Enum::Member& member) { return rank_of(made, member.value); });
   enums_.back() = schema_.enums.emplace_back(std::make_unique<Enum>(std::move(made))).get();
   enums_by_name_.emplace(declaration.name, enums_.back());
 }
 
-void Catalogue::add_struct(std::size_t index) {
+void SymbolTable::add_struct(std::size_t index) {
   const RecordDeclaration& declaration = record(index);
   if (!declaration.is_struct || structs_[index] != nullptr) return;
-  check_placement(declaration, Site::Struct, {}, mistakes_);
+  check_placement(declaration, Site::Struct, {}, diagnostics_);
   if (declaration.alignment > 8) {
-    mistakes_.add(declaration.place, "values are aligned to 8 bytes at most; lower or remove `force_align`");
+    diagnostics_.add(declaration.location, "values are aligned to 8 bytes at most; lower or remove `force_align`");
   }
   auto made = std::make_unique<Struct>(Struct{declaration.name, declaration.size, declaration.alignment, {}, {}});
   for (const FieldDeclaration& member : declaration.fields) {
     if (member.form == FieldDeclaration::Form::Record) add_struct(member.index);
-    check_placement(member, Site::Member, {}, mistakes_);
+    check_placement(member, Site::Member, {}, diagnostics_);
     made->members.push_back({member.name, shape_of(member, declaration), member.offset});
   }
   made->defaults = defaults_of(declaration, *made, *this);

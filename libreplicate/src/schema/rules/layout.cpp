@@ -1,11 +1,11 @@
-#include "schema/layout.h"
+#include "schema/rules/layout.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "schema/attributes.h"
-#include "schema/flattener.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
+#include "schema/rules/flattener.h"
 #include "schema/size_limits.h"
 
 namespace replicate::impl {
@@ -28,25 +28,25 @@ std::uint32_t padded(std::uint32_t size, std::uint32_t alignment) {
 }
 
 std::uint32_t read_length(const FieldDeclaration& field, std::string_view name, std::uint32_t most,
-                          std::string_view unit, Mistakes& mistakes) {
-  if (const Attribute* length = field.find(name)) return read_count(*length, 1, most, mistakes).value_or(1);
-  mistakes.add(field.place, "nothing limits how many {} there are; add a limit such as {}: 32", unit, name);
+                          std::string_view unit, Diagnostics& diagnostics) {
+  if (const Attribute* length = field.find(name)) return read_count(*length, 1, most, diagnostics).value_or(1);
+  diagnostics.add(field.location, "nothing limits how many {} there are; add a limit such as {}: 32", unit, name);
   return 1;
 }
 
-Lengths read_lengths(const FieldDeclaration& field, Mistakes& mistakes) {
+Lengths read_lengths(const FieldDeclaration& field, Diagnostics& diagnostics) {
   const bool string = field.form == FieldDeclaration::Form::String;
   Lengths lengths;
-  if (field.vector) lengths.vector = read_length(field, "max_length", kLongestVector, "elements", mistakes);
+  if (field.vector) lengths.vector = read_length(field, "max_length", kLongestVector, "elements", diagnostics);
   if (string) {
     lengths.string =
-        read_length(field, field.vector ? "max_item_length" : "max_length", kLongestString, "bytes", mistakes);
+        read_length(field, field.vector ? "max_item_length" : "max_length", kLongestString, "bytes", diagnostics);
   }
   if (const Attribute* length = field.find("max_length"); length != nullptr && !string && !field.vector) {
-    mistakes.add(length->place, "`max_length` needs a string or a vector; limit a number with `range`");
+    diagnostics.add(length->location, "`max_length` needs a string or a vector; limit a number with `range`");
   }
   if (const Attribute* length = field.find("max_item_length"); length != nullptr && !(string && field.vector)) {
-    mistakes.add(length->place, "`max_item_length` needs a vector of strings; remove it");
+    diagnostics.add(length->location, "`max_item_length` needs a vector of strings; remove it");
   }
   return lengths;
 }
@@ -70,19 +70,20 @@ void set_length(Variable& variable, Coding coding, std::uint32_t max_length) {
 
 class TableLayout {
  public:
-  TableLayout(Type& type, std::span<const FieldDeclaration* const> declared, const Catalogue& catalogue,
-              Mistakes& mistakes)
-      : type_(type), declared_(declared), catalogue_(catalogue), mistakes_(mistakes) {}
+  TableLayout(Type& type, std::span<const FieldDeclaration* const> declared, const SymbolTable& symbols,
+              Diagnostics& diagnostics)
+      : type_(type), declared_(declared), symbols_(symbols), diagnostics_(diagnostics) {}
 
   bool place_fields() {
     Layout& layout = type_.layout;
     layout.borrowed = type_.kind != Kind::Object && type_.kind != Kind::Input;
     for (std::size_t i = 0; i < declared_.size(); ++i) {
       Field& field = type_.fields[i];
-      lengths_.push_back(read_lengths(*declared_[i], mistakes_));
+      lengths_.push_back(read_lengths(*declared_[i], diagnostics_));
       const Extent extent = field_extent(field.shape, lengths_[i], layout.borrowed);
       if (std::uint64_t{layout.size} + extent.size > kLargestValue) {
-        mistakes_.add(declared_[i]->place, "the table passes the limit of 16 MiB in memory; keep the bulk in a vector");
+        diagnostics_.add(declared_[i]->location,
+                         "the table passes the limit of 16 MiB in memory; keep the bulk in a vector");
         return false;
       }
       field.size = extent.size;
@@ -97,7 +98,7 @@ class TableLayout {
   }
 
   void add_variables() {
-    Flattener flattener(type_.layout, catalogue_, mistakes_);
+    Flattener flattener(type_.layout, symbols_, diagnostics_);
     for (const FieldAccess access : {FieldAccess::Public, FieldAccess::Team, FieldAccess::Owner, FieldAccess::Host}) {
       for (std::uint32_t i = 0; i < declared_.size(); ++i) {
         if (type_.fields[i].access == access && count() <= kMostVariables) add_field(flattener, i);
@@ -111,21 +112,21 @@ class TableLayout {
 
   void add_field(Flattener& flattener, std::uint32_t index) {
     Field& field = type_.fields[index];
-    Variable seed;
-    seed.access = field.access;
-    seed.smooth = type_.kind == Kind::Object;
-    seed.predicted = declared_[index]->find("predicted") != nullptr;
-    seed.offset = field.offset;
-    seed.size = field.size;
-    seed.field = index;
-    seed.path = qualify(last_part(type_.name), field.name);
+    Variable prototype;
+    prototype.access = field.access;
+    prototype.smooth = type_.kind == Kind::Object;
+    prototype.predicted = declared_[index]->find("predicted") != nullptr;
+    prototype.offset = field.offset;
+    prototype.size = field.size;
+    prototype.field = index;
+    prototype.path = qualify(last_part(type_.name), field.name);
     field.first_variable = count();
     if (field.shape.vector) {
-      set_length(seed, Coding::Vector, lengths_[index].vector);
-      seed.element = lay_out_element(index, seed);
-      flattener.add_whole(seed);
+      set_length(prototype, Coding::Vector, lengths_[index].vector);
+      prototype.element = lay_out_element(index, prototype);
+      flattener.add_string_or_vector(prototype);
     } else {
-      add_element(flattener, index, seed);
+      add_element(flattener, index, prototype);
     }
     field.variable_count = count() - field.first_variable;
     check_count(type_.layout, index);
@@ -138,49 +139,49 @@ class TableLayout {
     element->alignment = extent.alignment;
     element->borrowed = type_.layout.borrowed;
     element->defaults.resize(extent.size);
-    Variable seed;
-    seed.size = extent.size;
-    seed.path = vector.path + "[]";
-    Flattener flattener(*element, catalogue_, mistakes_);
-    add_element(flattener, index, seed);
+    Variable prototype;
+    prototype.size = extent.size;
+    prototype.path = vector.path + "[]";
+    Flattener flattener(*element, symbols_, diagnostics_);
+    add_element(flattener, index, prototype);
     check_count(*element, index);
     return element;
   }
 
-  void add_element(Flattener& flattener, std::uint32_t index, Variable seed) {
+  void add_element(Flattener& flattener, std::uint32_t index, Variable prototype) {
     const Shape& shape = type_.fields[index].shape;
-    if (shape.form != Shape::Form::String) return flattener.add_field(*declared_[index], shape, seed);
-    set_length(seed, Coding::String, lengths_[index].string);
-    seed.words = type_.layout.borrowed ? 0 : 1 + padded(seed.max_length, 4) / 4;
-    flattener.add_whole(seed);
+    if (shape.form != Shape::Form::String) return flattener.add_field(*declared_[index], shape, prototype);
+    set_length(prototype, Coding::String, lengths_[index].string);
+    prototype.words = type_.layout.borrowed ? 0 : 1 + padded(prototype.max_length, 4) / 4;
+    flattener.add_string_or_vector(prototype);
     flattener.report_unused(*declared_[index]);
   }
 
   void check_count(const Layout& layout, std::uint32_t index) {
-    check_limit(limit::kValuesOfOne, layout.variables.size(), declared_[index]->place, mistakes_);
+    check_limit(limit::kValuesOfOne, layout.variables.size(), declared_[index]->location, diagnostics_);
   }
 
   Type& type_;
   std::span<const FieldDeclaration* const> declared_;
-  const Catalogue& catalogue_;
-  Mistakes& mistakes_;
+  const SymbolTable& symbols_;
+  Diagnostics& diagnostics_;
   std::vector<Lengths> lengths_;
 };
 
 }  // namespace
 
-void lay_out(Type& type, std::span<const FieldDeclaration* const> declared, const Catalogue& catalogue,
-             Mistakes& mistakes) {
-  TableLayout table(type, declared, catalogue, mistakes);
+void lay_out(Type& type, std::span<const FieldDeclaration* const> declared, const SymbolTable& symbols,
+             Diagnostics& diagnostics) {
+  TableLayout table(type, declared, symbols, diagnostics);
   if (table.place_fields()) table.add_variables();
   type.layout.variables.shrink_to_fit();
 }
 
-Buffer defaults_of(const RecordDeclaration& declaration, const Struct& structure, const Catalogue& catalogue) {
+Buffer defaults_of(const RecordDeclaration& declaration, const Struct& structure, const SymbolTable& symbols) {
   Layout layout;
   layout.defaults.resize(structure.size);
-  Mistakes ignored;
-  Flattener(layout, catalogue, ignored).add_struct(declaration, structure, {});
+  Diagnostics ignored;
+  Flattener(layout, symbols, ignored).add_struct(declaration, structure, {});
   return std::move(layout.defaults);
 }
 

@@ -1,4 +1,4 @@
-#include "schema/attributes.h"
+#include "schema/rules/attributes.h"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,7 @@ struct Rule {
   unsigned sites = 0;
   unsigned kinds = 0;
   bool flag = false;
-  std::string_view home;
+  std::string_view belongs_on;
 };
 
 constexpr unsigned kTable = set_of(Site::Table);
@@ -67,10 +67,10 @@ constexpr auto kRules = std::to_array<Rule>({
 });
 
 // `remark` follows the value, as in ", which is not an enum".
-void report_value(const Attribute& attribute, std::string_view remark, std::string_view fix, Mistakes& mistakes) {
+void report_value(const Attribute& attribute, std::string_view remark, std::string_view fix, Diagnostics& diagnostics) {
   const std::string value = has_value(attribute) ? fmt::format("is \"{}\"", attribute.value) : "is 0 or has no value";
   const std::string wrong = fmt::format("`{}` {}{}", attribute.name, value, remark);
-  mistakes.add(attribute.place, "{}", explain_text(attribute.value, wrong, fix));
+  diagnostics.add(attribute.location, "{}", explain_text(attribute.value, wrong, fix));
 }
 
 }  // namespace
@@ -79,14 +79,15 @@ bool is_known_attribute(std::string_view name) {
   return name == "bit_flags" || name == "required" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
 }
 
-void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Mistakes& mistakes) {
+void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics) {
   for (const Attribute& attribute : declaration.attributes) {
     const auto* rule = std::ranges::find(kRules, attribute.name, &Rule::name);
     if (rule == kRules.end()) continue;
     if ((rule->sites & set_of(site)) == 0 || (kind && (rule->kinds & set_of(*kind)) == 0)) {
-      mistakes.add(attribute.place, "`{}` means nothing here; remove it, or move it to {}", rule->name, rule->home);
+      diagnostics.add(attribute.location, "`{}` means nothing here; remove it, or move it to {}", rule->name,
+                      rule->belongs_on);
     } else if (rule->flag && has_value(attribute)) {
-      mistakes.add(attribute.place, "`{0}` takes no value; write `{0}` alone", rule->name);
+      diagnostics.add(attribute.location, "`{0}` takes no value; write `{0}` alone", rule->name);
     }
   }
 }
@@ -106,41 +107,42 @@ std::optional<double> to_real(std::string_view text) {
   return value;
 }
 
-std::optional<double> read_positive(const Attribute& attribute, Mistakes& mistakes) {
+std::optional<double> read_positive(const Attribute& attribute, Diagnostics& diagnostics) {
   const auto value = to_real(attribute.value);
   if (value && *value >= 1e-30 && *value <= 1e30) return value;
-  report_value(attribute, "", fmt::format("give a number above 0, such as {}: \"0.5\"", attribute.name), mistakes);
+  report_value(attribute, "", fmt::format("give a number above 0, such as {}: \"0.5\"", attribute.name), diagnostics);
   return std::nullopt;
 }
 
 std::optional<std::uint32_t> read_count(const Attribute& attribute, std::uint32_t least, std::uint32_t most,
-                                        Mistakes& mistakes) {
+                                        Diagnostics& diagnostics) {
   const auto value = to_real(attribute.value);
   if (value && *value >= least && *value <= most && *value == std::floor(*value)) {
     return static_cast<std::uint32_t>(*value);
   }
-  report_value(attribute, "", fmt::format("give a whole number from {} to {}", least, most), mistakes);
+  report_value(attribute, "", fmt::format("give a whole number from {} to {}", least, most), diagnostics);
   return std::nullopt;
 }
 
 std::optional<std::size_t> read_choice(const Attribute& attribute, std::initializer_list<std::string_view> choices,
-                                       Mistakes& mistakes) {
+                                       Diagnostics& diagnostics) {
   const auto* found = std::ranges::find(choices, trim(attribute.value));
   if (found != choices.end()) return found - choices.begin();
   std::string list;
   for (const std::string_view choice : choices) list += fmt::format("{}\"{}\"", list.empty() ? "" : ", ", choice);
   const std::vector<std::string> names(choices.begin(), choices.end());
-  report_value(attribute, "", suggest(attribute.value, names, "choose one of " + list), mistakes);
+  report_value(attribute, "", suggest(attribute.value, names, "choose one of " + list), diagnostics);
   return std::nullopt;
 }
 
 std::optional<std::string> read_name(const Attribute& attribute, std::string_view owner,
-                                     std::span<const std::string> known, std::string_view what, Mistakes& mistakes) {
+                                     std::span<const std::string> known, std::string_view what,
+                                     Diagnostics& diagnostics) {
   std::string found = resolve(trim(attribute.value), namespace_of(owner), known);
   if (!found.empty()) return found;
-  if (mistakes.full()) return std::nullopt;
+  if (diagnostics.full()) return std::nullopt;
   report_value(attribute, fmt::format(", which is not {}", what),
-               suggest(attribute.value, known, "name one, and include the file that declares it"), mistakes);
+               suggest(attribute.value, known, "name one, and include the file that declares it"), diagnostics);
   return std::nullopt;
 }
 

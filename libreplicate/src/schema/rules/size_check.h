@@ -3,12 +3,12 @@
 #pragma once
 
 #include "schema/declarations.h"
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 
 namespace replicate::impl {
 
 // False, with a mistake, if a limit is passed or a struct's members do not lie inside it. Otherwise the declarations
 // are safe to flatten.
-bool check_sizes(const Declarations& declarations, Mistakes& mistakes);
+bool check_sizes(const Declarations& declarations, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

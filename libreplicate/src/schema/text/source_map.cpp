@@ -1,4 +1,4 @@
-#include "schema/outline.h"
+#include "schema/text/source_map.h"
 
 #include <algorithm>
 
@@ -16,28 +16,32 @@ bool in_word(char c) {
 
 bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
 
-class Skimmer {
+class Scanner {
  public:
-  Skimmer(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes)
-      : text_(text), place_{file, 0, {}}, limits_(limits), mistakes_(mistakes), strays_(text, file, mistakes) {
+  Scanner(std::string_view text, const std::string& file, LimitCounter& limits, Diagnostics& diagnostics)
+      : text_(text),
+        location_{file, 0, {}},
+        limits_(limits),
+        diagnostics_(diagnostics),
+        strays_(text, file, diagnostics) {
     advance();
   }
 
-  Outline run() {
+  SourceMap run() {
     while (!done()) statement();
-    return std::move(outline_);
+    return std::move(source_map_);
   }
 
  private:
   bool done() const { return next_.begin >= text_.size(); }
   bool at(std::string_view text) const { return !next_.quoted && next_.text == text; }
 
-  const Place& place_of(const Token& token) {
-    place_.line = token.line;
-    return place_;
+  const Location& location_of(const Token& token) {
+    location_.line = token.line;
+    return location_;
   }
 
-  void count(const Limit& limit, const Token& token) { limits_.add(limit, 1, place_of(token)); }
+  void count(const Limit& limit, const Token& token) { limits_.add(limit, 1, location_of(token)); }
 
   void move_to(std::size_t position) {
     position = std::min(position, text_.size());
@@ -46,7 +50,7 @@ class Skimmer {
   }
 
   void note_unfinished(std::string what, std::uint32_t line) {
-    if (outline_.unfinished.line == 0) outline_.unfinished = {.text = std::move(what), .line = line};
+    if (source_map_.unfinished.line == 0) source_map_.unfinished = {.text = std::move(what), .line = line};
   }
 
   void skip_blanks() {
@@ -58,7 +62,7 @@ class Skimmer {
         const std::size_t close = text_.find("*/", cursor_ + 2);
         if (close == std::string_view::npos) note_unfinished("*/", line_);
         move_to(close == std::string_view::npos ? close : close + 2);
-      } else if (cursor_ < text_.size() && !is_printable_ascii(text_[cursor_]) && !mistakes_.full()) {
+      } else if (cursor_ < text_.size() && !is_printable_ascii(text_[cursor_]) && !diagnostics_.full()) {
         cursor_ += strays_.report(cursor_, line_);
       } else {
         return;
@@ -88,7 +92,7 @@ class Skimmer {
 
   void advance() {
     previous_ = std::move(next_);
-    if (limits_.exceeded() || mistakes_.full()) cursor_ = text_.size();
+    if (limits_.exceeded() || diagnostics_.full()) cursor_ = text_.size();
     skip_blanks();
     next_ = {.text = {}, .begin = cursor_, .end = cursor_, .line = line_};
     if (done()) return;
@@ -97,7 +101,7 @@ class Skimmer {
     } else {
       std::size_t end = cursor_ + 1;
       while (in_word(text_[cursor_]) && end < text_.size() && in_word(text_[end])) ++end;
-      if (limits_.check(limit::kNameBytes, end - cursor_, place_of(next_))) {
+      if (limits_.check(limit::kNameBytes, end - cursor_, location_of(next_))) {
         next_.text = text_.substr(cursor_, end - cursor_);
       }
       move_to(end);
@@ -124,10 +128,10 @@ class Skimmer {
       Token path = take();
       path.begin = first.begin;
       if (at(";")) path.end = take().end;
-      (first.text == "include" ? outline_.includes : outline_.native_includes).push_back(path);
+      (first.text == "include" ? source_map_.includes : source_map_.native_includes).push_back(path);
     } else if (first.text == "attribute") {
       count(limit::kAttributes, first);
-      outline_.declared_attributes.push_back(take().text);
+      source_map_.declared_attributes.push_back(take().text);
     } else if (first.text == "namespace") {
       count(limit::kNamespaces, first);
       namespace_ = at(";") ? "" : take().text;
@@ -142,10 +146,10 @@ class Skimmer {
   }
 
   void definition(const Token& keyword) {
-    Outline::Definition found{keyword.text, qualify(namespace_, take().text), keyword.line, {}, {}};
+    SourceMap::Definition found{keyword.text, qualify(namespace_, take().text), keyword.line, {}, {}};
     const bool has_members = keyword.text == "table" || keyword.text == "struct";
     count(!has_members ? limit::kEnums : keyword.text == "table" ? limit::kTables : limit::kStructs, keyword);
-    limits_.check(limit::kNameBytes, found.name.size(), place_of(keyword));
+    limits_.check(limit::kNameBytes, found.name.size(), location_of(keyword));
     if (skip(":")) advance();
     found.attributes = attributes();
     if (skip("{")) {
@@ -156,16 +160,16 @@ class Skimmer {
       }
       if (!skip("}")) note_unfinished("}", keyword.line);
     }
-    outline_.definitions.push_back(std::move(found));
+    source_map_.definitions.push_back(std::move(found));
   }
 
-  std::vector<Outline::Member> members() {
-    std::vector<Outline::Member> found;
+  std::vector<SourceMap::Member> members() {
+    std::vector<SourceMap::Member> found;
     while (!done() && !at("}")) {
       const Token name = take();
       if (!skip(":")) continue;
       found.push_back(member(name));
-      limits_.check(limit::kFieldsOfOne, found.size(), place_of(name));
+      limits_.check(limit::kFieldsOfOne, found.size(), location_of(name));
       count(limit::kFields, name);
     }
     return found;
@@ -178,8 +182,8 @@ class Skimmer {
     }
   }
 
-  Outline::Member member(const Token& name) {
-    Outline::Member found;
+  SourceMap::Member member(const Token& name) {
+    SourceMap::Member found;
     found.name = name;
     std::size_t brackets = 0;
     while (skip("[")) ++brackets;
@@ -197,13 +201,13 @@ class Skimmer {
     return found;
   }
 
-  std::vector<Outline::Attribute> attributes() {
-    std::vector<Outline::Attribute> found;
+  std::vector<SourceMap::Attribute> attributes() {
+    std::vector<SourceMap::Attribute> found;
     if (!skip("(")) return found;
     const auto at_end = [&] { return done() || at(")") || at(";") || at("{") || at("}"); };
     while (!at_end()) {
       count(limit::kAttributes, next_);
-      Outline::Attribute attribute{take(), {}};
+      SourceMap::Attribute attribute{take(), {}};
       if (skip(":") && !at_end() && !at(",")) {
         attribute.value = take();
         // Joins a range written as `0 .. 10`.
@@ -221,22 +225,22 @@ class Skimmer {
   }
 
   std::string_view text_;
-  Place place_;
+  Location location_;
   LimitCounter& limits_;
-  Mistakes& mistakes_;
+  Diagnostics& diagnostics_;
   StrayCharacters strays_;
   std::size_t cursor_ = 0;
   std::uint32_t line_ = 1;
   Token previous_;
   Token next_;
   std::string namespace_;
-  Outline outline_;
+  SourceMap source_map_;
 };
 
 }  // namespace
 
-Outline outline_of(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes) {
-  return Skimmer(text, file, limits, mistakes).run();
+SourceMap scan_source(std::string_view text, const std::string& file, LimitCounter& limits, Diagnostics& diagnostics) {
+  return Scanner(text, file, limits, diagnostics).run();
 }
 
 }  // namespace replicate::impl

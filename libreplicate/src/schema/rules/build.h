@@ -8,6 +8,6 @@
 namespace replicate::impl {
 
 // Null if there are mistakes, new or earlier.
-std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Mistakes& mistakes);
+std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

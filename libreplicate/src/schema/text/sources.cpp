@@ -1,4 +1,4 @@
-#include "schema/sources.h"
+#include "schema/text/sources.h"
 
 #include <array>
 #include <deque>
@@ -48,34 +48,34 @@ std::string read_bytes(std::ifstream& file, std::size_t most) {
 
 class Reader {
  public:
-  Reader(std::span<const std::string> include_dirs, std::span<const std::string> roots, Mistakes& mistakes)
-      : mistakes_(mistakes), limits_(mistakes) {
+  Reader(std::span<const std::string> include_dirs, std::span<const std::string> roots, Diagnostics& diagnostics)
+      : diagnostics_(diagnostics), limits_(diagnostics) {
     for (const std::string& folder : include_dirs) folders_.push_back(path_of(folder));
     for (const std::string& root : roots) folders_.push_back(path_of(root).parent_path());
   }
 
   void add_file(const fs::path& path) {
     if (stopped()) return;
-    const Place place{text_of(path), 0, {}};
+    const Location location{text_of(path), 0, {}};
     std::error_code error;
-    if (fs::is_directory(path, error)) return mistakes_.add(place, "this is a folder; name the .fbs file in it");
+    if (fs::is_directory(path, error)) return diagnostics_.add(location, "this is a folder; name the .fbs file in it");
     if (!is_present(path))
-      return mistakes_.add(place, "there is no such file; {}", suggest_file(path, "check the path"));
+      return diagnostics_.add(location, "there is no such file; {}", suggest_file(path, "check the path"));
     const std::string identity = text_of(fs::weakly_canonical(path, error));
-    if (!seen_.insert(error ? place.file : identity).second) return;
+    if (!seen_.insert(error ? location.file : identity).second) return;
     std::ifstream file(path, std::ios::binary);
-    if (!file) return mistakes_.add(place, "the file cannot be opened; check its permissions");
-    add_text(read_bytes(file, limit::kTextBytes.most), place.file, identity);
+    if (!file) return diagnostics_.add(location, "the file cannot be opened; check its permissions");
+    add_text(read_bytes(file, limit::kTextBytes.most), location.file, identity);
   }
 
   void add_text(std::string_view bytes, const std::string& name, const std::string& path) {
-    const Place place{name, 0, {}};
-    if (!limits_.add(limit::kFiles, 1, place) || !limits_.add(limit::kTextBytes, bytes.size(), place)) return;
+    const Location location{name, 0, {}};
+    if (!limits_.add(limit::kFiles, 1, location) || !limits_.add(limit::kTextBytes, bytes.size(), location)) return;
     Source source{name, path, common::decode_text(bytes), {}};
     if (source.text.find('\0') != std::string::npos) {
-      return mistakes_.add(place, "this is not text; give a .fbs file saved as UTF-8");
+      return diagnostics_.add(location, "this is not text; give a .fbs file saved as UTF-8");
     }
-    source.outline = outline_of(source.text, name, limits_, mistakes_);
+    source.source_map = scan_source(source.text, name, limits_, diagnostics_);
     open_.push_back({std::move(source), 0});
   }
 
@@ -83,8 +83,8 @@ class Reader {
   void follow_includes() {
     while (!open_.empty()) {
       auto& [source, followed] = open_.back();
-      if (followed < source.outline.includes.size() && !stopped()) {
-        add_include(source.outline.includes[followed++], source.name);
+      if (followed < source.source_map.includes.size() && !stopped()) {
+        add_include(source.source_map.includes[followed++], source.name);
       } else {
         sources_.push_back(std::move(source));
         open_.pop_back();
@@ -100,7 +100,7 @@ class Reader {
     std::size_t includes_followed = 0;
   };
 
-  bool stopped() const { return limits_.exceeded() || mistakes_.full(); }
+  bool stopped() const { return limits_.exceeded() || diagnostics_.full(); }
 
   void add_include(const Token& include, const std::string& from) {
     const fs::path wanted = path_of(include.text);
@@ -113,12 +113,12 @@ class Reader {
     for (const fs::path& folder : folders_) {
       if (is_present(folder / wanted)) return add_file(folder / wanted);
     }
-    mistakes_.add({from, include.line, {}}, "{}",
-                  explain_text(include.text, fmt::format("the included file \"{}\" was not found", include.text),
-                               suggest_file(beside, "put it beside this file, or name its folder with -I")));
+    diagnostics_.add({from, include.line, {}}, "{}",
+                     explain_text(include.text, fmt::format("the included file \"{}\" was not found", include.text),
+                                  suggest_file(beside, "put it beside this file, or name its folder with -I")));
   }
 
-  Mistakes& mistakes_;
+  Diagnostics& diagnostics_;
   LimitCounter limits_;
   std::vector<fs::path> folders_;
   std::set<std::string> seen_;
@@ -130,15 +130,15 @@ class Reader {
 
 Source built_in_source() {
   Source source{std::string(kBuiltInName), {}, common::decode_text(kBuiltInSchema), {}};
-  Mistakes none;
+  Diagnostics none;
   LimitCounter limits(none);
-  source.outline = outline_of(source.text, source.name, limits, none);
+  source.source_map = scan_source(source.text, source.name, limits, none);
   return source;
 }
 
 std::vector<Source> read_sources(std::span<const std::string> paths, std::span<const std::string> include_dirs,
-                                 Mistakes& mistakes) {
-  Reader reader(include_dirs, paths, mistakes);
+                                 Diagnostics& diagnostics) {
+  Reader reader(include_dirs, paths, diagnostics);
   for (const std::string& path : paths) {
     reader.add_file(path_of(path));
     reader.follow_includes();
@@ -147,8 +147,8 @@ std::vector<Source> read_sources(std::span<const std::string> paths, std::span<c
 }
 
 std::vector<Source> read_sources(std::string_view text, const std::string& name,
-                                 std::span<const std::string> include_dirs, Mistakes& mistakes) {
-  Reader reader(include_dirs, {&name, 1}, mistakes);
+                                 std::span<const std::string> include_dirs, Diagnostics& diagnostics) {
+  Reader reader(include_dirs, {&name, 1}, diagnostics);
   reader.add_text(text, name, {});
   reader.follow_includes();
   return reader.take();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 #include "schema/size_limits.h"
 
 namespace replicate::impl {
@@ -21,7 +21,7 @@ struct Token {
   bool quoted = false;
 };
 
-struct Outline {
+struct SourceMap {
   struct Attribute {
     Token name;
     Token value;  // Everything up to the next comma. Has no extent if there is none.
@@ -53,6 +53,6 @@ struct Outline {
 
 // Reports the characters that have no place in a schema. Counts what the file declares, and stops at the first limit
 // that is passed. After either, the outline is not to be trusted.
-Outline outline_of(std::string_view text, const std::string& file, LimitCounter& limits, Mistakes& mistakes);
+SourceMap scan_source(std::string_view text, const std::string& file, LimitCounter& limits, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

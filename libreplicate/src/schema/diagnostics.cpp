@@ -1,4 +1,4 @@
-#include "schema/mistakes.h"
+#include "schema/diagnostics.h"
 
 #include <algorithm>
 
@@ -7,23 +7,23 @@
 
 namespace replicate::impl {
 
-void Mistakes::add_text(const Place& place, std::string text) {
-  const auto added = found_.emplace(place, std::move(text)).first;
+void Diagnostics::add_text(const Location& location, std::string text) {
+  const auto added = found_.emplace(location, std::move(text)).first;
   full_ = found_.size() > kMostReported;
   if (full_) found_.erase(added);
 }
 
-Error Mistakes::error() const {
+Error Diagnostics::error() const {
   if (empty()) return {};
   std::string message;
-  for (const auto& [place, text] : found_) {
+  for (const auto& [location, text] : found_) {
     if (!message.empty()) message += '\n';
-    if (place.line != 0) {
-      message += fmt::format("{}:{}: ", place.file, place.line);
-    } else if (!place.file.empty()) {
-      message += place.file + ": ";
+    if (location.line != 0) {
+      message += fmt::format("{}:{}: ", location.file, location.line);
+    } else if (!location.file.empty()) {
+      message += location.file + ": ";
     }
-    message += place.subject.empty() ? "error: " + text : fmt::format("error: {}: {}", place.subject, text);
+    message += location.subject.empty() ? "error: " + text : fmt::format("error: {}: {}", location.subject, text);
   }
   if (full_) {
     message += fmt::format("\nerror: there are more mistakes than the limit of {} that are reported; mend these first",

@@ -1,10 +1,10 @@
-#include "schema/sizes.h"
+#include "schema/rules/size_check.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "schema/attributes.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
 #include "schema/size_limits.h"
 
 namespace replicate::impl {
@@ -29,8 +29,8 @@ std::uint64_t string_bytes(const FieldDeclaration& field, const RecordDeclaratio
 
 class SizeCheck {
  public:
-  SizeCheck(const Declarations& all, Mistakes& mistakes)
-      : all_(all), mistakes_(mistakes), limits_(mistakes), structs_(all.records.size()) {}
+  SizeCheck(const Declarations& all, Diagnostics& diagnostics)
+      : all_(all), diagnostics_(diagnostics), limits_(diagnostics), structs_(all.records.size()) {}
 
   bool run() {
     for (std::size_t index = 0; index < all_.records.size(); ++index) {
@@ -56,7 +56,7 @@ class SizeCheck {
   bool measure_struct(std::size_t index, std::uint64_t depth) {
     if (structs_[index].values != 0) return true;
     const RecordDeclaration& record = all_.records[index];
-    if (!limits_.check(limit::kStructDepth, depth, record.place)) return false;
+    if (!limits_.check(limit::kStructDepth, depth, record.location)) return false;
     Size total;
     std::uint64_t end = 0;
     bool in_order = true;
@@ -65,45 +65,46 @@ class SizeCheck {
       const Size size = size_of_field(member, record);
       total = {total.values + size.values, total.path_bytes + size.path_bytes, total.bytes + size.bytes,
                std::max(total.depth, size.depth)};
-      if (!limits_.check(limit::kStructBytes, total.bytes, member.place)) return false;
+      if (!limits_.check(limit::kStructBytes, total.bytes, member.location)) return false;
       in_order = in_order && member.offset >= end;
       end = member.offset + size.bytes;
     }
     total.bytes = record.size;
-    if (!limits_.check(limit::kStructBytes, total.bytes, record.place)) return false;
-    if (!limits_.check(limit::kStructDepth, total.depth, record.place)) return false;
+    if (!limits_.check(limit::kStructBytes, total.bytes, record.location)) return false;
+    if (!limits_.check(limit::kStructDepth, total.depth, record.location)) return false;
     if (!in_order || !std::has_single_bit(record.alignment) || end > record.size ||
         record.size - end >= record.alignment) {
-      mistakes_.add({}, "{}", kNotBinarySchema);
+      diagnostics_.add({}, "{}", kNotBinarySchema);
       return false;
     }
     structs_[index] = total;
-    return add(total, record.place);
+    return add(total, record.location);
   }
 
   bool add_table(const RecordDeclaration& table) {
     return std::ranges::all_of(table.fields, [&](const FieldDeclaration& field) {
       Size size = size_of_field(field, table);
       size.path_bytes += size.values * last_part(table.name).size();
-      return add(size, field.place);
+      return add(size, field.location);
     });
   }
 
-  bool add(const Size& size, const Place& place) {
-    return limits_.add(limit::kValues, size.values, place) && limits_.add(limit::kPathBytes, size.path_bytes, place) &&
-           limits_.add(limit::kValueBytes, size.bytes, place);
+  bool add(const Size& size, const Location& location) {
+    return limits_.add(limit::kValues, size.values, location) &&
+           limits_.add(limit::kPathBytes, size.path_bytes, location) &&
+           limits_.add(limit::kValueBytes, size.bytes, location);
   }
 
   const Declarations& all_;
-  Mistakes& mistakes_;
+  Diagnostics& diagnostics_;
   LimitCounter limits_;
   std::vector<Size> structs_;  // By declaration. Empty for a table, and until the struct has been measured.
 };
 
 }  // namespace
 
-bool check_sizes(const Declarations& declarations, Mistakes& mistakes) {
-  return SizeCheck(declarations, mistakes).run();
+bool check_sizes(const Declarations& declarations, Diagnostics& diagnostics) {
+  return SizeCheck(declarations, diagnostics).run();
 }
 
 }  // namespace replicate::impl

@@ -13,23 +13,23 @@
 
 namespace replicate::impl {
 
-struct Place {
+struct Location {
   std::string file;  // Empty in a binary schema.
   std::uint32_t line = 0;
   std::string subject;     // "Player" or "Player.at".
   std::size_t column = 0;  // Orders the mistakes of a line, where it is known.
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Location&) const = default;
 };
 
-class Mistakes {
+class Diagnostics {
  public:
   static constexpr std::size_t kMostReported = 100;
 
   // The text says what is wrong, then a semicolon, then how to mend it. Repeats are dropped.
   template <class... Args>
-  void add(const Place& place, fmt::format_string<Args...> text, Args&&... args) {
-    if (!full()) add_text(place, fmt::format(text, std::forward<Args>(args)...));
+  void add(const Location& location, fmt::format_string<Args...> text, Args&&... args) {
+    if (!full()) add_text(location, fmt::format(text, std::forward<Args>(args)...));
   }
 
   bool empty() const { return found_.empty(); }
@@ -39,9 +39,9 @@ class Mistakes {
   Error error() const;
 
  private:
-  void add_text(const Place& place, std::string text);
+  void add_text(const Location& location, std::string text);
 
-  std::set<std::pair<Place, std::string>> found_;
+  std::set<std::pair<Location, std::string>> found_;
   bool full_ = false;
 };
 
