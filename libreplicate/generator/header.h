@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/error.h"
-#include "schema/load.h"
+#include "schema/load_binary.h"
 #include "spelling.h"
 
 namespace replicate::generator {

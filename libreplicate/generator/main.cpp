@@ -11,7 +11,7 @@
 #include "base/path.h"
 #include "header.h"
 #include "schema/diagnostics.h"
-#include "schema/load.h"
+#include "schema/text/load_text.h"
 
 namespace replicate::generator {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "fuzz/target.h"
 #include "fuzz/validity.h"
-#include "schema/load.h"
+#include "schema/text/load_text.h"
 
 namespace fuzz {
 namespace {

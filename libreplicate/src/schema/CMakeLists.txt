@@ -4,10 +4,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_file})
 configure_file(text/built_in.cpp.in built_in.cpp @ONLY)
 
 set(sources
-  characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load.cpp schema_api.cpp
+  characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load_binary.cpp model.cpp schema_api.cpp
   rules/attributes.cpp rules/build.cpp rules/flattener.cpp rules/layout.cpp rules/quantisation.cpp rules/size_check.cpp
   rules/symbol_table.cpp rules/table_rules.cpp
-  text/lint.cpp text/parser.cpp text/source_map.cpp text/sources.cpp)
+  text/lint.cpp text/load_text.cpp text/parser.cpp text/source_map.cpp text/sources.cpp text/text_api.cpp)
 replicate_add_layer(schema ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 

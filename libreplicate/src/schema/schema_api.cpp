@@ -1,9 +1,12 @@
+// The C API for schemas, from replicate/c/schema.h: loading a binary schema, and describing a loaded one. The two
+// functions that parse text are in text/text_api.cpp.
 #include <replicate/c/schema.h>
 
 #include <fmt/core.h>
 
 #include "base/sized.h"
-#include "schema/load.h"
+#include "schema/api_helpers.h"
+#include "schema/load_binary.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -13,12 +16,6 @@ static_assert(REP_KIND_EVENT == static_cast<int>(Kind::Event));
 static_assert(REP_SEEN_BY_HOST == static_cast<int>(Audience::Host));
 static_assert(REP_SCALAR_F64 == static_cast<int>(Scalar::F64));
 static_assert(REP_CODING_VECTOR == static_cast<int>(Coding::Vector));
-
-template <class T>
-T& required(T* pointer, std::string_view what) {
-  if (pointer == nullptr) fatal(fmt::format("{} is null", what));
-  return *pointer;
-}
 
 const Schema& model_of(const rep_schema* schema) { return *required(schema, "the schema was never loaded, or").model; }
 const Layout& model_of(const rep_layout* layout) {
@@ -37,24 +34,6 @@ const T& checked_at(const std::vector<T>& items, std::size_t index, std::string_
 template <class T>
 void write_result(T* theirs, const T& ours) {
   write_sized(&required(theirs, "the struct for the result"), ours);
-}
-
-std::vector<std::string> strings_of(const char* const* strings, std::size_t count) {
-  std::vector<std::string> copies;
-  for (std::size_t i = 0; i < count; ++i) {
-    copies.emplace_back(&required((&required(strings, "a list of paths"))[i], "a path"));
-  }
-  return copies;
-}
-
-std::vector<std::string> include_dirs_of(const rep_schema_options* given) {
-  const rep_schema_options options = read_sized(given);
-  return strings_of(options.include_dirs, options.include_dir_count);
-}
-
-rep_error* return_schema(LoadedSchema loaded, rep_schema** schema) {
-  required(schema, "the pointer for the schema") = loaded.error ? nullptr : new rep_schema{std::move(loaded.model)};
-  return release(std::move(loaded.error));
 }
 
 rep_type_info describe(const Type& type) {
@@ -124,18 +103,6 @@ rep_variable_info describe(const Variable& variable) {
 }  // namespace replicate::impl
 
 using namespace replicate::impl;
-
-rep_error* rep_schema_load(const char* const* paths, size_t count, const rep_schema_options* options,
-                           rep_schema** schema) noexcept {
-  return return_schema(load_schema_files(strings_of(paths, count), include_dirs_of(options)), schema);
-}
-
-rep_error* rep_schema_parse(rep_text text, const char* name, const rep_schema_options* options,
-                            rep_schema** schema) noexcept {
-  return return_schema(
-      load_schema_text({text.data, text.size}, name != nullptr ? name : "schema.fbs", include_dirs_of(options)),
-      schema);
-}
 
 rep_error* rep_schema_from_binary(const void* data, size_t size, rep_schema** schema) noexcept {
   return return_schema(load_schema_binary({static_cast<const std::uint8_t*>(data), size}), schema);

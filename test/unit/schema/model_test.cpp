@@ -9,8 +9,8 @@
 #include <gtest/gtest.h>
 
 #include "codec/value/value.h"
-#include "schema/load.h"
 #include "schema/names.h"
+#include "schema/text/load_text.h"
 
 namespace replicate::impl {
 namespace {

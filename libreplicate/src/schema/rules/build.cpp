@@ -67,11 +67,6 @@ void add_type(Schema& schema, const RecordDeclaration& table, Kind kind, std::ui
 
 }  // namespace
 
-const Type* Schema::find(rep_type key) const {
-  const auto found = std::ranges::lower_bound(by_key, key, {}, &Type::key);
-  return found != by_key.end() && (*found)->key == key ? *found : nullptr;
-}
-
 std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics) {
   if (!check_sizes(declarations, diagnostics)) return nullptr;
   auto schema = std::make_shared<Schema>();

@@ -1,11 +1,11 @@
-// The ways into a model. Text always goes through its binary form, which is what generated code embeds, so both give
-// the same model.
+// Loads a binary schema (.bfbs). Generated code embeds one, and loads it the first time that a game calls `schema()`.
+//
+// Nothing outside text/ may call into text/. A game that links the static library and loads only a binary schema then
+// links none of FlatBuffers' parser.
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/bytes.h"
@@ -22,9 +22,6 @@ struct LoadedSchema {
   std::string root_namespace;      // The namespace of the first root file's last definition.
 };
 
-LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs = {});
-LoadedSchema load_schema_text(std::string_view text, const std::string& name = "schema.fbs",
-                              std::span<const std::string> include_dirs = {});
 LoadedSchema load_schema_binary(Bytes binary);
 
 }  // namespace replicate::impl

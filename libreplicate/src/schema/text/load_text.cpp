@@ -1,4 +1,4 @@
-#include "schema/load.h"
+#include "schema/text/load_text.h"
 
 #include <map>
 
@@ -110,15 +110,6 @@ LoadedSchema load_schema_text(std::string_view text, const std::string& name,
   Diagnostics diagnostics;
   const std::vector<Source> sources = read_sources(text, name, include_dirs, diagnostics);
   return load_sources(sources, name, diagnostics);
-}
-
-LoadedSchema load_schema_binary(Bytes binary) {
-  Diagnostics diagnostics;
-  LoadedSchema loaded;
-  if (const auto declarations = read_declarations(binary, diagnostics))
-    loaded.model = build_schema(*declarations, diagnostics);
-  loaded.error = diagnostics.error();
-  return loaded;
 }
 
 }  // namespace replicate::impl
