@@ -28,7 +28,7 @@ function(replicate_add_layer name)
   endif()
 endfunction()
 
-set(layers base schema codec link auth host client ring)
+set(layers base schema codec link auth storage host client ring)
 foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()

@@ -1,6 +1,6 @@
 replicate_add_schema(fuzz_net SCHEMA fuzz.fbs NAMESPACE fuzz::net)
 
-set(layers replicate_ring replicate_host replicate_client replicate_auth replicate_link replicate_codec
+set(layers replicate_ring replicate_host replicate_client replicate_storage replicate_auth replicate_link replicate_codec
   replicate_schema replicate_base)
 
 # The programs' parsers are compiled again, so that the programs need not be built or instrumented.

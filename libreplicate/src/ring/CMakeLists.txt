@@ -1,5 +1,5 @@
 replicate_add_layer(ring
-  lobby.cpp match_session.cpp ring.cpp ring_api.cpp settings.cpp film_file.cpp
+  lobby.cpp match_session.cpp ring.cpp ring_api.cpp settings.cpp
   film/film_fields.cpp film/film_reader.cpp film/film_writer.cpp film_generated.h
   lockstep/desync_detector.cpp lockstep/input_log.cpp lockstep/input_sampler.cpp lockstep/token_passer.cpp
   network/messages.cpp network/peer_links.cpp

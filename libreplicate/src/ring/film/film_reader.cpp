@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "ring/film/film.h"
 #include "ring/film/film_fields.h"
-#include "ring/film_file.h"
+#include "ring/film/film_format.h"
 
 namespace replicate::impl::ring {
 namespace {
@@ -165,7 +165,7 @@ class Reader final : public FilmReader {
     return true;
   }
 
-  FilmFile file_;
+  RecordFile file_{kFilmFormat};
   Buffer buffer_;
   Match match_;
   std::vector<const Variable*> variables_;  // By the film's field.

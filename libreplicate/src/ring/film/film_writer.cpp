@@ -2,7 +2,7 @@
 
 #include "ring/film/film.h"
 #include "ring/film/film_fields.h"
-#include "ring/film_file.h"
+#include "ring/film/film_format.h"
 
 namespace replicate::impl::ring {
 namespace {
@@ -21,7 +21,7 @@ const std::vector<T>* unless_empty(const std::vector<T>& items) {
 
 class Writer final : public FilmWriter {
  public:
-  Writer(FilmFile file, const Type& input) : file_(std::move(file)), input_(input) {}
+  Writer(RecordFile file, const Type& input) : file_(std::move(file)), input_(input) {}
 
   void begin(const Match& match) override {
     previous_.assign(match.players, default_words(input_.layout));
@@ -102,7 +102,7 @@ class Writer final : public FilmWriter {
     builder_.Clear();
   }
 
-  FilmFile file_;
+  RecordFile file_;
   const Type& input_;
   flatbuffers::FlatBufferBuilder builder_;
   std::vector<Input> previous_;  // By player. Empty before begin and after close.
@@ -113,7 +113,7 @@ class Writer final : public FilmWriter {
 }  // namespace
 
 Error FilmWriter::open(const std::string& path, const Type& input, std::unique_ptr<FilmWriter>& writer) {
-  FilmFile file;
+  RecordFile file(kFilmFormat);
   if (Error error = file.create(path)) return error;
   writer = std::make_unique<Writer>(std::move(file), input);
   return {};

@@ -1,6 +1,7 @@
-#include "ring/film_file.h"
+#include "storage/record_file.h"
 
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <system_error>
 
@@ -9,13 +10,9 @@
 
 #include "base/path.h"
 
-namespace replicate::impl::ring {
+namespace replicate::impl {
 namespace {
 
-constexpr std::string_view kName = "REPFILM";
-// The bytes around the name are those that do not survive being handled as text.
-constexpr std::string_view kSignature = "\x89REPFILM\r\n\x1a\n";
-constexpr std::uint32_t kVersion = 1;
 constexpr std::size_t kLargestRecord = std::size_t{1} << 24U;
 
 using Number = std::array<std::uint8_t, sizeof(std::uint32_t)>;
@@ -36,39 +33,39 @@ std::FILE* open_file(std::string_view path, std::string_view mode) {
 
 }  // namespace
 
-Error FilmFile::create(const std::string& path) {
+Error RecordFile::create(const std::string& path) {
   path_ = path;
   file_.reset(open_file(path, "wb"));
   if (!file_) return system_error("write");
-  put({reinterpret_cast<const std::uint8_t*>(kSignature.data()), kSignature.size()});
-  put_number(kVersion);
+  put({reinterpret_cast<const std::uint8_t*>(format_.signature.data()), format_.signature.size()});
+  put_number(format_.version);
   return flush();
 }
 
-void FilmFile::write(Bytes record) {
-  if (record.size() > kLargestRecord) write_error_ = error(REP_OVER_LIMIT, "cannot hold so large an input table");
+void RecordFile::write(Bytes record) {
+  if (record.size() > kLargestRecord) write_error_ = error(REP_OVER_LIMIT, format_.too_large);
   put_number(static_cast<std::uint32_t>(record.size()));
   put_checked(record);
 }
 
-Error FilmFile::flush() {
+Error RecordFile::flush() {
   if (!write_error_ && std::fflush(file_.get()) != 0) write_error_ = system_error("write");
   return write_error_;
 }
 
-void FilmFile::put(Bytes bytes) {
+void RecordFile::put(Bytes bytes) {
   if (write_error_) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) write_error_ = system_error("write");
 }
 
-void FilmFile::put_checked(Bytes bytes) {
+void RecordFile::put_checked(Bytes bytes) {
   put(bytes);
   put(check_of(bytes));
 }
 
-void FilmFile::put_number(std::uint32_t number) { put_checked(std::bit_cast<Number>(number)); }
+void RecordFile::put_number(std::uint32_t number) { put_checked(std::bit_cast<Number>(number)); }
 
-Error FilmFile::open(const std::string& path) {
+Error RecordFile::open(const std::string& path) {
   path_ = path;
   file_.reset(open_file(path, "rb"));
   if (!file_) return system_error("read");
@@ -76,28 +73,30 @@ Error FilmFile::open(const std::string& path) {
   std::uint32_t version = 0;
   if (Error failure = get_number(version)) return failure;
   if (version == 0) return damaged("it has no version");
-  if (version == kVersion) return {};
-  return error(REP_PROTOCOL_MISMATCH,
-               fmt::format("is from a newer release: it has version {}, and this one reads {}", version, kVersion));
+  if (version == format_.version) return {};
+  return error(REP_PROTOCOL_MISMATCH, fmt::format("is from a newer release: it has version {}, and this one reads {}",
+                                                  version, format_.version));
 }
 
-Error FilmFile::read_signature() {
-  std::string start(kSignature.size(), 0);
+Error RecordFile::read_signature() {
+  std::string start(format_.signature.size(), 0);
   start.resize(std::fread(start.data(), 1, start.size(), file_.get()));
   bytes_read_ = start.size();
   if (std::ferror(file_.get()) != 0) return system_error("read");
   if (start.empty()) return error(REP_INVALID, "is empty");
-  if (kSignature.starts_with(start)) return {};
+  // A file that ends inside the signature passes here, and the next read reports it as cut short.
+  if (format_.signature.starts_with(start)) return {};
 
-  // Far enough to find the name in UTF-16.
+  // The signature is wrong. If the magic word is near the start, even in UTF-16, the file was converted as text.
   std::array<char, 16> more{};
   start.append(more.data(), std::fread(more.data(), 1, more.size(), file_.get()));
   std::erase(start, 0);
-  if (start.find(kName) == std::string::npos) return {REP_INVALID, fmt::format("\"{}\" is not a film", path_)};
+  if (start.find(format_.magic) == std::string::npos)
+    return {REP_INVALID, fmt::format("\"{}\" is not a {}", path_, format_.noun)};
   return error(REP_INVALID, "is damaged: it seems to have been copied as text, with line ends or encoding converted");
 }
 
-Error FilmFile::read(Buffer& record) {
+Error RecordFile::read(Buffer& record) {
   record_at_ = bytes_read_;
   std::uint32_t size = 0;
   if (Error failure = get_number(size)) return failure;
@@ -106,42 +105,42 @@ Error FilmFile::read(Buffer& record) {
   return get_checked(record);
 }
 
-bool FilmFile::at_end() {
+bool RecordFile::at_end() {
   record_at_ = bytes_read_;
   return std::fgetc(file_.get()) == EOF;
 }
 
-Error FilmFile::get(std::span<std::uint8_t> bytes) {
+Error RecordFile::get(std::span<std::uint8_t> bytes) {
   bytes_read_ += bytes.size();
   if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size()) return {};
   return std::ferror(file_.get()) != 0 ? system_error("read") : error(REP_INTERRUPTED, "is cut short");
 }
 
-Error FilmFile::get_checked(std::span<std::uint8_t> bytes) {
+Error RecordFile::get_checked(std::span<std::uint8_t> bytes) {
   Number check{};
   if (Error failure = get(bytes)) return failure;
   if (Error failure = get(check)) return failure;
   return check == check_of(bytes) ? Error{} : damaged("a checksum is wrong");
 }
 
-Error FilmFile::get_number(std::uint32_t& number) {
+Error RecordFile::get_number(std::uint32_t& number) {
   Number bytes{};
   Error failure = get_checked(bytes);
   number = std::bit_cast<std::uint32_t>(bytes);
   return failure;
 }
 
-Error FilmFile::error(rep_code code, std::string_view complaint) const {
-  return {code, fmt::format("the film \"{}\" {}", path_, complaint)};
+Error RecordFile::error(rep_code code, std::string_view complaint) const {
+  return {code, fmt::format("the {} \"{}\" {}", format_.noun, path_, complaint)};
 }
 
-Error FilmFile::damaged(std::string_view cause) const {
+Error RecordFile::damaged(std::string_view cause) const {
   return error(REP_INVALID, fmt::format("is damaged from byte {}: {}", record_at_, cause));
 }
 
-Error FilmFile::system_error(std::string_view action) const {
+Error RecordFile::system_error(std::string_view action) const {
   const std::string cause = std::generic_category().message(errno);
-  return {REP_SYSTEM, fmt::format("cannot {} the film \"{}\": {}", action, path_, cause)};
+  return {REP_SYSTEM, fmt::format("cannot {} the {} \"{}\": {}", action, format_.noun, path_, cause)};
 }
 
-}  // namespace replicate::impl::ring
+}  // namespace replicate::impl

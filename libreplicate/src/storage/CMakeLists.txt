@@ -1,0 +1,1 @@
+replicate_add_layer(storage record_file.cpp)
