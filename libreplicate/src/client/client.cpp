@@ -159,7 +159,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   const auto* welcome = std::get_if<envelope::Welcome>(&body);
   if (welcome == nullptr || session) return malformed("the host sent an envelope that is out of place");
   if (welcome->connection == 0 || welcome->tick_rate == 0 || welcome->tick_rate > kHighestTickRate ||
-      welcome->send_interval == 0 || welcome->tick >> 52U != 0) {
+      welcome->send_interval == 0 || welcome->tick > kHighestStartTick) {
     return malformed("the host's welcome makes no sense");
   }
   session.emplace(*schema, *welcome, encoding().make_reader(type_codecs, replicas.pool), replicas, config, stats, now_);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/utf8.h"
-#include "link/awake_clock.h"
 
 namespace replicate::impl {
 namespace {
@@ -79,13 +78,13 @@ void HostConnection::set_time(Time now) {
   // The host is not blamed for a silence in which the client was not listening.
   if (has_time_ && now > now_ + kLongestFrame) {
     // A stall in the middle of an outage is not its cause.
-    if (stall_ != 0 || now_ - heard_at_ <= kLongestFrame) stall_ = std::max(stall_, now - now_);
-    heard_at_ += now - now_ - kLongestFrame;
+    if (stall_ != 0 || silence() <= kLongestFrame) stall_ = std::max(stall_, now - now_);
     stall_ended_at_ = now;
   }
-  // The link has a deadline of its own for a look-up.
-  if (!std::exchange(has_time_, true) || (active_ && lookup_->pending())) heard_at_ = now;
   now_ = now;
+  awake_now_ = awake_clock_.advance(now);
+  // The link has a deadline of its own for a look-up.
+  if (!std::exchange(has_time_, true) || (active_ && lookup_->pending())) heard_at_ = awake_now_;
 }
 
 bool HostConnection::poll(Event& event) {
@@ -115,7 +114,7 @@ bool HostConnection::check_timeouts(Event& event) {
                      : resume_    ? std::min(config_->resume_after, config_->timeout)
                      : answered_  ? config_->timeout
                                   : config_->connect_timeout;
-  if (now_ - heard_at_ < limit) {
+  if (silence() < limit) {
     if (!interrupted_ || now_ < resume_->reconnect_at) return false;
     if (resume_->unverified_close && link_) return report_end(std::move(resume_->unverified_close), event);
     reconnect();
@@ -180,7 +179,7 @@ bool HostConnection::handle(const LinkEvent& arrival, Event& event) {
   if (arrival.channel != Channel::Reliable && (!welcomed_ || interrupted_)) return false;
   if (interrupted_) return receive_resumed(arrival.packet, event);
   answered_ = true;
-  heard_at_ = now_;
+  heard_at_ = awake_now_;
   // What comes right after a stall may have been waiting since it began.
   if (now_ - stall_ended_at_ > kLongestFrame) stall_ = 0;
   return receive(arrival, event);
@@ -223,13 +222,14 @@ bool HostConnection::receive_resumed(Bytes packet, Event& event) {
     return on_link_lost({goodbye->code, printable(goodbye->reason, 512)}, event);
   }
   const auto* resumed = std::get_if<envelope::Resumed>(&body);
-  if (resumed == nullptr || resumed->tick >> 52U != 0 || !resume_->resend_log.confirm_exactly(resumed->received)) {
+  if (resumed == nullptr || resumed->tick > kHighestStartTick ||
+      !resume_->resend_log.confirm_exactly(resumed->received)) {
     return report_end(malformed("the host's answer to a resume makes no sense"), event);
   }
   interrupted_ = false;
   resume_->unverified_close = {};
   stall_ = 0;
-  heard_at_ = now_;
+  heard_at_ = awake_now_;
   for (const Buffer& unconfirmed : resume_->resend_log.unconfirmed()) transmit(Channel::Reliable, unconfirmed);
   event = {.kind = EventKind::Resumed, .tick = resumed->tick};
   return true;

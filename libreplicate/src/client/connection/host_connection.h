@@ -7,11 +7,16 @@
 #include <replicate/c/client.h>
 
 #include "codec/message/pieces.h"
+#include "link/awake_clock.h"
 #include "link/enet/name_lookup.h"
 #include "link/link.h"
 #include "link/reliability/resend_log.h"
 
 namespace replicate::impl {
+
+// The highest tick that a Welcome or a Resumed may give. The client's clocks hold ticks in doubles, which must stay
+// exact while the ticks go on rising.
+constexpr rep_tick kHighestStartTick = (rep_tick{1} << 52U) - 1;
 
 // A client's way to one host: a link, its time-outs, and new links to carry the connection on when that one breaks.
 // It hands on only what belongs to the connection, and each reliable envelope once.
@@ -48,7 +53,7 @@ class HostConnection {
   bool active() const { return active_; }
   // Reliable bytes that the present link has yet to deliver.
   std::size_t backlog() const { return peer_ != 0 ? link_->backlog(peer_) : 0; }
-  Time heard_at() const { return heard_at_; }
+  Time heard_at() const { return now_ - silence(); }
   bool closing() const { return link_ && link_->closing(); }
   bool interrupted() const { return interrupted_; }
   const std::string& address() const { return address_; }
@@ -69,6 +74,7 @@ class HostConnection {
     Error unverified_close = {};  // Why the last link claimed to have been closed, if that may be a forgery.
   };
 
+  Time silence() const { return awake_now_ - heard_at_; }
   Error connect(const Envelope& handshake);
   void drop_link();
   void reconnect();
@@ -98,6 +104,8 @@ class HostConnection {
   bool welcomed_ = false;
   bool interrupted_ = false;
   Time now_ = 0;
+  AwakeClock awake_clock_;
+  Time awake_now_ = 0;
   Time heard_at_ = 0;
   Time stall_ = 0;  // The length of the client's last stall, until the host has shown that it outlasted it.
   Time stall_ended_at_ = 0;
