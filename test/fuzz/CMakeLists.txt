@@ -1,7 +1,7 @@
 replicate_add_schema(fuzz_net SCHEMA fuzz.fbs NAMESPACE fuzz::net)
 
-set(layers replicate_ring replicate_host replicate_client replicate_storage replicate_auth replicate_link replicate_codec
-  replicate_schema replicate_base)
+set(layers replicate_ring replicate_host replicate_client replicate_storage replicate_auth replicate_link
+  replicate_codec replicate_schema replicate_base)
 
 # The programs' parsers are compiled again, so that the programs need not be built or instrumented.
 set(parsers cli/config_file.cpp cli/log.cpp cli/secret_file.cpp cli/text.cpp server/http/exchange.cpp
