@@ -13,6 +13,7 @@ using namespace replicate::impl;
 
 namespace {
 
+// Returns the config with its defaults filled in. An invalid config is fatal.
 rep_client_config checked(const rep_client_config* given) {
   fatal_if(rep_client::check(given));
   rep_client_config config = read_sized(given);
@@ -58,7 +59,8 @@ const SharedWorld* rep_client::shared_world() const {
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
-  // An earlier connection stays only for the sake of its commands, so that the same host has room for the new one.
+  // An earlier connection is kept only if it still has commands to deliver. The others are dropped, because they might
+  // take up the place on the host that the new connection needs.
   closing_.remove_if([](const ClosingConnection& closing) { return closing.done() || !closing.has_commands(); });
   state = REP_CLIENT_CONNECTING;
   envelope::Join join{
@@ -99,7 +101,8 @@ void rep_client::receive(Time now) {
   replicas.notices.trim();
   now_ = std::max(now_, now);
   for (ClosingConnection& closing : closing_) closing.receive(now_);
-  // A game's transport need not say when its close is over, so the last one is kept running until the next connect.
+  // A custom transport need not report when it has finished closing. So while the client is disconnected, even a
+  // connection that seems done is kept running.
   if (state != REP_CLIENT_DISCONNECTED) closing_.remove_if(std::mem_fn(&ClosingConnection::done));
   connection_.set_time(now_);
   for (HostConnection::Event event; connection_.poll(event);) {
@@ -109,6 +112,7 @@ void rep_client::receive(Time now) {
   if (session) {
     session->advance(now_);
   } else {
+    // Without a session there is no clock to wait for, so every queued notice is released at once.
     replicas.playout.advance(UINT64_MAX, {});
   }
 }
@@ -149,6 +153,7 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   }
   if (const auto* outcome = std::get_if<envelope::Outcome>(&body);
       outcome != nullptr && (session || outcome->ticket == kHelloTicket)) {
+    // State travels apart from outcomes, so the object of a predicted spawn is given some time to arrive.
     return requests.receive(*outcome, now_ + kSecond / 4 + (session ? 2 * session->round_trip() : 0));
   }
   if (const auto* deferral = std::get_if<envelope::Deferral>(&body);
@@ -183,6 +188,7 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   if (type == nullptr || type->kind != (channel == Channel::Reliable ? Kind::Event : Kind::Effect)) {
     return malformed("the host sent a message of an unknown type, or on the wrong channel");
   }
+  // Effects are unreliable, so the network may duplicate one. An effect's ticket is its sequence number.
   if (type->kind == Kind::Effect && !session->effects.admit(message.ticket)) return {};
   auto value = std::make_unique<TableValue>();
   if (Error error = value->read(*type, message.body)) return error;
@@ -198,7 +204,8 @@ bool rep_client::next_step(rep_step& step) { return session && session->next_ste
 Error rep_client::write(const Type& type, const void* message, Bytes& body) {
   std::vector<const Variable*> corrected;
   body = writer_.write_message(type, message != nullptr ? message : type.layout.defaults.data(), corrected);
-  // The nearest integer or a shorter list is not nearly the same order, as the nearest place is.
+  // A clamped float still means nearly what the game meant, as a position does. A clamped integer or a shortened vector
+  // may mean something quite different, such as another item, so that message is not sent.
   const auto wrong = std::ranges::find_if(corrected, [](const Variable* variable) {
     return variable->coding == Coding::Integer || variable->coding == Coding::Vector;
   });

@@ -1,3 +1,23 @@
+// The client, behind the public handle rep_client. It owns the client's components and calls them in order. It has no
+// thread and reads no clock: the game drives it with these calls in each frame.
+//
+//   1. receive(now)
+//      HostConnection reads the link. Each state packet goes to StateReceiver, which applies its updates to the latest
+//      timeline, has Predictor check them against what was predicted, and adds them to PlayoutQueue. Events and
+//      outcomes join that queue too. Then InterpolationClock advances, and PlayoutQueue releases what is due to be
+//      shown.
+//   2. poll, until it is false
+//      The game takes those notices from NoticeQueue.
+//   3. next_step, until it is false
+//      The game simulates its own objects. After a misprediction, Predictor first has the steps since then replayed.
+//      Then come the new steps that InputClock says are due. InputBuffer keeps the inputs of each new step.
+//   4. find, or begin and next
+//      The game reads the shown timeline and draws it. Replicas interpolates each object when it is asked for.
+//   5. flush
+//      PendingRequests sends commands and requests. ReplicationSession makes an AckPacket, if one is due, with the
+//      acknowledgements and the inputs. HostConnection flushes the link.
+//
+// replicas/replicas.h explains the three timelines: latest, shown and predicted.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +32,6 @@
 #include "client/replication_session.h"
 #include "codec/encoding.h"
 
-// The pump: link in, steps, link out.
 struct rep_client {
  public:
   rep_client(std::shared_ptr<const replicate::impl::Schema> model, const rep_client_config* given);
@@ -21,17 +40,22 @@ struct rep_client {
   ~rep_client();
   static replicate::impl::Error check(const rep_client_config* given);
 
+  // Leaves any present host, and starts to join another. A failure becomes a Disconnected notice.
   void connect(std::shared_ptr<const replicate::impl::Endpoint> endpoint, const void* hello);
+  // Disconnects at once as far as the game can see. The old connection goes on in `closing_` until its last commands
+  // and its goodbye have been delivered.
   void leave();
   void receive(rep_time now);
   bool next_step(rep_step& step);
   void flush();
+  // Queues a request or a command for the next flush.
   rep_ticket send(const replicate::impl::Type& type, const void* message);
 
-  // Null unless replicas are read in place.
   const replicate::impl::Encoding& encoding() const { return *replicate::impl::find_encoding(config.encoding); }
+  // The host's own objects, for a client that reads them in place. Null for any other client.
   const replicate::impl::SharedWorld* shared_world() const;
 
+  // Whether the client is disconnected and has nothing left to deliver.
   bool closed() const {
     return state == REP_CLIENT_DISCONNECTED && std::ranges::all_of(closing_, &replicate::impl::ClosingConnection::done);
   }
@@ -49,25 +73,28 @@ struct rep_client {
   replicate::impl::Replicas replicas;
   replicate::impl::PendingRequests requests;
   rep_client_state state = REP_CLIENT_DISCONNECTED;
-  std::optional<replicate::impl::ReplicationSession> session;
-  std::string json;
+  std::optional<replicate::impl::ReplicationSession> session;  // Present from the host's Welcome to the end.
+  std::string json;                                            // Holds the text that rep_client_json last returned.
 
  private:
+  // Ends the connection: completes every ticket, removes every replica, and queues the Disconnected notice.
   void end(rep_error why);
 
+  // An error from `handle`, or from the three functions after it, ends the connection.
   rep_error handle(replicate::impl::HostConnection::Event& event);
 
   rep_error receive_envelope(replicate::impl::Channel channel, const replicate::impl::Envelope& body);
   rep_error receive_message(replicate::impl::Channel channel, const replicate::impl::envelope::Message& message);
   rep_error receive_progress(float done);
   void send_pending();
-  // The body lasts until the next call.
+  // Encodes a message of the game's. `body` lasts until the next call.
   replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
   replicate::impl::HostConnection connection_;
-  std::list<replicate::impl::ClosingConnection> closing_;  // Of the connections that the game has left.
+  // The connections that the game has left, and that may still be sending.
+  std::list<replicate::impl::ClosingConnection> closing_;
   replicate::impl::TableWriter writer_;
   std::unique_ptr<replicate::impl::AckCodec> ack_codec_;
 
-  rep_time now_ = INT64_MIN;
+  rep_time now_ = INT64_MIN;  // The time of the last receive. It never goes back.
 };

@@ -1,3 +1,4 @@
+// The C functions of replicate/c/client.h. They forward to rep_client, or to one of its components.
 #include <replicate/c/client.h>
 
 #include "base/sized.h"
@@ -56,7 +57,7 @@ double rep_client_host_time(const rep_client* client) noexcept {
 }
 
 const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep_id id, rep_type type) noexcept {
-  // What is shown is worked out when first asked for.
+  // A shown value is computed and cached when it is first asked for, so this lookup is not const inside.
   return const_cast<rep_client*>(client)->replicas.find(timeline, id, type, client->shared_world());
 }
 

@@ -26,6 +26,7 @@ Error ReplicationSession::receive_state(Bytes packet, Time now) {
   if (!arrival.new_tick) return {};
   interpolation_clock_.arrive(receiver_.tick(), arrival.missed, now);
   input_clock_.observe(arrival.header);
+  // The host consumes one input frame in each tick, which tells in which tick it will reach the newest.
   if (arrival.header.has_input) step_tick_ = receiver_.tick() + (input_buffer_.newest() - input_buffer_.consumed());
   return {};
 }
@@ -82,6 +83,8 @@ Bytes ReplicationSession::ack(AckCodec& codec, Time now, ClampWarnings& clamp_wa
   if (!ack_pacer_.allows(now) || (!std::exchange(ack_due_, false) && now < heartbeat_at_)) return {};
   heartbeat_at_ = now + kHeartbeat;
   receiver_.fill(ack_);
+  // Every input frame that the host may lack is repeated. If they do not all fit, the older half is left out until the
+  // rest do.
   for (std::uint32_t frames = kMaxFrames;; frames = ack_.frame_count / 2) {
     input_buffer_.fill(ack_, frames);
     const Bytes packet = codec.write(ack_);

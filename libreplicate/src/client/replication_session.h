@@ -1,3 +1,9 @@
+// The part of a client that exists only while it is joined, from the host's Welcome to the end of the connection. It
+// lasts through a resume.
+//
+// It ties the incoming state to the client's two clocks, runs the steps, and builds the AckPackets. In each frame
+// rep_client calls `receive_state` for each state packet, then `advance`, then `next_step` until it is false, and last
+// `ack`.
 #pragma once
 
 #include "client/connection/ack_pacer.h"
@@ -9,22 +15,26 @@
 
 namespace replicate::impl {
 
-// What a client has from the Welcome to the end of the connection: state coming in, steps, and replies going out.
 class ReplicationSession {
  public:
   ReplicationSession(const Schema& schema, const envelope::Welcome& welcome, std::unique_ptr<StateReader> reader,
                      Replicas& replicas, const rep_client_config& config, rep_client_stats& stats, Time now);
 
+  // Applies a state packet, and feeds its timing to the clocks.
   Error receive_state(Bytes packet, Time now);
+  // The connection has resumed on a new link, and the host is at `tick`.
   void resume(rep_tick tick) { receiver_.skip_towards(tick); }
-  // Once a frame, after its packets.
+  // Moves the shown timeline on to `now`.
   void advance(Time now);
 
+  // Ends the step in progress, and begins the next if one is due. Replayed steps come before new ones.
   bool next_step(Time now, rep_step& step);
+  // Records the inputs and the predicted state of the step in progress. Does nothing if there is none.
   void end_step(Time now);
 
+  // Asks the host for a full update of the object in this slot.
   void resync(std::uint32_t slot);
-  // Empty if none is due.
+  // Returns this frame's encoded AckPacket, or nothing if none is due.
   Bytes ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings);
 
   rep_connection id() const { return id_; }
@@ -32,19 +42,22 @@ class ReplicationSession {
   const StateReceiver& receiver() const { return receiver_; }
   InputBuffer& input_buffer() { return input_buffer_; }
   Time round_trip() const { return round_trip_; }
-  // In ticks.
+  // The host's tick that is being shown, with its fraction.
   double shown_time() const;
+  // An estimate of the host's present tick: the tick that is arriving, plus half a round trip.
   double host_time(Time now) const {
     return interpolation_clock_.arriving(now) + interpolation_clock_.ticks(round_trip_ / 2);
   }
+  // How far the shown time is behind the state that is arriving.
   Time interpolation_delay(Time now) const {
     return std::max<Time>(0, interpolation_clock_.span(interpolation_clock_.arriving(now) - shown_time()));
   }
-  // A message's tick, unless that is so far ahead that it would hold up the shown timeline.
+  // Limits a message's tick to a second beyond the newest state. The playout queue is first in, first out, so a message
+  // with a tick far in the future would hold up everything behind it.
   rep_tick clamp_tick(rep_tick tick) const { return std::min(tick, receiver_.tick() + tick_rate_); }
 
-  ReplayWindow effects;
-  float progress = 0;
+  ReplayWindow effects;  // The effects that have arrived, by sequence number.
+  float progress = 0;    // How much of the loading is done, from 0 to 1.
   bool paused = false;
 
  private:
@@ -58,12 +71,12 @@ class ReplicationSession {
   StateReceiver receiver_;
   InterpolationClock interpolation_clock_;
   InputClock input_clock_;
-  rep_tick step_tick_;  // Of the newest step.
+  rep_tick step_tick_;  // The tick in which the host should consume the newest step's inputs.
   StepKind current_step_ = StepKind::None;
-  std::uint32_t replayed_ = 0;
-  bool ack_due_ = false;
-  Time heartbeat_at_ = INT64_MIN;
-  Time round_trip_ = 0;
+  std::uint32_t replayed_ = 0;     // The input frame that is being replayed.
+  bool ack_due_ = false;           // There is something new to tell the host.
+  Time heartbeat_at_ = INT64_MIN;  // When an AckPacket is due even with nothing new.
+  Time round_trip_ = 0;            // As the host measures and reports it.
   AckPacket ack_;
   AckPacer ack_pacer_;
 };

@@ -1,3 +1,8 @@
+// A graceful disconnect. When the game leaves, its connection moves here to deliver the last commands and then the
+// goodbye. If the link is down, the connection is resumed first. The game is told nothing more, and is free to join
+// another host meanwhile.
+//
+// rep_client calls `receive` and `flush` in each frame, as it does for the live connection.
 #pragma once
 
 #include <optional>
@@ -14,14 +19,12 @@ namespace replicate::impl {
 struct UnsentCommands {
   Outbox waiting;
   MessagePacer pacer;
-  bool any_unanswered = false;  // Among these, or among those sent before.
+  bool any_unanswered = false;  // Some command has no outcome yet, whether it was sent or is still waiting.
 };
 
-// What is left of a connection after the game has disconnected. It sends the last commands and then the goodbye, and
-// tells the game nothing. If the link is down, it resumes first.
 class ClosingConnection {
  public:
-  // Gives up when the host has acknowledged nothing for `timeout`.
+  // The connection is abandoned when the host has acknowledged nothing for `timeout`.
   ClosingConnection(HostConnection connection, UnsentCommands commands, Time timeout)
       : connection_(std::move(connection)), commands_(std::move(commands)), timeout_(timeout) {
     flush();
@@ -51,7 +54,8 @@ class ClosingConnection {
   bool has_commands() const { return commands_.any_unanswered; }
 
  private:
-  // The game may never call again, so the link gets all that it can at once. A host holds 4 MiB of unread messages.
+  // The game may never call again, so the link is given as much as possible at once. This is half of the 4 MiB of
+  // unread messages that a host will hold.
   static constexpr std::size_t kMostUndelivered = std::size_t{2} << 20U;
 
   void send() {
@@ -59,6 +63,7 @@ class ClosingConnection {
         commands_.pacer.paced() ? connection_.reliable_room(kMostUndelivered) : connection_.reliable_room();
     commands_.pacer.send_commands(commands_.waiting, room, 0,
                                   [&](Bytes packet) { connection_.send(Channel::Reliable, packet); });
+    // The goodbye follows the last command. An interrupted connection is worth resuming only for the sake of commands.
     if (connection_.interrupted() ? !has_commands() : commands_.waiting.count() == 0) connection_.close(REP_LEFT);
   }
 
@@ -66,8 +71,8 @@ class ClosingConnection {
   UnsentCommands commands_;
   Time timeout_;
   AwakeClock clock_;
-  std::size_t bytes_left_ = SIZE_MAX;
-  Time progress_at_ = 0;  // When `bytes_left_` last fell.
+  std::size_t bytes_left_ = SIZE_MAX;  // The bytes that were queued or unacknowledged in the last frame.
+  Time progress_at_ = 0;               // When `bytes_left_` last fell, on the awake clock.
 };
 
 }  // namespace replicate::impl

@@ -7,8 +7,9 @@
 namespace replicate::impl {
 namespace {
 
+// The most bytes that the resend log may hold. A host that sends no receipts would otherwise make it grow for ever.
 constexpr std::size_t kMostUnconfirmed = std::size_t{16} << 20U;
-// After an attempt to resume that failed at once.
+// The wait after an attempt to resume has failed, before the next.
 constexpr Time kReconnectPause = kSecond / 2;
 
 using EventKind = HostConnection::Event::Kind;
@@ -18,7 +19,7 @@ bool report_end(Error why, HostConnection::Event& event) {
   return true;
 }
 
-// Whether another link might do better.
+// Whether a new link might succeed where one has failed with this code.
 bool is_transient(rep_code code) {
   return code == REP_TIMED_OUT || code == REP_UNREACHABLE || code == REP_INTERRUPTED || code == REP_SYSTEM;
 }
@@ -40,7 +41,7 @@ Error HostConnection::connect(const Envelope& handshake) {
   LinkOptions options{1, std::max(config_->timeout, config_->connect_timeout), Log(config_->log)};
   options.handshake_timeout = config_->connect_timeout;
   options.lookup = lookup_;
-  // The secret goes only to the host that gave it.
+  // Pinning the key makes sure that the secret goes only to the host that gave it.
   if (resume_) options.pinned_key = resume_->host_key;
   return endpoint_->connect(options, link_);
 }
@@ -69,21 +70,21 @@ void HostConnection::reconnect() {
   const Error error =
       connect(envelope::Resume{resume.connection, resume.secret, ++resume.attempt, resume.resend_log.received()});
   resume.reconnect_at = now_ + (error ? kReconnectPause : resume.attempt_timeout);
-  // A slow link may need longer for its handshakes.
+  // Each attempt is given longer than the last, because a slow link may need longer for its handshakes.
   resume.attempt_timeout =
       std::min(resume.attempt_timeout * 5 / 4, std::max(config_->connect_timeout, config_->resume_after));
 }
 
 void HostConnection::set_time(Time now) {
-  // The host is not blamed for a silence in which the client was not listening.
   if (has_time_ && now > now_ + kLongestFrame) {
-    // A stall in the middle of an outage is not its cause.
+    // A stall that began when the host was already silent did not cause that silence, so it is not recorded.
     if (stall_ != 0 || silence() <= kLongestFrame) stall_ = std::max(stall_, now - now_);
     stall_ended_at_ = now;
   }
   now_ = now;
   awake_now_ = awake_clock_.advance(now);
-  // The link has a deadline of its own for a look-up.
+  // The silence is counted from the first frame, or from the end of the name's look-up. The link has a deadline of its
+  // own for the look-up.
   if (!std::exchange(has_time_, true) || (active_ && lookup_->pending())) heard_at_ = awake_now_;
 }
 
@@ -95,8 +96,9 @@ bool HostConnection::poll(Event& event) {
   return true;
 }
 
-// A host gives up a client that has stalled. Its word for that is often lost, since the client's socket was full by
-// then, and all that the client finds is silence.
+// Adds this program's own stall to an error's message, where the stall is the likely cause. A host drops a client that
+// has stalled for long. Its Goodbye is often lost, because the client's socket is full by then. The client then finds
+// only silence, and a plain time-out would send the programmer looking for a fault in the network.
 void HostConnection::mention_stall(Error& why) const {
   const bool given_up =
       why.code == REP_TIMED_OUT || why.code == REP_INTERRUPTED || (interrupted_ && why.code == REP_REFUSED);
@@ -106,6 +108,8 @@ void HostConnection::mention_stall(Error& why) const {
                                                : fmt::format("{}, after {}", why.message, stall);
 }
 
+// Acts on the host's silence. How much silence is allowed depends on the stage: connecting, connected, connected and
+// able to resume, or interrupted. While interrupted, this also starts each new attempt to resume.
 bool HostConnection::check_timeouts(Event& event) {
   if (resume_ && resume_->resend_log.bytes() > kMostUnconfirmed) {
     return report_end({REP_OVER_LIMIT, "the host gives no receipts for commands"}, event);
@@ -126,8 +130,9 @@ bool HostConnection::check_timeouts(Event& event) {
   return interrupted_ ? report_end(std::move(why), event) : on_link_lost(std::move(why), event);
 }
 
-// A host ends a connection with a Goodbye. The link's own word for it is outside the encryption and easy to forge, so
-// it is believed only once an attempt to resume has failed.
+// Handles a link that reports that it was closed. A host ends a connection with a Goodbye, which is encrypted. The
+// link's own close is outside the encryption and easy to forge. So an encrypted connection treats it as an
+// interruption, and believes it only once an attempt to resume has failed.
 bool HostConnection::on_link_closed(Error why, Event& event) {
   if (!resume_ || resume_->host_key.empty() || interrupted_ || is_transient(why.code)) {
     return on_link_lost(std::move(why), event);
@@ -137,6 +142,8 @@ bool HostConnection::on_link_closed(Error why, Event& event) {
   return true;
 }
 
+// Decides what a lost link means: the end of the connection, the start of an interruption, or one more failed attempt
+// to resume.
 bool HostConnection::on_link_lost(Error why, Event& event) {
   if (resume_ && resume_->unverified_close && why.code != REP_INTERRUPTED) {
     return report_end(std::move(resume_->unverified_close), event);
@@ -175,16 +182,18 @@ bool HostConnection::handle(const LinkEvent& arrival, Event& event) {
     return false;
   }
   stats_->bytes_in += arrival.packet.size();
-  // These may overtake the Welcome or the Resumed.
+  // Unreliable packets may overtake the Welcome or the Resumed, and are of no use before it.
   if (arrival.channel != Channel::Reliable && (!welcomed_ || interrupted_)) return false;
   if (interrupted_) return receive_resumed(arrival.packet, event);
   answered_ = true;
   heard_at_ = awake_now_;
-  // What comes right after a stall may have been waiting since it began.
+  // A packet that is read right after a stall may have been waiting since the stall began. Only a later packet shows
+  // that the host still has the connection.
   if (now_ - stall_ended_at_ > kLongestFrame) stall_ = 0;
   return receive(arrival, event);
 }
 
+// Turns a packet into an event. Receipts, and the pieces of an unfinished envelope, are dealt with here and make none.
 bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
   event.kind = arrival.channel == Channel::State ? EventKind::State : EventKind::Body;
   event.channel = arrival.channel;
@@ -215,6 +224,8 @@ bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
   return complete;
 }
 
+// Handles the host's answer to a Resume. A Resumed says how many reliable packets the host has received, and the rest
+// are sent again.
 bool HostConnection::receive_resumed(Bytes packet, Event& event) {
   Envelope body;
   if (Error error = read_envelope(packet, body)) return report_end(std::move(error), event);

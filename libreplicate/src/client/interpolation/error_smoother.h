@@ -1,3 +1,8 @@
+// Hides a sudden correction of an object's smooth fields. The state itself changes at once, but the object is drawn
+// with an offset that cancels the jump and then decays exponentially.
+//
+// Predictor calls `add` after a misprediction, and InterpolationBuffer after a wrong extrapolation. `apply` runs
+// whenever the game asks for the shown value.
 #pragma once
 
 #include <cmath>
@@ -8,10 +13,10 @@
 
 namespace replicate::impl {
 
-// A jump in an object's state, kept off the screen and let in gradually.
 class ErrorSmoother {
  public:
-  // The state went from `before` to `after`. About a third of the gap is left after `span`.
+  // Records that the state jumped from `before` to `after`, on top of what is left of earlier jumps. About a third of
+  // the offset is left after `span`.
   void add(const TypeCodec& type_codec, const void* before, const void* after, Time now, Time span) {
     const double left = remaining(now);
     offsets_.resize(type_codec.smooth.size());
@@ -24,6 +29,7 @@ class ErrorSmoother {
   }
   void clear() { offsets_.clear(); }
 
+  // Adds what is left of the offset to `value`.
   void apply(const TypeCodec& type_codec, void* value, Time now) const {
     const double left = remaining(now);
     for (std::size_t i = 0; i < offsets_.size() && left != 0; ++i)
@@ -31,11 +37,12 @@ class ErrorSmoother {
   }
 
  private:
+  // The share of the offset that is left, from 1 down to 0.
   double remaining(Time now) const {
     return offsets_.empty() || now - since_ > 10 * span_ ? 0 : std::exp(seconds(since_ - now) / seconds(span_));
   }
 
-  std::vector<Components> offsets_;
+  std::vector<Components> offsets_;  // One for each smooth variable, as of `since_`.
   Time since_ = 0;
   Time span_ = 1;
 };

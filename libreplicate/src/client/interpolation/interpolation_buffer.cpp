@@ -6,7 +6,7 @@ namespace replicate::impl {
 namespace {
 
 constexpr std::size_t kMostSamples = 256;
-// Seconds.
+// These three are in seconds.
 constexpr double kMostLag = 2;
 constexpr double kMostExtrapolation = 0.25;
 constexpr double kLongestOutage = 3;
@@ -17,7 +17,9 @@ constexpr Time kExtrapolationErrorSpan = 100 * kMillisecond;
 
 void InterpolationBuffer::add(rep_tick tick, const Update& update, const RenderTime& render_time) {
   adjust_lag(render_time);
-  // News of a moment that the last frame had to guess would move the object at a stroke.
+  // If the last frame extrapolated, this update changes where the object should have been in it, and the object would
+  // jump. So that frame is evaluated with and without the update, and the smoother hides the difference. A teleport is
+  // meant to jump.
   const bool extrapolated = cached_at_ == render_time.now && samples_.back().tick < render_time.shown - lag_;
   if (!extrapolated || update.hints.teleported != 0) return append(tick, update, render_time);
   rep_client_stats uncounted{};
@@ -29,6 +31,7 @@ void InterpolationBuffer::add(rep_tick tick, const Update& update, const RenderT
   cached_from_ = nullptr;
 }
 
+// Adds a sample, learns the object's rate of updates from the gap before it, and drops the samples that are past.
 void InterpolationBuffer::append(rep_tick tick, const Update& update, const RenderTime& render_time) {
   // A full update does not say whether the object still moves.
   Sample sample{static_cast<double>(tick), update.state, update.hints.rests || update.form == Update::Form::Full};
@@ -40,9 +43,12 @@ void InterpolationBuffer::append(rep_tick tick, const Update& update, const Rend
     if (sample.tick <= last.tick) {
       samples_.pop_back();
     } else if (woke - 1 > last.tick) {
+      // The object stood still for part of the gap. A copy of its old state marks the end of that rest, so that it does
+      // not creep across the whole gap.
       samples_.push_back({woke - 1, last.state, true});
     } else if (!last.rests) {
-      // Loss makes some gaps long; only a low rate makes them all so.
+      // Loss makes some gaps long, but only a low rate of updates makes them all long. So the shortest gap decides
+      // whether the object needs a lag, and the longest decides how much.
       gaps_[gap_count_++ % gaps_.size()] = sample.tick - last.tick;
       const auto [least, most] = std::ranges::minmax(std::span(gaps_).first(std::min(gap_count_, gaps_.size())));
       const bool slow = least > render_time.send_interval * (gap_count_ < gaps_.size() ? 3 : 1);
@@ -57,14 +63,16 @@ void InterpolationBuffer::append(rep_tick tick, const Update& update, const Rend
   samples_.erase(samples_.begin(), samples_.begin() + static_cast<std::ptrdiff_t>(past));
 }
 
-// The lag changes more slowly than time passes, so the object never goes backward.
+// Moves the lag towards its target. The lag changes more slowly than time passes, so the object never goes backward.
 void InterpolationBuffer::adjust_lag(const RenderTime& render_time) {
   const double passed = std::max(0.0, render_time.shown - std::exchange(lag_adjusted_at_, render_time.shown));
-  // A small lack may be no more than a run of bad luck, and is not worth a visible slowing.
+  // A small shortfall may be no more than a run of bad luck, and is not worth slowing the object visibly.
   const double shortfall = target_lag_ - lag_;
   lag_ += std::clamp(shortfall, -0.1 * passed, std::clamp(3 * shortfall / render_time.tick_rate, 0.1, 0.5) * passed);
 }
 
+// Writes the smooth fields for the shown time to `value_`. Between two samples it interpolates, unless a teleport lies
+// between them. Beyond the last sample it extrapolates.
 void InterpolationBuffer::evaluate(const TypeCodec& type_codec, const RenderTime& render_time,
                                    rep_client_stats& stats) {
   const double time = render_time.shown - lag_;
@@ -81,8 +89,9 @@ void InterpolationBuffer::evaluate(const TypeCodec& type_codec, const RenderTime
     const Sample& side = time < next->teleport_at ? last : *next;
     return between(side, side, time);
   }
-  // Motion carries on briefly, is held, and if still no word comes is taken back. The host tells of a stop in public
-  // fields, so there silence is an outage, and worth waiting out.
+  // With no newer sample, the object moves on for `most` ticks, stays there for `hold` ticks, and then goes back to its
+  // last known state. The host always reports a stop of public fields. So if all the smooth fields are public, silence
+  // means an outage, and the object is held for longer.
   const double most = kMostExtrapolation * render_time.tick_rate + lag_;
   const double hold =
       type_codec.smooth.back()->access == FieldAccess::Public ? kLongestOutage * render_time.tick_rate : most;

@@ -7,13 +7,14 @@
 namespace replicate::impl {
 namespace {
 
-// A spike is forgotten after this long.
+// Samples older than this are dropped, so that a spike of delay is forgotten. At least kLeastSamples are kept.
 constexpr Time kJitterWindow = 5 * kSecond;
 constexpr std::size_t kLeastSamples = 9;
 constexpr std::size_t kMostDelaySamples = 1024;
-// A longer run of loss is an outage, which no bearable delay hides.
+// The longest run of lost sends that the delay allows for. A longer run is an outage, which no bearable delay hides.
 constexpr std::uint64_t kMostMissed = 4;
-// After a silence this much longer than the send interval, what was held up comes at once.
+// After a silence this much longer than the send interval, the packets that were held up arrive in a burst. Those that
+// come within kBacklogSpan count as part of it.
 constexpr Time kSilence = 150 * kMillisecond;
 constexpr Time kBacklogSpan = 150 * kMillisecond;
 
@@ -33,6 +34,8 @@ InterpolationClock::InterpolationClock(std::uint32_t tick_rate, std::uint32_t se
 
 void InterpolationClock::arrive(rep_tick tick, std::uint64_t missed, Time now) {
   const double lateness = local(now) - static_cast<double>(tick);
+  // This packet was needed as soon as the clock passed the last one that arrived, which is one send earlier, and one
+  // more for each send that was lost.
   const double lag = lateness + send_interval_ * static_cast<double>(std::min(missed, kMostMissed) + 1);
   newest_ = static_cast<double>(tick);
   const bool after_silence = now - std::exchange(heard_at_, now) > kSilence + span(send_interval_);
@@ -42,18 +45,20 @@ void InterpolationClock::arrive(rep_tick tick, std::uint64_t missed, Time now) {
     mean_before_ = mean_lateness_;
     ++arrivals_;
   } else if (lag < samples_.back().lag) {
-    // A backlog counts as its freshest packet: a stall of the game or the link says nothing about jitter.
+    // A burst makes one sample, that of its freshest packet. A stall of the game or the link says nothing about jitter.
     samples_.back().lag = lag;
   } else {
     return;
   }
+  // The mean lateness is a moving average over 32 samples. It starts afresh after a change of more than a second.
   const double deviation = lateness - mean_before_;
   const std::uint64_t averaged = std::abs(deviation) > ticks(kSecond) ? 1 : std::min<std::uint64_t>(arrivals_, 32);
   mean_lateness_ = mean_before_ + deviation / static_cast<double>(averaged);
   while (samples_.size() > (now - samples_.front().at > kJitterWindow ? kLeastSamples : kMostDelaySamples))
     samples_.pop_front();
 
-  // The second worst, so that one stray packet costs a few extrapolated frames and not seconds of delay.
+  // The clock aims for the second worst sample, plus a small margin. So one stray packet costs a few extrapolated
+  // frames, and not seconds of extra delay.
   double worst = -INFINITY;
   double second = -INFINITY;
   for (const DelaySample& sample : samples_) {
@@ -63,14 +68,16 @@ void InterpolationClock::arrive(rep_tick tick, std::uint64_t missed, Time now) {
   lag_ = (samples_.size() >= kLeastSamples ? second : worst) + 0.1;
 }
 
+// Advances the shown tick by the time that has passed, plus a limited correction towards its target.
 void InterpolationClock::advance(Time now) {
   const double passed = ticks(now - std::exchange(now_, now));
   const double target = local(now) - lag_;
   const double behind = target - (shown_ + passed);
   const double second = ticks(kSecond);
-  // A few percent for the everyday errors, and up to half for those of half a second.
+  // The clock's rate changes by a few percent for everyday errors, and by up to a half for errors of half a second.
   const double most = passed * std::clamp(std::abs(behind) / second, behind < 0 ? 0.08 : 0.04, 0.5);
-  // A host that stalled never makes up its lost ticks, and until they had come there would be nothing to interpolate.
+  // A host that has stalled never makes up its lost ticks, so the clock has run far beyond the newest state. It jumps
+  // back, because there would be nothing to interpolate until the host had caught up with it.
   const bool overran = behind < -second && shown_ > newest_ && now >= backlog_ends_at_;
   shown_ = behind > second || overran ? target : shown_ + passed + std::clamp(behind, -most, most);
 }

@@ -17,6 +17,7 @@ rep_ticket PendingRequests::add(const Type& type, Bytes body, double shown, bool
   envelope::Message message{type.key,         ticket, tick, body, static_cast<float>(shown - std::floor(shown)),
                             replicas_->lags()};
   Buffer packet = write_envelope(message);
+  // A request must fit one packet. The lags only refine the host's rewinding, so they are left out to make room.
   if (request && packet.size() > kMaxPacket) {
     message.lags.clear();
     packet = write_envelope(message);
@@ -53,14 +54,14 @@ void PendingRequests::send(HostConnection& connection, Time deadline) {
 void PendingRequests::send_requests(HostConnection& connection, Time deadline) {
   for (; !requests_.empty(); requests_.pop_front()) {
     const auto& [ticket, packet] = requests_.front();
-    // It has waited too long, or a host has answered what it was not yet asked.
+    // The request timed out in this queue, or a faulty host answered it before it was sent.
     if (!is_pending(ticket)) continue;
-    // An interrupted line drops it, so the host will not count it.
+    // An interrupted connection drops the request. The host will never count it, so the pacer must not either.
     if (!connection.interrupted() && !pacer_.admit_request()) break;
     connection.send(Channel::Messages, packet);
     set_deadline(ticket, deadline);
   }
-  // Those that waited in the last send too have their deadline.
+  // The requests that must wait get a deadline too. Those at the front have one from an earlier call, and keep it.
   for (const auto& [ticket, packet] : std::views::reverse(requests_)) {
     const auto pending = pending_.find(ticket);
     if (pending == pending_.end() || pending->second.deadline != INT64_MAX) break;
@@ -116,6 +117,7 @@ void PendingRequests::complete(rep_ticket ticket, rep_status status, std::int64_
        : status == REP_STATUS_UNKNOWN ? stats_->unknown
                                       : stats_->refused);
   }
+  // The ticket's unmatched spawns expire at once, unless `receive` goes on to give them longer.
   replicas_->predicted_spawns.expire_at(ticket, INT64_MIN);
   replicas_->playout.add(
       {.kind = REP_CLIENT_NOTICE_OUTCOME, .type = type, .ticket = ticket, .status = status, .refusal = refusal});

@@ -1,3 +1,11 @@
+// The client's hello, requests and commands, from the game's call until their outcomes. Every ticket gets exactly one
+// outcome: the host's, or Unknown if the message timed out or the connection ended, or Invalid if it could not be sent.
+//
+// Commands go on the reliable channel, and wait as long as it takes. Requests are sent once, unreliably, so each has a
+// deadline after which it is taken for lost.
+//
+// The game's `send` calls `add`. In each frame rep_client calls `receive` for each of the host's answers and then
+// `advance`, and calls `send` when it flushes.
 #pragma once
 
 #include <deque>
@@ -10,36 +18,39 @@
 
 namespace replicate::impl {
 
-// A client's hello, requests and commands, from the game's call to their one outcome.
 class PendingRequests {
  public:
   PendingRequests(Replicas& replicas, rep_client_stats& stats) : replicas_(&replicas), stats_(&stats) {}
 
   void add_hello(const Type& type) { pending_[kHelloTicket] = {&type}; }
-  // `shown` is the time in ticks that the client is showing.
+  // Queues a message and returns its ticket. `shown` is the time in ticks that the client is showing. It travels with
+  // the message, so that the host can rewind to what the player saw. A message that is too large, or is added while
+  // `can_send` is false, gets its outcome at once.
   rep_ticket add(const Type& type, Bytes body, double shown, bool can_send, std::size_t max_size, const Log& log);
+  // Returns a ticket whose outcome is Invalid, for a message that could not be encoded.
   rep_ticket add_invalid(const Type& type);
   bool is_pending(rep_ticket ticket) const { return pending_.contains(ticket); }
 
-  // Sends what is waiting, as far as the link has room and the host's limits allow. A request is taken to be lost
-  // unless it has gone, and has had a word from the host, by `deadline`.
+  // Sends what is waiting, as far as the link has room and the host's rate limits allow. A request that is sent now is
+  // taken for lost unless the host answers or defers it by `deadline`. A request that has to wait is given up if it has
+  // not been sent by the deadline of the first call that held it back.
   void send(HostConnection& connection, Time deadline);
 
-  // What was predicted for an accepted message may wait for its object until `deadline`.
+  // Completes a ticket. If the message was accepted, its predicted spawns wait for the host's objects until `deadline`.
   Error receive(const envelope::Outcome& outcome, Time deadline);
-  // The host has the message, so it can no longer be taken for lost.
+  // The host has the message and will answer later, so the message can no longer be taken for lost.
   void receive(const envelope::Deferral& deferral);
-  // Once a frame, after its packets.
+  // Times out the requests whose deadlines have passed.
   void advance(Time now, const HostConnection& connection);
-  // For a client that leaves, before `abandon`.
+  // Hands over the unsent commands of a client that is leaving. Call it before `abandon`.
   UnsentCommands take_commands();
-  // The connection has ended.
+  // Completes every ticket as Unknown, because the connection has ended.
   void abandon();
 
  private:
   struct Pending {
     const Type* type = nullptr;
-    Time deadline = INT64_MAX;
+    Time deadline = INT64_MAX;  // INT64_MAX means none.
   };
 
   void send_requests(HostConnection& connection, Time deadline);
@@ -49,10 +60,10 @@ class PendingRequests {
   Replicas* replicas_;
   rep_client_stats* stats_;
   rep_ticket last_ticket_ = 0;
-  std::map<rep_ticket, Pending> pending_;
-  Outbox commands_;
-  std::deque<std::pair<rep_ticket, Buffer>> requests_;  // Yet to be sent.
-  std::set<std::pair<Time, rep_ticket>> deadlines_;     // Of the requests that have one.
+  std::map<rep_ticket, Pending> pending_;               // Every message that has no outcome yet.
+  Outbox commands_;                                     // Commands not yet sent.
+  std::deque<std::pair<rep_ticket, Buffer>> requests_;  // Requests not yet sent.
+  std::set<std::pair<Time, rep_ticket>> deadlines_;     // Earliest first.
   MessagePacer pacer_;
 };
 

@@ -1,3 +1,5 @@
+// One thing that the client has to tell the game, such as an object's appearance or a request's outcome. Most notices
+// wait in PlayoutQueue until their tick is shown, and all then wait in NoticeQueue until the game polls.
 #pragma once
 
 #include <memory>
@@ -11,7 +13,7 @@
 
 namespace replicate::impl {
 
-// A rep_client_notice that owns what it points to.
+// A rep_client_notice that owns what it points to. replicate/c/client.h says which members each kind uses.
 struct Notice {
   rep_client_notice_kind kind = REP_CLIENT_NOTICE_CONNECTED;
   const Type* type = nullptr;
@@ -19,7 +21,8 @@ struct Notice {
   rep_tick tick = 0;
   ObjectState value = {};
   ObjectState before = {};
-  std::vector<std::uint64_t> fields = {};  // Only when reading in place; otherwise found by comparing.
+  // A bit for each changed field, for a client that reads in place. Other clients compare `value` with `before`.
+  std::vector<std::uint64_t> fields = {};
   rep_vanish_cause cause = REP_VANISH_DESTROYED;
   rep_id target = 0;
   bool present = false;

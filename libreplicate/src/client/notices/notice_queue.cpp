@@ -19,7 +19,8 @@ bool differs(const Variable& variable, const void* a, const void* b) {
 
 }  // namespace
 
-// False if nothing differs, as when a repair brings values that had arrived after all.
+// Fills in which fields the polled notice changed. Returns false if none did, as when the host repairs a loss with
+// values that had arrived after all.
 bool NoticeQueue::find_changes(rep_client_notice& out) {
   const Type& type = *polled_.type;
   fields_ = polled_.fields;
@@ -60,6 +61,7 @@ bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
     if (polled_.id == 0) return true;
 
     out.value = polled_.value ? polled_.value.value() : world != nullptr ? world->find(polled_.id) : nullptr;
+    // An object that is read in place may have been destroyed since its notice was queued.
     const bool gone = out.value == nullptr;
     if (gone) out.value = polled_.type->layout.defaults.data();
     if (out.kind != REP_CLIENT_NOTICE_CHANGED) return true;

@@ -1,3 +1,5 @@
+// A first-in, first-out queue that gives its memory back after a burst, such as the loading of a large world. A
+// std::deque alone keeps the index of its blocks for ever. NoticeQueue and PlayoutQueue are built on it.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 
 namespace replicate::impl {
 
-// A queue that gives its memory back after a burst. A std::deque alone keeps the index of its blocks for ever.
 template <class T>
 class TrimmedQueue {
  public:
@@ -15,6 +16,7 @@ class TrimmedQueue {
     longest_ = std::max(longest_, ++size_);
   }
   T& front() { return items_.front(); }
+  // Once the queue has shrunk to a 64th of its greatest length, the rest moves to a new deque.
   void pop() {
     items_.pop_front();
     if (--size_ > longest_ / 64 || longest_ < kLeastTrimmed) return;
@@ -33,7 +35,8 @@ class TrimmedQueue {
   static constexpr std::size_t kLeastTrimmed = 1024;
 
   std::deque<T> items_;
-  std::size_t size_ = 0;  // A deque works its own out anew each time, which shows in the cost of a notice.
+  // A deque computes its size on each call, which is a measurable share of the cost of a notice.
+  std::size_t size_ = 0;
   std::size_t longest_ = 0;
 };
 

@@ -47,12 +47,14 @@ bool InputBuffer::end_step() {
   ++newest_;
   for (ObjectInput& entry : inputs_) {
     std::ranges::copy(entry.words, append_input(frame, entry.id, *entry.type));
+    // A `press` field counts for one step. Every other field keeps its value until the game sets it again.
     release_presses(entry.type->layout, entry.words.data());
     entry.decode(entry.words.data());
   }
   return true;
 }
 
+// The header has only the low 16 bits of the number. The whole number is the latest with those bits, up to `newest_`.
 std::uint32_t InputBuffer::consumed_at(const StateHeader& header) const {
   return header.has_input ? newest_ - static_cast<std::uint16_t>(newest_ - header.input_consumed) : consumed_;
 }

@@ -1,3 +1,11 @@
+// The client's inputs, from the game's `set_input` until the host has consumed them.
+//
+// Each new step ends by recording the inputs of all the client's objects as one numbered *input frame*. The frames are
+// kept for two purposes. Every AckPacket repeats those that the host is not known to have received, so that a lost
+// packet loses no input. After a misprediction, those that the host has not consumed are replayed.
+//
+// ReplicationSession calls `end_step` after each new step, and `fill` when it flushes. StateReceiver calls
+// `acknowledge` for each state packet.
 #pragma once
 
 #include <deque>
@@ -9,34 +17,38 @@
 
 namespace replicate::impl {
 
-// The inputs that a client gives, from the game's call until the host has them. Each step makes one frame.
 class InputBuffer {
  public:
   InputBuffer(const Schema& schema, const ReplicaTable& latest) : schema_(&schema), latest_(&latest) {}
 
+  // Sets an object's input for the steps to come. It does nothing during a replay, or unless the client owns the object
+  // and the object takes this type of input.
   void set(rep_id id, const Type& type, const void* input, ClampWarnings& clamp_warnings);
-  // Null if none was set. During a replay, that frame's.
+  // Returns the object's input, rounded as the host will see it, or null if none was set. During a replay it returns
+  // the input of the replayed frame.
   const void* find(rep_id id, const Type& type) const;
 
-  // True if that made a frame, which it does once the game has set an input for something that it still owns.
+  // Records a new input frame and returns true, if the game has set an input for any object that it still owns.
   bool end_step();
   void begin_replay(std::uint32_t frame);
   void end_replay() { replaying_ = false; }
 
+  // Learns from a state packet which frames the host has received and consumed, and forgets the consumed ones.
   void acknowledge(const StateHeader& header);
   // The last frame that the host had consumed when it wrote this header.
   std::uint32_t consumed_at(const StateHeader& header) const;
   std::uint32_t consumed() const { return consumed_; }
   std::uint32_t newest() const { return newest_; }
-  // The newest frames that the host is not known to have, up to `limit`.
+  // Writes the frames that the host is not known to have. If there are more than `limit`, it writes the newest.
   void fill(AckPacket& ack, std::uint32_t limit) const;
 
  private:
+  // The present input of one object.
   struct ObjectInput {
     rep_id id = 0;
     const Type* type = nullptr;
-    std::vector<Word> words;
-    Buffer value;
+    std::vector<Word> words;  // The wire value.
+    Buffer value;             // The game's struct, decoded from the wire value.
 
     void decode(const Word* from) {
       for (const Variable& variable : type->layout.variables) dequantise(variable, from, value.data());
@@ -48,12 +60,12 @@ class InputBuffer {
   const Schema* schema_;
   const ReplicaTable* latest_;
   std::vector<ObjectInput> inputs_;
-  std::vector<ObjectInput> replayed_;
+  std::vector<ObjectInput> replayed_;  // The inputs of the frame that is being replayed.
   bool replaying_ = false;
-  std::deque<InputFrame> frames_;  // Those that the host has not consumed, up to the newest.
-  std::uint32_t newest_ = 0;
-  std::uint32_t received_ = 0;  // By the host.
-  std::uint32_t consumed_ = 0;
+  std::deque<InputFrame> frames_;  // The frames that the host has not consumed. The last is `newest_`.
+  std::uint32_t newest_ = 0;       // The number of the last frame made.
+  std::uint32_t received_ = 0;     // The number of the last frame that the host is known to have.
+  std::uint32_t consumed_ = 0;     // The number of the last frame that the host has used in a step.
 };
 
 }  // namespace replicate::impl

@@ -1,3 +1,8 @@
+// The container in which Predictor and PredictedSpawns keep their objects. It keeps them oldest first, which is the
+// order in which the game steps them, and finds them by id or by type.
+//
+// Removing an object leaves a gap, so that many can go in one frame at a constant cost each. The list's owner calls
+// `close_gaps` at the end of the client's receive, before the game sees the list again.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +16,7 @@
 
 namespace replicate::impl {
 
-// Objects that the game steps, oldest first, and found by id or type. `Object` derives from Simulated.
-//
-// Removing leaves a gap, so that many can go in one frame at a constant cost each. The owner calls `close_gaps` before
-// the game sees the list again.
+// `Object` derives from PredictedObject.
 template <class Object>
 class PredictedList {
  public:
@@ -37,9 +39,9 @@ class PredictedList {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? &objects_[found->second] : nullptr;
   }
-  // With the gaps, whose id is 0.
+  // Includes the gaps, whose id is 0.
   std::span<Object> all() { return objects_; }
-  // Where in `all` the objects of one type are, rising.
+  // The positions in `all` of the objects of one type, in rising order.
   std::span<const std::uint32_t> places_of(std::uint32_t type) const {
     const auto found = by_type_.find(type);
     return found != by_type_.end() ? std::span(found->second) : std::span<const std::uint32_t>();

@@ -1,3 +1,5 @@
+// An object that the client's game simulates itself: one that the client owns, or a predicted spawn. The game writes
+// `present` in each step, and Replicas calls `shown_value` when the game asks what to draw.
 #pragma once
 
 #include "client/interpolation/error_smoother.h"
@@ -5,9 +7,9 @@
 
 namespace replicate::impl {
 
-// An object that the client's game steps itself.
 struct PredictedObject {
-  // Between the last two steps, so that it moves at any frame rate. Lasts until the next call.
+  // Blends the last two steps, so that the object moves smoothly at any frame rate. `phase` goes from 0 to 1 between
+  // steps. The result lasts until the next call.
   const void* shown_value(double phase, Time now) {
     const TypeCodec& type_codec = present.type_codec();
     shown.assign(offset_by(present.value(), 0), offset_by(present.value(), type_codec.type->layout.size));
@@ -17,10 +19,10 @@ struct PredictedObject {
   }
 
   rep_id id = 0;
-  ObjectState present;  // The game writes it, so it is shared with nothing.
-  ObjectState previous;
+  ObjectState present;   // The game writes to it, so no other ObjectState may share its memory.
+  ObjectState previous;  // The state before the newest step.
   ErrorSmoother smoother = {};
-  Buffer shown = {};
+  Buffer shown = {};  // Holds the result of `shown_value`.
 };
 
 }  // namespace replicate::impl

@@ -3,9 +3,10 @@
 namespace replicate::impl {
 namespace {
 
+// After this long, about a third of a correction is still hidden.
 constexpr Time kCorrectionSpan = 100 * kMillisecond;
 
-// Frame numbers wrap.
+// The signed distance from one input frame to another. Frame numbers wrap around.
 std::int32_t frames_between(std::uint32_t from, std::uint32_t to) { return static_cast<std::int32_t>(to - from); }
 
 bool same_predicted(const ObjectState& a, const ObjectState& b) {
@@ -49,6 +50,7 @@ void Predictor::receive(const ReplicaTable& latest, const Update& update, rep_id
   }
   if (object == nullptr) object = &objects_.add(Object{{id, pool_->copy(update.state), update.state}});
 
+  // The frames before `consumed` can never be needed again.
   for (; !object->history.empty() && frames_between(object->first, consumed) > 0; ++object->first)
     object->history.pop_front();
   const bool known = !object->history.empty() && object->first == consumed;
@@ -59,9 +61,12 @@ void Predictor::receive(const ReplicaTable& latest, const Update& update, rep_id
   }
   object->confirmed = known && consumed != 0;
   record(*object, consumed, update.state);
+  // The variables that are not predicted take the host's values at once. The others change only in a rewind.
   object->present = with_predicted(update.state, object->present);
 }
 
+// Puts every predicted object back to its state after `frame`. One misprediction rewinds them all, because the game
+// steps them together and they may affect each other.
 void Predictor::rewind(std::uint32_t frame) {
   for (Object& object : objects_.all()) {
     if (!object.uncorrected) object.uncorrected = object.present;
@@ -73,6 +78,7 @@ void Predictor::rewind(std::uint32_t frame) {
   replayed_ = frame;
 }
 
+// Hides the difference between where each object was before the rewind and where the replay has left it.
 void Predictor::finish_replay(Time now) {
   replaying_ = false;
   for (Object& object : objects_.all()) {
@@ -84,7 +90,8 @@ void Predictor::finish_replay(Time now) {
       object.smoother.clear();
       continue;
     }
-    // Both ends of the stretch being drawn move with the correction, and the easing takes it all back.
+    // The object is drawn between `previous` and `present`. Moving `previous` by the same correction keeps its speed on
+    // the screen, and the smoother's offset then cancels the whole jump.
     object.previous = pool_->copy(object.previous);
     for (const Variable* variable : type_codec.smooth) {
       displace(*variable, object.previous.value(), difference(*variable, before.value(), object.present.value()), 1,
@@ -109,7 +116,8 @@ void Predictor::begin_step() {
   for (Object& object : objects_.all()) object.previous = pool_->copy(object.present);
 }
 
-// The host rounds too, or the two would drift apart by less than a step and be corrected for ever.
+// The predicted variables are rounded to their precision on the wire, as the host rounds them after each step.
+// Otherwise the two would drift apart by less than that precision, and the client would be corrected for ever.
 void Predictor::end_step(std::uint32_t frame) {
   for (Object& object : objects_.all()) {
     const TypeCodec& type_codec = object.present.type_codec();

@@ -5,12 +5,12 @@
 namespace replicate::impl {
 namespace {
 
-// 0 if there is no struct.
+// Returns 0 if `value` is null.
 rep_id reference_in(const Variable& variable, const void* value) {
   return value != nullptr ? load<rep_id>(offset_by(value, variable.offset)) : 0;
 }
 
-// Null beyond the end.
+// Returns null if the vector has no such element.
 const void* element_of(const VectorStorage* vector, std::size_t index) {
   return vector != nullptr && index < vector->size ? offset_by(vector->data, index * vector->element_size) : nullptr;
 }
@@ -52,7 +52,7 @@ void ReferenceIndex::compare_elements(std::uint32_t slot, const Variable& vector
 void ReferenceIndex::add(rep_id target, std::uint32_t slot) { ++counts_[target][slot]; }
 
 void ReferenceIndex::remove(rep_id target, std::uint32_t slot) {
-  // A client that disconnects forgets all counts before its replicas vanish.
+  // The count may be missing, because a client that disconnects clears the index before its replicas vanish.
   const auto slots = counts_.find(target);
   if (slots == counts_.end()) return;
   const auto count = slots->second.find(slot);

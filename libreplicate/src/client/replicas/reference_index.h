@@ -1,3 +1,6 @@
+// A reverse index of the references between shown replicas: for each id, the replicas that refer to it. When an object
+// appears or vanishes, PlayoutQueue uses the index to give those replicas a Rebound notice. It updates the index for
+// each update that it shows.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +13,13 @@
 
 namespace replicate::impl {
 
-// For each id, the slots of the shown replicas that name it. These get a Rebound notice when it appears or vanishes.
 class ReferenceIndex {
  public:
-  // The replica in this slot has changed. An image is empty if it was not held before, or is not held now. The cost
-  // follows the references that changed, and not the length of the vectors that hold them.
+  // Records a change of the replica in this slot. `before` is empty if the replica is new, and `after` if it has gone.
+  // The cost depends on how many references changed, and not on the length of the vectors that hold them.
   void update(std::uint32_t slot, const TypeCodec& type_codec, const ObjectState& before, const ObjectState& after);
 
+  // Calls visit(slot) once for each replica that refers to `target`.
   template <class Visit>
   void for_each(rep_id target, Visit visit) const {
     const auto found = counts_.find(target);
@@ -25,13 +28,13 @@ class ReferenceIndex {
   }
 
  private:
-  // A value is a struct or an element, and null where there is none.
+  // Each value points to an object's struct or to an element of a vector, and is null if there is none.
   void compare(std::uint32_t slot, const Variable& variable, const void* old_value, const void* new_value);
   void compare_elements(std::uint32_t slot, const Variable& vector, const void* old_value, const void* new_value);
   void add(rep_id target, std::uint32_t slot);
   void remove(rep_id target, std::uint32_t slot);
 
-  // By target and then by slot: how many times that replica names it.
+  // For each target, and then each slot, how many references that replica has to the target.
   boost::unordered_flat_map<rep_id, boost::unordered_flat_map<std::uint32_t, std::uint32_t>> counts_;
 };
 

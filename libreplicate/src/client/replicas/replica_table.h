@@ -1,3 +1,6 @@
+// The replicas of one timeline. Updates find a replica by its slot, and the game finds it by its id or loops over a
+// type. A client has two tables: Replicas::latest is updated as packets arrive, and the one in PlayoutQueue gets the
+// same updates later, when their ticks are shown.
 #pragma once
 
 #include <vector>
@@ -8,23 +11,24 @@
 
 namespace replicate::impl {
 
+// What `find` returns for an id that is not in the table.
 constexpr std::uint32_t kNotHeld = UINT32_MAX;
 
-// The replicas on one timeline: by slot for updates, and by id and type for the game.
 class ReplicaTable {
  public:
   struct SlotInfo {
     rep_id id = 0;
     FieldAccess access = FieldAccess::Public;
-    std::uint32_t list_index = 0;   // Its place among the members of its type,
-    std::uint32_t owned_index = 0;  // and among the owned ones, if it is one.
+    std::uint32_t list_index = 0;   // The slot's position in its type's list `all`.
+    std::uint32_t owned_index = 0;  // Its position in the list `owned`, if the client owns the object.
   };
 
   explicit ReplicaTable(std::size_t types) : types_(types) {}
 
-  // The update must make sense for what is held.
+  // Adds, changes or removes a replica. Only a full update may name an empty slot.
   void apply(const Update& update);
 
+  // Returns the object's slot, or kNotHeld.
   std::uint32_t find(rep_id id) const {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : kNotHeld;
@@ -36,7 +40,7 @@ class ReplicaTable {
   const std::vector<std::uint32_t>& slots_of(std::size_t type, bool owned_only) const {
     return owned_only ? types_[type].owned : types_[type].all;
   }
-  // Rising.
+  // Every slot in use, in rising order.
   std::vector<std::uint32_t> slots() const;
   std::size_t count() const { return by_id_.size(); }
 
@@ -49,6 +53,7 @@ class ReplicaTable {
   void add(const Update& update);
   void set_access(std::uint32_t slot, FieldAccess access);
   void add_to_list(std::vector<std::uint32_t>& list, std::uint32_t SlotInfo::*place, std::uint32_t slot);
+  // Fills the gap with the list's last slot. `place` is the member that holds each slot's position in this list.
   void remove_from_list(std::vector<std::uint32_t>& list, std::uint32_t SlotInfo::*place, std::uint32_t slot);
   void remove(std::uint32_t slot);
 

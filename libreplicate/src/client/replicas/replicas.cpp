@@ -3,12 +3,13 @@
 namespace replicate::impl {
 namespace {
 
-// The nearest objects are sent most often, so these are the ones most likely to be aimed at.
+// The most lags that a message carries. Those with the least lag are chosen: the nearest objects are sent most often,
+// and are the most likely to be aimed at.
 constexpr std::size_t kMostLags = 32;
 
 bool is_of(const TypeCodec& type_codec, rep_type type) { return type == 0 || type_codec.type->key == type; }
 
-// Moves the cursor on through those of the list's first `end` objects that it is for. Null at the end.
+// Returns the next object of the cursor's types among the list's first `end`, or null if there is none.
 template <class Object>
 PredictedObject* next_in(PredictedList<Object>& list, std::size_t end, Replicas::Cursor& cursor) {
   std::size_t place = cursor.next;
@@ -48,7 +49,8 @@ void Replicas::show(const RenderTime& render_time) {
   playout.advance(tick, [&](const Update& update, InterpolationBuffer* buffer) {
     PredictedSpawns::Object* spawn = predicted_spawns.find_matched(update.id);
     if (spawn == nullptr) return;
-    // The spawn is ahead by its age. Giving that up no faster than time passes never moves it backward.
+    // The host's object takes over from where the predicted spawn is drawn. The spawn is ahead of it by the spawn's
+    // age. That lead is given up more slowly than time passes, so the object never moves backward.
     const Time span = render_time.now - spawn->spawned_at + 50 * kMillisecond;
     if (buffer != nullptr)
       buffer->blend_from(spawn->shown_value(step_phase, render_time.now), update.state, render_time, span);
@@ -71,7 +73,7 @@ void* Replicas::value_of(rep_timeline on, PredictedObject& object) const {
                                       : const_cast<void*>(object.shown_value(step_phase, render_time_.now));
 }
 
-// Null for an object that is read in place and already destroyed.
+// Returns null for an object that is read in place and that the host has already destroyed.
 void* Replicas::value_of(rep_timeline on, std::uint32_t slot, const SharedWorld* world) {
   const ReplicaTable::SlotInfo& info = table(on).info(slot);
   const ObjectState& state = table(on).held()[slot].state;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMostResyncSlots = 4096;
 
+// Leaves `numbers` sorted.
 bool has_duplicates(std::vector<std::uint64_t>& numbers) {
   if (!std::ranges::is_sorted(numbers)) std::ranges::sort(numbers);
   return std::ranges::adjacent_find(numbers) != numbers.end();
@@ -19,7 +20,8 @@ bool has_duplicates(std::vector<std::uint64_t>& numbers) {
 
 }  // namespace
 
-// A host numbers a connection's packets from the tick of its Welcome. Ours are kept well clear of 0.
+// A host numbers a connection's packets from the tick of its Welcome, and sends the low 16 bits. The client adds 2^16,
+// so that widening the number of an early packet cannot go below 0.
 StateReceiver::StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer,
                              rep_tick joined_at, const rep_client_config& config, rep_client_stats& stats)
     : reader_(std::move(reader)),
@@ -50,6 +52,7 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
     arrival.missed = std::min(sequence - newest, static_cast<std::uint64_t>(ahead)) - 1;
   input_buffer_->acknowledge(header);
   tick_ += static_cast<rep_tick>(ahead);
+  // The loss is a moving average, which takes in a 1 for each packet skipped and then a 0 for this one.
   if (sequence > newest) loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(sequence - newest - 1))) * 0.98F;
   apply(body_, tick_, header);
   for (const StateFragment& fragment : body_.fragments) {
@@ -58,6 +61,7 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   return {};
 }
 
+// Checks everything that applying the body relies on, before any replica is changed. The host is not trusted.
 Error StateReceiver::check(const StateBody& body) {
   keys_.clear();
   for (const Update& update : body.updates) keys_.push_back(update.slot);
@@ -84,7 +88,8 @@ Error StateReceiver::check(const StateBody& body) {
         fragment.bytes.size() > fragment.total - fragment.offset) {
       return malformed("a part lies outside its update");
     }
-    // Each new update in a lane costs a buffer of its whole size, however small the part.
+    // Each new update in a lane allocates a buffer of its whole size, however small the fragment. So a packet may begin
+    // only one in each lane.
     const StateFragment* earlier = std::exchange(in_lane[fragment.lane], &fragment);
     if (earlier != nullptr && earlier->age != fragment.age)
       return malformed("a state packet has two updates in one lane");
@@ -100,13 +105,16 @@ void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& hea
     }
     const bool full = update.form == Update::Form::Full;
     if (update.form != Update::Form::Delta) resync_slots_.erase(update.slot);
-    // A removal is repeated until acknowledged, and may be all that arrives of an object.
+    // A removal may name an empty slot. It is repeated until it is acknowledged, and it may be all that ever arrives of
+    // an object.
     if (!full && !latest_->holds(update.slot)) continue;
     ++(full ? stats_->full_updates : update.form == Update::Form::Delta ? stats_->delta_updates : stats_->removals);
     replicas_->apply(std::move(update), tick, input_buffer_->consumed_at(header));
   }
 }
 
+// Copies a fragment into its lane. When the inner packet is complete, it is read and applied like any other, as of the
+// tick in which it was made. The lane remembers that tick, so that repeated fragments are ignored.
 Error StateReceiver::receive_fragment(const StateFragment& fragment) {
   Reassembly& lane = lanes_[fragment.lane];
   const rep_tick made_at = tick_ - std::min<rep_tick>(fragment.age, tick_);
@@ -144,7 +152,7 @@ void StateReceiver::fill(AckPacket& ack) {
                     std::next(resync_slots_.begin(), std::min<std::ptrdiff_t>(std::ssize(resync_slots_), kMaxResyncs)));
   const std::uint64_t newest = applied_.newest();
   ack.sequence = static_cast<std::uint16_t>(newest);
-  // Each packet is acknowledged in several replies, since those get lost too.
+  // AckPackets get lost too. So the bits reach back far enough for each packet to be acknowledged in several of them.
   const std::uint64_t oldest = std::max(acknowledged_.front(), first_sequence_);
   ack.ack_words = newest < oldest
                       ? 0

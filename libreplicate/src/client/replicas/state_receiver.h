@@ -1,3 +1,10 @@
+// Receives one connection's state packets. It drops duplicates and stale packets, checks the others, and applies each
+// whole or not at all. It also reassembles large updates from their fragments, and keeps track of what to acknowledge.
+//
+// The client never asks for a lost packet. It only tells the host which packets it has applied, and the host sends the
+// present values of whatever the others held. So a packet of an older tick than the newest can be treated as lost.
+//
+// ReplicationSession calls `receive` for each state packet at the start of a frame, and `fill` when it flushes.
 #pragma once
 
 #include <array>
@@ -9,37 +16,42 @@
 
 namespace replicate::impl {
 
-// Applies one connection's state packets, each whole or not at all, and knows what to acknowledge.
 class StateReceiver {
  public:
   StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer, rep_tick joined_at,
                 const rep_client_config& config, rep_client_stats& stats);
 
+  // What became of a packet, for the clocks.
   struct Arrival {
     StateHeader header;
-    bool applied = false;  // Not a duplicate, nor of an older tick than one applied.
-    bool new_tick = false;
-    std::uint64_t missed = 0;  // Sends since the last tick applied, at most.
+    bool applied = false;      // False for a duplicate, or a packet of an older tick than the newest.
+    bool new_tick = false;     // It is the first packet of its tick to arrive.
+    std::uint64_t missed = 0;  // At most this many of the host's sends were lost just before it.
   };
 
   Error receive(Bytes packet, Arrival& arrival);
 
-  // After a gap, so that the low bits of the host's ticks are read rightly.
+  // Moves the tick to within 2^14 of the host's, after a resume. A packet has only the low 16 bits of its tick, which
+  // would be misread after a long interruption.
   void skip_towards(rep_tick tick) { tick_ = std::max(tick_, tick - std::min<rep_tick>(tick, 1U << 14U)); }
 
+  // Asks for a full update of the slot, in every AckPacket until one arrives or the object is removed.
   void request_resync(std::uint32_t slot);
+  // Writes the acknowledgements and the requests for full updates.
   void fill(AckPacket& ack);
 
+  // The host's tick in the newest packet applied.
   rep_tick tick() const { return tick_; }
+  // The recent share of packets lost, from 0 to 1.
   float loss() const { return loss_; }
 
  private:
-  // A packet that arrives in parts.
+  // An inner state packet that is arriving in fragments. Each lane carries one at a time.
   struct Reassembly {
-    rep_tick made_at = 0;
+    rep_tick made_at = 0;  // The tick in which the host made it, which tells it from the lane's next.
     Buffer bytes;
-    std::vector<bool> arrived;
-    std::size_t missing = 0;
+    std::vector<bool> arrived;  // For each byte.
+    std::size_t missing = 0;    // The number of bytes still to come.
   };
 
   Error check(const StateBody& body);
@@ -54,13 +66,13 @@ class StateReceiver {
   std::uint32_t max_objects_;
   rep_client_stats* stats_;
   rep_tick tick_;
-  std::uint64_t first_sequence_;
-  ReplayWindow applied_;
-  std::array<std::uint64_t, 8> acknowledged_{};  // The newest packet in each of the last replies.
+  std::uint64_t first_sequence_;                 // The number of the connection's first packet.
+  ReplayWindow applied_;                         // The numbers of the packets applied.
+  std::array<std::uint64_t, 8> acknowledged_{};  // The newest packet in each of the last AckPackets, oldest first.
   std::set<std::uint32_t> resync_slots_;
   std::array<Reassembly, kLanes> lanes_;
   StateBody body_;
-  std::vector<std::uint64_t> keys_;
+  std::vector<std::uint64_t> keys_;  // Scratch space for `check`.
   float loss_ = 0;
 };
 
