@@ -1,3 +1,6 @@
+// An epoch is a stretch of a match with one fixed ring of members. It lasts from one Decision to the next. The first
+// member in the ring's order is its *server*, which sets the pace. MatchSession holds the present epoch, and
+// TokenPasser and Recovery are made anew for each.
 #pragma once
 
 #include <algorithm>
@@ -7,11 +10,10 @@
 
 namespace replicate::impl::ring {
 
-// One membership and one server, from one decision to the next.
 struct Epoch {
-  std::uint32_t id = 0;
-  std::uint32_t number = 0;
-  std::vector<Player> order;  // From the server.
+  std::uint32_t id = 0;       // Every packet carries it. It also tells matches and forks apart.
+  std::uint32_t number = 0;   // How many epochs came before this one.
+  std::vector<Player> order;  // The members in the order that the token visits them, starting with the server.
 
   PlayerSet members() const { return members_of(order); }
   std::size_t place(Player player) const {
@@ -19,10 +21,11 @@ struct Epoch {
   }
   Player after(Player player) const { return order[(place(player) + 1) % order.size()]; }
   Player before(Player player) const { return order[(place(player) + order.size() - 1) % order.size()]; }
-  // 0 for the server, 1 for its predecessor, and so on backward.
+  // The player's place in the line to become server: 0 for the server, 1 for the member before it, and so on backward.
   std::size_t succession(Player player) const { return (order.size() - place(player)) % order.size(); }
 
-  // Any two such sets share a member.
+  // A quorum is more than half of the members, or exactly half with the lowest-numbered member among them. So any two
+  // quorums share a member.
   bool is_quorum(PlayerSet players) const {
     const PlayerSet all = members();
     const int twice = 2 * std::popcount(players & all);

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t kPieceBytes = 1024;
 
-// One that listens on every interface is reached at the address that it called from.
+// Returns the address at which the others can reach a player. A player that listens on every interface gives 0.0.0.0,
+// so that is replaced with the address that its packets were seen to come from.
 std::string reachable(const std::string& given, const std::string& seen) {
   constexpr std::string_view kAny = "0.0.0.0:";
   const std::size_t colon = seen.rfind(':');
@@ -19,7 +20,8 @@ std::string reachable(const std::string& given, const std::string& seen) {
                                                                : given;
 }
 
-// An address from the network goes on to the game's dial function, to the resolver and into messages.
+// An address from the network must be short and printable, because it goes on to the game's dial function, to the
+// resolver and into messages.
 bool is_address(const std::string& text) { return text == printable(text, kMostAddressBytes); }
 
 }  // namespace
@@ -95,7 +97,8 @@ Error Lobby::check(const JoinRequest& request) const {
 }
 
 void Lobby::admit(Peer peer, const JoinRequest& request) {
-  // The first may have been restarted, or have lost its link.
+  // A newcomer replaces any player that has the same place in the list. The earlier one may have been restarted, or
+  // have lost its link.
   if (const auto earlier = std::ranges::find(joiners_, request.place, &Joiner::place);
       options_.listed && earlier != joiners_.end()) {
     refuse(*links_, earlier->peer,
@@ -168,6 +171,9 @@ void Lobby::handle_as_joiner(const PeerLinks::Event& event) {
   }
 }
 
+// Handles the loss of the link to the gatherer. PeerLinks dials again by itself, because the gatherer may not have
+// started yet or may be restarting. So the lobby fails only if it was refused, or if it had been admitted to a match
+// without a list.
 void Lobby::lose_gatherer(const Error& why) {
   const rep_code code = why.code;
   const bool transient = code == REP_UNREACHABLE || code == REP_TIMED_OUT || code == REP_INTERRUPTED ||
@@ -212,7 +218,7 @@ std::string Lobby::why_unreachable() const {
 
 void Lobby::advance(Time now) {
   now = clock_.advance(now);
-  // Not every link notices a peer that falls silent.
+  // Not every kind of link notices a peer that falls silent, so the gatherer sends a heartbeat.
   if (options_.gathers && now >= announce_at_) {
     announce_at_ = now + kSecond;
     announce_count();
@@ -223,6 +229,7 @@ void Lobby::advance(Time now) {
   }
   const Time timeout = settings_->config.join_timeout;
   if (!deadline_) deadline_ = now + timeout;
+  // Without a list, the gatherer and the players whom it has admitted wait for as long as the game likes.
   if (now < *deadline_ || (!options_.listed && (options_.gathers || admitted_))) return;
   if (!options_.gathers) {
     return fail(admitted_ ? Error{REP_TIMED_OUT, fmt::format("only {} of {} players appeared in {:g} s", player_count_,

@@ -10,15 +10,16 @@ namespace replicate::impl::ring {
 namespace {
 
 constexpr Time kBetweenStatuses = 200 * kMillisecond;
-// For the last players' links to open.
+// The first lap of a match is allowed this long, because the last players' links are still opening.
 constexpr Time kLinkOpenAllowance = 5 * kSecond;
 constexpr Time kLongestFirstLap = 10 * kSecond;
-// For the others to learn of a decision, or that all have finished.
+// How long a session stays after its end, so that the others can learn of a decision, or that all have finished.
 constexpr Time kLinger = 400 * kMillisecond;
 constexpr std::size_t kEpochsRemembered = 32;
 constexpr std::uint32_t kMostSecondsBehind = 3;
 
-// FNV-1a, so that those who install the same decisions have the same id, and forks differ.
+// Derives the next epoch's id by hashing the decision with FNV-1a. Members that install the same decisions get the same
+// id, and the two sides of a fork get different ones.
 std::uint32_t next_id(std::uint32_t id, const Decision& decision) {
   const auto add = [&](std::uint64_t value) { id = (id ^ static_cast<std::uint32_t>(value)) * 16777619U; };
   for (const Player player : decision.order) add(player + 1);
@@ -63,6 +64,7 @@ void MatchSession::begin_epoch() {
 }
 
 void MatchSession::begin_frame(Time now) {
+  // A long gap between frames is this program's own stall, and must not be taken for a failure of the others.
   if (now - now_ > timeout_ / 3) {
     token_passer_->skip_local_stall(now - now_);
     recovery_->skip_local_stall(now - now_);
@@ -72,13 +74,14 @@ void MatchSession::begin_frame(Time now) {
 }
 
 void MatchSession::handle(const PeerLinks::Event& event) {
-  // The other end cannot send on a link until it has heard who dialled.
+  // The listening end cannot send on a new link until a packet has told it who dialled, so a Status goes at once.
   if (event.kind == LinkEvent::Kind::Opened && event.route.dialled) status_at_ = INT64_MIN;
   if (event.kind != LinkEvent::Kind::Packet) return;
   const Packet& packet = event.packet;
   if (std::holds_alternative<JoinRequest>(packet.message) && !event.route.dialled) {
     return Lobby::refuse(*links_, event.route.peer, {REP_REFUSED, "the match has begun"});
   }
+  // A dialled link may carry only that player's packets, and only players with higher numbers dial this one.
   if (event.route.dialled ? packet.from != *event.route.dialled : packet.from <= me_) return;
   if (packet.epoch != epoch_.id || end_) return answer_old_epoch(event);
   if (!has(epoch_.members(), packet.from)) return;
@@ -111,7 +114,8 @@ bool MatchSession::receive(Player from, const Message& message) {
       message);
 }
 
-// So that one who is behind catches up, and one who was cut out learns of it.
+// Answers a packet of a past epoch with the decision that ended that epoch. So a member that missed the decision
+// catches up, and one that was cut out learns of it.
 void MatchSession::answer_old_epoch(const PeerLinks::Event& event) {
   const Player from = event.packet.from;
   const auto past = std::ranges::find(past_, event.packet.epoch, &PastEpoch::id);
@@ -124,12 +128,16 @@ void MatchSession::answer_old_epoch(const PeerLinks::Event& event) {
   links_->send(from, {me_, past->id, past->decision});
 }
 
+// Ends the present epoch with a decision, and begins the next. The decision's tails bring every player's inputs to the
+// same end on all machines, so a player who is cut out is absent from the same tick everywhere. `ours` says that this
+// member made the decision, and must announce it. Returns false if the decision is invalid.
 bool MatchSession::install(const Decision& decision, bool ours) {
   const PlayerSet before = epoch_.members();
   const PlayerSet after = Epoch::members_of(decision.order);
   if ((after & ~before) != 0 || std::popcount(after) != std::ssize(decision.order)) return false;
   const bool stays = has(after, me_);
-  // A fork binds only those who are in it, and those who leave and whose vote no quorum needs.
+  // A member that is not in a fork ignores it, since it may still have a quorum on its own side. The exception is a
+  // member that the fork lets leave, if it made the fork itself or reaches no quorum that could need its vote.
   const bool released = has(decision.left, me_) && (ours || !epoch_.is_quorum(failure_detector_.reaches(before, now_)));
   if (decision.forked && !stays && !released) return true;
   std::uint64_t shortest = UINT64_MAX;
@@ -164,12 +172,14 @@ bool MatchSession::install(const Decision& decision, bool ours) {
          {left ? REP_LEFT : REP_TIMED_OUT, fmt::format("player {} {}", player, left ? "left" : "was lost")}});
   });
 
-  // A ring that stalls with everyone there, before its first lap, may only be slow.
+  // A ring that stalled before its first lap, with nobody missing, may only be slow. So the next attempt is given
+  // longer.
   const bool maybe_slow = before == after && token_passer_->lap() == 0 && epoch_.number != 0;
   first_lap_ = maybe_slow ? std::min(first_lap_ + timeout_, kLongestFirstLap)
                           : std::min(2 * token_passer_->usual_lap(), kLongestFirstLap);
   epoch_ = {next_id(epoch_.id, decision), epoch_.number + 1, decision.order};
-  // The game stood still meanwhile, and does not make that time up.
+  // The game stood still during the repair and does not make that time up, so the inputs queued meanwhile are
+  // discarded.
   sampler_->trim(1);
   begin_epoch();
   return true;
@@ -198,7 +208,8 @@ void MatchSession::report_desyncs() {
   }
 }
 
-// A finish is good only if no decision can undo a turn that the game has taken.
+// Ends the match for this player. A finish counts as clean only if no decision can undo a turn that the game has taken.
+// In any other case the reason is `otherwise`.
 void MatchSession::conclude(Error otherwise) {
   end_ = finishing() && taken_ <= stable() ? why_finished_ : std::move(otherwise);
   concluded_at_ = now_;
@@ -206,13 +217,16 @@ void MatchSession::conclude(Error otherwise) {
   report_desyncs();
 }
 
+// Tells the playout clock of newly complete ticks, and drops the inputs that the game no longer needs.
 void MatchSession::note_arrivals() {
   playout_clock_.advance(now_);
   if (input_log_.shortest() > complete_) playout_clock_.arrive(std::exchange(complete_, input_log_.shortest()), now_);
   input_log_.forget_before(finishing() ? complete_ : taken_);
 }
 
-// A game that takes its turns too slowly holds the others back, and leaves before they would count that as a stall.
+// Returns whether the token may be passed on. A game that is far behind with its turns holds the token, so that the
+// others wait for it. If that lasts for a whole time-out, this player leaves, before the others would count the wait as
+// a stall.
 bool MatchSession::keeps_up() {
   if (finishing() || complete_ - taken_ <= kMostSecondsBehind * tick_rate_ + input_log_.longest_run()) {
     behind_since_.reset();
@@ -225,7 +239,9 @@ bool MatchSession::keeps_up() {
   return finishing();
 }
 
-// Until their last hashes have been compared. So the end of a match, where all finish on one tick, needs no decision.
+// Whether the members who have finished should stay in the ring for now, because their last hashes have not been
+// compared yet. This wait also means that the usual end of a match, where all finish on the same tick, needs no
+// decision.
 bool MatchSession::needs_leavers() const {
   bool needed = desync_detector_.searching();
   for_each_player(failure_detector_.done() & epoch_.members(), [&](Player player) {
@@ -234,10 +250,13 @@ bool MatchSession::needs_leavers() const {
   return needed;
 }
 
+// Works out whether the ring needs repair. The token is overdue by however long it has been away beyond two usual laps
+// and a tick.
 Recovery::Triggers MatchSession::find_triggers() {
   const Time lap = (token_passer_->lap() != 0 ? 2 * token_passer_->usual_lap() : first_lap_) + kSecond / tick_rate_;
   const Time absent = now_ - token_passer_->seen_at();
-  // A long lap explains why the token is away, but not why a member is silent.
+  // A long lap explains why the token is away, but not why a member is silent. So a member's silence counts in full,
+  // for as long as the token has been away.
   const auto overdue = [&](bool to_all) {
     const Time silence = failure_detector_.longest_silence(epoch_.members(), to_all, now_) - between_statuses();
     return std::max(absent - lap, std::min(absent, silence));
@@ -282,7 +301,8 @@ void MatchSession::finish(Error why) {
   status_at_ = INT64_MIN;
 }
 
-// Until then it passes the token and votes, or those who have turns left could not get them.
+// Ends the session of a player who has finished, once the others no longer need it. Until then it passes the token and
+// votes, or the players who have turns left could not get them.
 void MatchSession::check_finished() {
   if ((epoch_.members() & ~failure_detector_.done()) == 0 && !all_done_since_) all_done_since_ = now_;
   // With nobody left to play on, no turn can come out another way.

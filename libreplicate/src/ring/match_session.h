@@ -1,3 +1,12 @@
+// One player's side of a match, from the Setup to the end. It owns the components of lockstep and of recovery, routes
+// each message to one of them, and yields the turns.
+//
+// A match is a series of epochs, each with a fixed ring of members. Within an epoch, TokenPasser moves the inputs. When
+// the ring stalls or a player leaves, Recovery agrees on a Decision, and the session installs it to begin the next
+// epoch.
+//
+// While the ring receives, rep_ring calls `begin_frame`, then `handle` for each event of the links, and then `advance`.
+// The game then takes its turns through `next_turn`.
 #pragma once
 
 #include "ring/lockstep/desync_detector.h"
@@ -8,7 +17,6 @@
 
 namespace replicate::impl::ring {
 
-// One member's match, from the setup to its end: the epochs, and the turns that they yield.
 class MatchSession {
  public:
   MatchSession(const Settings& settings, const Type& input, const Match& match, std::uint32_t first_epoch,
@@ -16,39 +24,44 @@ class MatchSession {
   MatchSession(const MatchSession&) = delete;
   MatchSession& operator=(const MatchSession&) = delete;
 
-  // Each frame: begin, handle each event, advance.
   void begin_frame(Time now);
   void handle(const PeerLinks::Event& event);
   void advance();
 
   bool next_turn(Turn& turn);
+  // Takes the game's hash after the last turn taken.
   void add_hash(std::uint64_t hash) { desync_detector_.add(taken_, hash, now_); }
+  // Stops taking turns, and tells the others. The session goes on serving the ring until they can do without it, and
+  // then ends with `why`.
   void finish(Error why = {});
 
   bool finishing() const { return has(failure_detector_.done(), me_); }
-  // It takes no more turns.
+  // Whether the session has stopped yielding turns.
   bool closing() const { return finishing() || end_; }
-  // Once it is over for this member: why, or REP_OK.
+  // Null until the match is over for this player and no other needs an answer from it. Then it points to the reason,
+  // whose code is REP_OK after a clean finish.
   const Error* end() const;
-  // Ticks that no decision can change.
+  // The number of ticks that are final, because no decision can change them.
   std::uint64_t stable() const { return std::max(stable_, token_passer_->stable()); }
   void fill_stats(rep_ring_stats& stats) const;
 
  private:
-  // An epoch that is over, for those who are still in it.
+  // An epoch that is over. It is remembered so that its decision can be sent to any member that is still in it.
   struct PastEpoch {
     std::uint32_t id = 0;
     PlayerSet members = 0;
     Decision decision;
-    std::array<Time, kMaxPlayers> told_at{};
+    std::array<Time, kMaxPlayers> told_at{};  // When each member was last sent the decision.
   };
 
   void begin_epoch();
+  // Returns false if the message is invalid, or has no place in play.
   bool receive(Player from, const Message& message);
   void answer_old_epoch(const PeerLinks::Event& event);
   bool install(const Decision& decision, bool ours);
   void note_arrivals();
   bool keeps_up();
+  // Whether turns wait for the playout clock.
   bool paced() const { return !settings_->config.no_playout && epoch_.order.size() > 1; }
   bool needs_leavers() const;
   Recovery::Triggers find_triggers();
@@ -78,19 +91,19 @@ class MatchSession {
   std::optional<Recovery> recovery_;
   std::deque<PastEpoch> past_;
 
-  std::uint64_t complete_ = 0;
-  std::uint64_t taken_ = 0;
-  std::uint64_t stable_ = 0;
-  Time first_lap_;  // What to allow for an epoch's first, which nobody has timed.
-  Time status_at_ = INT64_MIN;
-  std::optional<Time> behind_since_;
-  std::optional<Time> leaver_since_;
+  std::uint64_t complete_ = 0;        // The number of ticks for which every player's input is here.
+  std::uint64_t taken_ = 0;           // The number of turns that the game has taken.
+  std::uint64_t stable_ = 0;          // The ticks made final by earlier epochs, or because all have finished.
+  Time first_lap_;                    // How long to allow for a lap until one has been timed in this epoch.
+  Time status_at_ = INT64_MIN;        // When the last Status was sent. INT64_MIN makes the next one due at once.
+  std::optional<Time> behind_since_;  // Since when the game has been too far behind with its turns.
+  std::optional<Time> leaver_since_;  // Since when a member of this epoch has been known to have finished.
   Time finished_at_ = 0;
   std::optional<Time> all_done_since_;
   Error why_finished_;
   std::optional<Error> end_;
   Time concluded_at_ = 0;
-  Time needed_until_ = INT64_MIN;  // By those who may lack a decision.
+  Time needed_until_ = INT64_MIN;  // Until then, another member may still need this one to repeat a decision.
 };
 
 }  // namespace replicate::impl::ring

@@ -1,3 +1,4 @@
+// What a ring has to tell the game, such as that a player has left. Notices wait in rep_ring until the game polls.
 #pragma once
 
 #include <deque>

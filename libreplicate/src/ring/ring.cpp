@@ -90,6 +90,7 @@ void rep_ring::receive(Time now) {
   if (!lobby_ && !session_) return;
   links_.poll(now, [this](PeerLinks::Event& event) {
     if (session_) return session_->handle(event);
+    // The match can start between two packets of one poll, and the later packets are then the session's.
     lobby_->handle(event);
     leave_lobby_if_due();
   });

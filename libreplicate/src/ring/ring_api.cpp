@@ -1,3 +1,4 @@
+// The C functions of replicate/c/ring.h. They check their arguments and forward to rep_ring.
 #include <replicate/c/ring.h>
 
 #include "base/sized.h"

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kMostBuildIdBytes = 256;
 
+// Frees the handle, and returns the endpoint that it held.
 std::shared_ptr<const Endpoint> take(rep_endpoint* handle) {
   return handle != nullptr ? std::unique_ptr<rep_endpoint>(handle)->endpoint : nullptr;
 }

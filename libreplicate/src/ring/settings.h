@@ -1,3 +1,5 @@
+// A ring's configuration, checked and with its defaults filled in, and the links that follow from it. rep_ring makes it
+// once, when it is created.
 #pragma once
 
 #include <memory>
@@ -9,17 +11,17 @@
 
 namespace replicate::impl::ring {
 
-// A ring's configuration, checked and with its defaults filled in.
 struct Settings {
   explicit Settings(const rep_ring_config* given);
   static Error check(const rep_ring_config* given);
 
+  // A UDP endpoint for this address, encrypted with the match key.
   std::shared_ptr<const Endpoint> udp(const std::string& address) const;
-  // To another player.
+  // Starts a link to another player: through the game's dial function if it gave one, or else over UDP.
   Error connect(const std::string& address, std::shared_ptr<NameLookup> lookup, std::unique_ptr<Link>& link) const;
   LinkOptions link_options() const;
 
-  rep_ring_config config;
+  rep_ring_config config;  // Its texts are cleared. `key` and `build_id` hold copies.
   std::string key;
   std::string build_id;
   Log log;

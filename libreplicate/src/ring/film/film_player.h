@@ -1,3 +1,6 @@
+// Plays a film in place of a live match. It yields the recorded turns at the speed that the game asks for, and compares
+// the game's hashes with the recorded ones. rep_ring calls `advance` when it receives, and `next_turn` and `check_hash`
+// for each turn.
 #pragma once
 
 #include <cmath>
@@ -11,13 +14,13 @@
 
 namespace replicate::impl::ring {
 
-// Yields a film's turns at the pace asked for, and holds the game's hashes against the recorded ones.
 class FilmPlayer {
  public:
   explicit FilmPlayer(std::unique_ptr<FilmReader> reader) : reader_(std::move(reader)) {}
 
   const Match& match() const { return reader_->match(); }
 
+  // A speed of 1 is the pace of the match, 0 pauses, and infinity makes every turn due at once.
   void advance(double speed, Time passed) {
     speed_ = speed;
     if (is_finite(speed)) due_ += speed * seconds(passed) * match().tick_rate;
@@ -30,18 +33,19 @@ class FilmPlayer {
     return !end_;
   }
 
+  // Queues a Desync notice for the first hash that differs from the film's.
   void check_hash(const Turn& turn, std::uint64_t hash, Notices& notices) {
     if (!turn.hash || *turn.hash == hash || std::exchange(differed_, true)) return;
     notices.push_back({REP_RING_NOTICE_DESYNC, match().me, turn.tick});
   }
 
-  // Once there are no more turns: what is wrong with the rest of the film, or REP_OK.
+  // Has a value once there are no more turns: what is wrong with the rest of the film, or REP_OK.
   const std::optional<Error>& end() const { return end_; }
 
  private:
   std::unique_ptr<FilmReader> reader_;
   double speed_ = 1;
-  double due_ = 1;  // Turns.
+  double due_ = 1;  // How many turns are due, with the fraction.
   bool differed_ = false;
   std::optional<Error> end_;
 };

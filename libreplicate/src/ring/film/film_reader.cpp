@@ -1,3 +1,5 @@
+// Implements FilmReader. It holds one record at a time, and decodes one turn from it on each call. A film may come from
+// anyone, so every record is verified, and every value is checked before the game sees it.
 #include <utility>
 
 #include <fmt/core.h>
@@ -15,6 +17,7 @@ Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* vector) {
   return vector != nullptr ? Bytes(vector->data(), vector->size()) : Bytes();
 }
 
+// Removes one LEB128 number from the front of `bytes`. Returns nothing if the number is cut off or too large.
 std::optional<std::uint64_t> take_leb128(Bytes& bytes) {
   std::uint64_t number = 0;
   for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
@@ -27,7 +30,6 @@ std::optional<std::uint64_t> take_leb128(Bytes& bytes) {
   return std::nullopt;
 }
 
-// Holds one record at a time.
 class Reader final : public FilmReader {
  public:
   Error start(const std::string& path, const Type& input) {
@@ -60,9 +62,9 @@ class Reader final : public FilmReader {
     std::uint32_t count = 0;
     std::uint32_t taken = 0;
     Bytes changes = {};
-    Bytes hashed = {};
+    Bytes hashed = {};  // A bit for each tick that has a hash.
     Bytes hashes = {};
-    std::uint64_t position = 0;  // Of the value after the last change.
+    std::uint64_t position = 0;  // The number of the value that follows the last change applied.
   };
 
   const film::Record& record() const { return *film::GetRecord(buffer_.data()); }
@@ -103,7 +105,8 @@ class Reader final : public FilmReader {
     return {};
   }
 
-  // How the film ends, if it does so here.
+  // Reads the next Turns record. If the film ends here instead, returns how: with an error, or with REP_OK at a proper
+  // End.
   std::optional<Error> read_run() {
     if (!run_.changes.empty() || !run_.hashes.empty()) return file_.damaged("a record holds more than its ticks");
     if (Error error = read_record()) {
@@ -124,7 +127,7 @@ class Reader final : public FilmReader {
     for_each_player(turn_.present & ~PlayerSet{turns->present()}, [&](Player gone) { turn_.inputs[gone] = neutral_; });
     turn_.present = turns->present();
     run_ = {.count = turns->count(), .changes = bytes_of(turns->changes()), .hashed = bytes_of(turns->hashed())};
-    // As bytes, because the verifier does not check that they are aligned.
+    // The hashes are read as bytes, because the verifier does not check that they are aligned.
     if (const auto* hashes = turns->hashes()) run_.hashes = {hashes->Data(), hashes->size() * sizeof(std::uint64_t)};
     return std::nullopt;
   }
@@ -136,6 +139,8 @@ class Reader final : public FilmReader {
     return true;
   }
 
+  // Applies the changes that belong to the next tick. A record's values are numbered by tick, then by player, then by
+  // field. Each change says how many values to skip, and then gives the new value.
   bool apply_changes() {
     const std::uint64_t fields = variables_.size();
     const std::uint64_t next_tick = (run_.taken + 1) * fields * match_.players;
@@ -168,11 +173,11 @@ class Reader final : public FilmReader {
   RecordFile file_{kFilmFormat};
   Buffer buffer_;
   Match match_;
-  std::vector<const Variable*> variables_;  // By the film's field.
+  std::vector<const Variable*> variables_;  // The variable for each of the film's fields.
   Input neutral_;
   Turn turn_;
   Run run_;
-  std::optional<Error> ending_;
+  std::optional<Error> ending_;  // Set once there are no more turns.
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+// Records a live match as a film. A turn that the game has taken waits here until it is final, because a repair of the
+// ring could still change it. rep_ring calls `add` and `add_hash` for each turn, and `advance` when it flushes.
 #pragma once
 
 #include <deque>
@@ -8,7 +10,6 @@
 
 namespace replicate::impl::ring {
 
-// Films the turns that the game has taken, once they are final.
 class FilmRecorder {
  public:
   FilmRecorder(std::unique_ptr<FilmWriter> writer, Log log) : writer_(std::move(writer)), log_(log) {}
@@ -24,7 +25,8 @@ class FilmRecorder {
     if (!waiting_.empty() && waiting_.back().tick == tick && !waiting_.back().hash) waiting_.back().hash = hash;
   }
 
-  // The newest turn stays, since its hash may be yet to come.
+  // Writes the turns up to tick `stable`, and flushes the file once a second. The newest turn is held back while it has
+  // no hash, since the game may yet give one.
   void advance(std::uint64_t stable, Time now) {
     if (!waiting_.empty()) write_up_to(std::min(stable, waiting_.back().tick - (waiting_.back().hash ? 0 : 1)));
     if (failure_ || !begun_ || now < flush_at_) return;
@@ -32,7 +34,7 @@ class FilmRecorder {
     note(writer_->flush());
   }
 
-  // `whole` marks the film as complete. Returns the first error that writing met.
+  // Writes the turns up to tick `stable`. `whole` marks the film as complete. Returns the first error that writing met.
   Error close(std::uint64_t stable, bool whole) {
     write_up_to(stable);
     if (!failure_ && begun_) note(whole ? writer_->close() : writer_->flush());
@@ -43,7 +45,7 @@ class FilmRecorder {
   void write_up_to(rep_tick tick) {
     for (; !waiting_.empty() && waiting_.front().tick <= tick; waiting_.pop_front()) writer_->add(waiting_.front());
   }
-  // A full disk does not end the match.
+  // After an error the recording stops, but the match goes on. A full disk must not end the game.
   void note(Error error) {
     if (!error) return;
     log_.warn(error.message);

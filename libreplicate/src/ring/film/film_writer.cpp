@@ -1,3 +1,6 @@
+// Implements FilmWriter. It collects consecutive ticks into a Turns record, and stores only the values that differ from
+// the tick before. A record ends when it is full, when a player leaves, or at a flush. schemas/film.fbs gives the
+// layout.
 #include <utility>
 
 #include "ring/film/film.h"
@@ -7,6 +10,7 @@
 namespace replicate::impl::ring {
 namespace {
 
+// A record is ended once its changes take this many bytes.
 constexpr std::size_t kEnoughChanges = 65536;
 
 void put_leb128(Buffer& bytes, std::uint64_t number) {
@@ -69,8 +73,8 @@ class Writer final : public FilmWriter {
     std::uint16_t count = 0;
     PlayerSet present = 0;
     Buffer changes;
-    std::uint64_t unchanged = 0;  // Values since the last change.
-    Buffer hashed;
+    std::uint64_t unchanged = 0;  // The number of values since the last change.
+    Buffer hashed;                // A bit for each tick that has a hash.
     std::vector<std::uint64_t> hashes;
   };
 
@@ -105,8 +109,8 @@ class Writer final : public FilmWriter {
   RecordFile file_;
   const Type& input_;
   flatbuffers::FlatBufferBuilder builder_;
-  std::vector<Input> previous_;  // By player. Empty before begin and after close.
-  rep_tick written_ = 0;
+  std::vector<Input> previous_;  // Each player's last input. Empty before `begin` and after `close`.
+  rep_tick written_ = 0;         // The last tick that is in a record.
   Run run_;
 };
 

@@ -73,7 +73,8 @@ bool DesyncDetector::searching() const {
 void DesyncDetector::send_histories(const Send& send, Time now) {
   for (Player player = 0; player < kMaxPlayers; ++player) {
     Remote& remote = remotes_[player];
-    // No evidence came, so a tick at which they surely differ is all that is known.
+    // The player's history never came. So the report names a tick at which the two surely differ, which may not be the
+    // first.
     if (remote.searching() && now >= remote.search_until) report(player);
     if (!std::exchange(remote.asks, false) && !remote.searching()) continue;
     const auto first = std::ranges::upper_bound(history_, remote.agreed, {}, &Checksum::tick);

@@ -1,3 +1,11 @@
+// Finds the first tick at which another player's simulation differs from this one.
+//
+// The game's hashes are chained into a running checksum, so the newest checksum covers every earlier tick. Each Status
+// carries only that one. When two players' checksums differ, they send each other their checksums since they last
+// agreed, and the first of those that differs gives the tick.
+//
+// MatchSession calls `add` for each hash that the game gives, `receive` as messages arrive, and `send_histories`
+// whenever it sends statuses.
 #pragma once
 
 #include <deque>
@@ -8,10 +16,6 @@
 
 namespace replicate::impl::ring {
 
-// Finds the first tick at which another player's state differs from ours.
-//
-// Statuses carry only the newest checksum, which covers all earlier hashes. When two differ, the players show each
-// other the checksums since they last agreed.
 class DesyncDetector {
  public:
   struct Desync {
@@ -24,28 +28,30 @@ class DesyncDetector {
 
   void receive(Player from, Checksum pending, Time now);
   void receive(Player from, const ChecksumHistory& history, Time now);
-  // Whether evidence is being exchanged.
+  // Whether checksum histories are being exchanged with any player.
   bool searching() const;
   void send_histories(const Send& send, Time now);
-  // The player is no longer in the same ring, and may have played other turns after that tick.
+  // Stops comparing with a player who is no longer in this ring. It may have played other turns after `last_shared`,
+  // which is no desync. A difference that is already known is reported.
   void remove_player(Player player, rep_tick last_shared);
 
-  // Once for each player that differs. The caller clears it.
+  // The desyncs found, one at most for each player. The caller clears the list.
   std::vector<Desync>& found() { return found_; }
 
  private:
+  // What is known of one other player's checksums.
   struct Remote {
-    std::optional<Checksum> pending;  // For a tick that has not been played here yet.
-    rep_tick agreed = 0;
-    rep_tick differs = 0;  // The first known to, or 0.
+    std::optional<Checksum> pending;  // A checksum for a tick that has not been played here yet.
+    rep_tick agreed = 0;              // The latest tick known to match.
+    rep_tick differs = 0;             // The earliest tick known to differ, or 0.
     Time search_until = INT64_MIN;
     bool reported = false;
-    bool asks = false;
+    bool asks = false;  // The player has asked for this one's history.
 
     bool searching() const { return differs != 0 && !reported; }
   };
 
-  // Nothing if the tick is not known here.
+  // Returns nothing if the tick is too old to be remembered, or has not been played here yet.
   std::optional<bool> matches(Checksum theirs) const;
   void compare(Player player, Checksum theirs, Time now);
   void report(Player player);

@@ -7,9 +7,9 @@
 namespace replicate::impl::ring {
 namespace {
 
-// A surplus that goes sooner was only jitter.
+// A surplus is discarded when it has lasted this long. One that goes sooner was only jitter.
 constexpr Time kSurplusWindow = kSecond;
-// Only presses can keep so many from being ditched.
+// The queue can reach this length only if its inputs hold presses, which are never discarded.
 constexpr std::size_t kMostQueued = 1024;
 
 }  // namespace
@@ -61,7 +61,8 @@ bool InputSampler::discard(std::size_t count, bool strict) {
   return queue_.size() != before;
 }
 
-// An integer that never rests is a stick, and must not keep a surplus for good.
+// An integer is first treated as a set of buttons, whose every change matters. If nothing can be discarded that way, it
+// never rests, and is taken for an analogue stick. Otherwise it would keep the surplus for good.
 void InputSampler::trim(std::size_t count) {
   if (!discard(count, true)) discard(count, false);
 }

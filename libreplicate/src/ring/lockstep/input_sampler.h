@@ -1,3 +1,11 @@
+// The local player's input, from the game's call until it is put on the token. The sampler reads the input once in each
+// tick of this machine's clock, and queues it.
+//
+// The server's clock decides how many inputs each lap takes, so the queue may have too few or too many. The sampler
+// makes up a shortfall by reading the input again, and discards a lasting surplus. In both cases a press is never lost
+// and never doubled.
+//
+// MatchSession calls `advance` at the start of each frame, and TokenPasser calls `take` when it passes the token on.
 #pragma once
 
 #include <deque>
@@ -8,7 +16,6 @@
 
 namespace replicate::impl::ring {
 
-// The local input, from the game's call until it is put on the token. A press is never lost and never doubled.
 class InputSampler {
  public:
   InputSampler(const Type& input, rep_ring_stats& stats);
@@ -19,15 +26,17 @@ class InputSampler {
   void advance(Time now);
 
   std::size_t queued() const { return queue_.size(); }
-  // Smears a shortfall by reading the input again, and ditches a surplus that has stood for a while.
+  // Removes and returns exactly `count` inputs.
   InputRun take(std::size_t count, Time now);
-  // Ditches what it can, down to this many.
+  // Discards redundant inputs until `count` are queued, or until none of those left is redundant.
   void trim(std::size_t count);
-  // From now on every input is neutral.
+  // Queues the present input one last time. Every later input is neutral, because the player has finished.
   void go_neutral();
 
  private:
   Input sample();
+  // Discards inputs that show the game no press or release beyond what a neighbour shows, down to `count`. With
+  // `strict`, every integer is treated as a set of buttons. Returns whether it discarded any.
   bool discard(std::size_t count, bool strict);
 
   const Layout* layout_;
@@ -36,11 +45,11 @@ class InputSampler {
   Input current_;
   Input last_taken_;
   std::deque<Input> queue_;
-  bool released_ = false;
+  bool released_ = false;  // `go_neutral` has been called.
   std::size_t longest_run_ = 0;
   Time period_ = 0;
   Time next_at_ = 0;
-  // The least that a lap has left in the queue since a given time.
+  // The fewest inputs that any lap has left in the queue since `watched_since_`. That many are a lasting surplus.
   std::size_t least_left_ = SIZE_MAX;
   Time watched_since_ = 0;
 };

@@ -1,3 +1,10 @@
+// The ring's jitter buffer. A lap completes several ticks at once, and this clock says when to release each of them, so
+// that the game gets its turns at an even pace. It changes only the timing of turns, and never their contents.
+//
+// Each tick is due one period after the one before, counted from an *origin*. A late arrival moves the origin later at
+// once. The origin then creeps back, as far as the worst arrival of the last two seconds allows.
+//
+// MatchSession calls `advance` and `arrive` while the ring receives, and `due_at` before each turn.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +16,11 @@
 
 namespace replicate::impl::ring {
 
-// When to release each tick, so that shipments of several become even play. It holds the worst lateness of the last
-// few seconds, and changes timing only.
 class PlayoutClock {
  public:
   explicit PlayoutClock(std::uint32_t tick_rate) : period_(kSecond / tick_rate) {}
 
-  // The ticks from this index on have just become complete.
+  // Records that the ticks from `index` on have just become complete.
   void arrive(std::uint64_t index, Time now) {
     constexpr Time kWindow = 2 * kSecond;
     constexpr std::size_t kLeastRemembered = 6;
@@ -25,7 +30,7 @@ class PlayoutClock {
     while (arrivals_.size() > kLeastRemembered && now - arrivals_.front().at > kWindow) arrivals_.pop_front();
   }
 
-  // Gives back what is no longer needed, by playing a little faster.
+  // Sheds the delay that is no longer needed, by playing a little faster.
   void advance(Time now) {
     const Time passed = now - std::exchange(now_, now);
     if (arrivals_.empty()) return;
@@ -38,7 +43,7 @@ class PlayoutClock {
  private:
   struct Arrival {
     Time at = 0;
-    Time needed = 0;  // The earliest origin with which its first tick was not late.
+    Time needed = 0;  // The earliest origin with which the first of these ticks would not have been late.
   };
 
   Time span(std::uint64_t ticks) const { return static_cast<Time>(ticks) * period_; }

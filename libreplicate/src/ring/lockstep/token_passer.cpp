@@ -25,12 +25,14 @@ TokenPasser::TokenPasser(const Epoch& epoch, Player me, InputLog& input_log, Inp
       next_hop_(static_cast<std::uint16_t>(holding_ ? epoch.order.size() : epoch.place(me))),
       seen_at_(now) {}
 
+// Checks that the token's target is possible, and that each run brings its player's inputs exactly to the target of the
+// lap in which the run was added.
 bool TokenPasser::is_valid(const RingToken& token, std::uint64_t target) const {
   if (holding_ || target < target_ || target - input_log_->end(me_) > input_log_->longest_run()) return false;
   const std::size_t place = epoch_->place(me_);
   if (place == 0 && target != target_) return false;
   for (Player player = 0; player < kMaxPlayers; ++player) {
-    // Those who come later in the lap gave theirs in the one before.
+    // The members who come after this one added their runs in the lap before. In an epoch's first lap they have none.
     const bool later = place != 0 && epoch_->place(player) > place;
     const bool gave = player != me_ && has(epoch_->members(), player) && !(later && first_lap_);
     if (token.runs[player].size() != (gave ? (later ? target_ : target) - input_log_->end(player) : 0)) return false;
@@ -52,7 +54,7 @@ bool TokenPasser::receive(Player from, const RingToken& token, Time now) {
   next_hop_ = static_cast<std::uint16_t>(next_hop_ + epoch_->order.size());
   holding_ = true;
   awaiting_ack_ = false;
-  // Since it left here, it has shown everyone all that was known here then.
+  // The token has been all the way round, so every member now holds all that was complete here when it left.
   stable_ = passed_on_;
   if (!first_lap_) {
     last_lap_ = std::max<Time>(now - seen_at_, 1);
@@ -81,6 +83,7 @@ void TokenPasser::advance(bool may_pass, Time now) {
 
 void TokenPasser::pass(Time now) {
   const bool alone = epoch_->order.size() == 1;
+  // The server starts a new lap, as soon as it has at least one input to give.
   if (epoch_->place(me_) == 0 && (!first_lap_ || alone)) {
     if (sampler_->queued() == 0) return;
     target_ += std::min<std::size_t>(sampler_->queued(), input_log_->longest_run());
@@ -93,6 +96,7 @@ void TokenPasser::pass(Time now) {
     stable_ = passed_on_;
     return;
   }
+  // The next member's own run has been all the way round, and need not go back to it.
   token_.runs[epoch_->after(me_)].clear();
   ++token_.hop;
   token_.repeated = false;

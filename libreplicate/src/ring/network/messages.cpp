@@ -10,7 +10,8 @@ constexpr unsigned kPlayerBits = 3;
 constexpr std::size_t kMostRun = 255;
 constexpr std::size_t kMostText = 1100;
 
-// The two directions of `describe`.
+// Each message's layout is written once, as a `describe` function. That function encodes the message when it is given a
+// Writing, and decodes it when it is given a Reading.
 struct Writing {
   template <class T>
   void bits(const T& value, unsigned count) {
@@ -57,7 +58,7 @@ struct Reading {
 template <class T, class U>
 concept Is = std::is_same_v<std::remove_const_t<T>, U>;
 
-// Each of these is the layout of its type, least significant bit first. A length is exponential Golomb.
+// The layouts. Bits go least significant first, and a length is an exponential Golomb code.
 
 void describe(auto& io, Is<std::string> auto& text) {
   io.length(text, kMostText);
@@ -68,7 +69,7 @@ void describe(auto& io, Is<std::string> auto& text) {
   }
 }
 
-// Each input but the first begins with 1 if it equals the one before.
+// Each input but the first begins with one bit. If that is 1, the input equals the one before, and nothing follows.
 void describe(auto& io, Is<InputRun> auto& run) {
   io.length(run, kMostRun);
   for (std::size_t i = 0; i < run.size(); ++i) io.input(run[i], i != 0 ? &run[i - 1] : nullptr);
@@ -160,6 +161,7 @@ void describe(auto& io, Is<Accept> auto& accept) {
 
 void describe(auto& io, Is<Accepted> auto& accepted) { io.bits(accepted.ballot, 32); }
 
+// Makes `message` hold the alternative whose index is `kind`. Returns false if there is none.
 template <std::size_t index = 0>
 bool emplace_kind(Message& message, std::size_t kind) {
   if constexpr (index == std::variant_size_v<Message>) {
@@ -174,7 +176,7 @@ bool emplace_kind(Message& message, std::size_t kind) {
 }  // namespace
 
 std::uint32_t MessageCodec::longest_run(const Match& match) const {
-  // More than a Promise has beside its inputs.
+  // A Promise is the longest message. This is more bytes than it needs apart from its inputs.
   constexpr std::size_t kOverhead = 96;
   BitWriter widest;
   const Input ones(input_->layout.words, UINT32_MAX);
@@ -183,12 +185,12 @@ std::uint32_t MessageCodec::longest_run(const Match& match) const {
     write_whole(widest, variable, variable.coding == Coding::Reference ? ones.data() : zeros.data());
   }
   const std::size_t fitting = 8 * (kMaxPacket - kOverhead) / (match.players * (widest.size() + 1));
-  // About half a second. A longer lap slows the game.
+  // A run should cover about half a second. A lap that takes longer than a run covers slows the game.
   const std::size_t wanted = std::clamp<std::size_t>(16 * match.tick_rate / 30, 16, kMostRun);
   return static_cast<std::uint32_t>(std::min(fitting, wanted));
 }
 
-// kind:5 from:3 epoch:32, the message, and zeros to a byte.
+// A packet is kind:5 from:3 epoch:32, then the message, and then zeros up to a whole byte.
 Bytes MessageCodec::write(const Packet& packet) {
   out_.rewind();
   Writing io{out_, input_->layout};
@@ -205,6 +207,7 @@ bool MessageCodec::read(Bytes bytes, Packet& packet) const {
   io.bits(packet.from, kPlayerBits);
   io.bits(packet.epoch, 32);
   std::visit([&](auto& message) { describe(io, message); }, packet.message);
+  // A JoinRequest of another version is read only as far as its version, so that the gatherer can say why it refuses.
   const auto* request = std::get_if<JoinRequest>(&packet.message);
   return io.in.at_end() || (request != nullptr && request->version != kRingVersion && io.in.ok());
 }

@@ -26,7 +26,7 @@ std::string PeerLinks::pending_name(Player player) const {
 
 void PeerLinks::identify(Peer peer, std::optional<Player> player) {
   unidentified_.erase(peer);
-  // Peers rise, so a late packet on an old link does not displace the new one.
+  // A newer link has a higher peer number, so a late packet on an old link does not displace the new one.
   if (player) inbound_[*player] = std::max(inbound_[*player], peer);
 }
 
@@ -58,14 +58,15 @@ void PeerLinks::poll(Time now, const std::function<void(Event&)>& handle) {
   for (Player player = 0; player < kMaxPlayers; ++player) poll_dial(player, now, handle);
 }
 
+// Starts a new attempt to reach the player if one is due, and reads the link.
 void PeerLinks::poll_dial(Player player, Time now, const std::function<void(Event&)>& handle) {
   Dial& dial = dials_[player];
-  // An attempt's time begins when its address is known.
+  // An attempt's time-out starts only when the name has been looked up.
   if (dial.link && dial.lookup->pending()) dial.redial_at = now + dial.attempt_timeout;
   if (dial.enabled && dial.peer == 0 && now >= dial.redial_at) {
     dial.link.reset();
     dial.redial_at = now + dial.attempt_timeout;
-    // A slow link may need longer for its handshakes.
+    // Each attempt is given longer than the last, because a slow link may need longer for its handshakes.
     dial.attempt_timeout = std::min(dial.attempt_timeout * 5 / 4, kLongestDial);
     if (!dial.reached && !(dial.lookup && dial.lookup->pending())) dial.lookup = std::make_shared<NameLookup>();
     if (Error error = settings_->connect(dial.address, dial.lookup, dial.link)) {
@@ -96,7 +97,8 @@ void PeerLinks::send(Route route, Channel channel, const Packet& packet) {
   Link* link = route.dialled ? dials_[*route.dialled].link.get() : listener_.get();
   if (link == nullptr || route.peer == 0) return;
   const Bytes bytes = codec_.write(packet);
-  // Only a value that another member made up can be this long.
+  // This player's own messages always fit. Only a value that a faulty member made up, and that is being passed on, can
+  // be this long.
   if (bytes.size() > kMaxPacket) return;
   link->send(route.peer, channel, bytes);
   stats_->bytes_out += bytes.size();

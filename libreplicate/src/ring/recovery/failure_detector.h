@@ -1,3 +1,9 @@
+// Tracks which members are alive and which links work, from what this member hears and from the others' statuses.
+//
+// A member *hears* another if it has had a packet from it lately. It *reaches* the other if each hears the other. The
+// two differ when a link has failed in one direction only.
+//
+// MatchSession feeds it with every packet of the present epoch. MatchSession and Recovery consult it in each frame.
 #pragma once
 
 #include <array>
@@ -7,9 +13,9 @@
 
 namespace replicate::impl::ring {
 
-// Who is there, as far as this member can tell from what it hears.
 class FailureDetector {
  public:
+  // A member counts as heard for `memory` after its last packet.
   FailureDetector(Player me, Time memory) : me_(me), memory_(memory) { heard_at_.fill(INT64_MIN); }
 
   void hear(Player from, Time now) {
@@ -20,16 +26,19 @@ class FailureDetector {
     statuses_[from] = status;
     done_ |= status.done & ~player_bit(me_);
   }
+  // Records that this member has finished.
   void finish() { done_ |= player_bit(me_); }
+  // Forgets what the statuses said about the old epoch, and keeps what they said about the links.
   void start_epoch() {
     for (Status& status : statuses_) status = {.hears = status.hears, .reaches = status.reaches, .checksum = {}};
   }
 
   const Status& status(Player player) const { return statuses_[player]; }
+  // The players known to have finished.
   PlayerSet done() const { return done_; }
-  // When a member was last heard after a silence.
+  // When any member was last heard again after a silence.
   Time returned_at() const { return returned_at_; }
-  // Both include this member.
+  // The results of `hears` and `reaches` both include this member.
   PlayerSet hears(PlayerSet members, Time now) const {
     PlayerSet players = player_bit(me_);
     for_each_player(members, [&](Player player) {
@@ -45,8 +54,8 @@ class FailureDetector {
     return players;
   }
 
-  // How long the quietest has been silent, of those who were once heard. With `to_all`, only one that no other member
-  // hears either.
+  // The longest time for which any member has been silent, among those that have ever been heard. With `to_all`, a
+  // member counts only if no other member reports hearing it either.
   Time longest_silence(PlayerSet members, bool to_all, Time now) const {
     PlayerSet suspects = members & ~player_bit(me_);
     for_each_player(to_all ? hears(members, now) & ~player_bit(me_) : 0,

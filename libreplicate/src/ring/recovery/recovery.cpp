@@ -4,6 +4,8 @@
 
 namespace replicate::impl::ring {
 
+// Makes this member's Promise. If it has accepted a value, Paxos requires it to report that value. Otherwise it reports
+// its own inputs.
 Promise Recovery::report(std::uint32_t ballot, Time now) const {
   Promise promise{
       ballot, failure_detector_->reaches(epoch_->members(), now), has(failure_detector_->done(), rules_.me), 0, {}};
@@ -16,7 +18,7 @@ Promise Recovery::report(std::uint32_t ballot, Time now) const {
   return promise;
 }
 
-// Another is at work, and gets some time to finish.
+// Promises a higher ballot. Its coordinator is given a time-out in which to finish before this member competes.
 void Recovery::yield_to(std::uint32_t ballot, Time now) {
   if (ballot <= promised_) return;
   promised_ = ballot;
@@ -58,7 +60,7 @@ void Recovery::advance(Triggers triggers, Time now) {
     triggered_since_ = now;
     waiting_since_ = std::max(waiting_since_, now);
   }
-  // One that has finished leads only to learn whether its last turns stand.
+  // A member that has finished coordinates only in a stall, to learn whether its last turns stand.
   if (has(failure_detector_->done(), rules_.me) && !triggers.stalled) return;
 
   const PlayerSet reached = failure_detector_->reaches(epoch_->members(), now);
@@ -77,7 +79,8 @@ void Recovery::skip_local_stall(Time span) {
   role_since_ += span;
 }
 
-// So that one member with a bad clock or link cannot stop the rest.
+// Whether most of the members that this one reaches think that the ring has stalled. Without this check, one member
+// with a bad clock or link could keep stopping the rest.
 bool Recovery::others_agree(PlayerSet reached) const {
   PlayerSet stalled = player_bit(rules_.me);
   for_each_player(reached, [&](Player player) {
@@ -86,8 +89,8 @@ bool Recovery::others_agree(PlayerSet reached) const {
   return 2 * std::popcount(stalled) > std::popcount(reached);
 }
 
-// How many should try before this member: those with a quorum, those who play on, those who reach more, and then those
-// nearer in the line of succession.
+// How many members should try to coordinate before this one. Those that reach a quorum come first. Ties go to those
+// that are still playing, then to those that reach more members, and then to the line of succession.
 std::uint32_t Recovery::rank(PlayerSet reached) const {
   const auto precedence = [&](Player player, PlayerSet reaches) {
     return std::tuple(!epoch_->is_quorum(reaches), has(failure_detector_->done(), player),
@@ -100,6 +103,9 @@ std::uint32_t Recovery::rank(PlayerSet reached) const {
   return ahead;
 }
 
+// Starts to coordinate if this member's time has come. Each member waits half a time-out for every member that ranks
+// ahead of it. It starts Paxos if it reaches a quorum. Otherwise it forks or gives up, unless it reaches a member that
+// has a quorum and can do better.
 void Recovery::consider_leading(Triggers triggers, PlayerSet reached, Time now) {
   const Time timeout = rules_.timeout;
   const Time triggered_for = now - *triggered_since_;
@@ -111,7 +117,7 @@ void Recovery::consider_leading(Triggers triggers, PlayerSet reached, Time now) 
   });
   // Whatever is wrong, nobody waits for ever.
   const bool last_resort = triggers.stalled && triggered_for >= 8 * timeout;
-  // A fork comes a turn later, so that a quorum has its chance first.
+  // A member without a quorum waits one slot more, so that a quorum has its chance before any fork.
   const std::uint32_t slots = rank(reached) + (epoch_->is_quorum(reached) ? 0 : 1);
   const bool may_lead = now - waiting_since_ >= slots * timeout / 2;
   if (!last_resort && (!may_lead || !(triggers.leaver || token_passer_->frozen() || others_agree(reached)))) return;
@@ -133,7 +139,8 @@ void Recovery::consider_leading(Triggers triggers, PlayerSet reached, Time now) 
   reported_ = player_bit(rules_.me);
 }
 
-// A player's last tick is the highest that any who reported holds.
+// Makes a decision from the reports. Each player's inputs end at the highest tick that any reporter holds. The new ring
+// is the longest that the reporters can form, and must include `needed`.
 Decision Recovery::compose(PlayerSet needed) const {
   Decision decision;
   std::array<PlayerSet, kMaxPlayers> reaches{};
@@ -152,6 +159,7 @@ Decision Recovery::compose(PlayerSet needed) const {
   return decision;
 }
 
+// Moves on from collecting promises when there are enough: to proposing a value, or straight to the decision in a fork.
 void Recovery::collect_promises(PlayerSet reached, Time now) {
   promises_[rules_.me] = report(ballot_, now);
   const bool forking = role_ == Role::Forking;
@@ -161,7 +169,8 @@ void Recovery::collect_promises(PlayerSet reached, Time now) {
   for_each_player(reported_, [&](Player player) {
     if (promises_[player].accepted > (earlier != nullptr ? earlier->accepted : 0)) earlier = &promises_[player];
   });
-  // It may have been chosen already.
+  // A value that was accepted in an earlier ballot may already have been chosen, so Paxos requires it to be proposed
+  // again.
   Decision value = earlier != nullptr && !forking
                        ? earlier->value
                        : compose(forking ? player_bit(rules_.me) & ~failure_detector_->done() : 0);
@@ -170,7 +179,8 @@ void Recovery::collect_promises(PlayerSet reached, Time now) {
     const bool everyone = (Epoch::members_of(value.order) | (value.left & reported_)) == epoch_->members();
     const bool waited = now - *alert_since_ >= rules_.timeout / 2 &&
                         ((reached & ~reported_) == 0 || now - role_since_ >= rules_.timeout);
-    // One that has just come back seems to have broken links, and another would be left out for its sake.
+    // A member that has just come back from a silence still seems to have broken links. Deciding now might leave
+    // another member out for its sake.
     const bool unsettled = (reported_ & ~value.left & ~Epoch::members_of(value.order)) != 0 &&
                            failure_detector_->returned_at() > now - rules_.timeout / 2 &&
                            now - role_since_ < rules_.timeout;

@@ -3,12 +3,14 @@
 namespace replicate::impl::ring {
 namespace {
 
+// A depth-first search for the longest cycle. It tries the members in their old order, so that order wins any tie.
 class Search {
  public:
   Search(const Epoch& old, PlayerSet needed, const std::array<PlayerSet, kMaxPlayers>& reaches)
       : old_(&old), needed_(needed), reaches_(&reaches) {}
 
-  // At most 7! paths, and the first ring of everyone ends it.
+  // Adds `last` to the path, and tries every way to go on through `unused`. There are at most 7! paths, and the search
+  // ends at the first ring that holds everyone.
   void extend(Player last, PlayerSet unused) {
     path_.push_back(last);
     const bool closes = path_.size() == 1 || are_linked(last, path_.front());
