@@ -57,7 +57,3 @@ void rep_token_make_keys(rep_token_keys* keys) noexcept {
 rep_error* rep_token_mint(rep_text secret_key, const rep_token_claims* claims, char* out) noexcept {
   return impl::release(impl::mint({secret_key.data, secret_key.size}, impl::read_sized(claims), out));
 }
-
-void rep_token_split(rep_text text, void (*found)(void* user, rep_text token), void* user) noexcept {
-  for (const std::string& token : impl::find_tokens({text.data, text.size})) found(user, {token.data(), token.size()});
-}

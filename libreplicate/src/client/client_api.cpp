@@ -4,7 +4,6 @@
 #include "base/sized.h"
 #include "client/client.h"
 #include "codec/message/message.h"
-#include "codec/reflect/json.h"
 
 using namespace replicate::impl;
 
@@ -90,16 +89,6 @@ bool rep_client_next(rep_client* client, rep_cursor* cursor) noexcept {
   cursor->value = client->replicas.next(loop, cursor->id, cursor->type, client->shared_world());
   store(cursor->hidden, loop);
   return cursor->value != nullptr;
-}
-
-rep_text rep_client_json(rep_client* client, rep_id id) noexcept {
-  client->json.clear();
-  if (const void* value = rep_client_find(client, REP_TIMELINE_LATEST, id, 0)) {
-    const std::uint32_t slot = client->replicas.latest.find(id);
-    append_json(*client->replicas.latest.held()[slot].type_codec->type, value,
-                client->replicas.latest.info(slot).access, client->json);
-  }
-  return {client->json.data(), client->json.size()};
 }
 
 void rep_client_resync(rep_client* client, rep_id id) noexcept {

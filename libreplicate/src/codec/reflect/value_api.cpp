@@ -1,20 +1,12 @@
 #include <replicate/c/value.h>
 
-#include <fmt/core.h>
-
 #include "base/sized.h"
 #include "base/utf8.h"
-#include "codec/reflect/json.h"
-#include "codec/reflect/json_reader.h"
 #include "codec/reflect/path.h"
+#include "codec/reflect/value_handle.h"
 #include "codec/value/fields.h"
 #include "codec/value/value.h"
 #include "codec/value/vector.h"
-
-struct rep_value {
-  std::shared_ptr<const replicate::impl::Schema> schema;
-  std::unique_ptr<replicate::impl::OwnedValue> owned;
-};
 
 struct rep_path : replicate::impl::Path {
   std::shared_ptr<const replicate::impl::Schema> schema;
@@ -22,13 +14,6 @@ struct rep_path : replicate::impl::Path {
 
 namespace replicate::impl {
 namespace {
-
-const Type& type_in(const rep_schema* schema, rep_type key) {
-  if (schema == nullptr) fatal("the schema was never loaded, or is null");
-  const Type* type = schema->model->find(key);
-  if (type == nullptr) fatal(fmt::format("the schema has no type {:#010x}", key));
-  return *type;
-}
 
 void cut_borrowed(const Layout& layout, const Variable& variable, void* value) {
   if (variable.coding == Coding::String) {
@@ -67,13 +52,6 @@ void rep_round(const rep_schema* schema, rep_type type, void* value) noexcept {
   }
 }
 
-size_t rep_json(const rep_schema* schema, rep_type type, const void* value, char* out, size_t capacity) noexcept {
-  std::string text;
-  append_json(type_in(schema, type), value, FieldAccess::Host, text);
-  if (capacity != 0) out[text.copy(out, capacity - 1)] = '\0';
-  return text.size();
-}
-
 rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
   const Type& found = type_in(schema, type);
   return new rep_value{schema->model, std::make_unique<OwnedValue>(found)};
@@ -82,13 +60,6 @@ rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
 void rep_value_destroy(rep_value* value) noexcept { delete value; }
 
 void* rep_value_data(rep_value* value) noexcept { return value->owned->get(); }
-
-rep_error* rep_value_parse(rep_value* value, rep_text json) noexcept {
-  auto parsed = std::make_unique<OwnedValue>(value->owned->type());
-  Error error = read_json({json.data, json.size}, *parsed);
-  if (!error) value->owned = std::move(parsed);
-  return release(std::move(error));
-}
 
 const char* rep_enum_name(const rep_enum* enumeration, int64_t value) noexcept {
   if (enumeration == nullptr) fatal("an enum is null");
