@@ -1,3 +1,5 @@
+// The bots' seeded random choices. It avoids the standard distributions, whose results differ between libraries, so
+// that --seed gives the same choices everywhere.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +7,6 @@
 
 namespace replicate::client {
 
-// Not the standard distributions, whose results differ between libraries: a seed gives the same choices everywhere.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}

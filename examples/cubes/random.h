@@ -1,4 +1,5 @@
-// SplitMix64. The standard distributions differ between libraries, and every machine must build the same level.
+// Seeded random numbers (SplitMix64) for the terrain, the animals and the window's effects. Every machine must build
+// the same level from one seed, so this avoids the standard distributions, whose results differ between libraries.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The standard fixes what an engine gives, but not what a distribution makes of it, so none is used.
+// Seeded random numbers for the arena and the autopilot. Every player must draw the same numbers, or their games would
+// diverge. The standard fixes what an engine gives, but not what a distribution makes of it, so this uses none.
 #pragma once
 
 #include <cstdint>

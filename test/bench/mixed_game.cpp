@@ -49,7 +49,7 @@ class MixedGame final : public Game {
   void populate(rep::World world) override {
     for (auto& character : characters_) character.respawn(world);
     for (auto& crate : crates_) crate.respawn(world);
-    Random random(seed_ + 2);
+    support::BenchRandom random(seed_ + 2);
     for (const Body& body : distant_bodies(scene_, idle_, seed_)) world.spawn(make_crate(body, random));
   }
 
@@ -119,7 +119,7 @@ class MixedGame final : public Game {
   void advance_character(std::uint32_t index) {
     auto& [truth, id] = characters_[index];
     if (random_.chance(kIncidentChance)) {
-      incidents_.push_back({index, random_.next(), characters_[random_.below(scene_.movers)].id});
+      incidents_.push_back({index, random_.bits(), characters_[random_.below(scene_.movers)].id});
       apply(incidents_.back(), truth);
     }
     walk(truth, body(index));
@@ -141,7 +141,7 @@ class MixedGame final : public Game {
   std::uint64_t seed_;
   double idle_;
   Workload workload_;
-  Random random_;
+  support::BenchRandom random_;
   std::vector<Entity<net::Character>> characters_;
   std::vector<Entity<net::Crate>> crates_;
   std::vector<Shot> shots_;

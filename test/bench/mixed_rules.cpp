@@ -11,13 +11,17 @@ namespace {
 
 constexpr float kProjectileSpeed = 50;
 
-std::uint8_t byte_below(Random& random, std::uint32_t limit) { return static_cast<std::uint8_t>(random.below(limit)); }
+std::uint8_t byte_below(support::BenchRandom& random, std::uint32_t limit) {
+  return static_cast<std::uint8_t>(random.below(limit));
+}
 
-std::uint16_t short_below(Random& random, std::uint32_t limit) {
+std::uint16_t short_below(support::BenchRandom& random, std::uint32_t limit) {
   return static_cast<std::uint16_t>(random.below(limit));
 }
 
-net::Item make_item(Random& random) { return {short_below(random, 1000), random.byte(), byte_below(random, 101)}; }
+net::Item make_item(support::BenchRandom& random) {
+  return {short_below(random, 1000), random.byte(), byte_below(random, 101)};
+}
 
 // A turn about the vertical, leaning forward.
 net::Rotation rotation(float yaw, float lean) {
@@ -35,7 +39,7 @@ bool same_rotation(const net::Rotation& a, const net::Rotation& b) {
                    std::abs(a.w - sign * b.w)}) < 0.0025F;
 }
 
-void trade(net::Character& character, Random& random) {
+void trade(net::Character& character, support::BenchRandom& random) {
   auto& inventory = character.inventory;
   const std::uint32_t action = random.below(4);
   if (inventory.empty() || action == 0) {
@@ -53,7 +57,7 @@ void trade(net::Character& character, Random& random) {
 
 }  // namespace
 
-net::Character make_character(const Body& body, Random& random) {
+net::Character make_character(const Body& body, support::BenchRandom& random) {
   net::Character character;
   character.at = {body.x, body.y, body.z};
   character.facing = rotation(body.yaw, 0);
@@ -69,7 +73,7 @@ net::Character make_character(const Body& body, Random& random) {
   character.gold = random.below(100'000);
   character.faction = byte_below(random, 8);
   character.model = short_below(random, 2000);
-  character.tint = static_cast<std::uint32_t>(random.next());
+  character.tint = static_cast<std::uint32_t>(random.bits());
   character.height = random.between(1.5F, 2);
   character.name = "Wanderer " + std::to_string(random.below(100'000));
   for (int i = 0; i < 6; ++i) character.equipment.push_back(short_below(random, 1000));
@@ -77,7 +81,7 @@ net::Character make_character(const Body& body, Random& random) {
   return character;
 }
 
-net::Crate make_crate(const Body& body, Random& random) {
+net::Crate make_crate(const Body& body, support::BenchRandom& random) {
   net::Crate crate;
   crate.at = {body.x, body.y, body.z};
   crate.facing = rotation(body.yaw, random.between(-1, 1));
@@ -113,7 +117,7 @@ void copy_motion(const net::Character& from, net::Character& to) {
 }
 
 void apply(const Incident& incident, net::Character& character) {
-  Random random(incident.seed);
+  support::BenchRandom random(incident.seed);
   switch (random.below(8)) {
     case 0:
       character.stance = static_cast<net::Stance>(random.below(4));

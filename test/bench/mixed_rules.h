@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "bench/random.h"
 #include "bench/workload.h"
 #include "mixed.net.h"
+#include "support/random.h"
 
 namespace bench::mixed {
 
@@ -16,8 +16,8 @@ struct Incident {
   replicate::Id<net::Character> other;
 };
 
-net::Character make_character(const Body& body, Random& random);
-net::Crate make_crate(const Body& body, Random& random);
+net::Character make_character(const Body& body, support::BenchRandom& random);
+net::Crate make_crate(const Body& body, support::BenchRandom& random);
 net::Projectile make_projectile(const Body& from, replicate::Id<net::Character> shooter, std::uint8_t weapon);
 
 // Takes the character to where its body now is, and changes the other fields that change in every tick.

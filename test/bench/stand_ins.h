@@ -6,8 +6,8 @@
 
 #include <replicate/transport.h>
 
-#include "bench/random.h"
 #include "bench/scene.h"
+#include "support/random.h"
 
 namespace bench {
 
@@ -43,7 +43,7 @@ class StandIns final : public replicate::Transport {
 
   void reply(std::uint32_t client);
 
-  Random random_;
+  support::BenchRandom random_;
   double loss_ = 0;
   std::vector<Packet> handshake_;
   std::vector<Received> clients_;

@@ -68,7 +68,7 @@ std::vector<Body> distant_bodies(const Scene& scene, double factor, std::uint64_
   const float west = scene.side + 2 * scene.radius;
   if (!bodies.empty() && west >= kLargestSide) throw std::runtime_error("the scene leaves no room for idle objects");
   const float side = scene.side * std::sqrt(static_cast<float>(bodies.size()) / static_cast<float>(scene.objects));
-  Random random(seed + 0x1d1e);
+  support::BenchRandom random(seed + 0x1d1e);
   for (Body& body : bodies) {
     body = {.x = random.between(west, std::min(west + side, kLargestSide)),
             .y = random.between(0, std::min(side, kLargestSide)),

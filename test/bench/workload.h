@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "bench/random.h"
 #include "bench/scene.h"
+#include "support/random.h"
 
 namespace bench {
 
@@ -37,7 +37,7 @@ class Workload {
   void move(Body& body, float speed);
 
   Scene scene_;
-  Random random_;
+  support::BenchRandom random_;
   std::vector<Body> bodies_;
   std::vector<float> speeds_;
   std::vector<std::uint32_t> hurt_;

@@ -14,8 +14,8 @@
 #include <replicate/simulator.h>
 
 #include "bench/growth/row.h"
-#include "bench/random.h"
 #include "growth.net.h"
+#include "support/random.h"
 
 namespace bench::growth {
 
@@ -120,7 +120,7 @@ class Match {
 
   rep::Time period_;
   rep::Time now_{};
-  Random random_{1};
+  support::BenchRandom random_{1};
   int far_ = 0;
   Run run_;
 };

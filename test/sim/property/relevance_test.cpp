@@ -13,8 +13,8 @@
 #include <replicate/host.h>
 #include <replicate/inspect.h>
 
-#include "sim/property/random.h"
 #include "sim/property/seeds.h"
+#include "support/random.h"
 
 namespace relevance {
 namespace {
@@ -277,7 +277,7 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
     ASSERT_EQ(std::ssize(rep::Inspector(world_).objects(box)), inside);
   }
 
-  property::Random random_{GetParam()};
+  support::TestRandom random_{GetParam()};
   double origin_ = random_.one_of({0.0, 0.0, 1e7, -1e9, 1e13});
   double side_ = random_.one_of({40.0, 120.0});
   bool flat_ = random_.chance(0.5);

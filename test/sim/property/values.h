@@ -8,12 +8,13 @@
 
 #include <replicate/schema.h>
 
-#include "sim/property/random.h"
+#include "support/random.h"
 
 namespace property {
 
 namespace rep = replicate;
 
+using Random = support::TestRandom;
 using Point = std::array<float, 3>;
 // One number for each variable of an object. Equal numbers stand for equal values, bit for bit.
 using Digest = std::vector<std::uint64_t>;

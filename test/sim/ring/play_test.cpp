@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/property/random.h"
 #include "sim/ring/contest.h"
+#include "support/random.h"
 
 namespace ring_test {
 namespace {
@@ -125,7 +125,7 @@ TEST(RingPlay, ReportsADesyncWithItsTick) {
 
 TEST(RingPlay, IgnoresPacketsOfTheWrongLength) {
   Match match({});
-  property::Random random(1);
+  support::TestRandom random(1);
   match.filter = [&](const Sent& sent) {
     if (sent.kind < Kind::Token || !random.chance(0.2)) return rep::PacketFate();
     std::vector<std::uint8_t> bytes(sent.bytes.begin(), sent.bytes.end());
@@ -141,7 +141,7 @@ TEST(RingPlay, EndsWhateverItIsSent) {
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     Match match({.seed = seed, .timeout = 500ms, .films = false});
     match.judged = false;
-    property::Random random(seed);
+    support::TestRandom random(seed);
     match.play(1s);
     match.filter = [&](const Sent& sent) {
       if (!random.chance(sent.kind > Kind::Evidence ? 0.4 : 0.03)) return rep::PacketFate();

@@ -6,13 +6,13 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "sim/property/random.h"
 #include "sim/ring/contest.h"
+#include "support/random.h"
 
 namespace ring_test {
 namespace {
 
-Options draw_options(property::Random& random, std::uint64_t seed) {
+Options draw_options(support::TestRandom& random, std::uint64_t seed) {
   Options options{.players = random.one_of({1U, 2U, 2U, 3U, 3U, 3U, 4U, 4U, 4U, 4U, 5U, 5U, 6U, 7U, 8U}), .seed = seed};
   options.link = {.latency = random.one_of({0ms, 5ms, 5ms, 20ms, 20ms, 50ms, 100ms}),
                   .jitter = random.one_of({0ms, 0ms, 10ms, 60ms}),
@@ -182,7 +182,7 @@ class Storm {
     }
   }
 
-  property::Random random_;
+  support::TestRandom random_;
   Match match_;
   Players harmed_ = 0;
   std::uint32_t setbacks_ = 0;

@@ -11,13 +11,13 @@
 
 #include <replicate/base.h>
 
-#include "sim/property/random.h"
+#include "support/random.h"
 
 namespace soak {
 
 namespace rep = replicate;
 using namespace std::chrono_literals;
-using property::Random;
+using Random = support::TestRandom;
 
 constexpr std::uint32_t kTickRate = 20;
 constexpr rep::Time kTick = rep::Time(1s) / kTickRate;
