@@ -37,7 +37,7 @@ class Unit:
         folders = [folder for folder in self.source.parents if folder.is_relative_to(ROOT)]
         return [folder / ".clang-tidy" for folder in folders if (folder / ".clang-tidy").exists()]
 
-    def kin(self) -> str:
+    def batch_key(self) -> str:
         return " ".join([self.target, self.source.suffix, str(self.settings()[0]), *self.flags])
 
 
@@ -136,9 +136,9 @@ def check_target(units: list[Unit]) -> bool:
 def tidy(files: list[Path]) -> bool:
     CACHE.mkdir(parents=True, exist_ok=True)
     units = units_for(files)
-    due = sorted((unit for unit in units if not stamp_of(unit).exists()), key=Unit.kin)
+    due = sorted((unit for unit in units if not stamp_of(unit).exists()), key=Unit.batch_key)
     print(f"clang-tidy: {len(due)} to check, {len(units) - len(due)} unchanged", flush=True)
     # Largest first, so that no core idles at the end.
-    targets = sorted((list(kin) for _, kin in itertools.groupby(due, Unit.kin)), key=len, reverse=True)
+    targets = sorted((list(batch) for _, batch in itertools.groupby(due, Unit.batch_key)), key=len, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return all(list(pool.map(check_target, targets)))

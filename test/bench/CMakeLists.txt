@@ -7,7 +7,7 @@ target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_link_libraries(bench_common PUBLIC replicate_cli replicate::replicate)
 
 add_executable(replicate-bench
-  main.cpp mixed_game.cpp mixed_rules.cpp run.cpp stand_ins.cpp things_game.cpp witness.cpp)
+  main.cpp mixed_game.cpp mixed_rules.cpp run.cpp stub_clients.cpp things_game.cpp real_client.cpp)
 target_link_libraries(replicate-bench PRIVATE bench_common bench_mixed_net bench_net Threads::Threads)
 
 add_custom_command(OUTPUT plain_generated.h

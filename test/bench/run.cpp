@@ -11,7 +11,7 @@
 
 #include "bench/games.h"
 #include "bench/meters.h"
-#include "bench/witness.h"
+#include "bench/real_client.h"
 #include "cli/log.h"
 
 namespace bench {
@@ -26,15 +26,15 @@ std::uint64_t updates(const rep::HostStats& stats) { return stats.full_updates +
 // What a real client sends in order to join.
 std::vector<Packet> record_handshake(const Game& game) {
   rep::Host host(game.schema(), {.tick_rate = kTickRate});
-  Witness witness(game.schema(), host.local(), 0);
-  for (rep::Time now{}; !witness.client().ready(); now = host.next_step_time()) {
+  RealClient real(game.schema(), host.local(), 0);
+  for (rep::Time now{}; !real.client().ready(); now = host.next_step_time()) {
     if (host.stats().ticks > kPatienceTicks) throw std::runtime_error("a client could not join an empty host");
     host.receive(now);
     for ([[maybe_unused]] const rep::Step step : host.steps()) game.dispatch(host.world());
     host.flush();
-    witness.frame(now);
+    real.frame(now);
   }
-  return witness.handshake();
+  return real.handshake();
 }
 
 class Run {
@@ -53,22 +53,22 @@ class Run {
     game_->populate(world_);
     rep::Inspector(world_).set_metering(options.metered);
     const auto open = [this](const rep::TransportOptions& /*options*/, std::unique_ptr<rep::Transport>& transport) {
-      auto stand_ins = std::make_unique<StandIns>(options_.seed);
-      stand_ins_ = stand_ins.get();
-      transport = std::move(stand_ins);
+      auto stubs = std::make_unique<StubClients>(options_.seed);
+      stubs_ = stubs.get();
+      transport = std::move(stubs);
       return rep::Error();
     };
-    if (const rep::Error error = host_.listen(rep::transport_endpoint("stand-ins", open))) {
+    if (const rep::Error error = host_.listen(rep::transport_endpoint("stubs", open))) {
       throw std::runtime_error(error.message());
     }
   }
 
   void join() {
     for (std::uint32_t i = 0; i < std::min(options_.sample, scene_.clients); ++i) {
-      witnesses_.emplace_back(game_->schema(), host_.local(), options_.seed + i);
+      real_clients_.emplace_back(game_->schema(), host_.local(), options_.seed + i);
     }
-    tick_until("joining", [&] { return all_witnesses([](Witness& witness) { return witness.client().ready(); }); });
-    stand_ins_->join(scene_.clients - static_cast<std::uint32_t>(witnesses_.size()), record_handshake(*game_));
+    tick_until("joining", [&] { return all_real_clients([](RealClient& real) { return real.client().ready(); }); });
+    stubs_->join(scene_.clients - static_cast<std::uint32_t>(real_clients_.size()), record_handshake(*game_));
     tick_until("joining", [&] { return world_.connections().size() == scene_.clients; });
 
     connections_ = world_.connections();
@@ -79,28 +79,28 @@ class Run {
   }
 
   void set_loss(double loss) {
-    stand_ins_->set_loss(loss);
-    for (Witness& witness : witnesses_) witness.set_loss(loss);
+    stubs_->set_loss(loss);
+    for (RealClient& real : real_clients_) real.set_loss(loss);
   }
 
   void download() {
     tick();
-    for (Witness& witness : witnesses_) witness.expect_download(world_);
+    for (RealClient& real : real_clients_) real.expect_download(world_);
     tick_until("the first download",
-               [&] { return all_witnesses([&](Witness& witness) { return witness.has_download(world_); }); });
+               [&] { return all_real_clients([&](RealClient& real) { return real.has_download(world_); }); });
     // For the stand-ins that had more in view.
-    for (std::uint32_t i = 0; i < (witnesses_.empty() ? 5 : 2) * kTickRate; ++i) tick();
+    for (std::uint32_t i = 0; i < (real_clients_.empty() ? 5 : 2) * kTickRate; ++i) tick();
   }
 
   Totals measure() {
     const rep::HostStats before = host_.stats();
     host_time_.reset();
     client_time_.reset();
-    if (options_.staleness) staleness_.resize(witnesses_.size(), Staleness(scene_));
+    if (options_.staleness) staleness_.resize(real_clients_.size(), Staleness(scene_));
     for (std::uint32_t i = 0; i < kMeasuredTicks; ++i) {
       tick();
       for (std::size_t w = 0; w < staleness_.size(); ++w) {
-        game_->observe(witnesses_[w].client(), avatar_of(witnesses_[w]), staleness_[w]);
+        game_->observe(real_clients_[w].client(), avatar_of(real_clients_[w]), staleness_[w]);
       }
     }
     const rep::HostStats after = host_.stats();
@@ -133,20 +133,20 @@ class Run {
 
   std::uint64_t mismatches() const {
     std::uint64_t count = 0;
-    for (const Witness& witness : witnesses_) count += game_->mismatches(witness.client(), avatar_of(witness));
+    for (const RealClient& real : real_clients_) count += game_->mismatches(real.client(), avatar_of(real));
     return count;
   }
 
  private:
-  std::uint32_t avatar_of(const Witness& witness) const {
-    return static_cast<std::uint32_t>(std::ranges::find(connections_, witness.client().connection()) -
+  std::uint32_t avatar_of(const RealClient& real) const {
+    return static_cast<std::uint32_t>(std::ranges::find(connections_, real.client().connection()) -
                                       connections_.begin());
   }
 
   std::optional<Sample> sample() const {
-    if (witnesses_.empty()) return std::nullopt;
+    if (real_clients_.empty()) return std::nullopt;
     Sample sample;
-    sample.ms_per_tick = client_time_.cpu_ms() / static_cast<double>(kMeasuredTicks * witnesses_.size());
+    sample.ms_per_tick = client_time_.cpu_ms() / static_cast<double>(kMeasuredTicks * real_clients_.size());
     if (options_.staleness) {
       AgesByDistance& ages = sample.ages.emplace();
       for (const Staleness& staleness : staleness_) ages.merge(staleness.ages());
@@ -166,9 +166,9 @@ class Run {
     host_.flush();
     host_time_.stop();
 
-    stand_ins_->run();
+    stubs_->run();
     client_time_.start();
-    for (Witness& witness : witnesses_) witness.frame(now_);
+    for (RealClient& real : real_clients_) real.frame(now_);
     client_time_.stop();
     now_ = host_.next_step_time();
   }
@@ -182,8 +182,8 @@ class Run {
   }
 
   template <class Condition>
-  bool all_witnesses(Condition holds) {
-    return std::ranges::all_of(witnesses_, holds);
+  bool all_real_clients(Condition holds) {
+    return std::ranges::all_of(real_clients_, holds);
   }
 
   Scene scene_;
@@ -193,8 +193,8 @@ class Run {
   rep::Host host_;
   rep::World world_ = host_.world();
   std::vector<rep::Connection> connections_;  // By avatar.
-  StandIns* stand_ins_ = nullptr;             // The host owns them.
-  std::deque<Witness> witnesses_;
+  StubClients* stubs_ = nullptr;              // The host owns them.
+  std::deque<RealClient> real_clients_;
   Stopwatch host_time_{options_.threads > 1 ? Cpu::Process : Cpu::Thread};
   Stopwatch client_time_;
   std::vector<Staleness> staleness_;  // By witness.

@@ -18,16 +18,16 @@ constexpr int kMostSteps = 2000;
 
 ClientGame::ClientGame(rep::Encoding encoding, std::string_view token, std::vector<Op>* sent)
     : client_(arena_schema(), {.encoding = encoding, .max_size = 1U << 16U, .log = checking_log()}) {
-  port_.sent = sent;
+  network_.sent = sent;
   client_.set_token(token);
   act(Act::Rejoin);
 }
 
 void ClientGame::play(const Op& op) {
-  dice_.take_up();
+  random_.activate();
   if (op.kind == Op::Kind::Act) return act(static_cast<Act>(op.argument % kActs));
-  if (op.kind != Op::Kind::Frame) return port_.deliver(op);
-  client_.receive(port_.advance(op));
+  if (op.kind != Op::Kind::Frame) return network_.deliver(op);
+  client_.receive(network_.advance(op));
   poll();
   int steps = 0;
   for (const rep::Step each : client_.steps()) {
@@ -105,7 +105,7 @@ void ClientGame::act(Act act) {
       ++smoothing_;
       return client_.set_smoothing({(smoothing_ & 1U) == 0, (smoothing_ & 2U) == 0});
     case Act::Rejoin:
-      return client_.connect(port_.endpoint(), sample<net::Hello>());
+      return client_.connect(network_.endpoint(), sample<net::Hello>());
     case Act::Leave:
       return client_.disconnect();
   }

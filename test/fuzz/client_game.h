@@ -6,8 +6,8 @@
 
 #include <replicate/client.h>
 
-#include "fuzz/dice.h"
-#include "fuzz/port.h"
+#include "fuzz/scripted_network.h"
+#include "fuzz/seeded_random.h"
 
 namespace fuzz {
 
@@ -33,8 +33,8 @@ class ClientGame {
   void step(const rep::Step& step);
   void draw();
 
-  Dice dice_{2};
-  Port port_;
+  SeededRandom random_{2};
+  ScriptedNetwork network_;
   rep::Client client_;
   std::map<rep_id, rep_type> appeared_;
   unsigned smoothing_ = 0;

@@ -6,7 +6,7 @@
 
 #include "fuzz/client_game.h"
 #include "fuzz/host_game.h"
-#include "fuzz/passes.h"
+#include "fuzz/signed_tokens.h"
 
 namespace fuzz {
 namespace {
@@ -17,19 +17,19 @@ namespace {
 //   client  S shoots, O orders, L lectures at length, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a plot that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 5> kPlots{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
-                                                 "T.2.O!O....S."};
+constexpr std::array<std::string_view, 5> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
+                                                     "T.2.O!O....S."};
 
 rep::Encoding encoding_of(std::size_t recording) {
   return recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables;
 }
 
 const rep::TokenOptions* tokens_of(std::size_t recording) {
-  return kPlots[recording / 2 % kPlots.size()].starts_with('T') ? &passes().options : nullptr;
+  return kScenarios[recording / 2 % kScenarios.size()].starts_with('T') ? &signed_tokens().options : nullptr;
 }
 
 std::string_view token_of(std::size_t recording, std::size_t client) {
-  return tokens_of(recording) != nullptr ? passes().tokens[client] : std::string_view();
+  return tokens_of(recording) != nullptr ? signed_tokens().tokens[client] : std::string_view();
 }
 
 template <class Act>
@@ -38,18 +38,18 @@ Op op_for(Act act) {
 }
 
 // Plays a plot, and notes all that happens to the host and to the first client.
-class Studio {
+class SessionRecorder {
  public:
-  explicit Studio(std::size_t index) : index_(index), host_(tokens_of(index)) {
-    host_.port().sent = &from_host_;
+  explicit SessionRecorder(std::size_t index) : index_(index), host_(tokens_of(index)) {
+    host_.network().sent = &from_host_;
     clients_.emplace_back(encoding_of(index), token_of(index, 0), from_clients_.data());
-    for (const char letter : kPlots[index / 2]) {
-      direct(letter);
+    for (const char letter : kScenarios[index / 2]) {
+      apply_letter(letter);
       run_frame(letter == '_');
     }
-    require(was_ready_ && host_.heard() > 2, "a recording never got going", kPlots[index / 2]);
+    require(was_ready_ && host_.heard() > 2, "a recording never got going", kScenarios[index / 2]);
     require(host_.all_tokens_used(), "a client with a good token did not join");
-    const bool broken = kPlots[index / 2].find('!') != std::string_view::npos;
+    const bool broken = kScenarios[index / 2].find('!') != std::string_view::npos;
     require(!broken || player().client().stats().resumed == 1, "a recording did not resume");
   }
 
@@ -60,7 +60,7 @@ class Studio {
   Recording of_client;
 
  private:
-  void direct(char letter) {
+  void apply_letter(char letter) {
     using Host = HostGame::Act;
     using Client = ClientGame::Act;
     const std::map<char, Host> by_host{{'g', Host::Grow}, {'p', Host::Proclaim}, {'r', Host::Replace},
@@ -114,7 +114,7 @@ class Studio {
   bool was_ready_ = false;
 };
 
-struct Archive {
+struct Recordings {
   std::vector<Recording> of_host;
   std::vector<Recording> of_client;
 };
@@ -126,14 +126,14 @@ void check_replay(Game&& game, const Recording& recording, const Game& original)
   require(game.heard() == original.heard(), "a replay differs from its recording");
 }
 
-const Archive& archive() {
-  static const Archive made = [] {
-    Archive all;
-    for (std::size_t index = 0; index < 2 * kPlots.size(); ++index) {
-      const Studio studio(index);
-      check_replay(HostGame(tokens_of(index)), all.of_host.emplace_back(studio.of_host), studio.host());
-      check_replay(ClientGame(encoding_of(index), token_of(index, 0)), all.of_client.emplace_back(studio.of_client),
-                   studio.player());
+const Recordings& session_recordings() {
+  static const Recordings made = [] {
+    Recordings all;
+    for (std::size_t index = 0; index < 2 * kScenarios.size(); ++index) {
+      const SessionRecorder recorder(index);
+      check_replay(HostGame(tokens_of(index)), all.of_host.emplace_back(recorder.of_host), recorder.host());
+      check_replay(ClientGame(encoding_of(index), token_of(index, 0)), all.of_client.emplace_back(recorder.of_client),
+                   recorder.player());
     }
     return all;
   }();
@@ -148,23 +148,24 @@ void play(Game&& game, const Script& script, const std::vector<Recording>& recor
 
 void run_host(Bytes input) {
   const Script script = Script::read(input);
-  play(HostGame(tokens_of(script.recording)), script, archive().of_host, 2);
+  play(HostGame(tokens_of(script.recording)), script, session_recordings().of_host, 2);
 }
 
 void run_client(Bytes input) {
   const Script script = Script::read(input);
   // Enough frames for the last packet to be drawn.
-  play(ClientGame(encoding_of(script.recording), token_of(script.recording, 0)), script, archive().of_client, 5);
+  play(ClientGame(encoding_of(script.recording), token_of(script.recording, 0)), script, session_recordings().of_client,
+       5);
 }
 
 }  // namespace
 
 Target host_target() {
-  return {"host", run_host, [] { return seeds_from(archive().of_host); }, true};
+  return {"host", run_host, [] { return seeds_from(session_recordings().of_host); }, true};
 }
 
 Target client_target() {
-  return {"client", run_client, [] { return seeds_from(archive().of_client); }, true};
+  return {"client", run_client, [] { return seeds_from(session_recordings().of_client); }, true};
 }
 
 }  // namespace fuzz

@@ -6,7 +6,7 @@
 #include <fuzz.net.h>
 
 #include "fuzz/arena.h"
-#include "fuzz/passes.h"
+#include "fuzz/signed_tokens.h"
 
 namespace fuzz {
 namespace {
@@ -33,18 +33,18 @@ HostGame::HostGame(const rep::TokenOptions* tokens)
     : host_(arena_schema(), config()), world_(host_.world()), requires_tokens_(tokens != nullptr) {
   if (tokens != nullptr) {
     require(!host_.require_tokens(*tokens), "the host refuses its key");
-    awaited_.assign(Passes::kUsers.begin(), Passes::kUsers.end());
+    awaited_.assign(SignedTokens::kUsers.begin(), SignedTokens::kUsers.end());
   }
-  require(!host_.listen(port_.endpoint()), "the host cannot listen");
+  require(!host_.listen(network_.endpoint()), "the host cannot listen");
   sampler_ = world_.spawn(sample<net::Sampler>());
   world_.spawn(sample<net::Chest>());
 }
 
 void HostGame::play(const Op& op) {
-  dice_.take_up();
+  random_.activate();
   if (op.kind == Op::Kind::Act) return act(static_cast<Act>(op.argument % kActs));
-  if (op.kind != Op::Kind::Frame) return port_.deliver(op);
-  host_.receive(port_.advance(op));
+  if (op.kind != Op::Kind::Frame) return network_.deliver(op);
+  host_.receive(network_.advance(op));
   for ([[maybe_unused]] const rep::Step each : host_.steps()) step();
   host_.flush();
 }

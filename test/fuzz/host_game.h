@@ -6,8 +6,8 @@
 
 #include <replicate/host.h>
 
-#include "fuzz/dice.h"
-#include "fuzz/port.h"
+#include "fuzz/scripted_network.h"
+#include "fuzz/seeded_random.h"
 
 namespace fuzz {
 
@@ -22,7 +22,7 @@ class HostGame {
 
   void play(const Op& op);
 
-  Port& port() { return port_; }
+  ScriptedNetwork& network() { return network_; }
   // Hellos, requests, commands and pressed inputs.
   std::uint64_t heard() const { return heard_; }
   bool all_tokens_used() const { return awaited_.empty(); }
@@ -34,8 +34,8 @@ class HostGame {
   void check_identity(rep::Connection joined);
   void answer(const rep_world_notice& notice);
 
-  Dice dice_{1};
-  Port port_;
+  SeededRandom random_{1};
+  ScriptedNetwork network_;
   rep::Host host_;
   rep::World world_;
   rep::AnyId sampler_;

@@ -21,8 +21,8 @@ std::string address_of(std::size_t player) { return "p" + std::to_string(player)
 }  // namespace
 
 RingGame::RingGame(std::uint32_t player, Rules rules) : ring_(arena_schema(), config(rules)) {
-  for (std::size_t i = 0; i < ports_.size(); ++i) ports_[i].sent = &outboxes_[i];
-  require(!ring_.listen(ports_[0].endpoint(address_of(player))), "a ring cannot listen");
+  for (std::size_t i = 0; i < networks_.size(); ++i) networks_[i].sent = &outboxes_[i];
+  require(!ring_.listen(networks_[0].endpoint(address_of(player))), "a ring cannot listen");
   const Buffer settings(rules.listed ? 3 : 1100, 's');
   const rep::RingSetup setup{.seed = 7, .settings = settings};
   if (rules.listed) {
@@ -50,7 +50,7 @@ rep::RingConfig RingGame::config(Rules rules) {
 rep::Endpoint RingGame::dial(std::string_view address) {
   check_printable(address, "an address to dial");
   for (std::size_t player = 0; player < kPlayers; ++player) {
-    if (address == address_of(player)) return ports_[1 + player].endpoint();
+    if (address == address_of(player)) return networks_[1 + player].endpoint();
   }
   return rep::transport_endpoint(
       "nowhere", [](const auto& /*options*/, auto& /*transport*/) { return rep::Error(rep::Code::Unreachable, ""); });
@@ -64,11 +64,11 @@ Op RingGame::relative(Op packet) const {
 }
 
 void RingGame::play(const Op& op) {
-  dice_.take_up();
+  random_.activate();
   if (op.kind == Op::Kind::Act) return act(static_cast<Act>(op.argument % kActs));
   if (op.kind == Op::Kind::Frame) return run_frame(op);
-  const std::size_t peer = op.peer % (Port::kPeers + kPlayers);
-  ports_[peer < Port::kPeers ? 0 : 1 + peer - Port::kPeers].deliver(relative(op));
+  const std::size_t peer = op.peer % (ScriptedNetwork::kPeers + kPlayers);
+  networks_[peer < ScriptedNetwork::kPeers ? 0 : 1 + peer - ScriptedNetwork::kPeers].deliver(relative(op));
 }
 
 void RingGame::act(Act act) {
@@ -80,8 +80,8 @@ void RingGame::act(Act act) {
     case Act::Diverge:
       ++salt_;
       return;
-    case Act::Dawdle:
-      dawdling_ = !dawdling_;
+    case Act::Lag:
+      lagging_ = !lagging_;
       return;
   }
 }
@@ -90,8 +90,8 @@ void RingGame::run_frame(const Op& frame) {
   net::Steer steer = sample<net::Steer>();
   steer.jump = tick_ % 3 == 0;
   ring_.set_input(steer);
-  ring_.receive(ports_[0].advance(frame));
-  if (!dawdling_) {
+  ring_.receive(networks_[0].advance(frame));
+  if (!lagging_) {
     int turns = 0;
     for (const rep::Turn<net::Steer> turn : ring_.turns()) {
       require(++turns <= kMostTurnsInFrame, "a frame has too many turns");
@@ -109,7 +109,7 @@ void RingGame::collect() {
   sent_.clear();
   for (std::size_t i = 0; i < outboxes_.size(); ++i) {
     for (Op& op : outboxes_[i]) {
-      if (i != 0) op.peer = static_cast<std::uint8_t>(Port::kPeers + i - 1);
+      if (i != 0) op.peer = static_cast<std::uint8_t>(ScriptedNetwork::kPeers + i - 1);
       if (op.bytes.size() >= kEpochAt + epoch_.size() && op.argument == REP_TRAFFIC_STATE) {
         std::copy_n(&op.bytes[kEpochAt], epoch_.size(), epoch_.begin());
       }
@@ -157,7 +157,7 @@ void RingGame::outlast_silence() {
   // Of 100 ms, since a ring takes a longer gap for a pause of its own machine.
   const Op frame{Op::Kind::Frame, 0, 101};
   constexpr int kMostFrames = 600;
-  dawdling_ = false;
+  lagging_ = false;
   for (int frames = 0; frames < kMostFrames; ++frames) {
     const rep::Tick before = tick_;
     play(frame);

@@ -7,8 +7,8 @@
 #include <fuzz.net.h>
 #include <replicate/ring.h>
 
-#include "fuzz/dice.h"
-#include "fuzz/port.h"
+#include "fuzz/scripted_network.h"
+#include "fuzz/seeded_random.h"
 
 namespace fuzz {
 
@@ -18,7 +18,7 @@ namespace fuzz {
 // A packet's epoch is given as its XOR with the member's own, so that a script survives a change to a decision.
 class RingGame {
  public:
-  enum class Act : std::uint8_t { Start, Finish, Diverge, Dawdle };
+  enum class Act : std::uint8_t { Start, Finish, Diverge, Lag };
   static constexpr unsigned kActs = 4;
   static constexpr std::size_t kPlayers = 4;
 
@@ -52,9 +52,9 @@ class RingGame {
   void check(const rep::Turn<net::Steer>& turn);
   void check(const rep::RingNotice& notice);
 
-  Dice dice_{4};
+  SeededRandom random_{4};
   // The listener, and then one for each player that may be dialled.
-  std::array<Port, 1 + kPlayers> ports_;
+  std::array<ScriptedNetwork, 1 + kPlayers> networks_;
   std::array<std::vector<Op>, 1 + kPlayers> outboxes_;
   std::vector<Op> sent_;
   rep::Ring<net::Steer> ring_;
@@ -64,7 +64,7 @@ class RingGame {
   std::uint32_t left_ = 0;
   std::uint32_t told_ = 0;
   std::uint64_t salt_ = 0;
-  bool dawdling_ = false;
+  bool lagging_ = false;
   std::uint64_t heard_ = 0;
 };
 

@@ -7,17 +7,17 @@
 namespace fuzz {
 namespace {
 
-constexpr std::size_t kSeats = RingGame::kPlayers;
+constexpr std::size_t kRingPlayers = RingGame::kPlayers;
 
 // Each is recorded from every seat. A frame follows every letter.
 //   s the gatherer starts, v player 2's game diverges, f player 1 finishes, F all finish, 0 to 3 that player dies
-struct Story {
+struct RingScenario {
   RingGame::Rules rules;
-  std::string_view plot;
-  rep::RingNotice::Kind point;  // What player 3 must be told.
+  std::string_view letters;
+  rep::RingNotice::Kind expected;  // What player 3 must be told.
 };
 
-constexpr std::array<Story, 4> kStories{{
+constexpr std::array<RingScenario, 4> kRingScenarios{{
     {{}, "...s............0..........................", rep::RingNotice::Kind::PlayerLeft},
     {{.listed = true, .need_majority = true, .no_playout = true},
      "..........f...................",
@@ -27,69 +27,71 @@ constexpr std::array<Story, 4> kStories{{
 }};
 
 RingGame game_of(std::size_t recording) {
-  return {static_cast<std::uint32_t>(recording % kSeats), kStories[recording / kSeats % kStories.size()].rules};
+  return {static_cast<std::uint32_t>(recording % kRingPlayers),
+          kRingScenarios[recording / kRingPlayers % kRingScenarios.size()].rules};
 }
 
 // Plays a story, and notes all that happens to each member.
-class Table {
+class MatchRecorder {
  public:
-  explicit Table(const Story& story) {
-    for (std::uint32_t seat = 0; seat < kSeats; ++seat) games_.emplace_back(seat, story.rules);
-    for (const char letter : story.plot) {
-      direct(letter);
-      for (std::size_t seat = 0; seat < kSeats; ++seat) run_frame(seat);
+  explicit MatchRecorder(const RingScenario& scenario) {
+    for (std::uint32_t player = 0; player < kRingPlayers; ++player) games_.emplace_back(player, scenario.rules);
+    for (const char letter : scenario.letters) {
+      apply_letter(letter);
+      for (std::size_t player = 0; player < kRingPlayers; ++player) run_frame(player);
     }
-    require(games_.back().was_told(story.point) && games_.back().heard() > 6, "a story missed its point", story.plot);
+    require(games_.back().was_told(scenario.expected) && games_.back().heard() > 6,
+            "a scenario did not give its notice", scenario.letters);
   }
 
-  const RingGame& game(std::size_t seat) const { return games_[seat]; }
+  const RingGame& game(std::size_t player) const { return games_[player]; }
 
-  std::array<Recording, kSeats> recordings;
+  std::array<Recording, kRingPlayers> recordings;
 
  private:
-  void direct(char letter) {
-    const auto act = [&](std::size_t seat, RingGame::Act what) {
-      to(seat, {Op::Kind::Act, 0, static_cast<std::uint8_t>(what)});
+  void apply_letter(char letter) {
+    const auto act = [&](std::size_t player, RingGame::Act what) {
+      to(player, {Op::Kind::Act, 0, static_cast<std::uint8_t>(what)});
     };
     if (letter == 's') act(0, RingGame::Act::Start);
     if (letter == 'v') act(2, RingGame::Act::Diverge);
     if (letter == 'f') act(1, RingGame::Act::Finish);
-    for (std::size_t seat = 0; seat < kSeats; ++seat) {
-      if (letter == 'F') act(seat, RingGame::Act::Finish);
-      if (letter == "0123"[seat]) dead_[seat] = true;
+    for (std::size_t player = 0; player < kRingPlayers; ++player) {
+      if (letter == 'F') act(player, RingGame::Act::Finish);
+      if (letter == "0123"[player]) dead_[player] = true;
     }
   }
 
-  void run_frame(std::size_t seat) {
-    if (dead_[seat]) return;
-    to(seat, {});
-    for (Op op : games_[seat].sent()) {
+  void run_frame(std::size_t player) {
+    if (dead_[player]) return;
+    to(player, {});
+    for (Op op : games_[player].sent()) {
       // To a listener, each caller is the peer with the number of its seat.
-      const bool dialled = op.peer >= Port::kPeers;
-      const std::size_t other = dialled ? op.peer - Port::kPeers : op.peer;
-      if (op.kind == Op::Kind::Open && !dead_[other]) to(seat, op);
-      op.peer = static_cast<std::uint8_t>(dialled ? seat : Port::kPeers + seat);
+      const bool dialled = op.peer >= ScriptedNetwork::kPeers;
+      const std::size_t other = dialled ? op.peer - ScriptedNetwork::kPeers : op.peer;
+      if (op.kind == Op::Kind::Open && !dead_[other]) to(player, op);
+      op.peer = static_cast<std::uint8_t>(dialled ? player : ScriptedNetwork::kPeers + player);
       to(other, games_[other].relative(op));
     }
   }
 
-  void to(std::size_t seat, const Op& op) {
-    if (!dead_[seat]) games_[seat].play(recordings[seat].emplace_back(op));
+  void to(std::size_t player, const Op& op) {
+    if (!dead_[player]) games_[player].play(recordings[player].emplace_back(op));
   }
 
   std::deque<RingGame> games_;
-  std::array<bool, kSeats> dead_{};
+  std::array<bool, kRingPlayers> dead_{};
 };
 
 const std::vector<Recording>& ring_recordings() {
   static const std::vector<Recording> made = [] {
     std::vector<Recording> all;
-    for (const Story& story : kStories) {
-      const Table table(story);
-      for (std::size_t seat = 0; seat < kSeats; ++seat) {
+    for (const RingScenario& scenario : kRingScenarios) {
+      const MatchRecorder recorder(scenario);
+      for (std::size_t player = 0; player < kRingPlayers; ++player) {
         RingGame replay = game_of(all.size());
-        for (const Op& op : all.emplace_back(table.recordings[seat])) replay.play(op);
-        require(replay.heard() == table.game(seat).heard(), "a replay differs from its recording");
+        for (const Op& op : all.emplace_back(recorder.recordings[player])) replay.play(op);
+        require(replay.heard() == recorder.game(player).heard(), "a replay differs from its recording");
       }
     }
     return all;

@@ -7,7 +7,7 @@
 
 #include "auth/checker.h"
 #include "auth/text.h"
-#include "fuzz/dice.h"
+#include "fuzz/seeded_random.h"
 #include "fuzz/target.h"
 #include "fuzz/text_target.h"
 #include "fuzz/validity.h"
@@ -19,7 +19,7 @@ namespace impl = replicate::impl;
 
 struct Signer {
   Signer() {
-    const Dice dice(1);
+    const SeededRandom random(1);
     crypto_sign_keypair(public_key.data(), secret_key.data());
     crypto_sign_ed25519_sk_to_seed(seed.data(), secret_key.data());
   }

@@ -6,8 +6,8 @@
 
 #include <replicate/encryption.h>
 
-#include "fuzz/dice.h"
-#include "fuzz/port.h"
+#include "fuzz/scripted_network.h"
+#include "fuzz/seeded_random.h"
 #include "fuzz/validity.h"
 #include "link/link.h"
 
@@ -41,9 +41,9 @@ Buffer payload(impl::Channel channel, std::uint8_t serial) {
 // A link, and a layer above it that checks what comes up.
 class LinkEnd {
  public:
-  explicit LinkEnd(Role role) : role_(role), dice_(1 + static_cast<unsigned>(role)) {
-    port_.largest_packet = impl::kMaxSealedPacket;
-    const rep::Endpoint endpoint = rep::encrypted(port_.endpoint(), encryption_for(role));
+  explicit LinkEnd(Role role) : role_(role), random_(1 + static_cast<unsigned>(role)) {
+    network_.largest_packet = impl::kMaxSealedPacket;
+    const rep::Endpoint endpoint = rep::encrypted(network_.endpoint(), encryption_for(role));
     const impl::Endpoint& inner = *endpoint.handle()->endpoint;
     const impl::LinkOptions options{.max_peers = 2, .log = impl::Log(checking_log()), .half_open_per_address = 2};
     require(!(listens(role) ? inner.listen(options, link_) : inner.connect(options, link_)), "a link cannot be opened");
@@ -51,15 +51,15 @@ class LinkEnd {
 
   // An Act sends to every peer, on the channel that it names, or else closes the first.
   void play(const Op& op) {
-    dice_.take_up();
+    random_.activate();
     if (op.kind == Op::Kind::Act) return act(op.argument % (impl::kChannels + 1));
-    if (op.kind != Op::Kind::Frame) return port_.deliver(op);
-    const impl::Time now = port_.advance(op).count();
+    if (op.kind != Op::Kind::Frame) return network_.deliver(op);
+    const impl::Time now = network_.advance(op).count();
     for (impl::LinkEvent event; link_->poll(now, event);) take(event);
     link_->flush(now);
   }
 
-  Port& port() { return port_; }
+  ScriptedNetwork& network() { return network_; }
   std::uint64_t heard() const { return heard_; }
 
  private:
@@ -98,8 +98,8 @@ class LinkEnd {
   }
 
   Role role_;
-  Dice dice_;
-  Port port_;
+  SeededRandom random_;
+  ScriptedNetwork network_;
   std::unique_ptr<impl::Link> link_;
   std::map<impl::Peer, Tally> open_;
   std::uint64_t heard_ = 0;
@@ -114,7 +114,7 @@ Recording record_link(Role role) {
   Recording recording;
   for (std::size_t turn = 0; turn < 12; ++turn) {
     const std::size_t side = turn % 2;
-    ends[side].port().sent = &arriving[1 - side];
+    ends[side].network().sent = &arriving[1 - side];
     std::vector<Op> ops = std::exchange(arriving[side], {});
     ops.emplace_back();
     for (std::uint8_t channel = 0; turn >= 4 && channel < impl::kChannels; ++channel) {

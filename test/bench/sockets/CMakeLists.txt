@@ -1,6 +1,6 @@
 add_executable(replicate-bench-sockets
-  load.cpp main.cpp pipe.cpp server.cpp timed_link.cpp wired_stand_ins.cpp
-  ../stand_ins.cpp ../witness.cpp)
+  load.cpp main.cpp pipe.cpp server.cpp timed_link.cpp udp_stub_clients.cpp
+  ../stub_clients.cpp ../real_client.cpp)
 # Of the library's private headers it uses only the Link interface, which needs no hidden symbol.
 target_include_directories(replicate-bench-sockets PRIVATE ${PROJECT_SOURCE_DIR}/libreplicate/src)
 target_link_libraries(replicate-bench-sockets PRIVATE bench_common bench_net)

@@ -39,11 +39,11 @@ void print_text(const Plan& plan, const Results& results) {
   fmt::print("{}: {} clients over {} UDP, {} objects, {} thread(s)\n", plan.scene.name, plan.scene.clients,
              plan.plain ? "plain" : "encrypted", plan.scene.objects, plan.threads);
   fmt::print("  {} of {} ticks held, {} clients dropped, {} packets lost, {} mismatches\n", results.ticks_held,
-             results.ticks_due, results.findings.dropped, results.lost_packets, results.findings.mismatches);
+             results.ticks_due, results.load_results.dropped, results.lost_packets, results.load_results.mismatches);
   fmt::print("  {:.2f} ms a tick (p99 {:.2f}); on average game {:.2f}, replication {:.2f}, sockets {:.2f}\n",
              results.ms_p50, results.ms_p99, results.game_ms, results.replication_ms, results.sockets_ms);
   fmt::print("  {:.2f} ms of CPU a tick, {:.1f} bytes a client a tick; the clients took {:.2f} cores\n", results.cpu_ms,
-             results.bytes_per_client_tick, results.findings.cores);
+             results.bytes_per_client_tick, results.load_results.cores);
 }
 
 void print_json(const Plan& plan, const Results& results) {
@@ -53,9 +53,9 @@ void print_json(const Plan& plan, const Results& results) {
              R"("load_cores":{:.2f}}})"
              "\n",
              plan.scene.name, plan.scene.clients, plan.threads, results.ticks_due, results.ticks_held,
-             results.findings.dropped, results.lost_packets, results.findings.mismatches, results.ms_p50,
+             results.load_results.dropped, results.lost_packets, results.load_results.mismatches, results.ms_p50,
              results.ms_p99, results.game_ms, results.replication_ms, results.sockets_ms, results.cpu_ms,
-             results.bytes_per_client_tick, results.findings.cores);
+             results.bytes_per_client_tick, results.load_results.cores);
 }
 
 int measure(cli::Arguments arguments) {
@@ -89,7 +89,7 @@ int measure(cli::Arguments arguments) {
   }
   const Results results = run_server(plan, pipe);
   (json ? print_json : print_text)(plan, results);
-  return results.findings.dropped == 0 && results.findings.mismatches == 0 ? cli::kSuccess : cli::kFailure;
+  return results.load_results.dropped == 0 && results.load_results.mismatches == 0 ? cli::kSuccess : cli::kFailure;
 }
 
 }  // namespace

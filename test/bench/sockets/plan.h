@@ -22,14 +22,14 @@ struct Plan {
 };
 
 // The server first sends its address, and then these in order.
-enum class Cue : std::uint8_t {
+enum class Phase : std::uint8_t {
   Measuring,
   Resting,
   // Followed by the bodies, their ids and the avatars' connections. The load answers with its Findings, and ends.
-  Judge,
+  Checking,
 };
 
-struct Findings {
+struct LoadResults {
   std::uint64_t mismatches = 0;
   std::uint32_t dropped = 0;
   double cores = 0;  // The load's CPU time over the time measured.

@@ -76,14 +76,14 @@ class Server {
   Results measure() {
     resting_ = false;
     run_for(plan_.idle() ? kQuiet : kWarmUp);
-    load_.write(Cue::Measuring);
+    load_.write(Phase::Measuring);
     tally_ = {};
     const rep::HostStats before = host_.stats();
     const rep::Time cpu_before = cpu_time();
     run_for(plan_.length);
     const rep::Time cpu = cpu_time() - cpu_before;
     const rep::HostStats after = host_.stats();
-    load_.write(Cue::Resting);
+    load_.write(Phase::Resting);
 
     std::vector<rep::Time>& ticks = tally_.ticks;
     std::ranges::sort(ticks);
@@ -101,10 +101,10 @@ class Server {
         .cpu_ms = milliseconds(cpu) / count,
         .bytes_per_client_tick = static_cast<double>(after.bytes_out - before.bytes_out) / count / plan_.scene.clients,
         .lost_packets = after.lost_packets - before.lost_packets,
-        .findings = {}};
+        .load_results = {}};
   }
 
-  Findings judge() {
+  LoadResults check_replicas() {
     resting_ = true;
     const rep::Time end = cli::now() + kPatience;
     std::uint64_t sent = 0;
@@ -113,13 +113,13 @@ class Server {
       run_for(kQuiet);
     } while (updates() != sent && cli::now() < end);
 
-    load_.write(Cue::Judge);
+    load_.write(Phase::Checking);
     load_.write_list(workload_.bodies());
     load_.write_list(ids_);
     load_.write_list(connections_);
-    auto findings = load_.read<Findings>();
-    findings.dropped = std::max(findings.dropped, plan_.scene.clients - host_.stats().connections);
-    return findings;
+    auto load_results = load_.read<LoadResults>();
+    load_results.dropped = std::max(load_results.dropped, plan_.scene.clients - host_.stats().connections);
+    return load_results;
   }
 
  private:
@@ -137,7 +137,7 @@ class Server {
 
   void tick() {
     // The load says nothing unasked, so this can only throw that it has gone.
-    if (load_.readable()) load_.read<Findings>();
+    if (load_.readable()) load_.read<LoadResults>();
     do {
       cli::sleep_until(std::min(host_.next_step_time(), cli::now() + kLongestSleep));
     } while (!frame());
@@ -189,7 +189,7 @@ Results run_server(const Plan& plan, const Pipe& load) {
   Server server(plan, load);
   server.join();
   Results results = server.measure();
-  results.findings = server.judge();
+  results.load_results = server.check_replicas();
   return results;
 }
 

@@ -20,7 +20,7 @@ struct Results {
   double cpu_ms = 0;  // Of all threads.
   double bytes_per_client_tick = 0;
   std::uint64_t lost_packets = 0;
-  Findings findings;  // Its `dropped` is the larger of the two sides' counts.
+  LoadResults load_results;  // Its `dropped` is the larger of the two sides' counts.
 };
 
 // Serves the plan's scene over loopback in real time. Throws if the clients do not all join.

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <boost/crc.hpp>
 
-#include "sim/film/studio.h"
+#include "sim/film/recording.h"
 
 namespace films {
 namespace {

@@ -1,8 +1,8 @@
-replicate_add_schema(smooth_net SCHEMA smooth.fbs)
+replicate_add_schema(prediction_net SCHEMA prediction.fbs)
 
-replicate_add_test(smooth_test
+replicate_add_test(prediction_test
   SOURCES congestion_test.cpp interpolation_test.cpp match.cpp pace_test.cpp prediction_test.cpp shooting_test.cpp
-  LINK smooth_net replicate::replicate fmt::fmt
+  LINK prediction_net replicate::replicate fmt::fmt
   LONG "Congestion.*:TenMinutes.*")
 
 replicate_add_schema(replicas_net SCHEMA replicas.fbs)

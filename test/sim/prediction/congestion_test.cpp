@@ -7,7 +7,7 @@
 
 #include "match.h"
 
-namespace smooth {
+namespace prediction {
 namespace {
 
 constexpr std::uint32_t kBudget = rep::HostConfig{}.budget;
@@ -306,4 +306,4 @@ TEST(Congestion, AFixedBudgetIsSpentWhateverTheQueue) {
 }
 
 }  // namespace
-}  // namespace smooth
+}  // namespace prediction

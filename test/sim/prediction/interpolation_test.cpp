@@ -7,7 +7,7 @@
 
 #include "match.h"
 
-namespace smooth {
+namespace prediction {
 namespace {
 
 double straight(double tick) { return tick * kStride; }
@@ -45,10 +45,10 @@ Sightings watch(Match& match, Player& player, rep::Id<T> id, rep::Time length) {
   return seen;
 }
 
-void watch_ten_minutes(const char* title, const Seat& seat) {
+void watch_ten_minutes(const char* title, const PlayerSetup& setup) {
   Match match;
   const auto runner = match.spawn_on<net::Runner>(straight);
-  const Sightings seen = watch(match, match.join(seat), runner, 10min);
+  const Sightings seen = watch(match, match.join(setup), runner, 10min);
   const double waited = seen.age.mean() - millis(kBadLink.latency + kBadLink.jitter / 2);
   fmt::print(
       "{}: {:.3f}% of frames extrapolated ({:.3f}% reported), mean delay {:.0f} ms ({:.0f} ms reported), "
@@ -84,7 +84,7 @@ class Interpolation : public testing::TestWithParam<int> {
     player.draw = [&] { error.add(std::abs(player.client.shown(runner)->at.x - path(player.client.shown_time()))); };
     match.run(length);
     player.draw = {};
-    EXPECT_LT(error.most, kGrain);
+    EXPECT_LT(error.most, kPositionStep);
   }
 
   Match match;
@@ -162,7 +162,7 @@ TEST_P(Interpolation, AStopThatIsHeardOfLateIsEasedBackTo) {
   EXPECT_LT(seen.speed.least, 0);
   EXPECT_GT(seen.speed.least, -3 * kSpeed);
   EXPECT_EQ(*player.client.shown(runner), *player.client.latest(runner));
-  EXPECT_NEAR(player.client.shown(runner)->at.x, straight(stop), kGrain);
+  EXPECT_NEAR(player.client.shown(runner)->at.x, straight(stop), kPositionStep);
 }
 
 TEST_P(Interpolation, ALoneChangeTakesOneTickAndIsNotOvershot) {
@@ -300,4 +300,4 @@ TEST_F(Delay, IsGoneWhileInterpolationIsOff) {
 }
 
 }  // namespace
-}  // namespace smooth
+}  // namespace prediction

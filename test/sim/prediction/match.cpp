@@ -3,7 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace smooth {
+namespace prediction {
 
 void walk(net::Avatar& avatar, const net::Move& move, float dt) {
   avatar.velocity.x = std::lerp(avatar.velocity.x, move.stick.x * kSpeed, 0.75F);
@@ -18,22 +18,22 @@ net::Move fidget(std::uint64_t step) {
   return {.stick = {std::cos(angle), std::sin(angle)}, .jump = step % 7 == 0};
 }
 
-Player::Player(const Seat& seat, const rep::Endpoint& host, rep::Time now)
-    : link(seat.link, seat.seed),
-      client(net::schema(), {.encoding = seat.encoding}),
-      seat_(seat),
+Player::Player(const PlayerSetup& setup, const rep::Endpoint& host, rep::Time now)
+    : link(setup.link, setup.seed),
+      client(net::schema(), {.encoding = setup.encoding}),
+      setup_(setup),
       next_frame_(now + 1ms) {
   client.connect(link.to(host));
 }
 
 void Player::frame() {
   // The player's clock shares neither its origin nor its rate with the host's.
-  client.receive(1h + std::chrono::duration_cast<rep::Time>(next_frame_ * (1 + seat_.drift)));
+  client.receive(1h + std::chrono::duration_cast<rep::Time>(next_frame_ * (1 + setup_.drift)));
   net::dispatch(client, *this);
   for (const rep::Step step : client.steps()) run_step(step);
   if (draw) draw();
   client.flush();
-  next_frame_ += rep::Time(1s) / seat_.frame_rate;
+  next_frame_ += rep::Time(1s) / setup_.frame_rate;
 }
 
 void Player::run_step(rep::Step step) {
@@ -50,8 +50,8 @@ void Player::run_step(rep::Step step) {
   if (stepped) stepped(step);
 }
 
-Player& Match::connect(const Seat& seat) {
-  Player& player = players_.emplace_back(seat, host.local(), now_);
+Player& Match::connect(const PlayerSetup& setup) {
+  Player& player = players_.emplace_back(setup, host.local(), now_);
   newest_avatar_ = {};
   for (const rep::Time limit = now_ + 10s; !newest_avatar_; run(kTick)) {
     if (now_ > limit) throw std::runtime_error("the player never joined");
@@ -60,8 +60,8 @@ Player& Match::connect(const Seat& seat) {
   return player;
 }
 
-Player& Match::join(const Seat& seat) {
-  Player& player = connect(seat);
+Player& Match::join(const PlayerSetup& setup) {
+  Player& player = connect(setup);
   run(3s);
   if (!player.client.ready()) throw std::runtime_error("the player never became ready");
   return player;
@@ -101,4 +101,4 @@ void Match::tick() {
   next_tick_ = host.next_step_time();
 }
 
-}  // namespace smooth
+}  // namespace prediction

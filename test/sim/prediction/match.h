@@ -13,9 +13,9 @@
 #include <replicate/host.h>
 #include <replicate/simulator.h>
 
-#include "smooth.net.h"
+#include "prediction.net.h"
 
-namespace smooth {
+namespace prediction {
 
 namespace rep = replicate;
 using namespace std::chrono_literals;
@@ -26,7 +26,7 @@ inline constexpr rep::Time kTick = rep::Time(1s) / kTickRate;
 inline constexpr float kSpeed = 6;
 inline constexpr double kStride = double{kSpeed} / kTickRate;
 // A position's step on the wire.
-inline constexpr double kGrain = 1.0 / 128;
+inline constexpr double kPositionStep = 1.0 / 128;
 
 inline constexpr rep::LinkConditions kCleanLink{.latency = 75ms};
 inline constexpr rep::LinkConditions kBadLink{.latency = 75ms, .jitter = 30ms, .loss = 0.1};
@@ -55,7 +55,7 @@ void walk(net::Avatar& avatar, const net::Move& move, float dt);
 // An input that differs in every step, with a press in every seventh.
 net::Move fidget(std::uint64_t step);
 
-struct Seat {
+struct PlayerSetup {
   rep::LinkConditions link = kBadLink;
   std::uint64_t seed = 1;
   int frame_rate = 144;
@@ -66,11 +66,11 @@ struct Seat {
 
 class Player {
  public:
-  Player(const Seat& seat, const rep::Endpoint& host, rep::Time now);
+  Player(const PlayerSetup& setup, const rep::Endpoint& host, rep::Time now);
 
   rep::Time next_frame() const { return next_frame_; }
   void frame();
-  void set_frame_rate(int rate) { seat_.frame_rate = rate; }
+  void set_frame_rate(int rate) { setup_.frame_rate = rate; }
   // Puts off the next frame.
   void stall(rep::Time length) { next_frame_ += length; }
 
@@ -100,7 +100,7 @@ class Player {
  private:
   void run_step(rep::Step step);
 
-  Seat seat_;
+  PlayerSetup setup_;
   rep::Time next_frame_;
 };
 
@@ -109,9 +109,9 @@ class Match {
   explicit Match(const rep::HostConfig& config = {}) : host(net::schema(), config) {}
 
   // Returns as soon as the client has an avatar on the host.
-  Player& connect(const Seat& seat = {});
+  Player& connect(const PlayerSetup& setup = {});
   // Also plays the few seconds in which the clocks settle.
-  Player& join(const Seat& seat = {});
+  Player& join(const PlayerSetup& setup = {});
   void run(rep::Time length);
   // Puts off the host's next tick.
   void stall(rep::Time length) { next_tick_ += length; }
@@ -155,4 +155,4 @@ class Match {
   rep::Time next_tick_ = {};
 };
 
-}  // namespace smooth
+}  // namespace prediction

@@ -4,7 +4,7 @@
 
 #include "match.h"
 
-namespace smooth {
+namespace prediction {
 namespace {
 
 struct Rates {
@@ -95,4 +95,4 @@ TEST_P(Stall, OfTheClientIsNotTakenForJitter) {
 }
 
 }  // namespace
-}  // namespace smooth
+}  // namespace prediction

@@ -7,7 +7,7 @@
 
 #include "match.h"
 
-namespace smooth {
+namespace prediction {
 namespace {
 
 constexpr net::Move kForward{.stick = {1, 0}};
@@ -27,9 +27,9 @@ struct InputFigures {
   Tally held;
 };
 
-InputFigures play_ten_minutes(const char* title, const Seat& seat) {
+InputFigures play_ten_minutes(const char* title, const PlayerSetup& setup) {
   Match match;
-  Player& player = match.join(seat);
+  Player& player = match.join(setup);
   keep_fidgeting(player);
   const rep::ConnectionStats before = match.stats(player);
   const std::uint64_t corrections = player.client.stats().corrections;
@@ -110,7 +110,7 @@ TEST(TenMinutes, OwnInputShowsInTheNextStep) {
     const float x = player.client.shown(player.avatar)->at.x;
     if (!pushed) {
       from = x;
-    } else if (x > from + kGrain) {
+    } else if (x > from + kPositionStep) {
       wait.add(millis(match.now() - *pushed));
       pushed.reset();
     }
@@ -195,7 +195,7 @@ TEST(Input, SendingFasterMovesNobodyFaster) {
   match.run(20s);
   EXPECT_GT(hasty.steps - steps, 30U * kTickRate);
   EXPECT_GT(match.world.find(hasty.avatar)->at.x, 100);
-  EXPECT_LE(lead(), before + kGrain);
+  EXPECT_LE(lead(), before + kPositionStep);
 }
 
 TEST(Input, AMissingOneIsRepeatedBrieflyWithoutItsPressAndThenNeutral) {
@@ -291,8 +291,8 @@ TEST_P(Prediction, CorrectingOneOfTwoObjectsLeavesTheOtherOnItsPath) {
   match.run(2s);
   EXPECT_EQ(corrections(), before + 1);
   // What a step leaves is rounded only when it ends.
-  EXPECT_NEAR(foreseen.at(player.client.tick()).at.x, player.client.latest(second)->at.x, kGrain / 2);
-  EXPECT_NEAR(foreseen.at(player.client.tick()).at.y, player.client.latest(second)->at.y, kGrain / 2);
+  EXPECT_NEAR(foreseen.at(player.client.tick()).at.x, player.client.latest(second)->at.x, kPositionStep / 2);
+  EXPECT_NEAR(foreseen.at(player.client.tick()).at.y, player.client.latest(second)->at.y, kPositionStep / 2);
 }
 
 TEST_P(Prediction, ACorrectionIsEasedInOnScreen) {
@@ -309,7 +309,7 @@ TEST_P(Prediction, ACorrectionIsEasedInOnScreen) {
   match.run(150ms);
   EXPECT_EQ(player.client.predicted(player.avatar)->at.y, 1);
   match.run(850ms);
-  EXPECT_NEAR(last, 1, kGrain);
+  EXPECT_NEAR(last, 1, kPositionStep);
   EXPECT_GE(move.least, 0);
   EXPECT_LT(move.most, 0.15);
 }
@@ -352,9 +352,9 @@ TEST_P(Prediction, CanBeSwitchedOffAndOnWhileWalking) {
 }
 
 // How long after its last step through a door, which is shut on the host alone, the player is back in front of it.
-rep::Time time_to_pull_back(const Seat& seat) {
+rep::Time time_to_pull_back(const PlayerSetup& setup) {
   Match match;
-  Player& player = match.join(seat);
+  Player& player = match.join(setup);
   match.scripts.emplace_back([&](rep::Step) { *match.world.edit(player.avatar) = {}; });
   const std::uint64_t last_step = player.steps + 3;
   rep::Time walked = {};
@@ -369,7 +369,7 @@ rep::Time time_to_pull_back(const Seat& seat) {
   };
   match.run(2s);
   EXPECT_GT(beyond, walked);
-  EXPECT_NEAR(player.client.shown(player.avatar)->at.x, 0, kGrain);
+  EXPECT_NEAR(player.client.shown(player.avatar)->at.x, 0, kPositionStep);
   return beyond - walked;
 }
 
@@ -385,4 +385,4 @@ TEST(BlockedMove, IsPulledBackWithinARoundTripAndAFewTicks) {
 }
 
 }  // namespace
-}  // namespace smooth
+}  // namespace prediction

@@ -73,18 +73,18 @@ using Items = decltype(net::Shelf::items);
 
 // Mostly a small change, and now and then none or one of many elements. Most elements name nothing.
 void change(Items& items, rep::AnyId mark, std::mt19937& random) {
-  const auto dice = random() % 100;
-  if (dice < 3 || items.empty()) {
+  const auto percentile = random() % 100;
+  if (percentile < 3 || items.empty()) {
     items.resize(random() % 3 == 0 ? 1 + random() % 100 : 1 + random() % 6000);
-  } else if (dice < 5) {
+  } else if (percentile < 5) {
     for (int i = 0; i < 500; ++i) items.set(random() % items.size(), i % 100 == 0 ? mark : rep::AnyId());
-  } else if (dice < 20) {
+  } else if (percentile < 20) {
     items.push_back(mark);
-  } else if (dice < 35) {
+  } else if (percentile < 35) {
     items.pop_back();
-  } else if (dice < 60) {
+  } else if (percentile < 60) {
     items.set(random() % items.size(), mark);
-  } else if (dice < 90) {
+  } else if (percentile < 90) {
     for (std::size_t i = 0; i < items.size(); ++i) {
       if (items[i] == mark) items.set(i, {});
     }

@@ -7,7 +7,7 @@
 
 #include "match.h"
 
-namespace smooth {
+namespace prediction {
 namespace {
 
 // The parameter seeds the bad link.
@@ -43,7 +43,7 @@ class PredictedSpawn : public testing::TestWithParam<int> {
     EXPECT_EQ(player.rockets_vanished[0].successor, real);
     const net::Rocket* rocket = player.client.shown(real);
     ASSERT_NE(rocket, nullptr);
-    EXPECT_NEAR(rocket->at.y, 1, kGrain);
+    EXPECT_NEAR(rocket->at.y, 1, kPositionStep);
     EXPECT_NEAR(rocket->at.x, (player.client.shown_time() - static_cast<double>(born - 1)) * kStride, kStride);
   }
 
@@ -145,10 +145,11 @@ struct Hits {
 
 // Shoots about ten times a second, at all phases of a tick, at where the target is shown.
 template <class Target>
-Hits shoot_at(const char* title, const std::function<double(double)>& path, const Seat& seat, rep::Time length) {
+Hits shoot_at(const char* title, const std::function<double(double)>& path, const PlayerSetup& setup,
+              rep::Time length) {
   Match match;
   const rep::Id<Target> target = match.spawn_on<Target>(path);
-  Player& player = match.join(seat);
+  Player& player = match.join(setup);
   int frame = 0;
   player.draw = [&] {
     const net::Position seen = player.client.shown(target)->at;
@@ -329,4 +330,4 @@ TEST(Rewind, FindsNothingThatTheShooterCouldNotHaveSeen) {
 }
 
 }  // namespace
-}  // namespace smooth
+}  // namespace prediction

@@ -1,8 +1,9 @@
 replicate_add_schema(property_net SCHEMA property.fbs)
 
-# The layers, and not the shared library, because the wiretap decodes packets with the codec's own reader.
+# The layers, and not the shared library, because PacketChecker decodes packets with the codec's own reader.
 replicate_add_test(property_test
-  SOURCES convergence_test.cpp game.cpp history.cpp match.cpp model.cpp player.cpp replicas.cpp values.cpp wiretap.cpp
+  SOURCES convergence_test.cpp game.cpp history.cpp match.cpp model.cpp player.cpp replicas.cpp
+          packet_checker.cpp values.cpp
   LINK property_net replicate_host replicate_client replicate_auth replicate_link replicate_codec
        replicate_schema replicate_base)
 

@@ -15,10 +15,10 @@ constexpr std::uint32_t kTeams = 3;  // With 0 for none.
 
 }  // namespace
 
-Game::Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Findings& findings)
+Game::Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Failures& failures)
     : world_(world),
       history_(&history),
-      findings_(&findings),
+      failures_(&failures),
       random_(seed),
       population_(random_.one_of({4, 12, 25, 50})),
       most_actions_(random_.one_of({1, 3, 8})),
@@ -42,39 +42,39 @@ void Game::poll() {
     if (notice.kind == REP_WORLD_NOTICE_MESSAGE && notice.type == rep::Traits<net::Hello>::type) {
       admit(notice);
     } else if (notice.kind == REP_WORLD_NOTICE_MESSAGE) {
-      take_order(stays_.at(notice.connection), notice);
+      take_order(sessions_.at(notice.connection), notice);
     } else if (notice.kind == REP_WORLD_NOTICE_JOINED) {
-      const Stay stay = stays_.at(notice.connection);
-      model_.viewers[stay] = {notice.connection};
-      history_->accounts[stay].joined = world_.tick();
-      if (random_.chance(0.7)) place_camera(stay, 0, {any_point(), any_radius()});
+      const Session session = sessions_.at(notice.connection);
+      model_.viewers[session] = {notice.connection};
+      history_->connection_logs[session].joined = world_.tick();
+      if (random_.chance(0.7)) place_camera(session, 0, {any_point(), any_radius()});
     } else if (notice.kind == REP_WORLD_NOTICE_LEFT) {
-      see_off(stays_.at(notice.connection), notice);
+      on_left(sessions_.at(notice.connection), notice);
     }
   }
 }
 
 void Game::admit(const rep_world_notice& hello) {
-  stays_[hello.connection] = static_cast<const net::Hello*>(hello.message)->stay;
+  sessions_[hello.connection] = static_cast<const net::Hello*>(hello.message)->session;
   rep_world_answer(world_.handle(), hello.connection, hello.ticket, true, 0);
 }
 
-void Game::take_order(Stay stay, const rep_world_notice& order) {
+void Game::take_order(Session session, const rep_world_notice& order) {
   const auto& message = *static_cast<const net::Order*>(order.message);
-  const std::uint32_t due = history_->accounts[stay].orders++;
+  const std::uint32_t due = history_->connection_logs[session].orders++;
   if (message.serial != due || !std::ranges::equal(message.padding, padding_for(due))) {
-    findings_->add("stay {}: command {} came where {} was due, or with other bytes", stay, message.serial, due);
+    failures_->add("session {}: command {} came where {} was due, or with other bytes", session, message.serial, due);
   }
   rep_world_answer(world_.handle(), order.connection, order.ticket, true, 0);
 }
 
-void Game::see_off(Stay stay, const rep_world_notice& left) {
-  if (!history_->accounts[stay].leaving || left.code != REP_LEFT) {
-    findings_->add("stay {}: the host dropped it: {}", stay, rep::detail::view(left.reason));
+void Game::on_left(Session session, const rep_world_notice& left) {
+  if (!history_->connection_logs[session].leaving || left.code != REP_LEFT) {
+    failures_->add("session {}: the host dropped it: {}", session, rep::detail::view(left.reason));
   }
-  model_.viewers.erase(stay);
+  model_.viewers.erase(session);
   for (const rep_id id : std::vector(ids_)) {
-    if (model_.objects.at(id).owner != stay) continue;
+    if (model_.objects.at(id).owner != session) continue;
     if (random_.chance(0.5)) {
       set_owner(id, anyone());
     } else {
@@ -90,10 +90,10 @@ void Game::act() {
   } else if (choice < 17) {
     send_news();
   } else if (choice < 27) {
-    if (const Stay stay = anyone(); stay != kNobody) act_on_viewer(stay);
+    if (const Session session = anyone(); session != kNobody) act_on_viewer(session);
   } else if (choice < 55) {
     const rep_id id = random_.pick(ids_);
-    scribble(id, random_.one_of({0.0, 0.0, 0.3, 1.0}));
+    mutate(id, random_.one_of({0.0, 0.0, 0.3, 1.0}));
   } else {
     act_on_object(random_.pick(ids_));
   }
@@ -101,7 +101,7 @@ void Game::act() {
 
 void Game::act_on_object(rep_id id) {
   Model::Object& object = model_.objects.at(id);
-  const Stay stay = anyone();
+  const Session session = anyone();
   switch (random_.below(11)) {
     case 0:
       world_.destroy({id});
@@ -113,7 +113,7 @@ void Game::act_on_object(rep_id id) {
     case 3:
       return set_parent(id);
     case 4:
-      return set_owner(id, stay);
+      return set_owner(id, session);
     case 5:
       object.team = random_.below(kTeams);
       return world_.set_team(rep::AnyId{id}, {object.team});
@@ -121,26 +121,26 @@ void Game::act_on_object(rep_id id) {
       if (object.type->position_offset >= 0) object.view_radius = random_.chance(0.3) ? 0 : any_radius();
       return world_.set_view_radius({id}, object.view_radius);
     case 7:
-      return rep_world_set_priority(world_.handle(), id, connection_of(stay), random_.one_of({0.05F, 1.0F, 20.0F}));
+      return rep_world_set_priority(world_.handle(), id, connection_of(session), random_.one_of({0.05F, 1.0F, 20.0F}));
     case 8:
-      if (history_->lives.at(id).group() == 0) world_.set_group({id}, random_.chance(grouped_) ? kLooseGroup : 0);
+      if (history_->timelines.at(id).group() == 0) world_.set_group({id}, random_.chance(grouped_) ? kLooseGroup : 0);
       return;
     default:
-      object.visibility[stay] = random_.one_of(
+      object.visibility[session] = random_.one_of(
           {REP_VISIBILITY_AUTOMATIC, REP_VISIBILITY_AUTOMATIC, REP_VISIBILITY_SHOWN, REP_VISIBILITY_HIDDEN});
-      return rep_world_set_visibility(world_.handle(), id, connection_of(stay), object.visibility[stay]);
+      return rep_world_set_visibility(world_.handle(), id, connection_of(session), object.visibility[session]);
   }
 }
 
-void Game::act_on_viewer(Stay stay) {
-  Model::Viewer& viewer = model_.viewers.at(stay);
+void Game::act_on_viewer(Session session) {
+  Model::Viewer& viewer = model_.viewers.at(session);
   const std::uint32_t choice = random_.below(10);
   if (choice < 4) {
     viewer.team = random_.below(kTeams);
     world_.set_team(rep::Connection{viewer.connection}, {viewer.team});
   } else if (choice < 9) {
     const std::uint32_t index = random_.below(3);
-    place_camera(stay, index, {any_point(), random_.chance(0.3) ? 0 : any_radius()});
+    place_camera(session, index, {any_point(), random_.chance(0.3) ? 0 : any_radius()});
   } else if (random_.chance(0.2)) {
     world_.set_budget({viewer.connection}, random_.one_of({32, 300, 4000}));
   }
@@ -155,10 +155,11 @@ void Game::spawn() {
   const rep_spawn_options options{sizeof options,     object.team, connection_of(object.owner),
                                   object.view_radius, group,       0};
   const rep_id id = rep_world_spawn(world_.handle(), type.type, nullptr, &options);
-  if (!history_->lives.try_emplace(id, id, type, world_.tick(), group).second) findings_->add("id {} was reused", id);
+  if (!history_->timelines.try_emplace(id, id, type, world_.tick(), group).second)
+    failures_->add("id {} was reused", id);
   model_.objects[id] = object;
   ids_.push_back(id);
-  scribble(id, random_.one_of({0.0, 0.5, 1.0}));
+  mutate(id, random_.one_of({0.0, 0.5, 1.0}));
   place(id, any_point());
   set_parent(id);
   set_drift(id);
@@ -172,14 +173,14 @@ void Game::forget(rep_id id) {
 }
 
 // One variable, and this share of the others. The position and the parent are left to what keeps the model in step.
-void Game::scribble(rep_id id, double share) {
+void Game::mutate(rep_id id, double share) {
   const ObjectType& type = *model_.objects.at(id).type;
   const Variable& chosen = random_.pick(type.variables);
   std::byte* value = edit(id);
   for (const Variable& variable : type.variables) {
     const auto field = static_cast<int>(variable.field);
     if (field == type.position_field || field == type.parent_field) continue;
-    if (&variable == &chosen || random_.chance(share)) scribbler_.jump(variable, value);
+    if (&variable == &chosen || random_.chance(share)) mutator_.jump(variable, value);
   }
 }
 
@@ -199,7 +200,7 @@ void Game::set_parent(rep_id id) {
   std::memcpy(edit(id) + object.type->parent_offset, &object.parent, sizeof object.parent);
 }
 
-void Game::set_owner(rep_id id, Stay owner) {
+void Game::set_owner(rep_id id, Session owner) {
   model_.objects.at(id).owner = owner;
   world_.set_owner({id}, {connection_of(owner)});
 }
@@ -217,7 +218,7 @@ void Game::drift() {
   for (auto& [id, drift] : drifts_) {
     const ObjectType& type = *model_.objects.at(id).type;
     const Variable& variable = type.variables[drift.variable];
-    if (static_cast<int>(variable.field) != type.parent_field) scribbler_.nudge(variable, edit(id));
+    if (static_cast<int>(variable.field) != type.parent_field) mutator_.nudge(variable, edit(id));
     Point at = model_.objects.at(id).at;
     for (std::size_t axis = 0; axis < at.size(); ++axis) {
       if (std::abs(at[axis] + drift.velocity[axis]) > extent_) drift.velocity[axis] *= -1;
@@ -226,43 +227,44 @@ void Game::drift() {
     place(id, at);
   }
   // Of a viewer's cameras, the first one pans.
-  for (const auto& [stay, viewer] : model_.viewers) {
+  for (const auto& [session, viewer] : model_.viewers) {
     if (!viewer.cameras.contains(0)) continue;
     Model::Viewpoint camera = viewer.cameras.at(0);
-    camera.at[stay % 3] += static_cast<float>(random_.between(-0.5, 1));
-    place_camera(stay, 0, camera);
+    camera.at[session % 3] += static_cast<float>(random_.between(-0.5, 1));
+    place_camera(session, 0, camera);
   }
 }
 
-void Game::place_camera(Stay stay, std::uint32_t index, const Model::Viewpoint& camera) {
-  model_.viewers.at(stay).cameras[index] = camera;
-  world_.set_viewpoint({connection_of(stay)}, {camera.at, camera.radius}, index);
+void Game::place_camera(Session session, std::uint32_t index, const Model::Viewpoint& camera) {
+  model_.viewers.at(session).cameras[index] = camera;
+  world_.set_viewpoint({connection_of(session)}, {camera.at, camera.radius}, index);
 }
 
 void Game::send_news() {
   const SentNews news{news_++, random_.pick(ids_), world_.tick()};
-  const Stay named = anyone();
+  const Session named = anyone();
   const bool alone = named != kNobody && random_.chance(0.5);
   const rep::Connection connection{connection_of(named)};
   const std::vector<std::uint8_t> padding = padding_for(news.serial);
   world_.send(alone ? rep::Recipients(connection) : rep::everyone.except(connection),
               net::News{.serial = news.serial, .about = {news.about}, .padding = padding});
-  for (const auto& [stay, viewer] : model_.viewers) {
-    if ((stay == named) == alone) history_->accounts[stay].news.push_back(news);
+  for (const auto& [session, viewer] : model_.viewers) {
+    if ((session == named) == alone) history_->connection_logs[session].news.push_back(news);
   }
 }
 
 void Game::record() {
   for (const rep_id id : std::exchange(edited_, {})) {
-    Life& life = history_->lives.at(id);
-    life.change(rounded_digest(life.type(), rep_world_find(world_.handle(), id, life.type().type)));
+    Timeline& timeline = history_->timelines.at(id);
+    timeline.change(rounded_digest(timeline.type(), rep_world_find(world_.handle(), id, timeline.type().type)));
   }
-  std::array<std::vector<Model::Viewpoint>, kMostStays> viewpoints;
-  for (const auto& [stay, viewer] : model_.viewers) viewpoints[stay] = model_.viewpoints(stay);
+  std::array<std::vector<Model::Viewpoint>, kMostSessions> viewpoints;
+  for (const auto& [session, viewer] : model_.viewers) viewpoints[session] = model_.viewpoints(session);
   for (const auto& [id, object] : model_.objects) {
-    std::array<Access, kMostStays> access;
-    for (const auto& [stay, viewer] : model_.viewers) access[stay] = model_.access(stay, viewpoints[stay], object);
-    history_->lives.at(id).add_tick(access);
+    std::array<Access, kMostSessions> access;
+    for (const auto& [session, viewer] : model_.viewers)
+      access[session] = model_.access(session, viewpoints[session], object);
+    history_->timelines.at(id).add_tick(access);
   }
   history_->tick = world_.tick();
 }
@@ -278,12 +280,14 @@ Point Game::any_point() {
   return at;
 }
 
-Stay Game::anyone() {
+Session Game::anyone() {
   return model_.viewers.empty() || random_.chance(0.25) ? kNobody : random_.pick(model_.viewers).first;
 }
 
 float Game::any_radius() { return static_cast<float>(extent_ * random_.one_of({0.1, 0.5, 0.8, 1.0, 1.5})); }
 
-rep_connection Game::connection_of(Stay stay) const { return stay == kNobody ? 0 : model_.viewers.at(stay).connection; }
+rep_connection Game::connection_of(Session session) const {
+  return session == kNobody ? 0 : model_.viewers.at(session).connection;
+}
 
 }  // namespace property

@@ -6,7 +6,7 @@
 
 #include <replicate/world.h>
 
-#include "sim/property/findings.h"
+#include "sim/property/failures.h"
 #include "sim/property/history.h"
 
 namespace property {
@@ -14,7 +14,7 @@ namespace property {
 // Does random things to a host's world, tells the model the same, and writes the outcome down.
 class Game {
  public:
-  Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Findings& findings);
+  Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Failures& failures);
 
   // A resting game only attends to its connections.
   void step(bool resting);
@@ -27,40 +27,40 @@ class Game {
 
   void poll();
   void admit(const rep_world_notice& hello);
-  void take_order(Stay stay, const rep_world_notice& order);
-  void see_off(Stay stay, const rep_world_notice& left);
+  void take_order(Session session, const rep_world_notice& order);
+  void on_left(Session session, const rep_world_notice& left);
 
   void act();
   void act_on_object(rep_id id);
-  void act_on_viewer(Stay stay);
+  void act_on_viewer(Session session);
   void spawn();
   void forget(rep_id id);
-  void scribble(rep_id id, double share);
+  void mutate(rep_id id, double share);
   void place(rep_id id, const Point& at);
   void set_parent(rep_id id);
-  void set_owner(rep_id id, Stay owner);
+  void set_owner(rep_id id, Session owner);
   void set_drift(rep_id id);
   void drift();
-  void place_camera(Stay stay, std::uint32_t index, const Model::Viewpoint& camera);
+  void place_camera(Session session, std::uint32_t index, const Model::Viewpoint& camera);
   void send_news();
   void record();
 
   std::byte* edit(rep_id id);
   Point any_point();
-  Stay anyone();
+  Session anyone();
   float any_radius();
-  rep_connection connection_of(Stay stay) const;
+  rep_connection connection_of(Session session) const;
 
   rep::World world_;
   History* history_;
-  Findings* findings_;
+  Failures* failures_;
   Random random_;
   Model model_;
   std::vector<rep_id> ids_;  // The living, oldest first.
-  Scribbler scribbler_{random_, ids_};
+  Mutator mutator_{random_, ids_};
   std::map<rep_id, Drift> drifts_;
   std::set<rep_id> edited_;
-  std::map<rep_connection, Stay> stays_;
+  std::map<rep_connection, Session> sessions_;
   std::uint32_t news_ = 0;
 
   // The match's temper.

@@ -11,14 +11,14 @@
 namespace property {
 
 // One object's ticks.
-class Life {
+class Timeline {
  public:
-  Life(rep_id id, const ObjectType& type, rep_tick born, std::uint32_t group)
+  Timeline(rep_id id, const ObjectType& type, rep_tick born, std::uint32_t group)
       : id_(id), type_(&type), born_(born), group_(group) {}
 
   // The values of the next tick and those after it.
   void change(Digest values) { values_.push_back(std::move(values)); }
-  void add_tick(const std::array<Access, kMostStays>& access) { ticks_.push_back({values_.size() - 1, access}); }
+  void add_tick(const std::array<Access, kMostSessions>& access) { ticks_.push_back({values_.size() - 1, access}); }
 
   rep_id id() const { return id_; }
   const ObjectType& type() const { return *type_; }
@@ -26,23 +26,25 @@ class Life {
   // The group that it is in for all its life, or 0.
   std::uint32_t group() const { return group_; }
   bool alive(rep_tick tick) const { return tick >= born_ && tick - born_ < ticks_.size(); }
-  Access access(Stay stay, rep_tick tick) const { return alive(tick) ? ticks_[tick - born_].access[stay] : Access(); }
-  bool surely_seen(Stay stay, rep_tick first, rep_tick last) const;
+  Access access(Session session, rep_tick tick) const {
+    return alive(tick) ? ticks_[tick - born_].access[session] : Access();
+  }
+  bool surely_seen(Session session, rep_tick first, rep_tick last) const;
 
   // Whether the object was there to be seen with this value, which is the default for a variable that is hidden.
-  bool shows(Stay stay, rep_tick tick, std::size_t variable, std::uint64_t value) const;
-  bool shows(Stay stay, rep_tick tick, const Digest& values) const;
+  bool shows(Session session, rep_tick tick, std::size_t variable, std::uint64_t value) const;
+  bool shows(Session session, rep_tick tick, const Digest& values) const;
   // Says why not.
-  std::string difference(Stay stay, rep_tick tick, const Digest& values) const;
+  std::string difference(Session session, rep_tick tick, const Digest& values) const;
   std::string name() const;
 
  private:
   struct Moment {
     std::size_t values = 0;
-    std::array<Access, kMostStays> access;
+    std::array<Access, kMostSessions> access;
   };
 
-  std::uint64_t expected(Stay stay, rep_tick tick, std::size_t variable) const;
+  std::uint64_t expected(Session session, rep_tick tick, std::size_t variable) const;
 
   rep_id id_;
   const ObjectType* type_;
@@ -59,7 +61,7 @@ struct SentNews {
 };
 
 // What the host did for one connection.
-struct Account {
+struct ConnectionLog {
   rep_tick joined = 0;
   bool leaving = false;  // Set by the player, so that the host's side can tell leaving from being dropped.
   std::vector<SentNews> news;
@@ -68,14 +70,14 @@ struct Account {
 
 struct History {
   // Null for an id that the host never gave out.
-  const Life* find(rep_id id) const {
-    const auto found = lives.find(id);
-    return found != lives.end() ? &found->second : nullptr;
+  const Timeline* find(rep_id id) const {
+    const auto found = timelines.find(id);
+    return found != timelines.end() ? &found->second : nullptr;
   }
 
   rep_tick tick = 0;  // The last one recorded.
-  std::map<rep_id, Life> lives;
-  std::vector<Account> accounts;  // By stay.
+  std::map<rep_id, Timeline> timelines;
+  std::vector<ConnectionLog> connection_logs;  // By stay.
 };
 
 }  // namespace property

@@ -41,21 +41,21 @@ class Match {
       : random_(seed),
         config_(any_config(seed, random_)),
         host_(test_schema(), config_),
-        game_(host_.world(), config_.axes, random_.bits(), history_, findings_) {
+        game_(host_.world(), config_.axes, random_.bits(), history_, failures_) {
     const std::uint32_t count = 2 + random_.below(3);
     for (std::uint32_t i = 0; i < count; ++i) {
       const bool tables = i == 1 || (i > 1 && random_.chance(0.3));
       players_.emplace_back(host_, tables ? rep::Encoding::Tables : rep::Encoding::Packed, random_.bits(), history_,
-                            findings_);
+                            failures_);
     }
   }
 
   std::string play() {
-    for (std::uint32_t left = 80 + random_.below(160); left > 0 && !findings_.any(); --left) frame(false);
+    for (std::uint32_t left = 80 + random_.below(160); left > 0 && !failures_.any(); --left) frame(false);
     rest();
-    if (host_.stats().dropped != 0) findings_.add("the host dropped a connection");
-    if (!findings_.any()) return {};
-    return fmt::format("{}\nin tick {}, from {}; {} ticks and {} sends a second, budget {}", findings_.first(),
+    if (host_.stats().dropped != 0) failures_.add("the host dropped a connection");
+    if (!failures_.any()) return {};
+    return fmt::format("{}\nin tick {}, from {}; {} ticks and {} sends a second, budget {}", failures_.first(),
                        history_.tick, config_.first_tick, config_.tick_rate, config_.send_rate, config_.budget);
   }
 
@@ -71,13 +71,13 @@ class Match {
   void rest() {
     rep::Time differed_at = clock_.now();
     std::string last;
-    for (int frames = 0; !findings_.any() && clock_.now() - differed_at < kAgreement; ++frames) {
+    for (int frames = 0; !failures_.any() && clock_.now() - differed_at < kAgreement; ++frames) {
       frame(true);
       if (std::string text = difference(); !text.empty()) {
         differed_at = clock_.now();
         last = std::move(text);
       }
-      if (frames == kMostRestingFrames) findings_.add("no convergence: {}", last);
+      if (frames == kMostRestingFrames) failures_.add("no convergence: {}", last);
     }
   }
 
@@ -92,7 +92,7 @@ class Match {
   rep::HostConfig config_;
   rep::VirtualClock clock_;
   History history_;
-  Findings findings_;
+  Failures failures_;
   rep::Host host_;
   Game game_;
   std::deque<Player> players_;

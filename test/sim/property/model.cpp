@@ -19,14 +19,14 @@ Sees by_distance(rep::Axes axes, const Model::Viewpoint& from, const Model::Obje
   return distance > 1.1 * radius + kSlack ? Sees::Never : Sees::Maybe;
 }
 
-rep_seen_by level_of(const Model& model, Stay stay, const Model::Object& object) {
-  if (object.owner == stay) return REP_SEEN_BY_OWNER;
+rep_seen_by level_of(const Model& model, Session session, const Model::Object& object) {
+  if (object.owner == session) return REP_SEEN_BY_OWNER;
   const rep_team team = object.team == 0 && object.owner != kNobody ? model.viewers.at(object.owner).team : object.team;
-  return team != 0 && team == model.viewers.at(stay).team ? REP_SEEN_BY_TEAM : REP_SEEN_BY_EVERYONE;
+  return team != 0 && team == model.viewers.at(session).team ? REP_SEEN_BY_TEAM : REP_SEEN_BY_EVERYONE;
 }
 
-rep_visibility setting_for(Stay stay, const Model::Object& object) {
-  for (const Stay key : {stay, kNobody}) {
+rep_visibility setting_for(Session session, const Model::Object& object) {
+  for (const Session key : {session, kNobody}) {
     const auto found = object.visibility.find(key);
     if (found != object.visibility.end() && found->second != REP_VISIBILITY_AUTOMATIC) return found->second;
   }
@@ -35,24 +35,24 @@ rep_visibility setting_for(Stay stay, const Model::Object& object) {
 
 }  // namespace
 
-std::vector<Model::Viewpoint> Model::viewpoints(Stay stay) const {
+std::vector<Model::Viewpoint> Model::viewpoints(Session session) const {
   std::vector<Viewpoint> all;
-  for (const auto& [index, camera] : viewers.at(stay).cameras) {
+  for (const auto& [index, camera] : viewers.at(session).cameras) {
     if (camera.radius > 0) all.push_back(camera);
   }
   for (const auto& [id, object] : objects) {
-    if (object.owner == stay && object.view_radius > 0) all.push_back({object.at, object.view_radius});
+    if (object.owner == session && object.view_radius > 0) all.push_back({object.at, object.view_radius});
   }
   return all;
 }
 
-Access Model::access(Stay stay, const std::vector<Viewpoint>& viewpoints, const Object& object) const {
-  const rep_seen_by level = level_of(*this, stay, object);
-  const rep_visibility setting = setting_for(stay, object);
+Access Model::access(Session session, const std::vector<Viewpoint>& viewpoints, const Object& object) const {
+  const rep_seen_by level = level_of(*this, session, object);
+  const rep_visibility setting = setting_for(session, object);
   if (object.type->audience > level || setting == REP_VISIBILITY_HIDDEN) return {Sees::Never, level};
   if (level == REP_SEEN_BY_OWNER || setting == REP_VISIBILITY_SHOWN) return {Sees::Surely, level};
   if (const auto parent = objects.find(object.parent); parent != objects.end()) {
-    return {access(stay, viewpoints, parent->second).sees, level};
+    return {access(session, viewpoints, parent->second).sees, level};
   }
   if (object.type->audience != REP_SEEN_BY_NEARBY) return {Sees::Surely, level};
   Sees sees = Sees::Never;

@@ -11,9 +11,9 @@
 namespace property {
 
 // Numbers each connection of a match, from 0. A player who rejoins starts a new one.
-using Stay = std::uint32_t;
-constexpr Stay kMostStays = 16;
-constexpr Stay kNobody = kMostStays;
+using Session = std::uint32_t;
+constexpr Session kMostSessions = 16;
+constexpr Session kNobody = kMostSessions;
 
 // Between a radius and 1.1 times it, either answer is right.
 enum class Sees : std::uint8_t { Never, Maybe, Surely };
@@ -28,10 +28,10 @@ struct Model {
     const ObjectType* type = nullptr;
     Point at = {};
     rep_id parent = 0;
-    Stay owner = kNobody;
+    Session owner = kNobody;
     rep_team team = 0;
     float view_radius = 0;
-    std::map<Stay, rep_visibility> visibility = {};  // Under kNobody, the setting for all.
+    std::map<Session, rep_visibility> visibility = {};  // Under kNobody, the setting for all.
   };
 
   struct Viewpoint {
@@ -45,12 +45,12 @@ struct Model {
     std::map<std::uint32_t, Viewpoint> cameras = {};
   };
 
-  std::vector<Viewpoint> viewpoints(Stay stay) const;
-  Access access(Stay stay, const std::vector<Viewpoint>& viewpoints, const Object& object) const;
+  std::vector<Viewpoint> viewpoints(Session session) const;
+  Access access(Session session, const std::vector<Viewpoint>& viewpoints, const Object& object) const;
 
   rep::Axes axes = rep::Axes::XYZ;
   std::map<rep_id, Object> objects;
-  std::map<Stay, Viewer> viewers;
+  std::map<Session, Viewer> viewers;
 };
 
 }  // namespace property

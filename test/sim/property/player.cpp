@@ -4,7 +4,7 @@
 
 #include <property.net.h>
 
-#include "sim/property/wiretap.h"
+#include "sim/property/packet_checker.h"
 
 namespace property {
 namespace {
@@ -15,11 +15,11 @@ constexpr std::uint32_t kMostJoins = 3;
 
 }  // namespace
 
-Player::Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Findings& findings)
+Player::Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Failures& failures)
     : host_(&host),
       encoding_(encoding),
       history_(&history),
-      findings_(&findings),
+      failures_(&failures),
       interpolates_(seed % 2 == 0),
       random_(seed),
       conditions_{.latency = random_.one_of({0ms, 20ms, 60ms, 150ms}),
@@ -34,14 +34,14 @@ Player::Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, Hist
 Player::~Player() = default;
 
 void Player::frame(rep::Time now, bool resting) {
-  if (stay_ == kNobody && (resting || random_.chance(0.08))) join();
+  if (session_ == kNobody && (resting || random_.chance(0.08))) join();
   if (links_.empty()) return;
-  change_weather(resting);
+  change_link(resting);
   if (!resting && random_.chance(0.1)) return;
   client_.receive(now);
   poll();
   if (client_.connection()) replicas_->check(interpolates_ ? held() : announced_);
-  while (!resting && stay_ != kNobody && random_.chance(0.1)) act();
+  while (!resting && session_ != kNobody && random_.chance(0.1)) act();
   for (rep_step step; rep_client_next_step(client_.handle(), &step);) {
     for (auto [id, avatar] : client_.owned<net::Avatar>()) client_.set_input(id, {.turn = 1});
   }
@@ -56,31 +56,32 @@ std::set<rep_id> Player::held() const {
 
 void Player::join() {
   ++joins_;
-  stay_ = static_cast<Stay>(history_->accounts.size());
-  history_->accounts.emplace_back();
-  wiretap_ = std::make_unique<Wiretap>(static_cast<rep_encoding>(encoding_), stay_, *history_, *findings_);
-  replicas_.emplace(client_, stay_, *history_, *findings_);
+  session_ = static_cast<Session>(history_->connection_logs.size());
+  history_->connection_logs.emplace_back();
+  packet_checker_ =
+      std::make_unique<PacketChecker>(static_cast<rep_encoding>(encoding_), session_, *history_, *failures_);
+  replicas_.emplace(client_, session_, *history_, *failures_);
   news_ = orders_ = 0;
   // A connection that is given up over a cut link lingers on the host until it times out.
   if (!links_.empty()) links_.back().set(conditions_);
   rep::SimulatedLink& link = links_.emplace_back(conditions_, random_.bits());
   link.set_filter([this](const rep::SimulatedPacket& packet) {
     if (packet.direction == rep::Direction::ToClient && packet.traffic == rep::Traffic::State) {
-      wiretap_->hear(packet.bytes);
+      packet_checker_->inspect(packet.bytes);
     }
     return rep::PacketFate{};
   });
-  client_.connect(link.to(host_->local()), net::Hello{.stay = stay_});
+  client_.connect(link.to(host_->local()), net::Hello{.session = session_});
 }
 
 void Player::leave() {
-  history_->accounts[stay_].leaving = true;
+  history_->connection_logs[session_].leaving = true;
   client_.disconnect();
   poll();
   if (!announced_.empty() || !unanswered_.empty()) {
-    findings_->add("stay {}: objects or tickets are left over after leaving", stay_);
+    failures_->add("session {}: objects or tickets are left over after leaving", session_);
   }
-  stay_ = kNobody;
+  session_ = kNobody;
 }
 
 void Player::act() {
@@ -94,7 +95,7 @@ void Player::act() {
   }
 }
 
-void Player::change_weather(bool resting) {
+void Player::change_link(bool resting) {
   if (resting) conditions_.loss = 0;
   if (burst_ > 0 && --burst_ > 0) return;
   links_.back().set(conditions_);
@@ -107,14 +108,14 @@ void Player::change_weather(bool resting) {
 
 void Player::poll() {
   for (auto notice = rep::detail::sized<rep_client_notice>(); rep_client_poll(client_.handle(), &notice);) {
-    if (stay_ == kNobody) {
-      findings_->add("a notice came after the last one of a connection");
+    if (session_ == kNobody) {
+      failures_->add("a notice came after the last one of a connection");
     } else if (notice.kind == REP_CLIENT_NOTICE_MESSAGE) {
       on_news(notice);
     } else if (notice.kind == REP_CLIENT_NOTICE_OUTCOME) {
       on_outcome(notice);
-    } else if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED && !history_->accounts[stay_].leaving) {
-      findings_->add("stay {}: disconnected: {}", stay_, rep::detail::view(notice.reason));
+    } else if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED && !history_->connection_logs[session_].leaving) {
+      failures_->add("session {}: disconnected: {}", session_, rep::detail::view(notice.reason));
     } else if (notice.id != 0) {
       on_object(notice);
     }
@@ -123,28 +124,28 @@ void Player::poll() {
 
 void Player::on_object(const rep_client_notice& notice) {
   if (announced_.contains(notice.id) == (notice.kind == REP_CLIENT_NOTICE_APPEARED)) {
-    findings_->add("stay {}: a notice of kind {} for {:#x} is out of turn", stay_, static_cast<int>(notice.kind),
+    failures_->add("session {}: a notice of kind {} for {:#x} is out of turn", session_, static_cast<int>(notice.kind),
                    notice.id);
   }
   if (notice.kind == REP_CLIENT_NOTICE_APPEARED) announced_.insert(notice.id);
   if (notice.kind != REP_CLIENT_NOTICE_VANISHED) return;
   announced_.erase(notice.id);
-  const Life* life = history_->find(notice.id);
-  if (notice.cause == REP_VANISH_DESTROYED && life != nullptr && life->alive(notice.tick)) {
-    findings_->add("stay {}: {} vanished as destroyed, but lives", stay_, life->name());
+  const Timeline* timeline = history_->find(notice.id);
+  if (notice.cause == REP_VANISH_DESTROYED && timeline != nullptr && timeline->alive(notice.tick)) {
+    failures_->add("session {}: {} vanished as destroyed, but lives", session_, timeline->name());
   }
 }
 
 void Player::on_news(const rep_client_notice& notice) {
   const auto& news = *static_cast<const net::News*>(notice.value);
-  const std::vector<SentNews>& sent = history_->accounts[stay_].news;
+  const std::vector<SentNews>& sent = history_->connection_logs[session_].news;
   if (news_ == sent.size() || news.serial != sent[news_].serial || news.about.bits != sent[news_].about ||
       !std::ranges::equal(news.padding, padding_for(news.serial))) {
-    return findings_->add("stay {}: event {} is out of turn, or not as it was sent", stay_, news.serial);
+    return failures_->add("session {}: event {} is out of turn, or not as it was sent", session_, news.serial);
   }
-  const Life& about = *history_->find(news.about.bits);
-  if (!announced_.contains(about.id()) && about.surely_seen(stay_, sent[news_].tick, history_->tick)) {
-    findings_->add("stay {}: event {} came before {}, which it names", stay_, news.serial, about.name());
+  const Timeline& about = *history_->find(news.about.bits);
+  if (!announced_.contains(about.id()) && about.surely_seen(session_, sent[news_].tick, history_->tick)) {
+    failures_->add("session {}: event {} came before {}, which it names", session_, news.serial, about.name());
   }
   ++news_;
 }
@@ -153,7 +154,7 @@ void Player::on_outcome(const rep_client_notice& notice) {
   if (notice.type != rep::Traits<net::Order>::type) return;
   const bool accepted = notice.status == REP_STATUS_ACCEPTED || client_.state() == rep::ClientState::Disconnected;
   if (unanswered_.empty() || unanswered_.front() != notice.ticket || !accepted) {
-    return findings_->add("stay {}: ticket {} ended out of turn, or with status {}", stay_, notice.ticket,
+    return failures_->add("session {}: ticket {} ended out of turn, or with status {}", session_, notice.ticket,
                           static_cast<int>(notice.status));
   }
   unanswered_.pop_front();
@@ -161,13 +162,13 @@ void Player::on_outcome(const rep_client_notice& notice) {
 
 std::string Player::difference() const {
   if (!client_.connection()) return "a client has not joined";
-  const Account& account = history_->accounts[stay_];
+  const ConnectionLog& log = history_->connection_logs[session_];
   std::string text = replicas_->difference();
   if (text.empty() && announced_ != held()) text = "the notices have not told of what is held";
   if (text.empty() && !client_.ready()) text = "the client is not ready";
-  if (text.empty() && news_ != account.news.size()) text = "an event has not arrived";
-  if (text.empty() && (orders_ != account.orders || !unanswered_.empty())) text = "a command has not been answered";
-  return text.empty() ? text : fmt::format("stay {}: {}", stay_, text);
+  if (text.empty() && news_ != log.news.size()) text = "an event has not arrived";
+  if (text.empty() && (orders_ != log.orders || !unanswered_.empty())) text = "a command has not been answered";
+  return text.empty() ? text : fmt::format("session {}: {}", session_, text);
 }
 
 }  // namespace property

@@ -14,12 +14,12 @@
 
 namespace property {
 
-class Wiretap;
+class PacketChecker;
 
 // A client on a bad link, who comes and goes, and checks everything that it is told.
 class Player {
  public:
-  Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Findings& findings);
+  Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Failures& failures);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
   ~Player();
@@ -33,7 +33,7 @@ class Player {
   void join();
   void leave();
   void act();
-  void change_weather(bool resting);
+  void change_link(bool resting);
   void poll();
   std::set<rep_id> held() const;
   void on_object(const rep_client_notice& notice);
@@ -43,7 +43,7 @@ class Player {
   rep::Host* host_;
   rep::Encoding encoding_;
   History* history_;
-  Findings* findings_;
+  Failures* failures_;
   bool interpolates_;  // Then notices lag behind what it holds.
   Random random_;
   rep::LinkConditions conditions_;
@@ -51,8 +51,8 @@ class Player {
   std::uint32_t joins_ = 0;
 
   // Of the present stay.
-  Stay stay_ = kNobody;
-  std::unique_ptr<Wiretap> wiretap_;
+  Session session_ = kNobody;
+  std::unique_ptr<PacketChecker> packet_checker_;
   std::optional<Replicas> replicas_;
   std::set<rep_id> announced_;
   std::size_t news_ = 0;

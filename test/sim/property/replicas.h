@@ -6,7 +6,7 @@
 
 #include <replicate/client.h>
 
-#include "sim/property/findings.h"
+#include "sim/property/failures.h"
 #include "sim/property/history.h"
 
 namespace property {
@@ -14,8 +14,8 @@ namespace property {
 // Compares what a client holds during one stay with the host's history.
 class Replicas {
  public:
-  Replicas(const rep::Client& client, Stay stay, const History& history, Findings& findings)
-      : client_(&client), stay_(stay), history_(&history), findings_(&findings) {}
+  Replicas(const rep::Client& client, Session session, const History& history, Failures& failures)
+      : client_(&client), session_(session), history_(&history), failures_(&failures) {}
 
   // What must be true in every frame. `announced` is what the client says that it holds.
   void check(const std::set<rep_id>& announced);
@@ -23,16 +23,16 @@ class Replicas {
   std::string difference() const;
 
  private:
-  void check_object(const Life& life, const Digest& before, const Digest& values);
+  void check_object(const Timeline& timeline, const Digest& before, const Digest& values);
   void check_group(std::uint32_t group);
-  bool is_whole(const std::vector<const Life*>& members, rep_tick tick) const;
+  bool is_whole(const std::vector<const Timeline*>& members, rep_tick tick) const;
   template <class Test>
   bool in_some_tick(Test test) const;
 
   const rep::Client* client_;
-  Stay stay_;
+  Session session_;
   const History* history_;
-  Findings* findings_;
+  Failures* failures_;
   std::map<rep_id, Digest> held_;
   Digest scratch_;
 };

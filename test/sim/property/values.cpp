@@ -122,7 +122,7 @@ Digest rounded_digest(const ObjectType& type, const void* value) {
   return digest;
 }
 
-void Scribbler::jump(const Variable& variable, void* value) {
+void Mutator::jump(const Variable& variable, void* value) {
   std::byte* at = static_cast<std::byte*>(value) + variable.offset;
   if (variable.coding == REP_CODING_VECTOR) return edit_vector(variable, at, random_->chance(0.5));
   if (variable.coding == REP_CODING_STRING) return write_string(variable, at);
@@ -130,7 +130,7 @@ void Scribbler::jump(const Variable& variable, void* value) {
   jump_scalar(variable, at);
 }
 
-void Scribbler::jump_scalar(const Variable& variable, std::byte* at) {
+void Mutator::jump_scalar(const Variable& variable, std::byte* at) {
   if (variable.coding == REP_CODING_REFERENCE) {
     const rep_id id = ids_->empty() || random_->chance(0.2) ? 0 : random_->pick(*ids_);
     std::memcpy(at, &id, sizeof id);
@@ -146,7 +146,7 @@ void Scribbler::jump_scalar(const Variable& variable, std::byte* at) {
   }
 }
 
-void Scribbler::nudge(const Variable& variable, void* value) {
+void Mutator::nudge(const Variable& variable, void* value) {
   std::byte* at = static_cast<std::byte*>(value) + variable.offset;
   if (variable.coding == REP_CODING_VECTOR) return edit_vector(variable, at, false);
   if (variable.coding == REP_CODING_QUANTISED || variable.coding == REP_CODING_ANGLE) {
@@ -165,7 +165,7 @@ void Scribbler::nudge(const Variable& variable, void* value) {
   std::memcpy(at, &next, variable.bytes);
 }
 
-std::int64_t Scribbler::any_integer(const Variable& variable) {
+std::int64_t Mutator::any_integer(const Variable& variable) {
   if (variable.enumeration != nullptr) {
     const std::vector<rep::EnumMember> members = rep::members(variable.enumeration);
     const std::int64_t member = random_->pick(members).value;
@@ -177,7 +177,7 @@ std::int64_t Scribbler::any_integer(const Variable& variable) {
   return static_cast<std::int64_t>(lowest + (count == 0 ? random_->bits() : random_->bits() % count));
 }
 
-void Scribbler::write_quaternion(std::byte* at) {
+void Mutator::write_quaternion(std::byte* at) {
   // Equal parts make a tie for the largest.
   const bool tied = random_->chance(0.1);
   std::array<float, 4> parts{};
@@ -187,7 +187,7 @@ void Scribbler::write_quaternion(std::byte* at) {
   std::memcpy(at, parts.data(), sizeof parts);
 }
 
-void Scribbler::write_string(const Variable& variable, std::byte* at) {
+void Mutator::write_string(const Variable& variable, std::byte* at) {
   std::string text;
   for (const std::uint32_t most = random_->below(variable.max_length + 1);;) {
     const auto letter = random_->one_of<std::string_view>({"a", "Z", " ", "\"", "\xc3\xa9", "\xe2\x82\xac"});
@@ -199,7 +199,7 @@ void Scribbler::write_string(const Variable& variable, std::byte* at) {
   std::memcpy(at + sizeof size, text.c_str(), size + 1);
 }
 
-void Scribbler::edit_vector(const Variable& variable, std::byte* at, bool resize) {
+void Mutator::edit_vector(const Variable& variable, std::byte* at, bool resize) {
   auto* field = reinterpret_cast<rep_vector**>(at);
   const auto fill = [&](std::size_t index) {
     void* element = rep_vector_edit(field, index, 1);

@@ -40,10 +40,10 @@ void take_digest(const ObjectType& type, const void* value, Digest& digest);
 Digest rounded_digest(const ObjectType& type, const void* value);
 
 // Makes random changes, always to valid values.
-class Scribbler {
+class Mutator {
  public:
   // References name one of `ids`, or nothing.
-  Scribbler(Random& random, const std::vector<rep_id>& ids) : random_(&random), ids_(&ids) {}
+  Mutator(Random& random, const std::vector<rep_id>& ids) : random_(&random), ids_(&ids) {}
 
   // Any value at all; for a vector, a new length or some new elements.
   void jump(const Variable& variable, void* value);

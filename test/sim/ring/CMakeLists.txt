@@ -1,7 +1,8 @@
 replicate_add_schema(ring_net SCHEMA ring.fbs)
 
 replicate_add_test(ring_test
-  SOURCES figures_test.cpp judge.cpp lobby_test.cpp contest.cpp network.cpp play_test.cpp random_test.cpp repair_test.cpp
+  SOURCES invariant_checker.cpp match.cpp network.cpp
+          figures_test.cpp lobby_test.cpp play_test.cpp random_test.cpp repair_test.cpp
   LINK ring_net replicate::replicate fmt::fmt)
 set_target_properties(ring_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(NOT MSVC)

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "sim/ring/contest.h"
+#include "sim/ring/match.h"
 
 namespace ring_test {
 namespace {
@@ -16,9 +16,9 @@ void print_figures(std::uint32_t players, Time latency, Time frame) {
   Match match({.players = players, .link = {.latency = latency}, .ticks = 100'000, .frame = frame, .films = false});
   match.play(8s);
   std::vector<rep::RingStats> before;
-  for (Seat& seat : match.seats) {
-    before.push_back(seat.stats);
-    seat.delays.clear();
+  for (Machine& machine : match.machines) {
+    before.push_back(machine.stats);
+    machine.delays.clear();
   }
   match.play(kSecondsMeasured * 1s);
   Time sum = {};
@@ -27,17 +27,17 @@ void print_figures(std::uint32_t players, Time latency, Time frame) {
   std::uint64_t bytes = 0;
   std::uint64_t packets = 0;
   for (Player player = 0; player < players; ++player) {
-    const Seat& seat = match.seats[player];
-    ASSERT_FALSE(seat.delays.empty());
+    const Machine& machine = match.machines[player];
+    ASSERT_FALSE(machine.delays.empty());
     Time total = {};
-    for (const Time delay : seat.delays) total += delay;
-    sum += total / std::ssize(seat.delays);
-    worst_player = std::max(worst_player, total / std::ssize(seat.delays));
-    worst_press = std::max(worst_press, std::ranges::max(seat.delays));
-    bytes += seat.stats.bytes_out - before[player].bytes_out;
-    packets += seat.stats.packets_out - before[player].packets_out;
+    for (const Time delay : machine.delays) total += delay;
+    sum += total / std::ssize(machine.delays);
+    worst_player = std::max(worst_player, total / std::ssize(machine.delays));
+    worst_press = std::max(worst_press, std::ranges::max(machine.delays));
+    bytes += machine.stats.bytes_out - before[player].bytes_out;
+    packets += machine.stats.packets_out - before[player].packets_out;
   }
-  const Time lap(match.seats[0].stats.lap);
+  const Time lap(match.machines[0].stats.lap);
   match.kill(0);
   match.play(6s);
   const Time pause = match.longest_wait(~only(0), match.last_fault());
@@ -46,7 +46,7 @@ void print_figures(std::uint32_t players, Time latency, Time frame) {
              worst_player / 1ms, worst_press / 1ms, bytes / share, (bytes + kHeaderBytes * packets) / share,
              pause / 1ms);
   EXPECT_LT(worst_player, 2 * lap + 150ms);
-  EXPECT_EQ(match.seats[1].stats.members, match.everyone() & ~only(0));
+  EXPECT_EQ(match.machines[1].stats.members, match.everyone() & ~only(0));
 }
 
 TEST(RingFigures, DelayBandwidthAndRepair) {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <replicate/udp.h>
 
-#include "sim/ring/contest.h"
+#include "sim/ring/match.h"
 
 namespace ring_test {
 namespace {

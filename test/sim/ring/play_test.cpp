@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/ring/contest.h"
+#include "sim/ring/match.h"
 #include "support/random.h"
 
 namespace ring_test {
@@ -11,11 +11,11 @@ namespace {
 
 void expect_unbroken(Match& match) {
   match.play_to(match.options.ticks);
-  for (const Seat& seat : match.seats) EXPECT_EQ(seat.stats.epoch + seat.stats.bad_packets, 0U);
+  for (const Machine& machine : match.machines) EXPECT_EQ(machine.stats.epoch + machine.stats.bad_packets, 0U);
   EXPECT_EQ(match.play_out(), match.everyone());
 }
 
-std::int64_t last_delay_ms(const Seat& seat) { return seat.delays.back() / 1ms; }
+std::int64_t last_delay_ms(const Machine& machine) { return machine.delays.back() / 1ms; }
 
 TEST(RingPlay, KeepsTheTickRateForAnyNumberOfPlayers) {
   for (const bool gatherer : {false, true}) {
@@ -23,10 +23,10 @@ TEST(RingPlay, KeepsTheTickRateForAnyNumberOfPlayers) {
       SCOPED_TRACE(players);
       Match match({.players = players, .gatherer = gatherer});
       expect_unbroken(match);
-      const std::vector<Taken>& turns = match.seats.back().turns;
+      const std::vector<TakenTurn>& turns = match.machines.back().turns;
       ASSERT_EQ(turns.size(), 150U);
       EXPECT_LT(std::abs((turns[149].at - turns[59].at - 3s) / 1ms), 250);
-      EXPECT_LT((match.seats[0].ended_at - turns[149].at) / 1ms, 1000);
+      EXPECT_LT((match.machines[0].ended_at - turns[149].at) / 1ms, 1000);
     }
   }
 }
@@ -34,7 +34,7 @@ TEST(RingPlay, KeepsTheTickRateForAnyNumberOfPlayers) {
 TEST(RingPlay, OutlastsLossDuplicatesAndReordering) {
   Match match({.players = 8, .link = {.latency = 10ms, .jitter = 60ms, .loss = 0.25, .duplicates = 0.2}, .ticks = 300});
   expect_unbroken(match);
-  EXPECT_GT(match.seats[3].stats.resends, 0U);
+  EXPECT_GT(match.machines[3].stats.resends, 0U);
 }
 
 TEST(RingPlay, NeedsNoAcks) {
@@ -46,23 +46,23 @@ TEST(RingPlay, NeedsNoAcks) {
 TEST(RingPlay, LearnsNotToResendOverSlowHops) {
   Match match({.players = 3, .link = {.latency = 60ms}, .ticks = 600});
   expect_unbroken(match);
-  EXPECT_LT(match.seats[1].stats.resends, 20U);
+  EXPECT_LT(match.machines[1].stats.resends, 20U);
 }
 
 TEST(RingPlay, SlowsDownWhenALapIsTooLong) {
   Match match({.players = 8, .link = {.latency = 120ms}});
   expect_unbroken(match);
-  EXPECT_GT(match.seats[0].turns[149].at - match.seats[0].turns[0].at, 8s);
+  EXPECT_GT(match.machines[0].turns[149].at - match.machines[0].turns[0].at, 8s);
 }
 
 TEST(RingPlay, DitchesForAFastClockAndSmearsForASlowOne) {
   Match match({.players = 3, .ticks = 900});
-  match.seats[1].clock_rate = 1.05;
-  match.seats[2].clock_rate = 0.95;
+  match.machines[1].clock_rate = 1.05;
+  match.machines[2].clock_rate = 0.95;
   expect_unbroken(match);
-  EXPECT_GT(match.seats[1].stats.ditched, 35U);
-  EXPECT_GT(match.seats[2].stats.smeared, 35U);
-  for (const Seat& seat : match.seats) EXPECT_LT(last_delay_ms(seat), 350);
+  EXPECT_GT(match.machines[1].stats.ditched, 35U);
+  EXPECT_GT(match.machines[2].stats.smeared, 35U);
+  for (const Machine& machine : match.machines) EXPECT_LT(last_delay_ms(machine), 350);
 }
 
 TEST(RingPlay, OutlastsItsCounters) {
@@ -90,35 +90,35 @@ TEST(RingPlay, GivesItsDelayBackAfterASpike) {
   for (const Time spike : {400ms, 1400ms}) {
     Match match({.ticks = 540, .frame = 4ms});
     match.play(6s);
-    const std::int64_t before = last_delay_ms(match.seats[2]);
+    const std::int64_t before = last_delay_ms(match.machines[2]);
     match.pause(1, spike);
     match.play(spike + 1s);
-    EXPECT_GT(last_delay_ms(match.seats[2]), before + 200);
+    EXPECT_GT(last_delay_ms(match.machines[2]), before + 200);
     expect_unbroken(match);
-    for (const Seat& seat : match.seats) EXPECT_LT(last_delay_ms(seat), before + 70);
+    for (const Machine& machine : match.machines) EXPECT_LT(last_delay_ms(machine), before + 70);
   }
 }
 
 TEST(RingPlay, WaitsForASlowGame) {
   Match match({.ticks = 300});
-  match.seats[2].between_turns = 64ms;
+  match.machines[2].between_turns = 64ms;
   expect_unbroken(match);
-  EXPECT_GT(match.seats[0].turns.back().at, 12s);
+  EXPECT_GT(match.machines[0].turns.back().at, 12s);
 }
 
 TEST(RingPlay, ReportsADesyncWithItsTick) {
   for (const rep::Tick tick : {1U, 77U, 150U}) {
     for (const Time outage : {0ms, 1300ms}) {
       Match match({.link = {.latency = 10ms, .loss = 0.1}});
-      match.seats[2].desync_at = tick;
+      match.machines[2].desync_at = tick;
       const Time lost_until = outage + tick * 33ms + 500ms;
       match.filter = [&](const Sent& sent) {
         return rep::PacketFate{.drop = sent.kind == Kind::Evidence && outage != 0s && match.now() < lost_until};
       };
       expect_unbroken(match);
       using Found = std::map<Player, rep::Tick>;
-      EXPECT_EQ(match.seats[0].desyncs, (Found{{2, tick}}));
-      EXPECT_EQ(match.seats[2].desyncs, (Found{{0, tick}, {1, tick}, {3, tick}}));
+      EXPECT_EQ(match.machines[0].desyncs, (Found{{2, tick}}));
+      EXPECT_EQ(match.machines[2].desyncs, (Found{{0, tick}, {1, tick}, {3, tick}}));
     }
   }
 }
@@ -133,14 +133,14 @@ TEST(RingPlay, IgnoresPacketsOfTheWrongLength) {
     return rep::PacketFate{.bytes = bytes};
   };
   EXPECT_EQ(match.play_out(), match.everyone());
-  EXPECT_GT(match.seats[0].stats.bad_packets, 10U);
+  EXPECT_GT(match.machines[0].stats.bad_packets, 10U);
 }
 
 // Such a packet may be a well-formed lie, so all that is asked is that each ring can still be left.
 TEST(RingPlay, EndsWhateverItIsSent) {
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     Match match({.seed = seed, .timeout = 500ms, .films = false});
-    match.judged = false;
+    match.checked = false;
     support::TestRandom random(seed);
     match.play(1s);
     match.filter = [&](const Sent& sent) {
@@ -154,7 +154,7 @@ TEST(RingPlay, EndsWhateverItIsSent) {
     match.filter = {};
     for (Player player = 0; player < 4; ++player) match.quit(player);
     match.play(8s);
-    EXPECT_TRUE(std::ranges::none_of(match.seats, &Seat::running)) << seed;
+    EXPECT_TRUE(std::ranges::none_of(match.machines, &Machine::running)) << seed;
   }
 }
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "sim/ring/contest.h"
+#include "sim/ring/match.h"
 #include "support/random.h"
 
 namespace ring_test {
@@ -27,13 +27,13 @@ Options draw_options(support::TestRandom& random, std::uint64_t seed) {
   return options;
 }
 
-class Storm {
+class FaultyMatch {
  public:
-  explicit Storm(std::uint64_t seed) : random_(seed), match_(draw_options(random_, seed)) {}
+  explicit FaultyMatch(std::uint64_t seed) : random_(seed), match_(draw_options(random_, seed)) {}
 
   void play() {
-    for (Seat& seat : match_.seats) seat.clock_rate = random_.between(0.98, 1.02);
-    if (random_.chance(0.15)) match_.seats[anyone()].desync_at = 1 + random_.below(match_.options.ticks);
+    for (Machine& machine : match_.machines) machine.clock_rate = random_.between(0.98, 1.02);
+    if (random_.chance(0.15)) match_.machines[anyone()].desync_at = 1 + random_.below(match_.options.ticks);
     const bool in_lobby = random_.chance(0.1);
     if (in_lobby) {
       match_.play(some_time(400ms));
@@ -41,7 +41,7 @@ class Storm {
       match_.play_to(1 + random_.below(match_.options.ticks));
     }
     for (std::uint32_t faults = random_.below(5); faults != 0; --faults) {
-      strike();
+      inject_fault();
       match_.note_fault();
       match_.play(some_time(random_.one_of({100ms, 2500ms})));
     }
@@ -53,15 +53,16 @@ class Storm {
     if (!in_lobby) check_bystanders(survivors);
   }
 
-  std::string story() const {
+  std::string describe() const {
     const Options& options = match_.options;
     std::string text = fmt::format("{} players, {} ticks, {} ms, loss {}, timeout {} ms, need_majority {}\n{}",
                                    options.players, options.ticks, options.link.latency / 1ms, options.link.loss,
                                    options.timeout / 1ms, options.need_majority, faults_);
-    for (const Seat& seat : match_.seats) {
-      text += fmt::format("tick {}, epoch {}, members {:b}, dead {}, forked {}, at {} ms: {}\n", seat.turns.size(),
-                          seat.stats.epoch, seat.stats.members, seat.dead(), seat.forked,
-                          std::min(seat.ended_at, match_.now()) / 1ms, seat.end ? seat.end->message() : "no end");
+    for (const Machine& machine : match_.machines) {
+      text +=
+          fmt::format("tick {}, epoch {}, members {:b}, dead {}, forked {}, at {} ms: {}\n", machine.turns.size(),
+                      machine.stats.epoch, machine.stats.members, machine.dead(), machine.forked,
+                      std::min(machine.ended_at, match_.now()) / 1ms, machine.end ? machine.end->message() : "no end");
     }
     return text;
   }
@@ -75,7 +76,7 @@ class Storm {
     ++setbacks_;
   }
 
-  void strike() {
+  void inject_fault() {
     const Player victim = anyone();
     switch (random_.below(12)) {
       case 0:
@@ -83,13 +84,13 @@ class Storm {
         return match_.kill(victim);
       case 1:
         tell("kill at a token", only(victim));
-        return match_.set_trap(random_.pick(token_traps(victim)));
+        return match_.set_trigger(random_.pick(token_triggers(victim)));
       case 2: {
         tell("kill, and then kill in the repair", only(victim));
         match_.kill(victim);
         const Kind phase = random_.one_of({Kind::Prepare, Kind::Promise, Kind::Accept, Kind::Accepted, Kind::Decision});
         ++setbacks_;
-        return match_.set_trap({{phase}, kAnyone, random_.below(4)});
+        return match_.set_trigger({{phase}, kAnyone, random_.below(4)});
       }
       case 3:
         tell("quit", only(victim));
@@ -102,15 +103,15 @@ class Storm {
       }
       case 5:
         tell("stop taking turns", only(victim));
-        match_.seats[victim].idle_until = match_.now() + some_time(8s);
-        calm_from_ = std::max(calm_from_, match_.seats[victim].idle_until);
+        match_.machines[victim].idle_until = match_.now() + some_time(8s);
+        calm_from_ = std::max(calm_from_, match_.machines[victim].idle_until);
         return;
       default:
-        return strike_the_network(victim);
+        return inject_network_fault(victim);
     }
   }
 
-  void strike_the_network(Player victim) {
+  void inject_network_fault(Player victim) {
     Network& network = match_.network;
     const Players side = random_.below(match_.everyone() + 1);
     switch (random_.below(7)) {
@@ -173,10 +174,10 @@ class Storm {
     if (2 * std::popcount(bystanders) > std::popcount(match_.everyone()) && (bystanders & ~survivors) != 0) {
       throw std::runtime_error("a player that nothing befell was lost");
     }
-    for (const Seat& seat : match_.seats) {
-      if (seat.desync_at == 0 || harmed_ != 0) continue;
-      const auto exact = [&](const auto& found) { return found.second == seat.desync_at; };
-      if (std::ranges::count_if(seat.desyncs, exact) + 1 != std::ssize(match_.seats)) {
+    for (const Machine& machine : match_.machines) {
+      if (machine.desync_at == 0 || harmed_ != 0) continue;
+      const auto exact = [&](const auto& found) { return found.second == machine.desync_at; };
+      if (std::ranges::count_if(machine.desyncs, exact) + 1 != std::ssize(match_.machines)) {
         throw std::runtime_error("a desync was not reported with its tick");
       }
     }
@@ -195,31 +196,31 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
-void play_storm(std::uint64_t seed) {
-  Storm storm(seed);
+void play_faulty_match(std::uint64_t seed) {
+  FaultyMatch faulty_match(seed);
   try {
-    storm.play();
+    faulty_match.play();
   } catch (const std::runtime_error& breach) {
     ADD_FAILURE() << "REPLICATE_FIRST_SEED=" << seed << " REPLICATE_SEEDS=1: " << breach.what() << "\n"
-                  << storm.story();
+                  << faulty_match.describe();
   }
 }
 
-TEST(RingStorm, BreaksNoPromise) {
+TEST(RingRandomFaults, BreaksNoPromise) {
   const std::uint64_t first = setting("REPLICATE_FIRST_SEED", 1);
-  for (std::uint64_t seed = first; seed < first + setting("REPLICATE_SEEDS", 400); ++seed) play_storm(seed);
+  for (std::uint64_t seed = first; seed < first + setting("REPLICATE_SEEDS", 400); ++seed) play_faulty_match(seed);
 }
 
 // A change to the random draws needs new seeds here.
-TEST(RingStorm, ReachesRareCorners) {
+TEST(RingRandomFaults, ReachesRareCorners) {
   // A desync in the last turns.
-  for (const std::uint64_t seed : {133U, 3767U}) play_storm(seed);
+  for (const std::uint64_t seed : {133U, 3767U}) play_faulty_match(seed);
   // The only one who plays on finishes just after its decision.
-  for (const std::uint64_t seed : {1408U, 1730U}) play_storm(seed);
+  for (const std::uint64_t seed : {1408U, 1730U}) play_faulty_match(seed);
   // A death after one slow lap.
-  play_storm(8542);
+  play_faulty_match(8542);
   // A fork says that one has left whom the majority still needs.
-  play_storm(4428);
+  play_faulty_match(4428);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Deaths, cuts, pauses and leaving.
 #include <gtest/gtest.h>
 
-#include "sim/ring/contest.h"
+#include "sim/ring/match.h"
 
 namespace ring_test {
 namespace {
@@ -20,23 +20,23 @@ void expect_only_the_dead_lost(Match& match, int deaths) {
 void expect_together(const Match& match, Players players) {
   for (Player player = 0; player < match.options.players; ++player) {
     if (!has(players, player)) continue;
-    EXPECT_EQ(match.seats[player].stats.members, players);
-    EXPECT_EQ(match.seats[player].turns.size(), match.options.ticks);
+    EXPECT_EQ(match.machines[player].stats.members, players);
+    EXPECT_EQ(match.machines[player].turns.size(), match.options.ticks);
   }
 }
 
 TEST(RingRepair, OutlivesAnyPlayerDyingAtAnyPoint) {
   for (Player victim = 0; victim < 4; ++victim) {
-    for (const Trap& trap : token_traps(victim)) {
+    for (const KillTrigger& trigger : token_triggers(victim)) {
       SCOPED_TRACE(victim);
       Match match({.ticks = 90, .need_majority = true});
       match.play_to(30);
-      match.set_trap(trap);
+      match.set_trigger(trigger);
       expect_only_the_dead_lost(match, 1);
       EXPECT_LT(match.longest_wait(~match.dead()) / 1ms, kRepairMs);
-      const Seat& witness = match.seats[(victim + 1) % 4];
-      EXPECT_EQ(witness.stats.server, victim == 0 ? 3U : 0U);
-      EXPECT_EQ(witness.departures.at(victim).error.code(), rep::Code::TimedOut);
+      const Machine& survivor = match.machines[(victim + 1) % 4];
+      EXPECT_EQ(survivor.stats.server, victim == 0 ? 3U : 0U);
+      EXPECT_EQ(survivor.departures.at(victim).error.code(), rep::Code::TimedOut);
     }
   }
 }
@@ -58,7 +58,7 @@ TEST(RingRepair, OutlivesOneServerAfterAnother) {
   Match match({.players = 8, .ticks = 300});
   for (Player deaths = 0; deaths < 7; ++deaths) {
     match.play_to(30 * (deaths + 1));
-    match.kill(match.seats[1].stats.server);
+    match.kill(match.machines[1].stats.server);
   }
   match.play_out();
   expect_together(match, only(1));
@@ -70,7 +70,7 @@ TEST(RingRepair, OutlivesItsCoordinatorInEachPhase) {
       Match match({.players = 5, .ticks = 90, .need_majority = true});
       match.play_to(30);
       match.kill(2);
-      match.set_trap({{phase}, kAnyone, spared});
+      match.set_trigger({{phase}, kAnyone, spared});
       expect_only_the_dead_lost(match, 2);
       EXPECT_LT(match.longest_wait(~match.dead(), match.last_fault()) / 1ms, 2 * kRepairMs);
     }
@@ -129,7 +129,7 @@ TEST(RingRepair, CutsOutOneWhoOnlySendsOrOnlyReceives) {
       match.play_to(30);
       match.network.cut(deaf ? kAnyone : only(victim), deaf ? only(victim) : kAnyone);
       EXPECT_EQ(match.play_out(), match.everyone() & ~only(victim));
-      EXPECT_EQ(match.seats[victim].end->code(), deaf ? rep::Code::TimedOut : rep::Code::Kicked);
+      EXPECT_EQ(match.machines[victim].end->code(), deaf ? rep::Code::TimedOut : rep::Code::Kicked);
       EXPECT_LT(match.longest_wait(~only(victim)) / 1ms, kRepairMs);
     }
   }
@@ -143,7 +143,7 @@ TEST(RingRepair, WaitsOutAPauseUnderTheTimeoutOnly) {
       match.pause(victim, pause);
       const bool brief = pause < match.options.timeout;
       EXPECT_EQ(match.play_out(), match.everyone() & ~(brief ? 0 : only(victim)));
-      EXPECT_EQ(match.seats[victim].end->code(), brief ? rep::Code::Ok : rep::Code::Kicked);
+      EXPECT_EQ(match.machines[victim].end->code(), brief ? rep::Code::Ok : rep::Code::Kicked);
     }
   }
 }
@@ -177,7 +177,7 @@ TEST(RingRepair, OutlivesADeathAtTheStartOrTheEnd) {
     for (const rep::Tick tick : {0U, 55U, 58U, 60U}) {
       SCOPED_TRACE(tick);
       Match match({.ticks = 60, .need_majority = true, .no_playout = true});
-      while (!match.seats[3].started) match.step();
+      while (!match.machines[3].started) match.step();
       match.play_to(tick);
       match.kill(victim);
       expect_only_the_dead_lost(match, 1);
@@ -197,10 +197,10 @@ TEST(RingRepair, LetsAnyPlayersQuitWithoutAStall) {
     const Players stayers = match.play_out();
     EXPECT_EQ(stayers, match.everyone() & ~quitters);
     EXPECT_LT(match.longest_wait(stayers) / 1ms, 400);
-    for (const Seat& seat : match.seats) {
-      EXPECT_FALSE(*seat.end) << seat.end->message();
-      EXPECT_TRUE(!seat.quit || seat.ended_at - asked < 2s);
-      for (const auto& [player, notice] : seat.departures) EXPECT_EQ(notice.error.code(), rep::Code::Left);
+    for (const Machine& machine : match.machines) {
+      EXPECT_FALSE(*machine.end) << machine.end->message();
+      EXPECT_TRUE(!machine.quit || machine.ended_at - asked < 2s);
+      for (const auto& [player, notice] : machine.departures) EXPECT_EQ(notice.error.code(), rep::Code::Left);
     }
   }
 }
@@ -209,9 +209,9 @@ TEST(RingRepair, LosesAGameThatStopsTakingTurns) {
   for (const Player victim : {0U, 2U}) {
     Match match({.ticks = 240});
     match.play_to(30);
-    match.seats[victim].idle_until = 1h;
+    match.machines[victim].idle_until = 1h;
     EXPECT_EQ(match.play_out(), match.everyone() & ~only(victim));
-    EXPECT_EQ(match.seats[victim].end->code(), rep::Code::OverLimit);
+    EXPECT_EQ(match.machines[victim].end->code(), rep::Code::OverLimit);
   }
 }
 
@@ -225,7 +225,7 @@ TEST(RingRepair, DoesNotCallAResultGoodThatTheOthersNeverSaw) {
       return rep::PacketFate{.drop = muted && sent.from == 3};
     };
     EXPECT_EQ(match.play_out(), 0b0111U);
-    EXPECT_EQ(match.seats[3].turns.size(), 60U);
+    EXPECT_EQ(match.machines[3].turns.size(), 60U);
   }
 }
 

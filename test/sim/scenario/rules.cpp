@@ -41,9 +41,9 @@ void for_each_object(rep::TypeList<T...> /*types*/, rep::World world, Visit visi
   (visit_all.template operator()<T>(), ...);
 }
 
-class Judge {
+class Expectation {
  public:
-  Judge(rep::World world, const Rules& rules, const Peer& peer) : world_(world), rules_(&rules), peer_(&peer) {
+  Expectation(rep::World world, const Rules& rules, const Peer& peer) : world_(world), rules_(&rules), peer_(&peer) {
     for_each_object(net::Types{}, world, [&](rep::AnyId id, const auto& value) { facts_[id] = facts_of(value); });
     for (const auto& [key, camera] : rules.cameras) {
       if (key.first == peer.id() && camera.radius > 0) eyes_.push_back(camera);
@@ -108,11 +108,11 @@ class Judge {
 };
 
 template <class T>
-const char* fault_of(const Judge& judge, const Peer& peer, rep::Id<T> id, const T& value) {
-  if (!peer.holds(id)) return judge.sees(id) == Sees::Always ? "is missing" : nullptr;
-  if (judge.sees(id) == Sees::Never) return "is held, though it may not be seen";
-  if (peer.client.owns(id) != judge.owns(id)) return "has the wrong owner";
-  return judge.matches(id, value) ? nullptr : "has wrong values";
+const char* fault_of(const Expectation& expected, const Peer& peer, rep::Id<T> id, const T& value) {
+  if (!peer.holds(id)) return expected.sees(id) == Sees::Always ? "is missing" : nullptr;
+  if (expected.sees(id) == Sees::Never) return "is held, though it may not be seen";
+  if (peer.client.owns(id) != expected.owns(id)) return "has the wrong owner";
+  return expected.matches(id, value) ? nullptr : "has wrong values";
 }
 
 }  // namespace
@@ -125,10 +125,10 @@ std::string first_difference(rep::World world, const Rules& rules, const Peer& p
   }
   if (held != peer.announced()) return "the notices do not add up to the replicas";
 
-  const Judge judge(world, rules, peer);
+  const Expectation expected(world, rules, peer);
   std::string difference;
   for_each_object(net::Types{}, world, [&]<class T>(rep::Id<T> id, const T& value) {
-    const char* fault = difference.empty() ? fault_of(judge, peer, id, value) : nullptr;
+    const char* fault = difference.empty() ? fault_of(expected, peer, id, value) : nullptr;
     if (fault == nullptr) return;
     difference = std::string(rep::Traits<T>::name) + " " + std::to_string(id.bits) + " " + fault +
                  "\nhost:   " + rep::to_json(value).substr(0, 600) +

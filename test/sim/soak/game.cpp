@@ -33,15 +33,15 @@ net::Place Game::somewhere() {
 
 void Game::step(bool busy) {
   net::dispatch(world_, *this);
-  if (busy) stir();
-  for (auto& [connection, account] : accounts_) {
-    require(account.away_since == 0 || world_.tick() - account.away_since <= rep::Tick{(kGrace + 1s) / kTick},
+  if (busy) change_world();
+  for (auto& [connection, log] : logs_) {
+    require(log.away_since == 0 || world_.tick() - log.away_since <= rep::Tick{(kGrace + 1s) / kTick},
             "a connection outlived its grace period");
-    if (busy) address(connection, account);
+    if (busy) serve(connection, log);
   }
 }
 
-void Game::stir() {
+void Game::change_world() {
   rep::Id<net::Stone>& stone = stones_[random_.below(stones_.size())];
   if (every(1s, random_)) {
     world_.destroy(stone);
@@ -57,21 +57,21 @@ void Game::stir() {
   }
 }
 
-void Game::address(rep::Connection connection, Account& account) {
-  if (const int stride = world_.input(account.avatar).stride; stride != 0) {
-    float& x = world_.edit(account.avatar)->at.x;
+void Game::serve(rep::Connection connection, ConnectionLog& log) {
+  if (const int stride = world_.input(log.avatar).stride; stride != 0) {
+    float& x = world_.edit(log.avatar)->at.x;
     x = std::clamp(x + static_cast<float>(stride), 0.0F, float{kWidth});
   }
   if (every(500ms, random_)) {
-    const std::uint32_t n = account.news++;
+    const std::uint32_t n = log.news++;
     world_.send(connection, net::News{.n = n, .about = random_.pick(stones_), .padding = padding_of(n)});
   }
-  if (every(1s, random_)) world_.send(connection, net::Spark{.n = account.sparks++});
+  if (every(1s, random_)) world_.send(connection, net::Spark{.n = log.sparks++});
 }
 
-const Game::Account* Game::account(rep::Connection connection) const {
-  const auto found = accounts_.find(connection);
-  return found != accounts_.end() ? &found->second : nullptr;
+const Game::ConnectionLog* Game::log(rep::Connection connection) const {
+  const auto found = logs_.find(connection);
+  return found != logs_.end() ? &found->second : nullptr;
 }
 
 const char* Game::difference(const rep::Client& client) const {
@@ -79,7 +79,7 @@ const char* Game::difference(const rep::Client& client) const {
     if (!world_.alive(id)) return "it holds a dead object";
   }
   if (!client.holds(board_) || *client.latest(board_) != *world_.find(board_)) return "its board is wrong";
-  const rep::Id<net::Avatar> own = accounts_.at(client.connection()).avatar;
+  const rep::Id<net::Avatar> own = logs_.at(client.connection()).avatar;
   if (!client.owns(own)) return "it does not own its avatar";
   const net::Place eye = world_.find(own)->at;
   for (const auto [id, stone] : world_.all<net::Stone>()) {
@@ -95,33 +95,33 @@ const char* Game::difference(const rep::Client& client) const {
 void Game::on(rep::Joined joined) {
   const auto avatar =
       world_.spawn(net::Avatar{.at = somewhere()}, {.owner = joined.connection, .view_radius = kViewRadius});
-  require(accounts_.emplace(joined.connection, Account{avatar}).second, "a connection joined twice");
+  require(logs_.emplace(joined.connection, ConnectionLog{avatar}).second, "a connection joined twice");
 }
 
 void Game::on(const rep::Away& away) {
-  require(std::exchange(accounts_.at(away.connection).away_since, world_.tick()) == 0, "a connection went away twice");
+  require(std::exchange(logs_.at(away.connection).away_since, world_.tick()) == 0, "a connection went away twice");
 }
 
 void Game::on(rep::Returned returned) {
-  require(std::exchange(accounts_.at(returned.connection).away_since, 0) != 0, "a connection returned twice");
+  require(std::exchange(logs_.at(returned.connection).away_since, 0) != 0, "a connection returned twice");
 }
 
 void Game::on(const rep::Left& left) {
-  require(accounts_.erase(left.connection) == 1, "a connection left twice");
+  require(logs_.erase(left.connection) == 1, "a connection left twice");
   if (left.error.code() == rep::Code::BadPacket || left.error.code() == rep::Code::OverLimit) {
     throw std::runtime_error("the host dropped an honest client: " + left.error.message());
   }
 }
 
 void Game::on(rep::From<net::Order> order) {
-  Account& account = accounts_.at(order.sender);
-  account.orders.take("command", order->n, order->padding);
-  world_.edit(account.avatar)->orders = account.orders.count();
+  ConnectionLog& log = logs_.at(order.sender);
+  log.orders.take("command", order->n, order->padding);
+  world_.edit(log.avatar)->orders = log.orders.count();
   ++totals_->commands;
 }
 
 void Game::on(rep::From<net::Poke> poke) {
-  accounts_.at(poke.sender).pokes.take("request", poke->n);
+  logs_.at(poke.sender).pokes.take("request", poke->n);
   ++totals_->requests;
 }
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "soak.net.h"
 #include "sim/soak/checks.h"
+#include "soak.net.h"
 
 namespace soak {
 
@@ -11,7 +11,7 @@ namespace soak {
 class Game {
  public:
   // What has passed between the host and one connection.
-  struct Account {
+  struct ConnectionLog {
     rep::Id<net::Avatar> avatar;
     std::uint32_t news = 0;
     std::uint32_t sparks = 0;
@@ -26,7 +26,7 @@ class Game {
   void step(bool busy);
   void kick(rep::Connection connection) { world_.kick(connection, "chosen by lot"); }
 
-  const Account* account(rep::Connection connection) const;
+  const ConnectionLog* log(rep::Connection connection) const;
   // Why the client's replicas are not the world as it should see it, or null if they are.
   const char* difference(const rep::Client& client) const;
 
@@ -39,15 +39,15 @@ class Game {
 
  private:
   net::Place somewhere();
-  void stir();
-  void address(rep::Connection connection, Account& account);
+  void change_world();
+  void serve(rep::Connection connection, ConnectionLog& log);
 
   rep::World world_;
   Random random_;
   Totals* totals_;
   rep::Id<net::Board> board_;
   std::array<rep::Id<net::Stone>, 48> stones_;
-  std::map<rep::Connection, Account> accounts_;
+  std::map<rep::Connection, ConnectionLog> logs_;
 };
 
 }  // namespace soak

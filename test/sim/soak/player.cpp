@@ -24,13 +24,13 @@ Player::Player(const Setup& setup, Game& game, Totals& totals)
 void Player::run_frame(rep::Time now, bool busy) {
   now_ = now;
   if (heal_at_ && now >= *heal_at_) {
-    require(!visit_ || !visit_->cut_off, "a client outlived its grace period");
+    require(!session_ || !session_->cut_off, "a client outlived its grace period");
     spared_until_ = now + 2 * kTimeout;
     link_.set(setup_.conditions);
     heal_at_.reset();
   }
-  if (!visit_ && !heal_at_ && now >= join_at_) {
-    visit_ = Visit{};
+  if (!session_ && !heal_at_ && now >= join_at_) {
+    session_ = Session{};
     const rep::Endpoint route = link_.to(setup_.host);
     client_.connect(setup_.key ? rep::encrypted(route, {.server_key = setup_.key}) : route);
   }
@@ -39,7 +39,7 @@ void Player::run_frame(rep::Time now, bool busy) {
   net::dispatch(client_, *this);
   if (busy && client_.ready()) {
     play();
-    meet_mishap();
+    inject_fault();
   }
   for ([[maybe_unused]] const rep::Step step : client_.steps()) {
   }
@@ -48,12 +48,12 @@ void Player::run_frame(rep::Time now, bool busy) {
 
 void Player::play() {
   if (every(500ms, random_)) {
-    const std::uint32_t n = visit_->orders++;
-    visit_->open_orders.push_back(client_.send(net::Order{.n = n, .padding = padding_of(n)}));
+    const std::uint32_t n = session_->orders++;
+    session_->open_orders.push_back(client_.send(net::Order{.n = n, .padding = padding_of(n)}));
   }
   if (every(1s, random_)) {
-    client_.send(net::Poke{.n = visit_->pokes++});
-    ++visit_->open_pokes;
+    client_.send(net::Poke{.n = session_->pokes++});
+    ++session_->open_pokes;
   }
   if (!every(1s, random_)) return;
   for (const auto [id, avatar] : client_.owned<net::Avatar>()) {
@@ -62,15 +62,15 @@ void Player::play() {
 }
 
 // Partitions are kept apart, because two short ones together could outlast the grace period.
-void Player::meet_mishap() {
-  if (visit_->doomed) return;
+void Player::inject_fault() {
+  if (session_->doomed) return;
   if (every(20min, random_)) {
     ++totals_->leaves;
-    visit_->doomed = true;
+    session_->doomed = true;
     client_.disconnect();
   } else if (every(30min, random_)) {
     ++totals_->kicks;
-    visit_->doomed = true;
+    session_->doomed = true;
     game_->kick(client_.connection());
   } else if (heal_at_ || client_.interrupted() || now_ < spared_until_) {
     return;
@@ -79,7 +79,7 @@ void Player::meet_mishap() {
     partition(up_to(kLongestSurvived, random_));
   } else if (every(30min, random_)) {
     ++totals_->long_partitions;
-    visit_->doomed = visit_->cut_off = true;
+    session_->doomed = session_->cut_off = true;
     partition(kShortestFatal + up_to(kTimeout, random_));
   } else if (setup_.key && every(3min, random_)) {
     corrupt();
@@ -102,7 +102,7 @@ void Player::corrupt() {
     if (packet.direction != way || packet.traffic != rep::Traffic::Reliable || packet.bytes.empty()) return {};
     if (victim.empty() && packet.attempt == 1) {
       victim.assign(packet.bytes.begin(), packet.bytes.end());
-      visit_->corrupted = true;
+      session_->corrupted = true;
       ++totals_->corruptions;
     }
     if (!std::ranges::equal(packet.bytes, victim)) return {};
@@ -115,57 +115,57 @@ void Player::corrupt() {
 void Player::stop_corrupting() {
   if (!std::exchange(corrupting_, false)) return;
   link_.set_filter({});
-  visit_->corrupted = false;
+  session_->corrupted = false;
 }
 
 const char* Player::outstanding() const {
-  if (!visit_) return nullptr;
-  if (visit_->doomed) return visit_->cut_off ? nullptr : "it has not noticed the end of its connection";
+  if (!session_) return nullptr;
+  if (session_->doomed) return session_->cut_off ? nullptr : "it has not noticed the end of its connection";
   if (!client_.ready()) return "it is not ready";
-  if (visit_->corrupted) return "a corrupted reliable packet forced no resume";
-  const Game::Account* account = game_->account(client_.connection());
-  if (account == nullptr) return "the host does not know it";
-  if (visit_->news.count() != account->news) return "it lacks an event";
-  if (visit_->orders != account->orders.count()) return "the host lacks a command";
-  if (!visit_->open_orders.empty() || visit_->open_pokes != 0) return "it lacks an outcome";
+  if (session_->corrupted) return "a corrupted reliable packet forced no resume";
+  const Game::ConnectionLog* log = game_->log(client_.connection());
+  if (log == nullptr) return "the host does not know it";
+  if (session_->news.count() != log->news) return "it lacks an event";
+  if (session_->orders != log->orders.count()) return "the host lacks a command";
+  if (!session_->open_orders.empty() || session_->open_pokes != 0) return "it lacks an outcome";
   const char* difference = game_->difference(client_);
   if (difference == nullptr) ++totals_->audits;
   return difference;
 }
 
 void Player::on(const rep::Disconnected& disconnected) {
-  const bool never_answered = visit_->orders == 0 && disconnected.error.code() == rep::Code::Unreachable;
+  const bool never_answered = session_->orders == 0 && disconnected.error.code() == rep::Code::Unreachable;
   const bool blames =
       disconnected.error.code() == rep::Code::BadPacket || disconnected.error.code() == rep::Code::OverLimit;
-  if (blames || !(visit_->doomed || never_answered)) {
+  if (blames || !(session_->doomed || never_answered)) {
     throw std::runtime_error("a connection ended without cause: " + disconnected.error.message());
   }
-  require(visit_->open_orders.empty() && visit_->open_pokes == 0, "a message never had its outcome");
+  require(session_->open_orders.empty() && session_->open_pokes == 0, "a message never had its outcome");
   totals_->failed_joins += never_answered ? 1 : 0;
   stop_corrupting();
-  visit_.reset();
+  session_.reset();
   join_at_ = now_ + up_to(5s, random_);
 }
 
 void Player::on(const net::News& news) {
-  visit_->news.take("event", news.n, news.padding);
+  session_->news.take("event", news.n, news.padding);
   ++totals_->events;
 }
 
 void Player::on(const net::Spark& spark) {
-  visit_->sparks.take("effect", spark.n);
+  session_->sparks.take("effect", spark.n);
   ++totals_->effects;
 }
 
 void Player::on(const rep::Outcome<net::Order>& outcome) {
-  require(!visit_->open_orders.empty() && visit_->open_orders.front() == outcome.ticket,
+  require(!session_->open_orders.empty() && session_->open_orders.front() == outcome.ticket,
           "a command's outcome came twice or out of order");
   require(outcome.accepted() || client_.state() == rep::ClientState::Disconnected, "a command was not accepted");
-  visit_->open_orders.pop_front();
+  session_->open_orders.pop_front();
 }
 
 void Player::on(const rep::Outcome<net::Poke>& /*outcome*/) {
-  require(visit_->open_pokes-- != 0, "a request had two outcomes");
+  require(session_->open_pokes-- != 0, "a request had two outcomes");
 }
 
 }  // namespace soak

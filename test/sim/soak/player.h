@@ -36,7 +36,7 @@ class Player {
 
  private:
   // What lasts for one connection.
-  struct Visit {
+  struct Session {
     std::uint32_t orders = 0;
     std::uint32_t pokes = 0;
     std::uint32_t open_pokes = 0;
@@ -49,7 +49,7 @@ class Player {
   };
 
   void play();
-  void meet_mishap();
+  void inject_fault();
   void partition(rep::Time length);
   void corrupt();
   void stop_corrupting();
@@ -60,7 +60,7 @@ class Player {
   Random random_;
   rep::SimulatedLink link_;
   rep::Client client_;
-  std::optional<Visit> visit_;
+  std::optional<Session> session_;
   rep::Time now_{};
   rep::Time join_at_{};
   std::optional<rep::Time> heal_at_;

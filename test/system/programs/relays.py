@@ -24,7 +24,7 @@ def port_of(address: str) -> int:
     return int(address.rsplit(":", 1)[1])
 
 
-class Recorder:
+class RecordingRelay:
     """Passes one client's datagrams to a server and back, and keeps them. `tamper` may give others in their place."""
 
     def __init__(self, held: socket.socket, server: str) -> None:
@@ -117,7 +117,7 @@ class NoiseEnd:
             self._receiving, self._sending = self._write_handshake()
 
 
-class Translator:
+class DecryptingRelay:
     """A server to one client and a client to the server, which decrypts each packet and encrypts it again."""
 
     def __init__(self, server: str, match_key: str = "") -> None:

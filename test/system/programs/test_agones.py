@@ -3,10 +3,11 @@
 import signal
 import time
 
-from harness import BIN, PATIENCE, EndToEnd
+from harness import PATIENCE, EndToEnd
 from sidecar import Sidecar
+from web import TEST_PROGRAMS
 
-PUPPET = BIN.parent / "lib" / "puppet_game.so"
+FILE_DRIVEN_GAME = TEST_PROGRAMS / "file_driven_game.so"
 PLAYERS = "/v1beta1/counters/players"
 
 
@@ -20,8 +21,8 @@ class UnderAgones(EndToEnd):
         return self.start("replicate-server", "--listen", "127.0.0.1:0", "--json", *arguments,
                           variables={"AGONES_SDK_HTTP_PORT": str(port)})
 
-    def serve_puppet(self, sidecar):
-        return self.serve(sidecar.port, "--game", PUPPET, "--", self.folder)
+    def serve_file_driven_game(self, sidecar):
+        return self.serve(sidecar.port, "--game", FILE_DRIVEN_GAME, "--", self.folder)
 
     def wait_for_health(self, server, sidecar, more):
         wanted = len(sidecar.seen("/health")) + more
@@ -139,7 +140,7 @@ class Reports(UnderAgones):
 
     def test_health_stops_while_a_step_hangs(self):
         sidecar = self.sidecar().start()
-        server = self.serve_puppet(sidecar)
+        server = self.serve_file_driven_game(sidecar)
         self.wait_for_health(server, sidecar, 1)
         (self.folder / "hang").touch()
         server.wait_for("health is not reported")
@@ -153,7 +154,7 @@ class Reports(UnderAgones):
     def test_nothing_is_reported_before_the_first_tick(self):
         sidecar = self.sidecar().start()
         (self.folder / "hang").touch()
-        server = self.serve_puppet(sidecar)
+        server = self.serve_file_driven_game(sidecar)
         server.wait_for("listening on")
         self.wait_while_another_server_reports_health(2)
         self.assertEqual(sidecar.calls, [])
@@ -177,7 +178,7 @@ class Reports(UnderAgones):
         for order, status in (("stop", 0), ("throw", 1)):
             with self.subTest(order):
                 sidecar = self.sidecar().start()
-                server = self.serve_puppet(sidecar)
+                server = self.serve_file_driven_game(sidecar)
                 server.wait_for("reported ready")
                 (self.folder / order).touch()
                 self.assertEqual(server.wait(), status, server)
@@ -187,7 +188,7 @@ class Reports(UnderAgones):
     def test_a_game_that_cannot_start_is_never_ready(self):
         sidecar = self.sidecar().start()
         (self.folder / "throw").touch()
-        server = self.serve_puppet(sidecar)
+        server = self.serve_file_driven_game(sidecar)
         self.assertEqual(server.wait(), 1, server)
         self.assertIn("the level is missing", server.err)
         self.assertEqual([call.path for call in sidecar.calls], ["/shutdown"])

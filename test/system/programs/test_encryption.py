@@ -6,7 +6,7 @@ import signal
 import stat
 
 from harness import EndToEnd, address_of
-from relays import Recorder, Translator
+from relays import RecordingRelay, DecryptingRelay
 
 FAILURE = 1
 WRONG_USAGE = 2
@@ -37,7 +37,7 @@ class Encryption(EndToEnd):
 
     def play_through_recorder(self, server):
         held, address = self.hold_socket()
-        recorder = Recorder(held, address_of(server))
+        recorder = RecordingRelay(held, address_of(server))
         return recorder, self.play_through(recorder, address, "--json")
 
     def expect_to_play_on(self, server, recorder, bot):
@@ -126,7 +126,7 @@ class Encryption(EndToEnd):
             with self.subTest(arguments):
                 held, address = self.hold_socket()
                 server = self.start_server(*arguments)
-                recorder = Recorder(held, address_of(server))
+                recorder = RecordingRelay(held, address_of(server))
                 bot = self.play_through(recorder, address, "--json", *arguments)
                 server.signal(signal.SIGTERM)
                 bot.wait_until("its totals", lambda: recorder.pump() or bot.out)
@@ -172,7 +172,7 @@ class Encryption(EndToEnd):
     def test_dissononce_speaks_to_our_server_and_to_our_client(self):
         path, public = self.keygen("server.key")
         server = self.start_server("--key", path)
-        relay = Translator(address_of(server))
+        relay = DecryptingRelay(address_of(server))
         server.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
         self.assertEqual("x25519-public:" + relay.back.noise.rs.data.hex(), public)
         pin = "x25519-public:" + relay.front.identity.public.data.hex()
@@ -182,7 +182,7 @@ class Encryption(EndToEnd):
 
     def test_dissononce_speaks_to_both_ends_with_a_match_key(self):
         gatherer = self.start("lockstep", "--gather", 3, "--listen", "127.0.0.1:0", "--key", "sésame")
-        relay = Translator(address_of(gatherer), "sésame")
+        relay = DecryptingRelay(address_of(gatherer), "sésame")
         gatherer.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
         self.assertEqual(relay.back.noise.protocol_name, "Noise_NXpsk0_25519_ChaChaPoly_SHA256")
         self.start("lockstep", "--join", relay.front.address, "--key", "sésame")

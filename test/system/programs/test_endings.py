@@ -20,15 +20,15 @@ def numbers_in(log):
     return [int(number) for number in re.findall(r" line (\d+) \.{1000}$", log, re.MULTILINE)]
 
 
-class Unruly(EndToEnd):
+class MisbehavingGame(EndToEnd):
     def setUp(self):
         super().setUp()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         self.file = self.folder / "file"
 
     def launch(self, ways, noexcept):
-        arguments = ["--listen", "127.0.0.1:0", "--game", MODULES / f"unruly_{noexcept}.so"]
-        return arguments, {"UNRULY": ways, "UNRULY_FILE": str(self.file)}
+        arguments = ["--listen", "127.0.0.1:0", "--game", MODULES / f"misbehaving_game_{noexcept}.so"]
+        return arguments, {"MISBEHAVE": ways, "MISBEHAVE_FILE": str(self.file)}
 
     def serve(self, ways, *more, noexcept="true"):
         arguments, variables = self.launch(ways, noexcept)
@@ -45,7 +45,7 @@ class Unruly(EndToEnd):
         return server
 
 
-class Log(Unruly):
+class Log(MisbehavingGame):
     def wait_for_the_tick_after_the_flood(self):
         deadline = time.monotonic() + PATIENCE
         while not self.file.exists():
@@ -98,7 +98,7 @@ class Log(Unruly):
         self.assertEqual(sorted(numbers_in(server.err)), sorted(list(range(500)) * 4))
 
 
-class Endings(Unruly):
+class Endings(MisbehavingGame):
     def test_sigterm_while_the_game_loads_is_a_clean_stop(self):
         self.file.touch()
         server = self.serve("linger", "--drain", 3600)
@@ -108,7 +108,8 @@ class Endings(Unruly):
         self.assertEqual(server.wait(), 0, server)
 
     def test_a_schema_that_throws_is_a_failure(self):
-        self.assert_fails(self.serve("schema"), 1, "unruly_true.so gave no schema: exception: the rules are lost")
+        self.assert_fails(self.serve("schema"), 1,
+                          "misbehaving_game_true.so gave no schema: exception: the rules are lost")
 
     def test_a_destructor_that_throws_is_a_failure_and_hides_no_other(self):
         for noexcept, cause in (("false", "the destructor broke"), ("true", "the destructor broke|noexcept")):
@@ -129,7 +130,7 @@ class Endings(Unruly):
         watch.wait_for("the server is shutting down")
 
 
-class Limits(Unruly):
+class Limits(MisbehavingGame):
     def setUp(self):
         if is_sanitized():
             self.skipTest("a sanitizer has its own pthread_create and operator new")

@@ -31,7 +31,7 @@ class Http(EndToEnd):
 
     def serve_stand(self):
         self.stuck = self.folder / "stuck"
-        self.server = self.start(TEST_PROGRAMS / "http_stand", self.stuck)
+        self.server = self.start(TEST_PROGRAMS / "http_test_server", self.stuck)
         self.port = http_port(self.server)
 
     def connect(self, request=b""):
@@ -62,7 +62,8 @@ class Protocol(Http):
         self.serve()
         self.assert_refuses_to_start(FAILURE, f"cannot serve HTTP on 127.0.0.1:{self.port}: .*in use",
                                      "--http", f"127.0.0.1:{self.port}",
-                                     "--game", TEST_PROGRAMS / "referee.so", "--", "a word that the game would log")
+                                     "--game", TEST_PROGRAMS / "lifecycle_game.so",
+                                     "--", "a word that the game would log")
         for address in ("8080", ":8080", "127.0.0.1", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:-1", "::1:0"):
             with self.subTest(address):
                 self.assert_refuses_to_start(WRONG_USAGE, "--http needs an IP address and a port", "--http", address)

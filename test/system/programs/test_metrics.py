@@ -10,7 +10,7 @@ import time
 from urllib.parse import urlencode
 
 from harness import SOURCE, EndToEnd, address_of, wait_for_accepted
-from relays import Translator
+from relays import DecryptingRelay
 from web import ON_LOOPBACK, TEST_PROGRAMS, ask, http_port, read_metrics
 
 MANUAL = (SOURCE / "docs/monitoring.md").read_text()
@@ -22,7 +22,7 @@ def examples(language):
     return re.findall(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)
 
 
-class StateDropper(Translator):
+class StateDropper(DecryptingRelay):
     """Counts the server's state packets, and drops every fourth until it has dropped `to_drop` of them."""
 
     seen = 0
@@ -64,7 +64,7 @@ class Metrics(EndToEnd):
     def test_health_follows_the_ticks(self):
         stuck = self.folder / "stuck"
         stuck.touch()
-        self.serve("--game", TEST_PROGRAMS / "referee.so", "--", "wait", stuck)
+        self.serve("--game", TEST_PROGRAMS / "lifecycle_game.so", "--", "wait", stuck)
         self.wait_for_health(503, "starting")
         stuck.unlink()
         self.wait_for_health(200, "ticking")

@@ -9,8 +9,8 @@ from pathlib import Path
 from harness import SOURCE, EndToEnd, address_of, read_dump, wait_for_accepted
 
 MODULES = Path(os.environ["REPLICATE_TEST_MODULES"])
-POST_OFFICE = ("--game", MODULES / "post_office.so")
-REFEREE = ("--game", MODULES / "referee.so")
+MESSAGE_GAME = ("--game", MODULES / "message_game.so")
+LIFECYCLE_GAME = ("--game", MODULES / "lifecycle_game.so")
 ITS_CLIENT = ("--schema", SOURCE / "test/unit/values/values.fbs", "--build-id", "post")
 
 
@@ -29,7 +29,7 @@ class Modules(EndToEnd):
                 self.assert_fails(self.start("replicate-server", "--listen", "127.0.0.1:0", "--game", path), 1, pattern)
 
     def test_a_step_that_throws_closes_the_server_and_tells_its_clients(self):
-        server = self.start_server(*POST_OFFICE, "--", "throw")
+        server = self.start_server(*MESSAGE_GAME, "--", "throw")
         bots = self.start_client("bots", server, *ITS_CLIENT)
         self.assertEqual(server.wait(), 1, server)
         self.assertEqual(server.err.splitlines()[-1], "replicate-server: the game's step failed: a parcel exploded")
@@ -43,7 +43,7 @@ class Running(EndToEnd):
         return bots
 
     def test_a_drain_refuses_joins_and_lets_the_players_play_until_the_last_leaves(self):
-        server = self.start_server(*REFEREE, "--drain", 3600)
+        server = self.start_server(*LIFECYCLE_GAME, "--drain", 3600)
         bots = self.join(server)
         server.signal(signal.SIGTERM)
         server.wait_for("last round")
@@ -55,7 +55,7 @@ class Running(EndToEnd):
     def test_a_drain_ends_on_time_or_on_an_interrupt_and_tells_the_clients_why(self):
         for seconds, second_signal in ((0.5, None), (3600, signal.SIGINT)):
             with self.subTest(seconds):
-                server = self.start_server(*REFEREE, "--drain", seconds)
+                server = self.start_server(*LIFECYCLE_GAME, "--drain", seconds)
                 bots = self.join(server)
                 server.signal(signal.SIGTERM)
                 server.wait_for("draining")
@@ -64,17 +64,17 @@ class Running(EndToEnd):
                 self.assertIn("the server is shutting down", bots.err)
 
     def test_a_server_can_wait_for_its_first_client_and_stop_after_its_last(self):
-        server = self.start_server(*REFEREE, "--stop-when-empty", 0)
+        server = self.start_server(*LIFECYCLE_GAME, "--stop-when-empty", 0)
         self.join(server).stop()
         self.assertEqual(server.finish()["joined"], 1)
 
     def test_a_game_can_end_its_server(self):
-        server = self.start_server(*REFEREE, "--", "finish")
+        server = self.start_server(*LIFECYCLE_GAME, "--", "finish")
         self.start_client("watch", server, *ITS_CLIENT).wait_for("the match is over")
         self.assertEqual(server.finish()["joined"], 1)
 
     def test_ticks_that_overrun_are_reported_and_skipped_while_clients_are_served(self):
-        server = self.start_server(*REFEREE, "--", "slow")
+        server = self.start_server(*LIFECYCLE_GAME, "--", "slow")
         self.join(server)
         server.wait_for(r"warning: tick \d+ overran: it took [\d.]+ ms of 10.0 \(receive .* game \d{2,}")
         server.wait_for(r"fell behind: \d+ ticks overran and [1-9]\d* were skipped")
@@ -84,12 +84,12 @@ class Running(EndToEnd):
 
     def test_arguments_reach_the_game_as_they_were_given(self):
         words = ["two words", "", "it's \"so\"", "C:\\maps", "--", "--plain=no"]
-        server = self.start_server(*REFEREE, "--", *words)
+        server = self.start_server(*LIFECYCLE_GAME, "--", *words)
         self.assertEqual(re.findall("argument <(.*)>", server.err), words)
 
     def test_every_line_of_a_json_log_is_json(self):
         odd = 'a"b\\c\x1b\udcff\u00e9'
-        server = self.start_server(*REFEREE, "--log-format", "JSON", "--plain", "--", odd)
+        server = self.start_server(*LIFECYCLE_GAME, "--log-format", "JSON", "--plain", "--", odd)
         server.stop()
         lines = [json.loads(line) for line in server.err.splitlines()]
         self.assertEqual(lines[0]["message"], 'argument <a"b\\c??\u00e9>')
@@ -103,7 +103,7 @@ class Running(EndToEnd):
 
 class Bots(EndToEnd):
     def test_they_send_valid_and_varied_values_of_every_kind(self):
-        server = self.start_server(*POST_OFFICE)
+        server = self.start_server(*MESSAGE_GAME)
         bots = self.start_client("bots", server, "--count", 8, *ITS_CLIENT)
         wait_for_accepted(bots, 60)
         self.assertEqual(server.stop()["dropped"], 0)
@@ -118,7 +118,7 @@ class Bots(EndToEnd):
 
     def test_a_dump_holds_what_each_could_see_before_the_server_closed(self):
         host_dump, bots_dump = self.folder / "host", self.folder / "bots"
-        server = self.start_server(*POST_OFFICE, "--dump", host_dump)
+        server = self.start_server(*MESSAGE_GAME, "--dump", host_dump)
         bots = self.start_client("bots", server, "--count", 2, "--dump", bots_dump, *ITS_CLIENT)
         bots.wait_for("2 ready . each: 3 objects")
         server.stop()
@@ -131,7 +131,7 @@ class Bots(EndToEnd):
         self.assertEqual(self.start("replicate-client", "compare", host_dump, bots_dump).wait(), 0)
 
     def test_some_play_on_when_others_are_turned_away(self):
-        server = self.start_server(*POST_OFFICE, "--max-clients", 2)
+        server = self.start_server(*MESSAGE_GAME, "--max-clients", 2)
         bots = self.start_client("bots", server, "--count", 3, *ITS_CLIENT)
         wait_for_accepted(bots, 1)
         server.stop()
@@ -201,6 +201,6 @@ class Options(EndToEnd):
         self.assert_fails(self.start("replicate-client", "bots", address, "--seconds", 0.2), 1, re.escape(address))
 
     def test_watch_prints_fields_whole_whatever_their_strings_hold(self):
-        watch = self.start("replicate-client", "watch", address_of(self.start_server(*POST_OFFICE)), *ITS_CLIENT)
+        watch = self.start("replicate-client", "watch", address_of(self.start_server(*MESSAGE_GAME)), *ITS_CLIENT)
         line = watch.wait_for(r'appeared values.Chest \d+ (.*"label":"a.*)\n').group(1)
         self.assertEqual(json.loads(line), {"at": {"x": 0, "y": 0}, "label": 'a",}', "heights": [], "names": []})

@@ -57,10 +57,10 @@ class Replication(EndToEnd):
     def test_a_late_joiner_gets_the_level_as_others_modified_it(self):
         host_dump, late_dump = self.folder / "host", self.folder / "late"
         server = self.start_server("--dump", host_dump)
-        witness = self.start_client("watch", server)
-        witness.wait_for(READY)
+        watcher = self.start_client("watch", server)
+        watcher.wait_for(READY)
         bots = self.start_client("bots", server, "--count", 8)
-        witness.wait_for(r"changed.*Modifications")
+        watcher.wait_for(r"changed.*Modifications")
         bots.stop()
 
         late = self.start_client("watch", server, "--loss", 0.1, "--dump", late_dump)

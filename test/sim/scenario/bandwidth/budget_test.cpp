@@ -15,7 +15,7 @@ class Budget : public Scenario {
     for (const auto [id, score] : world.edit_all<Score>()) score.a = now();
   }
   // Changes every object in every tick, and keeps only the stories of that time.
-  void contest(int ticks) {
+  void change_everything(int ticks) {
     settle();
     for (Peer& peer : peers) peer.story.clear();
     run(ticks, [&] { stir(); });
@@ -81,7 +81,7 @@ TEST_P(Budget, NearObjectsAreFresherAndNoneStarves) {
   const auto far = world.spawn(Thing{.at = {99, 0, 0}});
   const auto lowly = world.spawn(Thing{.at = {99, 0, 0}});
   world.set_priority(lowly, 0.2F);
-  contest(20 * kSecond);
+  change_everything(20 * kSecond);
   EXPECT_LT(updates(a, near), 10 * kSecond);
   EXPECT_GT(updates(a, near), 3 * updates(a, far));
   EXPECT_GE(updates(a, lowly), 1);
@@ -95,7 +95,7 @@ TEST_P(Budget, AClientsOwnObjectsGoFirstButLeaveHalfForTheRest) {
   const auto things = spawn_things(300);
   const auto own = world.spawn(Thing{.at = {99, 0, 0}}, {.owner = modest.id()});
   for (int i = 0; i < 100; ++i) world.set_owner(things[i], greedy.id());
-  contest(10 * kSecond);
+  change_everything(10 * kSecond);
   EXPECT_EQ(updates(modest, own), 10 * kSecond);
   double owned = 0;
   double others = 0;
@@ -116,7 +116,7 @@ TEST_P(Budget, PrioritiesOfTypeObjectAndClientMultiply) {
   world.set_priority(by_object, 4);
   world.set_priority(by_both, 2);
   world.set_priority(by_both, a.id(), 3);
-  contest(30 * kSecond);
+  change_everything(30 * kSecond);
   EXPECT_NEAR(updates(a, by_type) / updates(a, plain), 4, 1);
   EXPECT_NEAR(updates(a, by_object) / updates(a, plain), 4, 1);
   EXPECT_NEAR(updates(a, by_both) / updates(a, plain), 6, 1.5);
@@ -129,7 +129,7 @@ TEST_P(Budget, OneClientsBudgetCanDifferFromTheOthers) {
   Peer& fast = join_unsmoothed();
   world.set_budget(slow.id(), tight());
   const auto things = spawn_things(200);
-  contest(3 * kSecond);
+  change_everything(3 * kSecond);
   EXPECT_EQ(updates(fast, things[49]), 3 * kSecond);
   EXPECT_LT(updates(slow, things[49]), kSecond);
 }
@@ -137,7 +137,7 @@ TEST_P(Budget, OneClientsBudgetCanDifferFromTheOthers) {
 TEST_P(Budget, ATypesMaximumRateIsKept) {
   Peer& a = join();
   const auto score = world.spawn(Score{});
-  contest(10 * kSecond);
+  change_everything(10 * kSecond);
   EXPECT_NEAR(updates(a, score), 50, 1);
 }
 
@@ -145,7 +145,7 @@ TEST_P(Budget, ALowerSendRateSendsFewerPacketsAndLosesNothing) {
   start({.send_rate = 10});
   Peer& a = join_unsmoothed();
   const auto x = world.spawn(Thing{});
-  contest(9 * kSecond);
+  change_everything(9 * kSecond);
   EXPECT_EQ(updates(a, x), 90);
   int n = 0;
   run(kSecond, [&] {
@@ -208,7 +208,7 @@ TEST_P(Budget, TheHostDoesNotAllocateForAnUpdate) {
     join({.latency = 50ms, .loss = 0.1});
     join();
     spawn_things(200);
-    contest(10 * kSecond);
+    change_everything(10 * kSecond);
     const std::uint64_t before = host->stats().delta_updates;
     host_allocations = 0;
     run(10 * kSecond, [&] { stir(); });

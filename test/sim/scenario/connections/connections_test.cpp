@@ -135,7 +135,7 @@ TEST_P(Connections, ProgressRisesUntilEveryObjectForEveryoneIsHeld) {
 }
 
 TEST_P(Connections, WhatAClientOwnedIsDestroyedHoweverItGoes) {
-  Peer& witness = join();
+  Peer& bystander = join();
   const std::vector<std::tuple<rep::Code, std::string, std::function<void(Peer&)>>> ways{
       {rep::Code::Left, "left", [](Peer& peer) { peer.client.disconnect(); }},
       {rep::Code::Kicked, "camping", [&](Peer& peer) { world.kick(peer.id(), "camping"); }},
@@ -150,8 +150,8 @@ TEST_P(Connections, WhatAClientOwnedIsDestroyedHoweverItGoes) {
     run(kSecond);
     EXPECT_EQ(game.left[a.id()].code(), code);
     EXPECT_EQ(world.count(), 0U);
-    EXPECT_THAT(witness.story[avatar], ElementsAre("appeared 0", "destroyed 0"));
-    EXPECT_THAT(world.connections(), ElementsAre(witness.id()));
+    EXPECT_THAT(bystander.story[avatar], ElementsAre("appeared 0", "destroyed 0"));
+    EXPECT_THAT(world.connections(), ElementsAre(bystander.id()));
   }
 }
 

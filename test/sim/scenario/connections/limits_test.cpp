@@ -8,7 +8,7 @@ namespace scenario {
 namespace {
 
 // Peers at addresses of the test's choosing, who say what it tells them to.
-class Callers final : public rep::Transport {
+class ScriptedPeers final : public rep::Transport {
  public:
   rep::Peer call(std::string address, const std::vector<Bytes>& packets) {
     addresses_.push_back(std::move(address));
@@ -56,7 +56,7 @@ class Limit : public Scenario {
   }
 
   // Also fills in `greeting`, from a client that stays.
-  Callers& open_to_callers() {
+  ScriptedPeers& open_to_scripted_peers() {
     Peer& model = add();
     model.link.set_filter([&](const rep::SimulatedPacket& packet) {
       if (greeting.empty()) greeting.emplace_back(packet.bytes.begin(), packet.bytes.end());
@@ -64,13 +64,13 @@ class Limit : public Scenario {
     });
     connect(model);
     run_until([&] { return model.client.ready(); });
-    Callers* callers = nullptr;
+    ScriptedPeers* scripted = nullptr;
     EXPECT_FALSE(host->listen(rep::transport_endpoint("callers", [&](const auto& /*options*/, auto& transport) {
-      transport = std::make_unique<Callers>();
-      callers = static_cast<Callers*>(transport.get());
+      transport = std::make_unique<ScriptedPeers>();
+      scripted = static_cast<ScriptedPeers*>(transport.get());
       return rep::Error();
     })));
-    return *callers;
+    return *scripted;
   }
 
   std::vector<Bytes> greeting;
@@ -152,7 +152,7 @@ TEST_P(Limit, SmallMessagesCountForWhatItTakesToKeepThem) {
 // Or else each of its resumes would have the host copy and encrypt megabytes.
 TEST_P(Limit, AClientThatGivesNoReceiptsIsSentOnlySoMuch) {
   start({.budget = 20'000, .fixed_budget = true, .grace = 20s});
-  Callers& callers = open_to_callers();
+  ScriptedPeers& scripted = open_to_scripted_peers();
   Peer& honest = peers.front();
   std::vector<Bytes> orders;
   honest.link.set_filter([&](const rep::SimulatedPacket& packet) {
@@ -161,84 +161,84 @@ TEST_P(Limit, AClientThatGivesNoReceiptsIsSentOnlySoMuch) {
     return rep::PacketFate{};
   });
   for (int i = 0; i < 8; ++i) honest.client.send(Order{.bytes = noise(1000)});
-  const rep::Peer mute = callers.call("192.0.2.1:1", greeting);
+  const rep::Peer mute = scripted.call("192.0.2.1:1", greeting);
   run(3);
   run(2 * kSecond, [&] { world.send(rep::everyone, News{.bytes = noise(10'000)}); });
   run(kSecond);
   EXPECT_EQ(honest.news.size(), 2U * kSecond);
-  const std::size_t sent = callers.reliable_bytes;
+  const std::size_t sent = scripted.reliable_bytes;
   EXPECT_LT(sent, 160'000U);
 
-  callers.say(mute, orders);
+  scripted.say(mute, orders);
   run(3);
   EXPECT_EQ(game.orders.size(), 16U);
-  EXPECT_EQ(callers.reliable_bytes, sent);
+  EXPECT_EQ(scripted.reliable_bytes, sent);
 }
 
 TEST_P(Limit, OneAddressHasOnlySoManyConnections) {
   start({.limits = {.connections_per_address = 2}});
-  Callers& callers = open_to_callers();
+  ScriptedPeers& scripted = open_to_scripted_peers();
   for (const char* address : {"192.0.2.1:1", "192.0.2.1:2", "192.0.2.1:3", "192.0.2.11:1"})
-    callers.call(address, greeting);
+    scripted.call(address, greeting);
   run(3);
-  EXPECT_THAT(callers.closed, ElementsAre(std::pair(rep::Peer{3}, rep::Code::OverLimit)));
+  EXPECT_THAT(scripted.closed, ElementsAre(std::pair(rep::Peer{3}, rep::Code::OverLimit)));
   EXPECT_EQ(host->stats().over_connections_per_address, 1U);
 
   world.kick(world.connections()[1], {});
   run(3);
-  callers.call("192.0.2.1:4", greeting);
+  scripted.call("192.0.2.1:4", greeting);
   run(3);
   EXPECT_EQ(host->stats().connections, 4U);
 }
 
 TEST_P(Limit, ThoseWhoStallTheirHandshakesMakeWayAndThenRunOutOfTime) {
   start({.limits = {.handshakes_per_address = 3, .handshake_timeout = 2s}});
-  Callers& callers = open_to_callers();
-  for (int port = 1; port <= 5; ++port) callers.call("192.0.2.1:" + std::to_string(port), {});
-  const rep::Peer honest = callers.call("192.0.2.1:9", greeting);
+  ScriptedPeers& scripted = open_to_scripted_peers();
+  for (int port = 1; port <= 5; ++port) scripted.call("192.0.2.1:" + std::to_string(port), {});
+  const rep::Peer honest = scripted.call("192.0.2.1:9", greeting);
   run(3);
-  EXPECT_THAT(callers.closed, ElementsAre(testing::Key(1), testing::Key(2), testing::Key(3)));
+  EXPECT_THAT(scripted.closed, ElementsAre(testing::Key(1), testing::Key(2), testing::Key(3)));
   EXPECT_EQ(host->stats().over_handshakes_per_address, 3U);
   run(2 * kSecond);
   EXPECT_EQ(host->stats().over_handshake_timeout, 2U);
-  EXPECT_EQ(callers.closed.size(), 5U);
-  EXPECT_FALSE(callers.closed.contains(honest));
+  EXPECT_EQ(scripted.closed.size(), 5U);
+  EXPECT_FALSE(scripted.closed.contains(honest));
 }
 
 TEST_P(Limit, OnlyAClientInTheHostsProcessMayReadInPlace) {
-  Callers& callers = open_to_callers();
+  ScriptedPeers& scripted = open_to_scripted_peers();
   // Where the greeting names an encoding, one of these is the byte that does.
   for (std::size_t i = 0; i < greeting[0].size(); ++i) {
     std::vector<Bytes> changed = greeting;
     if (std::exchange(changed[0][i], REP_ENCODING_IN_PLACE) == REP_ENCODING_TABLES)
-      callers.call("192.0.2.1:1", changed);
+      scripted.call("192.0.2.1:1", changed);
   }
   run(3);
-  EXPECT_FALSE(callers.closed.empty());
+  EXPECT_FALSE(scripted.closed.empty());
   for (const rep::Connection connection : world.connections()) {
     EXPECT_NE(rep::Inspector(world).details(connection)->encoding, REP_ENCODING_IN_PLACE);
   }
 }
 
 TEST_P(Limit, StrangersCannotFillTheLog) {
-  Callers& callers = open_to_callers();
+  ScriptedPeers& scripted = open_to_scripted_peers();
   const std::vector<Bytes> junk{noise(20)};
-  for (int i = 0; i < 100; ++i) callers.call("192.0.2." + std::to_string(i) + ":1", junk);
+  for (int i = 0; i < 100; ++i) scripted.call("192.0.2." + std::to_string(i) + ":1", junk);
   run(11 * kSecond);
   EXPECT_EQ(host->stats().bad_packets, 100U);
   EXPECT_EQ(warnings.size(), 5U);
-  callers.call("192.0.2.1:1", junk);
+  scripted.call("192.0.2.1:1", junk);
   run(3);
   EXPECT_EQ(warnings.size(), 6U);
 }
 
 TEST_P(Limit, ThoseWhoJoinAgainAndAgainCannotFillTheLog) {
-  Callers& callers = open_to_callers();
+  ScriptedPeers& scripted = open_to_scripted_peers();
   const std::vector<Bytes> junk{noise(20)};
   for (int i = 0; i < 110; ++i) {
-    const rep::Peer peer = callers.call("192.0.2.1:1", greeting);
+    const rep::Peer peer = scripted.call("192.0.2.1:1", greeting);
     run(1);
-    callers.say(peer, junk);
+    scripted.say(peer, junk);
     run(1);
   }
   EXPECT_EQ(host->stats().joined, 111U);

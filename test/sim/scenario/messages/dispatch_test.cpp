@@ -5,7 +5,7 @@ namespace scenario {
 namespace {
 
 // Each way to take a notice, beside a catch-all that is greedier than some.
-struct Doorkeeper {
+struct OverloadedHandler {
   Verdict on(const rep::From<Hello>& /*hello*/) { return note("hello "); }
   Verdict on(rep::From<Poke> /*poke*/) { return note("poke "); }
   Verdict on(const rep::From<Order>& /*order*/) { return note("order "); }
@@ -25,15 +25,15 @@ TEST(Dispatch, ACatchAllTakesOnlyWhatHasNoHandlerOfItsOwn) {
   rep::Client client(schema());
   client.connect(host.local(), Hello{});
   client.send(Order{});
-  Doorkeeper doorkeeper;
+  OverloadedHandler handler;
   for (rep::Time now = 0s; now < 1s; now += kTick) {
     host.receive(now);
-    for ([[maybe_unused]] const rep::Step step : host.steps()) dispatch(host.world(), doorkeeper);
+    for ([[maybe_unused]] const rep::Step step : host.steps()) dispatch(host.world(), handler);
     host.flush();
     client.receive(now);
     client.flush();
   }
-  EXPECT_THAT(doorkeeper.heard, testing::AnyOf("hello joined order other ", "hello joined other order "));
+  EXPECT_THAT(handler.heard, testing::AnyOf("hello joined order other ", "hello joined other order "));
 }
 
 TEST(Dispatch, AKindOfNoticeFromALaterLibraryIsPassedOver) {

@@ -8,7 +8,7 @@ namespace scenario {
 namespace {
 
 // Collects every run of 32 bits in the packets to a client, wherever it starts.
-void wiretap(Peer& peer, std::set<std::uint32_t>& seen) {
+void collect_words(Peer& peer, std::set<std::uint32_t>& seen) {
   peer.link.set_filter([&seen](const rep::SimulatedPacket& packet) {
     std::uint32_t window = 0;
     for (std::size_t bit = 0; packet.direction == Direction::ToClient && bit < 8 * packet.bytes.size(); ++bit) {
@@ -74,7 +74,7 @@ TEST_P(Visibility, WhatAClientMayNotSeeIsNeverOnTheWireToIt) {
   constexpr std::uint32_t kPlan = 0x7f4a7c15;
   constexpr std::uint32_t kHostOnly = 0xbf58476d;
   std::array<std::set<std::uint32_t>, 3> seen;
-  for (auto& words : seen) wiretap(join(), words);
+  for (auto& words : seen) collect_words(join(), words);
   world.set_team(peers[0].id(), {1});
   world.set_team(peers[1].id(), {1});
   world.spawn(Player{.gold = kGold, .plan = kPlan, .secret = kHostOnly}, {.owner = peers[0].id()});

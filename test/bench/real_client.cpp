@@ -1,4 +1,4 @@
-#include "bench/witness.h"
+#include "bench/real_client.h"
 
 #include <chrono>
 #include <stdexcept>
@@ -14,7 +14,7 @@ constexpr replicate::Time kLatency = 30ms;
 
 }  // namespace
 
-Witness::Witness(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed)
+RealClient::RealClient(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed)
     : link_({.latency = kLatency}, seed), client_(schema) {
   link_.set_filter([this](const replicate::SimulatedPacket& packet) {
     if (packet.direction == replicate::Direction::ToHost && packet.traffic == replicate::Traffic::Reliable &&
@@ -26,9 +26,9 @@ Witness::Witness(const replicate::Schema& schema, const replicate::Endpoint& hos
   client_.connect(link_.to(host));
 }
 
-void Witness::set_loss(double loss) { link_.set({.latency = kLatency, .loss = loss}); }
+void RealClient::set_loss(double loss) { link_.set({.latency = kLatency, .loss = loss}); }
 
-void Witness::frame(replicate::Time now) {
+void RealClient::frame(replicate::Time now) {
   client_.receive(now);
   // The C API takes the notices of any schema.
   rep_client_notice notice{};
@@ -40,13 +40,13 @@ void Witness::frame(replicate::Time now) {
   client_.flush();
 }
 
-void Witness::expect_download(replicate::World world) {
+void RealClient::expect_download(replicate::World world) {
   for (const replicate::AnyId id : world.all()) {
     if (world.sees(client_.connection(), id)) awaited_.push_back(id);
   }
 }
 
-bool Witness::has_download(replicate::World world) {
+bool RealClient::has_download(replicate::World world) {
   std::erase_if(awaited_,
                 [&](replicate::AnyId id) { return client_.holds(id) || !world.sees(client_.connection(), id); });
   return awaited_.empty();

@@ -1,4 +1,4 @@
-#include "sim/soak/wire.h"
+#include "sim/soak/memory_transport.h"
 
 #include <deque>
 #include <unordered_map>
@@ -12,16 +12,16 @@ namespace {
 namespace rep = replicate;
 using Kind = rep::TransportEvent::Kind;
 
-struct Parcel {
+struct QueuedEvent {
   rep::TransportEvent event;
   std::vector<std::uint8_t> bytes = {};
 };
 
-using Inbox = std::deque<Parcel>;
+using EventQueue = std::deque<QueuedEvent>;
 
 struct Hub {
-  Inbox host;
-  std::unordered_map<rep::Peer, Inbox*> clients;  // Those that neither end has closed.
+  EventQueue host;
+  std::unordered_map<rep::Peer, EventQueue*> clients;  // Those that neither end has closed.
   rep::Peer last_peer = 0;
 };
 
@@ -39,9 +39,9 @@ class End final : public rep::Transport {
   ~End() override { hub_->clients.erase(peer_); }
 
   bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
-    if (inbox().empty()) return false;
-    polled_ = std::move(inbox().front());
-    inbox().pop_front();
+    if (incoming().empty()) return false;
+    polled_ = std::move(incoming().front());
+    incoming().pop_front();
     event = polled_.event;
     event.bytes = polled_.bytes;
     return true;
@@ -54,26 +54,26 @@ class End final : public rep::Transport {
   void close(rep::Peer peer, rep::Code code) override {
     post({{.kind = Kind::Closed, .peer = peer, .code = code}});
     hub_->clients.erase(peer);
-    std::erase_if(inbox(), [&](const Parcel& parcel) { return parcel.event.peer == peer; });
+    std::erase_if(incoming(), [&](const QueuedEvent& queued) { return queued.event.peer == peer; });
   }
 
  private:
-  Inbox& inbox() { return peer_ == 0 ? hub_->host : own_; }
+  EventQueue& incoming() { return peer_ == 0 ? hub_->host : own_; }
 
-  void post(Parcel parcel) {
-    const auto client = hub_->clients.find(parcel.event.peer);
-    if (client != hub_->clients.end()) (peer_ == 0 ? *client->second : hub_->host).push_back(std::move(parcel));
+  void post(QueuedEvent queued) {
+    const auto client = hub_->clients.find(queued.event.peer);
+    if (client != hub_->clients.end()) (peer_ == 0 ? *client->second : hub_->host).push_back(std::move(queued));
   }
 
   std::shared_ptr<Hub> hub_;
   rep::Peer peer_;  // 0 at the host.
-  Inbox own_;
-  Parcel polled_;
+  EventQueue own_;
+  QueuedEvent polled_;
 };
 
 }  // namespace
 
-rep::Endpoint make_wire() {
+rep::Endpoint make_memory_transport() {
   return rep::transport_endpoint("wire", [hub = std::make_shared<Hub>()](const auto& options, auto& transport) {
     transport = std::make_unique<End>(hub, options.listen);
     return rep::Error();

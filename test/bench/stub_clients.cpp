@@ -1,11 +1,11 @@
-#include "bench/stand_ins.h"
+#include "bench/stub_clients.h"
 
 namespace bench {
 
 using replicate::Traffic;
 using Kind = replicate::TransportEvent::Kind;
 
-void StandIns::join(std::uint32_t count, const std::vector<Packet>& handshake) {
+void StubClients::join(std::uint32_t count, const std::vector<Packet>& handshake) {
   handshake_ = handshake;
   clients_.resize(count);
   replies_.resize(count);
@@ -15,7 +15,7 @@ void StandIns::join(std::uint32_t count, const std::vector<Packet>& handshake) {
   }
 }
 
-void StandIns::run() {
+void StubClients::run() {
   events_.clear();
   polled_ = 0;
   sending_ = (sending_ + 1) % in_flight_.size();
@@ -34,7 +34,7 @@ void StandIns::run() {
 
 // A packed reply, from the lowest bit:
 //   sequence:16, a count of 1 word:4, that word:32, 1 for no resyncs, 0 inputs:6, 1 for the end.
-void StandIns::reply(std::uint32_t client) {
+void StubClients::reply(std::uint32_t client) {
   constexpr std::uint64_t kOne = 1;
   const Received& received = clients_[client];
   replies_[client] = received.newest | kOne << 16U | std::uint64_t{received.applied} << 20U | kOne << 52U | kOne << 59U;
@@ -42,13 +42,13 @@ void StandIns::reply(std::uint32_t client) {
   events_.push_back({Kind::Packet, client + replicate::Peer{1}, Traffic::State, bytes});
 }
 
-bool StandIns::poll(replicate::Time /*now*/, replicate::TransportEvent& event) {
+bool StubClients::poll(replicate::Time /*now*/, replicate::TransportEvent& event) {
   if (polled_ == events_.size()) return false;
   event = events_[polled_++];
   return true;
 }
 
-void StandIns::send(replicate::Peer peer, Traffic traffic, replicate::PacketBytes bytes) {
+void StubClients::send(replicate::Peer peer, Traffic traffic, replicate::PacketBytes bytes) {
   if (traffic != Traffic::State) return;
   const auto sequence = static_cast<std::uint16_t>(bytes[0] | bytes[1] << 8U);
   in_flight_[sending_].push_back({static_cast<std::uint32_t>(peer - 1), sequence});

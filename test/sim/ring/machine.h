@@ -28,14 +28,14 @@ struct Options {
   bool films = true;
 };
 
-struct Taken {
+struct TakenTurn {
   Players present = 0;
   std::uint64_t state = 0;  // A hash of all turns so far.
   Time at = {};
 };
 
 // One player's machine, and all that it has seen.
-struct Seat {
+struct Machine {
   std::optional<Ring> ring;
   std::optional<rep::Endpoint> endpoint;
   std::string film;
@@ -50,7 +50,7 @@ struct Seat {
 
   std::vector<Time> presses;
   std::vector<Time> delays;  // From each press to the turn that holds it.
-  std::vector<Taken> turns;
+  std::vector<TakenTurn> turns;
   rep::RingStats stats{};
   bool started = false;
   bool forked = false;

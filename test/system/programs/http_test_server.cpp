@@ -60,4 +60,4 @@ int run(cli::Arguments arguments) {
 
 }  // namespace
 
-int main(int argc, char** argv) { return cli::run_program("http_stand", argc, argv, run); }
+int main(int argc, char** argv) { return cli::run_program("http_test_server", argc, argv, run); }

@@ -15,9 +15,9 @@ using Packet = std::vector<std::uint8_t>;
 
 // Clients that hold no replicas, so that a thousand of them leave the host its cache and its memory figure. Each joins
 // with the bytes that a real client sent, and then acknowledges state packets as docs/protocol.md lays down.
-class StandIns final : public replicate::Transport {
+class StubClients final : public replicate::Transport {
  public:
-  explicit StandIns(std::uint64_t seed) : random_(~seed) {}
+  explicit StubClients(std::uint64_t seed) : random_(~seed) {}
 
   void join(std::uint32_t count, const std::vector<Packet>& handshake);
   // Of state packets and of replies alike.

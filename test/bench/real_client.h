@@ -7,15 +7,15 @@
 #include <replicate/simulator.h>
 #include <replicate/world.h>
 
-#include "bench/stand_ins.h"
+#include "bench/stub_clients.h"
 
 namespace bench {
 
 // A real client, which decodes everything and is then held against the truth.
-class Witness {
+class RealClient {
  public:
-  Witness(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed);
-  Witness(const Witness&) = delete;
+  RealClient(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed);
+  RealClient(const RealClient&) = delete;
 
   void set_loss(double loss);
   // Throws if it has been disconnected.

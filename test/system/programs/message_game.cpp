@@ -11,11 +11,11 @@ namespace {
 namespace net = values::net;
 namespace rep = replicate;
 
-class PostOffice {
+class MessageGame {
  public:
   static constexpr rep::HostConfig config{.max_connections = 8, .build_id = "post"};
 
-  PostOffice(rep::World world, rep::ModuleContext context) : world_(world), context_(context) {
+  MessageGame(rep::World world, rep::ModuleContext context) : world_(world), context_(context) {
     world_.spawn(net::Chest{.label = "a\",}", .secret = 7}, {});
   }
 
@@ -42,4 +42,4 @@ class PostOffice {
 
 }  // namespace
 
-REPLICATE_MODULE(net::schema(), PostOffice)
+REPLICATE_MODULE(net::schema(), MessageGame)

@@ -14,11 +14,11 @@ namespace {
 namespace net = values::net;
 namespace rep = replicate;
 
-class Referee {
+class LifecycleGame {
  public:
   static constexpr rep::HostConfig config{.tick_rate = 100};
 
-  Referee(rep::World world, rep::ModuleContext context) : world_(world), context_(context) {
+  LifecycleGame(rep::World world, rep::ModuleContext context) : world_(world), context_(context) {
     for (const std::string word : context.arguments()) context.log("argument <" + word + ">");
   }
 
@@ -47,4 +47,4 @@ class Referee {
 
 }  // namespace
 
-REPLICATE_MODULE(net::schema(), Referee)
+REPLICATE_MODULE(net::schema(), LifecycleGame)

@@ -9,7 +9,7 @@
 
 namespace fuzz {
 
-struct Passes {
+struct SignedTokens {
   static constexpr std::array<std::string_view, 2> kUsers{"ann", "bob"};
 
   replicate::TokenOptions options;
@@ -18,6 +18,6 @@ struct Passes {
 };
 
 // The first call uses dice of its own, and leaves none in hand.
-const Passes& passes();
+const SignedTokens& signed_tokens();
 
 }  // namespace fuzz

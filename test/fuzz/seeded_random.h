@@ -5,15 +5,15 @@
 namespace fuzz {
 
 // Stands in for libsodium's randomness, so that keys and secrets come out as they did when traffic was recorded.
-class Dice {
+class SeededRandom {
  public:
   // Takes them up as well.
-  explicit Dice(unsigned seed);
-  Dice(const Dice&) = delete;
-  ~Dice();
+  explicit SeededRandom(unsigned seed);
+  SeededRandom(const SeededRandom&) = delete;
+  ~SeededRandom();
 
   // From now on, libsodium draws from these.
-  void take_up();
+  void activate();
 
  private:
   std::minstd_rand engine_;

@@ -6,6 +6,6 @@ namespace soak {
 
 // A perfect transport within the process, for one host and any number of clients. Unlike a host's local endpoint it can
 // be listened on, and so encrypted.
-replicate::Endpoint make_wire();
+replicate::Endpoint make_memory_transport();
 
 }  // namespace soak

@@ -12,15 +12,15 @@ namespace {
 
 namespace rep = replicate;
 
-class Puppet {
+class FileDrivenGame {
  public:
-  Puppet(rep::World, rep::ModuleContext context) : context_(context), folder_(context.arguments().front()) {
+  FileDrivenGame(rep::World, rep::ModuleContext context) : context_(context), folder_(context.arguments().front()) {
     if (told("throw")) throw std::runtime_error("the level is missing");
   }
 
   void step(rep::Step) {
     while (told("hang")) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    if (told("throw")) throw std::runtime_error("the strings snapped");
+    if (told("throw")) throw std::runtime_error("the step failed");
     if (told("stop")) context_.stop("the match is over");
   }
 
@@ -33,4 +33,4 @@ class Puppet {
 
 }  // namespace
 
-REPLICATE_MODULE(values::net::schema(), Puppet)
+REPLICATE_MODULE(values::net::schema(), FileDrivenGame)

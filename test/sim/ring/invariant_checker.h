@@ -2,21 +2,22 @@
 
 #include <span>
 
-#include "sim/ring/seat.h"
+#include "sim/ring/machine.h"
 
 namespace ring_test {
 
 // Holds every turn, notice and film against what a ring promises. It throws std::runtime_error at the first breach.
-class Judge {
+class InvariantChecker {
  public:
-  Judge(const Options& options, std::span<const Seat> seats) : options_(&options), seats_(seats) {}
+  InvariantChecker(const Options& options, std::span<const Machine> machines)
+      : options_(&options), machines_(machines) {}
 
   // Before the seat notes it.
-  void see(Player me, const rep::Turn<net::Pad>& turn, Time now);
-  void see(Player me, const rep::RingNotice& notice);
+  void check(Player me, const rep::Turn<net::Pad>& turn, Time now);
+  void check(Player me, const rep::RingNotice& notice);
   // After each frame.
-  void see_all(Time now, Time last_fault);
-  void see_films() const;
+  void check_all(Time now, Time last_fault);
+  void check_films() const;
 
   // Those who played the whole game, and on no fork.
   Players survivors() const;
@@ -28,12 +29,12 @@ class Judge {
     Time set_at = {};
   };
 
-  void see_new_input(Player player, const net::Pad& pad, Time now);
-  void see_ring(Player me);
-  void see_film(Player me) const;
+  void check_new_input(Player player, const net::Pad& pad, Time now);
+  void check_ring(Player me);
+  void check_film(Player me) const;
 
   const Options* options_;
-  std::span<const Seat> seats_;
+  std::span<const Machine> machines_;
   std::array<Stream, rep::kMaxRingPlayers> streams_;
   // Of those who have not forked.
   std::map<std::uint32_t, std::pair<Players, Player>> epochs_;

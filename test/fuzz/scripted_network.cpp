@@ -1,22 +1,22 @@
-#include "fuzz/port.h"
+#include "fuzz/scripted_network.h"
 
 #include <algorithm>
 #include <chrono>
 
 namespace fuzz {
 
-class Port::Transport final : public rep::Transport {
+class ScriptedNetwork::Transport final : public rep::Transport {
  public:
-  explicit Transport(Port& port) : port_(&port) { port.current_ = this; }
+  explicit Transport(ScriptedNetwork& network) : network_(&network) { network.current_ = this; }
   ~Transport() override {
-    if (port_->current_ == this) port_->current_ = nullptr;
+    if (network_->current_ == this) network_->current_ = nullptr;
   }
 
   bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
-    if (port_->current_ != this || port_->arrivals_.empty()) return false;
+    if (network_->current_ != this || network_->arrivals_.empty()) return false;
     // Each packet has a block of its own, freed at the next poll, so that ASan sees a read past it or after it.
-    polled_ = std::move(port_->arrivals_.front());
-    port_->arrivals_.pop_front();
+    polled_ = std::move(network_->arrivals_.front());
+    network_->arrivals_.pop_front();
     const Op& op = polled_.op;
     using Kind = rep::TransportEvent::Kind;
     event = {Kind::Opened, polled_.peer};
@@ -29,22 +29,22 @@ class Port::Transport final : public rep::Transport {
   }
 
   void send(rep::Peer peer, rep::Traffic traffic, rep::PacketBytes bytes) override {
-    require(bytes.size() <= port_->largest_packet, "a packet that is too large was sent");
-    port_->emit(peer, Op::Kind::Packet, static_cast<int>(traffic), bytes);
+    require(bytes.size() <= network_->largest_packet, "a packet that is too large was sent");
+    network_->emit(peer, Op::Kind::Packet, static_cast<int>(traffic), bytes);
   }
 
   void close(rep::Peer peer, rep::Code code) override {
-    port_->emit(peer, Op::Kind::Close, static_cast<int>(code), {});
-    std::ranges::replace(port_->peers_, peer, rep::Peer{0});
-    std::erase_if(port_->arrivals_, [&](const Arrival& arrival) { return arrival.peer == peer; });
+    network_->emit(peer, Op::Kind::Close, static_cast<int>(code), {});
+    std::ranges::replace(network_->peers_, peer, rep::Peer{0});
+    std::erase_if(network_->arrivals_, [&](const Arrival& arrival) { return arrival.peer == peer; });
   }
 
  private:
-  Port* port_;
+  ScriptedNetwork* network_;
   Arrival polled_;
 };
 
-rep::Endpoint Port::endpoint(std::string_view address) {
+rep::Endpoint ScriptedNetwork::endpoint(std::string_view address) {
   return rep::transport_endpoint(address, [this](const auto& options, std::unique_ptr<rep::Transport>& transport) {
     listening_ = options.listen;
     opened_ = false;
@@ -56,7 +56,7 @@ rep::Endpoint Port::endpoint(std::string_view address) {
   });
 }
 
-void Port::deliver(const Op& op) {
+void ScriptedNetwork::deliver(const Op& op) {
   rep::Peer& peer = peers_[listening_ ? op.peer % kPeers : 0];
   if (op.kind == Op::Kind::Open) {
     if (std::exchange(opened_, true) && !listening_) return;
@@ -69,13 +69,13 @@ void Port::deliver(const Op& op) {
   if (op.kind == Op::Kind::Close) peer = 0;
 }
 
-rep::Time Port::advance(const Op& frame) {
+rep::Time ScriptedNetwork::advance(const Op& frame) {
   using std::chrono::milliseconds;
   const int amount = frame.argument;
   return now_ += milliseconds(amount == 0 ? 34 : amount < 128 ? amount - 1 : 4 * (amount - 124) * (amount - 124));
 }
 
-void Port::emit(rep::Peer peer, Op::Kind kind, int argument, Bytes bytes) {
+void ScriptedNetwork::emit(rep::Peer peer, Op::Kind kind, int argument, Bytes bytes) {
   if (sent == nullptr) return;
   for (std::uint8_t index = 0; index < kPeers; ++index) {
     if (peers_[index] != peer) continue;

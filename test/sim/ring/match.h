@@ -3,12 +3,12 @@
 
 #include <filesystem>
 
-#include "sim/ring/judge.h"
+#include "sim/ring/invariant_checker.h"
 
 namespace ring_test {
 
 // Kills a player as it sends, or is sent, a certain packet.
-struct Trap {
+struct KillTrigger {
   std::vector<Kind> kinds;
   Players victims = kAnyone;
   std::uint32_t spared = 0;  // So many such packets get through first.
@@ -16,7 +16,7 @@ struct Trap {
 };
 
 // Before a token arrives, before its ack leaves, between the ack and the forward, and with only the ack lost.
-inline std::vector<Trap> token_traps(Player victim) {
+inline std::vector<KillTrigger> token_triggers(Player victim) {
   return {{{Kind::Token}, only(victim), 0, true},
           {{Kind::Ack, Kind::Token}, only(victim)},
           {{Kind::Token}, only(victim)},
@@ -39,7 +39,7 @@ class Match {
 
   // Packets on their way still arrive, and nothing tells the others.
   void kill(Player player);
-  void set_trap(Trap trap) { trap_ = std::move(trap); }
+  void set_trigger(KillTrigger trigger) { trigger_ = std::move(trigger); }
   void pause(Player player, Time span);
   void quit(Player player);
   // Starts a dead player's program again, and returns how that ends.
@@ -57,10 +57,10 @@ class Match {
 
   const Options options;
   Network network;
-  std::vector<Seat> seats;
+  std::vector<Machine> machines;
   std::function<rep::PacketFate(const Sent&)> filter;
   // For players who lie, about whom a ring promises nothing.
-  bool judged = true;
+  bool checked = true;
 
  private:
   Ring make_ring(Player me);
@@ -70,13 +70,13 @@ class Match {
   void take_turns(Player me);
   rep::PacketFate decide(const Sent& sent);
 
-  Judge judge_;
+  InvariantChecker checker_;
   std::filesystem::path folder_;
   Time now_ = {};
   Time last_fault_ = {};
-  std::optional<Trap> trap_;
-  Player sprung_on_ = 0;
-  Time sprung_at_ = kNever;
+  std::optional<KillTrigger> trigger_;
+  Player triggered_by_ = 0;
+  Time triggered_at_ = kNever;
 };
 
 }  // namespace ring_test

@@ -8,7 +8,7 @@
 namespace property {
 
 // Keeps the first broken promise of a match; later ones tend to follow from it.
-class Findings {
+class Failures {
  public:
   template <class... Args>
   void add(fmt::format_string<Args...> format, Args&&... args) {

@@ -1,4 +1,4 @@
-// A game that misbehaves in the ways that the variable UNRULY lists. It may also name a file, in UNRULY_FILE.
+// A game that misbehaves in the ways that the variable MISBEHAVE lists. It may also name a file, in MISBEHAVE_FILE.
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -16,7 +16,7 @@ namespace {
 
 namespace rep = replicate;
 
-bool told(std::string_view word) { return std::string_view(std::getenv("UNRULY")).find(word) != std::string::npos; }
+bool told(std::string_view word) { return std::string_view(std::getenv("MISBEHAVE")).find(word) != std::string::npos; }
 
 rep::Schema load_schema() {
   if (told("schema")) throw std::runtime_error("the rules are lost");
@@ -30,18 +30,18 @@ void fail_if_told(std::string_view word) {
 // As the library's own functions, it lets no exception out.
 void exhaust_memory() noexcept { ::operator delete(::operator new(std::numeric_limits<std::ptrdiff_t>::max())); }
 
-class Unruly {
+class MisbehavingGame {
  public:
-  Unruly(rep::World, rep::ModuleContext context) : context_(context) {
+  MisbehavingGame(rep::World, rep::ModuleContext context) : context_(context) {
     if (!told("linger")) return;
     context.log("loading");
-    while (std::filesystem::exists(std::getenv("UNRULY_FILE")))
+    while (std::filesystem::exists(std::getenv("MISBEHAVE_FILE")))
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-  ~Unruly() noexcept(NOEXCEPT) { fail_if_told("destructor"); }
+  ~MisbehavingGame() noexcept(NOEXCEPT) { fail_if_told("destructor"); }
 
   void step(rep::Step /*step*/) {
-    if (++steps_ == 2 && told("flood")) std::ofstream(std::getenv("UNRULY_FILE")) << "flooded";
+    if (++steps_ == 2 && told("flood")) std::ofstream(std::getenv("MISBEHAVE_FILE")) << "flooded";
     if (steps_ != 1) return;
     if (told("chatter")) say(2000, rep::LogLevel::Info);
     if (told("flood")) say(20'000, rep::LogLevel::Info);
@@ -67,4 +67,4 @@ class Unruly {
 
 }  // namespace
 
-REPLICATE_MODULE(load_schema(), Unruly)
+REPLICATE_MODULE(load_schema(), MisbehavingGame)

@@ -14,7 +14,7 @@ namespace fuzz {
 namespace rep = replicate;
 
 // One end of a network that is made of ops. It keeps a transport's promises, whatever the ops say.
-class Port {
+class ScriptedNetwork {
  public:
   static constexpr std::size_t kPeers = 4;
 
