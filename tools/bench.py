@@ -48,7 +48,7 @@ def compare(scene: str, rounds: int, options: list[str]) -> dict[str, Figures]:
         runs |= {PLAIN: [], COLYSEUS: []}
     for turn in range(rounds):
         for system, done in runs.items():
-            # That one run takes as long as all the others of its scene.
+            # Colyseus plays `world` only once, because that run takes as long as all the others of the scene.
             if (system, scene) == (COLYSEUS, "world") and turn != rounds // 2:
                 continue
             done.append(measure(system, scene, options))

@@ -33,7 +33,7 @@ class Unit:
     inputs: set[Path]
 
     def settings(self) -> list[Path]:
-        """The nearest first."""
+        """The .clang-tidy files that apply to the source, the nearest first."""
         folders = [folder for folder in self.source.parents if folder.is_relative_to(ROOT)]
         return [folder / ".clang-tidy" for folder in folders if (folder / ".clang-tidy").exists()]
 
@@ -110,7 +110,7 @@ def run(units: list[Unit], checks: str) -> subprocess.CompletedProcess[str]:
 
 
 def clashing(units: list[Unit]) -> list[Unit]:
-    """Those that do not compile after the ones before them, as when two have a private function of one name."""
+    """The units that do not compile after those before them, as when two have a private function of one name."""
     if len(units) == 1:
         return []
     result = run(units, "-*,misc-static-assert")

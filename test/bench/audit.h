@@ -1,3 +1,5 @@
+// Checks a client's replicas against the game's own copy of the world. Every benchmark does this after it has measured,
+// so that a system cannot look fast by being wrong.
 #pragma once
 
 #include <cmath>
@@ -9,7 +11,7 @@
 
 namespace bench {
 
-// Within half a step, and the float's own precision.
+// Whether the replica is within half a step of the truth, allowing for a float's own precision.
 inline bool rounds_to(float truth, float replica, double step = 0.01) {
   return std::abs(double{truth} - replica) <=
          step / 2 + std::abs(truth) * double{std::numeric_limits<float>::epsilon()};
@@ -20,7 +22,7 @@ bool each_rounds_to(const Vector& truth, const Vector& replica) {
   return rounds_to(truth.x, replica.x) && rounds_to(truth.y, replica.y) && rounds_to(truth.z, replica.z);
 }
 
-// For angles of 10 bits.
+// The same for an angle that is sent in 10 bits.
 inline bool turns_to(float truth, float replica) {
   constexpr double kTurn = 2 * std::numbers::pi;
   return std::abs(std::remainder(double{truth} - replica, kTurn)) <= kTurn / 2048 + 1e-6;
@@ -37,7 +39,7 @@ class Audit {
  public:
   Audit(const Body& avatar, float radius) : avatar_(avatar), radius_(radius) {}
 
-  // Once for each living object. `replica` is null if the client does not hold it.
+  // Call this once for each object that exists. `replica` is null if the client does not hold it.
   template <class Place, class Replica, class Matches>
   void check(const Place& at, const Replica* replica, Matches is_right) {
     const double distance = std::hypot(double{at.x} - avatar_.x, double{at.y} - avatar_.y);

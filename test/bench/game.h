@@ -1,3 +1,5 @@
+// The interface between replicate-bench and a scene's game, which hides the types of its schema. In each tick the
+// benchmark calls `advance`, `dispatch` and `write`. Only the last two count as the host's time.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +11,6 @@
 
 namespace bench {
 
-// What a scene does with its schema's types. Only `dispatch` and `write` count as the host's time.
 class Game {
  public:
   virtual ~Game() = default;
@@ -25,7 +26,7 @@ class Game {
 
   virtual void dispatch(replicate::World world) const = 0;
 
-  // Of the client that owns this avatar; see Audit.
+  // Counts the wrong replicas of the client that owns this avatar, as Audit does.
   virtual std::uint64_t mismatches(const replicate::Client& client, std::uint32_t avatar) const = 0;
   // Shows `staleness` each moving object in that client's view.
   virtual void observe(const replicate::Client& client, std::uint32_t avatar, Staleness& staleness) const = 0;

@@ -1,3 +1,4 @@
+// Makes the Game that plays a scene. `idle` multiplies the number of idle objects; see distant_bodies.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +9,9 @@
 
 namespace bench {
 
-// `idle` is a factor on the idle objects; see distant_bodies.
-
-// One small type, from bench.fbs.
+// A game with the one small type of bench.fbs.
 std::unique_ptr<Game> things_game(const Scene& scene, std::uint64_t seed, double idle);
-// The characters, crates and projectiles of mixed.fbs.
+// A game with the characters, crates and projectiles of mixed.fbs.
 std::unique_ptr<Game> mixed_game(const Scene& scene, std::uint64_t seed, double idle);
 
 }  // namespace bench

@@ -1,3 +1,4 @@
+// replicate-bench: reads the options, runs one scene on virtual time and prints its figures.
 #include <optional>
 #include <string>
 

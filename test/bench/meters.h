@@ -1,3 +1,4 @@
+// Measures the time and memory that the benchmarks report.
 #pragma once
 
 namespace bench {
@@ -22,7 +23,7 @@ class Stopwatch {
   double wall_ms_ = 0;
 };
 
-// The most that this process has had resident.
+// The most memory that this process has had resident.
 double peak_megabytes();
 
 }  // namespace bench

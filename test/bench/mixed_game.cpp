@@ -1,3 +1,4 @@
+// The game of the mixed scene, whose objects have many kinds of field.
 #include <vector>
 
 #include "bench/audit.h"
@@ -10,7 +11,7 @@ namespace {
 
 namespace rep = replicate;
 
-// For each character and tick.
+// The chance that a character has an incident in any one tick.
 constexpr double kIncidentChance = 1.0 / 15;
 constexpr double kShotChance = 1.0 / 60;
 
@@ -145,8 +146,8 @@ class MixedGame final : public Game {
   std::vector<Entity<net::Character>> characters_;
   std::vector<Entity<net::Crate>> crates_;
   std::vector<Shot> shots_;
-  std::vector<Incident> incidents_;  // Of the last tick,
-  std::vector<rep::AnyId> spent_;    // and the projectiles that it ended.
+  std::vector<Incident> incidents_;  // Those of the last tick.
+  std::vector<rep::AnyId> spent_;    // The projectiles that the last tick ended.
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ net::Rotation rotation(float yaw, float lean) {
   return {-sin_yaw * sin_lean, cos_yaw * sin_lean, sin_yaw * cos_lean, cos_yaw * cos_lean};
 }
 
-// Three parts are within 0.0007 at 10 bits, and the fourth, which is worked out from them, within three times that.
+// Three components are within 0.0007 at 10 bits. The fourth is worked out from them, and is within three times that.
 bool same_rotation(const net::Rotation& a, const net::Rotation& b) {
   const float sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
   return std::max({std::abs(a.x - sign * b.x), std::abs(a.y - sign * b.y), std::abs(a.z - sign * b.z),
@@ -157,7 +157,8 @@ bool fly(net::Projectile& projectile, float side) {
   return at.x >= 0 && at.x <= side && at.y >= 0 && at.y <= side;
 }
 
-// Each checks the rounded fields and then takes them from the replica, so that == covers all the others.
+// Each of these checks the rounded fields and then copies them from the replica, so that == covers all the other
+// fields.
 
 bool matches(net::Character truth, const net::Character& replica, bool owned) {
   if (!owned) {

@@ -1,4 +1,4 @@
-// How the mixed scene's objects are made, changed and compared.
+// How the mixed scene's objects are made, changed and compared. mixed_game.cpp applies these rules in each tick.
 #pragma once
 
 #include <cstdint>
@@ -22,10 +22,10 @@ net::Projectile make_projectile(const Body& from, replicate::Id<net::Character> 
 
 // Takes the character to where its body now is, and changes the other fields that change in every tick.
 void walk(net::Character& character, const Body& body);
-// Copies just those fields.
+// Copies only the fields that `walk` changes.
 void copy_motion(const net::Character& from, net::Character& to);
 void apply(const Incident& incident, net::Character& character);
-// False once it has left a world of this side.
+// Moves the projectile by one tick. Returns false once it has left a square world whose side is `side`.
 bool fly(net::Projectile& projectile, float side);
 
 // Whether every field of the replica is the truth as rounded for the wire, or its default where it may not be seen.

@@ -1,3 +1,5 @@
+// One of the benchmark's few real clients. Its frame runs after each of the host's and decodes everything, so its
+// replicas can be checked at the end. The stub clients copy its handshake.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +13,6 @@
 
 namespace bench {
 
-// A real client, which decodes everything and is then held against the truth.
 class RealClient {
  public:
   RealClient(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed);
@@ -25,7 +26,7 @@ class RealClient {
   // The reliable packets that it has sent.
   const std::vector<Packet>& handshake() const { return handshake_; }
 
-  // Notes what is in view now, as the first download.
+  // Notes which objects are in view now. `has_download` then says whether those have arrived.
   void expect_download(replicate::World world);
   bool has_download(replicate::World world);
 

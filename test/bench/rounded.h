@@ -1,3 +1,4 @@
+// Rounds a body to integers, for the plain and Colyseus references. They then send the same precision as bench.fbs.
 #pragma once
 
 #include <cmath>
@@ -16,7 +17,7 @@ inline std::uint16_t yaw_steps(float radians) {
   return static_cast<std::uint16_t>(std::lrint(radians / kYawStep) & 1023);
 }
 
-// A body as the references send it, to the same precision as bench.fbs.
+// Lengths are in centimetres, and the yaw is in 1,024ths of a turn.
 struct Rounded {
   std::int32_t x = 0;
   std::int32_t y = 0;

@@ -23,7 +23,7 @@ constexpr std::uint32_t kPatienceTicks = 120 * kTickRate;
 
 std::uint64_t updates(const rep::HostStats& stats) { return stats.full_updates + stats.delta_updates; }
 
-// What a real client sends in order to join.
+// Records the packets that a real client sends in order to join.
 std::vector<Packet> record_handshake(const Game& game) {
   rep::Host host(game.schema(), {.tick_rate = kTickRate});
   RealClient real(game.schema(), host.local(), 0);
@@ -88,7 +88,7 @@ class Run {
     for (RealClient& real : real_clients_) real.expect_download(world_);
     tick_until("the first download",
                [&] { return all_real_clients([&](RealClient& real) { return real.has_download(world_); }); });
-    // For the stand-ins that had more in view.
+    // These ticks are for the stub clients that had more to download.
     for (std::uint32_t i = 0; i < (real_clients_.empty() ? 5 : 2) * kTickRate; ++i) tick();
   }
 
@@ -197,7 +197,7 @@ class Run {
   std::deque<RealClient> real_clients_;
   Stopwatch host_time_{options_.threads > 1 ? Cpu::Process : Cpu::Thread};
   Stopwatch client_time_;
-  std::vector<Staleness> staleness_;  // By witness.
+  std::vector<Staleness> staleness_;  // By real client.
   rep::Time now_{};
   bool resting_ = false;
 };

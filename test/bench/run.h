@@ -1,3 +1,4 @@
+// One run of replicate-bench: a host, a few real clients and many stub clients play a scene on virtual time.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +13,13 @@ struct Options {
   std::uint64_t seed = 1;
   double loss = 0;
   std::uint32_t threads = 1;
-  double idle = 1;           // A factor on the idle objects. The extra ones are out of every view.
-  std::uint32_t sample = 4;  // Real clients. The rest are stand-ins.
+  double idle = 1;           // Multiplies the number of idle objects. The extra ones are out of every view.
+  std::uint32_t sample = 4;  // How many clients are real. The rest are stubs.
   bool staleness = false;
-  bool metered = false;  // As while somebody watches the inspector's bandwidth.
+  bool metered = false;  // The host counts where its bytes go, as it does while somebody watches the inspector.
 };
 
-// From the real clients.
+// The figures that only the real clients can give.
 struct Sample {
   double ms_per_tick = 0;  // One client's CPU time: its link, decoding, interpolation, notices and reply.
   std::uint64_t mismatches = 0;

@@ -1,3 +1,4 @@
+// The scenes that the benchmarks play, and the rates that they all share. docs/performance.md describes each scene.
 #pragma once
 
 #include <array>
@@ -11,7 +12,7 @@ constexpr std::uint32_t kTickRate = 30;
 constexpr std::uint32_t kBudget = 1200;
 constexpr std::uint32_t kRoundTripTicks = 3;
 constexpr std::uint32_t kMeasuredTicks = 300;
-// As in bench.fbs.
+// The range of x and y in bench.fbs.
 constexpr float kLargestSide = 16384;
 
 // The first `clients` objects are the avatars, and the first `movers` move. Lengths are in metres.
@@ -37,7 +38,7 @@ constexpr std::array<Scene, 4> kScenes{{
     {"crowd", 500, 2'000, 2'000, 100, 200},
 }};
 
-// Has a schema of its own, mixed.fbs, and projectiles besides these objects.
+// The mixed scene has a schema of its own, mixed.fbs, and has projectiles besides these objects.
 constexpr Scene kMixed{"mixed", 100, 6'000, 1'000, 1'024, 120};
 
 }  // namespace bench

@@ -1,3 +1,5 @@
+// The command line's SCENE, --seed and --scale. Replicate's benchmark and the references share them, so that they mean
+// the same to all.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +11,12 @@
 
 namespace bench {
 
-// SCENE, --seed and --scale, which mean the same to Replicate and to the references.
 class SceneOptions {
  public:
   explicit SceneOptions(replicate::cli::CommandLine& line);
   SceneOptions(const SceneOptions&) = delete;
 
-  // After parsing. Throws UsageError.
+  // Call this after the line is parsed. Throws UsageError.
   Scene scene(bool allow_mixed) const;
   std::uint64_t seed() const { return seed_.value_or(1); }
 

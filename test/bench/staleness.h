@@ -1,3 +1,5 @@
+// Measures how long a client's replicas go without a refresh when the budget is short. The benchmark feeds it after
+// each measured tick, outside the host's time.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +12,7 @@
 
 namespace bench {
 
-// Over every object and tick that was observed.
+// The mean and the worst age, over every object and tick that was observed.
 class Ages {
  public:
   void add(std::uint32_t ticks) {
@@ -53,7 +55,7 @@ class Staleness {
  public:
   explicit Staleness(const Scene& scene) : radius_(scene.radius), movers_(scene.movers) {}
 
-  // Once a tick for each mover. `replica` is its position on the client, or null.
+  // Call this once a tick for each mover. `replica` is its position on the client, or null.
   template <class Place>
   void observe(std::uint32_t index, std::uint64_t id, const Body& truth, const Body& avatar, const Place* replica) {
     Mover& mover = movers_[index];

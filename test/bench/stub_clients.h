@@ -1,3 +1,6 @@
+// Most of the benchmark's clients. A stub holds no replicas, so a thousand of them neither crowd the host out of the
+// caches nor add to its memory figure. Each joins with the bytes that a real client sent, and then acknowledges state
+// packets as docs/protocol.md lays down. To the host, all the stubs together are one transport.
 #pragma once
 
 #include <array>
@@ -13,21 +16,19 @@ namespace bench {
 
 using Packet = std::vector<std::uint8_t>;
 
-// Clients that hold no replicas, so that a thousand of them leave the host its cache and its memory figure. Each joins
-// with the bytes that a real client sent, and then acknowledges state packets as docs/protocol.md lays down.
 class StubClients final : public replicate::Transport {
  public:
   explicit StubClients(std::uint64_t seed) : random_(~seed) {}
 
   void join(std::uint32_t count, const std::vector<Packet>& handshake);
-  // Of state packets and of replies alike.
+  // Sets the share that is lost, of state packets and of acknowledgements alike.
   void set_loss(double loss) { loss_ = loss; }
-  // Their turn, once after each of the host's frames and outside its measured time.
+  // Makes the stubs' acknowledgements. Call it once after each of the host's frames, outside the measured time.
   void run();
 
   bool poll(replicate::Time now, replicate::TransportEvent& event) override;
   void send(replicate::Peer peer, replicate::Traffic traffic, replicate::PacketBytes bytes) override;
-  // The host's count of connections tells the benchmark of this.
+  // Nothing to do: the benchmark learns of a dropped stub from the host's count of connections.
   void close(replicate::Peer /*peer*/, replicate::Code /*code*/) override {}
 
  private:
@@ -48,7 +49,7 @@ class StubClients final : public replicate::Transport {
   std::vector<Packet> handshake_;
   std::vector<Received> clients_;
   std::vector<std::uint64_t> replies_;  // By client.
-  // By the tick of sending, in a ring.
+  // The state packets that are yet to be acknowledged, in a ring buffer by the tick of sending.
   std::array<std::vector<Sent>, kRoundTripTicks> in_flight_;
   std::size_t sending_ = 0;
   std::vector<replicate::TransportEvent> events_;

@@ -1,4 +1,5 @@
-// Between the workload's bodies and the one type of bench.fbs.
+// Copies the workload's bodies into the one type of bench.fbs, and checks replicas against them. replicate-bench and
+// replicate-bench-sockets share it.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ inline net::Thing thing_of(const Body& body) {
   return {.at = {body.x, body.y, body.z}, .yaw = body.yaw, .health = body.health, .state = body.state};
 }
 
-// Writes the workload's last tick into the world. `ids` goes with its bodies, of which the first `movers` move.
+// Writes the workload's last tick into the world. `ids` has an id for each body, and the first `movers` bodies move.
 inline void write_things(replicate::World world, const Workload& workload, std::uint32_t movers,
                          std::span<ThingId> ids) {
   const std::span<const Body> bodies = workload.bodies();
@@ -39,7 +40,7 @@ inline void write_things(replicate::World world, const Workload& workload, std::
   }
 }
 
-// As an Audit counts them. `ids` goes with `bodies`.
+// Counts a client's wrong replicas, as Audit does. `ids` has an id for each of `bodies`.
 inline std::uint64_t mismatched_things(const replicate::Client& client, std::span<const Body> bodies,
                                        std::span<const ThingId> ids, const Body& avatar, float radius) {
   Audit audit(avatar, radius);

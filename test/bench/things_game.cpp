@@ -1,3 +1,4 @@
+// The game of every scene but the mixed one. It copies a Workload into objects of one small type.
 #include <vector>
 
 #include "bench/games.h"

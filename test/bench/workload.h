@@ -1,3 +1,5 @@
+// The game that every benchmark replicates: bodies that move, are hurt and are replaced. It knows nothing of the
+// library, so its cost stays out of the measurement, and what the clients hold can be checked against it.
 #pragma once
 
 #include <cstdint>
@@ -17,19 +19,17 @@ struct Body {
   std::uint8_t state = 0;
 };
 
-// The game that is being replicated. It knows nothing of the library, so its cost stays out of the measurement and it
-// can judge what the clients hold.
 class Workload {
  public:
   Workload(const Scene& scene, std::uint64_t seed);
 
-  // One tick. Besides the movers, it changes the bodies listed below.
+  // Plays one tick. It moves the movers, and changes the bodies that `hurt` and `replaced` then list.
   void advance();
 
   const std::vector<Body>& bodies() const { return bodies_; }
-  // Given a new health.
+  // The indices of the bodies that got a new health in the last tick.
   const std::vector<std::uint32_t>& hurt() const { return hurt_; }
-  // Destroyed, with a new object now at the same index.
+  // The indices at which the last tick destroyed a body and made a new one.
   const std::vector<std::uint32_t>& replaced() const { return replaced_; }
 
  private:

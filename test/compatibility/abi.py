@@ -19,7 +19,7 @@ def printed(name: str, text: str, *numbers: str) -> str:
 
 
 def struct_facts(name: str, body: str) -> Iterator[str]:
-    # Items of lists grow too: the caller gives their size.
+    # A struct that is an item of a list may grow too, because the caller gives its size.
     grows = body.strip().startswith("uint32_t size;") or name.endswith("_item")
     yield printed(f"struct {name}", f"%lld {'grows' if grows else 'fixed'}", f"sizeof({name})")
     for member in filter(None, map(str.strip, body.split(";"))):

@@ -17,13 +17,13 @@ class Table:
         return at + int(self._read("I", at))
 
     def place(self, id: int) -> int:
-        """0 for a field that is absent."""
+        """Where the field lies in the buffer, or 0 if it is absent."""
         offsets = self.at - self._read("i", self.at)
         offset = self._read("H", offsets + 4 + 2 * id) if 4 + 2 * id < self._read("H", offsets) else 0
         return offset and self.at + offset
 
     def number(self, id: int, code: str, default: int = 0) -> Any:
-        """`code` is the struct module's."""
+        """Reads a scalar field. `code` is a format character of the struct module."""
         return self._read(code, self.place(id)) if self.place(id) else default
 
     def length(self, id: int) -> int:

@@ -122,7 +122,7 @@ class Files(TwoBuilds):
         self.assertEqual((replay["tick"], replay["hash"], replay["cut_short"]), (90, live["hash"], False))
 
     def test_the_frozen_film_plays(self):
-        # It is of a game that only the film's own tests have.
+        # Release 1.0's film is of a game that only the film tests have, so those replay it.
         self.assertRegex(self.output(NEW, "film_test", folder="test/bin"), r"PASSED +\] [1-9]")
 
 

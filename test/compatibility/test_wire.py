@@ -80,7 +80,7 @@ class Matches(Playback):
             for packet in tapes.packets(tape_of(session)):
                 if packet.channel != 1 or session.endswith("tables"):
                     unheard -= set(tapes.spoken(schema, schema.root, flat.root(packet.data)))
-        # The one is never sent, and the other never leaves its process.
+        # Of these two, the first is never sent, and the second never leaves its process.
         self.assertEqual(unheard, {"replicate.protocol.Body.NONE", "replicate.protocol.Encoding.InPlace"})
 
 

@@ -1,4 +1,4 @@
-// The schema that the targets share, and a value of each of its tables.
+// The schema that the fuzz targets share, whose namespace is `arena`, and a sample value of each of its tables.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ const rep::Schema& arena_schema();
 const std::vector<rep::TypeInfo>& arena_objects();
 const Validator& arena_validator();
 
-// With no field at its default, where that can be helped.
+// A sample value of the table. As few of its fields as possible have their defaults.
 std::string sample_json(rep_type type);
 const void* sample(rep_type type);
 

@@ -1,3 +1,5 @@
+// The program under test in the `client` fuzz target. It plays the ops of a script, and in each frame polls, predicts
+// and draws as a game would. It checks everything that the library gives it.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +13,18 @@
 
 namespace fuzz {
 
-// A player that polls, predicts and draws, and checks everything that it is shown.
 class ClientGame {
  public:
   enum class Act : std::uint8_t { Shoot, Order, Lecture, Resync, Smoothing, Rejoin, Leave };
   static constexpr unsigned kActs = 7;
 
-  // Starts to connect. `sent` is for the port.
+  // Starts to connect. Unless `sent` is null, the client's packets are added to it.
   ClientGame(rep::Encoding encoding, std::string_view token, std::vector<Op>* sent = nullptr);
 
   void play(const Op& op);
 
   const rep::Client& client() const { return client_; }
-  // Notices of every kind.
+  // How many notices it has had, of every kind.
   std::uint64_t heard() const { return heard_; }
 
  private:

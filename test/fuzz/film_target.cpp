@@ -1,4 +1,4 @@
-// Films, both as they come and with their checksums put right.
+// The `film` fuzz target. It plays each input as a film, both as it comes and with its checksums put right.
 #include <unistd.h>
 
 #include <fstream>

@@ -1,4 +1,4 @@
-// The host and the client, each fed from recordings of the two playing together.
+// The `host` and `client` fuzz targets. Each feeds its side from recordings of the two playing together.
 #include <array>
 #include <deque>
 #include <map>
@@ -11,12 +11,12 @@
 namespace fuzz {
 namespace {
 
-// Each is recorded in both encodings. A frame follows every letter.
-//   host    g grows a vector past a packet, p proclaims at length, r replaces, t teleports, h hides, d defers,
+// The sessions to record, each in both encodings. Each letter is an action, and a frame follows it.
+//   host    g grows a vector past a packet, p sends a long message, r replaces, t teleports, h hides, d defers,
 //           k kicks, z pauses or plays on
-//   client  S shoots, O orders, L lectures at length, R asks for a resync
+//   client  S shoots, O orders, L sends a long message, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
-// In a plot that starts with T, the host requires tokens.
+// In a scenario that starts with T, the host requires tokens.
 constexpr std::array<std::string_view, 5> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
                                                      "T.2.O!O....S."};
 
@@ -37,7 +37,7 @@ Op op_for(Act act) {
   return {Op::Kind::Act, 0, static_cast<std::uint8_t>(act)};
 }
 
-// Plays a plot, and notes all that happens to the host and to the first client.
+// Plays one of kScenarios, and records all that happens to the host and to the first client.
 class SessionRecorder {
  public:
   explicit SessionRecorder(std::size_t index) : index_(index), host_(tokens_of(index)) {
@@ -119,7 +119,8 @@ struct Recordings {
   std::vector<Recording> of_client;
 };
 
-// If a replay strayed from its recording, the fuzzer would lose its depth without a sign.
+// Checks that a recording replays exactly. If it did not, inputs would no longer reach deep into a connection, and
+// nothing would show that.
 template <class Game>
 void check_replay(Game&& game, const Recording& recording, const Game& original) {
   for (const Op& op : recording) game.play(op);
@@ -153,7 +154,7 @@ void run_host(Bytes input) {
 
 void run_client(Bytes input) {
   const Script script = Script::read(input);
-  // Enough frames for the last packet to be drawn.
+  // Five more frames are enough for the last packet to be drawn.
   play(ClientGame(encoding_of(script.recording), token_of(script.recording, 0)), script, session_recordings().of_client,
        5);
 }

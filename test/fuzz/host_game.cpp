@@ -14,11 +14,11 @@ namespace {
 template <class T>
 constexpr rep_type kType = rep::Traits<T>::type;
 
-// The packed encoding cannot shorten this one.
+// An id that the packed encoding cannot shorten.
 constexpr rep::AnyId kLongId{0x7654321076543210};
 
 rep::HostConfig config() {
-  // Places and limits that a short script can pass, and a first tick whose low 16 bits soon wrap.
+  // The limits are low enough for a short script to pass them, and the low 16 bits of the first tick soon wrap.
   return {.max_connections = 3,
           .max_size = 1U << 16U,
           .first_tick = 65530,
@@ -55,7 +55,7 @@ void HostGame::step() {
     const net::Steer& steer = world_.input(id);
     arena_validator().check(kType<net::Steer>, &steer);
     heard_ += steer.jump ? 1 : 0;
-    // Further than the client predicts, so that it is corrected.
+    // The avatar moves further than the client predicts, so that the client is corrected.
     avatar.at.x = std::clamp(avatar.at.x + steer.stick.x + 0.25F, -100.0F, 100.0F);
     avatar.turn = steer.look;
     avatar.heading += steer.yaw;

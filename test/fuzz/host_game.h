@@ -1,3 +1,5 @@
+// The program under test in the `host` fuzz target: a small running world that plays the ops of a script. It checks,
+// and then uses, everything that its clients send.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +13,18 @@
 
 namespace fuzz {
 
-// A small running world that checks, and then uses, everything that its clients send.
 class HostGame {
  public:
   enum class Act : std::uint8_t { Grow, Proclaim, Replace, Teleport, Hide, Defer, Starve, Pause, Kick, Close };
   static constexpr unsigned kActs = 10;
 
-  // Unless `tokens` is null, it requires them.
+  // Unless `tokens` is null, the host requires connect tokens.
   explicit HostGame(const rep::TokenOptions* tokens);
 
   void play(const Op& op);
 
   ScriptedNetwork& network() { return network_; }
-  // Hellos, requests, commands and pressed inputs.
+  // How many hellos, requests, commands and pressed inputs it has had.
   std::uint64_t heard() const { return heard_; }
   bool all_tokens_used() const { return awaited_.empty(); }
 

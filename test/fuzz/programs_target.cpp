@@ -1,4 +1,5 @@
-// What the programs read themselves: config files, lines for the log and HTTP requests. Each gets the whole input.
+// The `programs` fuzz target, for the code in the programs that reads config files, lines for the log and HTTP
+// requests. Each of the three gets the whole input.
 #include <sstream>
 #include <string>
 
@@ -23,7 +24,7 @@ bool is_option(std::string_view key) {
   return cli::normalised_name(key) == "http" || cli::normalised_name(key) == "maxclients";
 }
 
-// Nothing if the text is refused with a message.
+// Returns what `read` does, or nothing if it refuses the text with a message.
 template <class Read>
 auto unless_refused(Read read) -> std::optional<decltype(read())> {
   try {
@@ -61,7 +62,7 @@ bool holds_in_order(std::string_view text, std::string_view letters) {
 
 std::string http_token() { return std::string(cli::trimmed(as_text(read_file(kHttpTokenFile)))); }
 
-// A line each for the method, the target and the headers below, as Beast would hand them over.
+// The input has one line each for the method, the target and the headers below, as Beast would hand them over.
 void read_request(std::string_view text) {
   static const http::Guard guard({.address = {}, .token_file = kHttpTokenFile, .hosts = {"game.example.com"}});
   static const std::string token = http_token();

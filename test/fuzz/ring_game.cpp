@@ -13,7 +13,7 @@ using Told = rep::RingNotice::Kind;
 
 // A packet's epoch follows its first byte.
 constexpr std::size_t kEpochAt = 1;
-// More would freeze a real game.
+// A frame with more turns than this would freeze a real game.
 constexpr int kMostTurnsInFrame = 20'000;
 
 std::string address_of(std::size_t player) { return "p" + std::to_string(player); }
@@ -37,7 +37,7 @@ RingGame::RingGame(std::uint32_t player, Rules rules) : ring_(arena_schema(), co
 }
 
 rep::RingConfig RingGame::config(Rules rules) {
-  // Times that a short script can pass.
+  // The time-outs are low enough for a short script to pass them.
   return {.build_id = "1",
           .timeout = std::chrono::milliseconds(300),
           .join_timeout = std::chrono::seconds(2),
@@ -154,7 +154,7 @@ void RingGame::check(const rep::RingNotice& notice) {
 }
 
 void RingGame::outlast_silence() {
-  // Of 100 ms, since a ring takes a longer gap for a pause of its own machine.
+  // Each frame lasts 100 ms, since a ring takes a longer gap for a pause of its own machine.
   const Op frame{Op::Kind::Frame, 0, 101};
   constexpr int kMostFrames = 600;
   lagging_ = false;

@@ -1,3 +1,5 @@
+// The program under test in the `ring` fuzz target: one member of a lockstep match. It plays the ops of a script, and
+// checks every turn and notice that it is given.
 #pragma once
 
 #include <array>
@@ -12,10 +14,11 @@
 
 namespace fuzz {
 
-// One member of a lockstep match, which checks every turn and notice that it is given.
+// An op's peer is one of the listener's peers if it is below ScriptedNetwork::kPeers. Otherwise it names the link that
+// this member dialled to a player.
 //
-// An op's peer is one of the listener's if it is below Port::kPeers, and else the link that was dialled to a player.
-// A packet's epoch is given as its XOR with the member's own, so that a script survives a change to a decision.
+// An op gives a packet's epoch as its XOR with the member's own epoch. So a script's later packets stay valid when the
+// fuzzer changes a repair's decision, and with it the epoch.
 class RingGame {
  public:
   enum class Act : std::uint8_t { Start, Finish, Diverge, Lag };
@@ -31,15 +34,16 @@ class RingGame {
   RingGame(std::uint32_t player, Rules rules);
 
   void play(const Op& op);
-  // Nothing more arrives. Fails unless a match that has begun then ends, or goes on alone.
+  // Runs frames in which nothing arrives. Fails unless a match that has begun then ends, or goes on with this member
+  // alone.
   void outlast_silence();
 
-  // The op that makes it receive this packet.
+  // Converts a packet as it was sent into the op that makes this member receive it.
   Op relative(Op packet) const;
   // What the last frame sent, with an Open for each attempt to dial.
   const std::vector<Op>& sent() const { return sent_; }
   const rep::Ring<net::Steer>& ring() const { return ring_; }
-  // Of all turns and notices.
+  // How many turns and notices it has had.
   std::uint64_t heard() const { return heard_; }
   bool was_told(rep::RingNotice::Kind kind) const { return (told_ >> static_cast<unsigned>(kind) & 1U) != 0; }
 

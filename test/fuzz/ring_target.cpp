@@ -1,4 +1,4 @@
-// One member of a ring, fed from a recording of its place in a whole match.
+// The `ring` fuzz target. It feeds one member of a ring from a recording of what that member received in a whole match.
 #include <array>
 #include <deque>
 
@@ -9,12 +9,13 @@ namespace {
 
 constexpr std::size_t kRingPlayers = RingGame::kPlayers;
 
-// Each is recorded from every seat. A frame follows every letter.
-//   s the gatherer starts, v player 2's game diverges, f player 1 finishes, F all finish, 0 to 3 that player dies
+// A match to record, once for each player. Each letter is an action, and a frame follows it. A dot is only a frame.
+//
+// s: the gatherer starts. v: player 2's game diverges. f: player 1 finishes. F: all finish. 0 to 3: that player dies.
 struct RingScenario {
   RingGame::Rules rules;
   std::string_view letters;
-  rep::RingNotice::Kind expected;  // What player 3 must be told.
+  rep::RingNotice::Kind expected;  // The notice that player 3 must get.
 };
 
 constexpr std::array<RingScenario, 4> kRingScenarios{{
@@ -31,7 +32,7 @@ RingGame game_of(std::size_t recording) {
           kRingScenarios[recording / kRingPlayers % kRingScenarios.size()].rules};
 }
 
-// Plays a story, and notes all that happens to each member.
+// Plays a scenario, and records all that happens to each member.
 class MatchRecorder {
  public:
   explicit MatchRecorder(const RingScenario& scenario) {
@@ -66,7 +67,7 @@ class MatchRecorder {
     if (dead_[player]) return;
     to(player, {});
     for (Op op : games_[player].sent()) {
-      // To a listener, each caller is the peer with the number of its seat.
+      // A listener knows each player that dials it as the peer with that player's number.
       const bool dialled = op.peer >= ScriptedNetwork::kPeers;
       const std::size_t other = dialled ? op.peer - ScriptedNetwork::kPeers : op.peer;
       if (op.kind == Op::Kind::Open && !dead_[other]) to(player, op);
@@ -107,7 +108,7 @@ void run_ring(Bytes input) {
   game.outlast_silence();
 }
 
-// Most packets are statuses, and one in a few of those is enough.
+// Most packets are statuses, so only one status in eight is kept as a seed.
 std::vector<Buffer> ring_seeds() {
   constexpr unsigned kStatus = 7;
   std::vector<Buffer> seeds = seeds_from(ring_recordings());

@@ -1,4 +1,4 @@
-// Schemas, as text and in binary.
+// The `schema` fuzz target. It loads schemas, as text and in binary.
 #include <string>
 
 #include <replicate/value.h>
@@ -10,10 +10,10 @@
 namespace fuzz {
 namespace {
 
-// In a folder that does not exist, so that no relative include finds a file.
+// The schema is said to lie in a folder that does not exist, so that no relative include finds a file.
 constexpr const char* kName = FUZZ_SOURCE_DIR "/absent/schema.fbs";
 
-// Whether it might include an absolute path, in any encoding and through any escape.
+// Whether the text might include an absolute path, in any encoding and through any escape.
 bool may_read_a_file(std::string_view text) {
   std::string plain(text);
   std::erase_if(plain, [](char letter) { return letter == 0 || letter == '\\'; });

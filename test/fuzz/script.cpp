@@ -13,7 +13,7 @@ constexpr std::size_t kOpsInSeed = 5;
 
 void mutate_packet(Buffer& bytes, bool may_grow, MutateBytes mutate_bytes) {
   const std::size_t size = bytes.size();
-  // Far enough to pass the largest packet that any link takes.
+  // The packet may grow beyond the largest that any link takes.
   if (may_grow || size == 0) bytes.resize(std::max(size, replicate::kMaxPacketSize + 64));
   bytes.resize(mutate_bytes(bytes.data(), size, bytes.size()));
 }
@@ -103,7 +103,7 @@ void mutate(Script& script, unsigned seed, MutateBytes mutate_bytes) {
     default:
       for (int tries = 0; tries < 8 && op->kind != Op::Kind::Packet; ++tries) op = any_op();
       op->kind = Op::Kind::Packet;
-      // Most changes of length only shift a FlatBuffer out of shape.
+      // Most changes of length only make a FlatBuffer unreadable, so only one mutation in four may grow the packet.
       mutate_packet(op->bytes, below(4) == 0, mutate_bytes);
   }
 }

@@ -1,4 +1,5 @@
-// An input as a sequence of things that happen to one end of a connection.
+// Reads a fuzzer's input as a script: a sequence of ops that happen to one end of a connection. The targets that keep
+// state between packets take their input in this form.
 #pragma once
 
 #include <cstddef>
@@ -43,14 +44,14 @@ struct Script {
 
 using Recording = std::vector<Op>;
 
-// The lead and then the script's own ops, which borrow from both arguments.
+// The first `lead` ops of the script's recording, and then the script's own. The pointers borrow from both arguments.
 std::vector<const Op*> unroll(const Script& script, const std::vector<Recording>& recordings);
-// For each packet of each recording, a script whose own ops start with it.
+// Makes a script for each packet of each recording. Its own ops start with that packet.
 std::vector<Buffer> seeds_from(const std::vector<Recording>& recordings);
 
 // Changes `size` bytes in place, to at most `capacity`, and returns the new size.
 using MutateBytes = std::size_t (*)(std::uint8_t* data, std::size_t size, std::size_t capacity);
-// Changes one packet or the order of things, and leaves the rest intact.
+// Changes one packet or the order of the ops, and leaves the rest intact.
 void mutate(Script& script, unsigned seed, MutateBytes mutate_bytes);
 
 }  // namespace fuzz

@@ -14,7 +14,8 @@ class ScriptedNetwork::Transport final : public rep::Transport {
 
   bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
     if (network_->current_ != this || network_->arrivals_.empty()) return false;
-    // Each packet has a block of its own, freed at the next poll, so that ASan sees a read past it or after it.
+    // Each packet has a heap block of its own, freed at the next poll. So ASan sees a read beyond its end, or after
+    // that poll.
     polled_ = std::move(network_->arrivals_.front());
     network_->arrivals_.pop_front();
     const Op& op = polled_.op;

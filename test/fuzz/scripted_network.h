@@ -1,3 +1,5 @@
+// The transport of a fuzzed host, client or ring. What arrives on it, and how its clock moves, come from a script's
+// ops. It keeps a transport's promises, whatever the ops say.
 #pragma once
 
 #include <array>
@@ -13,20 +15,19 @@ namespace fuzz {
 
 namespace rep = replicate;
 
-// One end of a network that is made of ops. It keeps a transport's promises, whatever the ops say.
 class ScriptedNetwork {
  public:
   static constexpr std::size_t kPeers = 4;
 
-  // It must outlive whatever uses this.
+  // The network must outlive whatever uses this endpoint.
   rep::Endpoint endpoint(std::string_view address = "port");
 
   // Queues a packet, an open or a close for the next poll. An open leaves the peer's earlier connection silent.
   void deliver(const Op& op);
-  // Moves the clock as a Frame says: by a tick for 0, and by up to a minute.
+  // Moves the clock as a Frame op says: by a tick if its argument is 0, and otherwise by up to a minute.
   rep::Time advance(const Op& frame);
 
-  // Unless null, gets what the library sends, and an Open for each attempt to connect.
+  // Unless this is null, it gets what the library sends, and an Open for each attempt to connect.
   std::vector<Op>* sent = nullptr;
   std::size_t largest_packet = rep::kMaxPacketSize;
 

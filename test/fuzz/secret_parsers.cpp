@@ -1,4 +1,4 @@
-// Tokens and keys.
+// The parts of the `text` fuzz target that read connect tokens and keys.
 #include <array>
 
 #include <replicate/encryption.h>
@@ -43,7 +43,7 @@ std::string sign(std::string_view text) {
   return token + "." + impl::to_base64url(impl::as_chars(signature));
 }
 
-// The claims, if it was admitted.
+// Returns the token's claims if it is admitted.
 std::optional<std::string> admit(std::string_view token) {
   const rep::TokenOptions options{.public_key = impl::token_public_pem(signer().public_key),
                                   .audience = "arena",

@@ -1,4 +1,5 @@
-// The encrypting link in both roles, fed from recordings of the two talking to each other.
+// The `secure` fuzz target. It feeds the encrypting link, in either role, from recordings of the two roles talking to
+// each other.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -31,7 +32,7 @@ rep::Encryption encryption_for(Role role) {
   return {.plain = is_plain(role)};
 }
 
-// All that an honest end ever sends.
+// An honest end sends no payloads but these, so any other that arrives is a forgery.
 Buffer payload(impl::Channel channel, std::uint8_t serial) {
   Buffer bytes(serial == 2 ? impl::kMaxPacket : 9, static_cast<std::uint8_t>(channel));
   bytes[0] = serial;
@@ -105,7 +106,7 @@ class LinkEnd {
   std::uint64_t heard_ = 0;
 };
 
-// What happens to one end while it talks to its usual partner.
+// Records what happens to one end while it talks to an honest other end.
 Recording record_link(Role role) {
   const Role usual = is_plain(role) ? Role::PlainListener : Role::Listener;
   const Role partner = !listens(role) ? usual : is_plain(role) ? Role::PlainCaller : Role::Caller;

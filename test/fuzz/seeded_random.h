@@ -1,18 +1,19 @@
+// Replaces libsodium's source of randomness while fuzzing, so that keys and secrets come out as they did when the
+// traffic was recorded. Each game under test has one of its own.
 #pragma once
 
 #include <random>
 
 namespace fuzz {
 
-// Stands in for libsodium's randomness, so that keys and secrets come out as they did when traffic was recorded.
 class SeededRandom {
  public:
-  // Takes them up as well.
+  // The new generator is active at once.
   explicit SeededRandom(unsigned seed);
   SeededRandom(const SeededRandom&) = delete;
   ~SeededRandom();
 
-  // From now on, libsodium draws from these.
+  // Makes libsodium draw from this generator, until another is activated.
   void activate();
 
  private:

@@ -1,4 +1,5 @@
-// The only tokens that were ever signed for the arena.
+// The only connect tokens that are ever signed for the fuzzed host. If it admits a client with any other, that is a
+// finding.
 #pragma once
 
 #include <array>
@@ -13,11 +14,11 @@ struct SignedTokens {
   static constexpr std::array<std::string_view, 2> kUsers{"ann", "bob"};
 
   replicate::TokenOptions options;
-  // By user. The second is longer than a packet.
+  // One token for each of kUsers. The second is longer than a packet.
   std::array<std::string, kUsers.size()> tokens;
 };
 
-// The first call uses dice of its own, and leaves none in hand.
+// The first call uses a SeededRandom of its own, and leaves none active.
 const SignedTokens& signed_tokens();
 
 }  // namespace fuzz

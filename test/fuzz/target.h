@@ -1,4 +1,5 @@
-// What is fuzzed, apart from the engine that does it.
+// The fuzz targets, apart from the program that drives them: libfuzzer.cpp searches for new inputs, and replay.cpp runs
+// known ones.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +15,9 @@ using Buffer = std::vector<std::uint8_t>;
 
 struct Target {
   std::string_view name;
-  // Aborts on a finding. The same input always does the same.
+  // Runs one input, and aborts on a finding. The same input always has the same effect.
   void (*run)(Bytes input);
-  // Valid inputs, made afresh so that they follow the protocol as it changes.
+  // Makes valid inputs to start from. They are not stored, so that they follow the protocol as it changes.
   std::vector<Buffer> (*seeds)();
   // Whether an input is a Script, which has a mutator of its own.
   bool scripted = false;

@@ -1,4 +1,4 @@
-// Parsers that keep no state. An input's first byte picks one.
+// The `text` fuzz target, for the parsers that keep no state. An input's first byte picks the parser.
 #include "fuzz/text_target.h"
 
 #include <array>
@@ -21,7 +21,7 @@ rep_type pick_type(char choice) {
   return rep_schema_type_at(schema, static_cast<std::uint8_t>(choice) % rep_schema_type_count(schema));
 }
 
-// A byte for the type, then JSON.
+// The input is a byte that picks the type, and then JSON.
 void read_json(std::string_view text) {
   if (text.empty()) return;
   rep::Value value(arena_schema(), pick_type(text[0]));
@@ -42,7 +42,8 @@ std::vector<std::string> json_seeds() {
   return seeds;
 }
 
-// A byte for the type, then its FlatBuffer. The host and client targets reach this reader too, a hundred times slower.
+// The input is a byte that picks the type, and then a FlatBuffer. The host and client targets reach this reader too,
+// but a hundred times more slowly.
 void read_table(std::string_view text) {
   if (text.empty()) return;
   const impl::Type& type = *arena_schema().handle()->model->find(pick_type(text[0]));

@@ -1,3 +1,4 @@
+// The parsers that secret_parsers.cpp adds to the `text` fuzz target.
 #pragma once
 
 #include <string>
@@ -12,9 +13,10 @@ struct Parser {
   std::vector<std::string> (*seeds)();
 };
 
-// Tokens as a client might send them.
+// Reads the input as a token that a client has sent.
 Parser token_parser();
-// A header, a line break and claims, which are signed with the right key.
+// Reads the input as a header, a line break and claims, and signs those with the right key. So it reaches the checks
+// behind the signature.
 Parser signed_token_parser();
 Parser key_parser();
 

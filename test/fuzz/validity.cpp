@@ -62,7 +62,7 @@ void check_string(const rep::VariableInfo& variable, const char* at, bool borrow
   check_utf8({text.data, text.size}, variable.path);
 }
 
-// Written apart from the library's own, which is under test.
+// This decoder shares nothing with the library's, which is under test.
 char32_t take_code_point(std::string_view& text, std::string_view what) {
   constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
   const auto first = static_cast<std::uint8_t>(text[0]);

@@ -1,4 +1,5 @@
-// What a game may rely on, judged from the schema's public description alone. Each check aborts when it fails.
+// Checks that a value or text from the library is one that a game may rely on. The fuzzed games call it for all that
+// they receive. It uses only the schema's public description, and each check aborts when it fails.
 #pragma once
 
 #include <cstdint>
@@ -37,9 +38,9 @@ class Validator {
 };
 
 void check_utf8(std::string_view text, std::string_view what);
-// Valid UTF-8 with no control character.
+// Checks that the text is valid UTF-8 with no control character.
 void check_printable(std::string_view text, std::string_view what);
-// Checks that each line is printable.
+// A log that checks that each line is printable.
 rep::Log checking_log();
 
 }  // namespace fuzz

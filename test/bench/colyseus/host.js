@@ -1,3 +1,4 @@
+// The Colyseus reference's schema and host. main.js runs one tick of the host for each tick of the trace.
 import { Encoder, StateView, schema, t } from "@colyseus/schema";
 
 import { Grid } from "./grid.js";

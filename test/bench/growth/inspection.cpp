@@ -11,7 +11,7 @@ namespace {
 using enum Axis;
 using enum Sides;
 
-// Calls `look` in some ticks, and the job is done if it is always content.
+// Calls `look` in some ticks. The job counts as done if it always returns true.
 Run play_looks(Match& m, const std::function<bool(rep::Inspector)>& look) {
   m.settle();
   int content = 0;

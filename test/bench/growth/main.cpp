@@ -1,3 +1,4 @@
+// replicate-bench-growth: picks the rows that the options name, measures or checks each, and reports them.
 #include <algorithm>
 #include <cstdio>
 #include <string>

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kMostSettlingTicks = 1800;
 
-// Only glibc tells, so elsewhere memory goes unjudged.
+// Only glibc reports the heap's size, so memory is not checked elsewhere.
 double heap_bytes() {
 #ifdef __GLIBC__
   const auto heap = mallinfo2();

@@ -74,7 +74,7 @@ class Match {
   // Joins clients that look at the origin.
   void join_watchers(int count, const rep::ClientConfig& config = {});
   Things spawn_near(int count, const rep::SpawnOptions& options = {});
-  // These lie 12 m apart, and far from the origin.
+  // These objects lie 12 m apart, and far from the origin.
   Things spawn_far(int count, const rep::SpawnOptions& options = {});
   // Moves each a little way round a small circle.
   void move(std::span<const rep::Id<net::Thing>> things);
@@ -105,9 +105,9 @@ class Match {
  public:
   rep::World world;
   std::deque<Player> players;
-  NoticeCounts heard;  // By the host.
+  NoticeCounts heard;  // The host's notices.
 
-  // The game, all of which is timed. Without `on_message`, the host accepts every message.
+  // The row's game, all of which is timed. Without `on_message`, the host accepts every message.
   std::function<void()> step;
   std::function<void(const rep_world_notice&)> on_message;
   std::function<void(Player&)> frame;

@@ -30,7 +30,7 @@ struct Costs {
 enum class Verdict {
   Good,
   Grows,     // A cost passed its limit.
-  TooSmall,  // The job at N could hide in a tick's fixed cost.
+  TooSmall,  // The job at N is so small that a tick's fixed cost could hide its growth.
   NotDone,
   TooSlow,  // It was stopped before it had played both sizes once.
   Crashed,

@@ -76,7 +76,8 @@ Run resync(int n) {
   m.join_watchers(1);
   const Things things = m.spawn_near(n);
   m.settle();
-  // A reply asks for 32 at most, so the same number are asked for again in every frame.
+  // One acknowledgement carries at most 32 requests for a resync, so the client asks for the same number again in every
+  // frame.
   m.frame = [&](Player& player) {
     for (const auto id : things) player.client.resync(id);
   };

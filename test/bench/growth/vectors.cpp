@@ -24,7 +24,7 @@ bool arrived(Match& m, rep::Id<net::Log> id) {
   return replica != nullptr && *replica == *m.world.find(id);
 }
 
-// A large update takes many ticks, in which the host counts nothing.
+// Plays until the object has arrived. The host counts no update during the many ticks that a large one takes.
 bool deliver(Match& m, rep::Id<net::Log> id) {
   for (int i = 0; i < 100 && !arrived(m, id); ++i) m.run(kDelivery);
   m.run(kDelivery);

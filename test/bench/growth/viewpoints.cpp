@@ -9,7 +9,7 @@ namespace {
 using enum Axis;
 using enum Sides;
 
-// Places of one density, however many there are.
+// Gives a random place in an area that grows with `count`, so that the density is the same at any size.
 net::Point spread(Match& m, int count, float spacing) {
   const float scale = spacing * std::sqrt(static_cast<float>(count)) / 100;
   const net::Point place = m.near();

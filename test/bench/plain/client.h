@@ -1,3 +1,4 @@
+// The plain reference's client. It applies each packet to a table of replicas, which the benchmark checks at the end.
 #pragma once
 
 #include <cstdint>

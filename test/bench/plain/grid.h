@@ -1,3 +1,5 @@
+// The plain reference's spatial index: objects by square cell, kept up to date as they move. The host asks it for each
+// client's surroundings in every tick. Lengths are in centimetres.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 
 namespace bench::plain {
 
-// Objects by square cell, kept up to date as they move. Lengths are in centimetres.
 class Grid {
  public:
   Grid(std::uint32_t objects, std::int32_t side, std::int32_t radius)

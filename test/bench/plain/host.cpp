@@ -5,7 +5,7 @@
 namespace bench::plain {
 namespace {
 
-// Bytes, with the table's place in the vector. The largest has a vtable of its own.
+// The sizes of an update in bytes, with its entry in the vector. The largest has a vtable of its own.
 constexpr std::size_t kSmallestUpdate = 16;
 constexpr std::size_t kLargestUpdate = 52;
 // The root table, its vtable and offset, and the length of the vector of updates.

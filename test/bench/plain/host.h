@@ -1,3 +1,8 @@
+// The plain reference's host: replication as a game would write it for itself. It has a grid, a hash table for each
+// client, and a FlatBuffers table for each changed object. The objects that are nearest and have waited longest go
+// first. It keeps the budget, and trusts every packet to arrive.
+//
+// Each tick is `begin_tick`, `write`, and then `packet_for` for each client.
 #pragma once
 
 #include <cstdint>
@@ -11,15 +16,13 @@
 
 namespace bench::plain {
 
-// Replication as a game would write it for itself: a grid, a hash table for each client, and a FlatBuffers table for
-// each changed object, longest waiting and nearest first. It keeps the budget, and trusts every packet to arrive.
 class Host {
  public:
   Host(const Scene& scene, const std::vector<Body>& bodies);
 
   void begin_tick() { ++tick_; }
   void write(const Workload& workload);
-  // Once a tick for each client. Empty if there is nothing to say. Lasts until the next call.
+  // The packet is empty if there is nothing to send. Its bytes last until the next call.
   std::span<const std::uint8_t> packet_for(std::uint32_t client);
 
   std::uint32_t id(std::uint32_t index) const { return objects_[index].id; }
@@ -36,7 +39,7 @@ class Host {
     std::uint32_t hurt = 0;
   };
 
-  // Ticks, for one client and object.
+  // What the host remembers of one object for one client. All three are in ticks.
   struct Known {
     std::uint32_t sent = 0;  // 0 until the first update.
     std::uint32_t seen = 0;

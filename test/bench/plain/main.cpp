@@ -1,3 +1,4 @@
+// bench-plain: plays a scene with the plain reference, checks its replicas and prints its figures.
 #include <algorithm>
 #include <optional>
 #include <stdexcept>

@@ -21,7 +21,7 @@ using replicate::Time;
 
 constexpr std::uint32_t kRealClients = 4;
 constexpr Time kTick = Time(std::chrono::seconds(1)) / kTickRate;
-// As often as a real client replies when it has no news.
+// Idle stubs acknowledge as often as a real client does when it has nothing new to send.
 constexpr std::uint32_t kIdleTicksPerFrame = kTickRate / 5;
 constexpr std::uint32_t kJoinsPerTick = 50;
 
@@ -82,7 +82,7 @@ class Load {
   Plan plan_;
   replicate::Endpoint host_;
   std::deque<RealClient> real_clients_;
-  std::optional<UdpStubClients> stubs_;  // Once a witness has a handshake for them.
+  std::optional<UdpStubClients> stubs_;  // These are made once a real client has a handshake for them to copy.
   std::uint32_t dropped_real_clients_ = 0;
   Time next_tick_ = cli::now();
   Time last_frame_{};

@@ -1,3 +1,5 @@
+// The clients' process of replicate-bench-sockets. It runs a few real clients and many stubs against the server's
+// process.
 #pragma once
 
 #include "bench/sockets/pipe.h"
@@ -5,7 +7,7 @@
 
 namespace bench {
 
-// Plays all of the plan's clients, until the server asks for their findings.
+// Plays all of the plan's clients, until the server asks for the LoadResults.
 void run_load(const Plan& plan, const Pipe& server);
 
 }  // namespace bench

@@ -1,3 +1,4 @@
+// replicate-bench-sockets: forks into a server and a process of clients, and prints how well the server kept up.
 #include <sys/resource.h>
 
 #include <algorithm>

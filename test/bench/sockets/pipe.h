@@ -1,3 +1,5 @@
+// How the two processes of replicate-bench-sockets talk: a two-way pipe for plain values, between this process and a
+// fork of it. Calls block, and throw once the other process has gone.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +10,6 @@
 
 namespace bench {
 
-// A two-way line between this process and a copy of it, for plain values. Calls block, and throw once the other
-// process has gone.
 class Pipe {
  public:
   // Forks, so it must come before any thread is started.

@@ -1,4 +1,5 @@
-// What the server's process and the load's agree on.
+// What the two processes of replicate-bench-sockets share: the settings of the run, and the messages on their pipe. The
+// process with the clients is called the load.
 #pragma once
 
 #include <chrono>
@@ -21,11 +22,12 @@ struct Plan {
   bool idle() const { return scene.objects == 0; }
 };
 
-// The server first sends its address, and then these in order.
+// The server first sends its address, and then each phase as it begins.
 enum class Phase : std::uint8_t {
   Measuring,
   Resting,
-  // Followed by the bodies, their ids and the avatars' connections. The load answers with its Findings, and ends.
+  // The bodies, their ids and the avatars' connections follow this one. The load answers with its LoadResults, and
+  // ends.
   Checking,
 };
 
@@ -35,7 +37,7 @@ struct LoadResults {
   double cores = 0;  // The load's CPU time over the time measured.
 };
 
-// Of all of this process's threads.
+// The CPU time of all of this process's threads.
 inline replicate::Time cpu_time() {
   timespec time{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);

@@ -136,14 +136,15 @@ class Server {
   }
 
   void tick() {
-    // The load says nothing unasked, so this can only throw that it has gone.
+    // The load sends nothing unasked. So if the pipe is readable, the load has gone, and this read throws.
     if (load_.readable()) load_.read<LoadResults>();
     do {
       cli::sleep_until(std::min(host_.next_step_time(), cli::now() + kLongestSleep));
     } while (!frame());
   }
 
-  // Whether it stepped. Steps that are made up after a delay share one send, and count as one long tick.
+  // Runs a frame, and returns whether it had a step. Steps that catch up after a delay share one send, and count as one
+  // long tick.
   bool frame() {
     const rep::Time start = cli::now();
     host_.receive(start);
@@ -179,7 +180,7 @@ class Server {
   rep::Host host_;
   rep::World world_ = host_.world();
   std::vector<ThingId> ids_;                  // By index in the workload.
-  std::vector<rep::Connection> connections_;  // Likewise, of the avatars.
+  std::vector<rep::Connection> connections_;  // By the index of the avatar in the workload.
   bool resting_ = true;
 };
 

@@ -1,3 +1,4 @@
+// The server's process of replicate-bench-sockets, and the figures that it measures.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ struct Results {
   std::uint32_t ticks_held = 0;  // Stepped and sent before the next fell due.
   double ms_p50 = 0;
   double ms_p99 = 0;
-  // Means for a tick, down to `bytes_per_client_tick`.
+  // The figures from here down to `bytes_per_client_tick` are means for one tick.
   double game_ms = 0;  // The step, with its edits to the world.
   double replication_ms = 0;
   double sockets_ms = 0;

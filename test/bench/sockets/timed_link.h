@@ -1,3 +1,5 @@
+// Wraps a host's link in a stopwatch, so that the benchmark can tell a tick's time in sockets from its time in
+// replication.
 #pragma once
 
 #include <replicate/endpoint.h>

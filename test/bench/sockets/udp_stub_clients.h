@@ -1,3 +1,4 @@
+// Puts each of the StubClients behind a connection and a UDP socket of its own. The clients' process runs their frame.
 #pragma once
 
 #include <cstdint>
@@ -11,22 +12,21 @@
 
 namespace bench {
 
-// StandIns, each behind a connection and a socket of its own.
 class UdpStubClients {
  public:
   UdpStubClients(replicate::Endpoint host, std::uint32_t count, std::vector<Packet> handshake, std::uint64_t seed);
 
   // Starts up to this many more connections. Throws if a socket cannot be opened.
   void connect(std::uint32_t most);
-  // Each reads what has arrived, and replies.
+  // Each stub reads what has arrived, and acknowledges it.
   void frame(replicate::Time now);
-  // Those whose connection ended, or never opened.
+  // How many stubs' connections have ended, or never opened.
   std::uint32_t dropped() const { return dropped_; }
 
  private:
   struct Socket {
     std::unique_ptr<replicate::impl::Link> link;
-    replicate::impl::Peer host = 0;  // While it is open.
+    replicate::impl::Peer host = 0;  // The host's peer number while the link is open, and otherwise 0.
     replicate::PacketBytes reply = {};
   };
 
@@ -36,7 +36,7 @@ class UdpStubClients {
   std::uint32_t count_;
   std::vector<Packet> handshake_;
   StubClients stubs_;
-  std::vector<Socket> sockets_;  // By the stand-in's peer, less one.
+  std::vector<Socket> sockets_;  // By the stub's peer number, less one.
   std::uint32_t dropped_ = 0;
 };
 

@@ -12,7 +12,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[3]
 CMAKE = Path(os.environ["CONSUMER_CMAKE"])
 DEPENDENCY_PREFIXES = [prefix for prefix in os.environ["CONSUMER_PREFIX_PATH"].split(":") if prefix]
-# Without the settings of whoever runs the tests.
+# The environment leaves out the settings of whoever runs the tests.
 ENVIRONMENT = {
     name: value for name, value in os.environ.items()
     if not name.startswith(("REPLICATE_", "AGONES_", "GIT_", "DESTDIR", "CMAKE_BUILD_TYPE"))

@@ -1,4 +1,4 @@
-"""The modules that find ENet and libsodium, on machines with more than one copy. The copies are stand-ins."""
+"""The modules that find ENet and libsodium, on machines with more than one copy. The copies are fakes."""
 
 import os
 import tempfile

@@ -40,7 +40,7 @@ def fill(fixture: Path, page: Page) -> tuple[dict[str, list[Line]], list[Block]]
 
 
 def write_if_changed(path: Path, text: str) -> None:
-    """So that an edit of the prose after a page's last block, or of another page, compiles nothing."""
+    """Leaves an unchanged file alone, so that most edits of the prose compile nothing again."""
     if not path.exists() or path.read_text("utf-8") != text:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8")

@@ -58,7 +58,7 @@ class Page:
 
     def _read_prose(self, line: Line) -> None:
         if heading := re.fullmatch(r"#{1,6} +(.*?) *", line.text):
-            # As GitHub names them.
+            # Anchors are made from headings as GitHub makes them.
             words = re.sub(r"\]\([^)]*\)|[^\w -]", "", heading.group(1).lower()).replace(" ", "-")
             anchor, repeats = words, 0
             while anchor in self.anchors:
@@ -72,7 +72,7 @@ class Page:
 
 
 def pages() -> dict[str, Page]:
-    """By the name of the fixture that each has or would have."""
+    """Every page, by the name of the fixture that it has or would have."""
     paths = {"README": ROOT / "README.md"}
     paths |= {path.stem: path for path in ROOT.glob("docs/*.md")}
     paths |= {f"examples-{path.parent.name}": path for path in ROOT.glob("examples/*/README.md")}

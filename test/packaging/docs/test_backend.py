@@ -29,7 +29,7 @@ def login(key=SERVICE_KEY, algorithm="RS256", kid="1", **changes):
 
 
 def login_with_the_public_key_as_an_hmac_secret():
-    """PyJWT refuses to make one."""
+    """Builds by hand a token that PyJWT refuses to make: one whose HMAC secret is the public key."""
     secret = SERVICE_KEY.public_key().public_bytes(serialization.Encoding.PEM,
                                                    serialization.PublicFormat.SubjectPublicKeyInfo)
     signed = base64url(b'{"alg":"HS256","kid":"1"}') + b"." + login().split(".")[1].encode()

@@ -1,4 +1,5 @@
-// A game of Cubes and its clients in one process, on virtual time.
+// The harness of the Cubes tests: the game and its clients in one process, on virtual time. Each `Match::tick` runs a
+// frame of the host, and then one of each client.
 #pragma once
 
 #include <chrono>
@@ -23,10 +24,10 @@ namespace cubes {
 struct Guest {
   rep::Client client{net::schema()};
   Level level;
-  // "Accepted", a refusal's name, or "Unanswered".
+  // The outcome of each request and command: "Accepted", a refusal's name, or "Unanswered".
   std::map<rep::Ticket, std::string> outcomes;
   std::vector<net::Explosion> explosions;
-  // Killer and victim.
+  // The names of the killer and the victim of each death.
   std::vector<std::pair<std::string, std::string>> deaths;
   // The first controller, once it has arrived.
   rep::Id<net::PlayerController> controller;
@@ -78,7 +79,7 @@ class Match {
     for (auto left = std::lround(seconds * Game::config.tick_rate); left > 0; --left) tick();
   }
 
-  // Throws, and so fails the test, if that takes over two virtual minutes.
+  // Ticks until `done` holds. Throws, and so fails the test, if that takes over two virtual minutes.
   template <class Condition>
   void run_until(Condition done) {
     for (int ticks = 0; !done(); ++ticks) {

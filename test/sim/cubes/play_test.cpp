@@ -89,7 +89,7 @@ TEST_F(CubesPlay, AShotAtWhereARunnerWasShownHitsAcrossALagOf150Milliseconds) {
   run_until([&] { return cat.client.ready(); });
   cat.client.send(net::AddController{});
   run_until([&] { return cat.controller && cat.client.holds(cat.player()); });
-  // The host holds both in the open sky, where a miss strikes nothing near.
+  // The host holds both players high in the sky, where a shot that misses strikes nothing near.
   const net::Position perch{60, 64, 40};
   net::Position runner{70, 50, 40};
   const auto advance = [&](int ticks) {

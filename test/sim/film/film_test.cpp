@@ -1,3 +1,4 @@
+// Recording a lockstep match and replaying it, also from films that are cut short, damaged or of another game.
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -37,7 +38,7 @@ std::string checked(const std::string& bytes) {
   return bytes + number(crc.checksum());
 }
 
-// Each with its size and checks.
+// Splits a film into its records. Each keeps its size and its checksums.
 std::vector<std::string> records_of(const std::string& film) {
   std::vector<std::string> records;
   for (std::size_t at = kHeadSize; at < film.size(); at += records.back().size()) {

@@ -1,4 +1,5 @@
-// A game whose state is a hash of every input so far, and ways to record and replay it.
+// The harness of the film tests: a game whose state is a hash of every input so far, a function that records a match of
+// it, and a class that replays the film.
 #pragma once
 
 #include <array>
@@ -22,6 +23,7 @@ constexpr std::array<std::uint8_t, 4> kSettings{'\r', '\n', 0, 255};
 constexpr rep::RingSetup kSetup{.tick_rate = 20, .seed = kSeed, .settings = kSettings};
 constexpr std::chrono::milliseconds kFrame{10};
 
+// An input in which every field depends on `n`.
 inline Pad pad_for(int n) {
   const auto real = static_cast<float>(n);
   Pad pad;
@@ -59,12 +61,12 @@ struct Game {
 };
 
 struct Script {
-  std::vector<rep::Tick> last_ticks;  // One for each player. The first records.
+  std::vector<rep::Tick> last_ticks;  // The tick at which each player leaves. The first player records the film.
   int ticks_per_change = 7;
   rep::Tick ticks_per_hash = 3;
 };
 
-// Returns the recorder's game.
+// Plays a match and films it to `path`. Returns the recording player's game.
 inline Game record(const std::string& path, const Script& script) {
   std::map<std::string, rep::Endpoint, std::less<>> endpoints;
   const rep::RingConfig config{.dial = [&](std::string_view address) { return endpoints.find(address)->second; }};
@@ -95,7 +97,7 @@ inline Game record(const std::string& path, const Script& script) {
 }
 
 struct Replay : Game {
-  // The state goes astray from `wrong_from` on, unless that is 0.
+  // Plays the whole film at once. Unless `wrong_from` is 0, the game's state is wrong from that tick on.
   explicit Replay(const std::string& path, const rep::Schema& schema = net::schema(), rep::Tick wrong_from = 0)
       : ring(schema), ending(ring.play_film(path)) {
     if (ending) return;

@@ -29,7 +29,7 @@ void add_crowd(Match& match, int size) {
   });
 }
 
-// Seconds by which a player's walkers lag the host's.
+// How many seconds a player's replicas of the walkers are behind the host.
 struct Staleness {
   Tally close;
   Tally distant;
@@ -252,7 +252,7 @@ TEST(Congestion, AWanderingDelayDoesNotWearTheBudgetDown) {
   EXPECT_GT(budget.mean(), kBudget * 0.65);
 }
 
-// A packet's headers outweigh its payload there, so the number of packets must fall too, in both directions.
+// On a modem, a packet's headers outweigh its payload. So the number of packets must fall too, in both directions.
 TEST(Congestion, AModemDrainsWhateverTheTickRateAndEncoding) {
   for (const auto& [rate, encoding] :
        {std::pair(30U, rep::Encoding::Tables), std::pair(60U, rep::Encoding::Packed),

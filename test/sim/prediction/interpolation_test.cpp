@@ -14,12 +14,12 @@ double straight(double tick) { return tick * kStride; }
 
 // What a player sees, frame by frame, of an object that runs straight.
 struct Sightings {
-  // Metres a second, from one frame to the next.
+  // Its speed from one frame to the next, in metres a second.
   Tally speed;
-  // Milliseconds: since the host had it there, and the delay that the client reports.
+  // How long ago the host had the object where it is drawn, and the delay that the client reports, in milliseconds.
   Tally age;
   Tally delay;
-  // Percent of frames: drawn beyond the latest state, and counted as extrapolated by the client.
+  // The percentage of frames that draw it beyond the latest state, and of those that the client counts as extrapolated.
   double beyond = 0;
   double extrapolated = 0;
 };
@@ -180,7 +180,7 @@ TEST_P(Interpolation, AfterARestMotionStartsAtItsTick) {
 }
 
 TEST_P(Interpolation, ATeleportIsNotDrawnOnTheWay) {
-  // Every second it leaps 20 m.
+  // The runner leaps 20 m every second.
   const auto runner =
       match.spawn_on<net::Runner>([](double tick) { return straight(tick) + 20 * std::floor(tick / 30); });
   match.scripts.emplace_back([&](rep::Step step) {

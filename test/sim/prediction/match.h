@@ -1,4 +1,5 @@
-// A small game and its players in one process. The host and each player keep their own frame rate, on virtual time.
+// The harness of the tests of prediction, interpolation and congestion: a small game and its players in one process.
+// `Match::run` plays the host's ticks and each player's frames in the order of virtual time, each at its own rate.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +23,7 @@ using namespace std::chrono_literals;
 
 inline constexpr int kTickRate = 30;
 inline constexpr rep::Time kTick = rep::Time(1s) / kTickRate;
-// Metres a second, and metres a tick, of everything that moves.
+// Everything that moves goes at kSpeed metres a second, which is kStride metres a tick.
 inline constexpr float kSpeed = 6;
 inline constexpr double kStride = double{kSpeed} / kTickRate;
 // A position's step on the wire.
@@ -87,12 +88,12 @@ class Player {
   rep::SimulatedLink link;
   rep::Client client;
   rep::Id<net::Avatar> avatar;
-  // Asked once for each avatar in each new step. Without it, the stick rests.
+  // Gives the input for each avatar in each new step. Without it, the input is the default.
   std::function<net::Move(rep::Id<net::Avatar>)> pad;
-  // These run after each step, and at the end of each frame.
+  // `stepped` runs after each of the client's steps, and `draw` at the end of each frame.
   std::function<void(rep::Step)> stepped;
   std::function<void()> draw;
-  // New steps, and the presses made in them.
+  // How many steps have run, not counting replayed ones, and how many presses were made in them.
   std::uint64_t steps = 0;
   std::uint64_t presses = 0;
   std::vector<Ending> rockets_vanished;
@@ -108,16 +109,16 @@ class Match {
  public:
   explicit Match(const rep::HostConfig& config = {}) : host(net::schema(), config) {}
 
-  // Returns as soon as the client has an avatar on the host.
+  // Connects a player, and returns as soon as it has an avatar on the host.
   Player& connect(const PlayerSetup& setup = {});
-  // Also plays the few seconds in which the clocks settle.
+  // Connects a player, and then plays the few seconds that its clocks need to settle.
   Player& join(const PlayerSetup& setup = {});
   void run(rep::Time length);
   // Puts off the host's next tick.
   void stall(rep::Time length) { next_tick_ += length; }
 
   rep::Time now() const { return now_; }
-  // The host's latest tick, and its present in ticks.
+  // The host's latest tick, and its present time in ticks, with the fraction.
   double last_tick() const { return static_cast<double>(world.tick()); }
   double ticks() const;
   rep::ConnectionStats stats(const Player& player) const { return *world.stats(player.client.connection()); }

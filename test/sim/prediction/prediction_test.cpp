@@ -20,7 +20,7 @@ void keep_fidgeting(Player& player) {
   player.pad = [&player](rep::Id<net::Avatar> id) { return fidget(player.steps + id.bits % 5); };
 }
 
-// What happens to a fidgeting player's inputs. Shares are percent of the host's ticks.
+// What becomes of the inputs of a player whose input changes in every step. Shares are percentages of the host's ticks.
 struct InputFigures {
   double corrected = 0;
   double smeared = 0;
@@ -290,7 +290,7 @@ TEST_P(Prediction, CorrectingOneOfTwoObjectsLeavesTheOtherOnItsPath) {
   shove(player.avatar, 1);
   match.run(2s);
   EXPECT_EQ(corrections(), before + 1);
-  // What a step leaves is rounded only when it ends.
+  // A predicted value is rounded only when its step ends, so the two may differ slightly.
   EXPECT_NEAR(foreseen.at(player.client.tick()).at.x, player.client.latest(second)->at.x, kPositionStep / 2);
   EXPECT_NEAR(foreseen.at(player.client.tick()).at.y, player.client.latest(second)->at.y, kPositionStep / 2);
 }
@@ -351,7 +351,8 @@ TEST_P(Prediction, CanBeSwitchedOffAndOnWhileWalking) {
   EXPECT_GT(match.world.find(player.avatar)->at.x, 33);
 }
 
-// How long after its last step through a door, which is shut on the host alone, the player is back in front of it.
+// The player predicts a walk through a door that is shut only on the host. Returns the time from its last step until
+// the correction has put it back in front of the door.
 rep::Time time_to_pull_back(const PlayerSetup& setup) {
   Match match;
   Player& player = match.join(setup);

@@ -71,7 +71,8 @@ class Replicas : public testing::TestWithParam<rep::Encoding> {
 
 using Items = decltype(net::Shelf::items);
 
-// Mostly a small change, and now and then none or one of many elements. Most elements name nothing.
+// Changes a vector at random: mostly a little, but now and then not at all, or in many elements. Most elements refer to
+// no object.
 void change(Items& items, rep::AnyId mark, std::mt19937& random) {
   const auto percentile = random() % 100;
   if (percentile < 3 || items.empty()) {

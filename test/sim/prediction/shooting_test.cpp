@@ -89,7 +89,7 @@ TEST_P(PredictedSpawn, OutlastsAnUnrelatedCorrection) {
   launch();
   match.run(150ms);
   EXPECT_GT(player.client.stats().corrections, corrections);
-  // Replayed steps have not moved it again.
+  // Replayed steps must not have moved the predicted rocket again.
   EXPECT_LT(player.client.predicted(guess)->at.x, 5.5 * kStride);
   match.run(2s);
   expect_one_rocket_on_the_hosts_path();
@@ -132,12 +132,12 @@ TEST_P(PredictedSpawn, IsNeverShownTwiceWhenRequestsAndAnswersAreLost) {
 
 constexpr float kRadius = 0.3F;
 
-// To and fro at full speed, turning on the spot every `leg` ticks.
+// A path that goes to and fro at full speed, and turns on the spot every `leg` ticks.
 std::function<double(double)> strafe(double leg) {
   return [leg](double tick) { return std::abs(std::fmod(tick, 2 * leg) - leg) * kStride; };
 }
 
-// Percent of the shots that reached the host.
+// Each figure is a percentage of the shots that reached the host.
 struct Hits {
   double compensated = 0;
   double plain = 0;

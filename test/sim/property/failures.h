@@ -1,3 +1,5 @@
+// Where the checks of a random match report a broken promise. Only the first is kept, because later ones tend to follow
+// from it.
 #pragma once
 
 #include <string>
@@ -7,7 +9,6 @@
 
 namespace property {
 
-// Keeps the first broken promise of a match; later ones tend to follow from it.
 class Failures {
  public:
   template <class... Args>

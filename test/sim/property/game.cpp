@@ -9,9 +9,10 @@
 namespace property {
 namespace {
 
-// Objects join and leave this group at will. The ones below it keep their members, so that they have whole states.
+// Objects join and leave this group at random. Groups with lower numbers keep their members, so that a client can be
+// checked for holding them as they were in one tick.
 constexpr std::uint32_t kLooseGroup = 3;
-constexpr std::uint32_t kTeams = 3;  // With 0 for none.
+constexpr std::uint32_t kTeams = 3;  // This counts team 0, which is no team.
 
 }  // namespace
 
@@ -172,7 +173,8 @@ void Game::forget(rep_id id) {
   std::erase(ids_, id);
 }
 
-// One variable, and this share of the others. The position and the parent are left to what keeps the model in step.
+// Changes one variable, and this share of the others. It leaves the position and the parent alone, because other
+// functions change those in the model too.
 void Game::mutate(rep_id id, double share) {
   const ObjectType& type = *model_.objects.at(id).type;
   const Variable& chosen = random_.pick(type.variables);
@@ -191,7 +193,7 @@ void Game::place(rep_id id, const Point& at) {
   std::memcpy(edit(id) + object.type->position_offset, at.data(), sizeof at);
 }
 
-// A parent is always the older of the two, so there are no rings.
+// A parent is always older than its child, so there are no cycles.
 void Game::set_parent(rep_id id) {
   Model::Object& object = model_.objects.at(id);
   if (object.type->parent_offset < 0) return;

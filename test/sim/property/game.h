@@ -1,3 +1,5 @@
+// The host's side of a random match. In each of the host's steps it does random things to the world and the same things
+// to the Model. It then records the tick in the History, against which the clients are checked.
 #pragma once
 
 #include <map>
@@ -11,18 +13,17 @@
 
 namespace property {
 
-// Does random things to a host's world, tells the model the same, and writes the outcome down.
 class Game {
  public:
   Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Failures& failures);
 
-  // A resting game only attends to its connections.
+  // While `resting`, the game handles its connections and leaves the world alone, so that the clients can catch up.
   void step(bool resting);
 
  private:
   struct Drift {
     Point velocity = {};
-    std::size_t variable = 0;  // One more that changes a little in every tick.
+    std::size_t variable = 0;  // A variable, besides the position, that changes a little in every tick.
   };
 
   void poll();
@@ -56,14 +57,15 @@ class Game {
   Failures* failures_;
   Random random_;
   Model model_;
-  std::vector<rep_id> ids_;  // The living, oldest first.
+  std::vector<rep_id> ids_;  // The objects that exist, oldest first.
   Mutator mutator_{random_, ids_};
   std::map<rep_id, Drift> drifts_;
   std::set<rep_id> edited_;
   std::map<rep_connection, Session> sessions_;
   std::uint32_t news_ = 0;
 
-  // The match's temper.
+  // These are drawn once for each match: the most objects, the most actions in a tick, how far the world reaches from
+  // the origin, and the chance that an object is in a group.
   std::uint32_t population_;
   std::uint32_t most_actions_;
   double extent_;

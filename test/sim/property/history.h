@@ -1,4 +1,5 @@
-// What the host's world was in every tick, and what each connection was allowed to see of it.
+// The record of a random match: what the host's world was in every tick, and what each session was allowed to see of
+// it. Game adds to it at the end of each step, and the clients' checks read it.
 #pragma once
 
 #include <array>
@@ -10,20 +11,20 @@
 
 namespace property {
 
-// One object's ticks.
+// One object's values in each tick of its life, and each session's access to it in that tick.
 class Timeline {
  public:
   Timeline(rep_id id, const ObjectType& type, rep_tick born, std::uint32_t group)
       : id_(id), type_(&type), born_(born), group_(group) {}
 
-  // The values of the next tick and those after it.
+  // Sets the values that the next `add_tick` records, and later ones too.
   void change(Digest values) { values_.push_back(std::move(values)); }
   void add_tick(const std::array<Access, kMostSessions>& access) { ticks_.push_back({values_.size() - 1, access}); }
 
   rep_id id() const { return id_; }
   const ObjectType& type() const { return *type_; }
   rep_tick born() const { return born_; }
-  // The group that it is in for all its life, or 0.
+  // The group that the object is in for all its life, or 0.
   std::uint32_t group() const { return group_; }
   bool alive(rep_tick tick) const { return tick >= born_ && tick - born_ < ticks_.size(); }
   Access access(Session session, rep_tick tick) const {
@@ -31,10 +32,10 @@ class Timeline {
   }
   bool surely_seen(Session session, rep_tick first, rep_tick last) const;
 
-  // Whether the object was there to be seen with this value, which is the default for a variable that is hidden.
+  // Whether the session may have seen this value in this tick. A variable that is hidden from it must have its default.
   bool shows(Session session, rep_tick tick, std::size_t variable, std::uint64_t value) const;
   bool shows(Session session, rep_tick tick, const Digest& values) const;
-  // Says why not.
+  // Describes why `shows` is false.
   std::string difference(Session session, rep_tick tick, const Digest& values) const;
   std::string name() const;
 
@@ -75,9 +76,9 @@ struct History {
     return found != timelines.end() ? &found->second : nullptr;
   }
 
-  rep_tick tick = 0;  // The last one recorded.
+  rep_tick tick = 0;  // The last tick that was recorded.
   std::map<rep_id, Timeline> timelines;
-  std::vector<ConnectionLog> connection_logs;  // By stay.
+  std::vector<ConnectionLog> connection_logs;  // By session.
 };
 
 }  // namespace property

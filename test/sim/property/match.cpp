@@ -10,9 +10,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Enough for the largest world to pass through the smallest budget.
+// So many frames are enough for the largest world to pass through the smallest budget.
 constexpr int kMostRestingFrames = 6000;
-// Longer than any packet is under way, so that a late one cannot undo the agreement unseen.
+// Clients must agree with the host for this long. No packet is under way for longer, so a late one cannot undo the
+// agreement unseen.
 constexpr rep::Time kAgreement = 700ms;
 
 void run_in_turn(void* /*user*/, std::uint32_t count, rep_task task, void* context) {
@@ -21,7 +22,7 @@ void run_in_turn(void* /*user*/, std::uint32_t count, rep_task task, void* conte
 
 rep::HostConfig any_config(std::uint64_t seed, Random& random) {
   rep::HostConfig config;
-  // These change no packet, and take no draw, so that a seed plays the same match whatever they are.
+  // These settings change no packet and draw no random number, so a seed plays the same match whatever they are.
   if (seed % 3 == 0) config.executor = {run_in_turn, nullptr, 3};
   config.portable = seed % 5 == 0;
   config.tick_rate = random.one_of({20, 30, 60});
@@ -29,7 +30,8 @@ rep::HostConfig any_config(std::uint64_t seed, Random& random) {
   config.budget = random.one_of({32, 60, 150, 400, 1200, 1200, 3000, 8000});
   config.axes = random.one_of({rep::Axes::XYZ, rep::Axes::XY, rep::Axes::XZ});
   config.timeout = 60s;
-  // Ticks and packet numbers are 16 bits on the wire, and the host's stamps 31.
+  // Most matches start just before a counter wraps. Ticks and packet numbers have 16 bits on the wire, and the host's
+  // stamps have 31.
   const unsigned wrap = random.one_of({0, 16, 31, 32});
   config.first_tick = wrap == 0 ? 1 : (rep::Tick{1} << wrap) - random.below(200);
   return config;

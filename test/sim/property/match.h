@@ -1,3 +1,5 @@
+// The entry to the random matches. A seed decides the host's settings, the players, their links and all that they do.
+// After the play, the world rests until every client agrees with the host.
 #pragma once
 
 #include <cstdint>
@@ -5,8 +7,7 @@
 
 namespace property {
 
-// Plays the match that a seed stands for. Returns the first promise that was broken, with the match's settings, or
-// nothing.
+// Returns the first promise that was broken, with the match's settings, or an empty string.
 std::string play_match(std::uint64_t seed);
 
 }  // namespace property

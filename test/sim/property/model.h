@@ -1,4 +1,5 @@
-// Who may see what, worked out afresh from the public contract each time, with none of the host's bookkeeping.
+// A model of who may see what. It works each answer out afresh from the documented rules, with none of the host's
+// bookkeeping. Game keeps it in step with the world, and asks it at the end of each tick.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace property {
 
-// Numbers each connection of a match, from 0. A player who rejoins starts a new one.
+// A connection's number within its match, from 0. A player who rejoins starts a new session.
 using Session = std::uint32_t;
 constexpr Session kMostSessions = 16;
 constexpr Session kNobody = kMostSessions;
@@ -31,7 +32,7 @@ struct Model {
     Session owner = kNobody;
     rep_team team = 0;
     float view_radius = 0;
-    std::map<Session, rep_visibility> visibility = {};  // Under kNobody, the setting for all.
+    std::map<Session, rep_visibility> visibility = {};  // By session. The entry for kNobody is the setting for all.
   };
 
   struct Viewpoint {

@@ -1,3 +1,8 @@
+// Checks that the host never puts on the wire what a connection may not see. A Player's link shows it each state packet
+// as the host sends it, even one that is then lost.
+//
+// Since it misses no packet, each update must leave it with exactly what the connection was allowed to see of that
+// object, in the tick when the update was made.
 #pragma once
 
 #include <array>
@@ -12,8 +17,6 @@
 
 namespace property {
 
-// Decodes every state packet that is sent to one connection, the lost ones too. Since it misses none, each update must
-// leave it with exactly what that connection was allowed to see of the object in the tick that the update was made.
 class PacketChecker {
  public:
   PacketChecker(rep_encoding encoding, Session session, const History& history, Failures& failures);
@@ -38,8 +41,9 @@ class PacketChecker {
   rep::impl::ObjectStatePool pool_;
   std::unique_ptr<rep::impl::StateReader> reader_;
   rep::impl::SlotStates held_;
-  std::map<std::uint32_t, const Timeline*> timelines_;                // By slot.
-  std::map<std::pair<rep_tick, std::uint32_t>, Transfer> transfers_;  // By the tick of freezing, and lane.
+  std::map<std::uint32_t, const Timeline*> timelines_;  // By slot.
+  // By the tick in which the update was encoded, and by lane.
+  std::map<std::pair<rep_tick, std::uint32_t>, Transfer> transfers_;
   Digest digest_;
 };
 

@@ -1,3 +1,5 @@
+// A client's side of a random match. It joins, sends commands and leaves at random, over a bad link. Its frame runs
+// after each of the host's, and checks every notice and replica against the History.
 #pragma once
 
 #include <deque>
@@ -16,7 +18,6 @@ namespace property {
 
 class PacketChecker;
 
-// A client on a bad link, who comes and goes, and checks everything that it is told.
 class Player {
  public:
   Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Failures& failures);
@@ -24,9 +25,9 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player();
 
-  // A resting player joins if it has not, and then only listens, on a link that loses nothing.
+  // While `resting`, the player joins if it has not, and then only listens, on a link that loses nothing.
   void frame(rep::Time now, bool resting);
-  // What has yet to arrive; empty if nothing.
+  // Describes something that has yet to arrive, or is empty if all has.
   std::string difference() const;
 
  private:
@@ -44,13 +45,13 @@ class Player {
   rep::Encoding encoding_;
   History* history_;
   Failures* failures_;
-  bool interpolates_;  // Then notices lag behind what it holds.
+  bool interpolates_;  // If it does, its notices lag behind the replicas that it holds.
   Random random_;
   rep::LinkConditions conditions_;
   std::uint32_t burst_ = 0;  // Frames for which the link stays cut.
   std::uint32_t joins_ = 0;
 
-  // Of the present stay.
+  // These belong to the present session.
   Session session_ = kNobody;
   std::unique_ptr<PacketChecker> packet_checker_;
   std::optional<Replicas> replicas_;
@@ -59,7 +60,7 @@ class Player {
   std::uint32_t orders_ = 0;
   std::deque<rep_ticket> unanswered_;
 
-  // A link for each stay. The client goes first, since it may still be closing the last one.
+  // Each session has a link of its own. The client is destroyed first, since it may still be closing the last link.
   std::deque<rep::SimulatedLink> links_;
   rep::Client client_;
 };

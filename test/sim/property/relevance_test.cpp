@@ -199,7 +199,7 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
       players_[player].team = random_.below(3);
       world_.set_team(connection(player), rep::Team{players_[player].team});
     }
-    // More than the library keeps memory for, and a few of them stay.
+    // This crowd is larger than the library keeps memory for. A few of its objects stay when the rest go.
     for (int i = 0; number == 30 && i < 2500; ++i) crowd_.push_back(spawn({kKinds[0], random_place(side_ / 4)}));
     for (std::size_t i = 0; number == 36 && i < crowd_.size(); ++i) {
       if (i % 700 != 699 && objects_.contains(crowd_[i])) destroy(crowd_[i]);
@@ -256,7 +256,7 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
           ASSERT_NE(should, Sees::No) << "player " << i << " sees " << id;
           seen.insert(id);
         } else if (should == Sees::Yes) {
-          // One that has just left comes back when the client has confirmed that.
+          // An object that has just left the view comes back only when the client has confirmed its removal.
           ASSERT_TRUE(rep::Inspector(world_).explain(connection(i), {id})->held) << "player " << i << " lacks " << id;
           ASSERT_LT(late[id] = player.late[id] + 1, 8);
         }
@@ -292,7 +292,7 @@ class Relevance : public testing::TestWithParam<std::uint64_t> {
 
 TEST_P(Relevance, EachConnectionSeesWhatTheRulesSayAndHearsWhatIsNearby) {
   populate();
-  // Past the first time that the host gives memory back.
+  // This runs past the first time that the host gives memory back.
   for (int number = 0; number < 280; ++number) {
     play_step(number);
     tick();

@@ -80,7 +80,8 @@ void Replicas::check_group(std::uint32_t group) {
                  details);
 }
 
-// An object that has been out of view may still be absent, since it returns only once its removal is acknowledged.
+// Whether the client holds these members of a group as they were in one tick. A member that has been out of view may
+// still be absent, since it returns only once its removal is acknowledged.
 bool Replicas::is_whole(const std::vector<const Timeline*>& members, rep_tick tick) const {
   return std::ranges::all_of(members, [&](const Timeline* timeline) {
     const auto held = held_.find(timeline->id());

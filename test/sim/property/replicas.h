@@ -1,3 +1,5 @@
+// Compares what a client holds during one session with the host's History. Player calls it in each frame, after it has
+// polled its notices.
 #pragma once
 
 #include <map>
@@ -11,13 +13,12 @@
 
 namespace property {
 
-// Compares what a client holds during one stay with the host's history.
 class Replicas {
  public:
   Replicas(const rep::Client& client, Session session, const History& history, Failures& failures)
       : client_(&client), session_(session), history_(&history), failures_(&failures) {}
 
-  // What must be true in every frame. `announced` is what the client says that it holds.
+  // Checks what must be true in every frame. `announced` has the objects that have appeared and not yet vanished.
   void check(const std::set<rep_id>& announced);
   // How the client, as last checked, differs from what it should hold of the world as it is now; empty if not at all.
   std::string difference() const;

@@ -1,3 +1,4 @@
+// Chooses the seeds that a randomised test runs with.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace property {
 
-// So many seeds from 1, unless REPLICATE_FIRST_SEED or REPLICATE_SEEDS says otherwise.
+// Gives `count` seeds from 1 on, unless the variables REPLICATE_FIRST_SEED and REPLICATE_SEEDS say otherwise.
 inline auto chosen_seeds(std::uint64_t count) {
   const auto setting = [](const char* name, std::uint64_t otherwise) -> std::uint64_t {
     const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)

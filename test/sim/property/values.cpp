@@ -158,7 +158,7 @@ void Mutator::nudge(const Variable& variable, void* value) {
   if (variable.coding != REP_CODING_INTEGER || variable.enumeration != nullptr || variable.bytes == 8) {
     return jump(variable, value);
   }
-  // The distance from the lowest value, which is the same for signed and unsigned types.
+  // This works with the distance from the lowest value, which is the same for signed and unsigned types.
   const std::uint64_t mask = (std::uint64_t{1} << 8 * variable.bytes) - 1;
   const std::uint64_t above = (digest_of(variable, static_cast<std::byte*>(value)) - variable.lowest) & mask;
   const std::uint64_t next = variable.lowest + (above + random_->below(4)) % (variable.highest - variable.lowest + 1);
@@ -178,7 +178,7 @@ std::int64_t Mutator::any_integer(const Variable& variable) {
 }
 
 void Mutator::write_quaternion(std::byte* at) {
-  // Equal parts make a tie for the largest.
+  // Now and then components are equal, so that they tie for the largest.
   const bool tied = random_->chance(0.1);
   std::array<float, 4> parts{};
   for (float& part : parts) part = tied ? random_->one_of({-1.0F, 1.0F}) : static_cast<float>(random_->between(-1, 1));

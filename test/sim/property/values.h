@@ -1,4 +1,5 @@
-// Writing and comparing objects of any type, from the schema's public description of them.
+// Changes and compares objects of any type, using only the schema's public description of them. Game changes objects
+// through a Mutator, and the checks compare Digests.
 #pragma once
 
 #include <array>
@@ -22,7 +23,7 @@ using Digest = std::vector<std::uint64_t>;
 struct Variable : rep::VariableInfo {
   rep_seen_by audience = REP_SEEN_BY_EVERYONE;
   std::uint32_t element_bytes = 0;
-  std::vector<Variable> members;  // Of a vector's element.
+  std::vector<Variable> members;  // For a vector, the variables of one element.
 };
 
 struct ObjectType : rep::TypeInfo {
@@ -36,18 +37,18 @@ const rep::Schema& test_schema();
 const std::vector<ObjectType>& object_types();
 
 void take_digest(const ObjectType& type, const void* value, Digest& digest);
-// Of the values that the wire should carry.
+// The digest of the object as the wire should carry it, with its fields rounded.
 Digest rounded_digest(const ObjectType& type, const void* value);
 
 // Makes random changes, always to valid values.
 class Mutator {
  public:
-  // References name one of `ids`, or nothing.
+  // The references that it writes name one of `ids`, or no object.
   Mutator(Random& random, const std::vector<rep_id>& ids) : random_(&random), ids_(&ids) {}
 
-  // Any value at all; for a vector, a new length or some new elements.
+  // Sets the variable to any valid value. A vector gets a new length, or some new elements.
   void jump(const Variable& variable, void* value);
-  // A value near the present one, where there is such a thing.
+  // Sets the variable to a value near its present one, if its type has such values.
   void nudge(const Variable& variable, void* value);
 
  private:
@@ -61,7 +62,7 @@ class Mutator {
   const std::vector<rep_id>* ids_;
 };
 
-// The bytes that pad the message with this serial number: now and then more than a packet holds.
+// The bytes that pad the message with this serial number. Now and then they are more than a packet holds.
 std::vector<std::uint8_t> padding_for(std::uint32_t serial);
 
 }  // namespace property

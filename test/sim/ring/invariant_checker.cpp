@@ -107,7 +107,7 @@ void InvariantChecker::check_all(Time now, Time last_fault) {
     const Time since = std::max(
         {last_fault, machine.paused_until, machine.idle_until, machine.turns.empty() ? 0s : machine.turns.back().at});
     require(now - since <= patience, me, "hangs");
-    // Three seconds, and three laps of half a second.
+    // The queue may hold three seconds of turns, and three more laps of half a second each.
     const bool playing = machine.ring->state() == rep::RingState::Playing;
     require(!playing || machine.stats.complete - machine.turns.size() <= options_->tick_rate * 14 / 3, me,
             "queues turns without bound");

@@ -1,3 +1,5 @@
+// Checks every turn, notice and film of a test match against what a ring promises. Match calls it during each frame. It
+// throws std::runtime_error at the first broken promise.
 #pragma once
 
 #include <span>
@@ -6,20 +8,19 @@
 
 namespace ring_test {
 
-// Holds every turn, notice and film against what a ring promises. It throws std::runtime_error at the first breach.
 class InvariantChecker {
  public:
   InvariantChecker(const Options& options, std::span<const Machine> machines)
       : options_(&options), machines_(machines) {}
 
-  // Before the seat notes it.
+  // Match calls these for each turn and notice, before it records them in the player's Machine.
   void check(Player me, const rep::Turn<net::Pad>& turn, Time now);
   void check(Player me, const rep::RingNotice& notice);
-  // After each frame.
+  // Checks after each frame that the players agree on their ring, and that none hangs or queues turns without bound.
   void check_all(Time now, Time last_fault);
   void check_films() const;
 
-  // Those who played the whole game, and on no fork.
+  // The players who played the whole game and never forked.
   Players survivors() const;
 
  private:
@@ -36,7 +37,7 @@ class InvariantChecker {
   const Options* options_;
   std::span<const Machine> machines_;
   std::array<Stream, rep::kMaxRingPlayers> streams_;
-  // Of those who have not forked.
+  // What the players who have not forked have reported. They must all agree on it.
   std::map<std::uint32_t, std::pair<Players, Player>> epochs_;
   std::map<Player, rep::Tick> last_ticks_;
 };

@@ -1,4 +1,4 @@
-// Getting a match together.
+// How players gather for a lockstep match, before its first turn.
 #include <deque>
 
 #include <gtest/gtest.h>
@@ -9,7 +9,7 @@
 namespace ring_test {
 namespace {
 
-// Rings that the test begins by hand.
+// For tests that make and start their rings themselves, without a Match.
 struct RingLobby : testing::Test {
   rep::RingConfig in_memory(rep::RingConfig config = {}) {
     config.dial = [this](std::string_view address) { return link.to(endpoints.at(std::string(address))); };

@@ -1,3 +1,5 @@
+// The settings of a test match, and the state of each player's machine in it. Match updates a Machine in each frame.
+// Tests set its faults beforehand, and read what it has seen afterwards.
 #pragma once
 
 #include <optional>
@@ -18,13 +20,13 @@ struct Options {
   std::uint32_t players = 4;
   std::uint64_t seed = 1;
   rep::LinkConditions link = {.latency = 10ms};
-  rep::Tick ticks = 150;  // The game is over after so many.
+  rep::Tick ticks = 150;  // The game is over after this many ticks.
   std::uint32_t tick_rate = 30;
   Time frame = 16ms;
   Time timeout = 1500ms;
   bool need_majority = false;
   bool no_playout = false;
-  bool gatherer = false;  // In place of a list.
+  bool gatherer = false;  // Players join through a gatherer, and not from a list of addresses.
   bool films = true;
 };
 
@@ -42,14 +44,14 @@ struct Machine {
 
   double clock_rate = 1;
   Time paused_until = {};
-  Time idle_until = {};     // Its game takes no turns.
-  Time between_turns = {};  // The least that its game needs for one.
+  Time idle_until = {};     // Until then, the ring runs but the game takes no turns.
+  Time between_turns = {};  // The least time that the game needs for a turn.
   rep::Tick desync_at = 0;
   Time dies_at = kNever;
   bool quit = false;
 
   std::vector<Time> presses;
-  std::vector<Time> delays;  // From each press to the turn that holds it.
+  std::vector<Time> delays;  // The time from each press to the turn that holds it.
   std::vector<TakenTurn> turns;
   rep::RingStats stats{};
   bool started = false;
@@ -62,10 +64,11 @@ struct Machine {
   bool dead() const { return dies_at != kNever; }
   bool running() const { return !dead() && !end; }
   std::uint64_t state() const { return turns.empty() ? 0 : turns.back().state; }
-  // What its game says of its state.
+  // The hash that the game reports. It is wrong on purpose in the tick `desync_at`.
   std::uint64_t hash(rep::Tick tick, std::uint64_t state) const { return tick == desync_at ? ~state : state; }
 };
 
+// The whole game: it mixes a turn's inputs into a hash.
 inline std::uint64_t simulate(std::uint64_t state, const rep::Turn<net::Pad>& turn) {
   const auto add = [&](std::uint64_t value) { state = (std::rotl(state, 23) ^ value) * 0x9e3779b97f4a7c15U; };
   add(turn.present);

@@ -7,9 +7,10 @@
 namespace ring_test {
 namespace {
 
-// More than a tick, and no multiple of one.
+// The time between button presses is more than a tick, and no multiple of one.
 constexpr Time kBetweenPresses = 107ms;
-// A link runs in the frames of the player that dialled it, so a dead one's last packets need a few more.
+// A simulated link runs in the frames of the player that dialled it. So a dead player runs frames for this much longer,
+// to deliver its last packets.
 constexpr Time kLingerAfterDeath = 200ms;
 
 }  // namespace
@@ -84,7 +85,8 @@ rep::PacketFate Match::decide(const Sent& sent) {
 void Match::step() {
   now_ += options.frame;
   for (Player me = 0; me < options.players; ++me) run_frame(me);
-  // What else it sent in that frame may meet the filter only in the next.
+  // The kill comes a frame after the trigger, because the victim's other packets of that frame may reach the filter
+  // only in the next.
   if (now_ > triggered_at_) {
     kill(triggered_by_);
     trigger_.reset();
@@ -111,7 +113,7 @@ void Match::run_frame(Player me) {
     take_turns(me);
     machine.stats = machine.ring->stats();
   }
-  // Its ring may fork in those frames, and film that.
+  // A dead player's ring may fork in the frames that it lingers for, and its film then records the fork.
   while (const std::optional<rep::RingNotice> notice = machine.dead() ? machine.ring->poll() : std::nullopt) {
     machine.forked = machine.forked || notice->kind == rep::RingNotice::Kind::Forked;
   }

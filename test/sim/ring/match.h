@@ -1,4 +1,5 @@
-// Not match.h: with test/ on the include path, that would hide the library's ring/match.h from the fuzz targets.
+// The harness of the ring tests: a whole lockstep match in one thread, on virtual time. A test makes a Match, injects
+// faults between calls of `play`, and ends with `play_out`. An InvariantChecker checks every frame meanwhile.
 #pragma once
 
 #include <filesystem>
@@ -11,11 +12,12 @@ namespace ring_test {
 struct KillTrigger {
   std::vector<Kind> kinds;
   Players victims = kAnyone;
-  std::uint32_t spared = 0;  // So many such packets get through first.
+  std::uint32_t spared = 0;  // How many such packets get through before the trigger fires.
   bool inbound = false;
 };
 
-// Before a token arrives, before its ack leaves, between the ack and the forward, and with only the ack lost.
+// The moments at which a player can die while it passes the ring token on: before the token arrives, before the ack
+// leaves, between the ack and the forwarded token, and with only the ack lost.
 inline std::vector<KillTrigger> token_triggers(Player victim) {
   return {{{Kind::Token}, only(victim), 0, true},
           {{Kind::Ack, Kind::Token}, only(victim)},
@@ -23,7 +25,6 @@ inline std::vector<KillTrigger> token_triggers(Player victim) {
           {{Kind::Ack}, only(victim)}};
 }
 
-// A whole match in one thread, on virtual time. A judge sees every frame.
 class Match {
  public:
   explicit Match(const Options& given);
@@ -31,20 +32,21 @@ class Match {
   Match& operator=(const Match&) = delete;
   ~Match();
 
+  // Advances the clock by one frame, and runs that frame on every player's machine.
   void step();
   void play(Time span);
   void play_to(rep::Tick tick);
-  // Until every ring has ended. Then it checks the films, and returns the survivors.
+  // Plays until every player's ring has ended. Then it checks the films, and returns the survivors.
   Players play_out();
 
-  // Packets on their way still arrive, and nothing tells the others.
+  // Kills a player without telling the others. Its packets that are already on their way still arrive.
   void kill(Player player);
   void set_trigger(KillTrigger trigger) { trigger_ = std::move(trigger); }
   void pause(Player player, Time span);
   void quit(Player player);
   // Starts a dead player's program again, and returns how that ends.
   rep::Error restart(Player player);
-  // The judge's patience runs from here.
+  // Restarts the time that the checker allows before it reports a player as hanging.
   void note_fault() { last_fault_ = now_; }
 
   Time now() const { return now_; }
@@ -52,14 +54,14 @@ class Match {
   Players everyone() const { return only(options.players) - 1; }
   Players dead() const;
   Players forked() const;
-  // The longest that any of them went without a turn, counted from no sooner than `since`.
+  // The longest time that any of these players went without a turn, counted from no sooner than `since`.
   Time longest_wait(Players players, Time since = {}) const;
 
   const Options options;
   Network network;
   std::vector<Machine> machines;
   std::function<rep::PacketFate(const Sent&)> filter;
-  // For players who lie, about whom a ring promises nothing.
+  // A test whose players lie clears this to turn the checker off, since a ring promises nothing then.
   bool checked = true;
 
  private:

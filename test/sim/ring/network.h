@@ -1,3 +1,5 @@
+// The network of the ring tests: a simulated link between each pair of players. Tests cut and heal each direction
+// separately, and see every packet through `filter`.
 #pragma once
 
 #include <array>
@@ -18,13 +20,13 @@ using namespace std::chrono_literals;
 using rep::Time;
 
 using Player = std::uint32_t;
-using Players = std::uint32_t;  // A bit for each.
+using Players = std::uint32_t;  // A set of players, with one bit for each.
 
 constexpr Players kAnyone = 0xff;
 constexpr Players only(Player player) { return 1U << player; }
 constexpr bool has(Players players, Player player) { return (players & only(player)) != 0; }
 
-// The first five bits of a packet, from the first that is sent during play.
+// A packet's kind, which is its first five bits. The kinds below 5 belong to the lobby, and are left out.
 enum class Kind : std::uint8_t { Token = 5, Ack, Status, Evidence, Decision, Prepare, Promise, Accept, Accepted };
 
 struct Sent {
@@ -34,22 +36,21 @@ struct Sent {
   rep::PacketBytes bytes;
 };
 
-// A simulated link between each pair of players, whose directions are cut one by one.
 class Network {
  public:
   Network(std::uint32_t players, const rep::LinkConditions& conditions, std::uint64_t seed);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
 
-  // The higher player dials.
+  // The player with the higher number dials the link.
   rep::SimulatedLink& link(Player higher, Player lower) { return links_.at({higher, lower}); }
 
   void set(const rep::LinkConditions& conditions);
-  // From each of the first to each of the second.
+  // Loses every packet from a player in `from` to a player in `to`.
   void cut(Players from, Players to);
   void split(Players side);
   void heal();
-  // Like a split, but it does not heal.
+  // Cuts one player off from all the others. Unlike a split, this is not undone by `heal`.
   void unplug(Player player, bool unplugged);
 
   std::function<rep::PacketFate(const Sent&)> filter;

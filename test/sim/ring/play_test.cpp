@@ -1,4 +1,4 @@
-// A ring that nobody leaves.
+// Lockstep play in a ring that nobody leaves.
 #include <algorithm>
 
 #include <gtest/gtest.h>
@@ -136,7 +136,7 @@ TEST(RingPlay, IgnoresPacketsOfTheWrongLength) {
   EXPECT_GT(match.machines[0].stats.bad_packets, 10U);
 }
 
-// Such a packet may be a well-formed lie, so all that is asked is that each ring can still be left.
+// A damaged packet may be a well-formed lie, so this test asks only that each player can still leave its ring.
 TEST(RingPlay, EndsWhateverItIsSent) {
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     Match match({.seed = seed, .timeout = 500ms, .films = false});

@@ -157,7 +157,8 @@ class FaultyMatch {
     }
   }
 
-  // A fault in the midst of a repair costs the wait for a new coordinator, and perhaps a second repair.
+  // Checks that play never stood still for too long. A fault during a repair is allowed more, since it costs the wait
+  // for a new coordinator, and perhaps a second repair.
   void check_pace(Players survivors) const {
     const Options& options = match_.options;
     const Time hop = options.link.latency + options.link.jitter + options.frame;
@@ -168,7 +169,7 @@ class FaultyMatch {
     if (wait > allowed) throw std::runtime_error(fmt::format("play stood still for {} ms", wait / 1ms));
   }
 
-  // While a majority is untouched, none of it may be lost.
+  // If no fault touched a majority of the players, all of that majority must survive.
   void check_bystanders(Players survivors) const {
     const Players bystanders = match_.everyone() & ~harmed_ & ~match_.dead();
     if (2 * std::popcount(bystanders) > std::popcount(match_.everyone()) && (bystanders & ~survivors) != 0) {
@@ -219,7 +220,7 @@ TEST(RingRandomFaults, ReachesRareCorners) {
   for (const std::uint64_t seed : {1408U, 1730U}) play_faulty_match(seed);
   // A death after one slow lap.
   play_faulty_match(8542);
-  // A fork says that one has left whom the majority still needs.
+  // A forked minority reports that a player has left, while the majority still needs that player.
   play_faulty_match(4428);
 }
 

@@ -1,4 +1,4 @@
-// Deaths, cuts, pauses and leaving.
+// How a ring repairs itself when players die, pause or leave, and when links are cut.
 #include <gtest/gtest.h>
 
 #include "sim/ring/match.h"
@@ -6,17 +6,17 @@
 namespace ring_test {
 namespace {
 
-// The timeout, two laps in which the token is not yet missed, and a few round trips.
+// The longest that a repair may take: the timeout, two laps before the ring token is missed, and a few round trips.
 constexpr std::int64_t kRepairMs = 2100;
 
-// The survivors are exactly the living.
+// Plays the match out, and expects that every living player reaches its end.
 void expect_only_the_dead_lost(Match& match, int deaths) {
   const Players survivors = match.play_out();
   EXPECT_EQ(std::popcount(match.dead()), deaths);
   EXPECT_EQ(survivors, match.everyone() & ~match.dead());
 }
 
-// They played to the end in one ring of their own.
+// Expects that these players played to the end, in one ring that had nobody else.
 void expect_together(const Match& match, Players players) {
   for (Player player = 0; player < match.options.players; ++player) {
     if (!has(players, player)) continue;
@@ -215,7 +215,7 @@ TEST(RingRepair, LosesAGameThatStopsTakingTurns) {
   }
 }
 
-// It has the last turn, which the others never get and play without it.
+// One player gets a last turn that never reaches the others, who then play that tick without the player.
 TEST(RingRepair, DoesNotCallAResultGoodThatTheOthersNeverSaw) {
   for (const bool need_majority : {false, true}) {
     Match match({.ticks = 60, .need_majority = need_majority, .no_playout = true});

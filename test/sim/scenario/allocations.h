@@ -1,3 +1,5 @@
+// Counts allocations, for the tests that a steady tick makes none. allocations.cpp replaces operator new in the whole
+// test program.
 #pragma once
 
 #include <cstddef>

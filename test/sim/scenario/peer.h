@@ -1,4 +1,5 @@
-// A client behind a link of its own, and a record of all that it was told.
+// One client of a scenario, behind a simulated link of its own, and a record of every notice that it has had. Scenario
+// runs its frame after each of the host's.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +43,7 @@ class Peer {
   rep::Connection id() const { return connection_; }
   const std::set<rep::AnyId>& announced() const { return announced_; }
 
-  // The replica. One that is missing fails the test and reads as the defaults.
+  // Gives the latest replica. A missing one fails the test, and reads as the defaults.
   template <class T>
   const T& operator[](rep::Id<T> object) const {
     static const T defaults;
@@ -99,7 +100,7 @@ class Peer {
 
   // Each object's notices with its `a`: "appeared 1", "changed 1>2", "out of view 2", "destroyed 2", "disconnected 2".
   std::map<rep::AnyId, std::vector<std::string>> story;
-  // By holder and target: `present` of each Rebound.
+  // The `present` flag of each Rebound notice, by the object that holds the reference and by its target.
   std::map<std::pair<rep::AnyId, rep::AnyId>, std::vector<bool>> bindings;
   std::map<rep::Ticket, Answer> answers;
   std::vector<Heard> news;
@@ -108,9 +109,9 @@ class Peer {
   // Why the last connection ended.
   rep::Error ended;
   std::string interruptions;
-  // Set by a test that expects no connection at its end.
+  // A test sets this if the client need not be connected when the test ends.
   bool may_be_out = false;
-  // While this is set, it runs no frames.
+  // While this is set, the client runs no frames.
   bool stalled = false;
 
  private:

@@ -10,7 +10,7 @@ namespace scenario {
 namespace {
 
 enum class Audience { Nearby, Everyone, Team, Owner, Host };
-// Between the radius and 1.1 times it, either is right.
+// Between the radius and 1.1 times it, a client may hold the object or not.
 enum class Sees { Never, Maybe, Always };
 
 struct Facts {

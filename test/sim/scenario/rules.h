@@ -1,4 +1,5 @@
-// Who may see what, worked out from the documented rules and not by the library.
+// Who may see what, worked out from the documented rules and not by the library. Every scenario ends by comparing each
+// client with this.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ namespace scenario {
 // What a test told the host and cannot read back from it.
 struct Rules {
   rep::Axes axes = rep::Axes::XYZ;
-  // True for shown. The null connection stands for all.
+  // Whether each object was shown (true) or hidden (false). The null connection stands for all connections.
   std::map<std::pair<rep::AnyId, rep::Connection>, bool> shown;
   std::map<std::pair<rep::Connection, std::uint32_t>, rep::Viewpoint> cameras;
   std::map<rep::Id<net::Player>, float> view_radii;

@@ -117,7 +117,7 @@ void Scenario::settle() {
 }
 
 void Scenario::TearDown() {
-  // These may refer to the test's variables, which are gone.
+  // The handlers may refer to the test's local variables, which are gone by now.
   game.on_hello = {};
   game.on_poke = {};
   game.on_order = {};

@@ -1,5 +1,6 @@
-// A host and its clients on virtual time. Every scenario ends by stopping the world, healing the links, and checking
-// that each client holds exactly what it may see.
+// The fixture of the scenario tests: a host and its clients on virtual time, used through the public API. A test drives
+// them with `tick` and `run`. Every scenario ends by stopping the world, healing the links, and checking that each
+// client holds exactly what it may see.
 #pragma once
 
 #include <chrono>
@@ -72,23 +73,24 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   Peer& add(const rep::LinkConditions& conditions = {}, rep::ClientConfig config = {},
             const rep::Schema& its_schema = schema());
   void connect(Peer& peer, const Hello& hello = {});
-  // These return once the client is ready.
+  // These add and connect a client, and return once it is ready.
   Peer& join(const rep::LinkConditions& conditions = {});
-  // Without interpolation, so that each notice comes in the tick of its update.
+  // This client does not interpolate, so each notice comes in the tick of its update.
   Peer& join_unsmoothed();
   Peer& join_as(rep::Encoding encoding, const rep::LinkConditions& conditions = {});
 
-  // One frame of the host, with `step` inside its step, and then one of each client.
+  // Runs one frame of the host, which calls `step` inside its step, and then one frame of each client.
   void tick(const Action& step = {});
   void run(int ticks, const Action& step = {});
   // Returns the ticks that it took, and fails the test if `most` are too few.
   int run_until(const std::function<bool()>& done, int most = 10 * kSecond, const Action& step = {});
-  // The check that ends every scenario.
+  // Heals the links, lets the world rest, and checks what each client holds. Every scenario ends with this.
   void settle();
   // Waits for the client to learn that its connection has ended, and checks the cause.
   void expect_ended(Peer& peer, rep::Code code, const std::string& reason);
 
-  // These tell both the host and the rules. Without a peer, they are for all.
+  // These make a change both on the host and in the Rules that the final check uses. With no peer, it is for all
+  // clients.
   void set_shown(rep::AnyId id, bool shown, const Peer* peer = nullptr);
   void show(rep::AnyId id, const Peer* peer = nullptr) { set_shown(id, true, peer); }
   void hide(rep::AnyId id, const Peer* peer = nullptr) { set_shown(id, false, peer); }
@@ -96,7 +98,7 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   void look(rep::Connection who, Vec3 from, float radius = kRadius, std::uint32_t index = 0);
   Id<Player> spawn_avatar(const Peer& owner, Vec3 at = {}, float view_radius = kRadius);
 
-  // Spread along a line well within the radius.
+  // Spawns objects along a line, well within kRadius of the origin.
   std::vector<Id<Thing>> spawn_things(int count);
   std::uint64_t bytes_to(const Peer& peer) const {
     return world.stats(peer.id()).value_or(rep::ConnectionStats{}).bytes_out;
@@ -122,7 +124,7 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   Rules rules_;
 };
 
-// The same in every run, and with no pattern that an encoding could make use of.
+// Gives bytes that are the same in every run, and have no pattern that an encoding could make use of.
 Bytes noise(std::size_t size, std::uint32_t seed = 1);
 // 0, 1, ... count - 1.
 std::vector<int> first_numbers(int count);

@@ -1,4 +1,4 @@
-// What the host's side and the clients' side of the soak both check.
+// The constants, checks and counts that the host's side and the clients' side of the soak test share.
 #pragma once
 
 #include <algorithm>
@@ -28,19 +28,19 @@ inline void require(bool holds, const char* otherwise) {
   if (!holds) throw std::runtime_error(otherwise);
 }
 
-// True in one tick of each such period, on average.
+// Called once a tick, this is true once in each `period` on average.
 inline bool every(rep::Time period, Random& random) {
   return random.below(static_cast<std::size_t>(period / kTick)) == 0;
 }
 
-// Now and then it takes several packets.
+// The bytes that pad message number `n`. Now and then they take several packets.
 inline std::vector<std::uint8_t> padding_of(std::uint32_t n) {
   std::vector<std::uint8_t> bytes(n % 61 == 60 ? 3000 : n % 5);
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(n + i * i / 7);
   return bytes;
 }
 
-// The receiving end of events or commands.
+// Checks that events or commands arrive exactly once, in order and unchanged.
 class ExactlyOnce {
  public:
   void take(const char* kind, std::uint32_t n, const auto& padding) {
@@ -56,7 +56,7 @@ class ExactlyOnce {
   std::uint32_t count_ = 0;
 };
 
-// The receiving end of effects or requests. It remembers far longer than any packet lives.
+// Checks that no effect or request arrives twice. It remembers far longer than any packet lives.
 class AtMostOnce {
  public:
   void take(const char* kind, std::uint32_t n) {
@@ -80,7 +80,7 @@ struct Totals {
   std::uint64_t long_partitions = 0;
   std::uint64_t corruptions = 0;
   std::uint64_t failed_joins = 0;
-  std::uint64_t audits = 0;  // Times that a client was found to have everything.
+  std::uint64_t audits = 0;  // How often a client was found to have caught up with everything.
 };
 
 }  // namespace soak

@@ -1,3 +1,5 @@
+// The host's side of the soak test. In each of the host's steps it changes the world, sends numbered messages and
+// checks those that arrive. It throws std::runtime_error when a promise is broken.
 #pragma once
 
 #include <map>
@@ -7,7 +9,6 @@
 
 namespace soak {
 
-// The host's side. It throws std::runtime_error when a promise is broken.
 class Game {
  public:
   // What has passed between the host and one connection.

@@ -1,3 +1,4 @@
+// Measures the heap, so that the soak test can tell whether memory grows from round to round.
 #pragma once
 
 #include <cstddef>

@@ -35,7 +35,7 @@ class End final : public rep::Transport {
   }
   End(const End&) = delete;
   End& operator=(const End&) = delete;
-  // Without a word, which would get through even while the simulated link above is cut.
+  // The other end is not told, because that news would get through even while the simulated link above is cut.
   ~End() override { hub_->clients.erase(peer_); }
 
   bool poll(rep::Time /*now*/, rep::TransportEvent& event) override {
@@ -66,7 +66,7 @@ class End final : public rep::Transport {
   }
 
   std::shared_ptr<Hub> hub_;
-  rep::Peer peer_;  // 0 at the host.
+  rep::Peer peer_;  // This is 0 at the host's end.
   EventQueue own_;
   QueuedEvent polled_;
 };

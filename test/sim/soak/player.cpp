@@ -4,9 +4,10 @@ namespace soak {
 namespace {
 
 constexpr rep::LinkConditions kCut{.loss = 1};
-// Leaves half of the grace period for handshakes under loss.
+// The longest partition that a connection must survive. It leaves half of the grace period for handshakes under loss.
 constexpr rep::Time kLongestSurvived = kGrace / 2;
-// When only one way is cut, one side's time-out starts after the other's.
+// The shortest partition that must end a connection. When only one direction is cut, one side's time-out starts after
+// the other's.
 constexpr rep::Time kShortestFatal = kGrace + 3 * kTimeout;
 
 rep::Time up_to(rep::Time most, Random& random) { return kTick * random.below(static_cast<std::size_t>(most / kTick)); }
@@ -93,7 +94,7 @@ void Player::partition(rep::Time length) {
   heal_at_ = now_ + length;
 }
 
-// One packet, and each further attempt at it, since the first may be lost.
+// Corrupts one packet. It also corrupts each resend of that packet, since the first copy may be lost.
 void Player::corrupt() {
   corrupting_ = true;
   const rep::Direction way = random_.one_of({rep::Direction::ToHost, rep::Direction::ToClient});

@@ -1,3 +1,6 @@
+// A client's side of the soak test, through many connections. Its frame runs once a tick. It sends numbered messages,
+// checks those that arrive, and now and then injects a fault, such as a kick, a partition or a corrupt packet. It
+// throws std::runtime_error when a promise is broken.
 #pragma once
 
 #include <deque>
@@ -10,12 +13,11 @@
 
 namespace soak {
 
-// One client and its bad luck, through many connections. It throws std::runtime_error when a promise is broken.
 class Player {
  public:
   struct Setup {
     rep::Endpoint host;
-    std::optional<rep::PublicKey> key;  // With one, it encrypts above the simulated link.
+    std::optional<rep::PublicKey> key;  // With a key, the client encrypts above the simulated link.
     rep::Encoding encoding = rep::Encoding::Packed;
     rep::LinkConditions conditions;
     std::uint64_t seed = 0;
@@ -23,9 +25,9 @@ class Player {
 
   Player(const Setup& setup, Game& game, Totals& totals);
 
-  // Unless `busy`, it sends no messages and meets no new mishap.
+  // Unless `busy`, it sends no messages and injects no new fault.
   void run_frame(rep::Time now, bool busy);
-  // What is still on its way in either direction, or null for nothing.
+  // Describes something that is still on its way in either direction, or is null if nothing is.
   const char* outstanding() const;
 
   void on(const rep::Disconnected& disconnected);
@@ -44,8 +46,8 @@ class Player {
     ExactlyOnce news;
     AtMostOnce sparks;
     bool doomed = false;     // It has left, or been kicked or cut off.
-    bool cut_off = false;    // For longer than the grace period.
-    bool corrupted = false;  // A reliable packet was, and the link has not broken yet.
+    bool cut_off = false;    // It was cut off for longer than the grace period.
+    bool corrupted = false;  // A reliable packet was corrupted, and the link has not broken yet.
   };
 
   void play();

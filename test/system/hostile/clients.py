@@ -44,7 +44,7 @@ class Stallers:
 
 
 class Intruder(NoiseEnd):
-    """Has finished Noise's handshake, and said nothing since."""
+    """A client that has finished Noise's handshake, and has sent nothing since."""
 
     def __init__(self, server: str) -> None:
         super().__init__(server)

@@ -19,7 +19,7 @@ BEAT = 0.1
 
 
 def fingerprint_of(server):
-    """A server tells its own to a client that has another."""
+    """Learns the server's fingerprint, which it tells to any client that joins with a wrong one."""
     asker = Intruder(server)
     asker.send(RELIABLE, envelopes.join(0))
     asker.read_until(lambda: b"fingerprint" in asker.heard)

@@ -56,7 +56,7 @@ class Browser(Inspected):
         return self.page.find_element(By.CSS_SELECTOR, selector)
 
     def texts(self, selector):
-        """Of the visible elements that match, all read at one moment."""
+        """The texts of the visible elements that match, all read at one moment."""
         return self.page.execute_script(
             "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
             ".map(e => e.innerText)", selector)
@@ -69,11 +69,11 @@ class Browser(Inspected):
             self.fail(f"{selector} shows {self.texts(selector)}, not {pattern}: {self.page.get_log('browser')}")
 
     def click(self, selector, pattern):
-        """Clicks the first that matches both."""
+        """Clicks the first element that matches both the selector and the pattern."""
         self.pick(selector, pattern).click()
 
     def pick(self, selector, pattern):
-        """The first that matches both, found at one moment, since rows come and go."""
+        """The first element that matches both, found in one call because rows come and go."""
         return self.until(f"{pattern} in {selector}", lambda: self.page.execute_script(
             "return [...document.querySelectorAll(arguments[0])]"
             ".find(e => e.checkVisibility() && new RegExp(arguments[1]).test(e.innerText))", selector, pattern))

@@ -29,7 +29,7 @@ class Inspected(EndToEnd):
         self.serve(*arguments, http=self.origin.removeprefix("http://"))
 
     def require_token(self, token):
-        """The server's options for it."""
+        """Makes the requests use this token, and returns the options that make a server ask for it."""
         self.token = token
         path = self.folder / "token"
         path.touch(0o600)
@@ -46,7 +46,7 @@ class Inspected(EndToEnd):
         return ("--token-key", f"{key}.pub", "--token-audience", "test"), ("--token-file", token)
 
     def ask(self, path, method="GET"):
-        """The status and the body."""
+        """Makes a request, and returns the status and the body."""
         headers = {"X-Replicate": "1", **({"Authorization": f"Bearer {self.token}"} if self.token else {})}
         request = urllib.request.Request(self.origin + path, method=method, headers=headers)
         try:
@@ -78,7 +78,7 @@ class Inspected(EndToEnd):
         return self.until(f"{count} ready clients", ready)
 
     def map(self, query=""):
-        """The head, and (x, y, type's index, staleness) by id."""
+        """Returns the map's JSON header, and (x, y, type's index, staleness) for each object by id."""
         status, body = self.ask(f"/api/map?{query}")
         self.assertEqual(status, 200, body)
         start = 4 + int.from_bytes(body[:4], "little")

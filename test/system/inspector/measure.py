@@ -46,7 +46,7 @@ class Measure(Browser):
         report("frame, the whole world", self.page.execute_async_script(FRAMES))
 
     def tick_thread_ms_a_tick(self, path):
-        """Its CPU time, with one request for the path after each of 200 ticks."""
+        """The server's CPU time, with one request for the path after each of 200 ticks."""
         def spent():
             return int(Path(f"/proc/{self.server.pid}/schedstat").read_text().split()[0]) / 1e6
 

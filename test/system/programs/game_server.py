@@ -1,4 +1,4 @@
-"""A stand-in for a GameServer: the record in Kubernetes that both the Agones sidecar and allocations write to."""
+"""A fake of a GameServer: the record in Kubernetes that both the Agones sidecar and allocations write to."""
 
 from datetime import datetime, timezone
 from typing import Any, NamedTuple, Optional
@@ -37,7 +37,7 @@ class GameServer:
         self.state = "Scheduled"
         self.annotations: dict[str, str] = {}
         self.counters = {name: {"count": 0, "capacity": 1000} for name in counters}
-        self.counts: list[int] = []  # After each write, of any counter.
+        self.counts: list[int] = []  # The count after each write, of any counter.
 
     def set_state(self, state: str) -> None:
         self.state = state
@@ -49,7 +49,7 @@ class GameServer:
         self.counts.append(self.counters[name]["count"])
 
     def describe(self) -> dict[str, Any]:
-        """As the sidecar gives it."""
+        """The record as the sidecar returns it."""
         counters = {name: {key: str(value) for key, value in each.items()} for name, each in self.counters.items()}
         return {"object_meta": {"name": "replicate-1", "annotations": dict(self.annotations), "labels": {}},
                 "status": {"state": self.state, "counters": counters}}

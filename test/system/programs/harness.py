@@ -24,7 +24,7 @@ Word = Union[str, int, float, Path]
 
 
 def inherited_environment() -> dict[str, str]:
-    """Without the settings of whoever runs the tests, and without a real sidecar."""
+    """This process's environment, without the variables that would configure a server or point it at Agones."""
     return {name: value for name, value in os.environ.items() if not name.startswith(("REPLICATE_", "AGONES_"))}
 
 

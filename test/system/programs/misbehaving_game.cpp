@@ -1,4 +1,5 @@
-// A game that misbehaves in the ways that the variable MISBEHAVE lists. It may also name a file, in MISBEHAVE_FILE.
+// A game that misbehaves in the ways that the variable MISBEHAVE lists. Some of them use the file that MISBEHAVE_FILE
+// names.
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -27,7 +28,7 @@ void fail_if_told(std::string_view word) {
   if (told(word)) throw std::runtime_error("the " + std::string(word) + " broke");
 }
 
-// As the library's own functions, it lets no exception out.
+// Like the library's own functions, this lets no exception out.
 void exhaust_memory() noexcept { ::operator delete(::operator new(std::numeric_limits<std::ptrdiff_t>::max())); }
 
 class MisbehavingGame {

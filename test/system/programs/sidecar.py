@@ -1,4 +1,4 @@
-"""A stand-in for the REST interface of the Agones sidecar, on a loopback port that the system picks."""
+"""A fake of the REST interface of the Agones sidecar, on a loopback port that the system picks."""
 
 import json
 import socket
@@ -55,8 +55,9 @@ class Sidecar:
         self.game_server = GameServer(counters)
         self.calls: list[Call] = []
         self.broken: set[tuple[str, str]] = set()  # The methods and paths that answer 500.
-        self.garbled: set[tuple[str, str]] = set()  # Those that answer 200, with an empty object.
-        self.unanswered: set[tuple[str, str]] = set()  # Those that take effect, and then lose the connection.
+        self.garbled: set[tuple[str, str]] = set()  # The methods and paths that answer 200 with an empty object.
+        # The methods and paths that take effect, and then lose the connection.
+        self.unanswered: set[tuple[str, str]] = set()
         self.before_write: Callable[[], None] = lambda: None  # Runs while counter updates wait to be written.
         self._lock = threading.RLock()
         self._queued_state: Optional[str] = None

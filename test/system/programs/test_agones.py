@@ -1,4 +1,4 @@
-"""The server under a stand-in for the Agones sidecar."""
+"""The server under a fake Agones sidecar."""
 
 import signal
 import time

@@ -146,7 +146,7 @@ class Config(EndToEnd):
         ):
             with self.subTest(text):
                 self.assert_fails(self.print_config("--config", self.save(text, "cp1252")), WRONG_USAGE, cause)
-        # Cut short, too long for its character, a surrogate, and past the last character.
+        # These are not UTF-8: a cut sequence, an overlong one, a surrogate, and one past the last code point.
         for value in map(os.fsdecode, (b"caf\xc3", b"\xc0\xaf", b"\xed\xa0\x80", b"\xf4\x90\x80\x80")):
             with self.subTest(ascii(value)):
                 self.assert_fails(self.print_config("--build-id", value), WRONG_USAGE, "--build-id is not UTF-8")

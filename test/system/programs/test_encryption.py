@@ -142,10 +142,10 @@ class Encryption(EndToEnd):
         def change_or_replay(data, _to_client):
             at = reliable_payload(data)
             if at is not None:
-                # One is enough, and the next would be the handshake of the resume.
+                # One changed packet is enough, and the next would be the handshake of the resume.
                 recorder.tamper = lambda data, _to_client: [data, data]
             elif len(data) > 60 and next(turns) % 5 == 0:
-                at = len(data) - 1  # Which belongs to a sealed packet.
+                at = len(data) - 1  # The last byte belongs to a sealed packet.
             return [data, data] if at is None else [data[:at] + bytes([data[at] ^ 1]) + data[at + 1:]]
 
         recorder.tamper = change_or_replay

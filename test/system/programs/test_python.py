@@ -13,7 +13,7 @@ from web import ON_LOOPBACK, ask, http_port
 EXAMPLE = SOURCE / "examples/python"
 CUBES = SOURCE / "examples/cubes/cubes.fbs"
 VIEW_RADIUS = 40
-# Four bytes each, so the level takes some twenty parts.
+# A modification takes four bytes, so the level takes some twenty packets.
 MODIFICATIONS = 5000
 PUBLIC_FIELDS = {
     "cubes.GameInfo": {"seed"},

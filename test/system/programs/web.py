@@ -41,6 +41,6 @@ def ask(port: int, path: str, headers: Optional[dict[str, str]] = None, method: 
 
 
 def read_metrics(port: int) -> dict[str, float]:
-    """Each sample, by its labels and its name without the prefix."""
+    """The value of each sample. Its key is its name without `replicate_`, followed by its labels."""
     samples = [line.rsplit(" ", 1) for line in ask(port, "/metrics").text.splitlines() if not line.startswith("#")]
     return {name.removeprefix("replicate_"): float(value) for name, value in samples}

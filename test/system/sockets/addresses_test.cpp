@@ -73,7 +73,7 @@ TEST_F(Addresses, TheGameRunsOnWhileANameIsLookedUp) {
   EXPECT_EQ(client->state(), rep::ClientState::Connecting);
   relay->set_loss(1);
   finish_lookup([&] { return relay->was_called(); });
-  // With the time that the look-up took, this is more than the time-out for an answer.
+  // Together with the time that the look-up took, this is longer than the time-out for an answer.
   run(5s);
   relay->set_loss(0);
   run_until([&] { return client->ready(); }, 2s);

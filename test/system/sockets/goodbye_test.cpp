@@ -136,7 +136,7 @@ class SlowTransport final : public rep::Transport {
   };
   struct End {
     std::deque<Item> inbox;
-    int transports = 0;  // That are open at this end.
+    int transports = 0;  // How many are open at this end.
   };
 
   SlowTransport(End& here, End& there) : here_(here), there_(there) { ++here_.transports; }

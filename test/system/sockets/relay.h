@@ -1,3 +1,5 @@
+// Carries datagrams between a host and its clients on loopback, and loses some. The Sockets fixture runs it after the
+// host's frame and after the client's. Each client reaches the host from a port of its own.
 #pragma once
 
 #include <array>
@@ -12,8 +14,6 @@
 
 namespace scenario {
 
-// Carries datagrams between a host and its callers on loopback, and loses some. Each caller reaches the host from a
-// port of its own.
 class Relay {
  public:
   explicit Relay(std::uint16_t host_port) : host_(loopback(host_port)) {}

@@ -1,4 +1,5 @@
-// A host and a client over real sockets, with a relay between them. All run on virtual time, ENet too.
+// The fixture of the socket tests: a host and a client over real UDP sockets, with a Relay between them. Each `frame`
+// runs the host and then the client. All run on virtual time, ENet too.
 #pragma once
 
 #include <functional>

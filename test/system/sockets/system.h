@@ -1,5 +1,5 @@
-// Stand-ins for the system's wall clock and resolver, which take their places in the whole test program. So ENet runs
-// on the test's time, and no look-up leaves the process.
+// Fakes of the system's wall clock and name resolver, which replace the real ones in the whole test program. So ENet
+// runs on the test's time, and no look-up leaves the process.
 #pragma once
 
 #include <chrono>
@@ -13,9 +13,9 @@ void set_wall_clock(std::chrono::nanoseconds time);
 void set_address_of_names(const std::string& address);
 // While it hangs, a look-up does not return.
 void hang_resolver(bool hang);
-// Those begun since the program started.
+// How many look-ups have begun since the program started.
 int lookups();
-// Returns once so many have ended.
+// Returns once `count` look-ups have ended.
 void wait_for_lookups(int count);
 
 }  // namespace scenario::system

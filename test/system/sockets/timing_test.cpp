@@ -85,7 +85,7 @@ TEST_F(Timing, AClientThatStalledDoesNotBlameTheHost) {
     client_stalled = false;
     run_until([&] { return static_cast<bool>(heard.ended); });
     EXPECT_EQ(heard.ended.code(), rep::Code::TimedOut);
-    // The first is the host's own goodbye, if that fitted the socket.
+    // The first message is from the host's own goodbye, which arrives only if it fitted in the socket's buffer.
     EXPECT_THAT(heard.ended.message(), testing::AnyOf(HasSubstr("nothing was heard from the client"),
                                                       HasSubstr("this client stalled for 20.0 s")));
   }

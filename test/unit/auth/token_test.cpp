@@ -1,3 +1,4 @@
+// Making and checking connect tokens, and reading their keys.
 #include "auth/checker.h"
 
 #include <gmock/gmock.h>

@@ -149,7 +149,7 @@ TEST_F(PlainEnet, APeerCannotThrottleUs) {
 
 TEST_F(PlainEnet, AJoinSendsNoBandwidthCommandToTheOthers) {
   PlainPeer& plain = join();
-  // Any such command would overwrite this.
+  // A bandwidth command from our link would overwrite this value.
   plain.peer->incomingBandwidth = 0;
   plain.peer->outgoingBandwidth = 12345;
   join();
@@ -214,7 +214,7 @@ TEST_F(PlainEnet, AWaryLinkHoldsLessForAPeerUntilItIsTrusted) {
       until([&] { return trusted.peer->outgoingDataTotal > 110'000 && trusted.peer->reliableDataInTransit == 0; }));
   EXPECT_TRUE(host.heard.empty());
 
-  // This one gets the same slot.
+  // The next peer gets the ENet slot that this one frees.
   enet_peer_disconnect(trusted.peer, 0);
   ASSERT_TRUE(hears(host, closed(REP_LEFT)));
   pile_up(join());

@@ -1,3 +1,5 @@
+// The fixture of the tests that need real UDP: a host's link on a loopback port. Links see only `now`, which stands
+// still until a test moves it, so none of their deadlines depends on how fast the machine is.
 #pragma once
 
 #include <chrono>
@@ -11,8 +13,6 @@
 
 namespace replicate::test {
 
-// A host's link on a loopback port. Links see only `now`, which stands still until a test moves it, so no deadline of
-// theirs depends on how fast the machine is.
 struct Loopback : testing::Test {
   explicit Loopback(const Encryption& encryption = {}) { host.listen(udp("127.0.0.1:0", encryption), options); }
 

@@ -1,3 +1,4 @@
+// The link that joins a host and a client within one process.
 #include "link/memory_link.h"
 
 #include <set>

@@ -1,3 +1,4 @@
+// The link that spreads a host's peers over several sockets, which worker threads serve.
 #include "link/listener/sharded_link.h"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ struct Scripted final : impl::Link {
   std::thread::id sent_on;
 };
 
-// Unlike a pool, it never runs a task on the caller's thread.
+// An executor that, unlike a pool, never runs a task on the caller's thread.
 void run_on_new_threads(void* /*user*/, std::uint32_t count, rep_task task, void* context) {
   std::vector<std::thread> threads;
   threads.reserve(count);

@@ -1,4 +1,5 @@
-// One end of a link, with a record of what it has heard.
+// One end of a link under test. It polls and flushes the link as a host or client would in each frame, and writes down
+// the events as lines of text for the test to compare.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +43,8 @@ struct Side {
     return total;
   }
 
-  // One frame. Events read as "opened", "closed CODE", or a packet after "R:", "S:" or "M:" for its channel.
+  // Runs one frame. Each event adds a line to `heard`: "opened", "closed CODE", or a packet's bytes after "R:", "S:" or
+  // "M:" for its channel.
   void run(impl::Time now) {
     if (!link) return;
     for (impl::LinkEvent event; link->poll(now, event);) {
@@ -62,14 +64,14 @@ struct Side {
     last_frame = now;
   }
 
-  // A frame each second, since a link takes a longer gap for a stall.
+  // Runs a frame each second until `end`, since a link takes a longer gap for a stall.
   void run_to(impl::Time end) {
     while (link && last_frame + kSecond < end) run(last_frame + kSecond);
     run(end);
   }
 
   std::unique_ptr<impl::Link> link;
-  impl::Peer peer = 0;  // The last to open.
+  impl::Peer peer = 0;  // The peer that opened last.
   Lines heard;
   std::string reason;
   impl::Time last_frame = 0;

@@ -1,3 +1,4 @@
+// The simulated link: its latency, jitter, loss and duplicates, and that a seed decides them all.
 #include <algorithm>
 
 #include <replicate/simulator.h>
@@ -119,7 +120,7 @@ TEST(Simulator, TheSeedAloneDecidesTheRun) {
     wire.stream(Channel::State, 8);
     return wire.client.heard;
   };
-  // Pinned, so that a platform or a change that would alter users' seeded tests is noticed.
+  // The exact result is pinned, so that a platform or a change that would alter users' seeded tests is noticed.
   EXPECT_EQ(heard(7), (Lines{"S:1000", "S:1000", "S:1001", "S:1002", "S:1004", "S:1003", "S:1005"}));
   EXPECT_NE(heard(8), heard(7));
 }
@@ -174,7 +175,7 @@ TEST(Simulator, ADestroyedClientsLastWordsArriveAtOnce) {
 TEST(Simulator, BandwidthPacesPacketsAndAFullQueueDropsTheNewest) {
   Wire wire;
   wire.open({.bandwidth = 10'000, .queue = 250ms});
-  // With its headers, each takes 100 ms.
+  // With its headers, each of these packets takes 100 ms to send.
   for (const char mark : {'a', 'b', 'c', 'd', 'e'}) wire.host.send(Channel::State, std::string(962, mark));
   wire.frame();
   EXPECT_EQ(wire.link.queueing_delay(Direction::ToClient), 300ms);

@@ -1,3 +1,4 @@
+// The link over a transport that a game supplies.
 #include <deque>
 
 #include <replicate/transport.h>

@@ -1,3 +1,4 @@
+// The UDP link, with both ends ours, over real loopback sockets.
 #include <algorithm>
 
 #include <replicate/simulator.h>
@@ -178,7 +179,7 @@ TEST_F(Loopback, ACrowdThatCallsAtOnceAllGetsIn) {
 TEST_F(Loopback, ACallerGetsInWhileItsAddressStallsMoreHandshakesThanThereAreSlots) {
   options.half_open_per_address = 8;
   host.listen(udp("127.0.0.1:0"), options);
-  // Each finishes ENet's handshake and then answers nothing, not even the close.
+  // Each of these peers finishes ENet's handshake and then answers nothing, not even the close.
   for (int i = 0; i < 400; ++i) {
     Side staller;
     staller.connect(udp(host.link->local_address(), {.plain = true}));

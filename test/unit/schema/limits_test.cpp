@@ -93,7 +93,7 @@ TEST(Limits, OnMistakesReportedIsAHundred) {
   }
 }
 
-// The number is what release 1.0 gives, which goes through all the members for each value.
+// The expected fingerprint is the one that release 1.0 gives, which hashes all the enum's members again for each use.
 TEST(Limits, AnEnumThatIsUsedVeryOftenKeepsItsFingerprint) {
   replicate::Schema schema;
   ASSERT_FALSE(schema.parse(kInclude + "enum E : short { Zero," + lines(300, "V{0},") +

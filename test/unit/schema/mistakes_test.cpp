@@ -1,3 +1,4 @@
+// Each mistake in a schema is reported once, with its line and how to mend it.
 #include <ostream>
 #include <sstream>
 #include <string>

@@ -1,3 +1,4 @@
+// What loading makes of a valid schema: its variables, their order and bits, and the fingerprint.
 #include <fstream>
 #include <numbers>
 #include <random>

@@ -1,3 +1,4 @@
+// Writing a value as JSON, and reading it back.
 #include <array>
 #include <limits>
 

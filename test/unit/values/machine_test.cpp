@@ -1,3 +1,4 @@
+// The functions that use a processor's special instructions agree with portable code.
 #include "base/machine.h"
 
 #include <array>

@@ -1,3 +1,4 @@
+// Reading and writing a value's fields by name.
 #include <cmath>
 #include <memory>
 
@@ -12,7 +13,7 @@ namespace {
 namespace net = values::net;
 using testing::HasSubstr;
 
-// Empty for success.
+// Gives the error's message, or an empty string for success.
 std::string said(rep_error* error) {
   if (error == nullptr) return "";
   EXPECT_EQ(rep_error_code(error), REP_INVALID);

@@ -1,3 +1,4 @@
+// A value's FlatBuffers form, checked in both directions against the code that flatc generates.
 #include "codec/message/table.h"
 
 #include <array>

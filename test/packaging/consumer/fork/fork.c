@@ -1,4 +1,4 @@
-/* A stand-in for a fork of ENet: the same names, with other structs and other arguments. */
+/* A fake of a fork of ENet: the same names, with other structs and other arguments. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@ namespace {
 
 class Budget : public Scenario {
  protected:
-  // Room for about twenty updates a tick.
+  // A budget with room for about twenty updates a tick.
   static std::uint32_t tight() { return GetParam() == rep::Encoding::Packed ? 100 : 2400; }
 
   void stir() {
@@ -14,7 +14,7 @@ class Budget : public Scenario {
     for (const auto [id, missile] : world.edit_all<Missile>()) missile.a = now();
     for (const auto [id, score] : world.edit_all<Score>()) score.a = now();
   }
-  // Changes every object in every tick, and keeps only the stories of that time.
+  // Changes every object in every tick. The clients' records of notices then cover only those ticks.
   void change_everything(int ticks) {
     settle();
     for (Peer& peer : peers) peer.story.clear();

@@ -6,7 +6,7 @@ namespace {
 
 class Floods : public Scenario {
  protected:
-  // Several seconds' worth of the budget.
+  // Sending so many objects takes several seconds of the budget.
   static constexpr int kCrowd = 1500;
 
   Floods() {
@@ -20,7 +20,7 @@ class Floods : public Scenario {
   // How many ticks the client's copy of the mover is behind.
   int lag() const { return now() - (*player_)[mover_].a; }
 
-  // From 90 m away to beside the player, the furthest first.
+  // Spawns the crowd from 90 m away to beside the player, the furthest first.
   std::vector<Id<Thing>> spawn_crowd(const rep::SpawnOptions& options = {}) {
     std::vector<Id<Thing>> crowd;
     crowd.reserve(kCrowd);
@@ -132,7 +132,7 @@ TEST_P(Floods, ThoseAlreadyFollowedKeepAboutHalfOfTheirUpdates) {
   spawn_crowd({.owner = player_->id()});
   const double during = changes_in(2 * kSecond);
   EXPECT_GT(held(), 101 + 2 * kSecond);
-  // An update costs more in a larger view, so the time to compare with is afterwards.
+  // An update costs more in a larger view, so the time for comparison is measured after the crowd has arrived.
   run_until([&] { return held() == 101 + 2 * kCrowd; }, 60 * kSecond);
   changes_in(5 * kSecond);
   EXPECT_NEAR(during / changes_in(2 * kSecond), 0.5, 0.15);

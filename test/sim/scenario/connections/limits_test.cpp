@@ -7,7 +7,7 @@
 namespace scenario {
 namespace {
 
-// Peers at addresses of the test's choosing, who say what it tells them to.
+// A transport whose peers have addresses of the test's choosing, and send what the test tells them to.
 class ScriptedPeers final : public rep::Transport {
  public:
   rep::Peer call(std::string address, const std::vector<Bytes>& packets) {
@@ -55,7 +55,7 @@ class Limit : public Scenario {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr(reason)));
   }
 
-  // Also fills in `greeting`, from a client that stays.
+  // Makes the host listen on a ScriptedPeers. It also records `greeting`, from a real client that then stays connected.
   ScriptedPeers& open_to_scripted_peers() {
     Peer& model = add();
     model.link.set_filter([&](const rep::SimulatedPacket& packet) {
@@ -149,7 +149,7 @@ TEST_P(Limit, SmallMessagesCountForWhatItTakesToKeepThem) {
   expect_dropped(slow, "more than 50000 bytes", &rep::HostStats::over_queued_bytes);
 }
 
-// Or else each of its resumes would have the host copy and encrypt megabytes.
+// Without this limit, each resume of such a client would make the host copy and encrypt megabytes.
 TEST_P(Limit, AClientThatGivesNoReceiptsIsSentOnlySoMuch) {
   start({.budget = 20'000, .fixed_budget = true, .grace = 20s});
   ScriptedPeers& scripted = open_to_scripted_peers();
@@ -207,7 +207,7 @@ TEST_P(Limit, ThoseWhoStallTheirHandshakesMakeWayAndThenRunOutOfTime) {
 
 TEST_P(Limit, OnlyAClientInTheHostsProcessMayReadInPlace) {
   ScriptedPeers& scripted = open_to_scripted_peers();
-  // Where the greeting names an encoding, one of these is the byte that does.
+  // The loop changes each byte in turn. If the greeting names an encoding, one of the changes hits that byte.
   for (std::size_t i = 0; i < greeting[0].size(); ++i) {
     std::vector<Bytes> changed = greeting;
     if (std::exchange(changed[0][i], REP_ENCODING_IN_PLACE) == REP_ENCODING_TABLES)

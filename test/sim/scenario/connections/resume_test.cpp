@@ -10,7 +10,7 @@ class Resume : public Scenario {
  protected:
   Resume() { start({.grace = 20s}); }
 
-  // An event and a command in each tick, some of them larger than a packet.
+  // Sends an event and a command in each tick, some of them larger than a packet.
   void converse(Peer& peer, int ticks) {
     for (int i = 0; i < ticks; ++i, ++said) {
       const Bytes padding = noise(said % 17 == 0 ? 3000 : 0);
@@ -83,7 +83,7 @@ TEST_P(Resume, KeepsItsIdAndObjectsAndMakesItsWorldCurrent) {
   EXPECT_EQ(host->stats().joined, 1U);
 }
 
-// As after a change of address, when the host has not yet noticed anything.
+// This happens when a client's address changes, and the host has not yet noticed anything.
 TEST_P(Resume, TakesOverFromALinkThatTheHostThinksAlive) {
   Peer& a = join();
   a.link.set(kCut);

@@ -12,7 +12,7 @@ namespace {
 class Costs : public Scenario {
  protected:
   using Items = std::vector<rep::CostItem>;
-  // A count and bits.
+  // How many items were sent, and their bits.
   using Cost = std::pair<std::uint64_t, std::uint64_t>;
 
   rep::Inspector inspector() const { return rep::Inspector(world); }
@@ -28,7 +28,7 @@ class Costs : public Scenario {
   static Cost sum(const Items& items, const std::function<bool(const rep::CostItem&)>& counts) {
     Cost total;
     for (const rep::CostItem& item : items) {
-      // A total that had gone below zero would still add up.
+      // A total that had wrapped below zero would still add up, so this checks for one.
       EXPECT_LT(item.bits, 1ULL << 40U);
       if (counts(item)) total = {total.first + item.count, total.second + item.bits};
     }
@@ -124,10 +124,10 @@ TEST_P(Costs, EachFieldIsChargedItsOwnBits) {
   EXPECT_EQ(of<Thing>(REP_COST_FULL, "at"), once(2 * 19, 12));
   EXPECT_EQ(of<Thing>(REP_COST_FULL, "b"), packed() ? Cost() : Cost(1, 32));
   EXPECT_EQ(of<Sampler>(REP_COST_FULL, "name"), once(4 + 5 * 8, 8 + 6));
-  // The length, one run, its start and its count, and the elements.
+  // The bits are for the vector's length, the number of runs, the one run's start and count, and the elements.
   EXPECT_EQ(of<Sampler>(REP_COST_FULL, "stacks"), once(3 + 3 + 1 + 3 + 2 * (16 + 7), 8 + 2 * 4));
   EXPECT_EQ(of<Sampler>(REP_COST_FULL, "tags"), once(3 + 3 + 0 + 1 + 3 + 2 * 8, 8 + 8 + 3));
-  // The opening, the type, the id, the sight and a bit for each variable.
+  // The bits are for the update's opening, the type, the id, the client's access to fields, and one for each variable.
   if (packed()) {
     EXPECT_EQ(of<Door>(REP_COST_FULL), Cost(1, 4 + 4 + 15 + 1 + 2));
   }
@@ -137,7 +137,7 @@ TEST_P(Costs, EachFieldIsChargedItsOwnBits) {
   world.edit(sampler)->ranged = 2;
   world.edit(thing)->at.x += 0.05F;
   run(10);
-  // A width, and low bits enough for the step in either direction.
+  // The bits are for a width, and for enough low bits to cover the step in either direction.
   EXPECT_EQ(of<Door>(REP_COST_DELTA, "a"), once(4 + 2, 4));
   EXPECT_EQ(of<Thing>(REP_COST_DELTA, "at"), once(4 + 4, 12));
   EXPECT_EQ(of<Sampler>(REP_COST_DELTA, "exact"), once(32, 4));
@@ -164,7 +164,7 @@ TEST_P(Costs, TheUsualDeltaIsChargedToItsFieldsAndLittleIsLeftToThePacket) {
     EXPECT_EQ(of<Door>(REP_COST_DELTA), Cost(20, 20));
   }
   EXPECT_EQ(of_kind(REP_COST_PACKET).first, 20U);
-  // No more than the scheduler allows for.
+  // The packets' own bits are no more than the scheduler sets aside for them.
   EXPECT_LT(of_kind(REP_COST_PACKET).second, 20U * 8 * (packed() ? 11 : 104));
 }
 
@@ -176,7 +176,7 @@ TEST_P(Costs, AnUpdateInPartsIsChargedToItsField) {
   run_until([&] { return a.holds(level); });
   EXPECT_EQ(of<Level>(REP_COST_FULL, "cells"), once(19 + 3 + 13 + 25 + 5000 * 32, 8 + 5000 * 4));
 
-  // One that began before the metering goes to its type.
+  // A large update that began before the metering did is counted under its type.
   world.edit(level)->cells.resize(10000);
   run(3);
   EXPECT_EQ(inspector().explain(a.id(), level).value().staleness, 3U);
@@ -219,7 +219,7 @@ TEST_P(Costs, InputsAreToldFromTheRepliesThatCarryThem) {
   run(kSecond);
   const auto [count, input_bits] = of<Move>(REP_COST_MESSAGE);
   EXPECT_GE(count, 25U);
-  // The id and three values; or a table with its root offset, its vtable and padding.
+  // A packed input is the id and three values. In tables it is a table, with its root offset, its vtable and padding.
   EXPECT_EQ(input_bits, count * once(15 + 8 + 32 + 1, 32).second);
   EXPECT_EQ(of_kind(REP_COST_PACKET, true).first, 30U);
 }

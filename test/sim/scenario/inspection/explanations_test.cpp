@@ -28,14 +28,14 @@ class Explanations : public Scenario {
 
   void set_shown_to(rep::Team team, rep::AnyId id, bool shown) { shown ? world.show(id, team) : world.hide(id, team); }
 
-  // Adds each reason that it meets to `met`.
+  // Expects the inspector's explanations to agree with what the client holds. Adds each reason that it meets to `met`.
   void expect_agreement(const Peer& peer, const std::vector<rep::AnyId>& ids, std::set<rep_relevance>& met) const {
     std::set<rep::AnyId> seen;
     for (const rep::AnyId id : ids) {
       const rep::Explanation found = explain(peer, id);
       met.insert(found.why);
       ASSERT_EQ(found.in_view, world.sees(peer.id(), id));
-      // One that returns waits until the client has confirmed its removal.
+      // An object that returns to the view waits until the client has confirmed its removal.
       ASSERT_TRUE(found.relevant == found.in_view || (found.relevant && found.held)) << found.sentence;
       ASSERT_EQ(found.relevant, found.why < REP_RELEVANCE_OUTSIDE_AUDIENCE);
       if (found.in_view) seen.insert(id);
@@ -266,7 +266,8 @@ TEST_P(Explanations, WhatRestedWhenAContestBeganWaitsOnlySinceThen) {
   const auto keep_busy = [&] { std::ranges::for_each(busy, [&](auto id) { ++world.edit(id)->a; }); };
   run_until([&] { return world.stats(a.id())->away; }, 20 * kSecond, keep_busy);
   ASSERT_TRUE(inspector().details(a.id()).value().contested);
-  // Nothing is chosen for a client that is away, so these two are not weighed.
+  // The host chooses no updates for a client that is away, so it never ranks these two changes. The inspector must
+  // still say how stale they are.
   world.edit(edited)->a = 1;
   world.set_owner(given, a.id());
   run(2);

@@ -119,7 +119,7 @@ TEST_P(Backlog, AGameAboveTheDefaultRateIsNotSlowed) {
   EXPECT_EQ(std::ssize(game.orders), sent);
 }
 
-// The client's pacing does nothing for limits as low as those of the next tests.
+// The next tests set limits so low that the client's own pacing does not keep it under them.
 TEST_P(Backlog, AHostAllowsForEachKindOfAbsence) {
   start({.grace = 60s, .limits = {.message_rate = 100, .packet_rate = 200, .open_messages = 50}});
   Peer& a = join({.latency = 25ms});

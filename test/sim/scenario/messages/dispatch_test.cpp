@@ -4,7 +4,7 @@
 namespace scenario {
 namespace {
 
-// Each way to take a notice, beside a catch-all that is greedier than some.
+// Has an overload for each way to take a notice, and a catch-all template that matches better than some of them.
 struct OverloadedHandler {
   Verdict on(const rep::From<Hello>& /*hello*/) { return note("hello "); }
   Verdict on(rep::From<Poke> /*poke*/) { return note("poke "); }

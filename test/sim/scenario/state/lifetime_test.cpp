@@ -86,7 +86,7 @@ TEST_P(Lifetime, ALateRequestDoesNotReachTheNextObjectInTheSamePlace) {
 TEST_P(Lifetime, TheLastOfManyQuickVisibilityChangesWins) {
   Peer& a = join();
   const std::array objects{world.spawn(Thing{}), world.spawn(Thing{})};
-  // Two bits a step: which object, and which way.
+  // `sequence` has two bits for each step: one picks the object, and the other whether it is shown or hidden.
   for (unsigned sequence = 0; sequence < 256; ++sequence) {
     for (const int gap : {0, 1}) {
       a.link.set({.latency = 40ms, .loss = 0.2});
@@ -213,7 +213,7 @@ TEST_P(Lifetime, ChangedNamesTheFieldsWithTheirOldAndNewValues) {
   world.edit(x)->b = 5;
   world.edit(x)->list.set(1, 9);
   run(3);
-  // Neither the same value nor less than a step is a change.
+  // Writing the same value is no change. Nor is a difference of less than the field's step.
   world.edit(x)->b = 5;
   world.edit(x)->at.x = 0.001F;
   run(3);

@@ -68,7 +68,7 @@ TEST_P(References, AReferenceIsAbsentOnlyWhileItsTargetIs) {
   const auto x = world.spawn(Thing{});
   const auto y = world.spawn(Thing{.link = x});
   world.edit(x)->link = y;
-  // So that the budget has room for one of them a tick.
+  // This makes both objects so large that the budget has room for only one of them a tick.
   for (const auto id : {x, y}) world.edit(id)->list.resize(150, -123'456'789);
   Peer& a = add();
   connect(a);

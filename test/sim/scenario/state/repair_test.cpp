@@ -46,7 +46,7 @@ TEST_P(Repair, DeltasDecodeRightWhenOnlyAnOlderStateWasAcknowledged) {
     held.insert(world.edit(x)->a += step * step * (step % 3 == 0 ? -2 : 1));
   };
   a.on_thing_changed = [&](const rep::Changed<Thing>& thing) { EXPECT_TRUE(held.contains(thing->a)) << thing->a; };
-  // Only 7 is acknowledged, and late, while 10 and its successors are applied.
+  // The host gets an acknowledgement only for 7, and gets it late. Meanwhile the client applies 10 and what follows.
   a.link.set_filter([&](const rep::SimulatedPacket& packet) {
     if (packet.direction == Direction::ToClient) return rep::PacketFate{.drop = step == 8 || step == 9};
     return rep::PacketFate{.drop = step > 7 && step < 30, .delay = step == 7 ? 3 * kTick : 0s};

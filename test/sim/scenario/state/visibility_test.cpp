@@ -58,7 +58,7 @@ TEST_P(Visibility, ATeamsSettingLiesBetweenAConnectionsAndTheOneForAll) {
   EXPECT_EQ(holders([&] { world.set_team(b.id(), {}); }), "b");
   EXPECT_EQ(holders([&] { world.reset_visibility(x, kRed); }), "ab");
 
-  // The next object in its place starts afresh.
+  // The next object that takes its place must inherit none of these settings.
   world.hide(x, kRed);
   tick([&] { world.destroy(x); });
   run(3);

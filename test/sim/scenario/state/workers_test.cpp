@@ -88,7 +88,7 @@ TEST_P(Workers, PacketsAreTheSameWhicheverWorkerRunsFirst) {
 
 TEST_P(Workers, AGroupGoesInEveryTickWhicheverWorkerSentItLast) {
   start({.executor = in_any_order(order, 2)});
-  // All in one tick, so that the workers' counters start level and often meet.
+  // The clients all connect in one tick, so that the workers' counters start level and are often equal.
   for (int i = 0; i < 12; ++i) connect(add());
   const auto id = world.spawn(Thing{});
   world.set_group(id, 1);
