@@ -90,7 +90,7 @@ void ClientGame::act(Act act) {
     case Act::Order:
       client_.send(sample<net::Order>());
       return;
-    case Act::Lecture: {
+    case Act::LongCommand: {
       const std::string text(1300, 'o');
       client_.send(net::Order{.text = text});
       return;

@@ -15,7 +15,7 @@ namespace fuzz {
 
 class ClientGame {
  public:
-  enum class Act : std::uint8_t { Shoot, Order, Lecture, Resync, Smoothing, Rejoin, Leave };
+  enum class Act : std::uint8_t { Shoot, Order, LongCommand, Resync, Smoothing, Rejoin, Leave };
   static constexpr unsigned kActs = 7;
 
   // Starts to connect. Unless `sent` is null, the client's packets are added to it.

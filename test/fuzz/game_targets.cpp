@@ -12,9 +12,9 @@ namespace fuzz {
 namespace {
 
 // The sessions to record, each in both encodings. Each letter is an action, and a frame follows it.
-//   host    g grows a vector past a packet, p sends a long message, r replaces, t teleports, h hides, d defers,
+//   host    g grows a vector past a packet, p sends a long event, r replaces, t teleports, h hides, d defers,
 //           k kicks, z pauses or plays on
-//   client  S shoots, O orders, L sends a long message, R asks for a resync
+//   client  S shoots, O orders, L sends a long command, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a scenario that starts with T, the host requires tokens.
 constexpr std::array<std::string_view, 5> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
@@ -63,11 +63,11 @@ class SessionRecorder {
   void apply_letter(char letter) {
     using Host = HostGame::Act;
     using Client = ClientGame::Act;
-    const std::map<char, Host> by_host{{'g', Host::Grow}, {'p', Host::Proclaim}, {'r', Host::Replace},
-                                       {'h', Host::Hide}, {'t', Host::Teleport}, {'d', Host::Defer},
+    const std::map<char, Host> by_host{{'g', Host::Grow}, {'p', Host::LongEvent}, {'r', Host::Replace},
+                                       {'h', Host::Hide}, {'t', Host::Teleport},  {'d', Host::Defer},
                                        {'k', Host::Kick}, {'z', Host::Pause}};
     const std::map<char, Client> by_client{
-        {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::Lecture}, {'R', Client::Resync}};
+        {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::LongCommand}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));
     if (by_client.contains(letter)) to_client(0, op_for(by_client.at(letter)));
     if (letter == '2') clients_.emplace_back(encoding_of(index_ + 1), token_of(index_, 1), &from_clients_[1]);

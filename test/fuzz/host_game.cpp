@@ -122,7 +122,7 @@ void HostGame::act(Act act) {
     case Act::Grow:
       for (auto [id, chest] : world_.edit_all<net::Chest>()) chest.keys.resize(chest.keys.size() + 160, kLongId);
       return;
-    case Act::Proclaim: {
+    case Act::LongEvent: {
       const std::string text(1300, 'n');
       world_.send(rep::everyone, net::News{.text = text, .about = sampler_});
       return;

@@ -15,7 +15,7 @@ namespace fuzz {
 
 class HostGame {
  public:
-  enum class Act : std::uint8_t { Grow, Proclaim, Replace, Teleport, Hide, Defer, Starve, Pause, Kick, Close };
+  enum class Act : std::uint8_t { Grow, LongEvent, Replace, Teleport, Hide, Defer, Starve, Pause, Kick, Close };
   static constexpr unsigned kActs = 10;
 
   // Unless `tokens` is null, the host requires connect tokens.
