@@ -10,7 +10,9 @@
 //
 // A gap is the number of slots skipped, Rice-coded: gap >> shift in unary, then its low `shift` bits.
 #include "codec/packed/packed.h"
-#include "codec/packed/update.h"
+#include "codec/packed/update_measurer.h"
+#include "codec/packed/update_reader.h"
+#include "codec/packed/update_writer.h"
 #include "codec/state/common_masks.h"
 
 namespace replicate::impl {
@@ -47,6 +49,8 @@ class PackedStateWriter final : public StateWriter {
       : type_codecs_(&type_codecs),
         masks_(&masks),
         update_writer_(type_codecs.size(), with_values),
+        with_values_(with_values),
+        update_measurer_(type_codecs),
         announced_(type_codecs.size() + 1) {
     announced_[0] = 1;
   }
@@ -124,8 +128,9 @@ class PackedStateWriter final : public StateWriter {
 
   std::size_t measure(std::size_t /*index*/, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    if (type_codec != nullptr)
-      update_writer_.measure(encoded, *type_codec, common_masks_[type_codec->type->index], fields);
+    if (type_codec != nullptr && with_values_) {
+      update_measurer_.measure(update_writer_.bytes_of(encoded), *type_codec, common_masks_, fields);
+    }
     return encoded.size;
   }
 
@@ -196,6 +201,8 @@ class PackedStateWriter final : public StateWriter {
   const std::vector<TypeCodec>* type_codecs_;
   const CommonMasks* masks_;
   UpdateWriter update_writer_;
+  bool with_values_;
+  mutable UpdateMeasurer update_measurer_;   // It holds only scratch.
   std::vector<std::uint64_t> common_masks_;  // The masks as they were at the start of the tick.
   // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
   std::vector<std::uint8_t> announced_;

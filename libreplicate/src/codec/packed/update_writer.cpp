@@ -1,36 +1,61 @@
+#include "codec/packed/update_writer.h"
+
 #include "base/machine.h"
-#include "codec/packed/update.h"
 #include "codec/packed/values.h"
 
 namespace replicate::impl {
 namespace {
 
-// Chooses how many low bits each track's variables send: enough to cover the distance travelled in either direction.
-class DeltaWidths {
- public:
-  DeltaWidths(const ChangeRecord& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
+// An update in a single word, as the fast path builds it. It does not check for room: once `size` passes 64, the bits
+// are spoilt.
+struct WordBuilder {
+  void put(std::uint64_t value, unsigned count) {
+    bits |= value << size % 64;
+    size += count;
+  }
 
-  // Puts the width first if the variable begins a track.
-  template <class Put>
-  unsigned bits_for(const VariableCodec& variable_codec, Put put) {
-    if (variable_codec.delta_group != delta_group_) {
-      delta_group_ = variable_codec.delta_group;
-      width_ = bit_width(record_->travel_bound(delta_group_).travel(confirmed_) | 1U) + 1;
-      const bool whole = width_ > 1U << variable_codec.width_bits;
-      put(whole ? 0 : width_ - 1, variable_codec.width_bits);
-      if (whole) width_ = 32;
+  std::uint64_t bits = 0;
+  std::uint32_t size = 0;
+};
+
+// Writes the numbers of one delta, in the order of their variables, with a width before the first of each delta group.
+//
+// The client may hold any value that a variable has had since the confirmed tick. The group's TravelBound says how far
+// from the present value that can be, and the width covers that distance in either direction. If it is too far, or is
+// not known, the group is sent whole.
+class NumberWriter {
+ public:
+  NumberWriter(const ChangeRecord& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
+
+  // A standalone delta has no widths, and all its numbers are whole.
+  template <class Out>
+  void write(Out& out, const VariableCodec& variable_codec, bool standalone) {
+    unsigned bits = variable_codec.bits;
+    if (variable_codec.delta_group != kNoDeltaGroup && !standalone) {
+      if (variable_codec.delta_group != delta_group_) start_group(out, variable_codec);
+      bits = std::min(bits, width_);
     }
-    return std::min<unsigned>(variable_codec.bits, width_);
+    out.put(record_->words()[variable_codec.word] & low_mask(bits), bits);
   }
 
  private:
+  template <class Out>
+  void start_group(Out& out, const VariableCodec& first) {
+    delta_group_ = first.delta_group;
+    width_ = bit_width(record_->travel_bound(delta_group_).travel(confirmed_) | 1U) + 1;
+    const bool whole = width_ > 1U << first.width_bits;
+    out.put(whole ? 0 : width_ - 1, first.width_bits);
+    if (whole) width_ = 32;
+  }
+
   const ChangeRecord* record_;
   Stamp confirmed_;
   std::uint32_t delta_group_ = kNoDeltaGroup;
   unsigned width_ = 0;
 };
 
-// A bit for each of 1 to 64 stamps. It reads up to three more, which lie within the record.
+// Returns a mask of the stamps that are later than `since`. `count` is from 1 to 64. The stamps are compared four at a
+// time, so up to three more are read, which lie within the record.
 std::uint64_t stamps_after(const Stamp* stamps, std::uint32_t count, Stamp since) {
   std::uint64_t bits = 0;
   for (std::uint32_t i = 0; i < count; i += 4) bits |= numbers_above(stamps + i, since) << i;
@@ -45,7 +70,8 @@ void write_hints(BitWriter& out, const InterpolationHints& hints) {
 
 }  // namespace
 
-// A code in the making. Most fit one word, and never touch the store.
+// An update of any length, as the general path builds it. Bits gather in a word, which spills into the buffer of long
+// updates only when it is full, or when the caller needs a BitWriter. Most updates never touch that buffer.
 class UpdateWriter::Builder {
  public:
   explicit Builder(BitWriter& long_updates) : long_updates_(&long_updates), start_(long_updates.size()) {}
@@ -59,6 +85,7 @@ class UpdateWriter::Builder {
     long_updates_->put(std::exchange(word_, 0), std::exchange(used_, 0));
     return *long_updates_;
   }
+  // An update that was spilled but turns out to be short is taken back out of the buffer.
   EncodedUpdate finish(std::uint32_t preamble) {
     if (long_updates_->size() == start_) return {word_, used_, preamble};
     const auto size = static_cast<std::uint32_t>(spill().size() - start_);
@@ -96,6 +123,11 @@ void UpdateWriter::write(BitWriter& out, const EncodedUpdate& encoded) const {
   out.put_stream(long_updates_.data() + encoded.bits, encoded.size);
 }
 
+Bytes UpdateWriter::bytes_of(const EncodedUpdate& encoded) const {
+  if (encoded.size <= kMaxBits) return {offset_by(&encoded.bits, 0), sizeof(encoded.bits)};
+  return {long_updates_.data() + encoded.bits, (encoded.size + 7) / 8};
+}
+
 void UpdateWriter::write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask) {
   out.put_unary(kCommonMask);
   out.put_wide(common_mask, common_mask_bits(type_codec));
@@ -105,17 +137,20 @@ std::size_t UpdateWriter::common_mask_size(const TypeCodec& type_codec) {
   return kCommonMask + 1 + common_mask_bits(type_codec);
 }
 
+// Returns the mask of the variables that a delta must send, in words of 64: those that changed after `spec.base`.
+//
+// A struct needs more care. If one of its members is sent, so is every other member whose last change the client has
+// not confirmed. Otherwise a lost packet could leave the client with a mix of members that the host never had.
 inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRecord& record, const DeltaSpec& spec) {
   const TypeCodec& type_codec = record.type_codec();
   const std::uint32_t visible = type_codec.visible_to(spec.access);
   if (changed_.size() <= visible / 64) changed_.resize(visible / 64 + 1);
   const Stamp* stamps = record.stamps();
-  std::size_t words = 1;  // Up to the last that is not 0.
+  std::size_t words = 1;  // The result ends with its last word that is not 0.
   changed_[0] = 0;
   for (std::uint32_t first = 0; first < visible; first += 64) {
     const std::uint32_t count = std::min(visible - first, 64U);
     std::uint64_t mask = stamps_after(stamps + first, count, spec.base);
-    // A struct brings every member that the client may lack, or after a loss it could hold a mix that never was.
     std::uint64_t unconfirmed = type_codec.struct_members[first / 64] & ~mask;
     for (unconfirmed &= stamps_after(stamps + first, count, spec.confirmed); unconfirmed != 0;
          unconfirmed &= unconfirmed - 1) {
@@ -131,32 +166,47 @@ inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRec
   return {changed_.data(), words};
 }
 
+// Writes all that comes before a delta's values. Returns false if it has left out the mask, because the type is one for
+// `write_large_mask`.
+template <class Out>
+inline bool UpdateWriter::write_delta_head(Out& out, UpdateTag tag, const TypeCodec& type_codec,
+                                           std::uint64_t mask) const {
+  out.put(1U << tag, tag + 1U);
+  if (tag == kCommonDelta) return true;
+  if (tag == kStandaloneDelta) out.put(type_codec.type->index, type_bits_);
+  if (type_codec.variables.size() > kPlainMaskBits) return false;
+  out.put(mask, static_cast<unsigned>(type_codec.variables.size()));
+  return true;
+}
+
 inline void UpdateWriter::write_values(Builder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
                                        Stamp confirmed) {
   const VariableCodec* variables = record.type_codec().variables.data();
-  DeltaWidths widths(record, confirmed);
+  NumberWriter numbers(record, confirmed);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));
-      const VariableCodec& variable_codec = variables[index];
-      unsigned bits = variable_codec.bits;
-      if (variable_codec.delta_group != kNoDeltaGroup && confirmed != 0) {
-        bits = widths.bits_for(variable_codec, [&](std::uint64_t value, unsigned count) { out.put(value, count); });
-      } else if (variable_codec.fast_path == VariableCodec::FastPath::None) {
+      if (variables[index].is_number()) {
+        numbers.write(out, variables[index], confirmed == 0);
+      } else {
         write_variable(out.spill(), record, index, confirmed);
-        continue;
       }
-      out.put(record.words()[variable_codec.word] & low_mask(bits), bits);
     }
   }
 }
 
-// The short way, for the usual delta: a few numbers, no marks, and it fits one word. Else the code has a size of 0.
+// The fast path, for the commonest delta: a few numbers that need no hints and fit one word. It gives the same bits as
+// the general path, but works in registers. It returns a size of 0 for any other update.
+//
+// It is kept because it is measurably faster: in the benchmark's `match` scene, encoding takes 80% more instructions
+// without it.
 inline EncodedUpdate UpdateWriter::encode_fast(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
-                                               std::uint64_t common_mask) {
+                                               std::uint64_t common_mask) const {
   const TypeCodec& type_codec = record.type_codec();
   const std::uint32_t visible = type_codec.visible_to(spec.access);
   const Stamp confirmed = spec.confirmed;
+  // A teleport or a start that the client has not confirmed may need a hint. This also turns away every full update and
+  // standalone delta, since `woke` is never 0.
   if (visible - 1 >= 64 || std::max(record.head().teleported, record.head().woke) > confirmed) return {};
   const Stamp* stamps = record.stamps();
   std::uint64_t mask = 0;
@@ -167,28 +217,22 @@ inline EncodedUpdate UpdateWriter::encode_fast(const ChangeRecord& record, const
   }
   const std::uint64_t seen = UINT64_MAX >> (64 - visible);
   mask &= seen;
+  // The general path takes values that are not numbers, structs that may need more members, and objects that may have
+  // stopped moving.
   const std::uint64_t smooth = mask & type_codec.smooth_mask;
   if (((mask & ~type_codec.number_mask) | (unconfirmed & seen & ~mask & type_codec.struct_members[0])) != 0 ||
       mask == 0 || (smooth != 0 && stamps[std::countr_zero(smooth)] != now)) {
     return {};
   }
-  EncodedUpdate encoded{1U << kCommonDelta, kCommonDelta + 1, type_codec.type->index};
-  if (mask != common_mask) {
-    if (type_codec.variables.size() > kPlainMaskBits) return {};
-    encoded = {(mask << 1U | 1U) << kDelta, kDelta + 1 + static_cast<std::uint32_t>(type_codec.variables.size())};
-  }
-  const auto put = [&](std::uint64_t value, unsigned count) {
-    encoded.bits |= value << encoded.size % 64;
-    encoded.size += count;
-  };
-  DeltaWidths widths(record, confirmed);
+  const bool is_common = mask == common_mask;
+  WordBuilder out;
+  if (!write_delta_head(out, is_common ? kCommonDelta : kDelta, type_codec, mask)) return {};
+  NumberWriter numbers(record, confirmed);
   for (; mask != 0; mask &= mask - 1) {
-    const VariableCodec& variable_codec = type_codec.variables[static_cast<std::size_t>(std::countr_zero(mask))];
-    const unsigned bits =
-        variable_codec.delta_group != kNoDeltaGroup ? widths.bits_for(variable_codec, put) : variable_codec.bits;
-    put(record.words()[variable_codec.word] & low_mask(bits), bits);
+    numbers.write(out, type_codec.variables[static_cast<std::size_t>(std::countr_zero(mask))], false);
   }
-  return encoded.size <= kMaxBits ? encoded : EncodedUpdate();
+  if (out.size > kMaxBits) return {};
+  return {out.bits, out.size, is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble};
 }
 
 EncodedUpdate UpdateWriter::encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
@@ -209,20 +253,16 @@ EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id
   const std::span<const std::uint64_t> changed = find_changes(record, spec);
   const bool standalone = spec.confirmed == 0;
   const bool is_common = !standalone && changed.size() == 1 && changed[0] == common_mask && common_mask != 0;
-  const unsigned tag = is_common ? kCommonDelta : standalone ? kStandaloneDelta : kDelta;
-  out.put(1U << tag, tag + 1);
-  if (standalone) out.put(type_codec.type->index, type_bits_);
-  if (!is_common && type_codec.variables.size() <= kPlainMaskBits) {
-    out.put(changed[0], static_cast<unsigned>(type_codec.variables.size()));
-  } else if (!is_common) {
-    write_mask(out.spill(), changed, type_codec.variables.size());
+  const UpdateTag tag = is_common ? kCommonDelta : standalone ? kStandaloneDelta : kDelta;
+  if (!write_delta_head(out, tag, type_codec, changed[0])) {
+    write_large_mask(out.spill(), changed, type_codec.variables.size());
   }
   if (with_values_) write_values(out, record, changed, spec.confirmed);
   return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble);
 }
 
-// The mask of a large type: 0 and a bit for each variable, or 1, a count as number(1) and each gap as number(2).
-void UpdateWriter::write_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables) {
+// Writes a list of the changed variables or a bit for every variable, whichever is shorter.
+void UpdateWriter::write_large_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables) {
   indices_.clear();
   std::size_t list_size = 0;
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
@@ -246,6 +286,7 @@ void UpdateWriter::write_mask(BitWriter& out, std::span<const std::uint64_t> cha
   }
 }
 
+// Writes a whole value. For a vector, that is its length and the elements that changed after `confirmed`.
 void UpdateWriter::write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed) {
   const Variable& variable = *record.type_codec().variables[index].variable;
   if (variable.coding != Coding::Vector) return write_whole(out, variable, record.words());

@@ -36,8 +36,7 @@ void make_masks(TypeCodec& type_codec) {
     const std::uint64_t bit = std::uint64_t{1} << i;
     if (variable_codec.access == FieldAccess::Public) variable_codec.bit = bit;
     if (variable_codec.smooth) type_codec.smooth_mask |= bit;
-    if (variable_codec.delta_group != kNoDeltaGroup || variable_codec.fast_path != VariableCodec::FastPath::None)
-      type_codec.number_mask |= bit;
+    if (variable_codec.is_number()) type_codec.number_mask |= bit;
   }
 }
 

@@ -18,6 +18,9 @@ struct DeltaGroup {
 };
 
 struct VariableCodec {
+  // Whether the variable's whole value is simply the low `bits` bits of one wire word.
+  bool is_number() const { return delta_group != kNoDeltaGroup || fast_path != FastPath::None; }
+
   const Variable* variable = nullptr;
   std::uint64_t bit = 0;  // In a mask of the first 64 public variables.
   std::uint32_t word = 0;
