@@ -1,15 +1,21 @@
+// The host behind the functions of c/host.h. It runs the tick, which the game drives with three calls:
+//
+//   1. `receive` takes what has arrived on the links (session/packet_receiver.h), and checks the time-outs.
+//   2. `next_step` begins a step for each tick that is due, in which the game changes the world. The step ends at the
+//      host's next call, and world.h then works out what changed.
+//   3. `flush` sends each client its updates and messages (replication/send_pass.h), and finishes the connections that
+//      are ending.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "host/replication/send_pass.h"
+#include "host/session/packet_receiver.h"
 #include "host/world.h"
 
-// The pump: links in, steps, links out.
 struct rep_host {
  public:
   rep_host(std::shared_ptr<const replicate::impl::Schema> schema, const rep_host_config* config);
@@ -28,26 +34,22 @@ struct rep_host {
   rep_host_stats stats() const;
 
   rep_world world;
-  std::string address;
+  std::string address;  // Where the last call of `listen` listens.
   rep_time next_step_at = 0;
 
  private:
-  void handle(replicate::impl::Link& link, const replicate::impl::LinkEvent& event);
-  rep_error receive_packet(replicate::impl::Connection& connection, const replicate::impl::LinkEvent& event);
-  rep_error receive_ack(replicate::impl::Connection& connection, replicate::impl::Bytes packet);
   bool send_if_due();
-  void settle();
+  void drain_before_close();
   void end_connections();
   void say_goodbye(replicate::impl::Connection& connection) const;
 
+  replicate::impl::PacketReceiver receiver_;
   replicate::impl::SendPass send_pass_;
   std::vector<std::unique_ptr<replicate::impl::Link>> links_;
   std::shared_ptr<const replicate::impl::Endpoint> local_;
-  std::map<const replicate::impl::Encoding*, std::unique_ptr<replicate::impl::AckCodec>> ack_codecs_;
-  replicate::impl::AckPacket ack_;
-  bool started_ = false;
+  bool started_ = false;  // `receive` has been called, so the host knows the time.
   rep_time now_ = 0;
   rep_tick sent_tick_;
-  rep_error closing_;
-  std::optional<rep_time> settle_until_;  // While closing waits for the clients to have the last state.
+  rep_error closing_;                    // Empty until `close` is called.
+  std::optional<rep_time> drain_until_;  // Set while a closing host waits for its clients to have the last state.
 };

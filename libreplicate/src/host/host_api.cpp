@@ -31,20 +31,17 @@ bool rep_host_closed(const rep_host* host) noexcept { return host->closed(); }
 
 void rep_host_refuse_joins(rep_host* host, rep_text reason) noexcept {
   const std::string text = reason.size != 0 ? printable({reason.data, reason.size}) : "the host takes no new players";
-  host->world.connections.refuse_joins({REP_HOST_CLOSED, text});
+  host->world.handshake.refuse_joins({REP_HOST_CLOSED, text});
 }
-void rep_host_allow_joins(rep_host* host) noexcept { host->world.connections.refuse_joins({}); }
+void rep_host_allow_joins(rep_host* host) noexcept { host->world.handshake.refuse_joins({}); }
 
-void rep_host_set_paused(rep_host* host, bool paused) noexcept {
-  host->world.paused = paused;
-  host->world.inbox.set_paused(paused);
-}
+void rep_host_set_paused(rep_host* host, bool paused) noexcept { host->world.paused = paused; }
 
 void rep_host_get_stats(const rep_host* host, rep_host_stats* stats) noexcept { write_sized(stats, host->stats()); }
 
 rep_error* rep_host_require_tokens(rep_host* host, const rep_token_options* options) noexcept {
   std::unique_ptr<TokenChecker> tokens;
   if (Error error = TokenChecker::make(read_sized(options), tokens)) return release(std::move(error));
-  host->world.inbox.require_tokens(std::move(tokens));
+  host->world.handshake.require_tokens(std::move(tokens));
   return nullptr;
 }

@@ -20,6 +20,8 @@ struct HostSettings {
   static Error check(const rep_host_config* given);
 
   std::size_t rewind_ticks() const { return static_cast<std::size_t>(config.max_rewind / period) + 1; }
+  // A verdict that takes longer than this is announced to the client by a deferral.
+  Time deferral_delay() const { return 2 * period; }
 
   rep_host_config config;
   std::string build_id;

@@ -1,6 +1,6 @@
 #include "host/world.h"
 
-#include "host/replication/state_sender.h"
+#include "host/replication/acknowledgements.h"
 
 using namespace replicate::impl;
 
@@ -19,12 +19,16 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
       type_codecs(make_type_codecs(*schema)),
       clamp_warnings(settings.log),
       store(type_codecs),
-      connections(*schema, settings, stats),
-      visibility(store),
+      notices(settings.log),
+      connections(settings, notices, stats),
+      metering(*schema, connections),
+      visibility(store, connections),
       spatial_index(*schema, store, settings.config.axes, *settings.kernels),
       relevance(store, visibility, spatial_index, connections, settings),
       router(store, visibility, spatial_index, connections, settings),
-      inbox(*schema, settings, connections, router, stats),
+      handshake(*schema, settings, connections, notices, stats),
+      requests(*schema, settings, connections, notices, router, stats),
+      notice_reader(notices, connections, requests),
       common_masks(type_codecs.size()),
       history(store, settings.rewind_ticks()),
       tick(settings.config.first_tick - 1),
@@ -40,8 +44,8 @@ void rep_world::begin_step() {
   begin_tick();
   for (const auto& connection : connections.all()) {
     // This step is the game's chance to hand over what the connection owned, whether it polls or not.
-    if (connection->ending) connection->game_knows = true;
-    if (connection->playing()) connection->inputs.consume();
+    ConnectionTable::mark_reported(*connection);
+    if (connection->state.in_game()) connection->inputs.consume();
   }
 }
 
@@ -53,7 +57,7 @@ void rep_world::pass_tick() {
 void rep_world::begin_tick() {
   if (stamp == kLastStamp) {
     store.restart_stamps();
-    for (const auto& connection : connections.all()) StateSender::restart(*connection);
+    for (const auto& connection : connections.all()) restart_stamps(*connection);
     stamp = 1;
   }
   ++stamp;
@@ -65,7 +69,7 @@ void rep_world::begin_tick() {
 void rep_world::end_step() {
   if (!std::exchange(in_step, false)) return;
   history.end_step();
-  retire_connections();
+  release_connections();
   for (const Index object : store.spawned()) {
     if (store.alive(object)) commit_spawn(object);
   }
@@ -103,11 +107,11 @@ void rep_world::trim() {
   router.trim();
 }
 
-void rep_world::retire_connections() {
+void rep_world::release_connections() {
   for (const auto& connection : connections.all()) {
-    if (!connection->game_knows || connection->retired) continue;
+    if (connection->state.stage() != ConnectionState::Stage::Reported) continue;
     relevance.remove(*connection);
-    connection->retired = true;
+    ConnectionTable::mark_released(*connection);
     for (const rep_id id : connection->interest.owned.ids) {
       if (store.find(id) != kNoIndex) store.destroy(index_of(id));
     }
@@ -125,7 +129,7 @@ void rep_world::commit_spawn(Index object) {
 // The owner predicts from wire values, so the host must carry on from the same ones.
 inline void rep_world::round_predicted(Index object) {
   const TypeCodec& type_codec = store.type_codec(object);
-  if (!type_codec.predicted || visibility[object].owner == nullptr) return;
+  if (!type_codec.predicted || visibility[object].owner == 0) return;
   for (const VariableCodec& variable_codec : type_codec.variables) {
     if (variable_codec.variable->predicted)
       dequantise(*variable_codec.variable, store.record(object).words(), store.value(object));

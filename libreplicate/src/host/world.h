@@ -5,9 +5,10 @@
 #include <string>
 
 #include "codec/state/common_masks.h"
+#include "host/inspection/metering.h"
 #include "host/interest/relevance.h"
 #include "host/messages/message_router.h"
-#include "host/messages/request_handler.h"
+#include "host/messages/notice_reader.h"
 #include "host/objects/rewind_history.h"
 #include "host/session/connection_table.h"
 
@@ -31,12 +32,16 @@ struct rep_world final : replicate::impl::SharedWorld {
   rep_host_stats stats{};
   replicate::impl::ClampWarnings clamp_warnings;
   replicate::impl::Store store;
+  replicate::impl::WorldNotices notices;
   replicate::impl::ConnectionTable connections;
+  replicate::impl::Metering metering;
   replicate::impl::VisibilityRules visibility;
   replicate::impl::SpatialIndex spatial_index;
   replicate::impl::Relevance relevance;
   replicate::impl::MessageRouter router;
-  replicate::impl::Inbox inbox;
+  replicate::impl::Handshake handshake;
+  replicate::impl::RequestHandler requests;
+  replicate::impl::NoticeReader notice_reader;
   replicate::impl::CommonMasks common_masks;
   replicate::impl::RewindHistory history;
   std::vector<replicate::impl::Index> teleported;  // In this step.
@@ -54,7 +59,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   };
 
   void begin_tick();
-  void retire_connections();
+  void release_connections();
   void commit_spawn(replicate::impl::Index object);
   void commit_edits(std::span<const replicate::impl::Index> objects);
   void commit_edit(replicate::impl::Index object, Worker& worker, replicate::impl::Changes& changes);

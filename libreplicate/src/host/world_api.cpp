@@ -101,7 +101,7 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
         "an object was spawned with a ticket and no owner, so it matches no predicted spawn");
   }
   // Its owner has gone, so it meets the fate of that owner's other objects.
-  if (options.owner != 0 && world->visibility[object].owner == nullptr) world->store.destroy(object);
+  if (options.owner != 0 && world->visibility[object].owner == 0) world->store.destroy(object);
   return id;
 }
 
@@ -164,9 +164,10 @@ bool rep_world_next(rep_world* world, rep_cursor* cursor) noexcept {
 const void* rep_world_input(rep_world* world, rep_id id, rep_type input_type) noexcept {
   const Type& type = require_type(*world->schema, input_type, {Kind::Input});
   const ObjectRules* rules = rules_of(world, id);
-  const bool steered = rules != nullptr && rules->owner != nullptr && rules->owner->playing() && !world->paused &&
-                       world->store.type(index_of(id)).input == &type;
-  const void* input = steered ? rules->owner->inputs.find(id, type) : nullptr;
+  const Connection* owner = rules != nullptr ? world->connections.find(rules->owner) : nullptr;
+  const bool controlled =
+      owner != nullptr && owner->state.in_game() && !world->paused && world->store.type(index_of(id)).input == &type;
+  const void* input = controlled ? owner->inputs.find(id, type) : nullptr;
   return input != nullptr ? input : type.layout.defaults.data();
 }
 
@@ -186,11 +187,11 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const Connection* connection = world->connections.find(sender);
   if (connection == nullptr) return nullptr;
   // A client shows its own predicted objects, and those that it reads in place, as they are now.
-  if (!connection->receiving.pending.contains(ticket) || connection->encoding->in_place ||
-      (type_codec.predicted && world->visibility[object].owner == connection)) {
+  if (!connection->requests.pending.contains(ticket) || connection->join.encoding->in_place ||
+      (type_codec.predicted && world->visibility[object].owner == sender)) {
     return connection->view.holds(id) ? present : nullptr;
   }
-  const PendingRequest& request = connection->receiving.pending.at(ticket);
+  const PendingRequest& request = connection->requests.pending.at(ticket);
   const auto lag = std::ranges::find(request.lags, id, &envelope::Lag::id);
   const double claimed = request.shown - (lag != request.lags.end() ? lag->ticks : 0);
   const auto last = static_cast<double>(world->open_tick() - 1);
@@ -230,13 +231,12 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
 }
 
 void rep_world_set_owner(rep_world* world, rep_id id, rep_connection owner) noexcept {
-  with_pair(world, id, owner,
-            [&](Index object, Connection* connection) { world->visibility.set_owner(object, connection); });
+  with_pair(world, id, owner, [&](Index object, Connection*) { world->visibility.set_owner(object, owner); });
 }
 
 rep_connection rep_world_owner(const rep_world* world, rep_id id) noexcept {
   const ObjectRules* rules = rules_of(world, id);
-  return rules != nullptr && rules->owner != nullptr ? rules->owner->id : 0;
+  return rules != nullptr ? rules->owner : 0;
 }
 
 void rep_world_set_team(rep_world* world, rep_id id, rep_team team) noexcept {
@@ -311,9 +311,9 @@ void rep_world_set_group(rep_world* world, rep_id id, uint32_t group) noexcept {
 size_t rep_world_connections(const rep_world* world, rep_connection* out, size_t capacity) noexcept {
   const auto& all = world->connections.all();
   for (size_t i = 0, count = 0; i < all.size() && count < capacity; ++i) {
-    if (all[i]->playing()) out[count++] = all[i]->id;
+    if (all[i]->state.in_game()) out[count++] = all[i]->id;
   }
-  return world->connections.playing();
+  return world->connections.in_game();
 }
 
 bool rep_world_get_connection_stats(const rep_world* world, rep_connection connection,
@@ -321,34 +321,36 @@ bool rep_world_get_connection_stats(const rep_world* world, rep_connection conne
   const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_stats ours{};
-  ours.ready = found->loading.done;
+  ours.ready = found->sending.loading.done;
   const std::size_t rate = found->sending.packets.congestion().rate() / world->settings.send_interval;
-  ours.budget = rate != 0 && rate < found->budget ? static_cast<std::uint32_t>(rate) : found->budget;
+  ours.budget = rate != 0 && rate < found->sending.budget ? static_cast<std::uint32_t>(rate) : found->sending.budget;
   found->inputs.describe(ours);
   ours.relevant = found->view.relevant();
   ours.loss = found->sending.packets.loss();
   ours.round_trip = found->sending.packets.round_trip();
-  ours.bytes_out = found->bytes_out;
-  ours.bytes_in = found->bytes_in;
-  ours.queued_bytes = found->queues.queued() + found->backlog();
-  ours.away = found->away;
-  found->address.copy(ours.address, sizeof(ours.address) - 1);
+  ours.bytes_out = found->link.bytes_out();
+  ours.bytes_in = found->receiving.bytes;
+  ours.queued_bytes = found->queues.queued() + found->link.backlog();
+  ours.away = !found->link.attached();
+  found->link.address().copy(ours.address, sizeof(ours.address) - 1);
   write_sized(stats, ours);
   return true;
 }
 
 rep_text rep_world_user(const rep_world* world, rep_connection connection) noexcept {
   const Connection* found = world->connections.find(connection);
-  return found != nullptr ? rep_text{found->identity.user.data(), found->identity.user.size()} : rep_text{"", 0};
+  return found != nullptr ? rep_text{found->join.identity.user.data(), found->join.identity.user.size()}
+                          : rep_text{"", 0};
 }
 
 rep_text rep_world_claims(const rep_world* world, rep_connection connection) noexcept {
   const Connection* found = world->connections.find(connection);
-  return found != nullptr ? rep_text{found->identity.claims.data(), found->identity.claims.size()} : rep_text{"", 0};
+  return found != nullptr ? rep_text{found->join.identity.claims.data(), found->join.identity.claims.size()}
+                          : rep_text{"", 0};
 }
 
 void rep_world_set_budget(rep_world* world, rep_connection connection, uint32_t budget) noexcept {
-  if (Connection* found = world->connections.find(connection)) found->budget = std::max(budget, kLeastBudget);
+  if (Connection* found = world->connections.find(connection)) found->sending.budget = std::max(budget, kLeastBudget);
 }
 
 void rep_world_kick(rep_world* world, rep_connection connection, rep_text reason) noexcept {
@@ -365,12 +367,15 @@ bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type type, c
 
 bool rep_world_poll(rep_world* world, rep_world_notice* notice) noexcept {
   rep_world_notice ours{};
-  if (!world->inbox.poll(ours)) return false;
+  if (!world->notice_reader.poll(ours, world->paused)) return false;
   write_sized(notice, ours);
   return true;
 }
 
 bool rep_world_answer(rep_world* world, rep_connection connection, rep_ticket ticket, bool accepted,
                       int64_t refusal) noexcept {
-  return world->inbox.answer(connection, ticket, accepted, refusal, world->tick);
+  Connection* found = world->connections.find(connection);
+  if (found == nullptr || found->state.link_closed()) return false;
+  return ticket == kHelloTicket ? world->handshake.answer(*found, accepted, refusal, world->tick)
+                                : world->requests.answer(*found, ticket, accepted, refusal);
 }

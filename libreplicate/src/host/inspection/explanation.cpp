@@ -29,7 +29,7 @@ Stamp first_change_after(const ChangeRecord& record, FieldAccess access, Stamp s
 
 // A slot that has been asleep since before the contest began is stamped only by the next choice.
 Stamp waiting_since(const Connection& connection, SlotIndex slot) {
-  return std::max(connection.view.waiting_since()[slot], connection.sending.contested_since);
+  return std::max(connection.view.waiting_since()[slot], connection.sending.contest.since);
 }
 
 void find_reason(const rep_world& world, const Connection& connection, Index object, rep_explanation& result) {
@@ -37,7 +37,7 @@ void find_reason(const rep_world& world, const Connection& connection, Index obj
     result.why = REP_RELEVANCE_NOT_COMMITTED;
     return;
   }
-  if (!connection.playing() || !connection.interest.introduced) {
+  if (!connection.state.in_game() || !connection.interest.introduced) {
     result.why = REP_RELEVANCE_NOT_JOINED;
     return;
   }
@@ -129,8 +129,8 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
     case REP_RELEVANCE_NOT_COMMITTED:
       return "is new, and the step that spawns it has not ended";
     default:
-      return connection.ending ? "is not sent to a connection that is leaving"
-                               : "is not sent until this connection has joined and a step has ended";
+      return connection.state.ending() ? "is not sent to a connection that is leaving"
+                                       : "is not sent until this connection has joined and a step has ended";
   }
 }
 
@@ -178,7 +178,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
   if (has == 0) {
     // When a client that holds the object came to need it afresh is not kept.
     const Stamp afresh = connection.view.contested() ? waiting_since(connection, slot) + 1 : world.stamp;
-    const Stamp known_since = state.has(Slot::kInTransfer) ? detail.opened : afresh;
+    const Stamp known_since = state.has(Slot::kInTransfer) ? detail.full_sent : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }
   const ChangeRecord record = world.store.record(state.object);

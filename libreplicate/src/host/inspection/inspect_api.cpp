@@ -141,13 +141,13 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_details ours{};
-  ours.encoding = found->encoding->number;
-  ours.full_budget = found->budget;
+  ours.encoding = found->join.encoding->number;
+  ours.full_budget = found->sending.budget;
   ours.contested = found->view.contested();
   // Objects that the game has destroyed leave the owner's list only when the step ends.
   ours.owned = static_cast<std::uint32_t>(
       found->interest.owned.ids.size() - found->interest.owned.gaps -
-      static_cast<std::size_t>(std::ranges::count(world->store.destroyed(), found,
+      static_cast<std::size_t>(std::ranges::count(world->store.destroyed(), connection,
                                                   [&](Index object) { return world->visibility[object].owner; })));
   const View& view = found->view;
   const auto count = [&](SlotIndex slot) {
@@ -165,14 +165,14 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   return true;
 }
 
-void rep_inspect_set_metering(rep_world* world, bool on) noexcept { world->connections.set_metering(on); }
+void rep_inspect_set_metering(rep_world* world, bool on) noexcept { world->metering.set(on); }
 
-bool rep_inspect_metering(const rep_world* world) noexcept { return world->connections.metering(); }
+bool rep_inspect_metering(const rep_world* world) noexcept { return world->metering.is_on(); }
 
 size_t rep_inspect_costs(const rep_world* world, rep_connection connection, rep_cost_item* out, size_t capacity,
                          size_t item_size) noexcept {
   ItemList list(out, capacity, item_size);
-  for (const rep_cost_item& item : world->connections.costs(connection)) {
+  for (const rep_cost_item& item : world->metering.costs(connection)) {
     if (item.count != 0 || item.bits != 0) list.add(item);
   }
   return list.count();

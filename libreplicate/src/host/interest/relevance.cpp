@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kSearchedWatchers = 8;
 
 FieldAccess level_of(const Connection& connection, const ObjectRules& rules) {
-  if (rules.owner == &connection) return FieldAccess::Owner;
+  if (rules.owner == connection.id) return FieldAccess::Owner;
   const rep_team team = connection.interest.team;
   return team != 0 && team == rules.effective_team() ? FieldAccess::Team : FieldAccess::Public;
 }
@@ -24,7 +24,7 @@ void note_place(const std::vector<Watcher>& watchers, std::size_t place) {
 }
 
 void recheck_for(Connection& connection, Index object) {
-  if (connection.interest.introduced && connection.playing()) connection.interest.recheck.push_back(object);
+  if (connection.interest.introduced && connection.state.in_game()) connection.interest.recheck.push_back(object);
 }
 
 // Leaves `seen` empty, as it finds it.
@@ -93,7 +93,7 @@ void Relevance::recheck_for_all(Index object) {
     return;
   }
   for (const Watcher& watcher : rules.watchers) recheck_for(*watcher.connection, object);
-  if (rules.owner != nullptr) recheck_for(*rules.owner, object);
+  if (Connection* owner = connections_->find(rules.owner)) recheck_for(*owner, object);
   if (audience == Audience::Team) {
     for (Connection* member : visibility_->members(rules.effective_team())) recheck_for(*member, object);
   } else if (parent != kNoIndex) {
@@ -130,7 +130,7 @@ void Relevance::place_viewpoints() {
     if (ahead >= 2) spatial_index_->prefetch_followed(connections[i + 2]->interest);
     Interest& interest = connections[i]->interest;
     settled_[i] =
-        !connections[i]->playing() || (spatial_index_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
+        !connections[i]->state.in_game() || (spatial_index_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
   });
   for (std::size_t i = 0; i < connections.size(); ++i) {
     if (settled_[i] != 0) continue;
@@ -334,8 +334,8 @@ void Relevance::describe(Connection& connection, Index object, SlotIndex slot) c
   const TypeCodec& type_codec = store_->type_codec(object);
   view.set_access(slot, access(connection, object));
   view.set_group(slot, rules.group);
-  view.detail(slot).ticket = rules.owner == &connection ? rules.ticket : 0;
-  const bool predicted = type_codec.predicted && rules.owner == &connection;
+  view.detail(slot).ticket = rules.owner == connection.id ? rules.ticket : 0;
+  const bool predicted = type_codec.predicted && rules.owner == connection.id;
   view[slot].set(Slot::kPredicted, predicted);
   view[slot].set(Slot::kAtomic, type_codec.type->atomic);
   view[slot].set(Slot::kLimited, type_codec.type->max_rate > 0 && !predicted);

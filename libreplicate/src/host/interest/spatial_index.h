@@ -7,7 +7,7 @@
 #include <replicate/c/host.h>
 
 #include "host/interest/grid.h"
-#include "host/session/connection.h"
+#include "host/interest/interest.h"
 
 namespace replicate::impl {
 

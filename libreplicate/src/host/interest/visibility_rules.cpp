@@ -11,7 +11,7 @@ void VisibilityRules::add(Index object) {
 void VisibilityRules::remove(Index object) {
   ObjectRules& rules = rules_[object];
   rules.team = 0;
-  set_owner(object, nullptr);
+  set_owner(object, 0);
   update_team(object);
   links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex || !hierarchy_.children(object).empty();
   hierarchy_.unlink(object);
@@ -58,7 +58,7 @@ void VisibilityRules::update_distant(Index object) {
 }
 
 void VisibilityRules::update_viewpoint(Index object, float radius) {
-  Connection* owner = rules_[object].owner;
+  Connection* owner = connections_->find_even_released(rules_[object].owner);
   if (owner != nullptr) owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, radius);
 }
 
@@ -66,21 +66,23 @@ std::array<OwnedList*, 2> VisibilityRules::owned_lists(Connection& owner, Index 
   return {&owner.interest.owned, &owner.interest.owned_by_type[store_->type(object).index]};
 }
 
-void VisibilityRules::set_owner(Index object, Connection* owner) {
+void VisibilityRules::set_owner(Index object, rep_connection id) {
   ObjectRules& rules = rules_[object];
-  if (rules.owner == owner) return;
-  if (rules.owner != nullptr) {
+  if (rules.owner == id) return;
+  if (Connection* previous = connections_->find_even_released(rules.owner)) {
     rules.ticket = 0;
     update_viewpoint(object, 0);
-    const auto lists = owned_lists(*rules.owner, object);
+    const auto lists = owned_lists(*previous, object);
     for (std::size_t i = 0; i < 2; ++i) {
       lists[i]->ids[rules.owned_at[i]] = 0;
       ++lists[i]->gaps;
       if (lists[i]->is_mostly_gaps()) gapped_.emplace_back(rules.owner, store_->type(object).index);
     }
-    touch(object, rules.owner);
+    touch(object, previous);
   }
-  rules.owner = owner;
+  Connection* owner = connections_->find(id);
+  rules.owner = id;
+  rules.owner_team = owner != nullptr ? owner->interest.team : 0;
   if (owner != nullptr) {
     update_viewpoint(object, rules.view_radius);
     const auto lists = owned_lists(*owner, object);
@@ -103,7 +105,9 @@ void VisibilityRules::close_gaps(OwnedList& list, std::size_t which) {
 }
 
 void VisibilityRules::close_gaps() {
-  for (const auto& [owner, type] : gapped_) {
+  for (const auto& [id, type] : gapped_) {
+    Connection* owner = connections_->find_even_released(id);
+    if (owner == nullptr) continue;
     close_gaps(owner->interest.owned, 0);
     close_gaps(owner->interest.owned_by_type[type], 1);
   }
@@ -181,7 +185,9 @@ void VisibilityRules::set_team(Connection& connection, rep_team team) {
   }
   touch_team_objects(connection);
   for (const rep_id id : interest.owned.ids) {
-    if (id != 0) update_team(index_of(id));
+    if (id == 0) continue;
+    rules_[index_of(id)].owner_team = team;
+    update_team(index_of(id));
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/paged_array.h"
 #include "host/interest/hierarchy.h"
-#include "host/session/connection.h"
+#include "host/session/connection_table.h"
 
 namespace replicate::impl {
 
@@ -19,7 +19,8 @@ struct Watcher {
 
 // What decides who sees an object, besides its type, position and parent.
 struct ObjectRules {
-  Connection* owner = nullptr;
+  rep_connection owner = 0;
+  rep_team owner_team = 0;                  // A copy of the owner's team, which spares looking the owner up.
   std::array<std::uint32_t, 2> owned_at{};  // Its places in the owner's lists: that of all, and that of its type.
   rep_team team = 0;
   rep_team listed_team = 0;  // The one that has it among its objects.
@@ -31,7 +32,7 @@ struct ObjectRules {
   std::vector<Overrides*> overridden;  // The tables that have an entry for it.
   std::vector<Watcher> watchers;
 
-  rep_team effective_team() const { return team != 0 || owner == nullptr ? team : owner->interest.team; }
+  rep_team effective_team() const { return team != 0 ? team : owner_team; }
 };
 
 // It exists while any of its lists has an entry.
@@ -50,14 +51,15 @@ class VisibilityRules {
     rep_connection connection = 0;
   };
 
-  explicit VisibilityRules(const Store& store) : store_(&store) {}
+  VisibilityRules(const Store& store, const ConnectionTable& connections)
+      : store_(&store), connections_(&connections) {}
 
   void add(Index object);
   // Leaves the watchers to the caller.
   void remove(Index object);
   void remove(Connection& connection);
 
-  void set_owner(Index object, Connection* owner);
+  void set_owner(Index object, rep_connection id);
   void set_team(Index object, rep_team team);
   void set_team(Connection& connection, rep_team team);
   void set_group(Index object, std::uint32_t group);
@@ -100,16 +102,17 @@ class VisibilityRules {
   Index named_parent(Index object) const;
 
   const Store* store_;
+  const ConnectionTable* connections_;
   PagedArray<ObjectRules, 256> rules_;
   Hierarchy hierarchy_;
   boost::unordered_flat_map<rep_team, std::unique_ptr<Team>> teams_;
   boost::unordered_flat_set<Index> distant_;
   std::vector<Touch> touched_;
   std::vector<Index> touched_for_all_;
-  std::vector<std::pair<Connection*, std::uint16_t>> gapped_;  // Owners and types with a list that is mostly gaps.
-  std::vector<rep_id> unlinked_;                               // Objects that name a new parent.
-  std::vector<rep_id> looping_;                                // Those whose link would have closed a loop.
-  bool links_removed_ = false;                                 // In this step, so that such a loop may have opened.
+  std::vector<std::pair<rep_connection, std::uint16_t>> gapped_;  // Owners and types with a list that is mostly gaps.
+  std::vector<rep_id> unlinked_;                                  // Objects that name a new parent.
+  std::vector<rep_id> looping_;                                   // Those whose link would have closed a loop.
+  bool links_removed_ = false;                                    // In this step, so that such a loop may have opened.
 };
 
 }  // namespace replicate::impl

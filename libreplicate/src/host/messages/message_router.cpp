@@ -25,7 +25,7 @@ bool await_objects(Connection& connection, const Outbox::Item& letter) {
 }
 
 void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
-  connection.send(Channel::Reliable, packet);
+  connection.link.send(Channel::Reliable, packet);
   if (connection.profiler) connection.profiler->note_message(outbox.sending(), packet.size(), outbox.starting());
 }
 
@@ -42,7 +42,7 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
   }
   const bool effect = type.kind == Kind::Effect;
   const Bytes body = write_message(writer_, type, message, clamp_warnings);
-  OutgoingMessage letter{to, &type, {}, connections_->admitted(), {}, {}};
+  OutgoingMessage letter{to, &type, {}, connections_->last_join_order(), {}, {}};
   letter.content.envelope =
       std::make_shared<Buffer>(write_envelope(envelope::Message{type.key, effect ? ++last_effect_ : 0, tick, body}));
   const std::size_t size = effect ? letter.content.envelope->size() : body.size();
@@ -69,14 +69,14 @@ void MessageRouter::list_watchers(rep_id id, std::vector<rep_connection>& connec
   for (const Watcher& watcher : (*visibility_)[object].watchers) connections.push_back(watcher.connection->id);
 }
 
-void MessageRouter::post(rep_connection to, const Envelope& outcome) {
+void MessageRouter::post_outcome(rep_connection to, const Envelope& outcome) {
   OutgoingMessage& letter = letters_.emplace_back();
   letter.to = {REP_TO_CONNECTION, to, 0};
   letter.content.envelope = std::make_shared<Buffer>(write_envelope(outcome));
 }
 
 bool MessageRouter::is_for(const OutgoingMessage& letter, const Connection& connection) const {
-  if (connection.phase != Connection::Phase::Joined || connection.join_order > letter.admitted) return false;
+  if (!connection.state.has_joined() || connection.state.join_order() > letter.admitted) return false;
   switch (letter.to.scope) {
     case REP_TO_TEAM:
       return connection.interest.team != 0 && connection.interest.team == letter.to.target;
@@ -102,7 +102,7 @@ void MessageRouter::list_candidates(const OutgoingMessage& letter) {
     for (const Connection* member : visibility_->members(static_cast<rep_team>(letter.to.target))) {
       candidates_.push_back(member->id);
     }
-    const auto [first, end] = retired_.equal_range(static_cast<rep_team>(letter.to.target));
+    const auto [first, end] = released_.equal_range(static_cast<rep_team>(letter.to.target));
     for (auto each = first; each != end; ++each) candidates_.push_back(each->second);
   }
   std::ranges::sort(candidates_);
@@ -110,18 +110,18 @@ void MessageRouter::list_candidates(const OutgoingMessage& letter) {
 }
 
 void MessageRouter::deliver(const OutgoingMessage& letter, Connection& connection) {
-  if (connection.id == letter.to.except || connection.told) return;
+  if (connection.id == letter.to.except || connection.state.link_closed()) return;
   if (letter.type == nullptr || letter.type->kind == Kind::Event) {
     await_objects(connection, letter.content);
-    connection.queues.reliable.push(letter.content);
-  } else if (connection.playing()) {
+    connection.queues.events.push(letter.content);
+  } else if (connection.state.in_game()) {
     connection.queues.effects.push_back(letter.content.envelope);
   }
 }
 
 void MessageRouter::deliver_to_recipients(const OutgoingMessage& letter) {
   if (letter.to.scope == REP_TO_CONNECTION) {
-    if (Connection* connection = connections_->find_even_retired(letter.to.target)) deliver(letter, *connection);
+    if (Connection* connection = connections_->find_even_released(letter.to.target)) deliver(letter, *connection);
   } else if (letter.to.scope == REP_TO_EVERYONE) {
     for (const auto& connection : connections_->all()) {
       if (is_for(letter, *connection)) deliver(letter, *connection);
@@ -129,7 +129,7 @@ void MessageRouter::deliver_to_recipients(const OutgoingMessage& letter) {
   } else {
     list_candidates(letter);
     for (const rep_connection id : candidates_) {
-      Connection* connection = connections_->find_even_retired(id);
+      Connection* connection = connections_->find_even_released(id);
       if (connection != nullptr && is_for(letter, *connection)) deliver(letter, *connection);
     }
   }
@@ -137,9 +137,9 @@ void MessageRouter::deliver_to_recipients(const OutgoingMessage& letter) {
 
 void MessageRouter::distribute() {
   if (sealed_ == 0) return;
-  retired_.clear();
+  released_.clear();
   for (const auto& connection : connections_->all()) {
-    if (connection->retired) retired_.emplace(connection->interest.team, connection->id);
+    if (connection->state.released()) released_.emplace(connection->interest.team, connection->id);
   }
   for (const OutgoingMessage& letter : std::span(letters_).first(sealed_)) deliver_to_recipients(letter);
   letters_.erase(letters_.begin(), letters_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
@@ -147,23 +147,23 @@ void MessageRouter::distribute() {
 
 std::size_t MessageRouter::send(Connection& connection, std::size_t room, bool may_save, bool events_first) {
   SendQueues& queues = connection.queues;
-  const std::size_t paid = std::min(room, queues.unbudgeted);
-  queues.unbudgeted -= paid;
+  const std::size_t paid = connection.link.pay(room);
   if (queues.queued() == 0 && queues.effects.empty()) return paid;
 
   std::size_t credit = room - paid + std::exchange(queues.saved, 0);
-  std::array outboxes{&queues.answers, &queues.reliable};
+  std::array outboxes{&queues.answers, &queues.events};
   if (events_first) std::swap(outboxes[0], outboxes[1]);
   for (Outbox* outbox : outboxes) {
-    if (outbox->queued() == 0 || queues.backlog >= kMostBacklog) continue;
-    if (connection.resumption && connection.resumption->resend_log.full()) continue;
+    if (outbox->queued() == 0 || connection.link.sampled_backlog() >= kMostBacklog) continue;
+    if (const ResumeState* resume = connection.link.resume_state(); resume != nullptr && resume->resend_log.full())
+      continue;
     credit -= outbox->drain(
         credit, kMaxPacket, [&](const Outbox::Item& letter) { return !await_objects(connection, letter); },
         [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
   std::erase_if(queues.effects, [&](const std::shared_ptr<const Buffer>& effect) {
     if (effect->size() > credit) return false;
-    connection.send(Channel::Messages, *effect);
+    connection.link.send(Channel::Messages, *effect);
     if (connection.profiler) connection.profiler->note_message(*effect, effect->size(), true);
     credit -= effect->size();
     return true;
@@ -175,17 +175,18 @@ std::size_t MessageRouter::send(Connection& connection, std::size_t room, bool m
 Error MessageRouter::finish_send(Connection& connection, rep_host_stats& stats) const {
   stats.dropped_effects += connection.queues.effects.size();
   connection.queues.effects.clear();
-  connection.queues.unbudgeted = std::min<std::size_t>(connection.queues.unbudgeted, kMaxPacket);
+  connection.link.limit_unpaid();
   const std::size_t limit = settings_->config.max_queued_bytes;
-  const std::size_t unconfirmed = connection.resumption ? connection.resumption->resend_log.bytes() : 0;
-  const std::size_t letters = connection.queues.answers.count() + connection.queues.reliable.count();
+  const ResumeState* resume = connection.link.resume_state();
+  const std::size_t unconfirmed = resume != nullptr ? resume->resend_log.bytes() : 0;
+  const std::size_t letters = connection.queues.answers.count() + connection.queues.events.count();
   if (connection.queues.queued() + letters * kLetterOverhead + unconfirmed <= limit) return {};
   ++stats.over_queued_bytes;
   return {REP_OVER_LIMIT, fmt::format("more than {} bytes of events and outcomes are waiting for it", limit)};
 }
 
 void MessageRouter::send_last(Connection& connection) {
-  for (Outbox* outbox : {&connection.queues.answers, &connection.queues.reliable}) {
+  for (Outbox* outbox : {&connection.queues.answers, &connection.queues.events}) {
     outbox->drain(kMostBacklog, kMaxPacket, [&](Bytes packet) { send_from(*outbox, connection, packet); });
   }
 }

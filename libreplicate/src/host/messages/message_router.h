@@ -24,7 +24,7 @@ class MessageRouter {
   bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
             ClampWarnings& clamp_warnings);
   // In order with the events.
-  void post(rep_connection to, const Envelope& outcome);
+  void post_outcome(rep_connection to, const Envelope& outcome);
 
   // What has been posted belongs to a finished step, and may go.
   void seal() { sealed_ = letters_.size(); }
@@ -67,8 +67,8 @@ class MessageRouter {
   std::vector<OutgoingMessage> letters_;
   std::size_t sealed_ = 0;
   rep_ticket last_effect_ = 0;
-  std::vector<rep_connection> candidates_;           // Scratch.
-  std::multimap<rep_team, rep_connection> retired_;  // While distributing.
+  std::vector<rep_connection> candidates_;            // Scratch.
+  std::multimap<rep_team, rep_connection> released_;  // While distributing.
 };
 
 }  // namespace replicate::impl

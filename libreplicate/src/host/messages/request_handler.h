@@ -1,3 +1,6 @@
+// Follows each request and command from its arrival to its outcome. While the host receives, it checks the message and
+// queues a notice. The game reads that in its step, and answers then or later. When the host flushes, the handler tells
+// clients of verdicts that are slow to come, and refuses the messages that have waited too long.
 #pragma once
 
 #include <deque>
@@ -8,55 +11,45 @@
 
 namespace replicate::impl {
 
-// Joins, requests and commands, from their arrival to their answer.
-class Inbox {
+class RequestHandler {
  public:
-  Inbox(const Schema& schema, const HostSettings& settings, ConnectionTable& connections, MessageRouter& router,
-        rep_host_stats& stats)
-      : schema_(&schema), settings_(&settings), connections_(&connections), router_(&router), stats_(&stats) {}
+  RequestHandler(const Schema& schema, const HostSettings& settings, ConnectionTable& connections,
+                 WorldNotices& notices, MessageRouter& router, rep_host_stats& stats)
+      : schema_(&schema),
+        settings_(&settings),
+        connections_(&connections),
+        notices_(&notices),
+        router_(&router),
+        stats_(&stats) {}
 
-  // A packet of the reliable or the messages channel. On an error the caller ends the connection.
-  Error receive(Connection& connection, Channel channel, Bytes packet, rep_tick tick, Time now);
-  // Tells the client of answers that are put off, and refuses what has waited too long.
+  // On an error the caller ends the connection.
+  Error receive(Connection& connection, Channel channel, const envelope::Message& message, Time now);
+  // Call before each notice is taken from the queue.
+  void queue_held_messages();
+  // The game is about to be given this notice. Returns false if it must not be: the message has been withdrawn, or it
+  // is refused here because the world is paused.
+  bool mark_read(Connection& connection, const WorldNotice& notice, bool paused);
+  // Returns false unless the game has read this message and not yet answered it.
+  bool answer(Connection& connection, rep_ticket ticket, bool accepted, std::int64_t refusal);
   void check_deadlines(Connection& connection, Time now);
 
-  bool poll(rep_world_notice& notice);
-  bool answer(rep_connection id, rep_ticket ticket, bool accepted, std::int64_t refusal, rep_tick tick);
-
-  void require_tokens(std::unique_ptr<TokenChecker> tokens) {
-    if (tokens_) tokens->take_over_from(*tokens_);
-    tokens_ = std::move(tokens);
-  }
-  // Only its clients may read in place.
-  void set_local_link(const Link& link) { local_link_ = &link; }
-  void set_paused(bool paused) { paused_ = paused; }
-
  private:
-  Error check(Connection& connection, const envelope::Join& join);
-  Error receive_join(Connection& connection, const envelope::Join& join, rep_tick tick, Time now);
-  Error receive_message(Connection& connection, Channel channel, const envelope::Message& message, Time now);
-  Error take_message(Connection& connection, const envelope::Message& message, Time now);
+  Error queue_for_game(Connection& connection, const envelope::Message& message);
   Error hold(Connection& connection, const envelope::Message& message);
   void release_held(Connection& connection, std::deque<Buffer>& held, bool all);
-  bool has_notice();
   bool has_room_for_bytes(const Connection& connection) const;
   Error too_fast();
-  Error ask(Connection& connection, const Type& type, rep_ticket ticket, Bytes body, Time now);
-  void tell(Connection& connection, const Type& type, const Envelope& outcome);
+  void send_to_client(Connection& connection, const Type& type, const Envelope& answer);
   void conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal = 0);
 
   const Schema* schema_;
   const HostSettings* settings_;
   ConnectionTable* connections_;
+  WorldNotices* notices_;
   MessageRouter* router_;
   rep_host_stats* stats_;
-  std::unique_ptr<TokenChecker> tokens_;
-  const Link* local_link_ = nullptr;
-  bool paused_ = false;
-  bool warned_of_neglect_ = false;
-  WorldNotice polled_;
-  // The envelopes of a backlog that wait for room among their connection's open messages. They are its unread bytes
-  // too.
+  // After an outage, a client's messages arrive all at once, and may be more than max_open_messages. The rest are held
+  // here as envelopes until the game has answered earlier ones. They count among the connection's unread bytes.
   std::map<rep_connection, std::deque<Buffer>> held_;
   Time now_ = 0;
 };

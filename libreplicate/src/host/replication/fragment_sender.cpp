@@ -62,7 +62,7 @@ bool FragmentSender::write_fragment(StateWriter& writer, std::size_t limit, Stam
   return true;
 }
 
-void FragmentSender::settle(View& view, const SentFragment& fragment, bool delivered) {
+void FragmentSender::apply_fate(View& view, const SentFragment& fragment, bool delivered) {
   Transfer& transfer = lanes_[fragment.lane];
   if (transfer.frozen != fragment.frozen) return;
   if (!delivered) return transfer.unsent.push_back(fragment.range);

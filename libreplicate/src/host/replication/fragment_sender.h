@@ -35,7 +35,7 @@ class FragmentSender {
     SentFragment sent;
     while (write_fragment(writer, limit, now, sent)) remember(sent);
   }
-  void settle(View& view, const SentFragment& fragment, bool delivered);
+  void apply_fate(View& view, const SentFragment& fragment, bool delivered);
 
   // How much of a lane's transfer has arrived, from 0 to 1.
   float progress(std::uint32_t lane) const;

@@ -1,5 +1,7 @@
 #include "host/replication/loading.h"
 
+#include "host/interest/visibility_rules.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -18,7 +20,7 @@ float work_of(const ChangeRecord& record) {
 }  // namespace
 
 bool report_loading(Connection& connection, const Store& store, const VisibilityRules& visibility, Time now) {
-  Loading& loading = connection.loading;
+  Loading& loading = connection.sending.loading;
   if (loading.done) return false;
   const View& view = connection.view;
   if (!std::exchange(loading.started, true)) {
@@ -34,8 +36,8 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
   // Between reports, only as many are looked at as it takes to find one that is missing.
   while (!loading.objects.empty() && has_arrived(loading.objects.back())) loading.objects.pop_back();
   loading.done = loading.objects.empty();
-  if (!loading.done && now < loading.tell_at) return false;
-  loading.tell_at = now + kBetweenReports;
+  if (!loading.done && now < loading.report_at) return false;
+  loading.report_at = now + kBetweenReports;
 
   std::erase_if(loading.objects, has_arrived);
   float missing = 0;
@@ -46,9 +48,9 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
         (view[slot].has(Slot::kInTransfer) ? 1 - connection.sending.transfers.progress(view.detail(slot).lane) : 1);
   }
   const float done = loading.done ? 1 : std::min(1 - missing / loading.total, 0.99F);
-  if (done > loading.told) {
-    connection.send_now(envelope::Progress{done});
-    loading.told = done;
+  if (done > loading.reported) {
+    connection.link.send_now(envelope::Progress{done});
+    loading.reported = done;
   }
   if (loading.done) loading.objects = {};
   return loading.done;

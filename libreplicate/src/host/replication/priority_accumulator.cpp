@@ -33,10 +33,10 @@ std::int32_t order_of(float debt) {
 void Scheduler::begin_contest() {
   StateSendState& sending = connection_->sending;
   view_->begin_contest(now_, sending.last_send);
-  sending.contested_since = now_ - 1;
-  sending.deferred = std::make_unique<DeferredUpdates>(connection_->id);
-  sending.contested_sends = 0;
-  sending.cut = 0;
+  sending.contest.since = now_ - 1;
+  sending.contest.deferred = std::make_unique<DeferredUpdates>(connection_->id);
+  sending.contest.sends = 0;
+  sending.contest.cutoff = 0;
 }
 
 inline void Scheduler::weigh(SlotIndex slot) {
@@ -56,17 +56,16 @@ void Scheduler::weigh() {
   View& view = *view_;
   StateSendState& sending = connection_->sending;
   // Clients take turns, so that no tick has to weigh everything for all of them.
-  const bool all =
-      sending.contested_sends == 0 || (sending.contested_sends + connection_->id) % kSendsBetweenWeighing == 0;
-  ++sending.contested_sends;
+  const bool all = sending.contest.sends == 0 || (sending.contest.sends + connection_->id) % kSendsBetweenWeighing == 0;
+  ++sending.contest.sends;
   if (all) view.awake().for_each([&](SlotIndex slot) { weigh(slot); });
-  const bool reorder = sending.deferred->is_due_for_reordering(view);
+  const bool reorder = sending.contest.deferred->is_due_for_reordering(view);
   if (reorder) view.deferred().for_each([&](SlotIndex slot) { weigh(slot); });
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     if (!all) weigh(slot);
-    view.waiting_since(slot) = std::max(view.waiting_since(slot), sending.contested_since);
+    view.waiting_since(slot) = std::max(view.waiting_since(slot), sending.contest.since);
   });
-  sending.deferred->collect(view, now_, reorder);
+  sending.contest.deferred->collect(view, now_, reorder);
 }
 
 inline float Scheduler::debt(SlotIndex slot) const { return view_->debt(slot, now_); }
@@ -166,7 +165,7 @@ void Scheduler::prefetch_slots(std::span<const SlotIndex> slots) const {
 // Stops at the first that does not fit, or with `only_one` at the first that does. A slot that turns out not to be due,
 // or that waits for a lane, stays awake and competes by its debt from then on.
 void Scheduler::offer_deferred(std::size_t room, bool only_one) {
-  DeferredUpdates& deferred = *connection_->sending.deferred;
+  DeferredUpdates& deferred = *connection_->sending.contest.deferred;
   std::array<DeferredUpdates::Key, kMostDrawnAtOnce> keys{};
   std::array<SlotIndex, kMostDrawnAtOnce> slots{};
   while (view_->deferred_count() != 0) {
@@ -212,7 +211,7 @@ bool Scheduler::take_sure(float least) {
   for_each_bit(view_->awake().summary(), [&](std::uint32_t i) { words[i] &= ~taken_.words()[i]; });
   const std::size_t first = count_;
   const bool fitted = take_all(words);
-  float& margin = connection_->sending.margin;
+  float& margin = connection_->sending.contest.margin;
   margin = std::clamp(margin * (fitted ? 0.97F : 1.5F), kLeastMargin, kMostMargin);
   sure_ = std::span(singles_).subspan(first, count_ - first);
   return fitted && count_ != first;
@@ -231,7 +230,7 @@ bool Scheduler::take_ranked(float least, float below) {
     all_fitted_ = false;
     // One that waits for a lane says nothing about the room.
     if ((*view_)[slot].has(Slot::kLarge)) continue;
-    connection_->sending.cut = debt(slot);
+    connection_->sending.contest.cutoff = debt(slot);
     if (++misses_ == kMostMisses) return false;
   }
   return true;
@@ -250,22 +249,22 @@ bool Scheduler::take_by_debt() {
     misses_ = 0;
     all_fitted_ = true;
     favoured_ = false;
-    for (; !drawn_.empty(); drawn_.pop_back()) sending.deferred->put_back(view, drawn_.back());
+    for (; !drawn_.empty(); drawn_.pop_back()) sending.contest.deferred->put_back(view, drawn_.back());
     // In every other send a deferred update goes first, or one that needs over half of the room would never go.
-    if (sending.contested_sends % 2 == 0) offer_deferred(room_, true);
+    if (sending.contest.sends % 2 == 0) offer_deferred(room_, true);
     drawn_first_ = spent_;
   };
   drawn_.clear();
   start_again();
 
-  const float cut = std::exchange(sending.cut, 0);
-  float below = cut * (1 + sending.margin);
+  const float cut = std::exchange(sending.contest.cutoff, 0);
+  float below = cut * (1 + sending.contest.margin);
   if (cut == 0 || !take_sure(below)) {
     start_again();
     below = INFINITY;
   }
   // Debts a little below the last cut usually fill the room, and then the rest are never looked at.
-  for (const float least : {cut * (1 - sending.margin), 0.5F * cut * (1 - sending.margin), -INFINITY}) {
+  for (const float least : {cut * (1 - sending.contest.margin), 0.5F * cut * (1 - sending.contest.margin), -INFINITY}) {
     if (least != 0 && !take_ranked(least, std::exchange(below, least))) break;
   }
   if (misses_ != kMostMisses) offer_deferred(room_);

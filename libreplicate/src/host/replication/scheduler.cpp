@@ -58,11 +58,11 @@ Error Scheduler::choose(Connection& connection, UpdateCache& codes, Stamp now, s
   if (!view_->contested() && !take_all(view_->awake().words())) begin_contest();
   if (view_->contested()) {
     const bool all_fitted = take_by_debt();
-    if (!all_fitted || view_->deferred_count() != 0) sending.deferred->note_full_send(count_ + grouped_.size());
+    if (!all_fitted || view_->deferred_count() != 0) sending.contest.deferred->note_full_send(count_ + grouped_.size());
     view_->forget_woken();
     if (all_fitted && view_->deferred_count() == 0) {
       view_->end_contest();
-      sending.deferred.reset();
+      sending.contest.deferred.reset();
     }
   }
   sending.last_send = now;

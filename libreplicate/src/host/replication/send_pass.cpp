@@ -1,5 +1,6 @@
 #include "host/replication/send_pass.h"
 
+#include "host/replication/acknowledgements.h"
 #include "host/replication/loading.h"
 
 namespace replicate::impl {
@@ -39,7 +40,8 @@ void prefetch_view(Connection& connection) {
       prefetch_memory(connection.view.slots() + 64 * i + std::countr_zero(word));
     }
   }
-  if (connection.sending.deferred) prefetch_memory(connection.sending.deferred.get(), sizeof(DeferredUpdates));
+  if (connection.sending.contest.deferred)
+    prefetch_memory(connection.sending.contest.deferred.get(), sizeof(DeferredUpdates));
   const Interest& interest = connection.interest;
   prefetch_memory(interest.boundary.data(),
                   std::min(interest.boundary.size() * sizeof(BoundaryObject), 12 * kCacheLine));
@@ -61,7 +63,7 @@ SendPass::SendPass(rep_world& world) : world_(&world) {
 void SendPass::order_by_locality() {
   turns_.clear();
   for (const auto& connection : world_->connections.all()) {
-    if (!connection->playing() || !connection->interest.introduced) continue;
+    if (!connection->state.in_game() || !connection->interest.introduced) continue;
     turns_.push_back({connection.get()});
     largest_view_ = std::max<std::size_t>(largest_view_, connection->view.slots_in_use());
   }
@@ -100,19 +102,19 @@ void SendPass::send(Time now) {
   world.router.distribute();
   for (const Turn& turn : turns_) {
     Connection& connection = *turn.connection;
-    if (connection.queues.queued() != 0) connection.queues.backlog = connection.backlog();
+    if (connection.queues.queued() != 0) connection.link.sample_backlog();
   }
   parallel_for([&](Turn& turn, Worker& worker) {
     Connection& connection = *turn.connection;
     if (!letters) prepare(connection, worker);
-    if (workers_.size() > 1) connection.batch = &worker.batch;
+    if (workers_.size() > 1) connection.link.send_into(&worker.batch);
     turn.loaded = report_loading(connection, world.store, world.visibility, now);
     turn.error = send_to(connection, worker);
-    connection.batch = nullptr;
+    connection.link.send_into(nullptr);
   });
   world.spatial_index.forget_touched();
   for (Turn& turn : turns_) {
-    if (turn.loaded) world.connections.notices().push_back({REP_WORLD_NOTICE_LOADED, turn.connection->id});
+    if (turn.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, turn.connection->id});
     if (turn.error) world.connections.end(*turn.connection, std::move(turn.error));
   }
   if (++sends_ % kTicksBetweenTrims == 0) trim();
@@ -137,7 +139,7 @@ void SendPass::trim() {
 }
 
 void SendPass::prepare(Connection& connection, Worker& worker) {
-  worker.sender.settle(connection, now_);
+  process_acks(connection, now_, worker.stats);
   world_->relevance.update(connection, world_->stamp, worker.relevance);
   connection.sending.awaited.forget_arrived(connection.view);
 }
@@ -145,9 +147,9 @@ void SendPass::prepare(Connection& connection, Worker& worker) {
 // Messages may take half of the budget before state does, and whatever state leaves after.
 Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
-  if (connection.away) return world.router.finish_send(connection, worker.stats);
-  const std::size_t least = connection.encoding->least_budget;
-  std::size_t room = std::max<std::size_t>(connection.budget, least) * world.settings.send_interval;
+  if (!connection.link.attached()) return world.router.finish_send(connection, worker.stats);
+  const std::size_t least = connection.join.encoding->least_budget;
+  std::size_t room = std::max<std::size_t>(connection.sending.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.sending.packets.congestion();
   if (!world.settings.config.fixed_budget) {
     room = congestion.allow(room, least, world.settings.period * world.settings.send_interval, now_);
@@ -158,13 +160,13 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
     return {};
   }
   const rep_tick send = world.tick / world.settings.send_interval - connection.sending.sends_skipped;
-  const std::uint64_t sent_before = connection.bytes_out;
+  const std::uint64_t sent_before = connection.link.bytes_out();
   // Where half would be too little for state to use, messages get all of every other send's.
   const bool their_turn = send % 2 == 0;
   std::size_t share = room >= 2 * least ? room / 2 : their_turn ? room : 0;
   if (their_turn && room >= Outbox::kLeastPiece) share = std::max(share, Outbox::kLeastPiece);
   // Saving up for a piece passes the budget of the tick that sends it, so it is only for when no turn would hold one.
-  const std::size_t owed = connection.queues.unbudgeted;
+  const std::size_t owed = connection.link.unpaid();
   const bool tight = room < Outbox::kLeastPiece || (owed != 0 && share < owed + Outbox::kLeastPiece);
   const bool events_first = send % 4 < 2;
   room -= MessageRouter::send(connection, share, tight, events_first);
@@ -172,14 +174,14 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
     if (Error error = worker.sender.send(connection, now_, room)) return error;
   }
   MessageRouter::send(connection, room, tight, events_first);
-  congestion.spend(connection.bytes_out - sent_before);
+  congestion.spend(connection.link.bytes_out() - sent_before);
   return world.router.finish_send(connection, worker.stats);
 }
 
 void SendPass::merge_worker(Worker& worker) {
   world_->relevance.apply(worker.relevance);
   rep_host_stats& stats = world_->stats;
-  stats.bytes_out += worker.batch.hand_over();
+  stats.bytes_out += worker.batch.send_all();
   for (const auto count : {&rep_host_stats::full_updates, &rep_host_stats::delta_updates, &rep_host_stats::removals,
                            &rep_host_stats::lost_packets, &rep_host_stats::settled_packets,
                            &rep_host_stats::dropped_effects, &rep_host_stats::over_queued_bytes}) {

@@ -5,7 +5,6 @@ namespace {
 
 // Well within what one reply can acknowledge.
 constexpr std::size_t kMostPacketsATick = 64;
-constexpr std::uint32_t kResyncsASecond = 256;
 
 }  // namespace
 
@@ -79,7 +78,7 @@ class StateSender::Packets {
   void close() {
     if (!std::exchange(open_, false)) return;
     const Bytes bytes = writer_->finish();
-    connection_->send(Channel::State, bytes);
+    connection_->link.send(Channel::State, bytes);
     if (connection_->profiler) [[unlikely]]
       connection_->profiler->note_state_packet(bytes.size());
     *room_ -= std::min(*room_, bytes.size());
@@ -122,67 +121,6 @@ StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const Common
       stats_(&stats),
       scheduler_(store, spatial_index, settings, stats) {}
 
-Error StateSender::receive(Connection& connection, const AckPacket& ack, Time now, rep_host_stats& stats) {
-  StateSendState& sending = connection.sending;
-  if (!sending.packets.acknowledge(ack.sequence, std::span(ack.applied).first(ack.ack_words), now)) {
-    return malformed("it acknowledged a packet that was never sent");
-  }
-  if (ack.resync.empty()) return {};
-  if (now >= sending.renew_resyncs_at) {
-    sending.renew_resyncs_at = now + kSecond;
-    sending.resyncs_left = kResyncsASecond;
-  }
-  View& view = connection.view;
-  for (const SlotIndex slot : ack.resync) {
-    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving) || sending.resyncs_left == 0) continue;
-    // A client asks until it is answered, so a full update that is due or on its way is answer enough.
-    const bool answered = view[slot].confirmed == 0 && (view[slot].sent == 0 || view[slot].has(Slot::kInTransfer));
-    if (answered || view.detail(slot).opened > sending.packets.newest_delivered_tick()) continue;
-    view.restart(slot);
-    --sending.resyncs_left;
-    ++stats.resyncs;
-  }
-  return {};
-}
-
-void StateSender::settle_packet(Connection& connection, const SentPackets::Packet& packet) {
-  StateSendState& sending = connection.sending;
-  for (const std::span<SentUpdate> updates : sending.updates.spans(0, packet.updates)) {
-    if (packet.delivered) {
-      connection.view.mark_delivered(updates, packet.tick);
-    } else {
-      connection.view.mark_lost(updates);
-    }
-  }
-  sending.updates.pop(packet.updates);
-  for (std::uint32_t i = 0; i < packet.fragments; ++i)
-    sending.transfers.settle(connection.view, sending.fragments[i], packet.delivered);
-  sending.fragments.pop(packet.fragments);
-}
-
-void StateSender::settle(Connection& connection, Time now) {
-  connection.sending.packets.settle(now, [&](const SentPackets::Packet& packet) {
-    if (!packet.delivered) ++stats_->lost_packets;
-    ++stats_->settled_packets;
-    settle_packet(connection, packet);
-  });
-}
-
-void StateSender::restart(Connection& connection) {
-  connection.sending.packets.abandon([&](const SentPackets::Packet& packet) { settle_packet(connection, packet); });
-  View& view = connection.view;
-  for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (!view.in_use(slot)) continue;
-    view.restart(slot);
-    view.detail(slot).opened = view.detail(slot).last_sent = view.detail(slot).entered = 0;
-  }
-  connection.sending.transfers.drop_stale(view);
-  view.end_contest();
-  view.forget_accumulated();
-  connection.sending.last_send = 0;
-  connection.sending.deferred.reset();
-}
-
 void StateSender::start_tick(rep_tick tick, Stamp stamp, std::size_t view_size) {
   view_size_ = view_size;
   tick_ = tick;
@@ -200,7 +138,7 @@ UpdateCache& StateSender::cache_for(const Encoding& encoding) {
 
 Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
   StateSendState& sending = connection.sending;
-  UpdateCache& codes = cache_for(*connection.encoding);
+  UpdateCache& codes = cache_for(*connection.join.encoding);
   sending.transfers.drop_stale(connection.view);
   std::size_t left = std::min(room, kMostPacketsATick * kMaxPacket / 2);
   const std::size_t given = left;
@@ -208,7 +146,7 @@ Error StateSender::send(Connection& connection, Time now, std::size_t& room) {
   std::size_t for_updates = left;
   if (sending.transfers.has_unsent()) {
     for_updates =
-        left >= 2 * connection.encoding->least_budget ? left / 2 : left * (sending.packets.next_sequence() % 2);
+        left >= 2 * connection.join.encoding->least_budget ? left / 2 : left * (sending.packets.next_sequence() % 2);
   }
   Packets packets(*this, connection, codes.writer(), now, left);
   if (for_updates != 0) {

@@ -13,12 +13,6 @@ class StateSender {
   StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const Store& store,
               const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats);
 
-  // Takes a reply's acknowledgements and resyncs.
-  static Error receive(Connection& connection, const AckPacket& ack, Time now, rep_host_stats& stats);
-  void settle(Connection& connection, Time now);
-  // Starts the connection's view afresh, for when stamps start again.
-  static void restart(Connection& connection);
-
   void start_tick(rep_tick tick, Stamp stamp, std::size_t view_size);
   // Spends at most `room` bytes, and reduces it by those.
   Error send(Connection& connection, Time now, std::size_t& room);
@@ -27,7 +21,6 @@ class StateSender {
  private:
   class Packets;
 
-  static void settle_packet(Connection& connection, const SentPackets::Packet& packet);
   UpdateCache& cache_for(const Encoding& encoding);
 
   const std::vector<TypeCodec>* type_codecs_;

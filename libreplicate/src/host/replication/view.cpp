@@ -166,7 +166,7 @@ void View::mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUp
     if (update.base != 0) [[likely]]
       continue;
     state.set(Slot::kEverSent);
-    details_[update.slot].opened = now;
+    details_[update.slot].full_sent = now;
     update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | state.epoch;
     ++(state.has(Slot::kLeaving) ? counts.removals : counts.full);
   }

@@ -55,7 +55,7 @@ struct Slot {
 // What the hot loops do not need.
 struct SlotDetail {
   rep_id id = 0;
-  Stamp opened = 0;     // The last full update.
+  Stamp full_sent = 0;  // The last full update.
   Stamp last_sent = 0;  // For limited slots.
   std::uint32_t group = 0;
   std::uint32_t lane = 0;            // While held.

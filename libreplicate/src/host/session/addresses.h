@@ -1,3 +1,5 @@
+// Counts the connections that come from each machine, so that ConnectionTable can limit them when a link opens and when
+// a client asks to join. A connection whose transport gives it no HOST:PORT is not counted.
 #pragma once
 
 #include <map>
@@ -10,45 +12,48 @@
 
 namespace replicate::impl {
 
-// The connections that come from each machine and are not ending. Those whose link gives no HOST:PORT are left out.
 class Addresses {
  public:
   struct Machine {
-    std::map<std::uint64_t, Connection*> greeting;  // By order of arrival.
-    std::uint32_t enrolled = 0;
+    std::map<std::uint64_t, Connection*> handshakes;  // The connections without an id, oldest first.
+    std::uint32_t registered = 0;                     // How many have an id.
   };
 
   // Remove a connection before its address or id changes, and add it again afterwards.
   void add(Connection& connection) {
+    const std::string& address = connection.link.address();
     // A transport that knows no addresses gives its own name for every peer.
-    connection.counted_by_address =
-        !key_of(connection).empty() && connection.address != connection.link->local_address();
-    if (!connection.counted_by_address) return;
+    if (key_of(connection).empty() || address == connection.link.link()->local_address()) return;
     Machine& machine = machines_[key_of(connection)];
+    counted_[&connection] = ++additions_;
     if (connection.id != 0) {
-      ++machine.enrolled;
+      ++machine.registered;
     } else {
-      machine.greeting[connection.arrival_order] = &connection;
+      machine.handshakes[additions_] = &connection;
     }
   }
-  void remove(Connection& connection) {
-    if (!std::exchange(connection.counted_by_address, false)) return;
+  void remove(const Connection& connection) {
+    const auto counted = counted_.find(&connection);
+    if (counted == counted_.end()) return;
     const auto found = machines_.find(key_of(connection));
     Machine& machine = found->second;
-    if (machine.greeting.erase(connection.arrival_order) == 0) --machine.enrolled;
-    if (machine.enrolled == 0 && machine.greeting.empty()) machines_.erase(found);
+    if (machine.handshakes.erase(counted->second) == 0) --machine.registered;
+    if (machine.registered == 0 && machine.handshakes.empty()) machines_.erase(found);
+    counted_.erase(counted);
   }
-  // With the connection itself.
+  // The connection's machine, whose figures include the connection itself.
   const Machine& machine(const Connection& connection) const {
-    return connection.counted_by_address ? machines_.at(key_of(connection)) : none_;
+    return counted_.contains(&connection) ? machines_.at(key_of(connection)) : none_;
   }
 
-  static bool is_loopback(const Connection& connection) { return connection.address.starts_with("127."); }
+  static bool is_loopback(const Connection& connection) { return connection.link.address().starts_with("127."); }
 
  private:
-  static std::string key_of(const Connection& connection) { return std::string(ip_of(connection.address)); }
+  static std::string key_of(const Connection& connection) { return std::string(ip_of(connection.link.address())); }
 
   boost::unordered_flat_map<std::string, Machine> machines_;
+  boost::unordered_flat_map<const Connection*, std::uint64_t> counted_;  // With the order in which each was added.
+  std::uint64_t additions_ = 0;
   Machine none_;
 };
 

@@ -7,229 +7,226 @@
 namespace replicate::impl {
 namespace {
 
+// The defaults of the limits for one machine.
 constexpr std::uint32_t kConnectionsPerAddress = 256;
 constexpr std::uint32_t kHandshakesPerAddress = 32;
 
 }  // namespace
 
-Connection& ConnectionTable::open(Link& link, Peer peer, Time now) {
-  now_ = now;
-  Connection& connection = *connections_.emplace_back(
-      std::make_unique<Connection>(link, peer, InputQueue(*schema_, settings_->config.tick_rate)));
-  connection.budget = settings_->config.budget;
-  connection.heard_at = now;
-  connection.host_bytes_out = &stats_->bytes_out;
-  if (cost_index_) connection.profiler = std::make_unique<BandwidthProfiler>(*cost_index_, 0, 0);
-  connection.address = link.address(peer);
+Connection& ConnectionTable::open(Link& link, Peer peer, const Schema& schema) {
+  Connection& connection = *connections_.emplace_back(std::make_unique<Connection>(
+      ClientLink(link, peer, stats_->bytes_out), InputQueue(schema, settings_->config.tick_rate)));
+  connection.sending.budget = settings_->config.budget;
+  connection.receiving.heard_at = awake_now_;
   by_peer_[{&link, peer}] = &connection;
-  connection.arrival_order = ++arrivals_;
   addresses_.add(connection);
-  limit_handshakes(connection, now);
+  limit_handshakes(connection);
   return connection;
 }
 
-// The oldest goes, so that those who stall cannot keep their neighbours out.
-void ConnectionTable::limit_handshakes(const Connection& newcomer, Time now) {
+// When one machine has too many unfinished handshakes, it is the oldest that ends. If it were the newest, clients that
+// stall could keep out all others behind the same address. By default a handshake over loopback is given two seconds
+// first, because a load test opens many at once.
+void ConnectionTable::limit_handshakes(const Connection& newcomer) {
   const std::uint32_t given = settings_->config.max_handshakes_per_address;
   const std::uint32_t limit = given != 0 ? given : kHandshakesPerAddress;
-  const Time patience = given == 0 && Addresses::is_loopback(newcomer) ? 2 * kSecond : 0;
-  const auto& greeting = addresses_.machine(newcomer).greeting;
-  if (greeting.size() <= limit) return;
-  Connection& oldest = *greeting.begin()->second;
-  if (now - oldest.heard_at < patience) return;
+  const Time least_age = given == 0 && Addresses::is_loopback(newcomer) ? 2 * kSecond : 0;
+  const auto& handshakes = addresses_.machine(newcomer).handshakes;
+  if (handshakes.size() <= limit) return;
+  Connection& oldest = *handshakes.begin()->second;
+  if (awake_now_ - oldest.receiving.heard_at < least_age) return;
   ++stats_->over_handshakes_per_address;
   end(oldest, {REP_OVER_LIMIT, fmt::format("more than {} handshakes from its address were unfinished", limit)});
 }
 
 Error ConnectionTable::check_room(const Connection& connection) {
   const rep_host_config& config = settings_->config;
-  if (join_refusal_) return join_refusal_;
-  if (enrolled_ >= config.max_connections) {
+  if (counts_.registered >= config.max_connections) {
     return {REP_FULL, fmt::format("the host is full ({0} of {0} places taken)", config.max_connections)};
   }
   const std::uint32_t given = config.max_connections_per_address;
   if (given == 0 && Addresses::is_loopback(connection)) return {};
   const std::uint32_t limit = given != 0 ? given : kConnectionsPerAddress;
-  if (addresses_.machine(connection).enrolled < limit) return {};
+  if (addresses_.machine(connection).registered < limit) return {};
   ++stats_->over_connections_per_address;
   return {REP_OVER_LIMIT, fmt::format("the host takes at most {} connections from one address", limit)};
 }
 
-void ConnectionTable::enrol(Connection& connection) {
+void ConnectionTable::assign_id(Connection& connection) {
   addresses_.remove(connection);
-  connection.id = ++last_id_;
+  connection.id = ++counts_.last_id;
   addresses_.add(connection);
-  connection.phase = Connection::Phase::Asking;
+  connection.state.stage_ = Stage::Hello;
   by_id_[connection.id] = &connection;
-  ++enrolled_;
+  ++counts_.registered;
 }
 
-void ConnectionTable::admit(Connection& connection, rep_tick tick) {
+void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
   const rep_host_config& config = settings_->config;
+  ClientLink& link = connection.link;
   envelope::Welcome welcome{connection.id, tick, static_cast<std::uint16_t>(config.tick_rate),
                             static_cast<std::uint16_t>(settings_->send_interval)};
-  if (connection.resumption) {
-    fill_random(connection.resumption->secret);
-    welcome.secret = connection.resumption->secret;
+  std::unique_ptr<ResumeState> resume = connection.join.resumable ? std::make_unique<ResumeState>() : nullptr;
+  if (resume) {
+    fill_random(resume->secret);
+    welcome.secret = resume->secret;
     welcome.patience_ms = static_cast<std::uint32_t>(
         std::min<Time>(config.timeout / kMillisecond + config.grace / kMillisecond, UINT32_MAX));
   }
-  connection.link->trust(connection.peer);
-  connection.send_now(welcome);
-  connection.phase = Connection::Phase::Joined;
-  connection.join_order = ++stats_->joined;
-  ++playing_;
+  link.link_->trust(link.peer_);
+  link.send_now(welcome);
+  // Both sides count reliable packets from the one after the Welcome.
+  link.resume_ = std::move(resume);
+  connection.state.stage_ = Stage::Playing;
+  connection.state.join_order_ = ++stats_->joined;
+  ++counts_.in_game;
   connection.sending.packets = SentPackets(tick);
-  notices_.push_back({REP_WORLD_NOTICE_JOINED, connection.id});
+  notices_->push({REP_WORLD_NOTICE_JOINED, connection.id});
 }
 
-void ConnectionTable::end(Connection& connection, Error why, bool tell_game) {
-  if (connection.ending) return;
-  if (why.code == REP_BAD_PACKET || why.code == REP_OVER_LIMIT || why.code == REP_TIMED_OUT) {
-    ++stats_->dropped;
-    if (why.code == REP_BAD_PACKET) ++stats_->bad_packets;
-    const std::string& address = connection.address;
-    const std::string rest = fmt::format("{}: {}", address.empty() ? "" : " at " + address, why.message);
-    if (connection.id != 0) {
-      members_.warn(now_, fmt::format("dropped connection {}{}", connection.id, rest));
-    } else {
-      strangers_.warn(now_, "dropped a client" + rest);
-    }
-  }
-  // A hello that the game has not seen is withdrawn, and then there is nothing to tell.
-  const auto hello = connection.receiving.pending.find(0);
-  const bool unseen = connection.id == 0 || (hello != connection.receiving.pending.end() && !hello->second.asked);
-  if (tell_game && !unseen) {
-    notices_.push_back({.kind = REP_WORLD_NOTICE_LEFT, .connection = connection.id, .why = why});
-  } else {
-    connection.game_knows = true;
-  }
-  if (connection.id != 0) --enrolled_;
-  if (connection.playing()) --playing_;
-  addresses_.remove(connection);
-  connection.retired = connection.id == 0;
-  connection.ending = std::move(why);
+// Gives the link up, and waits for the client to come back on another. A connection that cannot be resumed ends
+// instead. `close` is false for a link that has closed by itself.
+void ConnectionTable::interrupt(Connection& connection, Error why, bool close) {
+  if (!connection.link.resume_ || !connection.state.in_game()) return end(connection, std::move(why));
+  if (connection.state.stage_ == Stage::Away) return;
+  members_log_.info(now_, fmt::format("connection {} is away: {}", connection.id, why.message));
+  if (close) connection.link.link_->close(connection.link.peer_, REP_INTERRUPTED);
+  detach_link(connection);
+  connection.receiving.heard_at = awake_now_;
+  notices_->push({.kind = REP_WORLD_NOTICE_AWAY, .connection = connection.id, .why = why});
+  connection.state.stage_ = Stage::Away;
+  connection.state.reason_ = std::move(why);
 }
 
-void ConnectionTable::log_refusal(const Connection& connection, const Error& why) {
-  strangers_.info(now_, fmt::format("refused {}: {}", connection.address, why.message));
+void ConnectionTable::detach_link(Connection& connection) {
+  ClientLink& link = connection.link;
+  if (link.attached()) by_peer_.erase({std::exchange(link.link_, nullptr), link.peer_});
 }
 
-void ConnectionTable::detach(const Connection& connection) {
-  if (!connection.away) by_peer_.erase({connection.link, connection.peer});
-}
-
-void ConnectionTable::interrupt(Connection& connection, Error why, Time now, bool link_ended) {
-  if (!connection.resumption || !connection.playing()) return end(connection, std::move(why));
-  if (connection.away) return;
-  members_.info(now, fmt::format("connection {} is away: {}", connection.id, why.message));
-  if (!link_ended) connection.link->close(connection.peer, REP_INTERRUPTED);
-  detach(connection);
-  connection.away = true;
-  connection.heard_at = now;
-  notices_.push_back({.kind = REP_WORLD_NOTICE_AWAY, .connection = connection.id, .why = why});
-  connection.resumption->why_away = std::move(why);
-}
-
-Error ConnectionTable::resume(Connection& newcomer, const envelope::Resume& request, rep_tick tick, Time now) {
+// Each side says how many reliable packets it has received, and the other sends the rest again from its resend log.
+Error ConnectionTable::resume(Connection& newcomer, const envelope::Resume& request, rep_tick tick) {
   Connection* const connection = find(request.connection);
-  // One answer for both, so that it tells a stranger nothing.
-  if (connection == nullptr || !connection->playing() || !connection->resumption ||
-      !same_secret(connection->resumption->secret, request.secret)) {
+  // An unknown id and a wrong secret get the same answer, so that it tells a stranger nothing.
+  if (connection == nullptr || !connection->state.in_game() || !connection->link.resume_ ||
+      !same_secret(connection->link.resume_->secret, request.secret)) {
     return {REP_REFUSED, "the host has no such connection to resume"};
   }
-  Resumption& resumption = *connection->resumption;
-  if (request.attempt <= resumption.attempt) return {REP_INTERRUPTED, "a later attempt to resume came first"};
-  if (!resumption.resend_log.confirm_exactly(request.received)) return malformed("it resumed from an impossible place");
-  resumption.attempt = request.attempt;
-  interrupt(*connection, {REP_INTERRUPTED, "the client came back on a new link"}, now);
+  ClientLink& link = connection->link;
+  ResumeState& resume = *link.resume_;
+  if (request.attempt <= resume.attempt) return {REP_INTERRUPTED, "a later attempt to resume came first"};
+  if (!resume.resend_log.confirm_exactly(request.received)) return malformed("it resumed from an impossible place");
+  resume.attempt = request.attempt;
+  // The client may have noticed the outage before the host did.
+  interrupt(*connection, {REP_INTERRUPTED, "the client came back on a new link"}, true);
 
   addresses_.remove(*connection);
-  connection->link = newcomer.link;
-  connection->peer = newcomer.peer;
-  connection->address = newcomer.address;
-  connection->link->trust(connection->peer);
-  connection->away = false;
-  connection->heard_at = now;
-  connection->sending.packets.forget_route();
+  link.link_ = std::exchange(newcomer.link.link_, nullptr);
+  link.peer_ = newcomer.link.peer_;
+  link.address_ = newcomer.link.address_;
+  link.link_->trust(link.peer_);
+  by_peer_[{link.link_, link.peer_}] = connection;
   addresses_.add(*connection);
-  by_peer_[{newcomer.link, newcomer.peer}] = connection;
-  newcomer.away = newcomer.told = true;
+  connection->state.stage_ = Stage::Playing;
+  connection->state.reason_ = {};
+  connection->receiving.heard_at = awake_now_;
+  connection->sending.packets.forget_route();
   end(newcomer, {REP_LEFT, {}});
+  close_link(newcomer);
 
-  connection->transmit(Channel::Reliable, write_envelope(envelope::Resumed{tick, resumption.resend_log.received()}));
-  for (const Buffer& packet : resumption.resend_log.unconfirmed()) connection->transmit(Channel::Reliable, packet);
+  link.transmit(Channel::Reliable, write_envelope(envelope::Resumed{tick, resume.resend_log.received()}));
+  for (const Buffer& packet : resume.resend_log.unconfirmed()) link.transmit(Channel::Reliable, packet);
   ++stats_->resumed;
-  members_.info(now, fmt::format("connection {} has returned", connection->id));
-  notices_.push_back({REP_WORLD_NOTICE_RETURNED, connection->id});
+  members_log_.info(now_, fmt::format("connection {} has returned", connection->id));
+  notices_->push({REP_WORLD_NOTICE_RETURNED, connection->id});
   return {};
 }
 
-void ConnectionTable::check_silence(Connection& connection, Time now) {
-  now_ = now;
+void ConnectionTable::on_link_closed(Connection& connection, Error why) {
+  if (why.code == REP_TIMED_OUT || why.code == REP_INTERRUPTED) {
+    interrupt(connection, std::move(why), false);
+  } else {
+    end(connection, std::move(why));
+  }
+  connection.state.link_closed_ = connection.state.ending();
+}
+
+void ConnectionTable::on_packet(Connection& connection) const {
+  // A handshake has one time-out in all, however slowly its packets trickle in.
+  if (connection.state.stage_ != Stage::Handshake) connection.receiving.heard_at = awake_now_;
+}
+
+void ConnectionTable::check_timeout(Connection& connection) {
   const rep_host_config& config = settings_->config;
-  const Time silence = now - connection.heard_at;
-  if (connection.ending) return;
-  if (connection.phase == Connection::Phase::Asking) {
-    connection.heard_at = now;
-  } else if (connection.phase == Connection::Phase::Greeting) {
-    if (silence < config.handshake_timeout) return;
+  const Time silence = awake_now_ - connection.receiving.heard_at;
+  const Stage stage = connection.state.stage_;
+  if (stage == Stage::Handshake && silence >= config.handshake_timeout) {
     ++stats_->over_handshake_timeout;
     end(connection, {REP_TIMED_OUT, fmt::format("the client did not finish its handshake in {:g} s",
                                                 seconds(config.handshake_timeout))});
-  } else if (connection.away) {
-    if (silence < config.grace) return;
-    end(connection, {REP_TIMED_OUT, fmt::format("{}, and it did not return in {:g} s",
-                                                connection.resumption->why_away.message, seconds(config.grace))});
-  } else if (silence >= config.timeout) {
+  } else if (stage == Stage::Hello) {
+    // A client that waits for the game's verdict has nothing to say.
+    connection.receiving.heard_at = awake_now_;
+  } else if (stage == Stage::Playing && silence >= config.timeout) {
     interrupt(connection,
               {REP_TIMED_OUT, fmt::format("nothing was heard from the client for {:g} s", seconds(config.timeout))},
-              now);
+              true);
+  } else if (stage == Stage::Away && silence >= config.grace) {
+    end(connection, {REP_TIMED_OUT, fmt::format("{}, and it did not return in {:g} s", connection.state.reason_.message,
+                                                seconds(config.grace))});
   }
 }
 
-void ConnectionTable::erase_finished() {
-  std::erase_if(connections_, [&](const std::unique_ptr<Connection>& connection) {
-    if (!connection->told || !connection->retired) return false;
-    if (connection->profiler) connection->profiler->add_to(departed_, connection->bytes_out, connection->bytes_in);
-    by_id_.erase(connection->id);
-    detach(*connection);
-    return true;
-  });
+void ConnectionTable::end(Connection& connection, Error why, bool tell_game) {
+  ConnectionState& state = connection.state;
+  if (state.ending()) return;
+  if (why.code == REP_BAD_PACKET || why.code == REP_OVER_LIMIT || why.code == REP_TIMED_OUT) log_drop(connection, why);
+  if (state.stage_ != Stage::Handshake) --counts_.registered;
+  if (state.in_game()) --counts_.in_game;
+  addresses_.remove(connection);
+
+  // A hello that the game has not read is withdrawn, and then the game never hears of the connection.
+  const bool unread = connection.join.hello && !connection.join.hello->read;
+  if (state.stage_ == Stage::Handshake) {
+    state.stage_ = Stage::Released;
+  } else if (unread || !tell_game) {
+    state.stage_ = Stage::Reported;
+  } else {
+    state.stage_ = Stage::Closing;
+    notices_->push({.kind = REP_WORLD_NOTICE_LEFT, .connection = connection.id, .why = why});
+  }
+  state.reason_ = std::move(why);
 }
 
-void ConnectionTable::set_metering(bool on) {
-  if (on == metering()) return;
-  cost_index_ = on ? std::make_unique<CostIndex>(*schema_) : nullptr;
-  departed_ = on ? cost_index_->blank() : Costs();
-  for (const auto& connection : connections_) {
-    connection->profiler =
-        on ? std::make_unique<BandwidthProfiler>(*cost_index_, connection->bytes_out, connection->bytes_in) : nullptr;
+void ConnectionTable::mark_reported(Connection& connection) {
+  if (connection.state.stage_ == Stage::Closing) connection.state.stage_ = Stage::Reported;
+}
+
+void ConnectionTable::mark_released(Connection& connection) { connection.state.stage_ = Stage::Released; }
+
+void ConnectionTable::close_link(Connection& connection) {
+  const Error& why = connection.state.reason_;
+  ClientLink& link = connection.link;
+  if (link.attached()) {
+    link.send_now(envelope::Goodbye{why.code, why.message});
+    link.link_->close(link.peer_, why.code);
+  }
+  connection.state.link_closed_ = true;
+}
+
+void ConnectionTable::log_drop(const Connection& connection, const Error& why) {
+  ++stats_->dropped;
+  if (why.code == REP_BAD_PACKET) ++stats_->bad_packets;
+  const std::string& address = connection.link.address();
+  const std::string rest = fmt::format("{}: {}", address.empty() ? "" : " at " + address, why.message);
+  if (connection.id != 0) {
+    members_log_.warn(now_, fmt::format("dropped connection {}{}", connection.id, rest));
+  } else {
+    strangers_log_.warn(now_, "dropped a client" + rest);
   }
 }
 
-Costs ConnectionTable::costs(rep_connection id) const {
-  if (!metering()) return {};
-  Costs costs = id == 0 ? departed_ : cost_index_->blank();
-  const auto add = [&](const Connection& connection) {
-    connection.profiler->add_to(costs, connection.bytes_out, connection.bytes_in);
-  };
-  if (id == 0) {
-    for (const auto& connection : connections_) add(*connection);
-  } else if (const Connection* connection = find(id)) {
-    add(*connection);
-  }
-  return costs;
-}
-
-Connection* ConnectionTable::find(rep_connection id) const {
-  Connection* connection = find_even_retired(id);
-  return connection != nullptr && !connection->retired ? connection : nullptr;
-}
-
-Connection* ConnectionTable::find_even_retired(rep_connection id) const {
-  const auto found = by_id_.find(id);
-  return found != by_id_.end() ? found->second : nullptr;
+void ConnectionTable::log_refusal(const Connection& connection, const Error& why) {
+  strangers_log_.info(now_, fmt::format("refused {}: {}", connection.link.address(), why.message));
 }
 
 Connection* ConnectionTable::find(const Link& link, Peer peer) const {

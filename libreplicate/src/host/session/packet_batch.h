@@ -1,3 +1,5 @@
+// The packets that one worker has made during a send. Links may be called only from the game's thread, so that thread
+// sends the batch once the workers are done.
 #pragma once
 
 #include <vector>
@@ -6,7 +8,6 @@
 
 namespace replicate::impl {
 
-// The packets that a worker has made, until the caller's thread hands them to their links.
 class PacketBatch {
  public:
   void push(Link& link, Peer peer, Channel channel, Bytes packet) {
@@ -14,8 +15,8 @@ class PacketBatch {
     bytes_.insert(bytes_.end(), packet.begin(), packet.end());
   }
 
-  // Returns how many bytes there were.
-  std::size_t hand_over() {
+  // Empties the batch, and returns how many bytes it held.
+  std::size_t send_all() {
     std::size_t at = 0;
     for (const Header& header : headers_) {
       header.link->send(header.peer, header.channel, Bytes(bytes_).subspan(at, header.size));
@@ -35,7 +36,7 @@ class PacketBatch {
   };
 
   std::vector<Header> headers_;
-  Buffer bytes_;
+  Buffer bytes_;  // The packets, end to end.
 };
 
 }  // namespace replicate::impl

@@ -33,7 +33,7 @@ class RateLimiter {
 
   // The client has been out of touch for `silence`, until now. What is saved over several silences adds up to twice the
   // longest of them and `longest_outage` at most.
-  void excuse(Time silence, Time longest_outage, Time now) {
+  void allow_for_silence(Time silence, Time longest_outage, Time now) {
     saving_from_ = now > saving_until_ ? now - silence : std::min(saving_from_, now - silence);
     // ENet doubles its delay with each resend, so a client may take as long again to begin.
     saving_until_ = std::max(saving_until_, now + silence + kBurst);

@@ -1,0 +1,65 @@
+// What the host keeps for one connection in order to send it state: the packets whose fate is not yet known, and what
+// the scheduler carries over from one send to the next. The view, which is kept beside it, has the state of each
+// object.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "base/fifo.h"
+#include "host/replication/deferred_updates.h"
+#include "host/replication/fragment_sender.h"
+#include "host/replication/loading.h"
+#include "host/replication/view.h"
+#include "link/reliability/sent_packets.h"
+
+namespace replicate::impl {
+
+// An event that names an object waits until the client has that object. These are the objects that a connection's
+// events are waiting for, in the order of those events. The scheduler sends them before others.
+struct AwaitedObjects {
+  void add(rep_id id) {
+    if (listed.insert(id).second) ids.push_back(id);
+  }
+  void forget_arrived(const View& view) {
+    if (ids.empty()) return;
+    std::erase_if(ids, [&](rep_id id) { return !view.is_on_its_way(id) && listed.erase(id) != 0; });
+    trim(ids);
+    trim_table(listed);
+  }
+
+  std::vector<rep_id> ids;
+  boost::unordered_flat_set<rep_id> listed;
+};
+
+// What the scheduler remembers while the budget is contested, which is while more updates are due than fit.
+struct Contest {
+  Stamp since = 0;          // The last tick in which everything fitted.
+  std::uint32_t sends = 0;  // How many sends there have been since then.
+  float cutoff = 0;         // The accumulated priority at which the last send ran out of room, or 0 if it did not.
+  float margin = 0.05F;     // The share by which the cutoff is expected to move in one send, at most.
+  std::unique_ptr<DeferredUpdates> deferred;  // Null unless the budget is contested.
+};
+
+struct StateSendState {
+  std::uint32_t budget = 0;  // The bytes a tick that the game allows.
+  SentPackets packets;
+  // What the packets in flight hold, in the order of those packets.
+  Fifo<SentUpdate> updates;
+  Fifo<SentFragment> fragments;
+  FragmentSender transfers;
+  Stamp last_send = 0;  // The last tick in which the scheduler chose for this connection.
+  Contest contest;
+  AwaitedObjects awaited;
+  Loading loading;
+  std::uint32_t sends_skipped = 0;  // How many sends congestion control has skipped.
+  Time heartbeat_at = INT64_MIN;
+  Time tell_round_trip_at = INT64_MIN;
+  // A client's requests for full updates are granted at a limited rate.
+  Time renew_resyncs_at = INT64_MIN;
+  std::uint32_t resyncs_left = 0;
+};
+
+}  // namespace replicate::impl

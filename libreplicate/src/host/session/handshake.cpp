@@ -1,0 +1,105 @@
+#include "host/session/handshake.h"
+
+#include <fmt/core.h>
+
+#include "base/utf8.h"
+
+namespace replicate::impl {
+namespace {
+
+// A client hears nothing else until it is welcomed, so without these deferrals it would time out.
+constexpr Time kBetweenDeferrals = kSecond / 2;
+
+std::string refusal_name(const Type& type, std::int64_t refusal) {
+  if (type.refusal == nullptr) return "";
+  const auto member = std::ranges::find(type.refusal->members, refusal, &Enum::Member::value);
+  return ": " + (member != type.refusal->members.end() ? member->name : std::to_string(refusal));
+}
+
+}  // namespace
+
+// The token is checked last, so that it is not used up by a client that is turned away for another reason.
+Error Handshake::check(Connection& connection, const envelope::Join& join) {
+  if (join.protocol != kProtocolVersion) {
+    return {REP_PROTOCOL_MISMATCH,
+            fmt::format("the host speaks protocol version {} and the client {}", kProtocolVersion, join.protocol)};
+  }
+  const Encoding* encoding = find_encoding(join.encoding);
+  if (encoding == nullptr || (encoding->in_place && connection.link.link() != local_link_)) {
+    return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
+  }
+  if (join.fingerprint != schema_->fingerprint) {
+    return {REP_SCHEMA_MISMATCH,
+            fmt::format("the schemas differ: the host's fingerprint is {:016x} and the client's {:016x}",
+                        schema_->fingerprint, join.fingerprint)};
+  }
+  if (!settings_->build_id.empty() && join.build_id != settings_->build_id) {
+    return {REP_BUILD_MISMATCH, fmt::format(R"(the build ids differ: the host's is "{}" and the client's "{}")",
+                                            printable(settings_->build_id, 80), printable(join.build_id, 80))};
+  }
+  if (refusal_) return refusal_;
+  if (Error error = connections_->check_room(connection); error || !tokens_) return error;
+  Error error = tokens_->admit(join.token, connection.join.identity);
+  if (error) ++stats_->bad_tokens;
+  return error;
+}
+
+Error Handshake::receive(Connection& connection, const envelope::Join& join, rep_tick tick, Time now) {
+  if (Error error = check(connection, join)) {
+    connections_->log_refusal(connection, error);
+    return error;
+  }
+  connection.join.encoding = find_encoding(join.encoding);
+  connection.join.resumable = join.resumable && settings_->config.grace > 0;
+  if (schema_->hello != nullptr) return pass_hello_to_game(connection, join.hello, now);
+  connections_->assign_id(connection);
+  connections_->welcome(connection, tick);
+  return {};
+}
+
+Error Handshake::pass_hello_to_game(Connection& connection, Bytes hello, Time now) {
+  WorldNotice notice{.type = schema_->hello, .ticket = kHelloTicket};
+  if (Error error = notice.message.read(*schema_->hello, hello)) return error;
+  connections_->assign_id(connection);
+  notice.connection = connection.id;
+  notices_->push(std::move(notice));
+  connection.join.hello = {.deadline = now + settings_->config.verdict_timeout,
+                           .deferral_at = now + settings_->deferral_delay()};
+  return {};
+}
+
+bool Handshake::mark_read(Connection& connection) {
+  if (!connection.join.hello || connection.state.ending()) return false;
+  connection.join.hello->read = true;
+  return true;
+}
+
+bool Handshake::answer(Connection& connection, bool accepted, std::int64_t refusal, rep_tick tick) {
+  if (!connection.join.hello || !connection.join.hello->read) return false;
+  connection.join.hello.reset();
+  if (accepted) {
+    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_ACCEPTED});
+    if (!connection.state.ending()) connections_->welcome(connection, tick);
+  } else {
+    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_REFUSED, refusal});
+    connections_->end(connection, {REP_REFUSED, "the game refused the hello" + refusal_name(*schema_->hello, refusal)},
+                      false);
+  }
+  return true;
+}
+
+void Handshake::check_deadline(Connection& connection, Time now) {
+  std::optional<PendingHello>& hello = connection.join.hello;
+  if (!hello) return;
+  if (now >= hello->deadline) {
+    if (!hello->read) notices_->warn_of_unread(*schema_->hello);
+    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_UNANSWERED});
+    connections_->end(connection, {REP_REFUSED, "the game did not answer the hello in time"});
+    hello.reset();
+  } else if (now >= hello->deferral_at) {
+    connection.link.send_now(envelope::Deferral{kHelloTicket});
+    hello->deferral_at = now + kBetweenDeferrals;
+  }
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,113 @@
+#include "host/session/packet_receiver.h"
+
+#include <fmt/core.h>
+
+#include "host/replication/acknowledgements.h"
+
+namespace replicate::impl {
+namespace {
+
+// The largest envelope that is taken from a client that has not joined.
+constexpr std::size_t kMostBytesBeforeJoining = 64 * std::size_t{1024};
+
+Error why_closed(const LinkEvent& event) {
+  const bool by_choice = event.code == REP_LEFT || event.code == REP_OK;
+  if (by_choice) return {REP_LEFT, "the client left"};
+  if (!event.reason.empty()) return {event.code, std::string(event.reason)};
+  return {event.code, event.code == REP_TIMED_OUT ? "the client fell silent" : "the client gave the connection up"};
+}
+
+}  // namespace
+
+void PacketReceiver::receive(Link& link, Time now, const Error& closing) {
+  now_ = now;
+  ConnectionTable& connections = world_->connections;
+  for (LinkEvent event; link.poll(now, event);) {
+    Connection* connection = connections.find(link, event.peer);
+    if (connection == nullptr) {
+      if (event.kind != LinkEvent::Kind::Opened) continue;
+      Connection& opened = connections.open(link, event.peer, *world_->schema);
+      world_->metering.add(opened);
+      if (closing) connections.end(opened, closing);
+    } else if (event.kind == LinkEvent::Kind::Closed) {
+      connections.on_link_closed(*connection, why_closed(event));
+    } else if (event.kind == LinkEvent::Kind::Packet && !connection->state.ending()) {
+      connections.on_packet(*connection);
+      if (Error error = receive_packet(*connection, event.channel, event.packet)) {
+        connections.end(*connection, std::move(error));
+      }
+    }
+  }
+}
+
+Error PacketReceiver::receive_packet(Connection& connection, Channel channel, Bytes packet) {
+  const rep_host_config& config = world_->settings.config;
+  ReceiveState& receiving = connection.receiving;
+  receiving.bytes += packet.size();
+  world_->stats.bytes_in += packet.size();
+  if (const Time silence = receiving.silence.measure(connection.sending.packets.newest_delivered_tick(), now_)) {
+    for (RateLimiter* limiter : {&receiving.packet_rate, &receiving.message_rate, &receiving.resync_rate}) {
+      limiter->allow_for_silence(silence, std::max(config.timeout, config.grace), now_);
+    }
+  }
+  const std::uint32_t limit = config.max_packet_rate;
+  if (!receiving.packet_rate.spend(1, limit, now_)) {
+    ++world_->stats.over_packet_rate;
+    return {REP_OVER_LIMIT, fmt::format("it sent more than {} packets a second", limit)};
+  }
+  return channel == Channel::State ? receive_ack(connection, packet) : receive_envelope(connection, channel, packet);
+}
+
+Error PacketReceiver::receive_ack(Connection& connection, Bytes packet) {
+  if (!connection.state.has_joined()) return malformed("it sent a reply before it had joined");
+  std::unique_ptr<AckCodec>& codec = ack_codecs_[connection.join.encoding];
+  if (!codec) codec = connection.join.encoding->make_ack_codec(*world_->schema);
+  if (Error error = codec->read(packet, ack_)) return error;
+  if (connection.profiler) [[unlikely]]
+    connection.profiler->note_ack(*codec, ack_, packet.size());
+  const std::uint32_t limit = world_->settings.config.max_resync_rate;
+  if (!ack_.resync.empty() && !connection.receiving.resync_rate.spend(ack_.resync.size(), limit, now_)) {
+    ++world_->stats.over_resync_rate;
+    return {REP_OVER_LIMIT, fmt::format("it asked for more than {} full updates a second", limit)};
+  }
+  if (Error error = receive_acks(connection, ack_, now_, world_->stats)) return error;
+  connection.inputs.receive(ack_);
+  return {};
+}
+
+Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, Bytes packet) {
+  const bool joined = connection.state.has_joined();
+  const bool reliable = channel == Channel::Reliable;
+  const std::size_t max_size = joined ? world_->settings.config.max_size : kMostBytesBeforeJoining;
+  Envelope body;
+  bool complete = true;
+  if (Error error = reliable ? connection.receiving.assembler.read(packet, max_size, body, complete)
+                             : read_envelope(packet, body)) {
+    if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
+    return error;
+  }
+  if (connection.profiler && joined) connection.profiler->note_arrival(body, packet.size(), reliable);
+  if (ResumeState* resume = connection.link.resume_state(); resume != nullptr && reliable) {
+    ResendLog& log = resume->resend_log;
+    const auto* receipt = std::get_if<envelope::Receipt>(&body);
+    if (receipt != nullptr && !log.confirm(receipt->received)) {
+      return malformed("it gave a receipt for packets that were never sent");
+    }
+    if (log.note_received(packet, !log.full())) connection.link.send_now(envelope::Receipt{log.received()});
+    if (receipt != nullptr) return {};
+  }
+  if (!complete) return {};
+  if (reliable && connection.state.stage() == ConnectionState::Stage::Handshake) {
+    if (const auto* join = std::get_if<envelope::Join>(&body)) {
+      return world_->handshake.receive(connection, *join, world_->tick, now_);
+    }
+    if (const auto* resume = std::get_if<envelope::Resume>(&body)) {
+      return world_->connections.resume(connection, *resume, world_->tick);
+    }
+  }
+  const auto* message = std::get_if<envelope::Message>(&body);
+  if (message != nullptr && joined) return world_->requests.receive(connection, channel, *message, now_);
+  return malformed("it sent an envelope that is out of place");
+}
+
+}  // namespace replicate::impl
