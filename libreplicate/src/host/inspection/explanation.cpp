@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "host/replication/scheduler.h"
+#include "host/replication/update_collector.h"
 
 namespace replicate::impl {
 namespace {
@@ -71,7 +71,7 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
     result.debt = accumulated_priority(weight, waiting_since(connection, slot), world.stamp);
   }
   result.rate_limited =
-      state.has(Slot::kLimited) && !state.has(Slot::kInTransfer) && state.sent != 0 &&
+      state.has(Slot::kRateLimited) && !state.has(Slot::kInTransfer) && state.sent != 0 &&
       !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
 }
 

@@ -338,7 +338,7 @@ void Relevance::describe(Connection& connection, Index object, SlotIndex slot) c
   const bool predicted = type_codec.predicted && rules.owner == connection.id;
   view[slot].set(Slot::kPredicted, predicted);
   view[slot].set(Slot::kAtomic, type_codec.type->atomic);
-  view[slot].set(Slot::kLimited, type_codec.type->max_rate > 0 && !predicted);
+  view[slot].set(Slot::kRateLimited, type_codec.type->max_rate > 0 && !predicted);
   view.priority(slot) = type_codec.type->priority * rules.priority * override_for(connection, object).priority;
   if (!view.contested()) return;
   if (view.deferred().test(slot)) view.wake(slot);

@@ -36,7 +36,7 @@ std::size_t DeferredUpdates::queue_for(const Slot& slot) {
 void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
-  const float urgency = std::max(0.0F, view.debt(slot, now + head_start));
+  const float urgency = std::max(0.0F, view.accumulated(slot, now + head_start));
   queue.heap.push_back(Key{std::bit_cast<std::uint32_t>(urgency)} << 32U | ~slot);
   std::push_heap(queue.heap.begin(), queue.heap.end());
 }
@@ -73,7 +73,7 @@ DeferredUpdates::Key DeferredUpdates::pop(View& view) {
       const SlotIndex slot = slot_of(key);
       // A released slot is never deferred, so `in_use`, which would miss the cache, is not needed.
       if (slot >= view.size() || !view.deferred().test(slot)) continue;
-      view.admit(slot);
+      view.undefer(slot);
       return key;
     }
   }

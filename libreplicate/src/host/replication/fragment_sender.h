@@ -29,12 +29,9 @@ class FragmentSender {
   // Gives up each transfer of which no slot is still in the epoch that it was frozen in.
   void drop_stale(View& view);
 
-  // Adds parts to the writer's packet, taking the lanes in turn, while it stays within `limit` bits.
-  template <class Remember>
-  void write(StateWriter& writer, std::size_t limit, Stamp now, Remember remember) {
-    SentFragment sent;
-    while (write_fragment(writer, limit, now, sent)) remember(sent);
-  }
+  // Adds one fragment to the writer's packet, and describes it in `sent`. The lanes take turns. Returns false if none
+  // is waiting, or if the packet would exceed `limit` bits.
+  bool write_fragment(StateWriter& writer, std::size_t limit, Stamp now, SentFragment& sent);
   void apply_fate(View& view, const SentFragment& fragment, bool delivered);
 
   // How much of a lane's transfer has arrived, from 0 to 1.
@@ -57,7 +54,6 @@ class FragmentSender {
     std::vector<std::uint16_t> epochs;  // Of their slots.
   };
 
-  bool write_fragment(StateWriter& writer, std::size_t limit, Stamp now, SentFragment& sent);
   void end(View& view, Transfer& transfer);
 
   std::array<Transfer, kLanes> lanes_;

@@ -1,6 +1,7 @@
 #include "host/replication/send_pass.h"
 
 #include "host/replication/acknowledgements.h"
+#include "host/replication/budget_split.h"
 #include "host/replication/loading.h"
 
 namespace replicate::impl {
@@ -94,7 +95,7 @@ void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
   order_by_locality();
-  for (Worker& worker : workers_) worker.sender.start_tick(world.tick, world.stamp, largest_view_);
+  for (Worker& worker : workers_) worker.sender.start_tick({world.tick, world.stamp, now}, largest_view_);
   // Letters need every view up to date first. Without any, each client is finished while its view is still in the
   // cache.
   const bool letters = world.router.has_sealed();
@@ -161,19 +162,12 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   }
   const rep_tick send = world.tick / world.settings.send_interval - connection.sending.sends_skipped;
   const std::uint64_t sent_before = connection.link.bytes_out();
-  // Where half would be too little for state to use, messages get all of every other send's.
-  const bool their_turn = send % 2 == 0;
-  std::size_t share = room >= 2 * least ? room / 2 : their_turn ? room : 0;
-  if (their_turn && room >= Outbox::kLeastPiece) share = std::max(share, Outbox::kLeastPiece);
-  // Saving up for a piece passes the budget of the tick that sends it, so it is only for when no turn would hold one.
-  const std::size_t owed = connection.link.unpaid();
-  const bool tight = room < Outbox::kLeastPiece || (owed != 0 && share < owed + Outbox::kLeastPiece);
-  const bool events_first = send % 4 < 2;
-  room -= MessageRouter::send(connection, share, tight, events_first);
+  const MessageShare share = share_for_messages(room, least, connection.link.unpaid(), send);
+  room -= MessageRouter::send(connection, share.bytes, share.may_save, share.events_first);
   if (room >= least) {
-    if (Error error = worker.sender.send(connection, now_, room)) return error;
+    if (Error error = worker.sender.send(connection, room)) return error;
   }
-  MessageRouter::send(connection, room, tight, events_first);
+  MessageRouter::send(connection, room, share.may_save, share.events_first);
   congestion.spend(connection.link.bytes_out() - sent_before);
   return world.router.finish_send(connection, worker.stats);
 }

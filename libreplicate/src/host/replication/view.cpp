@@ -47,7 +47,7 @@ void View::remove(SlotIndex slot, bool destroyed) {
   restart(slot);
   state.set(Slot::kLeaving);
   state.set(Slot::kDestroyed, destroyed);
-  state.set(Slot::kLimited | Slot::kPredicted | Slot::kLarge, false);
+  state.set(Slot::kRateLimited | Slot::kPredicted | Slot::kLarge, false);
   --relevant_;
   if (!state.has(Slot::kEverSent)) release(slot);
 }
@@ -72,9 +72,9 @@ void View::set_access(SlotIndex slot, FieldAccess access) {
   restart(slot);
 }
 
-void View::wake_carefully(SlotIndex slot) {
+void View::wake_by_slow_path(SlotIndex slot) {
   if (awake_.test(slot)) return;
-  if (deferred_count_ != 0) admit(slot);
+  if (deferred_count_ != 0) undefer(slot);
   awake_.set(slot);
   if (contested_) woken_.set(slot);
   if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
@@ -92,7 +92,7 @@ void View::begin_contest(Stamp now, Stamp last_send) {
 
 void View::end_contest() {
   forget_woken();
-  deferred_.for_each([&](SlotIndex slot) { admit(slot); });
+  deferred_.for_each([&](SlotIndex slot) { undefer(slot); });
   contested_ = false;
 }
 
@@ -106,40 +106,40 @@ void View::defer(SlotIndex slot) {
   ++deferred_count_;
 }
 
-void View::admit(SlotIndex slot) {
+void View::undefer(SlotIndex slot) {
   if (!deferred_.test(slot)) return;
   deferred_.reset(slot);
   --deferred_count_;
   awake_.set(slot);
 }
 
-void View::settle(SlotIndex slot) {
+void View::sleep_in_group(SlotIndex slot) {
   sleep(slot);
   unlist_from_group(slot);
 }
 
 void View::list_in_group(SlotIndex slot) {
-  if (details_[slot].unsettled_at != kNoSlot) return;
-  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
-  details_[slot].unsettled_at = static_cast<SlotIndex>(unsettled.size());
-  unsettled.push_back(slot);
+  if (details_[slot].listed_at != kNoSlot) return;
+  std::vector<SlotIndex>& unconfirmed = group_of(slot).unconfirmed;
+  details_[slot].listed_at = static_cast<SlotIndex>(unconfirmed.size());
+  unconfirmed.push_back(slot);
 }
 
 void View::unlist_from_group(SlotIndex slot) {
-  if (details_[slot].unsettled_at == kNoSlot) return;
-  std::vector<SlotIndex>& unsettled = group_of(slot).unsettled;
-  details_[unsettled.back()].unsettled_at = details_[slot].unsettled_at;
-  unsettled[std::exchange(details_[slot].unsettled_at, kNoSlot)] = unsettled.back();
-  unsettled.pop_back();
-  if (!unsettled.empty()) return impl::trim(unsettled);
+  if (details_[slot].listed_at == kNoSlot) return;
+  std::vector<SlotIndex>& unconfirmed = group_of(slot).unconfirmed;
+  details_[unconfirmed.back()].listed_at = details_[slot].listed_at;
+  unconfirmed[std::exchange(details_[slot].listed_at, kNoSlot)] = unconfirmed.back();
+  unconfirmed.pop_back();
+  if (!unconfirmed.empty()) return impl::trim(unconfirmed);
   groups_.erase(details_[slot].group);
   trim_table(groups_);
 }
 
 void View::sort(SlotGroup& group) {
-  if (std::ranges::is_sorted(group.unsettled)) return;
-  std::ranges::sort(group.unsettled);
-  for (SlotIndex i = 0; i < group.unsettled.size(); ++i) details_[group.unsettled[i]].unsettled_at = i;
+  if (std::ranges::is_sorted(group.unconfirmed)) return;
+  std::ranges::sort(group.unconfirmed);
+  for (SlotIndex i = 0; i < group.unconfirmed.size(); ++i) details_[group.unconfirmed[i]].listed_at = i;
 }
 
 void View::set_group(SlotIndex slot, std::uint32_t group) {
@@ -161,7 +161,7 @@ void View::mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUp
     SentUpdate& update = *sent++ = {entry.slot, entry.base};
     Slot& state = slots[update.slot];
     state.sent = now;
-    if (state.has(Slot::kLimited)) [[unlikely]]
+    if (state.has(Slot::kRateLimited)) [[unlikely]]
       details_[update.slot].last_sent = now;
     if (update.base != 0) [[likely]]
       continue;
@@ -177,7 +177,7 @@ void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
   for (const SentUpdate& update : updates) {
     Slot& state = slots[update.slot];
     if (update.base > state.confirmed) [[unlikely]] {
-      if (update.base < SentUpdate::kFull || !open_or_close(update)) continue;
+      if (update.base < SentUpdate::kFull || !confirm_full_or_removal(update)) continue;
     }
     if (tick > state.confirmed) [[likely]]
       state.confirmed = tick;
@@ -206,7 +206,7 @@ bool View::is_current(const Store& store) const {
 }
 
 // A full update or a removal was delivered. True if that confirms the slot.
-bool View::open_or_close(SentUpdate update) {
+bool View::confirm_full_or_removal(SentUpdate update) {
   Slot& state = slots_[update.slot];
   if (update.base < SentUpdate::kRemoval) {
     state.set(Slot::kKnown);
@@ -225,7 +225,7 @@ void View::release(SlotIndex slot) {
   trim_table(by_id_);
   details_.remove(slot);
   state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
-  if (deferred_count_ != 0) admit(slot);
+  if (deferred_count_ != 0) undefer(slot);
   sleep(slot);
   indices_.give_back(slot);
 }

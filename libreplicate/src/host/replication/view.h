@@ -28,13 +28,13 @@ struct Slot {
     kLeaving = 4,    // Its removal is due while `sent` is 0, and `object` means nothing.
     kDestroyed = 8,  // Why it is leaving.
     kGrouped = 16,
-    kInTransfer = 32,  // A transfer carries it, and nothing else may until that ends.
-    kLimited = 64,     // Its type has a maximum rate.
-    kAtomic = 128,     // Deltas start at `confirmed`.
-    kPredicted = 256,  // As atomic, and sent with every input consumed, changed or not.
-    kLarge = 512,      // Too large for a packet when last tried.
-    kEverSent = 1024,  // The client may hold it.
-    kKnown = 2048,     // The client surely holds it, in this epoch or an earlier one.
+    kInTransfer = 32,   // A transfer carries it, and nothing else may until that ends.
+    kRateLimited = 64,  // Its type has a maximum rate.
+    kAtomic = 128,      // Deltas start at `confirmed`.
+    kPredicted = 256,   // As atomic, and sent with every input consumed, changed or not.
+    kLarge = 512,       // Too large for a packet when last tried.
+    kEverSent = 1024,   // The client may hold it.
+    kKnown = 2048,      // The client surely holds it, in this epoch or an earlier one.
   };
   // Slots with none of these take the short way through the scheduler.
   static constexpr std::uint16_t kSlowPath = kEverSent - 1;
@@ -58,11 +58,11 @@ struct SlotDetail {
   Stamp full_sent = 0;  // The last full update.
   Stamp last_sent = 0;  // For limited slots.
   std::uint32_t group = 0;
-  std::uint32_t lane = 0;            // While held.
-  SlotIndex unsettled_at = kNoSlot;  // Its place in its group's list.
-  bool bulky = false;                // While large.
-  std::uint16_t type = 0;            // Its index, which outlasts the object.
-  std::uint32_t ticket = 0;          // For the owner's full updates.
+  std::uint32_t lane = 0;         // While held.
+  SlotIndex listed_at = kNoSlot;  // Its place in its group's list.
+  bool bulky = false;             // While large.
+  std::uint16_t type = 0;         // Its index, which outlasts the object.
+  std::uint32_t ticket = 0;       // For the owner's full updates.
   Stamp entered = 0;
 };
 
@@ -93,8 +93,8 @@ struct SentCounts {
 struct SlotGroup {
   // The members of which the client may lack something. A member is listed from when it wakes until it sleeps with all
   // confirmed, so one change to a large group does not cost a look at every member.
-  std::vector<SlotIndex> unsettled;
-  std::uint64_t visited = 0;  // The scheduler's mark.
+  std::vector<SlotIndex> unconfirmed;
+  std::uint64_t tried = 0;  // The scheduler's mark.
 };
 
 // The objects that are relevant to one client. The wire names them by slot.
@@ -113,7 +113,7 @@ class View {
   // last tick, so the host need wake it only when the object ends a rest.
   void wake(SlotIndex slot) {
     if (contested_ || grouped_count_ != 0) [[unlikely]]
-      return wake_carefully(slot);
+      return wake_by_slow_path(slot);
     awake_.set(slot);
   }
   void sleep(SlotIndex slot) {
@@ -121,7 +121,7 @@ class View {
     if (contested_) woken_.reset(slot);
   }
   // The same, for a member of a group of which the client has confirmed everything.
-  void settle(SlotIndex slot);
+  void sleep_in_group(SlotIndex slot);
   const SparseBitSet& awake() const { return awake_; }
   // While more is due than fits the budget, the view notes which of the awake slots slept at the last send.
   bool contested() const { return contested_; }
@@ -133,7 +133,7 @@ class View {
   void forget_woken();
   // A deferred slot is not awake. Waking it has it weighed and queued afresh.
   void defer(SlotIndex slot);
-  void admit(SlotIndex slot);
+  void undefer(SlotIndex slot);
   const SparseBitSet& deferred() const { return deferred_; }
   std::uint32_t deferred_count() const { return deferred_count_; }
 
@@ -189,20 +189,24 @@ class View {
   // are padded to a multiple of 64 slots.
   const float* weights() const { return weights_.data(); }
   const Stamp* waiting_since() const { return waiting_since_.data(); }
-  float debt(SlotIndex slot, Stamp now) const {
+  float accumulated(SlotIndex slot, Stamp now) const {
     return accumulated_priority(weights_[slot], waiting_since_[slot], now);
   }
   float& priority(SlotIndex slot) { return priorities_[slot]; }
   float& weight(SlotIndex slot) { return weights_[slot]; }
   Stamp& waiting_since(SlotIndex slot) { return waiting_since_[slot]; }
+  // For updates that are being sent.
+  void reset_accumulated(std::span<const ScheduledUpdate> updates, Stamp now) {
+    for (const ScheduledUpdate& update : updates) waiting_since_[update.slot] = now;
+  }
 
  private:
   bool is_of_this_epoch(SentUpdate update) const {
     return static_cast<std::uint16_t>(update.base) == slots_[update.slot].epoch;
   }
-  bool open_or_close(SentUpdate update);
+  bool confirm_full_or_removal(SentUpdate update);
   void release(SlotIndex slot);
-  void wake_carefully(SlotIndex slot);
+  void wake_by_slow_path(SlotIndex slot);
   void resize(std::size_t count);
   void resize_accumulated(std::size_t count);
   void list_in_group(SlotIndex slot);

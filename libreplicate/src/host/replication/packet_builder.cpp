@@ -1,0 +1,99 @@
+#include "host/replication/packet_builder.h"
+
+namespace replicate::impl {
+
+void PacketBuilder::add(const Selection& selection) {
+  for (std::size_t i = 0; i < selection.group_ends.size(); ++i) add(selection.group(i));
+  add(UpdateRun{selection.singles_from(0)});
+}
+
+// A group that does not fit the open packet starts a new one. Singles fill the open packet, and go on in the next.
+void PacketBuilder::add(UpdateRun run) {
+  if (run.together != 0 && open_ && writer_->size() + run.together > limit_) close();
+  while (!run.updates.empty()) {
+    const bool fresh = !open_;
+    if (!open() || (writer_->size() + run.together > limit_)) return;
+    const std::span<const ScheduledUpdate> added = run.updates.first(writer_->add_run(run.updates, limit_));
+    if (connection_->profiler) [[unlikely]] {
+      connection_->profiler->note_run(*writer_, packet_.updates, added, connection_->view, *store_);
+    }
+    remember(added);
+    run.updates = run.updates.subspan(added.size());
+    if (run.updates.empty() || (fresh && added.empty())) return;
+    close();
+  }
+}
+
+void PacketBuilder::add_fragments() {
+  StateSendState& sending = connection_->sending;
+  while (sending.transfers.has_unsent()) {
+    const bool fresh = !open_;
+    if (!open()) return;
+    for (SentFragment sent; sending.transfers.write_fragment(*writer_, limit_, time_.stamp, sent);) {
+      sending.fragments.push(sent);
+      ++packet_.fragments;
+      if (connection_->profiler) connection_->profiler->note_fragment(sent, sending.transfers, connection_->view);
+    }
+    if (fresh && packet_.fragments == 0) return;
+    close();
+  }
+}
+
+void PacketBuilder::finish(bool at_least_one) {
+  if (at_least_one && !sent_any_) {
+    open();
+  } else if (packet_.updates + packet_.fragments == 0) {
+    open_ = false;
+  }
+  close();
+}
+
+// Makes sure that a packet is open. Returns false if there is no room for another.
+bool PacketBuilder::open() {
+  if (open_) return true;
+  limit_ = 8 * std::min(room_, kMaxPacket);
+  if (limit_ < writer_->packet_overhead()) return false;
+  const StateSendState& sending = connection_->sending;
+  StateHeader header{static_cast<std::uint16_t>(sending.packets.next_sequence()),
+                     static_cast<std::uint16_t>(time_.tick)};
+  connection_->inputs.describe(header);
+  if (time_.now >= sending.tell_round_trip_at && sending.packets.round_trip() != 0) {
+    header.round_trip =
+        static_cast<std::uint32_t>(std::clamp<Time>(sending.packets.round_trip() / kMillisecond, 1, 4095));
+  }
+  tells_round_trip_ = header.round_trip != 0;
+  writer_->begin(header);
+  packet_ = {.tick = time_.stamp, .sent_at = time_.now};
+  open_ = true;
+  return true;
+}
+
+// Sends the open packet, if there is one.
+void PacketBuilder::close() {
+  if (!std::exchange(open_, false)) return;
+  const Bytes bytes = writer_->finish();
+  connection_->link.send(Channel::State, bytes);
+  if (connection_->profiler) [[unlikely]]
+    connection_->profiler->note_state_packet(bytes.size());
+  room_ -= std::min(room_, bytes.size());
+  StateSendState& sending = connection_->sending;
+  sending.packets.add(std::exchange(packet_, {}));
+  sending.heartbeat_at = time_.now + kHeartbeat;
+  if (tells_round_trip_) sending.tell_round_trip_at = time_.now + kHeartbeat;
+  sent_any_ = true;
+}
+
+void PacketBuilder::remember(std::span<const ScheduledUpdate> updates) {
+  const std::size_t count = updates.size();
+  Fifo<SentUpdate>& in_flight = connection_->sending.updates;
+  in_flight.extend(count);
+  SentCounts counts;
+  for (const std::span<SentUpdate> span : in_flight.spans(in_flight.size() - count, count)) {
+    connection_->view.mark_sent(updates.first(span.size()), time_.stamp, span.data(), counts);
+    updates = updates.subspan(span.size());
+  }
+  packet_.updates += static_cast<std::uint32_t>(count);
+  counts.add_to(*stats_, count);
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,276 @@
+#include "host/replication/update_collector.h"
+
+namespace replicate::impl {
+namespace {
+
+// The hottest loop of the host. For each slot of one word of a bit set, it copies whatever the cache has in the line
+// where that slot's update would be, and adds up the sizes. It has no branch that depends on a slot, so many of its
+// cache misses overlap. It returns a bit for each copy that is not the slot's update, the last one's being the lowest.
+inline std::uint64_t copy_word_from_cache(const UpdateCache::Finder finder, const Slot* states, SlotIndex first,
+                                          std::uint64_t word, ScheduledUpdate*& next, std::size_t& size) {
+  std::uint64_t misses = 0;
+  ScheduledUpdate* update = next;
+  for (; word != 0; word &= word - 1, ++update) {
+    const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
+    const Slot& state = states[slot];
+    const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
+    const UpdateCache::Line& line = finder.line(tag);
+    misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
+    update->base = state.sent;
+    update->encoded = line.encoded;
+    update->slot = slot;
+    size += line.encoded.size;
+  }
+  next = update;
+  return misses;
+}
+
+}  // namespace
+
+void UpdateCollector::start(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits) {
+  connection_ = &connection;
+  view_ = &connection.view;
+  cache_ = &cache;
+  now_ = now;
+  budget_.start(cache.writer(), view_->size(), bits);
+  selection_.reserve(view_->slots_in_use());
+  misses_.resize(std::max(misses_.size(), view_->slots_in_use() + 1));
+  clear();
+}
+
+void UpdateCollector::clear() {
+  selection_.clear();
+  budget_.clear();
+}
+
+void UpdateCollector::trim(std::size_t view_size) {
+  selection_.trim(view_size);
+  misses_.resize(std::min(misses_.size(), view_size));
+  trim_scratch(misses_);
+}
+
+// Most slots need an update that a neighbouring client has just been sent. So this works in three passes, each for
+// fewer slots than the last and slower for each: copy from the cache, encode the plain deltas that it lacked, and do
+// the rest.
+bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
+  const std::size_t first = selection_.single_count;
+  const std::size_t left = encode_misses(copy_from_cache(slots));
+  if (budget_.spent() > budget_.room()) return false;
+  budget_.pay_for_preambles(selection_.singles_from(first));
+  return budget_.spent() <= budget_.room() && add_misses_one_by_one(left) && budget_.is_kept(selection_.single_count);
+}
+
+// Gives each slot a place among the singles and pays for what it copies there. Lists in `misses_` the places whose copy
+// is wrong, and returns how many they are.
+std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slots) {
+  const UpdateCache::Finder finder = cache_->finder();
+  ScheduledUpdate* const singles = selection_.singles.data();
+  ScheduledUpdate* next = singles + selection_.single_count;
+  std::uint32_t* miss = misses_.data();
+  const Slot* const states = view_->slots();
+  std::size_t size = 0;
+  const std::span<const std::uint64_t> summary = view_->awake().summary();
+  for (std::size_t top = 0; top < summary.size(); ++top) {
+    for (std::uint64_t used = summary[top]; used != 0; used &= used - 1) {
+      const auto i = static_cast<SlotIndex>(64 * top + std::countr_zero(used));
+      std::uint64_t misses = copy_word_from_cache(finder, states, 64 * i, slots[i], next, size);
+      const auto last = static_cast<std::uint32_t>(next - singles) - 1;
+      for (; misses != 0; misses &= misses - 1, ++miss) {
+        *miss = last - static_cast<std::uint32_t>(std::countr_zero(misses));
+        store_->prefetch_place(states[singles[*miss].slot].object);
+      }
+    }
+  }
+  budget_.spend(size);
+  selection_.single_count = static_cast<std::size_t>(next - singles);
+  return static_cast<std::size_t>(miss - misses_.data());
+}
+
+// Fills in each miss that needs only a small, plain update. The others are emptied and stay listed, and it returns how
+// many they are. It gives up once the new updates alone exceed the room, so that a flood is not encoded in vain.
+std::size_t UpdateCollector::encode_misses(std::size_t count) {
+  const Slot* const states = view_->slots();
+  ScheduledUpdate* const singles = selection_.singles.data();
+  std::uint32_t* const places = misses_.data();
+  const auto record_at = [&](std::size_t i) { return store_->record(states[singles[places[i]].slot].object); };
+  constexpr std::size_t kAhead = 8;
+  for (std::size_t i = 0; i < std::min(kAhead, count); ++i) record_at(i).prefetch();
+  const std::size_t room = budget_.room();
+  std::size_t left = 0;
+  std::size_t wrong_bits = 0;
+  std::size_t new_bits = 0;
+  for (std::size_t i = 0; i < count && new_bits <= room; ++i) {
+    if (i + kAhead < count) record_at(i + kAhead).prefetch();
+    ScheduledUpdate& update = singles[places[i]];
+    const Slot& state = states[update.slot];
+    const ChangeRecord record = store_->record(state.object);
+    wrong_bits += update.encoded.size;
+    if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent) {
+      update.encoded = cache_->get(state.object, record, state.sent, state.confirmed);
+      if (update.encoded.size <= UpdateCache::kSmall) {
+        new_bits += update.encoded.size;
+        continue;
+      }
+    }
+    store_->prefetch_changed(state.object);
+    update.encoded = {};
+    places[left++] = places[i];
+  }
+  budget_.refund(wrong_bits);
+  budget_.spend(new_bits);
+  return left;
+}
+
+// `add` appends an update, so each is moved from there to its slot's place. The places that stay empty are removed.
+bool UpdateCollector::add_misses_one_by_one(std::size_t count) {
+  const std::size_t end = selection_.single_count;
+  ScheduledUpdate* const singles = selection_.singles.data();
+  ScheduledUpdate* first_empty = singles + end;
+  for (const std::uint32_t place : std::span(misses_).first(count)) {
+    if (add(singles[place].slot, budget_.room()) == Result::NoRoom) return false;
+    if (std::exchange(selection_.single_count, end) != end) {
+      singles[place] = singles[end];
+    } else {
+      first_empty = std::min(first_empty, singles + place);
+    }
+  }
+  const auto is_empty = [](const ScheduledUpdate& update) { return update.encoded.size == 0; };
+  selection_.single_count = static_cast<std::size_t>(std::remove_if(first_empty, singles + end, is_empty) - singles);
+  return true;
+}
+
+// Slots that are tried by priority come in no order of memory, so this makes the cache misses of several overlap. The
+// second pass needs what the first one fetches.
+void UpdateCollector::prefetch(std::span<const SlotIndex> slots) const {
+  const UpdateCache::Finder finder = cache_->finder();
+  for (const SlotIndex slot : slots) {
+    const Slot& state = (*view_)[slot];
+    if (state.has(Slot::kLeaving)) continue;
+    prefetch_memory(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
+    store_->prefetch_place(state.object);
+    store_->prefetch_changed(state.object);
+  }
+  for (const SlotIndex slot : slots) {
+    const Slot& state = (*view_)[slot];
+    if (!state.has(Slot::kLeaving)) store_->record(state.object).prefetch();
+  }
+}
+
+UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) {
+  const Slot& state = (*view_)[slot];
+  if (state.has(Slot::kSlowPath)) return add_by_slow_path(slot, limit);
+  // If another client has needed the same update, the object itself need not be looked at.
+  const UpdateCache::Finder finder = cache_->finder();
+  const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
+  if (const UpdateCache::Line& line = finder.line(tag); line.tag == tag) {
+    return add_single(line.encoded, slot, state.sent, limit);
+  }
+  const Stamp changed = store_->changed(state.object);
+  if (changed > state.sent) {
+    return add_single(cache_->get(state.object, state.sent, state.confirmed), slot, state.sent, limit);
+  }
+  if (changed < now_) view_->sleep(slot);
+  return Result::Skipped;
+}
+
+// Whether a slot on the slow path has something to send now. One that will have nothing until its object changes again
+// is put to sleep.
+bool UpdateCollector::is_due(SlotIndex slot) {
+  const Slot& state = (*view_)[slot];
+  if (state.has(Slot::kInTransfer) || (state.has(Slot::kLeaving) && state.sent != 0)) {
+    view_->sleep(slot);
+    return false;
+  }
+  if (state.sent == 0 && state.confirmed == 0) return true;
+  if (state.has(Slot::kPredicted) && connection_->inputs.flowing()) return true;
+  const Stamp changed = store_->record(state.object).head().changed_for(state.access());
+  if (changed <= state.sent) {
+    if (changed >= now_ || state.has(Slot::kPredicted)) return false;
+    if (!state.has(Slot::kGrouped)) {
+      view_->sleep(slot);
+    } else if (changed <= state.confirmed) {
+      view_->sleep_in_group(slot);
+    }
+    return false;
+  }
+  return !state.has(Slot::kRateLimited) ||
+         rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent, *settings_);
+}
+
+// A removal, and a full update that carries a ticket, are for this client alone and so pass the cache by.
+EncodedUpdate UpdateCollector::encode(SlotIndex slot, Stamp base) {
+  const Slot& state = (*view_)[slot];
+  if (state.has(Slot::kLeaving)) return cache_->writer().encode_removal(state.has(Slot::kDestroyed));
+  if (const std::uint32_t ticket = base == 0 ? view_->detail(slot).ticket : 0; ticket != 0) {
+    return cache_->writer().encode(store_->record(state.object), store_->id(state.object),
+                                   {0, 0, state.access(), ticket});
+  }
+  return cache_->get(state.object, base, state.confirmed, state.access());
+}
+
+UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::size_t limit) {
+  Slot& state = (*view_)[slot];
+  if (!is_due(slot)) return Result::Skipped;
+  // This spares encoding a large update that could not go anyway.
+  if (state.has(Slot::kLarge) && !connection_->sending.transfers.has_free_lane(view_->detail(slot).bulky)) {
+    return Result::NoRoom;
+  }
+  state.set(Slot::kLarge, false);
+  if (state.has(Slot::kGrouped)) return add_group(slot, limit);
+  const Stamp base = state.has(Slot::kAtomic | Slot::kPredicted) ? state.confirmed : state.sent;
+  return add_single(encode(slot, base), slot, base, limit);
+}
+
+UpdateCollector::Result UpdateCollector::add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base,
+                                                    std::size_t limit) {
+  if (!budget_.fits_a_packet(encoded)) {
+    // A transfer must not build on packets that are still in flight, since they may be lost.
+    const Stamp confirmed = (*view_)[slot].confirmed;
+    const ScheduledUpdate whole{base == confirmed ? encoded : encode(slot, confirmed), slot, confirmed};
+    return start_transfer({&whole, 1});
+  }
+  if (!budget_.try_single(encoded, selection_.single_count, limit)) return Result::NoRoom;
+  selection_.add_single(encoded, slot, base);
+  return Result::Added;
+}
+
+// A group must arrive as one tick's whole state. So every member of which the client has not confirmed everything is
+// sent, as a delta from what it has confirmed, and all of them go in one packet or one transfer.
+UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t limit) {
+  View& view = *view_;
+  SlotGroup& group = view.group_of(slot);
+  // The tick is part of the mark because the last one may be another worker's, which counts its own attempts.
+  const std::uint64_t mark = budget_.attempt() << 32U | now_;
+  if (std::exchange(group.tried, mark) == mark) return Result::Skipped;
+  if (std::ranges::any_of(group.unconfirmed, [&](SlotIndex member) { return view[member].has(Slot::kInTransfer); })) {
+    return Result::Skipped;
+  }
+
+  std::vector<ScheduledUpdate>& grouped = selection_.grouped;
+  const std::size_t first = grouped.size();
+  view.sort(group);
+  for (const SlotIndex member : group.unconfirmed) {
+    const Slot& state = view[member];
+    if (state.has(Slot::kLeaving | Slot::kPredicted) ||
+        store_->record(state.object).head().changed_for(state.access()) > state.confirmed) {
+      grouped.push_back({encode(member, state.confirmed), member, state.confirmed});
+    }
+  }
+  const std::span<const ScheduledUpdate> updates = std::span(grouped).subspan(first);
+  const std::size_t size = budget_.size_of_group(updates);
+  if (budget_.fits_a_packet(size) && budget_.try_group(size, selection_.single_count, limit)) {
+    selection_.group_ends.push_back({grouped.size(), size});
+    return Result::Added;
+  }
+  const Result result = budget_.fits_a_packet(size) ? Result::NoRoom : start_transfer(updates);
+  // The group may be tried again with a higher limit.
+  if (result == Result::NoRoom) group.tried = 0;
+  grouped.resize(first);
+  return result;
+}
+
+UpdateCollector::Result UpdateCollector::start_transfer(std::span<const ScheduledUpdate> updates) {
+  return transfers_->start(*connection_, cache_->writer(), updates, now_) ? Result::Skipped : Result::NoRoom;
+}
+
+}  // namespace replicate::impl

@@ -1,0 +1,78 @@
+// Turns slots into encoded updates, for the scheduler. The scheduler says which slots to try, and in what order. For
+// each, the collector finds whether it has anything to send, gets that from the UpdateCache, and adds it to the
+// selection if the BitBudget allows. An update that no packet could hold goes to the TransferBuilder instead.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/replication/bit_budget.h"
+#include "host/replication/selection.h"
+#include "host/replication/transfer_builder.h"
+#include "host/replication/update_cache.h"
+#include "host/session/connection.h"
+#include "host/settings.h"
+
+namespace replicate::impl {
+
+// Whether an object of a type with a `max_rate` may be sent, so many ticks after the last time.
+inline bool rate_allows(const Type& type, Stamp waited, const HostSettings& settings) {
+  return settings.ignore_max_rates ||
+         static_cast<float>(waited) * type.max_rate >= static_cast<float>(settings.config.tick_rate);
+}
+
+class UpdateCollector {
+ public:
+  enum class Result : std::uint8_t {
+    Skipped,  // The slot has nothing to put in the selection, though it may have started a transfer.
+    Added,
+    NoRoom,  // With Slot::kLarge set, it is a lane that the slot lacks, and not bits.
+  };
+
+  UpdateCollector(const Store& store, const HostSettings& settings, TransferBuilder& transfers)
+      : store_(&store), settings_(&settings), transfers_(&transfers) {}
+
+  // Begins one client's send, with an empty selection. `bits` includes the overhead of the packets.
+  void start(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);
+  // Empties the selection, for another attempt. Transfers that have started carry on.
+  void clear();
+
+  // Adds the slot's update, or its whole group's, unless that would bring the spending above `limit`.
+  Result add(SlotIndex slot, std::size_t limit);
+  // Adds many slots, far faster than one by one, and in order. `slots` has a bit for each, and they must be awake. If
+  // they do not all fit it returns false, and the caller must call `clear`.
+  bool add_all(std::span<const std::uint64_t> slots);
+  // A hint that `add` is about to be called for these slots.
+  void prefetch(std::span<const SlotIndex> slots) const;
+
+  const BitBudget& budget() const { return budget_; }
+  Selection& selection() { return selection_; }
+  // Gives back the memory that views of this size do not need.
+  void trim(std::size_t view_size);
+
+ private:
+  std::size_t copy_from_cache(std::span<const std::uint64_t> slots);
+  std::size_t encode_misses(std::size_t count);
+  bool add_misses_one_by_one(std::size_t count);
+
+  Result add_by_slow_path(SlotIndex slot, std::size_t limit);
+  Result add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base, std::size_t limit);
+  Result add_group(SlotIndex slot, std::size_t limit);
+  Result start_transfer(std::span<const ScheduledUpdate> updates);
+  bool is_due(SlotIndex slot);
+  EncodedUpdate encode(SlotIndex slot, Stamp base);
+
+  const Store* store_;
+  const HostSettings* settings_;
+  TransferBuilder* transfers_;
+
+  Connection* connection_ = nullptr;
+  View* view_ = nullptr;
+  UpdateCache* cache_ = nullptr;
+  Stamp now_ = 0;
+  BitBudget budget_;
+  Selection selection_;
+  std::vector<std::uint32_t> misses_;  // During `add_all`, the places among the singles that lack their updates.
+};
+
+}  // namespace replicate::impl

@@ -1,0 +1,1 @@
+replicate_add_test(host_test SOURCES budget_split_test.cpp LINK replicate_base)
