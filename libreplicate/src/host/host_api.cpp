@@ -1,3 +1,4 @@
+// The functions of c/host.h. Each passes its arguments on to the host in host.h.
 #include <replicate/c/host.h>
 
 #include "base/sized.h"

@@ -1,3 +1,5 @@
+// A host's configuration, checked and with its defaults filled in. It is made once, with the host, and every part of
+// the host reads it.
 #pragma once
 
 #include <string>
@@ -14,8 +16,8 @@ namespace replicate::impl {
 
 constexpr std::uint32_t kLeastBudget = 32;
 
-// A host's configuration, checked and with its defaults filled in.
 struct HostSettings {
+  // A configuration that `check` would refuse is fatal.
   explicit HostSettings(const rep_host_config* given);
   static Error check(const rep_host_config* given);
 
@@ -25,12 +27,12 @@ struct HostSettings {
 
   rep_host_config config;
   std::string build_id;
-  std::uint32_t send_interval;  // In ticks.
-  Time period;
+  std::uint32_t send_interval;  // The ticks from one send to the next.
+  Time period;                  // The length of a tick.
   Log log;
   Workers workers;
   const Kernels* kernels;
-  bool ignore_max_rates = false;  // Once the host closes, so that the last state does not wait.
+  bool ignore_max_rates = false;  // Set when the host closes, so that the last state does not wait for a type's rate.
 };
 
 }  // namespace replicate::impl

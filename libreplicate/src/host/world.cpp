@@ -8,7 +8,7 @@ namespace {
 
 // Stamps start again before they need a 32nd bit: after two years at 30 ticks a second.
 constexpr Stamp kLastStamp = INT32_MAX;
-// Late enough that the code cache can round any age up.
+// Stamps start here, so that the update cache can round any age up without reaching 0.
 constexpr Stamp kFirstStamp = 128;
 
 }  // namespace
@@ -107,6 +107,8 @@ void rep_world::trim() {
   router.trim();
 }
 
+// Takes out of the world each ending connection that the game has had its chance to react to, and destroys the objects
+// that it still owns.
 void rep_world::release_connections() {
   for (const auto& connection : connections.all()) {
     if (connection->state.stage() != ConnectionState::Stage::Reported) continue;
@@ -126,7 +128,7 @@ void rep_world::commit_spawn(Index object) {
   if (store.type(object).parent >= 0) visibility.read_parent(object);
 }
 
-// The owner predicts from wire values, so the host must carry on from the same ones.
+// The owner predicts from the rounded values that it is sent, so the host must carry on from the same ones.
 inline void rep_world::round_predicted(Index object) {
   const TypeCodec& type_codec = store.type_codec(object);
   if (!type_codec.predicted || visibility[object].owner == 0) return;
@@ -136,7 +138,7 @@ inline void rep_world::round_predicted(Index object) {
   }
 }
 
-// The part that touches nothing but the object, and so can run on a worker.
+// The part of committing an edit that touches nothing but the object, and so can run on a worker.
 inline void rep_world::commit_edit(Index object, Worker& worker, Changes& changes) {
   changes = {};
   if (!store.alive(object)) return;
@@ -145,19 +147,19 @@ inline void rep_world::commit_edit(Index object, Worker& worker, Changes& change
   spatial_index.move(object, worker.moves);
 }
 
-// The rest, which the usual edit does not need.
+// The rest of committing an edit. An object that simply keeps moving does not need it.
 void rep_world::post_commit(Index object, const Changes& changes) {
   const Type& type = store.type(object);
   if (type.parent >= 0) visibility.read_parent(object);
   if (changes.access == FieldAccess::Host) return;
   if (type.history) history.note(object, tick, store.record(object).head().teleported == stamp);
-  // It changed in the last tick too, and so its slots are awake.
+  // The object changed in the last tick too, so its slots are awake already.
   if (changes.access == FieldAccess::Public && !changes.woke) return;
   prefetch_memory(&visibility[object].watchers);
   woken_.push_back(object);
 }
 
-// In passes, so that the cache misses of each overlap.
+// The first pass prefetches for the second, so that their cache misses overlap.
 void rep_world::wake_watchers() {
   for (const Index object : woken_) prefetch_memory(visibility[object].watchers.data());
   for (const Index object : woken_) {
@@ -166,6 +168,8 @@ void rep_world::wake_watchers() {
   woken_.clear();
 }
 
+// Workers quantise the objects and move them in the spatial index, in batches. This thread then does whatever touches
+// shared state, in the order of the edits, so that the result does not depend on the workers.
 void rep_world::commit_edits(std::span<const Index> objects) {
   constexpr std::size_t kBatch = 512;
   constexpr std::size_t kAhead = 8;
@@ -205,7 +209,8 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   moving_.resize(static_cast<std::size_t>(moving - moving_.data()));
 }
 
-// An empty update tells clients that an object has stopped, where silence would have them carry its motion on.
+// An object that stops changing would simply send nothing, and a client would carry its motion on. So it gets one empty
+// update, which says that it has stopped.
 void rep_world::mark_stopped() {
   for (const Index object : were_moving_) {
     if (store.changed(object) + 1 == stamp && store.alive(object)) store.force_dirty(object, stamp);
@@ -214,6 +219,8 @@ void rep_world::mark_stopped() {
   moving_.clear();
 }
 
+// A debugging aid, switched on by the configuration. It compares every object, to find writes that were made without
+// `edit`.
 void rep_world::check_edits() {
   for (Index object = 0; object < store.extent(); ++object) {
     if (!store.alive(object)) continue;

@@ -1,3 +1,9 @@
+// The world that the game changes in its steps, with every part of the host that those changes concern. The functions
+// of c/world.h act on the parts directly.
+//
+// During a step, an edit only lists its object. `end_step` then commits the step: it compares each listed object with
+// its last state, stamps the fields that changed, wakes the object's slots in the views that hold it, and has the
+// spatial index and Relevance work out whose views may have to change.
 #pragma once
 
 #include <memory>
@@ -12,18 +18,17 @@
 #include "host/objects/rewind_history.h"
 #include "host/session/connection_table.h"
 
-// Everything that a step of the game works on. The functions of c/world.h act on its parts directly.
 struct rep_world final : replicate::impl::SharedWorld {
   rep_world(std::shared_ptr<const replicate::impl::Schema> model, const rep_host_config* config);
 
   const void* find(rep_id id) const override;
 
   void begin_step();
-  // Turns what the game did into stamps, and into work for each connection.
+  // Commits the step, if one is in progress.
   void end_step();
-  // A tick in which the game has no step.
+  // Runs a tick in which the game has no step.
   void pass_tick();
-  // The tick that what the game does now belongs to.
+  // The tick to which the game's calls belong at this moment. Between steps it is the next one.
   rep_tick open_tick() const { return in_step ? tick : tick + 1; }
 
   std::shared_ptr<const replicate::impl::Schema> schema;
@@ -44,13 +49,13 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::NoticeReader notice_reader;
   replicate::impl::CommonMasks common_masks;
   replicate::impl::RewindHistory history;
-  std::vector<replicate::impl::Index> teleported;  // In this step.
+  std::vector<replicate::impl::Index> teleported;  // The objects that were teleported in this step.
 
   rep_tick tick;
-  replicate::impl::Stamp stamp;
+  replicate::impl::Stamp stamp;  // The same tick, as change records count.
   bool in_step = false;
   bool paused = false;
-  std::string json;
+  std::string json;  // The text that rep_world_json returned last.
 
  private:
   struct alignas(replicate::impl::kCacheLine) Worker {
@@ -71,10 +76,10 @@ struct rep_world final : replicate::impl::SharedWorld {
   void trim();
 
   std::vector<Worker> workers_;
-  std::vector<replicate::impl::Changes> changes_;  // For each edit.
-  std::vector<replicate::impl::Index> woken_;      // Edited objects whose slots may be asleep.
-  std::set<const replicate::impl::Variable*> stale_writes_;
-  // Objects that have been moving for two ticks or more: as of the last step, and of this one.
+  std::vector<replicate::impl::Changes> changes_;            // What each edit of the step changed.
+  std::vector<replicate::impl::Index> woken_;                // Edited objects whose slots may be asleep.
+  std::set<const replicate::impl::Variable*> stale_writes_;  // The variables that `check_edits` has warned of.
+  // The objects that had been moving for two ticks or more as of the last step. `moving_` is the same for this step.
   std::vector<replicate::impl::Index> were_moving_;
   std::vector<replicate::impl::Index> moving_;
 };

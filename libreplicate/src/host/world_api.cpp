@@ -1,3 +1,5 @@
+// The functions of c/world.h, which a game calls during its step. Each checks its arguments and passes them on to a
+// part of the world.
 #include <cmath>
 
 #include <replicate/c/world.h>
@@ -13,19 +15,20 @@ using namespace replicate::impl;
 
 namespace {
 
-// What rep_cursor::hidden holds.
+// The state of a loop over objects, which rep_cursor::hidden holds.
 struct Loop {
   rep_connection owner;
   std::uint32_t type;  // The one in progress.
   std::uint32_t end_type;
   std::uint32_t next;
   std::uint32_t end;
-  std::uint32_t spawned;  // How many the step had spawned when the loop began.
+  // How many objects the step had spawned when the loop began. The loop does not visit later ones.
+  std::uint32_t spawned;
   bool edit;
 };
 static_assert(sizeof(Loop) <= sizeof(rep_cursor::hidden));
 
-// What the loop's owner has of the loop's types, which are one or all.
+// The objects that the loop's owner has, of the loop's one type or of all.
 std::span<const rep_id> owned_list(const rep_world& world, const Loop& loop) {
   const Connection* owner = world.connections.find(loop.owner);
   if (owner == nullptr) return {};
@@ -69,7 +72,7 @@ rep_visibility checked(rep_visibility visibility) {
   return visibility;
 }
 
-// Calls act(object, connection) unless either is gone; the connection is null for 0.
+// Calls act(object, connection) unless either is gone. For an id of 0, the connection is null.
 template <class Act>
 void with_pair(rep_world* world, rep_id id, rep_connection connection_id, Act act) {
   const Index object = world->store.find(id);
@@ -100,7 +103,7 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
     world->clamp_warnings.warn_once(
         "an object was spawned with a ticket and no owner, so it matches no predicted spawn");
   }
-  // Its owner has gone, so it meets the fate of that owner's other objects.
+  // The owner has gone already, so the object is destroyed as the owner's other objects were.
   if (options.owner != 0 && world->visibility[object].owner == 0) world->store.destroy(object);
   return id;
 }
@@ -175,13 +178,15 @@ void rep_world_teleport(rep_world* world, rep_id id) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) { world->teleported.push_back(object); });
 }
 
+// Lag compensation. It takes the time that the sender says it was showing, limits that to max_rewind, and returns the
+// object as it was then, if the sender had it in view.
 const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket ticket, rep_id id,
                              rep_type type) noexcept {
   const void* present = rep_world_find(world, id, type);
   if (present == nullptr) return nullptr;
   const Index object = index_of(id);
   const TypeCodec& type_codec = world->store.type_codec(object);
-  // Without a type, it is the id that chose one, and that may have come from a client.
+  // Without a type from the caller, the id chose the type. The id may have come from a client, so this is not fatal.
   if (!type_codec.type->history && type == 0) return nullptr;
   if (!type_codec.type->history) fatal(type_codec.type->name + " is not marked `history`, so it cannot be rewound");
   const Connection* connection = world->connections.find(sender);
@@ -219,7 +224,8 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
     for (const Variable& variable : layout.variables) {
       if (variable.coding == Coding::Vector) round_elements(variable, vector_field(variable, value.data()));
     }
-    // A refused value leaves the one before it on the wire.
+    // A value that could not be sent, such as NaN, leaves the one before it on the wire. So the wire's values are
+    // shown.
     for (const VariableCodec& variable_codec : world->store.type_codec(object).variables) {
       if (world->store.committed(object))
         dequantise(*variable_codec.variable, world->store.record(object).words(), value.data());
@@ -285,7 +291,7 @@ void rep_world_set_viewpoint(rep_world* world, rep_connection connection, uint32
                              float radius) noexcept {
   Connection* found = world->connections.find(connection);
   const Offset at = position != nullptr ? load<Offset>(position) : Offset{};
-  // A camera's place may well come from a client.
+  // A camera's position may well come from a client, so a bad one is ignored and is not fatal.
   if (found == nullptr || !is_finite(distance_squared(at, {}))) return;
   found->interest.viewpoints.set(connection, 0, index, world->spatial_index.project({at[0], at[1], at[2]}),
                                  checked_radius(radius));
@@ -298,7 +304,7 @@ bool rep_world_sees(const rep_world* world, rep_connection connection, rep_id id
 
 void rep_world_set_priority(rep_world* world, rep_id id, rep_connection connection, float priority) noexcept {
   if (!(priority >= 0)) fatal("a priority must be a number, and not negative");
-  // Never quite 0, so that nothing starves.
+  // A priority is never quite 0, so that nothing starves.
   const float factor = std::clamp(priority, 1e-3F, 1e6F);
   with_pair(world, id, connection,
             [&](Index object, Connection* found) { world->visibility.set_priority(object, found, factor); });

@@ -1,3 +1,4 @@
+// The clock on which time-outs run. Its owner advances it at the start of each frame or tick.
 #pragma once
 
 #include <algorithm>

@@ -10,7 +10,7 @@ bool comes_from_clients(const Type& type) {
 }  // namespace
 
 CostIndex::CostIndex(const Schema& schema) : schema_(&schema) {
-  // In the order of Fixed.
+  // These five are in the order of the enum Fixed.
   open(REP_COST_PACKET, false);
   open(REP_COST_PACKET, true);
   open(REP_COST_OUTCOME, false);
@@ -27,6 +27,7 @@ CostIndex::CostIndex(const Schema& schema) : schema_(&schema) {
   }
 }
 
+// Appends an item, and one more for each field. Returns the number of the first.
 std::uint32_t CostIndex::open(rep_cost_kind kind, bool inbound, rep_type type, std::size_t fields) {
   const auto first = static_cast<std::uint32_t>(blank_.size());
   for (std::int32_t field = -1; field < static_cast<std::int32_t>(fields); ++field) {
@@ -38,46 +39,47 @@ std::uint32_t CostIndex::open(rep_cost_kind kind, bool inbound, rep_type type, s
 BandwidthProfiler::BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in)
     : cost_index_(&cost_index), first_out_(bytes_out), first_in_(bytes_in), sums_(cost_index.blank().size()) {}
 
-// Calls visit(account, bits) for each field of each update, and for the rest of the update.
+// Calls visit(item, bits) for each field of each update, and for the rest of that update.
 template <class Visit>
 void BandwidthProfiler::itemise(const StateWriter& writer, std::size_t earlier,
-                                std::span<const ScheduledUpdate> entries, const View& view, const Store& store,
+                                std::span<const ScheduledUpdate> scheduled, const View& view, const Store& store,
                                 Visit visit) {
-  for (const ScheduledUpdate& entry : entries) {
-    const Slot& state = view[entry.slot];
+  for (const ScheduledUpdate& each : scheduled) {
+    const Slot& state = view[each.slot];
     const bool removal = state.has(Slot::kLeaving);
-    const rep_cost_kind kind = entry.base == 0 ? REP_COST_FULL : REP_COST_DELTA;
-    const std::uint32_t account =
-        cost_index_->of_updates(view.detail(entry.slot).type, removal ? REP_COST_REMOVAL : kind);
+    const rep_cost_kind kind = each.base == 0 ? REP_COST_FULL : REP_COST_DELTA;
+    const std::uint32_t item = cost_index_->of_updates(view.detail(each.slot).type, removal ? REP_COST_REMOVAL : kind);
     fields_.clear();
     std::size_t rest =
-        writer.measure(earlier++, entry.encoded, removal ? nullptr : &store.type_codec(state.object), fields_);
+        writer.measure(earlier++, each.encoded, removal ? nullptr : &store.type_codec(state.object), fields_);
     for (const FieldSize& field : fields_) {
-      visit(account + 1 + field.field, field.bits);
+      visit(item + 1 + field.field, field.bits);
       rest -= field.bits;
     }
-    visit(account, rest);
+    visit(item, rest);
   }
 }
 
 void BandwidthProfiler::note_run(const StateWriter& writer, std::size_t earlier,
-                                 std::span<const ScheduledUpdate> entries, const View& view, const Store& store) {
-  itemise(writer, earlier, entries, view, store, [&](std::uint32_t account, std::size_t bits) {
-    charge(account, 1, bits);
+                                 std::span<const ScheduledUpdate> scheduled, const View& view, const Store& store) {
+  itemise(writer, earlier, scheduled, view, store, [&](std::uint32_t item, std::size_t bits) {
+    charge(item, 1, bits);
     in_packet_ += bits;
   });
 }
 
-void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> entries,
+void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled,
                                       const View& view, const Store& store) {
-  std::vector<Share>& shares = transfers_[view.detail(entries.front().slot).lane];
+  std::vector<Share>& shares = transfers_[view.detail(scheduled.front().slot).lane];
   shares.clear();
-  itemise(writer, 0, entries, view, store, [&](std::uint32_t account, std::size_t bits) {
-    charge(account, 1, 0);
-    shares.push_back({account, bits});
+  itemise(writer, 0, scheduled, view, store, [&](std::uint32_t item, std::size_t bits) {
+    charge(item, 1, 0);
+    shares.push_back({item, bits});
   });
 }
 
+// A fragment is a range of its transfer's bytes, so it is charged to the items whose bits lie in that range. A transfer
+// that began before metering is charged whole to its first update.
 void BandwidthProfiler::note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view) {
   std::vector<Share>& shares = transfers_[fragment.lane];
   if (shares.empty()) {
@@ -93,7 +95,7 @@ void BandwidthProfiler::note_fragment(const SentFragment& fragment, const Fragme
     const std::size_t bits = std::min(left, share->bits - skipped);
     skip -= skipped;
     left -= bits;
-    charge(share->account, 0, bits);
+    charge(share->item, 0, bits);
     in_packet_ += bits;
   }
 }
@@ -125,7 +127,7 @@ void BandwidthProfiler::note_ack(AckCodec& codec, const AckPacket& ack, std::siz
   for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
     if (i != 0 && ack.frames[i] == ack.frames[i - 1]) continue;
     for_each_input(cost_index_->schema(), ack.frames[i], [&](rep_id id, const Type& type, const Word* words) {
-      // Another program's tables may be smaller than ours.
+      // A client in another language may build smaller tables than ours, so the measure can exceed the packet.
       const std::size_t bits = std::min(rest, codec.measure(id, type, words));
       charge(cost_index_->of_messages(type), 1, bits);
       rest -= bits;

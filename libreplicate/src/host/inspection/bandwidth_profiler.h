@@ -1,3 +1,5 @@
+// Works out what one connection's bytes are spent on, by type and by field, for the inspector. While metering is on,
+// each place that sends or receives a packet tells the connection's profiler about it.
 #pragma once
 
 #include <array>
@@ -14,7 +16,7 @@
 
 namespace replicate::impl {
 
-// An item for each account.
+// One item for each thing that bits can be spent on, in the order of a CostIndex.
 using Costs = std::vector<rep_cost_item>;
 
 // Numbers everything that bits can be spent on.
@@ -24,12 +26,13 @@ class CostIndex {
 
   explicit CostIndex(const Schema& schema);
 
-  // Of an object type's updates of one kind. Those of its fields follow.
+  // The item for one kind of update of an object type. The items for the type's fields follow it.
   std::uint32_t of_updates(std::size_t type, rep_cost_kind kind) const { return updates_[type][kind]; }
-  // Of an input or a message.
+  // The item for an input or a message.
   std::uint32_t of_messages(const Type& type) const { return messages_.at(type.key); }
 
   const Schema& schema() const { return *schema_; }
+  // Every item, with nothing spent.
   const Costs& blank() const { return blank_; }
 
  private:
@@ -41,29 +44,29 @@ class CostIndex {
   boost::unordered_flat_map<rep_type, std::uint32_t> messages_;
 };
 
-// What one connection's bytes were spent on. Each has its own, so that workers share nothing.
+// Each connection has its own, so that workers share nothing.
 class BandwidthProfiler {
  public:
-  // With the connection's totals so far.
+  // Takes the bytes that the connection has sent and received so far, which are not counted.
   BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in);
 
   // For updates that the writer has just added to its packet, after `earlier` others.
-  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> entries,
+  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> scheduled,
                 const View& view, const Store& store);
-  // For updates that the writer has just made a transfer of. Their bits are charged as its parts go.
-  void note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> entries, const View& view,
+  // For updates that the writer has just made into a transfer. Their bits are charged as its fragments go.
+  void note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled, const View& view,
                      const Store& store);
   void note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view);
-  // After its runs and parts.
+  // Call it after the packet's runs and fragments. What those did not take is charged as the packet's overhead.
   void note_state_packet(std::size_t bytes);
   // For a packet that holds an event, an effect or an outcome, or a piece of one.
   void note_message(Bytes envelope, std::size_t bytes, bool first);
 
-  // `body` is a piece, or the envelope that the packet holds or completes.
+  // For a packet from the client. `body` is a piece, or the envelope that the packet holds or completes.
   void note_arrival(const Envelope& body, std::size_t bytes, bool reliable);
   void note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes);
 
-  // With the connection's totals now. What no call has told of is "other".
+  // Takes the bytes that the connection has now sent and received. Any that no call has told of count as "other".
   void add_to(Costs& costs, std::uint64_t bytes_out, std::uint64_t bytes_in) const;
 
  private:
@@ -73,25 +76,26 @@ class BandwidthProfiler {
   };
 
   struct Share {
-    std::uint32_t account = 0;
+    std::uint32_t item = 0;
     std::size_t bits = 0;
   };
 
   template <class Visit>
-  void itemise(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> entries,
+  void itemise(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> scheduled,
                const View& view, const Store& store, Visit visit);
-  void charge(std::uint32_t account, std::size_t count, std::size_t bits) {
-    sums_[account].count += count;
-    sums_[account].bits += bits;
+  void charge(std::uint32_t item, std::size_t count, std::size_t bits) {
+    sums_[item].count += count;
+    sums_[item].bits += bits;
   }
 
   const CostIndex* cost_index_;
   std::uint64_t first_out_;
   std::uint64_t first_in_;
   std::vector<Sum> sums_;
-  std::size_t in_packet_ = 0;  // Bits of the state packet in hand that have been charged.
-  std::size_t in_pieces_ = 0;  // Bytes of an envelope that is still arriving.
-  // By lane, what the transfer's bits are taken to be, in order. Empty if it began before the meter did.
+  std::size_t in_packet_ = 0;  // The bits of the open state packet that have been charged.
+  std::size_t in_pieces_ = 0;  // The bytes of an envelope that is still arriving.
+  // For each lane, the items that the transfer's bits belong to, in order. It is empty for a transfer that began before
+  // metering did.
   std::array<std::vector<Share>, kLanes> transfers_;
   std::vector<FieldSize> fields_;  // Scratch.
 };

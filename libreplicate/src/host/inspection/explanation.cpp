@@ -16,7 +16,8 @@ std::span<const Stamp> stamps_seen(const ChangeRecord& record, FieldAccess acces
   return {record.stamps(), record.type_codec().visible_to(access)};
 }
 
-// Only the last change to each variable is kept, and the last rest of the public ones.
+// Estimates the first tick after `since` in which the object changed. It cannot be exact, because a record keeps only
+// each variable's last change, and the last rest of the public ones.
 Stamp first_change_after(const ChangeRecord& record, FieldAccess access, Stamp since) {
   const RecordHead& head = record.head();
   Stamp first = head.changed_for(access);
@@ -27,7 +28,7 @@ Stamp first_change_after(const ChangeRecord& record, FieldAccess access, Stamp s
   return first;
 }
 
-// A slot that has been asleep since before the contest began is stamped only by the next choice.
+// A slot that has slept since before the contest began still has an older tick, which the next send will raise.
 Stamp waiting_since(const Connection& connection, SlotIndex slot) {
   return std::max(connection.view.waiting_since()[slot], connection.sending.contest.since);
 }
@@ -65,7 +66,7 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
   result.staleness = staleness(world, connection, slot);
   if (result.staleness == 0) return;
   if (view.contested()) {
-    // One that has woken since the last choice is yet to be weighed.
+    // A slot that has woken since the last send has not been weighed yet.
     const float priority = result.type_priority * result.object_priority * result.connection_priority;
     const float weight = view.woken().test(slot) ? priority * result.closeness : view.weights()[slot];
     result.debt = accumulated_priority(weight, waiting_since(connection, slot), world.stamp);
@@ -84,7 +85,8 @@ std::string outside_audience(const rep_world& world, const Connection& connectio
                      name(world.visibility[subject].effective_team()), name(connection.interest.team));
 }
 
-// To three digits, or as many more as it takes to stay on its side of the radius. Whole units are never rounded away.
+// Rounds the distance to three digits, or as many more as it takes to stay on its side of the radius. Whole units are
+// never rounded away.
 float rounded_distance(const rep_explanation& facts) {
   double scale = std::pow(10.0, std::max(0.0, 2 - std::floor(std::log10(facts.distance + 1e-30))));
   const auto rounded = [&] { return static_cast<float>(std::round(facts.distance * scale) / scale); };
@@ -92,7 +94,7 @@ float rounded_distance(const rep_explanation& facts) {
   return rounded();
 }
 
-// What is said of the object that decides.
+// What the sentence says of the object that decides, which is the object itself or an ancestor.
 std::string predicate(const rep_world& world, const Connection& connection, const rep_explanation& facts) {
   switch (facts.why) {
     case REP_RELEVANCE_OWNER:
@@ -158,7 +160,7 @@ rep_explanation explain(const rep_world& world, const Connection& connection, In
   result.connection_priority = world.relevance.override_for(connection, object).priority;
   if (world.store.committed(object)) {
     result.closeness = world.spatial_index.closeness(connection.interest, object);
-    // Not the record's head, which also counts the empty update that tells of a stop.
+    // The record's head will not do here, because it also counts the empty update that tells of a stop.
     for (const Stamp stamp : stamps_seen(world.store.record(object), world.relevance.access(connection, object))) {
       result.changed = std::max(result.changed, tick_of(world, stamp));
     }
@@ -176,7 +178,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
   // A transfer counts as sent from its start, and may take long.
   const Stamp has = state.has(Slot::kInTransfer) ? state.confirmed : state.sent;
   if (has == 0) {
-    // When a client that holds the object came to need it afresh is not kept.
+    // The host does not keep the tick in which a client that holds the object came to need a full update again.
     const Stamp afresh = connection.view.contested() ? waiting_since(connection, slot) + 1 : world.stamp;
     const Stamp known_since = state.has(Slot::kInTransfer) ? detail.full_sent : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);

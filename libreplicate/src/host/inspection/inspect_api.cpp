@@ -1,3 +1,5 @@
+// The functions of c/inspect.h. A game or the server calls them at any point of a tick, on the thread that owns the
+// host.
 #include <cmath>
 #include <cstring>
 
@@ -45,7 +47,7 @@ Offset rounded(const Position& at) {
   return {static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])};
 }
 
-// With all the positions that round into it.
+// Widens the box to hold every position that rounds to a float within it.
 Box widened(const rep_box& box) {
   Box wide;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -100,7 +102,7 @@ size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_ma
       objects.insert(objects.end(), store.members(type).begin(), store.members(type).end());
     }
   }
-  // For a good share of the world it is quicker to read all of memory in order.
+  // For more than an eighth of the world, it is quicker to read all of memory in order.
   if (8 * (within != nullptr ? objects.size() : store.count()) < store.extent()) {
     std::ranges::for_each(objects, add);
   } else {
@@ -115,7 +117,7 @@ size_t rep_inspect_viewpoints(const rep_world* world, rep_connection connection,
   const Connection* found = world->connections.find(connection);
   if (found == nullptr) return 0;
   for (const auto& viewpoint : found->interest.viewpoints.all()) {
-    // One that follows an object has no place until a step has ended.
+    // A viewpoint that follows an object has no position until a step has ended.
     if (viewpoint->radius == 0 || (viewpoint->follows != 0 && viewpoint->placed_radius == 0)) continue;
     const Offset at = rounded(viewpoint->at);
     list.add({viewpoint->follows, viewpoint->index, {at[0], at[1], at[2]}, viewpoint->radius});
@@ -157,7 +159,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
   };
   view.awake().for_each(count);
   view.deferred().for_each(count);
-  // One that sleeps has nothing to send, unless a transfer is sending it.
+  // A slot that sleeps has nothing to send, unless a transfer is sending it.
   found->sending.transfers.for_each_slot([&](SlotIndex slot) {
     if (!view.awake().test(slot) && !view.deferred().test(slot)) count(slot);
   });

@@ -3,8 +3,8 @@
 namespace replicate::impl {
 namespace {
 
-// A watcher in one of the first so many places of an object's list is found by searching. Only the later ones have
-// their places noted in their views, since that costs a look far away in memory.
+// To remove a watcher, its place in the object's list must be found. The first so many places are searched. A later
+// place is noted in the watcher's view, which costs a cache miss and so is not done for all.
 constexpr std::size_t kSearchedWatchers = 8;
 
 FieldAccess level_of(const Connection& connection, const ObjectRules& rules) {
@@ -27,7 +27,7 @@ void recheck_for(Connection& connection, Index object) {
   if (connection.interest.introduced && connection.state.in_game()) connection.interest.recheck.push_back(object);
 }
 
-// Leaves `seen` empty, as it finds it.
+// `seen` must be empty, and is left empty.
 void drop_repeats(std::vector<Index>& objects, BitSet& seen, std::size_t capacity) {
   seen.reserve(capacity);
   std::erase_if(objects, [&](Index object) {
@@ -38,7 +38,7 @@ void drop_repeats(std::vector<Index>& objects, BitSet& seen, std::size_t capacit
   for (const Index object : objects) seen.reset(object);
 }
 
-// Both are by rising object, and have none in common.
+// Both lists are in rising order of object, and have no object in common. It merges from the back, and empties `added`.
 void merge_into(std::vector<BoundaryObject>& boundary, std::vector<BoundaryObject>& added) {
   std::size_t old = boundary.size();
   boundary.resize(old + added.size());
@@ -81,8 +81,9 @@ void Relevance::unwatch(Watcher watcher, Index object) {
   trim(watchers);
 }
 
-// For those who see the object, and those whom some rule may now let see it. A connection's or a team's own setting for
-// it needs no mention, since only a change to that setting or to its audience can matter there.
+// Has the object checked for those who see it, and for those whom some rule may now let see it. A connection or a team
+// with an override for it is left out, because only a change to that override or to the object's audience can matter
+// there, and such a change lists them itself.
 void Relevance::recheck_for_all(Index object) {
   const ObjectRules& rules = (*visibility_)[object];
   const Audience audience = store_->type(object).audience;
@@ -104,11 +105,11 @@ void Relevance::recheck_for_all(Index object) {
 }
 
 void Relevance::end_step() {
-  for (const VisibilityRules::Touch touch : visibility_->touched()) {
-    if (Connection* connection = connections_->find(touch.connection)) recheck_for(*connection, touch.object);
+  for (const VisibilityRules::Recheck recheck : visibility_->rechecks()) {
+    if (Connection* connection = connections_->find(recheck.connection)) recheck_for(*connection, recheck.object);
   }
-  visibility_->touched().clear();
-  std::vector<Index>& objects = visibility_->touched_for_all();
+  visibility_->rechecks().clear();
+  std::vector<Index>& objects = visibility_->rechecks_for_all();
   std::ranges::sort(objects);
   objects.erase(std::ranges::unique(objects).begin(), objects.end());
   for (const Index object : objects) {
@@ -118,31 +119,34 @@ void Relevance::end_step() {
   place_viewpoints();
 }
 
+// Most viewpoints stay within their cells of the grid, and workers move those. The others change the grid, so this
+// thread places them afterwards.
 void Relevance::place_viewpoints() {
   constexpr std::size_t kBatch = 64;
   const auto& connections = connections_->all();
-  settled_.resize(connections.size());
+  placed_.resize(connections.size());
   workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
-    // Only within the batch, since the next may be another worker's.
+    // It looks ahead only within this batch, since the next one may be another worker's.
     const std::size_t ahead = std::min(kBatch - i % kBatch, connections.size() - i) - 1;
     if (ahead >= 6) prefetch_memory(&connections[i + 6]->interest, 3 * kCacheLine);
     if (ahead >= 4) SpatialIndex::prefetch_viewpoint(connections[i + 4]->interest);
     if (ahead >= 2) spatial_index_->prefetch_followed(connections[i + 2]->interest);
     Interest& interest = connections[i]->interest;
-    settled_[i] =
+    placed_[i] =
         !connections[i]->state.in_game() || (spatial_index_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
   });
   for (std::size_t i = 0; i < connections.size(); ++i) {
-    if (settled_[i] != 0) continue;
+    if (placed_[i] != 0) continue;
     if (!connections[i]->interest.introduced) introduce(*connections[i]);
     spatial_index_->place_viewpoints(connections[i]->interest);
   }
   spatial_index_->end_step();
   workers_.for_each(connections.size(), kBatch, [&](std::uint32_t /*worker*/, std::size_t i) {
-    if (settled_[i] == 0) spatial_index_->finish_viewpoints(connections[i]->interest);
+    if (placed_[i] == 0) spatial_index_->finish_viewpoints(connections[i]->interest);
   });
 }
 
+// Lists what a new player may see without being near it. The grid reports the rest when its viewpoints are placed.
 void Relevance::introduce(Connection& connection) {
   Interest& interest = connection.interest;
   std::vector<Index>& recheck = interest.recheck;
@@ -150,7 +154,7 @@ void Relevance::introduce(Connection& connection) {
   for (const rep_id id : interest.owned.ids) {
     if (id != 0) recheck.push_back(index_of(id));
   }
-  recheck.insert(recheck.end(), visibility_->distant().begin(), visibility_->distant().end());
+  recheck.insert(recheck.end(), visibility_->always_relevant().begin(), visibility_->always_relevant().end());
   for (const auto& [object, entry] : interest.overrides.entries) recheck.push_back(object);
   if (interest.teammates == nullptr) return;
   recheck.insert(recheck.end(), interest.teammates->objects.begin(), interest.teammates->objects.end());
@@ -172,7 +176,8 @@ void Relevance::apply(Scratch& scratch) {
   scratch.watches.clear();
 }
 
-// A returning object has no watcher to hear of changes to it. That matters only if children follow it meanwhile.
+// A returning object is not in the view, so changes to its relevance do not reach this connection. That matters only if
+// it has children that follow it meanwhile, and then it is checked in every send.
 void Relevance::recheck_returning(Interest& interest) const {
   boost::unordered::erase_if(interest.returning, [&](rep_id id) {
     const Index object = index_of(id);
@@ -187,8 +192,9 @@ void Relevance::check_later(Index child, Scratch& scratch) const {
   std::ranges::push_heap(scratch.children, std::greater());
 }
 
-// Objects without a parent are checked first, and then the others in order of rank. So a child needs to look no further
-// than at whether its parent is in view, and is checked only if it or that has changed.
+// Objects without a parent are checked first, and then children in order of rank, so that each comes after its
+// ancestors. A child therefore needs only to look at whether its parent is in view, and is checked only if it or that
+// has changed.
 void Relevance::update(Connection& connection, Stamp now, Scratch& scratch) const {
   Interest& interest = connection.interest;
   std::vector<Index>& recheck = interest.recheck;
@@ -200,7 +206,7 @@ void Relevance::update(Connection& connection, Stamp now, Scratch& scratch) cons
   if (!interest.returning.empty()) recheck_returning(interest);
   // An object may have crossed the edges of very many viewpoints, and sorting all of those reports would be slow.
   if (interest.viewpoints.all().size() > 1) drop_repeats(recheck, scratch.seen, store_->capacity());
-  // Reports come in an order that depends on the workers, and the order decides the slots.
+  // Reports come in an order that depends on the workers. Sorting keeps that from deciding which slot an object gets.
   std::ranges::sort(recheck);
   recheck.erase(std::ranges::unique(recheck).begin(), recheck.end());
   for (const Index object : recheck) {
@@ -254,7 +260,8 @@ inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Ind
   return {(*visibility_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
 }
 
-// Nothing if the object follows its parent.
+// Applies the rules in their order: audience, hidden, owner, shown, parent, distance. Returns nothing if the object
+// follows its parent.
 inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connection& connection, Index object,
                                                                   bool has_parent) const {
   const Audience audience = store_->type(object).audience;
@@ -281,12 +288,15 @@ Relevance::Judgement Relevance::judge(const Connection& connection, Index object
 FieldAccess Relevance::access(const Connection& connection, Index object) const {
   const Type& type = store_->type(object);
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
-  // So that a change of team resends only objects that have team fields.
+  // Without team fields, a teammate's access counts as public. So a change of team resends only the objects that have
+  // some.
   return level == FieldAccess::Team && type.visible_to(level) == type.visible_to(FieldAccess::Public)
              ? FieldAccess::Public
              : level;
 }
 
+// Judges one object, and adds it to the view or removes it. If its relevance has changed, its children are checked
+// later.
 void Relevance::check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const {
   View& view = connection.view;
   Interest& interest = connection.interest;
@@ -302,20 +312,21 @@ void Relevance::check(Connection& connection, Index object, Index parent, Stamp 
       !std::ranges::binary_search(interest.boundary, object, {}, &BoundaryObject::object)) {
     scratch.boundary.push_back(spatial_index_->boundary_object(object));
   }
-  if (held && relevant) return describe(connection, object, slot);
+  if (held && relevant) return update_slot(connection, object, slot);
   if (held) {
     scratch.watches.push_back({object, false, {&connection, slot}});
     if (store_->type(object).history) interest.past_visibility.add(id, view.detail(slot).entered, now);
     view.remove(slot, false);
   } else if (relevant && slot != kNoSlot) {
-    // It comes back through View::released, and its children need not wait for that.
+    // Its removal is still on its way. It enters once that is confirmed, through View::released, and its children need
+    // not wait.
     interest.returning.insert(id);
   } else if (relevant) {
     slot = view.add(object, id, now);
     if (slot == kNoSlot) return;
     view.detail(slot).type = store_->type(object).index;
     scratch.watches.push_back({object, true, {&connection, slot}});
-    describe(connection, object, slot);
+    update_slot(connection, object, slot);
   } else if (!was_returning) {
     return;
   }
@@ -328,7 +339,8 @@ bool Relevance::saw(const Connection& connection, rep_id id, Stamp then) {
   return connection.interest.past_visibility.saw(id, then);
 }
 
-void Relevance::describe(Connection& connection, Index object, SlotIndex slot) const {
+// Copies into the slot what the scheduler needs to know of the object for this connection.
+void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot) const {
   View& view = connection.view;
   const ObjectRules& rules = (*visibility_)[object];
   const TypeCodec& type_codec = store_->type_codec(object);

@@ -1,3 +1,8 @@
+// Decides which objects each client may see, and keeps its view equal to that.
+//
+// It never goes through all objects. At the end of a step it collects, for each connection, the objects whose relevance
+// may have changed: VisibilityRules lists those that the game's calls concern, and the grid reports those that may have
+// crossed the edge of a viewpoint's range. At the start of the send, it judges only those.
 #pragma once
 
 #include <optional>
@@ -10,19 +15,19 @@
 
 namespace replicate::impl {
 
-// Keeps each connection's view equal to what it may see. Only objects for which something happened are looked at.
 class Relevance {
  public:
+  // Boundary is Out for an object that is near enough to be measured whenever something moves.
   enum class Verdict : std::uint8_t { Out, Boundary, In };
 
   struct Judgement {
     Verdict verdict = Verdict::Out;
     // REP_RELEVANCE_TOO_FAR also stands for the lack of a viewpoint or a position.
     rep_relevance why = REP_RELEVANCE_TOO_FAR;
-    Index subject = kNoIndex;  // The object, or the ancestor that it follows.
+    Index subject = kNoIndex;  // The object that decided: this one, or the ancestor that it follows.
   };
 
-  // What one worker's calls of `update` work with, and leave to be done.
+  // One worker's memory for `update`, with what it leaves for `apply` to do.
   struct Scratch {
     struct Watch {
       Index object = 0;
@@ -31,9 +36,10 @@ class Relevance {
     };
 
     std::vector<Watch> watches;
-    std::vector<std::pair<std::int64_t, Index>> children;  // To be checked: a heap with the lowest rank on top.
+    // The children that are yet to be checked, as a heap with the lowest rank on top.
+    std::vector<std::pair<std::int64_t, Index>> children;
     BitSet seen;
-    std::vector<BoundaryObject> boundary;  // New to it, by rising object.
+    std::vector<BoundaryObject> boundary;  // The connection's new boundary objects, in rising order.
   };
 
   Relevance(const Store& store, VisibilityRules& visibility, SpatialIndex& spatial_index,
@@ -55,15 +61,15 @@ class Relevance {
   void update(Connection& connection, Stamp now, Scratch& scratch) const;
   void apply(Scratch& scratch);
 
-  // These are for an object that is committed.
+  // These three take an object that was there when the last step ended.
   Judgement judge(const Connection& connection, Index object) const;
   FieldAccess access(const Connection& connection, Index object) const;
   Override override_for(const Connection& connection, Index object) const;
-  // Whether an object with a history was in the view at a time within reach of a rewind.
+  // For lag compensation: whether an object with a history was in the view at a tick that a rewind can reach.
   static bool saw(const Connection& connection, rep_id id, Stamp then);
 
  private:
-  // The narrowest of the game's settings that applies.
+  // The narrowest of the game's visibility settings that applies: the connection's, its team's, or the one for all.
   struct Ruling {
     rep_visibility visibility;
     rep_relevance if_shown;
@@ -79,7 +85,7 @@ class Relevance {
   void recheck_returning(Interest& interest) const;
   void check_later(Index child, Scratch& scratch) const;
   void check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const;
-  void describe(Connection& connection, Index object, SlotIndex slot) const;
+  void update_slot(Connection& connection, Index object, SlotIndex slot) const;
   void unwatch(Watcher watcher, Index object);
 
   const Store* store_;
@@ -87,8 +93,8 @@ class Relevance {
   SpatialIndex* spatial_index_;
   const ConnectionTable* connections_;
   Workers workers_;
-  Stamp remembered_;                   // For how many ticks a glimpse matters.
-  std::vector<std::uint8_t> settled_;  // By connection: a worker has placed its viewpoints.
+  Stamp remembered_;                  // For how many ticks it matters that an object was in view.
+  std::vector<std::uint8_t> placed_;  // For each connection, whether a worker has finished placing its viewpoints.
 };
 
 }  // namespace replicate::impl

@@ -4,8 +4,8 @@ namespace replicate::impl {
 
 void VisibilityRules::add(Index object) {
   rules_.add(object);
-  update_distant(object);
-  if (store_->type(object).audience == Audience::Everyone) touch(object);
+  update_always_relevant(object);
+  if (store_->type(object).audience == Audience::Everyone) recheck(object);
 }
 
 void VisibilityRules::remove(Index object) {
@@ -18,10 +18,10 @@ void VisibilityRules::remove(Index object) {
   while (!hierarchy_.children(object).empty()) {
     const Index child = hierarchy_.children(object).back();
     hierarchy_.unlink(child);
-    touch(child);
+    recheck(child);
   }
   while (!rules.overridden.empty()) set_override(*rules.overridden.back(), object, {});
-  if (distant_.erase(object) != 0) trim_table(distant_);
+  if (always_relevant_.erase(object) != 0) trim_table(always_relevant_);
   // The list of watchers keeps a little memory for the next object here.
   std::vector<Watcher> watchers = std::move(rules.watchers);
   impl::trim(watchers);
@@ -38,22 +38,22 @@ void VisibilityRules::remove(Connection& connection) {
   leave_team(connection);
 }
 
-void VisibilityRules::touch(Index object, const Connection* connection) {
-  if (connection == nullptr) return touched_for_all_.push_back(object);
-  touched_.push_back({object, connection->id});
+void VisibilityRules::recheck(Index object, const Connection* connection) {
+  if (connection == nullptr) return rechecks_for_all_.push_back(object);
+  rechecks_.push_back({object, connection->id});
 }
 
-void VisibilityRules::touch_watchers(Index object) {
-  for (const Watcher& watcher : rules_[object].watchers) touch(object, watcher.connection);
+void VisibilityRules::recheck_for_watchers(Index object) {
+  for (const Watcher& watcher : rules_[object].watchers) recheck(object, watcher.connection);
 }
 
-void VisibilityRules::update_distant(Index object) {
+void VisibilityRules::update_always_relevant(Index object) {
   const Audience audience = store_->type(object).audience;
   if (audience == Audience::Everyone ||
       (audience == Audience::Nearby && rules_[object].visibility == REP_VISIBILITY_SHOWN)) {
-    distant_.insert(object);
-  } else if (distant_.erase(object) != 0) {
-    trim_table(distant_);
+    always_relevant_.insert(object);
+  } else if (always_relevant_.erase(object) != 0) {
+    trim_table(always_relevant_);
   }
 }
 
@@ -78,7 +78,7 @@ void VisibilityRules::set_owner(Index object, rep_connection id) {
       ++lists[i]->gaps;
       if (lists[i]->is_mostly_gaps()) gapped_.emplace_back(rules.owner, store_->type(object).index);
     }
-    touch(object, previous);
+    recheck(object, previous);
   }
   Connection* owner = connections_->find(id);
   rules.owner = id;
@@ -90,12 +90,13 @@ void VisibilityRules::set_owner(Index object, rep_connection id) {
       rules.owned_at[i] = static_cast<std::uint32_t>(lists[i]->ids.size());
       lists[i]->ids.push_back(store_->id(object));
     }
-    touch(object, owner);
+    recheck(object, owner);
   }
   update_team(object);
 }
 
-// Only once the gaps are most of the list, so that giving up one object of many stays cheap.
+// A list is compacted only once it is mostly gaps, so that giving up one object of many stays cheap. `which` is the
+// list's place in ObjectRules::owned_at.
 void VisibilityRules::close_gaps(OwnedList& list, std::size_t which) {
   if (!list.is_mostly_gaps()) return;
   list.gaps = 0;
@@ -147,8 +148,8 @@ void VisibilityRules::update_team(Index object) {
     erase_if_unused(before);
   }
   if (team != 0) team_named(team).objects.insert(object);
-  if (type.audience == Audience::Team) return touch(object);
-  touch_watchers(object);
+  if (type.audience == Audience::Team) return recheck(object);
+  recheck_for_watchers(object);
 }
 
 void VisibilityRules::set_team(Index object, rep_team team) {
@@ -156,11 +157,11 @@ void VisibilityRules::set_team(Index object, rep_team team) {
   update_team(object);
 }
 
-void VisibilityRules::touch_team_objects(const Connection& connection) {
+void VisibilityRules::recheck_team_objects(const Connection& connection) {
   const Team* team = connection.interest.teammates;
   if (team == nullptr) return;
-  for (const Index object : team->objects) touch(object, &connection);
-  for (const auto& [object, entry] : team->overrides.entries) touch(object, &connection);
+  for (const Index object : team->objects) recheck(object, &connection);
+  for (const auto& [object, entry] : team->overrides.entries) recheck(object, &connection);
 }
 
 void VisibilityRules::leave_team(Connection& connection) {
@@ -175,7 +176,7 @@ void VisibilityRules::leave_team(Connection& connection) {
 void VisibilityRules::set_team(Connection& connection, rep_team team) {
   Interest& interest = connection.interest;
   if (interest.team == team) return;
-  touch_team_objects(connection);
+  recheck_team_objects(connection);
   leave_team(connection);
   interest.team = team;
   if (team != 0) {
@@ -183,7 +184,7 @@ void VisibilityRules::set_team(Connection& connection, rep_team team) {
     interest.member_at = static_cast<std::uint32_t>(interest.teammates->members.size());
     interest.teammates->members.push_back(&connection);
   }
-  touch_team_objects(connection);
+  recheck_team_objects(connection);
   for (const rep_id id : interest.owned.ids) {
     if (id == 0) continue;
     rules_[index_of(id)].owner_team = team;
@@ -192,10 +193,11 @@ void VisibilityRules::set_team(Connection& connection, rep_team team) {
 }
 
 void VisibilityRules::set_group(Index object, std::uint32_t group) {
-  if (std::exchange(rules_[object].group, group) != group) touch_watchers(object);
+  if (std::exchange(rules_[object].group, group) != group) recheck_for_watchers(object);
 }
 
-// An override that says nothing has no entry, and a team that is left with nothing is erased.
+// Sets one entry of a table. An override with only default values has no entry, and a team that is left with nothing is
+// erased.
 void VisibilityRules::set_override(Overrides& overrides, Index object, Override wanted) {
   std::vector<Overrides*>& tables = rules_[object].overridden;
   const auto [found, added] =
@@ -220,28 +222,28 @@ void VisibilityRules::set_visibility(Index object, Connection* connection, rep_v
     set_override(connection->interest.overrides, object, wanted);
   } else {
     if (std::exchange(rules_[object].visibility, visibility) == visibility) return;
-    update_distant(object);
+    update_always_relevant(object);
   }
-  touch(object, connection);
+  recheck(object, connection);
 }
 
 void VisibilityRules::set_team_visibility(Index object, rep_team team, rep_visibility visibility) {
   if (team == 0) return;
   Team& found = team_named(team);
   if (found.overrides.of(object).visibility == visibility) return erase_if_unused(team);
-  for (const Connection* member : found.members) touch(object, member);
+  for (const Connection* member : found.members) recheck(object, member);
   set_override(found.overrides, object, {visibility});
 }
 
 void VisibilityRules::set_priority(Index object, Connection* connection, float priority) {
   if (connection == nullptr) {
-    if (std::exchange(rules_[object].priority, priority) != priority) touch_watchers(object);
+    if (std::exchange(rules_[object].priority, priority) != priority) recheck_for_watchers(object);
     return;
   }
   Override wanted = connection->interest.overrides.of(object);
   if (std::exchange(wanted.priority, priority) == priority) return;
   set_override(connection->interest.overrides, object, wanted);
-  touch(object, connection);
+  recheck(object, connection);
 }
 
 void VisibilityRules::set_view_radius(Index object, float radius) {
@@ -261,7 +263,7 @@ void VisibilityRules::read_parent(Index object) {
   if (parent == hierarchy_.parent(object)) return;
   links_removed_ = links_removed_ || hierarchy_.parent(object) != kNoIndex;
   hierarchy_.unlink(object);
-  touch(object);
+  recheck(object);
   if (parent != kNoIndex) unlinked_.push_back(store_->id(object));
 }
 
@@ -277,7 +279,7 @@ void VisibilityRules::link_parents() {
     const Index parent = object != kNoIndex ? named_parent(object) : kNoIndex;
     if (parent == kNoIndex) continue;
     if (hierarchy_.link(object, parent)) {
-      touch(object);
+      recheck(object);
     } else {
       looping_.push_back(id);
     }

@@ -1,3 +1,6 @@
+// What the game has said about who sees what: owners, teams, parents, groups, showing and hiding, and priorities. The
+// game's calls change it during a step. Each change lists the objects that it may affect, and Relevance acts on that
+// list when the step ends.
 #pragma once
 
 #include <memory>
@@ -12,6 +15,7 @@
 
 namespace replicate::impl {
 
+// A connection that has an object in its view, and the slot that the object has there.
 struct Watcher {
   Connection* connection = nullptr;
   SlotIndex slot = 0;
@@ -21,32 +25,32 @@ struct Watcher {
 struct ObjectRules {
   rep_connection owner = 0;
   rep_team owner_team = 0;                  // A copy of the owner's team, which spares looking the owner up.
-  std::array<std::uint32_t, 2> owned_at{};  // Its places in the owner's lists: that of all, and that of its type.
-  rep_team team = 0;
-  rep_team listed_team = 0;  // The one that has it among its objects.
+  std::array<std::uint32_t, 2> owned_at{};  // Its places in the owner's list of all objects, and in that of its type.
+  rep_team team = 0;                        // Its own team. With 0 it is on its owner's.
+  rep_team listed_team = 0;                 // The team that has it in Team::objects.
   std::uint32_t group = 0;
   rep_visibility visibility = REP_VISIBILITY_AUTOMATIC;
   float priority = 1;
   float view_radius = 0;
-  std::uint32_t ticket = 0;            // Of its first owner's message, for which that may have predicted it.
+  std::uint32_t ticket = 0;            // The request for which its first owner may have predicted its spawn.
   std::vector<Overrides*> overridden;  // The tables that have an entry for it.
   std::vector<Watcher> watchers;
 
   rep_team effective_team() const { return team != 0 ? team : owner_team; }
 };
 
-// It exists while any of its lists has an entry.
+// A team exists while any of its lists has an entry.
 struct Team {
   std::vector<Connection*> members;
   Overrides overrides;
-  boost::unordered_flat_set<Index> objects;  // Those on the team of which a member sees more than others do.
+  // The team's objects of which a member sees more than others do.
+  boost::unordered_flat_set<Index> objects;
 };
 
-// The game's word on who sees what. Each change is listed, for Relevance to act on when the step ends.
 class VisibilityRules {
  public:
   // An object to look at again for one connection.
-  struct Touch {
+  struct Recheck {
     Index object = 0;
     rep_connection connection = 0;
   };
@@ -55,42 +59,46 @@ class VisibilityRules {
       : store_(&store), connections_(&connections) {}
 
   void add(Index object);
-  // Leaves the watchers to the caller.
+  // The caller must take the object out of the views of its watchers.
   void remove(Index object);
   void remove(Connection& connection);
 
+  // `id` is 0 for no owner. Otherwise it must name a connection that has not been released.
   void set_owner(Index object, rep_connection id);
   void set_team(Index object, rep_team team);
   void set_team(Connection& connection, rep_team team);
   void set_group(Index object, std::uint32_t group);
+  // In this and `set_priority`, a null connection stands for all.
   void set_visibility(Index object, Connection* connection, rep_visibility visibility);
   void set_team_visibility(Index object, rep_team team, rep_visibility visibility);
   void set_priority(Index object, Connection* connection, float priority);
   void set_view_radius(Index object, float radius);
 
-  // Follows the object's parent field. A link that would close a loop is left out, and tried again when others change.
+  // Call it when the object's parent field may have changed. `link_parents` then makes the new links, at the end of the
+  // step. A link that would close a loop is left out, and is tried again when other links change.
   void read_parent(Index object);
   void link_parents();
+  // Compacts the owners' lists. Call it at the end of a step, when no loop of the game is going through one.
   void close_gaps();
 
   ObjectRules& operator[](Index object) { return rules_[object]; }
   const ObjectRules& operator[](Index object) const { return rules_[object]; }
-  // For hints: it may be null, or what a dead object left.
+  // Only for prefetching, since it may be null or point to what a dead object left.
   const ObjectRules* address(Index object) const { return rules_.find(object); }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   std::span<Connection* const> members(rep_team team) const;
-  // Objects that any connection may see without being near.
-  const boost::unordered_flat_set<Index>& distant() const { return distant_; }
-  std::vector<Touch>& touched() { return touched_; }
+  // The objects that a connection may see without being near them: those for everyone, and those shown to all.
+  const boost::unordered_flat_set<Index>& always_relevant() const { return always_relevant_; }
+  std::vector<Recheck>& rechecks() { return rechecks_; }
   // Objects to look at again for all who see them or may now do so.
-  std::vector<Index>& touched_for_all() { return touched_for_all_; }
-  void trim() { trim_scratch(touched_, touched_for_all_, gapped_, unlinked_, looping_); }
+  std::vector<Index>& rechecks_for_all() { return rechecks_for_all_; }
+  void trim() { trim_scratch(rechecks_, rechecks_for_all_, gapped_, unlinked_, looping_); }
 
  private:
-  void touch(Index object, const Connection* connection = nullptr);
-  void touch_watchers(Index object);
-  void touch_team_objects(const Connection& connection);
-  void update_distant(Index object);
+  void recheck(Index object, const Connection* connection = nullptr);
+  void recheck_for_watchers(Index object);
+  void recheck_team_objects(const Connection& connection);
+  void update_always_relevant(Index object);
   void update_viewpoint(Index object, float radius);
   std::array<OwnedList*, 2> owned_lists(Connection& owner, Index object);
   void close_gaps(OwnedList& list, std::size_t which);
@@ -106,13 +114,14 @@ class VisibilityRules {
   PagedArray<ObjectRules, 256> rules_;
   Hierarchy hierarchy_;
   boost::unordered_flat_map<rep_team, std::unique_ptr<Team>> teams_;
-  boost::unordered_flat_set<Index> distant_;
-  std::vector<Touch> touched_;
-  std::vector<Index> touched_for_all_;
-  std::vector<std::pair<rep_connection, std::uint16_t>> gapped_;  // Owners and types with a list that is mostly gaps.
-  std::vector<rep_id> unlinked_;                                  // Objects that name a new parent.
-  std::vector<rep_id> looping_;                                   // Those whose link would have closed a loop.
-  bool links_removed_ = false;                                    // In this step, so that such a loop may have opened.
+  boost::unordered_flat_set<Index> always_relevant_;
+  std::vector<Recheck> rechecks_;
+  std::vector<Index> rechecks_for_all_;
+  // The owners and types whose lists are mostly gaps.
+  std::vector<std::pair<rep_connection, std::uint16_t>> gapped_;
+  std::vector<rep_id> unlinked_;  // Objects that name a new parent.
+  std::vector<rep_id> looping_;   // The objects whose link would have closed a loop.
+  bool links_removed_ = false;    // A link was removed in this step, so such a loop may have opened.
 };
 
 }  // namespace replicate::impl

@@ -8,7 +8,7 @@ namespace {
 // More frames than this, waiting after a step has taken its own, are a surplus.
 constexpr std::size_t kCushion = 4;
 
-// Whether the two frames steer the same objects, and each input is redundant beside the other's.
+// Whether the game would miss nothing if it saw `neighbour` and never `frame`. Both must be for the same objects.
 bool is_redundant_frame(const Schema& schema, const InputFrame& frame, const InputFrame& neighbour) {
   bool redundant = frame.size() == neighbour.size();
   for_each_input(schema, frame, [&](rep_id, const Type& type, const Word* words) {
@@ -43,6 +43,7 @@ void InputQueue::receive(const AckPacket& ack) {
   }
 }
 
+// Drops the oldest waiting frame, if the frame before it or the one after it makes it redundant.
 bool InputQueue::ditch() {
   const InputFrame& first = queued(0).frame;
   if (!is_redundant_frame(*schema_, first, current_) && !is_redundant_frame(*schema_, first, queued(1).frame))
@@ -54,7 +55,7 @@ bool InputQueue::ditch() {
 
 void InputQueue::consume() {
   if (count_ == 0) return smear();
-  // A flow starts one tick late, so that it has a frame in hand for the first delay.
+  // The first frame of a flow waits for one tick, so that one is in hand when the next comes late.
   if (starved_ == patience_ && count_ == 1) {
     ++starved_;
     return smear();
@@ -77,7 +78,7 @@ void InputQueue::smear() {
   const bool neutral = ++starved_ > repeats_;
   for_each_input(*schema_, current_, [&](rep_id, const Type& type, Word* words) {
     for (const Variable& variable : type.layout.variables) {
-      // There is no neutral way to face, so that stays.
+      // There is no neutral direction to face, so angles and rotations keep their last values.
       const bool facing = variable.coding == Coding::Angle || variable.coding == Coding::Quaternion;
       if (variable.press || (neutral && !facing)) quantise(variable, type.layout.defaults.data(), words);
     }

@@ -1,3 +1,9 @@
+// Holds one client's input frames from their arrival to the step that consumes them. The host adds frames when it
+// receives, and takes exactly one at the start of each step, so a client that sends faster does not move faster.
+//
+// The client's clock and the link are never quite even, which has two effects. When no frame is there, the last one is
+// smeared: it is repeated for a short while, without its presses, and then goes neutral. When too many frames keep
+// waiting, some are ditched, but never one without which the game would miss a press or a button's state.
 #pragma once
 
 #include <cstdint>
@@ -10,24 +16,22 @@
 
 namespace replicate::impl {
 
-// A connection's inputs, from their arrival to the step that consumes them. Exactly one frame is consumed a tick, so
-// sending faster moves nobody faster.
 class InputQueue {
  public:
   InputQueue(const Schema& schema, std::uint32_t tick_rate);
 
-  // Takes the frames of a reply that are new.
+  // A client repeats each frame until it hears that the host has it, so this takes only the new ones.
   void receive(const AckPacket& ack);
-  // Begins a step. A missing frame is smeared: the last is repeated briefly, then goes neutral. A standing surplus is
-  // ditched, but never a frame that holds a press or the only sight of a button's state.
+  // Call it at the start of each step.
   void consume();
 
-  // This step's input for an object, or null.
+  // Returns this step's input for an object, or null.
   const void* find(rep_id id, const Type& type) const;
 
-  // Fills in what the client must know, if its inputs are flowing.
+  // Fills in which frames have been used and how many are waiting. The client replays and sets its clock by those.
   void describe(StateHeader& header) const;
   void describe(rep_connection_stats& stats) const;
+  // Whether the client is sending inputs.
   bool flowing() const { return starved_ < patience_; }
 
  private:
@@ -38,7 +42,7 @@ class InputQueue {
   struct Decoded {
     rep_id id = 0;
     const Type* type = nullptr;
-    std::size_t at = 0;
+    std::size_t at = 0;  // In `values_`.
   };
 
   Queued& queued(std::size_t position) { return ring_[(head_ + position) % ring_.size()]; }
@@ -48,20 +52,21 @@ class InputQueue {
   void decode();
 
   const Schema* schema_;
-  std::uint32_t repeats_;   // How many ticks a missing frame is repeated for.
-  std::uint32_t patience_;  // How many ticks a surplus may stand, or a shortage last before the flow counts as ended.
+  std::uint32_t repeats_;  // How many ticks a missing frame is repeated for.
+  // For how many ticks a surplus may stand before frames are ditched. A shortage that lasts as long ends the flow.
+  std::uint32_t patience_;
   std::vector<Queued> ring_;
   std::size_t head_ = 0;
   std::size_t count_ = 0;
-  std::uint32_t received_ = 0;
-  std::uint32_t consumed_ = 0;
-  std::uint32_t starved_;  // Ticks in a row without a frame.
-  std::uint32_t surplus_for_ = 0;
+  std::uint32_t received_ = 0;     // The number of the newest frame that has arrived.
+  std::uint32_t consumed_ = 0;     // The number of the newest frame that has been used or ditched.
+  std::uint32_t starved_;          // Ticks in a row without a frame.
+  std::uint32_t surplus_for_ = 0;  // Ticks in a row with a surplus.
   std::uint64_t smeared_ = 0;
   std::uint64_t ditched_ = 0;
-  InputFrame current_;
+  InputFrame current_;  // This step's frame.
   std::vector<Decoded> decoded_;
-  std::vector<std::max_align_t> values_;
+  std::vector<std::max_align_t> values_;  // Its inputs, as the game's structs.
 };
 
 }  // namespace replicate::impl

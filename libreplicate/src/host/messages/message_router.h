@@ -1,3 +1,8 @@
+// Takes events, effects and the outcomes of commands from the game's call to each recipient's link.
+//
+// A message is encoded once, when the game sends it in a step. The end of the step seals it. The next send first
+// distributes the sealed messages to their recipients' SendQueues, and then empties those as far as each client's
+// budget allows.
 #pragma once
 
 #include <map>
@@ -10,7 +15,6 @@
 
 namespace replicate::impl {
 
-// Events, effects and the outcomes of commands, from the game's call to each client's link.
 class MessageRouter {
  public:
   MessageRouter(const Store& store, const VisibilityRules& visibility, const SpatialIndex& spatial_index,
@@ -21,23 +25,24 @@ class MessageRouter {
         connections_(&connections),
         settings_(&settings) {}
 
+  // Returns false, with a warning in the log, if the message is too large to send.
   bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
             ClampWarnings& clamp_warnings);
-  // In order with the events.
+  // A command's outcome keeps its place among the events.
   void post_outcome(rep_connection to, const Envelope& outcome);
 
-  // What has been posted belongs to a finished step, and may go.
-  void seal() { sealed_ = letters_.size(); }
+  // Marks everything that has been posted as belonging to a finished step, so that it may go.
+  void seal() { sealed_ = outgoing_.size(); }
   bool has_sealed() const { return sealed_ != 0; }
-  bool empty() const { return letters_.empty(); }
-  // Hands sealed letters to their recipients. Call once every view is up to date.
+  bool empty() const { return outgoing_.empty(); }
+  // Moves the sealed messages to their recipients' queues. Every view must be up to date.
   void distribute();
-  void trim() { trim_scratch(letters_); }
+  void trim() { trim_scratch(outgoing_); }
 
-  // Sends what fits `room` bytes, and returns how many of those it took. Events and answers should take turns to go
-  // first.
+  // Sends what fits `room` bytes, and returns how many of those it took. MessageShare explains the last two arguments.
   static std::size_t send(Connection& connection, std::size_t room, bool may_save, bool events_first);
-  // Drops the effects that did not fit. An error if the client is too far behind with its events.
+  // Drops the effects that did not fit. Returns an error if more is waiting for the client than max_queued_bytes
+  // allows.
   Error finish_send(Connection& connection, rep_host_stats& stats) const;
   // Sends what it can of a leaving client's last events.
   static void send_last(Connection& connection);
@@ -47,16 +52,17 @@ class MessageRouter {
     rep_recipients to{};
     const Type* type = nullptr;  // Null for an outcome.
     Outbox::Item content;
-    std::uint64_t admitted = 0;  // Later joiners do not get it.
-    Position at{};
-    std::vector<rep_connection> watchers;  // Those of the moment, since the object may be gone by the time it is sent.
+    std::uint64_t last_join_order = 0;  // Clients that join after this one do not get the message.
+    Position at{};                      // For a message to those nearby.
+    // For a message to an object's watchers: who they were when it was posted. The object may be gone by the send.
+    std::vector<rep_connection> watchers;
   };
 
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
-  void list_candidates(const OutgoingMessage& letter);
-  static void deliver(const OutgoingMessage& letter, Connection& connection);
-  void deliver_to_recipients(const OutgoingMessage& letter);
-  bool is_for(const OutgoingMessage& letter, const Connection& connection) const;
+  void list_candidates(const OutgoingMessage& outgoing);
+  static void deliver(const OutgoingMessage& outgoing, Connection& connection);
+  void deliver_to_recipients(const OutgoingMessage& outgoing);
+  bool is_for(const OutgoingMessage& outgoing, const Connection& connection) const;
 
   const Store* store_;
   const VisibilityRules* visibility_;
@@ -64,11 +70,12 @@ class MessageRouter {
   const ConnectionTable* connections_;
   const HostSettings* settings_;
   TableWriter writer_;
-  std::vector<OutgoingMessage> letters_;
-  std::size_t sealed_ = 0;
-  rep_ticket last_effect_ = 0;
-  std::vector<rep_connection> candidates_;            // Scratch.
-  std::multimap<rep_team, rep_connection> released_;  // While distributing.
+  std::vector<OutgoingMessage> outgoing_;
+  std::size_t sealed_ = 0;      // How many at the front of `outgoing_` are sealed.
+  rep_ticket last_effect_ = 0;  // Effects are numbered, so that a client can drop one that the link repeats.
+  std::vector<rep_connection> candidates_;  // Scratch.
+  // During `distribute`: the released connections, by the teams that they were on.
+  std::multimap<rep_team, rep_connection> released_;
 };
 
 }  // namespace replicate::impl

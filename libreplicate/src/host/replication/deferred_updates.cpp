@@ -31,8 +31,8 @@ std::size_t DeferredUpdates::queue_for(const Slot& slot) {
   return slot.confirmed == 0 ? 2 : 3;
 }
 
-// The urgency is a debt with a head start of twice the time that the queue takes to drain. So within one flood weight
-// decides more than age does, and yet nothing waits for ever.
+// A slot's urgency is the accumulated priority that it will have after twice the time that its queue takes to drain. So
+// within one flood weight counts for more than age, and yet nothing waits for ever.
 void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
@@ -52,7 +52,7 @@ void DeferredUpdates::collect(View& view, Stamp now, bool reorder) {
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) { ++woken[queue_for(view[slot])]; });
   for (std::size_t i = 0; i < kQueues; ++i) {
     Queue& queue = queues_[i];
-    // A few at a time are no flood, and compete by their debts like the rest.
+    // A few slots at a time are no flood, and compete by accumulated priority like the rest.
     if (queue.heap.empty() && woken[i] <= updates_ / 16) woken[i] = 0;
     queue.peak = queue.heap.empty() ? woken[i] : std::max(queue.peak, queue.heap.size() + woken[i]);
   }

@@ -12,8 +12,8 @@ bool FragmentSender::has_unsent() const {
 }
 
 void FragmentSender::start(View& view, Bytes packet, std::span<const SentUpdate> updates, Stamp now) {
-  Transfer& transfer = *std::ranges::find(lanes_, Stamp{0}, &Transfer::frozen);
-  transfer.frozen = now;
+  Transfer& transfer = *std::ranges::find(lanes_, Stamp{0}, &Transfer::made_at);
+  transfer.made_at = now;
   transfer.bytes.assign(packet.begin(), packet.end());
   transfer.unsent.push_back({0, static_cast<std::uint32_t>(packet.size())});
   transfer.updates.assign(updates.begin(), updates.end());
@@ -38,7 +38,7 @@ void FragmentSender::drop_stale(View& view) {
   if (active_ == 0) return;
   const auto is_stale = [&](const SentUpdate& update, std::uint16_t epoch) { return view[update.slot].epoch != epoch; };
   for (Transfer& transfer : lanes_) {
-    if (transfer.frozen != 0 && std::ranges::equal(transfer.updates, transfer.epochs, is_stale)) end(view, transfer);
+    if (transfer.made_at != 0 && std::ranges::equal(transfer.updates, transfer.epochs, is_stale)) end(view, transfer);
   }
 }
 
@@ -49,13 +49,13 @@ bool FragmentSender::write_fragment(StateWriter& writer, std::size_t limit, Stam
   Transfer& transfer = lanes_[lane];
   Range& unsent = transfer.unsent.back();
   StateFragment fragment{
-      lane, now - transfer.frozen, static_cast<std::uint32_t>(transfer.bytes.size()), unsent.first, {}};
+      lane, now - transfer.made_at, static_cast<std::uint32_t>(transfer.bytes.size()), unsent.first, {}};
   const std::size_t taken = writer.size() + writer.fragment_overhead(fragment);
   if (taken + 8 > limit) return false;
   const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(unsent.count, (limit - taken) / 8));
   fragment.bytes = Bytes(transfer.bytes).subspan(unsent.first, count);
   writer.add_fragment(fragment);
-  sent = {lane, transfer.frozen, {unsent.first, count}};
+  sent = {lane, transfer.made_at, {unsent.first, count}};
   unsent = {unsent.first + count, unsent.count - count};
   if (unsent.count == 0) transfer.unsent.pop_back();
   turn_ = (lane + 1) % kLanes;
@@ -64,14 +64,14 @@ bool FragmentSender::write_fragment(StateWriter& writer, std::size_t limit, Stam
 
 void FragmentSender::apply_fate(View& view, const SentFragment& fragment, bool delivered) {
   Transfer& transfer = lanes_[fragment.lane];
-  if (transfer.frozen != fragment.frozen) return;
+  if (transfer.made_at != fragment.made_at) return;
   if (!delivered) return transfer.unsent.push_back(fragment.range);
   transfer.delivered += fragment.range.count;
   if (transfer.delivered < transfer.bytes.size()) return;
-  const Stamp frozen = transfer.frozen;
+  const Stamp made_at = transfer.made_at;
   const std::vector<SentUpdate> updates = transfer.updates;
   end(view, transfer);
-  view.mark_delivered(updates, frozen);
+  view.mark_delivered(updates, made_at);
 }
 
 float FragmentSender::progress(std::uint32_t lane) const {

@@ -1,3 +1,9 @@
+// Sends the updates that are too large for a packet. Such a transfer is encoded once, at one tick, and then goes in
+// fragments over as many sends as it takes. PacketBuilder adds fragments to each send's packets, and a fragment that is
+// lost is sent again.
+//
+// The slots in a transfer send nothing else until every fragment has been acknowledged. So the client applies the
+// transfer to the very state that it was made for.
 #pragma once
 
 #include <array>
@@ -9,24 +15,24 @@
 
 namespace replicate::impl {
 
-// One part in a packet whose fate is not yet known.
+// One fragment in a packet whose fate is not yet known.
 struct SentFragment {
   std::uint32_t lane = 0;
-  Stamp frozen = 0;
-  Range range;
+  Stamp made_at = 0;  // Tells its transfer from a later one in the same lane.
+  Range range;        // In bytes.
 };
 
-// Updates too large for a packet. Each is frozen at one tick and goes in parts, and its slots send nothing else until
-// every part has been acknowledged. So the client applies it to the state that it was made for.
+// A connection has kLanes lanes, and each carries one transfer at a time.
 class FragmentSender {
  public:
-  // Bulky updates leave one lane free, so that one of a few packets never waits for them.
+  // Bulky transfers leave one lane free, so that a transfer of only a few packets never waits for them.
   static bool is_bulky(std::size_t bytes) { return bytes > 8192; }
   bool has_free_lane(bool for_bulky) const;
   bool has_unsent() const;
 
+  // `packet` is a whole state packet that holds these updates. A lane must be free.
   void start(View& view, Bytes packet, std::span<const SentUpdate> updates, Stamp now);
-  // Gives up each transfer of which no slot is still in the epoch that it was frozen in.
+  // Gives up each transfer whose slots have all started a new epoch since it was made.
   void drop_stale(View& view);
 
   // Adds one fragment to the writer's packet, and describes it in `sent`. The lanes take turns. Returns false if none
@@ -46,19 +52,19 @@ class FragmentSender {
 
  private:
   struct Transfer {
-    Stamp frozen = 0;  // 0 for a free lane.
+    Stamp made_at = 0;  // 0 for a free lane.
     Buffer bytes;
     std::size_t delivered = 0;
-    std::vector<Range> unsent;  // The last goes first.
+    std::vector<Range> unsent;  // The bytes that are yet to be sent, or were lost. The last range goes first.
     std::vector<SentUpdate> updates;
-    std::vector<std::uint16_t> epochs;  // Of their slots.
+    std::vector<std::uint16_t> epochs;  // The epoch that each update's slot was in.
   };
 
   void end(View& view, Transfer& transfer);
 
   std::array<Transfer, kLanes> lanes_;
-  std::uint32_t active_ = 0;
-  std::uint32_t turn_ = 0;
+  std::uint32_t active_ = 0;  // How many lanes are in use.
+  std::uint32_t turn_ = 0;    // The lane that is tried first for the next fragment.
 };
 
 }  // namespace replicate::impl

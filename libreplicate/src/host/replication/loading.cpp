@@ -7,7 +7,7 @@ namespace {
 
 constexpr Time kBetweenReports = 200 * kMillisecond;
 
-// Roughly in proportion to its full update.
+// A measure that is roughly in proportion to the size of the object's full update.
 float work_of(const ChangeRecord& record) {
   std::size_t words = record.type_codec().type->layout.words + 1;
   for (const std::uint32_t variable : record.type_codec().vectors) {
@@ -24,7 +24,7 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
   if (loading.done) return false;
   const View& view = connection.view;
   if (!std::exchange(loading.started, true)) {
-    for (const Index object : visibility.distant()) {
+    for (const Index object : visibility.always_relevant()) {
       if (store.type(object).audience != Audience::Everyone || !view.holds(store.id(object))) continue;
       loading.objects.emplace_back(store.id(object), work_of(store.record(object)));
       loading.total += loading.objects.back().second;
@@ -33,7 +33,7 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
   const auto has_arrived = [&](const std::pair<rep_id, float>& object) {
     return !view.holds(object.first) || view[view.find(object.first)].has(Slot::kKnown);
   };
-  // Between reports, only as many are looked at as it takes to find one that is missing.
+  // Between reports, it looks at only as many objects as it takes to find one that is missing.
   while (!loading.objects.empty() && has_arrived(loading.objects.back())) loading.objects.pop_back();
   loading.done = loading.objects.empty();
   if (!loading.done && now < loading.report_at) return false;

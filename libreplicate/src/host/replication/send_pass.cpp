@@ -7,12 +7,14 @@
 namespace replicate::impl {
 namespace {
 
-constexpr std::uint32_t kSendsOnOneRoute = 64;
+constexpr std::uint32_t kSendsBetweenOrdering = 64;
+// With no more connections and slots than these, the views are still in the processor's cache from the last tick, and
+// prefetching them would only cost time.
 constexpr std::size_t kConnectionsThatStayCached = 256;
 constexpr std::size_t kSlotsThatStayCached = 20000;
 
-// The place of a connection's first viewpoint on a Z-shaped curve, along which neighbours mostly follow each other.
-std::uint32_t place_on_map(const Interest& interest) {
+// The place of a connection's first viewpoint on a Z-order curve, along which neighbours mostly follow each other.
+std::uint32_t morton_code(const Interest& interest) {
   if (interest.viewpoints.all().empty()) return 0;
   const Viewpoint& viewpoint = *interest.viewpoints.all().front();
   std::uint32_t place = 0;
@@ -24,7 +26,7 @@ std::uint32_t place_on_map(const Interest& interest) {
   return place;
 }
 
-// In two stages, since the second needs what the first brings.
+// This goes one connection ahead of `prefetch_view`, which reads what it fetches.
 void prefetch_lists(const Connection& connection) {
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   prefetch_memory(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
@@ -47,7 +49,7 @@ void prefetch_view(Connection& connection) {
   prefetch_memory(interest.boundary.data(),
                   std::min(interest.boundary.size() * sizeof(BoundaryObject), 12 * kCacheLine));
   if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get());
-  // About what will be settled, and what will take its place.
+  // These are roughly the updates whose fate this send will apply, and the memory for those that it will add.
   Fifo<SentUpdate>& updates = connection.sending.updates;
   const std::size_t some = std::min(updates.size() / 2, kMost);
   updates.prefetch(0, some);
@@ -60,33 +62,34 @@ SendPass::SendPass(rep_world& world) : world_(&world) {
   for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) workers_.emplace_back(world);
 }
 
-// Neighbours see the same objects, so they are served in turn and by the same worker.
+// Neighbours see the same objects, so they are served in turn and by the same worker, whose cache then has their
+// updates. Players move slowly, so the order is worked out only now and then.
 void SendPass::order_by_locality() {
-  turns_.clear();
+  jobs_.clear();
   for (const auto& connection : world_->connections.all()) {
     if (!connection->state.in_game() || !connection->interest.introduced) continue;
-    turns_.push_back({connection.get()});
+    jobs_.push_back({connection.get()});
     largest_view_ = std::max<std::size_t>(largest_view_, connection->view.slots_in_use());
   }
-  if (route_.size() == turns_.size() && ++sends_on_route_ < kSendsOnOneRoute) return;
-  sends_on_route_ = 0;
-  route_.clear();
-  for (std::uint32_t i = 0; i < turns_.size(); ++i)
-    route_.emplace_back(place_on_map(turns_[i].connection->interest), i);
-  std::ranges::sort(route_);
+  if (order_.size() == jobs_.size() && ++sends_in_this_order_ < kSendsBetweenOrdering) return;
+  sends_in_this_order_ = 0;
+  order_.clear();
+  for (std::uint32_t i = 0; i < jobs_.size(); ++i) order_.emplace_back(morton_code(jobs_[i].connection->interest), i);
+  std::ranges::sort(order_);
 }
 
+// Calls serve(job, worker) for every job, and prefetches the connections that come next.
 template <class Serve>
 void SendPass::parallel_for(Serve serve) {
-  const std::size_t batch = std::max<std::size_t>(4, route_.size() / (16 * workers_.size()));
-  const bool cold = route_.size() > kConnectionsThatStayCached || route_.size() * largest_view_ > kSlotsThatStayCached;
-  world_->settings.workers.for_each(route_.size(), batch, [&](std::uint32_t worker, std::size_t i) {
-    // Only within the batch, since the next may be another worker's.
-    const std::size_t ahead = cold ? std::min(batch - i % batch, route_.size() - i) - 1 : 0;
-    if (ahead >= 3) prefetch_memory(turns_[route_[i + 3].second].connection, sizeof(Connection));
-    if (ahead >= 2) prefetch_lists(*turns_[route_[i + 2].second].connection);
-    if (ahead >= 1) prefetch_view(*turns_[route_[i + 1].second].connection);
-    serve(turns_[route_[i].second], workers_[worker]);
+  const std::size_t batch = std::max<std::size_t>(4, order_.size() / (16 * workers_.size()));
+  const bool cold = order_.size() > kConnectionsThatStayCached || order_.size() * largest_view_ > kSlotsThatStayCached;
+  world_->settings.workers.for_each(order_.size(), batch, [&](std::uint32_t worker, std::size_t i) {
+    // It looks ahead only within this batch, since the next one may be another worker's.
+    const std::size_t ahead = cold ? std::min(batch - i % batch, order_.size() - i) - 1 : 0;
+    if (ahead >= 3) prefetch_memory(jobs_[order_[i + 3].second].connection, sizeof(Connection));
+    if (ahead >= 2) prefetch_lists(*jobs_[order_[i + 2].second].connection);
+    if (ahead >= 1) prefetch_view(*jobs_[order_[i + 1].second].connection);
+    serve(jobs_[order_[i].second], workers_[worker]);
   });
   for (Worker& worker : workers_) merge_worker(worker);
 }
@@ -96,27 +99,27 @@ void SendPass::send(Time now) {
   now_ = now;
   order_by_locality();
   for (Worker& worker : workers_) worker.sender.start_tick({world.tick, world.stamp, now}, largest_view_);
-  // Letters need every view up to date first. Without any, each client is finished while its view is still in the
-  // cache.
-  const bool letters = world.router.has_sealed();
-  if (letters) parallel_for([&](Turn& turn, Worker& worker) { prepare(*turn.connection, worker); });
+  // Who gets a message can depend on who sees an object, so messages need every view up to date first. Without any, one
+  // pass does it all, and each client is finished while its view is still in the processor's cache.
+  const bool has_messages = world.router.has_sealed();
+  if (has_messages) parallel_for([&](Job& job, Worker& worker) { prepare(*job.connection, worker); });
   world.router.distribute();
-  for (const Turn& turn : turns_) {
-    Connection& connection = *turn.connection;
+  for (const Job& job : jobs_) {
+    Connection& connection = *job.connection;
     if (connection.queues.queued() != 0) connection.link.sample_backlog();
   }
-  parallel_for([&](Turn& turn, Worker& worker) {
-    Connection& connection = *turn.connection;
-    if (!letters) prepare(connection, worker);
+  parallel_for([&](Job& job, Worker& worker) {
+    Connection& connection = *job.connection;
+    if (!has_messages) prepare(connection, worker);
     if (workers_.size() > 1) connection.link.send_into(&worker.batch);
-    turn.loaded = report_loading(connection, world.store, world.visibility, now);
-    turn.error = send_to(connection, worker);
+    job.loaded = report_loading(connection, world.store, world.visibility, now);
+    job.error = send_to(connection, worker);
     connection.link.send_into(nullptr);
   });
   world.spatial_index.forget_touched();
-  for (Turn& turn : turns_) {
-    if (turn.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, turn.connection->id});
-    if (turn.error) world.connections.end(*turn.connection, std::move(turn.error));
+  for (Job& job : jobs_) {
+    if (job.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, job.connection->id});
+    if (job.error) world.connections.end(*job.connection, std::move(job.error));
   }
   if (++sends_ % kTicksBetweenTrims == 0) trim();
 }
@@ -124,8 +127,8 @@ void SendPass::send(Time now) {
 // Gives back the memory that a peak left in views and lists.
 void SendPass::trim() {
   largest_view_ = 0;
-  for (const Turn& turn : turns_) {
-    Connection& connection = *turn.connection;
+  for (const Job& job : jobs_) {
+    Connection& connection = *job.connection;
     connection.view.trim(connection.sending.updates);
     connection.sending.updates.trim();
     trim_scratch(connection.interest.recheck, connection.interest.boundary, connection.interest.viewpoints.changed(),
@@ -145,7 +148,7 @@ void SendPass::prepare(Connection& connection, Worker& worker) {
   connection.sending.awaited.forget_arrived(connection.view);
 }
 
-// Messages may take half of the budget before state does, and whatever state leaves after.
+// Messages go first within their share, then state, and then messages again with whatever state has left.
 Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
   if (!connection.link.attached()) return world.router.finish_send(connection, worker.stats);
@@ -155,7 +158,7 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   if (!world.settings.config.fixed_budget) {
     room = congestion.allow(room, least, world.settings.period * world.settings.send_interval, now_);
   }
-  // Effects wait for the next send, which is soon.
+  // Congestion control skips this send. Effects are kept for the next one, which comes soon.
   if (room == 0) {
     ++connection.sending.sends_skipped;
     return {};

@@ -1,3 +1,12 @@
+// The last part of a tick: it sends every client its updates and messages. For each client it does these things:
+//
+//   1. It applies what the acknowledgements have shown of earlier packets (acknowledgements.h).
+//   2. It brings the client's view up to date (interest/relevance.h).
+//   3. It works out the bytes that this send may use, and divides them between messages and state (budget_split.h).
+//   4. It sends messages (messages/message_router.h) and state (state_sender.h).
+//
+// The clients are shared out among the workers. What a client is sent depends neither on how many workers there are nor
+// on which of them serves it.
 #pragma once
 
 #include <deque>
@@ -8,8 +17,6 @@
 
 namespace replicate::impl {
 
-// One tick's sending to every client, shared out among the workers. What a client is sent depends neither on their
-// number nor on which of them serves it.
 class SendPass {
  public:
   explicit SendPass(rep_world& world);
@@ -17,6 +24,7 @@ class SendPass {
   void send(Time now);
 
  private:
+  // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
   struct alignas(kCacheLine) Worker {
     explicit Worker(const rep_world& world)
         : sender(world.type_codecs, world.common_masks, world.store, world.spatial_index, world.settings, stats) {}
@@ -27,8 +35,8 @@ class SendPass {
     PacketBatch batch;
   };
 
-  // What a worker has to say of one connection.
-  struct Turn {
+  // One connection to serve, and what the worker found that concerns the rest of the host.
+  struct Job {
     Connection* connection = nullptr;
     bool loaded = false;
     Error error = {};
@@ -44,10 +52,11 @@ class SendPass {
 
   rep_world* world_;
   std::deque<Worker> workers_;
-  std::vector<Turn> turns_;                                     // In order of arrival.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> route_;  // A place on the map, and one in `turns_`.
+  std::vector<Job> jobs_;  // In the order of the connections' arrival.
+  // The order of serving: pairs of a Morton code and a place in `jobs_`.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> order_;
   std::uint32_t sends_ = 0;
-  std::uint32_t sends_on_route_ = 0;
+  std::uint32_t sends_in_this_order_ = 0;
   std::size_t largest_view_ = 0;
   Time now_ = 0;
 };

@@ -7,13 +7,14 @@ constexpr std::size_t kMostLines = 1U << 15U;
 
 }  // namespace
 
-// Up to 4, 6, 8, 12, 16, 24 and so on.
+// Rounds an age above 4 up to the next of 6, 8, 12, 16, 24 and so on.
 Stamp UpdateCache::round_age(Stamp age) {
   if (age <= kExactAge) return age;
   const Stamp unit = Stamp{1} << (bit_width(age - 1) - 2);
   return (age + unit - 1) & ~(unit - 1);
 }
 
+// Puts the value in its place in a tag, and a hash of it in the low bits, which choose the line.
 std::uint64_t UpdateCache::tag_term(std::uint64_t value, unsigned at) {
   return value << at | static_cast<std::uint32_t>((value << (at - kBaseAt)) * 0x9e3779b1U) >> 16U;
 }
@@ -31,7 +32,7 @@ void UpdateCache::start_tick(Stamp now, std::size_t view_size) {
   finder_.now_ = now;
   writer_->start_tick(now);
   serial_ += kFirstSerial;
-  // Neighbours are served in turn, so the codes worth keeping are those of a few views.
+  // Neighbouring clients are served in turn, so the updates that are worth keeping are those of a few views.
   const std::size_t lines = std::min(std::bit_ceil(8 * view_size + 1), kMostLines);
   if (serial_ == 0 || lines != lines_.size()) {
     lines_ = std::vector<Line>(lines);
@@ -42,11 +43,13 @@ void UpdateCache::start_tick(Stamp now, std::size_t view_size) {
   for (Stamp age = 0; age <= kNever; ++age) terms_[age] = terms_[age] % kFirstSerial + serial_;
 }
 
+// Handles full updates, the fields of owners and teams, objects that have rested, and objects with vectors. It moves
+// both ticks to ones that more clients share, and caches the result where Finder does not look.
 EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   const Stamp now = finder_.now_;
   const ChangeRecord record = store_->record(object);
   const RecordHead& head = record.head();
-  // More elements than needed could be very many.
+  // An object with vectors is not rounded, because an older tick could bring very many more elements.
   const bool exact = !record.type_codec().vectors.empty();
   for (Stamp* stamp : {&spec.base, &spec.confirmed}) {
     if (*stamp == 0) continue;

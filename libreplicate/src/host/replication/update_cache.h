@@ -1,3 +1,9 @@
+// Encodes each update once in a tick, for all the clients that need the same one. UpdateCollector asks it for every
+// update that it considers. Each worker has one for each encoding.
+//
+// What a client needs depends on two ticks: the one that it was last sent, and the one that it has confirmed. The cache
+// rounds the ages of both upwards, so that clients whose ticks differ a little share one update. An update that was
+// made for older ticks carries more fields and more low bits than the client needs, and is never wrong.
 #pragma once
 
 #include <array>
@@ -11,25 +17,23 @@
 
 namespace replicate::impl {
 
-// Encodes each update once a tick, for all the clients that need the same one.
-//
-// Clients whose stamps differ a little get the same code: one made for stamps that are older than theirs carries more
-// fields and more low bits than they need, and is never wrong.
 class UpdateCache {
-  // Ages are ticks before now, with this for never or too long ago.
+  // An age is a number of ticks before now. This one stands for never, or for too long ago.
   static constexpr Stamp kNever = 127;
 
  public:
-  // Any packet that is not cut short by the budget holds a code of this many bits.
+  // An update of up to this many bits fits any packet that the budget has not cut short.
   static constexpr std::uint32_t kSmall = 4000;
 
+  // The tag says which object, ages and tick the update is for.
   struct Line {
     EncodedUpdate encoded;
     std::uint64_t tag = 0;
   };
 
-  // Finds small public codes that have been made in this tick. It finds one only if it is due and `get` would give the
-  // same, so nothing depends on what the cache happens to hold. A copy in a local stays in registers.
+  // Looks up small, public updates that have been encoded in this tick, without touching the object. A line's tag
+  // matches only if the update is due and `get` would return the same. So what a client is sent never depends on what
+  // the cache happens to hold. A loop keeps a copy in a local, which stays in registers.
   class Finder {
    public:
     std::uint64_t tag(Index object, Stamp base, Stamp confirmed) const {
@@ -59,10 +63,12 @@ class UpdateCache {
   StateWriter& writer() { return *writer_; }
 
  private:
+  // Ages up to this are not rounded.
   static constexpr Stamp kExactAge = 4;
 
-  // A tag's low 33 bits are the object plus an offset that spreads recipes over the lines. Above them are two ages of 7
-  // bits, the sight, and these.
+  // A tag's low 33 bits are the object's index, plus an offset that spreads the different updates of one object over
+  // the lines. The constants below give the bits above those: two ages of 7 bits each, the access, a flag that keeps
+  // Finder from matching, and a serial number of the tick.
   static constexpr unsigned kBaseAt = 33;
   static constexpr unsigned kConfirmedAt = 40;
   static constexpr unsigned kSightAt = 47;
@@ -75,12 +81,16 @@ class UpdateCache {
 
   const Store* store_;
   std::unique_ptr<StateWriter> writer_;
-  std::vector<Line> lines_;                              // Direct-mapped; a power of two.
-  std::array<std::uint64_t, 2 * (kNever + 1)> terms_{};  // Of a tag: for each age of a base, then of a confirmation.
-  std::uint64_t serial_ = 0;                             // Of this tick.
+  std::vector<Line> lines_;  // Direct-mapped. The size is a power of two.
+  // A tag is the object's index plus two of these. The first half is by the age of the base, and includes the tick's
+  // serial number. The second half is by the age of the confirmed tick.
+  std::array<std::uint64_t, 2 * (kNever + 1)> terms_{};
+  std::uint64_t serial_ = 0;  // It changes in each tick, which empties the cache without a write to any line.
   Finder finder_;
 };
 
+// This is the path for the usual update, a public delta of an object that keeps changing. It stores its result where
+// Finder looks.
 inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, Stamp base, Stamp confirmed,
                                       FieldAccess access) {
   const Stamp now = finder_.now_;
@@ -88,7 +98,7 @@ inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, 
   const auto base_age = static_cast<Stamp>(tag >> kBaseAt & kNever);
   const auto confirmed_age = static_cast<Stamp>(tag >> kConfirmedAt & kNever);
   const RecordHead& head = record.head();
-  // Each test goes by the rounded ages, so that it comes out the same for all who share them.
+  // Both tests use the rounded ages, so that they come out the same for all the clients that share the tag.
   const bool steady = confirmed_age <= kExactAge || (confirmed_age != kNever && head.woke <= now - confirmed_age + 1 &&
                                                      record.type_codec().vectors.empty());
   const bool due = head.changed[0] + (base_age <= kExactAge ? base_age : 1) > now;

@@ -72,6 +72,7 @@ void View::set_access(SlotIndex slot, FieldAccess access) {
   restart(slot);
 }
 
+// Waking takes more than a bit when the budget is contested or the view has groups.
 void View::wake_by_slow_path(SlotIndex slot) {
   if (awake_.test(slot)) return;
   if (deferred_count_ != 0) undefer(slot);
@@ -80,7 +81,8 @@ void View::wake_by_slow_path(SlotIndex slot) {
   if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
 }
 
-// Until now all that was due has been sent, so a slot that was left out of the last send had nothing to say.
+// Until now everything that was due has been sent, so every awake slot has waited one tick. One that was not in the
+// last send was asleep then.
 void View::begin_contest(Stamp now, Stamp last_send) {
   contested_ = true;
   resize_accumulated(slots_.size());
@@ -155,10 +157,10 @@ void View::set_group(SlotIndex slot, std::uint32_t group) {
   wake(slot);
 }
 
-void View::mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUpdate* sent, SentCounts& counts) {
+void View::mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, SentUpdate* sent, SentCounts& counts) {
   Slot* const slots = slots_.data();
-  for (const ScheduledUpdate& entry : entries) {
-    SentUpdate& update = *sent++ = {entry.slot, entry.base};
+  for (const ScheduledUpdate& each : scheduled) {
+    SentUpdate& update = *sent++ = {each.slot, each.base};
     Slot& state = slots[update.slot];
     state.sent = now;
     if (state.has(Slot::kRateLimited)) [[unlikely]]
@@ -172,6 +174,8 @@ void View::mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUp
   }
 }
 
+// The client has the packet of this tick. A delta confirms the tick only if the client also has the state that the
+// delta builds on, which it does not if an earlier packet was lost.
 void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
   Slot* const slots = slots_.data();
   for (const SentUpdate& update : updates) {
@@ -181,12 +185,13 @@ void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
     }
     if (tick > state.confirmed) [[likely]]
       state.confirmed = tick;
-    // The loss of an earlier packet may have set it back, and no update may build on less than is confirmed.
+    // The loss of an earlier packet may have set `sent` back, and it must never be below `confirmed`.
     if (state.sent < tick) [[unlikely]]
       state.sent = state.confirmed;
   }
 }
 
+// Sets each slot back to what the client has confirmed, so that its next update covers everything since then.
 void View::mark_lost(std::span<const SentUpdate> updates) {
   for (const SentUpdate& update : updates) {
     Slot& state = slots_[update.slot];
@@ -205,14 +210,16 @@ bool View::is_current(const Store& store) const {
   });
 }
 
-// A full update or a removal was delivered. True if that confirms the slot.
+// Handles the delivery of a full update or a removal. Returns true for a full update of the present epoch, which
+// confirms the slot.
 bool View::confirm_full_or_removal(SentUpdate update) {
   Slot& state = slots_[update.slot];
   if (update.base < SentUpdate::kRemoval) {
     state.set(Slot::kKnown);
     return is_of_this_epoch(update);
   }
-  // A transfer that repeats the removal would, on arriving, remove whatever had the slot by then.
+  // The slot is not freed while a transfer repeats the removal. On arriving, that would remove whatever object had the
+  // slot by then.
   if (is_of_this_epoch(update) && !state.has(Slot::kInTransfer)) release(update.slot);
   return false;
 }

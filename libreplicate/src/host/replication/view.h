@@ -1,3 +1,8 @@
+// One client's view: the objects that are relevant to it, and how much of each it is known to have. Each object has a
+// slot, whose number names it on the wire.
+//
+// At the start of a send, acknowledgements confirm slots or set them back, and Relevance adds and removes objects. The
+// scheduler then looks through the slots that are awake, and PacketBuilder marks the chosen ones as sent.
 #pragma once
 
 #include <cstdint>
@@ -20,28 +25,32 @@ namespace replicate::impl {
 using SlotIndex = std::uint32_t;
 constexpr SlotIndex kNoSlot = UINT32_MAX;
 
-// What a client is known to hold of one object.
+// What the hot loops need to know of one object in a view.
+//
+// An epoch is one full update, or one removal, and the deltas that follow it. A slot starts a new epoch when its object
+// enters or leaves, when the client's access to its fields changes, and when the client asks for a full update. The
+// fate of a packet from an earlier epoch must not count for the present one.
 struct Slot {
   enum Flag : std::uint16_t {
     kTeam = 1,  // These two bits are the FieldAccess.
     kOwner = 2,
-    kLeaving = 4,    // Its removal is due while `sent` is 0, and `object` means nothing.
-    kDestroyed = 8,  // Why it is leaving.
-    kGrouped = 16,
+    kLeaving = 4,       // The object is being removed, so `object` must not be looked up.
+    kDestroyed = 8,     // It is leaving because it was destroyed.
+    kGrouped = 16,      // It is sent together with the rest of its group.
     kInTransfer = 32,   // A transfer carries it, and nothing else may until that ends.
     kRateLimited = 64,  // Its type has a maximum rate.
-    kAtomic = 128,      // Deltas start at `confirmed`.
-    kPredicted = 256,   // As atomic, and sent with every input consumed, changed or not.
-    kLarge = 512,       // Too large for a packet when last tried.
+    kAtomic = 128,      // Its deltas build on `confirmed`, so the client never holds a mix of ticks.
+    kPredicted = 256,   // As kAtomic, and it is sent for every input consumed, changed or not.
+    kLarge = 512,       // It was too large for a packet when last tried, and is waiting for a lane.
     kEverSent = 1024,   // The client may hold it.
-    kKnown = 2048,      // The client surely holds it, in this epoch or an earlier one.
+    kKnown = 2048,      // The client surely holds it, from this epoch or an earlier one.
   };
-  // Slots with none of these take the short way through the scheduler.
+  // Every flag before kEverSent. A slot with none of them can take its update straight from the cache.
   static constexpr std::uint16_t kSlowPath = kEverSent - 1;
 
   Index object = kNoIndex;
-  Stamp sent = 0;
-  Stamp confirmed = 0;
+  Stamp sent = 0;       // The tick of its last update. While it is 0, a full update or the removal is due.
+  Stamp confirmed = 0;  // The newest tick of which the client surely has everything, or 0.
   std::uint16_t epoch = 0;
   std::uint16_t flags = 0;
 
@@ -52,25 +61,27 @@ struct Slot {
   FieldAccess access() const { return static_cast<FieldAccess>(flags & (kTeam | kOwner)); }
 };
 
-// What the hot loops do not need.
+// The rest of what is known of a slot. It is kept apart so that four slots fit a cache line.
 struct SlotDetail {
   rep_id id = 0;
-  Stamp full_sent = 0;  // The last full update.
-  Stamp last_sent = 0;  // For limited slots.
+  Stamp full_sent = 0;  // The tick of its last full update.
+  Stamp last_sent = 0;  // The tick of its last update, lost or not. Kept only for kRateLimited.
   std::uint32_t group = 0;
-  std::uint32_t lane = 0;         // While held.
-  SlotIndex listed_at = kNoSlot;  // Its place in its group's list.
-  bool bulky = false;             // While large.
-  std::uint16_t type = 0;         // Its index, which outlasts the object.
-  std::uint32_t ticket = 0;       // For the owner's full updates.
-  Stamp entered = 0;
+  std::uint32_t lane = 0;         // The lane of its transfer, while kInTransfer is set.
+  SlotIndex listed_at = kNoSlot;  // Its place in SlotGroup::unconfirmed.
+  bool bulky = false;             // While kLarge is set: whether it needs a lane for a bulky transfer.
+  std::uint16_t type = 0;         // The index of its type, for when the object has gone.
+  std::uint32_t ticket = 0;       // In the owner's view: the request for which the object was spawned.
+  Stamp entered = 0;              // The tick in which the object entered the view.
 };
 
 // One update in a packet whose fate is not yet known.
 //
-// A delta needs no epoch. Packets are settled oldest first, so one of an earlier epoch finds nothing confirmed.
+// A delta need not record its epoch. Fates are applied oldest first, so a delta from an earlier epoch finds a slot with
+// nothing confirmed, and is ignored.
 struct SentUpdate {
-  // These are above any stamp, and come with the slot's epoch in the low bits.
+  // For a full update or a removal, `base` is one of these, with the slot's epoch in its low bits. Both are above any
+  // real stamp.
   static constexpr Stamp kFull = 2U << 30U;
   static constexpr Stamp kRemoval = 3U << 30U;
 
@@ -79,7 +90,7 @@ struct SentUpdate {
 };
 
 struct SentCounts {
-  // Of so many updates in all, the rest being deltas.
+  // `updates` is the number of all that were sent. Those that were neither full nor removals were deltas.
   void add_to(rep_host_stats& stats, std::size_t updates) const {
     stats.delta_updates += updates - full - removals;
     stats.full_updates += full;
@@ -90,27 +101,28 @@ struct SentCounts {
   std::size_t removals = 0;
 };
 
+// The objects of one group that are in the view.
 struct SlotGroup {
-  // The members of which the client may lack something. A member is listed from when it wakes until it sleeps with all
-  // confirmed, so one change to a large group does not cost a look at every member.
+  // The members of which the client may lack something. A member is listed from when it wakes until it sleeps with
+  // everything confirmed, so one change to a large group does not cost a look at every member.
   std::vector<SlotIndex> unconfirmed;
-  std::uint64_t tried = 0;  // The scheduler's mark.
+  std::uint64_t tried = 0;  // Names the scheduler's last attempt that tried this group, so that each tries it once.
 };
 
-// The objects that are relevant to one client. The wire names them by slot.
 class View {
  public:
-  // kNoSlot if the view is full.
+  // Returns kNoSlot if the view is full.
   SlotIndex add(Index object, rep_id id, Stamp now);
-  // Starts the removal; or if the client never heard of the object, forgets it.
+  // Makes the slot's removal due. If nothing of the object was ever sent, it frees the slot at once.
   void remove(SlotIndex slot, bool destroyed);
   // Opens a new epoch, so that the next send is a full update or the removal.
   void restart(SlotIndex slot);
   void set_access(SlotIndex slot, FieldAccess access);
   void set_group(SlotIndex slot, std::uint32_t group);
 
-  // Only awake slots are looked at. One sleeps only when it has nothing to send and its object did not change in the
-  // last tick, so the host need wake it only when the object ends a rest.
+  // The scheduler looks only at slots that are awake. A slot goes to sleep only when it has nothing to send and its
+  // object did not change in the last tick. So an object that changes in every tick costs no waking, and the host wakes
+  // a slot only for the first change after a rest.
   void wake(SlotIndex slot) {
     if (contested_ || grouped_count_ != 0) [[unlikely]]
       return wake_by_slow_path(slot);
@@ -120,25 +132,27 @@ class View {
     awake_.reset(slot);
     if (contested_) woken_.reset(slot);
   }
-  // The same, for a member of a group of which the client has confirmed everything.
+  // Puts a member of a group to sleep, once the client has confirmed everything of it.
   void sleep_in_group(SlotIndex slot);
   const SparseBitSet& awake() const { return awake_; }
-  // While more is due than fits the budget, the view notes which of the awake slots slept at the last send.
+  // The budget is contested while more updates are due than fit. Only then does the view keep accumulated priorities.
   bool contested() const { return contested_; }
   void begin_contest(Stamp now, Stamp last_send);
   void end_contest();
-  // Between contests.
+  // Frees the accumulated priorities. The budget must not be contested.
   void forget_accumulated() { resize_accumulated(0); }
+  // While the budget is contested: the awake slots that were asleep at the last send.
   const BitSet& woken() const { return woken_; }
   void forget_woken();
-  // A deferred slot is not awake. Waking it has it weighed and queued afresh.
+  // A deferred slot waits in DeferredUpdates, and is not awake. After `undefer` it is simply awake, whereas after
+  // `wake` it also counts as woken, and so is weighed and queued afresh.
   void defer(SlotIndex slot);
   void undefer(SlotIndex slot);
   const SparseBitSet& deferred() const { return deferred_; }
   std::uint32_t deferred_count() const { return deferred_count_; }
 
-  // Fills in what to remember of each entry, and counts the full updates and removals among them.
-  void mark_sent(std::span<const ScheduledUpdate> entries, Stamp now, SentUpdate* sent, SentCounts& counts);
+  // Sets each slot's `sent` to now. Writes a SentUpdate for each to `sent`, and counts the full updates and removals.
+  void mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, SentUpdate* sent, SentCounts& counts);
   void mark_delivered(std::span<const SentUpdate> updates, Stamp tick);
   void mark_lost(std::span<const SentUpdate> updates);
 
@@ -146,7 +160,7 @@ class View {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : kNoSlot;
   }
-  // In view, and not on its way out.
+  // Whether the object is in view and not being removed.
   bool holds(rep_id id) const {
     const SlotIndex slot = find(id);
     return slot != kNoSlot && !slots_[slot].has(Slot::kLeaving);
@@ -168,30 +182,35 @@ class View {
   SlotGroup& group_of(SlotIndex slot) { return groups_[details_[slot].group]; }
   // Puts a group's list in rising order.
   void sort(SlotGroup& group);
-  // No slot in use is as high as this.
+  // Every slot in use is below this.
   SlotIndex size() const { return indices_.extent(); }
   std::size_t slots_in_use() const { return by_id_.size(); }
+  // How many objects are in view and not being removed.
   std::uint32_t relevant() const { return relevant_; }
+  // The slots of the client's own objects.
   const BitSet& owned() const { return owned_; }
-  // For Relevance: the place of this slot among its object's watchers. It outlasts the slot's release.
+  // For Relevance: the place of this slot in its object's list of watchers. It can still be read after the slot is
+  // freed.
   std::uint32_t& watcher_at(SlotIndex slot) {
     if (slot >= watcher_at_.size()) watcher_at_.resize(slots_.size());
     return watcher_at_[slot];
   }
 
-  // Gives back the memory of a view that has shrunk, but for the slots that packets in flight name.
+  // Gives back the memory of a view that has shrunk. It keeps the slots that packets in flight name.
   void trim(Fifo<SentUpdate>& in_flight);
 
-  // Objects that left and may now enter again. The caller clears it.
+  // The objects whose removal the client has just confirmed, and which may therefore enter again. Relevance clears the
+  // list.
   std::vector<Index>& released() { return released_; }
 
-  // A slot's debt is its weight times the ticks since this stamp. Both exist only while the budget is contested, and
-  // are padded to a multiple of 64 slots.
+  // A slot's accumulated priority is its weight times the ticks since `waiting_since`. These arrays exist only while
+  // the budget is contested, and are padded to a multiple of 64 slots.
   const float* weights() const { return weights_.data(); }
   const Stamp* waiting_since() const { return waiting_since_.data(); }
   float accumulated(SlotIndex slot, Stamp now) const {
     return accumulated_priority(weights_[slot], waiting_since_[slot], now);
   }
+  // The product of the type's, the object's and the connection's priorities. The weight is this times closeness.
   float& priority(SlotIndex slot) { return priorities_[slot]; }
   float& weight(SlotIndex slot) { return weights_[slot]; }
   Stamp& waiting_since(SlotIndex slot) { return waiting_since_[slot]; }
@@ -212,7 +231,7 @@ class View {
   void list_in_group(SlotIndex slot);
   void unlist_from_group(SlotIndex slot);
 
-  std::vector<Slot> slots_;  // At least `size` of them, as with the arrays below.
+  std::vector<Slot> slots_;  // It has at least `size()` entries, as have the other arrays by slot.
   SparseBitSet awake_;
   bool contested_ = false;
   std::uint32_t grouped_count_ = 0;

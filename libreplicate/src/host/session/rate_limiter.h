@@ -1,4 +1,5 @@
-// The limits on a client's rates, and how they make room for what piles up while it is out of touch.
+// Limits how many packets, messages and requests for full updates a client may send each second. The host checks each
+// as it arrives. The limits make room for what piles up while a client is out of touch.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace replicate::impl {
 // would spill in that time are saved, until the client has caught up. The average stays within the rate.
 class RateLimiter {
  public:
-  // False if that passes the rate.
+  // Returns false if that exceeds the rate.
   bool spend(std::size_t count, std::uint32_t per_second, Time now) {
     const double rate = per_second;
     const double refill = rate * std::max(0.0, seconds(now - at_));
@@ -31,26 +32,27 @@ class RateLimiter {
     return true;
   }
 
-  // The client has been out of touch for `silence`, until now. What is saved over several silences adds up to twice the
-  // longest of them and `longest_outage` at most.
+  // Call it when the client is back after being out of touch for `silence`. The savings of several silences add up, to
+  // at most twice the longest of them or twice `longest_outage`, whichever is more.
   void allow_for_silence(Time silence, Time longest_outage, Time now) {
     saving_from_ = now > saving_until_ ? now - silence : std::min(saving_from_, now - silence);
-    // ENet doubles its delay with each resend, so a client may take as long again to begin.
+    // ENet doubles its delay with each resend, so a backlog may take as long again as the silence to begin arriving.
     saving_until_ = std::max(saving_until_, now + silence + kBurst);
     most_saved_ = std::max(most_saved_, 2 * seconds(std::max(silence, longest_outage)));
   }
 
+  // Whether the client may still be sending what piled up during a silence.
   bool catching_up(Time now) const { return now <= saving_until_ || saved_ > 0; }
 
  private:
   static constexpr Time kBurst = 4 * kSecond;
 
-  // The bucket has been full for the last `span` seconds.
+  // The bucket has been full for the last `span` seconds. The part of that which follows a silence is saved.
   void spill(double span, Time now) {
     saved_ = now > saving_until_ ? 0 : std::min(most_saved_, saved_ + std::min(span, seconds(now - saving_from_)));
   }
 
-  double spent_ = 0;
+  double spent_ = 0;  // The tokens that are missing from a full bucket, as of `at_`.
   Time at_ = 0;
   double saved_ = 0;  // These two are in seconds' worth of the rate.
   double most_saved_ = 0;
@@ -62,8 +64,8 @@ class RateLimiter {
 // directions of the link and both programs.
 class SilenceMeter {
  public:
-  // For each packet from the client, with the newest tick that it has acknowledged. Returns the length of the silence
-  // that lasted until now, or 0 if that was no more than a usual gap.
+  // Call it for each packet from the client, with the newest tick that the client has acknowledged. Returns the length
+  // of the silence that has lasted until now, or 0 if that is no more than a usual gap.
   Time measure(std::uint32_t acknowledged, Time now) {
     const Time silence = now - since_.value_or(now);
     if (!since_ || acknowledged != acknowledged_) since_ = now;

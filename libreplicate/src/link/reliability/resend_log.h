@@ -1,3 +1,5 @@
+// Lets a connection be resumed on a new link with no reliable packet lost or repeated. The host and the client each
+// keep one, and note in it every reliable packet that they send or receive.
 #pragma once
 
 #include <array>
@@ -8,28 +10,29 @@
 
 namespace replicate::impl {
 
-// What lets a connection be resumed, by its holder alone.
+// The host gives this to the client in its Welcome. Only someone who has it can resume the connection.
 using ResumeSecret = std::array<std::uint8_t, 32>;
 
-// One side's account of a connection's reliable packets, by which a new link carries on exactly where the last broke
-// off. A link's own acknowledgements will not do: ENet gives them before a packet has been decrypted.
+// It keeps each packet that was sent until the other side gives a receipt for it, which is a count of the packets that
+// it has. A link's own acknowledgements will not do: ENet gives them before a packet has been decrypted.
 class ResendLog {
  public:
   void note_sent(Bytes packet) {
     unconfirmed_.emplace_back(packet.begin(), packet.end());
     bytes_ += packet.size();
   }
-  // The other side has so many. False if that is more than were sent.
+  // The other side has received so many packets. Returns false if that is more than were sent.
   bool confirm(std::uint64_t count) {
     if (count > confirmed_ + unconfirmed_.size()) return false;
     for (; confirmed_ < count; ++confirmed_, unconfirmed_.pop_front()) bytes_ -= unconfirmed_.front().size();
     return true;
   }
-  // The same, at the start of a new link. False too if the other side has forgotten what it once confirmed.
+  // The same, at the start of a new link. It also returns false if the count is below one that was confirmed before.
   bool confirm_exactly(std::uint64_t count) { return count >= confirmed_ && confirm(count); }
   const std::deque<Buffer>& unconfirmed() const { return unconfirmed_; }
   std::size_t bytes() const { return bytes_; }
-  // A host adds nothing to a full journal. Every resume sends all of it again, at the price of one small request.
+  // A host sends no more events while the log is full. The limit is there because a resume sends the whole log again,
+  // at the price of one small request.
   bool full() const { return bytes_ >= 128 * std::size_t{1024}; }
 
   // True if a receipt is now due. They are rare, so a connection at rest sends none.
