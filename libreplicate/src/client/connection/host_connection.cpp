@@ -207,13 +207,13 @@ bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
   }
   if (!reliable) return true;
   if (resume_) {
-    ResendLog& resend_log = resume_->resend_log;
-    if (resend_log.note_received(arrival.packet))
-      send(Channel::Reliable, write_envelope(envelope::Receipt{resend_log.received()}));
-    if (const auto* receipt = std::get_if<envelope::Receipt>(&event.body); receipt != nullptr && complete) {
-      return !resend_log.confirm(receipt->received) &&
-             report_end(malformed("the host gave a receipt for packets that were never sent"), event);
+    const auto send_receipt = [&](std::uint64_t count) {
+      send(Channel::Reliable, write_envelope(envelope::Receipt{count}));
+    };
+    if (!resume_->resend_log.note_received(arrival.packet, receipt_in(event.body), false, send_receipt)) {
+      return report_end(malformed("the host gave a receipt for packets that were never sent"), event);
     }
+    if (receipt_in(event.body)) return false;
   }
   if (const auto* welcome = std::get_if<envelope::Welcome>(&event.body); welcome != nullptr && !welcomed_) {
     welcomed_ = true;

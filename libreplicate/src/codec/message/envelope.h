@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -106,6 +107,12 @@ constexpr std::size_t kPieceOverhead = 56;
 using Envelope = std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message,
                               envelope::Outcome, envelope::Deferral, envelope::Progress, envelope::Piece,
                               envelope::Resume, envelope::Resumed, envelope::Receipt, envelope::Pause>;
+
+// The count in a Receipt, or nothing for any other envelope.
+inline std::optional<std::uint64_t> receipt_in(const Envelope& body) {
+  const auto* receipt = std::get_if<envelope::Receipt>(&body);
+  return receipt != nullptr ? std::optional(receipt->received) : std::nullopt;
+}
 
 Buffer write_envelope(const Envelope& body);
 // Verifies untrusted bytes, which must be aligned to 8.

@@ -88,13 +88,11 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   }
   if (connection.profiler && joined) connection.profiler->note_arrival(body, packet.size(), reliable);
   if (ResumeState* resume = connection.link.resume_state(); resume != nullptr && reliable) {
-    ResendLog& log = resume->resend_log;
-    const auto* receipt = std::get_if<envelope::Receipt>(&body);
-    if (receipt != nullptr && !log.confirm(receipt->received)) {
+    const auto send_receipt = [&](std::uint64_t count) { connection.link.send_now(envelope::Receipt{count}); };
+    if (!resume->resend_log.note_received(packet, receipt_in(body), true, send_receipt)) {
       return malformed("it gave a receipt for packets that were never sent");
     }
-    if (log.note_received(packet, !log.full())) connection.link.send_now(envelope::Receipt{log.received()});
-    if (receipt != nullptr) return {};
+    if (receipt_in(body)) return {};
   }
   if (!complete) return {};
   if (reliable && connection.state.stage() == ConnectionState::Stage::Handshake) {

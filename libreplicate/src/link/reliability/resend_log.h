@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 #include "base/bytes.h"
 
@@ -21,13 +22,8 @@ class ResendLog {
     unconfirmed_.emplace_back(packet.begin(), packet.end());
     bytes_ += packet.size();
   }
-  // The other side has received so many packets. Returns false if that is more than were sent.
-  bool confirm(std::uint64_t count) {
-    if (count > confirmed_ + unconfirmed_.size()) return false;
-    for (; confirmed_ < count; ++confirmed_, unconfirmed_.pop_front()) bytes_ -= unconfirmed_.front().size();
-    return true;
-  }
-  // The same, at the start of a new link. It also returns false if the count is below one that was confirmed before.
+  // At the start of a new link: the other side has received exactly so many packets. Returns false if that is more than
+  // were sent, or fewer than it has confirmed before.
   bool confirm_exactly(std::uint64_t count) { return count >= confirmed_ && confirm(count); }
   const std::deque<Buffer>& unconfirmed() const { return unconfirmed_; }
   std::size_t bytes() const { return bytes_; }
@@ -35,19 +31,32 @@ class ResendLog {
   // at the price of one small request.
   bool full() const { return bytes_ >= 128 * std::size_t{1024}; }
 
-  // True if a receipt is now due. They are rare, so a connection at rest sends none.
-  bool note_received(Bytes packet, bool may_answer = true) {
+  // Counts a reliable packet that has arrived, and calls send_receipt(count) if a receipt is now due. Receipts are
+  // rare, so a connection at rest sends none. A receipt enters the log too, so a side that must bound its log passes
+  // `respect_limit`, and then sends none while the log is full.
+  //
+  // If the packet is itself a receipt, `receipt` is its count. Returns false if that is more than were sent.
+  template <class SendReceipt>
+  bool note_received(Bytes packet, std::optional<std::uint64_t> receipt, bool respect_limit, SendReceipt send_receipt) {
     constexpr std::size_t kLeastCharge = 256;
     constexpr std::size_t kBetweenReceipts = 16 * kLeastCharge;
+    if (receipt && !confirm(*receipt)) return false;
     ++received_;
     unreceipted_ += packet.size() > kLeastCharge ? packet.size() : kLeastCharge;
-    if (unreceipted_ < kBetweenReceipts || !may_answer) return false;
+    if (unreceipted_ < kBetweenReceipts || (respect_limit && full())) return true;
     unreceipted_ = 0;
+    send_receipt(received_);
     return true;
   }
   std::uint64_t received() const { return received_; }
 
  private:
+  bool confirm(std::uint64_t count) {
+    if (count > confirmed_ + unconfirmed_.size()) return false;
+    for (; confirmed_ < count; ++confirmed_, unconfirmed_.pop_front()) bytes_ -= unconfirmed_.front().size();
+    return true;
+  }
+
   std::deque<Buffer> unconfirmed_;
   std::uint64_t confirmed_ = 0;
   std::size_t bytes_ = 0;
