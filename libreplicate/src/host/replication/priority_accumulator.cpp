@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "codec/bits.h"
+
 namespace replicate::impl {
 namespace {
 
