@@ -1,4 +1,5 @@
-// Bit streams, least significant bit first.
+// Streams of bits, with the least significant bit first. The packed encoding writes and reads all its packets with
+// these, and so does a ring.
 #pragma once
 
 #include <algorithm>
@@ -17,16 +18,17 @@ constexpr std::uint64_t low_mask(unsigned count) { return (std::uint64_t{1} << c
 
 constexpr unsigned bit_width(std::uint64_t value) { return static_cast<unsigned>(std::bit_width(value)); }
 
-// The length of BitWriter::put_number's code.
+// How many bits BitWriter::put_number takes for this value.
 constexpr unsigned number_bits(std::uint32_t value, unsigned order) {
   return 2 * bit_width((std::uint64_t{value} >> order) + 1) - 1 + order;
 }
 
-// A BitWriter's place, held in registers during a hot loop.
+// A copy of a BitWriter's position, which a hot loop can keep in registers. Every `put` stores a whole word and then
+// moves on by the bytes that are complete, so it needs no branch.
 struct BitCursor {
   std::uint8_t* at = nullptr;
   std::uint64_t word = 0;
-  unsigned used = 0;
+  unsigned used = 0;  // How many bits of `word` are filled. It is below 8 between calls.
 
   void put(std::uint64_t value, unsigned count) {
     word |= value << used;
@@ -40,7 +42,7 @@ struct BitCursor {
 
 class BitWriter {
  public:
-  // For so many puts at most. Nothing else may be called until the cursor is given back.
+  // Makes room for at most this many puts. Nothing else may be called until the cursor has been given back.
   BitCursor borrow(std::size_t puts) {
     const std::size_t needed = at_ + (puts + 1) * sizeof(word_);
     if (needed > buffer_.size()) buffer_.resize(2 * needed);
@@ -59,18 +61,19 @@ class BitWriter {
     give_back(cursor);
   }
   void put_bit(bool bit) { put(bit ? 1 : 0, 1); }
-  // Up to 64 bits.
+  // Takes up to 64 bits.
   void put_wide(std::uint64_t value, unsigned count) {
     if (count <= kMaxBits) return put(value, count);
     put(value & low_mask(32), 32);
     put(value >> 32U, count - 32);
   }
-  // That many zeros, then a one.
+  // Writes that many zeros, and then a one.
   void put_unary(std::uint64_t zeros) {
     for (; zeros >= kMaxBits; zeros -= kMaxBits) put(0, kMaxBits);
     put(std::uint64_t{1} << zeros, static_cast<unsigned>(zeros) + 1);
   }
-  // Exponential Golomb: values below 2^order cost order + 1 bits, and each doubling two more.
+  // Writes an exponential Golomb code, which the grammars call number(order). A value below 2^order takes order + 1
+  // bits, and each doubling takes two more.
   void put_number(std::uint32_t value, unsigned order) {
     const std::uint64_t high = (std::uint64_t{value} >> order) + 1;
     const unsigned length = bit_width(high) - 1;
@@ -84,18 +87,18 @@ class BitWriter {
     for (; at + 8 <= bytes.size(); at += 7) put(load<std::uint64_t>(&bytes[at]) & low_mask(56), 56);
     for (; at < bytes.size(); ++at) put(bytes[at], 8);
   }
-  // The first `count` bits at `from`.
+  // Copies the first `count` bits at `from`.
   void put_stream(const std::uint8_t* from, std::size_t count) {
     put_bytes({from, count / 8});
     if (count % 8 != 0) put(from[count / 8] & low_mask(count % 8), count % 8);
   }
   void align() { put(0, (8 - used_) % 8); }
-  // Fills in zeros that were put earlier. At least 8 bits must have followed them.
+  // Writes `value` over zeros that were put earlier, at this position in bits. At least 8 bits must have followed them.
   void patch(std::size_t position, std::uint32_t value) {
     std::uint8_t* at = &buffer_[position / 8];
     store(at, load<std::uint64_t>(at) | std::uint64_t{value} << position % 8);
   }
-  // Goes back to a whole number of bytes.
+  // Drops everything after this many bytes.
   void rewind(std::size_t bytes = 0) {
     at_ = bytes;
     word_ = 0;
@@ -109,7 +112,7 @@ class BitWriter {
     trim_scratch(buffer_);
   }
 
-  std::size_t size() const { return at_ * 8 + used_; }
+  std::size_t size() const { return at_ * 8 + used_; }  // In bits.
   const std::uint8_t* data() const { return buffer_.data(); }
   Bytes finish() {
     align();
@@ -123,7 +126,8 @@ class BitWriter {
   unsigned used_ = 0;
 };
 
-// Reading past the end gives zeros and fails the reader, so callers check once after a bounded amount of work.
+// Reads untrusted bytes. Reading past the end gives zeros and fails the reader for good, so a caller may do a bounded
+// amount of work and then check `ok` once.
 class BitReader {
  public:
   explicit BitReader(Bytes bytes) : bytes_(bytes) {
@@ -169,6 +173,7 @@ class BitReader {
     return bytes_.subspan(at_ / 8 - count, count);
   }
 
+  // Returns 0, so that a getter can return its result.
   std::uint32_t fail() {
     at_ = bytes_.size() * 8 + 1;
     return 0;
@@ -179,6 +184,7 @@ class BitReader {
   bool at_end() const { return ok() && remaining() < 8 && peek() == 0; }
 
  private:
+  // Returns the next kMaxBits bits or more, without touching memory beyond the packet.
   std::uint64_t peek() const {
     const std::size_t byte = at_ / 8;
     std::uint64_t word = 0;
@@ -191,7 +197,7 @@ class BitReader {
   }
 
   Bytes bytes_;
-  std::uint64_t last_word_ = 0;  // With the last byte at the top.
+  std::uint64_t last_word_ = 0;  // The packet's last 8 bytes, with the very last one at the top.
   std::size_t at_ = 0;
 };
 

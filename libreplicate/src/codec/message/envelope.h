@@ -1,4 +1,8 @@
-// The envelopes of protocol.fbs as plain structs, so that only the codec sees FlatBuffers. They borrow their bytes.
+// The envelopes of protocol.fbs as plain structs, so that only the codec sees FlatBuffers. An envelope is one unit of
+// the handshake or of the traffic in messages. Hosts and clients read them when they receive, and write them as they
+// queue what they will send.
+//
+// protocol.fbs describes each member. The structs do not own the bytes and the text that they point to.
 #pragma once
 
 #include <cstdint>
@@ -99,7 +103,7 @@ struct Piece {
   Bytes bytes;
 };
 
-// The most that a Piece's envelope adds to its bytes.
+// The most bytes that a Piece's envelope adds to those that it carries.
 constexpr std::size_t kPieceOverhead = 56;
 
 }  // namespace envelope
@@ -115,7 +119,7 @@ inline std::optional<std::uint64_t> receipt_in(const Envelope& body) {
 }
 
 Buffer write_envelope(const Envelope& body);
-// Verifies untrusted bytes, which must be aligned to 8.
+// Verifies untrusted bytes, which must be aligned to 8. `body` points into them.
 Error read_envelope(Bytes packet, Envelope& body);
 
 }  // namespace replicate::impl

@@ -1,4 +1,5 @@
-// What hosts and clients both do with the tables that a game names.
+// What a host and a client both do when the game sends a message: they check the type that it names, and write its
+// struct as a FlatBuffer.
 #pragma once
 
 #include <initializer_list>
@@ -8,7 +9,8 @@
 
 namespace replicate::impl {
 
-// For a type that the calling program names. Fatal unless it is in the schema and of one of these kinds.
+// Looks up a type that the calling program has named. It is a fatal error if the type is not in the schema, or is not
+// of one of these kinds.
 inline const Type& require_type(const Schema& schema, rep_type key, std::initializer_list<Kind> kinds) {
   const Type* type = schema.find(key);
   if (type == nullptr) fatal("type " + std::to_string(key) + " is not in the schema; was it made from another one?");
@@ -18,7 +20,7 @@ inline const Type& require_type(const Schema& schema, rep_type key, std::initial
   fatal(type->name + " is the wrong kind of table for this call");
 }
 
-// The bytes last until the writer's next call.
+// A null `value` stands for the type's defaults. The bytes last until the writer's next call.
 inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, ClampWarnings& clamp_warnings) {
   std::vector<const Variable*> clamped;
   const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), clamped);

@@ -1,4 +1,5 @@
-// flatc's code for protocol.fbs, with the few helpers that its users share. Heavy: include it in sources only.
+// flatc's code for protocol.fbs, with the helpers that envelope.cpp and the tables encoding share. It is slow to
+// compile, so include it only in source files.
 #pragma once
 
 #include <protocol_generated.h>
@@ -7,10 +8,12 @@
 
 namespace replicate::impl {
 
-// Null unless the packet is a sound envelope with a body. `repeats` is how many tables it may name a second time.
+// Returns null unless the packet is a valid envelope with a body. `repeats` is how many extra visits the verifier may
+// make to tables that are shared.
 inline const protocol::Envelope* verified_envelope(Bytes packet, std::size_t repeats = 0) {
   if (packet.size() < 2 * sizeof(flatbuffers::uoffset_t)) return nullptr;
-  // Tables may share offsets, so their number is bounded by the packet's size and not only by the verifier's default.
+  // Many offsets may point to one table. So the number of tables is limited by the packet's size, which keeps a small
+  // packet from costing much work.
   flatbuffers::Verifier verifier(packet.data(), packet.size(), 8,
                                  static_cast<flatbuffers::uoffset_t>(packet.size() / 4 + repeats));
   if (!protocol::VerifyEnvelopeBuffer(verifier)) return nullptr;
@@ -32,7 +35,7 @@ inline flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> add_bytes(flatbuff
   return bytes.empty() ? 0 : builder.CreateVector(bytes.data(), bytes.size());
 }
 
-// Aligned, so that a reader can use the nested FlatBuffer where it lies.
+// The bytes are aligned, so that a reader can use the nested FlatBuffer where it lies.
 inline flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> add_nested(flatbuffers::FlatBufferBuilder& builder,
                                                                          Bytes bytes) {
   if (!bytes.empty()) builder.ForceVectorAlignment(bytes.size(), 1, 8);

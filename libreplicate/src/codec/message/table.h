@@ -1,4 +1,9 @@
-// A game's table as a FlatBuffer of its own, written and read by walking the schema.
+// Converts between a game's struct and a FlatBuffer of its table, by walking the schema. This is the body of every
+// message, whatever encoding a client has chosen for state. It is written when the game sends the message, and read
+// when the packet is received.
+//
+// This is not the state encoding that is called "tables". That lives in codec/tables/, and uses these classes for the
+// values inside its updates and inputs.
 #pragma once
 
 #include <algorithm>
@@ -13,14 +18,15 @@
 
 namespace replicate::impl {
 
-// A value for one field in place of the one in the struct: the elements that stand for a vector.
+// The elements of one of an object's vectors, kept apart from its struct, because an update holds only those that
+// changed.
 struct FieldElements {
-  std::uint32_t field = 0;
+  std::uint32_t field = 0;  // Index in Type::fields.
   const void* data = nullptr;
   std::size_t size = 0;
 };
 
-// `vectors` are in order of field. Null if this field has none.
+// `vectors` must be in order of field. Returns null if this field is not among them.
 inline const FieldElements* find_elements(std::span<const FieldElements> vectors, std::uint32_t field) {
   const auto found = std::ranges::lower_bound(vectors, field, {}, &FieldElements::field);
   return found != vectors.end() && found->field == field ? &*found : nullptr;
@@ -33,12 +39,12 @@ class TableWriter {
   TableWriter& operator=(TableWriter&& other) noexcept;
   ~TableWriter();
 
-  // A message or an input, with every value made valid and rounded to its wire value; `value` itself is left alone.
-  // Whatever had to be corrected is appended to `corrected`. The bytes last until the next call.
+  // Writes a message or an input, with every value made valid and rounded to its wire value. `value` itself is left
+  // alone. Each variable that did not fit the schema is appended to `clamped`. The bytes last until the next call.
   Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>& clamped);
 
-  // The listed fields of an object whose values are already valid. A listed vector takes its elements from `vectors`,
-  // which are in order of field.
+  // Writes the listed fields of an object, whose values must be valid already. A listed vector takes its elements from
+  // `vectors`, which must be in order of field.
   Bytes write_fields(const Type& type, const void* value, std::span<const std::uint32_t> fields,
                      std::span<const FieldElements> vectors);
 
@@ -47,7 +53,8 @@ class TableWriter {
   std::unique_ptr<Builder> builder_;
 };
 
-// A table read from the network, in a struct of its own. Reusing one saves allocations. Moving it keeps its pointers.
+// A table that was read from the network, as a struct in memory of its own. Reusing one saves allocations. Pointers
+// into it stay valid when it is moved.
 class TableValue {
  public:
   TableValue() = default;

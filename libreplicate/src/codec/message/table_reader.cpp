@@ -1,3 +1,5 @@
+// TableValue::read, which verifies an untrusted FlatBuffer against the schema and copies it into a struct. It runs for
+// each message that is received, and for each update or input in the tables encoding.
 #include <algorithm>
 
 #include <flatbuffers/flatbuffer_builder.h>
@@ -28,12 +30,13 @@ Error bad(std::string_view what, std::string_view why) { return {REP_BAD_PACKET,
 // A field that is present, and whose bytes are known to lie inside the buffer.
 struct LocatedField {
   std::uint32_t field = 0;
-  std::size_t at = 0;     // The value, the offset of a string, or a vector's first element.
-  std::size_t count = 0;  // A vector's elements.
-  std::size_t room = 0;   // Where they go, counted from the start of the struct.
+  std::size_t at = 0;     // Where in the buffer its value, its string's offset or its first element lies.
+  std::size_t count = 0;  // How many elements it has, if it is a vector.
+  std::size_t room = 0;   // Where those elements go, in bytes from the start of the struct.
 };
 
-// Positions are kept as numbers, so that no pointer is ever formed outside the buffer.
+// Reads one table in two passes, so that its memory is allocated once. Positions are kept as numbers, so that no
+// pointer is ever formed outside the buffer.
 class TableParser {
  public:
   TableParser(const Type& type, Bytes buffer)
@@ -43,7 +46,7 @@ class TableParser {
         text_left_(buffer.size() + kMostSharedText),
         size_(type.layout.size) {}
 
-  // The first pass, which finds the fields and how much memory they need.
+  // The first pass finds the fields, and adds up in `size` how much memory they need.
   Error locate() {
     const std::size_t root = verifier_.VerifyOffset(0);
     if (root == 0 || !verifier_.VerifyTableStart(data_ + root)) return bad(type_.name, "is not a FlatBuffers table");
@@ -58,7 +61,7 @@ class TableParser {
 
   std::size_t size() const { return size_; }
 
-  // The second pass, into `size` zeroed bytes.
+  // The second pass checks each value and copies it. `value` must point to `size` zeroed bytes.
   Error copy(std::uint8_t* value, std::vector<FieldElements>& vectors) {
     std::ranges::copy(type_.layout.defaults, value);
     for (const LocatedField& found : found_) {
@@ -122,7 +125,7 @@ class TableParser {
     return {};
   }
 
-  // The bytes at `at` stand for those at `offset` in the value.
+  // Copies and checks a scalar or a struct, which lies at `at` in the buffer and belongs at `offset` in `value`.
   Error copy_checked(std::span<const Variable> variables, std::size_t offset, std::size_t at,
                      std::uint8_t* value) const {
     for (const Variable& variable : variables) {
@@ -134,7 +137,7 @@ class TableParser {
 
   Error copy_string(const Layout& layout, const Variable& variable, std::size_t at, std::uint8_t* value) {
     const std::size_t offset = verifier_.VerifyOffset(at);
-    // Alignment first, since the string is handed over as a pointer.
+    // Alignment is checked first, because the verifier takes the string as a pointer.
     if (offset == 0 || !verifier_.VerifyAlignment(at + offset, sizeof(uoffset_t))) {
       return bad(variable.path, "is misplaced or cut short");
     }

@@ -1,3 +1,5 @@
+// TableWriter, which turns a game's struct into a FlatBuffer. It runs for each message that is sent, and for each
+// update or input in the tables encoding.
 #include <algorithm>
 
 #include <flatbuffers/flatbuffer_builder.h>
@@ -13,12 +15,16 @@ namespace replicate::impl {
 
 using flatbuffers::uoffset_t;
 
-// Every field that is asked for is written, even at its default: a reader built by flatc knows only the declared
-// default, which may not be a wire value, and to a client an absent field of an object is one that did not change.
+// FlatBuffers needs a table's strings and vectors before the table itself. So `add` writes those at once and sets the
+// other fields aside, and `finish` writes the table.
+//
+// Every field that is asked for is written, even at its default. There are two reasons. A reader built by flatc knows
+// only the declared default, which may not be a wire value. And a client takes an absent field of an object for one
+// that did not change.
 struct TableWriter::Builder {
-  // Null `corrections` means that the values are valid already.
+  // A null `clamped_out` means that the values are valid already.
   void begin(const Type& type, std::vector<const Variable*>* clamped_out) {
-    // The memory of a large table goes when the next is begun.
+    // The memory that a large table took is given back when the next table is begun.
     if (out.GetSize() > kKeptScratchBytes) *this = Builder();
     out.Clear();
     added.clear();
@@ -40,7 +46,7 @@ struct TableWriter::Builder {
   }
 
   Bytes finish() {
-    // The most aligned first, which needs the least padding.
+    // Writing the most aligned fields first needs the least padding.
     std::ranges::sort(added, [](const Added& a, const Added& b) {
       return a.alignment() != b.alignment() ? a.alignment() > b.alignment() : a.field->id < b.field->id;
     });
@@ -62,12 +68,12 @@ struct TableWriter::Builder {
  private:
   struct Added {
     const Field* field;
-    uoffset_t child;  // A string or vector that is written already; 0 for a field that lies in the table.
+    uoffset_t child;  // The offset of a string or vector, or 0 for a field that lies in the table itself.
 
     std::size_t alignment() const { return child != 0 ? sizeof(uoffset_t) : field->alignment; }
   };
 
-  // Once for each variable, however many elements of a vector were wrong.
+  // Lists a variable only once, however many elements of a vector were wrong.
   void note_clamped(const Variable& variable) const {
     if (clamped != nullptr && std::ranges::find(*clamped, &variable) == clamped->end()) {
       clamped->push_back(&variable);
@@ -107,7 +113,7 @@ struct TableWriter::Builder {
     for (std::size_t at = 0; at < items.size(); at += element.size) {
       copy_rounded(element, element.variables, offset_by(elements.data, at), items.data() + at);
     }
-    // Not StartVector, whose parameters differ between versions of FlatBuffers.
+    // StartVector is avoided, because its parameters differ between versions of FlatBuffers.
     out.PreAlign(items.size(), std::max<std::size_t>(element.alignment, sizeof(uoffset_t)));
     if (count != 0) out.PushBytes(items.data(), items.size());
     return out.PushElement(static_cast<uoffset_t>(count));

@@ -1,4 +1,5 @@
-// A packed reply:
+// The acknowledgement packet of the packed encoding. A client writes it when it flushes a frame, and the host reads it
+// before its next step. Its layout is:
 //
 //   sequence:16 words:4, then that many words of 32 bits    acknowledgements
 //   count number(0), then each slot number(6)               resyncs

@@ -1,11 +1,12 @@
-// A packed state packet:
+// The state packet of the packed encoding. The host writes it when it flushes a tick, and a client reads it at the
+// start of a frame. update.h has the grammar of each update, and the packet around them is:
 //
 //   sequence:16 tick:16
-//   0, or 1 consumed:16 waiting:6        inputs
+//   0, or 1 consumed:16 waiting:6        progress of the client's inputs
 //   0, or 1 milliseconds:12              round trip
 //   and any number of sections:
-//     1  count:11 shift:4 first slot number(6), then count updates with a gap before each but the first
-//     01 lane:2 age number(4) total:32 offset, length:11, padding to a byte, the bytes
+//     a run:       1  count:11 shift:4 first slot number(6), then count updates with a gap before each but the first
+//     a fragment:  01 lane:2 age number(4) total:32 offset, length:11, padding to a byte, the bytes
 //   00, and zeros to a byte
 //
 // A gap is the number of slots skipped, Rice-coded: gap >> shift in unary, then its low `shift` bits.
@@ -25,13 +26,15 @@ constexpr unsigned kAgeOrder = 4;
 constexpr unsigned kEndBits = 2;
 constexpr unsigned kRunHeadBits = 1 + kCountBits + kShiftBits;
 
-// The shift that makes count * (shift + 1) + (skipped >> shift) least, which bounds the bits of all gaps.
+// Chooses the Rice parameter for a run of `count` updates that skip `skipped` slots in all. The gaps take at most count
+// * (shift + 1) + (skipped >> shift) bits, which is least when 2^shift is near the mean gap.
 unsigned best_shift(std::size_t count, std::size_t skipped) {
   if (skipped <= 2 * count) return 0;
   return std::min(bit_width(skipped / count) - 1, (1U << kShiftBits) - 1);
 }
 
-// By shift and gap: the code above 8 bits that give its length, or a length that no word holds.
+// The Rice codes of small gaps, by shift and then by gap. The low 8 bits of an entry give the code's length, and the
+// rest are the code. A code that is too long for its entry has a length of 255, which fits no word.
 constexpr auto kGapTable = [] {
   std::array<std::array<std::uint32_t, 256>, 1U << kShiftBits> table{};
   for (unsigned shift = 0; shift < table.size(); ++shift) {
@@ -105,6 +108,7 @@ class PackedStateWriter final : public StateWriter {
     if (header.round_trip != 0) out_.put(header.round_trip, 12);
   }
 
+  // A run that is too long for its count's bits is written as several.
   std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
     std::size_t added = 0;
     while (added < updates.size()) {
@@ -142,6 +146,7 @@ class PackedStateWriter final : public StateWriter {
   }
 
  private:
+  // kNoPreamble + 1 wraps round to the first entry, which is always set.
   bool must_announce(const EncodedUpdate& encoded) const { return announced_[encoded.preamble + 1U] == 0; }
 
   std::size_t cost(const EncodedUpdate& encoded) const {
@@ -157,13 +162,14 @@ class PackedStateWriter final : public StateWriter {
     update_writer_.write(out_, encoded);
   }
 
-  // Most of a run: entries whose gap and code fit one word. Returns the first that it has left.
+  // The inner loop of a run. It writes updates for as long as each fits one word together with its gap, needs no
+  // preamble, and surely fits the `left` bits. Returns the first update that it has not written.
   const ScheduledUpdate* write_short_updates(const ScheduledUpdate* update, const ScheduledUpdate* end, unsigned shift,
                                              std::size_t left) {
     const std::uint8_t* announced = announced_.data();
     const std::array<std::uint32_t, 256>& gaps = kGapTable[shift];
     BitCursor out = out_.borrow(static_cast<std::size_t>(end - update));
-    // So many surely fit.
+    // This many fit even if each takes a whole word, so the loop need not check.
     end = update + std::min(static_cast<std::size_t>(end - update), left / kMaxBits);
     for (; update != end; ++update) {
       const std::uint32_t gap = update->slot - update[-1].slot - 1;
@@ -176,6 +182,8 @@ class PackedStateWriter final : public StateWriter {
     return update;
   }
 
+  // Writes one section with as many updates as fit, and returns how many that is. The count stands first on the wire,
+  // so it is filled in afterwards. Each update that the inner loop leaves is written here, with every check.
   std::size_t write_run(std::span<const ScheduledUpdate> updates, std::size_t limit) {
     const ScheduledUpdate& first = updates.front();
     if (size() + kRunHeadBits + number_bits(first.slot, kSlotOrder) + cost(first.encoded) > limit) return 0;
@@ -204,7 +212,7 @@ class PackedStateWriter final : public StateWriter {
   bool with_values_;
   mutable UpdateMeasurer update_measurer_;   // It holds only scratch.
   std::vector<std::uint64_t> common_masks_;  // The masks as they were at the start of the tick.
-  // Whether this packet has given each type's usual mask, after a first entry for the codes that need none.
+  // Entry type + 1 says whether this packet has given that type's common mask. Entry 0 is for updates that need none.
   std::vector<std::uint8_t> announced_;
   std::vector<std::uint32_t> announced_types_;
   Stamp now_ = 0;

@@ -12,7 +12,8 @@ unsigned whole_bits(const Variable& variable) {
   return variable.coding == Coding::Exact ? 32 * variable.words : variable.bits;
 }
 
-// With a null `field` it is skipped. `index` is at most the vector's size.
+// Reads one element into the vector, or skips it if `field` is null. `index` is at most the vector's size, and at that
+// size the vector grows by one.
 void read_element(BitReader& in, const Layout& layout, Word* words, rep_vector** field, std::uint64_t index) {
   for (const Variable& member : layout.variables) read_whole(in, member, words);
   if (field == nullptr || !in.ok()) return;
@@ -23,7 +24,7 @@ void read_element(BitReader& in, const Layout& layout, Word* words, rep_vector**
 
 }  // namespace
 
-// id: generation number(1), then unless that is 0, index number(12). No object has generation 0.
+// An id is its generation as number(1) and then, unless that is 0, its index as number(12). No object has generation 0.
 void write_id(BitWriter& out, rep_id id) {
   const auto generation = static_cast<std::uint32_t>(id >> 32U);
   out.put_number(generation, 1);
@@ -35,7 +36,8 @@ rep_id read_id(BitReader& in) {
   return generation != 0 ? generation << 32U | in.get_number(kIndexOrder) : 0;
 }
 
-// string: length in just enough bits for max_length, then the bytes. Anything else: its wire value.
+// A string is its length, in just enough bits for max_length, and then its bytes. A reference is an id. Anything else
+// is its wire value.
 void write_whole(BitWriter& out, const Variable& variable, const Word* words) {
   const Word* at = words + variable.word;
   if (variable.coding == Coding::String) {
@@ -66,8 +68,9 @@ void read_whole(BitReader& in, const Variable& variable, Word* words) {
   if (!is_valid_wire(variable, words)) in.fail();
 }
 
-// vector: length, run count number(0), and for each run: first index, count - 1 number(0), the elements whole.
-// The length and the indices take just enough bits for max_length and for the length.
+// A vector is its length, and a count of runs as number(0). Each run is its first index, its count less one as
+// number(0), and its elements whole. The length takes just enough bits for max_length, and an index just enough for the
+// length.
 void write_vector(BitWriter& out, const Variable& variable, const VectorRecord& vector, std::span<const Range> runs) {
   const Layout& layout = *variable.element;
   out.put(vector.size(), bit_width(variable.max_length));

@@ -1,4 +1,5 @@
-// Whole values, ids and vectors in the packed encoding. A reader that meets an invalid value fails its BitReader.
+// Whole values, ids and vectors in the packed encoding. Updates and inputs are made of these, and a ring's messages use
+// them too. A reader that meets an invalid value fails its BitReader.
 #pragma once
 
 #include <span>
@@ -8,18 +9,20 @@
 
 namespace replicate::impl {
 
-// Bits that tell `count` things apart.
+// How many bits it takes to tell `count` things apart.
 constexpr unsigned index_bits(std::size_t count) { return count > 1 ? bit_width(count - 1) : 0; }
 
 void write_id(BitWriter& out, rep_id id);
 rep_id read_id(BitReader& in);
 
-// `words` is the whole wire value. Not for vectors.
+// These two take any variable but a vector. `words` is the wire value of the whole struct or element.
 void write_whole(BitWriter& out, const Variable& variable, const Word* words);
 void read_whole(BitReader& in, const Variable& variable, Word* words);
 
+// Writes the vector's length and the elements in `runs`, which must rise and must not overlap.
 void write_vector(BitWriter& out, const Variable& variable, const VectorRecord& vector, std::span<const Range> runs);
-// Patches the vector in `value`, or with a null value only skips. Growth must come with its elements.
+// Patches the vector in the struct `value`, or only skips it if `value` is null. A vector may grow only by elements
+// that are given, so a short packet cannot make a client allocate much.
 void read_vector(BitReader& in, const Variable& variable, void* value);
 
 }  // namespace replicate::impl

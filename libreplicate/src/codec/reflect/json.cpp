@@ -16,7 +16,7 @@ void append_number(T number, std::string& out) {
   out += fmt::format("{}", number);
 }
 
-// Controls, and the characters that break a line or reverse its direction.
+// Control characters are escaped, and so are those that break a line or reverse its direction.
 bool needs_escape(char32_t point) {
   return is_control(point) || (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
@@ -41,7 +41,7 @@ void append_string(std::string_view text, std::string& out) {
   out += '"';
 }
 
-// Flags are their names with spaces between, as flatc has them. False if the value has no name.
+// Flags are written as their names with spaces between, as flatc writes them. Returns false if the value has no name.
 bool append_enum(const Enum& enumeration, std::int64_t value, std::string& out) {
   if (!enumeration.flags) {
     const Enum::Member* member = find_member(enumeration, value);
@@ -67,7 +67,7 @@ void append_real(Real value, std::string& out) {
   if (!is_finite(value)) {
     out += "null";
   } else {
-    append_number(value == 0 ? Real{0} : value, out);  // -0 equals 0, so it reads the same.
+    append_number(value == 0 ? Real{0} : value, out);  // -0 equals 0, so it must give the same text.
   }
 }
 
@@ -77,7 +77,7 @@ void append_scalar(const Shape& shape, const void* at, std::string& out) {
   const std::int64_t value = load_integer(shape.scalar, at);
   if (shape.enumeration != nullptr && append_enum(*shape.enumeration, value, out)) return;
   if (shape.reference) {
-    // A string, since many readers of JSON keep only 53 bits of a number.
+    // An id is written as a string, because many readers of JSON keep only 53 bits of a number.
     out += value == 0 ? "null" : fmt::format("\"{}\"", static_cast<std::uint64_t>(value));
   } else if (shape.scalar == Scalar::Bool) {
     out += value != 0 ? "true" : "false";
@@ -103,7 +103,7 @@ void append_key(std::string_view name, std::string& out) {
   out += fmt::format("\"{}\":", name);
 }
 
-// One scalar or struct.
+// Appends one scalar or struct.
 void append_plain(const Shape& shape, const void* at, std::string& out) {
   if (shape.form != Shape::Form::Struct) return append_scalar(shape, at, out);
   out += '{';
@@ -119,7 +119,7 @@ void append_plain(const Shape& shape, const void* at, std::string& out) {
   out += '}';
 }
 
-// A field that is no vector, or one element of a vector. `first` is its first variable in `layout`.
+// Appends a field that is not a vector, or one element of a vector. `first` is its first variable in `layout`.
 void append_item(const Shape& shape, const Layout& layout, const Variable& first, std::size_t offset, const void* value,
                  std::string& out) {
   if (shape.form == Shape::Form::String) return append_string(load_string(layout, first, value), out);

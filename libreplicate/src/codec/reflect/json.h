@@ -1,3 +1,5 @@
+// Writes any object or message as JSON, by walking the schema. It serves the public JSON functions and the tools that
+// use them, and runs only when they ask.
 #pragma once
 
 #include <string>
@@ -6,7 +8,7 @@
 
 namespace replicate::impl {
 
-// Appends the fields of `value` that `sight` sees, as one JSON object on one line. Equal values give equal text.
+// Appends the fields of `value` that `access` sees, as one JSON object on one line. Equal values give equal text.
 void append_json(const Type& type, const void* value, FieldAccess access, std::string& out);
 
 }  // namespace replicate::impl

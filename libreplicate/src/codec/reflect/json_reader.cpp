@@ -18,6 +18,7 @@ namespace {
 
 namespace json = boost::json;
 
+// Takes a JSON number, or a string of digits, which is how ids are written.
 template <class T>
 std::optional<T> whole_number(const json::value& from) {
   T number{};
@@ -101,7 +102,7 @@ Error read_object(const json::value& from, const std::vector<Named>& all, const 
   return {};
 }
 
-// One scalar or struct.
+// Reads one scalar or struct.
 Error read_plain(const json::value& from, const Shape& shape, const std::string& path, void* to) {
   if (shape.form != Shape::Form::Struct) return read_scalar(from, shape, path, to);
   return read_object(from, shape.structure->members, path,
@@ -126,7 +127,7 @@ Error not_allowed(const Variable& variable) {
   return out_of_range(variable, variable.lowest, static_cast<std::int64_t>(lowest + variable.span));
 }
 
-// Where a field that is no vector goes, or one element of a vector.
+// Where to store a field that is not a vector, or one element of a vector.
 struct Target {
   const Layout& layout;
   std::span<const Variable> variables;

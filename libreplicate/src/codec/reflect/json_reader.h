@@ -1,3 +1,5 @@
+// Reads JSON into any object or message, and checks it against the schema. It runs only when a program calls
+// rep_value_parse.
 #pragma once
 
 #include <string_view>
@@ -7,7 +9,8 @@
 
 namespace replicate::impl {
 
-// Fills a value that is at its defaults. The error is REP_INVALID and names the field; `value` is then part filled.
+// Fills a value that is at its defaults. The error is REP_INVALID and names the field. After an error, `value` may be
+// partly filled.
 Error read_json(std::string_view text, OwnedValue& value);
 
 }  // namespace replicate::impl

@@ -1,4 +1,5 @@
-// Fields and enum members that a caller names in text, and the errors for what it gets wrong.
+// What paths and the JSON reader share when a caller names fields and enum members in text: the checks, and the errors
+// that say what was wrong and what would be right.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +38,8 @@ inline Error check_count(const Variable& vector, std::string_view path, std::siz
   return invalid(path, fmt::format("has {} elements, and its max_length is {}", count, vector.max_length));
 }
 
-// Leaves `to` alone on failure.
+// Stores the value of a member's name, or for flags, of several names with spaces between. Leaves `to` alone on
+// failure.
 inline Error read_enum(std::string_view names, const Enum& enumeration, std::string_view path, void* to) {
   std::uint64_t bits = 0;
   for (bool more = !enumeration.flags || !names.empty(); more;) {

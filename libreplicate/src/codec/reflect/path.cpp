@@ -9,7 +9,7 @@
 namespace replicate::impl {
 namespace {
 
-// Takes a name apart from the left. Its errors quote the part that was understood.
+// Takes a path's name apart from the left. Its errors quote as much of the name as was understood.
 class NameReader {
  public:
   NameReader(const Type& type, std::string_view name) : table_(last_part(type.name)), name_(name), rest_(name) {}

@@ -1,4 +1,5 @@
-// One number, string or vector of a table, found by name. c/value.h says how each function behaves.
+// Finds one number, string or vector of a table by a name such as "at.x", and reads or writes it. This stands behind
+// the public rep_path, for programs that know their schema only at run time. c/value.h says how each function behaves.
 #pragma once
 
 #include <string_view>
@@ -11,17 +12,17 @@ namespace replicate::impl {
 
 struct Path {
   const Type* type = nullptr;
-  const Variable* vector = nullptr;  // That it leads to or through.
-  const Layout* layout = nullptr;    // The table's, or an element's.
+  const Variable* vector = nullptr;  // The vector that the path leads to or through, or null if there is none.
+  const Layout* layout = nullptr;    // The layout that holds `variable`: the table's, or an element's.
   const Variable* variable = nullptr;
-  std::size_t offset = 0;  // In `layout`. Past the variable's own only inside a quaternion.
+  std::size_t offset = 0;  // In `layout`. It differs from the variable's own only for a component of a quaternion.
 
   bool in_element() const { return layout != &type->layout; }
 };
 
 Error find_path(const Type& type, std::string_view name, Path& path);
 
-// Null if no member has this value.
+// Returns null if no member has this value.
 const char* member_name(const Enum& enumeration, std::int64_t value);
 
 double get_number(const Path& path, const void* value, std::size_t index);
@@ -29,10 +30,11 @@ std::int64_t get_integer(const Path& path, const void* value, std::size_t index)
 std::string_view get_text(const Path& path, const void* value, std::size_t index);
 std::size_t get_length(const Path& path, const void* value);
 
+// What a setter writes to.
 struct Destination {
-  void* value;
-  std::size_t index;
-  OwnedValue* owner;
+  void* value;        // The table's struct.
+  std::size_t index;  // Which element, if the path goes through a vector.
+  OwnedValue* owner;  // Gives the memory for a message's strings and vectors. It may be null for anything else.
 };
 
 Error set_number(const Path& path, Destination to, double number);

@@ -1,4 +1,4 @@
-// Reading and writing through a path.
+// The getters and setters of path.h. A getter of the wrong type is a fatal error, but a setter returns an Error.
 #include <limits>
 
 #include "base/finite.h"
@@ -29,7 +29,7 @@ Error cannot_hold(const Variable& variable, T number) {
   return invalid(variable.path, fmt::format("cannot hold {}", number));
 }
 
-// The table's struct or the element that holds the path's variable. Null if there is none.
+// Returns the struct or the element that holds the path's variable, or null if there is none.
 const void* holder(const Path& path, const void* value, std::size_t index) {
   if (value == nullptr || !path.in_element()) return value;
   const rep_list elements = load_elements(path.type->layout, *path.vector, value);
@@ -52,13 +52,14 @@ Error check_destination(const Path& path, Destination to) {
                  fmt::format("has no element {}: its length is {}", to.index, get_length(path, to.value)));
 }
 
-// For a message whose destination has been checked.
+// The destination must be a message, and must have been checked.
 Buffer& storage(Destination to, std::uint32_t field, std::size_t part) {
   if (to.owner == nullptr) fatal("a message's destination has no owner");
   return to.owner->storage(field, part);
 }
 
-// Moves a message's elements, which may be anyone's, into its owner's memory, and gives the vector this length.
+// Copies a message's elements into its owner's memory, since they may lie in the caller's, and gives the vector this
+// length.
 std::uint8_t* own_elements(const Path& path, Destination to, std::size_t length) {
   const std::size_t stride = path.vector->element->size;
   const rep_list present = load_elements(path.type->layout, *path.vector, to.value);
@@ -71,7 +72,7 @@ std::uint8_t* own_elements(const Path& path, Destination to, std::size_t length)
   return bytes.data();
 }
 
-// As holder, for a destination that has been checked.
+// Does the same as `holder`, for writing. The destination must have been checked.
 void* writable_holder(const Path& path, Destination to) {
   if (!path.in_element()) return to.value;
   if (!path.type->layout.borrowed) return rep_vector_edit(vector_field(*path.vector, to.value), to.index, 1);

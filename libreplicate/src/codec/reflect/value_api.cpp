@@ -1,3 +1,5 @@
+// The functions of replicate/c/value.h that need no JSON: rounding a struct, and making values and paths. A game may
+// call them at any time.
 #include <replicate/c/value.h>
 
 #include "base/sized.h"

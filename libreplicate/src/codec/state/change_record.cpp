@@ -8,9 +8,10 @@
 namespace replicate::impl {
 namespace {
 
+// A vector's lists keep this much memory, however far they shrink.
 constexpr std::size_t kKeptRecordBytes = 4096;
 
-// Quantises in place, and tells whether the words changed.
+// Quantises a variable into the wire value `words`, and returns whether that changed.
 bool requantise(const Variable& variable, const void* value, Word* words, ClampedFields& clamped) {
   Word* at = words + variable.word;
   const boost::container::small_vector<Word, 16> before(at, at + variable.words);
@@ -18,7 +19,7 @@ bool requantise(const Variable& variable, const void* value, Word* words, Clampe
   return !std::equal(before.begin(), before.end(), at);
 }
 
-// False if the value needs the general way: it is of another kind, or does not fit.
+// Returns false if the value needs the general path, because it is of another kind or does not fit the schema.
 inline bool quantise_fast(const VariableCodec& variable_codec, const void* from, Word& word) {
   using enum VariableCodec::FastPath;
   if (variable_codec.fast_path == Float) [[likely]]
@@ -37,12 +38,13 @@ inline bool quantise_fast(const VariableCodec& variable_codec, const void* from,
   return value <= variable_codec.span;
 }
 
+// An angle goes the short way round.
 Word wire_distance(const VariableCodec& variable_codec, Word from, Word to) {
   const Word straight = from > to ? from - to : to - from;
   return variable_codec.wraps ? std::min(straight, variable_codec.span + 1 - straight) : straight;
 }
 
-// Brings the copy up to date, and returns a bit for each byte that differed.
+// Brings the copy up to date, and returns a mask of the bytes that differed. `size` is a multiple of 16, up to 64.
 std::uint64_t compare_and_copy(std::uint8_t* copy, const std::uint8_t* value, std::uint32_t size) {
   std::uint64_t bytes = 0;
   for (std::uint32_t at = 0; at < size; at += 16) {
@@ -56,7 +58,7 @@ std::uint64_t compare_and_copy(std::uint8_t* copy, const std::uint8_t* value, st
 
 inline void TravelBound::add_move(Stamp now, Word distance) {
   const Stamp periods = period(now) - period(last_moved_);
-  // The usual step changes no bound.
+  // Most moves are no longer than an earlier one in the same period, and change nothing else.
   if (periods == 0 && distance <= longest_) [[likely]] {
     last_moved_ = now;
     return;
@@ -69,7 +71,8 @@ inline void TravelBound::add_move(Stamp now, Word distance) {
       first_moved_ = now;
     }
   }
-  // A lone jump is left out of the bound, which then holds only for those who know the value after it.
+  // One jump, such as a respawn, would widen every delta for up to two periods. So it is left out of the bound, which
+  // then holds only from the jump onwards. A second jump in the next tick is taken for the new speed.
   const Word longest = std::max(longest_, longest_before_);
   const bool lone_jump = longest != 0 && distance > 16 * longest + 16 && known_since_ + 1 != now;
   if (distance > UINT16_MAX || lone_jump) {
@@ -81,6 +84,7 @@ inline void TravelBound::add_move(Stamp now, Word distance) {
   last_moved_ = now;
 }
 
+// A new element has a stamp of 0. It starts from the defaults, which it keeps for any value that is refused.
 bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index,
                                   ClampedFields& clamped) {
   Word* words = words_.data() + std::size_t{index} * layout.words;
@@ -114,6 +118,7 @@ bool VectorRecord::update(const Variable& variable, void* value, Stamp now, Clam
   return changed;
 }
 
+// Also gives the tree of stamps as many levels as the new length needs.
 void VectorRecord::resize(const Layout& layout, std::uint32_t length) {
   words_.resize(std::size_t{length} * layout.words);
   stamps_.resize(length);
@@ -137,7 +142,7 @@ void VectorRecord::set_stamp(std::uint32_t index, Stamp now) {
   for (std::vector<Stamp>& level : levels_) level[index /= kBlock] = now;
 }
 
-// Level 0 is the elements' own stamps.
+// Descends into those entries of one block that are later than `since`. Level 0 is the elements' own stamps.
 void VectorRecord::find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const {
   const std::vector<Stamp>& stamps = level == 0 ? stamps_ : levels_[level - 1];
   const std::size_t end = std::min<std::size_t>(stamps.size(), (block + 1) * kBlock);
@@ -198,8 +203,11 @@ bool ChangeRecord::update_general(const VariableCodec& variable_codec, void* val
              : requantise(variable, value, words(), clamped);
 }
 
-// Only variables whose bytes differ from the copy are quantised, so the cost follows the change and not the type's
-// size.
+// Finds changes in two stages, so that the cost follows the size of the change and not that of the type. First the
+// struct is compared with the record's copy, many bytes at a time. Then only the variables whose bytes differ are
+// quantised, and one counts as changed only if its wire value differs too.
+//
+// `forced` is a mask of bytes that count as different in every block.
 void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced) {
   const TypeCodec& type_codec = *type_codec_;
   Word* const wire = words();

@@ -1,5 +1,9 @@
-// What the host keeps of an object in order to send it: its wire value, and the tick at which each part last changed.
-// No past value is kept.
+// The host's change detection. An object's record holds its wire value, and the tick in which each variable last
+// changed. When a step ends, the store updates the record of every object that the game edited. When the tick is
+// flushed, a StateWriter reads the records to encode updates.
+//
+// No past value is kept, either for an object or for a client. A delta for any client is simply the variables whose
+// stamps are later than some tick, so one record serves all clients, however far behind they are.
 #pragma once
 
 #include <array>
@@ -12,18 +16,24 @@
 
 namespace replicate::impl {
 
-// A tick, counted so that it fits 31 bits. 0 is "never".
+// A tick, counted so that it fits 31 bits. A stamp of 0 means "never".
 using Stamp = std::uint32_t;
 
-// Variables whose values did not fit the schema.
+// The variables whose values did not fit the schema. The host warns about them.
 using ClampedFields = std::vector<const Variable*>;
 
-// A bound on how far a track has moved lately, in wire steps.
+// An upper bound on how far the numbers of one delta group have moved since any recent tick, in wire units. The packed
+// encoding uses it to decide how many low bits to send.
+//
+// It keeps only the longest move in a tick, for the latest two periods of 32 ticks. The bound is that move times the
+// number of ticks in which the group may have moved.
 class TravelBound {
  public:
   void start(Stamp now) { *this = TravelBound(now); }
+  // Records that one of the group's numbers has moved this far in this tick.
   void add_move(Stamp now, Word distance);
-  // At least the distance covered after tick `since`; UINT32_MAX if that is not known.
+  // Returns at least the distance that any one number has covered after tick `since`, or UINT32_MAX if that is not
+  // known.
   std::uint32_t travel(Stamp since) const {
     if (since >= last_moved_) return 0;
     const Stamp from = std::max(since, first_moved_ - 1);
@@ -35,17 +45,19 @@ class TravelBound {
   explicit TravelBound(Stamp now) : last_moved_(now), first_moved_(now + 1), known_since_(now) {}
   static Stamp period(Stamp stamp) { return stamp / 32; }
 
-  Stamp last_moved_;                  // The last change.
-  Stamp first_moved_;                 // Nothing changed after `floor_` and before this.
-  Stamp known_since_;                 // Nothing is known of earlier ticks.
-  std::uint16_t longest_ = 0;         // The longest step in the period of `moved_`,
-  std::uint16_t longest_before_ = 0;  // and in the period before.
+  Stamp last_moved_;                  // The tick of the last change.
+  Stamp first_moved_;                 // Nothing changed after `known_since_` and before this tick.
+  Stamp known_since_;                 // There is no bound from any tick before this one.
+  std::uint16_t longest_ = 0;         // The longest move in the period that holds `last_moved_`.
+  std::uint16_t longest_before_ = 0;  // The longest move in the period before that.
 };
 
+// The record of one vector: the wire value of each element, and the tick in which it last changed.
 class VectorRecord {
  public:
-  // True if anything changed.
+  // Quantises the elements that the game has edited in the struct `value`. Returns whether anything changed.
   bool update(const Variable& variable, void* value, Stamp now, ClampedFields& clamped);
+  // Sets `runs` to the elements that changed after this tick, in rising order.
   void changed_since(Stamp since, std::vector<Range>& runs) const;
   void restart_stamps();
 
@@ -67,35 +79,42 @@ class VectorRecord {
   std::vector<std::vector<Stamp>> levels_;
 };
 
+// The stamps that concern an object as a whole. A run of changes is a series of ticks, without a gap, in each of which
+// a public variable changed.
 struct RecordHead {
   Stamp changed_for(FieldAccess access) const { return changed[static_cast<std::size_t>(access)]; }
 
-  std::array<Stamp, 3> changed;  // For each sight, the last change to anything that it sees.
-  Stamp woke;                    // Public variables changed in every tick from this one to the last change,
-  Stamp rested;                  // and in none after this one and before that.
-  Stamp teleported;              // 0 for never.
+  std::array<Stamp, 3> changed;  // For each FieldAccess but Host, the last change to anything that it sees.
+  Stamp woke;                    // The first tick of the latest run of changes.
+  Stamp rested;                  // The last tick of the run before that.
+  Stamp teleported;              // The tick of the last teleport, or 0 if there has been none.
 };
 
+// What one update of a record found.
 struct Changes {
-  std::uint64_t mask = 0;                  // Of the first 64 public variables.
-  std::uint16_t type = 0;                  // The index.
+  std::uint64_t mask = 0;                  // Which of the first 64 public variables changed.
+  std::uint16_t type = 0;                  // The type's index.
   bool moved = false;                      // A smooth variable changed.
-  bool woke = false;                       // A public one did, and none in the tick before.
+  bool woke = false;                       // A run of changes began in this tick.
   bool needs_post_commit = false;          // The type has a parent or a history.
-  FieldAccess access = FieldAccess::Host;  // The least that sees a difference; Host if there is none.
+  FieldAccess access = FieldAccess::Host;  // The lowest access that sees a change, or Host if none does.
 };
 
-// A view of one object's record, which lies in memory as: head, wire words, stamps, motions, pointer to vectors, and a
-// copy of the struct as it was last quantised. Up to 15 bytes beyond the struct must be readable.
+// A view of one object's record, whose memory belongs to the store. The record holds, in this order: the RecordHead,
+// the wire value, a stamp for each variable, a TravelBound for each delta group, a pointer to the VectorRecords, and a
+// copy of the game's struct as it was last quantised.
+//
+// The struct is compared 16 bytes at a time, so up to 15 bytes beyond its end must be readable.
 class ChangeRecord {
  public:
   static constexpr std::uint32_t kWordsAt = sizeof(RecordHead) / sizeof(Word);
 
   ChangeRecord(const TypeCodec& type_codec, Word* data) : type_codec_(&type_codec), data_(data) {}
 
+  // Fills raw memory with the record of a new object, in which everything counts as changed in this tick.
   void create(void* value, Stamp now, ClampedFields& clamped);
   void destroy();
-  // Quantises `value`, and stamps what differs.
+  // Quantises the game's struct, and stamps each variable whose wire value has changed.
   void update(void* value, Stamp now, ClampedFields& clamped, Changes& result) {
     update(value, now, clamped, result, 0);
   }
@@ -112,6 +131,7 @@ class ChangeRecord {
   TravelBound& travel_bound(std::uint32_t delta_group) const {
     return reinterpret_cast<TravelBound*>(data_ + type_codec_->travel_bounds_at)[delta_group];
   }
+  // `variable` is the index of a variable that is a vector.
   VectorRecord& vector(std::uint32_t variable) const;
 
  private:

@@ -1,3 +1,5 @@
+// A client's states of its replicas. A StateReader makes a new one for each update at the start of a frame. Whatever
+// needs that state afterwards, such as interpolation and prediction, shares it and does not copy it.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +12,8 @@ namespace replicate::impl {
 
 class ObjectStatePool;
 
-// One state of a replica: the game's struct and the wire value behind it. Counted, and not written once it is shared.
+// A counted reference to one state of a replica: the game's struct, and the wire value behind it. A state must not be
+// written once it is shared.
 class ObjectState {
  public:
   ObjectState() = default;
@@ -33,6 +36,7 @@ class ObjectState {
 
  private:
   friend class ObjectStatePool;
+  // The struct follows this header in memory, and the wire value follows the struct.
   struct alignas(16) Block {
     ObjectStatePool* pool;
     const TypeCodec* type_codec;
@@ -44,7 +48,7 @@ class ObjectState {
   Block* block_ = nullptr;
 };
 
-// Recycles the memory of images, which it must outlive.
+// Recycles the memory of states. It must outlive them all.
 class ObjectStatePool {
  public:
   explicit ObjectStatePool(const std::vector<TypeCodec>& type_codecs) : types_(type_codecs.size()) {}
@@ -52,16 +56,18 @@ class ObjectStatePool {
   ObjectStatePool& operator=(const ObjectStatePool&) = delete;
   ~ObjectStatePool();
 
-  // With the schema's defaults.
+  // The new state has the schema's defaults.
   ObjectState make(const TypeCodec& type_codec) {
     return make(type_codec, type_codec.type->layout.defaults.data(), type_codec.defaults.data());
   }
+  // The copy shares the original's vectors until they are written.
   ObjectState copy(const ObjectState& state) { return make(state.type_codec(), state.value(), state.words()); }
 
  private:
   friend class ObjectState;
 
-  // The blocks of one type. Few more are kept spare than are in use, so the memory of a crowd goes when the crowd does.
+  // The blocks of one type. Only a few more are kept spare than are in use, so the memory that a crowd of objects took
+  // is given back when the crowd goes.
   struct Blocks {
     std::vector<ObjectState::Block*> spare;
     std::size_t in_use = 0;

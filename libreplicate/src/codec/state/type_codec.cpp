@@ -5,7 +5,7 @@
 namespace replicate::impl {
 namespace {
 
-// Below this, saying how many low bits follow would cost about what it saves.
+// For a number with fewer bits than this, a width would cost about as much as it saves.
 constexpr unsigned kLeastDeltaBits = 9;
 
 bool joins_delta_group(const Variable& variable) {
@@ -40,6 +40,7 @@ void make_masks(TypeCodec& type_codec) {
   }
 }
 
+// Builds the tables that lead from a byte which differs to the variable which must be quantised again.
 void find_byte_owners(TypeCodec& type_codec) {
   type_codec.struct_members.resize(type_codec.variables.size() / 64 + 1);
   for (std::uint32_t i = 0; i < type_codec.variables.size(); ++i) {
@@ -64,6 +65,7 @@ void find_byte_owners(TypeCodec& type_codec) {
 
 }  // namespace
 
+// Neighbouring numbers share a delta group if they are members of the same innermost struct or array.
 TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words(object.layout)) {
   const Variable* last_in_group = nullptr;
   for (std::uint32_t i = 0; i < object.visible_to(FieldAccess::Owner); ++i) {

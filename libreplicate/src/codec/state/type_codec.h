@@ -1,4 +1,5 @@
-// An object type as the hot loops want it: its sent variables in a compact array, and the layout of its record.
+// What the hot loops need to know about an object type, worked out once from the schema and packed close together. A
+// host uses it to find and encode changes in every tick, and a client to decode and interpolate them in every frame.
 #pragma once
 
 #include <array>
@@ -12,28 +13,30 @@ namespace replicate::impl {
 
 constexpr std::uint32_t kNoDeltaGroup = UINT32_MAX;
 
-// Numbers that move together, such as a position's, and so share one choice of how many low bits to send.
+// Numbers that move together, such as the coordinates of a position. A delta makes one choice for all of them of how
+// many low bits to send, which is called the width.
 struct DeltaGroup {
-  unsigned width_bits = 0;  // The size of that choice on the wire.
+  unsigned width_bits = 0;  // How many bits the width itself takes on the wire.
 };
 
+// One variable that is sent. Many members are copies from the Variable, which save the hot loops a cache miss.
 struct VariableCodec {
   // Whether the variable's whole value is simply the low `bits` bits of one wire word.
   bool is_number() const { return delta_group != kNoDeltaGroup || fast_path != FastPath::None; }
 
   const Variable* variable = nullptr;
-  std::uint64_t bit = 0;  // In a mask of the first 64 public variables.
+  std::uint64_t bit = 0;  // Its bit in Changes::mask, or 0 if it is not among the first 64 public variables.
   std::uint32_t word = 0;
   std::uint32_t delta_group = kNoDeltaGroup;
   std::uint32_t offset = 0;
-  std::uint32_t field_first = 0;  // The variables of its field.
-  std::uint32_t field_end = 0;
+  std::uint32_t field_first = 0;  // The index of the first variable of its field.
+  std::uint32_t field_end = 0;    // One more than the index of its field's last variable.
   std::uint8_t bits = 0;
   bool smooth = false;
-  bool wraps = false;
+  bool wraps = false;  // It is an angle, so its highest wire value lies next to 0.
   FieldAccess access = FieldAccess::Public;
-  std::uint8_t width_bits = 0;  // Its track's.
-  // The commonest kinds are quantised in line, with the members below.
+  std::uint8_t width_bits = 0;  // A copy from its DeltaGroup.
+  // ChangeRecord quantises the commonest kinds of variable inline, using the four members after this one.
   enum class FastPath : std::uint8_t { None, Float, Angle, Unsigned } fast_path = FastPath::None;
   std::uint8_t size = 0;
   Word span = 0;
@@ -41,43 +44,44 @@ struct VariableCodec {
   Quantiser quantiser;
 };
 
-// Up to 64 bytes of a struct, with a bit for each.
+// Up to 64 bytes of the game's struct, which change detection compares at once. Each mask has a bit for each byte.
 struct CompareBlock {
   std::uint32_t size = 0;     // A multiple of 16.
-  std::uint64_t sent = 0;     // Bytes of variables that are sent.
-  std::uint64_t vectors = 0;  // Bytes that stay the same when the variable changes.
+  std::uint64_t sent = 0;     // The bytes that belong to variables which are sent.
+  std::uint64_t vectors = 0;  // The bytes of vectors' pointers, which may stay the same when the elements change.
 };
 
+// Says which variable a byte of the game's struct belongs to.
 struct ByteOwner {
-  std::uint64_t later = 0;  // The bytes of its stretch that lie beyond its variable.
+  std::uint64_t later = 0;  // A mask of the bytes in the same CompareBlock that lie beyond that variable.
   std::uint32_t variable = 0;
 };
 
 struct TypeCodec {
   explicit TypeCodec(const Type& object);
 
-  // For any sight but the host's.
+  // How many variables a viewer sees, counting from the first. `access` must not be Host.
   std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 
   const Type* type;
-  std::vector<VariableCodec> variables;  // Without the host's own.
+  std::vector<VariableCodec> variables;  // In the layout's order, without those that only the host sees.
   std::vector<DeltaGroup> delta_groups;
-  std::vector<std::uint32_t> vectors;     // Variables that are vectors.
-  std::vector<std::uint32_t> references;  // Variables that are references, or vectors that hold some.
-  std::vector<const Variable*> smooth;
-  std::vector<Word> defaults;
+  std::vector<std::uint32_t> vectors;     // The indices of the variables that are vectors.
+  std::vector<std::uint32_t> references;  // The indices of references, and of vectors that hold some.
+  std::vector<const Variable*> smooth;    // The variables that a client interpolates.
+  std::vector<Word> defaults;             // The wire value of the type's defaults.
   std::vector<CompareBlock> compare_blocks;
-  std::vector<ByteOwner> byte_owners;
+  std::vector<ByteOwner> byte_owners;         // By offset in the struct.
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
-  std::array<std::uint32_t, 3> visible{};     // How many variables, by sight.
-  bool predicted = false;
-  bool needs_post_commit = false;  // It has a parent or a history.
-  // Masks of the first 64 variables.
+  std::array<std::uint32_t, 3> visible{};
+  bool predicted = false;          // Some variable is predicted.
+  bool needs_post_commit = false;  // The type has a parent or a history.
+  // These two have a bit for each of the first 64 variables that is smooth, or that is a number.
   std::uint64_t smooth_mask = 0;
-  std::uint64_t number_mask = 0;  // Those whose whole value is the bits of one word.
+  std::uint64_t number_mask = 0;
 
-  std::uint32_t value_bytes = 0;  // The struct lies this far before its record.
-  // In words from the start of a record.
+  std::uint32_t value_bytes = 0;  // In the host's store, the struct lies this far before its ChangeRecord.
+  // Where the sections of a ChangeRecord begin, and where it ends, in words from its start.
   std::uint32_t stamps_at = 0;
   std::uint32_t travel_bounds_at = 0;
   std::uint32_t vectors_at = 0;
@@ -85,7 +89,7 @@ struct TypeCodec {
   std::uint32_t record_words = 0;
 };
 
-// By Type::index.
+// The result is indexed by Type::index.
 std::vector<TypeCodec> make_type_codecs(const Schema& schema);
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// The acknowledgement packet of the tables encoding, which is a Reply envelope. A client writes it when it flushes a
+// frame, and the host reads it before its next step. A frame that equals the one before it shares that frame's table.
 #include "codec/state/ack_packet.h"
 #include "codec/message/protocol.h"
 #include "codec/message/table.h"
@@ -52,7 +54,8 @@ class TablesAckCodec final : public AckCodec {
     return writer_.write_message(type, value.data(), clamped);
   }
 
-  // Inputs that share a table would each be read in full, so a packet may hold no more than it has room for unshared.
+  // Many inputs could point to one table, and each would be read in full. To bound that work, a packet may hold no more
+  // inputs than it would have room for if none were shared.
   Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
                     AckPacket& ack) {
     constexpr std::size_t kLeastInputSize = 12;

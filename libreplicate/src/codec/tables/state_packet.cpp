@@ -1,3 +1,8 @@
+// The state packet of the tables encoding, which is a State envelope. The host writes it when it flushes a tick, and a
+// client reads it at the start of a frame.
+//
+// Each update is first built as a FlatBuffer of its own, which many clients can share. It is then copied, member by
+// member, into each client's packet. An update sends whole fields, and never low bits.
 #include <algorithm>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -18,9 +23,9 @@ template <class T>
 using Offsets = std::vector<flatbuffers::Offset<T>>;
 
 constexpr std::size_t kByte = 8;
-// Starting afresh takes some dozens of allocations, so it is not done to save less than this.
+// Making a new writer takes some dozens of allocations, so it is not done to free less memory than this.
 constexpr std::size_t kKeptUpdateBytes = 256 * std::size_t{1024};
-// A code is an Update on its own, with slot 0. In a packet it gains a slot, an offset and perhaps padding.
+// An encoded update is an Update table with slot 0. In a packet it gains a slot, an offset and perhaps padding.
 constexpr std::size_t kUpdateOverhead = 24 * kByte;
 
 template <class T>
@@ -33,7 +38,7 @@ auto copy_list(Builder& builder, const flatbuffers::Vector<T>* list) {
   return list != nullptr ? builder.CreateVector(list->data(), list->size()) : 0;
 }
 
-// The bytes of a field in an object's table, with those that it points to, and without padding.
+// How many bytes a field takes in an object's table, counting the strings and vectors that it points to but no padding.
 std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const Field& field) {
   using flatbuffers::String;
   constexpr std::size_t kOffsetAndLength = 2 * sizeof(flatbuffers::uoffset_t);
@@ -130,8 +135,9 @@ class TablesStateWriter final : public StateWriter {
       fields.push_back(
           {static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, type, *field)});
     }
-    // An offset is what the builder held when the table ended, and updates come first in a packet. A vtable is
-    // written after its table, and so counts with what follows.
+    // The offset of a table is the number of bytes that the builder held when the table ended, and updates are built
+    // first. So an update's size is its offset less the one before. A vtable is written after its table, and so counts
+    // with the next update.
     return kByte * (updates_[index].o - (index != 0 ? updates_[index - 1].o : 0));
   }
 
@@ -152,7 +158,8 @@ class TablesStateWriter final : public StateWriter {
   }
 
  private:
-  // Nothing outlasts a tick, so starting afresh gives back the memory that a large update or a crowd took.
+  // Nothing in the writer outlasts a tick. So it can be replaced by a new one, which gives back the memory that a large
+  // update or a crowd took.
   void trim_now_and_then() {
     most_lately_ = std::max(most_lately_, encoded_updates_.size());
     if (++ticks_ % kTicksBetweenTrims != 0) return;
@@ -160,6 +167,8 @@ class TablesStateWriter final : public StateWriter {
     if (encoded_updates_.capacity() > std::max(kKeptUpdateBytes, 4 * needed)) *this = TablesStateWriter();
   }
 
+  // Gathers the elements of a vector that changed after `since`. They go into the update's table as one short vector,
+  // and a Patch says where each run of them belongs.
   void add_patch(const ChangeRecord& record, std::uint32_t field_index, Stamp since) {
     const Type& type = *record.type_codec().type;
     const Field& field = type.fields[field_index];
@@ -183,6 +192,7 @@ class TablesStateWriter final : public StateWriter {
         protocol::CreatePatch(update_builder_, field.id, vector.size(), add_list(update_builder_, pairs_)));
   }
 
+  // Stores a finished update until the next tick. EncodedUpdate::bits is its offset in `encoded_updates_`.
   EncodedUpdate keep(flatbuffers::Offset<protocol::Update> update) {
     update_builder_.Finish(update);
     const std::size_t at = round_up(encoded_updates_.size(), 8);
@@ -207,7 +217,7 @@ class TablesStateWriter final : public StateWriter {
 
   Stamp now_ = 0;
   unsigned ticks_ = 0;
-  std::size_t most_lately_ = 0;  // The most bytes of codes in one tick.
+  std::size_t most_lately_ = 0;  // The largest size of `encoded_updates_` since the last look at trimming.
   TableWriter value_writer_;
   Builder update_builder_;
   Buffer encoded_updates_;
@@ -226,7 +236,8 @@ class TablesStateWriter final : public StateWriter {
   Offsets<protocol::Part> fragments_;
 };
 
-// Growth must come with its elements.
+// Returns false if the patch is invalid. A vector may grow only by elements that are given, so a short packet cannot
+// make a client allocate much.
 bool apply_patch(const protocol::Patch& patch, const Variable& variable, const FieldElements& elements, void* value) {
   const std::size_t element_size = variable.element->size;
   rep_vector** field = vector_field(variable, value);
@@ -308,6 +319,7 @@ class TablesStateReader final : public StateReader {
     return read_fields(from, *type_codec->type, update.state.value());
   }
 
+  // Copies the fields that the update lists from its table into the struct `value`. The other fields are left alone.
   Error read_fields(const protocol::Update& from, const Type& type, void* value) {
     if (Error error = value_reader_.read(type, bytes_of(from.values()))) return error;
     std::uint32_t patches = 0;

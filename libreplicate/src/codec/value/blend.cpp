@@ -9,6 +9,7 @@ namespace {
 
 using Rotation = std::array<float, 4>;
 
+// A full turn, in the angle's own unit.
 double turn_of(const Variable& variable) { return variable.step * (static_cast<double>(variable.span) + 1); }
 
 }  // namespace
@@ -27,6 +28,8 @@ Components difference(const Variable& variable, const void* from, const void* to
   return {sign * b[0] - a[0], sign * b[1] - a[1], sign * b[2] - a[2], sign * b[3] - a[3]};
 }
 
+// A quaternion is moved in a straight line and then normalised. If the result would be no rotation at all, or a number
+// would not be finite, the variable keeps the value in `from`.
 void displace(const Variable& variable, const void* from, const Components& offset, double scale, void* out) {
   from = offset_by(from, variable.offset);
   out = offset_by(out, variable.offset);

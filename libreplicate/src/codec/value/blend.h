@@ -1,4 +1,7 @@
-// Arithmetic on the smooth variables of objects in memory. Angles and rotations go the short way round.
+// Arithmetic on the smooth variables of objects in memory. A client uses it in every frame to interpolate and to smooth
+// corrections, and the host uses it to rewind an object to a time between two ticks.
+//
+// Angles and rotations go the short way round. Each pointer is to a whole struct.
 #pragma once
 
 #include <array>
@@ -7,16 +10,17 @@
 
 namespace replicate::impl {
 
-// A float or an angle in the first, or a quaternion's four.
+// The difference between two values of a variable. A quaternion uses all four, and anything else only the first.
 using Components = std::array<double, 4>;
 
-// What must be added to `from` to reach `to`.
+// Returns what must be added to `from` to reach `to`.
 Components difference(const Variable& variable, const void* from, const void* to);
 // Writes `from` plus `scale` times `offset` to `out`, which may be `from`. The result stays within the variable's
 // range.
 void displace(const Variable& variable, const void* from, const Components& offset, double scale, void* out);
 
-// Sets the smooth variables of `out`, which may be `from`. A share beyond 1 extrapolates.
+// Sets the smooth variables of `out`, which may be `from`, to this fraction of the way from `from` to `to`. A fraction
+// above 1 extrapolates.
 void blend(const TypeCodec& type_codec, const void* from, const void* to, double fraction, void* out);
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// Counts the values that a game wrote and its schema does not allow, and warns once for each variable. Whatever
+// quantises an object, a message or an input reports to it.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +10,6 @@
 
 namespace replicate::impl {
 
-// Counts the values of a game that did not fit its schema, and warns once for each field.
 class ClampWarnings {
  public:
   explicit ClampWarnings(Log log) : log_(log) {}
@@ -20,7 +21,7 @@ class ClampWarnings {
               " held a value that its schema does not allow. One out of range or too long is clamped; NaN, or a number "
               "that is not in its enum, is not sent.");
   }
-  // For a limit that the game has passed.
+  // Warns of a limit that the game has passed. Lines are told apart by their addresses, so pass a string literal.
   void warn_once(const char* line) {
     if (warned_.insert(line).second) log_.warn(line);
   }

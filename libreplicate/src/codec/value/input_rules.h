@@ -1,4 +1,5 @@
-// What clients, hosts and rings agree on about inputs: a press is never lost and never doubled.
+// The rules that make sure that a press is never lost and never doubled. A client or a ring follows them as it samples
+// the game's input for each step, and a host or a ring when it must drop an input to shorten a queue.
 #pragma once
 
 #include "codec/value/clamp_warnings.h"
@@ -8,10 +9,12 @@ namespace replicate::impl {
 
 // Quantises an input. A press stays set until it is released, even if the game sets the input again before its tick.
 void latch_input(const Layout& layout, const void* input, Word* words, ClampWarnings& clamp_warnings);
+// Puts every press back to its default. Call it when a step has taken the input.
 void release_presses(const Layout& layout, Word* words);
 
-// Whether the game would see every press and release if it saw `neighbour` and never `input`. Sticks and angles lose
-// nothing that matters. An integer may be a set of buttons, unless `wide_are_sticks` and it has more than one bit.
+// Whether `input` can be dropped: the game would still see every press and release if it saw only `neighbour`. Floats
+// and angles are analogue, and lose nothing that matters. An integer may be a set of buttons, so it must equal the
+// neighbour's, unless `wide_are_axes` is set and it has more than one bit.
 bool is_redundant(const Layout& layout, const Word* input, const Word* neighbour, bool wide_are_axes = false);
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// The memory behind the public rep_value, for programs that know their schema only at run time and fill in a struct
+// from JSON or through paths. It plays no part in a tick.
 #pragma once
 
 #include <forward_list>
@@ -9,7 +11,7 @@
 
 namespace replicate::impl {
 
-// A table's struct, starting at its defaults, with the memory that its strings and vectors point to.
+// A table's struct, together with the memory that its strings and vectors point to. It starts at its defaults.
 class OwnedValue {
  public:
   explicit OwnedValue(const Type& type);
@@ -20,12 +22,12 @@ class OwnedValue {
   const Type& type() const { return type_; }
   void* get() const { return value_; }
 
-  // A copy of `text` that lasts as long as this value.
+  // Returns a copy of `text` that lasts as long as this value.
   std::string_view keep(std::string_view text);
-  // Gives one of the table's vectors `count` default elements, at least one, and returns the first.
+  // Gives one of the table's vectors `count` default elements, and returns the first. `count` must not be 0.
   void* make_elements(const Variable& vector, std::size_t count);
-  // Memory for what a message's field points to (part 0), or its element i does (part i + 1). Asking again gives the
-  // same buffer, so a message that is filled in again and again does not grow.
+  // Returns memory for what a message points to. Part 0 is for the field itself, and part i + 1 for its element i.
+  // Asking again gives the same buffer, so a message that is filled in again and again does not grow.
   Buffer& storage(std::uint32_t field, std::size_t part) { return storage_[{field, part}]; }
 
  private:

@@ -13,6 +13,7 @@
 namespace replicate::impl {
 namespace {
 
+// No component of a unit quaternion but the largest can be greater than this.
 constexpr double kLargestOfThree = std::numbers::sqrt2 / 2;
 
 std::int64_t integer_of(const Variable& variable, std::uint64_t wire) {
@@ -44,9 +45,12 @@ Fit quantise_angle(const Variable& variable, double value, Word* to) {
   return Fit::Good;
 }
 
-// An odd number of levels, so that zero, and with it the identity, is exact.
+// The wire value of a component that is 0. The number of levels is odd, so that 0, and with it the identity, is exact.
 double quaternion_half(const Variable& variable) { return static_cast<double>((1U << (variable.bits - 1U)) - 1); }
 
+// This is the "smallest three" encoding. The largest component is left out, because the length of 1 gives it back. A
+// quaternion and its negative are the same rotation, so the sign is chosen that makes that component positive. A
+// quaternion of no length is taken for the identity.
 Fit quantise_quaternion(const Variable& variable, const void* from, Word* to) {
   auto parts = load<std::array<float, 4>>(from);
   double square = 0;
@@ -75,7 +79,8 @@ Fit quantise_quaternion(const Variable& variable, const void* from, Word* to) {
   return Fit::Good;
 }
 
-// Leaves one that is as near as floats come bit for bit. False if it is far off.
+// Scales a quaternion to length 1, or returns false if it is far from that. One that is already as near as floats can
+// come is left exactly as it is.
 bool normalise(void* quaternion) {
   auto parts = load<std::array<float, 4>>(quaternion);
   double square = 0;
@@ -102,7 +107,7 @@ void dequantise_quaternion(const Variable& variable, std::uint64_t wire, void* t
   }
   parts[largest] = static_cast<float>(std::sqrt(std::max(0.0, 1 - square)));
   store(to, parts);
-  // No quaternion is sent so, but a packet can say it.
+  // `quantise` never gives components this large, but a packet may hold them.
   if (square > 1) normalise(to);
 }
 

@@ -1,4 +1,8 @@
-// Between a variable's value in memory and its wire value (Coding describes both).
+// Quantising: the conversion between a variable's value in the game's struct and its wire value, which is the whole
+// numbers that are sent. Coding, in schema/model.h, describes both forms for each kind of variable.
+//
+// The host quantises each edited object when a step ends, and a client dequantises each update that it reads. Inputs
+// and messages are rounded in the same way.
 #pragma once
 
 #include <algorithm>
@@ -15,13 +19,15 @@ namespace replicate::impl {
 
 using Word = std::uint32_t;
 
+// How well a value fitted the schema.
 enum class Fit : std::uint8_t {
   Good,
-  Clamped,  // Out of range, too long or not UTF-8: the nearest valid value was taken.
-  Refused,  // NaN, an infinity or no member of its enum: the wire value was left as it was.
+  Clamped,  // It was out of range, too long or not UTF-8, and the nearest valid value was taken.
+  Refused,  // It was NaN, an infinity or no member of its enum, and the wire value was left as it was.
 };
 
-// The arithmetic of Coding::Quantised.
+// The arithmetic of Coding::Quantised, reduced to one multiplication and one addition. The bias includes half a step,
+// so that the cast rounds to the nearest.
 class Quantiser {
  public:
   Quantiser() = default;
@@ -48,16 +54,17 @@ class Quantiser {
   double limit_ = 0;
 };
 
-// The arithmetic of Coding::Angle, for fewer than this many steps either way. It is also a whole number of turns, and
-// is added so that the cast rounds a positive number.
+// `wrap_angle` takes fewer steps than this in either direction. The number is a whole number of turns, so adding it
+// changes no angle, but makes the sum positive so that the cast rounds it.
 constexpr double kMostAngleSteps = 0x1p40;
 
+// The arithmetic of Coding::Angle: rounds to a whole number of steps, and reduces that to one turn.
 inline Word wrap_angle(double steps, std::uint64_t span) {
   const double positive = steps + kMostAngleSteps + 0.5;
   return static_cast<Word>(static_cast<std::uint64_t>(static_cast<std::int64_t>(positive)) & span);
 }
 
-// The wire value of a variable of one or two words, which begin at `at`.
+// These two move the wire value of a variable of one or two words, which begin at `at`.
 inline std::uint64_t load_words(const Variable& variable, const Word* at) {
   return variable.words == 2 ? load<std::uint64_t>(at) : at[0];
 }
@@ -69,33 +76,33 @@ inline void store_words(const Variable& variable, Word* at, std::uint64_t value)
   }
 }
 
-// In each of these, `value` is the whole struct or element and `words` its whole wire value. None of them applies to a
-// vector, or to a message's string.
+// In the next four functions, `value` is the whole struct or element, and `words` is its whole wire value. None of them
+// applies to a vector, or to a message's string.
 Fit quantise(const Variable& variable, const void* value, Word* words);
 void dequantise(const Variable& variable, const Word* words, void* value);
 // Whether quantise could have given these words.
 bool is_valid_wire(const Variable& variable, const Word* words);
-// Whether a value from the network is one that the schema allows. A float may lie between two steps. One that is
-// allowed is brought into the form that a game expects: inside its range, wrapped, or of length 1.
+// Whether a value from the network is one that the schema allows. A float may lie between two steps. An allowed value
+// is also brought into the form that a game expects: inside its range, wrapped, or of length 1.
 bool admit_value(const Variable& variable, void* value);
 bool is_member(const Enum& enumeration, std::int64_t value);
 
-// Replaces a variable's value with the one that the wire would carry, or if that is refused, with the layout's default.
+// Replaces a variable's value with the one that the wire would carry. A refused value is replaced with the default.
 Fit round_variable(const Layout& layout, const Variable& variable, void* value);
-// Does so for every variable but vectors and a message's strings.
+// Calls `round_variable` for every variable but vectors and a message's strings.
 void round_value(const Layout& layout, void* value);
 
 std::vector<Word> default_words(const Layout& layout);
 
 // Whether the variable is a reference, or a vector that holds some.
 bool holds_references(const Variable& variable);
-// Appends the ids other than 0 that such a variable holds, in an object or a message.
+// Appends every id but 0 that a variable holds, in an object or a message.
 void collect_references(const Layout& layout, const Variable& variable, const void* value, std::vector<rep_id>& ids);
 
-// An object's string, or a message's.
+// Takes an object's string or a message's.
 std::string_view load_string(const Layout& layout, const Variable& variable, const void* value);
 
-// The bits of an integer of any width, sign-extended if it is signed.
+// Reads an integer of any width, and extends its sign if it has one.
 std::int64_t load_integer(Scalar scalar, const void* at);
 void store_integer(Scalar scalar, void* at, std::int64_t value);
 

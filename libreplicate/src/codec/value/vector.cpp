@@ -11,6 +11,7 @@ namespace {
 // A vector that has shrunk to a quarter gives its memory back, unless that is less than this.
 constexpr std::size_t kKeptVectorBytes = 4096;
 
+// Returns storage that this field alone uses, and that may be written. It is made or copied if need be.
 VectorStorage& writable(rep_vector** field) {
   auto* storage = static_cast<VectorStorage*>(*field);
   if (storage == nullptr) {
@@ -29,7 +30,8 @@ void note_edit(VectorStorage& storage, std::size_t first, std::size_t count) {
   const Range range{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
   if (storage.versions != nullptr) return storage.versions->note_write(storage, range);
   std::vector<Range>& edited = storage.edited;
-  // Past this many notes, comparing everything is cheaper, and a vector that no host reads stops growing.
+  // With more ranges than this, it is cheaper to compare every element. Merging them also keeps the list from growing
+  // for ever in a vector that no host reads.
   if (edited.size() > storage.size / 4 + 8) edited.assign(1, {0, static_cast<std::uint32_t>(storage.size)});
   if (edited.empty() || !edited.back().extend(range)) edited.push_back(range);
 }
@@ -40,7 +42,7 @@ void resize(VectorStorage& storage, std::size_t element_size, std::size_t size) 
   storage.bytes.resize(size * element_size);
   const std::size_t capacity = storage.bytes.capacity();
   trim(storage.bytes, kKeptVectorBytes);
-  // The spare arrays of its earlier versions are too large now as well.
+  // The array has shrunk, so the spare arrays of its earlier versions are too large as well.
   if (storage.bytes.capacity() < capacity) VectorVersions::detach(storage);
   storage.data = storage.bytes.data();
   storage.size = size;

@@ -1,4 +1,6 @@
-// What stands behind an object's rep_vector, and the copying of whole objects that hold some.
+// The storage behind an object's rep_vector, and the copying of whole objects that hold vectors. On the host, the
+// storage lists the elements that the game edits during a step, so that only those are compared when the step ends. On
+// a client, successive states of a replica share it until an update changes it.
 #pragma once
 
 #include <algorithm>
@@ -12,10 +14,10 @@
 
 namespace replicate::impl {
 
-// Some neighbouring elements.
+// A run of neighbouring elements.
 struct Range {
   std::uint32_t end() const { return first + count; }
-  // Takes in a range that starts within this one or at its end. False, with no change, for any other.
+  // Grows to cover a range that starts within this one or at its end. Returns false, with no change, for any other.
   bool extend(Range next) {
     if (next.first < first || next.first > end()) return false;
     count = std::max(count, next.end() - first);
@@ -28,18 +30,19 @@ struct Range {
 
 class VectorVersions;
 
-// A client's successive states of an object share one until it changes; writing to a shared one copies it first.
+// Writing to a storage that has several sharers copies it first.
 struct VectorStorage : rep_vector {
   Buffer bytes;
   std::size_t element_size = 0;
   std::uint32_t sharers = 1;
-  std::vector<Range> edited;  // Since the host last looked. They may overlap, or lie beyond the present size.
-  // Null unless this is one version of a long vector on a client. Then `logged` counts the writes that it includes.
+  // The elements that were written since the host last looked. The ranges may overlap, or lie beyond the present size.
+  std::vector<Range> edited;
+  // This is null unless the storage is one version of a long vector on a client.
   VectorVersions* versions = nullptr;
-  std::uint64_t logged = 0;
+  std::uint64_t logged = 0;  // How many of the writes in the versions' log this storage includes.
 };
 
-// Null when empty.
+// An empty vector may have no storage, and then the result is null.
 inline VectorStorage* vector_of(const Variable& variable, const void* value) {
   return static_cast<VectorStorage*>(load<rep_vector*>(offset_by(value, variable.offset)));
 }
@@ -50,17 +53,18 @@ inline Bytes vector_bytes(const Variable& variable, const void* value) {
   return storage != nullptr ? Bytes(storage->bytes) : Bytes();
 }
 
-// Rising, separate ranges that hold every element in which two states of a vector differ, or that only one has. Either
-// may be null. For two versions of a long vector, they hold little more.
+// Returns rising, separate ranges that hold every element in which two states of a vector differ, or that only one of
+// them has. Either state may be null. The ranges may hold other elements too, but for two versions of a long vector
+// they hold few.
 std::vector<Range> possible_differences(const VectorStorage* a, const VectorStorage* b);
 bool same_elements(const VectorStorage* a, const VectorStorage* b);
 
-// Both fill raw memory. The first gives the copy vectors of its own, and the second shares them.
+// These two copy a struct into raw memory. The first gives the copy vectors of its own, and the second shares them.
 void copy_object(const Layout& layout, const void* from, void* to);
 void share_object(const Layout& layout, const void* from, void* to);
 void free_vectors(const Layout& layout, void* value);
 
-// As round_value, for a vector's length and elements.
+// Does for a vector's length and elements what `round_value` does for other variables.
 void round_elements(const Variable& vector, rep_vector** field);
 
 }  // namespace replicate::impl

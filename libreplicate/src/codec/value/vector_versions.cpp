@@ -6,7 +6,7 @@
 namespace replicate::impl {
 namespace {
 
-// A shorter vector is copied sooner than its versions are tracked.
+// For a shorter vector, copying it whole costs less than tracking its versions.
 constexpr std::size_t kLeastTrackedBytes = 4096;
 // The log holds one write for every so many bytes of the vector. Replaying more would be no faster than a whole copy.
 constexpr std::size_t kBytesForEachWrite = 128;
@@ -48,7 +48,7 @@ std::unique_ptr<VectorStorage> VectorVersions::update_spare(const VectorStorage&
   std::unique_ptr<VectorStorage> spare = std::move(spares_.back());
   spares_.pop_back();
   spare->bytes.resize(newest.bytes.size());
-  // Writes may overlap, so a whole copy bounds the work.
+  // Writes may overlap. Once they add up to more than the vector, it is copied whole instead.
   std::size_t left = newest.bytes.size();
   for (std::uint64_t write = spare->logged; write < end(); ++write) {
     const Range range = log_[write - forgotten_];

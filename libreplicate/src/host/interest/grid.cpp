@@ -8,15 +8,17 @@
 namespace replicate::impl {
 namespace {
 
+// How far anything may be from its anchor, in radii.
 constexpr float kSlack = 0.015F;
-// A little wider than the slack needs, for rounding.
+// The limits of near and far, in radii. Each allows for the slack of both anchors, and a little more for rounding.
 constexpr float kNear = 1.031F;
 constexpr float kFar = 1.069F;
-// The kernels measure in floats. A squared distance that is within this share of a limit counts as on both sides of it,
-// so that rounding may add a report and never loses one.
+// The kernels measure in floats. A squared distance that is within this fraction of a limit counts as being on both
+// sides of it, so rounding may add a report but never loses one.
 constexpr float kRoundingMargin = 1e-4F;
 // An object that has come to rest is back at its anchor within about this many steps.
 constexpr std::size_t kStepsToResetAnchor = 64;
+// An object that moves from here becomes near to every observer that has it near.
 constexpr Position kNowhere{INFINITY, 0, 0};
 
 template <class Real>
@@ -24,15 +26,16 @@ Real square(Real value) {
   return value * value;
 }
 
-// The next anchor for something that has strayed from its last. It lies ahead on the way, so that it lasts longer, and
-// by a varying share of the slack, so that things which started together do not all stray in the same step.
+// Chooses the next anchor for something that has gone too far from its last. The anchor lies ahead in the direction of
+// travel, so that it lasts longer. How far ahead depends on a hash of the position, so that things which started
+// together do not all need new anchors in the same step.
 Position anchor_ahead(const Position& anchor, const Position& at, double slack_squared) {
   const std::uint64_t bits = mix(std::bit_cast<std::uint64_t>(at[0] + 3 * at[1] + 5 * at[2]));
   const double share = 0.4 + 0.55 * static_cast<double>(bits & 0xffU) / 0xff;
   const double factor = share * std::sqrt(slack_squared / distance_squared(at, anchor));
   Position ahead = at;
   for (std::size_t axis = 0; axis < 3; ++axis) ahead[axis] += factor * (at[axis] - anchor[axis]);
-  // Far enough out, rounding alone is more than the slack.
+  // Very far from the origin, rounding alone is more than the slack.
   return distance_squared(ahead, at) <= slack_squared ? ahead : at;
 }
 
@@ -53,7 +56,7 @@ void Grid::PendingReports::deliver() {
   reports.clear();
 }
 
-// The power of two that is nearest to the size which measured fastest.
+// Cells measured fastest at 0.75 radii in a flat world, and at 1.1 otherwise. This is the nearest power of two.
 double Grid::cell_size_for(float radius) const {
   return std::ldexp(1.0, std::ilogb((flat_axis_ < 3 ? 0.75 : 1.1) * 1.41 * radius));
 }
@@ -63,6 +66,7 @@ float Grid::cell_size() const {
   return static_cast<float>(cell_size_for(std::sqrt(radii_.begin()->first) * std::sqrt(radii_.rbegin()->first)));
 }
 
+// The box outside which everything is far from an observer.
 Box Grid::reach_of(const Position& at, float radius) const {
   // Along the flat axis all objects are at 0, though a camera may be off their plane.
   Box box;
@@ -74,6 +78,7 @@ Box Grid::reach_of(const Position& at, float radius) const {
   return box;
 }
 
+// Two positions with the same span reach the same cells.
 Box Grid::span_of(const Position& at, float radius) const {
   const double size = cell_size_for(radius);
   Box box = reach_of(at, radius);
@@ -83,6 +88,8 @@ Box Grid::span_of(const Position& at, float radius) const {
   return box;
 }
 
+// Finds the observers for which a move of the object's anchor makes it near or far. They can only be listed in the
+// object's leaf or in a cell above it.
 void Grid::report_object_move(const GridEntry& entry, Index object, const Position& from, const Position& to,
                               PendingReports& pending) const {
   const float scale = scale_of(entry);
@@ -130,6 +137,7 @@ bool Grid::try_move_anchor(Index object, const Position& anchor, PendingReports&
   return true;
 }
 
+// The move is reported to the observers of the old cell and to those of the new. One that is in both may hear twice.
 void Grid::move_to_other_cell(Index object, const Position& anchor) {
   GridEntry& entry = (*entries_)[object];
   const Position before = entry.anchor;
@@ -158,8 +166,9 @@ void Grid::remove_off_anchor(GridEntry& entry) {
   trim(off_anchor_);
 }
 
-// A smaller radius needs a smaller slack, and then every object that is off its anchor must be looked at. So objects at
-// rest are brought back to theirs, a few in each step, and the cost follows those that move and not the world.
+// The slack follows the smallest radius. When it shrinks, every object that is off its anchor must be checked against
+// it. To keep those few, the anchors of objects at rest are reset to their true positions, some in each step. So the
+// cost follows the number of moving objects, and not the size of the world.
 void Grid::end_step(const BitSet& edited) {
   if (!radii_.empty()) {
     const auto slack_squared = square<double>(kSlack * least_ratio_ * radii_.begin()->first);
@@ -198,6 +207,7 @@ void Grid::copy_observer(const Observer& observer, Cell& cell, std::uint32_t ind
   block.far_squared[index % kBlock] = observer.zones_.far_squared;
 }
 
+// Removes the observer at this index, and fills the hole with the cell's last observer.
 void Grid::remove_from_cell(Cell& cell, std::uint32_t index) {
   Observer& last = *cell.observers.back();
   cell.observers[index] = &last;
@@ -211,7 +221,8 @@ void Grid::remove_from_cell(Cell& cell, std::uint32_t index) {
   if (cell.observers.empty()) tree_.collapse(cell);
 }
 
-// Only a cell that lies partly between `inner` and `outer` from the lens's new place can hold an object that crosses.
+// Reports the objects in and below a cell that an observer's move makes near or far. Those all lie between the
+// distances `inner` and `outer` from its new anchor, so a cell that is wholly inside or outside that shell is skipped.
 void Grid::find_crossing_under(const Cell& cell, const Move& move, double inner, double outer,
                                std::vector<Index>& report) const {
   double least = flat_axis_ < 3 ? square(move.to[flat_axis_]) : 0;
@@ -232,6 +243,8 @@ void Grid::find_crossing_under(const Cell& cell, const Move& move, double inner,
   }
 }
 
+// Works out the shell in which an object can cross a limit, widens the limits for rounding, and searches the observer's
+// cells.
 void Grid::report_observer_move(const Observer& observer, const Move& move) const {
   const auto& [from, to, was, is] = move;
   const double step = std::sqrt(distance_squared(from, to));
@@ -275,11 +288,13 @@ bool Grid::try_move_observer(Observer& observer, const Position& to, float radiu
   return true;
 }
 
+// The observer first joins its new cells, and leaves the old ones last. In between it is in both, so one search finds
+// the objects that become near and those that become far.
 void Grid::place_observer(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
                           std::vector<Index>& report) {
   if (try_move_observer(observer, to, radius)) return;
   const Position at = next_anchor(observer, to, radius);
-  // Offsets in a large cell are too coarse for a much smaller radius, so a lens never has cells of two sizes.
+  // Offsets in a large cell are too coarse for a much smaller radius, so an observer never has cells of two sizes.
   if (observer.radius_ != 0 && cell_size_for(radius) != cell_size_for(observer.radius_)) remove_observer(observer);
   if (observer.radius_ == 0) observer.anchor_ = at;
   if (radius != observer.radius_) {
@@ -310,6 +325,7 @@ void Grid::place_observer(Observer& observer, const Viewpoint& viewpoint, const 
   }
 }
 
+// Everything that was not far becomes far, and is reported.
 void Grid::remove_observer(Observer& observer) {
   if (observer.radius_ == 0) return;
   report_observer_move(observer, {observer.anchor_, observer.anchor_, observer.zones_, {}});

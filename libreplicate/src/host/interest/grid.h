@@ -1,3 +1,19 @@
+// The spatial grid, which reports when an object may have come into a viewpoint's range, or has surely gone out of it.
+// SpatialIndex tells it of every move at the end of a step. When the tick is flushed, Relevance checks the reported
+// objects, and need not measure every object for every client.
+//
+// The grid lists each object and viewpoint at an anchor, which is a position near its true one. An anchor must move
+// only when the true position is further from it than the slack, which is 1.5% of a radius. So whatever stays put, or
+// moves only a little, costs nothing, and the distance between two anchors is within 3% of a radius of the true
+// distance.
+//
+// By the distance between anchors, an object is near, far or neither. It is near within 1.03 radii, which includes all
+// that are truly within one radius. It is far beyond 1.07 radii, which includes all that are truly beyond 1.1. An
+// object is reported whenever it becomes near or becomes far.
+//
+// The cells are those of an octree, and each viewpoint is listed in the few that it reaches, of a size that suits its
+// radius. When an object's anchor moves, it is measured against the viewpoints in its own cell and in those above. When
+// a viewpoint's anchor moves, it is measured against the objects in its cells.
 #pragma once
 
 #include <cstdint>
@@ -11,13 +27,13 @@ namespace replicate::impl {
 
 struct Viewpoint;
 
-// A viewpoint's place in one grid. It must not move in memory while placed.
+// A viewpoint as one grid knows it. Cells point to it, so it must not move in memory while it is placed.
 class Observer {
  public:
   float radius() const { return radius_; }
   const Viewpoint& viewpoint() const { return *viewpoint_; }
   bool reports_to(const std::vector<Index>& report) const { return report_ == &report; }
-  // For an object's anchor, and the factor on its squared distances.
+  // These two take an object's anchor, and the factor on its squared distances.
   bool is_near(const Position& anchor, float scale) const {
     return distance_squared(anchor, anchor_) * scale <= zones_.near_squared;
   }
@@ -28,29 +44,23 @@ class Observer {
  private:
   friend class Grid;
   Position anchor_{};
-  float radius_ = 0;  // 0 while not placed.
+  float radius_ = 0;  // It is 0 while the observer is not placed.
   Zones zones_;
-  std::vector<Index>* report_ = nullptr;
+  std::vector<Index>* report_ = nullptr;  // Its connection's list of objects to check.
   const Viewpoint* viewpoint_ = nullptr;
-  Box span_;                                            // The corners of its first and last cells.
-  std::vector<std::pair<Cell*, std::uint32_t>> cells_;  // With its place in each.
+  Box span_;                                            // The low corners of its first and last cells.
+  std::vector<std::pair<Cell*, std::uint32_t>> cells_;  // Each with this observer's index in it.
 };
 
-// A grid that reports when an object may have come into a viewpoint's range, or has surely gone out of it.
-//
-// Objects and viewpoints are filed at an anchor, which catches up only when they have strayed 1.5% of a radius from it.
-// So the distance between anchors is within 3% of a radius of the true one, and it changes rarely: what stays put or
-// moves a little costs nothing. By that distance an object is near (within 1.03 radii, as all are that are truly within
-// one), far (beyond 1.07, as all are that are truly beyond 1.1), or neither.
-//
-// The cells are those of an octree, and each lens is listed in a few that suit its own radius. An object that is seen
-// from less than the lens's radius has a scale above 1, which multiplies its squared distances.
+// Types with different radii may share a grid. An object that is seen from less than the observer's radius has a scale
+// above 1, which multiplies its squared distances.
 class Grid {
  public:
-  // In radii of true distance.
+  // An object whose true distance is more radii than this is not near, wherever the anchors lie.
   static constexpr float kSurelyNotNear = 1.062F;
 
-  // What one worker's calls of `drift` leave to be done.
+  // The reports from one worker's calls of `try_move_anchor`. Workers may not append to the connections' lists at once,
+  // so `deliver` does that when they have all finished.
   struct PendingReports {
     std::vector<std::pair<std::vector<Index>*, Index>> reports;
     std::vector<std::uint32_t> indices;  // Scratch.
@@ -58,28 +68,28 @@ class Grid {
     void deliver();
   };
 
-  // `flat_axis` is the one along which nothing has extent, or 3. No object is seen from less than `least_share` of a
-  // lens's radius.
+  // `flat_axis` is the axis along which all objects are at 0, or 3 if there is none. No object is seen from less than
+  // `least_ratio` times an observer's radius.
   Grid(GridEntries& entries, std::size_t flat_axis, float least_ratio, const Kernels& kernels)
       : entries_(&entries), flat_axis_(flat_axis), least_ratio_(least_ratio), kernels_(&kernels), tree_(entries) {}
 
-  // These take the object's position from its filing.
+  // Takes the object's position from its GridEntry, and reports it to every observer that has it near.
   void insert(Index object, float scale);
   void erase(Index object);
   bool needs_new_anchor(const GridEntry& entry) const {
     return distance_squared(entry.at, entry.anchor) > slack_squared_;
   }
-  // For an object that has strayed.
+  // The object must need a new anchor.
   Position next_anchor(const GridEntry& entry) const;
-  // Moves an object's anchor. Workers may do so at once, for different objects. False, doing nothing, if the anchor
-  // leaves its cell and so needs `refile`.
+  // Moves an object's anchor within its cell. Workers may call it at once, for different objects. Returns false, and
+  // does nothing, if the anchor would leave the cell. Then `move_to_other_cell` is needed, which changes the tree.
   bool try_move_anchor(Index object, const Position& anchor, PendingReports& pending);
   void move_to_other_cell(Index object, const Position& anchor);
-  // Call for an object that has moved and is not yet listed as adrift.
+  // Call it when an object has moved off its anchor, and is not yet listed as such.
   void add_off_anchor(Index object);
-  // Reports the object to every lens that has it near.
+  // Reports the object to every observer that has it near.
   void announce(Index object);
-  // Hints for `drift`, in this order.
+  // These two prefetch for `try_move_anchor`. The second reads the cell, so call the first earlier.
   static void prefetch_cell(const GridEntry& entry) {
     prefetch_memory(entry.cell, sizeof(Cell) - sizeof(Cell::children));
   }
@@ -89,18 +99,23 @@ class Grid {
     prefetch_memory(entry.cell->observers.data());
   }
 
-  // Objects that become near or far for this lens are appended to `report`, now and from now on.
+  // Adds or moves an observer. Objects that become near or far for it are appended to `report`, both in this call and
+  // whenever they move later.
   void place_observer(Observer& observer, const Viewpoint& viewpoint, const Position& to, float radius,
                       std::vector<Index>& report);
-  // Does the same if the lens keeps its cells, and else nothing. Workers may do so at once, for different reports.
+  // Does the same as `place_observer` if the observer keeps its radius and its cells. Otherwise it returns false and
+  // does nothing. Workers may call it at once, for observers with different reports.
   bool try_move_observer(Observer& observer, const Position& to, float radius);
   void remove_observer(Observer& observer);
-  // Reports the objects that may be truly within the lens's radius of `to`, and were not within `old_radius` of `from`.
+  // Reports the objects that may be truly within the observer's radius of `to`, and were not within `old_radius` of
+  // `from`.
   void report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const;
-  // Suits the slack to the lenses' radii. Call after placing lenses, with the objects that were edited lately.
+  // Suits the slack to the observers' radii. Call it after placing observers. `edited` has the objects that were edited
+  // since the last send.
   void end_step(const BitSet& edited);
 
-  // Calls visit(lenses) for each cell at this position. Every lens that is not far from it is in just one of them.
+  // Calls visit(observers) for each cell that holds this position, from the root down. Every observer that is not far
+  // from the position is in exactly one of those cells.
   template <class Visit>
   void for_observers_at(const Position& at, Visit visit) const {
     const Cell* cell = tree_.root().contains(at) ? &tree_.root() : nullptr;
@@ -108,11 +123,11 @@ class Grid {
   }
   // Appends the objects that may be within the box.
   void find_objects(Box box, std::vector<Index>& objects) const;
-  // That of a lens of middling radius.
+  // The size of the cells for an observer of middling radius.
   float cell_size() const;
 
  private:
-  // A lens as it was and as it is.
+  // An observer before and after a change, in the world's coordinates.
   struct Move {
     Position from;
     Position to;
@@ -141,11 +156,11 @@ class Grid {
   float least_ratio_;
   const Kernels* kernels_;
   double slack_squared_ = 1;
-  double largest_cell_ = 0;  // No larger one has a lens, unless it is a leaf.
+  double largest_cell_ = 0;  // No larger cell has an observer, unless it is a leaf.
   Octree tree_;
-  std::map<float, int> radii_;  // How many lenses have each.
-  std::vector<Index> off_anchor_;
-  std::size_t next_off_anchor_ = 0;
+  std::map<float, int> radii_;       // How many observers have each radius.
+  std::vector<Index> off_anchor_;    // The objects that may not be exactly at their anchors.
+  std::size_t next_off_anchor_ = 0;  // Where in that list `end_step` carries on.
   PendingReports pending_;
   std::vector<Cell*> covered_;  // Scratch.
 };

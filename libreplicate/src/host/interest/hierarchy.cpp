@@ -4,8 +4,9 @@
 
 namespace replicate::impl {
 
-// Either the parent's ancestors get lower ranks, or the object's descendants get higher ones. Both are searched in
-// step, so that the cost is that of the smaller job. False if the object turns out to be one of those ancestors.
+// Makes the parent's rank lower than the object's. Either the parent and its ancestors get lower ranks, or the object
+// and its descendants get higher ones. Both sets are searched side by side until one ends, so the cost is that of the
+// smaller. Returns false if the object turns out to be one of those ancestors.
 bool Hierarchy::rank_below(Index parent, Index object) {
   Index above = parent;
   subtree_.assign(1, object);

@@ -1,3 +1,5 @@
+// The forest that the objects' `parent` fields make. The host updates it at the end of a step. Relevance reads it when
+// the tick is flushed, because a child follows its parent into and out of views.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +12,11 @@
 
 namespace replicate::impl {
 
-// The forest that the objects' `parent` fields make. It has no loops, and a parent's rank is below its children's, so
-// objects that are taken in order of rank come after their ancestors.
+// The forest has no loops. Every object has a rank, and a parent's is lower than its children's. So objects that are
+// taken in order of rank come after their ancestors.
 class Hierarchy {
  public:
-  // False, doing nothing, if that would close a loop. The object must have no parent.
+  // The object must have no parent. Returns false, and does nothing, if the link would close a loop.
   bool link(Index object, Index parent);
   void unlink(Index object);
 
@@ -25,7 +27,7 @@ class Hierarchy {
  private:
   struct Node {
     Index parent = kNoIndex;
-    std::uint32_t child_at = 0;  // Its place among the parent's children.
+    std::uint32_t child_at = 0;  // Its index in its parent's `children`.
     std::int64_t rank = 0;
     std::vector<Index> children;
   };
@@ -37,9 +39,9 @@ class Hierarchy {
   }
   bool rank_below(Index parent, Index object);
 
-  boost::unordered_flat_map<Index, Node> nodes_;  // Only for objects with a parent or a child.
-  Node alone_;
-  std::vector<Index> subtree_;  // Scratch.
+  boost::unordered_flat_map<Index, Node> nodes_;  // Only an object with a parent or a child has a node.
+  Node alone_;                                    // This stands in for the node of every other object.
+  std::vector<Index> subtree_;                    // Scratch.
 };
 
 }  // namespace replicate::impl

@@ -13,7 +13,8 @@ namespace {
 
 namespace plain {
 
-// Without branches, since each comparison alone is unpredictable.
+// Whether `inside` is within its limit and `outside` is beyond its own. It has no branches, because each comparison
+// alone is unpredictable.
 int straddles(float inside, float inside_limit, float outside, float outside_limit) {
   return static_cast<int>(inside <= inside_limit) & static_cast<int>(outside > outside_limit);
 }
@@ -49,7 +50,8 @@ void find_crossing_observers(std::span<const ObserverBlock> observers, const Obj
 void mark_priorities(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words) {
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
-    // In this shape the compiler uses whatever vector instructions every processor of the family has.
+    // The compiler vectorises a loop of this shape, with the instructions that every processor of the family has. The
+    // multiplication then gathers the low bits of eight bytes into one byte.
     std::array<std::uint8_t, 64> passes{};
     for (std::size_t i = 0; i < 64; ++i)
       passes[i] = accumulated_priority(weights[first + i], since[first + i], now) >= least ? 1 : 0;

@@ -1,5 +1,7 @@
-// The passes over many distances or debts at once. Each comes in a portable form and one for the processor at hand,
-// and they give the same results to the bit.
+// The loops that go over many distances or accumulated priorities at once, and the layout of their data. The grid runs
+// the first two at the end of a step, and the scheduler runs the third when the tick is flushed.
+//
+// Each loop has a portable form and an AVX2 form, and the two give the same results to the bit.
 #pragma once
 
 #include <array>
@@ -24,12 +26,14 @@ Real distance_squared(const std::array<Real, 3>& a, const std::array<Real, 3>& b
   return x * x + y * y + z * z;
 }
 
-// The squared distances within which an object is near to a viewpoint, and beyond which it is far.
+// The squared distance within which an object is near to an observer, and the one beyond which it is far. grid.h
+// explains both. With the defaults, everything is far.
 struct Zones {
   float near_squared = -1;
   float far_squared = -1;
 };
 
+// How many objects or observers are measured at once. Each has one lane of a block.
 constexpr std::size_t kBlock = 8;
 
 // A lane that is not in use holds NaN, which is never near and never far.
@@ -44,19 +48,21 @@ struct Points {
   std::array<std::array<float, kBlock>, 3> axes{};
 };
 
+// Some of the objects in a cell, at their anchors.
 struct ItemBlock {
   Points at;
   std::array<float, kBlock> scales{};  // Each multiplies the object's squared distances.
   std::array<Index, kBlock> objects{};
 };
 
+// Some of the observers in a cell, at their anchors.
 struct ObserverBlock {
   Points at;
   std::array<float, kBlock> near_squared{};
   std::array<float, kBlock> far_squared{};
 };
 
-// A viewpoint as it was and as it is.
+// An observer before and after a change, relative to one cell.
 struct ObserverMove {
   Offset from;
   Offset to;
@@ -64,7 +70,8 @@ struct ObserverMove {
   Zones zones;
 };
 
-// An object as it was and as it is. Rounding leaves its squared distances in doubt, so each has two scales.
+// An object before and after a move, relative to one cell. Rounding makes its squared distances uncertain, so they are
+// tested with a scale that is a little too small and with one that is a little too large.
 struct ObjectMove {
   Offset from;
   Offset to;
@@ -73,21 +80,23 @@ struct ObjectMove {
 };
 
 struct Kernels {
-  // Appends the objects that the sweep makes near or far.
+  // Appends the objects that become near or become far through an observer's move.
   void (*find_crossing_objects)(std::span<const ItemBlock> items, const ObserverMove& move,
                                 std::vector<Index>& objects);
-  // Appends the places of the lenses for which an object's move makes it near or far.
+  // Appends the indices of the observers for which an object becomes near or becomes far through its move.
   void (*find_crossing_observers)(std::span<const ObserverBlock> observers, const ObjectMove& move,
                                   std::vector<std::uint32_t>& indices);
-  // For each word, 64 slots: clears the bits of those whose debt is less than `least`.
+  // `words` has a bit for each slot. Clears the bit of every slot whose accumulated priority is less than `least`.
   void (*mark_priorities)(const float* weights, const Stamp* since, Stamp now, float least,
                           std::span<std::uint64_t> words);
 };
 
+// An object's weight, times the ticks for which it has waited to be sent.
 inline float accumulated_priority(float weight, Stamp since, Stamp now) {
   return weight * static_cast<float>(static_cast<std::int32_t>(now - since));
 }
 
+// Returns the fastest forms that this processor can run, or with `portable` the plain ones.
 const Kernels& choose_kernels(bool portable);
 
 }  // namespace replicate::impl

@@ -5,8 +5,10 @@
 namespace replicate::impl {
 namespace {
 
-// A leaf with more objects than the first is split, and leaves with no more than the second in all are merged.
+// A leaf is split when it would hold more objects than this.
 constexpr std::uint32_t kMostInLeaf = 256;
+// Sibling leaves are merged when they hold no more than this in all. The gap keeps a cell from splitting and merging
+// over and over.
 constexpr std::uint32_t kFewInLeaves = 96;
 // Objects at one spot cannot be separated, so fullness alone does not split a leaf of this size.
 constexpr double kLeastFullLeaf = 0x1p-8;
@@ -32,7 +34,8 @@ Cell& Octree::child(Cell& cell, std::size_t octant) {
   return *child;
 }
 
-// The root doubles about the origin, so each of its children becomes the inner corner of a new one.
+// Doubles the root until it holds the box and is larger than `size`. The root stays centred on the origin, so each of
+// its children becomes the innermost octant of a new child that is twice as large.
 void Octree::grow_to(const Box& box, double size) {
   while (!root_.contains(box.low) || !root_.contains(box.high) || root_.size <= size) {
     root_.low.fill(-root_.size);
@@ -59,6 +62,7 @@ bool Octree::has_only_inner_corner(const Cell& cell, std::size_t corner) const {
   return cell.observers.empty();
 }
 
+// This is the reverse of `grow_to`. The root can be halved while each of its children uses only its innermost octant.
 void Octree::shrink() {
   while (root_.size > 2) {
     for (std::size_t octant = 0; octant < 8; ++octant) {
@@ -93,6 +97,7 @@ void Octree::insert(Index object, float scale) {
   insert_under(root_, object, scale);
 }
 
+// Most moves are short, so the search for the new leaf starts from the nearest ancestor that holds the new anchor.
 void Octree::move(Index object, float scale, const Position& anchor) {
   grow_to({anchor, anchor}, 0);
   Cell& old = remove_from_leaf(object);
@@ -117,6 +122,7 @@ void Octree::insert_under(Cell& top, Index object, float scale) {
   add_to_leaf(object, scale, *cell);
 }
 
+// Fills the hole with the leaf's last object, and returns the leaf.
 Cell& Octree::remove_from_leaf(Index object) {
   GridEntry& entry = (*entries_)[object];
   Cell& leaf = *std::exchange(entry.cell, nullptr);
@@ -144,6 +150,8 @@ void Octree::split(Cell& leaf) {
   leaf.items = std::vector<ItemBlock>();
 }
 
+// Makes a cell a leaf again. Returns false, and does nothing, unless its children are leaves with few objects and no
+// observers.
 bool Octree::merge(Cell& cell) {
   std::uint32_t count = 0;
   for (const auto& child : cell.children) {

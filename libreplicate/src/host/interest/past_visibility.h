@@ -1,3 +1,6 @@
+// Remembers when objects with a history were in one client's view, after they have left it. Relevance adds to it when
+// the tick is flushed. Lag compensation asks it, so that a client can have an object rewound only to a tick in which it
+// saw that object.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +11,6 @@
 
 namespace replicate::impl {
 
-// The objects with a history that were in one view until lately, and so may still be rewound for its client.
 class PastVisibility {
  public:
   void add(rep_id id, Stamp entered, Stamp left) { order_.push(by_id_.emplace(id, Interval{entered, left})); }

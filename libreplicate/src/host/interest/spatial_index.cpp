@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kNoAxis = 3;
 
-// Within the limits that a viewpoint's radius has.
+// Clamps a type's radius to the limits that a viewpoint's has. A radius of 0, which means none, stays 0.
 float radius_of(const Type& type) { return type.radius > 0 ? std::clamp(type.radius, 1e-6F, 1e18F) : 0; }
 
 }  // namespace
@@ -53,7 +53,7 @@ Position SpatialIndex::project(Position at) const {
 SpatialIndex::Axes SpatialIndex::axes_of(const Type& type) const {
   Axes axes;
   for (std::size_t i = 0; i < type.position.size(); ++i) {
-    // Two components always span the plane that is measured in.
+    // A position with two components always lies in the plane in which distance is measured.
     const std::size_t axis = i == 1 && type.position.size() == 2 && ignored_axis_ == 1 ? 2 : i;
     if (axis == ignored_axis_) continue;
     axes.offsets[axis] = type.layout.variables[type.position[i]].offset;
@@ -90,7 +90,7 @@ void SpatialIndex::collect(Moves& moves) {
   moves.starters.clear();
 }
 
-// In order of index, so that the grids do not depend on how the workers shared the objects out.
+// The objects are taken in order of index, so that the grids do not depend on how the workers shared them out.
 void SpatialIndex::finish_moves() {
   std::ranges::sort(changing_cell_);
   for (const Index object : changing_cell_)
@@ -139,7 +139,8 @@ void SpatialIndex::find_objects(const Box& box, std::vector<Index>& objects) con
   }
 }
 
-// Goes through whichever is shorter: the viewpoints, or the objects that may have moved.
+// Marks as changed the viewpoints whose objects have moved. It goes through whichever list is shorter: the viewpoints,
+// or the touched objects.
 void SpatialIndex::follow_objects(Viewpoints& viewpoints) const {
   const auto follow = [&](Viewpoint& viewpoint) {
     const Index object = index_of(viewpoint.follows);
@@ -168,7 +169,7 @@ bool SpatialIndex::glide_viewpoints(Interest& interest) {
           done;
     }
   }
-  // With many viewpoints the last call reads the grid, which must wait until all workers are done.
+  // With many viewpoints, `finish_viewpoints` reads the grid, so it must wait until all workers have finished.
   if (!done || viewpoints.all().size() > kFewViewpoints) return viewpoints.changed().empty();
   finish_viewpoints(interest);
   return true;
@@ -195,8 +196,8 @@ void SpatialIndex::place_viewpoints(Interest& interest) {
   changed.erase(std::remove_if(changed.begin(), changed.end(), place), changed.end());
 }
 
-// A viewpoint that moves may come within range of objects in the fringe. If only a few of many have moved, it is
-// quicker to ask the grid for those objects than to measure the whole fringe again.
+// A viewpoint that has moved may have come within range of objects in the boundary list, so the list must be measured
+// again. If only a few of many viewpoints have moved, it is quicker to ask the grid for those objects.
 void SpatialIndex::finish_viewpoints(Interest& interest) const {
   auto& changed = interest.viewpoints.changed();
   const bool few = changed.size() * kFewViewpoints < interest.viewpoints.all().size();
@@ -221,7 +222,8 @@ void SpatialIndex::remove_viewpoints(Interest& interest) {
   place_viewpoints(interest);
 }
 
-// Visits at least those of a connection's viewpoints that are not far from a position.
+// Calls visit(viewpoint) until it returns true, for at least those of a connection's viewpoints that are not far from a
+// position. It goes through the connection's own list or the grid's, whichever is shorter.
 template <class Visit>
 void SpatialIndex::for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit) {
   const auto& all = interest.viewpoints.all();
@@ -229,7 +231,7 @@ void SpatialIndex::for_viewpoints_near(const Interest& interest, const Grid& gri
   if (all.size() > kFewViewpoints) {
     grid.for_observers_at(at, [&](const std::vector<Observer*>& observers) { observers_here += observers.size(); });
   }
-  // The grid also has the lenses of all other connections, which in a crowd may be more.
+  // The grid also lists the observers of all other connections, and in a crowd those may be more.
   if (all.size() <= std::max(kFewViewpoints, observers_here)) {
     for (const auto& viewpoint : all) {
       if (visit(*viewpoint)) return;
@@ -244,7 +246,8 @@ void SpatialIndex::for_viewpoints_near(const Interest& interest, const Grid& gri
   });
 }
 
-// measure(fringe) gives its range by true distance. Unless the fringe is stale, only touched objects are measured.
+// measure(boundary) gives an object's Range by its true distance. The list is stale if a viewpoint has moved. If it is
+// not, only the touched objects need to be measured.
 template <class Measure>
 void SpatialIndex::check_boundary(Interest& interest, bool stale, Measure measure) const {
   std::erase_if(interest.boundary, [&](BoundaryObject& boundary) {
@@ -338,7 +341,8 @@ void SpatialIndex::find_nearby(const Type& type, const Position& at, std::vector
   });
 }
 
-// With many viewpoints, those that are far from the object are left out, which changes little.
+// Returns the least squared distance from a viewpoint, in radii. With many viewpoints, those that are far from the
+// object are left out, which changes its closeness little.
 float SpatialIndex::nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at) {
   float nearest = INFINITY;
   for_viewpoints_near(interest, *spatial.grid, at, [&](const Viewpoint& viewpoint) {

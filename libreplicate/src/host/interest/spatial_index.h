@@ -1,3 +1,10 @@
+// Knows where the host's objects and viewpoints are, and answers every question about the distance between them. At the
+// end of a step it reads the positions of the edited objects, and moves them and the viewpoints in its grids. When the
+// tick is flushed, Relevance asks it which objects are in range, and the scheduler asks how close they are.
+//
+// A grid reports an object once, when it becomes near, and it may then still lie just outside the radius. Relevance
+// keeps such objects in the connection's boundary list, and `check_boundary` measures them exactly until they come
+// within the radius or cease to be near.
 #pragma once
 
 #include <deque>
@@ -11,29 +18,32 @@
 
 namespace replicate::impl {
 
-// Where objects and viewpoints are. Types without a radius share one grid, and the others share one with those whose
-// radius is within a factor of two.
+// Types without a radius of their own share one grid. The other types share a grid with those whose radius is within a
+// factor of two.
 class SpatialIndex {
  public:
+  // Within means truly within the radius. Near and Far are as the grid judges by anchors, and Lingering lies between
+  // those two. An object enters a view only when it is Within, and leaves only when it is Far.
   enum class Range : std::uint8_t { Far, Lingering, Near, Within };
 
+  // An object's true distance from a viewpoint, and the radius that applies to it.
   struct Reach {
     float distance = 0;
     float radius = 0;
   };
 
-  // One worker's part in a step's moves.
+  // What one worker has found in the objects that it moved, and must leave for later.
   struct Moves {
-    std::vector<Index> needing_anchors;
-    std::vector<Index> migrants;  // To other cells.
-    std::vector<Index> starters;  // Those that were at their anchors.
+    std::vector<Index> needing_anchors;  // The objects that have gone too far from their anchors.
+    std::vector<Index> migrants;         // The objects whose new anchors lie in other cells.
+    std::vector<Index> starters;         // The objects that were exactly at their anchors until this step.
     Grid::PendingReports drifts;
   };
 
   SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
 
   void add(Index object);
-  // Workers may call these two at once, for different objects: the first for each, and the second after a batch.
+  // Reads an edited object's new position. Workers may call it at once, for different objects.
   void move(Index object, Moves& moves) {
     const SpatialType& spatial = types_[store_->type_index(object)];
     if (spatial.axes.empty()) return;
@@ -42,27 +52,30 @@ class SpatialIndex {
     if (spatial.grid->needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
     if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor) moves.starters.push_back(object);
   }
+  // Gives new anchors to the objects that need them. Each worker calls it after a batch of moves.
   void drift(Moves& moves);
-  // When every worker is done: the first for each of them, and then the second.
+  // When every worker has finished, call `collect` for each of them, and then `finish_moves` once.
   void collect(Moves& moves);
   void finish_moves();
   void remove(Index object);
   // Has the object checked for every connection with a viewpoint near it.
   void announce(Index object);
 
-  // False, leaving `at` alone, if the position is not finite. Drops the axis that distance ignores.
+  // Reads a struct's position, without the axis that distance ignores. Returns false, and leaves `at` alone, if the
+  // position is not finite.
   bool read(const Type& type, const void* value, Position& at) const { return read(axes_of(type), value, at); }
+  // Sets the axis that distance ignores to 0.
   Position project(Position at) const;
 
-  // The end of a step brings each connection's viewpoints to where they now are. Workers may make the first call at
-  // once for different connections, and it is true if that was all. Otherwise the other two follow, in this order, with
-  // `end_step` between them.
+  // At the end of a step, this moves a connection's viewpoints as far as it can without changing any cell's list.
+  // Workers may call it at once, for different connections. It returns true if nothing is left to do. Otherwise call
+  // `place_viewpoints` on one thread, and after `end_step`, call `finish_viewpoints`.
   bool glide_viewpoints(Interest& interest);
   void place_viewpoints(Interest& interest);
   void finish_viewpoints(Interest& interest) const;
   void end_step();
   void remove_viewpoints(Interest& interest);
-  // Hints for the first of those calls, in this order.
+  // These two prefetch for `glide_viewpoints`. The second reads the viewpoint, so call the first earlier.
   static void prefetch_viewpoint(const Interest& interest) {
     if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
   }
@@ -71,24 +84,26 @@ class SpatialIndex {
       prefetch_memory(entries_.find(index_of(interest.viewpoints.all().front()->follows)));
   }
 
-  // Objects that were edited, spawned or destroyed since the last send.
+  // The touched objects are those that were edited, spawned or destroyed since the last send.
   void note_touched(std::span<const Index> objects);
   void forget_touched();
   BoundaryObject boundary_object(Index object) const {
     return {object, types_[store_->type_index(object)].radius, entries_[object].at};
   }
-  // Drops from the fringe what is no longer near, and lists what has come within a radius to be checked.
+  // Drops from a connection's boundary list the objects that are no longer near. Those that have come within a radius
+  // are dropped too, and are listed for Relevance to check.
   void check_boundary(Interest& interest) const;
 
-  // By the viewpoint that has it nearest.
+  // Returns the best range that any of the connection's viewpoints gives the object.
   Range range(const Interest& interest, Index object) const;
-  // From the viewpoint that has it nearest in radii. Nothing if `range` has none to go by.
+  // Measures from the viewpoint that is the fewest radii from the object. Returns nothing if distance does not decide
+  // for the type, or if no viewpoint has been placed.
   std::optional<Reach> reach(const Interest& interest, Index object) const;
-  // As of the last step. Null if its type has none.
+  // The object's position at the end of the last step, or null if its type has none.
   const Position* position(Index object) const {
     return types_[store_->type_index(object)].axes.empty() ? nullptr : &entries_[object].at;
   }
-  // Null if distance does not decide for this type.
+  // Returns null if distance does not decide who sees this type.
   const Grid* grid(const Type& type) const {
     return types_[type.index].by_distance ? types_[type.index].grid : nullptr;
   }
@@ -98,10 +113,11 @@ class SpatialIndex {
     prefetch_memory(entries_.find(object));
     store_->prefetch_place(object);
   }
-  // Appends the connections that have a message at this position within a viewpoint's radius, or the type's. One may be
-  // listed more than once.
+  // Appends the connections that are in range of a message at this position. The radius is the type's, or else each
+  // viewpoint's. A connection may be listed more than once.
   void find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const;
-  // From 1.1 at a viewpoint to about 0.2 at the edge of its range.
+  // The factor by which distance scales an object's priority. It falls from 1.1 at a viewpoint to about 0.2 at the edge
+  // of its radius.
   float closeness(const Interest& interest, Index object) const {
     const SpatialType& spatial = types_[store_->type_index(object)];
     const auto& viewpoints = interest.viewpoints.all();
@@ -110,7 +126,7 @@ class SpatialIndex {
     // A viewpoint that is being removed has no radius, which must not make the result NaN.
     if (viewpoints.size() != 1 || viewpoints.front()->radius == 0)
       return 1 / (1 + 12 * nearest_of_several(interest, spatial, at)) + 0.1F;
-    // The same, with one division.
+    // This is the same formula, rearranged to need only one division.
     const double radius = spatial.radius > 0 ? spatial.radius : viewpoints.front()->radius;
     const double share = radius * radius / (radius * radius + 12 * distance_squared(at, viewpoints.front()->at));
     return static_cast<float>(share) + 0.1F;
@@ -127,13 +143,14 @@ class SpatialIndex {
     bool empty() const { return offsets[0] == kNone; }
   };
 
+  // How the objects of one type are placed.
   struct SpatialType {
     Axes axes;
-    bool by_distance = false;  // Distance decides who sees it.
-    Grid* grid = nullptr;      // Null if it has no position.
-    std::size_t grid_index = 0;
-    float radius = 0;  // 0 for the viewpoint's.
-    float scale = 1;
+    bool by_distance = false;    // Distance decides who sees them, so they are listed in the grid.
+    Grid* grid = nullptr;        // Null if the type has no position.
+    std::size_t grid_index = 0;  // Also the index of that grid's observer in a Viewpoint.
+    float radius = 0;            // It is 0 if the viewpoint's radius applies.
+    float scale = 1;             // The factor on their squared distances in that grid.
   };
 
   // With no more viewpoints than this, measuring from each is quicker than asking the grid.
@@ -156,7 +173,7 @@ class SpatialIndex {
     const double x = coordinate(0);
     const double y = coordinate(1);
     const double z = coordinate(2);
-    // Keeps squared distances finite as floats.
+    // This limit keeps squared distances finite as floats.
     const bool finite = std::abs(x) + std::abs(y) + std::abs(z) < 1e18;
     if (finite) at = {x, y, z};
     return finite;
@@ -175,13 +192,14 @@ class SpatialIndex {
   const Store* store_;
   std::size_t ignored_axis_;
   std::vector<SpatialType> types_;
-  std::vector<float> radii_;  // By grid, rising: the largest of its types', or 0 for the viewpoint's.
+  // The radius of each grid, in rising order. It is the largest of its types' radii, or 0 for the viewpoint's own.
+  std::vector<float> radii_;
   GridEntries entries_;
   std::deque<Grid> grids_;
   std::vector<Index> changing_cell_;
   std::vector<Index> leaving_anchor_;
   BitSet touched_;
-  std::vector<Index> touched_list_;  // The same, perhaps more than once.
+  std::vector<Index> touched_list_;  // The objects in `touched_`, some perhaps more than once.
 };
 
 }  // namespace replicate::impl

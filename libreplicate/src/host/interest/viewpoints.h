@@ -1,3 +1,5 @@
+// The points from which one client sees the world. The game sets them during a step, and SpatialIndex places the
+// changed ones in its grids when the step ends.
 #pragma once
 
 #include <memory>
@@ -13,25 +15,26 @@
 namespace replicate::impl {
 
 struct Viewpoint {
-  rep_id follows = 0;       // An object, or 0 for a fixed place,
-  std::uint32_t index = 0;  // which the game names by this.
-  float radius = 0;         // 0 once it is to be removed.
+  rep_id follows = 0;       // The object that it moves with, or 0 if it stays at a fixed position.
+  std::uint32_t index = 0;  // The number by which the game names a fixed viewpoint.
+  float radius = 0;         // It is 0 once the viewpoint is to be removed.
   Position at{};
   boost::container::small_vector<Observer, 1> observers;  // One for each grid, once it has been placed.
-  bool changed = false;                                   // It is in the list of those.
-  float placed_radius = 0;                                // These two are as of the end of the last step.
-  Position placed_at{};
+  bool changed = false;                                   // It is listed in Viewpoints::changed.
+  float placed_radius = 0;                                // The radius at the end of the last step.
+  Position placed_at{};                                   // The position at the end of the last step.
   rep_connection connection = 0;
-  std::uint32_t listed_at = 0;
+  std::uint32_t listed_at = 0;  // Its index in Viewpoints::all.
 };
 
 // One connection's viewpoints, and which of them have changed since SpatialIndex last placed them.
 class Viewpoints {
  public:
-  // Most connections have one viewpoint, and then these lists take no look elsewhere in memory.
+  // Most connections have one viewpoint. A list of one lies inside this object, and so costs no cache miss.
   template <class T>
   using List = boost::container::small_vector<T, 1>;
 
+  // Adds or changes a viewpoint, or with a radius of 0 marks it for removal. `at` is ignored if it follows an object.
   void set(rep_connection connection, rep_id follows, std::uint32_t index, const Position& at, float radius) {
     Viewpoint* viewpoint = find(follows, index);
     if (viewpoint == nullptr) {

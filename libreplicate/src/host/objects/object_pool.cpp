@@ -11,6 +11,8 @@ constexpr std::size_t kChunkBytes = 64 * std::size_t{1024};
 
 }  // namespace
 
+// Chunks grow with the number of objects, so a rare type takes little memory. Each begins on a cache line, and has
+// bytes to spare after its last item.
 void ObjectPool::add_chunk() {
   const std::size_t count = std::clamp<std::size_t>(kChunkBytes / stride_, 1, used_ + 4);
   Buffer bytes(count * stride_ + kCacheLine);

@@ -1,3 +1,5 @@
+// Memory for the host's objects of one type. The store allocates from it when the game spawns an object, and frees at
+// the end of the step in which the object is destroyed.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +10,8 @@
 
 namespace replicate::impl {
 
-// Memory for the objects of one type, in chunks so that they lie close together. A chunk is freed when it is empty.
+// Hands out items of one size from chunks, so that they lie close together and never move. A chunk is freed when it is
+// empty.
 class ObjectPool {
  public:
   explicit ObjectPool(std::size_t stride) : stride_(stride) {}
@@ -23,15 +26,15 @@ class ObjectPool {
     Buffer bytes;
     std::size_t count = 0;
     std::vector<std::uint8_t*> spare;
-    std::size_t open_at = 0;  // Its place among the open chunks, while it has a spare item.
+    std::size_t open_at = 0;  // Its index in `open_`, while it has a spare item.
   };
 
   void add_chunk();
 
   std::size_t stride_;
   std::size_t used_ = 0;
-  std::map<const std::uint8_t*, Chunk> chunks_;  // By their first bytes.
-  std::vector<Chunk*> open_;
+  std::map<const std::uint8_t*, Chunk> chunks_;  // By the address of the first item.
+  std::vector<Chunk*> open_;                     // The chunks that have a spare item.
 };
 
 }  // namespace replicate::impl

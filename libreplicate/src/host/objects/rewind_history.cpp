@@ -7,7 +7,7 @@
 namespace replicate::impl {
 
 void RewindHistory::note(Index object, rep_tick tick, bool teleported) {
-  // One moment a tick at most, and one more for the state that the oldest tick began with.
+  // There is room for a snapshot in every tick, and for one more that gives the state with which the oldest tick began.
   auto& snapshots = snapshots_.try_emplace(object, ticks_ + 2).first->second;
   Snapshot snapshot = snapshots.full() ? std::move(snapshots.front()) : Snapshot();
   const ChangeRecord record = store_->record(object);
@@ -25,6 +25,8 @@ void RewindHistory::restore(Index object, const Snapshot& snapshot, Buffer& valu
   }
 }
 
+// Starts from the last snapshot at or before `time`, and blends towards the next only if that is of the very next tick.
+// Otherwise the object stood still. A teleport is never blended.
 const void* RewindHistory::at(Index object, double time) {
   const auto found = snapshots_.find(object);
   if (found == snapshots_.end()) return nullptr;

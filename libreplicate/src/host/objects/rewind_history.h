@@ -1,3 +1,6 @@
+// Lag compensation: the recent wire values of the objects whose types are marked `history`. The host adds to it at the
+// end of a step. While the game handles a client's request in a later step, it can ask for an object as that client saw
+// it.
 #pragma once
 
 #include <utility>
@@ -11,25 +14,27 @@
 
 namespace replicate::impl {
 
-// The recent wire values of the objects whose types are marked `history`, for lag compensation.
 class RewindHistory {
  public:
   using Message = std::pair<rep_connection, rep_ticket>;
 
   RewindHistory(const Store& store, std::size_t ticks) : store_(&store), ticks_(ticks) {}
 
-  // For the end of a step in which the object was spawned or changed.
+  // Takes a snapshot. Call it at the end of each step in which the object was spawned or changed.
   void note(Index object, rep_tick tick, bool teleported);
   void forget(Index object) {
     snapshots_.erase(object);
     trim_table(snapshots_);
   }
 
-  // Takes back the copies that were made for another message, so that their number does not grow with a client's.
+  // Says which message the next calls of `at` are for. The copies that were made for another message are reused, so
+  // memory does not grow with the number of messages that a client sends.
   void serve(Message message) {
     if (std::exchange(served_, message) != message) values_used_ = 0;
   }
-  // A copy of the object at a time in ticks, as a client draws it. Null if it was not there yet.
+  // Returns a copy of the object at a time in ticks, interpolated as a client draws it, or null if it was not there
+  // yet. Vectors, and fields that only the host sees, keep their present values. The copy lasts until another message
+  // is served or the step ends.
   const void* at(Index object, double time);
   void end_step() { values_used_ = 0; }
 
@@ -44,11 +49,11 @@ class RewindHistory {
 
   const Store* store_;
   std::size_t ticks_;
-  boost::unordered_flat_map<Index, boost::circular_buffer<Snapshot>> snapshots_;
+  boost::unordered_flat_map<Index, boost::circular_buffer<Snapshot>> snapshots_;  // By object, oldest first.
   Message served_;
-  std::vector<Buffer> values_;  // Those handed out for it in this step, and spares.
+  std::vector<Buffer> values_;  // The copies that `at` has returned for `served_` in this step, and then spares.
   std::size_t values_used_ = 0;
-  Buffer next_;
+  Buffer next_;  // Scratch.
 };
 
 }  // namespace replicate::impl

@@ -17,6 +17,7 @@ Store::~Store() {
   }
 }
 
+// Makes sure that the entry's page is there, and counts the entry as in use.
 void Store::use_entry(Index index) {
   if (index == capacity()) {
     pages_.push_back(empty_page_.get());
@@ -49,7 +50,7 @@ Index Store::spawn(const Type& type, const void* value) {
   use_entry(index);
   TypeObjects& objects = types_[type.index];
   Entry& entry = this->entry(index);
-  // Counted as edited, so that it is not also listed as such.
+  // A new object starts out marked as edited, so that an edit in this step does not add it to that list as well.
   const TypeCodec& type_codec = (*type_codecs_)[type.index];
   entry = {&type_codec,
            reinterpret_cast<Word*>(objects.pool.allocate() + type_codec.value_bytes),
@@ -67,7 +68,7 @@ Index Store::spawn(const Type& type, const void* value) {
   return index;
 }
 
-// Members are only appended during a step, so those spawned since are the last ones.
+// Members are only appended during a step, so those that were spawned later are the last ones.
 std::uint32_t Store::members_before(std::size_t type, std::uint32_t spawned) const {
   const TypeObjects& objects = types_[type];
   const auto later = objects.spawned_at.end() - std::ranges::lower_bound(objects.spawned_at, spawned);
@@ -113,7 +114,7 @@ void Store::release(Index index) {
   objects.members.pop_back();
   impl::trim(objects.members);
   entry = {entry.type_codec, nullptr, entry.generation + 1};
-  // A place whose generations are used up is retired, so that no id comes round again.
+  // An entry whose generations are used up is never used again, so that no id is repeated.
   if (entry.generation == 0) return;
   indices_.give_back(index);
   --page_uses_[index / kPageSize].used;

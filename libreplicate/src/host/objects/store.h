@@ -1,3 +1,6 @@
+// The host's objects, and their ids. During a step the game spawns, edits and destroys objects here, and the store
+// lists each of those. When the step ends, the world commits the lists, which brings each object's ChangeRecord up to
+// date. Clients are only ever told of what has been committed.
 #pragma once
 
 #include <array>
@@ -15,14 +18,15 @@
 
 namespace replicate::impl {
 
-// An object's place in the store: the low half of its id. The high half is the place's generation.
+// The number of an object's entry in the store, which is the low half of its id. The high half is the entry's
+// generation, which rises each time that the entry is reused.
 using Index = std::uint32_t;
 constexpr Index kNoIndex = UINT32_MAX;
 
 constexpr Index index_of(rep_id id) { return static_cast<Index>(id); }
 
-// The host's objects. Each lies beside its record in a chunk of its type, and never moves. Spawns, edits and destroys
-// are listed for the end of the step, and only then does memory come free.
+// Each object lies just before its record, in a pool of its type, and never moves. A destroyed object keeps its memory
+// until the step ends.
 class Store {
  public:
   explicit Store(const std::vector<TypeCodec>& type_codecs);
@@ -38,33 +42,36 @@ class Store {
     edited_[edited_count_++] = index;
   }
 
-  // kNoIndex unless the object is alive.
+  // Returns kNoIndex unless the object is alive.
   Index find(rep_id id) const {
     const Index index = index_of(id);
     return index < capacity() && entry(index).generation == id >> 32U && alive(index) ? index : kNoIndex;
   }
   rep_id id(Index index) const { return rep_id{entry(index).generation} << 32U | index; }
-  // 0 once destroyed.
+  // The key of the object's type, or 0 once it has been destroyed.
   rep_type key(Index index) const { return entry(index).key; }
   bool alive(Index index) const { return key(index) != 0; }
-  // Whether it was there when the last step ended, which is the world that clients are told of.
+  // Whether the object was there when the last step ended.
   bool committed(Index index) const { return entry(index).committed; }
   const TypeCodec& type_codec(Index index) const { return *entry(index).type_codec; }
   const Type& type(Index index) const { return *type_codec(index).type; }
   std::size_t type_index(Index index) const { return entry(index).type; }
   void* value(Index index) const { return offset_by(entry(index).record, 0) - type_codec(index).value_bytes; }
-  // For an object that has been released it must not be read.
+  // The record of an object that has been released must not be read.
   ChangeRecord record(Index index) const { return {type_codec(index), entry(index).record}; }
-  // Hints that an object will be needed soon. The first helps the others.
+  // These two prefetch an object's entry, and its struct and record. The second reads the entry, so call the first
+  // earlier.
   void prefetch_place(Index index) const { prefetch_memory(&entry(index)); }
   void prefetch_all(Index index) const { prefetch_memory(value(index), 3 * kCacheLine); }
-  // The last change to a public variable, apart from the record so that looking for work touches little memory.
+  // The tick of the last change to a public variable. It is kept apart from the record, so that looking for objects to
+  // send touches little memory.
   Stamp changed(Index index) const { return page(index).changed[index % kPageSize]; }
   void prefetch_changed(Index index) const { prefetch_memory(&page(index).changed[index % kPageSize]); }
 
-  // In order of spawning between the ends of steps, with the destroyed still in.
+  // The objects of a type. During a step the list only grows, at its end, and destroyed objects stay in it.
   const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
-  // How many of those were there when the step had spawned so many objects.
+  // How many of a type's members were there when this step had spawned `spawned` objects. A loop over the objects stops
+  // there, and so does not visit those that were spawned after it began.
   std::uint32_t members_before(std::size_t type, std::uint32_t spawned) const;
   std::size_t count(std::size_t type) const { return types_[type].alive; }
   std::size_t count() const { return alive_; }
@@ -73,18 +80,19 @@ class Store {
   // No object has an index as high as this.
   Index extent() const { return indices_.extent(); }
 
-  // The end of a step: take each list in this order, and call its function for every entry.
+  // The rest is for the end of a step. Take the spawned, edited and destroyed objects in that order, and call
+  // `commit_spawn`, `commit_edit` or `release` for each.
   const std::vector<Index>& spawned() const { return spawned_; }
   void commit_spawn(Index index, Stamp now, ClampedFields& clamped);
   void forget_spawned();
-  // This one is emptied by the call, and lasts until the next edit or spawn.
+  // Empties the list. The result lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
   void commit_edit(Index index, Stamp now, ClampedFields& clamped, Changes& changes) {
     entry(index).edited = false;
     record(index).update(value(index), now, clamped, changes);
     if (changes.access == FieldAccess::Public) page(index).changed[index % kPageSize] = now;
   }
-  // Counts the object as changed in a tick in which it was not, so that an update goes.
+  // Counts the object as changed in a tick in which it was not, so that an update is sent.
   void force_dirty(Index index, Stamp now);
   std::vector<Index>& destroyed() { return destroyed_; }
   const std::vector<Index>& destroyed() const { return destroyed_; }
@@ -96,10 +104,10 @@ class Store {
  private:
   struct Entry {
     const TypeCodec* type_codec = nullptr;
-    Word* record = nullptr;        // Null once released.
-    std::uint32_t generation = 0;  // No id has this one.
+    Word* record = nullptr;        // Null while the entry is not in use.
+    std::uint32_t generation = 0;  // No id has generation 0.
     rep_type key = 0;
-    std::uint32_t member = 0;
+    std::uint32_t member = 0;  // The object's index in its type's `members`.
     std::uint16_t type = 0;
     bool edited = false;
     bool committed = false;
@@ -112,7 +120,8 @@ class Store {
     std::array<Stamp, kPageSize> changed{};
   };
 
-  // A page in which no place is in use is given back. Only a generation that none of its ids has had is kept.
+  // A page in which no entry is in use is freed by `trim`. All that is kept of it is a generation that none of its ids
+  // has had.
   struct PageUse {
     std::unique_ptr<Page> page;
     std::uint32_t used = 0;
@@ -123,7 +132,7 @@ class Store {
     ObjectPool pool;
     std::size_t alive = 0;
     std::vector<Index> members = {};
-    std::vector<std::uint32_t> spawned_at = {};  // For the members of this step, their places in `spawned_`.
+    std::vector<std::uint32_t> spawned_at = {};  // For each member that this step spawned, its index in `spawned_`.
   };
 
   Page& page(Index index) const { return *pages_[index / kPageSize]; }
@@ -134,12 +143,13 @@ class Store {
   std::vector<TypeObjects> types_;
   std::vector<Page*> pages_;
   std::vector<PageUse> page_uses_;
-  // It stands for each page that was given back, since lists elsewhere may still name the objects that were there.
+  // This stands in for each page that has been freed, since lists elsewhere may still name the objects that were there.
   std::unique_ptr<Page> empty_page_ = std::make_unique<Page>();
   IndexAllocator indices_;
   std::size_t alive_ = 0;
   std::vector<Index> spawned_;
-  std::vector<Index> edited_;  // With room for every object, so that an edit calls nothing.
+  // It has room for every object, so that `mark_edited` never allocates.
+  std::vector<Index> edited_;
   std::size_t edited_count_ = 0;
   std::vector<Index> destroyed_;
 };
