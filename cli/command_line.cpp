@@ -19,7 +19,7 @@ namespace po = boost::program_options;
 
 constexpr unsigned kHelpWidth = 100;
 
-// Not Boost's own conversion, which lets -1 pass as an unsigned number.
+// Boost's own conversion is not used, because it accepts -1 as an unsigned number.
 template <class T>
 T read_number(std::string_view text, T least, T most) {
   T value{};
@@ -58,7 +58,7 @@ po::options_description describe_flags(std::span<const Option> options, bool con
   return description;
 }
 
-// The option that "--name" or "--name=value" gives.
+// Returns the option that "--name" or "--name=value" names, or null.
 const Option* option_in(std::string_view word, std::span<const Option> options) {
   if (!word.starts_with("--")) return nullptr;
   const auto found = std::ranges::find(options, word.substr(2, word.find('=') - 2), &Option::name);
@@ -148,7 +148,8 @@ void CommandLine::allow_config() {
 
 void CommandLine::operand(std::string name, std::string& target) { operands_.push_back({std::move(name), &target}); }
 
-// Deals with the first word where Boost would misread it. False if it is left to Boost.
+// Handles the first of `words` in the cases where Boost would misread it, or would give a poor message. Returns false
+// if the word should be left to Boost.
 bool CommandLine::read_ahead(Arguments words, std::vector<Setting>& settings) const {
   const std::string& word = words.front();
   const Option* option = option_in(word, options_);
@@ -156,7 +157,7 @@ bool CommandLine::read_ahead(Arguments words, std::vector<Setting>& settings) co
   if (option->refused) throw UsageError(fmt::format("--{} {}", option->name, option->help));
   const std::size_t equals = word.find('=');
   if (option->value_name.empty()) {
-    // Boost allows a flag no value, which it takes to override a file: --plain=false.
+    // Boost does not let a flag have a value, but --plain=false is needed to override a config file.
     if (equals != std::string::npos) settings.push_back({option->name, word.substr(equals + 1)});
     return equals != std::string::npos;
   }
@@ -172,7 +173,7 @@ bool CommandLine::read_ahead(Arguments words, std::vector<Setting>& settings) co
       fmt::format("{0} needs a value before the next option; if that is its value, write {0}=VALUE", word));
 }
 
-// An operand has no name.
+// Turns the command line into settings. A positional argument becomes a setting with an empty name.
 std::vector<Setting> CommandLine::read_flags(Arguments arguments, Diagnostics& diagnostics) const {
   std::vector<Setting> settings;
   const auto divider = pass_through_.empty() ? arguments.end() : std::ranges::find(arguments, "--");
@@ -197,6 +198,8 @@ void CommandLine::check_once(std::span<const Setting> settings) const {
   }
 }
 
+// Gathers the settings from all sources, and then applies them. An error is held back until the end, because a later
+// setting may be --log-format, which says how to print it.
 bool CommandLine::parse(Arguments arguments) const {
   Diagnostics diagnostics;
   std::vector<Setting> settings = read_flags(arguments, diagnostics);
@@ -223,7 +226,6 @@ bool CommandLine::parse(Arguments arguments) const {
     if (file != settings.end()) add_config_file(std::string(file->value), options_, settings, diagnostics);
   }
   for (const Setting& setting : settings) diagnostics.attempt([&] { apply(setting); });
-  // Only now is the log's format known.
   if (diagnostics.first_error) std::rethrow_exception(diagnostics.first_error);
   for (const std::string& warning : diagnostics.warnings) log(warning, REP_LOG_WARNING);
   if (printing) std::cout << describe(options_, settings);

@@ -1,3 +1,4 @@
+// Declares and parses a program's options. Each program fills in a CommandLine and calls `parse` as it starts.
 #pragma once
 
 #include <cstdint>
@@ -12,32 +13,35 @@
 
 namespace replicate::cli {
 
-// A program's options, each tied to the variable that it sets. It adds --help and --version.
+// Each option is tied to the variable that it sets. --help and --version are added automatically.
 class CommandLine {
  public:
-  // `usage` heads the help.
+  // `usage` is printed at the top of the help.
   CommandLine(std::string program, std::string usage) : program_(std::move(program)), usage_(std::move(usage)) {}
 
   void flag(std::string name, std::string help, bool& target);
   void text(Option option, std::optional<std::string>& target);
-  // May be given more than once.
+  // An option that may be given more than once.
   void texts(Option option, std::vector<std::string>& target);
   void count(Option option, std::optional<std::uint64_t>& target, std::uint64_t least, std::uint64_t most);
   void number(Option option, double& target, double least, double most);
-  // A number of `unit`s, fractions allowed.
+  // The value is a number of `unit`s, and may have a fraction.
   void duration(Option option, std::optional<Time>& target, Time unit, Time most);
-  // A name that is no option. Wherever it is given, the error is the name and then `why`.
+  // Declares a name that is not an option, but that people try. Using it is an error that gives the name and then
+  // `why`.
   void refuse(std::string name, const std::string& why);
-  // Adds --log-format, which also holds for errors in the other options.
+  // Adds --log-format. The format also applies to errors in the other options.
   void log_format();
-  // What follows `--`, or else the words of this option's value.
+  // Collects arguments for someone else, such as a game module. They are the words after `--`, or else the words of
+  // this option's value.
   void pass_through(Option option, std::vector<std::string>& target);
-  // Takes the options from REPLICATE_* variables and a file too, in that order. Adds --config and --print-config.
+  // Adds --config and --print-config, and reads options from REPLICATE_* variables and the config file too. The command
+  // line overrides the variables, which override the file.
   void allow_config();
-  // A required argument that is known by its place.
+  // A required positional argument.
   void operand(std::string name, std::string& target);
 
-  // False when it has printed the help, the version or the config, and the program is done. Throws UsageError.
+  // Returns false if it printed the help, the version or the config, and the program should exit. Throws UsageError.
   bool parse(Arguments arguments) const;
 
  private:
@@ -58,7 +62,7 @@ class CommandLine {
   std::string usage_;
   std::vector<Option> options_;
   std::vector<Setter> setters_;  // One for each option.
-  std::string pass_through_;     // The option's name.
+  std::string pass_through_;     // The name of the pass-through option, if any.
   bool configurable_ = false;
   std::vector<Operand> operands_;
 };

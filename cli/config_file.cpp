@@ -12,7 +12,7 @@ namespace replicate::cli {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
-// Word processors curl them.
+// The pairs of opening and closing quotes. The last two are the curly ones that word processors put in.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kQuotes{
     {{"\"", "\""}, {"'", "'"}, {"\xe2\x80\x9c", "\xe2\x80\x9d"}, {"\xe2\x80\x98", "\xe2\x80\x99"}}};
 
@@ -20,7 +20,8 @@ bool is_comment(std::string_view text) {
   return text.starts_with('#') || text.starts_with(';') || text.starts_with("//");
 }
 
-// A comment begins after white space and outside quotes, so that a value may hold its marks.
+// Cuts off a trailing comment. A comment begins only after white space and outside quotes, so that a value may contain
+// #, ; and //.
 std::string_view without_comment(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (i != 0 && text[i - 1] != ' ' && text[i - 1] != '\t' && !text.substr(0, i).ends_with("\xc2\xa0")) continue;
@@ -34,7 +35,7 @@ std::string_view without_comment(std::string_view text) {
   return text;
 }
 
-// Within quotes, the closing one is written twice.
+// Removes a value's quotes and comment. Inside quotes, a doubled closing quote stands for one.
 std::string unquoted(std::string_view text) {
   const auto* quotes = std::ranges::find_if(kQuotes, [&](const auto& pair) { return text.starts_with(pair.first); });
   if (quotes == kQuotes.end()) return std::string(without_comment(text));
@@ -51,14 +52,15 @@ std::string unquoted(std::string_view text) {
   }
 }
 
-// Where the key ends: at the first = or :, unless that is the value's.
+// Finds where the key ends. That is at the first = or :, unless the character belongs to the value. In that case the
+// key ends at the first space.
 std::size_t find_divider(std::string_view line, const std::function<bool(std::string_view)>& is_key) {
   const std::size_t mark = line.find_first_of("=:");
   const std::size_t space = line.find_first_of(" \t");
   // As in "game-args --map=harbour" and "listen [::]:7777".
   if (mark == kNowhere || line.find(" -") < mark) return space;
   if (line[mark] == ':' && line.find_first_of("0123456789./[") < mark) return space;
-  // Only the names tell "http localhost:7780" from "max clients:8".
+  // Only the list of keys can tell "http localhost:7780" from "max clients:8".
   const bool in_word = line.find_first_of(" \t", mark - 1) > mark + 1;
   return space < mark && in_word && is_key(line.substr(0, space)) && !is_key(line.substr(0, mark)) ? space : mark;
 }
@@ -70,7 +72,7 @@ ConfigEntry read_entry(std::string_view line, const std::function<bool(std::stri
     if (line.starts_with(word)) line = trimmed(line.substr(word.size()));
   }
   const std::string_view bare = without_comment(line);
-  // Otherwise the next line, meant for the game, could set an option of the server.
+  // If this were let through, the next line, which was meant for the game, could set an option of the server.
   if (bare.ends_with(" \\")) throw UsageError("a backslash does not continue a line; write the value on one");
   const std::size_t divider = find_divider(bare, is_key);
   if (divider == kNowhere) return {.key = std::string(bare), .value = "", .bare = true};

@@ -1,4 +1,5 @@
-// INI files. Boost's own reader has no line numbers or quotes, and takes neither a byte order mark nor a semicolon.
+// The syntax of config files, which settings.cpp reads as a program starts. They are INI files. Boost's own reader is
+// not used, because it gives no line numbers, knows no quotes, and accepts neither a byte order mark nor a semicolon.
 #pragma once
 
 #include <functional>
@@ -16,16 +17,16 @@ struct ConfigLine {
 struct ConfigEntry {
   std::string key;    // As it was typed.
   std::string value;  // Without its quotes and comment.
-  bool bare = false;  // The key stands alone.
+  bool bare = false;  // True if the line has a key and no value.
 };
 
-// The lines in a file's bytes, without comments and section headings.
+// Decodes a file's bytes and returns its lines, leaving out blank lines, comment lines and section headings.
 std::vector<ConfigLine> config_lines(std::string_view file);
-// Throws UsageError.
+// Splits a line into its key and value. `is_key` settles lines that could be split in two ways. Throws UsageError.
 ConfigEntry read_entry(std::string_view line, const std::function<bool(std::string_view)>& is_key);
-// What is between a pair of quotes that hold the whole text, or else the text.
+// Removes a pair of quotes if they enclose the whole text.
 std::string_view within_quotes(std::string_view text);
-// A value as a line must have it to be read back the same.
+// Quotes a value if it would not otherwise be read back unchanged.
 std::string config_value(std::string_view value);
 
 }  // namespace replicate::cli

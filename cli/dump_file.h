@@ -1,3 +1,5 @@
+// The file that --dump names. The server and the client tool write their objects to it as a run ends, so that the two
+// can be compared.
 #pragma once
 
 #include <cstdio>
@@ -10,10 +12,10 @@
 
 namespace replicate::cli {
 
-// A line of JSON for each object: {"id":"…","type":"…","fields":{…}}, with "bot" as well in a dump of several clients.
+// Each object is a line of JSON: {"id":"…","type":"…","fields":{…}}. A dump of several clients adds "bot".
 class DumpFile {
  public:
-  // Opens the file at once, so that a bad path fails before the run and not after it. Throws.
+  // Opens the file at once, so that a bad path fails before the run and not after it. Throws on failure.
   explicit DumpFile(std::string path);
 
   void add(rep_id id, std::string_view type, std::string_view fields, std::optional<std::size_t> bot = {});

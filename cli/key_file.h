@@ -1,4 +1,4 @@
-// Keys as the programs' options give them.
+// Turns the options --key, --server-key and --plain into encryption settings, before a program listens or connects.
 #pragma once
 
 #include <optional>
@@ -8,9 +8,8 @@
 
 namespace replicate::cli {
 
-// The values of --key, --server-key and --plain.
 struct KeyOptions {
-  std::optional<std::string> key;         // A file.
+  std::optional<std::string> key;         // The path of a file that holds the secret key.
   std::optional<std::string> server_key;  // A public key, or a file that holds one.
   bool plain = false;
 };

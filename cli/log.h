@@ -1,4 +1,4 @@
-// The log goes to standard error, which leaves standard output for results.
+// The programs' log, as text or as JSON. It goes to standard error, which leaves standard output for results.
 #pragma once
 
 #include <string>
@@ -8,21 +8,22 @@
 
 namespace replicate::cli {
 
-// With control characters and invalid UTF-8 replaced, since a line may quote a player or a server.
+// Replaces control characters and invalid UTF-8. A log line may quote a player or a server, which must not be able to
+// forge lines or control the terminal.
 std::string one_line(std::string_view text);
 
-// From now on each line is a JSON object with `time`, `level` and `message`.
+// If set, each later line is a JSON object with `time`, `level` and `message`.
 void set_json_log(bool json);
-// Bare, or as an error in a JSON log.
+// Writes a line with no time or level. In a JSON log it becomes an entry at the level `error`.
 void write_line(std::string_view line);
-// With the time of day, and the level unless it is plain information.
+// Writes a line with the time of day. In a text log, the level is shown only for warnings and errors.
 void log(std::string_view line, rep_log_level level = REP_LOG_INFO);
-// The same, for the library and game modules to write to.
+// A callback that writes to this log, to give to the library and to game modules.
 Log log_sink();
 
-// What `log` would write, with its line end.
+// Returns what `log` would write, including the line break.
 std::string log_entry(std::string_view line, rep_log_level level);
-// From now on entries go to `output`, which any thread may call.
+// Sends later entries to `output` in place of standard error. It may be called from any thread.
 void set_log_output(void (*output)(std::string entry));
 
 }  // namespace replicate::cli

@@ -20,7 +20,8 @@ namespace {
 std::atomic<int> interrupts{0};
 std::atomic<int> terminations{0};
 
-// Two are let through, because `timeout` and some supervisors signal both the process and its group.
+// Only the third signal kills the program. Two may be a single request to stop, because `timeout` and some supervisors
+// signal both the process and its group.
 void on_signal(int number) {
   ++(number == SIGINT ? interrupts : terminations);
   if (interrupts + terminations < 3) return;

@@ -1,4 +1,4 @@
-// A program's exit status, its clock, and being asked to stop.
+// What every program needs around its main loop: exit statuses, the clock, and stopping on a signal.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ constexpr int kSuccess = 0;
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
-// The most that --seconds takes: 31 years, well inside what Time can hold.
+// The largest value of --seconds. It is 31 years, well inside what Time can hold.
 constexpr Time kLongestRun = std::chrono::seconds(1'000'000'000);
 
 // Ends the program with kWrongUsage. Any other exception ends it with kFailure.
@@ -31,13 +31,13 @@ int run_program(std::string_view name, int argc, char** argv, int (*body)(Argume
 // Raises the limit on open files as far as the system lets this process.
 void allow_many_sockets();
 
-// Monotonic.
+// Reads a monotonic clock.
 Time now();
 void sleep_until(Time moment);
 inline double in_seconds(Time time) { return std::chrono::duration<double>(time).count(); }
 inline double in_ms(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
-// From now on SIGINT and SIGTERM are only noted, for a StopCondition. Making one calls this too.
+// Makes SIGINT and SIGTERM end a StopCondition rather than the process. StopCondition's constructor calls this too.
 void catch_stop_signals();
 
 // Says when a run is over: after its length, or on SIGINT or SIGTERM. A third signal kills a program that is stuck.
@@ -55,11 +55,11 @@ class StopCondition {
   std::optional<Time> length_;
 };
 
-// For what is done once in a while.
+// A timer for periodic work, such as printing statistics.
 class Interval {
  public:
   explicit Interval(Time period) : period_(period) {}
-  // The time since it was last due, if it is due again.
+  // If a period has passed, restarts the timer and returns the time that has gone by.
   std::optional<Time> take_due();
 
  private:

@@ -13,12 +13,13 @@
 namespace replicate::cli {
 namespace {
 
-// Enough for the most bots with the longest tokens, and an end to a device that has none.
+// This is enough for the most bots with the longest tokens. It also stops the reading of an endless device.
 constexpr std::size_t kLargestFile = 128 << 20;
 constexpr std::size_t kShortestSecret = 32;
 constexpr std::size_t kLongestExtension = 7;
 
-// Secrets come in too many forms to list, so this asks what marks a path: an extension, or a folder that is there.
+// Secrets come in too many forms to list. So any long value may be one, unless it looks like a path: it has a file
+// extension, or its folder exists.
 bool may_be_secret(const std::filesystem::path& value) {
   if (value.native().size() < kShortestSecret) return false;
   if (value.has_extension() && value.extension().native().size() <= kLongestExtension) return false;

@@ -1,4 +1,5 @@
-// Files of keys and tokens. People paste their contents where the path belongs, and no message may repeat those.
+// Reads a file that may hold a key or a token, as a program starts. People paste the secret itself where the path
+// belongs, so an error never repeats a path that looks like one.
 #pragma once
 
 #include <string>
@@ -6,8 +7,8 @@
 
 namespace replicate::cli {
 
-// The bytes of the file that an option names. Throws UsageError if `path` seems to be a secret, and another exception
-// if the file cannot be read.
+// Returns the bytes of the file that `option` names. Throws UsageError if `path` seems to be a secret, and another
+// exception if the file cannot be read.
 std::string read_secret_file(std::string_view option, const std::string& path);
 
 }  // namespace replicate::cli

@@ -25,7 +25,7 @@ namespace po = boost::program_options;
 
 constexpr std::string_view kPrefix = "REPLICATE_";
 constexpr std::size_t kLongestKey = 40;
-constexpr std::size_t kLongestFaultyFile = 1000;  // In lines.
+constexpr std::size_t kLongestFaultyFile = 1000;  // After an error, lines beyond this one are not read.
 
 const Option* find_option(std::span<const Option> options, std::string_view key) {
   std::string name = normalised_name(key);
@@ -39,7 +39,8 @@ bool same_value(const Option& option, const std::string& a, const std::string& b
   return a == b || (option.value_name.empty() && switch_value(a) && switch_value(a) == switch_value(b));
 }
 
-// The settings of one source, in which a name has one value.
+// Adds a setting to those of one source. Giving an option two different values there is an error, unless the option
+// repeats. An empty value counts as not given.
 void add_given(const Option& option, Setting setting, std::vector<Setting>& given) {
   if (setting.value.empty()) return;
   const auto twin = std::ranges::find(given, setting.name, &Setting::name);
@@ -50,7 +51,8 @@ void add_given(const Option& option, Setting setting, std::vector<Setting>& give
   }
 }
 
-// A value that one source gives twice counts once, also for an option that may have several.
+// Merges one source into `settings`, skipping the options that an earlier source has set. A value that the source gives
+// twice counts once, even for an option that repeats.
 void add_new(std::span<const Setting> given, std::vector<Setting>& settings) {
   std::set<std::string> overridden;
   for (const Setting& setting : settings) overridden.insert(setting.name);
@@ -72,7 +74,7 @@ void attempt_at(const std::string& origin, Diagnostics& diagnostics, Action acti
   });
 }
 
-// No shell has seen these values, so the home folder is still a tilde.
+// Makes a path relative to the config file's folder. It also expands ~/, since no shell has seen the value.
 std::string resolved(const Option& option, std::string_view value, const std::filesystem::path& folder) {
   if (value.empty() || !option.takes_path()) return std::string(value);
   if (!value.starts_with("~/"))
@@ -83,7 +85,7 @@ std::string resolved(const Option& option, std::string_view value, const std::fi
 }
 
 const Option& option_of(const ConfigEntry& entry, std::span<const Option> options) {
-  // Such a line may well be a secret, from a file that was named by mistake.
+  // Such a line may be a secret from a file that was named by mistake, so the error does not quote it.
   if (entry.key.size() > kLongestKey || normalised_name(entry.key).empty()) throw UsageError("expected KEY = VALUE");
   const Option* option = find_option(options, entry.key);
   if (option == nullptr) {
@@ -117,7 +119,7 @@ Suggestion nearest(std::string_view typed, std::span<const Option> options) {
   for (const Option& option : options) {
     if (option.refused) continue;
     const std::string known = normalised_name(option.name);
-    // A name that was cut short or added to is as good a guess as one with three slips.
+    // A name that was cut short or added to is as good a guess as one that is three edits away.
     const bool part = known.find(wanted) != std::string::npos || wanted.find(known) != std::string::npos;
     const std::size_t distance = common::edit_distance(wanted, known, /*swap_cost=*/2, wanted.size() + known.size());
     const std::size_t edits = std::min(distance, part ? std::size_t{3} : SIZE_MAX);
@@ -140,7 +142,7 @@ void add_environment(std::span<const Option> options, std::vector<Setting>& sett
         add_given(*option, {option->name, resolved(*option, value, {}), name}, given);
       });
     } else if (const Suggestion suggestion = nearest(name.substr(kPrefix.size()), options); suggestion.edits <= 2) {
-      // No error, since others use the prefix too: Kubernetes does, for a service that is named after us.
+      // This is only a warning, since others use the prefix too. Kubernetes does, for a service named "replicate".
       diagnostics.warnings.push_back(fmt::format("{} sets nothing; the nearest option is --{}", name, suggestion.name));
     }
   }

@@ -1,4 +1,5 @@
-// Options that come from the environment and a config file as well as from the command line.
+// Reads options from environment variables and from a config file, and prints them back for --print-config.
+// CommandLine::parse calls these after it has read the command line.
 #pragma once
 
 #include <exception>
@@ -14,19 +15,21 @@ struct Option {
   std::string value_name;  // Empty for a flag.
   std::string help;        // May end with "(default: ...)".
   bool repeats = false;
-  bool refused = false;  // No option, but a name that people try. `help` says what to do instead.
+  bool refused = false;  // True for a name that people try but that is no option. `help` then says what to do instead.
 
-  // Whether the value may be a path, which is bytes and need not be UTF-8. The value's name tells.
+  // Whether the value may be a path, going by `value_name`. A path is any bytes, and need not be UTF-8.
   bool takes_path() const;
 };
 
+// One value that was given for an option.
 struct Setting {
   std::string name;
   std::string value;
   std::string origin = {};  // "REPLICATE_LISTEN" or "server.ini line 3". Empty for the command line.
 };
 
-// What is wrong with the settings. Reading goes on after an error, since a later setting may say how to log it.
+// The warnings and the first error in the settings. Reading goes on after an error, since a later setting may say how
+// to log it.
 struct Diagnostics {
   std::vector<std::string> warnings;
   std::exception_ptr first_error;
@@ -45,16 +48,16 @@ struct Suggestion {
   std::string name;
   std::size_t edits = 0;
 };
-// The option that `typed` was most likely meant to be.
+// Returns the option that `typed` was most likely meant to be, and its edit distance from `typed`.
 Suggestion nearest(std::string_view typed, std::span<const Option> options);
 
-// These add the settings that are not yet in `settings`, so the source that is read first wins.
+// These two add only the options that `settings` does not have yet, so the source that is read first wins.
 void add_environment(std::span<const Option> options, std::vector<Setting>& settings, Diagnostics& diagnostics);
 void add_config_file(const std::string& path, std::span<const Option> options, std::vector<Setting>& settings,
                      Diagnostics& diagnostics);
 
-// A config file that has every option, with where its value came from. Throws UsageError for a value that no such file
-// can hold.
+// Writes a config file that lists every option, with a comment on where its value came from. Throws UsageError for a
+// value that a config file cannot hold.
 std::string describe(std::span<const Option> options, std::span<const Setting> settings);
 
 }  // namespace replicate::cli

@@ -1,4 +1,4 @@
-// Text as people save and type it.
+// Small parsers for the text that people type into options, variables and config files. They run as a program starts.
 #pragma once
 
 #include <optional>
@@ -9,15 +9,17 @@
 
 namespace replicate::cli {
 
-// Without white space at either end, a non-breaking space included.
+// Removes white space from both ends, including no-break spaces, byte order marks and DOS's end-of-file character.
 std::string_view trimmed(std::string_view text);
-// In lower case and with only letters and digits, so that "Max_Clients" and "max-clients" are the same name.
+// Keeps only letters and digits, in lower case, so that "Max_Clients" and "max-clients" are the same name.
 std::string normalised_name(std::string_view name);
-// True, yes, on or 1, or their opposites, in any case.
+// Parses true, yes, on or 1, or their opposites, in any case. Returns nothing for any other text.
 std::optional<bool> switch_value(std::string_view text);
 
-// Quotes hold a word together. A backslash is itself, as Windows paths need. Throws UsageError.
+// Splits text at spaces and tabs, except inside quotes. A backslash is an ordinary character, as Windows paths need.
+// Throws UsageError for an unclosed quote.
 std::vector<std::string> split_words(const std::string& text);
+// The inverse of `split_words`.
 std::string join_words(std::span<const std::string> words);
 
 }  // namespace replicate::cli

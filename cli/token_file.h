@@ -1,4 +1,4 @@
-// Connect tokens, as the programs' options give them.
+// Reads the connect tokens that --token or --token-file gives, before a program's clients connect.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,8 @@ struct TokenSource {
   std::optional<std::string> file;
 };
 
-// A token for each client, or an empty text for each if neither option was given. Throws if there are too few.
+// Returns a token for each client, or an empty string for each if neither option was given. Throws if there are too
+// few.
 std::vector<std::string> read_tokens(const TokenSource& source, std::size_t clients);
 
 }  // namespace replicate::cli

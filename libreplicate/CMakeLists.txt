@@ -6,7 +6,8 @@ target_include_directories(replicate_headers INTERFACE $<BUILD_INTERFACE:${CMAKE
 target_compile_features(replicate_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_link_libraries(replicate_headers INTERFACE Threads::Threads)
 
-# Each folder of src/ is an object library, so that the generator and unit tests link only the layers that they need.
+# Each layer in src/ is an object library, so that the generator and unit tests link only the layers that they need.
+# src/common/ is not a layer: it has only inline headers, which cli/ includes too.
 function(replicate_add_layer name)
   add_library(replicate_${name} OBJECT ${ARGN})
   set_target_properties(replicate_${name} PROPERTIES
@@ -33,7 +34,7 @@ foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()
 list(TRANSFORM layers PREPEND replicate_)
-# These have large translation units, in which GCC would reach its default limit on inlining before some hot loops.
+# These layers have large translation units. GCC would reach its default limit on inlining before some hot loops.
 foreach(layer IN ITEMS codec host client)
   target_compile_options(replicate_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
 endforeach()
@@ -49,7 +50,8 @@ endif()
 target_link_libraries(replicate PUBLIC replicate_headers
   PRIVATE "$<BUILD_INTERFACE:${layers}>" "$<INSTALL_INTERFACE:${linked}>")
 if(NOT BUILD_SHARED_LIBS)
-  # What the C++ compiler links by itself and the C compiler does not. A project in C alone cannot ask CMake for it.
+  # A game in C must link the C++ runtime too. A project without C++ cannot ask CMake which libraries those are, so
+  # they are recorded here: the ones that the C++ compiler links by itself and the C compiler does not.
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
   list(REMOVE_DUPLICATES cxx_runtime)

@@ -18,7 +18,7 @@ using impl::Type;
 
 constexpr std::array<std::string_view, 7> kKinds{"Object", "Input", "Hello", "Request", "Command", "Effect", "Event"};
 
-// Some 32-bit targets align 8-byte numbers to 4, which the library's layout never does.
+// Some 32-bit targets align 8-byte numbers to 4 bytes. The library's layout never does, so the header forces 8.
 std::string_view alignment_of(const impl::Shape& shape) {
   const bool wide = shape.form == impl::Shape::Form::Scalar && !shape.vector && impl::size_of(shape.scalar) == 8;
   return wide ? "alignas(8) " : "";
@@ -59,6 +59,7 @@ class HeaderWriter {
     text_ += '\n';
   }
 
+  // Closes the namespace that is open and opens another, unless they are the same.
   void enter(const std::string& space) {
     if (space == space_) return;
     if (!space_.empty()) line("\n}}  // namespace {}", space_);
@@ -66,7 +67,7 @@ class HeaderWriter {
     space_ = space;
   }
 
-  // Enters the type's namespace and gives its name there.
+  // Opens the type's namespace, and returns the type's name within it.
   std::string declare(const std::string& qualified_name) {
     enter(spelling_.space(impl::namespace_of(qualified_name)));
     return identifier(last_part(qualified_name));
@@ -80,10 +81,10 @@ class HeaderWriter {
     }
     line("}};\n\n// Empty unless the value is exactly one member.");
     line("constexpr ::std::string_view name({} value) {{", type);
-    // On the enum itself, some warning would object to a default, and another to the lack of one.
+    // The switch is on the number. On the enum, one warning would object to a default case and another to its absence.
     line("  switch (static_cast<{}>(value)) {{", scalar_type(enumeration.scalar));
     for (const Enum::Member& member : enumeration.members) {
-      // Of two names for one value, the first is given.
+      // If two members have the same value, the first one's name is used.
       if (impl::find_member(enumeration, member.value) != &member) continue;
       line("    case {}: return \"{}\";", integer_literal(enumeration.scalar, member.value), member.name);
     }
@@ -194,7 +195,7 @@ class HeaderWriter {
   const impl::Schema& schema_;
   const Spelling& spelling_;
   std::string root_namespace_;  // The namespace of `schema` and `dispatch`.
-  std::string space_;           // The one that is open.
+  std::string space_;           // The namespace that is open.
   std::string text_;
 };
 

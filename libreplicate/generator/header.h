@@ -1,4 +1,5 @@
-// The text of GAME.net.h.
+// Writes the text of GAME.net.h from a loaded schema: a struct for each table, its traits, the embedded binary schema
+// and `dispatch`. replicate-gen calls this when a game is built.
 #pragma once
 
 #include <string>
@@ -9,10 +10,10 @@
 
 namespace replicate::generator {
 
-// Fails if two of the schema's names would be one in C++.
+// Fails if two of the schema's names would become the same name in C++.
 impl::Error check_names(const impl::Schema& schema, const Spelling& spelling);
 
-// `origin` names the schema's files, for a comment.
+// `origin` names the schema's files, for the comment at the top of the header.
 std::string write_header(const impl::LoadedSchema& loaded, const Spelling& spelling, const std::string& origin);
 
 }  // namespace replicate::generator

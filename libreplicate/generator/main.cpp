@@ -1,4 +1,5 @@
-// replicate-gen: turns a game's schema into one C++ header.
+// replicate-gen, which turns a game's schema into one C++ header. The game's build runs it, usually through the CMake
+// function replicate_add_schema.
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -47,7 +48,7 @@ struct Options {
   bool version = false;
 };
 
-// Null if `flag` is none of those that take a value.
+// Returns where the flag's value is stored, or null if `flag` is not one that takes a value.
 std::string* target_of(std::string_view flag, Options& options) {
   if (flag == "-o" || flag == "--output") return &options.output;
   if (flag == "--namespace") return &options.space;
@@ -55,7 +56,8 @@ std::string* target_of(std::string_view flag, Options& options) {
   return flag == "-I" ? &options.include_dirs.emplace_back() : nullptr;
 }
 
-// Takes the flag at the front of `args` and its value, which may be joined to it: -Idir, --output=dir.
+// Consumes the flag at the front of `args` and its value, which may be joined to it, as in -Idir or --output=dir.
+// Returns what is wrong, or an empty string.
 std::string read_flag(std::span<const std::string>& args, Options& options) {
   const std::string& word = args.front();
   args = args.subspan(1);
@@ -75,7 +77,8 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   return target->empty() ? fmt::format("{} needs a value; see --help", flag) : "";
 }
 
-// Gives what is wrong with the command line, or nothing. By hand, so that a game's build needs no compiled Boost.
+// Returns what is wrong with the command line, or an empty string. It does not use Boost.Program_options, so that a
+// game's build needs no compiled Boost library.
 std::string read_options(std::span<const std::string> args, Options& options) {
   while (!args.empty()) {
     const std::string& word = args.front();

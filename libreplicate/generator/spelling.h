@@ -1,5 +1,5 @@
-// How a schema's names, types and values are written in C++. Types are spelt from the global namespace, so that no
-// field or type of the game's can hide them.
+// Says how a schema's names, types and values are written in C++, for the generated header. Every type is qualified
+// from the global namespace, so that none of the game's own fields or types can hide it.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@
 
 namespace replicate::generator {
 
-// The name itself, or with an underscore after it if C++ has taken it.
+// Returns the name, with an underscore appended if it is a C++ keyword or a standard macro.
 std::string identifier(std::string_view name);
 
-// Whether `text` is something like "coop::net".
+// Whether `text` is a valid C++ namespace, such as "coop::net".
 bool is_namespace(std::string_view text);
 
 std::string scalar_type(impl::Scalar scalar);
@@ -21,18 +21,18 @@ std::string integer_literal(impl::Scalar scalar, std::int64_t value);
 
 class Spelling {
  public:
-  // Everything goes in `chosen_namespace`, or if that is empty in its own namespace and then `net`.
+  // Every type goes in `chosen_namespace`. If that is empty, each type goes in `net` inside its schema's namespace.
   Spelling(const impl::Schema& schema, std::string chosen_namespace)
       : schema_(schema), chosen_namespace_(std::move(chosen_namespace)) {}
 
-  // "coop::net" for "coop".
+  // Turns "coop" into "coop::net".
   std::string space(std::string_view schema_namespace) const;
-  // "::coop::net::Player" for "coop.Player".
+  // Turns "coop.Player" into "::coop::net::Player".
   std::string type(std::string_view qualified_name) const;
-  // Of a struct's member, or of one element of a vector; not of a string.
+  // The type of a struct's member, or of one element of a vector. The shape must not be a string.
   std::string type(const impl::Shape& shape) const;
   std::string type(const impl::Type& table, const impl::Field& field) const;
-  // An initialiser that gives the bytes at `at`.
+  // An initialiser for the value whose bytes are at `at`.
   std::string value(const impl::Shape& shape, const std::uint8_t* at) const;
 
  private:

@@ -3,6 +3,7 @@ file(READ ${built_in_file} built_in_schema)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_file})
 configure_file(text/built_in.cpp.in built_in.cpp @ONLY)
 
+# A static library gives a game only the object files that it calls, so these must not be merged into a unity build.
 set(sources
   characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load_binary.cpp model.cpp schema_api.cpp
   rules/attributes.cpp rules/build.cpp rules/flattener.cpp rules/layout.cpp rules/quantisation.cpp rules/size_check.cpp

@@ -16,12 +16,12 @@ struct Lookalike {
   char32_t first = 0;
   char32_t last = 0;
   std::string_view name;
-  std::string_view ascii;  // What was meant. Empty for a character that is invisible and has no width.
+  std::string_view ascii;  // What the author meant to type. It is empty for an invisible character with no width.
 
   bool is_quote() const { return ascii == "\"" || ascii == "'"; }
 };
 
-// In order of code point.
+// Sorted by code point, for a binary search.
 constexpr auto kLookalikes = std::to_array<Lookalike>({
     {0x0000, 0x001f, "control character", ""},
     {0x007f, 0x009f, "control character", ""},
@@ -86,7 +86,7 @@ struct CharacterNote {
   std::string fix;   // Such as "replace it with a plain space". Empty if the character stands for nothing in ASCII.
 };
 
-// Nothing if `point` is not known to be typed in place of ASCII.
+// Returns nothing unless `point` is known to be typed in place of ASCII.
 std::optional<Lookalike> find_lookalike(char32_t point) {
   // Unicode repeats printable ASCII in one block, in the same order.
   constexpr char32_t kFirstFullWidth = 0xff01;
@@ -99,7 +99,7 @@ std::optional<Lookalike> find_lookalike(char32_t point) {
   return found != kLookalikes.end() && found->first <= point ? std::optional(*found) : std::nullopt;
 }
 
-// Of the first character, or 1 for a byte that is not UTF-8.
+// The length in bytes of the first character, or 1 if the text does not begin with valid UTF-8.
 std::size_t length_of_first(std::string_view text) { return std::max<std::size_t>(first_character(text).length, 1); }
 
 CharacterNote describe_first(std::string_view text) {
@@ -126,7 +126,8 @@ std::size_t StrayCharacters::report(std::size_t offset, std::uint32_t line) {
   const std::string_view rest = text_.substr(offset);
   const Character first = first_character(rest);
   if (std::exchange(location_.line, line) != line) seen_.clear();
-  // One message a line is enough for the letters of a word, and they may only be inside curly quotes.
+  // A letter is reported only if it is the first stray character on its line. One message is enough for a whole word,
+  // and after a curly quote the letters are probably meant to be inside a string.
   const bool worth_a_line = seen_.empty() || find_lookalike(first.point);
   if (worth_a_line && seen_.insert(first.point).second) {
     location_.column = 1;

@@ -13,7 +13,7 @@ namespace {
 
 using Form = FieldDeclaration::Form;
 
-// As numbers, since a damaged schema may hold one that FlatBuffers' enum cannot.
+// Reads a base type as a plain number, since a damaged schema may hold a value that FlatBuffers' enum cannot.
 int base_of(const reflection::Type& type, flatbuffers::voffset_t field = reflection::Type::VT_BASE_TYPE) {
   return reinterpret_cast<const flatbuffers::Table&>(type).GetField<std::uint8_t>(field, 0);
 }
@@ -31,6 +31,7 @@ std::string read_text(const flatbuffers::String& text, const Location& location,
   return limits.check(limit::kNameBytes, text.size(), location) ? text.str() : std::string();
 }
 
+// Reads what every declaration has: its name, and those of its attributes that Replicate knows.
 template <class Reflected>
 void read_common(const Reflected& from, const Declaration& owner, Declaration& to, LimitCounter& limits) {
   to.name = read_text(*from.name(), owner.location, limits);
@@ -101,6 +102,7 @@ EnumDeclaration read_enum(const reflection::Enum& from, LimitCounter& limits) {
   return enumeration;
 }
 
+// Whether the enum or record that the field refers to exists, and suits the field.
 bool names_something(const Declarations& all, const FieldDeclaration& field) {
   if (field.form == Form::Record) return field.index < all.records.size();
   if (field.form != Form::Enum) return true;
@@ -115,6 +117,7 @@ bool fits_in_struct(const Declarations& all, const FieldDeclaration& member) {
   return member.form != Form::Record || all.records[member.index].is_struct;
 }
 
+// Checks what FlatBuffers' parser guarantees but its verifier does not, since the bytes may not have come from flatc.
 bool is_sound(const Declarations& all, const RecordDeclaration& record) {
   if (record.is_struct && record.fields.empty()) return false;
   return std::ranges::all_of(record.fields, [&](const FieldDeclaration& field) {
@@ -123,8 +126,8 @@ bool is_sound(const Declarations& all, const RecordDeclaration& record) {
 }
 
 bool is_binary_schema(const Buffer& bytes) {
-  // Twice the FlatBuffers tables that a schema within the limits has, so that one past them still hears which it
-  // passed.
+  // The verifier may visit twice as many FlatBuffers tables as a schema within our limits has. A schema that is a
+  // little too large then passes here, and later gets an error that names the limit.
   constexpr auto kMostTables = static_cast<flatbuffers::uoffset_t>(
       2 * (2 * limit::kFields.most + 2 * limit::kEnumValues.most + limit::kAttributes.most));
   constexpr flatbuffers::uoffset_t kDeepestTable = 64;

@@ -1,4 +1,5 @@
-// What a binary schema declares, as plain data and not yet checked against our rules.
+// Reads a binary schema into plain structs. This is the first step in loading any schema. rules/ then checks these
+// declarations and builds the model from them.
 #pragma once
 
 #include <cstdint>
@@ -15,31 +16,31 @@ namespace replicate::impl {
 
 struct Attribute {
   std::string name;
-  std::string value;  // FlatBuffers gives "0" for none.
+  std::string value;  // FlatBuffers gives "0" for an attribute that has no value.
   Location location;
 };
 
 struct Declaration {
-  std::string name;  // Qualified, but for a field's.
+  std::string name;  // With its namespace, unless this is a field.
   Location location;
   std::vector<Attribute> attributes;  // Only those that mean something to Replicate.
 
-  // Null if it is not there.
+  // Returns null if the declaration lacks this attribute.
   const Attribute* find(std::string_view attribute) const;
 };
 
 struct FieldDeclaration : Declaration {
   enum class Form : std::uint8_t { Scalar, Enum, String, Record, Union };
 
-  Form form = Form::Scalar;  // Of the element, for a vector or an array.
+  Form form = Form::Scalar;  // For a vector or an array, this describes one element.
   Scalar scalar = Scalar::U8;
-  std::size_t index = 0;  // Among the enums or the records.
+  std::size_t index = 0;  // Into Declarations::enums or Declarations::records, depending on `form`.
   bool vector = false;
   bool optional = false;
   bool explicit_default = false;
   std::uint16_t id = 0;
   std::uint32_t array_length = 0;
-  std::uint32_t offset = 0;  // In a struct.
+  std::uint32_t offset = 0;  // In bytes. Only a struct's member has one.
   std::int64_t default_integer = 0;
   double default_real = 0;
 };
@@ -49,7 +50,7 @@ struct RecordDeclaration : Declaration {
   bool is_struct = false;
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
-  std::vector<FieldDeclaration> fields;  // By id, without deprecated ones.
+  std::vector<FieldDeclaration> fields;  // Sorted by id. Deprecated fields are left out.
 };
 
 struct EnumDeclaration : Declaration {
@@ -66,9 +67,9 @@ struct Declarations {
 inline constexpr std::string_view kNotBinarySchema =
     "this is not a binary schema; make one with `flatc --binary --schema --bfbs-builtins`";
 
-// Nothing, with a mistake, if the bytes are not a binary schema or declare more than the limits allow. Otherwise
-// indices are in range, and structs hold only scalars and structs; `check_sizes` does the rest. Places have no file or
-// line.
+// Reports an error and returns nothing if the bytes are not a binary schema, or declare more than the limits allow.
+// Otherwise every index is in range, and structs hold only scalars and structs. Sizes and offsets are still unchecked:
+// that is the job of `check_sizes`. The locations have no file or line.
 std::optional<Declarations> read_declarations(Bytes binary, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -32,6 +32,8 @@ Error Diagnostics::error() const {
   return {REP_BAD_SCHEMA, message};
 }
 
+// A candidate may differ by one edit for every three letters, but by at least one and at most three. The first of the
+// closest wins.
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kSwapCost = 1;
   std::string best;

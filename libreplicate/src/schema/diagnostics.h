@@ -1,4 +1,4 @@
-// What is wrong with a schema, collected so that its author sees everything in one run.
+// Collects the errors in a schema while it is loaded, so that its author sees all of them in one run.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ namespace replicate::impl {
 struct Location {
   std::string file;  // Empty in a binary schema.
   std::uint32_t line = 0;
-  std::string subject;     // "Player" or "Player.at".
-  std::size_t column = 0;  // Orders the mistakes of a line, where it is known.
+  std::string subject;     // The declaration at fault, such as "Player" or "Player.at".
+  std::size_t column = 0;  // 0 if unknown. It serves only to sort the errors of one line.
 
   auto operator<=>(const Location&) const = default;
 };
@@ -26,16 +26,16 @@ class Diagnostics {
  public:
   static constexpr std::size_t kMostReported = 100;
 
-  // The text says what is wrong, then a semicolon, then how to mend it. Repeats are dropped.
+  // By convention the text says what is wrong, then a semicolon, then how to mend it. Duplicates are dropped.
   template <class... Args>
   void add(const Location& location, fmt::format_string<Args...> text, Args&&... args) {
     if (!full()) add_text(location, fmt::format(text, std::forward<Args>(args)...));
   }
 
   bool empty() const { return found_.empty(); }
-  // More have been found than are reported, so looking further is wasted.
+  // True once more errors have been found than will be reported, so that looking for more is wasted.
   bool full() const { return full_; }
-  // A line for each, in the form that editors know from compilers.
+  // Joins the errors into one message. Each has a line of its own, in the form that editors know from compilers.
   Error error() const;
 
  private:
@@ -45,10 +45,11 @@ class Diagnostics {
   bool full_ = false;
 };
 
-// The candidate that `word` is most likely a slip for, or nothing. Qualified candidates also match by their last part.
+// Returns the candidate that `word` is most likely a misspelling of, or an empty string if none is close. Qualified
+// names are also compared without their namespaces.
 std::string nearest(std::string_view word, std::span<const std::string> candidates);
 
-// "did you mean `x`?" if a candidate is near, or else `otherwise`.
+// Returns "did you mean `x`?" if a candidate is close, and `otherwise` if none is.
 std::string suggest(std::string_view word, std::span<const std::string> candidates, std::string_view otherwise);
 
 }  // namespace replicate::impl

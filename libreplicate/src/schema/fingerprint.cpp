@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t kPrime = 1099511628211U;
 
-// 64-bit FNV-1a. Every number goes in as eight bytes, and every list after its length.
+// 64-bit FNV-1a. Every number is hashed as eight bytes, and every list is preceded by its length.
 class Hasher {
  public:
   std::uint64_t result() const { return hash_; }
@@ -37,7 +37,7 @@ class Hasher {
   }
 
  private:
-  // What some bytes do to a hash: it becomes `hash * factor + offset`.
+  // The effect that hashing some run of bytes has: the hash becomes `hash * factor + offset`.
   struct Transform {
     std::uint64_t factor = 1;
     std::uint64_t offset = 0;
@@ -57,9 +57,12 @@ class Hasher {
     for (const char c : text) add_byte(static_cast<std::uint8_t>(c));
   }
 
-  // Every variable of an enum's type hashes all its members, which would take time for variables times members. But the
-  // XOR of a byte adds an amount that depends on the hash's lowest byte alone, and that byte alone decides what it is
-  // next. The members therefore have one Transform for each value of that byte, and are gone through 256 times at most.
+  // Every variable of an enum type hashes all of the enum's members. Done plainly, that takes time in proportion to
+  // variables times members, so the result is cached.
+  //
+  // FNV-1a XORs a byte into the hash, then multiplies. The XOR adds an amount that depends only on the hash's lowest
+  // byte, and the next lowest byte also depends only on that one. Hashing the members is therefore the same Transform
+  // for all hashes that share a lowest byte, and each enum is walked at most 256 times.
   void add_enum(const Enum* enumeration) {
     add(enumeration != nullptr);
     if (enumeration == nullptr) return;
@@ -82,7 +85,7 @@ class Hasher {
     }
   }
 
-  // Offsets count from the field, since those in the table depend on the size of a pointer.
+  // Offsets are hashed relative to the field, since an offset within the table depends on the size of a pointer.
   void add_variable(const Layout& layout, const Variable& variable, std::uint32_t field_offset) {
     add_text(variable.path);
     add(variable.coding, variable.scalar, variable.access, variable.bits, variable.smooth, variable.predicted,
@@ -99,7 +102,7 @@ class Hasher {
   }
 
   std::uint64_t hash_ = 14695981039346656037U;
-  std::uint64_t factor_ = 1;  // What the hash has been multiplied by since an enum began.
+  std::uint64_t factor_ = 1;  // What the hash has been multiplied by since the current enum began.
   std::map<std::pair<const Enum*, std::uint8_t>, Transform> enum_transforms_;
 };
 

@@ -15,11 +15,13 @@
 namespace replicate::impl {
 
 struct LoadedSchema {
-  Error error;  // REP_BAD_SCHEMA, with a line for each mistake. The rest is then empty.
+  Error error;  // On failure it is REP_BAD_SCHEMA, with a line for each error, and the other members are empty.
   std::shared_ptr<const Schema> model;
-  Buffer binary;                   // The .bfbs of a schema that was text.
+
+  // These are set only for a schema that was loaded from text.
+  Buffer binary;                   // The compiled .bfbs.
   std::vector<std::string> files;  // Every file that was read, as an absolute path.
-  std::string root_namespace;      // The namespace of the first root file's last definition.
+  std::string root_namespace;      // The namespace of the last definition in the first file that was named.
 };
 
 LoadedSchema load_schema_binary(Bytes binary);

@@ -1,5 +1,6 @@
-// How large a schema may be. Each limit is checked before the work that it bounds, so that a schema past one is refused
-// quickly, and so that time and memory stay in proportion to a schema within them. docs/schema.md lists them too.
+// The limits on a schema's size, which docs/schema.md lists too. The loader checks each limit before it does the work
+// that the limit bounds. An oversized schema is therefore refused quickly, and any other takes time and memory in
+// proportion to its size.
 #pragma once
 
 #include <cstdint>
@@ -18,13 +19,13 @@ struct Limit {
 
 namespace limit {
 
-// Of the text.
+// Limits on the text.
 inline constexpr Limit kTextBytes{32U << 20U, "bytes of text in all files", "check that this file is a schema"};
 inline constexpr Limit kFiles{4096, "files", "merge some"};
 inline constexpr Limit kIncludes{65536, "includes in all files", "include only what each file uses"};
 inline constexpr Limit kNamespaces{16384, "`namespace` statements", "put the types of one namespace together"};
 
-// Of what is declared, in text or in a binary schema.
+// Limits on what is declared, in text or in a binary schema.
 inline constexpr Limit kBinaryBytes{256U << 20U, "bytes of binary schema", "check that these bytes are a schema"};
 inline constexpr Limit kTables{16384, "tables", "merge those that are alike, and tell them apart by an enum"};
 inline constexpr Limit kStructs{16384, "structs", "merge those that are alike"};
@@ -35,7 +36,7 @@ inline constexpr Limit kEnumValues{262144, "values in all enums", "use an intege
 inline constexpr Limit kAttributes{524288, "attributes", "put those that fields share on a struct"};
 inline constexpr Limit kNameBytes{1024, "bytes in a name or an attribute's value", "shorten it"};
 
-// Of what the declarations grow into when structs and arrays are flattened.
+// Limits on what the declarations grow into when structs and arrays are flattened.
 inline constexpr std::string_view kUseVector = "use a vector in place of a large array";
 inline constexpr Limit kStructBytes{65535, "bytes in one struct", kUseVector};  // A member's offset has 16 bits.
 inline constexpr Limit kStructDepth{64, "levels of structs inside one struct", "nest them less deeply"};
@@ -51,25 +52,25 @@ inline constexpr Limit kValueBytes{256U << 20U, "bytes of memory for one of each
 inline constexpr std::uint32_t kLongestString = 1U << 20U;
 inline constexpr std::uint32_t kLongestVector = 1U << 24U;
 
-// False, with a mistake that names the limit, if `count` is past it.
+// If `count` is above the limit, reports an error that names the limit and returns false.
 inline bool check_limit(const Limit& limit, std::uint64_t count, const Location& location, Diagnostics& diagnostics) {
   if (count <= limit.most) return true;
   diagnostics.add(location, "this makes more than {} {}, which is the limit; {}", limit.most, limit.unit, limit.fix);
   return false;
 }
 
-// Counts against the limits while a schema is read. Only the first limit to be passed is reported, and every call fails
-// from then on.
+// Keeps running totals against the limits while a schema is read. Only the first limit to be exceeded is reported, and
+// every later call returns false.
 class LimitCounter {
  public:
   explicit LimitCounter(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
-  // For a limit on one thing.
+  // Checks a limit on a single thing, such as the length of one name.
   bool check(const Limit& limit, std::uint64_t count, const Location& location) {
     exceeded_ = exceeded_ || !check_limit(limit, count, location, diagnostics_);
     return !exceeded_;
   }
-  // For a limit on the whole schema.
+  // Adds to the total for a limit on the whole schema, and checks it.
   bool add(const Limit& limit, std::uint64_t count, const Location& location) {
     return check(limit, totals_[&limit] += count, location);
   }

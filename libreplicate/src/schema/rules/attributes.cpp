@@ -19,10 +19,10 @@ constexpr unsigned set_of(E... members) {
 
 struct Rule {
   std::string_view name;
-  unsigned sites = 0;
-  unsigned kinds = 0;
-  bool flag = false;
-  std::string_view belongs_on;
+  unsigned sites = 0;           // A bit for each Site at which the attribute may stand.
+  unsigned kinds = 0;           // A bit for each Kind of table that it suits.
+  bool flag = false;            // If set, the attribute takes no value.
+  std::string_view belongs_on;  // The same rule in words, for the error.
 };
 
 constexpr unsigned kTable = set_of(Site::Table);
@@ -66,7 +66,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"press", kField, set_of(Kind::Input), true, "a field of an input"},
 });
 
-// `remark` follows the value, as in ", which is not an enum".
+// Reports a wrong value. `remark` follows the value in the message, as in ", which is not an enum".
 void report_value(const Attribute& attribute, std::string_view remark, std::string_view fix, Diagnostics& diagnostics) {
   const std::string value = has_value(attribute) ? fmt::format("is \"{}\"", attribute.value) : "is 0 or has no value";
   const std::string wrong = fmt::format("`{}` {}{}", attribute.name, value, remark);

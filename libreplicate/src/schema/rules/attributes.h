@@ -1,4 +1,5 @@
-// Where each attribute may stand, and how its value is read. A reader that fails reports why and gives nothing.
+// Says where each attribute may stand, and parses attributes' values while the model is built. Each `read_` function
+// reports an error and returns nothing if the value is wrong.
 #pragma once
 
 #include <cstdint>
@@ -10,28 +11,30 @@
 
 namespace replicate::impl {
 
+// What an attribute is attached to. A Field belongs to a table, and a Member to a struct.
 enum class Site : std::uint8_t { Table, Field, Struct, Member, Enum };
 
-// Reports those of our attributes that mean nothing on `declaration`. `kind` is that of the table, or the field's
-// table.
+// Reports each of Replicate's attributes that means nothing on `declaration`, or has a value that it does not take.
+// `kind` is the kind of the table that is declared, or that holds the field.
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics);
 
-// False for a game's own attributes, and for those of FlatBuffers that change nothing here.
+// False for a game's own attributes, and for those of FlatBuffers that make no difference to Replicate.
 bool is_known_attribute(std::string_view name);
 
 inline bool has_value(const Attribute& attribute) { return attribute.value != "0"; }
 
-// A finite decimal number, whatever the locale.
+// Parses a finite decimal number, whatever the locale.
 std::optional<double> to_real(std::string_view text);
 std::string_view trim(std::string_view text);
 
 std::optional<double> read_positive(const Attribute& attribute, Diagnostics& diagnostics);
 std::optional<std::uint32_t> read_count(const Attribute& attribute, std::uint32_t least, std::uint32_t most,
                                         Diagnostics& diagnostics);
-// An index into `choices`.
+// Returns the index of the attribute's value in `choices`.
 std::optional<std::size_t> read_choice(const Attribute& attribute, std::initializer_list<std::string_view> choices,
                                        Diagnostics& diagnostics);
-// Which of the sorted `known` the value names, from inside the namespace of `owner`. `what` is "an input table", say.
+// Resolves the attribute's value to one of the sorted names in `known`, starting in the namespace of `owner`. `what`
+// describes those names for the error, as in "an input table".
 std::optional<std::string> read_name(const Attribute& attribute, std::string_view owner,
                                      std::span<const std::string> known, std::string_view what,
                                      Diagnostics& diagnostics);

@@ -67,6 +67,8 @@ void add_type(Schema& schema, const RecordDeclaration& table, Kind kind, std::ui
 
 }  // namespace
 
+// Sizes are checked first, so that the rest does a bounded amount of work. Enums and structs come next. Every table
+// then gets its name and kind before any is built, because a table may refer to a later one.
 std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics) {
   if (!check_sizes(declarations, diagnostics)) return nullptr;
   auto schema = std::make_shared<Schema>();
@@ -74,7 +76,7 @@ std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Dia
   for (const EnumDeclaration& enumeration : declarations.enums) check_name(enumeration, diagnostics);
   std::vector<const RecordDeclaration*> tables;
   std::array<std::uint16_t, kKindNames.size()> counts{};
-  // A binary schema lists its records by name.
+  // A binary schema sorts its records by name, so the types come out sorted too.
   for (const RecordDeclaration& record : declarations.records) {
     check_name(record, diagnostics);
     const auto kind = record.is_struct ? std::nullopt : read_kind(record, diagnostics);

@@ -1,3 +1,5 @@
+// Checks a schema's declarations against Replicate's rules, and builds the model from them. This is the last step in
+// loading any schema, and the way into rules/.
 #pragma once
 
 #include <memory>
@@ -7,7 +9,7 @@
 
 namespace replicate::impl {
 
-// Null if there are mistakes, new or earlier.
+// Returns null if `diagnostics` holds any error, whether it was found here or earlier.
 std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -40,7 +40,7 @@ void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Va
     const std::uint32_t stride = plain_size(shape);
     prototype.cluster = new_cluster();
     for (std::uint32_t i = 0; i < shape.array_length && layout_.variables.size() <= kMostVariables; ++i) {
-      // Numbers after the first are copies of it, which saves reading their attributes again.
+      // In an array of numbers, each element copies the one before, which saves parsing the attributes again.
       const bool copy = i > 0 && shape.structure == nullptr;
       Variable element = copy ? layout_.variables.back() : prototype;
       element.offset = prototype.offset + i * stride;
@@ -105,11 +105,13 @@ void Flattener::add_quaternion(const Struct& structure, Variable variable) {
   finish(std::move(variable));
 }
 
+// Chooses a number's wire form from the attributes in force. A float may inherit both `angle` and `range` or `step`.
+// Whichever was declared further in wins, and it is an error to declare both at the same depth.
 void Flattener::set_number_coding(Variable& variable) {
   const Inherited range = find("range");
   const Inherited step = find("step");
   if (!is_real(variable.scalar)) {
-    // A range that a struct hands down together with a step was meant for its floats.
+    // An inherited range that came with a step was meant for the struct's floats, so an integer ignores it.
     const bool for_floats = range.depth < depth_ && step.depth == range.depth;
     const bool ranged = variable.scalar != Scalar::Bool && variable.enumeration == nullptr && !for_floats;
     return set_integer_coding(variable, ranged ? use("range") : nullptr, diagnostics_);
@@ -129,6 +131,8 @@ void Flattener::set_number_coding(Variable& variable) {
   set_angle_coding(variable, *angle.attribute, use("bits"), diagnostics_);
 }
 
+// Decides whether clients interpolate a variable. Positions, angles and quaternions are interpolated by default. A
+// `smooth` attribute overrides that for the variables that its value suits, and leaves the others alone.
 bool Flattener::is_smooth(const Variable& variable) {
   enum Choice : std::size_t { Linear, Step, Angle, Quaternion };
   if (!variable.smooth) return false;
@@ -191,7 +195,7 @@ void Flattener::report_unused(const Declaration& declaration) {
   }};
   if (layout_.variables.size() > kMostVariables) return;
   for (const auto& [name, need] : kNeeds) {
-    // A struct that is smooth in an object may also serve in a vector or a message.
+    // An unused `smooth` inside a struct is no error, since the struct may serve both an object and a message.
     if (name == "smooth" && depth_ > 0) continue;
     const Attribute* attribute = declaration.find(name);
     if (attribute != nullptr && !used_.contains(attribute))

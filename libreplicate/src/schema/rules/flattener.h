@@ -1,4 +1,7 @@
-// Turns numbers, references and nested structs into variables, handing attributes down from a field to its members.
+// Flattens a field's nested structs and arrays into a list of variables, while a table is laid out.
+//
+// Attributes are inherited. A `range` on a field applies to every number inside it, unless a struct or member further
+// in has a `range` of its own. An attribute that ends up applying to nothing is an error.
 #pragma once
 
 #include <map>
@@ -16,32 +19,33 @@ inline constexpr std::size_t kMostVariables = limit::kValuesOfOne.most;
 
 class Flattener {
  public:
-  // Appends to `layout`, whose defaults must have their full size. Stops soon after kMostVariables.
+  // Variables are appended to `layout`, whose `defaults` must already have their full size. Flattening stops soon after
+  // there are kMostVariables.
   Flattener(Layout& layout, const SymbolTable& symbols, Diagnostics& diagnostics)
       : layout_(layout), symbols_(symbols), diagnostics_(diagnostics) {}
 
-  // Adds a field that is no string, or one element of it if it is a vector. Each variable starts as a copy of `seed`,
-  // where `smooth` says whether any may be so.
+  // Adds a field that is not a string, or one element of it if it is a vector. Each variable starts as a copy of
+  // `prototype`. If `prototype.smooth` is false, none of them is interpolated.
   void add_field(const FieldDeclaration& field, const Shape& shape, const Variable& prototype);
-  // Adds a struct that no field holds.
+  // Adds a struct's members. Call it directly for a struct that no field holds.
   void add_struct(const RecordDeclaration& declaration, const Struct& structure, Variable prototype);
-  // Adds a string or vector, which takes none of the attributes of numbers.
+  // A string or vector is a single variable, and the attributes of numbers do not apply to it.
   void add_string_or_vector(Variable variable);
-  // Reports the attributes of `declaration` that no variable has had a use for.
+  // Reports the attributes of `declaration` that have applied to no variable.
   void report_unused(const Declaration& declaration);
 
  private:
-  // An attribute that is being handed down, and how deep it stands.
+  // An attribute in force, and the depth of nesting at which it was declared.
   struct Inherited {
     const Attribute* attribute = nullptr;
     std::size_t depth = 0;
-    bool used = false;  // If so, then so are those of its name further out.
+    bool used = false;  // If set, the attributes of the same name further out are marked as used too.
   };
 
-  // These stand around the work on each field, struct and member.
+  // These push and pop the attributes of each field, struct and member that is visited.
   void enter(const Declaration& declaration);
   void leave(const Declaration& declaration);
-  // Both give the innermost attribute of a name. The second also notes that every attribute of that name had a use.
+  // Both return the innermost attribute of this name. `use` also marks every attribute of that name as used.
   Inherited find(std::string_view name) const;
   const Attribute* use(std::string_view name);
   void add_member(const FieldDeclaration& field, const Shape& shape, Variable prototype);
@@ -56,7 +60,7 @@ class Flattener {
   const SymbolTable& symbols_;
   Diagnostics& diagnostics_;
   std::size_t depth_ = 0;
-  std::map<std::string_view, std::vector<Inherited>> inherited_;  // By name, from the table's field inward.
+  std::map<std::string_view, std::vector<Inherited>> inherited_;  // For each name, a stack with the innermost on top.
   std::set<const Attribute*> used_;
   std::uint32_t clusters_ = 0;
 };

@@ -51,6 +51,8 @@ Lengths read_lengths(const FieldDeclaration& field, Diagnostics& diagnostics) {
   return lengths;
 }
 
+// The size and alignment of one value, ignoring any vector around it. An object holds a string inline, as a 4-byte
+// length, the bytes and a terminating zero. A message only points to it.
 Extent element_extent(const Shape& shape, const Lengths& lengths, bool borrowed) {
   if (shape.structure != nullptr) return {shape.structure->size, shape.structure->alignment};
   if (shape.form != Shape::Form::String) return {size_of(shape.scalar), size_of(shape.scalar)};
@@ -74,6 +76,8 @@ class TableLayout {
               Diagnostics& diagnostics)
       : type_(type), declared_(declared), symbols_(symbols), diagnostics_(diagnostics) {}
 
+  // Gives each field its offset as a C compiler would, so that the generated struct matches. Returns false if the table
+  // is too large.
   bool place_fields() {
     Layout& layout = type_.layout;
     layout.borrowed = type_.kind != Kind::Object && type_.kind != Kind::Input;
@@ -97,6 +101,7 @@ class TableLayout {
     return true;
   }
 
+  // Adds the variables one access level at a time, so that each viewer sees a prefix of the list.
   void add_variables() {
     Flattener flattener(type_.layout, symbols_, diagnostics_);
     for (const FieldAccess access : {FieldAccess::Public, FieldAccess::Team, FieldAccess::Owner, FieldAccess::Host}) {

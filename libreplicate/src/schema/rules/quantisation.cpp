@@ -15,7 +15,7 @@
 namespace replicate::impl {
 namespace {
 
-// Both ends as bits, so that one type serves signed and unsigned integers.
+// An integer's range. The ends are held as raw bits, so that one type serves signed and unsigned integers.
 struct Bounds {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
@@ -99,12 +99,13 @@ std::optional<Bounds> read_integer_range(Scalar scalar, const Attribute& range, 
   return std::nullopt;
 }
 
-// Decimal steps are not exact in binary, so a quotient that should be whole may be off in its last places.
+// Whether a quotient is a whole number, allowing for rounding. Decimal steps are not exact in binary, so the tolerance
+// grows with the magnitude of the numbers involved.
 bool is_whole(double quotient, double magnitude) {
   return std::abs(quotient - std::round(quotient)) <= std::max(1e-9, std::abs(magnitude) * 1e-15);
 }
 
-// The least step that still comes back as the same wire value from a number as large as `end`.
+// The smallest step for which a number as large as `end` survives the round trip from wire value to float and back.
 double finest_step(Scalar scalar, double end) {
   // A double gets a margin, because the quantiser's own arithmetic is no more precise than it is.
   if (scalar == Scalar::F64) return 16 * (end - std::nextafter(end, 0.0));
@@ -112,7 +113,7 @@ double finest_step(Scalar scalar, double end) {
   return narrow - std::nextafter(narrow, 0.0F);
 }
 
-// Up to two digits, so that it can be pasted into a schema.
+// Rounds up to two significant digits, so that an error can suggest a step that is fit to paste into the schema.
 double round_up_for_display(double value) {
   const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
   return (std::floor(value / unit) + 1) * unit;
@@ -139,6 +140,9 @@ bool check_step(Scalar scalar, double low, double high, double step, const Locat
   return false;
 }
 
+// Divides a float's range into equal steps. If the lower end is a whole number of steps, values are counted from zero,
+// so that 0 and other multiples of the step decode without an offset's rounding error. Otherwise they are counted from
+// the lower end.
 void set_quantised_coding(Variable& variable, const Attribute& range, const Attribute& precision,
                           Diagnostics& diagnostics) {
   const auto ends = split_range(range, diagnostics);
@@ -164,6 +168,8 @@ void set_quantised_coding(Variable& variable, const Attribute& range, const Attr
   }
 }
 
+// A default that the author wrote must be valid. An implicit 0 that is not valid becomes the nearer end of the range,
+// or an enum's lowest member.
 std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& field, Diagnostics& diagnostics) {
   const auto wanted = static_cast<std::uint64_t>(field.default_integer);
   const auto low = static_cast<std::uint64_t>(variable.lowest);

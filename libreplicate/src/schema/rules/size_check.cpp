@@ -13,13 +13,13 @@ namespace {
 using Form = FieldDeclaration::Form;
 
 struct Size {
-  std::uint64_t values = 0;      // A nested struct counts as one, beside its members.
-  std::uint64_t path_bytes = 0;  // Of names such as ".at.x", from here inward.
+  std::uint64_t values = 0;      // A nested struct counts as one value, in addition to its members.
+  std::uint64_t path_bytes = 0;  // The total length of the values' names, such as ".at.x", from this level inward.
   std::uint64_t bytes = 0;
   std::uint64_t depth = 0;  // The levels of structs inside.
 };
 
-// An object holds its strings in line. A length that is not valid is reported when the table is laid out.
+// An object holds its strings inline. A length that is not valid is reported when the table is laid out.
 std::uint64_t string_bytes(const FieldDeclaration& field, const RecordDeclaration& table) {
   const Attribute* length = field.find(field.vector ? "max_item_length" : "max_length");
   if (length == nullptr || table.find("object") == nullptr) return 0;
@@ -52,7 +52,8 @@ class SizeCheck {
             field.form == Form::Record ? inside.depth + 1 : 0};
   }
 
-  // `depth` counts the structs on the way here, and so also stops at a binary schema's struct that holds itself.
+  // Measures a struct once, after the structs that it contains. `depth` counts the structs on the way here. Its limit
+  // also ends the recursion if a damaged binary schema has a struct that contains itself.
   bool measure_struct(std::size_t index, std::uint64_t depth) {
     if (structs_[index].values != 0) return true;
     const RecordDeclaration& record = all_.records[index];
@@ -98,7 +99,7 @@ class SizeCheck {
   const Declarations& all_;
   Diagnostics& diagnostics_;
   LimitCounter limits_;
-  std::vector<Size> structs_;  // By declaration. Empty for a table, and until the struct has been measured.
+  std::vector<Size> structs_;  // Indexed like Declarations::records. It is zero for a table, and until measured.
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// How large a schema's tables and structs will be once they are flattened, worked out without flattening them. A few
-// lines of nested structs and arrays can stand for billions of values.
+// Works out how large a schema's tables and structs will be once they are flattened, without flattening them. A few
+// lines of nested structs and arrays can stand for billions of values, so build_schema checks this first.
 #pragma once
 
 #include "schema/declarations.h"
@@ -7,8 +7,8 @@
 
 namespace replicate::impl {
 
-// False, with a mistake, if a limit is passed or a struct's members do not lie inside it. Otherwise the declarations
-// are safe to flatten.
+// Reports an error and returns false if a limit is exceeded, or if a struct's members do not lie inside it. Otherwise
+// the declarations are safe to flatten.
 bool check_sizes(const Declarations& declarations, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -64,6 +64,7 @@ void SymbolTable::add_enum(const EnumDeclaration& declaration) {
   enums_by_name_.emplace(declaration.name, enums_.back());
 }
 
+// Adds the structs that this one contains first, since its defaults are built from theirs.
 void SymbolTable::add_struct(std::size_t index) {
   const RecordDeclaration& declaration = record(index);
   if (!declaration.is_struct || structs_[index] != nullptr) return;

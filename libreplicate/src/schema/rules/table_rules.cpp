@@ -109,6 +109,7 @@ class TableBuilder {
     }
   }
 
+  // Returns the index of the first field that has this attribute, and reports any further ones.
   std::optional<std::size_t> only_field(std::string_view name) {
     std::optional<std::size_t> first;
     for (std::size_t i = 0; i < declared_.size(); ++i) {

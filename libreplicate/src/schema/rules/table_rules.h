@@ -1,4 +1,5 @@
-// Builds one table's type, and checks what its kind demands of it.
+// Builds the Type for one table, and checks the rules for its kind. For example, an input may hold no strings, and a
+// predicted field needs an input to replay. build_schema calls it for each table.
 #pragma once
 
 #include "schema/declarations.h"
@@ -7,7 +8,7 @@
 
 namespace replicate::impl {
 
-// Takes a type with its name and kind. Every other type of `schema` must have those too.
+// Every type of `schema`, this one included, must already have its name and kind.
 void build_table(Type& type, const RecordDeclaration& declaration, const Schema& schema, const SymbolTable& symbols,
                  Diagnostics& diagnostics);
 

@@ -19,7 +19,7 @@ bool is_word(const Token& token) {
   return (first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z') || first == '_';
 }
 
-// What FlatBuffers takes without quotes.
+// Whether FlatBuffers accepts this as an attribute's value without quotes.
 bool is_integer(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   if (text.starts_with("0x")) return true;
@@ -62,6 +62,7 @@ class Linter {
  private:
   void replace(const Token& token, std::string text) { edits_[token.begin] = {token.end, std::move(text)}; }
 
+  // Applies the patches. The line breaks of any replaced text are kept, so that later errors have the right lines.
   std::string edited(std::string_view text) const {
     std::string result = declarations_;
     std::size_t copied = 0;
@@ -129,6 +130,8 @@ class Linter {
     }
   }
 
+  // Reports an undeclared attribute, then declares it so that FlatBuffers accepts it. A misspelling of one of ours is
+  // corrected, so that it does not cause further errors about a missing attribute.
   void report_unknown(const Location& location, const Token& name) {
     if (contains(built_in_attributes_, name.text)) {
       diagnostics_.add(location, "`{}` is not declared; add `include \"replicate.fbs\";` at the top of the file",
@@ -154,12 +157,13 @@ class Linter {
   const std::vector<std::string> scalars_{"bool",   "byte",  "ubyte",  "short",   "ushort",  "int",   "uint",   "long",
                                           "ulong",  "float", "double", "int8",    "uint8",   "int16", "uint16", "int32",
                                           "uint32", "int64", "uint64", "float32", "float64", "string"};
-  std::set<std::string> attributes_;  // Declared so far.
+  std::set<std::string> attributes_;  // The attributes that have been declared so far.
   std::vector<std::string> types_;    // Sorted.
   std::set<std::string> structs_;
-  std::set<std::string> defined_;                                     // Types that may be used from here on.
-  std::map<std::size_t, std::pair<std::size_t, std::string>> edits_;  // From its beginning, to its end and new text.
-  std::string declarations_;
+  std::set<std::string> defined_;  // The types that may be used at this point.
+  // The current file's patches. Each maps a start offset to an end offset and the new text.
+  std::map<std::size_t, std::pair<std::size_t, std::string>> edits_;
+  std::string declarations_;  // Attribute declarations to put before the current file's first line.
   bool unrecoverable_ = false;
 };
 

@@ -1,4 +1,5 @@
-// The common slips that FlatBuffers' parser would stop at, found all at once and explained.
+// Finds the common errors in a schema's text before FlatBuffers parses it. FlatBuffers would stop at the first of them.
+// The linter reports them all, and says how to mend each.
 #pragma once
 
 #include <span>
@@ -10,8 +11,8 @@
 
 namespace replicate::impl {
 
-// Gives each source's text as its author probably meant it, on the same lines and with includes taken out, so that the
-// later checks can run too. Gives nothing if there is a mistake that no guess gets past.
+// Returns each source's text with those errors patched as its author probably meant, so that the later checks can run
+// too. The line numbers stay the same, and includes are removed. Returns an empty list if some error cannot be patched.
 std::vector<std::string> lint(std::span<const Source> sources, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -43,7 +43,7 @@ void locate(RecordDeclaration& record, const std::string& file, const SourceMap:
   }
 }
 
-// Gives each declaration the file and line that its binary form has lost.
+// A binary schema has no files or lines. This restores them from the source maps, so that errors can name them.
 void locate(Declarations& declarations, std::span<const Source> sources) {
   const auto enums = by_name(declarations.enums);
   const auto records = by_name(declarations.records);
@@ -66,7 +66,7 @@ LoadedSchema failure(const Diagnostics& diagnostics) {
 }
 
 LoadedSchema load_sources(std::span<const Source> sources, const std::string& first_root, Diagnostics& diagnostics) {
-  // With a file missing or not understood, most further complaints would be about what it declares.
+  // If a file is missing or unreadable, most further errors would only be about the types that it declares.
   if (!diagnostics.empty()) return failure(diagnostics);
   const std::vector<std::string> texts = lint(sources, diagnostics);
   if (texts.empty()) return failure(diagnostics);

@@ -16,7 +16,8 @@ struct ParserError {
   std::string text;
 };
 
-// The error follows any warnings, as "LINE: COLUMN: error: TEXT" or, on Windows, "(LINE, COLUMN): error: TEXT".
+// Finds the error in the parser's log. It follows any warnings, as "LINE: COLUMN: error: TEXT" or, on Windows, as
+// "(LINE, COLUMN): error: TEXT".
 ParserError find_error(std::string_view log) {
   constexpr std::string_view kMark = "error: ";
   const std::size_t mark = log.find(kMark);
@@ -48,7 +49,7 @@ std::string_view fix_for(std::string_view error) {
   return "check this line against FlatBuffers' schema syntax";
 }
 
-// The last definition or member that begins by `line`.
+// The name of the last definition or member that begins on or before `line`.
 std::string subject_at(const SourceMap& source_map, std::uint32_t line) {
   std::string subject;
   for (const SourceMap::Definition& definition : source_map.definitions) {
@@ -61,7 +62,8 @@ std::string subject_at(const SourceMap& source_map, std::uint32_t line) {
   return subject;
 }
 
-// A binary schema holds defaults as signed numbers, and the serialiser turns one above that range into 0.
+// A binary schema holds defaults as signed numbers, and FlatBuffers writes 0 for a ulong default that is too large for
+// one. This rewrites each such default as the signed number with the same bits.
 void keep_large_defaults(flatbuffers::Parser& parser) {
   for (const flatbuffers::StructDef* table : parser.structs_.vec) {
     for (flatbuffers::FieldDef* field : table->fields.vec) {
@@ -82,7 +84,9 @@ std::vector<std::string> flatbuffers_attributes() {
   return names;
 }
 
-// The parser would read includes from disk itself, through hooks that are global. It gets one text instead.
+// FlatBuffers would read included files from disk itself, through hooks that are global to the process. So the files
+// are joined into one text, and an error's line is mapped back to its file. An empty `namespace` statement before each
+// file stops the previous file's namespace from carrying over.
 Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics) {
   std::string whole;
   std::vector<std::uint32_t> lines_before;

@@ -1,4 +1,5 @@
-// FlatBuffers' own parser, whose header is too heavy to include anywhere else.
+// Compiles a schema's text into a binary schema with FlatBuffers' own parser, after the linter has run. parser.cpp is
+// the only file that includes the parser's header, which is slow to compile.
 #pragma once
 
 #include <span>
@@ -11,10 +12,11 @@
 
 namespace replicate::impl {
 
-// The attributes that need no declaration.
+// The attributes that are built into FlatBuffers, and so need no declaration.
 std::vector<std::string> flatbuffers_attributes();
 
-// The binary schema (.bfbs) of `texts`, which stand for `sources` line by line and include nothing. Empty on failure.
+// Returns the binary schema (.bfbs), or an empty buffer after reporting an error. `texts` is the linter's output: one
+// text for each source, with the same line numbers and no includes.
 Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -16,6 +16,7 @@ bool in_word(char c) {
 
 bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
 
+// A tolerant recursive-descent parser with one token of lookahead, `next_`.
 class Scanner {
  public:
   Scanner(std::string_view text, const std::string& file, LimitCounter& limits, Diagnostics& diagnostics)
@@ -53,6 +54,7 @@ class Scanner {
     if (source_map_.unfinished.line == 0) source_map_.unfinished = {.text = std::move(what), .line = line};
   }
 
+  // Skips white space and comments. It also skips any character that is not printable ASCII, and reports it.
   void skip_blanks() {
     for (;;) {
       move_to(text_.find_first_not_of(" \t\r\n", cursor_));
@@ -81,7 +83,7 @@ class Scanner {
       note_unfinished({quote}, line_);
       strays_.report_quotes(cursor_, line_);
     }
-    // A path is whatever bytes the file system has, and FlatBuffers never sees it.
+    // An included path need not be UTF-8, since a file's name is any bytes and FlatBuffers never sees it.
     const std::string_view written = text_.substr(cursor_, end - cursor_);
     if (!is_utf8(written) && !previous_.text.ends_with("include")) {
       strays_.report(cursor_ + valid_utf8_prefix(written, written.size()), line_);
@@ -90,6 +92,7 @@ class Scanner {
     move_to(end + 1);
   }
 
+  // Reads the next token. After too many errors, or once a limit is exceeded, it jumps to the end of the file.
   void advance() {
     previous_ = std::move(next_);
     if (limits_.exceeded() || diagnostics_.full()) cursor_ = text_.size();
@@ -138,7 +141,7 @@ class Scanner {
     } else if (first.text == "table" || first.text == "struct" || first.text == "enum" || first.text == "union") {
       definition(first);
     } else if (first.text == "{") {
-      // The calls of an `rpc_service` cost FlatBuffers as much as fields do.
+      // This may be the body of an `rpc_service`. Its calls cost FlatBuffers as much as fields do, so they count too.
       while (!done() && !skip("}")) {
         if (take().text == ":") count(limit::kFields, previous_);
       }

@@ -1,5 +1,6 @@
-// Where things stand in a .fbs file. FlatBuffers' parser decides what a schema means, but it keeps no lines and stops
-// at its first complaint. This forgiving skim supplies the lines, and skips whatever it does not understand.
+// Records where each definition, field and attribute stands in a .fbs file, as the file is read. FlatBuffers' parser
+// decides what a schema means, but it keeps no line numbers and stops at its first error. This scanner supplies the
+// lines for our errors and for the linter. It skips whatever it does not understand.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,8 @@
 
 namespace replicate::impl {
 
-// A word, number, string or symbol. A string's text is without its quotes; its extent is with them.
+// A word, number, string or symbol. `begin` and `end` are byte offsets. For a string they include the quotes, but
+// `text` does not.
 struct Token {
   std::string text;
   std::size_t begin = 0;
@@ -24,35 +26,38 @@ struct Token {
 struct SourceMap {
   struct Attribute {
     Token name;
-    Token value;  // Everything up to the next comma. Has no extent if there is none.
+    Token value;  // Its `end` is 0 if the attribute has no value.
   };
 
   struct Member {
     Token name;
-    Token type;  // Of the element, for a vector or array.
+    Token type;  // For a vector or an array, this is the element's type.
     bool has_default = false;
-    Token missing_semicolon;  // Where one belongs, or the comma in its place. On line 0 if nothing is amiss.
+    // Where a semicolon is missing, or the comma that was typed in its place. Its line is 0 if none is missing.
+    Token missing_semicolon;
     std::vector<Attribute> attributes;
   };
 
   struct Definition {
     std::string keyword;  // "table", "struct", "enum" or "union".
-    std::string name;     // Qualified.
+    std::string name;     // With its namespace.
     std::uint32_t line = 0;
     std::vector<Attribute> attributes;
-    std::vector<Member> members;  // Of a table or struct.
+    std::vector<Member> members;  // Empty for an enum or a union.
   };
 
-  // Each is the path, with the extent of the whole statement.
+  // Each token's text is the path, but its offsets cover the whole statement.
   std::vector<Token> includes;
   std::vector<Token> native_includes;
   std::vector<std::string> declared_attributes;
   std::vector<Definition> definitions;
-  Token unfinished;  // A comment, string or definition that the file ends inside. On line 0 if there is none.
+  // A comment, string or definition that is never closed. The text is what would close it. The line is 0 if there is no
+  // such thing.
+  Token unfinished;
 };
 
-// Reports the characters that have no place in a schema. Counts what the file declares, and stops at the first limit
-// that is passed. After either, the outline is not to be trusted.
+// Also reports the characters that are not allowed in a schema. It counts what the file declares, and stops at the
+// first limit that is exceeded. After either kind of error, the map is not reliable.
 SourceMap scan_source(std::string_view text, const std::string& file, LimitCounter& limits, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

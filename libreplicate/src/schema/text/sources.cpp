@@ -22,7 +22,7 @@ bool is_present(const fs::path& path) {
   return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
 }
 
-// The schemas in the folder where `missing` was expected.
+// Suggests a schema with a similar name, from the folder where `missing` was expected.
 std::string suggest_file(const fs::path& missing, std::string_view otherwise) {
   std::vector<std::string> stems;
   std::error_code error;
@@ -79,7 +79,8 @@ class Reader {
     open_.push_back({std::move(source), 0});
   }
 
-  // Reads everything that the file just added includes. A loop, since a long chain of includes would fill the stack.
+  // Reads everything that the file just added includes, depth first. It keeps a stack of its own, since recursion would
+  // overflow on a long chain of includes.
   void follow_includes() {
     while (!open_.empty()) {
       auto& [source, followed] = open_.back();
@@ -122,7 +123,8 @@ class Reader {
   LimitCounter limits_;
   std::vector<fs::path> folders_;
   std::set<std::string> seen_;
-  std::deque<OpenFile> open_;  // Each includes the next. A deque, so that adding one leaves the others in place.
+  // Each of these files includes the next. It is a deque so that adding a file does not move the others.
+  std::deque<OpenFile> open_;
   std::vector<Source> sources_;
 };
 

@@ -1,4 +1,4 @@
-// A schema's files, with everything that they include.
+// Reads a schema's files and everything that they include. This is the first step in loading a schema from text.
 #pragma once
 
 #include <span>
@@ -15,8 +15,8 @@ namespace replicate::impl {
 extern const char* const kBuiltInSchema;
 
 struct Source {
-  std::string name;  // As messages give it.
-  std::string path;  // Absolute; empty for text that is in no file.
+  std::string name;  // The file's name as errors show it.
+  std::string path;  // The absolute path, or empty for text that came from no file.
   std::string text;  // UTF-8, with no byte order mark and LF for every line ending.
   SourceMap source_map;
 };
@@ -24,12 +24,12 @@ struct Source {
 // The file that every schema includes as "replicate.fbs".
 Source built_in_source();
 
-// Each file comes once, and after those that it includes. An include is looked for beside the file that names it, then
-// in `include_dirs`, then beside the root files.
+// Returns each file once, after the files that it includes. An include is looked for beside the file that names it,
+// then in `include_dirs`, then beside the files in `paths`.
 std::vector<Source> read_sources(std::span<const std::string> paths, std::span<const std::string> include_dirs,
                                  Diagnostics& diagnostics);
 
-// The same for text that stands for a file called `name`.
+// Does the same for text in memory, which is treated as a file called `name`.
 std::vector<Source> read_sources(std::string_view text, const std::string& name,
                                  std::span<const std::string> include_dirs, Diagnostics& diagnostics);
 
