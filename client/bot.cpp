@@ -13,39 +13,38 @@ void Bot::on(const rep_client_notice& notice) {
 void Bot::step(Step step) {
   if (step.replay) return;
   clock_ += step.dt;
-  steer();
-  if (client_.ready() && clock_ >= next_message_ && !catalogue_.sendable().empty()) {
+  set_inputs();
+  if (client_.ready() && clock_ >= next_message_ && !index_.sendable().empty()) {
     next_message_ = clock_ + random_.between(0.1, 0.5);
     send_message();
   }
 }
 
-void Bot::steer() {
+void Bot::set_inputs() {
   for (const AnyId id : client_.owned()) {
-    const rep_type input = catalogue_[rep_client_type_of(client_.handle(), id.bits)].info.input;
+    const rep_type input = index_[rep_client_type_of(client_.handle(), id.bits)].info.input;
     if (input == 0 || clock_ < next_input_[id.bits]) continue;
     next_input_[id.bits] = clock_ + random_.between(0.3, 2);
-    const Surroundings surroundings(catalogue_, client_, random_);
-    rep_client_set_input(client_.handle(), id.bits, input,
-                         RandomValue(catalogue_[input], random_, &surroundings).data());
+    const Surroundings surroundings(index_, client_, random_);
+    rep_client_set_input(client_.handle(), id.bits, input, RandomValue(index_[input], random_, &surroundings).data());
   }
 }
 
 // A message about a kind of object that the bot does not hold is mostly passed over. So a bot soon finds the one that
 // gets it into the game.
 void Bot::send_message() {
-  const Surroundings surroundings(catalogue_, client_, random_);
+  const Surroundings surroundings(index_, client_, random_);
   const auto held = [&](rep_type target) { return surroundings.holds(target); };
-  const Type* type = &draw();
-  while (!std::ranges::all_of(type->targets, held) && random_.chance(0.95)) type = &draw();
+  const Type* type = &next_message_type();
+  while (!std::ranges::all_of(type->targets, held) && random_.chance(0.95)) type = &next_message_type();
   rep_client_send(client_.handle(), type->info.type, RandomValue(*type, random_, &surroundings).data());
 }
 
-const Type& Bot::draw() {
-  if (deck_.empty()) deck_ = catalogue_.sendable();
-  std::swap(deck_[random_.up_to(deck_.size() - 1)], deck_.back());
-  const Type& type = *deck_.back();
-  deck_.pop_back();
+const Type& Bot::next_message_type() {
+  if (shuffle_bag_.empty()) shuffle_bag_ = index_.sendable();
+  std::swap(shuffle_bag_[random_.up_to(shuffle_bag_.size() - 1)], shuffle_bag_.back());
+  const Type& type = *shuffle_bag_.back();
+  shuffle_bag_.pop_back();
   return type;
 }
 

@@ -11,18 +11,17 @@ namespace replicate::client {
 // Plays any game at random, at about the pace of a person.
 class Bot : public Behaviour {
  public:
-  Bot(const Catalogue& catalogue, Client& client, std::uint64_t seed)
-      : catalogue_(catalogue), client_(client), random_(seed) {}
+  Bot(const SchemaIndex& index, Client& client, std::uint64_t seed) : index_(index), client_(client), random_(seed) {}
 
   void on(const rep_client_notice& notice) override;
   void step(Step step) override;
 
  private:
-  void steer();
+  void set_inputs();
   void send_message();
-  const Type& draw();
+  const Type& next_message_type();
 
-  const Catalogue& catalogue_;
+  const SchemaIndex& index_;
   Client& client_;
   Random random_;
   // Seconds. The clock adds up the steps.
@@ -30,7 +29,7 @@ class Bot : public Behaviour {
   double next_message_ = 0;
   std::unordered_map<rep_id, double> next_input_;
   // Messages are drawn without putting back, so that every type is sent regularly.
-  std::vector<const Type*> deck_;
+  std::vector<const Type*> shuffle_bag_;
 };
 
 }  // namespace replicate::client

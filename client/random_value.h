@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "client/catalogue.h"
 #include "client/random.h"
+#include "client/schema_index.h"
 #include "client/surroundings.h"
 
 namespace replicate::client {

@@ -21,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time kFrame = 8ms;
-constexpr Time kLongestGoodbye = 2s;
+constexpr Time kLongestDisconnect = 2s;
 // A crowd arrives over a moment, as a real one does, so that its handshakes fit the server's socket buffer.
 constexpr std::size_t kJoinsPerFrame = 8;
 
@@ -47,12 +47,12 @@ struct Member {
 };
 
 // The clients of one run, all on one thread.
-class Crowd {
+class ClientGroup {
  public:
-  explicit Crowd(const Options& options) : options_(options), catalogue_(load_schema(options)), seeds_(options.seed) {
+  explicit ClientGroup(const Options& options) : options_(options), index_(load_schema(options)), seeds_(options.seed) {
     if (!options.hello) return;
-    if (catalogue_.hello() == nullptr) throw cli::UsageError("--hello was given, but the schema has no hello table");
-    hello_.emplace(catalogue_.schema(), catalogue_.hello()->info.type);
+    if (index_.hello() == nullptr) throw cli::UsageError("--hello was given, but the schema has no hello table");
+    hello_.emplace(index_.schema(), index_.hello()->info.type);
     if (const Error error = hello_->parse(*options.hello)) throw cli::UsageError("--hello: " + error.message());
   }
 
@@ -61,12 +61,12 @@ class Crowd {
     cli::Interval live(1s);
     do {
       const Time start = cli::now();
-      for (std::size_t i = 0; i < kJoinsPerFrame && arriving(); ++i) add_member();
+      for (std::size_t i = 0; i < kJoinsPerFrame && more_to_add(); ++i) add_member();
       for (Member& member : members_) frame(member);
       if (const std::optional<Time> period = live.take_due()) show_figures(*period);
       std::fflush(stdout);
       cli::sleep_until(start + kFrame);
-    } while (!stop.reached() && (arriving() || anyone_left()));
+    } while (!stop.reached() && (more_to_add() || anyone_left()));
   }
 
   void dump(cli::DumpFile& file) {
@@ -79,7 +79,7 @@ class Crowd {
   // Stays until the goodbyes are through, so that the server does not wait for a time-out.
   void leave() {
     for (Member& member : members_) member.session.client().disconnect();
-    const Time end = cli::now() + kLongestGoodbye;
+    const Time end = cli::now() + kLongestDisconnect;
     const auto closed = [](Member& member) { return member.session.client().closed(); };
     while (cli::now() < end && !std::ranges::all_of(members_, closed)) {
       cli::sleep_until(cli::now() + kFrame);
@@ -96,7 +96,7 @@ class Crowd {
     return sum;
   }
 
-  void log_farewell() const {
+  void log_close_reason() const {
     const auto told = std::ranges::find_if(members_, [](const Member& member) {
       return member.session.joined() && member.session.end().code() == Code::HostClosed;
     });
@@ -123,7 +123,7 @@ class Crowd {
   }
 
  private:
-  bool arriving() const {
+  bool more_to_add() const {
     const auto closed = [](const Member& member) { return member.session.end().code() == Code::HostClosed; };
     return members_.size() < options_.count && std::ranges::none_of(members_, closed);
   }
@@ -133,16 +133,16 @@ class Crowd {
   }
 
   void add_member() {
-    Member& member = members_.emplace_back(catalogue_.schema(), options_, seeds_.bits());
+    Member& member = members_.emplace_back(index_.schema(), options_, seeds_.bits());
     Client& client = member.session.client();
     client.set_token(options_.tokens[members_.size() - 1]);
     if (options_.command == Command::Bots) {
-      member.behaviour = std::make_unique<Bot>(catalogue_, client, seeds_.bits());
+      member.behaviour = std::make_unique<Bot>(index_, client, seeds_.bits());
     } else {
-      member.behaviour = std::make_unique<Watcher>(catalogue_, client);
+      member.behaviour = std::make_unique<Watcher>(index_, client);
     }
-    if (hello_ || catalogue_.hello() == nullptr) return member.session.connect(hello_ ? hello_->data() : nullptr);
-    member.session.connect(RandomValue(*catalogue_.hello(), seeds_).data());
+    if (hello_ || index_.hello() == nullptr) return member.session.connect(hello_ ? hello_->data() : nullptr);
+    member.session.connect(RandomValue(*index_.hello(), seeds_).data());
   }
 
   // Also after its connection has ended, when it may still owe the server an acknowledgement.
@@ -165,7 +165,7 @@ class Crowd {
   }
 
   const Options& options_;
-  Catalogue catalogue_;
+  SchemaIndex index_;
   Random seeds_;
   std::optional<Value> hello_;
   std::deque<Member> members_;
@@ -175,18 +175,18 @@ class Crowd {
 }  // namespace
 
 void run(const Options& options) {
-  Crowd crowd(options);
+  ClientGroup group(options);
   std::optional<cli::DumpFile> dump;
   if (options.dump) dump.emplace(*options.dump);
   cli::allow_many_sockets();
 
-  crowd.play();
-  crowd.log_farewell();
-  const Totals totals = crowd.totals();
-  const Error failure = crowd.failure();
+  group.play();
+  group.log_close_reason();
+  const Totals totals = group.totals();
+  const Error failure = group.failure();
   if (failure.code() == Code::Invalid) throw cli::UsageError(failure.message());
-  if (dump) crowd.dump(*dump);
-  crowd.leave();
+  if (dump) group.dump(*dump);
+  group.leave();
 
   if (totals.joined != 0) cli::log(summary_line(totals));
   if (options.json) fmt::print("{}\n", json_line(totals));

@@ -24,7 +24,7 @@ void Session::connect(const void* hello) {
 bool Session::poll(rep_client_notice& notice) {
   notice = detail::sized<rep_client_notice>();
   if (!rep_client_poll(client_.handle(), &notice)) {
-    keep_stale();
+    save_changed();
     return false;
   }
   note(notice);
@@ -44,34 +44,34 @@ void Session::note(const rep_client_notice& notice) {
       break;
     case REP_CLIENT_NOTICE_APPEARED:
     case REP_CLIENT_NOTICE_CHANGED:
-      if (options_.dump) stale_.insert(notice.id);
+      if (options_.dump) changed_.insert(notice.id);
       break;
     case REP_CLIENT_NOTICE_VANISHED:
-      if (notice.cause != REP_VANISH_DISCONNECTED) kept_.erase(notice.id);
+      if (notice.cause != REP_VANISH_DISCONNECTED) saved_.erase(notice.id);
       break;
     default:
       break;
   }
 }
 
-void Session::keep_stale() {
-  for (const rep_id id : stale_) {
+void Session::save_changed() {
+  for (const rep_id id : changed_) {
     const rep_type type = rep_client_type_of(client_.handle(), id);
     if (type == 0) continue;
-    Kept& kept = kept_[id];
-    kept.type = type;
-    kept.fields = client_.json({id});
+    SavedReplica& saved = saved_[id];
+    saved.type = type;
+    saved.fields = client_.json({id});
   }
-  stale_.clear();
+  changed_.clear();
 }
 
 void Session::dump(cli::DumpFile& file, std::optional<std::size_t> bot) {
   if (!end_) {
-    kept_.clear();
-    for (const AnyId id : client_.latest()) stale_.insert(id.bits);
-    keep_stale();
+    saved_.clear();
+    for (const AnyId id : client_.latest()) changed_.insert(id.bits);
+    save_changed();
   }
-  for (const auto& [id, kept] : kept_) file.add(id, schema_.find(kept.type)->name, kept.fields, bot);
+  for (const auto& [id, saved] : saved_) file.add(id, schema_.find(saved.type)->name, saved.fields, bot);
 }
 
 }  // namespace replicate::client

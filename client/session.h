@@ -37,13 +37,13 @@ class Session {
   void dump(cli::DumpFile& file, std::optional<std::size_t> bot);
 
  private:
-  struct Kept {
+  struct SavedReplica {
     rep_type type = 0;
     std::string fields;
   };
 
   void note(const rep_client_notice& notice);
-  void keep_stale();
+  void save_changed();
 
   const Schema& schema_;
   const Options& options_;
@@ -53,8 +53,8 @@ class Session {
   bool became_ready_ = false;
   Error end_;
   // A client drops its replicas the moment that the connection ends, so for a dump their JSON is kept as they change.
-  std::map<rep_id, Kept> kept_;
-  std::set<rep_id> stale_;
+  std::map<rep_id, SavedReplica> saved_;
+  std::set<rep_id> changed_;
 };
 
 }  // namespace replicate::client

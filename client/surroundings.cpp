@@ -23,8 +23,7 @@ void Surroundings::for_each(rep_type type, bool owned_only, Visit visit) const {
   while (rep_client_next(client_.handle(), &cursor)) visit(cursor.id, cursor.value);
 }
 
-Surroundings::Surroundings(const Catalogue& catalogue, Client& client, Random& random)
-    : catalogue_(catalogue), client_(client) {
+Surroundings::Surroundings(const SchemaIndex& index, Client& client, Random& random) : index_(index), client_(client) {
   std::vector<Position> own;
   for_each(0, true, [&](rep_id id, const void* value) {
     if (const auto position = position_of(id, value)) own.push_back(*position);
@@ -51,7 +50,7 @@ rep_id Surroundings::choose(rep_type type, Random& random) const {
 }
 
 std::optional<Position> Surroundings::position_of(rep_id id, const void* value) const {
-  const Type& type = catalogue_[rep_client_type_of(client_.handle(), id)];
+  const Type& type = index_[rep_client_type_of(client_.handle(), id)];
   if (type.info.position_field < 0) return std::nullopt;
   const FieldInfo& field = type.fields[type.info.position_field];
   Position position{};

@@ -5,8 +5,8 @@
 
 #include <replicate/client.h>
 
-#include "client/catalogue.h"
 #include "client/random.h"
+#include "client/schema_index.h"
 
 namespace replicate::client {
 
@@ -15,7 +15,7 @@ using Position = std::array<double, 3>;
 // What a bot holds at one moment, as seen from one of its own objects. It lasts until the client next receives.
 class Surroundings {
  public:
-  Surroundings(const Catalogue& catalogue, Client& client, Random& random);
+  Surroundings(const SchemaIndex& index, Client& client, Random& random);
 
   // Nothing if the bot owns no object with a position.
   const std::optional<Position>& here() const { return here_; }
@@ -30,7 +30,7 @@ class Surroundings {
   std::optional<Position> position_of(rep_id id, const void* value) const;
   rep_id nearest(rep_type type) const;
 
-  const Catalogue& catalogue_;
+  const SchemaIndex& index_;
   Client& client_;
   std::optional<Position> here_;
 };

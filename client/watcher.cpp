@@ -28,7 +28,7 @@ void Watcher::on(const rep_client_notice& notice) {
 }
 
 std::string Watcher::describe(const rep_client_notice& notice) const {
-  const char* name = notice.type != 0 ? catalogue_[notice.type].info.name : "";
+  const char* name = notice.type != 0 ? index_[notice.type].info.name : "";
   switch (notice.kind) {
     case REP_CLIENT_NOTICE_CONNECTED:
       return fmt::format("connected as connection {}", client_.connection().id);
@@ -43,7 +43,7 @@ std::string Watcher::describe(const rep_client_notice& notice) const {
       return fmt::format("vanished {} {} ({})", name, notice.id,
                          notice.cause == REP_VANISH_DESTROYED ? "destroyed" : "out of view");
     case REP_CLIENT_NOTICE_MESSAGE:
-      return fmt::format("{:8} {} {}", catalogue_[notice.type].info.kind == REP_KIND_EVENT ? "event" : "effect", name,
+      return fmt::format("{:8} {} {}", index_[notice.type].info.kind == REP_KIND_EVENT ? "event" : "effect", name,
                          fields_of(json(notice)));
     case REP_CLIENT_NOTICE_OUTCOME:
       return fmt::format("outcome  {} {}", name, outcome(notice));
@@ -55,7 +55,7 @@ std::string Watcher::describe(const rep_client_notice& notice) const {
 std::string Watcher::outcome(const rep_client_notice& notice) const {
   if (notice.status == REP_STATUS_ACCEPTED) return "accepted";
   if (notice.status == REP_STATUS_UNKNOWN) return "unknown";
-  const rep_enum* reasons = catalogue_[notice.type].info.refusal;
+  const rep_enum* reasons = index_[notice.type].info.refusal;
   if (notice.status == REP_STATUS_REFUSED && reasons != nullptr) {
     if (const char* name = rep_enum_name(reasons, notice.refusal)) return fmt::format("refused: {}", name);
   }
@@ -63,7 +63,7 @@ std::string Watcher::outcome(const rep_client_notice& notice) const {
 }
 
 std::string Watcher::json(const rep_client_notice& notice) const {
-  return to_json(catalogue_.schema(), notice.type, notice.value);
+  return to_json(index_.schema(), notice.type, notice.value);
 }
 
 }  // namespace replicate::client

@@ -5,14 +5,14 @@
 #include <replicate/client.h>
 
 #include "client/behaviour.h"
-#include "client/catalogue.h"
+#include "client/schema_index.h"
 
 namespace replicate::client {
 
 // Prints a line to standard output for each notice, and sends nothing.
 class Watcher : public Behaviour {
  public:
-  Watcher(const Catalogue& catalogue, Client& client) : catalogue_(catalogue), client_(client) {}
+  Watcher(const SchemaIndex& index, Client& client) : index_(index), client_(client) {}
 
   void on(const rep_client_notice& notice) override;
   void step(Step) override {}
@@ -22,7 +22,7 @@ class Watcher : public Behaviour {
   std::string outcome(const rep_client_notice& notice) const;
   std::string json(const rep_client_notice& notice) const;
 
-  const Catalogue& catalogue_;
+  const SchemaIndex& index_;
   Client& client_;
 };
 

@@ -2,10 +2,12 @@ add_subdirectory(http)
 add_subdirectory(inspector)
 
 add_executable(replicate-server
+  config_overrides.cpp controls.cpp game.cpp game_module.cpp main.cpp options.cpp tick_loop.cpp
   agones/allocation.cpp agones/lifecycle.cpp agones/messages.cpp agones/player_counter.cpp agones/reporter.cpp
-  agones/sidecar.cpp controls.cpp fatal.cpp game.cpp game_module.cpp keygen_command.cpp log_queue.cpp main.cpp
-  metrics.cpp options.cpp report.cpp serve_command.cpp tick_loop.cpp tick_times.cpp token_command.cpp tuning.cpp
-  vitals.cpp)
+  agones/sidecar.cpp
+  commands/keygen.cpp commands/serve.cpp commands/token.cpp
+  monitoring/metrics.cpp monitoring/server_stats.cpp monitoring/status_log.cpp monitoring/tick_percentiles.cpp
+  process/fatal.cpp process/log_queue.cpp)
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS} replicate_http
   replicate_inspector Threads::Threads)

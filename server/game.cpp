@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "cli/log.h"
-#include "server/fatal.h"
+#include "server/process/fatal.h"
 
 namespace replicate::server {
 
@@ -27,21 +27,21 @@ Game::Game(const rep_module& module, World world, Controls& controls, const std:
     return static_cast<Controls*>(server)->drain_left().value_or(Time(-1)).count();
   };
   game_ = module_.create(world.handle(), &context_);
-  settle(game_ != nullptr, "the game could not start, and did not say why");
+  check_result(game_ != nullptr, "the game could not start, and did not say why");
 }
 
 Game::~Game() {
   // The step's failure is not yet in the log, and a second one must not hide it.
   const ExitOnFatal guard(failure_ + (failure_.empty() ? "" : "; then ") + "the game's destructor failed");
   module_.destroy(game_);
-  release_error();
+  log_held_error();
 }
 
-void Game::step(Step step) { settle(module_.step(game_, &step), "the game's step failed, and did not say why"); }
+void Game::step(Step step) { check_result(module_.step(game_, &step), "the game's step failed, and did not say why"); }
 
 void Game::write(rep_log_level level, const char* line) {
   if (std::this_thread::get_id() != tick_thread_) return cli::log(line, level);
-  release_error();
+  log_held_error();
   if (level == REP_LOG_ERROR) {
     held_error_ = line;
   } else {
@@ -49,12 +49,12 @@ void Game::write(rep_log_level level, const char* line) {
   }
 }
 
-void Game::release_error() {
+void Game::log_held_error() {
   if (!held_error_.empty()) cli::log(std::exchange(held_error_, {}), REP_LOG_ERROR);
 }
 
-void Game::settle(bool succeeded, const char* fallback) {
-  if (succeeded) return release_error();
+void Game::check_result(bool succeeded, const char* fallback) {
+  if (succeeded) return log_held_error();
   failure_ = held_error_.empty() ? fallback : std::exchange(held_error_, {});
   throw std::runtime_error(failure_);
 }

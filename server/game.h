@@ -25,8 +25,8 @@ class Game {
 
  private:
   void write(rep_log_level level, const char* line);
-  void release_error();
-  void settle(bool succeeded, const char* fallback);
+  void log_held_error();
+  void check_result(bool succeeded, const char* fallback);
 
   const rep_module& module_;
   std::vector<const char*> arguments_;

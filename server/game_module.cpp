@@ -11,7 +11,7 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
-#include "server/fatal.h"
+#include "server/process/fatal.h"
 
 namespace replicate::server {
 namespace {

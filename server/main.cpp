@@ -1,7 +1,7 @@
-#include "server/keygen_command.h"
+#include "server/commands/keygen.h"
+#include "server/commands/serve.h"
+#include "server/commands/token.h"
 #include "server/options.h"
-#include "server/serve_command.h"
-#include "server/token_command.h"
 
 namespace replicate::server {
 namespace {

@@ -60,7 +60,7 @@ std::optional<Options> read_options(cli::Arguments arguments) {
              std::numeric_limits<Tick>::max());
   line.text({"dump", "FILE", "at the end, write a line of JSON for each object"}, options.dump);
   line.flag("json", "end standard output with a line of JSON totals", options.json);
-  add_tuning(line, options.tuning);
+  add_override_options(line, options.overrides);
   line.log_format();
   line.pass_through({"game-args", "WORDS", "arguments for the game, as after --"}, options.game_arguments);
   line.allow_config();

@@ -7,8 +7,8 @@
 
 #include "cli/key_file.h"
 #include "cli/process.h"
+#include "server/config_overrides.h"
 #include "server/http/options.h"
-#include "server/tuning.h"
 
 namespace replicate::server {
 
@@ -28,7 +28,7 @@ struct Options {
   std::optional<Time> length;
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;
-  Tuning tuning;
+  ConfigOverrides overrides;
   bool json = false;
   std::vector<std::string> game_arguments;
 

@@ -25,21 +25,21 @@ TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const agones::Rep
       stop_when_unjoined_(options.stop_when_empty || options.allocation_timeout),
       after_tick_(std::move(after_tick)) {
   const HostConfig defaults;
-  vitals_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
-  vitals_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
+  stats_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
+  stats_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
 }
 
 void TickLoop::run(const cli::StopCondition& stop) {
   pause_if_due();
   while (true) {
-    frame();
+    run_once();
     stop_if_due(stop);
     if (controls_.stop_reason()) return;
     cli::sleep_until(std::min(host_.next_step_time(), cli::now() + kLongestSleep));
   }
 }
 
-void TickLoop::frame() {
+void TickLoop::run_once() {
   const Time start = cli::now();
   Time mark = start;
   const auto charge = [&](Phase phase) {
@@ -56,27 +56,27 @@ void TickLoop::frame() {
     ++ticks;
     charge(kGame);
     // Making up more steps would only keep the clients waiting. The host skips those that it falls too far behind on.
-    if (mark - start >= vitals_.period || controls_.stop_reason()) break;
+    if (mark - start >= stats_.period || controls_.stop_reason()) break;
   }
   charge(kCommit);
   host_.flush();
   charge(kSend);
-  if (ticks != 0) announce(ticks);
+  if (ticks != 0) record_ticks(ticks);
 }
 
-void TickLoop::announce(int ticks) {
+void TickLoop::record_ticks(int ticks) {
   TickCost cost = std::exchange(cost_, {});
   for (Time& part : cost) part /= ticks;
-  vitals_.tick = host_.world().tick();
-  vitals_.ticked_at = cli::now();
-  vitals_.paused = controls_.paused();
-  vitals_.draining = controls_.drain_left().has_value();
-  vitals_.stats = host_.stats();
+  stats_.tick = host_.world().tick();
+  stats_.ticked_at = cli::now();
+  stats_.paused = controls_.paused();
+  stats_.draining = controls_.drain_left().has_value();
+  stats_.host = host_.stats();
   for (int i = 0; i < ticks; ++i) {
-    vitals_.overruns += total(cost) > vitals_.period ? 1 : 0;
-    vitals_.whole.add(total(cost));
-    for (std::size_t phase = 0; phase < cost.size(); ++phase) vitals_.phases[phase].add(cost[phase]);
-    after_tick_(vitals_, cost);
+    stats_.overruns += total(cost) > stats_.period ? 1 : 0;
+    stats_.tick_durations.add(total(cost));
+    for (std::size_t phase = 0; phase < cost.size(); ++phase) stats_.phase_durations[phase].add(cost[phase]);
+    after_tick_(stats_, cost);
   }
 }
 
@@ -89,11 +89,11 @@ void TickLoop::pause_if_due() {
 void TickLoop::stop_if_due(const cli::StopCondition& stop) {
   if (cli::StopCondition::terminated()) controls_.drain(drain_);
   const std::optional<Time> left = controls_.drain_left();
-  const bool empty = vitals_.stats.connections == 0;
+  const bool empty = stats_.host.connections == 0;
   // A client may join and leave between two ticks, so this also runs until the first has joined.
-  if (!empty || vitals_.stats.joined == 0) occupied_at_ = cli::now();
-  if (empty && deserted()) {
-    if (vitals_.stats.joined == 0) cli::log("Agones: nobody has joined since the allocation", REP_LOG_WARNING);
+  if (!empty || stats_.host.joined == 0) occupied_at_ = cli::now();
+  if (empty && empty_for_too_long()) {
+    if (stats_.host.joined == 0) cli::log("Agones: nobody has joined since the allocation", REP_LOG_WARNING);
     controls_.stop(kShuttingDown);
   }
   const bool drained = left && (*left == Time{} || empty);
@@ -101,10 +101,10 @@ void TickLoop::stop_if_due(const cli::StopCondition& stop) {
 }
 
 // Whether a server that is empty has waited long enough. Until it is joined or allocated, it waits without end.
-bool TickLoop::deserted() const {
+bool TickLoop::empty_for_too_long() const {
   const std::optional<Time> expected_until = agones_.players_expected_until();
   if (expected_until && cli::now() < *expected_until) return false;
-  if (vitals_.stats.joined == 0) return expected_until && stop_when_unjoined_;
+  if (stats_.host.joined == 0) return expected_until && stop_when_unjoined_;
   return stop_when_empty_ && cli::now() - occupied_at_ >= *stop_when_empty_;
 }
 

@@ -9,8 +9,8 @@
 #include "server/agones/reporter.h"
 #include "server/controls.h"
 #include "server/game.h"
+#include "server/monitoring/server_stats.h"
 #include "server/options.h"
-#include "server/vitals.h"
 
 namespace replicate::server {
 
@@ -19,7 +19,7 @@ class TickLoop {
  public:
   // Runs on the tick thread once a tick has been sent, when the host may be read and changed. Ticks that are made up
   // together after a delay have the same vitals, and share their cost.
-  using Listener = std::function<void(const Vitals& vitals, const TickCost& cost)>;
+  using Listener = std::function<void(const ServerStats& stats, const TickCost& cost)>;
 
   TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
            const rep_host_config& config, Listener after_tick);
@@ -28,11 +28,11 @@ class TickLoop {
   void run(const cli::StopCondition& stop);
 
  private:
-  void frame();
-  void announce(int ticks);
+  void run_once();
+  void record_ticks(int ticks);
   void pause_if_due();
   void stop_if_due(const cli::StopCondition& stop);
-  bool deserted() const;
+  bool empty_for_too_long() const;
 
   Host& host_;
   Game& game_;
@@ -44,7 +44,7 @@ class TickLoop {
   bool stop_when_unjoined_;
   Time occupied_at_{};
   Listener after_tick_;
-  Vitals vitals_;
+  ServerStats stats_;
   TickCost cost_{};  // Since the last tick, so that the next is charged with the network work in between.
 };
 

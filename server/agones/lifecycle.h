@@ -7,7 +7,7 @@
 #include "server/agones/allocation.h"
 #include "server/agones/player_counter.h"
 #include "server/agones/sidecar.h"
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 namespace replicate::server::agones {
 
@@ -19,7 +19,7 @@ class Lifecycle {
       : port_(port), allocation_(allocation_timeout), players_(allocation_timeout) {}
 
   // Makes the request that has been due the longest, if any is.
-  void advance(const Vitals& vitals);
+  void advance(const ServerStats& stats);
   // Tries until the deadline, by cli::now(), to report the end.
   void shut_down(Time deadline) const;
   // As in Reporter.
@@ -28,28 +28,28 @@ class Lifecycle {
  private:
   enum Topic : std::uint8_t { kHealth, kReady, kReadState, kAllocate, kReadPlayers, kWritePlayers, kTopics };
 
-  struct Duty {
+  struct Schedule {
     Time due{};
     int failures = 0;     // In a row.
     bool warned = false;  // Of the present run of refusals.
     bool accepted = false;
   };
 
-  void watch_ticks(const Vitals& vitals);
-  bool wanted(Topic topic, const Vitals& vitals) const;
-  void read_state(const Vitals& vitals);
+  void watch_ticks(const ServerStats& stats);
+  bool wanted(Topic topic, const ServerStats& stats) const;
+  void read_state(const ServerStats& stats);
   void allocate();
-  void read_players(const Vitals& vitals);
-  void write_players(const Vitals& vitals);
+  void read_players(const ServerStats& stats);
+  void write_players(const ServerStats& stats);
 
   bool report(Topic topic, const Request& request);
   // Sets when the topic is next due, logs a failure, and returns `succeeded`.
-  bool settle(Topic topic, const Request& request, const Reply& reply, bool succeeded);
+  bool record_result(Topic topic, const Request& request, const Reply& reply, bool succeeded);
   void note_answer(const Reply& reply);
   void note_refusal(Topic topic, const Request& request, const Reply& reply);
 
   std::uint16_t port_;
-  std::array<Duty, kTopics> duties_{};
+  std::array<Schedule, kTopics> schedules_{};
   bool ticking_ = false;
   bool stalled_ = false;
   bool silent_ = false;  // The last request got no answer.

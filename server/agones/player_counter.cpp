@@ -5,13 +5,13 @@
 
 namespace replicate::server::agones {
 
-Counter PlayerCounter::reconcile(Counter read, const Vitals& vitals, Time now) {
+Counter PlayerCounter::reconcile(Counter read, const ServerStats& stats, Time now) {
   // A fall cancels no reservation: it is also what a sidecar shows when it has restarted and lost our last write.
   if (read.count > expected_count_) reservations_.push_back({read.count - expected_count_, now + timeout_});
   expected_count_ = read.count;
 
   // The counter does not say whose a seat is, so each client that joins takes the oldest.
-  auto arrivals = static_cast<std::int64_t>(vitals.stats.joined - std::exchange(joined_, vitals.stats.joined));
+  auto arrivals = static_cast<std::int64_t>(stats.host.joined - std::exchange(joined_, stats.host.joined));
   for (Reservation& reservation : reservations_) {
     const std::int64_t taken = std::min(arrivals, reservation.seats);
     reservation.seats -= taken;
@@ -20,8 +20,8 @@ Counter PlayerCounter::reconcile(Counter read, const Vitals& vitals, Time now) {
   std::erase_if(reservations_, [&](const Reservation& one) { return one.seats == 0 || one.expiry <= now; });
 
   // The sidecar refuses a count above the capacity.
-  const std::int64_t capacity = vitals.max_clients;
-  std::int64_t count = std::min<std::int64_t>(vitals.stats.connections, capacity);
+  const std::int64_t capacity = stats.max_clients;
+  std::int64_t count = std::min<std::int64_t>(stats.host.connections, capacity);
   for (const Reservation& reservation : reservations_) count += std::min(reservation.seats, capacity - count);
   return {count, capacity};
 }

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 namespace replicate::server::agones {
 
@@ -24,7 +24,7 @@ class PlayerCounter {
   explicit PlayerCounter(Time timeout) : timeout_(timeout) {}
 
   // Takes the counter as the sidecar has it, and returns what it should be.
-  Counter reconcile(Counter read, const Vitals& vitals, Time now);
+  Counter reconcile(Counter read, const ServerStats& stats, Time now);
   // Call it when the sidecar has added `difference` to the count, or when it did not answer and may have.
   void note_write(std::int64_t difference, bool confirmed);
   // When the last reserved seat expires. It is in the past if there is none.

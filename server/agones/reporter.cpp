@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "cli/process.h"
-#include "server/threads.h"
+#include "server/process/threads.h"
 
 namespace replicate::server::agones {
 namespace {
@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 constexpr const char* kPortVariable = "AGONES_SDK_HTTP_PORT";
 constexpr Time kPollPeriod = 100ms;
 // Longer than any request takes, so that one that is under way leaves time for the shutdown's.
-constexpr Time kShutdownPatience = 3s;
+constexpr Time kShutdownTimeout = 3s;
 
 std::uint16_t parse_port(std::string_view text) {
   std::uint16_t port = 0;
@@ -33,18 +33,18 @@ std::uint16_t parse_port(std::string_view text) {
 
 }  // namespace
 
-Reporter::Reporter(const VitalsBoard& board, Time allocation_timeout) {
+Reporter::Reporter(const SharedStats& shared_stats, Time allocation_timeout) {
   const char* const port = std::getenv(kPortVariable);
   if (port == nullptr) return;
   const Lifecycle lifecycle(parse_port(port), allocation_timeout);
   thread_ = start_threads("the thread for Agones", [&] {
-    return std::thread(&Reporter::run, this, std::cref(board), lifecycle, shutdown_deadline_.get_future());
+    return std::thread(&Reporter::run, this, std::cref(shared_stats), lifecycle, shutdown_deadline_.get_future());
   });
 }
 
 Reporter::~Reporter() {
   if (!thread_.joinable()) return;
-  shutdown_deadline_.set_value(cli::now() + kShutdownPatience);
+  shutdown_deadline_.set_value(cli::now() + kShutdownTimeout);
   thread_.join();
 }
 
@@ -53,9 +53,9 @@ std::optional<Time> Reporter::players_expected_until() const {
   return players_expected_until_;
 }
 
-void Reporter::run(const VitalsBoard& board, Lifecycle lifecycle, std::future<Time> end) {
+void Reporter::run(const SharedStats& shared_stats, Lifecycle lifecycle, std::future<Time> end) {
   while (end.wait_for(kPollPeriod) == std::future_status::timeout) {
-    lifecycle.advance(board.read());
+    lifecycle.advance(shared_stats.read());
     const std::scoped_lock lock(mutex_);
     players_expected_until_ = lifecycle.players_expected_until();
   }

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "server/agones/lifecycle.h"
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 namespace replicate::server::agones {
 
@@ -15,7 +15,7 @@ class Reporter {
  public:
   // Throws cli::UsageError if the variable is not a port, and another exception if the thread cannot start. The board
   // must outlive this. `allocation_timeout` is how long the players of an allocation have to join.
-  Reporter(const VitalsBoard& board, Time allocation_timeout);
+  Reporter(const SharedStats& shared_stats, Time allocation_timeout);
   // Reports the shutdown, in at most three seconds. Agones then deletes the pod, so this should be the last to go.
   ~Reporter();
   Reporter(const Reporter&) = delete;
@@ -26,7 +26,7 @@ class Reporter {
   std::optional<Time> players_expected_until() const;
 
  private:
-  void run(const VitalsBoard& board, Lifecycle lifecycle, std::future<Time> end);
+  void run(const SharedStats& shared_stats, Lifecycle lifecycle, std::future<Time> end);
 
   mutable std::mutex mutex_;
   std::optional<Time> players_expected_until_;

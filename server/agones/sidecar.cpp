@@ -34,8 +34,8 @@ http::request<http::string_body> to_http(std::uint16_t port, const Request& requ
 }
 
 // Asio's blocking calls have no time-out, so each step is asynchronous and the context runs until the deadline.
-Reply exchange(std::uint16_t port, const Request& request, Time patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+Reply exchange(std::uint16_t port, const Request& request, Time timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   const http::request<http::string_body> message = to_http(port, request);
   boost::beast::flat_buffer buffer;
   http::response_parser<http::string_body> parser;
@@ -62,9 +62,9 @@ Reply exchange(std::uint16_t port, const Request& request, Time patience) {
 
 }  // namespace
 
-Reply ask_sidecar(std::uint16_t port, const Request& request, Time patience) {
+Reply ask_sidecar(std::uint16_t port, const Request& request, Time timeout) {
   try {
-    return exchange(port, request, patience);
+    return exchange(port, request, timeout);
   } catch (const std::exception& error) {
     return {0, error.what()};
   }

@@ -24,6 +24,6 @@ struct Reply {
 };
 
 // Asks 127.0.0.1 on a new connection, and blocks for at most `patience`. Every failure is a Reply.
-Reply ask_sidecar(std::uint16_t port, const Request& request, Time patience);
+Reply ask_sidecar(std::uint16_t port, const Request& request, Time timeout);
 
 }  // namespace replicate::server::agones

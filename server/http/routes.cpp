@@ -67,7 +67,7 @@ Response Routes::wrong_method(const Methods& methods) {
   return text_response(405, "this path takes " + allowed, {{"Allow", allowed}});
 }
 
-std::optional<Routes::Ticket> Routes::dispatch(Request request, std::function<void(Formatter)> reply) {
+std::optional<Routes::JobId> Routes::dispatch(Request request, std::function<void(Formatter)> reply) {
   const auto at_once = [&](Formatter formatter) {
     reply(std::move(formatter));
     return std::nullopt;
@@ -81,16 +81,16 @@ std::optional<Routes::Ticket> Routes::dispatch(Request request, std::function<vo
     return at_once(never_throwing([&route, request = std::move(request)] { return route.on_http(request); }));
   }
   if (const std::scoped_lock lock(mutex_); queue_.size() < kMostQueued) {
-    queue_.push_back({++last_ticket_, &route.on_tick, std::move(request), std::move(reply)});
+    queue_.push_back({++last_job_, &route.on_tick, std::move(request), std::move(reply)});
     any_queued_ = true;
-    return last_ticket_;
+    return last_job_;
   }
   return at_once(ready(text_response(503, "too many requests are waiting for a tick", {{"Retry-After", "1"}})));
 }
 
-bool Routes::withdraw(Ticket ticket) {
+bool Routes::withdraw(JobId id) {
   const std::scoped_lock lock(mutex_);
-  return std::erase_if(queue_, [&](const Job& job) { return job.ticket == ticket; }) != 0;
+  return std::erase_if(queue_, [&](const Job& job) { return job.id == id; }) != 0;
 }
 
 std::optional<Routes::Job> Routes::take() {

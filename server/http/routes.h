@@ -25,7 +25,7 @@ class Routes {
  public:
   using HttpHandler = std::function<Response(const Request&)>;
   using TickHandler = std::function<Formatter(const Request&)>;
-  using Ticket = std::uint64_t;
+  using JobId = std::uint64_t;
 
   // Both throw std::logic_error for a route that is there already, or for any but a GET outside kApiPrefix.
   void on_http_thread(const std::string& method, const std::string& path, HttpHandler handler);
@@ -39,9 +39,9 @@ class Routes {
 
   // For the HTTP thread. Calls `reply` once, with a formatter that does not throw: at once, or, if it returns a ticket,
   // later and from the tick thread.
-  std::optional<Ticket> dispatch(Request request, std::function<void(Formatter)> reply);
+  std::optional<JobId> dispatch(Request request, std::function<void(Formatter)> reply);
   // True if the request was still waiting. Then it will never run, and gets no reply.
-  bool withdraw(Ticket ticket);
+  bool withdraw(JobId id);
 
  private:
   struct Route {
@@ -50,7 +50,7 @@ class Routes {
   };
   using Methods = std::map<std::string, Route>;
   struct Job {
-    Ticket ticket;
+    JobId id;
     const TickHandler* handler;
     Request request;
     std::function<void(Formatter)> reply;
@@ -64,7 +64,7 @@ class Routes {
   std::map<std::string, Methods> paths_;
   std::mutex mutex_;  // For what follows. Never held while a handler runs.
   std::deque<Job> queue_;
-  Ticket last_ticket_ = 0;
+  JobId last_job_ = 0;
   std::atomic<bool> any_queued_{false};
 };
 

@@ -38,7 +38,7 @@ constexpr std::size_t kLargestBody = 4 << 10;
 constexpr Time kTimeToAsk = 10s;
 constexpr Time kTimeForTick = 3s;
 constexpr Time kTimeToRead = 30s;
-constexpr Time kTimeToHangUp = 1s;
+constexpr Time kTimeToLinger = 1s;
 constexpr Time kAcceptAgainAfter = 100ms;
 
 tcp::endpoint read_endpoint(const std::string& text) {
@@ -68,7 +68,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     parser_->header_limit(kLargestRequest);
     parser_->body_limit(kLargestBody);
     request_size_ = input_.size();
-    allow(kTimeToAsk);
+    set_deadline(kTimeToAsk);
     parse();
   }
 
@@ -83,7 +83,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Time active_at() const { return active_at_; }
 
  private:
-  void allow(Time time) {
+  void set_deadline(Time time) {
     active_at_ = cli::now();
     timer_.expires_after(time);
     timer_.async_wait([self = shared_from_this()](ErrorCode error) {
@@ -92,12 +92,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void time_out() {
-    if (!ticket_) return close();
+    if (!job_) return close();
     if (withdraw()) return respond(text_response(503, "the server is not ticking", {{"Retry-After", "1"}}));
-    allow(kTimeToRead);  // The tick thread has just taken the request.
+    set_deadline(kTimeToRead);  // The tick thread has just taken the request.
   }
 
-  bool withdraw() { return ticket_ && routes_.withdraw(*std::exchange(ticket_, std::nullopt)); }
+  bool withdraw() { return job_ && routes_.withdraw(*std::exchange(job_, std::nullopt)); }
 
   void read() {
     socket_.async_read_some(asio::buffer(block_), [self = shared_from_this()](ErrorCode error, std::size_t size) {
@@ -142,22 +142,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (!read_target(std::string(message.target()), request)) return reject(400, "the query has a bad percent sign");
     if (std::optional<Response> refusal = guard_.refusal(request)) return respond(std::move(*refusal));
 
-    allow(kTimeForTick);
+    set_deadline(kTimeForTick);
     // The reference is weak so that the tick thread never comes to own the connection.
-    ticket_ = routes_.dispatch(std::move(request),
-                               [weak = weak_from_this(), executor = socket_.get_executor()](Formatter formatter) {
-                                 asio::post(executor, [weak, formatter = std::move(formatter)] {
-                                   if (const auto self = weak.lock(); self && self->is_open())
-                                     self->respond(formatter());
-                                 });
-                               });
-    if (!ticket_) allow(kTimeToRead);
+    job_ = routes_.dispatch(std::move(request),
+                            [weak = weak_from_this(), executor = socket_.get_executor()](Formatter formatter) {
+                              asio::post(executor, [weak, formatter = std::move(formatter)] {
+                                if (const auto self = weak.lock(); self && self->is_open()) self->respond(formatter());
+                              });
+                            });
+    if (!job_) set_deadline(kTimeToRead);
   }
 
   bool is_head() const { return parser_->get().method() == wire::verb::head; }
 
   void respond(Response response) {
-    ticket_.reset();
+    job_.reset();
     add_browser_policy(response);
     response_ = {};
     response_.result(response.status);
@@ -167,20 +166,20 @@ class Connection : public std::enable_shared_from_this<Connection> {
     for (const auto& [name, value] : response.headers) response_.set(name, value);
     response_.content_length(response.body.size());
     if (!is_head()) response_.body() = std::move(response.body);
-    allow(kTimeToRead);
+    set_deadline(kTimeToRead);
     wire::async_write(socket_, response_, [self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
       std::string().swap(self->response_.body());
       if (error || !self->is_open()) return self->close();
-      if (!self->keep_alive_) return self->hang_up();
+      if (!self->keep_alive_) return self->linger();
       self->await_request();
     });
   }
 
   // Closing with input unread would reset the connection, and could take the response with it.
-  void hang_up() {
+  void linger() {
     ErrorCode ignored;
     socket_.shutdown(Socket::shutdown_send, ignored);
-    allow(kTimeToHangUp);
+    set_deadline(kTimeToLinger);
     read();
   }
 
@@ -194,7 +193,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::size_t request_size_ = 0;
   std::optional<wire::request_parser<wire::string_body>> parser_;
   bool keep_alive_ = true;
-  std::optional<Routes::Ticket> ticket_;
+  std::optional<Routes::JobId> job_;
   wire::response<wire::string_body> response_;
 };
 

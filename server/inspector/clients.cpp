@@ -41,8 +41,8 @@ std::string describe_row(const Row& row) {
 
 }  // namespace
 
-http::Formatter clients_reply(const Subject& subject, const Query& /*query*/) {
-  const World world = subject.world;
+http::Formatter clients_reply(const InspectedWorld& inspected, const Query& /*query*/) {
+  const World world = inspected.world;
   std::vector<Row> rows;
   for (const Connection connection : world.connections()) rows.push_back(read_row(world, connection));
   return [rows = std::move(rows), now = cli::now()] {
@@ -53,8 +53,8 @@ http::Formatter clients_reply(const Subject& subject, const Query& /*query*/) {
   };
 }
 
-http::Formatter client_reply(const Subject& subject, const Query& query) {
-  const World world = subject.world;
+http::Formatter client_reply(const InspectedWorld& inspected, const Query& query) {
+  const World world = inspected.world;
   const Connection client = query.client(world);
   const ConnectionDetails details = Inspector(world).details(client).value_or(ConnectionDetails{});
   std::vector<std::pair<rep_id, rep_type>> owned;

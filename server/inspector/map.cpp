@@ -20,7 +20,7 @@ constexpr std::size_t kMostPoints = 20'000;
 constexpr std::uint16_t kUnseen = 0xffff;
 constexpr std::uint16_t kNotHeld = 0xfffe;
 
-struct Layer {
+struct MapLayer {
   rep_type type = 0;
   float cell = 0;
   std::size_t count = 0;
@@ -31,7 +31,7 @@ struct Snapshot {
   Tick tick = 0;
   std::size_t up = 1;  // The axis that points up the screen.
   rep_id keep = 0;
-  std::vector<Layer> layers;  // One for each type of the schema, in its order.
+  std::vector<MapLayer> layers;  // One for each type of the schema, in its order.
   std::vector<MapItem> objects;
   std::vector<ViewItem> view;
   std::vector<ViewpointItem> viewpoints;
@@ -40,7 +40,7 @@ struct Snapshot {
 
 std::size_t upward_axis(const Query& query) {
   const std::string_view plane = query.text("plane").value_or("xy");
-  if (plane != "xy" && plane != "xz") throw Refusal(kBadRequest, "plane must be xy or xz");
+  if (plane != "xy" && plane != "xz") throw RequestError(kBadRequest, "plane must be xy or xz");
   return plane == "xy" ? 1 : 2;
 }
 
@@ -56,14 +56,14 @@ Box box_of(const Query& query, std::size_t up) {
 
 // Each type gets an equal part of the points, and leaves what it does not need to the others. So a few players do not
 // vanish among many trees.
-void share_out(std::vector<Layer>& layers) {
-  std::vector<Layer*> rarest_first;
+void divide_points(std::vector<MapLayer>& layers) {
+  std::vector<MapLayer*> rarest_first;
   rarest_first.reserve(layers.size());
-  for (Layer& layer : layers) rarest_first.push_back(&layer);
-  std::ranges::sort(rarest_first, {}, &Layer::count);
+  for (MapLayer& layer : layers) rarest_first.push_back(&layer);
+  std::ranges::sort(rarest_first, {}, &MapLayer::count);
   std::size_t points = kMostPoints;
   std::size_t waiting = layers.size();
-  for (Layer* layer : rarest_first) {
+  for (MapLayer* layer : rarest_first) {
     const std::size_t part = std::min(layer->count, points / waiting--);
     if (part < layer->count) layer->share = static_cast<double>(part) / static_cast<double>(layer->count);
     points -= part;
@@ -71,7 +71,7 @@ void share_out(std::vector<Layer>& layers) {
 }
 
 // From 0 to below 1, and the same in every reply, so that a thinned map does not flicker.
-double lot_of(rep_id id) {
+double thinning_hash(rep_id id) {
   constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const std::uint64_t mixed = id * kGoldenRatio;
   return static_cast<double>(((mixed ^ (mixed >> 32U)) * kGoldenRatio) >> 32U) * 0x1p-32;
@@ -91,7 +91,7 @@ std::string head_of(const Snapshot& map, std::size_t points) {
       .count("total", map.objects.size())
       .count("points", points)
       .real("cost_ms", cli::in_ms(map.cost))
-      .raw("cells", json_array(map.layers, [](const Layer& layer) { return json_real(layer.cell); }))
+      .raw("cells", json_array(map.layers, [](const MapLayer& layer) { return json_real(layer.cell); }))
       .raw("viewpoints", json_array(map.viewpoints, viewpoint))
       .str();
 }
@@ -102,7 +102,7 @@ http::Response pack(Snapshot& map) {
   std::unordered_map<rep_type, std::uint16_t> indices;
   for (std::size_t i = 0; i < map.layers.size(); ++i) indices[map.layers[i].type] = static_cast<std::uint16_t>(i);
   for (const MapItem& item : map.objects) ++map.layers[indices[item.type]].count;
-  share_out(map.layers);
+  divide_points(map.layers);
   std::unordered_map<rep_id, std::uint16_t> seen;
   for (const ViewItem& item : map.view) {
     seen[item.id] =
@@ -114,7 +114,7 @@ http::Response pack(Snapshot& map) {
   for (const MapItem& item : map.objects) {
     const std::uint16_t index = indices[item.type];
     const auto found = seen.find(item.id);
-    if (found == seen.end() && item.id != map.keep && lot_of(item.id) >= map.layers[index].share) continue;
+    if (found == seen.end() && item.id != map.keep && thinning_hash(item.id) >= map.layers[index].share) continue;
     put(columns[0], item.id);
     put(columns[1], std::bit_cast<std::uint32_t>(item.at[0]));
     put(columns[2], std::bit_cast<std::uint32_t>(item.at[map.up]));
@@ -134,18 +134,18 @@ http::Response pack(Snapshot& map) {
 
 }  // namespace
 
-http::Formatter map_reply(const Subject& subject, const Query& query) {
+http::Formatter map_reply(const InspectedWorld& inspected, const Query& query) {
   const Time start = cli::now();
-  const Inspector inspector(subject.world);
+  const Inspector inspector(inspected.world);
   const Connection client{query.number("client").value_or(0)};
   const auto map = std::make_shared<Snapshot>();
-  map->tick = subject.world.tick();
+  map->tick = inspected.world.tick();
   map->up = upward_axis(query);
   map->keep = query.number("keep").value_or(0);
   map->objects = inspector.objects(box_of(query, map->up));
   map->view = inspector.view(client);
   map->viewpoints = inspector.viewpoints(client);
-  for (const TypeInfo& type : subject.schema.types()) {
+  for (const TypeInfo& type : inspected.schema.types()) {
     map->layers.push_back(
         {.type = type.type, .cell = type.kind == REP_KIND_OBJECT ? inspector.cell_size(type.type) : 0});
   }

@@ -69,8 +69,8 @@ JsonObject& add_fields(JsonObject& reply, std::string_view fields) {
 
 }  // namespace
 
-http::Formatter schema_reply(const Subject& subject, const Query& /*query*/) {
-  return [schema = subject.schema, axes = Inspector(subject.world).axes()] {
+http::Formatter schema_reply(const InspectedWorld& inspected, const Query& /*query*/) {
+  return [schema = inspected.schema, axes = Inspector(inspected.world).axes()] {
     return JsonObject()
         .text("axes", kAxes.at(static_cast<std::size_t>(axes)))
         .raw("types", json_array(schema.types(), [&](const TypeInfo& type) { return describe_type(schema, type); }))
@@ -78,19 +78,19 @@ http::Formatter schema_reply(const Subject& subject, const Query& /*query*/) {
   };
 }
 
-http::Formatter objects_reply(const Subject& subject, const Query& query) {
-  const std::uint64_t asked = query.needed_number("type");
-  const std::optional<TypeInfo> type = subject.schema.find(static_cast<rep_type>(asked));
+http::Formatter objects_reply(const InspectedWorld& inspected, const Query& query) {
+  const std::uint64_t asked = query.required_number("type");
+  const std::optional<TypeInfo> type = inspected.schema.find(static_cast<rep_type>(asked));
   if (!type || type->type != asked || type->kind != REP_KIND_OBJECT) {
-    throw Refusal(kNotFound, fmt::format("there is no object type {}", asked));
+    throw RequestError(kNotFound, fmt::format("there is no object type {}", asked));
   }
   const std::uint64_t skip = query.number("skip").value_or(0);
-  rep_world* world = subject.world.handle();
+  rep_world* world = inspected.world.handle();
   std::vector<std::pair<rep_id, Connection>> found;
   rep_cursor cursor{};
   rep_world_begin(world, type->type, 0, false, &cursor);
   for (std::uint64_t i = 0; found.size() < kObjectsAPage && rep_world_next(world, &cursor); ++i) {
-    if (i >= skip) found.emplace_back(cursor.id, subject.world.owner({cursor.id}));
+    if (i >= skip) found.emplace_back(cursor.id, inspected.world.owner({cursor.id}));
   }
   return [found = std::move(found), total = rep_world_count(world, type->type)] {
     const auto write = [](const auto& item) {
@@ -100,12 +100,12 @@ http::Formatter objects_reply(const Subject& subject, const Query& query) {
   };
 }
 
-http::Formatter object_reply(const Subject& subject, const Query& query) {
-  const World world = subject.world;
-  const AnyId id{query.needed_number("id")};
+http::Formatter object_reply(const InspectedWorld& inspected, const Query& query) {
+  const World world = inspected.world;
+  const AnyId id{query.required_number("id")};
   const Connection client{query.number("client").value_or(0)};
   const bool with_fields = query.number("fields").value_or(1) != 0;
-  if (!world.alive(id)) throw Refusal(kNotFound, fmt::format("there is no object {}", id.bits));
+  if (!world.alive(id)) throw RequestError(kNotFound, fmt::format("there is no object {}", id.bits));
 
   JsonObject reply;
   reply.id("id", id.bits)
@@ -116,7 +116,7 @@ http::Formatter object_reply(const Subject& subject, const Query& query) {
   const std::optional<Explanation> why = Inspector(world).explain(client, id);
   reply.raw("why", why ? describe_explanation(*why) : "null");
   if (with_fields && query.text("elements")) {
-    return [reply = std::move(reply), pages = VectorPages(subject, id, query)]() mutable {
+    return [reply = std::move(reply), pages = VectorPages(inspected, id, query)]() mutable {
       return add_fields(reply, pages.fields_json()).raw("vectors", pages.pages_json()).response();
     };
   }

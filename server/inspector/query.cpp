@@ -28,13 +28,13 @@ std::optional<std::uint64_t> Query::number(std::string_view name) const {
   if (!given) return std::nullopt;
   std::uint64_t value = 0;
   if (!parse(*given, value))
-    throw Refusal(kBadRequest, fmt::format("{} must be a whole number of up to 64 bits", name));
+    throw RequestError(kBadRequest, fmt::format("{} must be a whole number of up to 64 bits", name));
   return value;
 }
 
-std::uint64_t Query::needed_number(std::string_view name) const {
+std::uint64_t Query::required_number(std::string_view name) const {
   if (const std::optional<std::uint64_t> value = number(name)) return *value;
-  throw Refusal(kBadRequest, fmt::format("{} is missing", name));
+  throw RequestError(kBadRequest, fmt::format("{} is missing", name));
 }
 
 std::optional<std::array<float, 4>> Query::box() const {
@@ -48,14 +48,14 @@ std::optional<std::array<float, 4>> Query::box() const {
     rest->remove_prefix(std::min(rest->size(), part.size() + 1));
   }
   if (!valid || box[0] > box[2] || box[1] > box[3]) {
-    throw Refusal(kBadRequest, "box must be four finite numbers: left,bottom,right,top");
+    throw RequestError(kBadRequest, "box must be four finite numbers: left,bottom,right,top");
   }
   return box;
 }
 
 Connection Query::client(World world) const {
-  const Connection connection{needed_number("client")};
-  if (!world.stats(connection)) throw Refusal(kNotFound, fmt::format("there is no client {}", connection.id));
+  const Connection connection{required_number("client")};
+  if (!world.stats(connection)) throw RequestError(kNotFound, fmt::format("there is no client {}", connection.id));
   return connection;
 }
 

@@ -15,8 +15,8 @@
 namespace replicate::server::inspector {
 
 // Becomes a reply of one line.
-struct Refusal : std::runtime_error {
-  Refusal(unsigned code, const std::string& message) : std::runtime_error(message), status(code) {}
+struct RequestError : std::runtime_error {
+  RequestError(unsigned code, const std::string& message) : std::runtime_error(message), status(code) {}
   unsigned status;
 };
 
@@ -31,7 +31,7 @@ class Query {
 
   std::optional<std::string_view> text(std::string_view name) const;
   std::optional<std::uint64_t> number(std::string_view name) const;
-  std::uint64_t needed_number(std::string_view name) const;
+  std::uint64_t required_number(std::string_view name) const;
   // Left, bottom, right and top.
   std::optional<std::array<float, 4>> box() const;
   // The connection that `client` must name.

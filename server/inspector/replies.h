@@ -10,16 +10,16 @@
 
 namespace replicate::server::inspector {
 
-struct Subject {
+struct InspectedWorld {
   World world;
   Schema schema;
 };
 
-http::Formatter schema_reply(const Subject& subject, const Query& query);
-http::Formatter objects_reply(const Subject& subject, const Query& query);
-http::Formatter object_reply(const Subject& subject, const Query& query);
-http::Formatter clients_reply(const Subject& subject, const Query& query);
-http::Formatter client_reply(const Subject& subject, const Query& query);
-http::Formatter map_reply(const Subject& subject, const Query& query);
+http::Formatter schema_reply(const InspectedWorld& inspected, const Query& query);
+http::Formatter objects_reply(const InspectedWorld& inspected, const Query& query);
+http::Formatter object_reply(const InspectedWorld& inspected, const Query& query);
+http::Formatter clients_reply(const InspectedWorld& inspected, const Query& query);
+http::Formatter client_reply(const InspectedWorld& inspected, const Query& query);
+http::Formatter map_reply(const InspectedWorld& inspected, const Query& query);
 
 }  // namespace replicate::server::inspector

@@ -29,7 +29,7 @@ std::string describe_tick(const TickCost& cost) {
 }  // namespace
 
 Service::Service(World world, Schema schema, Controls& controls)
-    : subject_{world, std::move(schema)}, controls_(controls), meter_(world), run_(new_run_id()) {}
+    : inspected_{world, std::move(schema)}, controls_(controls), meter_(world), run_(new_run_id()) {}
 
 void Service::add(http::Routes& routes, const char* method, const char* path,
                   std::function<http::Formatter(const Query&)> answer) const {
@@ -37,11 +37,11 @@ void Service::add(http::Routes& routes, const char* method, const char* path,
     try {
       const Query query(request);
       if (query.number("run").value_or(run) != run) {
-        throw Refusal(kConflict, "the server has restarted, and the request was meant for another run");
+        throw RequestError(kConflict, "the server has restarted, and the request was meant for another run");
       }
       return answer(query);
-    } catch (const Refusal& refusal) {
-      return http::ready(http::text_response(refusal.status, refusal.what()));
+    } catch (const RequestError& error) {
+      return http::ready(http::text_response(error.status, error.what()));
     }
   });
 }
@@ -53,7 +53,7 @@ void Service::add_routes(http::Routes& routes) {
     });
   }
   const auto read = [&](const char* path, auto reply) {
-    add(routes, "GET", path, [this, reply](const Query& query) { return reply(subject_, query); });
+    add(routes, "GET", path, [this, reply](const Query& query) { return reply(inspected_, query); });
   };
   read("/api/schema", schema_reply);
   read("/api/map", map_reply);
@@ -63,42 +63,42 @@ void Service::add_routes(http::Routes& routes) {
   read("/api/client", client_reply);
   add(routes, "GET", "/api/status", [this](const Query&) { return status(); });
   add(routes, "GET", "/api/costs", [this](const Query& query) {
-    return meter_.reply(query.text("client") ? query.client(subject_.world) : Connection{});
+    return meter_.reply(query.text("client") ? query.client(inspected_.world) : Connection{});
   });
   add(routes, "POST", "/api/kick", [this](const Query& query) { return kick(query); });
   add(routes, "POST", "/api/pause", [this](const Query&) { return set_paused(true); });
   add(routes, "POST", "/api/resume", [this](const Query&) { return set_paused(false); });
 }
 
-void Service::after_tick(const Vitals& vitals, const TickCost& cost) {
-  vitals_ = vitals;
+void Service::after_tick(const ServerStats& stats, const TickCost& cost) {
+  stats_ = stats;
   costs_[ticks_++ % kTicksKept] = cost;
-  meter_.stop_if_idle(vitals.ticked_at);
+  meter_.stop_if_idle(stats.ticked_at);
 }
 
 http::Formatter Service::status() const {
   std::vector<TickCost> costs;
   for (std::size_t i = ticks_ - std::min(ticks_, kTicksKept); i < ticks_; ++i) costs.push_back(costs_[i % kTicksKept]);
   std::vector<std::size_t> counts;
-  for (const TypeInfo& type : subject_.schema.types()) {
-    counts.push_back(type.kind == REP_KIND_OBJECT ? rep_world_count(subject_.world.handle(), type.type) : 0);
+  for (const TypeInfo& type : inspected_.schema.types()) {
+    counts.push_back(type.kind == REP_KIND_OBJECT ? rep_world_count(inspected_.world.handle(), type.type) : 0);
   }
-  return [costs = std::move(costs), counts = std::move(counts), vitals = vitals_, paused = controls_.paused(),
+  return [costs = std::move(costs), counts = std::move(counts), stats = stats_, paused = controls_.paused(),
           metering = meter_.running(), run = run_] {
     return JsonObject()
         .id("run", run)
-        .count("tick", vitals.tick)
-        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(vitals.ticked_at)))
-        .real("period_ms", cli::in_ms(vitals.period))
+        .count("tick", stats.tick)
+        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(stats.ticked_at)))
+        .real("period_ms", cli::in_ms(stats.period))
         .flag("paused", paused)
-        .flag("draining", vitals.draining)
+        .flag("draining", stats.draining)
         .flag("metering", metering)
-        .count("clients", vitals.stats.connections)
-        .count("max_clients", vitals.max_clients)
-        .count("objects", vitals.stats.objects)
-        .count("overruns", vitals.overruns)
-        .count("bytes_out", vitals.stats.bytes_out)
-        .count("bytes_in", vitals.stats.bytes_in)
+        .count("clients", stats.host.connections)
+        .count("max_clients", stats.max_clients)
+        .count("objects", stats.host.objects)
+        .count("overruns", stats.overruns)
+        .count("bytes_out", stats.host.bytes_out)
+        .count("bytes_in", stats.host.bytes_in)
         .raw("counts", json_array(counts, [](std::size_t count) { return std::to_string(count); }))
         .raw("phases", json_array(kPhaseNames, json_text))
         .raw("ticks", json_array(costs, describe_tick))
@@ -107,13 +107,14 @@ http::Formatter Service::status() const {
 }
 
 http::Formatter Service::kick(const Query& query) {
-  const Connection client = query.client(subject_.world);
+  const Connection client = query.client(inspected_.world);
   std::string reason = cli::one_line(query.text("reason").value_or(""));
   if (reason.size() > kLongestReason) {
-    throw Refusal(kBadRequest, fmt::format("reason must be at most {} bytes, not {}", kLongestReason, reason.size()));
+    throw RequestError(kBadRequest,
+                       fmt::format("reason must be at most {} bytes, not {}", kLongestReason, reason.size()));
   }
   if (reason.empty()) reason = "kicked by the operator";
-  subject_.world.kick(client, reason);
+  inspected_.world.kick(client, reason);
   cli::log(fmt::format("the inspector kicked client {}: {}", client.id, reason));
   return http::ready(JsonObject().id("kicked", client.id).response());
 }

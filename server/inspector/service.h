@@ -7,9 +7,9 @@
 
 #include "server/controls.h"
 #include "server/http/routes.h"
-#include "server/inspector/meter.h"
+#include "server/inspector/bandwidth_meter.h"
 #include "server/inspector/replies.h"
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 namespace replicate::server::inspector {
 
@@ -23,7 +23,7 @@ class Service {
   // The service must outlive the routes' use.
   void add_routes(http::Routes& routes);
   // Call it before the tick's requests are answered. This is all that an inspector costs while nobody looks.
-  void after_tick(const Vitals& vitals, const TickCost& cost);
+  void after_tick(const ServerStats& stats, const TickCost& cost);
 
  private:
   static constexpr std::size_t kTicksKept = 300;
@@ -35,11 +35,11 @@ class Service {
   http::Formatter kick(const Query& query);
   http::Formatter set_paused(bool paused);
 
-  Subject subject_;
+  InspectedWorld inspected_;
   Controls& controls_;
-  Meter meter_;
+  BandwidthMeter meter_;
   std::uint64_t run_;  // Tells this run of the server from any other, in which the same ids mean other things.
-  Vitals vitals_;
+  ServerStats stats_;
   std::array<TickCost, kTicksKept> costs_{};  // A ring.
   std::size_t ticks_ = 0;
 };

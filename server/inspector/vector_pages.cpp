@@ -22,10 +22,10 @@ const rep_vector* vector_at(const void* object, std::size_t offset) {
 
 }  // namespace
 
-VectorPages::VectorPages(const Subject& subject, AnyId id, const Query& query) : schema_(subject.schema) {
-  const std::uint64_t elements = query.needed_number("elements");
-  if (elements == 0) throw Refusal(kBadRequest, "elements must be at least 1");
-  const rep_world* world = subject.world.handle();
+VectorPages::VectorPages(const InspectedWorld& inspected, AnyId id, const Query& query) : schema_(inspected.schema) {
+  const std::uint64_t elements = query.required_number("elements");
+  if (elements == 0) throw RequestError(kBadRequest, "elements must be at least 1");
+  const rep_world* world = inspected.world.handle();
   const TypeInfo type = schema_.find(rep_world_type_of(world, id.bits)).value_or(TypeInfo{});
   const void* object = rep_world_find(world, id.bits, type.type);
   const std::vector<FieldInfo> fields = schema_.fields(type);
@@ -45,7 +45,7 @@ VectorPages::VectorPages(const Subject& subject, AnyId id, const Query& query) :
   if (std::ranges::any_of(pages_, [](const Page& page) { return page.skip != 0 || page.length > page.limit; })) {
     copy(type, object);
   } else {
-    whole_ = subject.world.json(id);
+    whole_ = inspected.world.json(id);
   }
 }
 

@@ -18,7 +18,7 @@ namespace replicate::server::inspector {
 class VectorPages {
  public:
   // A page has as many elements as the query's `elements`, from its `skip.FIELD` on. The object must be alive.
-  VectorPages(const Subject& subject, AnyId id, const Query& query);
+  VectorPages(const InspectedWorld& inspected, AnyId id, const Query& query);
 
   // In the form of World::json.
   std::string fields_json() const;

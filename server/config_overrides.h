@@ -12,12 +12,12 @@
 namespace replicate::server {
 
 // By the option's name.
-struct Tuning {
+struct ConfigOverrides {
   std::map<std::string_view, std::optional<std::uint64_t>> counts;
   std::map<std::string_view, std::optional<Time>> times;
 };
 
-void add_tuning(cli::CommandLine& line, Tuning& tuning);
-void apply_tuning(const Tuning& tuning, rep_host_config& config);
+void add_override_options(cli::CommandLine& line, ConfigOverrides& overrides);
+void apply_overrides(const ConfigOverrides& overrides, rep_host_config& config);
 
 }  // namespace replicate::server

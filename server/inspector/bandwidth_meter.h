@@ -9,9 +9,9 @@
 namespace replicate::server::inspector {
 
 // Has the host count where its bytes go, for only as long as somebody keeps asking.
-class Meter {
+class BandwidthMeter {
  public:
-  explicit Meter(World world) : inspector_(world) {}
+  explicit BandwidthMeter(World world) : inspector_(world) {}
 
   // The totals for one connection, or with none for the host.
   http::Formatter reply(Connection connection);

@@ -1,4 +1,4 @@
-#include "server/log_queue.h"
+#include "server/process/log_queue.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -19,13 +19,13 @@
 
 #include "cli/log.h"
 #include "cli/process.h"
-#include "server/threads.h"
+#include "server/process/threads.h"
 
 namespace replicate::server {
 namespace {
 
 constexpr std::size_t kMostBytes = 8 << 20;
-constexpr Time kFlushPatience = std::chrono::seconds(2);
+constexpr Time kFlushTimeout = std::chrono::seconds(2);
 
 // Not through stdio, whose lock a blocked writer would hold against the game and against exit().
 void write_all(std::string_view text) {
@@ -113,7 +113,7 @@ void start_log_queue() {
 }
 
 void flush_log() {
-  const Time deadline = cli::now() + kFlushPatience;
+  const Time deadline = cli::now() + kFlushTimeout;
   while (queue != nullptr && !queue->idle() && cli::now() < deadline) poll(nullptr, 0, 1);
 }
 

@@ -1,4 +1,4 @@
-#include "server/fatal.h"
+#include "server/process/fatal.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "cli/log.h"
-#include "server/log_queue.h"
 #include "server/options.h"
+#include "server/process/log_queue.h"
 
 namespace replicate::server {
 namespace {

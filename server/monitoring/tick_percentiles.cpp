@@ -1,4 +1,4 @@
-#include "server/tick_times.h"
+#include "server/monitoring/tick_percentiles.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,14 +14,14 @@ constexpr double kGrowth = 1.02;
 
 }  // namespace
 
-void TickTimes::add(Time time) {
+void TickPercentiles::add(Time time) {
   const double ms = std::max(kShortestMs, cli::in_ms(time));
   const auto bucket = static_cast<std::size_t>(std::lround(std::log(ms / kShortestMs) / std::log(kGrowth)));
   ++buckets_[std::min(bucket, buckets_.size() - 1)];
   ++count_;
 }
 
-double TickTimes::percentile(double share) const {
+double TickPercentiles::percentile(double share) const {
   const double wanted = share * static_cast<double>(count_);
   std::uint64_t seen = 0;
   for (std::size_t i = 0; i < buckets_.size(); ++i) {

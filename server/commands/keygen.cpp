@@ -1,4 +1,4 @@
-#include "server/keygen_command.h"
+#include "server/commands/keygen.h"
 
 #include <fmt/core.h>
 #include <replicate/encryption.h>

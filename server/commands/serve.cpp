@@ -1,4 +1,4 @@
-#include "server/serve_command.h"
+#include "server/commands/serve.h"
 
 #include <algorithm>
 #include <exception>
@@ -16,15 +16,15 @@
 #include "cli/log.h"
 #include "cli/secret_file.h"
 #include "server/agones/reporter.h"
-#include "server/fatal.h"
 #include "server/game_module.h"
 #include "server/http/server.h"
 #include "server/inspector/service.h"
-#include "server/log_queue.h"
-#include "server/metrics.h"
+#include "server/monitoring/metrics.h"
+#include "server/monitoring/status_log.h"
 #include "server/options.h"
-#include "server/report.h"
-#include "server/threads.h"
+#include "server/process/fatal.h"
+#include "server/process/log_queue.h"
+#include "server/process/threads.h"
 #include "server/tick_loop.h"
 
 namespace replicate::server {
@@ -33,7 +33,7 @@ namespace {
 rep_host_config host_config(const GameModule& module, const Options& options, ThreadPool& pool) {
   rep_host_config config = module.config();
   config.log = cli::log_sink();
-  apply_tuning(options.tuning, config);
+  apply_overrides(options.overrides, config);
   if (options.threads) config.executor = pool.executor();
   if (options.build_id) config.build_id = options.build_id->c_str();
   return config;
@@ -61,12 +61,12 @@ std::vector<std::string> listen(Host& host, std::span<const std::string> address
   return bound;
 }
 
-void announce_key(const Encryption& encryption, const cli::KeyOptions& options) {
+void log_key(const Encryption& encryption, const cli::KeyOptions& options) {
   if (!encryption.key) return cli::log("traffic is not encrypted", REP_LOG_WARNING);
   cli::log(fmt::format("{} is {}", options.key ? "the key" : "this run's key", key_text(public_key(*encryption.key))));
 }
 
-void announce(std::span<const std::string> addresses, const GameModule& module) {
+void log_startup(std::span<const std::string> addresses, const GameModule& module) {
   cli::log(fmt::format("{} {} is running {}", kProgram, version(), module.path()));
   for (const std::string& address : addresses) cli::log(fmt::format("listening on {}", address));
   if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
@@ -83,8 +83,8 @@ void write_dump(World world, const Schema& schema, cli::DumpFile& dump) {
 }
 
 // Runs the game to its end, writes the dump, and tells the clients why it is over. Returns the totals of the run.
-HostStats play(TickLoop& loop, Host& host, const Controls& controls, const Schema& schema, const Options& options,
-               std::optional<cli::DumpFile>& dump) {
+HostStats run_game(TickLoop& loop, Host& host, const Controls& controls, const Schema& schema, const Options& options,
+                   std::optional<cli::DumpFile>& dump) {
   std::string reason = "the server failed";
   try {
     loop.run(cli::StopCondition(options.length));
@@ -105,8 +105,8 @@ void serve(const Options& options) {
   Encryption encryption = cli::read_keys(options.keys);
   // The library would make one too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
-  VitalsBoard board;
-  const agones::Reporter agones(board, options.time_to_join());
+  SharedStats shared_stats;
+  const agones::Reporter agones(shared_stats, options.time_to_join());
 
   const GameModule module(options.game);
   const Schema schema(module.schema());
@@ -125,22 +125,22 @@ void serve(const Options& options) {
   if (options.dump) dump.emplace(*options.dump);
 
   http::Routes routes;
-  add_monitoring(routes, board, {module.path(), config.build_id != nullptr ? config.build_id : ""});
+  add_monitoring(routes, shared_stats, {module.path(), config.build_id != nullptr ? config.build_id : ""});
   inspector::Service inspection(host.world(), schema, controls);
   inspection.add_routes(routes);
-  Report report;
-  TickLoop loop(host, game, controls, agones, options, config, [&](const Vitals& vitals, const TickCost& cost) {
-    report.add_tick(vitals, cost);
-    board.post(vitals);
-    inspection.after_tick(vitals, cost);
+  StatusLog status_log;
+  TickLoop loop(host, game, controls, agones, options, config, [&](const ServerStats& stats, const TickCost& cost) {
+    status_log.add_tick(stats, cost);
+    shared_stats.publish(stats);
+    inspection.after_tick(stats, cost);
     routes.run_queued();
   });
 
   const std::jthread http_thread =
       options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : std::jthread();
-  announce_key(encryption, options.keys);
-  announce(addresses, module);
-  report.print_totals(play(loop, host, controls, schema, options, dump), options.json);
+  log_key(encryption, options.keys);
+  log_startup(addresses, module);
+  status_log.print_totals(run_game(loop, host, controls, schema, options, dump), options.json);
 }
 
 }  // namespace

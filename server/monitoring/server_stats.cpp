@@ -1,4 +1,4 @@
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 #include <algorithm>
 #include <numeric>
@@ -16,18 +16,18 @@ void Histogram::add(Time time) {
   sum += time;
 }
 
-bool Vitals::ticking(Time now) const {
-  return whole.count != 0 && now - ticked_at <= std::max<Time>(std::chrono::seconds(2), 3 * period);
+bool ServerStats::ticking(Time now) const {
+  return tick_durations.count != 0 && now - ticked_at <= std::max<Time>(std::chrono::seconds(2), 3 * period);
 }
 
-void VitalsBoard::post(const Vitals& vitals) {
+void SharedStats::publish(const ServerStats& stats) {
   const std::scoped_lock lock(mutex_);
-  vitals_ = vitals;
+  stats_ = stats;
 }
 
-Vitals VitalsBoard::read() const {
+ServerStats SharedStats::read() const {
   const std::scoped_lock lock(mutex_);
-  return vitals_;
+  return stats_;
 }
 
 }  // namespace replicate::server

@@ -1,4 +1,4 @@
-#include "server/report.h"
+#include "server/monitoring/status_log.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -9,76 +9,75 @@
 #include <fmt/core.h>
 
 #include "cli/log.h"
-#include "server/log_queue.h"
+#include "server/process/log_queue.h"
 
 namespace replicate::server {
 namespace {
 
 // Standard output may be the log's own pipe: then the line must come after the log, and must not wait for ever either.
 void print_last(const std::string& line) {
-  constexpr int kPatienceMs = 2000;
+  constexpr int kTimeoutMs = 2000;
   flush_log();
   pollfd room{STDOUT_FILENO, POLLOUT, 0};
-  if (poll(&room, 1, kPatienceMs) == 0 || std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+  if (poll(&room, 1, kTimeoutMs) == 0 || std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
     throw std::runtime_error("cannot write to standard output");
   }
 }
 
 }  // namespace
 
-void Report::add_tick(const Vitals& vitals, const TickCost& cost) {
+void StatusLog::add_tick(const ServerStats& stats, const TickCost& cost) {
   all_.add(total(cost));
   recent_.add(total(cost));
   // The first after each status line is logged at once, and the next status line counts the rest.
-  if (vitals.overruns != overruns_ && overruns_ == before_.overruns) log_overrun(vitals, cost);
-  overruns_ = vitals.overruns;
-  if (const std::optional<Time> period = status_.take_due()) log_status(vitals, *period);
+  if (stats.overruns != overruns_ && overruns_ == before_.overruns) log_overrun(stats, cost);
+  overruns_ = stats.overruns;
+  if (const std::optional<Time> period = status_.take_due()) log_status(stats, *period);
 }
 
-void Report::log_overrun(const Vitals& vitals, const TickCost& cost) {
+void StatusLog::log_overrun(const ServerStats& stats, const TickCost& cost) {
   std::string parts;
   for (std::size_t i = 0; i < cost.size(); ++i) {
     parts += fmt::format("{}{} {:.1f}", i != 0 ? ", " : "", kPhaseNames[i], cli::in_ms(cost[i]));
   }
-  cli::log(fmt::format("tick {} overran: it took {:.1f} ms of {:.1f} ({})", vitals.tick, cli::in_ms(total(cost)),
-                       cli::in_ms(vitals.period), parts),
+  cli::log(fmt::format("tick {} overran: it took {:.1f} ms of {:.1f} ({})", stats.tick, cli::in_ms(total(cost)),
+                       cli::in_ms(stats.period), parts),
            REP_LOG_WARNING);
 }
 
-void Report::log_status(const Vitals& vitals, Time period) {
-  const HostStats& stats = vitals.stats;
-  const auto since = [&](std::uint64_t HostStats::*count) { return stats.*count - before_.stats.*count; };
+void StatusLog::log_status(const ServerStats& stats, Time period) {
+  const HostStats& host = stats.host;
+  const auto since = [&](std::uint64_t HostStats::*count) { return host.*count - before_.host.*count; };
   const auto kb_a_second = [&](std::uint64_t HostStats::*bytes) {
     return static_cast<double>(since(bytes)) / 1000 / cli::in_seconds(period);
   };
   cli::log(
       fmt::format("tick {}: {} clients, {} objects, {:.2f} ms a tick (p99 {:.2f}), {:.1f} kB/s out, {:.1f} kB/s in",
-                  vitals.tick, stats.connections, stats.objects, recent_.percentile(0.5), recent_.percentile(0.99),
+                  stats.tick, host.connections, host.objects, recent_.percentile(0.5), recent_.percentile(0.99),
                   kb_a_second(&HostStats::bytes_out), kb_a_second(&HostStats::bytes_in)));
-  const std::uint64_t overruns = vitals.overruns - before_.overruns;
+  const std::uint64_t overruns = stats.overruns - before_.overruns;
   if (overruns > 1 || since(&HostStats::skipped_ticks) != 0) {
     cli::log(
         fmt::format("fell behind: {} ticks overran and {} were skipped", overruns, since(&HostStats::skipped_ticks)),
         REP_LOG_WARNING);
   }
-  before_ = vitals;
+  before_ = stats;
   recent_ = {};
 }
 
-void Report::print_totals(const HostStats& stats, bool json) const {
+void StatusLog::print_totals(const HostStats& host, bool json) const {
   const double p50 = all_.percentile(0.5);
   const double p99 = all_.percentile(0.99);
   cli::log(fmt::format("stopped after {} ticks of {:.2f} ms (p99 {:.2f}); {} clients joined and {} were dropped",
-                       stats.ticks, p50, p99, stats.joined, stats.dropped));
+                       host.ticks, p50, p99, host.joined, host.dropped));
   if (!json) return;
   print_last(fmt::format(
       R"({{"ticks":{},"tick_ms_p50":{:.3f},"tick_ms_p99":{:.3f},"joined":{},"dropped":{},"resumed":{},"skipped_ticks":{},)"
       R"("overruns":{},)"
       R"("objects":{},"full":{},"delta":{},"resyncs":{},"accepted":{},"refused":{},"bytes_out":{},"bytes_in":{}}})"
       "\n",
-      stats.ticks, p50, p99, stats.joined, stats.dropped, stats.resumed, stats.skipped_ticks, overruns_, stats.objects,
-      stats.full_updates, stats.delta_updates, stats.resyncs, stats.accepted, stats.refused, stats.bytes_out,
-      stats.bytes_in));
+      host.ticks, p50, p99, host.joined, host.dropped, host.resumed, host.skipped_ticks, overruns_, host.objects,
+      host.full_updates, host.delta_updates, host.resyncs, host.accepted, host.refused, host.bytes_out, host.bytes_in));
 }
 
 }  // namespace replicate::server

@@ -8,7 +8,7 @@
 namespace replicate::server {
 
 // How long ticks took, in fixed memory however long the server runs. Percentiles are within 1% from 1 µs to a minute.
-class TickTimes {
+class TickPercentiles {
  public:
   void add(Time time);
   // In milliseconds, for a share from 0 to 1. It is 0 before the first tick.

@@ -1,4 +1,4 @@
-#include "client/catalogue.h"
+#include "client/schema_index.h"
 
 #include <utility>
 
@@ -21,7 +21,7 @@ Layout read_layout(const rep_layout* handle, std::vector<rep_type>& targets) {
 
 }  // namespace
 
-Catalogue::Catalogue(Schema schema) : schema_(std::move(schema)) {
+SchemaIndex::SchemaIndex(Schema schema) : schema_(std::move(schema)) {
   for (const TypeInfo& info : schema_.types()) {
     Type& type = types_[info.type];
     type.info = info;

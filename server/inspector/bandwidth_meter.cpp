@@ -1,4 +1,4 @@
-#include "server/inspector/meter.h"
+#include "server/inspector/bandwidth_meter.h"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ std::string describe_cost(const CostItem& item) {
 
 }  // namespace
 
-http::Formatter Meter::reply(Connection connection) {
+http::Formatter BandwidthMeter::reply(Connection connection) {
   const Time now = cli::now();
   if (!running()) {
     inspector_.set_metering(true);
@@ -42,7 +42,7 @@ http::Formatter Meter::reply(Connection connection) {
   };
 }
 
-void Meter::stop_if_idle(Time now) {
+void BandwidthMeter::stop_if_idle(Time now) {
   if (!asked_at_ || now - *asked_at_ < kIdle) return;
   asked_at_.reset();
   inspector_.set_metering(false);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/http/routes.h"
-#include "server/vitals.h"
+#include "server/monitoring/server_stats.h"
 
 namespace replicate::server {
 
@@ -14,6 +14,6 @@ struct Build {
 };
 
 // Adds /healthz, and /metrics in Prometheus's text format.
-void add_monitoring(http::Routes& routes, const VitalsBoard& board, const Build& build);
+void add_monitoring(http::Routes& routes, const SharedStats& shared_stats, const Build& build);
 
 }  // namespace replicate::server

@@ -28,7 +28,7 @@ struct Histogram {
   Time sum{};
 };
 
-struct Vitals {
+struct ServerStats {
   Tick tick = 0;
   Time ticked_at{};  // By cli::now().
   Time period{};     // Of a tick.
@@ -36,23 +36,23 @@ struct Vitals {
   bool paused = false;
   bool draining = false;
   std::uint64_t overruns = 0;  // Ticks that took longer than the period.
-  HostStats stats{};
-  Histogram whole;
-  std::array<Histogram, kPhaseNames.size()> phases;
+  HostStats host{};
+  Histogram tick_durations;
+  std::array<Histogram, kPhaseNames.size()> phase_durations;
 
   // Whether a tick has run within the last two seconds, or three periods if those are longer. A pause does not count.
   bool ticking(Time now) const;
 };
 
 // The tick thread posts to it after every tick, and any thread reads it. Both only copy, so neither waits for long.
-class VitalsBoard {
+class SharedStats {
  public:
-  void post(const Vitals& vitals);
-  Vitals read() const;
+  void publish(const ServerStats& stats);
+  ServerStats read() const;
 
  private:
   mutable std::mutex mutex_;
-  Vitals vitals_;
+  ServerStats stats_;
 };
 
 }  // namespace replicate::server

@@ -31,11 +31,11 @@ struct Type {
   std::vector<rep_type> targets;  // What its references name, with 0 for any object.
 };
 
-class Catalogue {
+class SchemaIndex {
  public:
-  explicit Catalogue(Schema schema);
-  Catalogue(const Catalogue&) = delete;
-  Catalogue& operator=(const Catalogue&) = delete;
+  explicit SchemaIndex(Schema schema);
+  SchemaIndex(const SchemaIndex&) = delete;
+  SchemaIndex& operator=(const SchemaIndex&) = delete;
 
   const Schema& schema() const { return schema_; }
   const Type& operator[](rep_type type) const { return types_.at(type); }

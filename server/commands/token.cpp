@@ -1,4 +1,4 @@
-#include "server/token_command.h"
+#include "server/commands/token.h"
 
 #include <cstdio>
 #include <filesystem>
