@@ -8,4 +8,4 @@ add_custom_command(
 
 add_library(replicate_inspector STATIC bandwidth_meter.cpp clients.cpp json.cpp map.cpp objects.cpp query.cpp
   service.cpp vector_pages.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
-target_link_libraries(replicate_inspector PUBLIC replicate_http)
+target_link_libraries(replicate_inspector PUBLIC replicate_http PRIVATE Boost::headers)

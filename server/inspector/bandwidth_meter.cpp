@@ -13,15 +13,13 @@ constexpr Time kIdle = std::chrono::seconds(5);
 // In the order of rep_cost_kind.
 constexpr std::array kKinds{"full", "delta", "removal", "message", "outcome", "packet", "other"};
 
-std::string describe_cost(const CostItem& item) {
-  return JsonObject()
-      .text("kind", kKinds[std::min<std::size_t>(item.kind, REP_COST_OTHER)])
-      .count("type", item.type)
-      .real("field", item.field)
-      .flag("inbound", item.inbound)
-      .count("count", item.count)
-      .count("bits", item.bits)
-      .str();
+json::object describe_cost(const CostItem& item) {
+  return {{"kind", kKinds[std::min<std::size_t>(item.kind, REP_COST_OTHER)]},
+          {"type", item.type},
+          {"field", item.field},
+          {"inbound", item.inbound},
+          {"count", item.count},
+          {"bits", item.bits}};
 }
 
 }  // namespace
@@ -34,11 +32,9 @@ http::Formatter BandwidthMeter::reply(Connection connection) {
   }
   asked_at_ = now;
   return [costs = connection ? inspector_.costs(connection) : inspector_.costs(), now, start = started_at_] {
-    return JsonObject()
-        .count("since_ms", static_cast<std::uint64_t>(cli::in_ms(start)))
-        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(now)))
-        .raw("costs", json_array(costs, describe_cost))
-        .response();
+    return json_response({{"since_ms", static_cast<std::uint64_t>(cli::in_ms(start))},
+                          {"time_ms", static_cast<std::uint64_t>(cli::in_ms(now))},
+                          {"costs", json_array(costs, describe_cost)}});
   };
 }
 

@@ -23,20 +23,18 @@ Row read_row(World world, Connection connection) {
           std::string(world.identity(connection).user)};
 }
 
-std::string describe_row(const Row& row) {
+json::object describe_row(const Row& row) {
   const ConnectionStats& stats = row.stats;
   const char* state = stats.ready ? "ready" : "loading";
-  return JsonObject()
-      .id("id", row.connection.id)
-      .text("user", row.user)
-      .text("address", stats.address)
-      .text("state", stats.away ? "away" : state)
-      .real("round_trip_ms", cli::in_ms(Time(stats.round_trip)))
-      .real("loss", stats.loss)
-      .count("budget", stats.budget)
-      .count("relevant", stats.relevant)
-      .count("bytes_out", stats.bytes_out)
-      .str();
+  return {{"id", json_id(row.connection.id)},
+          {"user", row.user},
+          {"address", stats.address},
+          {"state", stats.away ? "away" : state},
+          {"round_trip_ms", json_real(cli::in_ms(Time(stats.round_trip)))},
+          {"loss", json_real(stats.loss)},
+          {"budget", stats.budget},
+          {"relevant", stats.relevant},
+          {"bytes_out", stats.bytes_out}};
 }
 
 }  // namespace
@@ -46,10 +44,8 @@ http::Formatter clients_reply(const InspectedWorld& inspected, const Query& /*qu
   std::vector<Row> rows;
   for (const Connection connection : world.connections()) rows.push_back(read_row(world, connection));
   return [rows = std::move(rows), now = cli::now()] {
-    return JsonObject()
-        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(now)))
-        .raw("clients", json_array(rows, describe_row))
-        .response();
+    return json_response(
+        {{"time_ms", static_cast<std::uint64_t>(cli::in_ms(now))}, {"clients", json_array(rows, describe_row)}});
   };
 }
 
@@ -64,18 +60,16 @@ http::Formatter client_reply(const InspectedWorld& inspected, const Query& query
   }
   return [details, owned, team = world.team(client), row = read_row(world, client)] {
     const auto write = [](const auto& item) {
-      return JsonObject().id("id", item.first).count("type", item.second).str();
+      return json::object{{"id", json_id(item.first)}, {"type", item.second}};
     };
-    return JsonObject()
-        .raw("client", describe_row(row))
-        .count("team", team.id)
-        .count("full_budget", details.full_budget)
-        .flag("contested", details.contested)
-        .count("stale", details.stale)
-        .count("most_staleness", details.most_staleness)
-        .count("owned", details.owned)
-        .raw("first_owned", json_array(owned, write))
-        .response();
+    return json_response({{"client", describe_row(row)},
+                          {"team", team.id},
+                          {"full_budget", details.full_budget},
+                          {"contested", details.contested},
+                          {"stale", details.stale},
+                          {"most_staleness", details.most_staleness},
+                          {"owned", details.owned},
+                          {"first_owned", json_array(owned, write)}});
   };
 }
 

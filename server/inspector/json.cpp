@@ -1,32 +1,25 @@
 #include "server/inspector/json.h"
 
+#include <charconv>
 #include <cmath>
+#include <string>
 
 #include <fmt/core.h>
 
+#include <boost/json/serialize.hpp>
+
 namespace replicate::server::inspector {
 
-std::string json_text(std::string_view text) {
-  std::string json = "\"";
-  for (const char next : text) {
-    if (next == '"' || next == '\\') json += '\\';
-    if (static_cast<unsigned char>(next) < 0x20) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(next));
-    } else {
-      json += next;
-    }
-  }
-  return json + '"';
+json::value json_real(double value) {
+  if (!std::isfinite(value)) return nullptr;
+  const std::string digits = fmt::format("{:.7g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (std::abs(value) < 1e7 && value == std::trunc(value)) return static_cast<std::int64_t>(value);
+  return value;
 }
 
-std::string json_real(double value) { return std::isfinite(value) ? fmt::format("{:.7g}", value) : "null"; }
+json::value json_id(std::uint64_t id) { return id != 0 ? json::value(std::to_string(id)) : json::value(); }
 
-std::string json_id(std::uint64_t id) { return id != 0 ? fmt::format("\"{}\"", id) : "null"; }
-
-JsonObject& JsonObject::raw(std::string_view name, std::string_view json) {
-  if (!members_.empty()) members_ += ',';
-  members_.append(json_text(name)).append(":").append(json);
-  return *this;
-}
+http::Response json_response(const json::object& body) { return {200, "application/json", json::serialize(body)}; }
 
 }  // namespace replicate::server::inspector

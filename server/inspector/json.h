@@ -1,45 +1,32 @@
-// Writing the inspector's replies.
+// The inspector's conventions for JSON, on top of Boost.JSON. The formatters of its replies use them, mostly on the
+// HTTP thread.
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
+
+#include <boost/json/value.hpp>
 
 #include "server/http/exchange.h"
 
 namespace replicate::server::inspector {
 
-std::string json_text(std::string_view text);
-// To seven digits, and null unless it is finite.
-std::string json_real(double value);
-// As a string, since JavaScript's numbers do not hold 64 bits. 0 is null.
-std::string json_id(std::uint64_t id);
+namespace json = boost::json;
 
-// `write` gives each item's JSON.
-template <class Items, class Write>
-std::string json_array(const Items& items, Write write) {
-  std::string json = "[";
-  for (const auto& item : items) {
-    if (json.size() > 1) json += ',';
-    json += write(item);
-  }
-  return json + ']';
+// Rounds to seven digits, since a float that is widened to a double would show digits that it never had. A whole number
+// of up to seven digits becomes an integer. NaN and infinity, which JSON lacks, become null.
+json::value json_real(double value);
+// An id is a string, since JavaScript's numbers do not hold 64 bits. The id 0 is null.
+json::value json_id(std::uint64_t id);
+
+// Makes an array of what `describe` returns for each item.
+template <class Items, class Describe>
+json::array json_array(const Items& items, Describe describe) {
+  json::array array;
+  array.reserve(items.size());
+  for (const auto& item : items) array.emplace_back(describe(item));
+  return array;
 }
 
-class JsonObject {
- public:
-  JsonObject& raw(std::string_view name, std::string_view json);
-  JsonObject& text(std::string_view name, std::string_view value) { return raw(name, json_text(value)); }
-  JsonObject& id(std::string_view name, std::uint64_t value) { return raw(name, json_id(value)); }
-  JsonObject& count(std::string_view name, std::uint64_t value) { return raw(name, std::to_string(value)); }
-  JsonObject& real(std::string_view name, double value) { return raw(name, json_real(value)); }
-  JsonObject& flag(std::string_view name, bool value) { return raw(name, value ? "true" : "false"); }
-
-  std::string str() const { return '{' + members_ + '}'; }
-  http::Response response() const { return {200, "application/json", str()}; }
-
- private:
-  std::string members_;
-};
+http::Response json_response(const json::object& body);
 
 }  // namespace replicate::server::inspector

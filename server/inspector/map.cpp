@@ -9,6 +9,8 @@
 
 #include <replicate/inspect.h>
 
+#include <boost/json/serialize.hpp>
+
 #include "cli/process.h"
 #include "server/inspector/json.h"
 #include "server/inspector/replies.h"
@@ -82,18 +84,17 @@ void put(std::string& bytes, Number value) {
   for (std::size_t i = 0; i < sizeof(value); ++i) bytes += static_cast<char>(value >> (8 * i));
 }
 
-std::string head_of(const Snapshot& map, std::size_t points) {
+json::object head_of(const Snapshot& map, std::size_t points) {
   const auto viewpoint = [&](const ViewpointItem& item) {
-    return JsonObject().real("x", item.at[0]).real("y", item.at[map.up]).real("radius", item.radius).str();
+    return json::object{
+        {"x", json_real(item.at[0])}, {"y", json_real(item.at[map.up])}, {"radius", json_real(item.radius)}};
   };
-  return JsonObject()
-      .count("tick", map.tick)
-      .count("total", map.objects.size())
-      .count("points", points)
-      .real("cost_ms", cli::in_ms(map.cost))
-      .raw("cells", json_array(map.layers, [](const MapLayer& layer) { return json_real(layer.cell); }))
-      .raw("viewpoints", json_array(map.viewpoints, viewpoint))
-      .str();
+  return {{"tick", map.tick},
+          {"total", map.objects.size()},
+          {"points", points},
+          {"cost_ms", json_real(cli::in_ms(map.cost))},
+          {"cells", json_array(map.layers, [](const MapLayer& layer) { return json_real(layer.cell); })},
+          {"viewpoints", json_array(map.viewpoints, viewpoint)}};
 }
 
 // The length of a JSON head as a u32; the head, padded with spaces to end at a multiple of 8; then a column each of ids
@@ -123,7 +124,7 @@ http::Response pack(Snapshot& map) {
     ++points;
   }
 
-  std::string head = head_of(map, points);
+  std::string head = json::serialize(head_of(map, points));
   while ((head.size() + sizeof(std::uint32_t)) % 8 != 0) head += ' ';
   std::string body;
   put(body, static_cast<std::uint32_t>(head.size()));

@@ -19,62 +19,59 @@ constexpr std::array kKinds{"object", "input", "hello", "request", "command", "e
 constexpr std::array kAudiences{"nearby", "everyone", "team", "owner", "host"};
 constexpr std::array kAxes{"xyz", "xy", "xz"};
 
-std::string describe_field(const FieldInfo& field, const std::vector<VariableInfo>& all) {
+json::object describe_field(const FieldInfo& field, const std::vector<VariableInfo>& all) {
   const bool reference = field.variable_count == 1 && all[field.first_variable].coding == REP_CODING_REFERENCE;
-  return JsonObject()
-      .text("name", field.name)
-      .text("audience", kAudiences.at(field.audience))
-      .flag("reference", reference)
-      .str();
+  return {{"name", field.name}, {"audience", kAudiences.at(field.audience)}, {"reference", reference}};
 }
 
-std::string describe_type(const Schema& schema, const TypeInfo& type) {
+json::object describe_type(const Schema& schema, const TypeInfo& type) {
   const std::vector<VariableInfo> all = variables(type.layout);
-  return JsonObject()
-      .count("id", type.type)
-      .text("name", type.name)
-      .text("kind", kKinds.at(type.kind))
-      .real("position_field", type.position_field)
-      .real("radius", type.radius)
-      .raw("fields",
-           json_array(schema.fields(type), [&](const FieldInfo& field) { return describe_field(field, all); }))
-      .str();
+  return {
+      {"id", type.type},
+      {"name", type.name},
+      {"kind", kKinds.at(type.kind)},
+      {"position_field", type.position_field},
+      {"radius", json_real(type.radius)},
+      {"fields", json_array(schema.fields(type), [&](const FieldInfo& field) { return describe_field(field, all); })}};
 }
 
-std::string describe_explanation(const Explanation& why) {
-  return JsonObject()
-      .text("sentence", why.sentence)
-      .id("decided_by", why.decided_by)
-      .flag("relevant", why.relevant)
-      .flag("in_view", why.in_view)
-      .flag("held", why.held)
-      .flag("rate_limited", why.rate_limited)
-      .real("distance", why.distance)
-      .real("radius", why.radius)
-      .real("type_priority", why.type_priority)
-      .real("object_priority", why.object_priority)
-      .real("connection_priority", why.connection_priority)
-      .real("closeness", why.closeness)
-      .real("debt", why.debt)
-      .count("changed", why.changed)
-      .count("sent", why.sent)
-      .count("confirmed", why.confirmed)
-      .count("staleness", why.staleness)
-      .str();
+json::object describe_explanation(const Explanation& why) {
+  return {{"sentence", why.sentence},
+          {"decided_by", json_id(why.decided_by)},
+          {"relevant", why.relevant},
+          {"in_view", why.in_view},
+          {"held", why.held},
+          {"rate_limited", why.rate_limited},
+          {"distance", json_real(why.distance)},
+          {"radius", json_real(why.radius)},
+          {"type_priority", json_real(why.type_priority)},
+          {"object_priority", json_real(why.object_priority)},
+          {"connection_priority", json_real(why.connection_priority)},
+          {"closeness", json_real(why.closeness)},
+          {"debt", json_real(why.debt)},
+          {"changed", why.changed},
+          {"sent", why.sent},
+          {"confirmed", why.confirmed},
+          {"staleness", why.staleness}};
 }
 
-JsonObject& add_fields(JsonObject& reply, std::string_view fields) {
-  return reply.count("fields_size", fields.size()).raw("fields", fields);
+// Adds `fields`, which is JSON that the library wrote, to a reply. The text is spliced in as it is. Parsing it would
+// cost time for a long vector, and Boost.JSON 1.81 does not read every double back exactly.
+http::Response response_with_fields(json::object reply, std::string_view fields) {
+  reply["fields_size"] = fields.size();
+  http::Response response = json_response(reply);
+  response.body.pop_back();  // The closing brace.
+  response.body.append(R"(,"fields":)").append(fields).append("}");
+  return response;
 }
 
 }  // namespace
 
 http::Formatter schema_reply(const InspectedWorld& inspected, const Query& /*query*/) {
   return [schema = inspected.schema, axes = Inspector(inspected.world).axes()] {
-    return JsonObject()
-        .text("axes", kAxes.at(static_cast<std::size_t>(axes)))
-        .raw("types", json_array(schema.types(), [&](const TypeInfo& type) { return describe_type(schema, type); }))
-        .response();
+    return json_response(
+        {{"axes", kAxes.at(static_cast<std::size_t>(axes))},
+         {"types", json_array(schema.types(), [&](const TypeInfo& type) { return describe_type(schema, type); })}});
   };
 }
 
@@ -94,9 +91,9 @@ http::Formatter objects_reply(const InspectedWorld& inspected, const Query& quer
   }
   return [found = std::move(found), total = rep_world_count(world, type->type)] {
     const auto write = [](const auto& item) {
-      return JsonObject().id("id", item.first).id("owner", item.second.id).str();
+      return json::object{{"id", json_id(item.first)}, {"owner", json_id(item.second.id)}};
     };
-    return JsonObject().count("total", total).raw("objects", json_array(found, write)).response();
+    return json_response({{"total", total}, {"objects", json_array(found, write)}});
   };
 }
 
@@ -107,21 +104,22 @@ http::Formatter object_reply(const InspectedWorld& inspected, const Query& query
   const bool with_fields = query.number("fields").value_or(1) != 0;
   if (!world.alive(id)) throw RequestError(kNotFound, fmt::format("there is no object {}", id.bits));
 
-  JsonObject reply;
-  reply.id("id", id.bits)
-      .count("tick", world.tick())
-      .count("type", rep_world_type_of(world.handle(), id.bits))
-      .id("owner", world.owner(id).id)
-      .count("team", world.team(id).id);
   const std::optional<Explanation> why = Inspector(world).explain(client, id);
-  reply.raw("why", why ? describe_explanation(*why) : "null");
+  json::object reply{{"id", json_id(id.bits)},
+                     {"tick", world.tick()},
+                     {"type", rep_world_type_of(world.handle(), id.bits)},
+                     {"owner", json_id(world.owner(id).id)},
+                     {"team", world.team(id).id},
+                     {"why", why ? json::value(describe_explanation(*why)) : json::value()}};
   if (with_fields && query.text("elements")) {
     return [reply = std::move(reply), pages = VectorPages(inspected, id, query)]() mutable {
-      return add_fields(reply, pages.fields_json()).raw("vectors", pages.pages_json()).response();
+      reply["vectors"] = pages.describe_pages();
+      return response_with_fields(reply, pages.fields_json());
     };
   }
-  add_fields(reply, with_fields ? world.json(id) : "null");
-  return [reply = std::move(reply)] { return reply.response(); };
+  return [reply = std::move(reply), fields = with_fields ? world.json(id) : "null"] {
+    return response_with_fields(reply, fields);
+  };
 }
 
 }  // namespace replicate::server::inspector

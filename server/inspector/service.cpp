@@ -1,6 +1,7 @@
 #include "server/inspector/service.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <utility>
 #include <vector>
@@ -22,8 +23,9 @@ std::uint64_t new_run_id() {
   return std::uniform_int_distribution<std::uint64_t>(1, std::uint64_t{1} << 53U)(source);
 }
 
-std::string describe_tick(const TickCost& cost) {
-  return json_array(cost, [](Time time) { return fmt::format("{:.3f}", cli::in_ms(time)); });
+// Gives the milliseconds of each phase, to the nearest microsecond.
+json::array describe_tick(const TickCost& cost) {
+  return json_array(cost, [](Time time) { return std::round(cli::in_ms(time) * 1000) / 1000; });
 }
 
 }  // namespace
@@ -85,24 +87,22 @@ http::Formatter Service::status() const {
   }
   return [costs = std::move(costs), counts = std::move(counts), stats = stats_, paused = controls_.paused(),
           metering = meter_.running(), run = run_] {
-    return JsonObject()
-        .id("run", run)
-        .count("tick", stats.tick)
-        .count("time_ms", static_cast<std::uint64_t>(cli::in_ms(stats.ticked_at)))
-        .real("period_ms", cli::in_ms(stats.period))
-        .flag("paused", paused)
-        .flag("draining", stats.draining)
-        .flag("metering", metering)
-        .count("clients", stats.host.connections)
-        .count("max_clients", stats.max_clients)
-        .count("objects", stats.host.objects)
-        .count("overruns", stats.overruns)
-        .count("bytes_out", stats.host.bytes_out)
-        .count("bytes_in", stats.host.bytes_in)
-        .raw("counts", json_array(counts, [](std::size_t count) { return std::to_string(count); }))
-        .raw("phases", json_array(kPhaseNames, json_text))
-        .raw("ticks", json_array(costs, describe_tick))
-        .response();
+    return json_response({{"run", json_id(run)},
+                          {"tick", stats.tick},
+                          {"time_ms", static_cast<std::uint64_t>(cli::in_ms(stats.ticked_at))},
+                          {"period_ms", json_real(cli::in_ms(stats.period))},
+                          {"paused", paused},
+                          {"draining", stats.draining},
+                          {"metering", metering},
+                          {"clients", stats.host.connections},
+                          {"max_clients", stats.max_clients},
+                          {"objects", stats.host.objects},
+                          {"overruns", stats.overruns},
+                          {"bytes_out", stats.host.bytes_out},
+                          {"bytes_in", stats.host.bytes_in},
+                          {"counts", json::array(counts.begin(), counts.end())},
+                          {"phases", json::array(kPhaseNames.begin(), kPhaseNames.end())},
+                          {"ticks", json_array(costs, describe_tick)}});
   };
 }
 
@@ -116,12 +116,12 @@ http::Formatter Service::kick(const Query& query) {
   if (reason.empty()) reason = "kicked by the operator";
   inspected_.world.kick(client, reason);
   cli::log(fmt::format("the inspector kicked client {}: {}", client.id, reason));
-  return http::ready(JsonObject().id("kicked", client.id).response());
+  return http::ready(json_response({{"kicked", json_id(client.id)}}));
 }
 
 http::Formatter Service::set_paused(bool paused) {
   controls_.set_paused(paused);
-  return http::ready(JsonObject().flag("paused", paused).response());
+  return http::ready(json_response({{"paused", paused}}));
 }
 
 }  // namespace replicate::server::inspector

@@ -7,8 +7,6 @@
 #include <fmt/core.h>
 #include <replicate/c/vector.h>
 
-#include "server/inspector/json.h"
-
 namespace replicate::server::inspector {
 namespace {
 
@@ -71,13 +69,12 @@ std::string VectorPages::fields_json() const {
   return to_json(schema_, copy_->type(), copy_->data());
 }
 
-std::string VectorPages::pages_json() const {
-  JsonObject json;
+json::object VectorPages::describe_pages() const {
+  json::object pages;
   for (const Page& page : pages_) {
-    json.raw(page.field,
-             JsonObject().count("length", page.length).count("skip", page.skip).count("limit", page.limit).str());
+    pages[page.field] = json::object{{"length", page.length}, {"skip", page.skip}, {"limit", page.limit}};
   }
-  return json.str();
+  return pages;
 }
 
 }  // namespace replicate::server::inspector

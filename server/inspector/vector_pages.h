@@ -9,6 +9,7 @@
 
 #include <replicate/value.h>
 
+#include "server/inspector/json.h"
 #include "server/inspector/query.h"
 #include "server/inspector/replies.h"
 
@@ -23,7 +24,7 @@ class VectorPages {
   // In the form of World::json.
   std::string fields_json() const;
   // For each vector by its field's name: its whole length, where its page starts, and the most that a page holds.
-  std::string pages_json() const;
+  json::object describe_pages() const;
 
  private:
   struct Page {
