@@ -14,9 +14,9 @@ namespace {
 
 constexpr std::int32_t kDefaultLeeway = 30;
 constexpr std::uint32_t kDefaultRemembered = 250'000;
-// Leaves room for UTF-16 and line wraps.
+// A token that was pasted may be longer than the token itself, because of UTF-16 and wrapped lines.
 constexpr std::size_t kLongestPasted = std::size_t{4} * REP_MAX_TOKEN_SIZE;
-// Far past any token's times, and far short of overflow.
+// The clock is clamped to this. It is far past any token's times, and far short of overflow.
 constexpr std::int64_t kLatestClock = std::int64_t{1} << 60;
 
 Error bad(std::string message) { return {REP_BAD_TOKEN, std::move(message)}; }
@@ -68,7 +68,8 @@ Error check_audience(const Claims& claims, const std::string& ours) {
   return bad(fmt::format(R"(the token is for another audience; this server's is "{}")", ours));
 }
 
-// Without a `jti` a token is known by what was signed, since more than one signature can be valid for that.
+// Identifies a token for the check of single use. A token without a `jti` is identified by its signed text and not by
+// its signature, since one text can have more than one valid signature.
 UsedTokens::Digest digest_of(const Claims& claims, const Parts& parts) {
   const std::string name = claims.id ? "i" + *claims.id : "t" + parts.signed_text;
   UsedTokens::Digest digest{};

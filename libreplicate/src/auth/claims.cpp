@@ -17,7 +17,8 @@ namespace json = boost::json;
 
 constexpr std::size_t kDeepest = 16;
 constexpr std::size_t kLongestUser = 256;
-// Any time since 1973 is past this when it is given in milliseconds, and would make a token last for ever.
+// This catches a time that was given in milliseconds, which would make a token last for ever. Any such time since 1973
+// is larger.
 constexpr double kLatestTime = 1e11;
 
 Error bad(std::string message) { return {REP_BAD_TOKEN, std::move(message)}; }
@@ -32,7 +33,8 @@ std::size_t members_kept(const json::value& value) {  // NOLINT(misc-no-recursio
   return count;
 }
 
-// In valid JSON, each colon outside a string follows a member's name.
+// Counts the members in the text, repeated names included. In valid JSON, each colon outside a string follows a
+// member's name.
 std::size_t members_written(std::string_view text) {
   std::size_t count = 0;
   bool quoted = false;
@@ -48,7 +50,8 @@ std::size_t members_written(std::string_view text) {
   return count;
 }
 
-// A repeated name is refused, since the game's JSON parser may keep another of its values than ours does.
+// Parses a JSON object, and refuses one that repeats a name. The game reads the claims with a parser of its own, which
+// might keep another of the values than ours does. A repeat shows as fewer members parsed than were written.
 Error read_object(std::string_view text, std::string_view part, json::object& object) {
   json::parse_options options;
   options.max_depth = kDeepest;

@@ -1,4 +1,5 @@
-// The two JSON objects in a token. Errors are REP_BAD_TOKEN, and quote nothing from either.
+// Reads and writes the two JSON objects in a connect token: the header and the claims. TokenChecker reads them when a
+// client joins, and minting writes the claims. Errors are REP_BAD_TOKEN, and quote nothing from either object.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +17,10 @@ namespace replicate::impl {
 struct Claims {
   std::string user;
   std::optional<std::vector<std::string>> audiences;
-  std::int64_t expires = 0;  // Both times are within the years 1970 to 5138, so sums with them cannot overflow.
+  // Both times are in Unix seconds. They lie within the years 1970 to 5138, so sums with them cannot overflow.
+  std::int64_t expires = 0;
   std::int64_t not_before = 0;
-  std::optional<std::string> id;
+  std::optional<std::string> id;  // The `jti`.
 };
 
 Error check_token_header(std::string_view text);

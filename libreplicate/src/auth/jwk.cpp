@@ -36,7 +36,7 @@ Error take_jwk(std::string_view& text, std::vector<FoundKey>& keys) {
   options.allow_trailing_commas = true;
   json::stream_parser parser({}, options);
   boost::system::error_code failure;
-  // After a broken comment, the count means nothing.
+  // After a broken comment, the parser's count of bytes means nothing. So it is kept within the text.
   text.remove_prefix(std::min(parser.write_some(text.data(), text.size(), failure), text.size()));
   if (!failure && !parser.done()) parser.finish(failure);
   if (failure) return {REP_INVALID, "begins like a JSON Web Key, but is not valid JSON: " + failure.message()};

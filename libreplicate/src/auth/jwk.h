@@ -1,3 +1,4 @@
+// Reads Ed25519 keys from JSON Web Keys. keys.cpp calls it when the text of a key has JSON in it.
 #pragma once
 
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace replicate::impl {
 
-// A key's 32 bytes, and what the form that it came in says of them.
+// A key's 32 bytes, and whether its format marked it as public or secret. Bare hex or base64 is unmarked.
 struct FoundKey {
   enum class Kind { Public, Secret, Unmarked };
   Kind kind;

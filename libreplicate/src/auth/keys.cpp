@@ -10,7 +10,7 @@
 #include "auth/text.h"
 #include "link/random.h"
 
-// Errors in the unnamed namespace are the ends of sentences that begin with the key's name.
+// The helpers' errors have no subject, as in "is empty". The public functions put the key's name before them.
 namespace replicate::impl {
 namespace {
 
@@ -23,7 +23,8 @@ constexpr auto kNowhere = std::string_view::npos;
 // DER has one encoding for each value, so the structures of RFC 8410 are known by their first bytes.
 constexpr auto kPublicPrefix = "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"sv;
 constexpr auto kSecretPrefix = "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv;
-// The part that stays when version 2 of PKCS#8 adds attributes or the public key, and so changes length and version.
+// Version 2 of PKCS#8 may add attributes or the public key, which changes the length and the version. This part of the
+// prefix stays the same.
 constexpr auto kSecretMark = kSecretPrefix.substr(5);
 constexpr auto kX25519 = "\x06\x03\x2b\x65\x6e"sv;
 
@@ -58,6 +59,7 @@ std::optional<std::string> from_hex(std::string_view text) {
   return bytes.substr(0, size);
 }
 
+// Adds a key that is written as hex or base64, with no PEM or JSON around it. Returns false if the text is no such key.
 bool add_bare(const std::string& text, std::vector<FoundKey>& keys) {
   std::optional<std::string> bytes = from_hex(text);
   if (!bytes) bytes = from_any_base64(text);
@@ -72,7 +74,7 @@ bool add_bare(const std::string& text, std::vector<FoundKey>& keys) {
   return true;
 }
 
-// Words are joined until they make a key, which mends wrapped lines.
+// Adds every bare key in the text. Words are joined until they make a key, so a key may be wrapped over several lines.
 Error add_all_bare(std::string_view text, std::vector<FoundKey>& keys) {
   constexpr std::size_t kLongest = 512;
   std::string pending;
@@ -122,6 +124,8 @@ std::size_t find_structure(std::string_view text) {
   return text.size();
 }
 
+// Finds every key in a file. The file is either one key in binary DER, or text with any mixture of PEM blocks, JSON Web
+// Keys and bare keys.
 Error find_keys(std::string_view bytes, std::vector<FoundKey>& keys) {
   start_sodium();
   if (add_der(bytes, keys)) return {};

@@ -11,6 +11,7 @@
 namespace replicate::impl {
 namespace {
 
+// The length of an Ed25519 signature in base64url.
 constexpr std::size_t kSignatureLetters = 86;
 
 std::string encode(std::string_view bytes, int variant) {
@@ -42,7 +43,7 @@ std::optional<std::string> from_base64url(std::string_view text) {
     return std::nullopt;
   }
   bytes.resize(size);
-  // Strictness then does not rest on what one version of libsodium lets by.
+  // Encoding the bytes again makes the check strict, whatever a version of libsodium lets through.
   if (to_base64url(bytes) != text) return std::nullopt;
   return bytes;
 }
@@ -69,7 +70,8 @@ std::string clean_pasted_text(std::string_view bytes) {
 
 std::size_t comment_size(std::string_view text) {
   constexpr std::size_t kLongestFence = 16;
-  // Base64 may begin with two slashes, and backticks may quote a key on its own line.
+  // Two slashes start a comment only before a space, since base64 may begin with them. Backticks are a fence only on a
+  // short line, since they may also quote a key.
   const bool fence = text.starts_with("```") && text.substr(0, kLongestFence).find('\n') != std::string_view::npos;
   return fence || text.starts_with('#') || text.starts_with("// ") ? std::min(text.find('\n'), text.size()) : 0;
 }
@@ -89,7 +91,8 @@ std::vector<std::string_view> words_of(std::string_view text) {
   return words;
 }
 
-// A wrapped token looks like several. It runs on until it has a whole signature, or a further dot shows that it ended.
+// A token that is wrapped over several lines looks like several words. So words are joined until the token has a whole
+// signature, or until a third dot shows that another token has begun.
 std::vector<std::string> find_tokens(std::string_view bytes) {
   const std::string text = clean_pasted_text(bytes);
   std::vector<std::string> tokens;

@@ -1,3 +1,5 @@
+// Remembers which connect tokens have been used, so that each admits one client. TokenChecker consults it as the last
+// check of a join.
 #pragma once
 
 #include <array>
@@ -12,8 +14,9 @@
 
 namespace replicate::impl {
 
-// Makes tokens single-use in bounded memory. Forgetting a token bars all that expire no later than it did, so neither a
-// full table nor a clock that is set back lets one in twice.
+// Memory is bounded, so the token that expires first is forgotten when the table is full. From then on, every token
+// that expires no later than that one is refused. So neither a full table nor a clock that is set back lets a token in
+// twice.
 class UsedTokens {
  public:
   using Digest = std::array<unsigned char, 16>;
@@ -30,6 +33,7 @@ class UsedTokens {
     return Result::Fresh;
   }
 
+  // Forgets the tokens that expire at or before this time.
   void forget_through(std::int64_t time) {
     while (!by_expiry_.empty() && by_expiry_.top().first <= time) forget_first();
   }

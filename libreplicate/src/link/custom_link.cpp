@@ -1,4 +1,5 @@
-// A game's own transport, behind the Link interface.
+// Adapts a game's own transport, which is a rep_transport, to the Link and Endpoint interfaces. A host or client then
+// polls and flushes it in each frame like any other link.
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -70,6 +71,7 @@ class CustomLink final : public Link {
     return {.kind = LinkEvent::Kind::Closed, .peer = peer, .code = code, .reason = reason};
   }
 
+  // LinkEvent promises packets that are aligned to 8, and a game's transport need not give them. Others are copied.
   Bytes aligned(Bytes packet) {
     if (packet.empty() || reinterpret_cast<std::uintptr_t>(packet.data()) % 8 == 0) return packet;
     std::memcpy(copy_.data(), packet.data(), packet.size());

@@ -1,3 +1,4 @@
+// The C functions that copy and free an endpoint of any kind.
 #include "link/link.h"
 
 rep_endpoint* rep_endpoint_copy(const rep_endpoint* endpoint) noexcept {

@@ -1,3 +1,5 @@
+// A queue of link events that holds copies of their packets. The memory link passes packets between a host and a client
+// in it, and the sharded link passes them between the tick thread and the workers.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +10,8 @@
 
 namespace replicate::impl {
 
-// Link events with their packets or reasons, end to end in two buffers that take turns. One is written while the other
-// is read, so a popped packet stays put, a run of pops is bounded, and nothing is allocated once both have grown.
+// The events lie end to end in two buffers that take turns: one is written while the other is read. So a popped packet
+// does not move, a run of pops is bounded, and nothing is allocated once both buffers have grown.
 class EventQueue {
  public:
   void push(const LinkEvent& event) {
@@ -22,7 +24,7 @@ class EventQueue {
     if (header.size != 0) std::memcpy(&writing_[start + sizeof(Header)], body.data(), header.size);
   }
 
-  // False ends a run. What is pushed during a run waits for the next.
+  // Returns false at the end of a run of pops. An event that is pushed during a run waits for the next run.
   bool pop(LinkEvent& event) {
     if (!in_run_) {
       reading_.clear();

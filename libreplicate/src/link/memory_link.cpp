@@ -18,9 +18,10 @@ std::size_t reliable_size(Channel channel, Bytes packet) { return channel == Cha
 // What the two ends of one connection share.
 struct Pipe {
   EventQueue to_client;
-  std::size_t unread_by_host = 0;  // These three count reliable bytes.
+  // The three counts are of reliable bytes, and make up the two ends' backlogs.
+  std::size_t unread_by_host = 0;
   std::size_t unread_by_client = 0;
-  std::size_t undelivered = 0;
+  std::size_t undelivered = 0;  // See Link::set_undelivered.
   bool host_open = true;
   bool client_open = true;
 
@@ -30,6 +31,7 @@ struct Pipe {
   }
 };
 
+// What the host's link shares with the endpoint and with every client's link.
 struct Hub {
   const SharedWorld* world = nullptr;
   bool listening = true;

@@ -1,4 +1,4 @@
-// Making and comparing secrets.
+// Makes and compares secrets, with libsodium. Keys, resume secrets and handshakes use it when they are set up.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 
 namespace replicate::impl {
 
-// Must come before any other use of libsodium. Any thread may call it, any number of times.
+// Call this before any other use of libsodium. Any thread may call it, any number of times.
 void start_sodium();
 
-// From the system's generator.
+// Takes the bytes from the system's secure generator.
 void fill_random(std::span<std::uint8_t> bytes);
 
-// Takes a time that depends on the sizes alone.
+// Compares in a time that depends on the sizes alone, so that timing does not reveal where two secrets differ.
 bool same_secret(Bytes a, Bytes b);
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// A rate-limited log for lines that anyone on the network can cause, so that they cannot fill a disk. Listening links
+// and the host write to it when they turn a peer away.
 #pragma once
 
 #include <string>
@@ -8,7 +10,7 @@
 
 namespace replicate::impl {
 
-// Lines that anyone on the network can cause, thinned so that they cannot fill a disk.
+// Writes at most `lines_per_period` lines in ten seconds, and drops the rest.
 class RefusalLog {
  public:
   explicit RefusalLog(Log log, int lines_per_period = 5) : log_(log), lines_per_period_(lines_per_period) {}

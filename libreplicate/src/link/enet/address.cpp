@@ -16,7 +16,7 @@ namespace replicate::impl {
 namespace {
 
 Error parse_host(const std::string& host, ENetAddress& address, std::string& name) {
-  // RFC 6761 fixes its meaning. With no look-up to wait for, it also works on virtual time.
+  // RFC 6761 fixes the meaning of "localhost". Since there is no look-up to wait for, it also works on virtual time.
   if (host == "localhost") return parse_host("127.0.0.1", address, name);
   // The resolver would read "10.1" as 10.0.0.1, and ask a name server about "300.0.0.1".
   if (host.find_first_not_of("0123456789.") != std::string::npos) {

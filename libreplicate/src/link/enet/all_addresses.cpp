@@ -17,11 +17,13 @@
 namespace replicate::impl {
 namespace {
 
-// Each address takes memory and a little of each frame. Those past the first number are opened when they are dialled.
+// Each address takes memory and a little of each frame. So at most kMostListed are opened at the start, and any other
+// is opened when a client first connects to it.
 constexpr std::size_t kMostListed = 16;
 constexpr std::size_t kMostAddresses = 256;
 
-// Unlike getifaddrs, this needs no netlink socket, which a hardened service may not open.
+// Lists the machine's addresses. Unlike getifaddrs, this needs no netlink socket, which a hardened service may not
+// open.
 std::vector<enet_uint32> listed_addresses(ENetSocket socket) {
   std::array<ifreq, kMostListed> entries{};
   ifconf list{};
@@ -36,8 +38,8 @@ std::vector<enet_uint32> listed_addresses(ENetSocket socket) {
   return addresses;
 }
 
-// Looks at the socket's next datagram, if it has one, and leaves it there. Gives the address of this machine that the
-// datagram asks to connect to, or ENET_HOST_ANY if it is no such request.
+// Looks at the socket's next datagram and leaves it there. For a request to connect, it returns the address of this
+// machine that the request was sent to. For any other datagram it returns ENET_HOST_ANY, and nothing if none waits.
 std::optional<enet_uint32> peek_at_request(ENetSocket socket) {
   std::array<std::uint8_t, ENET_PROTOCOL_MINIMUM_MTU> bytes{};
   alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(in_pktinfo))> control{};
@@ -54,23 +56,25 @@ std::optional<enet_uint32> peek_at_request(ENetSocket socket) {
     return ENET_HOST_ANY;
   }
   const auto info = load<in_pktinfo>(CMSG_DATA(header));
-  // The two differ for a broadcast.
+  // The two addresses differ for a broadcast, which is not answered.
   return info.ipi_addr.s_addr == info.ipi_spec_dst.s_addr ? info.ipi_addr.s_addr : ENET_HOST_ANY;
 }
 
-// A Peer is that of one address's link, times kMostAddresses, plus the place of that link.
+// Joins the links of all addresses into one. Its Peer is the inner link's Peer times kMostAddresses, plus the index of
+// that link.
 class AllAddresses final : public Link {
  public:
   AllAddresses(const Log& log, ListenOnAddress listen) : listen_(std::move(listen)), failures_(log) {}
 
   Error open(enet_uint16 port) {
-    // It shares the port only once it has it. Otherwise it would join another server that shares its own.
+    // The wildcard shares the port only after it has bound it. Otherwise it could join another server that shares its
+    // port.
     if (Error error = wildcard_.open(1)) return error;
     const int on = 1;
     setsockopt(wildcard_.host()->socket, IPPROTO_IP, IP_PKTINFO, &on, sizeof(on));
     if (Error error = wildcard_.bind({ENET_HOST_ANY, port})) return error;
     if (Error error = wildcard_.share_port()) return error;
-    // An address that fails, as one that has just been removed does, is tried again when it is dialled.
+    // An address may fail, as when it has just been removed. It is then tried again when a client connects to it.
     Error failure;
     for (const enet_uint32 address : listed_addresses(wildcard_.host()->socket)) failure = add(address, false);
     return listeners_.empty() ? failure : Error{};
@@ -142,8 +146,8 @@ class AllAddresses final : public Link {
     return {};
   }
 
-  // An address that is opened here has one socket, because nobody can say which of several the system will choose for
-  // the caller's later datagrams.
+  // An address that is opened here gets one socket. With several, we could not know to which of them the system will
+  // give the client's later datagrams.
   EnetLink* find_or_add(enet_uint32 address, Time now) {
     const auto index = static_cast<std::size_t>(std::ranges::find(addresses_, address) - addresses_.begin());
     if (const Error error = index == addresses_.size() ? add(address, true) : Error{}) {
@@ -154,6 +158,7 @@ class AllAddresses final : public Link {
     return listeners_[index].enet;
   }
 
+  // Passes each request to connect that reached the wildcard to the link of its address. Other datagrams are dropped.
   void hand_over_requests(Time now) {
     const ENetSocket socket = wildcard_.host()->socket;
     for (std::size_t i = 0; i < Socket::kBatch; ++i) {
@@ -169,9 +174,11 @@ class AllAddresses final : public Link {
 
   ListenOnAddress listen_;
   RefusalLog failures_;
-  Socket wildcard_;  // Bound to 0.0.0.0, and never serviced. The system prefers a socket with the very address.
+  // This socket is bound to 0.0.0.0, and ENet never services it. The system gives it only the datagrams for which no
+  // socket has the exact address.
+  Socket wildcard_;
   std::vector<AddressListener> listeners_;
-  std::vector<enet_uint32> addresses_;  // Of the listeners.
+  std::vector<enet_uint32> addresses_;  // The address of each listener.
   std::optional<std::size_t> reading_;  // The listener that a run of polls has reached.
 };
 

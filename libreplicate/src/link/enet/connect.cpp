@@ -1,4 +1,5 @@
-// The part of EnetLink that begins a connection, as soon as the host's address is known.
+// The part of EnetLink that begins a client's connection. Each poll and flush tries it until the host's address is
+// known.
 #include <fmt/core.h>
 
 #include "link/enet/enet_link.h"
@@ -7,7 +8,7 @@
 namespace replicate::impl {
 namespace {
 
-// A lost request to connect is first repeated after this.
+// ENet first repeats a lost request to connect after this long.
 constexpr enet_uint32 kFirstRetryMs = 200;
 
 }  // namespace

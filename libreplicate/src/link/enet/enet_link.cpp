@@ -10,29 +10,30 @@ namespace {
 
 using Kind = LinkEvent::Kind;
 
-// A Peer is a count of connections above the number of a slot.
+// A Peer has the index of its slot in these low bits. Above them is a count of connections, so no Peer is used twice.
 constexpr unsigned kSlotBits = 12;
 static_assert(ENET_PROTOCOL_MAXIMUM_PEER_ID < 1U << kSlotBits);
 
 // ENet splits a packet that leaves less of the MTU than this, and sends the pieces reliably.
 constexpr std::size_t kHeadroom = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment);
-// With UDP's and IP's headers, 1,280 bytes.
+// With UDP's and IP's headers, this comes to 1,280 bytes.
 constexpr enet_uint32 kMaxMtu = 1252;
 static_assert(kMaxSealedPacket + kHeadroom <= kMaxMtu);
 
-// In datagrams: more than the socket's buffer holds, so that only a flood is cut short.
+// The most datagrams that one run of polls takes. The socket's buffer holds fewer, so only a flood is cut short.
 constexpr std::int64_t kWorkPerRun = 16384;
 // Walking this many slots costs ENet about as much as one datagram.
 constexpr std::size_t kSlotsPerDatagram = 64;
 constexpr int kMaxSendPasses = 64;
 
-// Leaves the first word on a time-out to the host or client.
+// The link waits this much longer than the host or client does, so that they are the first to notice a time-out.
 constexpr Time kTimeoutMargin = kSecond;
-// At ENet's two a second, pings and their answers would be nearly half of an idle client's datagrams.
+// ENet's default is two pings a second. Those and their answers would be nearly half of an idle client's datagrams.
 constexpr Time kPingsPerTimeout = 5;
 constexpr Time kLongestPingMs = 2000;
 
-// Why a peer cannot carry our packets, if so. The connecting side chooses both numbers.
+// Says why a peer cannot carry our packets, or is empty if it can. The connecting side chooses both the number of
+// channels and the MTU.
 std::string_view incompatibility(const ENetPeer& peer, std::size_t max_packet) {
   if (peer.channelCount < kChannels) return "the other side has fewer than 3 ENet channels";
   if (peer.mtu < max_packet + kHeadroom) return "the other side's MTU is too small for packets of 1,200 bytes";
@@ -93,7 +94,8 @@ void EnetLink::send(Peer peer, Channel channel, Bytes packet) {
   if (slot == nullptr) return;
   if (packet.size() > max_packet_) fatal("a packet is larger than a link carries");
   all_sent_ = false;
-  // The other side can configure our throttle, which drops unreliable packets in silence.
+  // ENet's throttle silently drops unreliable packets, and the other side can configure ours. So it is opened fully for
+  // each send.
   slot->enet->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
   if (channel == Channel::Reliable) {
     slot->reliable.push(packet);
@@ -109,8 +111,8 @@ void EnetLink::send(Peer peer, Channel channel, Bytes packet) {
 void EnetLink::flush(Time now) {
   set_time(now);
   if (std::exchange(all_sent_, false)) return;
-  // One failed send ends ENet's pass over its peers, and only a service says so. It also receives, which must wait
-  // while the inbox has not been read.
+  // One failed send ends ENet's pass over its peers. A plain flush does not report that, so a listener services ENet
+  // until a pass completes. A service also receives, however, which must not happen while there are unread arrivals.
   if (!listening_ || !arrivals_.empty()) {
     enet().host_flush(socket_.host());
     return;
@@ -118,7 +120,7 @@ void EnetLink::flush(Time now) {
   for (int pass = 0; pass < kMaxSendPasses; ++pass) {
     if (service()) break;
   }
-  all_sent_ = false;  // So that a caller who only flushes still has lost packets sent again.
+  all_sent_ = false;  // A caller who only flushes must still have its lost packets sent again.
 }
 
 void EnetLink::close(Peer peer, rep_code code) {
@@ -177,7 +179,8 @@ void EnetLink::set_time(Time now) {
   if (remote_) start_connecting();
 }
 
-// Takes the run one step further: a batch of datagrams, or at the end the deadlines. False when it is over.
+// Takes a run of polls one step further. A step reads one batch of datagrams, and the last step is the sweep. Returns
+// false when the run is over.
 bool EnetLink::receive_more() {
   if (swept_) return false;
   if (work_left_ == kWorkPerRun || (work_left_ > 0 && socket_.has_more())) {
@@ -192,8 +195,8 @@ bool EnetLink::receive_more() {
   return true;
 }
 
-// Leaves no event inside ENet, where a disconnect in the next batch would discard it. False if some peers may have
-// missed their turn to send.
+// Has ENet send, and receive one batch. Then takes every event out of ENet, because a disconnect in the next batch
+// would discard those that were left. Returns false if some peers may have missed their turn to send.
 bool EnetLink::service() {
   ENetEvent event;
   const int result = socket_.service(event);
@@ -202,7 +205,7 @@ bool EnetLink::service() {
   for (const ENetEvent& last : socket_.last_packets()) on_event(last);
   if (result > 0) on_event(event);
   while (enet().host_check_events(socket_.host(), &event) > 0) on_event(event);
-  // Until the last slots come into use, there is room for a whole batch.
+  // Until the last slots come into use, there is room for a whole batch of new peers, and nothing need be reclaimed.
   if (listening_ && slots_in_use().size() == slots_.size() && socket_.has_more()) reclaim_slots();
   return complete;
 }
@@ -260,6 +263,8 @@ void EnetLink::on_disconnect(PeerSlot& slot, enet_uint32 data) {
   release(slot);
 }
 
+// Ends each run of polls. For every peer it corrects ENet's resend timers, checks the deadlines, and gives ENet the
+// reliable packets that now fit the window.
 void EnetLink::sweep() {
   if (listening_) reclaim_slots();
   const Time elapsed = now_ - std::exchange(swept_at_, now_);
@@ -277,6 +282,7 @@ void EnetLink::sweep() {
   }
 }
 
+// Drops an open or connecting peer that has reached its receive limits, or has been silent for too long.
 void EnetLink::check_open(PeerSlot& slot) {
   if (std::exchange(slot.progress, slot.enet->lastReceiveTime) != slot.enet->lastReceiveTime) slot.since = now_;
   if (at_receive_limit(*slot.enet)) {
@@ -288,6 +294,8 @@ void EnetLink::check_open(PeerSlot& slot) {
   }
 }
 
+// Ends a close that takes too long. A client whose reliable packets are still being acknowledged gets more time: see
+// kCloseTimeout.
 void EnetLink::check_closing(PeerSlot& slot) {
   const std::size_t undelivered = slot.reliable.bytes();
   slot.reliable.forget_acknowledged();
@@ -295,7 +303,7 @@ void EnetLink::check_closing(PeerSlot& slot) {
   if (now_ - slot.since >= (listening_ || slot.reliable.empty() ? kCloseTimeout : timeout_)) end_now(slot, slot.code);
 }
 
-// Only to a caller who knows of the peer and has not closed it.
+// Queues a Closed event, but only if the caller knows of the peer and has not closed it.
 void EnetLink::report_closed(const PeerSlot& slot, rep_code code, std::string_view reason) {
   if (slot.state != State::Open && slot.state != State::Connecting) return;
   arrivals_.push_back({{.kind = Kind::Closed, .peer = slot.peer, .code = code, .reason = reason}});

@@ -1,3 +1,8 @@
+// The link over one UDP socket, built on ENet. It serves both a listening host and a connecting client.
+//
+// A run of polls, at the start of a frame, reads the socket in batches and turns ENet's events into LinkEvents. It ends
+// with a sweep over the peers, which checks their deadlines and gives ENet more of their reliable packets. The flush at
+// the end of the frame sends what was queued. connect.cpp and reclaim_slots.cpp hold two further parts of the class.
 #pragma once
 
 #include <cstdint>
@@ -16,16 +21,17 @@
 
 namespace replicate::impl {
 
-// Each Channel is the ENet channel of the same number, and a disconnect's data is its rep_code.
+// Each Channel is the ENet channel of the same number, and the data of a disconnect is its rep_code.
 //
-// Every deadline runs on the caller's time, less its stalls. ENet's own are put out of reach, because they follow the
-// wall clock and count only acknowledgements as signs of life.
+// Every deadline runs on the time that the caller passes in, less the caller's own stalls. ENet's time-outs are turned
+// off, because they follow the wall clock and count only acknowledgements as signs of life.
 class EnetLink final : public Link {
  public:
   // The host to connect to.
   struct Remote {
     ENetAddress address{};
-    std::shared_ptr<const NameLookup> lookup;  // If set, it will give the address all but its port.
+    // If set, it will give the IP address, and `address` has only the port.
+    std::shared_ptr<const NameLookup> lookup;
   };
 
   // Listens, unless there is a `remote`.
@@ -45,27 +51,32 @@ class EnetLink final : public Link {
   void add_counts(LinkCounts& counts) const override { counts += counts_; }
   void abandon() override;
 
-  // Takes the datagram that is waiting in another socket as if it had come to ours. Only between runs of polls.
+  // Takes the datagram that is waiting in another socket as if it had come to ours. Do not call it during a run of
+  // polls.
   void receive_one_from(ENetSocket other, Time now);
 
  private:
+  // HalfOpen means that a peer has asked a listening link to connect, and has not finished ENet's handshake.
   enum class State : std::uint8_t { Free, HalfOpen, Connecting, Open, Closing };
 
-  // Our side of one of ENet's peers.
+  // What we keep for one entry of ENet's array of peers.
   struct PeerSlot {
     ENetPeer* enet = nullptr;
     State state = State::Free;
     Peer peer = 0;
-    Time since = 0;              // When the state began, or if later, when an open or closing peer last answered.
-    enet_uint32 progress = 0;    // HalfOpen: the attempt's id. Open: ENet's time of the last acknowledgement.
-    rep_code code = REP_OK;      // Closing: why.
-    std::uint64_t sequence = 0;  // HalfOpen, Closing: higher for one that became so later.
+    // When the state began. For an open or closing peer, it moves on whenever the peer answers.
+    Time since = 0;
+    // While HalfOpen, ENet's id for the attempt to connect. While Open, ENet's time of the last acknowledgement.
+    enet_uint32 progress = 0;
+    rep_code code = REP_OK;      // While Closing, the code to tell the peer.
+    std::uint64_t sequence = 0;  // While HalfOpen or Closing, it is higher for a slot that became so later.
     ResendTimer resends;
     ReliableQueue reliable;
   };
 
+  // An event that waits to be polled, and the packet that it points into.
   struct Arrival {
-    LinkEvent event;  // Peer 0 once it has been withdrawn.
+    LinkEvent event;  // Its peer is set to 0 to withdraw it.
     OwnedPacket packet = {};
   };
 
@@ -96,32 +107,34 @@ class EnetLink final : public Link {
   void end_now(PeerSlot& slot, rep_code code);
   static void release(PeerSlot& slot);
 
-  std::vector<PeerSlot> slots_;  // Outlives the socket, whose packets point into it.
+  std::vector<PeerSlot> slots_;  // These must outlive the socket, whose packets point into it.
   Socket socket_;
   Time timeout_;
   std::size_t max_packet_;
   HalfOpenLimits limits_;
-  std::size_t reserve_;  // Slots to keep free for the next batch of datagrams.
+  std::size_t reserve_;  // How many slots to keep free for the next batch of datagrams.
   RefusalLog refusals_;
   bool listening_;
   bool limit_until_trusted_;
-  std::optional<Remote> remote_;  // Until it has been dialled.
+  std::optional<Remote> remote_;  // Set until ENet has been told to connect.
   Time lookup_timeout_;
   std::string connect_failure_;
 
   std::vector<Arrival> arrivals_;
-  std::size_t read_ = 0;
-  std::int64_t work_left_ = 0;  // In this run of polls.
+  std::size_t read_ = 0;        // How many of `arrivals_` have been polled.
+  std::int64_t work_left_ = 0;  // How many more datagrams this run of polls may take.
   bool in_run_ = false;
-  bool swept_ = false;
-  bool all_sent_ = false;  // The last service left ENet nothing to send, and it has been given nothing since.
+  bool swept_ = false;  // Whether this run of polls has made its sweep.
+  // Whether the last service left ENet nothing to send, and ENet has been given nothing since. A flush can then be
+  // skipped.
+  bool all_sent_ = false;
   bool started_ = false;
   AwakeClock clock_;
   Time now_ = 0;
   Time swept_at_ = 0;
   std::uint64_t connections_ = 0;
   std::uint64_t last_sequence_ = 0;
-  std::vector<HalfOpen> half_open_;  // Scratch.
+  std::vector<HalfOpen> half_open_;  // Scratch space for reclaim_slots.
   LinkCounts counts_;
 };
 

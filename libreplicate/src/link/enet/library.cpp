@@ -22,7 +22,8 @@ namespace {
 #define REPLICATE_ENET_NAME(name) "enet_" #name,
 constexpr const char* kNames[] = {REPLICATE_ENET_FUNCTIONS(REPLICATE_ENET_NAME)};
 
-// ENet calls its own functions by name too, so the dynamic linker has given it any other of that name that it knew.
+// Whether the program has another ENet that takes precedence. ENet calls its own functions by name too, so the dynamic
+// linker will have bound those calls to the other ENet.
 bool is_overridden(void* library) {
   for (const char* name : kNames) {
     const void* first = dlsym(RTLD_DEFAULT, name);

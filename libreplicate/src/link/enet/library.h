@@ -1,4 +1,5 @@
-// The way to ENet's functions, which keeps them apart from an ENet that the game links itself.
+// The table through which we call ENet. It keeps our ENet apart from one that the game links itself, and is filled
+// when the first socket is opened.
 //
 // Forks of ENet use the same names for functions that take other structs. If we called ours by those names, the linker
 // could give us the game's, or give the game ours. So the link layer calls ENet only through this table, and
@@ -29,7 +30,7 @@ struct EnetLibrary {
 #undef REPLICATE_ENET_MEMBER
   // The calling thread's errno as ENet sets it. A private copy of ENet has a C library of its own.
   int* (*error_number)() = nullptr;
-  // If this is set, none of the functions may be called.
+  // Why ENet could not be loaded. If this is set, none of the functions may be called.
   Error failure;
 };
 

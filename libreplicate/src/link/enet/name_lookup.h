@@ -1,4 +1,6 @@
-// Turns a machine's name into its IPv4 address. The system's resolver may take many seconds over that.
+// Turns a machine's name into its IPv4 address. The system's resolver may take many seconds, so a connecting link
+// starts the look-up on a thread and checks for the answer in each frame. A listener waits for the answer when it
+// opens.
 #pragma once
 
 #include <atomic>
@@ -15,18 +17,19 @@ struct NameAnswer {
   Error error = {};
 };
 
-// Waits for the resolver.
+// Blocks until the resolver answers.
 NameAnswer look_up(const std::string& name);
 
 // One look-up on a thread of its own. Destroying this does not wait: the thread ends when the resolver returns.
 //
-// Whoever dials one place several times keeps one of these in LinkOptions::lookup, and so reaches the same address.
+// A client that connects to one host several times keeps one of these in LinkOptions::lookup, and so always reaches the
+// same address.
 class NameLookup {
  public:
   // Does nothing if this name has been found, or is still being looked up.
   void start(const std::string& name);
   bool pending() const { return shared_ && !shared_->done.load(std::memory_order_acquire); }
-  // Only after a start, and once it is not pending.
+  // Call this only after `start`, and once the look-up is no longer pending.
   const NameAnswer& answer() const { return shared_->answer; }
   const std::string& name() const { return shared_->name; }
 

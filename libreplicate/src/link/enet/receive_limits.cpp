@@ -11,11 +11,12 @@ const ReceiveLimits& limits_of(const ENetPeer& peer) {
 
 }  // namespace
 
-// ENet has one limit for all peers.
+// ENet has one limit for all peers, so it is set anew for the sender of each datagram.
 void enforce_receive_limits(const ENetPeer& sender) {
   sender.host->maximumWaitingData = at_receive_limit(sender) ? 0 : limits_of(sender).bytes;
 }
 
+// The flag is kept in ENet's pointer for user data, which is null for an untrusted peer.
 void set_trusted(ENetPeer& peer, bool trusted) { peer.data = trusted ? &peer : nullptr; }
 
 bool at_receive_limit(const ENetPeer& peer) {

@@ -1,4 +1,5 @@
-// What a peer may make ENet hold: packets that are incomplete, or that wait for a missing one.
+// Limits how much a peer can make ENet buffer: packets that are incomplete, or that wait for a missing one. The socket
+// enforces the limits before each datagram, and EnetLink's sweep drops a peer that has reached them.
 #pragma once
 
 #include <cstddef>
@@ -9,19 +10,21 @@ namespace replicate::impl {
 
 struct ReceiveLimits {
   std::size_t bytes;
-  // ENet does not count its own record of each packet, which takes about 200 bytes even if the packet is empty.
+  // Packets are counted too, because ENet's count of bytes leaves out its own record of each. That takes about 200
+  // bytes, even for an empty packet.
   std::size_t packets;
 };
 
 constexpr ReceiveLimits kTrustedLimits{512 * std::size_t{1024}, 2048};
-// Holds the largest greeting.
+// These are enough for the largest hello.
 constexpr ReceiveLimits kUntrustedLimits{96 * std::size_t{1024}, 128};
 
-// Has ENet refuse the packets of a peer whose room is full. Call just before ENet reads each of its datagrams.
+// Makes ENet refuse the packets of a peer that has reached its limits. Call it just before ENet reads each of that
+// peer's datagrams.
 void enforce_receive_limits(const ENetPeer& sender);
-// Each peer starts with the narrow one.
+// Chooses between the two sets of limits. Each peer starts untrusted.
 void set_trusted(ENetPeer& peer, bool trusted);
-// If so, ENet refuses everything from the peer, the packet that the rest are waiting for too.
+// A peer at its limit cannot recover. ENet refuses everything from it, even the packet that the others are waiting for.
 bool at_receive_limit(const ENetPeer& peer);
 
 }  // namespace replicate::impl

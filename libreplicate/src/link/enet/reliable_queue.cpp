@@ -8,6 +8,7 @@
 namespace replicate::impl {
 namespace {
 
+// The window is half of what a receiver buffers for a trusted peer, so an honest sender stays within those limits.
 constexpr std::size_t kWindowPackets = kTrustedLimits.packets / 2;
 constexpr std::size_t kWindowBytes = kTrustedLimits.bytes / 2;
 

@@ -6,7 +6,7 @@
 namespace replicate::impl {
 namespace {
 
-// On a slow link the longest delay is two round trips instead, or resends would fill it.
+// The longest wait before a resend. On a slow link it is two round trips instead, or resends would fill the link.
 constexpr enet_uint32 kLongestDelayMs = 750;
 constexpr Time kMostRiseMs = 100;
 
@@ -29,8 +29,9 @@ void ResendTimer::start(ENetPeer& peer) {
   round_trip_ms_ = peer.roundTripTime;
 }
 
-// A queue on the path makes the round trip rise no faster than time passes. A sudden rise comes from a step of the
-// clock or from a stall at either end, and says nothing of the next packet.
+// Limits how fast ENet's estimate of the round trip may rise. A queue on the path makes the round trip rise no faster
+// than time passes. A sudden rise comes from a step of the clock or from a stall at either end, and says nothing of the
+// next packet.
 void ResendTimer::limit_round_trip(ENetPeer& peer, Time elapsed) const {
   const auto rise = static_cast<enet_uint32>(std::clamp<Time>(elapsed / kMillisecond, 1, kMostRiseMs));
   if (peer.roundTripTime <= round_trip_ms_ + rise) return;
@@ -38,6 +39,8 @@ void ResendTimer::limit_round_trip(ENetPeer& peer, Time elapsed) const {
   peer.roundTripTimeVariance = std::min(peer.roundTripTimeVariance, peer.roundTripTime);
 }
 
+// Makes sure that no unacknowledged packet waits longer than the longest delay. The oldest packet shows whether
+// anything needs mending, so the list is rarely walked.
 void ResendTimer::limit_delays(ENetPeer& peer) {
   const enet_uint32 now = peer.host->serviceTime;
   const enet_uint32 longest = std::max(kLongestDelayMs, 2 * peer.roundTripTime);
@@ -55,7 +58,7 @@ void ResendTimer::limit_delays(ENetPeer& peer) {
 void ResendTimer::expire(ENetPeer& peer) {
   const enet_uint32 now = peer.host->serviceTime;
   for_each_unacknowledged(peer, [&](ENetOutgoingCommand& command) {
-    // ENet doubles it again.
+    // ENet doubles the delay when it resends, so halving it here leaves it as it was.
     command.roundTripTimeout = std::max(command.roundTripTimeout / 2, 1U);
     command.sentTime = now - command.roundTripTimeout;
   });

@@ -1,3 +1,5 @@
+// Corrects the times at which ENet resends one peer's lost reliable packets. EnetLink runs it for each peer in the
+// sweep that ends a frame's polls.
 #pragma once
 
 #include "base/time.h"
@@ -5,14 +7,12 @@
 
 namespace replicate::impl {
 
-// Corrects the times at which ENet sends one peer's lost reliable packets again.
-//
-// ENet doubles the delay after each attempt without a limit, so after an outage it would wait as long again. It also
-// reads the wall clock, so a step of that clock would put a resend off or pass for a round trip. Setting ENet's clock
-// is no remedy, since the game may share it.
+// ENet doubles the delay after each attempt, without a limit. So after an outage, it would wait as long again as the
+// outage lasted. ENet also reads the wall clock, and a step of that clock would delay a resend or be taken for a round
+// trip. We cannot set ENet's clock instead, since the game may share it.
 class ResendTimer {
  public:
-  // For a new peer. Puts ENet's own time-outs out of reach, and starts from its first guess of the round trip.
+  // Call it for each new peer. It turns ENet's own time-outs off, and starts from ENet's first guess of the round trip.
   void start(ENetPeer& peer);
   // Call once a frame, after a service. `elapsed` is the caller's time since the last call.
   void correct(ENetPeer& peer, Time elapsed) {
@@ -21,7 +21,7 @@ class ResendTimer {
     if (!enet_list_empty(&peer.sentReliableCommands)) limit_delays(peer);
   }
 
-  // Has the next service send again all that the peer has not acknowledged.
+  // Makes the next service resend everything that the peer has not acknowledged.
   static void expire(ENetPeer& peer);
 
  private:

@@ -36,13 +36,14 @@ std::size_t buffer_size(ENetSocket socket, int option) {
   return static_cast<std::size_t>(size);
 }
 
-// ENet's intercept has no pointer of the caller's, except for the event that it is to fill in.
+// ENet passes its intercept callback no user pointer, only the event to fill in. So the event lies at the start of this
+// struct, from which the callback finds the Socket.
 struct Service {
   ENetEvent event;
   Socket* socket;
 };
 
-// These three need a datagram that is as long as ENet's header.
+// The next three functions need a datagram that is at least as long as ENet's header.
 std::size_t header_field(Bytes datagram) { return datagram[0] << 8U | datagram[1]; }
 std::size_t sender_of(Bytes datagram) { return header_field(datagram) & ENET_PROTOCOL_MAXIMUM_PEER_ID; }
 Bytes commands_of(Bytes datagram) {
@@ -73,18 +74,19 @@ void Socket::Destroy::operator()(ENetHost* host) const {
 Error Socket::open(std::size_t slots) {
   if (enet().failure) return enet().failure;
   if (enet().initialize() != 0) return {REP_SYSTEM, "the system's network support cannot be started"};
-  // Binding apart from creating tells a busy port from other failures.
+  // The socket is bound in a separate step, so that a busy port can be told from other failures.
   host_.reset(enet().host_create(nullptr, slots, kChannels, 0, 0));
   if (!host_) {
     Error error{REP_SYSTEM, "no socket could be opened: " + last_socket_error().message()};
     enet().deinitialize();
     return error;
   }
-  // Above kMaxPacket, so that the usual oversize packet arrives and its sender can be told what was wrong.
+  // This is above kMaxPacket, so that a packet that is somewhat too large still arrives, and its sender can be told
+  // what was wrong.
   host_->maximumPacketSize = ENET_PROTOCOL_MAXIMUM_MTU;
   host_->intercept = intercept;
-  // ENet's own seed is the second and the host's place in memory. A new link that got an old one's port could then
-  // repeat its connect id too, and be ignored as a duplicate.
+  // ENet seeds itself from the time in seconds and the host's address in memory. A new link that got an old link's port
+  // could then repeat its connect id too, and be ignored as a duplicate.
   fill_random({reinterpret_cast<std::uint8_t*>(&host_->randomSeed), sizeof(host_->randomSeed)});
   slots_ = slots;
   grow_peer_count(0);
@@ -131,8 +133,8 @@ int Socket::service(ENetEvent& event) {
   event = call.event;
   restore_socket();
   const std::size_t datagrams = host_->totalReceivedPackets - before;
-  // ENet's result cannot say whether more is waiting: a batch also ends when it is full, or at an empty or huge
-  // datagram. Where the system sets errno, that saves asking it.
+  // ENet's result does not say whether more datagrams are waiting, because a batch also ends when it is full, or at an
+  // empty or huge datagram. EAGAIN in errno does say so, and saves has_more a system call.
   drained_ = error_number == EAGAIN && result >= 0 && datagrams < kBatch;
   grow_peer_count(datagrams);
   return result;
@@ -166,7 +168,7 @@ void Socket::inspect(Bytes datagram) {
   if (datagram.size() < sizeof(ENetProtocolHeader)) return;
   if (const std::size_t sender = sender_of(datagram); sender < host_->peerCount) {
     ENetPeer& peer = host_->peers[sender];
-    // A peer that disconnects empties its queues, so no command comes before that one.
+    // A peer that disconnects empties its queues first, so the disconnect is always the datagram's first command.
     if (begins_with(commands_of(datagram), ENET_PROTOCOL_COMMAND_DISCONNECT)) save_last_packets(peer);
     enforce_receive_limits(peer);
   } else if (const std::optional<enet_uint32> connect_id = connect_id_of(datagram)) {
@@ -174,8 +176,8 @@ void Socket::inspect(Bytes datagram) {
   }
 }
 
-// ENet ignores a repeated request, and repeats its lost answer at doubling intervals. A cap on those would send more to
-// a forged address, so each request draws one answer instead.
+// Answers a repeated request to connect. ENet would ignore it, and resend its lost answer at doubling intervals.
+// Capping those intervals would send more traffic to a forged address, so each request draws one answer instead.
 void Socket::answer_again(enet_uint32 connect_id) {
   for (ENetPeer& peer : std::span(host_->peers, used_)) {
     if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT && peer.connectID == connect_id &&
@@ -191,7 +193,8 @@ void Socket::save_last_packets(ENetPeer& peer) {
   while ((event.packet = enet().peer_receive(&peer, &event.channelID)) != nullptr) last_packets_.push_back(event);
 }
 
-// ENet gives a new peer the first free slot, and a datagram brings at most one.
+// Shows ENet enough slots for one more batch. ENet gives a new peer the first free slot, and a datagram brings at most
+// one new peer, so only the next `datagrams` slots can have come into use.
 void Socket::grow_peer_count(std::size_t datagrams) {
   std::size_t end = std::min(used_ + datagrams, slots_);
   while (end > used_ && host_->peers[end - 1].state == ENET_PEER_STATE_DISCONNECTED) --end;

@@ -1,4 +1,5 @@
-// ENet's host and its socket. Nothing outside this folder includes ENet.
+// Owns one ENet host and its UDP socket, and works around ENet's habits when it receives. EnetLink services it for each
+// batch of datagrams that it polls, and at a flush. No other folder of the library includes ENet.
 #pragma once
 
 #include <cstddef>
@@ -11,33 +12,34 @@
 
 namespace replicate::impl {
 
-// The id of the attempt, if the datagram is a request to connect.
+// If the datagram is a request to connect, returns ENet's id for that attempt.
 std::optional<enet_uint32> connect_id_of(Bytes datagram);
 
-// An ENet host, with its limits lowered to what our packets need. Errors give the cause alone.
+// An ENet host, with its limits lowered to what our packets need. An error gives only the cause, and the caller adds
+// what was being tried.
 class Socket {
  public:
   // The most datagrams that ENet takes in one service, and so the most new peers.
   static constexpr std::size_t kBatch = 256;
 
-  // Whether the system spreads peers over sockets that share a port. Others give them all to one.
+// Whether the system spreads peers over sockets that share a port. Other systems give every peer to one socket.
 #ifdef __linux__
   static constexpr bool kCanSharePort = true;
 #else
   static constexpr bool kCanSharePort = false;
 #endif
 
-  // Unless it is bound, the system picks a port at the first send.
+  // Makes a socket with room for `slots` peers. If it is never bound, the system picks a port at the first send.
   Error open(std::size_t slots);
   Error bind(const ENetAddress& address);
-  // Before binding, lets it join other sockets on their port. After, lets others join it.
+  // Called before `bind`, this lets the socket join others on their port. Called after, it lets others join this one.
   Error share_port();
-  // Returns the smaller of the two sizes that the system granted.
+  // Asks for send and receive buffers of this size. Returns the smaller of the two sizes that the system granted.
   std::size_t grow_buffers(std::size_t bytes);
 
   ENetHost* host() const { return host_.get(); }
-  // ENet walks its peers twice in each service, so `host()->peerCount` is kept to those ever used and a few more.
-  // This is the most that it grows to.
+  // The most peers that the socket can hold. `host()->peerCount` may be lower: ENet walks its peers twice in each
+  // service, so it is shown only the slots that have ever been used, and a batch more.
   std::size_t slots() const { return slots_; }
   // Whether the last service may have left datagrams behind.
   bool has_more() const;
@@ -45,8 +47,8 @@ class Socket {
   int service(ENetEvent& event);
   // Makes the next service take its first datagram from another socket, where that must be waiting.
   void read_next_from(ENetSocket other);
-  // ENet discards the packets that come in one batch with their sender's disconnect. These are the events for them,
-  // from the last service. They come before that service's own, and the caller takes over their packets.
+  // ENet discards the packets that come in the same batch as their sender's disconnect. These events hold the packets
+  // that the last service rescued. Handle them before that service's own events. The caller must free their packets.
   const std::vector<ENetEvent>& last_packets() const { return last_packets_; }
   // Makes the other side's ENet end its batch, so that it does not discard what was sent before a disconnect.
   void end_batch_of(const ENetPeer& peer);
@@ -65,9 +67,9 @@ class Socket {
 
   std::unique_ptr<ENetHost, Destroy> host_;
   std::size_t slots_ = 0;
-  std::size_t used_ = 0;  // No slot from here on has had a peer at the end of a service.
-  bool drained_ = false;
-  std::optional<ENetSocket> own_socket_;  // While ENet has another in its place.
+  std::size_t used_ = 0;                  // No slot from this index on has had a peer at the end of a service.
+  bool drained_ = false;                  // The last service is known to have emptied the socket.
+  std::optional<ENetSocket> own_socket_;  // Our socket, while read_next_from has put another in its place.
   std::vector<ENetEvent> last_packets_;
 };
 

@@ -1,3 +1,8 @@
+// The endpoint behind rep_udp. When a host listens or a client connects, it opens the sockets and stacks the links.
+//
+// Each socket gets an EnetLink, which encryption wraps. A listener with several workers, or with more clients than ENet
+// allows on one socket, has several sockets that a sharded link joins. A listener on 0.0.0.0 repeats all that for each
+// of the machine's addresses.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -18,27 +23,30 @@ namespace {
 // ENet does not answer when it has no slot, so some are kept for refusals, handshakes and peers that are closing.
 constexpr std::size_t kSpareSlots = 32;
 constexpr std::size_t kMaxSlots = ENET_PROTOCOL_MAXIMUM_PEER_ID;
-// The most whose slack still fits kMaxSlots.
+// The most peers to plan for on one of several sockets, such that the slack for an uneven spread still fits kMaxSlots.
 constexpr std::size_t kPeersPerSharedSocket = 3200;
 
 constexpr std::size_t kBufferBytes = 4 << 20;
-// Two full datagrams, with what the system charges for keeping them.
+// This is room for two full datagrams, with the system's overhead for keeping them.
 constexpr std::size_t kBufferBytesPerPeer = 4096;
 
 struct SocketPlan {
   std::size_t sockets = 1;
-  std::size_t share = 0;  // The most peers that one is likely to get.
-  std::size_t peers = 0;  // In all.
+  std::size_t share = 0;  // The most peers that one socket is likely to get.
+  std::size_t peers = 0;  // The most peers on all sockets together.
 };
 
 constexpr std::size_t divide_up(std::size_t value, std::size_t divisor) { return round_up(value, divisor) / divisor; }
 
-// Leaves room for an address that stalls in both handshakes, and then for a batch of new requests.
+// How many slots a socket needs for this many peers. It leaves room for one IP address that stalls in both handshakes,
+// and then for a batch of new requests.
 std::size_t slots_for(std::size_t peers, const HalfOpenLimits& limits) {
   const std::size_t stalled = 2 * std::min(limits.per_address, kMaxSlots);
   return std::min(peers + peers / 8 + kSpareSlots + stalled + Socket::kBatch, kMaxSlots);
 }
 
+// Chooses how many sockets to open. There is one, unless the system can spread peers over several and either there are
+// workers to keep busy or one would not hold the peers. The count is then a multiple of the workers, up to kMaxShards.
 SocketPlan plan_sockets(const LinkOptions& options, bool single) {
   const std::size_t wanted = std::max<std::size_t>(options.max_peers, 1);
   const std::size_t workers = options.workers.count();
@@ -48,18 +56,20 @@ SocketPlan plan_sockets(const LinkOptions& options, bool single) {
   const std::size_t sockets = std::min(round_up(divide_up(wanted, kPeersPerSharedSocket), workers), kMaxShards);
   const std::size_t peers = std::min(wanted, sockets * kPeersPerSharedSocket);
   const std::size_t share = divide_up(peers, sockets);
-  // The system picks a socket by a hash of the peer's address. This is at least six standard deviations of the result.
+  // The system picks a socket by a hash of the peer's address, so the spread is uneven. The slack is at least six
+  // standard deviations of a socket's share.
   const auto slack = static_cast<std::size_t>(6 * std::sqrt(static_cast<double>(share)));
   return {sockets, share + slack, peers};
 }
 
-// All are bound before any is served, because each new one moves peers between the others.
+// All sockets are bound before any is served, because each new socket moves peers between the others.
 Error bind_all(std::vector<Socket>& sockets, std::size_t slots, ENetAddress address, bool port_is_ours) {
   for (Socket& socket : sockets) {
     if (Error error = socket.open(slots)) return error;
     if (Error error = port_is_ours ? socket.share_port() : Error{}) return error;
     if (Error error = socket.bind(address)) return error;
-    // The first shares only once it has the port. Otherwise it would join another server that shares its own.
+    // The first socket shares the port only after it has bound it. Otherwise it could join another server that shares
+    // its port.
     if (Error error = !port_is_ours && sockets.size() > 1 ? socket.share_port() : Error{}) return error;
     port_is_ours = true;
     address = socket.host()->address;
@@ -67,7 +77,7 @@ Error bind_all(std::vector<Socket>& sockets, std::size_t slots, ENetAddress addr
   return {};
 }
 
-// Opens the sockets of a listen, on one address at a time.
+// Opens a listener's sockets and their links, for one address at each call.
 class Binder {
  public:
   Binder(EncryptionConfig encryption, LinkOptions options, bool port_is_ours)
@@ -81,7 +91,7 @@ class Binder {
     }
     grow_buffers(sockets, plan.peers);
 
-    // Each socket has its own layer of encryption, which thus runs on the workers.
+    // Each socket has its own encrypting link, so encryption runs on the workers too.
     const auto open = [&](std::size_t index, LinkOptions given, std::unique_ptr<Link>& shard) {
       given.max_peers = static_cast<std::uint32_t>(plan.share);
       auto link = std::make_unique<EnetLink>(std::move(sockets[index]), encryption_.inner_options(given));

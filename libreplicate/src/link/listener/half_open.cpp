@@ -8,7 +8,7 @@ namespace {
 
 constexpr Time kGrace = kSecond;
 
-// Ranks each machine's peers, and puts all of rank 0 first, then all of rank 1, and so on.
+// Ranks the peers of each IP address by age. Then puts all peers of rank 0 first, then all of rank 1, and so on.
 void interleave(std::vector<HalfOpen>& list, bool newest_first) {
   const auto order = [&](const HalfOpen& peer) { return newest_first ? ~peer.sequence : peer.sequence; };
   std::ranges::sort(list, {}, [&](const HalfOpen& peer) { return std::pair(peer.ip, order(peer)); });

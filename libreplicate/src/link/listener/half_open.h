@@ -1,4 +1,6 @@
-// Who goes first, and who must go, among peers that have not finished a handshake.
+// Shares a listener fairly among half-open peers, which are those that have not finished a handshake. It chooses whom
+// to answer first and whom to evict, so that a flood from one IP address cannot shut others out. The ENet link and the
+// encrypting listener each use it at the end of a run of polls, for their own handshake.
 #pragma once
 
 #include <cstddef>
@@ -19,20 +21,21 @@ struct HalfOpenLimits {
 };
 
 struct HalfOpen {
-  std::uint64_t id = 0;
-  std::uint64_t ip = 0;        // Stands for its address without the port.
-  std::uint64_t sequence = 0;  // Higher for a newer one.
-  Time since = 0;              // When we began to wait for it.
-  bool exempt = false;         // It is not stalling, however long it has been there.
-  std::size_t rank = 0;        // Scratch: its place among those of its machine.
+  std::uint64_t id = 0;        // The caller's own number for the peer.
+  std::uint64_t ip = 0;        // Its IP address, or a hash of that.
+  std::uint64_t sequence = 0;  // Higher for a newer peer.
+  Time since = 0;              // When we began to wait for the peer.
+  bool exempt = false;         // The peer does not count as stalling, however long it has been there.
+  std::size_t rank = 0;        // Scratch space: its place among the peers of its IP address.
 };
 
-// Leaves at most `count` in the list: the oldest of each machine, then the second oldest of each, and so on.
+// Cuts the list down to at most `count` peers. It takes the oldest of each IP address, then the second oldest of each,
+// and so on.
 void select_next_to_answer(std::vector<HalfOpen>& list, std::size_t count);
 
-// Leaves in the list those that must go, which are always a machine's oldest. Beyond its machine's limit a peer has one
-// second, so that an honest crowd behind one address gets in. If more than `room` would still remain, the machines that
-// have most lose theirs at once.
+// Cuts the list down to the peers that must be evicted, which are always the oldest of their IP address. A peer beyond
+// its address's limit is given one second, so that many honest players behind one address still get in. If more than
+// `room` peers would remain even so, the addresses that have the most lose theirs at once.
 void select_to_evict(std::vector<HalfOpen>& list, const HalfOpenLimits& limits, std::size_t room, Time now);
 
 }  // namespace replicate::impl

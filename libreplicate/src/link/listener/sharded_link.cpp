@@ -14,7 +14,8 @@ namespace {
 
 using Kind = LinkEvent::Kind;
 
-// One link, between two queues. The alignment keeps workers off each other's cache lines.
+// One link, with a queue of the events that it has received and a queue of the calls that wait to be made on it. The
+// alignment keeps workers off each other's cache lines.
 class alignas(64) Shard {
  public:
   Error open(std::size_t index, LinkOptions options, const OpenShard& open) {
@@ -31,14 +32,14 @@ class alignas(64) Shard {
     link_.reset();
   }
 
-  // On a worker, and only when the inbox has been read to its end.
+  // Runs on a worker, and only when the inbox has been read to its end.
   void receive(Time now) {
     hand_over();
     closed_.clear();
     for (LinkEvent event; link_->poll(now, event);) inbox_.push(event);
   }
 
-  // On a worker.
+  // Runs on a worker.
   void flush(Time now) {
     hand_over();
     link_->flush(now);
@@ -79,6 +80,8 @@ class alignas(64) Shard {
   const Link& link() const { return *link_; }
 
  private:
+  // Makes the calls that wait in the outbox. A Packet event stands for `send`, Opened for `trust`, and Closed for
+  // `close`.
   void hand_over() {
     for (LinkEvent order; outbox_.pop(order);) {
       if (order.kind == Kind::Packet) {
@@ -96,13 +99,15 @@ class alignas(64) Shard {
   std::vector<std::pair<rep_log_level, std::string>> lines_;
   std::unique_ptr<Link> link_;
   EventQueue inbox_;
-  boost::unordered_flat_set<Peer> closed_;  // Since the inbox was filled, so it may still name them.
-  EventQueue outbox_;                       // Sends, trusts and closes, in the caller's order.
-  boost::unordered_flat_map<Peer, std::size_t> reliable_bytes_;  // In the outbox.
-  bool close_waits_ = false;                                     // Likewise.
+  // The peers that were closed since the inbox was filled. Their events may still be in it, and are skipped.
+  boost::unordered_flat_set<Peer> closed_;
+  EventQueue outbox_;  // Sends, trusts and closes, in the caller's order.
+  // Each peer's reliable bytes in the outbox, which count towards its backlog.
+  boost::unordered_flat_map<Peer, std::size_t> reliable_bytes_;
+  bool close_waits_ = false;  // Whether the outbox holds a close.
 };
 
-// A Peer is the shard's own, times kMaxShards, plus the shard's index.
+// This link's Peer is the shard's Peer times kMaxShards, plus the shard's index.
 class ShardedLink final : public Link {
  public:
   ShardedLink(std::size_t count, const LinkOptions& options)
@@ -185,7 +190,7 @@ class ShardedLink final : public Link {
   Workers workers_;
   Log log_;
   std::size_t max_packet_;
-  std::size_t reading_;  // The shard that a run of polls has reached, or their count between runs.
+  std::size_t reading_;  // The shard that a run of polls has reached. Between runs, the number of shards.
 };
 
 }  // namespace

@@ -6,29 +6,33 @@
 namespace replicate::impl {
 namespace {
 
-// Bytes a second: where a connection starts, and the least that it is cut to.
+// The rate at which a connection starts, and the least that it is cut to, in bytes a second.
 constexpr double kInitialRate = 12000;
 constexpr double kLeastRate = 1500;
-// A link that carries this without a sign of a queue probably carries far more.
+// A path that carries this many bytes a second without a sign of a queue probably carries far more.
 constexpr double kBroadband = 40000;
-// What may go at once beyond the rate, so that a lone burst is not held back.
+// This many bytes may go at once beyond the rate, so that a lone burst is not held back.
 constexpr double kBurst = 800;
 
-// The headers of IP, UDP, ENet and encryption take about 60 bytes a packet, which the rate does not count. So on a link
-// that has shown a queue, sends are spaced out until each is worth this many bytes, but no further than this.
+// The headers of IP, UDP, ENet and encryption take about 60 bytes a packet, which the rate does not count. So on a path
+// that has shown a queue, sends are spaced out until each carries kLeastUsefulSend bytes. They are never spaced further
+// apart than kLongestSpacing.
 constexpr double kLeastUsefulSend = 96;
 constexpr Time kLongestSpacing = 33 * kMillisecond;
 
-// Queueing delays.
+// Thresholds of queueing delay. The rate grows up to the low one, is cut above the high one, and is cut hard above the
+// severe one.
 constexpr Time kLowDelay = 25 * kMillisecond;
 constexpr Time kHighDelay = 50 * kMillisecond;
 constexpr Time kSevereDelay = 180 * kMillisecond;
 
-// Delay that is put down to others: how much more with each sign of it, the most, and how long a step of it lasts.
+// Foreign delay is that which others cause, such as other traffic on the path. Each sign of it adds one step, up to the
+// most. A step fades away over kForeignDelayLife.
 constexpr Time kForeignDelayStep = 60 * kMillisecond;
 constexpr Time kMostForeignDelay = 120 * kMillisecond;
 constexpr Time kForeignDelayLife = 40 * kSecond;
 
+// The round trip of the empty path is the lowest seen in the last two periods of this length.
 constexpr Time kBasePeriod = 10 * kSecond;
 constexpr std::size_t kAveraged = 16;
 
@@ -49,6 +53,8 @@ void Congestion::sample(Time round_trip, Time now) {
 
 Time Congestion::round_trip() const { return std::ranges::min(recent_); }
 
+// First adjusts the rate from the queueing delay. Then adds one send's worth of the rate to the token bucket, and
+// allows what the bucket holds.
 std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interval, Time now) {
   const auto most = static_cast<double>(budget);
   const double initial = kInitialRate * seconds(interval);
@@ -67,7 +73,7 @@ std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interv
       note_onset(interval);
       cut(0.75, delay, now);
     } else if (credit_ < kBurst + 0.3 * rate_ || rate_ < initial || spacing(most, interval) > 1) {
-      // A rate that is not being used is not proved, so it is not raised.
+      // The rate grows only while it is being used, since an unused rate proves nothing about the path.
       grow(delay, interval, spacing(most, interval));
     }
   }
@@ -80,7 +86,7 @@ std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interv
   return static_cast<std::size_t>(std::min(credit_, most));
 }
 
-// In calls of `allow` for each send.
+// Returns how many calls of `allow` there should be for each send that is let go.
 double Congestion::spacing(double budget, Time interval) const {
   if (congested_rate_ == 0) return 1;
   return std::max(std::min(std::min(kLeastUsefulSend, budget) / rate_, seconds(kLongestSpacing) / seconds(interval)),
@@ -89,26 +95,30 @@ double Congestion::spacing(double budget, Time interval) const {
 
 void Congestion::spend(std::size_t bytes) { credit_ = std::max(0.0, credit_ - static_cast<double>(bytes)); }
 
-// Beyond what the link carries, the queue grows with the square of the time that the news takes to come back.
+// Raises the rate by a share of itself. Once the rate is more than the path carries, the queue grows with the square of
+// the time that this takes to show in the round trips. So growth is slowed by that square.
 void Congestion::grow(Time delay, Time interval, double spacing) {
   const double feedback_delay =
       seconds(round_trip()) + static_cast<double>(recent_.size()) * spacing * seconds(interval);
   double growth = std::clamp(0.018 / (feedback_delay * feedback_delay), 0.1, 0.8);
   if (congested_rate_ == 0 && rate_ > kBroadband * seconds(interval)) growth *= 4;
-  // What false alarms took is won back quickly, up to the rate that a new connection is trusted with.
+  // What was cut because of foreign delay is won back quickly, up to the rate at which a new connection starts.
   if (foreign_delay_ > 0 && rate_ < kInitialRate * seconds(interval)) growth *= 4;
-  // The newest round trips tell of a queue before the least of them does.
+  // The newest round trips show a queue before the least of the recent ones does. If they do, the rate stops growing,
+  // or eases off a little.
   const Time newest = std::min(recent_[(samples_ - 1) % recent_.size()], recent_[(samples_ - 2) % recent_.size()]);
   const Time rising = delay + newest - round_trip();
   if (rising > kHighDelay && peak_rate_ != 0)
     rate_ = std::clamp(0.92 * peak_rate_, rate_ * (1 - seconds(interval)), rate_);
   if (rising > kLowDelay) return;
+  // Growth slows near the rate that last caused a queue.
   const bool near_limit = rate_ > 0.75 * congested_rate_ && rate_ < 1.2 * congested_rate_;
   rate_ *= 1 + (near_limit ? growth / 3 : growth) * seconds(interval);
   peak_rate_ = rate_;
 }
 
-// Our own queue builds at much the same rate each time. A delay that returns at ever lower rates is not ours.
+// Runs when a queue is first seen, and judges whose it is. Our own queue builds at much the same rate each time. A
+// delay that comes back at ever lower rates is not ours, and counts as foreign.
 void Congestion::note_onset(Time interval) {
   const bool lower = rate_ < 0.9 * rate_before_ || rate_ < 1.2 * kLeastRate * seconds(interval);
   if (lower && (was_lower_ || foreign_delay_ > 0))
@@ -118,6 +128,8 @@ void Congestion::note_onset(Time interval) {
   congested_rate_before_ = congested_rate_;
 }
 
+// Runs in place of `grow` after a cut, until the queue is gone. If the delay turns severe, it cuts hard at once.
+// Otherwise it gives the last cut time to work, and cuts again only if the delay is not falling.
 void Congestion::drain(Time delay, Time interval, Time now) {
   worst_delay_ = std::max(worst_delay_, delay);
   if (delay <= kLowDelay) {
@@ -130,7 +142,7 @@ void Congestion::drain(Time delay, Time interval, Time now) {
     const double excess = seconds(delay - delay_at_cut_) / seconds(now - cut_at_ + kMillisecond);
     rate_ = std::min(rate_, rate_before_ * std::max(1 - excess, 0.3));
     cut(0.6, delay, now);
-    // This much delay is ours, so what was put down to others probably was too.
+    // This much delay is our own doing, so what was counted as foreign probably was too.
     foreign_delay_ = 0;
     was_lower_ = false;
   } else if (now > cut_at_ + round_trip() + 300 * kMillisecond) {
@@ -138,7 +150,8 @@ void Congestion::drain(Time delay, Time interval, Time now) {
       cut_at_ = now - round_trip();
       worst_delay_ = delay;
     } else if (rate_ <= kLeastRate * seconds(interval) && std::abs(delay - delay_at_cut_) < kHighDelay) {
-      // No queue of ours stays the same while we send this little, so the route or the client's frame has grown longer.
+      // No queue of ours stays the same while we send this little. So the route or the client's frame has grown longer.
+      // The present round trip becomes the base, and the cuts are undone.
       base_round_trip_.fill(smoothed_round_trip_);
       draining_ = false;
       rate_ = rate_before_;

@@ -1,3 +1,9 @@
+// Congestion control for one connection: how many bytes a send may use, so that the queue on the path stays short. The
+// host asks before each send to the client, and SentPackets passes in a round trip whenever a packet is acknowledged.
+//
+// It goes by delay alone. A filling queue shows in the round trip before it overflows, and random loss does not show
+// there at all. The queueing delay is the recent round trip less that of the empty path. While that delay is low, the
+// rate grows. When it is high, the rate is cut, and stays down until the queue has drained.
 #pragma once
 
 #include <array>
@@ -7,22 +13,21 @@
 
 namespace replicate::impl {
 
-// How many bytes one send may use, so that a link's queue stays short. It goes by delay alone: a filling queue shows in
-// the round trip before it overflows, and random loss does not show at all.
 class Congestion {
  public:
   void sample(Time round_trip, Time now);
 
-  // Call once a send, with the budget that the game allows and the time between sends. Then report what was used.
-  // It allows at least `least`, or else 0, and then this send must be skipped.
+  // Returns how many bytes this send may use. Call it once a send, with the budget that the game allows and the time
+  // between sends. The result is at least `least`, or else it is 0 and this send must be skipped.
   std::size_t allow(std::size_t budget, std::size_t least, Time interval, Time now);
+  // Call it after the send, with the bytes that were used.
   void spend(std::size_t bytes);
 
-  // Bytes a send.
+  // The present rate, in bytes a send.
   std::size_t rate() const { return static_cast<std::size_t>(rate_); }
 
  private:
-  // The least of the last few round trips, since jitter only ever adds.
+  // The least of the last few round trips. The least is the truest, since jitter only ever adds.
   Time round_trip() const;
   double spacing(double budget, Time interval) const;
   void grow(Time delay, Time interval, double spacing);
@@ -30,30 +35,31 @@ class Congestion {
   void drain(Time delay, Time interval, Time now);
   void cut(double share, Time delay, Time now);
 
-  std::array<Time, 4> recent_{};
+  std::array<Time, 4> recent_{};  // The last few round trips, as a ring.
   std::size_t samples_ = 0;
-  // The round trip, averaged. Its least is that of an empty link with its usual jitter, which the luckiest packet's is
-  // not. That is kept for this period and the last, so that a new route is learnt.
+  // A moving average of round_trip().
   Time smoothed_round_trip_ = 0;
+  // The lowest smoothed round trip of this period, and of the last. It stands for the empty path with its usual jitter,
+  // which the single fastest packet would not. Older periods are forgotten, so that a new route is learnt.
   std::array<Time, 2> base_round_trip_{INT64_MAX, INT64_MAX};
   Time next_period_at_ = INT64_MIN;
-  Time foreign_delay_ = 0;  // Delay that does not answer to our rate.
-  bool was_lower_ = false;  // The last queue came at a lower rate than the one before it.
+  Time foreign_delay_ = 0;  // Delay that does not respond to our rate, and so is not held against it.
+  bool was_lower_ = false;  // Whether the last queue built up at a lower rate than the one before it.
 
-  double rate_ = 0;
-  double credit_ = 0;
-  double sends_waited_ = 0;
-  double peak_rate_ = 0;       // The rate before any easing off, since the last cut.
-  double congested_rate_ = 0;  // The last rate that the link was seen not to carry.
+  double rate_ = 0;            // Bytes a send, as are all the rates here.
+  double credit_ = 0;          // A token bucket: the bytes that may be sent now.
+  double sends_waited_ = 0;    // Calls of `allow` since the last one that let a send go.
+  double peak_rate_ = 0;       // The rate that growth has reached since the last cut, before any easing off.
+  double congested_rate_ = 0;  // The last rate that the path was seen not to carry, or 0.
 
-  // From the first sign of a queue until it is gone.
+  // True from the first sign of a queue until the queue is gone.
   bool draining_ = false;
-  double rate_before_ = 0;
-  double congested_rate_before_ = 0;
-  // Since the last cut.
+  double rate_before_ = 0;            // `rate_` when the latest queue was first seen.
+  double congested_rate_before_ = 0;  // `congested_rate_` at that same moment.
+  // The queueing delay at the last cut.
   Time delay_at_cut_ = 0;
-  Time worst_delay_ = 0;
-  Time cut_at_ = 0;
+  Time worst_delay_ = 0;  // The highest queueing delay since `cut_at_`.
+  Time cut_at_ = 0;       // When the rate was last cut. It moves on while the delay keeps falling.
 };
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// Detects repeated packets by their sequence numbers, with a sliding window of bits. Hosts, clients and the cipher
+// check packets against one as they arrive.
 #pragma once
 
 #include <bitset>
@@ -5,7 +7,7 @@
 
 namespace replicate::impl {
 
-// Lets each rising number through at most once. One that is older than the window is refused.
+// Admits each number at most once. A number that is kSize or more behind the newest is refused.
 class ReplayWindow {
  public:
   static constexpr std::uint32_t kSize = 1024;
@@ -31,7 +33,7 @@ class ReplayWindow {
   std::bitset<kSize> seen_;
 };
 
-// The number nearest to `reference` that ends in these 16 bits.
+// Restores a sequence number from its low 16 bits: returns the number nearest to `reference` that ends in them.
 constexpr std::uint64_t widen(std::uint16_t low, std::uint64_t reference) {
   return reference + static_cast<std::uint64_t>(static_cast<std::int16_t>(low - reference));
 }

@@ -11,6 +11,7 @@ bool SentPackets::acknowledge(std::uint16_t sequence, std::span<const std::uint3
     if (packet.delivered || (applied[i / 32] >> i % 32 & 1U) == 0) continue;
     packet.delivered = true;
     newest_delivered_ = std::max(newest_delivered_, packet.tick);
+    // Only the newest packet gives a sample of the round trip. An older one may have waited for this acknowledgement.
     if (i != 0) continue;
     const Time sample = now - packet.sent_at;
     congestion_.sample(sample, now);

@@ -1,3 +1,6 @@
+// Numbers one connection's state packets, and decides from the acknowledgements whether each was delivered or lost. It
+// also measures the round trip and the loss. The host adds each packet as it sends it, passes in acknowledgements as it
+// receives them, and then calls `settle` to learn what must be sent again.
 #pragma once
 
 #include <algorithm>
@@ -10,12 +13,12 @@
 
 namespace replicate::impl {
 
-// Numbers a connection's state packets, and decides from the acknowledgements what became of each, oldest first.
 class SentPackets {
  public:
   struct Packet {
     std::uint32_t tick = 0;
-    std::uint32_t updates = 0;  // How many of each the caller remembers for it.
+    // How many updates and fragments the packet held. The caller keeps the records of those itself.
+    std::uint32_t updates = 0;
     std::uint32_t fragments = 0;
     bool delivered = false;
     Time sent_at = 0;
@@ -29,11 +32,13 @@ class SentPackets {
     ++next_;
   }
 
-  // Bit i of `applied` is for `sequence` - i. False if that names a packet never sent.
+  // Bit i of `applied` says that the client applied the packet `sequence` - i. Returns false if `sequence` names a
+  // packet that was never sent.
   bool acknowledge(std::uint16_t sequence, std::span<const std::uint32_t> applied, Time now);
 
-  // Calls settle(packet) for each whose fate is known. A client drops packets older than a tick that it has applied, so
-  // one is lost for certain when a later tick is acknowledged without it.
+  // Calls settle(packet) for each packet whose fate is known, oldest first, and forgets it. A client drops packets that
+  // are older than a tick that it has applied. So a packet is lost for certain when a later tick is acknowledged
+  // without it. A packet also counts as lost when its time-out passes.
   template <class Settle>
   void settle(Time now, Settle settle) {
     bool timed_out = false;
@@ -47,18 +52,18 @@ class SentPackets {
       loss_ += ((packet.delivered ? 0.0F : 1.0F) - loss_) / 64;
       settle(packet);
     }
-    // Otherwise a round trip longer than the time-out would never be measured.
+    // The time-out backs off. Otherwise a round trip that is longer than it would never be measured.
     if (timed_out) timeout_ = std::min(2 * timeout_, kLongestTimeout);
   }
 
-  // Gives up on everything in flight, when tick numbers start again.
+  // Gives up on every packet in flight. This is for when tick numbers start again.
   template <class Settle>
   void abandon(Settle settle) {
     for (; !packets_.empty(); packets_.pop()) settle(packets_[0]);
     newest_delivered_ = 0;
   }
 
-  // What was learnt of the last route says nothing of a new one.
+  // Forgets the round trip and the rate, which say nothing of a new route.
   void forget_route() {
     round_trip_ = 0;
     timeout_ = kSecond;
@@ -67,6 +72,7 @@ class SentPackets {
 
   std::uint32_t newest_delivered_tick() const { return newest_delivered_; }
   Time round_trip() const { return round_trip_; }
+  // The share of packets that were lost, as a moving average over about 64.
   float loss() const { return loss_; }
   Congestion& congestion() { return congestion_; }
   const Congestion& congestion() const { return congestion_; }

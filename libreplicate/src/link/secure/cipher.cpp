@@ -11,12 +11,12 @@ constexpr std::uint64_t kCounterSpan = std::uint64_t{1} << (8 * kCounterSize);
 static_assert(kMaxPacket + kCounterSize + noise::kTagSize == kMaxSealedPacket);
 static_assert(static_cast<int>(Channel::Reliable) == 0);
 
-// No connection lives to send 2^62 packets.
+// The channel cannot collide with the counter, since no connection lives to send 2^62 packets.
 std::uint64_t nonce(Channel channel, std::uint64_t counter) {
   return static_cast<std::uint64_t>(channel) << 62U | counter;
 }
 
-// The first counter from `least` on that ends in the packet's bytes.
+// Restores the whole counter: returns the first number from `least` on that ends in the packet's three bytes.
 std::uint64_t read_counter(Bytes sealed, std::uint64_t least) {
   std::uint64_t low = 0;
   std::memcpy(&low, sealed.data(), kCounterSize);

@@ -27,7 +27,7 @@ Error EncryptionConfig::check(const LinkOptions& options) const {
   }
   if (!plain_ && options.sealed)
     return {REP_INVALID, "it encrypts already, so give it the keys instead of wrapping it"};
-  // A key that was never filled in, and that everyone knows.
+  // A key of zeros is one that the game forgot to fill in, and everyone knows it.
   if (key_given_ && same_secret(secret_.bytes, noise::Secret().bytes)) return {REP_INVALID, "the key is all zeros"};
   return {};
 }

@@ -1,3 +1,6 @@
+// An endpoint's choice of keys, or of plain text. Whenever the endpoint opens a link, this wraps it in the encrypting
+// or plain link that the choice calls for. The .cpp file also has rep_encrypted, which does so for a game's own
+// transport.
 #pragma once
 
 #include <memory>
@@ -11,12 +14,11 @@
 
 namespace replicate::impl {
 
-// An endpoint's choice of keys or of plain text, and the layer that this puts on its links.
 class EncryptionConfig {
  public:
   explicit EncryptionConfig(const rep_encryption* given);
 
-  // The cause, if no link can be opened with these options.
+  // Fails if no link can be opened with these options. The error gives only the cause.
   Error check(const LinkOptions& options) const;
   // The options for the link that is to be wrapped.
   LinkOptions inner_options(LinkOptions options) const;
@@ -28,7 +30,7 @@ class EncryptionConfig {
  private:
   noise::Secret secret_;
   bool key_given_ = false;
-  std::string pin_;
+  std::string pin_;  // The public key that the server must have, as text. It is empty if any will do.
   bool plain_ = false;
   noise::Psk psk_;
 };

@@ -1,4 +1,5 @@
-// Keys as text: a label that names the curve and the half, a colon, and the bytes in hexadecimal.
+// The C functions that make encryption keys, and write and parse them as text. The text of a key is a label that names
+// the curve and says whether it is secret or public, then a colon, then the bytes in hexadecimal.
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -27,11 +28,12 @@ rep_key_text write_key(std::string_view label, const std::uint8_t* bytes) {
   return result;
 }
 
-// A key file in lower case, without its comments. A key is ASCII, so dropping the zero bytes is all that UTF-16 needs.
+// The text of a key file in lower case, without its comments. It is wiped when it is destroyed. A key is ASCII, so
+// dropping the zero bytes is all that UTF-16 needs.
 class KeyFileText {
  public:
   explicit KeyFileText(rep_text given) {
-    text_.reserve(given.size);  // Growing would leave copies behind.
+    text_.reserve(given.size);  // Growing would leave copies of the key in freed memory.
     bool comment = false;
     for (const char next : std::string_view(given.data, given.size)) {
       if (next == '\n' || next == '\r') comment = false;
@@ -62,6 +64,8 @@ Error explain_absence(std::string_view text, std::string_view label) {
   return {REP_INVALID, fmt::format("{}; expected \"{}\" and {} hexadecimal digits", found, label, kDigits)};
 }
 
+// Finds the key after `label`, whatever other text surrounds it. The label may occur several times, but only with the
+// same key.
 Error read_key(rep_text given, std::string_view label, std::uint8_t* bytes) {
   const KeyFileText content(given);
   std::string_view text = content.text();

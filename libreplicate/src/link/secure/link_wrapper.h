@@ -1,4 +1,6 @@
-// What the encrypting and the plain links share.
+// The base of the links that wrap another to add encryption, or to check for it, and the functions that make them.
+// EncryptionConfig makes one when an endpoint opens a link. The host or client then polls, sends and flushes through
+// it.
 #pragma once
 
 #include <array>
@@ -11,7 +13,7 @@
 
 namespace replicate::impl {
 
-// Passes everything on to the link beneath.
+// Passes calls on to the inner link. Each subclass supplies `poll`, and overrides what else it changes.
 class LinkWrapper : public Link {
  public:
   explicit LinkWrapper(std::unique_ptr<Link> inner) : inner_(std::move(inner)) {}
@@ -33,7 +35,7 @@ class LinkWrapper : public Link {
  protected:
   Link& inner() const { return *inner_; }
 
-  // Closes the event's peer, and makes the event say so.
+  // Closes the event's peer, and turns the event into a Closed with this code and reason.
   void give_up(LinkEvent& event, rep_code code, std::string_view reason) {
     close(event.peer, code);
     event = {.kind = LinkEvent::Kind::Closed, .peer = event.peer, .code = code, .reason = reason};
@@ -43,13 +45,13 @@ class LinkWrapper : public Link {
   std::unique_ptr<Link> inner_;
 };
 
-// `inner` must have been opened with LinkOptions::sealed.
+// For this and for make_secure_client, `inner` must have been opened with LinkOptions::sealed.
 std::unique_ptr<Link> make_secure_listener(std::unique_ptr<Link> inner, const noise::KeyPair& identity,
                                            const LinkOptions& options, const noise::Psk& psk = {});
-// The server's key must be each of the pins that is not empty.
+// `pins` are public keys as text. The server's key must equal each of them that is not empty.
 std::unique_ptr<Link> make_secure_client(std::unique_ptr<Link> inner, std::array<std::string, 2> pins,
                                          const noise::Psk& psk = {});
-// Changes no packet, but recognises and explains another side that encrypts.
+// This link changes no packet. If the other side encrypts, it reports that as the reason for the failure.
 std::unique_ptr<Link> make_plain(std::unique_ptr<Link> inner, bool listening, const LinkOptions& options);
 
 }  // namespace replicate::impl

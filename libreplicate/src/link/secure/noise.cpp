@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kProtocol = "Noise_NX_25519_ChaChaPoly_SHA256";
 constexpr std::string_view kPskProtocol = "Noise_NXpsk0_25519_ChaChaPoly_SHA256";
 
-// Where the parts of an Answer begin, after the ephemeral key.
+// Where the parts of a Response begin. The server's ephemeral key comes before them.
 constexpr std::size_t kIdentityAt = kKeySize;
 constexpr std::size_t kPayloadAt = kIdentityAt + kKeySize + kTagSize;
 
@@ -47,6 +47,8 @@ void mix_ephemeral(SymmetricState& state, const PublicKey& key, bool has_psk) {
   if (has_psk) state.mix_key(key);
 }
 
+// Returns the state that both sides have after the first message. With a pre-shared key, it can also write that
+// message's tag to `tag_out`.
 SymmetricState after_initiation(Bytes prologue, const Psk& psk, const Initiation& initiation,
                                 std::uint8_t* tag_out = nullptr) {
   SymmetricState state(psk ? kPskProtocol : kProtocol, prologue);
@@ -57,7 +59,7 @@ SymmetricState after_initiation(Bytes prologue, const Psk& psk, const Initiation
     state.encrypt_and_hash({}, tag);
     if (tag_out != nullptr) store(tag_out, tag);
   } else {
-    state.mix_hash({});  // The payload, which has no key yet.
+    state.mix_hash({});  // The empty payload, which is not encrypted because there is no key yet.
   }
   return state;
 }

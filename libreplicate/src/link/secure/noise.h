@@ -1,4 +1,6 @@
-// The Noise Protocol Framework, revision 34, with 25519, ChaChaPoly and SHA256. It knows nothing of links.
+// The handshake that agrees on a connection's keys, and the cipher that uses them. This is the Noise Protocol
+// Framework, revision 34, with 25519, ChaChaPoly and SHA256. It knows nothing of links: the encrypting links call it
+// when a peer connects, and Cipher calls it for each packet.
 #pragma once
 
 #include <array>
@@ -16,7 +18,7 @@ constexpr std::size_t kTagSize = 16;
 
 using PublicKey = std::array<std::uint8_t, kKeySize>;
 
-// Wiped when it is destroyed.
+// A key that is wiped from memory when it is destroyed.
 struct Secret {
   ~Secret();
 
@@ -41,7 +43,7 @@ struct SessionKeys {
   Secret receiving;
 };
 
-// The specification's SymmetricState, on which any pattern is built.
+// The object of this name in the specification. Every handshake pattern is built on it.
 class SymmetricState {
  public:
   SymmetricState(std::string_view protocol, Bytes prologue);
@@ -49,9 +51,10 @@ class SymmetricState {
   void mix_hash(Bytes data);
   void mix_key(Bytes material);
   void mix_key_and_hash(const Secret& material);
-  // False for a public key of small order, which would make the result known to all.
+  // Mixes in the result of a Diffie-Hellman exchange. Returns false for a public key of small order, which would make
+  // that result known to all.
   [[nodiscard]] bool mix_exchange(const Secret& ours, const PublicKey& theirs);
-  // These two need a key to have been mixed.
+  // A key must have been mixed in before this or decrypt_and_hash is called.
   void encrypt_and_hash(Bytes plain, std::span<std::uint8_t> out);
   [[nodiscard]] bool decrypt_and_hash(Bytes sealed, std::uint8_t* out);
   SessionKeys split(bool initiator) const;
@@ -63,27 +66,30 @@ class SymmetricState {
   std::uint64_t nonce_ = 0;
 };
 
-// The NX pattern, with empty payloads:
-//   -> e
-//   <- e, ee, s, es
+// The two messages of the NX pattern, both with empty payloads:
+//   -> e              the client's initiation
+//   <- e, ee, s, es   the server's response
 using Initiation = PublicKey;
 using Response = std::array<std::uint8_t, kKeySize + (kKeySize + kTagSize) + kTagSize>;
 
-// A pre-shared key makes it NXpsk0, where the greeting begins with `psk` and so its empty payload has a tag.
+// A pre-shared key, which is made from the match key, turns the pattern into NXpsk0. The initiation then begins with
+// the `psk` token, and so its empty payload has a tag.
 using Psk = std::optional<Secret>;
 using TaggedInitiation = std::array<std::uint8_t, kKeySize + kTagSize>;
 
-// Nothing for an empty text.
+// Hashes a match key into a pre-shared key. Returns nothing for an empty text.
 Psk psk_of(std::string_view text);
-// Costs no X25519, so the responder checks a tag by making it again.
+// Adds the tag to an initiation. This costs no X25519 operation, so the server checks a tag by making it again.
 TaggedInitiation tag_initiation(Bytes prologue, const Secret& psk, const Initiation& initiation);
 
+// The client's side of the handshake.
 class Initiator {
  public:
   explicit Initiator(Bytes prologue, const Psk& psk = {});
 
   const Initiation& initiation() const { return ephemeral_.public_key; }
-  // Nothing if the answer is not authentic. Otherwise its sender holds the secret of `responder`.
+  // Returns nothing if the response is not authentic. Otherwise it sets `responder` to the server's public key, and the
+  // server has proved that it holds the secret one.
   std::optional<SessionKeys> finish(const Response& response, PublicKey& responder) const;
 
  private:
@@ -92,7 +98,8 @@ class Initiator {
   bool has_psk_;
 };
 
-// Costs three X25519 operations. Nothing if the greeting is no usable key.
+// The server's side of the handshake, which fills in `response`. It costs three X25519 operations. Returns nothing if
+// the initiation is not a usable key.
 std::optional<SessionKeys> respond(Bytes prologue, const KeyPair& identity, const Initiation& initiation,
                                    Response& response, const Psk& psk = {});
 

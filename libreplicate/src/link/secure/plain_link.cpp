@@ -1,3 +1,5 @@
+// The links of a host or client that is set to plain text. They pass every packet on unchanged. When the other side
+// encrypts, they give that as the reason for the failed connection.
 #include <unordered_set>
 
 #include "link/refusal_log.h"
@@ -34,7 +36,7 @@ class PlainListener final : public LinkWrapper {
 
  private:
   RefusalLog refusals_;
-  std::unordered_set<Peer> unheard_;  // They have sent no reliable packet yet.
+  std::unordered_set<Peer> unheard_;  // The peers that have sent no reliable packet yet.
 };
 
 class PlainClient final : public LinkWrapper {

@@ -1,4 +1,5 @@
-// The client's end of an encrypted link.
+// The client's end of an encrypted link. When the inner link opens, it sends the handshake's initiation. It reports
+// Opened only once the server's response has been checked. From then on it seals what is sent and opens what is polled.
 #include <fmt/core.h>
 #include <replicate/c/encryption.h>
 
@@ -80,7 +81,7 @@ class SecureClient final : public LinkWrapper {
     return {};
   }
 
-  // Turns the event into Opened or Closed.
+  // Checks the server's response and its key, and turns the event into Opened or Closed.
   void take_response(const noise::Initiator& handshake, LinkEvent& event) {
     if (!is_handshake(event.packet)) return give_up(event, REP_ENCRYPTION_MISMATCH, kServerIsPlain);
     const auto response = read_handshake<noise::Response>(event.packet);
@@ -100,12 +101,13 @@ class SecureClient final : public LinkWrapper {
     remote_key_ = text;
     handshake_.reset();
     cipher_.emplace(*keys);
-    // Shows the server that the greeting was no recording.
+    // An empty sealed packet confirms the keys. It shows the server that the initiation was not a replay.
     send(peer_, Channel::Reliable, {});
     event = {Kind::Opened, peer_};
   }
 
-  // False if nothing is left to report.
+  // Replaces the event's packet with its plain text. A bad unreliable packet is dropped, and the result is then false.
+  // A bad reliable packet turns the event into Closed.
   bool decrypt(Cipher& cipher, LinkEvent& event) {
     if (const std::optional<Bytes> packet = cipher.open(event.channel, event.packet, opened_)) {
       event.packet = *packet;

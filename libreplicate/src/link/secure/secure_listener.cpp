@@ -1,4 +1,8 @@
-// The server's end of an encrypted link.
+// The server's end of an encrypted link. It seals what the host sends and opens what the host polls.
+//
+// A new peer is pending, and hidden from the host, until it has made three steps: it sends its initiation, gets our
+// response, and confirms the keys with an empty sealed packet. Responses are costly, so only a few are made at the end
+// of each run of polls. Pending peers that are too slow or too many are dropped then as well.
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -17,7 +21,7 @@ namespace {
 
 using Kind = LinkEvent::Kind;
 
-// About 5 ms of X25519.
+// This many responses take about 5 ms of X25519 operations.
 constexpr std::size_t kResponsesPerRun = 32;
 
 std::uint64_t hash_ip(std::string_view address) {
@@ -64,15 +68,15 @@ class SecureListener final : public LinkWrapper {
   }
 
  private:
-  // A peer that the layer above does not know of yet.
+  // A peer that has not finished the handshake. The host does not know of it yet.
   struct PendingPeer {
-    HalfOpen half_open;  // Excused while its greeting waits for us.
+    HalfOpen half_open;  // The peer is exempt while its initiation waits for our response.
     Time arrived = 0;
     noise::Initiation initiation{};
-    std::optional<Cipher> cipher = {};  // Once it has been answered.
+    std::optional<Cipher> cipher = {};  // Set once we have responded.
   };
 
-  // Whether the event, as it is afterwards, is one for the layer above.
+  // Handles one event of the inner link, and may rewrite it. Returns whether the host should get the event.
   bool take(LinkEvent& event) {
     if (event.kind == Kind::Opened) {
       pending_.emplace(event.peer,
@@ -103,7 +107,7 @@ class SecureListener final : public LinkWrapper {
     }
     ++counts_.undecryptable;
     if (event.channel != Channel::Reliable) return false;
-    // The link beneath has acknowledged it, so it will never come again.
+    // The inner link has acknowledged the packet, so it will never be sent again, and this link cannot go on.
     give_up(event, REP_INTERRUPTED, "a reliable packet from the client could not be decrypted");
     return true;
   }
@@ -128,7 +132,7 @@ class SecureListener final : public LinkWrapper {
     }
   }
 
-  // The first sealed packet is empty, and shows that the caller has the keys and has accepted ours.
+  // The first sealed packet is empty. It shows that the client has the session's keys, and has accepted our public key.
   bool take_confirmation(Cipher& cipher, LinkEvent& event) {
     const std::optional<Bytes> confirmation = cipher.open(event.channel, event.packet, opened_);
     if (!confirmation) {
@@ -171,7 +175,7 @@ class SecureListener final : public LinkWrapper {
         continue;
       }
       pending.cipher.emplace(*keys);
-      // It now counts as the newest, so that a flood does not push it out just as it is about to finish.
+      // The peer now counts as the newest, so that a flood does not push it out just as it is about to finish.
       pending.half_open = {next.id, next.ip, ++last_sequence_, now_};
       inner().send(next.id, Channel::Reliable, write_handshake(response));
     }

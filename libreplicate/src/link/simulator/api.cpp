@@ -1,3 +1,5 @@
+// The C functions of the network simulator, and the endpoint that puts a SimulatedLink around each link that a client
+// opens through it.
 #include <utility>
 
 #include <replicate/c/simulator.h>

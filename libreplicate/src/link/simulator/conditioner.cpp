@@ -7,7 +7,7 @@
 namespace replicate::impl {
 namespace {
 
-// IP's, UDP's and ENet's.
+// The headers of IP, UDP and ENet, which take bandwidth too.
 constexpr std::size_t kHeaderBytes = 38;
 
 bool is_probability(double value) { return value >= 0 && value <= 1; }
@@ -45,7 +45,7 @@ std::optional<Time> Conditioner::transmit(Time now, std::size_t size) {
   return departure + conditions_.latency + jitter;
 }
 
-// SplitMix64, since the standard library's distributions differ from one platform to the next.
+// This is SplitMix64. The standard library's distributions would give other results on another platform.
 std::uint64_t Conditioner::draw() { return mix(random_ += 0x9e3779b97f4a7c15); }
 
 bool Conditioner::chance(double probability) { return static_cast<double>(draw() >> 11) * 0x1p-53 < probability; }

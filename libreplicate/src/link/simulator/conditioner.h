@@ -1,3 +1,6 @@
+// Applies the loss, latency, jitter and bandwidth of one direction of a simulated network. An InFlightQueue asks it,
+// for each packet that is sent, whether and when the packet arrives. All connections through one simulator share it,
+// and so share its bandwidth.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +12,6 @@
 
 namespace replicate::impl {
 
-// One direction of a simulated network: it decides whether and when each packet arrives.
 class Conditioner {
  public:
   explicit Conditioner(std::uint64_t seed) : random_(seed) {}
@@ -19,8 +21,9 @@ class Conditioner {
   Time longest_delay() const { return conditions_.latency + conditions_.jitter; }
   Time queueing_delay(Time now) const { return busy_until_ && *busy_until_ > now ? *busy_until_ - now : 0; }
 
-  // When a packet sent now arrives, unless it is lost.
+  // Returns when a packet that is sent now will arrive, or nothing if it is lost or the queue is full.
   std::optional<Time> transmit(Time now, std::size_t size);
+  // Decides at random whether the next packet is duplicated.
   bool duplicates() { return chance(conditions_.duplicates); }
 
   rep_simulator_stats stats{};
@@ -30,7 +33,7 @@ class Conditioner {
   bool chance(double probability);
 
   rep_conditions conditions_{};
-  std::optional<Time> busy_until_;
+  std::optional<Time> busy_until_;  // When the last queued packet will have left, if the bandwidth is limited.
   std::uint64_t random_;
 };
 

@@ -52,7 +52,7 @@ rep_simulated_packet InFlightQueue::filter(Time now, InFlightPacket& packet, std
   filtered.attempt = attempt;
   filtered.time = now;
   filtered.length = packet.bytes.size();
-  // Only beneath encryption is a packet larger than kMaxPacket.
+  // The filter may lengthen the packet up to kMaxPacket. Only an encrypted packet can be larger than that already.
   const std::size_t most = std::max(packet.bytes.size(), kMaxPacket);
   packet.bytes.resize(most);
   filtered.data = packet.bytes.data();

@@ -1,3 +1,5 @@
+// Holds the packets that one simulated connection has on their way in one direction. SimulatedLink puts each packet in
+// when it is sent, and takes out those that have arrived whenever it is polled or flushed.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +13,7 @@
 
 namespace replicate::impl {
 
-// A link event that owns what it carries.
+// A link event that owns its bytes. It can also be an Opened or a Closed, which travel among the reliable packets.
 struct InFlightPacket {
   static InFlightPacket of(const LinkEvent& event) {
     return {
@@ -26,23 +28,25 @@ struct InFlightPacket {
   std::string reason;
 };
 
-// What one connection has on its way in one direction. Opened and Closed travel among the reliable packets.
+// An unreliable packet may be lost, duplicated or overtaken. A reliable packet that is lost is sent again after a
+// delay, and holds up the reliable packets behind it.
 class InFlightQueue {
  public:
   InFlightQueue(SimulatedNetwork& network, rep_direction direction) : network_(network), direction_(direction) {}
 
   void send(Time now, InFlightPacket packet);
-  // Repeats the failed attempts that are due.
+  // Sends again the lost reliable packets whose delay has passed.
   void retry(Time now);
-  // The next parcel to have arrived by now.
+  // Takes the next packet that has arrived by now.
   std::optional<InFlightPacket> receive(Time now);
-  // The next reliable parcel, arrived or not.
+  // Takes the next reliable packet, whether it has arrived or not.
   std::optional<InFlightPacket> take_reliable();
 
   std::size_t reliable_bytes() const { return reliable_bytes_; }
 
  private:
-  // The number breaks ties, so that a perfect link keeps the order of sending.
+  // The time of arrival, and a serial number. The number breaks ties, so that a perfect link keeps the order of
+  // sending.
   using Arrival = std::pair<Time, std::uint64_t>;
 
   struct Reliable {
@@ -53,6 +57,7 @@ class InFlightQueue {
   };
 
   Conditioner& conditioner() { return network_.conditioners[direction_]; }
+  // Shows the packet to the game's filter, if it has one, which may change, delay, copy or drop it.
   rep_simulated_packet filter(Time now, InFlightPacket& packet, std::uint32_t attempt);
   void send_unreliable(Time now, InFlightPacket packet);
   void attempt(Time now, Reliable& reliable);

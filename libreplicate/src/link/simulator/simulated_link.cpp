@@ -72,6 +72,8 @@ void SimulatedLink::inject(rep_direction direction, Channel channel, Bytes packe
   injected_[direction].push_back(InFlightPacket::of({Kind::Packet, peer_, channel, packet}));
 }
 
+// Moves time on, and hands the inner link what has arrived at the host's end. It also ends a close that has made no
+// progress for too long.
 void SimulatedLink::advance(Time now) {
   network_->now = now_ = now;
   awake_ = clock_.advance(now);
@@ -131,7 +133,8 @@ std::optional<InFlightPacket> SimulatedLink::next_for_client() {
   return packet;
 }
 
-// Nothing will drive the lanes again, so the last words go at once, or never if the way to the host is cut.
+// Ends the link. Nothing will move its packets on after this, so the reliable packets for the host are delivered at
+// once. If the network loses everything in that direction, the host is told nothing.
 void SimulatedLink::finish() {
   if (state_ == State::Closed) return;
   if (network_->conditioners[REP_DIRECTION_TO_HOST].drops_everything()) {

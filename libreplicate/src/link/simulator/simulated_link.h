@@ -1,3 +1,5 @@
+// Puts a simulated network between a client and its real link. Packets move whenever the client polls or flushes, by
+// the time that it passes in.
 #pragma once
 
 #include <deque>
@@ -10,8 +12,8 @@
 
 namespace replicate::impl {
 
-// Wraps a connecting link. Both directions are held up at this end: what the client sends, before the inner link gets
-// it, and what the inner link brings, before the client does.
+// Both directions are delayed at the client's end. What the client sends is held before the inner link gets it, and
+// what the inner link receives is held before the client gets it.
 class SimulatedLink final : public Link {
  public:
   SimulatedLink(std::shared_ptr<SimulatedNetwork> network, std::unique_ptr<Link> inner, const LinkOptions& options);
@@ -32,10 +34,11 @@ class SimulatedLink final : public Link {
   void set_undelivered(std::size_t bytes) override;
   void abandon() override;
 
+  // Delivers a packet that nobody sent, past the conditions and the filter, once the connection is open.
   void inject(rep_direction direction, Channel channel, Bytes packet);
 
  private:
-  // As the client sees it.
+  // The state of the connection as the client sees it.
   enum class State : std::uint8_t { New, Connecting, Open, Closing, Closed };
 
   void advance(Time now);
@@ -53,13 +56,15 @@ class SimulatedLink final : public Link {
   std::array<std::deque<InFlightPacket>, 2> injected_;  // By rep_direction.
   InFlightPacket polled_;
   State state_ = State::New;
-  bool reached_ = false;  // The request to connect has crossed. Until then the inner link is not driven.
+  // Whether the request to connect has crossed the simulated network. Until then the inner link is not polled or
+  // flushed.
+  bool reached_ = false;
   bool in_run_ = false;
   Peer peer_ = 0;
   Time now_ = 0;
   AwakeClock clock_;
-  Time awake_ = 0;
-  Time progress_at_ = 0;  // Awake time at which the close began, or a reliable packet last crossed.
+  Time awake_ = 0;        // The time by `clock_`, which leaves out the client's own stalls.
+  Time progress_at_ = 0;  // `awake_` when the close began, or when a reliable packet last crossed.
 };
 
 }  // namespace replicate::impl

@@ -1,3 +1,5 @@
+// The state that all connections through one rep_simulator share. The game sets its conditions and filter, and each
+// SimulatedLink reads them as it sends.
 #pragma once
 
 #include <array>
@@ -10,19 +12,18 @@ namespace replicate::impl {
 
 class SimulatedLink;
 
-// What the connections through one rep_simulator share.
 struct SimulatedNetwork {
   explicit SimulatedNetwork(std::uint64_t seed) : conditioners{Conditioner(seed), Conditioner(~seed)} {}
 
-  // How long a failed attempt to send a reliable packet goes unnoticed.
+  // How long the loss of a reliable packet goes unnoticed, before the packet is sent again.
   Time retry_delay() const {
     return conditioners[0].longest_delay() + conditioners[1].longest_delay() + 20 * kMillisecond;
   }
 
-  std::array<Conditioner, 2> conditioners;  // By rep_direction.
+  std::array<Conditioner, 2> conditioners;  // Indexed by rep_direction.
   void (*filter)(void* user, rep_simulated_packet* packet) = nullptr;
   void* filter_user = nullptr;
-  Time now = 0;  // The last that any link was told.
+  Time now = 0;  // The latest time that was passed to any of the links.
   std::vector<SimulatedLink*> links;
 };
 
