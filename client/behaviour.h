@@ -1,3 +1,5 @@
+// What the tool does with one of its clients: a Bot plays, and a Watcher prints. In each frame, run.cpp passes it the
+// client's notices and then its steps.
 #pragma once
 
 #include <replicate/base.h>
@@ -5,12 +7,11 @@
 
 namespace replicate::client {
 
-// What a command does with one client.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;
   virtual void on(const rep_client_notice& notice) = 0;
-  // During each of the client's steps.
+  // Runs during each of the client's steps.
   virtual void step(Step step) = 0;
 };
 

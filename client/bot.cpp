@@ -30,8 +30,8 @@ void Bot::set_inputs() {
   }
 }
 
-// A message about a kind of object that the bot does not hold is mostly passed over. So a bot soon finds the one that
-// gets it into the game.
+// Sends a random message. The bot mostly passes over one that refers to a type of object that it does not hold. So a
+// bot that holds nothing soon finds the message that gets it into the game.
 void Bot::send_message() {
   const Surroundings surroundings(index_, client_, random_);
   const auto held = [&](rep_type target) { return surroundings.holds(target); };

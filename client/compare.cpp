@@ -27,6 +27,7 @@ Exit status: 0 for no mismatches; 1 for some, or if the client's dump is empty.)
 
 constexpr std::size_t kMostShown = 10;
 
+// One line of a dump, which is one object.
 struct Entry {
   std::string id;
   std::string type;
@@ -62,7 +63,7 @@ void read_dump(const std::string& path, Visit visit) {
   if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read the dump " + path);
 }
 
-// Empty if the replica matches.
+// Describes the first way in which a replica differs from the host's object. The result is empty if they match.
 std::string difference(const Entry& replica, const std::unordered_map<std::string, Entry>& host) {
   const auto found = host.find(replica.id);
   if (found == host.end()) return "the host has no such object";

@@ -1,10 +1,12 @@
+// `replicate-client compare`, which checks a client's dump against the host's. It reads the two files, and joins no
+// server.
 #pragma once
 
 #include "cli/process.h"
 
 namespace replicate::client {
 
-// The `compare` command, from the arguments after its name. Returns the exit status, or throws.
+// Takes the arguments after the command's name. Returns the exit status, or throws.
 int compare(cli::Arguments arguments);
 
 }  // namespace replicate::client

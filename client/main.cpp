@@ -1,3 +1,5 @@
+// The entry point of replicate-client, a tool that joins any game to watch it or to load it with bots, and compares
+// dumps. It picks the command by the first argument.
 #include <fmt/core.h>
 
 #include "cli/command_line.h"

@@ -1,3 +1,4 @@
+// The options of `watch` and `bots`, which are read once at start-up.
 #pragma once
 
 #include <cstdint>
@@ -22,18 +23,18 @@ struct Options {
   std::vector<std::string> schemas;
   std::optional<std::string> build_id;
   std::optional<std::string> hello;
-  std::vector<std::string> tokens;  // One for each client; empty for a server that asks for none.
+  std::vector<std::string> tokens;  // One for each client. A token is empty if none was given.
   std::size_t count = 1;
-  std::optional<Time> length;
+  std::optional<Time> length;  // The value of --seconds.
   double loss = 0;
-  Time latency{};  // Added to the round trip.
-  Time jitter{};   // The most that is added to a round trip on top of that.
+  Time latency{};  // Delay that is added to the round trip.
+  Time jitter{};   // The most that is added to a round trip at random, beyond the latency.
   std::uint64_t seed = 1;
   std::optional<std::string> dump;
   bool json = false;
 };
 
-// From the arguments after the command's name. Nothing after --help or --version. Throws cli::UsageError.
+// Takes the arguments after the command's name. Returns nothing after --help or --version. Throws cli::UsageError.
 std::optional<Options> read_options(Command command, cli::Arguments arguments);
 
 }  // namespace replicate::client

@@ -27,7 +27,7 @@ void store_real(const VariableInfo& info, std::byte* at, double value) {
   store(at, value);
 }
 
-// As offsets from `lowest`, which works for every width and sign.
+// Ranges are handled as unsigned offsets from `lowest`, which works for every width and sign.
 std::uint64_t span_of(const VariableInfo& info) {
   return static_cast<std::uint64_t>(info.highest) - static_cast<std::uint64_t>(info.lowest);
 }
@@ -50,6 +50,8 @@ std::uint64_t random_integer(const VariableInfo& info, Random& random) {
   return static_cast<std::uint64_t>(info.lowest) + random.up_to(span_of(info));
 }
 
+// Draws points until one lies inside the unit ball and not too near its centre, and normalises it. That makes every
+// rotation equally likely.
 std::array<float, 4> random_quaternion(Random& random) {
   for (;;) {
     std::array<float, 4> parts{};
@@ -64,7 +66,7 @@ std::array<float, 4> random_quaternion(Random& random) {
   }
 }
 
-// Something that reads as a name, such as "Ravoki".
+// Writes something that reads as a name, such as "Ravoki".
 void write_word(std::span<char> word, Random& random) {
   constexpr std::string_view kConsonants = "bdfgklmnprstvz";
   constexpr std::string_view kVowels = "aeiou";
@@ -86,7 +88,8 @@ bool can_be(const Variable& variable, double value) {
 RandomValue::RandomValue(const Type& type, Random& random, const Surroundings* surroundings)
     : random_(random), surroundings_(surroundings), value_(allocate(type.layout.info.bytes)) {
   fill(type.layout, value_);
-  // An input's pairs and triples are sticks and directions, never places.
+  // Fields of two or three numbers may be positions, and are mostly moved near the bot. In an input they are sticks and
+  // directions, and are left alone.
   if (surroundings == nullptr || !surroundings->here() || type.info.kind == REP_KIND_INPUT) return;
   for (const FieldInfo& field : type.fields) {
     const auto parts = std::span(type.layout.variables).subspan(field.first_variable, field.variable_count);
@@ -140,7 +143,8 @@ void RandomValue::fill(const Variable& variable, std::byte* at) {
   }
 }
 
-// A field counts as a place if it could hold the bot's own position.
+// Sets a field to a point near `here`. It does so only if the field could hold `here` itself, which is the sign that it
+// is a position.
 void RandomValue::place_near(std::span<const Variable> parts, const Position& here) {
   for (std::size_t axis = 0; axis < parts.size(); ++axis) {
     if (!can_be(parts[axis], here[axis])) return;

@@ -1,3 +1,5 @@
+// Makes a random hello, input, request or command that the schema allows. A bot makes one each time that it sets an
+// input or sends a message, and each client for its hello.
 #pragma once
 
 #include <cstddef>
@@ -11,10 +13,11 @@
 
 namespace replicate::client {
 
-// A hello, input, request or command that the schema allows. Strings and vectors are short, to fit one packet.
+// Owns the value and all that the value points to. Strings and vectors are short, to fit one packet.
 class RandomValue {
  public:
-  // Without surroundings, references name nothing.
+  // With `surroundings`, references name objects that the bot holds, and positions mostly lie near it. Without,
+  // references are null.
   RandomValue(const Type& type, Random& random, const Surroundings* surroundings = nullptr);
   RandomValue(const RandomValue&) = delete;
   RandomValue& operator=(const RandomValue&) = delete;

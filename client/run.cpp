@@ -22,7 +22,7 @@ using namespace std::chrono_literals;
 
 constexpr Time kFrame = 8ms;
 constexpr Time kLongestDisconnect = 2s;
-// A crowd arrives over a moment, as a real one does, so that its handshakes fit the server's socket buffer.
+// Bots join a few at a time, as real players do, so that their handshakes fit the server's socket buffer.
 constexpr std::size_t kJoinsPerFrame = 8;
 
 Schema load_schema(const Options& options) {
@@ -30,7 +30,8 @@ Schema load_schema(const Options& options) {
   Schema schema;
   const Error error = schema.load(options.schemas);
   if (!error) return schema;
-  // A line for each mistake. The last is the one that the program ends with.
+  // The message has a line for each mistake. All but the last are printed here, and the last becomes the program's
+  // error.
   std::string_view lines = error.message();
   for (std::size_t end = lines.find('\n'); end < lines.size() - 1; end = lines.find('\n')) {
     cli::write_line(lines.substr(0, end));
@@ -76,7 +77,8 @@ class ClientGroup {
     file.close();
   }
 
-  // Stays until the goodbyes are through, so that the server does not wait for a time-out.
+  // Disconnects every client, and waits a little for the server to hear, so that the server need not wait for a
+  // time-out.
   void leave() {
     for (Member& member : members_) member.session.client().disconnect();
     const Time end = cli::now() + kLongestDisconnect;
@@ -103,7 +105,7 @@ class ClientGroup {
     if (told != members_.end()) cli::log(fmt::format("the server closed: {}", told->session.end().message()));
   }
 
-  // The first thing that went wrong, if anything did.
+  // Describes the first client that failed, if any did.
   Error failure() const {
     const Totals sum = totals();
     const auto failed = std::ranges::find_if(members_, [&](const Member& member) {
@@ -145,7 +147,7 @@ class ClientGroup {
     member.session.connect(RandomValue(*index_.hello(), seeds_).data());
   }
 
-  // Also after its connection has ended, when it may still owe the server an acknowledgement.
+  // A client gets frames even after its connection has ended, since it may still owe the server an acknowledgement.
   static void frame(Member& member) {
     Client& client = member.session.client();
     client.receive(cli::now());

@@ -1,4 +1,5 @@
-// What bots need to know about a schema, looked up once for all of them.
+// What the tool needs to know about a schema's types. It is looked up once at start-up, and shared by all bots and the
+// watcher.
 #pragma once
 
 #include <cstdint>
@@ -19,16 +20,16 @@ struct Layout {
 
 struct Variable {
   VariableInfo info{};
-  std::vector<std::int64_t> members;  // Of an enum.
-  bool flags = false;
-  Layout element;  // Of a vector.
+  std::vector<std::int64_t> members;  // The values of its enum, if it has one.
+  bool flags = false;                 // Whether that enum is a set of bit flags.
+  Layout element;                     // The layout of one element, if it is a vector.
 };
 
 struct Type {
   TypeInfo info{};
   Layout layout;
   std::vector<FieldInfo> fields;
-  std::vector<rep_type> targets;  // What its references name, with 0 for any object.
+  std::vector<rep_type> targets;  // The types that its references name, with 0 for any object.
 };
 
 class SchemaIndex {

@@ -1,3 +1,5 @@
+// One client of the tool, with its simulated link if the options ask for one. In each frame the main loop polls the
+// client's notices through it, and so it records whether the client joined, how it ended, and the replicas for a dump.
 #pragma once
 
 #include <map>
@@ -13,7 +15,6 @@
 
 namespace replicate::client {
 
-// One client's stay on the server, behind the link that the options ask for, and how that went.
 class Session {
  public:
   Session(const Schema& schema, const Options& options, std::uint64_t seed);
@@ -23,7 +24,7 @@ class Session {
 
   // `hello` is a value of the schema's hello table, or null if it has none.
   void connect(const void* hello);
-  // As rep_client_poll. Take every notice after each receive.
+  // Works as rep_client_poll does. Take every notice after each receive.
   bool poll(rep_client_notice& notice);
 
   bool joined() const { return joined_; }
@@ -33,7 +34,7 @@ class Session {
   // Whether it ended for any reason but the server's closing.
   bool failed() const { return end_ && end_.code() != Code::HostClosed; }
 
-  // The replicas as they are, or as they were just before the connection ended.
+  // Writes the replicas as they are, or as they were just before the connection ended.
   void dump(cli::DumpFile& file, std::optional<std::size_t> bot);
 
  private:
@@ -54,7 +55,7 @@ class Session {
   Error end_;
   // A client drops its replicas the moment that the connection ends, so for a dump their JSON is kept as they change.
   std::map<rep_id, SavedReplica> saved_;
-  std::set<rep_id> changed_;
+  std::set<rep_id> changed_;  // The replicas whose saved JSON is out of date.
 };
 
 }  // namespace replicate::client

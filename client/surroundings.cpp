@@ -62,7 +62,7 @@ std::optional<Position> Surroundings::position_of(rep_id id, const void* value) 
   return position;
 }
 
-// Of those that the bot does not own; 0 if there is none.
+// Returns the nearest object of this type that the bot does not own, or 0 if there is none.
 rep_id Surroundings::nearest(rep_type type) const {
   if (!here_) return 0;
   rep_id best = 0;

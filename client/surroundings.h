@@ -1,3 +1,5 @@
+// The objects that a bot holds at one moment, as seen from one of its own. A bot makes one for each input or message,
+// so that its random references and positions make some sense in the game.
 #pragma once
 
 #include <array>
@@ -12,16 +14,17 @@ namespace replicate::client {
 
 using Position = std::array<double, 3>;
 
-// What a bot holds at one moment, as seen from one of its own objects. It lasts until the client next receives.
+// A Surroundings is valid until the client next receives.
 class Surroundings {
  public:
   Surroundings(const SchemaIndex& index, Client& client, Random& random);
 
-  // Nothing if the bot owns no object with a position.
+  // The position of one of the bot's objects, or nothing if it owns none that has a position.
   const std::optional<Position>& here() const { return here_; }
-  // Whether it holds an object of this type, or of any for 0.
+  // Whether the bot holds an object of this type. The type 0 means any.
   bool holds(rep_type type) const;
-  // Mostly the bot's own or the nearest; now and then any, or none.
+  // Picks an object of this type for a reference. That is mostly one of the bot's own or the nearest, and now and then
+  // any other, or none.
   rep_id choose(rep_type type, Random& random) const;
 
  private:

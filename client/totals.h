@@ -1,3 +1,5 @@
+// Sums the figures of all the tool's clients, and formats them. The main loop does so once a second for the live line,
+// and at the end for the summary.
 #pragma once
 
 #include <cstdint>
@@ -7,14 +9,14 @@
 
 namespace replicate::client {
 
-// Sums over sessions.
 struct Totals {
   std::uint64_t sessions = 0;
   std::uint64_t joined = 0;
-  std::uint64_t ready = 0;        // Became so at some time.
-  std::uint64_t dropped = 0;      // Joined, and lost the connection early.
-  std::uint64_t turned_away = 0;  // Failed to join.
-  std::uint64_t connected = 0;    // At present, as are the next three.
+  std::uint64_t ready = 0;        // Clients that became ready at some time.
+  std::uint64_t dropped = 0;      // Clients that joined, and lost the connection early.
+  std::uint64_t turned_away = 0;  // Clients that failed to join.
+  // The clients that are connected at present. `objects`, `loss` and `round_trip` are sums over these alone.
+  std::uint64_t connected = 0;
   std::uint64_t objects = 0;
   double loss = 0;
   Time round_trip{};
@@ -33,7 +35,7 @@ struct Totals {
 
 std::string json_line(const Totals& totals);
 std::string summary_line(const Totals& totals);
-// Rates over `period`, which began at `before`, for one client on average.
+// Gives the rates of an average client over `period`. `before` is the totals at the start of that period.
 std::string live_line(const Totals& totals, const Totals& before, Time period);
 
 }  // namespace replicate::client

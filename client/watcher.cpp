@@ -8,7 +8,8 @@
 namespace replicate::client {
 namespace {
 
-// With `changed`, only the fields whose bits are set.
+// Shortens each field of a JSON object for display. If `changed` is given, only the fields whose bits are set in it are
+// kept.
 std::string fields_of(std::string_view object, const std::uint64_t* changed = nullptr) {
   std::string text;
   const std::vector<std::string_view> members = members_of(object);

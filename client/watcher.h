@@ -1,3 +1,4 @@
+// The behaviour of `watch`. In each frame it prints a line to standard output for each notice, and it sends nothing.
 #pragma once
 
 #include <string>
@@ -9,7 +10,6 @@
 
 namespace replicate::client {
 
-// Prints a line to standard output for each notice, and sends nothing.
 class Watcher : public Behaviour {
  public:
   Watcher(const SchemaIndex& index, Client& client) : index_(index), client_(client) {}

@@ -40,6 +40,7 @@ constexpr std::array kDurations{
     DurationOption{"handshake-timeout", "time for each stage of a handshake", &Config::handshake_timeout},
 };
 
+// An operator may not override these parts of HostConfig. They are listed so that the error can say so.
 constexpr std::array kGameOnlyOptions{"tick-rate",   "send-rate",  "axes",       "verdict-timeout", "max-size",
                                       "check-edits", "first-tick", "max-rewind", "fixed-budget",    "portable"};
 

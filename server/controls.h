@@ -1,3 +1,5 @@
+// Pausing, draining and stopping a running server. The inspector, the game and signals ask for these, and the tick loop
+// acts on them between ticks. Only the tick thread may use it.
 #pragma once
 
 #include <optional>
@@ -9,17 +11,17 @@
 
 namespace replicate::server {
 
-// What the operator, the game and signals can do to a running server. For the tick thread alone.
 class Controls {
  public:
   explicit Controls(Host& host) : host_(host) {}
 
-  // From the next tick.
+  // Takes effect from the next tick.
   void set_paused(bool paused);
   bool paused() const { return paused_; }
 
-  // Refuses new clients, and stops when the last has left or the time is up.
+  // Refuses new clients from now on. The tick loop stops when the last client has left, or after `length`.
   void drain(Time length);
+  // Returns nothing unless the server is draining.
   std::optional<Time> drain_left() const;
 
   // Ends the run after this tick. Clients are told the first reason given.

@@ -31,7 +31,7 @@ Game::Game(const rep_module& module, World world, Controls& controls, const std:
 }
 
 Game::~Game() {
-  // The step's failure is not yet in the log, and a second one must not hide it.
+  // If a step has failed, that failure is not in the log yet. A second failure here must not hide it.
   const ExitOnFatal guard(failure_ + (failure_.empty() ? "" : "; then ") + "the game's destructor failed");
   module_.destroy(game_);
   log_held_error();

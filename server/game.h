@@ -1,3 +1,4 @@
+// The running instance of a game module. It is created at start-up, and the tick loop steps it once in each tick.
 #pragma once
 
 #include <string>
@@ -11,14 +12,14 @@
 
 namespace replicate::server {
 
-// A module's running game. Where the module reports a failure, these throw with the cause that it logged.
+// When the module reports a failure, the constructor or `step` throws, with the cause that the module logged.
 class Game {
  public:
   // `module`, the world, `controls` and `arguments` must outlive it.
   Game(const rep_module& module, World world, Controls& controls, const std::vector<std::string>& arguments);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
-  // Ends the process if the game fails now.
+  // Ends the process if the game's own destructor fails.
   ~Game();
 
   void step(Step step);
@@ -26,13 +27,15 @@ class Game {
  private:
   void write(rep_log_level level, const char* line);
   void log_held_error();
+  // Throws unless the call into the module succeeded. `fallback` is the message if the module logged no error.
   void check_result(bool succeeded, const char* fallback);
 
   const rep_module& module_;
   std::vector<const char*> arguments_;
   rep_module_context context_{};
-  // The last error line is held until the call returns. If the call failed, it is the one line that says why.
-  // It belongs to the tick thread: what the game's own threads log goes straight through.
+  // The last error that the game logged is held back until its call returns. If the call failed, that line becomes the
+  // exception's message, and so is printed only once. This applies to the tick thread alone: what the game's own
+  // threads log goes straight through.
   std::string held_error_;
   std::thread::id tick_thread_ = std::this_thread::get_id();
   std::string failure_;

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 // Every module of this version has at least the members that the version began with.
 constexpr std::size_t kLeastTableSize = offsetof(rep_module, destroy) + sizeof(rep_module::destroy);
 
-// Members that the module's headers did not have yet read as zero.
+// Copies a struct from a module that may have been built with older headers. Members that those lacked read as zero.
 template <class T>
 T copy_sized(const T& theirs) {
   T ours{};

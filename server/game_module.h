@@ -1,3 +1,5 @@
+// Loads a game's shared library and checks that this server can run it. That happens once at start-up, before the host
+// is made.
 #pragma once
 
 #include <memory>
@@ -12,17 +14,18 @@ class shared_library;
 
 namespace replicate::server {
 
-// A loaded and checked game module. It must outlive the game and the host that are made from it.
+// A GameModule must outlive the game and the host that are made from it.
 class GameModule {
  public:
-  // Without a path, the Cubes module that was built or installed with this program. Throws, naming the cause.
+  // Without a path, it loads the Cubes module that was built or installed with this program. A failure throws, and
+  // names the cause.
   explicit GameModule(const std::optional<std::string>& path);
   ~GameModule();
 
   const std::string& path() const { return path_; }
   const rep_module& table() const { return table_; }
   const rep_schema* schema() const { return schema_; }
-  // The module's own, with zero for what it leaves to the defaults.
+  // The module's own config, with zero for each member that it leaves to the defaults.
   rep_host_config config() const;
 
  private:

@@ -1,3 +1,4 @@
+// The entry point of replicate-server. It picks a command by the first argument, and runs a game if there is none.
 #include "server/commands/keygen.h"
 #include "server/commands/serve.h"
 #include "server/commands/token.h"

@@ -1,3 +1,4 @@
+// The server's options. They are read once at start-up, from flags, environment variables and the config file.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@
 
 namespace replicate::server {
 
-// What is not given is left to the game module, or to the defaults.
+// An option that was not given is empty, and is left to the game module or to the defaults.
 struct Options {
   std::optional<std::string> game;
   std::vector<std::string> listen;  // Never empty.
@@ -25,7 +26,7 @@ struct Options {
   std::optional<Time> drain;
   std::optional<Time> stop_when_empty;
   std::optional<Time> allocation_timeout;
-  std::optional<Time> length;
+  std::optional<Time> length;  // The value of --seconds.
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;
   ConfigOverrides overrides;
@@ -38,7 +39,7 @@ struct Options {
 
 constexpr const char* kProgram = "replicate-server";
 
-// Nothing after --help or --version. Throws cli::UsageError.
+// Returns nothing after --help or --version. Throws cli::UsageError.
 std::optional<Options> read_options(cli::Arguments arguments);
 
 }  // namespace replicate::server

@@ -8,7 +8,8 @@
 namespace replicate::server {
 namespace {
 
-// The socket is drained a few times a tick. Waking for each packet would cost several times as much.
+// The loop wakes this often to read the sockets, which is a few times a tick. Waking for each packet would cost several
+// times as much.
 constexpr Time kLongestSleep = std::chrono::milliseconds(10);
 
 }  // namespace
@@ -42,6 +43,7 @@ void TickLoop::run(const cli::StopCondition& stop) {
 void TickLoop::run_once() {
   const Time start = cli::now();
   Time mark = start;
+  // Adds the time since the last call to a phase. The host commits a tick as the loop over its steps moves on.
   const auto charge = [&](Phase phase) {
     const Time since = std::exchange(mark, cli::now());
     cost_[phase] += mark - since;
@@ -55,7 +57,8 @@ void TickLoop::run_once() {
     pause_if_due();
     ++ticks;
     charge(kGame);
-    // Making up more steps would only keep the clients waiting. The host skips those that it falls too far behind on.
+    // Catching up on more steps would only keep the clients waiting. The host skips the steps that it falls too far
+    // behind on.
     if (mark - start >= stats_.period || controls_.stop_reason()) break;
   }
   charge(kCommit);
@@ -90,7 +93,8 @@ void TickLoop::stop_if_due(const cli::StopCondition& stop) {
   if (cli::StopCondition::terminated()) controls_.drain(drain_);
   const std::optional<Time> left = controls_.drain_left();
   const bool empty = stats_.host.connections == 0;
-  // A client may join and leave between two ticks, so this also runs until the first has joined.
+  // A client may join and leave between two ticks, and never be seen as connected. So the time is also kept fresh until
+  // the first client has joined.
   if (!empty || stats_.host.joined == 0) occupied_at_ = cli::now();
   if (empty && empty_for_too_long()) {
     if (stats_.host.joined == 0) cli::log("Agones: nobody has joined since the allocation", REP_LOG_WARNING);
@@ -100,7 +104,8 @@ void TickLoop::stop_if_due(const cli::StopCondition& stop) {
   if (drained || cli::StopCondition::interrupted() || stop.out_of_time()) controls_.stop(kShuttingDown);
 }
 
-// Whether a server that is empty has waited long enough. Until it is joined or allocated, it waits without end.
+// Whether an empty server has waited long enough to stop. It waits without end until a client joins or Agones allocates
+// it.
 bool TickLoop::empty_for_too_long() const {
   const std::optional<Time> expected_until = agones_.players_expected_until();
   if (expected_until && cli::now() < *expected_until) return false;

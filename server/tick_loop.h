@@ -1,3 +1,6 @@
+// The server's main loop, which runs a game on a host in real time. Each pass receives, steps the game for every tick
+// that is due, and flushes. It then checks whether the server should stop, and sleeps until the next tick, or for 10 ms
+// at most.
 #pragma once
 
 #include <functional>
@@ -14,11 +17,11 @@
 
 namespace replicate::server {
 
-// Runs a game on a host in real time.
 class TickLoop {
  public:
-  // Runs on the tick thread once a tick has been sent, when the host may be read and changed. Ticks that are made up
-  // together after a delay have the same vitals, and share their cost.
+  // Runs on the tick thread once a tick has been sent. It may read and change the host. When several ticks are run
+  // together to catch up, it is called for each, with the same tick number and host figures and an equal share of the
+  // cost.
   using Listener = std::function<void(const ServerStats& stats, const TickCost& cost)>;
 
   TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
@@ -41,11 +44,13 @@ class TickLoop {
   std::optional<Tick> pause_at_;
   Time drain_;
   std::optional<Time> stop_when_empty_;
-  bool stop_when_unjoined_;
-  Time occupied_at_{};
+  bool stop_when_unjoined_;  // Whether to stop if nobody joins after an Agones allocation.
+  Time occupied_at_{};       // When the server last had a client.
   Listener after_tick_;
   ServerStats stats_;
-  TickCost cost_{};  // Since the last tick, so that the next is charged with the network work in between.
+  // The time spent since the last tick. It builds up over passes, so that a tick is charged with the network work
+  // before it.
+  TickCost cost_{};
 };
 
 // Tells every client why the server is closing, and waits until they have heard or the host gives up on them.

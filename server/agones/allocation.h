@@ -1,4 +1,5 @@
-// Follows the server's own state in Agones, to know when it has been allocated and players are on their way.
+// Follows the server's own state in Agones, to know when it has been allocated and players are on their way. Lifecycle
+// passes in the state each time that it reads it, on the Agones thread.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +9,11 @@
 
 namespace replicate::server::agones {
 
-// What the server needs of its GameServer.
+// The parts of Agones's GameServer resource that the server needs.
 struct GameServerState {
   bool allocated = false;
-  std::string last_allocated;  // An annotation that changes with every allocation, also of a server that is allocated.
+  // An annotation that changes with every allocation, even of a server that is allocated already.
+  std::string last_allocated;
 };
 
 class Allocation {
@@ -21,11 +23,11 @@ class Allocation {
 
   // `joined` is how many clients have ever joined.
   void note_state(GameServerState state, std::uint64_t joined, Time now);
-  // The server has asked to be allocated, so the next allocation brings no players.
+  // Notes that the server has asked to be allocated itself. The next allocation then brings no new players.
   void note_own_request() { own_request_ = true; }
 
   bool allocated() const { return state_.allocated; }
-  // It is in the past once somebody has joined since the last allocation.
+  // Until when a player is expected. It is in the past once somebody has joined since the last allocation.
   Time expected_until() const { return expected_until_; }
 
  private:

@@ -20,7 +20,8 @@ constexpr Time kHealthPeriod = 2s;
 constexpr Time kPollPeriod = 1s;
 constexpr Time kFirstRetry = 250ms;
 constexpr int kMostDoublings = 3;
-// The sidecar answers 500 both for a counter that is not declared and for passing trouble.
+// The sidecar answers 500 both for a counter that is not declared and for passing trouble. So the server gives up on
+// the counter only after this many refusals.
 constexpr int kMostCounterRefusals = 3;
 constexpr std::size_t kLongestQuote = 200;
 constexpr std::string_view kPlayersPath = "/v1beta1/counters/players";
@@ -80,16 +81,16 @@ bool Lifecycle::wanted(Topic topic, const ServerStats& stats) const {
   const bool due = cli::now() >= schedules_[topic].due;
   const bool ready = schedules_[kReady].accepted;
   switch (topic) {
-    case kReady:  // A second one would return an allocated server to the pool.
+    case kReady:  // Ready is sent only once. A second would return an allocated server to the pool.
       return due && !ready && !stats.draining;
     case kReadState:  // The first client may have been sent by an allocation that is newer than the last read.
       return ready && (due || (stats.host.joined != 0 && !state_asked_since_join_));
-    case kAllocate:  // Scaling down deletes a Ready server, whoever is playing on it.
+    case kAllocate:  // Scaling down deletes a Ready server even if it has players, so it allocates itself.
       return due && state_asked_since_join_ && !allocation_.allocated() && !schedules_[kAllocate].accepted &&
              !stats.draining;
     case kReadPlayers:
       return due && ready && counter_refusals_ < kMostCounterRefusals && !players_difference_;
-    case kWritePlayers:  // It follows its read at once, so the reads set the pace.
+    case kWritePlayers:  // A write follows its read at once, so the reads set the pace.
       return players_difference_.has_value();
     default:
       return due;
@@ -121,7 +122,8 @@ void Lifecycle::read_players(const ServerStats& stats) {
   if (right.count != read->count || right.capacity != read->capacity) players_difference_ = right.count - read->count;
 }
 
-// A difference is not safe to repeat. After a failure, the next read shows what is still to be done.
+// A write adds a difference, so it is not safe to repeat. After a failure, the next read shows what is still to be
+// done.
 void Lifecycle::write_players(const ServerStats& stats) {
   const std::int64_t difference = *std::exchange(players_difference_, std::nullopt);
   const Request request{"PATCH", kPlayersPath, counter_update(difference, stats.max_clients)};

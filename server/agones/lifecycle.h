@@ -1,3 +1,5 @@
+// Decides what to tell or ask the Agones sidecar and when, and makes the requests. Reporter's thread advances it about
+// ten times a second. Its calls block, so the tick thread must not make them.
 #pragma once
 
 #include <array>
@@ -11,28 +13,28 @@
 
 namespace replicate::server::agones {
 
-// Decides what Agones is told or asked and when, and does it. Its calls block, so they are not for the tick thread.
 class Lifecycle {
  public:
   // `allocation_timeout` is how long the players of an allocation have to join.
   Lifecycle(std::uint16_t port, Time allocation_timeout)
       : port_(port), allocation_(allocation_timeout), players_(allocation_timeout) {}
 
-  // Makes the request that has been due the longest, if any is.
+  // Makes the request that has been due the longest, if any is. It makes none while the server is not ticking.
   void advance(const ServerStats& stats);
-  // Tries until the deadline, by cli::now(), to report the end.
+  // Reports the shutdown, and retries until the deadline, which is by cli::now().
   void shut_down(Time deadline) const;
-  // As in Reporter.
+  // See Reporter::players_expected_until.
   std::optional<Time> players_expected_until() const;
 
  private:
+  // The kinds of request. Each has a Schedule of its own.
   enum Topic : std::uint8_t { kHealth, kReady, kReadState, kAllocate, kReadPlayers, kWritePlayers, kTopics };
 
   struct Schedule {
     Time due{};
-    int failures = 0;     // In a row.
-    bool warned = false;  // Of the present run of refusals.
-    bool accepted = false;
+    int failures = 0;       // How many requests in a row have failed.
+    bool warned = false;    // Whether the present run of refusals has been logged.
+    bool accepted = false;  // Whether a request has ever succeeded.
   };
 
   void watch_ticks(const ServerStats& stats);
@@ -51,13 +53,15 @@ class Lifecycle {
   std::uint16_t port_;
   std::array<Schedule, kTopics> schedules_{};
   bool ticking_ = false;
-  bool stalled_ = false;
-  bool silent_ = false;  // The last request got no answer.
+  bool stalled_ = false;  // Whether the log has said that ticks stopped, and not yet that they run again.
+  bool silent_ = false;   // Whether the last request got no answer.
   Allocation allocation_;
   bool state_asked_since_join_ = false;
   PlayerCounter players_;
-  std::optional<std::int64_t> players_difference_;  // From the last read, until it is sent.
-  int counter_refusals_ = 0;                        // Before the first acceptance.
+  // The change to the counter that the last read called for, until it is sent.
+  std::optional<std::int64_t> players_difference_;
+  // How often reading the counter was refused before it first succeeded.
+  int counter_refusals_ = 0;
 };
 
 }  // namespace replicate::server::agones

@@ -10,13 +10,13 @@ namespace {
 
 namespace json = boost::json;
 
-// Null if the text is not JSON.
+// Returns null if the text is not JSON.
 json::value parse(std::string_view text) {
   boost::system::error_code ignored;
   return json::parse(text, ignored);
 }
 
-// Empty if there is no string at that JSON Pointer.
+// Returns the string at a JSON Pointer, or an empty one if there is no string there.
 std::string_view string_at(const json::value& root, std::string_view pointer) {
   boost::system::error_code ignored;
   const json::value* found = root.find_pointer(pointer, ignored);

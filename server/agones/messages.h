@@ -1,4 +1,5 @@
-// The JSON of the sidecar's REST interface. Its 64-bit integers are strings.
+// Reads and writes the JSON of the Agones sidecar's REST interface, in which 64-bit integers are strings. Lifecycle
+// uses it for its requests.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,7 @@
 
 namespace replicate::server::agones {
 
-// These give nothing for a text that is not such a reply.
+// Both readers return nothing if the text is not a reply of the expected kind.
 std::optional<GameServerState> read_game_server(std::string_view text);
 std::optional<Counter> read_counter(std::string_view text);
 

@@ -6,11 +6,12 @@
 namespace replicate::server::agones {
 
 Counter PlayerCounter::reconcile(Counter read, const ServerStats& stats, Time now) {
-  // A fall cancels no reservation: it is also what a sidecar shows when it has restarted and lost our last write.
+  // A rise that we did not make is a reservation. A fall cancels none, because a sidecar also shows a fall when it has
+  // restarted and lost our last write.
   if (read.count > expected_count_) reservations_.push_back({read.count - expected_count_, now + timeout_});
   expected_count_ = read.count;
 
-  // The counter does not say whose a seat is, so each client that joins takes the oldest.
+  // The counter does not say for whom a seat is reserved, so each client that joins takes the oldest.
   auto arrivals = static_cast<std::int64_t>(stats.host.joined - std::exchange(joined_, stats.host.joined));
   for (Reservation& reservation : reservations_) {
     const std::int64_t taken = std::min(arrivals, reservation.seats);
@@ -27,7 +28,8 @@ Counter PlayerCounter::reconcile(Counter read, const ServerStats& stats, Time no
 }
 
 void PlayerCounter::note_write(std::int64_t difference, bool confirmed) {
-  // In doubt, expect the lower count. A wrong guess then holds seats until they expire, and cannot hide a reservation.
+  // If the write may or may not have happened, we expect the lower count. A wrong guess then only holds seats until
+  // they expire, and cannot hide a reservation.
   if (confirmed || difference < 0) expected_count_ += difference;
 }
 

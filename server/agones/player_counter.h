@@ -1,4 +1,5 @@
-// Agones's `players` counter, which the server shares with allocations.
+// Works out the right value of Agones's `players` counter, which both the server and allocations change. Lifecycle
+// calls it about once a second, on the Agones thread.
 //
 // An allocation reserves seats by raising the count, before its players join. The count should therefore be the clients
 // who are connected plus the seats that are still reserved. The server reads the counter, takes any rise that it did
@@ -39,7 +40,7 @@ class PlayerCounter {
   Time timeout_;
   std::deque<Reservation> reservations_;  // The oldest is first.
   std::int64_t expected_count_ = 0;       // What the next read gives if nobody else writes.
-  std::uint64_t joined_ = 0;              // The host's total at the last read.
+  std::uint64_t joined_ = 0;              // How many clients had ever joined, at the last read.
 };
 
 }  // namespace replicate::server::agones

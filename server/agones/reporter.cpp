@@ -18,7 +18,8 @@ using namespace std::chrono_literals;
 
 constexpr const char* kPortVariable = "AGONES_SDK_HTTP_PORT";
 constexpr Time kPollPeriod = 100ms;
-// Longer than any request takes, so that one that is under way leaves time for the shutdown's.
+// This is longer than any one request may take, so a request that is under way still leaves time to report the
+// shutdown.
 constexpr Time kShutdownTimeout = 3s;
 
 std::uint16_t parse_port(std::string_view text) {

@@ -1,3 +1,6 @@
+// Keeps Agones, the game server manager for Kubernetes, informed of the server's state. It runs a thread of its own if
+// AGONES_SDK_HTTP_PORT is set, and otherwise does nothing. That thread reads SharedStats. The tick loop asks it only
+// whether players are still expected.
 #pragma once
 
 #include <future>
@@ -10,19 +13,18 @@
 
 namespace replicate::server::agones {
 
-// Keeps Agones informed from a thread of its own, if AGONES_SDK_HTTP_PORT is set, and otherwise does nothing.
 class Reporter {
  public:
-  // Throws cli::UsageError if the variable is not a port, and another exception if the thread cannot start. The board
-  // must outlive this. `allocation_timeout` is how long the players of an allocation have to join.
+  // Throws cli::UsageError if the variable is not a port, and another exception if the thread cannot start.
+  // `shared_stats` must outlive this. `allocation_timeout` is how long the players of an allocation have to join.
   Reporter(const SharedStats& shared_stats, Time allocation_timeout);
-  // Reports the shutdown, in at most three seconds. Agones then deletes the pod, so this should be the last to go.
+  // Reports the shutdown, in at most three seconds. Agones then deletes the pod, so destroy this after everything else.
   ~Reporter();
   Reporter(const Reporter&) = delete;
   Reporter& operator=(const Reporter&) = delete;
 
-  // Nothing unless the server is allocated. Then it is the time, by cli::now(), until which players may be on their
-  // way, which is in the past if all have joined. Any thread may call it, and it never waits for the sidecar.
+  // Returns the time, by cli::now(), until which players may be on their way. It is in the past if all have joined, and
+  // is nothing unless the server is allocated. Any thread may call this, and it never waits for the sidecar.
   std::optional<Time> players_expected_until() const;
 
  private:

@@ -18,7 +18,7 @@ namespace {
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
 
-// A GameServer comes with its annotations and lists.
+// A GameServer can be large, since it comes with its annotations and lists.
 constexpr std::uint64_t kLongestReply = 4 << 20;
 
 http::request<http::string_body> to_http(std::uint16_t port, const Request& request) {
@@ -40,7 +40,8 @@ Reply exchange(std::uint16_t port, const Request& request, Time timeout) {
   boost::beast::flat_buffer buffer;
   http::response_parser<http::string_body> parser;
   parser.body_limit(kLongestReply);
-  asio::io_context context;  // Destroys an unfinished step, so it goes before what that step refers to.
+  // Destroying the context destroys an unfinished step, so it is declared after everything that a step refers to.
+  asio::io_context context;
   asio::ip::tcp::socket socket(context);
 
   boost::system::error_code error;

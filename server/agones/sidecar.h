@@ -1,4 +1,4 @@
-// One request to the REST interface of the Agones sidecar.
+// Makes one HTTP request to the REST interface of the Agones sidecar. Lifecycle calls it on the Agones thread.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,8 @@ struct Reply {
   bool accepted() const { return status / 100 == 2; }
 };
 
-// Asks 127.0.0.1 on a new connection, and blocks for at most `patience`. Every failure is a Reply.
+// Asks 127.0.0.1 on a new connection, and blocks for at most `timeout`. A failure is returned as a Reply, and not
+// thrown.
 Reply ask_sidecar(std::uint16_t port, const Request& request, Time timeout);
 
 }  // namespace replicate::server::agones

@@ -1,10 +1,11 @@
+// `replicate-server keygen`, which writes a new secret key for encryption and prints its public key. It runs no game.
 #pragma once
 
 #include "cli/process.h"
 
 namespace replicate::server {
 
-// `replicate-server keygen`, given the arguments after its name.
+// Takes the arguments after the command's name. Returns the exit status, or throws.
 int keygen_command(cli::Arguments arguments);
 
 }  // namespace replicate::server

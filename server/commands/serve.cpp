@@ -100,10 +100,11 @@ HostStats run_game(TickLoop& loop, Host& host, const Controls& controls, const S
   return totals;
 }
 
-// Each part is declared before those that use it, and all that can fail comes before the announcements.
+// Each part is declared before those that use it, so that it outlives them. Everything that can fail comes before the
+// lines that say that the server is running.
 void serve(const Options& options) {
   Encryption encryption = cli::read_keys(options.keys);
-  // The library would make one too, but would log it before the start is known to succeed.
+  // The library would make a key too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
   SharedStats shared_stats;
   const agones::Reporter agones(shared_stats, options.time_to_join());
@@ -129,6 +130,7 @@ void serve(const Options& options) {
   inspector::Service inspection(host.world(), schema, controls);
   inspection.add_routes(routes);
   StatusLog status_log;
+  // The listener runs after each tick. It is where the log, the other threads and the inspector learn of the tick.
   TickLoop loop(host, game, controls, agones, options, config, [&](const ServerStats& stats, const TickCost& cost) {
     status_log.add_tick(stats, cost);
     shared_stats.publish(stats);

@@ -15,6 +15,7 @@ std::string_view take_until(std::string_view& text, char mark) {
   return head;
 }
 
+// Decodes percent escapes, and turns each plus sign into a space. Returns nothing for a bad escape.
 std::optional<std::string> decode(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -1,4 +1,5 @@
-// HTTP as the rest of the server sees it, without Beast.
+// HTTP requests and responses as plain structs, so that the rest of the server need not include Beast. The HTTP thread
+// makes a Request of each message that it reads, and writes out the Response that a route returns.
 #pragma once
 
 #include <functional>
@@ -11,10 +12,10 @@ namespace replicate::server::http {
 using Fields = std::map<std::string, std::string, std::less<>>;
 
 struct Request {
-  std::string method;  // GET for a HEAD too.
-  std::string path;    // Without the query, and not decoded.
-  Fields query;        // Decoded.
-  Fields headers{};    // By their names in lower case. The values of a repeated one are joined with commas.
+  std::string method;  // A HEAD request appears as GET.
+  std::string path;    // The path has no query, and is not percent-decoded.
+  Fields query;        // Names and values are percent-decoded.
+  Fields headers{};    // Names are in lower case. A repeated header's values are joined with commas.
 };
 
 struct Response {
@@ -24,16 +25,18 @@ struct Response {
   Fields headers{};
 };
 
-// The rest of an answer. The tick thread copies what it takes, and this formats the copy on the HTTP thread.
+// The second half of answering a request. A handler on the tick thread only copies the data that it needs into a
+// Formatter. The HTTP thread then calls that to make the response, so formatting does not hold up a tick.
 using Formatter = std::function<Response()>;
 
-// For an answer that needs no more work.
+// Makes a Formatter of a response that is complete already.
 Formatter ready(Response response);
 
-// A line of plain text.
+// Makes a response of one line of plain text.
 Response text_response(unsigned status, std::string_view line, Fields headers = {});
 
-// Sets the path and the query. False if a percent sign lacks its two digits.
+// Sets the request's path and query from a target such as "/api/object?id=7". Returns false if a percent sign lacks its
+// two digits.
 bool read_target(std::string_view target, Request& request);
 
 std::string lower_case(std::string_view text);

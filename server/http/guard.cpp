@@ -20,7 +20,8 @@ bool made_of(std::string_view text, std::string_view characters) {
   return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
 }
 
-// The file and the header are both read like this, so whatever is in the one may be pasted into the other.
+// Extracts the token from text. The token's file and the Authorization header are both read with this, so whatever is
+// in the file may be pasted into the header.
 std::string token_in(std::string_view text) {
   std::string token;
   for (const std::string& part : split_tokens(text)) token += part;
@@ -46,7 +47,7 @@ std::array<unsigned char, 32> digest(std::string_view text) {
   return bytes;
 }
 
-// In lower case, without the port or a final dot.
+// Returns the name in a Host header: in lower case, without the port or a final dot.
 std::string host_name(std::string_view host) {
   const std::size_t colon = host.rfind(':');
   if (colon != std::string_view::npos && made_of(host.substr(colon + 1), "0123456789")) host = host.substr(0, colon);
@@ -65,7 +66,7 @@ std::string_view header(const Request& request, std::string_view name) {
   return found != request.headers.end() ? found->second : std::string_view();
 }
 
-// The page is https where a proxy stands in front.
+// Both schemes are accepted, since the page is https where a proxy stands in front of the server.
 bool is_same_origin(const Request& request) {
   if (!request.headers.contains("origin")) return true;
   const std::string origin = lower_case(header(request, "origin"));
@@ -96,7 +97,7 @@ bool Guard::knows(std::string_view host) const {
 }
 
 std::optional<Response> Guard::refusal(const Request& request) const {
-  // Probes and scrapers come by any name.
+  // These two paths are open to all, because probes and scrapers may reach the server by any name.
   if (request.path == "/healthz" || request.path == "/metrics") return std::nullopt;
   if (!knows(header(request, "host"))) {
     return text_response(403, "Host must be an IP address, localhost, or a name given to the server by --http-host");

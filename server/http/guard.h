@@ -1,3 +1,6 @@
+// Access control for HTTP. It refuses API requests that lack the token. It also refuses requests that another site's
+// page makes through the operator's browser, by cross-site requests or DNS rebinding. The HTTP thread asks it about
+// each request before routing.
 #pragma once
 
 #include <array>
@@ -10,13 +13,12 @@
 
 namespace replicate::server::http {
 
-// Keeps out those who lack the token, and other sites' pages in the browser of someone who has it or needs none.
 class Guard {
  public:
   // Reads the token. Throws cli::UsageError for one that is too weak, and for a host that is not a name.
   explicit Guard(const Options& options);
 
-  // Nothing if the request may go on.
+  // Returns the response that refuses the request, or nothing if the request may go on.
   std::optional<Response> refusal(const Request& request) const;
 
  private:

@@ -1,3 +1,4 @@
+// The values of --http, --http-token and --http-host. The HTTP server and its guard read them at start-up.
 #pragma once
 
 #include <optional>
@@ -6,7 +7,6 @@
 
 namespace replicate::server::http {
 
-// The values of --http, --http-token and --http-host.
 struct Options {
   std::optional<std::string> address;
   std::optional<std::string> token_file;

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostQueued = 32;
 constexpr Time kTimeEachTick = std::chrono::milliseconds(1);
 
-// For a catch block.
+// Turns the exception that is being handled into a response. Call it only inside a catch block.
 Response failure() {
   try {
     throw;

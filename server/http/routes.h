@@ -1,3 +1,5 @@
+// Says which function answers each HTTP request, and on which thread. A request that needs the world waits in a queue
+// here, and the tick thread runs it after the next tick.
 #pragma once
 
 #include <atomic>
@@ -17,30 +19,30 @@ namespace replicate::server::http {
 // Only paths under this are guarded by the token, so players' data and whatever changes the server belong there.
 constexpr std::string_view kApiPrefix = "/api/";
 
-// Says which function answers a request, and on which thread. Add every route before the server starts.
-//
-// Paths match exactly, and a GET route also serves HEAD. An exception from a handler or a formatter becomes a 500, and
-// std::invalid_argument a 400, with its message as the body.
+// Add every route before the server starts. Paths match exactly, and a GET route also serves HEAD. An exception from a
+// handler or a formatter becomes a 500 with its message as the body, except that std::invalid_argument becomes a 400.
 class Routes {
  public:
   using HttpHandler = std::function<Response(const Request&)>;
   using TickHandler = std::function<Formatter(const Request&)>;
   using JobId = std::uint64_t;
 
-  // Both throw std::logic_error for a route that is there already, or for any but a GET outside kApiPrefix.
+  // This and on_tick_thread throw std::logic_error if the route exists already. They also throw for a route outside
+  // kApiPrefix whose method is not GET.
   void on_http_thread(const std::string& method, const std::string& path, HttpHandler handler);
   // The handler runs between ticks, where it may read and change the host. Its formatter runs on the HTTP thread.
   void on_tick_thread(const std::string& method, const std::string& path, TickHandler handler);
 
-  // For the tick thread, after each tick. Starts no further request once it has used a millisecond.
+  // The tick thread calls this after each tick. It starts no further request once it has used a millisecond.
   void run_queued() {
     if (any_queued_.load(std::memory_order_relaxed)) run_some();
   }
 
-  // For the HTTP thread. Calls `reply` once, with a formatter that does not throw: at once, or, if it returns a ticket,
-  // later and from the tick thread.
+  // The HTTP thread calls this for each request. It calls `reply` once, with a formatter that does not throw. If it
+  // returns an id, the request was queued, and the tick thread makes that call later. Otherwise the call has been made
+  // already.
   std::optional<JobId> dispatch(Request request, std::function<void(Formatter)> reply);
-  // True if the request was still waiting. Then it will never run, and gets no reply.
+  // Takes a request out of the queue. Returns true if it was still waiting. It will then never run, and gets no reply.
   bool withdraw(JobId id);
 
  private:
@@ -62,7 +64,7 @@ class Routes {
   void run_some();
 
   std::map<std::string, Methods> paths_;
-  std::mutex mutex_;  // For what follows. Never held while a handler runs.
+  std::mutex mutex_;  // Guards the members below, and is never held while a handler runs.
   std::deque<Job> queue_;
   JobId last_job_ = 0;
   std::atomic<bool> any_queued_{false};

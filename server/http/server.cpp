@@ -57,7 +57,8 @@ tcp::endpoint read_endpoint(const std::string& text) {
   return {address, port};
 }
 
-// Takes one request at a time, and always has a deadline. The wait for that deadline is what keeps it alive.
+// One TCP connection, which takes one request at a time. It always has a deadline, and the handler that waits for the
+// deadline holds the shared pointer that keeps it alive.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(Socket socket, const Guard& guard, Routes& routes)
@@ -109,7 +110,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     });
   }
 
-  // Beast's own reading would let a header that comes a line at a time grow past its limit.
+  // Feeds the parser by hand and counts the bytes. Beast's own reading would let a header that comes a line at a time
+  // grow past its limit.
   void parse() {
     ErrorCode error;
     while (!error && !input_.empty() && !parser_->is_done()) input_.erase(0, parser_->put(asio::buffer(input_), error));
@@ -175,7 +177,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     });
   }
 
-  // Closing with input unread would reset the connection, and could take the response with it.
+  // Stops sending, and discards input for a moment before closing. Closing with input unread would reset the
+  // connection, and the client could lose the response.
   void linger() {
     ErrorCode ignored;
     socket_.shutdown(Socket::shutdown_send, ignored);
@@ -189,11 +192,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Routes& routes_;
   Time active_at_{};
   std::array<char, 4096> block_{};
-  std::string input_;  // Read and not yet parsed.
+  std::string input_;  // Bytes that have been read and not yet parsed.
   std::size_t request_size_ = 0;
   std::optional<wire::request_parser<wire::string_body>> parser_;
   bool keep_alive_ = true;
-  std::optional<Routes::JobId> job_;
+  std::optional<Routes::JobId> job_;  // Set while the request waits for the tick thread.
   wire::response<wire::string_body> response_;
 };
 
@@ -260,7 +263,8 @@ class Server::Listener {
     retry_.async_wait([this](ErrorCode /*error*/) { accept(); });
   }
 
-  // The one that has been still for longest goes. Refusing the newcomer would let idle connections shut out a probe.
+  // At the limit on connections, closes the one that has been idle for longest. Refusing the new one instead would let
+  // idle connections shut out a health probe.
   void make_room() {
     connections_.remove_if([](const auto& weak) { return weak.expired() || !weak.lock()->is_open(); });
     if (connections_.size() < kMostConnections) return;

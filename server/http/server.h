@@ -1,3 +1,5 @@
+// The HTTP/1.1 server for the inspector, /healthz and /metrics. It runs on a thread of its own, checks each request
+// with the Guard, and passes it to Routes.
 #pragma once
 
 #include <memory>
@@ -8,15 +10,15 @@
 
 namespace replicate::server::http {
 
-// Speaks HTTP/1.1 on a thread of its own. With no address in its options, it does nothing.
+// The server does nothing if its options have no address.
 class Server {
  public:
-  // Takes the port, so that a busy one is known before the game starts. Throws.
+  // Binds the port, so that a busy one is known before the game starts. Throws if that fails.
   explicit Server(const Options& options);
   ~Server();
 
-  // Logs the address, and serves until the thread is destroyed, which is prompt. Call it once. The routes must outlive
-  // the thread, and this must outlive the routes.
+  // Logs the address, and serves until the returned thread is destroyed, which does not take long. Call it once. The
+  // routes must outlive the thread, and this server must outlive the routes.
   [[nodiscard]] std::jthread start(Routes& routes);
 
  private:

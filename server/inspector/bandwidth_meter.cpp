@@ -10,7 +10,7 @@ namespace replicate::server::inspector {
 namespace {
 
 constexpr Time kIdle = std::chrono::seconds(5);
-// In the order of rep_cost_kind.
+// These names are in the order of rep_cost_kind.
 constexpr std::array kKinds{"full", "delta", "removal", "message", "outcome", "packet", "other"};
 
 json::object describe_cost(const CostItem& item) {

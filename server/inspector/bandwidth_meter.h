@@ -1,3 +1,5 @@
+// Answers /api/costs, which says where the bandwidth goes. Metering costs the host time, so the first request turns it
+// on, and it is turned off after a tick once nobody has asked for five seconds.
 #pragma once
 
 #include <optional>
@@ -8,12 +10,11 @@
 
 namespace replicate::server::inspector {
 
-// Has the host count where its bytes go, for only as long as somebody keeps asking.
 class BandwidthMeter {
  public:
   explicit BandwidthMeter(World world) : inspector_(world) {}
 
-  // The totals for one connection, or with none for the host.
+  // Gives the totals of one connection, or of the whole host if `connection` is null.
   http::Formatter reply(Connection connection);
   void stop_if_idle(Time now);
   bool running() const { return asked_at_.has_value(); }

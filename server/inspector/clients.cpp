@@ -1,3 +1,4 @@
+// Answers /api/clients, which lists the connections, and /api/client, which describes one. See replies.h.
 #include <string>
 #include <vector>
 

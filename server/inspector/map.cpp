@@ -1,4 +1,5 @@
-// The tick thread copies every position in the box. Thinning and packing happen on the HTTP thread.
+// Answers /api/map with the positions of the objects in a box. The tick thread copies every position in the box. The
+// HTTP thread then thins them to about kMostPoints, and packs them in binary.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -19,20 +20,23 @@ namespace replicate::server::inspector {
 namespace {
 
 constexpr std::size_t kMostPoints = 20'000;
+// Two values of staleness are not ages. They mean that the object is not in the client's view, or that it is in view
+// and the client does not hold it yet.
 constexpr std::uint16_t kUnseen = 0xffff;
 constexpr std::uint16_t kNotHeld = 0xfffe;
 
+// The objects of one type.
 struct MapLayer {
   rep_type type = 0;
-  float cell = 0;
+  float cell = 0;  // The size of the cells in the type's spatial grid.
   std::size_t count = 0;
-  double share = 1;  // Of its objects that are sent.
+  double share = 1;  // The share of the type's objects that are sent.
 };
 
 struct Snapshot {
   Tick tick = 0;
-  std::size_t up = 1;  // The axis that points up the screen.
-  rep_id keep = 0;
+  std::size_t up = 1;            // The axis that points up the screen.
+  rep_id keep = 0;               // An object that thinning must not leave out.
   std::vector<MapLayer> layers;  // One for each type of the schema, in its order.
   std::vector<MapItem> objects;
   std::vector<ViewItem> view;
@@ -46,7 +50,7 @@ std::size_t upward_axis(const Query& query) {
   return plane == "xy" ? 1 : 2;
 }
 
-// Even without limits it leaves out the objects that have no position.
+// Returns the box that the query asks for, or an endless one. Even that leaves out the objects that have no position.
 Box box_of(const Query& query, std::size_t up) {
   constexpr float kFar = std::numeric_limits<float>::infinity();
   const auto [left, bottom, right, top] = query.box().value_or(std::array{-kFar, -kFar, kFar, kFar});
@@ -72,7 +76,8 @@ void divide_points(std::vector<MapLayer>& layers) {
   }
 }
 
-// From 0 to below 1, and the same in every reply, so that a thinned map does not flicker.
+// Maps an id to a number from 0 to below 1. An object is sent if that is below its type's share. The number is the same
+// in every reply, so a thinned map does not flicker.
 double thinning_hash(rep_id id) {
   constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   const std::uint64_t mixed = id * kGoldenRatio;
@@ -97,8 +102,10 @@ json::object head_of(const Snapshot& map, std::size_t points) {
           {"viewpoints", json_array(map.viewpoints, viewpoint)}};
 }
 
-// The length of a JSON head as a u32; the head, padded with spaces to end at a multiple of 8; then a column each of ids
-// (u64), x and y (f32), type indices and staleness (u16). All are little-endian.
+// The reply has these parts, all little-endian:
+//   the length of the head, as a u32
+//   the head, which is JSON, padded with spaces to end at a multiple of 8
+//   five columns: ids (u64), x (f32), y (f32), type indices (u16) and staleness (u16)
 http::Response pack(Snapshot& map) {
   std::unordered_map<rep_type, std::uint16_t> indices;
   for (std::size_t i = 0; i < map.layers.size(); ++i) indices[map.layers[i].type] = static_cast<std::uint16_t>(i);

@@ -1,3 +1,5 @@
+// Answers /api/schema, /api/objects, which lists the objects of a type, and /api/object, which gives one object's
+// fields and says why a client does or does not see it. See replies.h.
 #include <array>
 #include <optional>
 #include <string>
@@ -14,7 +16,7 @@ namespace replicate::server::inspector {
 namespace {
 
 constexpr std::size_t kObjectsAPage = 100;
-// In the order of rep_kind, rep_seen_by and rep_axes.
+// These names are in the order of rep_kind, rep_seen_by and rep_axes.
 constexpr std::array kKinds{"object", "input", "hello", "request", "command", "effect", "event"};
 constexpr std::array kAudiences{"nearby", "everyone", "team", "owner", "host"};
 constexpr std::array kAxes{"xyz", "xy", "xz"};

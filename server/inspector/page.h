@@ -1,3 +1,5 @@
+// The files of the inspector's web page. embed.cmake builds those in page/ into the program, and the HTTP thread serves
+// them.
 #pragma once
 
 #include <span>
@@ -11,7 +13,6 @@ struct PageFile {
   std::string_view body;
 };
 
-// The files of page/, which embed.cmake builds in.
 std::span<const PageFile> page_files();
 
 }  // namespace replicate::server::inspector

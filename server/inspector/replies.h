@@ -1,5 +1,5 @@
-// The replies that only read the world. Each runs on the tick thread, throws a Refusal for a bad query, and copies what
-// its formatter needs. docs/inspector.md has the formats.
+// The handlers of the inspector's API that only read the world. Each runs on the tick thread between ticks, and copies
+// what its formatter needs. Each throws a RequestError for a bad query. docs/inspector.md lists the requests.
 #pragma once
 
 #include <replicate/schema.h>

@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::size_t kLongestReason = 200;
 
-// It is random, since a clock can read the same after a reboot or on another machine. It fits in a double.
+// The id is random, since a clock can read the same after a reboot or on another machine. It is small enough for a
+// double to hold exactly.
 std::uint64_t new_run_id() {
   std::random_device source;
   return std::uniform_int_distribution<std::uint64_t>(1, std::uint64_t{1} << 53U)(source);

@@ -1,3 +1,5 @@
+// The inspector: it adds the routes of the web page and its API, and answers for the status, pausing and kicking
+// itself. Only the tick thread may use it, and does so after each tick.
 #pragma once
 
 #include <array>
@@ -13,22 +15,23 @@
 
 namespace replicate::server::inspector {
 
-// The inspector's page and its API. For the tick thread alone.
 class Service {
  public:
   Service(World world, Schema schema, Controls& controls);
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
 
-  // The service must outlive the routes' use.
+  // The service must live for as long as the routes are served.
   void add_routes(http::Routes& routes);
-  // Call it before the tick's requests are answered. This is all that an inspector costs while nobody looks.
+  // Call it after each tick, before the queued requests are answered. This is all that the inspector costs while nobody
+  // looks.
   void after_tick(const ServerStats& stats, const TickCost& cost);
 
  private:
   static constexpr std::size_t kTicksKept = 300;
 
-  // Adds a route that refuses a request whose `run` names another run.
+  // Adds a route for the tick thread. The route refuses a request whose parameter `run` names another run of the
+  // server.
   void add(http::Routes& routes, const char* method, const char* path,
            std::function<http::Formatter(const Query&)> answer) const;
   http::Formatter status() const;
@@ -40,7 +43,7 @@ class Service {
   BandwidthMeter meter_;
   std::uint64_t run_;  // Tells this run of the server from any other, in which the same ids mean other things.
   ServerStats stats_;
-  std::array<TickCost, kTicksKept> costs_{};  // A ring.
+  std::array<TickCost, kTicksKept> costs_{};  // The last ticks' costs, as a ring.
   std::size_t ticks_ = 0;
 };
 

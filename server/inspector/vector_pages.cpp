@@ -13,7 +13,7 @@ namespace {
 // A page of large elements holds fewer of them, but always one.
 constexpr std::size_t kLargestPageBytes = 256 << 10;
 
-// Null if the vector is empty.
+// Returns null if the vector is empty.
 const rep_vector* vector_at(const void* object, std::size_t offset) {
   return *reinterpret_cast<const rep_vector* const*>(static_cast<const std::byte*>(object) + offset);
 }
@@ -38,8 +38,8 @@ VectorPages::VectorPages(const InspectedWorld& inspected, AnyId id, const Query&
     page.skip = std::min<std::uint64_t>(query.number(fmt::format("skip.{}", page.field)).value_or(0), page.length);
     page.limit = std::min<std::uint64_t>(elements, std::max<std::size_t>(1, kLargestPageBytes / page.element_bytes));
   }
-  // The world's own text is preferred, since only the world knows what clients hold in place of a value that it
-  // refused.
+  // If every vector fits its page, the world's own JSON is used. Only the world knows what clients hold in place of a
+  // value that it refused, such as NaN.
   if (std::ranges::any_of(pages_, [](const Page& page) { return page.skip != 0 || page.length > page.limit; })) {
     copy(type, object);
   } else {

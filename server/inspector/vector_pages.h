@@ -1,4 +1,5 @@
-// An object's fields with only a page of each vector, so that reading them takes no longer for a longer vector.
+// Copies an object's fields with only a page of each vector, for /api/object. A long vector thus holds up the tick
+// thread no longer than a short one.
 #pragma once
 
 #include <cstddef>
@@ -15,21 +16,23 @@
 
 namespace replicate::server::inspector {
 
-// The tick thread makes it, which copies the pages. Any one thread may then write them out.
+// The tick thread constructs it, which copies the pages. Any one thread may then write them out.
 class VectorPages {
  public:
-  // A page has as many elements as the query's `elements`, from its `skip.FIELD` on. The object must be alive.
+  // The query's `elements` gives the size of a page, and its `skip.FIELD` says where that vector's page starts. The
+  // object must be alive.
   VectorPages(const InspectedWorld& inspected, AnyId id, const Query& query);
 
-  // In the form of World::json.
+  // Returns the fields in the same form as World::json.
   std::string fields_json() const;
-  // For each vector by its field's name: its whole length, where its page starts, and the most that a page holds.
+  // Gives three numbers for each vector, under its field's name: its whole length, where its page starts, and the most
+  // that a page holds.
   json::object describe_pages() const;
 
  private:
   struct Page {
     std::string_view field;
-    std::size_t offset = 0;  // Of the field in the object's struct.
+    std::size_t offset = 0;  // Where the field lies in the object's struct.
     std::size_t element_bytes = 0;
     std::size_t length = 0;
     std::size_t skip = 0;
@@ -40,7 +43,7 @@ class VectorPages {
 
   Schema schema_;
   std::vector<Page> pages_;
-  std::shared_ptr<Value> copy_;  // Null if no vector is cut, and then `whole_` has the fields.
+  std::shared_ptr<Value> copy_;  // Null if no vector is cut short, and then `whole_` has the fields.
   std::string whole_;
 };
 

@@ -11,7 +11,7 @@
 namespace replicate::server {
 namespace {
 
-// Writes families of samples. Every name gets the prefix replicate_.
+// Writes metrics in Prometheus's text format. Every name gets the prefix replicate_.
 class Exposition {
  public:
   using Counts = std::initializer_list<std::pair<std::string_view, std::uint64_t>>;
@@ -60,7 +60,8 @@ class Exposition {
   std::string text_;
 };
 
-// One byte that is not UTF-8 would fail the whole scrape, so all but plain ASCII is written as in a URL.
+// Escapes a label's value. One byte that is not UTF-8 would fail the whole scrape, so anything but printable ASCII is
+// percent-encoded.
 std::string label_value(std::string_view text) {
   std::string value;
   for (const char c : text) {

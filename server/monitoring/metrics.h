@@ -1,4 +1,5 @@
-// What probes and scrapers read. It comes from the board, so it is there even when the tick thread is stuck.
+// /healthz and /metrics, which probes and scrapers read. Both are answered on the HTTP thread from SharedStats, so they
+// work even when the tick thread is stuck.
 #pragma once
 
 #include <string>
@@ -8,6 +9,7 @@
 
 namespace replicate::server {
 
+// What the metric replicate_build_info says is running.
 struct Build {
   std::string module_path;
   std::string id;

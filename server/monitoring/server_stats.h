@@ -1,4 +1,5 @@
-// How the server is doing, for the threads that report it to others.
+// The figures that say how the server is doing. The tick loop updates them after each tick, and hands them to the
+// status log and the inspector. The HTTP and Agones threads read a copy from SharedStats.
 #pragma once
 
 #include <array>
@@ -13,6 +14,7 @@ namespace replicate::server {
 // Where a tick's time goes: reading the sockets, the game's step, finding what changed, and choosing and sending it.
 enum Phase : std::uint8_t { kReceive, kGame, kCommit, kSend };
 constexpr std::array<std::string_view, 4> kPhaseNames{"receive", "game", "commit", "send"};
+// The time that one tick spent in each Phase.
 using TickCost = std::array<Time, kPhaseNames.size()>;
 
 Time total(const TickCost& cost);
@@ -30,8 +32,8 @@ struct Histogram {
 
 struct ServerStats {
   Tick tick = 0;
-  Time ticked_at{};  // By cli::now().
-  Time period{};     // Of a tick.
+  Time ticked_at{};  // When the last tick ended, by cli::now().
+  Time period{};     // The time from one tick to the next.
   std::uint32_t max_clients = 0;
   bool paused = false;
   bool draining = false;
@@ -40,11 +42,13 @@ struct ServerStats {
   Histogram tick_durations;
   std::array<Histogram, kPhaseNames.size()> phase_durations;
 
-  // Whether a tick has run within the last two seconds, or three periods if those are longer. A pause does not count.
+  // Whether a tick has run within the last two seconds, or three periods if those are longer. A paused server still
+  // ticks.
   bool ticking(Time now) const;
 };
 
-// The tick thread posts to it after every tick, and any thread reads it. Both only copy, so neither waits for long.
+// The tick thread publishes to it after every tick, and any thread may read it. Both only copy under the lock, so
+// neither waits for long.
 class SharedStats {
  public:
   void publish(const ServerStats& stats);

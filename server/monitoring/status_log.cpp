@@ -14,7 +14,8 @@
 namespace replicate::server {
 namespace {
 
-// Standard output may be the log's own pipe: then the line must come after the log, and must not wait for ever either.
+// Prints the last line of standard output, which may be the same pipe as the log. So the line must come after the log,
+// and must not wait for ever if nobody reads the pipe.
 void print_last(const std::string& line) {
   constexpr int kTimeoutMs = 2000;
   flush_log();
@@ -29,7 +30,7 @@ void print_last(const std::string& line) {
 void StatusLog::add_tick(const ServerStats& stats, const TickCost& cost) {
   all_.add(total(cost));
   recent_.add(total(cost));
-  // The first after each status line is logged at once, and the next status line counts the rest.
+  // Only the first overrun after each status line is logged at once. The next status line counts the rest.
   if (stats.overruns != overruns_ && overruns_ == before_.overruns) log_overrun(stats, cost);
   overruns_ = stats.overruns;
   if (const std::optional<Time> period = status_.take_due()) log_status(stats, *period);

@@ -1,3 +1,5 @@
+// Writes the server's figures to its log: a status line every five seconds, ticks that overran, and the totals at the
+// end. The tick thread calls it after each tick.
 #pragma once
 
 #include "cli/process.h"
@@ -6,10 +8,10 @@
 
 namespace replicate::server {
 
-// The server's figures in its log: a status line every few seconds, overruns, and the totals at the end.
 class StatusLog {
  public:
   void add_tick(const ServerStats& stats, const TickCost& cost);
+  // Logs the totals of the run. With `json`, it also ends standard output with them.
   void print_totals(const HostStats& host, bool json) const;
 
  private:
@@ -17,8 +19,8 @@ class StatusLog {
   void log_status(const ServerStats& stats, Time period);
 
   TickPercentiles all_;
-  TickPercentiles recent_;
-  ServerStats before_;  // At the last status line.
+  TickPercentiles recent_;  // The ticks since the last status line.
+  ServerStats before_;      // The figures at the last status line.
   std::uint64_t overruns_ = 0;
   cli::Interval status_{std::chrono::seconds(5)};
 };

@@ -1,3 +1,5 @@
+// Gives percentiles of how long ticks took, in fixed memory however long the server runs. The status log adds each tick
+// to it.
 #pragma once
 
 #include <array>
@@ -7,11 +9,12 @@
 
 namespace replicate::server {
 
-// How long ticks took, in fixed memory however long the server runs. Percentiles are within 1% from 1 µs to a minute.
+// A histogram with logarithmic buckets. Its percentiles are within 1% for times from 1 µs to a minute.
 class TickPercentiles {
  public:
   void add(Time time);
-  // In milliseconds, for a share from 0 to 1. It is 0 before the first tick.
+  // Returns the milliseconds within which this share of the ticks ran. `share` is from 0 to 1. The result is 0 before
+  // the first tick.
   double percentile(double share) const;
 
  private:

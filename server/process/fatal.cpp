@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kReserveBytes = 4 << 20;
 
-// The handlers take no argument.
+// This state is global because the handlers take no argument.
 std::string failed_task;
 std::terminate_handler default_terminate = nullptr;
 std::atomic<void*> reserve{nullptr};
@@ -29,7 +29,8 @@ std::atomic<void*> reserve{nullptr};
 
 [[noreturn]] void fail(std::string_view cause) { exit_with(fmt::format("{}: {}", failed_task, cause)); }
 
-// Fails as `new` would without a handler, but leaves enough memory to report it.
+// The handler for a failed `new`. It throws as `new` would without a handler, but first frees enough memory to report
+// the failure.
 [[noreturn]] void release_reserve() {
   std::free(reserve.exchange(nullptr));
   throw std::bad_alloc();
@@ -47,7 +48,8 @@ void exit_if_out_of_memory() {
   default_terminate();
 }
 
-// A destructor is noexcept unless it says otherwise, so nothing can catch what it throws.
+// The terminate handler while an ExitOnFatal lives. An exception from the game's destructor arrives here, since a
+// destructor is noexcept unless it says otherwise.
 [[noreturn]] void on_terminate() {
   try {
     if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);

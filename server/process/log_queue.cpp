@@ -27,7 +27,8 @@ namespace {
 constexpr std::size_t kMostBytes = 8 << 20;
 constexpr Time kFlushTimeout = std::chrono::seconds(2);
 
-// Not through stdio, whose lock a blocked writer would hold against the game and against exit().
+// Writes to standard error without stdio. A blocked writer would hold stdio's lock, and so block the game and exit()
+// too.
 void write_all(std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
@@ -44,7 +45,7 @@ void write_all(std::string_view text) {
 
 class LogQueue {
  public:
-  // The oldest go first, so that the line that says why the server ended is always kept.
+  // A full queue drops its oldest lines, so that the line that says why the server ended is always kept.
   void push(std::string entry) {
     const std::scoped_lock lock(mutex_);
     for (bytes_ += entry.size(); bytes_ > kMostBytes && !entries_.empty(); ++dropped_) pop();
@@ -82,18 +83,19 @@ class LogQueue {
   std::deque<std::string> entries_;
   std::size_t bytes_ = 0;
   std::uint64_t dropped_ = 0;
-  std::atomic<bool> idle_{true};  // Read without the lock, which a crashed thread may hold.
+  std::atomic<bool> idle_{true};  // This is read without the lock, which a crashed thread may hold.
 };
 
-// Never destroyed: its thread may be blocked in a write when the process ends.
+// The queue is never destroyed, because its thread may be blocked in a write when the process ends.
 LogQueue* queue = nullptr;
 std::array<struct sigaction, NSIG> earlier_actions{};
 
-// The last lines before a crash are the ones that people want most.
+// Flushes the log, since the last lines before a crash matter most. Then lets the earlier handler deal with the signal.
 void on_crash(int number, siginfo_t* info, void* /*context*/) {
   flush_log();
   sigaction(number, &earlier_actions[number], nullptr);
-  // A fault happens again on return, with its address intact. A signal that was sent does not.
+  // A fault happens again when the handler returns, with its address intact. A signal that was sent does not, so it is
+  // raised again.
   if (number == SIGABRT || info->si_code <= 0) std::raise(number);
 }
 

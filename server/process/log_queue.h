@@ -1,4 +1,5 @@
-// Keeps a log that nobody reads from holding up the server.
+// Moves the writing of the log to a thread of its own, so that a tick never waits for a log that nobody reads. The
+// server starts it as soon as it has read its options.
 #pragma once
 
 namespace replicate::server {

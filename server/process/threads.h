@@ -1,4 +1,5 @@
-// Starting threads, which the system may refuse.
+// Starts threads, and explains the failure if the system refuses. All of the server's own threads start through this,
+// before the first tick.
 #pragma once
 
 #include <sys/mman.h>

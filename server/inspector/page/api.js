@@ -1,12 +1,12 @@
-// Talking to the server.
+// Makes the page's requests to the server's API, and runs the loops in which the panels poll it.
 import { state } from "./state.js";
 
 const PATIENCE_MS = 8000;
-/** Giving up on a control does not call it back, and loses its answer. So the page waits longer. */
+/** Giving up on a control, such as a kick, does not undo it and loses its answer. So the page waits longer for one. */
 const CONTROL_PATIENCE_MS = 30_000;
 const TOKEN_KEY = "replicate-token";
 
-/** @typedef {Record<string, string | number | null>} Query Null is left out. */
+/** @typedef {Record<string, string | number | null>} Query A parameter that is null is left out. */
 
 export class Failure extends Error {
   /**
@@ -32,7 +32,7 @@ export const isNotFound = (error) => error instanceof Failure && error.status ==
 export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) !== null;
 
 /**
- * What a header cannot carry becomes a character that it can, so that the server is the one to refuse it.
+ * Stores the token. A character that a header cannot carry becomes "?", so that the server refuses it and not fetch.
  * @param {string} token
  */
 export const setToken = (token) => sessionStorage.setItem(TOKEN_KEY, token.trim().replace(/[^ -~]/g, "?"));
@@ -71,7 +71,7 @@ async function send(method, path, query) {
 }
 
 /**
- * An integer that a number cannot hold becomes a BigInt, in browsers that show a reviver the source.
+ * A reviver for JSON.parse. It makes a BigInt of an integer too large for a number, if the browser gives the source.
  * @param {string} _key
  * @param {unknown} value
  * @param {{source?: string}} [context]
@@ -88,8 +88,8 @@ function parse(body) {
 }
 
 /**
- * Both of these ask about the run that the page shows, unless the query names another or none. The server refuses a
- * request for any run but its own, so no panel is given the data of another.
+ * `getBytes` and `get` ask about the run of the server that the page shows, unless the query sets `run` itself. The
+ * server refuses a request for any run but its own, so no panel is given data from after a restart.
  * @type {(path: string, query?: Query) => Promise<ArrayBuffer>}
  */
 export const getBytes = (path, query = {}) => send("GET", path, { run: state.run, ...query });
@@ -99,11 +99,11 @@ export const get = async (path, query = {}) => parse(await getBytes(path, query)
 export const post = async (path, query) => parse(await send("POST", path, query));
 
 /**
- * Runs `work` again and again, one at a time, while the page is visible. A Failure is left to the status to report.
- * @param {number} restMs Between runs, unless `work` returns a longer time.
- * @param {(current: () => boolean) => Promise<number | void>} work `current` turns false if it is woken meanwhile.
+ * Runs `work` again and again, one at a time, while the page is visible. Only status.js reports a Failure.
+ * @param {number} restMs The pause between runs, unless `work` returns a longer time.
+ * @param {(current: () => boolean) => Promise<number | void>} work `current` turns false once its answer is outdated.
  * @param {() => boolean} wanted
- * @returns {() => void} Has it run again at once.
+ * @returns {() => void} Wakes the loop: the run under way is outdated, and the next starts without a pause.
  */
 export function poll(restMs, work, wanted = () => state.up) {
   let wakings = 0;

@@ -1,4 +1,5 @@
-// Where the bytes go: a row for each type of object or message, which opens into its parts.
+// The bandwidth panel, which polls /api/costs. It has a row for each type of object or message, and an object's row
+// opens to show its fields.
 import { get, poll } from "./api.js";
 import { byId, child, clickOnEnter, fill, make, setHidden, setText } from "./dom.js";
 import { bytes, growth, percent, rate, Recent, steady } from "./format.js";
@@ -6,7 +7,7 @@ import { state, typeOf, watch } from "./state.js";
 
 /**
  * @typedef {{kind: string, type: number, field: number, inbound: boolean, count: number, bits: number}} Cost
- * @typedef {{label: string, count: number, bits: number}} Part Both figures are for a second.
+ * @typedef {{label: string, count: number, bits: number}} Part Both figures are rates, for one second.
  * @typedef {Part & {note: string, colour: string, parts: Part[]}} Group
  */
 
@@ -17,7 +18,7 @@ const UNTYPED = { removal: "Removals", outcome: "Outcomes", packet: "Packet head
 const recent = new Recent(5000);
 /** @type {Set<string>} */
 const opened = new Set();
-/** Over the last few seconds, for a second; null until there are two samples. @type {Cost[] | null} */
+/** The costs a second, over the last few seconds. Null until there are two samples. @type {Cost[] | null} */
 let rates = null;
 let meteredSince = 0;
 let inbound = false;

@@ -1,4 +1,5 @@
-// The list of objects by type, which also reaches those that have no position.
+// The list of objects by type, which polls /api/objects while no object is picked. Unlike the map, it also reaches the
+// objects that have no position.
 import { get, poll } from "./api.js";
 import { byId, byIdAs, child, childFor, empty, fill, make, setText } from "./dom.js";
 import { count } from "./format.js";

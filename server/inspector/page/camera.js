@@ -1,8 +1,9 @@
-/** Between the world, in which y points up, and CSS pixels of the canvas. */
+// The map's camera. map.js pans and zooms it, and paint.js draws through it.
+/** Converts between the world, in which y points up, and CSS pixels of the canvas. */
 export class Camera {
   x = 0;
   y = 0;
-  /** Pixels to a unit of the world. */
+  /** How many pixels one unit of the world takes. */
   scale = 4;
   width = 1;
   height = 1;
@@ -17,7 +18,7 @@ export class Camera {
   worldY = (y) => this.y - (y - this.height / 2) / this.scale;
 
   /**
-   * Left, bottom, right and top.
+   * The part of the world that is in sight: left, bottom, right and top.
    * @param {number} margin In pixels.
    */
   box(margin = 0) {
@@ -35,7 +36,7 @@ export class Camera {
   }
 
   /**
-   * What is under the given pixel stays there.
+   * Zooms so that what is under the given pixel stays there.
    * @param {number} factor
    */
   zoom(factor, x = this.width / 2, y = this.height / 2) {

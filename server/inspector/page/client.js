@@ -1,4 +1,4 @@
-// The chosen client.
+// The panel of the picked client. It polls /api/client, and shows the client's link, budget and owned objects.
 import { get, isNotFound, poll } from "./api.js";
 import { findClient, rowOf } from "./clients.js";
 import { ignoreRepeats } from "./controls.js";
@@ -23,9 +23,9 @@ import { change, state, typeOf, watch } from "./state.js";
 
 const hint = byId("client-hint");
 const usualHint = hint.textContent ?? "";
-/** The chosen client as it was last read, or null until it has been. @type {import("./clients.js").Client | null} */
+/** The picked client as it was last read, or null before that. @type {import("./clients.js").Client | null} */
 let read = null;
-/** The client of this run that was chosen last, even if it has been let go. @type {string | null} */
+/** The client of this run that was picked last, even if it is no longer picked. @type {string | null} */
 let lastChosen = null;
 
 /** @param {Details} details */

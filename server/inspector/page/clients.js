@@ -1,4 +1,5 @@
-// The table of connections. Only the rows in sight, and those around the focus, are in the document.
+// The table of connections, which polls /api/clients. There may be thousands, so only the rows in sight and those
+// around the keyboard's focus are in the document.
 import { get, poll } from "./api.js";
 import { byId, byIdAs, child, childFor, clickOnEnter, fill, make, setText } from "./dom.js";
 import { count, growth, percent, rate, Recent } from "./format.js";
@@ -17,7 +18,7 @@ const ROW_HEIGHT = 24;
  * @property {number} budget
  * @property {number} relevant
  * @property {number} bytes_out
- * @property {number} rate Bytes a second, worked out here.
+ * @property {number} rate Bytes a second, which the page works out from bytes_out.
  *
  * @typedef {object} Column
  * @property {string} title
@@ -94,7 +95,7 @@ function drawRows(keep = null) {
 }
 
 /**
- * A row to give the focus to: the client's, or if that is not listed, the first in sight.
+ * Returns a row to give the focus to. It is the client's own, or the first in sight if the client is not listed.
  * @param {string | null} id
  */
 export function rowOf(id) {
@@ -104,7 +105,7 @@ export function rowOf(id) {
   return childFor(body, keyOf(client.id));
 }
 
-/** Scrolls with the keyboard's row when a refresh moves it, unless the user has scrolled away from it. */
+/** Redraws, and scrolls to follow the focused row if it has moved, unless the user had scrolled away from it. */
 function drawAndFollowFocus() {
   const row = body.querySelector(":focus-visible");
   const top = () => (row?.getBoundingClientRect().top ?? 0) - scroll.getBoundingClientRect().top;

@@ -1,4 +1,5 @@
-// Sending the requests that change the server, and reporting what became of each.
+// Sends the controls, which are the requests that change the server: pause, resume and kick. It reports what became of
+// each. A control that got no answer is watched until the server's state shows that it took effect.
 import { Failure, post } from "./api.js";
 import { byId, child, fill, make, setHidden, setText } from "./dom.js";
 import { setStandIn } from "./focus.js";
@@ -15,9 +16,9 @@ const SUCCESS_SHOWN_MS = 10_000;
  * @property {string} path
  * @property {import("./api.js").Query} query
  * @property {string} action Such as "kick client 3".
- * @property {string} success A sentence.
+ * @property {string} success The sentence to show when it has been carried out.
  * @property {string} refusal Such as "Not kicked".
- * @property {() => string | false} observe A sentence, once the server's state shows that the aim has been reached.
+ * @property {() => string | false} observe Returns a sentence once the server's state shows that it took effect.
  *
  * @typedef {"sent" | "pending" | "done" | "refused" | "unknown"} Phase
  * @typedef {{control: Control, phase: Phase, text: string}} Outcome
@@ -71,7 +72,7 @@ export async function send(control) {
     return true;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    // That a second try was refused says nothing of the first.
+    // If an earlier try got no answer, it may still take effect, even though this one was refused.
     const inDoubt = earlier?.phase === "unknown" && earlier.control.path === path;
     if (error.refused && !inDoubt) record(control, "refused", `${control.refusal}: ${error.message}.`);
     else record(control, "unknown", `Unknown: the request to ${action} got no answer. It may still take effect.`);

@@ -1,4 +1,5 @@
-// Text reaches the page through textContent alone, since some of it is the players'.
+// Helpers with which the panels build and update their elements. Text reaches the page only as text, never as HTML,
+// since some of it comes from players.
 import { setStandIn } from "./focus.js";
 
 /** @param {string} id */
@@ -144,7 +145,7 @@ export function makeKey(colour, label) {
 }
 
 /**
- * Has a table's row answer to the keyboard as it does to a click.
+ * Makes Enter and Space act as a click on a table's row.
  * @param {HTMLElement} row
  */
 export function clickOnEnter(row) {

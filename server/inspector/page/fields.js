@@ -1,4 +1,4 @@
-// An object's fields, as text and as links to other objects.
+// Shows the picked object's fields as text, and its references as links. object.js calls it with each reply.
 import { byId, child, fill, make, setHidden, setText } from "./dom.js";
 import { change, state } from "./state.js";
 import { makeVector, showVector } from "./vector.js";
@@ -21,7 +21,7 @@ function describe(value, outermost = true) {
  * @property {string} [note]
  * @property {string} [text]
  * @property {() => void} [follow] What a click on the text does.
- * @property {{page: import("./vector.js").Page, texts: string[]}} [vector] If it has more than one page.
+ * @property {{page: import("./vector.js").Page, texts: string[]}} [vector] Set for a vector of several pages.
  */
 
 /** @param {Row} row */
@@ -72,7 +72,7 @@ export function showFields(type, values, { id, owner, team, vectors }, turnTo) {
 const leaves = (value) => (value && typeof value === "object" ? Object.values(value).flatMap(leaves) : [value]);
 
 /**
- * Where the map draws it, or null if it has no position.
+ * Returns where the map draws an object, or null if it has no position.
  * @param {import("./state.js").Type} type
  * @param {Record<string, unknown>} values
  */

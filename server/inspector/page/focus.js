@@ -17,8 +17,8 @@ let displaced = null;
 const canFocus = (element) => Boolean(element?.getClientRects().length && !element.matches(":disabled"));
 
 /**
- * Says where the focus goes when it is lost on or inside an element. The innermost stand-in that can take it does, and
- * after those the panel itself.
+ * Says where the focus goes when it is lost on or inside an element. The innermost stand-in that can take the focus
+ * gets it. If none can, the panel itself does.
  * @param {Element} element
  * @param {() => Candidate} find
  */

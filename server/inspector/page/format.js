@@ -1,3 +1,4 @@
+// Formats the figures that the panels show, and works out rates from the server's running totals.
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -11,7 +12,7 @@ export const rough = (value) => (Math.abs(value) >= 100 ? whole : threeDigits).f
 export const percent = (share) => `${(share * 100).toFixed(1)}%`;
 
 /**
- * Always three digits, so that a live figure keeps its width.
+ * Formats with at least three digits, so that a live figure keeps its width.
  * @param {number} value
  */
 export const steady = (value) => (value >= 99.95 ? count(value) : value.toFixed(value >= 9.995 ? 1 : 2));
@@ -36,7 +37,7 @@ export const growth = (now, before, seconds) => (seconds > 0 ? Math.max(0, now -
 /** @param {string} name */
 export const unqualified = (name) => name.slice(name.lastIndexOf(".") + 1);
 
-/** The oldest and newest of the samples of the last few seconds, for working out rates. @template T */
+/** Keeps the samples of the last few seconds, so that a rate can be worked out from the oldest. @template T */
 export class Recent {
   /** @type {{time: number, value: T}[]} */
   samples = [];

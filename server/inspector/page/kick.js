@@ -1,4 +1,5 @@
-// The dialog that kicks a client. It is about one client of one run, whatever is picked or restarted behind it.
+// The dialog that kicks a client. It stays tied to the client and the run that it was opened for, even if another
+// client is picked or the server restarts meanwhile.
 import { findClient, rowOf } from "./clients.js";
 import { dismiss, ignoreRepeats, isUnderWay, outcomeOf, send } from "./controls.js";
 import { byId, byIdAs, setHidden, setText, showFigures } from "./dom.js";

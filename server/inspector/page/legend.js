@@ -1,4 +1,4 @@
-// The map's legend, whose boxes filter by type.
+// The map's legend. Its check boxes hide and show types, and it counts the picked client's objects by staleness.
 import { byId, child, fill, make, makeKey, setHidden, setText } from "./dom.js";
 import { count } from "./format.js";
 import { BANDS, bandOf } from "./points.js";
@@ -13,7 +13,7 @@ export function countBands(points) {
   if (!points.client) return;
   const counts = BANDS.map(() => 0);
   points.staleness.forEach((staleness, i) => (counts[bandOf(staleness)] += state.hidden.has(points.types[i]) ? 0 : 1));
-  // Those that are not in view may have been thinned.
+  // The last band, "Not in view", gets no count, because the server may have thinned out its points.
   counts.slice(0, -1).forEach((sum, band) => setText(child(bandKeys[band], 2), count(sum)));
 }
 

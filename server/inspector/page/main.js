@@ -1,4 +1,5 @@
-// Each panel sets itself up when it is imported.
+// The entry point of the inspector's page. Each panel sets itself up when it is imported. A panel polls the server
+// through api.js, and redraws when the parts of state.js that it watches change.
 import "./bandwidth.js";
 import "./browser.js";
 import "./client.js";

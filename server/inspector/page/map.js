@@ -1,4 +1,4 @@
-// The map: fetching what is in sight, and the mouse and keys.
+// The map panel. It polls /api/map for what is in sight, handles the mouse and keys, and has paint.js draw the result.
 import { getBytes, poll } from "./api.js";
 import { Camera } from "./camera.js";
 import { byId, byIdAs, freshContext, setText } from "./dom.js";
@@ -8,8 +8,9 @@ import { paint } from "./paint.js";
 import { unpack } from "./points.js";
 import { change, state, watch } from "./state.js";
 
-/** The map rests this many times as long as its last request took the tick thread. */
+/** Between requests, the map waits this many times as long as the last one took the tick thread. */
 const REST_FACTOR = 100;
+/** How near to a point the pointer must be to pick it, in pixels. */
 const REACH = 10;
 
 const canvas = byIdAs("map", HTMLCanvasElement);
@@ -62,7 +63,7 @@ function redraw() {
 }
 
 /**
- * Frames some discs. False if there are none.
+ * Moves the camera so that all the discs are in sight. Returns false if there are none.
  * @param {{x: number, y: number, radius: number}[]} discs
  */
 function frame(discs) {
@@ -92,7 +93,7 @@ const wake = poll(80, async (current) => {
   return Math.min(2000, fresh.cost_ms * REST_FACTOR);
 });
 
-/** Draws what is at hand at once, and asks for the rest when the movement ends. */
+/** Runs when the camera has moved. It redraws the old points at once, and fetches new ones when the movement ends. */
 function moved() {
   fitting = false;
   redraw();

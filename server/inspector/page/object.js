@@ -1,4 +1,5 @@
-// The chosen object, and why the chosen client does or does not see it.
+// The panel of the picked object. It polls /api/object, and shows the object's fields and why the picked client does or
+// does not see it.
 import { get, isNotFound, poll } from "./api.js";
 import { entryOf } from "./browser.js";
 import { byId, byIdAs, empty, setHidden, setText, showFigures } from "./dom.js";
@@ -8,12 +9,12 @@ import { count, rough } from "./format.js";
 import { centreOn } from "./map.js";
 import { change, state, typeOf, watch } from "./state.js";
 
-/** Fields with more bytes of JSON than this, such as long strings, are not read again unasked. */
+/** Fields with more bytes of JSON than this, such as long strings, are read again only when the user asks. */
 const LARGE = 50_000;
 const ELEMENTS_A_PAGE = 50;
 
 /**
- * @typedef {object} Why As rep_explanation.
+ * @typedef {object} Why Its members are those of rep_explanation.
  * @property {string} sentence
  * @property {string} decided_by
  * @property {boolean} relevant
@@ -47,11 +48,11 @@ const search = byIdAs("search-id", HTMLInputElement);
 let place = null;
 let large = false;
 let centreWhenRead = false;
-/** Whether the chosen object has been read since it, or the client, was chosen. */
+/** Whether the object has been read since it, or the client, was picked. */
 let read = false;
 /** Where the page of each vector starts, as the query names it. @type {Record<string, number>} */
 let skips = {};
-/** The object of this run that was chosen last, even if it has been closed. @type {string | null} */
+/** The object of this run that was picked last, even if it has been closed. @type {string | null} */
 let lastChosen = null;
 
 /** @param {string} text */

@@ -1,4 +1,5 @@
-// Drawing the map.
+// Draws the map on its canvas: the grid, the picked client's viewpoints, and the objects. map.js calls it for each
+// frame that it redraws.
 import { rough } from "./format.js";
 import { BANDS, bandOf } from "./points.js";
 import { state } from "./state.js";
@@ -21,7 +22,7 @@ const layerContext = /** @type {OffscreenCanvasRenderingContext2D} */ (layer.get
 let image = new ImageData(1, 1);
 
 /**
- * Lines are left out where the cells would be too small to see.
+ * Draws the cells of the spatial grid, and returns their caption. Lines are left out if cells are too small to see.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {number} cell
@@ -82,7 +83,7 @@ function paintViewpoint(context, camera, { x, y, radius }) {
 }
 
 /**
- * The points in sight by colour, in the order of painting: what is rare or stale goes on top.
+ * Groups the points in sight by colour, in the order of painting. What is rare or stale goes on top.
  * @param {Camera} camera
  * @param {Points} points
  */
@@ -150,7 +151,7 @@ function paintPoints(context, camera, points) {
 }
 
 /**
- * Rings a point and names it.
+ * Draws a ring around a point, and a label with its type and id.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Points} points

@@ -1,4 +1,4 @@
-// The button that pauses and resumes the world.
+// The button that pauses and resumes the world. It sends its requests through controls.js.
 import { ignoreRepeats, isUnderWay, outcomeOf, send } from "./controls.js";
 import { byId, byIdAs, setText } from "./dom.js";
 import { setStandIn } from "./focus.js";

@@ -1,12 +1,12 @@
-// The reply of /api/map, whose layout server/inspector/map.cpp gives.
+// Unpacks the binary reply of /api/map for the map panel. server/inspector/map.cpp describes the layout.
 
 /**
  * @typedef {{x: number, y: number, radius: number}} Viewpoint
  * @typedef {object} Points
- * @property {number} total How many objects are in the box,
- * @property {number} points and how many of them are here.
+ * @property {number} total How many objects are in the box.
+ * @property {number} points How many of those the reply holds, after thinning.
  * @property {number} cost_ms
- * @property {number[]} cells For each type.
+ * @property {number[]} cells The size of the grid's cells, for each type.
  * @property {Viewpoint[]} viewpoints
  * @property {BigUint64Array} ids
  * @property {Float32Array} xs
@@ -16,7 +16,7 @@
  * @property {string | null} client Whose staleness and viewpoints they are.
  */
 
-/** Each takes the staleness up to `most`. The two highest values are not ages. */
+/** The colours of staleness. Each band covers the values up to its `most`. The two highest values are not ages. */
 export const BANDS = [
   { most: 0, colour: "#55d6a0", label: "Up to date" },
   { most: 3, colour: "#ecd95c", label: "1 to 3" },

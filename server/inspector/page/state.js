@@ -1,4 +1,5 @@
-// What the panels share: the server's schema and status, and what has been picked.
+// The state that the panels share: the server's schema and status, and what has been picked. A panel calls `change` to
+// set a part of it, and `watch` to be told when a part changes.
 
 /**
  * @typedef {{name: string, audience: string, reference: boolean}} Field
@@ -25,7 +26,7 @@
  * @property {number} overruns
  * @property {number} bytes_out
  * @property {number} bytes_in
- * @property {number[]} counts Of objects, for each type.
+ * @property {number[]} counts The number of objects of each type.
  * @property {string[]} phases
  * @property {number[][]} ticks Milliseconds in each phase, oldest first.
  */
@@ -35,7 +36,7 @@ export const state = {
   up: false,
   /** Whether the server has asked for a token, and has not answered since. */
   locked: false,
-  /** The run of the server that every panel shows. A panel forgets all when it changes. @type {string | null} */
+  /** The run of the server that every panel shows. Panels reset when it changes. @type {string | null} */
   run: null,
   /** @type {Type[]} */
   types: [],

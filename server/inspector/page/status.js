@@ -1,4 +1,5 @@
-// The bar at the top, and the link to the server: its run, its schema, and whether it is there.
+// The bar at the top of the page. It polls /api/status, and so learns for all panels whether the server answers. When
+// the server has restarted, it loads the schema again.
 import { Failure, get, poll } from "./api.js";
 import { byId, setHidden, setText, showFigures } from "./dom.js";
 import { count, growth, rate, Recent, unqualified } from "./format.js";

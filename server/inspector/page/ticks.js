@@ -1,4 +1,4 @@
-// The graph of tick time by phase.
+// The graph of tick time by phase. It is redrawn whenever a new status arrives.
 import { byId, byIdAs, child, freshContext, makeKey, setText } from "./dom.js";
 import { percent, rough } from "./format.js";
 import { state, watch } from "./state.js";
@@ -12,7 +12,7 @@ const canvas = byIdAs("ticks", HTMLCanvasElement);
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 /**
- * The graph's top. It is the period, halved while the ticks would be too flat to read, or doubled while they overrun.
+ * Chooses the time at the graph's top: the period, halved while ticks are too flat to read, or doubled on overruns.
  * @param {number[]} totals
  * @param {number} period
  */

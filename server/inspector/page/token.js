@@ -1,4 +1,5 @@
-// Asking for the server's token. The status goes on being polled behind the dialog, and closes it when it is answered.
+// The dialog that asks for the server's token. status.js goes on polling behind it, and the dialog closes once the
+// server accepts a request.
 import { hasToken, setToken } from "./api.js";
 import { byId, byIdAs, setHidden } from "./dom.js";
 import { setStandIn } from "./focus.js";
@@ -7,7 +8,7 @@ import { state, watch } from "./state.js";
 const dialog = byIdAs("token-dialog", HTMLDialogElement);
 const input = byIdAs("token", HTMLInputElement);
 
-/** The token leaves the address, so that it is not bookmarked or passed on with it. */
+/** Takes a token from the page's address, and removes it there so that it is not bookmarked or passed on. */
 function takeTokenFromAddress() {
   if (!location.hash.startsWith("#token=")) return;
   setToken(new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token") ?? "");

@@ -1,8 +1,8 @@
-// One page of a long vector, and the means to turn to any other.
+// Shows one page of a long vector, with the controls that turn to another page. fields.js uses it for such fields.
 import { child, fill, make, setText } from "./dom.js";
 import { count } from "./format.js";
 
-/** @typedef {{length: number, skip: number, limit: number}} Page As the server gives it for each vector. */
+/** @typedef {{length: number, skip: number, limit: number}} Page The server gives one for each vector. */
 
 /** @param {string} field */
 export function makeVector(field) {
@@ -17,7 +17,7 @@ export function makeVector(field) {
 /**
  * @param {HTMLElement} view From `makeVector`.
  * @param {Page} page
- * @param {string[]} texts Of the page's elements.
+ * @param {string[]} texts The text of each element on the page.
  * @param {(skip: number) => void} turnTo
  */
 export function showVector(view, { length, skip, limit }, texts, turnTo) {
