@@ -1,5 +1,5 @@
-// The C functions that make signing keys, mint connect tokens and find tokens in text. Backends and tools call them,
-// outside any tick. A token is a JSON Web Token that is signed with Ed25519.
+// The C functions that make signing keys and mint connect tokens. Backends and tools call them, outside any tick. A
+// token is a JSON Web Token that is signed with Ed25519.
 #include <cstring>
 
 #include <fmt/core.h>
