@@ -99,7 +99,7 @@ void rep_world::end_step() {
 void rep_world::trim() {
   trim_scratch(teleported, changes_, woken_, were_moving_, moving_);
   for (Worker& worker : workers_) {
-    trim_scratch(worker.moves.migrants, worker.moves.starters, worker.moves.drifts.reports);
+    trim_scratch(worker.moves.changing_cell, worker.moves.leaving_anchor, worker.moves.pending.reports);
   }
   store.trim();
   visibility.trim();
@@ -124,7 +124,7 @@ void rep_world::commit_spawn(Index object) {
   store.commit_spawn(object, stamp, workers_.front().clamped);
   round_predicted(object);
   spatial_index.add(object);
-  if (store.type(object).history) history.note(object, tick, false);
+  if (store.type(object).history) history.take_snapshot(object, tick, false);
   if (store.type(object).parent >= 0) visibility.read_parent(object);
 }
 
@@ -152,7 +152,7 @@ void rep_world::post_commit(Index object, const Changes& changes) {
   const Type& type = store.type(object);
   if (type.parent >= 0) visibility.read_parent(object);
   if (changes.access == FieldAccess::Host) return;
-  if (type.history) history.note(object, tick, store.record(object).head().teleported == stamp);
+  if (type.history) history.take_snapshot(object, tick, store.record(object).head().teleported == stamp);
   // The object changed in the last tick too, so its slots are awake already.
   if (changes.access == FieldAccess::Public && !changes.woke) return;
   prefetch_memory(&visibility[object].watchers);
@@ -186,7 +186,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
       }
       commit_edit(objects[i], mine, changes_[i]);
     }
-    spatial_index.drift(mine.moves);
+    spatial_index.move_anchors(mine.moves);
   });
   for (Worker& worker : workers_) {
     spatial_index.collect(worker.moves);

@@ -210,7 +210,7 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   const bool saw_before = saw(std::floor(time));
   const bool saw_after = saw(std::ceil(time));
   if (!saw_before && !saw_after) return nullptr;
-  world->history.serve({sender, ticket});
+  world->history.begin_message({sender, ticket});
   return world->history.at(object, !saw_before ? std::ceil(time) : !saw_after ? std::floor(time) : time);
 }
 

@@ -20,7 +20,7 @@ class Outbox {
 
   struct Item {
     std::shared_ptr<const Buffer> envelope;  // Shared, since one event may wait in many connections' queues.
-    std::vector<rep_id> names;               // The objects that the message refers to.
+    std::vector<rep_id> references;          // The objects that the message refers to.
   };
 
   void push(Item item) {

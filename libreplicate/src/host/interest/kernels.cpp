@@ -47,7 +47,8 @@ void find_crossing_observers(std::span<const ObserverBlock> observers, const Obj
   }
 }
 
-void mark_priorities(const float* weights, const Stamp* since, Stamp now, float least, std::span<std::uint64_t> words) {
+void filter_by_priority(const float* weights, const Stamp* since, Stamp now, float least,
+                        std::span<std::uint64_t> words) {
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
     // The compiler vectorises a loop of this shape, with the instructions that every processor of the family has. The
@@ -110,8 +111,8 @@ REPLICATE_AVX2 void find_crossing_observers(std::span<const ObserverBlock> obser
   }
 }
 
-REPLICATE_AVX2 void mark_priorities(const float* weights, const Stamp* since, Stamp now, float least,
-                                    std::span<std::uint64_t> words) {
+REPLICATE_AVX2 void filter_by_priority(const float* weights, const Stamp* since, Stamp now, float least,
+                                       std::span<std::uint64_t> words) {
   for (std::size_t first = 0; first < 64 * words.size(); first += 64) {
     if (words[first / 64] == 0) continue;
     std::uint64_t bits = 0;
@@ -134,10 +135,11 @@ REPLICATE_AVX2 void mark_priorities(const float* weights, const Stamp* since, St
 
 const Kernels& choose_kernels([[maybe_unused]] bool portable) {
 #ifdef REPLICATE_AVX2
-  static constexpr Kernels kAvx2{avx2::find_crossing_objects, avx2::find_crossing_observers, avx2::mark_priorities};
+  static constexpr Kernels kAvx2{avx2::find_crossing_objects, avx2::find_crossing_observers, avx2::filter_by_priority};
   if (!portable && __builtin_cpu_supports("avx2")) return kAvx2;
 #endif
-  static constexpr Kernels kPlain{plain::find_crossing_objects, plain::find_crossing_observers, plain::mark_priorities};
+  static constexpr Kernels kPlain{plain::find_crossing_objects, plain::find_crossing_observers,
+                                  plain::filter_by_priority};
   return kPlain;
 }
 

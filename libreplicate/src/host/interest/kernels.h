@@ -87,8 +87,8 @@ struct Kernels {
   void (*find_crossing_observers)(std::span<const ObserverBlock> observers, const ObjectMove& move,
                                   std::vector<std::uint32_t>& indices);
   // `words` has a bit for each slot. Clears the bit of every slot whose accumulated priority is less than `least`.
-  void (*mark_priorities)(const float* weights, const Stamp* since, Stamp now, float least,
-                          std::span<std::uint64_t> words);
+  void (*filter_by_priority)(const float* weights, const Stamp* since, Stamp now, float least,
+                             std::span<std::uint64_t> words);
 };
 
 // An object's weight, times the ticks for which it has waited to be sent.

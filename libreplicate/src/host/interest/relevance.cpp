@@ -133,7 +133,8 @@ void Relevance::place_viewpoints() {
     if (ahead >= 2) spatial_index_->prefetch_followed(connections[i + 2]->interest);
     Interest& interest = connections[i]->interest;
     placed_[i] =
-        !connections[i]->state.in_game() || (spatial_index_->glide_viewpoints(interest) && interest.introduced) ? 1 : 0;
+        !connections[i]->state.in_game() || (spatial_index_->try_move_viewpoints(interest) && interest.introduced) ? 1
+                                                                                                                   : 0;
   });
   for (std::size_t i = 0; i < connections.size(); ++i) {
     if (placed_[i] != 0) continue;

@@ -71,23 +71,23 @@ void SpatialIndex::add(Index object) {
   if (spatial.by_distance) spatial.grid->insert(object, spatial.scale);
 }
 
-void SpatialIndex::drift(Moves& moves) {
+void SpatialIndex::move_anchors(Moves& moves) {
   for (const Index object : moves.needing_anchors) Grid::prefetch_cell(entries_[object]);
   for (const Index object : moves.needing_anchors) Grid::prefetch_blocks(entries_[object]);
   for (const Index object : moves.needing_anchors) {
     Grid& grid = grid_of(object);
-    if (!grid.try_move_anchor(object, grid.next_anchor(entries_[object]), moves.drifts))
-      moves.migrants.push_back(object);
+    if (!grid.try_move_anchor(object, grid.next_anchor(entries_[object]), moves.pending))
+      moves.changing_cell.push_back(object);
   }
   moves.needing_anchors.clear();
 }
 
 void SpatialIndex::collect(Moves& moves) {
-  moves.drifts.deliver();
-  changing_cell_.insert(changing_cell_.end(), moves.migrants.begin(), moves.migrants.end());
-  leaving_anchor_.insert(leaving_anchor_.end(), moves.starters.begin(), moves.starters.end());
-  moves.migrants.clear();
-  moves.starters.clear();
+  moves.pending.deliver();
+  changing_cell_.insert(changing_cell_.end(), moves.changing_cell.begin(), moves.changing_cell.end());
+  leaving_anchor_.insert(leaving_anchor_.end(), moves.leaving_anchor.begin(), moves.leaving_anchor.end());
+  moves.changing_cell.clear();
+  moves.leaving_anchor.clear();
 }
 
 // The objects are taken in order of index, so that the grids do not depend on how the workers shared them out.
@@ -156,7 +156,7 @@ void SpatialIndex::follow_objects(Viewpoints& viewpoints) const {
   }
 }
 
-bool SpatialIndex::glide_viewpoints(Interest& interest) {
+bool SpatialIndex::try_move_viewpoints(Interest& interest) {
   Viewpoints& viewpoints = interest.viewpoints;
   follow_objects(viewpoints);
   bool done = true;

@@ -35,9 +35,9 @@ class SpatialIndex {
   // What one worker has found in the objects that it moved, and must leave for later.
   struct Moves {
     std::vector<Index> needing_anchors;  // The objects that have gone too far from their anchors.
-    std::vector<Index> migrants;         // The objects whose new anchors lie in other cells.
-    std::vector<Index> starters;         // The objects that were exactly at their anchors until this step.
-    Grid::PendingReports drifts;
+    std::vector<Index> changing_cell;    // The objects whose new anchors lie in other cells.
+    std::vector<Index> leaving_anchor;   // The objects that were exactly at their anchors until this step.
+    Grid::PendingReports pending;
   };
 
   SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
@@ -50,10 +50,11 @@ class SpatialIndex {
     GridEntry& entry = entries_[object];
     if (!read(spatial.axes, store_->value(object), entry.at) || !spatial.by_distance) return;
     if (spatial.grid->needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
-    if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor) moves.starters.push_back(object);
+    if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor)
+      moves.leaving_anchor.push_back(object);
   }
   // Gives new anchors to the objects that need them. Each worker calls it after a batch of moves.
-  void drift(Moves& moves);
+  void move_anchors(Moves& moves);
   // When every worker has finished, call `collect` for each of them, and then `finish_moves` once.
   void collect(Moves& moves);
   void finish_moves();
@@ -70,12 +71,12 @@ class SpatialIndex {
   // At the end of a step, this moves a connection's viewpoints as far as it can without changing any cell's list.
   // Workers may call it at once, for different connections. It returns true if nothing is left to do. Otherwise call
   // `place_viewpoints` on one thread, and after `end_step`, call `finish_viewpoints`.
-  bool glide_viewpoints(Interest& interest);
+  bool try_move_viewpoints(Interest& interest);
   void place_viewpoints(Interest& interest);
   void finish_viewpoints(Interest& interest) const;
   void end_step();
   void remove_viewpoints(Interest& interest);
-  // These two prefetch for `glide_viewpoints`. The second reads the viewpoint, so call the first earlier.
+  // These two prefetch for `try_move_viewpoints`. The second reads the viewpoint, so call the first earlier.
   static void prefetch_viewpoint(const Interest& interest) {
     if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
   }
@@ -111,7 +112,7 @@ class SpatialIndex {
   void find_objects(const Box& box, std::vector<Index>& objects) const;
   void prefetch(Index object) const {
     prefetch_memory(entries_.find(object));
-    store_->prefetch_place(object);
+    store_->prefetch_entry(object);
   }
   // Appends the connections that are in range of a message at this position. The radius is the type's, or else each
   // viewpoint's. A connection may be listed more than once.

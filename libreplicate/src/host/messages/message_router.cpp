@@ -17,7 +17,7 @@ constexpr std::size_t kQueuedOverhead = 128;
 // there are any, and lists them so that the scheduler sends them before others.
 bool await_objects(Connection& connection, const Outbox::Item& outgoing) {
   bool waits = false;
-  for (const rep_id id : outgoing.names) {
+  for (const rep_id id : outgoing.references) {
     if (!connection.view.is_on_its_way(id)) continue;
     waits = true;
     connection.sending.awaited.add(id);
@@ -55,7 +55,7 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
   if (message == nullptr) message = type.layout.defaults.data();
   if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, outgoing.at)) return true;
   for (const Variable& variable : type.layout.variables) {
-    if (!effect) collect_references(type.layout, variable, message, outgoing.content.names);
+    if (!effect) collect_references(type.layout, variable, message, outgoing.content.references);
   }
   if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, outgoing.watchers);
   std::ranges::sort(outgoing.watchers);

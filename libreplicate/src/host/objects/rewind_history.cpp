@@ -6,7 +6,7 @@
 
 namespace replicate::impl {
 
-void RewindHistory::note(Index object, rep_tick tick, bool teleported) {
+void RewindHistory::take_snapshot(Index object, rep_tick tick, bool teleported) {
   // There is room for a snapshot in every tick, and for one more that gives the state with which the oldest tick began.
   auto& snapshots = snapshots_.try_emplace(object, ticks_ + 2).first->second;
   Snapshot snapshot = snapshots.full() ? std::move(snapshots.front()) : Snapshot();

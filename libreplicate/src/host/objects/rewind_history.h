@@ -21,7 +21,7 @@ class RewindHistory {
   RewindHistory(const Store& store, std::size_t ticks) : store_(&store), ticks_(ticks) {}
 
   // Takes a snapshot. Call it at the end of each step in which the object was spawned or changed.
-  void note(Index object, rep_tick tick, bool teleported);
+  void take_snapshot(Index object, rep_tick tick, bool teleported);
   void forget(Index object) {
     snapshots_.erase(object);
     trim_table(snapshots_);
@@ -29,7 +29,7 @@ class RewindHistory {
 
   // Says which message the next calls of `at` are for. The copies that were made for another message are reused, so
   // memory does not grow with the number of messages that a client sends.
-  void serve(Message message) {
+  void begin_message(Message message) {
     if (std::exchange(served_, message) != message) values_used_ = 0;
   }
   // Returns a copy of the object at a time in ticks, interpolated as a client draws it, or null if it was not there

@@ -61,7 +61,7 @@ class Store {
   ChangeRecord record(Index index) const { return {type_codec(index), entry(index).record}; }
   // These two prefetch an object's entry, and its struct and record. The second reads the entry, so call the first
   // earlier.
-  void prefetch_place(Index index) const { prefetch_memory(&entry(index)); }
+  void prefetch_entry(Index index) const { prefetch_memory(&entry(index)); }
   void prefetch_all(Index index) const { prefetch_memory(value(index), 3 * kCacheLine); }
   // The tick of the last change to a public variable. It is kept apart from the record, so that looking for objects to
   // send touches little memory.

@@ -74,7 +74,7 @@ BitSet& PriorityAccumulator::find_above(float least) {
   const std::span<std::uint64_t> words = found_.words();
   std::ranges::fill(words, 0);
   for_each_bit(view.awake().summary(), [&](std::uint32_t i) { words[i] = awake[i] & ~given_.words()[i]; });
-  kernels_->mark_priorities(view.weights(), view.waiting_since(), now_, least, words);
+  kernels_->filter_by_priority(view.weights(), view.waiting_since(), now_, least, words);
   for_each_bit(view.awake().summary(), [&](std::uint32_t i) { given_.words()[i] |= words[i]; });
   return found_;
 }

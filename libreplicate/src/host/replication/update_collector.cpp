@@ -77,7 +77,7 @@ std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slot
       const auto last = static_cast<std::uint32_t>(next - singles) - 1;
       for (; misses != 0; misses &= misses - 1, ++miss) {
         *miss = last - static_cast<std::uint32_t>(std::countr_zero(misses));
-        store_->prefetch_place(states[singles[*miss].slot].object);
+        store_->prefetch_entry(states[singles[*miss].slot].object);
       }
     }
   }
@@ -147,7 +147,7 @@ void UpdateCollector::prefetch(std::span<const SlotIndex> slots) const {
     const Slot& state = (*view_)[slot];
     if (state.has(Slot::kLeaving)) continue;
     prefetch_memory(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
-    store_->prefetch_place(state.object);
+    store_->prefetch_entry(state.object);
     store_->prefetch_changed(state.object);
   }
   for (const SlotIndex slot : slots) {
