@@ -8,4 +8,4 @@ replicate_add_test(scenario_test
   LONG "*.APacketCutAtAnyLength*:*.ChangedBytesHarmNobodyElse*")
 # Compiled alone, each file would spend most of its time on the same headers and templates. Compiled all as one, they
 # would make every edit slow.
-set_target_properties(scenario_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+set_target_properties(scenario_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
