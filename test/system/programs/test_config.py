@@ -14,7 +14,7 @@ SETTINGS = {"listen": "127.0.0.1:0", "max-clients": "12", "build-id": "été#1",
 class Config(EndToEnd):
     def save(self, text, encoding="utf-8"):
         path = self.folder / "server.ini"
-        path.write_bytes(text.encode(encoding))
+        path.write_bytes(text.encode(encoding, "surrogatepass"))
         return path
 
     def print_config(self, *arguments, **variables):
@@ -47,12 +47,15 @@ class Config(EndToEnd):
             (CLEAN, "utf-8-sig"),
             (CLEAN.replace("\n", "\r\n"), "utf-16"),
             (CLEAN.replace("\n", "\r").rstrip(), "utf-16-be"),
+            ("\ufeff" + CLEAN, "utf-16-be"),
+            (CLEAN, "utf-16-le"),
+            ("# \ud83d\n" + CLEAN.replace("12", "12\ude80"), "utf-16"),  # Halves of surrogate pairs.
             ("; ours\n[Server] # main\n\tLISTEN\t=\t'127.0.0.1:0' ; here\n\nMax_Clients: 12 # a dozen\n"
              '[more]\nbuild id="été#1"#id\n--plain\ndrain=2.5 // s\nmaxClients = 12\nkey =\n', "utf-8"),
             ("--listen 127.0.0.1:0\nexport REPLICATE_MAX_CLIENTS=12\nbuild-id\xa0= “été#1”\nplain = true\ndrain 2.5\n",
              "utf-8"),
         ):
-            with self.subTest(text):
+            with self.subTest(ascii(text)):
                 self.assertEqual(self.settings("--config", self.save(text, encoding)), SETTINGS)
 
     def test_marks_within_a_value_do_not_divide_the_line(self):

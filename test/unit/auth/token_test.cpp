@@ -201,6 +201,11 @@ TEST_F(Tokens, PastedOnesMeanTheSame) {
         "Authorization: bearer " + token, "\"Bearer " + token + "\"", "# Ann's\n" + token, wrapped(token, 7)}) {
     EXPECT_THAT(split_tokens(pasted), ElementsAre(token)) << pasted;
   }
+  const std::string little_endian = utf16(token).substr(2);
+  const std::string big_endian = '\0' + little_endian.substr(0, little_endian.size() - 1);
+  for (const std::string& saved : {little_endian, big_endian, "\xfe\xff" + big_endian}) {
+    EXPECT_THAT(split_tokens(saved), ElementsAre(token));
+  }
   const std::string other = ann("", 3000);
   for (std::size_t width = 1; width < 150; ++width) {
     EXPECT_THAT(split_tokens(wrapped(token, width) + "\n" + wrapped(other, width)), ElementsAre(token, other));

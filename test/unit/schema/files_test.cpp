@@ -94,6 +94,31 @@ TEST_F(Files, MeanTheSameHoweverTheyWereSaved) {
   EXPECT_THAT(error_of({"saved.fbs"}), StartsWith("saved.fbs:5: error: A: `audience` is \"é🚀\""));
 }
 
+TEST_F(Files, MayHaveHalfASurrogatePairOnlyInAComment) {
+  const std::u16string include(kInclude.begin(), kInclude.end());
+  write("clean.fbs", kInclude + "table A (event) {}");
+  for (const char16_t half : {char16_t{0xd83d}, char16_t{0xde80}}) {
+    // The line break after the half must survive, or the table becomes a part of the comment.
+    write("saved.fbs", utf16(include + u"// " + half + u"\ntable A (event) {} // " + half, false));
+    EXPECT_EQ(fingerprint_of({"saved.fbs"}), fingerprint_of({"clean.fbs"}));
+    write("saved.fbs", utf16(include + u"table A" + half + u" (event) {}", false));
+    EXPECT_THAT(error_of({"saved.fbs"}), StartsWith("saved.fbs:2: error: column 8 has "));
+  }
+}
+
+TEST_F(Files, MayHaveLatin1InACommentAndOldMacLineEnds) {
+  write("clean.fbs", kInclude + "table A (event) {}");
+  write("saved.fbs", kInclude + "// caf\xe9\rtable A (event) {}");
+  EXPECT_EQ(fingerprint_of({"saved.fbs"}), fingerprint_of({"clean.fbs"}));
+}
+
+TEST_F(Files, InUtf32AreRefused) {
+  std::string bytes("\xff\xfe\0\0", 4);
+  for (const char c : kGame) bytes += {c, '\0', '\0', '\0'};
+  write("saved.fbs", bytes);
+  EXPECT_THAT(error_of({"saved.fbs"}), StartsWith("saved.fbs: error: this is not text"));
+}
+
 TEST_F(Files, AnAddOnCombinesWithTheGameInAnyOrder) {
   write("game.fbs", kGame);
   write(
