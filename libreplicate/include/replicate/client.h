@@ -1,4 +1,5 @@
-// The side that holds replicas. c/client.h gives the full contract of each call.
+// A Client connects to a host, and holds replicas of the objects that it may see. The game drives it once in each
+// frame, as the example above the class shows. c/client.h gives the full contract of each call.
 #pragma once
 
 #include <chrono>
@@ -14,31 +15,34 @@
 
 namespace replicate {
 
+// The form in which a client asks to be sent objects.
 enum class Encoding {
-  // Bit-packed from the schema.
+  // Each value takes only the bits that the schema says it needs.
   Packed = REP_ENCODING_PACKED,
   // FlatBuffers: much larger, and readable from any language.
   Tables = REP_ENCODING_TABLES,
-  // No copies: replicas are the host's own objects, unrounded and with every field. Needs `host.local()`.
+  // The client keeps no copies, and reads the host's own objects. So it sees every field, and values are not rounded.
+  // It must connect through `host.local()`.
   InPlace = REP_ENCODING_IN_PLACE,
 };
 
 struct ClientConfig {
+  // If the host has a build id, this must be the same text.
   const char* build_id = nullptr;
   Encoding encoding = Encoding::Packed;
-  // Until the host first answers.
+  // How long to wait for the host's first answer.
   Time connect_timeout = std::chrono::seconds(8);
-  // Silence after which the host is given up.
+  // The client gives up on a host that is silent for this long.
   Time timeout = std::chrono::seconds(10);
-  // Most bytes of one message, or of one update of an object or group.
+  // The most bytes in one message, or in one update of an object or group.
   std::uint32_t max_size = 1U << 20U;
   Log log = {};
-  // Silence after which a new link is tried, if the host has a grace period.
+  // If the host has a grace period and is silent for this long, the client tries to resume over a new link.
   Time resume_after = std::chrono::seconds(3);
-  // Most that the host may have this client hold.
+  // The most replicas that a host may make this client hold.
   std::uint32_t max_objects = 1U << 18U;
 
-  // Fails if a value is outside its limits, which would be fatal in a Client's constructor.
+  // Returns an error if a value is outside its limits. A Client's constructor treats such a value as fatal.
   Error check() const {
     const rep_client_config raw = to_c();
     return Error(rep_client_check_config(&raw));
@@ -61,14 +65,15 @@ struct ClientConfig {
 enum class ClientState {
   Disconnected = REP_CLIENT_DISCONNECTED,
   Connecting = REP_CLIENT_CONNECTING,
+  // The client has joined, and is fetching the objects whose audience is everyone.
   Loading = REP_CLIENT_LOADING,
   Ready = REP_CLIENT_READY,
 };
 
 struct Smoothing {
-  // Off, the client's own objects are shown like any other.
+  // If this is off, the client's own objects are shown like any other.
   bool prediction = true;
-  // Off, the latest state is shown and notices fire on arrival.
+  // If this is off, the latest state is shown, and notices fire as soon as they arrive.
   bool interpolation = true;
 };
 
@@ -93,15 +98,18 @@ class Client {
   }
   rep_client* handle() const { return handle_.get(); }
 
-  // For later connects. It is sent only once the host's key has matched the pin, if any.
+  // Sets the connect token that later connects will give the host. If the endpoint pins a key, the token is sent only
+  // once the host's key has matched it.
   void set_token(std::string_view token) { rep_client_set_token(handle(), detail::text(token)); }
 
-  // Leaves any present host and starts to join another. Every failure arrives as a Disconnected notice.
+  // Leaves the present host, if there is one, and starts to join another. The call does not wait, and every failure
+  // arrives later as a Disconnected notice.
   void connect(const Endpoint& endpoint) { rep_client_connect(handle(), endpoint.handle(), nullptr); }
   template <OfKind<Kind::Hello> T>
   void connect(const Endpoint& endpoint, const T& hello) {
     rep_client_connect(handle(), endpoint.handle(), &hello);
   }
+  // Leaves the host. Every replica vanishes, and a Disconnected notice follows.
   void disconnect() { rep_client_disconnect(handle()); }
   // Whether the client is disconnected and has nothing left to send. After `disconnect`, keep calling `receive` and
   // `flush` until it is, so that the last commands and the goodbye get through on a lossy link.
@@ -109,29 +117,32 @@ class Client {
 
   ClientState state() const { return static_cast<ClientState>(rep_client_get_state(handle())); }
   bool ready() const { return state() == ClientState::Ready; }
-  // Whether the link is down and the client is trying to resume. The state stays as it was meanwhile.
+  // Whether the link is down and the client is trying to resume the connection. `state` does not change meanwhile.
   bool interrupted() const { return rep_client_interrupted(handle()); }
-  // Whether the host has paused its world. Steps then have a length of 0 and neutral inputs here too.
+  // Whether the host has paused its world. The client's steps then also have a length of 0 and neutral inputs.
   bool paused() const { return rep_client_paused(handle()); }
-  // Rises from 0 while loading, and is 1 exactly when ready.
+  // How much of the loading is done, from 0 to 1. It is 1 only when the client is ready.
   float progress() const { return rep_client_progress(handle()); }
   Connection connection() const { return {rep_client_connection(handle())}; }
-  // The host's steps a second; 0 unless joined.
+  // How many steps the host runs a second, or 0 if the client has not joined.
   std::uint32_t tick_rate() const { return rep_client_tick_rate(handle()); }
   // The host's tick in the newest state received.
   Tick tick() const { return rep_client_tick(handle()); }
 
+  // Begins a frame, and takes in the packets that have arrived.
   void receive(Time now) { rep_client_receive(handle(), now.count()); }
-  // Steps replayed after a correction, then new ones. Each new one sends one input for every object that this client
-  // steers.
+  // A range of the steps that are due. If the host has corrected a prediction, the steps to replay come first. Each new
+  // step sends one input for every object that this client steers.
   auto steps() { return detail::Loop(detail::StepSource<rep_client, rep_client_next_step>{handle()}); }
+  // Ends a frame, and sends the inputs, messages and acknowledgements that are waiting.
   void flush() { rep_client_flush(handle()); }
 
   void set_smoothing(Smoothing smoothing) {
     rep_client_set_smoothing(handle(), smoothing.prediction, smoothing.interpolation);
   }
-  // In ticks, at the last receive: the moment that is being shown, and an estimate of the host's present.
+  // The moment that `shown` stands at, in the host's ticks, as of the last receive.
   double shown_time() const { return rep_client_shown_time(handle()); }
+  // An estimate of the host's present time, in ticks, as of the last receive.
   double host_time() const { return rep_client_host_time(handle()); }
 
  private:
@@ -143,17 +154,20 @@ class Client {
   }
 
  public:
-  // The newest state received. Null for an object that is out of view, so a reference to one reads as absent.
+  // Returns the newest state received of an object. It is null if the object is out of view, so following a reference
+  // to such an object gives null.
   template <Object T>
   const T* latest(Id<T> id) const {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_LATEST, id.bits, Traits<T>::type));
   }
-  // The state to draw, which is in step with the notices: interpolated, or predicted with corrections eased in.
+  // Returns the state to draw, which keeps step with the notices. The object is interpolated, or else is predicted with
+  // its corrections eased in.
   template <Object T>
   const T* shown(Id<T> id) const {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_SHOWN, id.bits, Traits<T>::type));
   }
-  // Loops: `for (auto [id, player] : client.shown<Player>())`. Without a type, they yield the ids of all replicas.
+  // These are ranges over all replicas of a type: `for (auto [id, player] : client.shown<Player>())`. Without a type,
+  // they yield the ids of all replicas.
   template <class T = void>
   auto latest() const {
     return loop<const T>(REP_TIMELINE_LATEST, false);
@@ -162,7 +176,8 @@ class Client {
   auto shown() const {
     return loop<const T>(REP_TIMELINE_SHOWN, false);
   }
-  // The state to simulate during steps: owned objects that have `predicted` fields, and predicted spawns.
+  // A range of the objects that the game simulates during its steps. Those are the client's own objects that have
+  // `predicted` fields, and its predicted spawns.
   template <Object T>
   auto predicted() {
     return loop<T>(REP_TIMELINE_PREDICTED, false);
@@ -171,7 +186,7 @@ class Client {
   const T* predicted(Id<T> id) const {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_PREDICTED, id.bits, Traits<T>::type));
   }
-  // The latest state of what this client owns.
+  // A range of the objects that this client owns, in their latest state.
   template <class T = void>
   auto owned() const {
     return loop<const T>(REP_TIMELINE_LATEST, true);
@@ -179,30 +194,33 @@ class Client {
   bool holds(AnyId id) const { return rep_client_type_of(handle(), id.bits) != 0; }
   bool owns(AnyId id) const { return rep_client_owns(handle(), id.bits); }
 
-  // The fields that this client may see, as a JSON object. Lasts until the next call.
+  // Returns the fields that this client may see, as a JSON object. The text lasts until the next call.
   std::string_view json(AnyId id) const { return detail::view(rep_client_json(handle(), id.bits)); }
-  // Asks for a full update. Lost updates are repaired without this.
+  // Asks the host for a full update of an object. A game need not call this to repair lost updates, which the library
+  // does by itself.
   void resync(AnyId id) { rep_client_resync(handle(), id.bits); }
 
-  // Stays in force until set again, except that `press` fields count for one step.
+  // Sets the input for an object that this client owns. It stays in force until it is set again, except that `press`
+  // fields count for one step only.
   template <Controlled T>
   void set_input(Id<T> id, const InputOf<T>& input) {
     rep_client_set_input(handle(), id.bits, Traits<InputOf<T>>::type, &input);
   }
-  // This step's input, rounded as the host will see it.
+  // Returns an object's input for this step, rounded as the host will see it. It lasts until the step ends.
   template <Controlled T>
   const InputOf<T>& input(Id<T> id) const {
     return *static_cast<const InputOf<T>*>(rep_client_input(handle(), id.bits, Traits<InputOf<T>>::type));
   }
 
-  // Exactly one Outcome<T> carries the ticket.
+  // Copies a request or a command, and sends it. Returns a ticket, which exactly one Outcome<T> will carry.
   template <OfKind<Kind::Request, Kind::Command> T>
   Ticket send(const T& message) {
     return {rep_client_send(handle(), Traits<T>::type, &message)};
   }
 
-  // Shows at once, under an id of its own, an object that the host should spawn with this ticket. It vanishes once: as
-  // Matched when the host's object appears, or else as Unmatched.
+  // Shows an object at once, without waiting for the host to spawn it for the message that has this ticket. The
+  // stand-in has an id of its own. It vanishes exactly once: as Matched when the host's object appears, and otherwise
+  // as Unmatched.
   template <Object T>
   Id<T> predict_spawn(Ticket ticket, const T& value) {
     return {rep_client_predict_spawn(handle(), ticket.id, Traits<T>::type, &value)};

@@ -1,4 +1,5 @@
-// What `dispatch` hands to the client's game. Whatever a notice refers to lasts until its handler returns.
+// The notices that `dispatch` passes to a client's `on` handlers, after `receive` in each frame. Whatever a notice
+// refers to lasts until its handler returns.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +23,13 @@ struct Connected {
 // The client holds every object whose audience is everyone.
 struct Ready {};
 
-// The link is down, and the client is trying to resume the connection. It keeps its replicas and its commands wait,
-// until Resumed or Disconnected. Only with a host that has a grace period.
+// The link is down, and the client is trying to resume the connection. Until Resumed or Disconnected follows, the
+// client keeps its replicas, and its commands wait. This happens only if the host has a grace period.
 struct Interrupted {
   Error error;
 };
 
+// The connection carries on after Interrupted.
 struct Resumed {};
 
 // The last notice of a connection, or of an attempt that failed.
@@ -37,6 +39,7 @@ struct Disconnected {
 
 namespace detail {
 
+// What all notices about an object share. `->` and `*` reach the object's fields.
 template <class T>
 struct ObjectNotice {
   Id<T> id;
@@ -48,17 +51,18 @@ struct ObjectNotice {
 
 }  // namespace detail
 
-// For one object, Appeared and Vanished alternate.
+// The client has gained a replica of an object. For any one object, Appeared and Vanished alternate.
 template <Object T>
 struct Appeared : detail::ObjectNotice<T> {};
 
-// Fires for any field, or where the table marks some `notify`, for those.
+// A field of an object has changed. If the table marks some fields `notify`, only changes to those fire this.
 template <Object T>
 struct Changed : detail::ObjectNotice<T> {
   const T& before;
+  // One bit for each field, which `changed` reads.
   const std::uint64_t* fields;
 
-  // `if (chest.changed(&Chest::open))`
+  // Whether one field has changed: `if (chest.changed(&Chest::open))`.
   template <class Field>
   bool changed(Field T::*member) const {
     const auto offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(this->value.*member)) -
@@ -73,28 +77,30 @@ enum class VanishCause {
   Destroyed = REP_VANISH_DESTROYED,
   OutOfView = REP_VANISH_OUT_OF_VIEW,
   Disconnected = REP_VANISH_DISCONNECTED,
-  // A predicted spawn gave way to the host's object,
+  // A predicted spawn gave way to the host's object.
   Matched = REP_VANISH_MATCHED,
-  // or none came.
+  // A predicted spawn ended, and no object came from the host to replace it.
   Unmatched = REP_VANISH_UNMATCHED,
 };
 
-// Carries the last state that the client held.
+// The client has lost its replica of an object. The notice carries the last state that the client held.
 template <Object T>
 struct Vanished : detail::ObjectNotice<T> {
   VanishCause cause;
-  // When matched, the host's object, which appears next.
+  // If the cause is Matched, this is the host's object, whose Appeared comes next.
   Id<T> successor;
 };
 
-// An object that one of this one's references names has appeared or vanished.
+// An object that this one refers to has appeared or vanished. `target` is that object, and `present` is true if it has
+// appeared.
 template <Object T>
 struct Rebound : detail::ObjectNotice<T> {
   AnyId target;
   bool present;
 };
 
-// c/base.h describes each. X11 has a macro with the shorter name.
+// How a hello, request or command ended. c/base.h describes each value. The enum is not called Status, because X11 has
+// a macro of that name.
 enum class OutcomeStatus {
   Accepted = REP_STATUS_ACCEPTED,
   Refused = REP_STATUS_REFUSED,
@@ -112,7 +118,7 @@ struct Outcome {
 
   Ticket ticket;
   OutcomeStatus status;
-  // Set when the game refused.
+  // The game's reason. It is set only if the status is Refused.
   std::optional<Reason> refusal;
 
   bool accepted() const { return status == OutcomeStatus::Accepted; }

@@ -1,8 +1,11 @@
-// The loops behind a schema's generated `dispatch`. They run in the game's own binary and between library calls, so a
-// handler may spawn, destroy, send, kick or disconnect.
+// The loops behind a schema's generated `dispatch`. A host's game calls that in each step, and a client's game after
+// `receive` in each frame. It polls the library for notices, and passes each to the handler's matching `on` overload.
+// The loops are compiled into the game and run between calls to the library, so a handler may spawn, destroy, send,
+// kick or disconnect.
 //
-// Every message needs a public `on` overload, or the build fails. Notices are optional, but for Changed<T> where T
-// marks a field `notify`. Beside a catch-all template, take notices by value or by constant reference.
+// Every message needs a public `on` overload, or the build fails. Handlers for notices are optional, except that
+// Changed<T> needs one if T marks a field `notify`. If the handler also has a catch-all template, its other overloads
+// must take their notices by value or by constant reference.
 #pragma once
 
 #include <algorithm>
@@ -19,8 +22,10 @@
 
 namespace replicate::detail {
 
+// Whether the handler has an `on` that accepts this argument.
 template <class Handler, class Argument>
 concept Takes = requires(Handler& handler) { handler.on(std::declval<Argument>()); };
+// Whether that `on` also returns something, such as a verdict.
 template <class Handler, class Argument>
 concept Judges = Takes<Handler, Argument> && !requires(Handler& handler) {
   { handler.on(std::declval<Argument>()) } -> std::same_as<void>;
@@ -28,10 +33,11 @@ concept Judges = Takes<Handler, Argument> && !requires(Handler& handler) {
 template <class Handler, class Notice>
 concept Handles = Takes<Handler, Notice&&> || Takes<Handler, Notice&>;
 
-// Only a handler with a catch-all takes this.
+// No handler names this type, so one that accepts it must have a catch-all template.
 struct NoNotice {};
 
-// A constant comes first, since with anything else `on(auto&&)` would be a better match than `on(const Notice&)`.
+// Calls the handler's `on` with the notice, in the first form that it accepts. A constant is tried first, because for
+// any other form a catch-all `on(auto&&)` would be a better match than `on(const Notice&)`.
 template <class Handler, class Notice>
 decltype(auto) hand_over(Handler& handler, Notice notice) {
   if constexpr (Takes<Handler, const Notice&>) {
@@ -43,6 +49,7 @@ decltype(auto) hand_over(Handler& handler, Notice notice) {
   }
 }
 
+// Passes on an optional notice, if the handler has an overload for it.
 template <class Handler, class Notice>
 void offer(Handler& handler, const Notice& notice) {
   if constexpr (Handles<Handler, Notice>) hand_over(handler, notice);
@@ -50,6 +57,8 @@ void offer(Handler& handler, const Notice& notice) {
 
 inline Error error_of(rep_code code, rep_text reason) { return {static_cast<Code>(code), std::string(view(reason))}; }
 
+// On the host: passes a message of type T to its handler, and answers it with the handler's verdict. A handler that
+// returns nothing accepts the message.
 template <class T, class Handler>
 void deliver(World world, Handler& handler, const rep_world_notice& notice) {
   if constexpr (OfKind<T, Kind::Hello, Kind::Request, Kind::Command>) {
@@ -91,7 +100,8 @@ constexpr bool is_about_an_object(rep_client_notice_kind kind) {
          kind == REP_CLIENT_NOTICE_VANISHED || kind == REP_CLIENT_NOTICE_REBOUND;
 }
 
-// This is compiled into games, so it must pass over the kinds of notice that a later library adds.
+// On a client: passes a notice about type T to its handler. This code is compiled into games, so it must skip the kinds
+// of notice that a later library adds.
 template <class T, class Handler>
 void deliver(Handler& handler, const rep_client_notice& notice) {
   if constexpr (Object<T>) {
@@ -113,8 +123,8 @@ void deliver(Handler& handler, const rep_client_notice& notice) {
   }
 }
 
-// Finds the `deliver` of a notice's table by binary search. A fold over the tables would take time for each of them,
-// and Clang refuses one of more than 256.
+// Finds the `deliver` function for a notice's type, by binary search. A fold expression over all of the schema's types
+// would test them one by one, and Clang refuses a fold of more than 256.
 template <std::size_t count, class... Arguments>
 class DispatchTable {
  public:
@@ -139,7 +149,8 @@ class DispatchTable {
   Entries entries_;
 };
 
-// Both loops are `static`, so that a game's library gets a new table, and so its new handlers, when it is reloaded.
+// Both loops have internal linkage. So when a game's shared library is reloaded, it gets a new table that points to its
+// new handlers.
 template <class... T, class Handler>
 static void dispatch(TypeList<T...> /*types*/, World world, Handler& handler) {
   using Table = DispatchTable<sizeof...(T), World, Handler&, const rep_world_notice&>;

@@ -1,3 +1,5 @@
+// An Endpoint is a place to listen on or connect to. A game makes one before its first frame, and passes it to
+// `Host::listen` or `Client::connect`.
 #pragma once
 
 #include <memory>
@@ -7,8 +9,8 @@
 
 namespace replicate {
 
-// A place to listen on or connect to: `udp("127.0.0.1:7777")`, `host.local()`, or either behind a simulated link. It
-// opens nothing until it is used, and need not outlive that call.
+// Get one from `udp("127.0.0.1:7777")` or `host.local()`, or put either behind a SimulatedLink. An endpoint opens
+// nothing by itself. The listen or connect does that, and the endpoint need not outlive that call.
 class Endpoint {
  public:
   // Takes over a handle from the C API.

@@ -1,4 +1,5 @@
-// The side that owns the world. c/host.h gives the full contract of each call.
+// A Host owns a World of objects, and replicates it to clients. The game drives it once in each frame, as the example
+// above the class shows. c/host.h gives the full contract of each call.
 #pragma once
 
 #include <memory>
@@ -28,34 +29,41 @@ class Host {
 
   World world() const { return World(rep_host_world(handle())); }
 
-  // From now on, admits only clients with a valid token that has not been used. Fails if a key cannot be read.
+  // From this call on, the host admits only clients with a valid connect token that has not been used before. Fails if
+  // a key in the options cannot be read.
   Error require_tokens(const TokenOptions& options) {
     const rep_token_options raw = options.to_c();
     return Error(rep_host_require_tokens(handle(), &raw));
   }
 
-  // A host may listen at several endpoints, or at none for single player.
+  // Starts to take connections at an endpoint, or fails as for a bad address or a busy port. A host may listen at
+  // several endpoints. For a single player it need not listen at all.
   Error listen(const Endpoint& endpoint) { return Error(rep_host_listen(handle(), endpoint.handle())); }
-  // Where the last listen succeeded, with the port that the system chose for port 0.
+  // The address of the last listen that succeeded. If that asked for port 0, this has the port that the system chose.
   std::string_view address() const { return rep_host_address(handle()); }
-  // How clients in this process reach the host, with no socket.
+  // An endpoint through which clients on the host's own thread reach it, with no socket.
   Endpoint local() { return Endpoint(rep_host_local(handle())); }
 
+  // Begins a frame. It takes in the packets that have arrived, and works out from `now` how many steps are due.
   void receive(Time now) { rep_host_receive(handle(), now.count()); }
-  // The steps that have fallen due.
+  // A range of the steps that are due. Each step ends when the loop moves on.
   auto steps() { return detail::Loop(detail::StepSource<rep_host, rep_host_next_step>{handle()}); }
+  // Ends a frame, and sends what its steps produced.
   void flush() { rep_host_flush(handle()); }
-  // For a loop that sleeps.
+  // The time at which the next step falls due. A loop may sleep until then.
   Time next_step_time() const { return Time(rep_host_next_step_time(handle())); }
 
-  // While paused, steps have a length of 0, inputs are neutral, and requests and commands are refused unseen.
+  // While the world is paused, steps have a length of 0 and inputs are neutral. The host refuses requests and commands
+  // without showing them to the game.
   void set_paused(bool paused) { rep_host_set_paused(handle(), paused); }
 
-  // Turns new clients away with this reason. Those who are in play on, and may resume.
+  // Turns new clients away with this reason. Clients that have already joined play on, and may resume their
+  // connections.
   void refuse_joins(std::string_view reason = {}) { rep_host_refuse_joins(handle(), detail::text(reason)); }
   void allow_joins() { rep_host_allow_joins(handle()); }
 
-  // Ends every connection once it has the world's last state. Keep receiving and flushing until `closed`, 5 s at most.
+  // Begins to shut down. The host ends each connection once its client has the world's last state. Keep calling
+  // `receive` and `flush` until `closed` is true, which takes at most 5 s.
   void close(std::string_view reason = {}) { rep_host_close(handle(), detail::text(reason)); }
   bool closed() const { return rep_host_closed(handle()); }
 

@@ -1,3 +1,4 @@
+// The settings of a Host, which it reads once when it is constructed. c/host.h gives the bounds of each.
 #pragma once
 
 #include <chrono>
@@ -8,14 +9,14 @@
 
 namespace replicate {
 
-// The axes of a position that distance is measured along.
+// The axes along which the host measures the distance from a viewpoint to an object.
 enum class Axes { XYZ = REP_AXES_XYZ, XY = REP_AXES_XY, XZ = REP_AXES_XZ };
 
-// The engine's job system, or a ThreadPool's.
+// Lends threads to a host. Fill one in for the engine's job system, or take it from a ThreadPool.
 using Executor = rep_executor;
 
-// A client that passes one of these, or `HostConfig::max_size`, is dropped with the reason. 0 is the default, and
-// c/host.h gives each one's meaning.
+// Limits on each client. A client that passes one of these, or `HostConfig::max_size`, is dropped and told why. A
+// member that is 0 takes its default. c/host.h gives the meaning and the default of each.
 struct Limits {
   std::uint32_t message_rate = 0;
   std::uint32_t packet_rate = 0;
@@ -31,37 +32,40 @@ struct HostConfig {
   // Steps a second, 1 to 1,000.
   std::uint32_t tick_rate = 30;
   std::uint32_t max_connections = 64;
-  // Payload bytes a tick for each client, at least 32.
+  // The bytes of payload that each client may be sent a tick. At least 32.
   std::uint32_t budget = 1200;
-  // State packets a second, rounded to a whole number of ticks. 0 is every tick.
+  // How many times a second state is sent. The interval is rounded to a whole number of ticks. 0 sends in every tick.
   std::uint32_t send_rate = 0;
   Axes axes = Axes::XYZ;
-  // If set, a client must give the same.
+  // If this is set, the host admits only clients that give the same text.
   const char* build_id = nullptr;
-  // Silence after which a client is dropped.
+  // A client that is silent for this long is dropped.
   Time timeout = std::chrono::seconds(10);
-  // How long a deferred verdict may take.
+  // How long the game may take to answer a message that it deferred. After that, the host refuses the message.
   Time verdict_timeout = std::chrono::seconds(10);
-  // Most bytes of one message, or of one update of an object or group.
+  // The most bytes in one message, or in one update of an object or group.
   std::uint32_t max_size = 1U << 20U;
-  // Compare unedited objects too, and warn of a write through a stale pointer. Slow.
+  // For debugging. The host also compares the objects that were not edited, and warns if one has changed, as after a
+  // write through a stale pointer. This is slow.
   bool check_edits = false;
-  // For a world that carries on from a save.
+  // The tick of the first step, for a world that carries on from a save.
   Tick first_tick = 1;
   Log log = {};
-  // How far back `World::rewind` goes, whatever a client claims. With 0 it gives the last tick's state.
+  // The furthest that `World::rewind` goes back, whatever a client claims. With 0, it gives the last tick's state.
   Time max_rewind = std::chrono::milliseconds(500);
-  // No congestion control: always spend up to the whole budget.
+  // Switches congestion control off, so that the whole budget may always be spent.
   bool fixed_budget = false;
-  // Shares out the work for each client, and that of UDP sockets. The packets are the same without one.
+  // Threads among which the host shares out the work for each client, and for its UDP sockets. Clients get the same
+  // packets with or without them.
   Executor executor = {};
-  // Leave out the code that is chosen for the processor at hand. The packets are the same.
+  // Stops the host from using instructions that only some processors have, such as AVX2. Clients get the same packets
+  // either way.
   bool portable = false;
-  // For how long a connection is kept after its link has broken or timed out, so that its client can resume it.
+  // How long the host keeps a connection whose link has broken or timed out, so that its client can resume it.
   Time grace = {};
   Limits limits = {};
 
-  // Fails if a value is outside its limits, which would be fatal in a Host's constructor.
+  // Returns an error if a value is outside its limits. A Host's constructor treats such a value as fatal.
   Error check() const {
     const rep_host_config raw = to_c();
     return Error(rep_host_check_config(&raw));

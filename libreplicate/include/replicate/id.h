@@ -1,4 +1,5 @@
-// Names for objects, connections, teams and tickets. Each is its own type, and zero is none.
+// The values that name objects, connections, teams and tickets. Unlike a pointer to an object, they may be kept from
+// one frame to the next. Each has a type of its own, so that they cannot be mixed up, and zero always means none.
 #pragma once
 
 #include <compare>
@@ -10,8 +11,9 @@
 
 namespace replicate {
 
-// An object of type T, or of any type for `void`. The same on every machine and never given to a second object, so keep
-// ids and borrow pointers. Looking one up checks both its type and that it is alive.
+// Names an object of type T, or of any type if T is void. An id is the same on every machine, and is never given to a
+// second object. So store ids, and look the object up when you need it. A look-up checks that the object is alive and
+// of the right type.
 template <class T>
 struct Id {
   std::uint64_t bits = 0;
@@ -23,7 +25,7 @@ struct Id {
   constexpr operator Id<U>() const {
     return {bits};
   }
-  // Unchecked; a look-up through an id of the wrong type finds nothing.
+  // Casts to an id of another type, without a check. If the type is wrong, a look-up through the result finds nothing.
   template <class U>
   constexpr Id<U> as() const {
     return {bits};
@@ -33,7 +35,7 @@ struct Id {
 
 using AnyId = Id<void>;
 
-// A client's stay on a host. Never reused by that host.
+// Names one client's connection to a host, from joining to leaving. The host never reuses it.
 struct Connection {
   std::uint64_t id = 0;
 
@@ -41,7 +43,7 @@ struct Connection {
   friend constexpr auto operator<=>(Connection, Connection) = default;
 };
 
-// The game chooses the numbers.
+// Names a team. The game chooses the numbers.
 struct Team {
   std::uint32_t id = 0;
 
@@ -49,7 +51,7 @@ struct Team {
   friend constexpr auto operator<=>(Team, Team) = default;
 };
 
-// Ties an outcome to the request or command that it answers.
+// The number that a client gives a request or command when it sends it. The message's outcome has the same number.
 struct Ticket {
   std::uint64_t id = 0;
 

@@ -1,4 +1,6 @@
-// A look inside a host. c/inspect.h gives the full contract of each call, and the members of each struct.
+// Lets a tool look inside a host: why a client does or does not see an object, where the objects are, and what the
+// bytes are spent on. Use it on the host's thread, best after the `flush` that ends a frame. c/inspect.h gives the full
+// contract of each call, and the members of each struct.
 #pragma once
 
 #include <cstddef>
@@ -19,13 +21,14 @@ using ViewItem = rep_view_item;
 using ConnectionDetails = rep_connection_details;
 using CostItem = rep_cost_item;
 
-// A handle, to be copied freely; it lasts as long as its host. Use it on the host's thread, best after a flush. Nothing
-// here changes what is sent.
+// An Inspector is a handle that may be copied freely, and lasts as long as its host. Nothing that it does changes what
+// is sent.
 class Inspector {
  public:
   explicit Inspector(World world) : handle_(world.handle()) {}
 
-  // Why the object is or is not relevant, and how its sending stands. Nothing if either is gone.
+  // Says why the object is or is not relevant to the connection, and how far its changes have been sent. Returns
+  // nothing if the object or the connection is gone.
   std::optional<Explanation> explain(Connection connection, AnyId id) const {
     auto explanation = detail::sized<Explanation>();
     if (!rep_inspect_explain(handle_, connection.id, id.bits, &explanation)) return std::nullopt;
@@ -33,14 +36,16 @@ class Inspector {
   }
 
   Axes axes() const { return static_cast<Axes>(rep_inspect_axes(handle_)); }
-  // Of the grid that holds this type; 0 if none does.
+  // The length of a cell's edge in the grid that holds this type, or 0 if no grid does.
   float cell_size(rep_type type) const { return rep_inspect_cell_size(handle_, type); }
 
-  // As of the last step. With a box, only those that have a position within it.
+  // Lists the objects as they were when the last step ended. With a box, it lists only those that have a position in
+  // it.
   std::vector<MapItem> objects(const std::optional<Box>& within = {}) const {
     const std::size_t most = rep_world_count(handle_, 0);
     if (!within) return list(rep_inspect_objects, static_cast<const Box*>(nullptr), most);
-    // Left uninitialised, so that a small box in a large world does not pay for all of it.
+    // The buffer is left uninitialised, so that asking for a small box does not cost a write for every object in the
+    // world.
     const std::unique_ptr<MapItem[]> items(new MapItem[most]);
     return {items.get(), items.get() + rep_inspect_objects(handle_, &*within, items.get(), most, sizeof(MapItem))};
   }
@@ -57,7 +62,8 @@ class Inspector {
     return details;
   }
 
-  // Starts counting from nothing, or stops and forgets.
+  // Switches the counting of costs on or off. Switching it on starts from zero, and switching it off forgets the
+  // totals.
   void set_metering(bool on) { rep_inspect_set_metering(handle_, on); }
   bool metering() const { return rep_inspect_metering(handle_); }
   // Totals since metering began, for the whole host or for one connection. They add up to all that was sent and
@@ -70,6 +76,8 @@ class Inspector {
  private:
   static constexpr std::size_t kUsualCosts = 256;
 
+  // Calls a C function that fills a list, with room for `expected` items. If there are more, it calls it again with
+  // room for all.
   template <class Item, class Subject>
   std::vector<Item> list(std::size_t (*fill)(const rep_world*, Subject, Item*, std::size_t, std::size_t),
                          Subject subject, std::size_t expected) const {

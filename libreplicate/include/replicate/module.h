@@ -1,10 +1,11 @@
-// Turns a game class into a module for replicate-server. In one source file, outside any namespace:
+// Turns a game class into a module for replicate-server. The server runs the host and its frames, and calls the game's
+// `step` once for each step. Write this in one source file, outside any namespace:
 //
 //   REPLICATE_MODULE(coop::net::schema(), coop::Game)
 //
-// The class needs `void step(Step)` and a constructor that takes (World) or (World, ModuleContext). It may have a
-// static HostConfig named `config`. An exception from the schema's expression, the constructor, `step` or the
-// destructor is logged, and the server exits with status 1.
+// The class needs `void step(Step)`, and a constructor that takes (World) or (World, ModuleContext). It may have a
+// static HostConfig named `config`. If the schema's expression, the constructor, `step` or the destructor throws, the
+// exception is logged and the server exits with status 1.
 #pragma once
 
 #include <exception>
@@ -21,8 +22,10 @@
 
 namespace replicate {
 
-// What the server gives a game. To be copied freely; it lasts as long as the game. One that is made without a server
-// never drains and ignores `stop`, which suits the same class in a listen server or a test.
+// What the server gives a game. A context may be copied freely, and lasts as long as the game.
+//
+// To run the same class in a listen server or a test, make a context without a server. Such a context ignores `stop`,
+// and its `drain_left` is always empty.
 class ModuleContext {
  public:
   ModuleContext() = default;
@@ -33,16 +36,18 @@ class ModuleContext {
   // What followed `--` on the server's command line, or its `game-args`.
   std::span<const char* const> arguments() const { return arguments_; }
 
-  // Writes one line to the server's log. Any thread may call this, but only the one that steps the game the two below.
+  // Writes one line to the server's log. Any thread may call this.
   void log(std::string_view line, LogLevel level = LogLevel::Info) const {
     if (log_.write != nullptr) log_.write(log_.user, static_cast<rep_log_level>(level), std::string(line).c_str());
   }
 
-  // Ends the server when this step is over, as at the end of a match. Clients are told the reason.
+  // Shuts the server down when this step is over, as at the end of a match. Clients are told the reason. Call this only
+  // on the thread that steps the game.
   void stop(std::string_view reason = {}) const {
     if (server_ != nullptr) server_->stop(server_->server, detail::text(reason));
   }
-  // How long the players have left, once the server has been told to shut down.
+  // Returns how long the players have left, once the server has been told to shut down. Call this only on the thread
+  // that steps the game.
   std::optional<Time> drain_left() const {
     const Time left(server_ != nullptr ? server_->drain_left(server_->server) : -1);
     return left >= Time{} ? std::optional(left) : std::nullopt;
@@ -56,7 +61,7 @@ class ModuleContext {
 
 namespace detail {
 
-// False if `action` threw, which is logged.
+// Runs `action`. If that throws, this logs the exception after the words `what`, and returns false.
 template <class Action>
 bool guarded([[maybe_unused]] const ModuleContext& context, [[maybe_unused]] const char* what, Action action) noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -75,14 +80,15 @@ bool guarded([[maybe_unused]] const ModuleContext& context, [[maybe_unused]] con
 #endif
 }
 
-// For the calls of a module that cannot report a failure. The server's fatal hook does it for them.
+// Runs `action` for one of the module's functions that has no way to report a failure. An exception goes to the
+// server's fatal hook instead.
 template <class Action>
 void or_fatal(Action action) noexcept {
   const Log fatal{[](void*, rep_log_level, const char* line) { rep_fatal(line); }, nullptr};
   guarded(ModuleContext({}, fatal), "exception", action);
 }
 
-// The schema is kept, since `make` may give a temporary one.
+// Calls `make` once and keeps its schema. The server needs the handle to stay valid, and `make` may return a temporary.
 template <class Make>
 const rep_schema* kept_schema(Make make) noexcept {
   static Schema kept;
@@ -90,6 +96,7 @@ const rep_schema* kept_schema(Make make) noexcept {
   return kept.handle();
 }
 
+// Adapts a game class to the table of C functions that the server calls.
 template <class Game>
 class Module {
  public:

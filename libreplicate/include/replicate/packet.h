@@ -1,4 +1,5 @@
-// Packets, as the simulated link and a game's own transport see them.
+// The sizes and classes of packets. A game meets packets only if it brings its own Transport or filters a
+// SimulatedLink. Both are called from within a host's or client's `receive` and `flush`.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +10,21 @@
 
 namespace replicate {
 
+// The most bytes in a packet, before encryption.
 inline constexpr std::size_t kMaxPacketSize = REP_MAX_PACKET_SIZE;
-// Added to each packet. Only a transport or simulated link beneath `encrypted` sees it.
+// The bytes that encryption adds to each packet. A transport or simulated link sees them only if its endpoint is
+// wrapped in `encrypted`.
 inline constexpr std::size_t kEncryptionOverhead = REP_ENCRYPTION_OVERHEAD;
 
 using PacketBytes = std::span<const std::uint8_t>;
 
+// The class of a packet, which says how it must be delivered.
 enum class Traffic {
-  // Arrives exactly once and in order: joining, events, commands.
+  // Joining, events and commands. They arrive exactly once and in order.
   Reliable = REP_TRAFFIC_RELIABLE,
-  // May be lost, repeated or reordered: objects, inputs, acknowledgements.
+  // Objects, inputs and acknowledgements. They may be lost, repeated or reordered.
   State = REP_TRAFFIC_STATE,
-  // Likewise: effects and requests.
+  // Effects and requests. They may be lost, repeated or reordered.
   Messages = REP_TRAFFIC_MESSAGES,
 };
 

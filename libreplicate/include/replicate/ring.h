@@ -1,4 +1,6 @@
-// Ring lockstep. c/ring.h gives the full contract of each call.
+// Ring lockstep, for deterministic games of 1 to 8 players. Only inputs travel, and every machine simulates the whole
+// game. The game drives a Ring once in each frame, as the example above the class shows. c/ring.h gives the full
+// contract of each call.
 #pragma once
 
 #include <chrono>
@@ -24,27 +26,30 @@ constexpr std::uint32_t kMaxRingPlayers = REP_MAX_RING_PLAYERS;
 struct RingConfig {
   // Any text that the players share. Only those who have it can join, or read or change what is sent.
   std::string match_key = {};
-  // If the gatherer has one, the others must give the same.
+  // If the gatherer has a build id, the others must give the same.
   std::string build_id = {};
-  // How long play may stand still before those who are silent are cut out.
+  // How long play may stand still before the players who are silent are cut out.
   Time timeout = std::chrono::milliseconds(1500);
-  // For reaching the gatherer, and for everyone on a list to appear.
+  // How long to try to reach the gatherer, or to wait for every player of `meet` to appear.
   Time join_timeout = std::chrono::seconds(30);
-  // Stop, rather than play on as a possible fork, when those left are no majority.
+  // Ends the ring if the players who are left are not a majority. By default they play on, although the others may be
+  // playing on too.
   bool need_majority = false;
-  // Release each tick as soon as it is complete, and not at an even pace.
+  // Makes each turn due as soon as all of its inputs have arrived. By default turns are delayed a little, so that they
+  // come at an even pace.
   bool no_playout = false;
-  // Makes the endpoint for another player's address, in place of UDP with `match_key`.
+  // If set, the ring calls this to get the endpoint for another player's address. By default it uses UDP with
+  // `match_key`.
   std::function<Endpoint(std::string_view address)> dial = {};
   Log log = {};
 
-  // Fails if a value is outside its limits, which would be fatal in a Ring's constructor.
+  // Returns an error if a value is outside its limits. A Ring's constructor treats such a value as fatal.
   Error check() const {
     const rep_ring_config raw = to_c();
     return Error(rep_ring_check_config(&raw));
   }
 
-  // Borrows the strings, and leaves out `dial`.
+  // The result borrows this config's strings, and has no `dial`.
   rep_ring_config to_c() const {
     auto raw = detail::sized<rep_ring_config>();
     raw.match_key = detail::text(match_key);
@@ -58,7 +63,7 @@ struct RingConfig {
   }
 };
 
-// What player 0 hands out.
+// The terms of a match. Player 0 chooses them, and the ring hands them to the others.
 struct RingSetup {
   std::uint32_t tick_rate = 30;
   std::uint64_t seed = 0;
@@ -68,8 +73,8 @@ struct RingSetup {
 };
 
 struct RingMatch {
-  std::uint32_t players = 0;  // While gathering: so far. Then: as many as began.
-  std::uint32_t player = 0;   // This one.
+  std::uint32_t players = 0;  // How many players began the match. While gathering, how many there are so far.
+  std::uint32_t player = 0;   // The local player's number.
   RingSetup setup;
 };
 
@@ -81,6 +86,7 @@ enum class RingState {
   Ended = REP_RING_ENDED,
 };
 
+// Something that happened to the ring. c/ring.h says what each kind means, and which members it sets.
 struct RingNotice {
   enum class Kind {
     Started = REP_RING_NOTICE_STARTED,
@@ -98,12 +104,13 @@ struct RingNotice {
 
 using RingStats = rep_ring_stats;
 
-// One tick, the same on every machine that plays it. It lasts until the next is taken.
+// One tick with the inputs of all players. It is the same on every machine that plays it. `inputs` lasts until the next
+// turn is taken.
 template <class Input>
 struct Turn {
   Tick tick = 0;
-  std::uint32_t present = 0;      // A bit for each player.
-  std::span<const Input> inputs;  // By player; neutral for those who are gone.
+  std::uint32_t present = 0;      // Bit i is set while player i is in the match.
+  std::span<const Input> inputs;  // Indexed by player. The input of a player who has gone is neutral.
 
   bool has(std::size_t player) const { return (present >> player & 1U) != 0; }
 };
@@ -131,23 +138,26 @@ class Ring {
   }
   rep_ring* handle() const { return handle_.get(); }
 
-  // Each player listens before it begins, unless it plays alone. "HOST:PORT" is UDP with the config's key.
+  // Listens on UDP at "HOST:PORT", with the config's match key. Each player listens before it begins the match, unless
+  // it plays alone.
   Error listen(std::string_view address) { return Error(rep_ring_listen(handle(), detail::text(address))); }
   Error listen(const Endpoint& endpoint) { return Error(rep_ring_listen_at(handle(), endpoint.handle())); }
-  // Listens in memory instead, for rings in one thread whose `dial` finds the result by `address`.
+  // Listens in memory instead, for rings that share one thread. The other rings' `dial` should give the returned
+  // endpoint when it is asked for `address`.
   Endpoint local(std::string_view address) { return Endpoint(rep_ring_local(handle(), detail::text(address))); }
   std::string_view address() const { return rep_ring_address(handle()); }
-  // Call before play begins.
+  // Writes the match to a film as it is played. Fails if play has already begun, or if the file cannot be written.
   Error record(std::string_view path) { return Error(rep_ring_record(handle(), detail::text(path))); }
 
-  // Becomes player 0, and collects others until `start`.
+  // Makes this machine player 0, and lets others `join` until `start` is called.
   void gather(const RingSetup& setup = {}) {
     const rep_ring_setup raw = setup.to_c();
     rep_ring_gather(handle(), &raw);
   }
   void start() { rep_ring_start(handle()); }
   void join(std::string_view gatherer) { rep_ring_join(handle(), detail::text(gatherer)); }
-  // Every player gives the same addresses and its own place among them. The setup is that of player 0.
+  // Begins a match whose players are known in advance. Every player gives the same addresses, and its own index among
+  // them. Player 0's setup holds for all.
   void meet(std::uint32_t player, std::span<const std::string> addresses, const RingSetup& setup = {}) {
     std::vector<rep_text> texts;
     for (const std::string& each : addresses) texts.push_back(detail::text(each));
@@ -159,7 +169,8 @@ class Ring {
     start();
   }
   Error play_film(std::string_view path) { return Error(rep_ring_play_film(handle(), detail::text(path))); }
-  // For a film: 1 is the pace of play, 0 pauses, and INFINITY makes every turn due at once.
+  // Sets the speed of a film. 1 is the pace at which it was played, 0 pauses, and INFINITY makes every turn due at
+  // once.
   void set_speed(double speed) { rep_ring_set_speed(handle(), speed); }
 
   RingState state() const { return static_cast<RingState>(rep_ring_get_state(handle())); }
@@ -171,15 +182,18 @@ class Ring {
             {raw.tick_rate, raw.seed, {static_cast<const std::uint8_t*>(raw.settings.data), raw.settings.size}}};
   }
 
-  // Stays in force until set again, except that a `press` field counts for exactly one tick.
+  // Sets the local player's input. It stays in force until it is set again, except that a `press` field counts for
+  // exactly one tick.
   void set_input(const Input& input) { rep_ring_set_input(handle(), &input); }
   void receive(Time now) { rep_ring_receive(handle(), now.count()); }
-  // The turns that are due.
+  // A range of the turns that are due.
   auto turns() { return detail::Loop(TurnSource{handle()}); }
-  // Of the game's state after the turn just taken. All players must give one after the same ticks.
+  // Gives a hash of the game's state after the turn that was just taken, by which the ring detects a desync. All
+  // players must give a hash after the same ticks.
   void set_hash(std::uint64_t hash) { rep_ring_set_hash(handle(), hash); }
   void flush() { rep_ring_flush(handle()); }
-  // The game is over, or this player quits. Keep receiving and flushing until the state is Ended.
+  // Call this when the game is over, or the local player quits. Keep calling `receive` and `flush` until the state is
+  // Ended.
   void finish() { rep_ring_finish(handle()); }
 
   std::optional<RingNotice> poll() {

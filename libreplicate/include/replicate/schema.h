@@ -1,4 +1,6 @@
-// A game's schema. A game gets its own from the generated `schema()`; a tool loads one and walks its types.
+// A game's schema, which describes its objects and messages. A host, client or ring is constructed with one, before the
+// first frame. A game gets its own from the generated `schema()`. A tool loads one from .fbs files, and can then list
+// its types and fields.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +17,7 @@
 
 namespace replicate {
 
-// c/schema.h describes the members. What they point to lasts as long as any copy of the schema.
+// c/schema.h describes the members of these structs. What they point to lasts as long as any copy of the schema.
 using TypeInfo = rep_type_info;
 using FieldInfo = rep_field_info;
 using LayoutInfo = rep_layout_info;
@@ -27,21 +29,24 @@ struct EnumMember {
   std::int64_t value = 0;
 };
 
-// Copies are cheap and share one immutable description. Using one that was never loaded is fatal.
+// Copies of a Schema are cheap, and share one description that never changes. Using a Schema that was never loaded is
+// fatal.
 class Schema {
  public:
   Schema() = default;
-  // Shares a schema of the C API, whose handle stays the caller's.
+  // Shares a schema of the C API. The caller must still free its own handle.
   explicit Schema(const rep_schema* schema) : handle_(rep_schema_copy(schema), rep_schema_free) {}
 
-  // For generated code, whose bytes were checked when it was written. Any others are fatal.
+  // Loads the binary schema that generated code holds. The generator has checked those bytes, so a failure to load is
+  // fatal.
   static Schema embedded(std::span<const unsigned char> binary) {
     Schema schema;
     if (const Error error = schema.load_binary(binary)) rep_fatal(error.message().c_str());
     return schema;
   }
 
-  // Each of these three replaces the schema, or fails with a line for each mistake and leaves it as it was.
+  // `load`, `parse` and `load_binary` each replace the schema. On failure they leave it as it was, and the error has a
+  // line for each mistake.
   Error load(const std::vector<std::string>& paths, const std::vector<std::string>& include_dirs = {}) {
     const std::vector<const char*> files = c_strings(paths);
     const std::vector<const char*> folders = c_strings(include_dirs);
@@ -49,7 +54,7 @@ class Schema {
     rep_schema* loaded = nullptr;
     return adopt(rep_schema_load(files.data(), files.size(), &options, &loaded), loaded);
   }
-  // `text` stands for a file at the path `name`.
+  // Parses `text` as if it were a file at the path `name`.
   Error parse(std::string_view text, const std::string& name = "schema.fbs",
               const std::vector<std::string>& include_dirs = {}) {
     const std::vector<const char*> folders = c_strings(include_dirs);
@@ -66,7 +71,7 @@ class Schema {
   const rep_schema* handle() const { return handle_.get(); }
   std::uint64_t fingerprint() const { return rep_schema_fingerprint(handle()); }
 
-  // In order of name.
+  // Lists the schema's tables, in order of name.
   std::vector<TypeInfo> types() const {
     std::vector<TypeInfo> all(rep_schema_type_count(handle()), detail::sized<TypeInfo>());
     for (std::size_t i = 0; i < all.size(); ++i) rep_schema_type(handle(), rep_schema_type_at(handle(), i), &all[i]);
@@ -76,7 +81,7 @@ class Schema {
     auto info = detail::sized<TypeInfo>();
     return rep_schema_type(handle(), type, &info) ? std::optional(info) : std::nullopt;
   }
-  // By qualified name, or by its last part if only one type has that.
+  // Finds a table by its qualified name, or by the last part of that name if no other table shares it.
   std::optional<TypeInfo> find(std::string_view name) const {
     return find(rep_schema_find_type(handle(), detail::text(name)));
   }
@@ -102,7 +107,8 @@ class Schema {
     return options;
   }
 
-  // `loaded` is a reference because the call that gives `error` is what sets it.
+  // Keeps the loaded schema unless there was an error. `loaded` is a reference because the call that gives `error` sets
+  // it, and C++ may evaluate the two arguments in either order.
   Error adopt(rep_error* error, rep_schema* const& loaded) {
     if (error == nullptr) handle_.reset(loaded, rep_schema_free);
     return Error(error);
@@ -129,7 +135,7 @@ inline std::vector<VariableInfo> variables(const rep_layout* layout) {
   return all;
 }
 
-// In order of value.
+// Lists an enum's members, in order of value.
 inline std::vector<EnumMember> members(const rep_enum* enumeration) {
   std::vector<EnumMember> all(describe(enumeration).member_count);
   for (std::size_t i = 0; i < all.size(); ++i) all[i].name = rep_enum_member(enumeration, i, &all[i].value);

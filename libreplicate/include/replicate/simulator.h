@@ -1,4 +1,5 @@
-// A bad network on demand, for tests and bots. c/simulator.h gives the full contract of each call.
+// A SimulatedLink puts a bad network between a client and its host, for tests and bots. It runs inside the client's
+// `receive` and `flush`, on the time that the client is given. c/simulator.h gives the full contract of each call.
 #pragma once
 
 #include <algorithm>
@@ -20,13 +21,13 @@ namespace replicate {
 enum class Direction { ToHost = REP_DIRECTION_TO_HOST, ToClient = REP_DIRECTION_TO_CLIENT };
 
 struct LinkConditions {
-  // One way: half of the round trip.
+  // The delay in one direction, which is half of the round trip.
   Time latency = {};
-  // Each packet takes between nothing and this much longer, so packets overtake each other.
+  // Each packet is delayed by a further random time of up to this much, so packets may overtake each other.
   Time jitter = {};
-  // 0 to 1. At 1 the link is cut, and it heals when that is lifted.
+  // The chance that a packet is lost, from 0 to 1. At 1 the link is cut, until this is lowered.
   double loss = 0;
-  // 0 to 1: the chance that an unreliable packet arrives twice.
+  // The chance that an unreliable packet arrives twice, from 0 to 1.
   double duplicates = 0;
   // Bytes a second, counting 38 bytes of headers for each packet. 0 is no limit.
   std::uint64_t bandwidth = 0;
@@ -45,34 +46,38 @@ struct LinkConditions {
   }
 };
 
+// A packet on its way into the link, as a filter sees it.
 struct SimulatedPacket {
   Direction direction = Direction::ToHost;
   Traffic traffic = Traffic::Reliable;
-  // Lasts until the filter returns.
+  // The bytes last until the filter returns.
   PacketBytes bytes;
-  // From 1. Higher only for a reliable packet that is being repeated.
+  // This is 1 at first, and higher only for a reliable packet that is being repeated.
   std::uint32_t attempt = 1;
   Time time = {};
 };
 
-// What a filter decides. `{}` leaves the packet to the conditions.
+// What a filter does to a packet. With `{}` it does nothing, and only the link's conditions apply.
 struct PacketFate {
-  // For a reliable packet, this attempt only.
+  // Loses the packet. For a reliable packet, it loses only this attempt.
   bool drop = false;
-  // On top of the conditions.
+  // A delay that is added to that of the conditions.
   Time delay = {};
-  // Extra ones. Ignored for a reliable packet.
+  // How many extra copies to deliver. This is ignored for a reliable packet.
   std::uint32_t copies = 0;
-  // Sent in place of the packet's own, up to kMaxPacketSize or its own size.
+  // Bytes to send in place of the packet's own. They are cut to kMaxPacketSize, or to the packet's own size if that is
+  // more.
   std::optional<std::vector<std::uint8_t>> bytes = {};
 };
 
 using LinkStats = rep_simulator_stats;
 
+// Connect a client through the link:
+//
 //   SimulatedLink link({.latency = 50ms, .loss = 0.1}, seed);
 //   client.connect(link.to(host.local()));
-// It runs inside the client's receive and flush, on the client's time. Give each client a link of its own, unless they
-// are meant to share its bandwidth, filter and counters.
+//
+// Give each client a link of its own, unless the clients are meant to share its bandwidth, filter and counters.
 class SimulatedLink {
  public:
   using Filter = std::function<PacketFate(const SimulatedPacket&)>;
@@ -83,7 +88,7 @@ class SimulatedLink {
   }
   rep_simulator* handle() const { return handle_.get(); }
 
-  // Reaches `target` through this link.
+  // Returns an endpoint that reaches `target` through this link.
   Endpoint to(const Endpoint& target) { return Endpoint(rep_simulator_endpoint(handle(), target.handle())); }
 
   // Replaces all conditions, of both directions or of one. Packets already on their way keep their arrival times.
@@ -96,14 +101,14 @@ class SimulatedLink {
     rep_simulator_set_conditions(handle(), static_cast<rep_direction>(direction), &raw);
   }
 
-  // The filter sees each packet before the conditions apply; `{}` removes it. It must not call the client or replace
-  // itself.
+  // Sets a function that sees each packet before the conditions apply. `{}` removes it. The filter must not call the
+  // client, or replace itself.
   void set_filter(Filter filter) {
     filter_ = filter ? std::make_unique<Filter>(std::move(filter)) : nullptr;
     rep_simulator_set_filter(handle(), filter_ ? run_filter : nullptr, filter_.get());
   }
 
-  // Hands a packet to one end as if the other had sent it, with the client's next receive.
+  // Hands a packet to one end, as if the other end had sent it. It is sent during the client's next `receive`.
   void inject(Direction direction, Traffic traffic, PacketBytes bytes) {
     rep_simulator_inject(handle(), static_cast<rep_direction>(direction), static_cast<rep_traffic>(traffic),
                          bytes.data(), bytes.size());

@@ -1,4 +1,5 @@
-// String fields. Objects own theirs; messages borrow.
+// The types of the string fields in generated structs. An object owns its text, as a String, so the text stays from
+// step to step. A message only borrows its text, as a Text, while it is sent or handled.
 #pragma once
 
 #include <array>
@@ -16,8 +17,8 @@ template <class T>
 concept StringLike = std::convertible_to<const T&, std::string_view>;
 }
 
-// A string field of a message. It borrows: what it views must last until `send` returns, and a received one lasts until
-// the handler returns.
+// A string field of a message. When you send a message, the text that it views must last until `send` returns. In a
+// message that you receive, the text lasts until the handler returns.
 class Text {
  public:
   constexpr Text() = default;

@@ -1,4 +1,5 @@
-// An executor for programs that have no job system of their own.
+// Threads for a host, in a program that has no job system of its own. Put the pool's `executor()` in the HostConfig.
+// The host then shares out work among the threads during its calls in each frame, and they sleep in between.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +13,11 @@
 
 namespace replicate {
 
-// `threads` counts the caller's, which takes part in the work. The pool must outlive the hosts that use it, and serves
-// one at a time.
+// A pool must outlive the hosts that use it, and can work for only one of them at a time.
 class ThreadPool {
  public:
-  // If the system refuses a thread, this ends those that it has started and lets std::system_error through.
+  // `threads` includes the calling thread, which takes part in the work. If the system refuses to start a thread, the
+  // constructor ends those that it has started, and lets the std::system_error through.
   explicit ThreadPool(std::uint32_t threads) : ThreadPool() {
     for (std::uint32_t i = 1; i < std::min<std::uint32_t>(threads, 256); ++i)
       threads_.emplace_back([this] { serve(); });
@@ -41,7 +42,8 @@ class ThreadPool {
   }
 
  private:
-  // Once a constructor has delegated to this one, the destructor runs if it throws.
+  // The public constructor delegates to this one. The pool then counts as constructed, so if starting a thread throws,
+  // the destructor runs and joins the others.
   ThreadPool() = default;
 
   void run(std::uint32_t count, rep_task task, void* context) {
@@ -63,6 +65,7 @@ class ThreadPool {
     }
   }
 
+  // Runs tasks until none is left to start. The lock is held on entry and on return, but not while a task runs.
   void work(std::unique_lock<std::mutex>& lock) {
     while (next_ < count_) {
       const std::uint32_t index = next_++;

@@ -1,4 +1,6 @@
-// Connect tokens: JSON Web Tokens signed with Ed25519. c/token.h gives the forms that keys may take, and the defaults.
+// Connect tokens, by which a host admits only the players that the game's backend has vouched for. They are JSON Web
+// Tokens signed with Ed25519. The game passes its options to `Host::require_tokens`, and the host then checks each
+// client's token as it joins. c/token.h gives the forms that keys may take, and the defaults.
 #pragma once
 
 #include <chrono>
@@ -19,19 +21,19 @@ inline std::int64_t unix_time_now() {
 
 // Which tokens a host admits.
 struct TokenOptions {
-  // One key, or several after each other while keys are rotated.
+  // The backend's public key. While keys are being rotated, give several, one after another.
   std::string public_key{};
-  // What a token's `aud` must be or list. If this is empty, a token must have no `aud`.
+  // A token's `aud` must be this text, or a list that has it. If this is empty, a token must have no `aud`.
   std::string audience{};
-  // Called with `user`, which must last as long as the host.
+  // Returns the seconds since 1970. The host calls it with `user`, which must last as long as the host.
   std::int64_t (*unix_time)(void* user) = [](void*) { return unix_time_now(); };
   void* user = nullptr;
-  // How far the backend's clock may be from this one.
+  // By how much the backend's clock may differ from this one.
   std::chrono::duration<std::int32_t> leeway{30};
-  // Bounds the memory of used tokens. 0 is the default.
+  // The most used tokens that the host remembers, so that they cannot be used again. 0 takes the default.
   std::uint32_t max_remembered = 0;
 
-  // Borrows this object's strings.
+  // The result borrows this object's strings.
   rep_token_options to_c() const {
     auto options = detail::sized<rep_token_options>();
     options.public_key = detail::text(public_key);
@@ -44,7 +46,7 @@ struct TokenOptions {
   }
 };
 
-// PEM text.
+// A key pair for signing tokens, as PEM text.
 struct TokenKeys {
   std::string secret_key;
   std::string public_key;
@@ -63,7 +65,8 @@ struct TokenClaims {
   std::string extra{};                           // A JSON object of further claims, or empty.
 };
 
-// For tests and development. Fails with Code::Invalid for a bad key or bad claims, and leaves `token` as it was.
+// Signs a token, for tests and development. For a bad key or bad claims it fails with Code::Invalid, and leaves `token`
+// as it was.
 inline Error mint_token(std::string_view secret_key, const TokenClaims& claims, std::string& token) {
   auto given = detail::sized<rep_token_claims>();
   given.user = detail::text(claims.user);
@@ -76,7 +79,7 @@ inline Error mint_token(std::string_view secret_key, const TokenClaims& claims, 
   return error;
 }
 
-// The tokens in saved or pasted text, unchecked.
+// Finds the tokens in text that was saved or pasted. It does not check them.
 inline std::vector<std::string> split_tokens(std::string_view text) {
   std::vector<std::string> tokens;
   const auto add = [](void* list, rep_text token) {

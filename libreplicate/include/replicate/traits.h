@@ -1,5 +1,6 @@
-// What the library knows about a generated type. The facts live here and not in the struct, so that a field may have
-// any name.
+// What the C++ wrappers know about each generated type, at compile time. They use it to pass the right type to the C
+// API, and to reject a call with the wrong kind of table. These facts are kept outside the generated struct, so that
+// they cannot clash with the name of a field.
 #pragma once
 
 #include <type_traits>
@@ -28,6 +29,7 @@ concept OfKind = ((Traits<T>::kind == kinds) || ...);
 template <class T>
 concept Object = OfKind<T, Kind::Object>;
 
+// An object whose table has `controlled_by`, so that a client can steer it.
 template <class T>
 concept Controlled = Object<T> && !std::is_void_v<typename Traits<T>::Input>;
 
@@ -40,6 +42,7 @@ struct TypeList {};
 
 namespace detail {
 
+// The C API's number for T. For void it is 0, which means any type.
 template <class T>
 constexpr rep_type type_key() {
   if constexpr (std::is_void_v<T>) {

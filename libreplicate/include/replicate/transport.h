@@ -1,5 +1,6 @@
-// A transport of the game's own, for an engine or platform that brings its sockets. c/transport.h gives the full
-// contract.
+// Lets a game carry the library's packets itself, for an engine or platform that has its own sockets. Derive a class
+// from Transport, and make an endpoint for it with `transport_endpoint`. The host or client then polls the transport
+// during its `receive`, and sends through it as the frame goes on. c/transport.h gives the full contract.
 #pragma once
 
 #include <cstddef>
@@ -15,57 +16,61 @@
 
 namespace replicate {
 
-// The transport's name for the other end of a connection. Never 0, and never reused.
+// The number by which the transport names the other end of a connection. It must not be 0, and must never be reused.
 using Peer = rep_peer;
 
-// What it borrows must last until the next poll.
+// Something that the transport reports from its `poll`. What it borrows must last until the next poll.
 struct TransportEvent {
-  // Closed is also for an attempt to connect that failed.
+  // Report Closed also for an attempt to connect that failed.
   enum class Kind { Opened = REP_TRANSPORT_OPENED, Packet = REP_TRANSPORT_PACKET, Closed = REP_TRANSPORT_CLOSED };
 
   Kind kind = Kind::Opened;
   Peer peer = 0;
   Traffic traffic = Traffic::Reliable;
   PacketBytes bytes = {};
-  // Why it closed: what the other side gave to `close`, or the transport's own finding.
+  // Why the connection closed. This is the code that the other side gave to `close`, or the cause that the transport
+  // found itself.
   Code code = Code::Ok;
   std::string_view reason = {};
 };
 
-// Carries packets of up to kMaxPacketSize bytes, each with its traffic class, and delivers the reliable ones exactly
-// once and in order. Its functions must not throw, or call the host or client that uses it.
+// A transport carries packets of up to kMaxPacketSize bytes, each with its traffic class. It must deliver the reliable
+// ones exactly once and in order. Its functions must not throw, and must not call the host or client that uses it.
 class Transport {
  public:
-  // Tell the peers once, without waiting.
+  // A destructor should tell the peers once that the transport is closing, and not wait for them.
   virtual ~Transport() = default;
 
-  // Fills in the next event. Called until it returns false, which it must do however much keeps arriving.
+  // Fills in the next event, or returns false if there is none. The library calls it until it returns false. So it must
+  // do that at some point, even if packets never stop arriving.
   virtual bool poll(Time now, TransportEvent& event) = 0;
-  // The bytes last only for the call. Ignore a peer that has gone.
+  // Sends a packet. The bytes last only for the call. If the peer has gone, do nothing.
   virtual void send(Peer peer, Traffic traffic, PacketBytes bytes) = 0;
-  // Follows each frame's sends.
+  // Called after the last `send` of each frame.
   virtual void flush(Time /*now*/) {}
-  // Delivers the reliable packets already sent, for a few seconds at most, and ends the connection. No further event
-  // may name the peer.
+  // Ends a connection. First deliver the reliable packets that were already sent, trying for a few seconds at most.
+  // After this call, no event may name the peer.
   virtual void close(Peer peer, Code code) = 0;
-  // Whether a close is still under way.
+  // Returns whether any `close` is still under way.
   virtual bool closing() { return false; }
-  // Reliable bytes sent and not yet known to be delivered. Without it, a slow reader is not noticed.
+  // Returns how many reliable bytes have been sent to the peer and are not yet known to be delivered. Unless this is
+  // overridden, the library cannot notice a peer that reads too slowly.
   virtual std::size_t backlog(Peer /*peer*/) { return 0; }
-  // For logs: a peer's address, or for peer 0 the one listened on. Must last until the next call.
+  // Returns a peer's address, for logs. For peer 0, returns the address that is listened on. The text must last until
+  // the next call.
   virtual std::string_view address(Peer /*peer*/) { return {}; }
 };
 
 struct TransportOptions {
-  // For a host, with many peers. Otherwise connect to one.
+  // True for a host, which takes many peers. False to connect to one.
   bool listen = false;
-  // Take a few more than this, so that the host can tell them that it is full.
+  // Accept a few more peers than this, so that the host can tell them that it is full.
   std::uint32_t max_peers = 1;
-  // Do not give up on a silent peer sooner.
+  // Do not give up on a silent peer sooner than this.
   Time timeout = {};
 };
 
-// Sets `transport`, or returns why it cannot.
+// A function that makes a transport and stores it in `transport`, or else returns why it cannot.
 using OpenTransport = std::function<Error(const TransportOptions& options, std::unique_ptr<Transport>& transport)>;
 
 namespace detail {
@@ -115,7 +120,7 @@ struct TransportOpener {
 
 }  // namespace detail
 
-// An endpoint that calls `open` for each listen and connect. The name is for messages to people.
+// Makes an endpoint that calls `open` for each listen and connect. `name` is what error messages and logs call it.
 inline Endpoint transport_endpoint(std::string_view name, OpenTransport open) {
   auto raw = detail::sized<rep_transport_opener>();
   raw.user = new detail::TransportOpener{std::move(open), {}};

@@ -1,4 +1,6 @@
-// Values of any table, apart from a host or client. c/value.h gives the full contract of each call.
+// Works with the values of any table, for tools and tests: it rounds them, and converts them to and from JSON. Nothing
+// here needs a host or client, so it may be used at any point in a frame. c/value.h gives the full contract of each
+// call.
 #pragma once
 
 #include <memory>
@@ -12,8 +14,8 @@
 
 namespace replicate {
 
-// A copy with the values that the wire would carry, which is what a client will hold. A message's vectors are borrowed,
-// so their elements are left as they are.
+// Returns a copy with the values that the wire would carry, which is what a client will hold. A message only borrows
+// its vectors, so their elements are left as they are.
 template <class T>
 T rounded(const T& value) {
   T copy = value;
@@ -21,7 +23,7 @@ T rounded(const T& value) {
   return copy;
 }
 
-// Every field of a value of this type, as one JSON object on one line.
+// Returns every field of a value of this type, as one JSON object on one line.
 inline std::string to_json(const Schema& schema, rep_type type, const void* value) {
   std::string text(255, '\0');
   const std::size_t size = rep_json(schema.handle(), type, value, text.data(), text.size() + 1);
@@ -46,7 +48,7 @@ class Value {
   void* data() { return rep_value_data(handle_.get()); }
   const void* data() const { return rep_value_data(handle_.get()); }
 
-  // Replaces the value with a JSON object; what that leaves out takes its default. On failure nothing changes.
+  // Replaces the value with a JSON object. A field that is left out takes its default. On failure nothing changes.
   Error parse(std::string_view json) { return Error(rep_value_parse(handle_.get(), detail::text(json))); }
 
  private:

@@ -1,4 +1,5 @@
-// Vector fields. Objects own theirs; messages borrow.
+// The types of the vector fields in generated structs. An object owns its elements, as a Vector, which the host's game
+// edits during its steps. A message only borrows its elements, as a List, while it is sent or handled.
 #pragma once
 
 #include <algorithm>
@@ -12,8 +13,8 @@
 
 namespace replicate {
 
-// A vector field of a message. It borrows any contiguous range, which must last until `send` returns; a received one
-// lasts until the handler returns.
+// A vector field of a message, which views any contiguous range. When you send a message, that range must last until
+// `send` returns. In a message that you receive, the elements last until the handler returns.
 template <class T>
 class List {
  public:
@@ -37,9 +38,9 @@ class List {
   std::size_t size_ = 0;
 };
 
-// A vector field of an object: up to Max elements, copied like any value. It notes which elements were written, and
-// only those are compared and sent. So reading gives const elements, and writing goes through `edit` or `set`.
-// An index out of range is fatal.
+// A vector field of an object. It holds up to Max elements, and copying it copies them. It notes which elements were
+// written, so that the host compares and sends only those. For that reason `[]` and the iterators give constant
+// elements, and writing goes through `edit` or `set`. An index out of range is fatal.
 template <class T, std::size_t Max>
 class Vector {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -70,14 +71,15 @@ class Vector {
   }
   const T& back() const { return (*this)[size() - 1]; }
 
-  // The reference lasts until the vector's size changes or the step ends.
+  // Returns an element for writing. The reference lasts until the vector's size changes or the step ends.
   T& edit(std::size_t index) { return *write(index, 1); }
   void set(std::size_t index, T value) { edit(index) = value; }
 
-  // False, and nothing is added, when the vector is full.
+  // Returns false, and adds nothing, if the vector is full. So does `insert`.
   bool push_back(T value) { return insert(size(), value); }
   void pop_back() { erase(size() - 1); }
-  // Both resend every later element. Where order does not matter, `set(index, back())` and `pop_back()` is cheaper.
+  // `insert` and `erase` move every later element, so all of those are sent again. If the order does not matter, it is
+  // cheaper to erase with `set(index, back())` and `pop_back()`.
   bool insert(std::size_t index, T value) {
     if (full()) return false;
     rep_vector_resize(&handle_, sizeof(T), size() + 1);
@@ -94,7 +96,7 @@ class Vector {
     rep_vector_resize(&handle_, sizeof(T), size() - 1);
   }
 
-  // Both stop at Max elements. `items` must not be a part of this vector.
+  // `resize` and `assign` stop at Max elements. The `items` to assign must not be a part of this vector.
   void resize(std::size_t count, T value = {}) {
     const std::size_t before = size();
     rep_vector_resize(&handle_, sizeof(T), count < Max ? count : Max);

@@ -1,10 +1,11 @@
+// A clock for tests. In each frame, advance it and pass its time to `receive`, in place of the time of a real clock.
 #pragma once
 
 #include <replicate/base.h>
 
 namespace replicate {
 
-// Time that passes only when told to, so that a test plays minutes in milliseconds and the same way in every run.
+// Its time passes only when it is advanced. So a test can play minutes in milliseconds, and the same way in every run.
 class VirtualClock {
  public:
   constexpr explicit VirtualClock(Time start = {}) : now_(start) {}

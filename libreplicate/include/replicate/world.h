@@ -1,4 +1,6 @@
-// The host's world as game logic sees it. c/world.h gives the full contract of each call.
+// The host's world, as the game's logic sees it: objects, who sees them, connections and messages. A game uses it
+// during the host's steps (host.h). In a step it usually dispatches messages, reads its players' inputs, and edits
+// objects. c/world.h gives the full contract of each call.
 #pragma once
 
 #include <array>
@@ -20,12 +22,13 @@ namespace replicate {
 
 struct SpawnOptions {
   Connection owner = {};
-  // Above 0, the owner sees what lies within this distance of the object.
+  // If this is above 0, the owner sees the objects within this distance of the new one.
   float view_radius = 0;
   Team team = {};
-  // Above 0, the atomic group that it joins.
+  // The atomic group that the object joins, or 0 for none.
   std::uint32_t group = 0;
-  // Of the owner's request or command for which it may have predicted this object.
+  // The ticket of the owner's request or command that asked for this object. If the owner predicted a spawn with that
+  // ticket, this object takes its place.
   Ticket ticket = {};
 };
 
@@ -48,27 +51,30 @@ class Recipients {
 };
 
 inline constexpr Recipients everyone{REP_TO_EVERYONE};
-// Those who have the message's position field in range.
+// The connections that have the message's position field in range of a viewpoint.
 inline constexpr Recipients nearby{REP_TO_NEARBY};
-// Those who see an object.
+// The connections that see an object.
 constexpr Recipients watchers(AnyId id) { return Recipients(REP_TO_WATCHERS, id.bits); }
 
+// A place from which a connection sees the objects within `radius`.
 struct Viewpoint {
-  // As in a position field; the third is 0 in a flat world.
+  // The same coordinates as in a position field. In a flat world, the third is 0.
   std::array<float, 3> at = {};
   float radius = 0;
 };
 
-// It is there from the hello on, and lasts until the step of the Left notice ends.
+// Who a client is, according to its connect token. The texts are there from the hello on, and last until the end of the
+// step in which the Left notice comes.
 struct Identity {
   std::string_view user;    // The token's `sub`.
-  std::string_view claims;  // All of them, as a JSON object.
+  std::string_view claims;  // All of the token's claims, as a JSON object.
 };
 
 using ConnectionStats = rep_connection_stats;
 
-// A handle, to be copied freely; it lasts as long as its host. A pointer to an object lasts until the step ends,
-// through any spawn or destroy. Every call accepts a dead id or connection, and does nothing.
+// A World is a handle that may be copied freely, and lasts as long as its host. A pointer to an object lasts until the
+// step ends, even if objects are spawned or destroyed meanwhile. Every call accepts a dead id or connection, and then
+// does nothing.
 class World {
  public:
   explicit World(rep_world* handle) : handle_(handle) {}
@@ -86,7 +92,8 @@ class World {
     raw.ticket = options.ticket.id;
     return {rep_world_spawn(handle_, Traits<T>::type, &value, &raw)};
   }
-  // For the message that asked for it: the sender owns it, and it takes the place of what the sender predicted.
+  // Spawns an object that a message asked for. The message's sender owns it. If the sender predicted the spawn, this
+  // object takes the place of its stand-in.
   template <class Message, Object T>
   Id<T> spawn(const Pending<Message>& cause, const T& value, SpawnOptions options = {}) {
     options.owner = cause.sender;
@@ -96,12 +103,13 @@ class World {
   bool destroy(AnyId id) { return rep_world_destroy_object(handle_, id.bits); }
   bool alive(AnyId id) const { return rep_world_type_of(handle_, id.bits) != 0; }
 
-  // Null unless the object is alive and a T.
+  // Returns an object for reading, or null unless it is alive and a T.
   template <Object T>
   const T* find(Id<T> id) const {
     return static_cast<const T*>(rep_world_find(handle_, id.bits, Traits<T>::type));
   }
-  // As find, and has the object compared when the step ends, so that what differs is sent.
+  // Like `find`, but for writing. When the step ends, the host compares the object with its last state, and sends the
+  // fields that differ.
   template <Object T>
   T* edit(Id<T> id) {
     return static_cast<T*>(rep_world_edit(handle_, id.bits, Traits<T>::type));
@@ -116,8 +124,9 @@ class World {
   }
 
  public:
-  // Loops: `for (auto [id, player] : world.all<Player>())`. They skip what is destroyed during them, and do not visit
-  // what is spawned. Without a type, they yield the ids of all objects.
+  // `all`, `edit_all` and `owned` are ranges of objects: `for (auto [id, player] : world.all<Player>())`. A loop skips
+  // objects that are destroyed during it, and does not visit those that are spawned. Without a type, `all` and `owned`
+  // yield only ids, for objects of every type.
   template <class T = void>
   auto all() const {
     return loop<const T>({}, false);
@@ -135,38 +144,40 @@ class World {
     return rep_world_count(handle_, detail::type_key<T>());
   }
 
-  // This step's input from the object's owner; neutral when there is none.
+  // Returns this step's input from the object's owner, or a neutral input if there is none. It lasts until the step
+  // ends.
   template <Controlled T>
   const InputOf<T>& input(Id<T> id) const {
     return *static_cast<const InputOf<T>*>(rep_world_input(handle_, id.bits, Traits<InputOf<T>>::type));
   }
 
-  // Says that the object's changes in this step are a jump, so that clients do not draw it on the way.
+  // Marks the object's changes in this step as a jump, so that clients do not interpolate across it.
   void teleport(AnyId id) { rep_world_teleport(handle_, id.bits); }
 
-  // Lag compensation: the object as the sender of this message was shown it, at most the host's max_rewind ago. Null if
-  // it is gone, or was not in the sender's view then. T must be marked `history`. Lasts until the step ends, or until
-  // a rewind for another message.
+  // For lag compensation. Returns the object as the sender of this message saw it when sending, but from no longer ago
+  // than the host's `max_rewind`. Returns null if the object is gone, or was not in the sender's view at that time. T
+  // must be marked `history`. The result lasts until the step ends, or until a rewind for another message.
   template <class Message, Object T>
   const T* rewind(const Pending<Message>& message, Id<T> id) const {
     return static_cast<const T*>(
         rep_world_rewind(handle_, message.sender.id, message.ticket.id, id.bits, Traits<T>::type));
   }
 
-  // The fields as a JSON object, with their wire values. Lasts until the next call.
+  // Returns an object's fields as a JSON object, rounded as for the wire. The text lasts until the next call.
   std::string_view json(AnyId id) const { return detail::view(rep_world_json(handle_, id.bits)); }
 
   Connection owner(AnyId id) const { return {rep_world_owner(handle_, id.bits)}; }
   void set_owner(AnyId id, Connection owner) { rep_world_set_owner(handle_, id.bits, owner.id); }
 
-  // An object without a team of its own is on its owner's.
+  // An object without a team of its own is on its owner's team.
   Team team(AnyId id) const { return {rep_world_team(handle_, id.bits)}; }
   Team team(Connection connection) const { return {rep_world_connection_team(handle_, connection.id)}; }
   void set_team(AnyId id, Team team) { rep_world_set_team(handle_, id.bits, team.id); }
   void set_team(Connection connection, Team team) { rep_world_set_connection_team(handle_, connection.id, team.id); }
 
-  // These override distance, never the type's audience. A connection's setting wins over its team's, and that over the
-  // one for all.
+  // `show` and `hide` decide who sees an object, whatever its distance, and `reset_visibility` undoes them. They never
+  // show it outside its type's audience. Each can be for one connection, for a team or for all. A connection's setting
+  // wins over its team's, and the team's wins over the one for all.
   void show(AnyId id, Connection to) { set_visibility(id, to, REP_VISIBILITY_SHOWN); }
   void hide(AnyId id, Connection from) { set_visibility(id, from, REP_VISIBILITY_HIDDEN); }
   void reset_visibility(AnyId id, Connection of) { set_visibility(id, of, REP_VISIBILITY_AUTOMATIC); }
@@ -179,9 +190,11 @@ class World {
   void hide(AnyId id) { rep_world_set_visibility(handle_, id.bits, 0, REP_VISIBILITY_HIDDEN); }
   void reset_visibility(AnyId id) { rep_world_set_visibility(handle_, id.bits, 0, REP_VISIBILITY_AUTOMATIC); }
 
-  // Makes the object a viewpoint of whoever owns it; 0 ends that.
+  // Makes the object a viewpoint of its owner, who then sees the objects within `radius` of it. A radius of 0 ends
+  // that.
   void set_view_radius(AnyId id, float radius) { rep_world_set_view_radius(handle_, id.bits, radius); }
-  // A viewpoint that follows no object. `index` tells one connection's apart.
+  // Gives a connection a viewpoint that follows no object, or moves one. The game chooses `index`, to tell that
+  // connection's viewpoints apart.
   void set_viewpoint(Connection connection, const Viewpoint& viewpoint, std::uint32_t index = 0) {
     rep_world_set_viewpoint(handle_, connection.id, index, viewpoint.at.data(), viewpoint.radius);
   }
@@ -189,16 +202,18 @@ class World {
   // Whether the object was relevant to the connection at the last flush.
   bool sees(Connection connection, AnyId id) const { return rep_world_sees(handle_, connection.id, id.bits); }
 
-  // Factors on the type's priority, for all connections and for one. Both apply.
+  // These set factors by which the type's priority is multiplied for this object: one for all connections, and one for
+  // a single connection. Both apply.
   void set_priority(AnyId id, float priority) { rep_world_set_priority(handle_, id.bits, 0, priority); }
   void set_priority(AnyId id, Connection connection, float priority) {
     if (connection) rep_world_set_priority(handle_, id.bits, connection.id, priority);
   }
 
-  // A client applies the changes to a group's objects together or not at all. 0 is no group.
+  // Puts an object in an atomic group, or in none for 0. A client applies the changes to a group's objects together or
+  // not at all.
   void set_group(AnyId id, std::uint32_t group) { rep_world_set_group(handle_, id.bits, group); }
 
-  // Those that have joined, oldest first.
+  // Lists the connections that have joined, oldest first.
   std::vector<Connection> connections() const {
     std::vector<rep_connection> ids(rep_world_connections(handle_, nullptr, 0));
     rep_world_connections(handle_, ids.data(), ids.size());
@@ -212,24 +227,26 @@ class World {
     if (!rep_world_get_connection_stats(handle_, connection.id, &stats)) return std::nullopt;
     return stats;
   }
-  // From the connection's token; empty if the host asks for none.
+  // Reads the connect token that a client joined with. The result is empty if the host asks for no tokens.
   Identity identity(Connection connection) const {
     return {detail::view(rep_world_user(handle_, connection.id)),
             detail::view(rep_world_claims(handle_, connection.id))};
   }
-  // Bytes a tick, in place of the host's setting.
+  // Sets how many bytes a tick this connection may be sent, in place of the config's `budget`.
   void set_budget(Connection connection, std::uint32_t budget) { rep_world_set_budget(handle_, connection.id, budget); }
+  // Ends a connection, and tells the client why. A Left notice follows.
   void kick(Connection connection, std::string_view reason) {
     rep_world_kick(handle_, connection.id, detail::text(reason));
   }
 
-  // False, with a warning, if the message is too large: an effect must fit one packet.
+  // Copies an event or an effect, and sends it. Returns false and logs a warning if the message is too large. An effect
+  // must fit one packet.
   template <OfKind<Kind::Event, Kind::Effect> T>
   bool send(Recipients to, const T& message) {
     return rep_world_send(handle_, &to.value(), Traits<T>::type, &message);
   }
 
-  // Gives a verdict that was deferred. False if the message no longer awaits one.
+  // Answers a message whose handler returned `defer`. Returns false if the message no longer awaits an answer.
   template <class T>
   bool answer(const Pending<T>& pending, VerdictFor<T> verdict) {
     return !verdict.deferred() &&

@@ -1,4 +1,5 @@
-// What `dispatch` hands to the host's game, and the verdicts that it takes back.
+// The notices that `dispatch` passes to the host's `on` handlers in each step, and the verdicts that those handlers
+// return.
 #pragma once
 
 #include <cstdint>
@@ -37,18 +38,19 @@ struct Loaded {
   Connection connection;
 };
 
-// The link is down, on a host with a grace period. The connection keeps its objects and gets its events later, until
-// Returned or Left.
+// A connection's link is down. Until Returned or Left follows, the connection keeps its objects, and its events wait.
+// This happens only if the host has a grace period.
 struct Away {
   Connection connection;
   Error error;
 };
 
+// A connection that was away has resumed.
 struct Returned {
   Connection connection;
 };
 
-// What the connection still owns when this step ends is destroyed.
+// A connection has ended. The objects that it still owns when this step ends are destroyed.
 struct Left {
   Connection connection;
   Error error;
@@ -57,7 +59,8 @@ struct Left {
 inline constexpr struct Accept {
 } accept;
 
-// The game will call `World::answer` later. Past the host's verdict time-out, the message is refused.
+// A handler returns this to say that the game will call `World::answer` later. If it has not done so within the host's
+// `verdict_timeout`, the host refuses the message.
 inline constexpr struct Defer {
 } defer;
 
@@ -72,7 +75,7 @@ constexpr Refuse<Reason> refuse(Reason reason) {
   return {static_cast<std::int64_t>(reason)};
 }
 
-// For a message whose table names no refusal enum.
+// Refuses a message whose table names no refusal enum.
 constexpr Refuse<void> refuse() { return {}; }
 
 // What the handler of a hello, request or command returns: `accept`, `refuse(reason)` or `defer`.

@@ -1,13 +1,16 @@
-/* What every part of the C API shares: names for things, errors, logging and the fatal hook.
+/* What every part of the C API shares: the types of ids and times, errors, logging and the fatal hook. These
+ * conventions hold in all of the C headers.
  *
- * Option and result structs begin with `size`. Zero the struct, set `size` to its sizeof, then fill in what you need: a
- * zero always means the default. Later versions add members at the end only, beyond today's sizeof. Structs without
- * a `size` never change. Enums may gain values; each one's _MAX only makes it 32 bits wide.
+ * Structs of options and of results begin with `size`. Zero the struct, set `size` to its sizeof, and then fill in what
+ * you need. An option that is zero takes its default. Later versions add members only at the end, beyond today's
+ * sizeof. Structs without a `size` never change. Enums may gain values. The _MAX value of each enum means nothing, and
+ * only makes the enum 32 bits wide.
  *
- * A config is copied with its strings, but what its callbacks use must outlive its holder. A function that frees or
- * destroys takes null. "Until the next call" means of the same function, on the same handle.
+ * The library copies a config together with its strings. Whatever the config's callbacks use must outlive the host,
+ * client or ring that was given it. A function that frees or destroys accepts null. Where a result lasts "until the
+ * next call", that means the next call of the same function on the same handle.
  *
- * A host or client, and everything that it hands out, belongs to one thread at a time. */
+ * Use a host or client, and everything that it hands out, from one thread at a time. */
 #ifndef REPLICATE_C_BASE_H
 #define REPLICATE_C_BASE_H
 
@@ -31,28 +34,30 @@
 #define REP_NOEXCEPT
 #endif
 
-/* An object. The same on every machine, never given to a second object, and 0 for none. */
+/* Names an object. An id is the same on every machine, and is never given to a second object. 0 is no object. */
 typedef uint64_t rep_id;
-/* A client's stay on a host. Never reused by that host, and 0 for none. */
+/* Names one client's connection to a host, from joining to leaving. The host never reuses it. 0 is no connection. */
 typedef uint64_t rep_connection;
-/* A table of the schema: the 32-bit FNV-1a hash of its qualified name, such as "coop.Player". 0 is any type. */
+/* Names a table of the schema. It is the 32-bit FNV-1a hash of the table's qualified name, such as "coop.Player". Where
+ * a function takes a type to filter by, 0 is any type. */
 typedef uint32_t rep_type;
 /* A number that the game chooses for a team. 0 is no team. */
 typedef uint32_t rep_team;
-/* Ties an outcome to the request or command that it answers. */
+/* The number that a client gives a request or command when it sends it. The message's outcome has the same number. */
 typedef uint64_t rep_ticket;
+/* The number of a step of the simulation. It rises by one with each step. */
 typedef uint64_t rep_tick;
 /* Nanoseconds on any clock that never runs backward. The library reads no clock of its own. */
 typedef int64_t rep_time;
 
-/* Borrowed UTF-8, not terminated. A string field of a message has this layout. A string field of an object is
- * `uint32_t size; char data[max_length + 1];`. */
+/* UTF-8 text that is borrowed, and has no terminator. A string field of a message has this layout. A string field of an
+ * object is different: it is `uint32_t size; char data[max_length + 1];`. */
 typedef struct rep_text {
   const char* data;
   size_t size;
 } rep_text;
 
-/* Borrowed elements. A vector field of a message has this layout. */
+/* An array that is borrowed. `size` counts its elements. A vector field of a message has this layout. */
 typedef struct rep_list {
   const void* data;
   size_t size;
@@ -83,10 +88,10 @@ typedef enum rep_code {
   REP_CODE_MAX = 0x7fffffff
 } rep_code;
 
-/* Functions that can fail return null, or an error that the caller frees. */
+/* A function that can fail returns null on success. Otherwise it returns an error, which the caller must free. */
 typedef struct rep_error rep_error;
 REP_API rep_code rep_error_code(const rep_error* error) REP_NOEXCEPT;
-/* Names the cause, for a person to read. Lasts as long as the error. */
+/* Describes the cause, for a person to read. The text lasts as long as the error. */
 REP_API const char* rep_error_message(const rep_error* error) REP_NOEXCEPT;
 REP_API void rep_error_free(rep_error* error) REP_NOEXCEPT;
 
@@ -97,15 +102,17 @@ typedef enum rep_log_level {
   REP_LOG_LEVEL_MAX = 0x7fffffff
 } rep_log_level;
 
-/* Where the library's remarks go, one line a call. It prints nothing itself; with a null `write` they are dropped. */
+/* Where the library writes its log. It calls `write` with `user` once for each line. The library prints nothing by
+ * itself, so with a null `write` the lines are lost. */
 typedef struct rep_log {
   void (*write)(void* user, rep_log_level level, const char* line);
   void* user;
 } rep_log;
 
-/* Called for a bug in the calling program, such as a type that is not in the schema, in release builds too. Nothing
- * from the network leads here. The process aborts when the hook returns. The default, which null restores, prints the
- * message to standard error. */
+/* Sets the function that is called for a bug in the calling program, such as passing a type that is not in the schema.
+ * These headers call such a bug "fatal". It is detected in release builds too, and nothing that comes from the network
+ * can cause it. The process aborts when the hook returns. The default hook prints the message to standard error, and a
+ * null `hook` restores it. */
 REP_API void rep_set_fatal_hook(void (*hook)(void* user, const char* message), void* user) REP_NOEXCEPT;
 /* Reports a caller's bug through the fatal hook. Does not return. */
 REP_API void rep_fatal(const char* message) REP_NOEXCEPT;
@@ -113,30 +120,33 @@ REP_API void rep_fatal(const char* message) REP_NOEXCEPT;
 /* The library's version, such as "1.0.0". */
 REP_API const char* rep_version(void) REP_NOEXCEPT;
 
-/* A place in a loop over a host's objects or a client's replicas. */
+/* The position of a loop over a host's objects or a client's replicas. After each rep_world_next or rep_client_next
+ * that returns true, the first three members describe the present object. */
 typedef struct rep_cursor {
   rep_id id;
   rep_type type;
-  void* value; /* Writable only in a host's loop that edits, and on a client's predicted timeline. */
-  uint64_t hidden[8];
+  /* The object's struct. Write to it only in a host's loop that was begun with `edit`, or in a loop over a client's
+   * predicted timeline. */
+  void* value;
+  uint64_t hidden[8]; /* For the library's own use. */
 } rep_cursor;
 
-/* One turn of the simulation. */
+/* One fixed step of the simulation, which the game is to run. */
 typedef struct rep_step {
   rep_tick tick;
-  float dt;    /* Seconds; 0 while the host is paused. */
-  bool replay; /* A client is running this step again after a correction. */
+  float dt;    /* The step's length in seconds. It is 0 while the host is paused. */
+  bool replay; /* True if a client is running this step again, because the host corrected its prediction. */
 } rep_step;
 
 /* How a hello, request or command ended. */
 typedef enum rep_status {
   REP_STATUS_ACCEPTED = 0,
-  REP_STATUS_REFUSED = 1,    /* By the game, with its reason. */
-  REP_STATUS_UNKNOWN = 2,    /* No answer came. It may have run. */
-  REP_STATUS_PAUSED = 3,     /* Refused unseen, because the host is paused. */
-  REP_STATUS_UNANSWERED = 4, /* Refused, because the game gave no verdict in time. */
-  REP_STATUS_INVALID =
-      5, /* Never sent: it is too large, or has an integer, enum or length that the schema does not allow. */
+  REP_STATUS_REFUSED = 1,    /* The game refused it, and gave a reason. */
+  REP_STATUS_UNKNOWN = 2,    /* No answer came. The host may or may not have run it. */
+  REP_STATUS_PAUSED = 3,     /* The host was paused, and refused it without showing it to the game. */
+  REP_STATUS_UNANSWERED = 4, /* The host refused it, because the game gave no verdict in time. */
+  /* The client never sent it. It is too large, or has an integer, enum or length that the schema does not allow. */
+  REP_STATUS_INVALID = 5,
   REP_STATUS_MAX = 0x7fffffff
 } rep_status;
 

@@ -1,5 +1,8 @@
-/* An endpoint is a place to listen on or connect to: a UDP address, a host in this process, or either behind a
- * simulated link. It opens nothing until it is used, and may be freed right after. */
+/* An endpoint is a place to listen on or connect to, which a game makes before its first frame. It may be a UDP address
+ * (c/udp.h), a host in this process (rep_host_local), or either of those behind a simulated link (c/simulator.h).
+ *
+ * An endpoint opens nothing by itself. The listen or connect that is given it does that, and the endpoint may be freed
+ * as soon as that call returns. */
 #ifndef REPLICATE_C_ENDPOINT_H
 #define REPLICATE_C_ENDPOINT_H
 
@@ -7,7 +10,7 @@
 
 typedef struct rep_endpoint rep_endpoint;
 
-/* A second handle, to be freed on its own. */
+/* Returns a second handle to the same endpoint. Free each handle separately. */
 REP_API rep_endpoint* rep_endpoint_copy(const rep_endpoint* endpoint) REP_NOEXCEPT;
 REP_API void rep_endpoint_free(rep_endpoint* endpoint) REP_NOEXCEPT;
 

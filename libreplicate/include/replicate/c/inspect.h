@@ -1,11 +1,11 @@
-/* A look inside a host: why a client does or does not see an object, where things are, and where the bytes go.
- * docs/inspecting.md has examples.
+/* Lets a tool look inside a host: why a client does or does not see an object, where the objects are, and what the
+ * bytes are spent on. docs/inspecting.md has examples.
  *
- * Call these on the host's thread, best after a flush. None changes what is sent. As in c/world.h, a dead or made-up id
- * or connection is harmless.
+ * Call these functions on the host's thread, best after the flush that ends a frame. None of them changes what is sent.
+ * As in c/world.h, an id or connection that is dead or made up is harmless.
  *
- * A function that fills a list copies up to `capacity` items and returns how many there are; `out` may be null if
- * `capacity` is 0. `item_size` is the sizeof of one item, and does the work of other structs' `size`. */
+ * A function that fills a list copies up to `capacity` items into `out`, and returns how many there are in all. `out`
+ * may be null if `capacity` is 0. Items have no `size` member, so pass the sizeof of one item as `item_size`. */
 #ifndef REPLICATE_C_INSPECT_H
 #define REPLICATE_C_INSPECT_H
 
@@ -18,16 +18,17 @@
 typedef enum rep_relevance {
   /* Relevant. */
   REP_RELEVANCE_OWNER = 0,
-  REP_RELEVANCE_SHOWN = 1, /* To this connection. */
+  REP_RELEVANCE_SHOWN = 1, /* The game has shown it to this connection. */
   REP_RELEVANCE_SHOWN_TO_ALL = 2,
-  REP_RELEVANCE_EVERYONE = 3, /* That is its type's audience. */
-  REP_RELEVANCE_TEAM = 4,     /* That is its type's audience, and the connection is on its team. */
+  REP_RELEVANCE_EVERYONE = 3, /* Its type's audience is everyone. */
+  REP_RELEVANCE_TEAM = 4,     /* Its type's audience is its team, and the connection is on that team. */
   REP_RELEVANCE_WITHIN_RADIUS = 5,
-  REP_RELEVANCE_WITHIN_MARGIN = 6, /* It was within the radius, and stays until at most 1.1 times that. */
+  /* It was within the radius, and has moved out. It stays in view for a margin, which ends by 1.1 times the radius. */
+  REP_RELEVANCE_WITHIN_MARGIN = 6,
   REP_RELEVANCE_SHOWN_TO_TEAM = 7,
   /* Not relevant. */
   REP_RELEVANCE_OUTSIDE_AUDIENCE = 32,
-  REP_RELEVANCE_HIDDEN = 33, /* From this connection. */
+  REP_RELEVANCE_HIDDEN = 33, /* The game has hidden it from this connection. */
   REP_RELEVANCE_HIDDEN_FROM_ALL = 34,
   REP_RELEVANCE_TOO_FAR = 35,
   REP_RELEVANCE_NO_VIEWPOINT = 36,
@@ -41,28 +42,33 @@ typedef enum rep_relevance {
 typedef struct rep_explanation {
   uint32_t size;
   rep_relevance why;
-  /* What `why`, `distance` and `radius` speak of: the object itself, or the parent or further ancestor it follows. */
+  /* The object that `why`, `distance` and `radius` are about. That is the object itself, or else the parent or further
+   * ancestor whose relevance it follows. */
   rep_id decided_by;
-  bool relevant; /* By the game's settings as they are now, and positions as of the last step. */
-  /* As rep_world_sees. It follows `relevant` at the next send; or if the object or an ancestor has just left the view,
-   * once the client has confirmed that. */
+  /* Whether the object should be in view, by the game's present settings and the positions at the end of the last
+   * step. */
+  bool relevant;
+  /* Whether the object is in view, as rep_world_sees says. This catches up with `relevant` at the next send. If the
+   * object or an ancestor has only just left the view, it catches up once the client has acknowledged that. */
   bool in_view;
-  bool held;         /* The client surely holds a replica, or did until a removal that it has yet to confirm. */
-  bool rate_limited; /* A change is waiting for the type's max_rate. */
-  /* To the viewpoint that has it nearest in radii, and the radius that applies there. Both are 0 if there is no
-   * viewpoint, or if the type has no position or its audience is not those nearby. */
+  /* Whether the client is known to hold a replica. This stays true until the client acknowledges a removal. */
+  bool held;
+  bool rate_limited; /* Whether a change is waiting because of the type's max_rate. */
+  /* The distance to a viewpoint, and the radius that applies there. Of several viewpoints, this is the one for which
+   * distance / radius is least. Both are 0 if there is no viewpoint, if the type has no position, or if its audience is
+   * not those nearby. */
   float distance;
   float radius;
 
-  /* While more is due than fits the budget, the largest debts go first. A debt grows in each tick by the product of
-   * these four. */
+  /* While more is due than fits the budget, the objects with the highest accumulated priority are sent first. In each
+   * tick that an object waits, its accumulated priority grows by the product of the next four members. */
   float type_priority;
   float object_priority;
   float connection_priority;
-  float closeness; /* From 1.1 at a viewpoint to about 0.2 at its radius. 0 while not committed. */
-  float debt;      /* 0 unless the budget is contested and a change is waiting. */
+  float closeness; /* From 1.1 at a viewpoint to about 0.2 at its radius. 0 until the spawning step has ended. */
+  float debt;      /* The accumulated priority. 0 unless more is due than fits, and a change is waiting. */
 
-  /* Each tick is 0 for never. */
+  /* The next three members are ticks, and each is 0 for never. */
   rep_tick changed;   /* The last change to a field that this connection may see. */
   rep_tick sent;      /* The newest update that is not known to be lost. */
   rep_tick confirmed; /* The newest state that the client is known to have. */
@@ -71,20 +77,20 @@ typedef struct rep_explanation {
   char sentence[256]; /* `why` in one line of English, for people. Its wording may change. */
 } rep_explanation;
 
-/* False if there is no such connection or object. */
+/* Returns false if there is no such connection or object. */
 REP_API bool rep_inspect_explain(const rep_world* world, rep_connection connection, rep_id id,
                                  rep_explanation* explanation) REP_NOEXCEPT;
 
-/* The map. Positions are x, y and z as of the last step, with 0 along an axis that distance ignores. A position of two
- * numbers lies in x and z if the axes are XZ, and otherwise in x and y. */
+/* The map. A position is x, y and z at the end of the last step, with 0 along an axis that distance ignores. A position
+ * field of two numbers lies in x and z if the host's axes are XZ, and otherwise in x and y. */
 
 REP_API rep_axes rep_inspect_axes(const rep_world* world) REP_NOEXCEPT;
-/* The edge of the cells, which start at the origin, in the grid that holds this type. It is a power of two that
- * follows the radii from which the type is seen. 0 for a type that is in no grid, since distance does not decide who
- * sees it. */
+/* The host finds nearby objects through grids, whose cells start at the origin. This returns the length of a cell's
+ * edge in the grid that holds this type. It is a power of two, chosen to suit the radii from which the type is seen. It
+ * is 0 if distance does not decide who sees the type, which is then in no grid. */
 REP_API float rep_inspect_cell_size(const rep_world* world, rep_type type) REP_NOEXCEPT;
 
-/* With its faces. Either end may be infinite. */
+/* A box, which includes its faces. Any bound may be infinite. */
 typedef struct rep_box {
   float low[3];
   float high[3];
@@ -96,14 +102,14 @@ typedef struct rep_map_item {
   float at[3]; /* NaN if the type has no position. */
 } rep_map_item;
 
-/* Lists, in no order, the living objects that were there when the last step ended. With a box, only those that have a
- * position within it. They are never more than rep_world_count gives for type 0. */
+/* Lists the living objects that were there when the last step ended, in no particular order. If `within` is not null,
+ * it lists only those that have a position in that box. There are never more than rep_world_count gives for type 0. */
 REP_API size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_map_item* out, size_t capacity,
                                    size_t item_size) REP_NOEXCEPT;
 
 typedef struct rep_viewpoint_item {
-  rep_id follows; /* An object, or 0 for a viewpoint that the game places, */
-  uint32_t index; /* and names by this. */
+  rep_id follows; /* The object that is this viewpoint, or 0 if the game placed it with rep_world_set_viewpoint. */
+  uint32_t index; /* For a viewpoint that the game placed, the index that it gave. */
   float at[3];
   float radius; /* A type with a radius of its own is seen from that distance instead. */
 } rep_viewpoint_item;
@@ -113,52 +119,57 @@ REP_API size_t rep_inspect_viewpoints(const rep_world* world, rep_connection con
 
 typedef struct rep_view_item {
   rep_id id;
-  /* For how many ticks the client has lacked a change, or the whole object: 0 if all has been sent and is not known to
-   * be lost. So it leaves out the time on the way. An estimate if the object has changed on and off meanwhile. */
+  /* For how many ticks a change, or the whole object, has waited to be sent. It is 0 if everything has been sent and
+   * nothing is known to be lost, so time on the network does not count. It is an estimate if the object has changed on
+   * and off meanwhile. */
   uint32_t staleness;
-  bool held; /* The client surely holds a replica. */
+  bool held; /* Whether the client is known to hold a replica. */
 } rep_view_item;
 
-/* Lists, in no order, the objects for which rep_world_sees is true. */
+/* Lists the objects for which rep_world_sees is true, in no particular order. */
 REP_API size_t rep_inspect_view(const rep_world* world, rep_connection connection, rep_view_item* out, size_t capacity,
                                 size_t item_size) REP_NOEXCEPT;
 
-/* What rep_connection_stats leaves out. The team and the user are in c/world.h. */
+/* More about a connection than rep_connection_stats has. c/world.h has the functions for its team and its user. */
 typedef struct rep_connection_details {
   uint32_t size;
   rep_encoding encoding;
   uint32_t full_budget;    /* Bytes a tick, before congestion control. */
-  bool contested;          /* More was due than fitted, at the last send. */
-  uint32_t owned;          /* Objects. */
-  uint32_t stale;          /* Objects in view whose staleness is above 0, */
-  uint32_t most_staleness; /* and the largest of those. */
+  bool contested;          /* Whether more was due than fitted the budget, at the last send. */
+  uint32_t owned;          /* How many objects the connection owns. */
+  uint32_t stale;          /* How many objects in view have a staleness above 0. */
+  uint32_t most_staleness; /* The largest staleness of any object in view, in ticks. */
 } rep_connection_details;
 
-/* False if there is no such connection. It looks at each object in view that has changed lately. */
+/* Returns false if there is no such connection. The call takes time for each object in view that has changed lately. */
 REP_API bool rep_inspect_connection(const rep_world* world, rep_connection connection,
                                     rep_connection_details* details) REP_NOEXCEPT;
 
 /* Where the bytes go. */
 
-/* Starts counting from nothing, or stops and forgets. It is off at first, and setting what is set does nothing. */
+/* Switches the counting of costs on or off. It is off at first. Switching it on starts from zero, and switching it off
+ * forgets the totals. Asking for the setting that is already in force does nothing. */
 REP_API void rep_inspect_set_metering(rep_world* world, bool on) REP_NOEXCEPT;
 REP_API bool rep_inspect_metering(const rep_world* world) REP_NOEXCEPT;
 
 /* What bits were spent on. Later versions may add more. */
 typedef enum rep_cost_kind {
-  /* Updates of objects of `type`. With a field: its values, and how many updates carried it. Without: what the updates
-   * take besides their fields, and how many they were. */
+  /* The first three kinds are updates of the objects of `type`. An item with a field has the bits of that field's
+   * values, and counts the updates that carried it. An item without a field has the bits that the updates took besides
+   * their fields, and counts all of them. */
   REP_COST_FULL = 0,
   REP_COST_DELTA = 1,
   REP_COST_REMOVAL = 2,
-  /* Messages of `type`: events and effects out, requests, commands and inputs in. An input counts each time that a
-   * packet spells it out. */
+  /* Messages of `type`. Events and effects are outbound, and requests, commands and inputs are inbound. An input is
+   * repeated until it is acknowledged, and counts each time that a packet holds it in full. */
   REP_COST_MESSAGE = 3,
   REP_COST_OUTCOME = 4, /* Answers to requests and commands. */
-  /* What state packets take besides updates, and the client's replies besides inputs, and how many they were. */
+  /* The bits of state packets besides their updates, and of the client's replies besides their inputs. The count is the
+   * number of packets. */
   REP_COST_PACKET = 5,
-  /* The rest, with a count of 0: joining, progress, receipts, what a resumed connection is sent again, and leaving. The
-   * pieces of a large command are here until the last arrives, so this is the one figure that can fall. */
+  /* Everything else: joining, progress, receipts, what a resumed connection is sent again, and leaving. The count is 0.
+   * The pieces of a large command are counted here until its last piece arrives, so this is the only total that can
+   * fall. */
   REP_COST_OTHER = 6,
   REP_COST_MAX = 0x7fffffff
 } rep_cost_kind;
@@ -167,14 +178,17 @@ typedef struct rep_cost_item {
   rep_cost_kind kind;
   rep_type type; /* 0 if the kind has none. */
   int32_t field; /* An index for rep_schema_field, or -1 for none. */
-  bool inbound;
+  bool inbound;  /* True for what clients sent to the host. */
   uint64_t count;
   uint64_t bits;
 } rep_cost_item;
 
-/* Lists the totals since metering began, for one connection or with 0 for the whole host, those who have left included.
- * Items that would be all zero are left out. No bit is in two items: those of each direction add up to 8 times what
- * `bytes_out` or `bytes_in` has grown by. Empty while metering is off. */
+/* Lists the totals since metering began, for one connection. If `connection` is 0, it lists them for the whole host,
+ * including clients that have left. Items that would be all zero are left out, and the list is empty while metering is
+ * off.
+ *
+ * Every bit is in exactly one item. So the items of each direction add up to 8 times the growth of `bytes_out` or
+ * `bytes_in`. */
 REP_API size_t rep_inspect_costs(const rep_world* world, rep_connection connection, rep_cost_item* out, size_t capacity,
                                  size_t item_size) REP_NOEXCEPT;
 

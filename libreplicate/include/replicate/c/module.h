@@ -1,5 +1,6 @@
-/* A game module is a shared object that replicate-server loads. It exports one function, `replicate_module`, and calls
- * the server's copy of the library. C++ games get all of this from REPLICATE_MODULE in <replicate/module.h>. */
+/* A game module is a shared object that replicate-server loads. The server runs the host and its frames, and calls the
+ * module once for each step. A module exports one function, `replicate_module`, and calls the server's copy of the
+ * library. A game in C++ gets all of this from REPLICATE_MODULE in <replicate/module.h>. */
 #ifndef REPLICATE_C_MODULE_H
 #define REPLICATE_C_MODULE_H
 
@@ -27,29 +28,32 @@ typedef struct rep_module_context {
   size_t argument_count;
   const char* const* arguments; /* What followed `--` on the server's command line, or its `game-args`. */
   rep_log log;
-  void* server; /* For the functions below, which belong to the thread that steps the game. */
-  /* Ends the server when this step is over, as at the end of a match. Clients are told the reason, and it exits with 0.
-   */
+  void* server; /* Pass this to the two functions below. Call them only on the thread that steps the game. */
+  /* Shuts the server down when this step is over, as at the end of a match. Clients are told the reason, and the server
+   * exits with status 0. */
   void (*stop)(void* server, rep_text reason);
-  /* How long the players have left once the server has been told to shut down. Negative until then. */
+  /* Returns how long the players have left, in nanoseconds, once the server has been told to shut down. Until then the
+   * result is negative. */
   rep_time (*drain_left)(void* server);
 } rep_module_context;
 
-/* The server reads `size` and `version` before anything else, and calls the functions from one thread. No exception may
- * leave them. A function that fails first writes the cause to the context's log, as one line of REP_LOG_ERROR; the
- * server then closes and exits with status 1. */
+/* What a module gives the server. The server reads `size` and `version` before anything else. It calls the functions
+ * from one thread, and no exception may leave them. A function that fails must first write the cause to the context's
+ * log, as one line of REP_LOG_ERROR. The server then closes, and exits with status 1. */
 typedef struct rep_module {
   uint32_t size;
-  uint32_t version; /* REP_MODULE_VERSION */
-  /* The result lasts as long as the module is loaded. */
+  uint32_t version; /* Set this to REP_MODULE_VERSION. */
+  /* Returns the game's schema, which must last as long as the module is loaded. */
   const rep_schema* (*schema)(void);
-  /* Null for the defaults. The server supplies the log, and its options override some of the rest. */
+  /* The host's config, or null for the defaults. The server supplies the log, and its options override some of the
+   * other members. */
   const rep_host_config* config;
-  /* Makes the game, before the first step. Null on failure. */
+  /* Makes the game, before the first step. Returns the pointer that the next two functions get as `game`, or null on
+   * failure. */
   void* (*create)(rep_world* world, const rep_module_context* context);
-  /* False on failure, after which the game is only destroyed. */
+  /* Runs one step. Returns false on failure, after which the server calls only `destroy`. */
   bool (*step)(void* game, const rep_step* step);
-  /* The world is still there. */
+  /* Frees the game. The world still exists during this call. */
   void (*destroy)(void* game);
 } rep_module;
 

@@ -1,7 +1,9 @@
-/* A game's schema: built into generated code, or loaded from .fbs files by a tool. docs/schema.md has the language.
+/* A game's schema, which describes its objects and messages. A game gets it from generated code, and a tool loads it
+ * from .fbs files. Either does so at start-up, because a host, client or ring is created with a schema. docs/schema.md
+ * describes the language.
  *
  * A schema never changes, so any thread may use it. Every name, pointer and handle that describes it lasts until the
- * last copy of the schema is freed. A null schema, or an index past its count, is fatal. */
+ * last copy of the schema is freed. Passing a null schema, or an index that is past its count, is fatal. */
 #ifndef REPLICATE_C_SCHEMA_H
 #define REPLICATE_C_SCHEMA_H
 
@@ -11,24 +13,28 @@ typedef struct rep_schema rep_schema;
 
 typedef struct rep_schema_options {
   uint32_t size;
-  /* Searched for an include that is not beside the file that names it. "replicate.fbs" is built in. */
+  /* Folders to search for an included file that is not beside the file that names it. "replicate.fbs" is built in, and
+   * needs none. */
   const char* const* include_dirs;
   size_t include_dir_count;
 } rep_schema_options;
 
-/* Each of these three sets `*schema`, to null on failure. The error is REP_BAD_SCHEMA, and its message has a line for
- * each mistake: "FILE:LINE: error: Table.field: what is wrong; the fix". Paths are UTF-8, and options may be null. */
+/* Each of the next three functions sets `*schema` to a schema that the caller frees, or to null if it fails. The error
+ * is then REP_BAD_SCHEMA, and its message has a line for each mistake: "FILE:LINE: error: Table.field: what is wrong;
+ * the fix". Paths are UTF-8, and `options` may be null. */
 
-/* Several files combine into one schema, in any order. */
+/* Loads .fbs files. Several files combine into one schema, and their order does not matter. */
 REP_API rep_error* rep_schema_load(const char* const* paths, size_t count, const rep_schema_options* options,
                                    rep_schema** schema) REP_NOEXCEPT;
-/* `text` stands for a file at the path `name`, both in messages and for finding includes. */
+/* Parses `text` as if it were a file at the path `name`. That path appears in messages, and includes are looked for
+ * beside it. */
 REP_API rep_error* rep_schema_parse(rep_text text, const char* name, const rep_schema_options* options,
                                     rep_schema** schema) REP_NOEXCEPT;
-/* From a binary schema (.bfbs) with built-in attributes, as generated code holds. The bytes are not kept. */
+/* Loads a binary schema (.bfbs) that was made with FlatBuffers' built-in attributes kept. Generated code holds one of
+ * these. The bytes need not outlive the call. */
 REP_API rep_error* rep_schema_from_binary(const void* data, size_t size, rep_schema** schema) REP_NOEXCEPT;
 
-/* A second handle to the same schema, to be freed on its own. */
+/* Returns a second handle to the same schema. Free each handle separately. */
 REP_API rep_schema* rep_schema_copy(const rep_schema* schema) REP_NOEXCEPT;
 REP_API void rep_schema_free(rep_schema* schema) REP_NOEXCEPT;
 
@@ -46,7 +52,7 @@ typedef enum rep_kind {
   REP_KIND_MAX = 0x7fffffff
 } rep_kind;
 
-/* Who sees an object or a field. A field is never NEARBY. */
+/* The audience of an object or a field. A field's is never NEARBY. */
 typedef enum rep_seen_by {
   REP_SEEN_BY_NEARBY = 0,
   REP_SEEN_BY_EVERYONE = 1,
@@ -77,32 +83,33 @@ typedef enum rep_coding {
   REP_CODING_EXACT = 1,      /* Any finite float or double. */
   REP_CODING_QUANTISED = 2,  /* A float or double from `minimum` to `maximum`, sent to the nearest `step`. */
   REP_CODING_ANGLE = 3,      /* Any finite float or double. It arrives wrapped to `minimum`..`maximum`. */
-  REP_CODING_QUATERNION = 4, /* Four floats, of length 1 together. */
+  REP_CODING_QUATERNION = 4, /* Four floats, which together have a length of 1. */
   REP_CODING_REFERENCE = 5,  /* A rep_id. */
   REP_CODING_STRING = 6,     /* Up to `max_length` bytes of UTF-8, laid out as c/base.h says. */
   REP_CODING_VECTOR = 7,     /* Up to `max_length` elements: a rep_list if borrowed, or else a `rep_vector*`. */
   REP_CODING_MAX = 0x7fffffff
 } rep_coding;
 
-/* The struct of a table, or one element of a vector. */
+/* Describes the memory of a table's struct, or of one element of a vector. */
 typedef struct rep_layout rep_layout;
 typedef struct rep_enum rep_enum;
 
+/* Describes one table. Most members are the attributes of the same name, which docs/schema.md explains. */
 typedef struct rep_type_info {
   uint32_t size;
   rep_type type;
-  const char* name; /* Qualified: "coop.Player". */
+  const char* name; /* The qualified name, such as "coop.Player". */
   rep_kind kind;
-  rep_seen_by audience;    /* Of an object. */
-  rep_type input;          /* What `controlled_by` names, or 0. */
-  const rep_enum* refusal; /* What `refusal` names, or null. */
+  rep_seen_by audience;    /* Only for an object. */
+  rep_type input;          /* The table that `controlled_by` names, or 0. */
+  const rep_enum* refusal; /* The enum that `refusal` names, or null. */
   const rep_layout* layout;
   uint32_t field_count;
-  int32_t position_field; /* An index, or -1 for none. */
-  int32_t parent_field;   /* An index, or -1 for none. */
+  int32_t position_field; /* The index of the field that is marked `position`, or -1. */
+  int32_t parent_field;   /* The index of the field that is marked `parent`, or -1. */
   float priority;
-  float radius;   /* 0 for the viewpoint's. */
-  float max_rate; /* 0 for every tick. */
+  float radius;   /* 0 if the viewpoint's radius applies. */
+  float max_rate; /* Updates a second, or 0 for every tick. */
   bool atomic;
   bool history;
 } rep_type_info;
@@ -110,10 +117,10 @@ typedef struct rep_type_info {
 typedef struct rep_field_info {
   uint32_t size;
   const char* name;
-  uint32_t id;     /* In the FlatBuffers table. */
-  uint32_t offset; /* Of its bytes in the table's struct. */
+  uint32_t id;     /* The field's id in the FlatBuffers table. */
+  uint32_t offset; /* Where the field starts in the table's struct, in bytes. */
   uint32_t bytes;
-  uint32_t first_variable; /* Its variables are consecutive in the type's layout. */
+  uint32_t first_variable; /* An index into the type's layout, in which a field's variables are consecutive. */
   uint32_t variable_count;
   rep_seen_by audience;
   bool notify;
@@ -124,28 +131,30 @@ typedef struct rep_layout_info {
   uint32_t bytes;
   uint32_t alignment; /* At most 8. */
   uint32_t variable_count;
-  const void* defaults; /* `bytes` bytes that are a valid value, and may be copied as they lie. */
-  bool borrowed;        /* A message's: a string is a rep_text and a vector a rep_list. */
+  const void* defaults; /* A valid value of `bytes` bytes, which may be copied with memcpy. */
+  bool borrowed;        /* True for a message, in which a string is a rep_text and a vector is a rep_list. */
 } rep_layout_info;
 
-/* One number, quaternion, reference, string or vector. Nested structs and arrays are flattened into these. */
+/* Describes a variable, which is one number, quaternion, reference, string or vector. A field that is a struct or an
+ * array is flattened into several variables. */
 typedef struct rep_variable_info {
   uint32_t size;
-  const char* path; /* Such as "Player.at.x", or "Player.items[].count" in an element. */
+  const char* path; /* Such as "Player.at.x", or "Player.items[].count" in a vector's element. */
   rep_coding coding;
-  rep_scalar scalar; /* Not for a string or vector. */
-  uint32_t field;    /* An index; 0 in an element. */
-  uint32_t offset;   /* Of its bytes in the layout. */
+  rep_scalar scalar; /* Has no meaning for a string or vector. */
+  uint32_t field;    /* The index of the field that it is part of. 0 in a vector's element. */
+  uint32_t offset;   /* Where the variable starts in its layout, in bytes. */
   uint32_t bytes;
-  uint32_t bits;  /* Of a whole value on the packed wire; for a string or vector, of its length. */
-  int64_t lowest; /* For REP_SCALAR_U64, read these two as uint64_t. */
+  /* The size of a whole value in the packed encoding. For a string or vector, this is the size of its length. */
+  uint32_t bits;
+  int64_t lowest; /* For REP_SCALAR_U64, read `lowest` and `highest` as uint64_t. */
   int64_t highest;
   double minimum;
   double maximum;
   double step;
   uint32_t max_length;
   uint32_t real_part;          /* Which of a quaternion's floats is w. */
-  rep_type target;             /* What a reference names; 0 for any object. */
+  rep_type target;             /* The type of object that a reference names, or 0 for any. */
   const rep_enum* enumeration; /* Null unless it is an enum. */
   const rep_layout* element;   /* Null unless it is a vector. */
   bool smooth;
@@ -155,29 +164,31 @@ typedef struct rep_variable_info {
 
 typedef struct rep_enum_info {
   uint32_t size;
-  const char* name; /* Qualified. */
+  const char* name; /* The qualified name. */
   rep_scalar scalar;
   uint32_t member_count;
-  bool flags; /* Any combination of members is valid, and so is none. */
+  bool flags; /* The members are bit flags. Any combination of them is valid, and so is 0. */
 } rep_enum_info;
 
-/* Types are in order of name. */
+/* These list the schema's types, in order of name. */
 REP_API size_t rep_schema_type_count(const rep_schema* schema) REP_NOEXCEPT;
 REP_API rep_type rep_schema_type_at(const rep_schema* schema, size_t index) REP_NOEXCEPT;
-/* By qualified name, or by its last part if only one type has that. 0 if there is none. */
+/* Finds a type by its qualified name, or by the last part of that name if no other type shares it. Returns 0 if there
+ * is none. */
 REP_API rep_type rep_schema_find_type(const rep_schema* schema, rep_text name) REP_NOEXCEPT;
-/* 0 if the schema has no hello. */
+/* Returns the type of the schema's hello table, or 0 if it has none. */
 REP_API rep_type rep_schema_hello(const rep_schema* schema) REP_NOEXCEPT;
-/* False if the schema has no such type. */
+/* Describes a type. Returns false if the schema has no such type. */
 REP_API bool rep_schema_type(const rep_schema* schema, rep_type type, rep_type_info* info) REP_NOEXCEPT;
-/* Fields are in the order of the struct. A type that is not in the schema is fatal. */
+/* Describes one of a type's fields, which are in the order of its struct. A type that is not in the schema is fatal. */
 REP_API void rep_schema_field(const rep_schema* schema, rep_type type, size_t index, rep_field_info* info) REP_NOEXCEPT;
 
 REP_API void rep_layout_describe(const rep_layout* layout, rep_layout_info* info) REP_NOEXCEPT;
 REP_API void rep_layout_variable(const rep_layout* layout, size_t index, rep_variable_info* info) REP_NOEXCEPT;
 
 REP_API void rep_enum_describe(const rep_enum* enumeration, rep_enum_info* info) REP_NOEXCEPT;
-/* Members are in order of value. Returns the name, and sets `*value` unless that is null. */
+/* Returns the name of the member at `index`, and sets `*value` unless `value` is null. Members are in order of
+ * value. */
 REP_API const char* rep_enum_member(const rep_enum* enumeration, size_t index, int64_t* value) REP_NOEXCEPT;
 /* The name of an enum's member, which lasts as long as the schema. Null if no member has this value. */
 REP_API const char* rep_enum_name(const rep_enum* enumeration, int64_t value) REP_NOEXCEPT;

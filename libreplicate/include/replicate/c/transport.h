@@ -1,7 +1,10 @@
-/* A transport of the game's own, for an engine or platform that brings its sockets. It carries packets of up to
- * REP_MAX_PACKET_SIZE bytes, each with its traffic class, and delivers the reliable ones exactly once and in order. The
- * library does the rest, time-outs included. Nothing is encrypted unless both ends wrap the endpoint in rep_encrypted,
- * which makes packets REP_ENCRYPTION_OVERHEAD bytes longer.
+/* Lets a game carry the library's packets itself, for an engine or platform that has its own sockets. The game fills in
+ * a table of callbacks. The host or client then polls the transport during its receive, and sends through it as the
+ * frame goes on.
+ *
+ * A transport carries packets of up to REP_MAX_PACKET_SIZE bytes, each with its traffic class. It must deliver the
+ * reliable ones exactly once and in order. The library does the rest, time-outs included. Nothing is encrypted unless
+ * both ends wrap the endpoint in rep_encrypted, which makes each packet REP_ENCRYPTION_OVERHEAD bytes longer.
  *
  * Every callback runs inside a call to the host or client that uses the transport, and must not call back into it. */
 #ifndef REPLICATE_C_TRANSPORT_H
@@ -10,70 +13,78 @@
 #include <replicate/c/endpoint.h>
 #include <replicate/c/packet.h>
 
-/* The transport's name for the other end of a connection. Never 0, and never reused. */
+/* The number by which the transport names the other end of a connection. It must not be 0, and must never be reused. */
 typedef uint64_t rep_peer;
 
 typedef enum rep_transport_event_kind {
   REP_TRANSPORT_OPENED = 0,
   REP_TRANSPORT_PACKET = 1,
-  REP_TRANSPORT_CLOSED = 2, /* Also for an attempt to connect that failed. */
+  REP_TRANSPORT_CLOSED = 2, /* Report this also for an attempt to connect that failed. */
   REP_TRANSPORT_EVENT_KIND_MAX = 0x7fffffff
 } rep_transport_event_kind;
 
-/* What it points to must last until the next poll. */
+/* Something that the transport reports from its `poll`. What it points to must last until the next poll. */
 typedef struct rep_transport_event {
   uint32_t size;
   rep_transport_event_kind kind;
   rep_peer peer;
   rep_traffic traffic; /* A packet with an unknown class or too many bytes gets its sender dropped. */
-  const uint8_t* data; /* Copied unless it is aligned to 8. */
+  const uint8_t* data; /* The packet. The library has to copy it unless it is aligned to 8 bytes. */
   size_t length;
-  rep_code code;   /* Why it closed: what the other side gave to `close`, or the transport's own finding. */
-  rep_text reason; /* The transport's words for that, if any. */
+  /* Why the connection closed. This is the code that the other side gave to `close`, or the cause that the transport
+   * found itself. */
+  rep_code code;
+  rep_text reason; /* The transport's own description of that cause, if it has one. */
 } rep_transport_event;
 
-/* One listening or connecting transport. `poll`, `send` and `close` are required; the rest may be null. */
+/* One transport, which either listens or connects. `poll`, `send` and `close` are required, and the other callbacks may
+ * be null. Each is passed `user`. */
 typedef struct rep_transport {
   uint32_t size;
   void* user;
-  /* Fills in the next event. Called until it returns false, which it must do however much keeps arriving. */
+  /* Fills in the next event, or returns false if there is none. The library calls it until it returns false. So it must
+   * do that at some point, even if packets never stop arriving. */
   bool (*poll)(void* user, rep_time now, rep_transport_event* event);
-  /* The bytes last only for the call. Ignore a peer that has gone. */
+  /* Sends a packet. The bytes last only for the call. If the peer has gone, do nothing. */
   void (*send)(void* user, rep_peer peer, rep_traffic traffic, const uint8_t* data, size_t length);
-  /* Follows each frame's sends. */
+  /* Called after the last `send` of each frame. */
   void (*flush)(void* user, rep_time now);
-  /* Delivers the reliable packets already sent, for a few seconds at most, and ends the connection. No further event
-   * may name the peer. */
+  /* Ends a connection. First deliver the reliable packets that were already sent, trying for a few seconds at most.
+   * After this call, no event may name the peer. */
   void (*close)(void* user, rep_peer peer, rep_code code);
-  /* Whether a close is still under way. */
+  /* Returns whether any `close` is still under way. */
   bool (*closing)(void* user);
-  /* Reliable bytes sent and not yet known to be delivered. Without it, a slow reader is not noticed. */
+  /* Returns how many reliable bytes have been sent to the peer and are not yet known to be delivered. Without this
+   * callback, the library cannot notice a peer that reads too slowly. */
   size_t (*backlog)(void* user, rep_peer peer);
-  /* For logs: a peer's address, or for peer 0 the one listened on. Must last until the next call. */
+  /* Returns a peer's address, for logs. For peer 0, returns the address that is listened on. The text must last until
+   * the next call. */
   rep_text (*address)(void* user, rep_peer peer);
-  /* The last call. Tell the peers once, without waiting. */
+  /* The library's last call to the transport. Tell the peers once that it is closing, and do not wait for them. */
   void (*destroy)(void* user);
 } rep_transport;
 
 typedef struct rep_transport_options {
   uint32_t size;
-  bool listen;        /* For a host, with many peers. Otherwise connect to one. */
-  uint32_t max_peers; /* Take a few more than this, so that the host can tell them that it is full. */
-  rep_time timeout;   /* Do not give up on a silent peer sooner. */
+  bool listen;        /* True for a host, which takes many peers. False to connect to one. */
+  uint32_t max_peers; /* Accept a few more peers than this, so that the host can tell them that it is full. */
+  rep_time timeout;   /* Do not give up on a silent peer sooner than this. */
 } rep_transport_options;
 
+/* Makes a transport whenever its endpoint is used. */
 typedef struct rep_transport_opener {
   uint32_t size;
   void* user;
-  rep_text name; /* For messages to people. Copied. */
-  /* Called by each listen and connect. Fills in the transport and returns REP_OK, or else sets a message, which must
-   * last until the next call. */
+  rep_text name; /* What error messages and logs call the endpoint. It is copied. */
+  /* Called by each listen and connect. On success, fill in `transport` and return REP_OK. Otherwise return another code
+   * and set `message`, which must last until the next call. */
   rep_code (*open)(void* user, const rep_transport_options* options, rep_transport* transport, rep_text* message);
-  /* Called when the endpoint and its copies are gone; its transports may live on. May be null. */
+  /* Called when the endpoint and all of its copies have been freed. Transports that it opened may still be in use. This
+   * may be null. */
   void (*destroy)(void* user);
 } rep_transport_opener;
 
-/* The caller frees the result. */
+/* Makes an endpoint that listens and connects through the game's transport. The caller frees it. */
 REP_API rep_endpoint* rep_transport_endpoint(const rep_transport_opener* opener) REP_NOEXCEPT;
 
 #endif

@@ -1,4 +1,5 @@
-// Range-for over the C API's "next" functions.
+// Turns the C API's "next" functions into ranges, so that a frame can use a range-based `for` over steps, turns and
+// objects. A game uses these through calls such as `steps()` and `all<T>()`, and never names them.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +12,7 @@
 
 namespace replicate {
 
-// One turn of a loop over objects: `for (auto [id, player] : ...)`.
+// What a loop over objects yields: `for (auto [id, player] : ...)`.
 template <class T>
 struct Item {
   Id<std::remove_const_t<T>> id;
@@ -20,7 +21,8 @@ struct Item {
 
 namespace detail {
 
-// A single-pass range. Source has `bool next()` and `get()`.
+// A range that can be walked once. Source needs `bool next()`, which moves on and is false at the end, and `get()`,
+// which returns the present element.
 template <class Source>
 class Loop {
  public:
@@ -51,6 +53,7 @@ class Loop {
   Source source_;
 };
 
+// A Source of a host's or client's steps.
 template <class Owner, auto advance>
 struct StepSource {
   Owner* owner;
@@ -60,7 +63,7 @@ struct StepSource {
   rep_step get() const { return step; }
 };
 
-// Yields items, or bare ids when T is void.
+// A Source of objects. It yields an Item<T> for each, or only its id if T is void.
 template <class T, class Owner, class Cursor, auto advance>
 struct ObjectSource {
   Owner* owner;
