@@ -41,6 +41,16 @@ class Manual(EndToEnd):
     def test_every_link_leads_somewhere(self):
         self.assert_none([fault for page in PAGES.values() for fault in dead_links(page)])
 
+    def test_the_architecture_page_names_only_paths_that_exist(self):
+        """The page gives the ends of paths, and mostly leaves out a header's extension."""
+        folders = ("cli", "client", "cmake", "docs", "examples", "libreplicate", "schemas", "server", "test", "tools")
+        paths = [path for folder in folders for path in (ROOT / folder).rglob("*") if "node_modules" not in path.parts]
+        known = {f"{path.parent.as_posix()}/" for path in paths} | {path.as_posix() for path in paths}
+        named = re.findall(r"`(\w+/[\w./]*)`", PAGES["architecture"].path.read_text())
+        self.assertGreater(len(named), 50)
+        self.assert_none([f"architecture.md: there is no {name}" for name in named
+                          if not any(path.endswith((f"/{name}", f"/{name}.h")) for path in known)])
+
     def test_the_readme_lists_every_page(self):
         listed = {link for line, link in PAGES["README"].links if line.text.startswith("|")}
         self.assert_none([f"README.md's table lacks {path.name}"
