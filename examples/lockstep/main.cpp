@@ -1,4 +1,6 @@
 // Light cycles in ring lockstep. This file has the main loop, which runs the session and then the view in each frame.
+// It prints the match's totals at the end.
+//
 // session.cpp shows the API in use, and arena.cpp shows what a deterministic game needs.
 #include <cmath>
 #include <stdexcept>

@@ -49,6 +49,7 @@ MatchSession::MatchSession(const Settings& settings, const Type& input, const Ma
       playout_clock_(match.tick_rate),
       epoch_{first_epoch, 0, std::vector<Player>(match.players)},
       first_lap_(kLinkOpenAllowance) {
+  // The first ring is in order of player number, so player 0 is its server.
   std::iota(epoch_.order.begin(), epoch_.order.end(), 0);
   sampler.start(match.tick_rate, input_log_.longest_run(), now);
   begin_epoch();

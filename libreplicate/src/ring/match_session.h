@@ -1,5 +1,6 @@
 // One player's side of a match, from the Setup to the end. It owns the components of lockstep and of recovery, routes
-// each message to one of them, and yields the turns.
+// each message to one of them, and yields the turns. It also sends the status that tells the others whom this player
+// hears.
 //
 // A match is a series of epochs, each with a fixed ring of members. Within an epoch, TokenPasser moves the inputs. When
 // the ring stalls or a player leaves, Recovery agrees on a Decision, and the session installs it to begin the next

@@ -3,7 +3,8 @@
 // A member *hears* another if it has had a packet from it lately. It *reaches* the other if each hears the other. The
 // two differ when a link has failed in one direction only.
 //
-// MatchSession feeds it with every packet of the present epoch. MatchSession and Recovery consult it in each frame.
+// MatchSession sends the statuses, and feeds it with every packet of the present epoch. MatchSession and Recovery
+// consult it in each frame.
 #pragma once
 
 #include <array>
