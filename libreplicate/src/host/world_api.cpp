@@ -1,5 +1,5 @@
-// The functions of c/world.h, which a game calls during its step. Each checks its arguments and passes them on to a
-// part of the world.
+// The functions of c/world.h, which a game calls during its step. Most check their arguments and pass them on to a part
+// of the world. Loops over objects, and the choice of the moment that a rewind returns, are worked out here.
 #include <cmath>
 
 #include <replicate/c/world.h>

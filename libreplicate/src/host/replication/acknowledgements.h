@@ -3,6 +3,7 @@
 // No packet is ever sent again. For each object in a client's view, the host keeps the tick that it last sent and the
 // tick that the client has confirmed. An acknowledgement raises the confirmed tick. A loss sets the sent tick back to
 // the confirmed one, so the object's next update carries every field that has changed since, with its newest value.
+// These functions find the updates that each packet held, and View changes their slots.
 #pragma once
 
 #include <replicate/c/host.h>

@@ -13,8 +13,8 @@ namespace replicate::impl {
 // Messages go twice in a send: before state, within this share, and after it, with whatever state has left.
 struct MessageShare {
   std::size_t bytes = 0;
-  // Unused bytes may be saved up for a piece of a message. The send that spends them exceeds its budget, so this is
-  // allowed only when no send's share would hold a piece.
+  // MessageRouter may save unused bytes up for a piece of a message. The send that spends them exceeds its budget, so
+  // this is allowed only when no send's share would hold a piece.
   bool may_save = false;
   bool events_first = false;  // Events and the outcomes of requests take turns to go first.
 };
