@@ -42,7 +42,7 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       config(checked(given)),
       build_id(config.build_id != nullptr ? config.build_id : ""),
       log(config.log),
-      clamp_warnings(log),
+      warnings(log),
       type_codecs(make_type_codecs(*schema)),
       replicas(type_codecs, stats, log),
       requests(replicas, stats),
@@ -213,7 +213,7 @@ Error rep_client::write(const Type& type, const void* message, Bytes& body) {
     return invalid(
         fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
   }
-  for (const Variable* variable : corrected) clamp_warnings.note(*variable);
+  for (const Variable* variable : corrected) warnings.note(*variable);
   return {};
 }
 
@@ -232,7 +232,7 @@ void rep_client::flush() {
   if (session) {
     session->end_step(now_);
     send_pending();
-    if (const Bytes ack = session->ack(*ack_codec_, now_, clamp_warnings); !ack.empty())
+    if (const Bytes ack = session->ack(*ack_codec_, now_, warnings); !ack.empty())
       connection_.send(Channel::State, ack);
   }
   connection_.flush();

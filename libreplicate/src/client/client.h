@@ -67,7 +67,7 @@ struct rep_client {
   std::string build_id;
   std::string token;
   replicate::impl::Log log;
-  replicate::impl::ClampWarnings clamp_warnings;
+  replicate::impl::MisuseWarnings warnings;
   std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_client_stats stats{};
   replicate::impl::Replicas replicas;

@@ -99,7 +99,7 @@ void rep_client_resync(rep_client* client, rep_id id) noexcept {
 void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, const void* input) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
   if (input == nullptr) input = type.layout.defaults.data();
-  if (client->session) client->session->input_buffer().set(id, type, input, client->clamp_warnings);
+  if (client->session) client->session->input_buffer().set(id, type, input, client->warnings);
 }
 
 const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) noexcept {

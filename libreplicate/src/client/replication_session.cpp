@@ -79,7 +79,7 @@ void ReplicationSession::resync(std::uint32_t slot) {
   ack_due_ = true;
 }
 
-Bytes ReplicationSession::ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings) {
+Bytes ReplicationSession::ack(AckCodec& codec, Time now, MisuseWarnings& warnings) {
   if (!ack_pacer_.allows(now) || (!std::exchange(ack_due_, false) && now < heartbeat_at_)) return {};
   heartbeat_at_ = now + kHeartbeat;
   receiver_.fill(ack_);
@@ -92,7 +92,7 @@ Bytes ReplicationSession::ack(AckCodec& codec, Time now, ClampWarnings& clamp_wa
       ack_pacer_.spend(packet.size(), ack_.frame_count * kSecond / tick_rate_, now);
       return packet;
     }
-    if (ack_.frame_count == 1) clamp_warnings.warn_once("one step's inputs do not fit a packet, so they are not sent");
+    if (ack_.frame_count == 1) warnings.warn_once("one step's inputs do not fit a packet, so they are not sent");
   }
 }
 

@@ -35,7 +35,7 @@ class ReplicationSession {
   // Asks the host for a full update of the object in this slot.
   void resync(std::uint32_t slot);
   // Returns this frame's encoded AckPacket, or nothing if none is due.
-  Bytes ack(AckCodec& codec, Time now, ClampWarnings& clamp_warnings);
+  Bytes ack(AckCodec& codec, Time now, MisuseWarnings& warnings);
 
   rep_connection id() const { return id_; }
   std::uint32_t tick_rate() const { return tick_rate_; }

@@ -3,7 +3,7 @@ set(objects
   interest/hierarchy.cpp interest/kernels.cpp interest/octree.cpp interest/relevance.cpp interest/spatial_index.cpp
   interest/visibility_rules.cpp)
 set(sending
-  messages/message_router.cpp replication/acknowledgements.cpp replication/deferred_updates.cpp
+  messages/message_router.cpp replication/acknowledgements.cpp replication/postponed_updates.cpp
   replication/fragment_sender.cpp replication/loading.cpp replication/packet_builder.cpp
   replication/priority_accumulator.cpp replication/scheduler.cpp replication/send_pass.cpp
   replication/state_sender.cpp replication/transfer_builder.cpp replication/update_cache.cpp

@@ -123,7 +123,7 @@ void rep_host::drain_before_close() {
   next_step_at = now_ + world.settings.period;
   world.pass_tick();
   const auto has_all = [&](const std::unique_ptr<Connection>& connection) {
-    return !connection->state.in_game() || !connection->link.attached() ||
+    return !connection->state.in_game() || connection->state.stage() == ConnectionState::Stage::Away ||
            (connection->view.is_current(world.store) && connection->queues.queued() == 0);
   };
   if ((send_if_due() && std::ranges::all_of(world.connections.all(), has_all)) || now_ >= drain_until_)
@@ -153,7 +153,7 @@ rep_host_stats rep_host::stats() const {
   rep_host_stats totals = world.stats;
   totals.connections = world.connections.in_game();
   totals.objects = world.store.count();
-  totals.corrected_values = world.clamp_warnings.count();
+  totals.corrected_values = world.warnings.count();
   LinkCounts counts;
   for (const auto& link : links_) link->add_counts(counts);
   totals.undecryptable_packets += counts.undecryptable;

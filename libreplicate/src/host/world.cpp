@@ -17,7 +17,7 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
     : schema(std::move(model)),
       settings(config),
       type_codecs(make_type_codecs(*schema)),
-      clamp_warnings(settings.log),
+      warnings(settings.log),
       store(type_codecs),
       notices(settings.log),
       connections(settings, notices, stats),
@@ -111,9 +111,8 @@ void rep_world::trim() {
 // that it still owns.
 void rep_world::release_connections() {
   for (const auto& connection : connections.all()) {
-    if (connection->state.stage() != ConnectionState::Stage::Reported) continue;
+    if (!ConnectionTable::release(*connection)) continue;
     relevance.remove(*connection);
-    ConnectionTable::mark_released(*connection);
     for (const rep_id id : connection->interest.owned.ids) {
       if (store.find(id) != kNoIndex) store.destroy(index_of(id));
     }
@@ -190,7 +189,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   });
   for (Worker& worker : workers_) {
     spatial_index.collect(worker.moves);
-    for (const Variable* variable : worker.clamped) clamp_warnings.note(*variable);
+    for (const Variable* variable : worker.clamped) warnings.note(*variable);
     worker.clamped.clear();
   }
   spatial_index.finish_moves();

@@ -35,7 +35,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::HostSettings settings;
   std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_host_stats stats{};
-  replicate::impl::ClampWarnings clamp_warnings;
+  replicate::impl::MisuseWarnings warnings;
   replicate::impl::Store store;
   replicate::impl::WorldNotices notices;
   replicate::impl::ConnectionTable connections;

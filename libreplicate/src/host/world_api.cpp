@@ -100,8 +100,7 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   rep_world_set_owner(world, id, options.owner);
   if (options.owner != 0) world->visibility[object].ticket = static_cast<std::uint32_t>(options.ticket);
   if (options.owner == 0 && options.ticket != 0) {
-    world->clamp_warnings.warn_once(
-        "an object was spawned with a ticket and no owner, so it matches no predicted spawn");
+    world->warnings.warn_once("an object was spawned with a ticket and no owner, so it matches no predicted spawn");
   }
   // The owner has gone already, so the object is destroyed as the owner's other objects were.
   if (options.owner != 0 && world->visibility[object].owner == 0) world->store.destroy(object);
@@ -271,8 +270,7 @@ void rep_world_set_visibility(rep_world* world, rep_id id, rep_connection connec
 }
 
 void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team, rep_visibility visibility) noexcept {
-  if (team == 0)
-    world->clamp_warnings.warn_once("a visibility was set for team 0, which is no team; teams count from 1");
+  if (team == 0) world->warnings.warn_once("a visibility was set for team 0, which is no team; teams count from 1");
   with_pair(world, id, 0, [&](Index object, Connection*) {
     world->visibility.set_team_visibility(object, team, checked(visibility));
   });
@@ -281,7 +279,7 @@ void rep_world_set_team_visibility(rep_world* world, rep_id id, rep_team team, r
 void rep_world_set_view_radius(rep_world* world, rep_id id, float radius) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) {
     if (radius != 0 && world->store.type(object).position.empty()) {
-      return world->clamp_warnings.warn_once("an object without a position field cannot be a viewpoint");
+      return world->warnings.warn_once("an object without a position field cannot be a viewpoint");
     }
     world->visibility.set_view_radius(object, checked_radius(radius));
   });
@@ -337,6 +335,7 @@ bool rep_world_get_connection_stats(const rep_world* world, rep_connection conne
   ours.bytes_out = found->link.bytes_out();
   ours.bytes_in = found->receiving.bytes;
   ours.queued_bytes = found->queues.queued() + found->link.backlog();
+  // A connection that ended while it was away still counts as away.
   ours.away = !found->link.attached();
   found->link.address().copy(ours.address, sizeof(ours.address) - 1);
   write_sized(stats, ours);
@@ -368,7 +367,7 @@ void rep_world_kick(rep_world* world, rep_connection connection, rep_text reason
 
 bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type type, const void* message) noexcept {
   return world->router.post(*to, require_type(*world->schema, type, {Kind::Event, Kind::Effect}), message,
-                            world->open_tick(), world->clamp_warnings);
+                            world->open_tick(), world->warnings);
 }
 
 bool rep_world_poll(rep_world* world, rep_world_notice* notice) noexcept {

@@ -10,7 +10,7 @@ rep_ring::rep_ring(std::shared_ptr<const Schema> schema, rep_type input, const r
     : settings(config),
       schema_(std::move(schema)),
       input_(&require_type(*schema_, input, {replicate::impl::Kind::Input})),
-      clamp_warnings_(settings.log),
+      warnings_(settings.log),
       links_(settings, *input_, stats_),
       sampler_(*input_, stats_) {}
 

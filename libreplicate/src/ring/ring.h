@@ -38,7 +38,7 @@ struct rep_ring {
   void start();
   rep_error play_film(const std::string& path);
 
-  void set_input(const void* input) { sampler_.set(input, clamp_warnings_); }
+  void set_input(const void* input) { sampler_.set(input, warnings_); }
   void receive(rep_time now);
   bool next_turn(rep_ring_turn& out);
   void set_hash(std::uint64_t hash);
@@ -63,7 +63,7 @@ struct rep_ring {
   std::shared_ptr<const replicate::impl::Schema> schema_;
   const replicate::impl::Type* input_;
   rep_ring_stats stats_{};
-  replicate::impl::ClampWarnings clamp_warnings_;
+  replicate::impl::MisuseWarnings warnings_;
   replicate::impl::ring::Notices notices_;
   replicate::impl::ring::PeerLinks links_;
   replicate::impl::ring::InputSampler sampler_;

@@ -98,7 +98,7 @@ function showWhy({ id, tick, why }) {
     `Type ${rough(why.type_priority)} × object ${rough(why.object_priority)} × client ` +
       `${rough(why.connection_priority)} × closeness ${why.closeness.toFixed(2)}.`,
     why.relevant && !why.held && "The client has yet to confirm that it holds it.",
-    why.debt > 0 && `It waits for the budget, with a debt of ${rough(why.debt)}.`,
+    why.debt > 0 && `It waits for the budget, with an accumulated priority of ${rough(why.debt)}.`,
     why.rate_limited && "A change waits for its type's max_rate.",
   ];
   setText(byId("why-priority"), notes.filter(Boolean).join(" "));

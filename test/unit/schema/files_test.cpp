@@ -94,7 +94,7 @@ TEST_F(Files, MeanTheSameHoweverTheyWereSaved) {
   EXPECT_THAT(error_of({"saved.fbs"}), StartsWith("saved.fbs:5: error: A: `audience` is \"é🚀\""));
 }
 
-TEST_F(Files, MayHaveHalfASurrogatePairOnlyInAComment) {
+TEST_F(Files, MayHaveHalfASurrogatePairInACommentButNotInAName) {
   const std::u16string include(kInclude.begin(), kInclude.end());
   write("clean.fbs", kInclude + "table A (event) {}");
   for (const char16_t half : {char16_t{0xd83d}, char16_t{0xde80}}) {

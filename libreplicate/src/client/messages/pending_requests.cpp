@@ -112,7 +112,7 @@ void PendingRequests::abandon() {
 void PendingRequests::complete(rep_ticket ticket, rep_status status, std::int64_t refusal) {
   const auto [type, deadline] = pending_.extract(ticket).mapped();
   deadlines_.erase({deadline, ticket});
-  if (ticket != 0) {
+  if (ticket != kHelloTicket) {
     ++(status == REP_STATUS_ACCEPTED  ? stats_->accepted
        : status == REP_STATUS_UNKNOWN ? stats_->unknown
                                       : stats_->refused);

@@ -10,16 +10,16 @@ bool InputBuffer::takes_input(rep_id id, const Type& type) const {
          latest_->held()[slot].type_codec->type->input == &type;
 }
 
-void InputBuffer::set(rep_id id, const Type& type, const void* input, ClampWarnings& clamp_warnings) {
+void InputBuffer::set(rep_id id, const Type& type, const void* input, MisuseWarnings& warnings) {
   if (replaying_ || !takes_input(id, type)) return;
   auto entry = std::ranges::find(inputs_, id, &ObjectInput::id);
   if (entry == inputs_.end()) {
     if (inputs_.size() == kMaxInputs) {
-      return clamp_warnings.warn_once("a client steers at most 31 objects at once, so input for more is ignored");
+      return warnings.warn_once("a client steers at most 31 objects at once, so input for more is ignored");
     }
     entry = inputs_.insert(entry, {id, &type, default_words(type.layout), type.layout.defaults});
   }
-  latch_input(type.layout, input, entry->words.data(), clamp_warnings);
+  latch_input(type.layout, input, entry->words.data(), warnings);
   entry->decode(entry->words.data());
 }
 

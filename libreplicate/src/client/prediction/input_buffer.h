@@ -13,7 +13,7 @@
 
 #include "client/replicas/replica_table.h"
 #include "codec/state/ack_packet.h"
-#include "codec/value/clamp_warnings.h"
+#include "codec/value/misuse_warnings.h"
 
 namespace replicate::impl {
 
@@ -23,7 +23,7 @@ class InputBuffer {
 
   // Sets an object's input for the steps to come. It does nothing during a replay, or unless the client owns the object
   // and the object takes this type of input.
-  void set(rep_id id, const Type& type, const void* input, ClampWarnings& clamp_warnings);
+  void set(rep_id id, const Type& type, const void* input, MisuseWarnings& warnings);
   // Returns the object's input, rounded as the host will see it, or null if none was set. During a replay it returns
   // the input of the replayed frame.
   const void* find(rep_id id, const Type& type) const;

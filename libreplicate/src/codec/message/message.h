@@ -5,7 +5,7 @@
 #include <initializer_list>
 
 #include "codec/message/table.h"
-#include "codec/value/clamp_warnings.h"
+#include "codec/value/misuse_warnings.h"
 
 namespace replicate::impl {
 
@@ -21,10 +21,10 @@ inline const Type& require_type(const Schema& schema, rep_type key, std::initial
 }
 
 // A null `value` stands for the type's defaults. The bytes last until the writer's next call.
-inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, ClampWarnings& clamp_warnings) {
+inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, MisuseWarnings& warnings) {
   std::vector<const Variable*> clamped;
   const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), clamped);
-  for (const Variable* variable : clamped) clamp_warnings.note(*variable);
+  for (const Variable* variable : clamped) warnings.note(*variable);
   return bytes;
 }
 

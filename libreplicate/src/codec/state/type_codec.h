@@ -60,7 +60,7 @@ struct ByteOwner {
 struct TypeCodec {
   explicit TypeCodec(const Type& object);
 
-  // How many variables a viewer sees, counting from the first. `access` must not be Host.
+  // The same as Type::visible_to, from a copy that spares the encoder a cache miss. `access` must not be Host.
   std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 
   const Type* type;

@@ -7,11 +7,11 @@
 
 namespace replicate::impl {
 
-void latch_input(const Layout& layout, const void* input, Word* words, ClampWarnings& clamp_warnings) {
+void latch_input(const Layout& layout, const void* input, Word* words, MisuseWarnings& warnings) {
   for (const Variable& variable : layout.variables) {
     const auto* neutral = &layout.defaults[variable.offset];
     if (variable.press && std::memcmp(offset_by(input, variable.offset), neutral, variable.size) == 0) continue;
-    if (quantise(variable, input, words) != Fit::Good) clamp_warnings.note(variable);
+    if (quantise(variable, input, words) != Fit::Good) warnings.note(variable);
   }
 }
 

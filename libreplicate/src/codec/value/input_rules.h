@@ -2,13 +2,13 @@
 // the game's input for each step, and a host or a ring when it must drop an input to shorten a queue.
 #pragma once
 
-#include "codec/value/clamp_warnings.h"
+#include "codec/value/misuse_warnings.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
 
 // Quantises an input. A press stays set until it is released, even if the game sets the input again before its tick.
-void latch_input(const Layout& layout, const void* input, Word* words, ClampWarnings& clamp_warnings);
+void latch_input(const Layout& layout, const void* input, Word* words, MisuseWarnings& warnings);
 // Puts every press back to its default. Call it when a step has taken the input.
 void release_presses(const Layout& layout, Word* words);
 

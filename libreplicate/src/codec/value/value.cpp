@@ -71,7 +71,8 @@ Fit quantise_quaternion(const Variable& variable, const void* from, Word* to) {
   unsigned shift = 2;
   for (std::size_t i = 0; i < 4; ++i) {
     if (i == largest) continue;
-    const double steps = std::clamp(parts[i] * scale, -half, half) + half + 0.5;  // Positive, so the cast rounds it.
+    // The cast below truncates. For a number that is not negative, adding 0.5 first makes that round to the nearest.
+    const double steps = std::clamp(parts[i] * scale, -half, half) + half + 0.5;
     wire |= static_cast<std::uint64_t>(steps) << shift;
     shift += variable.bits;
   }

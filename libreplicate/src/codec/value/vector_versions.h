@@ -21,7 +21,8 @@ class VectorVersions {
  public:
   // Returns a copy of a shared vector, to be written in its place.
   static VectorStorage* copy_for_writing(VectorStorage& original);
-  // The next three take any storage, whether or not it is one of several versions.
+  // Frees the storage, or keeps it as a spare. This, `detach` and `find_writes` also accept a vector that has no
+  // versions.
   static void destroy(VectorStorage* storage);
   // Takes the storage out of its history, so that it may be written whatever its age.
   static void detach(VectorStorage& storage);

@@ -158,10 +158,10 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
     ours.most_staleness = std::max(ours.most_staleness, ticks);
   };
   view.awake().for_each(count);
-  view.deferred().for_each(count);
+  view.postponed().for_each(count);
   // A slot that sleeps has nothing to send, unless a transfer is sending it.
   found->sending.transfers.for_each_slot([&](SlotIndex slot) {
-    if (!view.awake().test(slot) && !view.deferred().test(slot)) count(slot);
+    if (!view.awake().test(slot) && !view.postponed().test(slot)) count(slot);
   });
   write_sized(details, ours);
   return true;

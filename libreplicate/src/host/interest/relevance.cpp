@@ -354,7 +354,7 @@ void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot
   view[slot].set(Slot::kRateLimited, type_codec.type->max_rate > 0 && !predicted);
   view.priority(slot) = type_codec.type->priority * rules.priority * override_for(connection, object).priority;
   if (!view.contested()) return;
-  if (view.deferred().test(slot)) view.wake(slot);
+  if (view.postponed().test(slot)) view.wake(slot);
   view.weight(slot) = view.priority(slot) * spatial_index_->closeness(connection.interest, object);
 }
 

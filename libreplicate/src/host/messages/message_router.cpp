@@ -33,16 +33,16 @@ void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
 }  // namespace
 
 bool MessageRouter::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
-                         ClampWarnings& clamp_warnings) {
+                         MisuseWarnings& warnings) {
   if (to.scope > REP_TO_WATCHERS) fatal("a message's recipients have an unknown scope");
   if (to.scope == REP_TO_NEARBY && type.position.empty()) {
     fatal(type.name + " has no position field, so it cannot be sent to those nearby");
   }
   if (to.scope == REP_TO_TEAM && to.target == 0) {
-    clamp_warnings.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
+    warnings.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
   }
   const bool effect = type.kind == Kind::Effect;
-  const Bytes body = write_message(writer_, type, message, clamp_warnings);
+  const Bytes body = write_message(writer_, type, message, warnings);
   OutgoingMessage outgoing{to, &type, {}, connections_->last_join_order(), {}, {}};
   outgoing.content.envelope =
       std::make_shared<Buffer>(write_envelope(envelope::Message{type.key, effect ? ++last_effect_ : 0, tick, body}));

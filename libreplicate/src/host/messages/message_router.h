@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-#include "codec/value/clamp_warnings.h"
+#include "codec/value/misuse_warnings.h"
 #include "host/interest/spatial_index.h"
 #include "host/interest/visibility_rules.h"
 #include "host/session/connection_table.h"
@@ -26,8 +26,7 @@ class MessageRouter {
         settings_(&settings) {}
 
   // Returns false, with a warning in the log, if the message is too large to send.
-  bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
-            ClampWarnings& clamp_warnings);
+  bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick, MisuseWarnings& warnings);
   // A command's outcome keeps its place among the events.
   void post_outcome(rep_connection to, const Envelope& outcome);
 

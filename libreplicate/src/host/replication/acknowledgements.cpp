@@ -68,7 +68,7 @@ void restart_stamps(Connection& connection) {
   view.end_contest();
   view.forget_accumulated();
   sending.last_send = 0;
-  sending.contest.deferred.reset();
+  sending.contest.postponed.reset();
 }
 
 }  // namespace replicate::impl

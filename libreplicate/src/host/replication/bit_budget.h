@@ -87,7 +87,8 @@ class BitBudget {
       spent_ += claim_preamble(preamble);
     }
   }
-  bool is_kept(std::size_t singles) const { return spent_ + run_overhead(singles) <= room_; }
+  // Whether what has been spent still fits once the run of the singles is added.
+  bool has_room_for_run(std::size_t singles) const { return spent_ + run_overhead(singles) <= room_; }
 
   // The bits that a group takes in the one packet that holds it.
   std::size_t size_of_group(std::span<const ScheduledUpdate> updates) const {

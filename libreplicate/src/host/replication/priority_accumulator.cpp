@@ -43,15 +43,15 @@ void PriorityAccumulator::start(Connection& connection, Stamp now) {
   const bool all = contest.sends == 0 || (contest.sends + connection.id) % kSendsBetweenWeighing == 0;
   ++contest.sends;
   if (all) view.awake().for_each(weigh_slot);
-  const bool reorder = contest.deferred->is_due_for_reordering(view);
-  if (reorder) view.deferred().for_each(weigh_slot);
+  const bool reorder = contest.postponed->is_due_for_reordering(view);
+  if (reorder) view.postponed().for_each(weigh_slot);
   // A slot that slept has waited since it was last sent, though no longer than the contest has lasted. So the first
   // change after a rest goes soon.
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     if (!all) weigh_slot(slot);
     view.waiting_since(slot) = std::max(view.waiting_since(slot), contest.since);
   });
-  contest.deferred->collect(view, now, reorder);
+  contest.postponed->collect(view, now, reorder);
   unranked_.resize(std::max(unranked_.size(), view.slots_in_use() + 1));
   buckets_.resize(unranked_.size());
 }

@@ -19,7 +19,7 @@ class PriorityAccumulator {
   PriorityAccumulator(const Store& store, const SpatialIndex& spatial_index, const Kernels& kernels)
       : store_(&store), spatial_index_(&spatial_index), kernels_(&kernels) {}
 
-  // Begins one client's send. It brings the weights up to date, and defers a flood of newly due slots.
+  // Begins one client's send. It brings the weights up to date, and postpones a flood of newly due slots.
   void start(Connection& connection, Stamp now);
   // Begins an attempt. In one attempt, `find_above` and `rank` between them give each slot at most once.
   void clear();

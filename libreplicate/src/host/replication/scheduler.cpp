@@ -7,8 +7,8 @@ namespace replicate::impl {
 namespace {
 
 // An update that does not fit may be followed by a smaller one that does. After so many, the room counts as full.
-constexpr int kMostMisses = 4;
-// Deferred slots are drawn in batches, of as many as would fit if each update were this large. Few are larger.
+constexpr int kMostRejections = 4;
+// Postponed slots are drawn in batches, of as many as would fit if each update were this large. Few are larger.
 constexpr std::size_t kBitsOfLargeUpdate = 1024;
 constexpr std::size_t kMostDrawnAtOnce = 32;
 constexpr std::size_t kPrefetchedAtOnce = 16;
@@ -26,11 +26,11 @@ const Selection& Scheduler::choose(Connection& connection, UpdateCache& cache, S
   if (view().contested()) {
     choose_by_priority();
     view().forget_woken();
-    if (attempt_.all_fitted && view().deferred_count() == 0) {
+    if (attempt_.all_fitted && view().postponed_count() == 0) {
       view().end_contest();
-      contest().deferred.reset();
+      contest().postponed.reset();
     } else {
-      contest().deferred->note_full_send(collector_.selection().size());
+      contest().postponed->note_full_send(collector_.selection().size());
     }
   }
   connection.sending.last_send = now;
@@ -47,7 +47,7 @@ void Scheduler::trim(std::size_t view_size) {
 void Scheduler::begin_contest() {
   view().begin_contest(now_, connection_->sending.last_send);
   contest() = {
-      .since = now_ - 1, .margin = contest().margin, .deferred = std::make_unique<DeferredUpdates>(connection_->id)};
+      .since = now_ - 1, .margin = contest().margin, .postponed = std::make_unique<PostponedUpdates>(connection_->id)};
 }
 
 // Sorting every waiting slot would be slow, but the cutoff moves little from one send to the next. So the slots well
@@ -67,7 +67,7 @@ void Scheduler::choose_by_priority() {
   for (const float least : {band, 0.5F * band, -INFINITY}) {
     if (least != 0 && !offer_ranked(least, std::exchange(below, least))) break;
   }
-  if (attempt_.misses != kMostMisses) offer_deferred(budget().room());
+  if (attempt_.rejections != kMostRejections) offer_postponed(budget().room());
 
   Selection& selection = collector_.selection();
   sorter_.sort(selection);
@@ -80,10 +80,10 @@ void Scheduler::begin_attempt() {
   accumulator_.clear();
   sorter_.clear(view());
   attempt_ = {};
-  for (; !drawn_.empty(); drawn_.pop_back()) contest().deferred->put_back(view(), drawn_.back());
-  // Unless a deferred update sometimes went first, one that needs over half of the room would never go.
-  if (contest().sends % 2 == 0) offer_deferred(budget().room(), true);
-  attempt_.first_deferred_bits = budget().spent();
+  for (; !drawn_.empty(); drawn_.pop_back()) contest().postponed->put_back(view(), drawn_.back());
+  // Unless a postponed update sometimes went first, one that needs over half of the room would never go.
+  if (contest().sends % 2 == 0) offer_postponed(budget().room(), true);
+  attempt_.first_postponed_bits = budget().spent();
 }
 
 // Returns false if these slots do not all fit, or if there are none. In either case the slot with the highest priority
@@ -119,7 +119,7 @@ bool Scheduler::offer_ranked(float least, float below) {
     attempt_.all_fitted = false;
     if (!lacks_bits(result, ranked[i])) continue;
     contest().cutoff = view().accumulated(ranked[i], now_);
-    if (++attempt_.misses == kMostMisses) return false;
+    if (++attempt_.rejections == kMostRejections) return false;
   }
   return true;
 }
@@ -129,8 +129,8 @@ void Scheduler::offer_preferred() {
   if (std::exchange(attempt_.offered_preferred, true)) return;
   offer_owned();
   offer_awaited();
-  // A deferred update that went first counts towards this half.
-  offer_deferred(budget().half_of_the_rest() - attempt_.first_deferred_bits / 2);
+  // A postponed update that went first counts towards this half.
+  offer_postponed(budget().half_of_the_rest() - attempt_.first_postponed_bits / 2);
 }
 
 void Scheduler::offer_owned() {
@@ -150,32 +150,32 @@ void Scheduler::offer_awaited() {
   for (const rep_id id : connection_->sending.awaited.ids) {
     const SlotIndex slot = view().find(id);
     if (slot == kNoSlot || view()[slot].sent != 0) continue;
-    view().undefer(slot);
+    view().reinstate(slot);
     // The first may take more than half, or an update that needs more would never get this preference.
     if (lacks_bits(offer(slot, std::exchange(first, false) ? budget().room() : limit), slot)) break;
   }
 }
 
-// Draws on the deferred slots until one does not fit, or with `only_one` until one does. A slot that turns out not to
+// Draws on the postponed slots until one does not fit, or with `only_one` until one does. A slot that turns out not to
 // be due, or that must wait for a lane, stays awake and competes by its accumulated priority from then on.
-void Scheduler::offer_deferred(std::size_t limit, bool only_one) {
-  DeferredUpdates& deferred = *contest().deferred;
-  std::array<DeferredUpdates::Key, kMostDrawnAtOnce> keys{};
+void Scheduler::offer_postponed(std::size_t limit, bool only_one) {
+  PostponedUpdates& postponed = *contest().postponed;
+  std::array<PostponedUpdates::Key, kMostDrawnAtOnce> keys{};
   std::array<SlotIndex, kMostDrawnAtOnce> slots{};
-  while (view().deferred_count() != 0) {
+  while (view().postponed_count() != 0) {
     const std::size_t left = limit - std::min(limit, budget().spent());
     const std::size_t likely_to_fit = only_one ? 1 : 1 + left / kBitsOfLargeUpdate;
-    const std::size_t count = std::min({likely_to_fit, kMostDrawnAtOnce, std::size_t{view().deferred_count()}});
+    const std::size_t count = std::min({likely_to_fit, kMostDrawnAtOnce, std::size_t{view().postponed_count()}});
     for (std::size_t i = 0; i < count; ++i) {
-      keys[i] = deferred.pop(view());
-      slots[i] = DeferredUpdates::slot_of(keys[i]);
+      keys[i] = postponed.pop(view());
+      slots[i] = PostponedUpdates::slot_of(keys[i]);
     }
     collector_.prefetch(std::span(slots).first(count));
     for (std::size_t i = 0; i < count; ++i) {
       const Result result = offer(slots[i], limit);
       if (lacks_bits(result, slots[i])) {
         // They go back in reverse, so that the queue of the one that did not fit has the first turn next time.
-        for (std::size_t end = count; end > i; --end) deferred.put_back(view(), keys[end - 1]);
+        for (std::size_t end = count; end > i; --end) postponed.put_back(view(), keys[end - 1]);
         return;
       }
       if (result != Result::Added) {

@@ -3,14 +3,18 @@
 // If everything that is due fits the budget, everything goes. Otherwise the budget is contested, and the scheduler
 // offers slots to the UpdateCollector in this order, until the room is full:
 //
-//   1. In every other send, one deferred update. In the others, the slot with the highest accumulated priority.
+//   1. One postponed update, in every other send.
 //   2. The client's own objects, for up to half of the room.
 //   3. Objects that events are waiting for, for up to half of what is left.
-//   4. Deferred updates, for up to half of what is left.
+//   4. Postponed updates, for up to half of what is left.
 //   5. All others, by accumulated priority.
-//   6. More deferred updates.
+//   6. More postponed updates.
 //
-// The scheduler decides only that order. It encodes nothing, counts no bits and builds no packet.
+// The slot with the highest accumulated priority is never starved by the preferred ones: if it is not sure to fit after
+// them and nothing has been chosen yet, it goes first.
+//
+// The scheduler decides only that order. UpdateCollector encodes the updates and counts their bits, and it hands one
+// that is too large for a packet to TransferBuilder.
 #pragma once
 
 #include <vector>
@@ -36,9 +40,9 @@ class Scheduler {
 
   // A contested send first guesses where the cutoff will lie. If the guess is wrong, it makes a second attempt.
   struct Attempt {
-    std::size_t first_deferred_bits = 0;  // What a deferred update took that went before all else.
-    bool offered_preferred = false;       // Steps 2 to 4 have been taken.
-    int misses = 0;                       // How many ranked updates have not fitted the room.
+    std::size_t first_postponed_bits = 0;  // What a postponed update took that went before all else.
+    bool offered_preferred = false;        // Steps 2 to 4 have been taken.
+    int rejections = 0;                    // How many ranked updates have not fitted the room.
     bool all_fitted = true;
   };
 
@@ -50,7 +54,7 @@ class Scheduler {
   void offer_preferred();
   void offer_owned();
   void offer_awaited();
-  void offer_deferred(std::size_t limit, bool only_one = false);
+  void offer_postponed(std::size_t limit, bool only_one = false);
   Result offer(SlotIndex slot, std::size_t limit);
   // Whether an offer failed for lack of bits. One that waits for a lane says nothing about the room.
   bool lacks_bits(Result result, SlotIndex slot) const {
@@ -66,8 +70,8 @@ class Scheduler {
   Connection* connection_ = nullptr;
   Stamp now_ = 0;
   Attempt attempt_;
-  std::vector<DeferredUpdates::Key> drawn_;  // The deferred slots that this attempt has chosen.
-  std::vector<SlotIndex> owned_;             // Scratch.
+  std::vector<PostponedUpdates::Key> drawn_;  // The postponed slots that this attempt has chosen.
+  std::vector<SlotIndex> owned_;              // Scratch.
 };
 
 }  // namespace replicate::impl

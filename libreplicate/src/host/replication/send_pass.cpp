@@ -43,8 +43,8 @@ void prefetch_view(Connection& connection) {
       prefetch_memory(connection.view.slots() + 64 * i + std::countr_zero(word));
     }
   }
-  if (connection.sending.contest.deferred)
-    prefetch_memory(connection.sending.contest.deferred.get(), sizeof(DeferredUpdates));
+  if (connection.sending.contest.postponed)
+    prefetch_memory(connection.sending.contest.postponed.get(), sizeof(PostponedUpdates));
   const Interest& interest = connection.interest;
   prefetch_memory(interest.boundary.data(),
                   std::min(interest.boundary.size() * sizeof(BoundaryObject), 12 * kCacheLine));
@@ -151,7 +151,8 @@ void SendPass::prepare(Connection& connection, Worker& worker) {
 // Messages go first within their share, then state, and then messages again with whatever state has left.
 Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
-  if (!connection.link.attached()) return world.router.finish_send(connection, worker.stats);
+  if (connection.state.stage() == ConnectionState::Stage::Away)
+    return world.router.finish_send(connection, worker.stats);
   const std::size_t least = connection.join.encoding->least_budget;
   std::size_t room = std::max<std::size_t>(connection.sending.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.sending.packets.congestion();

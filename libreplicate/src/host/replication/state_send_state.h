@@ -9,9 +9,9 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/fifo.h"
-#include "host/replication/deferred_updates.h"
 #include "host/replication/fragment_sender.h"
 #include "host/replication/loading.h"
+#include "host/replication/postponed_updates.h"
 #include "host/replication/view.h"
 #include "link/reliability/sent_packets.h"
 
@@ -40,7 +40,7 @@ struct Contest {
   std::uint32_t sends = 0;  // How many sends there have been since then.
   float cutoff = 0;         // The accumulated priority at which the last send ran out of room, or 0 if it did not.
   float margin = 0.05F;     // The share by which the cutoff is expected to move in one send, at most.
-  std::unique_ptr<DeferredUpdates> deferred;  // Null unless the budget is contested.
+  std::unique_ptr<PostponedUpdates> postponed;  // Null unless the budget is contested.
 };
 
 struct StateSendState {

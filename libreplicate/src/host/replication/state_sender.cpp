@@ -38,7 +38,7 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
   const Encoding& encoding = *connection.join.encoding;
   UpdateCache& cache = cache_for(encoding);
   sending.transfers.drop_stale(connection.view);
-  // Every packet but the last is more than half full.
+  // Every packet but the last is more than half full, so this many bytes cannot make more than kMostPacketsATick.
   const std::size_t given = std::min(room, kMostPacketsATick * kMaxPacket / 2);
   const std::size_t for_updates =
       sending.transfers.has_unsent()

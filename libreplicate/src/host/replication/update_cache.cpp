@@ -53,7 +53,8 @@ EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   const bool exact = !record.type_codec().vectors.empty();
   for (Stamp* stamp : {&spec.base, &spec.confirmed}) {
     if (*stamp == 0) continue;
-    // Having the object at any tick of a rest is the same as having it at the last.
+    // Nothing changed while the object rested, so all clients that have it from any tick of that rest need the same
+    // update. The last tick of the rest stands for them all.
     if (spec.access == FieldAccess::Public && *stamp >= head.rested) *stamp = std::max(*stamp, head.woke - 1);
     if (!exact && round_age(now - *stamp) < now) *stamp = now - round_age(now - *stamp);
   }

@@ -57,7 +57,8 @@ bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
   const std::size_t left = encode_misses(copy_from_cache(slots));
   if (budget_.spent() > budget_.room()) return false;
   budget_.pay_for_preambles(selection_.singles_from(first));
-  return budget_.spent() <= budget_.room() && add_misses_one_by_one(left) && budget_.is_kept(selection_.single_count);
+  return budget_.spent() <= budget_.room() && add_misses_one_by_one(left) &&
+         budget_.has_room_for_run(selection_.single_count);
 }
 
 // Gives each slot a place among the singles and pays for what it copies there. Lists in `misses_` the places whose copy

@@ -7,7 +7,7 @@ void View::resize(std::size_t count) {
   if (watcher_at_.size() > count) watcher_at_.resize(count);
   priorities_.resize(count);
   if (contested_) resize_accumulated(count);
-  for (SparseBitSet* slots : {&awake_, &deferred_}) slots->resize(count);
+  for (SparseBitSet* slots : {&awake_, &postponed_}) slots->resize(count);
   for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
 }
 
@@ -75,7 +75,7 @@ void View::set_access(SlotIndex slot, FieldAccess access) {
 // Waking takes more than a bit when the budget is contested or the view has groups.
 void View::wake_by_slow_path(SlotIndex slot) {
   if (awake_.test(slot)) return;
-  if (deferred_count_ != 0) undefer(slot);
+  if (postponed_count_ != 0) reinstate(slot);
   awake_.set(slot);
   if (contested_) woken_.set(slot);
   if (slots_[slot].has(Slot::kGrouped)) list_in_group(slot);
@@ -94,7 +94,7 @@ void View::begin_contest(Stamp now, Stamp last_send) {
 
 void View::end_contest() {
   forget_woken();
-  deferred_.for_each([&](SlotIndex slot) { undefer(slot); });
+  postponed_.for_each([&](SlotIndex slot) { reinstate(slot); });
   contested_ = false;
 }
 
@@ -102,16 +102,16 @@ void View::forget_woken() {
   for_each_bit(awake_.summary(), [&](std::uint32_t i) { woken_.words()[i] = 0; });
 }
 
-void View::defer(SlotIndex slot) {
+void View::postpone(SlotIndex slot) {
   sleep(slot);
-  deferred_.set(slot);
-  ++deferred_count_;
+  postponed_.set(slot);
+  ++postponed_count_;
 }
 
-void View::undefer(SlotIndex slot) {
-  if (!deferred_.test(slot)) return;
-  deferred_.reset(slot);
-  --deferred_count_;
+void View::reinstate(SlotIndex slot) {
+  if (!postponed_.test(slot)) return;
+  postponed_.reset(slot);
+  --postponed_count_;
   awake_.set(slot);
 }
 
@@ -232,7 +232,7 @@ void View::release(SlotIndex slot) {
   trim_table(by_id_);
   details_.remove(slot);
   state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
-  if (deferred_count_ != 0) undefer(slot);
+  if (postponed_count_ != 0) reinstate(slot);
   sleep(slot);
   indices_.give_back(slot);
 }

@@ -144,12 +144,12 @@ class View {
   // While the budget is contested: the awake slots that were asleep at the last send.
   const BitSet& woken() const { return woken_; }
   void forget_woken();
-  // A deferred slot waits in DeferredUpdates, and is not awake. After `undefer` it is simply awake, whereas after
+  // A postponed slot waits in PostponedUpdates, and is not awake. After `reinstate` it is simply awake, whereas after
   // `wake` it also counts as woken, and so is weighed and queued afresh.
-  void defer(SlotIndex slot);
-  void undefer(SlotIndex slot);
-  const SparseBitSet& deferred() const { return deferred_; }
-  std::uint32_t deferred_count() const { return deferred_count_; }
+  void postpone(SlotIndex slot);
+  void reinstate(SlotIndex slot);
+  const SparseBitSet& postponed() const { return postponed_; }
+  std::uint32_t postponed_count() const { return postponed_count_; }
 
   // Sets each slot's `sent` to now. Writes a SentUpdate for each to `sent`, and counts the full updates and removals.
   void mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, SentUpdate* sent, SentCounts& counts);
@@ -235,7 +235,7 @@ class View {
   SparseBitSet awake_;
   bool contested_ = false;
   std::uint32_t grouped_count_ = 0;
-  std::uint32_t deferred_count_ = 0;
+  std::uint32_t postponed_count_ = 0;
   std::uint32_t relevant_ = 0;
   std::vector<Index> released_;
   IndexAllocator indices_;
@@ -245,7 +245,7 @@ class View {
   std::vector<Stamp> waiting_since_;
   std::vector<std::uint32_t> watcher_at_;
   BitSet woken_;
-  SparseBitSet deferred_;
+  SparseBitSet postponed_;
   BitSet owned_;
   boost::unordered_flat_map<rep_id, SlotIndex> by_id_;
   boost::unordered_flat_map<std::uint32_t, SlotGroup> groups_;

@@ -23,7 +23,7 @@ class Addresses {
   void add(Connection& connection) {
     const std::string& address = connection.link.address();
     // A transport that knows no addresses gives its own name for every peer.
-    if (key_of(connection).empty() || address == connection.link.link()->local_address()) return;
+    if (key_of(connection).empty() || address == connection.link.transport()->local_address()) return;
     Machine& machine = machines_[key_of(connection)];
     counted_[&connection] = ++additions_;
     if (connection.id != 0) {

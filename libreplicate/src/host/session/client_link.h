@@ -61,7 +61,7 @@ class ClientLink {
 
   bool attached() const { return link_ != nullptr; }
   // Null while no link is attached.
-  const Link* link() const { return link_; }
+  const Link* transport() const { return link_; }
   const std::string& address() const { return address_; }
   // Null unless the client has joined and both sides allow resuming.
   ResumeState* resume_state() const { return resume_.get(); }

@@ -10,8 +10,8 @@
 //                  end          game's           step
 //                               chance           ends
 //
-// A schema without a hello goes straight on from Hello to Playing. A connection that the game has never heard of skips
-// Closing, and one that never left Handshake skips Reported too.
+// A schema without a hello goes straight on from Hello to Playing. Closing is skipped where the game needs no notice,
+// because it never read the hello or refused it. A connection that never left Handshake skips Reported too.
 //
 // The second row is the game's side of an ending. The client's side is one more event, the closing of the link, which
 // can come at any point of that row: a kick's Goodbye waits for the game's last events, whereas a client that hangs up

@@ -39,7 +39,7 @@ void ConnectionTable::limit_handshakes(const Connection& newcomer) {
   end(oldest, {REP_OVER_LIMIT, fmt::format("more than {} handshakes from its address were unfinished", limit)});
 }
 
-Error ConnectionTable::check_room(const Connection& connection) {
+Error ConnectionTable::check_capacity(const Connection& connection) {
   const rep_host_config& config = settings_->config;
   if (counts_.registered >= config.max_connections) {
     return {REP_FULL, fmt::format("the host is full ({0} of {0} places taken)", config.max_connections)};
@@ -201,7 +201,11 @@ void ConnectionTable::mark_reported(Connection& connection) {
   if (connection.state.stage_ == Stage::Closing) connection.state.stage_ = Stage::Reported;
 }
 
-void ConnectionTable::mark_released(Connection& connection) { connection.state.stage_ = Stage::Released; }
+bool ConnectionTable::release(Connection& connection) {
+  if (connection.state.stage_ != Stage::Reported) return false;
+  connection.state.stage_ = Stage::Released;
+  return true;
+}
 
 void ConnectionTable::close_link(Connection& connection) {
   const Error& why = connection.state.reason_;

@@ -35,7 +35,7 @@ class ConnectionTable {
   // Starts a connection in Handshake.
   Connection& open(Link& link, Peer peer, const Schema& schema);
   // Returns an error if the host, or the connection's machine, has as many connections as it may.
-  Error check_room(const Connection& connection);
+  Error check_capacity(const Connection& connection);
   // From Handshake to Hello. The game knows the connection by this id from now on.
   void assign_id(Connection& connection);
   // From Hello to Playing.
@@ -55,8 +55,9 @@ class ConnectionTable {
   void end(Connection& connection, Error why, bool tell_game = true);
   // From Closing to Reported. It does nothing in any other stage.
   static void mark_reported(Connection& connection);
-  // From Reported to Released. The caller takes the connection out of the world.
-  static void mark_released(Connection& connection);
+  // From Reported to Released. It returns false, and does nothing, in any other stage. After true, the caller takes the
+  // connection out of the world.
+  static bool release(Connection& connection);
   // Tells the client of an ending connection why, and closes its link.
   static void close_link(Connection& connection);
   // Erases each connection that is released and whose link is closed, after a call of last_look(connection).

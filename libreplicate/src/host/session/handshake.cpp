@@ -25,7 +25,7 @@ Error Handshake::check(Connection& connection, const envelope::Join& join) {
             fmt::format("the host speaks protocol version {} and the client {}", kProtocolVersion, join.protocol)};
   }
   const Encoding* encoding = find_encoding(join.encoding);
-  if (encoding == nullptr || (encoding->in_place && connection.link.link() != local_link_)) {
+  if (encoding == nullptr || (encoding->in_place && connection.link.transport() != local_link_)) {
     return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
   }
   if (join.fingerprint != schema_->fingerprint) {
@@ -38,7 +38,7 @@ Error Handshake::check(Connection& connection, const envelope::Join& join) {
                                             printable(settings_->build_id, 80), printable(join.build_id, 80))};
   }
   if (refusal_) return refusal_;
-  if (Error error = connections_->check_room(connection); error || !tokens_) return error;
+  if (Error error = connections_->check_capacity(connection); error || !tokens_) return error;
   Error error = tokens_->admit(join.token, connection.join.identity);
   if (error) ++stats_->bad_tokens;
   return error;

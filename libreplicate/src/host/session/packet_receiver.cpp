@@ -75,6 +75,9 @@ Error PacketReceiver::receive_ack(Connection& connection, Bytes packet) {
   return {};
 }
 
+// A reliable packet may be one piece of a long envelope, and then nothing more happens until the last piece. Every
+// reliable packet is counted for resuming, whole or not. A complete envelope must suit the connection's stage: a Join
+// or a Resume during the handshake, and a message once the client has joined.
 Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, Bytes packet) {
   const bool joined = connection.state.has_joined();
   const bool reliable = channel == Channel::Reliable;

@@ -21,8 +21,8 @@ InputSampler::InputSampler(const Type& input, rep_ring_stats& stats)
       current_(neutral_),
       last_taken_(neutral_) {}
 
-void InputSampler::set(const void* input, ClampWarnings& clamp_warnings) {
-  if (!released_) latch_input(*layout_, input, current_.data(), clamp_warnings);
+void InputSampler::set(const void* input, MisuseWarnings& warnings) {
+  if (!released_) latch_input(*layout_, input, current_.data(), warnings);
 }
 
 void InputSampler::start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now) {

@@ -11,7 +11,7 @@
 #include <deque>
 
 #include "base/time.h"
-#include "codec/value/clamp_warnings.h"
+#include "codec/value/misuse_warnings.h"
 #include "ring/network/messages.h"
 
 namespace replicate::impl::ring {
@@ -20,7 +20,7 @@ class InputSampler {
  public:
   InputSampler(const Type& input, rep_ring_stats& stats);
 
-  void set(const void* input, ClampWarnings& clamp_warnings);
+  void set(const void* input, MisuseWarnings& warnings);
   void start(std::uint32_t tick_rate, std::uint32_t longest_run, Time now);
   // Queues the input once for each tick that has begun.
   void advance(Time now);

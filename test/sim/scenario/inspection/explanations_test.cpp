@@ -224,7 +224,7 @@ TEST_P(Explanations, AMaximumRateShowsAsStaleness) {
   EXPECT_THAT(staleness, ElementsAre(0, 1, 2, 3, 4, 5, 0, 1));
 }
 
-TEST_P(Explanations, AContestedBudgetShowsDebtsAndTheirFactors) {
+TEST_P(Explanations, AContestedBudgetShowsAccumulatedPrioritiesAndTheirFactors) {
   start({.budget = 600, .fixed_budget = true});
   const Peer& a = join();
   spawn_things(400);

@@ -1,4 +1,4 @@
-#include "host/replication/deferred_updates.h"
+#include "host/replication/postponed_updates.h"
 
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ std::uint64_t pop_largest(std::vector<std::uint64_t>& heap) {
 
 }  // namespace
 
-std::size_t DeferredUpdates::queue_for(const Slot& slot) {
+std::size_t PostponedUpdates::queue_for(const Slot& slot) {
   if (slot.has(Slot::kOwner)) return 0;
   if (slot.has(Slot::kLeaving)) return 1;
   return slot.confirmed == 0 ? 2 : 3;
@@ -33,7 +33,7 @@ std::size_t DeferredUpdates::queue_for(const Slot& slot) {
 
 // A slot's urgency is the accumulated priority that it will have after twice the time that its queue takes to drain. So
 // within one flood weight counts for more than age, and yet nothing waits for ever.
-void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
+void PostponedUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   Queue& queue = queues_[queue_for(view[slot])];
   const auto head_start = static_cast<Stamp>(2 * queue.peak / updates_);
   const float urgency = std::max(0.0F, view.accumulated(slot, now + head_start));
@@ -41,11 +41,11 @@ void DeferredUpdates::push(const View& view, SlotIndex slot, Stamp now) {
   std::push_heap(queue.heap.begin(), queue.heap.end());
 }
 
-void DeferredUpdates::collect(View& view, Stamp now, bool reorder) {
+void PostponedUpdates::collect(View& view, Stamp now, bool reorder) {
   sends_in_this_order_ = reorder ? 0 : sends_in_this_order_ + 1;
   if (reorder) {
     for (Queue& queue : queues_) queue.heap.clear();
-    view.deferred().for_each([&](SlotIndex slot) { push(view, slot, now); });
+    view.postponed().for_each([&](SlotIndex slot) { push(view, slot, now); });
     for (Queue& queue : queues_) trim_scratch(queue.heap);
   }
   std::array<std::size_t, kQueues> woken{};
@@ -59,28 +59,28 @@ void DeferredUpdates::collect(View& view, Stamp now, bool reorder) {
   if (woken == decltype(woken){}) return;
   view.awake().for_each_in(view.woken(), [&](SlotIndex slot) {
     if (woken[queue_for(view[slot])] == 0) return;
-    view.defer(slot);
+    view.postpone(slot);
     push(view, slot, now);
   });
 }
 
-DeferredUpdates::Key DeferredUpdates::pop(View& view) {
+PostponedUpdates::Key PostponedUpdates::pop(View& view) {
   while (true) {
     std::vector<Key>& heap = queues_[turn_].heap;
     turn_ = (turn_ + 1) % kQueues;
     while (!heap.empty()) {
       const Key key = pop_largest(heap);
       const SlotIndex slot = slot_of(key);
-      // A released slot is never deferred, so `in_use`, which would miss the cache, is not needed.
-      if (slot >= view.size() || !view.deferred().test(slot)) continue;
-      view.undefer(slot);
+      // A released slot is never postponed, so `in_use`, which would miss the cache, is not needed.
+      if (slot >= view.size() || !view.postponed().test(slot)) continue;
+      view.reinstate(slot);
       return key;
     }
   }
 }
 
-void DeferredUpdates::put_back(View& view, Key key) {
-  view.defer(slot_of(key));
+void PostponedUpdates::put_back(View& view, Key key) {
+  view.postpone(slot_of(key));
   turn_ = queue_for(view[slot_of(key)]);
   queues_[turn_].heap.push_back(key);
   std::ranges::push_heap(queues_[turn_].heap);

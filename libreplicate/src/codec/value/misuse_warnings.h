@@ -1,5 +1,6 @@
-// Counts the values that a game wrote and its schema does not allow, and warns once for each variable. Whatever
-// quantises an object, a message or an input reports to it.
+// Warns a game, once for each cause, of the mistakes that the library works round: a value that its schema does not
+// allow, or a call that can have no effect. Whatever quantises an object, a message or an input reports to it, and it
+// counts those values.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +11,9 @@
 
 namespace replicate::impl {
 
-class ClampWarnings {
+class MisuseWarnings {
  public:
-  explicit ClampWarnings(Log log) : log_(log) {}
+  explicit MisuseWarnings(Log log) : log_(log) {}
 
   void note(const Variable& variable) {
     ++count_;

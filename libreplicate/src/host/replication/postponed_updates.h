@@ -10,12 +10,12 @@
 namespace replicate::impl {
 
 // Accumulated priority shares the budget among all that wait. So if 20,000 objects came into view at once, a moving one
-// would get one share in 20,000. Instead, slots that fall due in great numbers are deferred: they wait here, nearest
+// would get one share in 20,000. Instead, slots that fall due in great numbers are postponed: they wait here, nearest
 // and most important first. The scheduler draws on them for half of its room, and for whatever the others leave.
 //
 // There are four queues, which take turns so that a flood of one kind does not hold up the others. One is for the
 // client's own objects. The rest are for other objects that leave, that enter, and that change after a rest.
-class DeferredUpdates {
+class PostponedUpdates {
  public:
   // A sort key; the largest goes first. Its high half is the bits of the urgency, a float that is never negative and so
   // sorts as an integer. Its low half is the slot with its bits inverted, so that the lower slot wins a tie.
@@ -24,22 +24,22 @@ class DeferredUpdates {
 
   // Each client passes a different `phase`, so that clients that are flooded in the same tick do not all reorder their
   // queues in the same tick.
-  explicit DeferredUpdates(std::uint64_t phase)
+  explicit PostponedUpdates(std::uint64_t phase)
       : sends_in_this_order_(static_cast<std::uint32_t>(phase % kLeastSendsBetweenReordering)) {}
 
   // Weights drift as viewpoints move. A long queue is reordered less often, so that the cost for each send is bounded.
   bool is_due_for_reordering(const View& view) const {
-    return sends_in_this_order_ >= kLeastSendsBetweenReordering + view.deferred_count() / 256;
+    return sends_in_this_order_ >= kLeastSendsBetweenReordering + view.postponed_count() / 256;
   }
-  // Defers the slots that have woken since the last send, if they are many. Their weights must be fresh. With `reorder`
-  // it also sorts the queues again, and then the deferred slots' weights must be fresh too.
+  // Postpones the slots that have woken since the last send, if they are many. Their weights must be fresh. With
+  // `reorder` it also sorts the queues again, and then the postponed slots' weights must be fresh too.
   void collect(View& view, Stamp now, bool reorder);
   // Call it after a send that filled the room, with the number of updates that it held.
   void note_full_send(std::size_t updates) { updates_ = std::max<std::size_t>(updates, 1); }
 
-  // Undefers the next slot and returns its key. There must be one.
+  // Wakes the most urgent slot of the next queue, and returns its key. There must be one.
   Key pop(View& view);
-  // Undoes a `pop`: the slot is deferred again with the same key, and its queue goes first next time.
+  // Undoes a `pop`: the slot is postponed again with the same key, and its queue goes first next time.
   void put_back(View& view, Key key);
 
  private:
@@ -47,7 +47,7 @@ class DeferredUpdates {
   static constexpr std::uint32_t kLeastSendsBetweenReordering = 16;
 
   struct Queue {
-    std::vector<Key> heap;  // It may hold slots that are no longer deferred, which `pop` skips.
+    std::vector<Key> heap;  // It may hold slots that are no longer postponed, which `pop` skips.
     std::size_t peak = 0;   // The most that the heap has held since it was last empty.
   };
 
