@@ -41,16 +41,13 @@ class Lockstep(EndToEnd):
         process.wait_until("a second of film", lambda: self.film(name).stat().st_size > 800)
 
     def test_three_play_on_when_the_server_is_killed_and_every_film_replays(self):
-        started = time.monotonic()
         server, *others = self.start_ring(4, "--ticks", 240)
         self.wait_for_a_second_of_film(server, 0)
         server.signal(signal.SIGKILL)
         totals = [player.finish() for player in others]
-        # Play stands still until the server has timed out, and that is a small part of the match on a machine of any
-        # speed. test/sim/ring holds the pause to its exact limit, in virtual time.
-        pause_ms = max(each["longest_pause_ms"] for each in totals)
-        self.assertGreater(pause_ms, RING_TIMEOUT_MS / 2)
-        self.assertLess(pause_ms, 1000 * (time.monotonic() - started) / 3)
+        # Play stands still until the server has timed out. A busy machine can lengthen that pause without limit, so
+        # its upper bound is tested in virtual time, in test/sim/ring.
+        self.assertGreater(max(each["longest_pause_ms"] for each in totals), RING_TIMEOUT_MS / 2)
         for i, each in enumerate(totals, 1):
             self.assertEqual(outcome(each), (240, totals[0]["hash"], 3))
             self.assertFalse(each["forked"])
