@@ -7,7 +7,7 @@ set(layers replicate_ring replicate_host replicate_client replicate_storage repl
 set(parsers cli/config_file.cpp cli/log.cpp cli/secret_file.cpp cli/text.cpp server/http/exchange.cpp
   server/http/guard.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
-add_library(fuzz_parsers STATIC ${parsers})
+add_library(fuzz_parsers OBJECT ${parsers})
 target_include_directories(fuzz_parsers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_parsers PRIVATE replicate::headers Boost::headers fmt::fmt Sodium::Sodium)
 set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
