@@ -36,7 +36,7 @@ class UpdateParser {
     } else {
       read_delta_head(in, tag, held, common_masks, update);
     }
-    return in.ok();
+    return update.type_codec != nullptr && in.ok();
   }
 
   // The indices of the variables in the delta whose head was read last.
