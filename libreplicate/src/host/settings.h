@@ -11,6 +11,7 @@
 #include "base/time.h"
 #include "base/workers.h"
 #include "host/interest/kernels.h"
+#include "schema/model.h"
 
 namespace replicate::impl {
 
@@ -24,6 +25,10 @@ struct HostSettings {
   std::size_t rewind_ticks() const { return static_cast<std::size_t>(config.max_rewind / period) + 1; }
   // A verdict that takes longer than this is announced to the client by a deferral.
   Time deferral_delay() const { return 2 * period; }
+  // Whether an object of a type with a `max_rate` may be sent, so many ticks after the last time.
+  bool rate_allows(const Type& type, std::uint32_t waited) const {
+    return ignore_max_rates || static_cast<float>(waited) * type.max_rate >= static_cast<float>(config.tick_rate);
+  }
 
   rep_host_config config;
   std::string build_id;

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "host/replication/update_collector.h"
-
 namespace replicate::impl {
 namespace {
 
@@ -73,7 +71,7 @@ void find_progress(const rep_world& world, const Connection& connection, SlotInd
   }
   result.rate_limited =
       state.has(Slot::kRateLimited) && !state.has(Slot::kInTransfer) && state.sent != 0 &&
-      !rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent, world.settings);
+      !world.settings.rate_allows(world.store.type(state.object), world.stamp - view.detail(slot).last_sent);
 }
 
 std::string outside_audience(const rep_world& world, const Connection& connection, Index subject) {

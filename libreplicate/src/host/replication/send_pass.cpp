@@ -3,6 +3,7 @@
 #include "host/replication/acknowledgements.h"
 #include "host/replication/budget_split.h"
 #include "host/replication/loading.h"
+#include "host/replication/state_sender.h"
 
 namespace replicate::impl {
 namespace {
@@ -58,9 +59,24 @@ void prefetch_view(Connection& connection) {
 
 }  // namespace
 
+// A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
+struct alignas(kCacheLine) SendPass::Worker {
+  explicit Worker(const rep_world& world)
+      : sender(world.type_codecs, world.common_masks, world.store, world.spatial_index, world.settings, stats) {}
+
+  rep_host_stats stats{};
+  StateSender sender;
+  Relevance::Scratch relevance;
+  PacketBatch batch;
+};
+
 SendPass::SendPass(rep_world& world) : world_(&world) {
-  for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) workers_.emplace_back(world);
+  for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) {
+    workers_.push_back(std::make_unique<Worker>(world));
+  }
 }
+
+SendPass::~SendPass() = default;
 
 // Neighbours see the same objects, so they are served in turn and by the same worker, whose cache then has their
 // updates. Players move slowly, so the order is worked out only now and then.
@@ -89,16 +105,16 @@ void SendPass::parallel_for(Serve serve) {
     if (ahead >= 3) prefetch_memory(jobs_[order_[i + 3].second].connection, sizeof(Connection));
     if (ahead >= 2) prefetch_lists(*jobs_[order_[i + 2].second].connection);
     if (ahead >= 1) prefetch_view(*jobs_[order_[i + 1].second].connection);
-    serve(jobs_[order_[i].second], workers_[worker]);
+    serve(jobs_[order_[i].second], *workers_[worker]);
   });
-  for (Worker& worker : workers_) merge_worker(worker);
+  for (const auto& worker : workers_) merge_worker(*worker);
 }
 
 void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
   order_by_locality();
-  for (Worker& worker : workers_) worker.sender.start_tick({world.tick, world.stamp, now}, largest_view_);
+  for (const auto& worker : workers_) worker->sender.start_tick({world.tick, world.stamp, now}, largest_view_);
   // Who gets a message can depend on who sees an object, so messages need every view up to date first. Without any, one
   // pass does it all, and each client is finished while its view is still in the processor's cache.
   const bool has_messages = world.router.has_sealed();
@@ -136,9 +152,9 @@ void SendPass::trim() {
     trim_table(connection.interest.returning);
     largest_view_ = std::max<std::size_t>(largest_view_, connection.view.slots_in_use());
   }
-  for (Worker& worker : workers_) {
-    worker.sender.trim(largest_view_);
-    trim_scratch(worker.relevance.watches, worker.relevance.children, worker.relevance.boundary);
+  for (const auto& worker : workers_) {
+    worker->sender.trim(largest_view_);
+    trim_scratch(worker->relevance.watches, worker->relevance.children, worker->relevance.boundary);
   }
 }
 

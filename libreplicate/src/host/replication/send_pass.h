@@ -9,10 +9,9 @@
 // on which of them serves it.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <vector>
 
-#include "host/replication/state_sender.h"
 #include "host/world.h"
 
 namespace replicate::impl {
@@ -20,20 +19,12 @@ namespace replicate::impl {
 class SendPass {
  public:
   explicit SendPass(rep_world& world);
+  ~SendPass();
 
   void send(Time now);
 
  private:
-  // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
-  struct alignas(kCacheLine) Worker {
-    explicit Worker(const rep_world& world)
-        : sender(world.type_codecs, world.common_masks, world.store, world.spatial_index, world.settings, stats) {}
-
-    rep_host_stats stats{};
-    StateSender sender;
-    Relevance::Scratch relevance;
-    PacketBatch batch;
-  };
+  struct Worker;
 
   // One connection to serve, and what the worker found that concerns the rest of the host.
   struct Job {
@@ -51,7 +42,7 @@ class SendPass {
   void trim();
 
   rep_world* world_;
-  std::deque<Worker> workers_;
+  std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Job> jobs_;  // In the order of the connections' arrival.
   // The order of serving: pairs of a Morton code and a place in `jobs_`.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> order_;

@@ -195,7 +195,7 @@ bool UpdateCollector::is_due(SlotIndex slot) {
     return false;
   }
   return !state.has(Slot::kRateLimited) ||
-         rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent, *settings_);
+         settings_->rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent);
 }
 
 // A removal, and a full update that carries a ticket, are for this client alone and so pass the cache by.

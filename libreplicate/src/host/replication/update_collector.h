@@ -15,12 +15,6 @@
 
 namespace replicate::impl {
 
-// Whether an object of a type with a `max_rate` may be sent, so many ticks after the last time.
-inline bool rate_allows(const Type& type, Stamp waited, const HostSettings& settings) {
-  return settings.ignore_max_rates ||
-         static_cast<float>(waited) * type.max_rate >= static_cast<float>(settings.config.tick_rate);
-}
-
 class UpdateCollector {
  public:
   enum class Result : std::uint8_t {
