@@ -41,6 +41,9 @@ struct ClientConfig {
   Time resume_after = std::chrono::seconds(3);
   // The most replicas that a host may make this client hold.
   std::uint32_t max_objects = 1U << 18U;
+  // The highest wire level that the client offers, or 0 for the highest that the library speaks. Level 1 is the wire of
+  // release 1.0, and level 2 takes fewer bytes. A host of an older release chooses a lower level by itself.
+  std::uint32_t wire_level = 0;
 
   // Returns an error if a value is outside its limits. A Client's constructor treats such a value as fatal.
   Error check() const {
@@ -58,6 +61,7 @@ struct ClientConfig {
     raw.log = log;
     raw.resume_after = resume_after.count();
     raw.max_objects = max_objects;
+    raw.wire_level = wire_level;
     return raw;
   }
 };

@@ -22,6 +22,7 @@ rep_client_config checked(const rep_client_config* given) {
   default_to(config.max_size, 1U << 20U);
   default_to(config.resume_after, 3 * kSecond);
   default_to(config.max_objects, 1U << 18U);
+  default_to(config.wire_level, kHighestWireLevel);
   return config;
 }
 
@@ -29,8 +30,11 @@ rep_client_config checked(const rep_client_config* given) {
 
 Error rep_client::check(const rep_client_config* given) {
   const rep_client_config config = read_sized(given);
-  if (find_encoding(config.encoding) == nullptr)
+  if (find_encoding(config.encoding, 1) == nullptr)
     return invalid("a client's encoding must be packed, tables or in place");
+  if (config.wire_level > kHighestWireLevel) {
+    return invalid(fmt::format("a client's wire level must be at most {}", kHighestWireLevel));
+  }
   if (config.connect_timeout < 0 || config.timeout < 0 || config.resume_after < 0) {
     return invalid("a client's time-outs must not be negative");
   }
@@ -46,16 +50,13 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       type_codecs(make_type_codecs(*schema)),
       replicas(type_codecs, stats, log),
       requests(replicas, stats),
-      connection_(config, stats),
-      ack_codec_(encoding().make_ack_codec(*schema)) {
-  replicas.interpolation = !encoding().in_place;
+      connection_(config, stats) {
+  replicas.interpolation = !in_place();
 }
 
 rep_client::~rep_client() { leave(); }
 
-const SharedWorld* rep_client::shared_world() const {
-  return encoding().in_place ? connection_.shared_world() : nullptr;
-}
+const SharedWorld* rep_client::shared_world() const { return in_place() ? connection_.shared_world() : nullptr; }
 
 void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* hello) {
   leave();
@@ -63,15 +64,20 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
   // take up the place on the host that the new connection needs.
   closing_.remove_if([](const ClosingConnection& closing) { return closing.done() || !closing.has_commands(); });
   state = REP_CLIENT_CONNECTING;
-  envelope::Join join{
-      kProtocolVersion,    schema->fingerprint, build_id, static_cast<std::uint8_t>(config.encoding), {}, token,
-      !encoding().in_place};
+  envelope::Join join{kProtocolVersion,
+                      schema->fingerprint,
+                      build_id,
+                      static_cast<std::uint8_t>(config.encoding),
+                      {},
+                      token,
+                      !in_place(),
+                      static_cast<WireLevel>(config.wire_level)};
   if (schema->hello != nullptr) {
     if (Error error = write(*schema->hello, hello, join.hello)) return end(std::move(error));
     requests.add_hello(*schema->hello);
   }
   if (Error error = connection_.open(std::move(endpoint), join)) return end(std::move(error));
-  if (encoding().in_place && shared_world() == nullptr) {
+  if (in_place() && shared_world() == nullptr) {
     end({REP_INVALID,
          "reading in place needs the local endpoint of a host in this process, not " + connection_.address()});
   }
@@ -164,10 +170,13 @@ Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
   const auto* welcome = std::get_if<envelope::Welcome>(&body);
   if (welcome == nullptr || session) return malformed("the host sent an envelope that is out of place");
   if (welcome->connection == 0 || welcome->tick_rate == 0 || welcome->tick_rate > kHighestTickRate ||
-      welcome->send_interval == 0 || welcome->tick > kHighestStartTick) {
+      welcome->send_interval == 0 || welcome->tick > kHighestStartTick || welcome->level == 0 ||
+      welcome->level > config.wire_level) {
     return malformed("the host's welcome makes no sense");
   }
-  session.emplace(*schema, *welcome, encoding().make_reader(type_codecs, replicas.pool), replicas, config, stats, now_);
+  const Encoding& encoding = *find_encoding(config.encoding, welcome->level);
+  session.emplace(*schema, *welcome, encoding.make_reader(type_codecs, replicas.pool), encoding.make_ack_codec(*schema),
+                  replicas, config, stats, now_);
   state = REP_CLIENT_LOADING;
   replicas.playout.add({.kind = REP_CLIENT_NOTICE_CONNECTED});
   return {};
@@ -232,8 +241,7 @@ void rep_client::flush() {
   if (session) {
     session->end_step(now_);
     send_pending();
-    if (const Bytes ack = session->ack(*ack_codec_, now_, warnings); !ack.empty())
-      connection_.send(Channel::State, ack);
+    if (const Bytes ack = session->ack(now_, warnings); !ack.empty()) connection_.send(Channel::State, ack);
   }
   connection_.flush();
 }

@@ -51,7 +51,8 @@ struct rep_client {
   // Queues a request or a command for the next flush.
   rep_ticket send(const replicate::impl::Type& type, const void* message);
 
-  const replicate::impl::Encoding& encoding() const { return *replicate::impl::find_encoding(config.encoding); }
+  // Whether the client reads the host's own objects, and keeps no copies.
+  bool in_place() const { return replicate::impl::find_encoding(config.encoding, 1)->in_place; }
   // The host's own objects, for a client that reads them in place. Null for any other client.
   const replicate::impl::SharedWorld* shared_world() const;
 
@@ -94,7 +95,6 @@ struct rep_client {
   // The connections that the game has left, and that may still be sending.
   std::list<replicate::impl::ClosingConnection> closing_;
   replicate::impl::TableWriter writer_;
-  std::unique_ptr<replicate::impl::AckCodec> ack_codec_;
 
   rep_time now_ = INT64_MIN;  // The time of the last receive. It never goes back.
 };

@@ -46,7 +46,7 @@ void rep_client_flush(rep_client* client) noexcept { client->flush(); }
 
 void rep_client_set_smoothing(rep_client* client, bool prediction, bool interpolation) noexcept {
   client->replicas.prediction = prediction;
-  client->replicas.interpolation = interpolation && !client->encoding().in_place;
+  client->replicas.interpolation = interpolation && !client->in_place();
 }
 double rep_client_shown_time(const rep_client* client) noexcept {
   return client->session ? client->session->shown_time() : 0;

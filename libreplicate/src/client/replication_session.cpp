@@ -3,9 +3,11 @@
 namespace replicate::impl {
 
 ReplicationSession::ReplicationSession(const Schema& schema, const envelope::Welcome& welcome,
-                                       std::unique_ptr<StateReader> reader, Replicas& replicas,
-                                       const rep_client_config& config, rep_client_stats& stats, Time now)
+                                       std::unique_ptr<StateReader> reader, std::unique_ptr<AckCodec> ack_codec,
+                                       Replicas& replicas, const rep_client_config& config, rep_client_stats& stats,
+                                       Time now)
     : id_(welcome.connection),
+      level_(welcome.level),
       tick_rate_(welcome.tick_rate),
       replicas_(&replicas),
       stats_(&stats),
@@ -13,7 +15,8 @@ ReplicationSession::ReplicationSession(const Schema& schema, const envelope::Wel
       receiver_(std::move(reader), replicas, input_buffer_, welcome.tick, config, stats),
       interpolation_clock_(welcome.tick_rate, welcome.send_interval, welcome.tick, now),
       input_clock_(welcome.tick_rate, now),
-      step_tick_(welcome.tick) {}
+      step_tick_(welcome.tick),
+      ack_codec_(std::move(ack_codec)) {}
 
 Error ReplicationSession::receive_state(Bytes packet, Time now) {
   StateReceiver::Arrival arrival;
@@ -79,7 +82,7 @@ void ReplicationSession::resync(std::uint32_t slot) {
   ack_due_ = true;
 }
 
-Bytes ReplicationSession::ack(AckCodec& codec, Time now, MisuseWarnings& warnings) {
+Bytes ReplicationSession::ack(Time now, MisuseWarnings& warnings) {
   if (!ack_pacer_.allows(now) || (!std::exchange(ack_due_, false) && now < heartbeat_at_)) return {};
   heartbeat_at_ = now + kHeartbeat;
   receiver_.fill(ack_);
@@ -87,7 +90,7 @@ Bytes ReplicationSession::ack(AckCodec& codec, Time now, MisuseWarnings& warning
   // rest do.
   for (std::uint32_t frames = kMaxFrames;; frames = ack_.frame_count / 2) {
     input_buffer_.fill(ack_, frames);
-    const Bytes packet = codec.write(ack_);
+    const Bytes packet = ack_codec_->write(ack_);
     if (packet.size() <= kMaxPacket) {
       ack_pacer_.spend(packet.size(), ack_.frame_count * kSecond / tick_rate_, now);
       return packet;

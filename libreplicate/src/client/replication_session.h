@@ -18,7 +18,8 @@ namespace replicate::impl {
 class ReplicationSession {
  public:
   ReplicationSession(const Schema& schema, const envelope::Welcome& welcome, std::unique_ptr<StateReader> reader,
-                     Replicas& replicas, const rep_client_config& config, rep_client_stats& stats, Time now);
+                     std::unique_ptr<AckCodec> ack_codec, Replicas& replicas, const rep_client_config& config,
+                     rep_client_stats& stats, Time now);
 
   // Applies a state packet, and feeds its timing to the clocks.
   Error receive_state(Bytes packet, Time now);
@@ -35,9 +36,10 @@ class ReplicationSession {
   // Asks the host for a full update of the object in this slot.
   void resync(std::uint32_t slot);
   // Returns this frame's encoded AckPacket, or nothing if none is due.
-  Bytes ack(AckCodec& codec, Time now, MisuseWarnings& warnings);
+  Bytes ack(Time now, MisuseWarnings& warnings);
 
   rep_connection id() const { return id_; }
+  WireLevel level() const { return level_; }
   std::uint32_t tick_rate() const { return tick_rate_; }
   const StateReceiver& receiver() const { return receiver_; }
   InputBuffer& input_buffer() { return input_buffer_; }
@@ -64,6 +66,7 @@ class ReplicationSession {
   enum class StepKind : std::uint8_t { None, New, Replay };
 
   rep_connection id_;
+  WireLevel level_;
   std::uint32_t tick_rate_;
   Replicas* replicas_;
   rep_client_stats* stats_;
@@ -77,6 +80,7 @@ class ReplicationSession {
   bool ack_due_ = false;           // There is something new to tell the host.
   Time heartbeat_at_ = INT64_MIN;  // When an AckPacket is due even with nothing new.
   Time round_trip_ = 0;            // As the host measures and reports it.
+  std::unique_ptr<AckCodec> ack_codec_;
   AckPacket ack_;
   AckPacer ack_pacer_;
 };

@@ -15,6 +15,8 @@
 
 #include <replicate/c/client.h>
 
+#include "codec/wire_level.h"
+
 namespace replicate::impl {
 
 class AckCodec;
@@ -28,6 +30,7 @@ struct TypeCodec;
 // The arguments of each `make` function must outlive what it returns.
 struct Encoding {
   rep_encoding number;       // What a client's configuration and its Join call this encoding.
+  WireLevel least_level;     // The first level at which that number means this encoding.
   std::size_t least_budget;  // With fewer bytes than this for a send, some updates would never get through.
   // The updates carry no values, because the client reads them from the host's memory. Only a client in the host's own
   // process can do that.
@@ -38,7 +41,7 @@ struct Encoding {
   std::unique_ptr<AckCodec> (*make_ack_codec)(const Schema& schema);
 };
 
-// Returns null if no encoding has this number.
-const Encoding* find_encoding(std::uint32_t number);
+// Returns the form that the encoding with this number takes at this level, or null if there is none.
+const Encoding* find_encoding(std::uint32_t number, WireLevel level);
 
 }  // namespace replicate::impl

@@ -17,7 +17,7 @@ PacketChecker::PacketChecker(rep_encoding encoding, Session session, const Histo
       history_(&history),
       failures_(&failures),
       pool_(type_codecs()),
-      reader_(find_encoding(encoding)->make_reader(type_codecs(), pool_)) {}
+      reader_(find_encoding(encoding, 1)->make_reader(type_codecs(), pool_)) {}
 
 void PacketChecker::inspect(Bytes packet) {
   StateHeader header;

@@ -26,7 +26,7 @@ auto build(Builder& builder, const envelope::Join& join) {
   const auto token = add_string(builder, join.token);
   return protocol::CreateJoin(builder, join.protocol, join.fingerprint, build_id,
                               static_cast<protocol::Encoding>(join.encoding), add_nested(builder, join.hello), token,
-                              join.resumable);
+                              join.resumable, join.level);
 }
 
 auto build(Builder& builder, const envelope::Goodbye& goodbye) {
@@ -35,7 +35,7 @@ auto build(Builder& builder, const envelope::Goodbye& goodbye) {
 
 auto build(Builder& builder, const envelope::Welcome& welcome) {
   return protocol::CreateWelcome(builder, welcome.connection, welcome.tick, welcome.tick_rate, welcome.send_interval,
-                                 add_bytes(builder, welcome.secret), welcome.patience_ms);
+                                 add_bytes(builder, welcome.secret), welcome.patience_ms, welcome.level);
 }
 
 auto build(Builder& builder, const envelope::Resume& resume) {
@@ -118,14 +118,14 @@ Error read_envelope(Bytes packet, Envelope& body) {
     body = envelope::Join{join->protocol(),          join->fingerprint(),
                           view_of(join->build_id()), static_cast<std::uint8_t>(join->encoding()),
                           bytes_of(join->hello()),   view_of(join->token()),
-                          join->resumable()};
+                          join->resumable(),         join->level()};
   } else if (const auto* goodbye = root->body_as_Goodbye()) {
     const bool known = goodbye->code() != REP_OK && goodbye->code() <= REP_CODE_MAX;
     body = envelope::Goodbye{known ? static_cast<rep_code>(goodbye->code()) : REP_KICKED, view_of(goodbye->reason())};
   } else if (const auto* welcome = root->body_as_Welcome()) {
-    body = envelope::Welcome{welcome->connection(),       welcome->tick(),
-                             welcome->tick_rate(),        welcome->send_interval(),
-                             bytes_of(welcome->secret()), welcome->patience_ms()};
+    body = envelope::Welcome{
+        welcome->connection(),       welcome->tick(),        welcome->tick_rate(), welcome->send_interval(),
+        bytes_of(welcome->secret()), welcome->patience_ms(), welcome->level()};
   } else if (const auto* resume = root->body_as_Resume()) {
     body = envelope::Resume{resume->connection(), bytes_of(resume->secret()), resume->attempt(), resume->received()};
   } else if (const auto* resumed = root->body_as_Resumed()) {

@@ -12,6 +12,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "codec/wire_level.h"
 
 namespace replicate::impl {
 
@@ -30,6 +31,7 @@ struct Join {
   Bytes hello;
   std::string_view token = {};
   bool resumable = false;
+  WireLevel level = 1;
 };
 
 struct Goodbye {
@@ -44,6 +46,7 @@ struct Welcome {
   std::uint16_t send_interval = 0;
   Bytes secret = {};
   std::uint32_t patience_ms = 0;
+  WireLevel level = 1;
 };
 
 struct Resume {

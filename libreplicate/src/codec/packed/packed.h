@@ -5,6 +5,8 @@
 
 namespace replicate::impl {
 
+constexpr std::size_t kLeastPackedBudget = 32;
+
 extern const Encoding kPackedEncoding;
 // The same packets without values: an update says only which object and which fields it concerns.
 extern const Encoding kInPlaceEncoding;

@@ -292,11 +292,10 @@ std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& ty
   return std::make_unique<PackedStateReader>(type_codecs, kWithValues ? &pool : nullptr);
 }
 
-constexpr std::size_t kLeastPackedBudget = 32;
-
 }  // namespace
 
 const Encoding kPackedEncoding{.number = REP_ENCODING_PACKED,
+                               .least_level = 1,
                                .least_budget = kLeastPackedBudget,
                                .in_place = false,
                                .make_writer = make_packed_writer<true>,
@@ -304,6 +303,7 @@ const Encoding kPackedEncoding{.number = REP_ENCODING_PACKED,
                                .make_ack_codec = make_packed_ack_codec};
 
 const Encoding kInPlaceEncoding{.number = REP_ENCODING_IN_PLACE,
+                                .least_level = 1,
                                 .least_budget = kLeastPackedBudget,
                                 .in_place = true,
                                 .make_writer = make_packed_writer<false>,

@@ -363,6 +363,7 @@ std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& ty
 }  // namespace
 
 const Encoding kTablesEncoding{.number = REP_ENCODING_TABLES,
+                               .least_level = 1,
                                .least_budget = 256,
                                .in_place = false,
                                .make_writer = make_tables_writer,

@@ -31,6 +31,7 @@ struct PendingHello {
 
 // What Handshake has learnt from the client's Join.
 struct JoinState {
+  WireLevel level = 1;
   const Encoding* encoding = nullptr;
   bool resumable = false;
   std::optional<PendingHello> hello;

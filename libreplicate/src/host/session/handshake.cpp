@@ -24,7 +24,8 @@ Error Handshake::check(Connection& connection, const envelope::Join& join) {
     return {REP_PROTOCOL_MISMATCH,
             fmt::format("the host speaks protocol version {} and the client {}", kProtocolVersion, join.protocol)};
   }
-  const Encoding* encoding = find_encoding(join.encoding);
+  if (join.level == 0) return {REP_PROTOCOL_MISMATCH, "there is no wire level 0"};
+  const Encoding* encoding = find_encoding(join.encoding, join.level);
   if (encoding == nullptr || (encoding->in_place && connection.link.transport() != local_link_)) {
     return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
   }
@@ -49,7 +50,8 @@ Error Handshake::receive(Connection& connection, const envelope::Join& join, rep
     connections_->log_refusal(connection, error);
     return error;
   }
-  connection.join.encoding = find_encoding(join.encoding);
+  connection.join.level = std::min(join.level, kHighestWireLevel);
+  connection.join.encoding = find_encoding(join.encoding, connection.join.level);
   connection.join.resumable = join.resumable && settings_->config.grace > 0;
   if (schema_->hello != nullptr) return pass_hello_to_game(connection, join.hello, now);
   connections_->assign_id(connection);
