@@ -18,6 +18,8 @@ foreach(release IN LISTS releases)
     add_executable(frozen_${name}_${release} ${${name}_sources})
     target_link_libraries(frozen_${name}_${release} PRIVATE frozen_net_${release} replicate::replicate)
   endforeach()
+  target_sources(frozen_wire_${release} PRIVATE wire_level.cpp)
+  target_compile_definitions(frozen_wire_${release} PRIVATE rep_client_create=create_client_at_wire_level)
   replicate_add_module(frozen_module_${release} ${release}/module.cpp)
   target_link_libraries(frozen_module_${release} PRIVATE frozen_net_${release})
 

@@ -21,17 +21,22 @@ COMMANDS = ["replicate-server", "replicate-server keygen", "replicate-server tok
 OPTION_ROW = re.compile(r"^  (?=-)(-\w\b)?(?:, | \[ )?(--[a-z][a-z-]*)?", re.MULTILINE)
 
 
-def output(*command: Word) -> str:
-    return subprocess.check_output([str(word) for word in command], text=True, env=inherited_environment(), timeout=120)
+def output(*command: Word, **variables: str) -> str:
+    return subprocess.check_output([str(word) for word in command], text=True, env=inherited_environment() | variables,
+                                   timeout=120)
 
 
 def frozen(name: str) -> list[str]:
     return (FROZEN / name).read_text().splitlines()
 
 
-def wire(session: str, side: str, sent: Path, *budget: int) -> list[str]:
-    """Plays one side against the frozen tape, or "all" with each other. Writes what was sent; gives what was heard."""
-    return output(BUILT / f"frozen_wire_{RELEASE}", FROZEN, session, side, sent, *budget).splitlines()
+def wire(session: str, side: str, sent: Path, *budget: int, level: int = 0) -> list[str]:
+    """Plays one side against the frozen tape, or "all" with each other. Writes what was sent; gives what was heard.
+
+    Clients offer the wire level `level`, or with 0 the highest.
+    """
+    return output(BUILT / f"frozen_wire_{RELEASE}", FROZEN, session, side, sent, *budget,
+                  WIRE_LEVEL=str(level)).splitlines()
 
 
 def exported() -> list[str]:

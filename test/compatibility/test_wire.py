@@ -26,12 +26,12 @@ def tape_of(session: str) -> Path:
 class Playback(EndToEnd):
     maxDiff = None
 
-    def play(self, session: str, side: str, *budget: int) -> Path:
+    def play(self, session: str, side: str, *budget: int, level: int = 0) -> Path:
         """The side must hear what it heard then. Gives the tape of what it sent."""
         sent = self.folder / f"{session}-{side}"
         then = [line for line in frozen(f"{session}.heard") if side == "all" or line.startswith(side)]
         self.assertNotEqual(then, [])
-        self.assertEqual(wire(session, side, sent, *budget), then, f"{side} in {session}")
+        self.assertEqual(wire(session, side, sent, *budget, level=level), then, f"{side} in {session}")
         return sent
 
 
@@ -48,10 +48,14 @@ class Matches(Playback):
         self.play("harbour-packed", "host", 3000)
 
     def test_todays_writers_say_the_same(self):
-        sent = {session: self.play(session, "all") for session in MATCHES}
+        sent = {session: self.play(session, "all", level=1) for session in MATCHES}
         recorded = tapes.calm_updates(tape_of("harbour-packed"))
         self.assertGreater(len(recorded), 10)
         self.assertEqual(recorded - tapes.calm_updates(sent["harbour-packed"]), set())
+
+    def test_a_rebuilt_game_hears_the_same_at_the_highest_level(self):
+        for session in MATCHES:
+            self.play(session, "all")
 
     def test_a_client_repeats_its_frames_from_the_first_that_has_not_arrived(self):
         for session in REGATTAS:
