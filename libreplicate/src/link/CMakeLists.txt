@@ -4,7 +4,7 @@ replicate_add_layer(link
   enet/receive_limits.cpp enet/reclaim_slots.cpp enet/reliable_queue.cpp enet/resend_timer.cpp enet/socket.cpp
   enet/udp_endpoint.cpp
   listener/half_open.cpp listener/sharded_link.cpp
-  reliability/congestion.cpp reliability/sent_packets.cpp
+  reliability/congestion.cpp reliability/rate_probe.cpp reliability/sent_packets.cpp
   secure/cipher.cpp secure/encryption_config.cpp secure/key_text.cpp secure/noise.cpp secure/plain_link.cpp
   secure/secure_client.cpp secure/secure_listener.cpp
   simulator/api.cpp simulator/conditioner.cpp simulator/in_flight_queue.cpp simulator/simulated_link.cpp)

@@ -130,6 +130,56 @@ TEST(Congestion, TheQueueStaysShortOnALongRoute) {
   EXPECT_LT(queue.most, 200);
 }
 
+// How long a joiner takes to reach nine tenths of its budget, in round trips as the host measures them.
+double round_trips_to_reach(std::uint32_t budget, const PlayerSetup& setup) {
+  Match match({.budget = budget});
+  add_crowd(match, static_cast<int>(budget));
+  const Player& player = match.connect(setup);
+  const rep::Time start = match.now();
+  while (!player.client.connection()) match.run(kTick);
+  while (match.stats(player).budget < 0.9 * budget && match.now() < start + 20s) match.run(kTick);
+  return millis(match.now() - start) / millis(2 * setup.link.latency + setup.link.jitter + 2 * kTick);
+}
+
+TEST(Congestion, AJoinerOnAFastLinkReachesItsBudgetInAFewRoundTrips) {
+  for (const std::uint32_t budget : {kBudget, 8000U, 38'400U}) {
+    for (const rep::Time latency : {10ms, 50ms, 150ms}) {
+      const double clean = round_trips_to_reach(budget, {.link = {.latency = latency}, .frame_rate = 60});
+      Tally rough;
+      for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        const rep::LinkConditions link{.latency = latency, .jitter = 10ms, .loss = 0.05};
+        rough.add(round_trips_to_reach(budget, {.link = link, .seed = seed, .frame_rate = 60}));
+      }
+      fmt::print("Budget of {} at {:.0f} ms: reached in {:.1f} round trips, or {:.1f} with jitter and loss\n", budget,
+                 millis(2 * latency), clean, rough.mean());
+      EXPECT_LT(clean, budget == kBudget ? 5 : 7);
+      EXPECT_LT(rough.mean(), 12);
+    }
+  }
+}
+
+TEST(Congestion, AJoinerDoesNotFloodALinkThatIsNarrowerThanALargeBudget) {
+  for (const std::uint64_t bandwidth : {16'000, 30'000, 60'000, 150'000, 400'000}) {
+    Tally queue;
+    Tally used;
+    for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+      Match match({.budget = 38'400});
+      add_crowd(match, 8000);
+      rep::LinkConditions link = seed % 2 == 0 ? kBadLink : kCleanLink;
+      link.latency = 25ms * seed;
+      link.bandwidth = bandwidth;
+      Player& player = match.connect({.link = link, .seed = seed, .frame_rate = 60});
+      record_queue(player, queue);
+      match.run(5s);
+      used.add(percent(match.stats(player).bytes_out, 5.0 * static_cast<double>(bandwidth)));
+    }
+    fmt::print("Joining over {} B/s: queue {:.0f} ms at most; {:.0f}% of the link used in the first 5 s\n", bandwidth,
+               queue.most, used.mean());
+    EXPECT_LT(queue.most, 250);
+    EXPECT_GT(used.mean(), 40);
+  }
+}
+
 TEST(Congestion, ALinkThatNarrowsInPlayIsSoonDrained) {
   Match match;
   add_crowd(match, 500);

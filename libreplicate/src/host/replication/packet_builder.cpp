@@ -77,6 +77,8 @@ void PacketBuilder::close() {
     connection_->profiler->note_state_packet(bytes.size());
   room_ -= std::min(room_, bytes.size());
   StateSendState& sending = connection_->sending;
+  const std::uint64_t bytes_out = connection_->link.bytes_out();
+  packet_.bytes = static_cast<std::uint32_t>(bytes_out - std::exchange(sending.bytes_counted, bytes_out));
   sending.packets.add(std::exchange(packet_, {}));
   sending.heartbeat_at = time_.now + kHeartbeat;
   if (tells_round_trip_) sending.tell_round_trip_at = time_.now + kHeartbeat;

@@ -173,7 +173,8 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   std::size_t room = std::max<std::size_t>(connection.sending.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.sending.packets.congestion();
   if (!world.settings.config.fixed_budget) {
-    room = congestion.allow(room, least, world.settings.period * world.settings.send_interval, now_);
+    const Time interval = world.settings.period * world.settings.send_interval;
+    room = congestion.allow(room, least, interval, connection.join.level >= 2, now_);
   }
   // Congestion control skips this send. Effects are kept for the next one, which comes soon.
   if (room == 0) {
@@ -182,6 +183,8 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   }
   const rep_tick send = world.tick / world.settings.send_interval - connection.sending.sends_skipped;
   const std::uint64_t sent_before = connection.link.bytes_out();
+  // A probe that starts in this send must not be credited with the messages of earlier ones.
+  if (!congestion.probing()) connection.sending.bytes_counted = sent_before;
   const MessageShare share = share_for_messages(room, least, connection.link.unpaid(), send);
   room -= MessageRouter::send(connection, share.bytes, share.may_save, share.events_first);
   if (room >= least) {

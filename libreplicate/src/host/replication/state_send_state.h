@@ -55,6 +55,7 @@ struct StateSendState {
   AwaitedObjects awaited;
   Loading loading;
   std::uint32_t sends_skipped = 0;  // How many sends congestion control has skipped.
+  std::uint64_t bytes_counted = 0;  // The link's bytes that no later state packet will count as its own.
   Time heartbeat_at = INT64_MIN;
   Time tell_round_trip_at = INT64_MIN;
   // A client's requests for full updates are granted at a limited rate.

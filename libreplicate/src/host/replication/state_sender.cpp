@@ -54,7 +54,7 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
   // A packet is known to be lost only when a later one is acknowledged, so packets keep going while any is in doubt.
   // They also tell a client which of its inputs have been used.
   packets.finish(!sending.updates.empty() || !sending.fragments.empty() || connection.inputs.flowing() ||
-                 time_.now >= sending.heartbeat_at);
+                 sending.packets.congestion().probing() || time_.now >= sending.heartbeat_at);
   room -= given - packets.room_left();
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace replicate::impl {
 namespace {
@@ -34,28 +35,34 @@ constexpr Time kForeignDelayLife = 40 * kSecond;
 
 // The round trip of the empty path is the lowest seen in the last two periods of this length.
 constexpr Time kBasePeriod = 10 * kSecond;
-constexpr std::size_t kAveraged = 16;
+constexpr Time kAveraged = 16;
 
 }  // namespace
 
 void Congestion::sample(Time round_trip, Time now) {
   if (samples_ == 0) recent_.fill(round_trip);
   recent_[samples_++ % recent_.size()] = round_trip;
-  smoothed_round_trip_ +=
-      (this->round_trip() - smoothed_round_trip_) / static_cast<Time>(std::min(samples_, kAveraged));
+  // At first the base is simply the average, so it must not take in a probe's own queue.
+  const bool averaging = averaged_ < kAveraged;
+  if (!averaging || !after_probe_) {
+    averaged_ = std::min(averaged_ + 1, kAveraged);
+    smoothed_round_trip_ += (this->round_trip() - smoothed_round_trip_) / averaged_;
+  }
   if (now >= next_period_at_) {
     base_round_trip_ = {INT64_MAX, base_round_trip_[0]};
     next_period_at_ = now + kBasePeriod;
   }
-  base_round_trip_[0] =
-      samples_ <= kAveraged ? smoothed_round_trip_ : std::min(base_round_trip_[0], smoothed_round_trip_);
+  base_round_trip_[0] = averaging ? smoothed_round_trip_ : std::min(base_round_trip_[0], smoothed_round_trip_);
+  const double proven = probe_.sample(round_trip, now, interval_, kInitialRate * seconds(interval_));
+  if (congested_rate_ == 0) rate_ = std::max(rate_, proven * seconds(interval_));
 }
 
 Time Congestion::round_trip() const { return std::ranges::min(recent_); }
 
 // First adjusts the rate from the queueing delay. Then adds one send's worth of the rate to the token bucket, and
 // allows what the bucket holds.
-std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interval, Time now) {
+std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interval, bool may_probe, Time now) {
+  interval_ = interval;
   const auto most = static_cast<double>(budget);
   const double initial = kInitialRate * seconds(interval);
   if (rate_ == 0) {
@@ -72,7 +79,7 @@ std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interv
       rate_ = std::max(rate_, peak_rate_);
       note_onset(interval);
       cut(0.75, delay, now);
-    } else if (credit_ < kBurst + 0.3 * rate_ || rate_ < initial || spacing(most, interval) > 1) {
+    } else if (!probing() && (credit_ < kBurst + 0.3 * rate_ || rate_ < initial || spacing(most, interval) > 1)) {
       // The rate grows only while it is being used, since an unused rate proves nothing about the path.
       grow(delay, interval, spacing(most, interval));
     }
@@ -80,10 +87,20 @@ std::size_t Congestion::allow(std::size_t budget, std::size_t least, Time interv
   rate_ = std::min(std::max(rate_, kLeastRate * seconds(interval)), most);
   peak_rate_ = std::min(peak_rate_, most);
   credit_ = std::min(credit_ + rate_, rate_ + kBurst);
+  after_probe_ = probing() || (after_probe_ && (draining_ || !is_clear()));
+  const bool may_start = may_probe && congested_rate_ == 0 && rate_ > 2 * too_narrow_at_ && rate_ < most && is_clear();
+  const Time jitter = std::ranges::max(recent_) - round_trip();
+  const double allowed = credit_ + probe_.allow(rate_ / seconds(interval), may_start, jitter, now);
   sends_waited_ += 1;
   if (sends_waited_ < spacing(most, interval) || credit_ < static_cast<double>(least)) return 0;
   sends_waited_ = std::min(sends_waited_ - spacing(most, interval), 1.0);
-  return static_cast<std::size_t>(std::min(credit_, most));
+  return static_cast<std::size_t>(std::min(allowed, most));
+}
+
+// Whether the newest round trip shows an empty path.
+bool Congestion::is_clear() const {
+  return samples_ >= recent_.size() &&
+         recent_[(samples_ - 1) % recent_.size()] - std::ranges::min(base_round_trip_) <= kLowDelay;
 }
 
 // Returns how many calls of `allow` there should be for each send that is let go.
@@ -93,7 +110,10 @@ double Congestion::spacing(double budget, Time interval) const {
                   1.0);
 }
 
-void Congestion::spend(std::size_t bytes) { credit_ = std::max(0.0, credit_ - static_cast<double>(bytes)); }
+void Congestion::spend(std::size_t bytes) {
+  probe_.spend(static_cast<double>(bytes) - credit_);
+  credit_ = std::max(0.0, credit_ - static_cast<double>(bytes));
+}
 
 // Raises the rate by a share of itself. Once the rate is more than the path carries, the queue grows with the square of
 // the time that this takes to show in the round trips. So growth is slowed by that square.
@@ -137,6 +157,10 @@ void Congestion::drain(Time delay, Time interval, Time now) {
     // A delay that went before the cut could take effect was only jitter.
     const bool jitter = congested_rate_ == rate_before_ && now < cut_at_ + round_trip();
     rate_ = jitter ? congested_rate_ : std::max(rate_, 0.8 * congested_rate_);
+    // A probe's queue that one cut has drained says nothing against the rate. It only shows that probes are of no use.
+    if (std::exchange(after_probe_, false) && congested_rate_ == rate_before_ && congested_rate_before_ == 0) {
+      rate_ = too_narrow_at_ = std::exchange(congested_rate_, 0);
+    }
   } else if (delay > kSevereDelay && delay_at_cut_ <= kSevereDelay) {
     // How fast the delay rises tells how much of the old rate was too much.
     const double excess = seconds(delay - delay_at_cut_) / seconds(now - cut_at_ + kMillisecond);
@@ -153,7 +177,7 @@ void Congestion::drain(Time delay, Time interval, Time now) {
       // No queue of ours stays the same while we send this little. So the route or the client's frame has grown longer.
       // The present round trip becomes the base, and the cuts are undone.
       base_round_trip_.fill(smoothed_round_trip_);
-      draining_ = false;
+      draining_ = after_probe_ = false;
       rate_ = rate_before_;
       congested_rate_ = congested_rate_before_;
     } else {

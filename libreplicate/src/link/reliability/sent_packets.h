@@ -20,6 +20,7 @@ class SentPackets {
     // How many updates and fragments the packet held. The caller keeps the records of those itself.
     std::uint32_t updates = 0;
     std::uint32_t fragments = 0;
+    std::uint32_t bytes = 0;  // Its own, and those of the messages that went just before it.
     bool delivered = false;
     Time sent_at = 0;
   };
