@@ -246,10 +246,11 @@ void CommandLine::apply(const Setting& setting) const {
 }
 
 void CommandLine::set_operands(Arguments given) const {
-  if (given.size() > operands_.size())
-    throw UsageError(fmt::format("unexpected argument '{}'", given[operands_.size()]));
+  const std::size_t most = operands_.size() + (optional_operand_ != nullptr ? 1 : 0);
+  if (given.size() > most) throw UsageError(fmt::format("unexpected argument '{}'", given[most]));
   if (given.size() < operands_.size()) throw UsageError(fmt::format("{} is missing", operands_[given.size()].name));
-  for (std::size_t i = 0; i < given.size(); ++i) *operands_[i].target = given[i];
+  for (std::size_t i = 0; i < operands_.size(); ++i) *operands_[i].target = given[i];
+  if (optional_operand_ != nullptr && given.size() == most) *optional_operand_ = given.back();
 }
 
 }  // namespace replicate::cli

@@ -40,6 +40,8 @@ class CommandLine {
   void allow_config();
   // A required positional argument.
   void operand(std::string name, std::string& target);
+  // A last positional argument, which may be left out.
+  void optional_operand(std::optional<std::string>& target) { optional_operand_ = &target; }
 
   // Returns false if it printed the help, the version or the config, and the program should exit. Throws UsageError.
   bool parse(Arguments arguments) const;
@@ -65,6 +67,7 @@ class CommandLine {
   std::string pass_through_;     // The name of the pass-through option, if any.
   bool configurable_ = false;
   std::vector<Operand> operands_;
+  std::optional<std::string>* optional_operand_ = nullptr;
 };
 
 }  // namespace replicate::cli

@@ -1,8 +1,9 @@
 replicate_add_schema(bench_net SCHEMA bench.fbs)
 replicate_add_schema(bench_mixed_net SCHEMA mixed.fbs)
 
-# What Replicate's benchmark shares with the references.
-add_library(bench_common STATIC meters.cpp scene_options.cpp workload.cpp)
+# What the benchmarks and the references share.
+add_library(bench_common STATIC manual.cpp meters.cpp scene_options.cpp workload.cpp)
+set_source_files_properties(manual.cpp PROPERTIES COMPILE_DEFINITIONS CHECKOUT_ROOT="${PROJECT_SOURCE_DIR}")
 target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_link_libraries(bench_common PUBLIC replicate_cli replicate::replicate)
 
@@ -32,3 +33,4 @@ foreach(scene match crowd)
 endforeach()
 
 add_subdirectory(growth)
+add_subdirectory(public)

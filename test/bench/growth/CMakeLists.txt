@@ -7,8 +7,6 @@ add_executable(replicate-bench-growth
 target_link_libraries(replicate-bench-growth PRIVATE bench_common bench_growth_net)
 # The rows spend their time in the library, so compiling them quickly matters more than how fast they run.
 target_compile_options(replicate-bench-growth PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_DEFINITIONS PERFORMANCE_PAGE="${PROJECT_SOURCE_DIR}/docs/performance.md")
 
 # This checks that each row does its job, not the time.
 add_test(NAME Bench.growth_rows_do_their_jobs COMMAND replicate-bench-growth --check)

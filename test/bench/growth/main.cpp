@@ -8,6 +8,7 @@
 
 #include "bench/growth/match.h"
 #include "bench/growth/report.h"
+#include "bench/manual.h"
 #include "cli/command_line.h"
 
 namespace bench::growth {
@@ -98,7 +99,7 @@ int run_growth(cli::Arguments arguments) {
       std::ranges::count_if(results, [](const Result& result) { return result.measurement.verdict != Verdict::Good; });
   fmt::print(progress, "{} rows, {} bad\n", rows.size(), bad);
   if (markdown) fmt::print("{}", as_markdown(results));
-  if (to_manual) publish(results, PERFORMANCE_PAGE);
+  if (to_manual) publish_tables("docs/performance.md", "growth", as_markdown(results));
   return bad == 0 ? cli::kSuccess : cli::kFailure;
 }
 

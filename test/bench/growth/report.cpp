@@ -1,16 +1,9 @@
 #include "bench/growth/report.h"
 
-#include <fstream>
-#include <iterator>
-#include <stdexcept>
-
 #include <fmt/core.h>
 
 namespace bench::growth {
 namespace {
-
-constexpr std::string_view kBeginMark = "<!-- ./dev bench growth --publish writes from here -->\n";
-constexpr std::string_view kEndMark = "<!-- to here -->\n";
 
 std::string_view fault_of(Verdict verdict) {
   switch (verdict) {
@@ -79,17 +72,6 @@ std::string as_markdown(std::span<const Result> results) {
     if (row->memory) heaps += heap + '\n';
   }
   return times + '\n' + heaps;
-}
-
-void publish(std::span<const Result> results, const std::string& path) {
-  std::ifstream in(path);
-  std::string page(std::istreambuf_iterator<char>(in), {});
-  const std::size_t begin = page.find(kBeginMark);
-  const std::size_t end = page.find(kEndMark, begin);
-  if (end == std::string::npos) throw std::runtime_error(path + " has no place marked for the table");
-  const std::size_t first = begin + kBeginMark.size();
-  page.replace(first, end - first, '\n' + as_markdown(results) + '\n');
-  if (!(std::ofstream(path) << page << std::flush)) throw std::runtime_error("cannot write " + path);
 }
 
 }  // namespace bench::growth

@@ -16,7 +16,5 @@ struct Result {
 // A line for each side that the row judges.
 std::string as_lines(const Result& result);
 std::string as_markdown(std::span<const Result> results);
-// Replaces the table between the two marks of this page. Throws if it cannot.
-void publish(std::span<const Result> results, const std::string& path);
 
 }  // namespace bench::growth
