@@ -1,12 +1,20 @@
+set(predictive_reading
+  predictive/codebook.cpp predictive/delta.cpp predictive/delta_reader.cpp predictive/framing.cpp
+  predictive/packet_reader.cpp predictive/predictive.cpp predictive/prefix_code.cpp predictive/received_samples.cpp)
+set(predictive_writing
+  predictive/delta_plan.cpp predictive/delta_writer.cpp predictive/packet_writer.cpp predictive/predictor.cpp
+  predictive/recipient.cpp predictive/roster.cpp)
+set(predictive_learning predictive/block_trainer.cpp predictive/codebook_learner.cpp)
+
 replicate_add_layer(codec
   encoding.cpp
   message/envelope.cpp message/pieces.cpp message/table_reader.cpp message/table_writer.cpp
   packed/ack_packet.cpp packed/state_packet.cpp packed/update_measurer.cpp packed/update_reader.cpp
   packed/update_writer.cpp packed/values.cpp
-  predictive/predictive.cpp
+  ${predictive_reading} ${predictive_writing} ${predictive_learning}
   reflect/json.cpp reflect/json_api.cpp reflect/json_reader.cpp reflect/path.cpp reflect/path_access.cpp
   reflect/value_api.cpp
-  state/change_record.cpp state/object_state.cpp state/type_codec.cpp
+  state/change_record.cpp state/object_state.cpp state/sample_layout.cpp state/type_codec.cpp
   tables/ack_packet.cpp tables/state_packet.cpp
   value/blend.cpp value/input_rules.cpp value/owned_value.cpp value/value.cpp value/vector.cpp
   value/vector_versions.cpp
@@ -23,3 +31,6 @@ set_target_properties(replicate_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE
 set_source_files_properties(packed/state_packet.cpp packed/update_reader.cpp packed/update_writer.cpp packed/values.cpp
   state/object_state.cpp state/type_codec.cpp state/change_record.cpp value/vector.cpp
   PROPERTIES UNITY_GROUP packed)
+foreach(group predictive_reading predictive_writing predictive_learning)
+  set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()

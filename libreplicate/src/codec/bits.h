@@ -143,6 +143,8 @@ class BitReader {
     at_ += count;
     return value;
   }
+  // Returns what `get` would, without moving on.
+  std::uint64_t look(unsigned count) const { return peek() & low_mask(count); }
   std::uint32_t get32(unsigned count) { return static_cast<std::uint32_t>(get(count)); }
   bool get_bit() { return get(1) != 0; }
   std::uint64_t get_wide(unsigned count) {

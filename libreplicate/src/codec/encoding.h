@@ -35,6 +35,11 @@ struct Encoding {
   // The updates carry no values, because the client reads them from the host's memory. Only a client in the host's own
   // process can do that.
   bool in_place;
+  // The updates are predicted from samples that the client holds. The host must then know exactly which those are, and
+  // keep a Recipient for the client.
+  bool predicts = false;
+  // The updates rely on the TravelBounds of the change records, which the host keeps only while some client needs them.
+  bool bounds_travel = false;
 
   std::unique_ptr<StateWriter> (*make_writer)(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks);
   std::unique_ptr<StateReader> (*make_reader)(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool);

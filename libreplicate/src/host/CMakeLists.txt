@@ -1,4 +1,5 @@
-set(world world.cpp objects/object_pool.cpp objects/rewind_history.cpp objects/store.cpp)
+set(world world.cpp objects/object_pool.cpp objects/rewind_history.cpp objects/sample_history.cpp
+  objects/store.cpp)
 set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/spatial_index.cpp)
 set(relevance interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
 set(scheduling
@@ -6,7 +7,8 @@ set(scheduling
   replication/update_cache.cpp replication/update_collector.cpp replication/view.cpp)
 set(sending
   messages/message_router.cpp replication/acknowledgements.cpp replication/fragment_sender.cpp
-  replication/loading.cpp replication/packet_builder.cpp replication/send_pass.cpp replication/state_sender.cpp
+  replication/learning.cpp replication/loading.cpp replication/packet_builder.cpp
+  replication/send_pass.cpp replication/state_sender.cpp
   replication/transfer_builder.cpp)
 set(receiving
   messages/input_queue.cpp messages/request_handler.cpp session/connection_table.cpp session/handshake.cpp

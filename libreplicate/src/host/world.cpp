@@ -31,6 +31,7 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
       notice_reader(notices, connections, requests),
       common_masks(type_codecs.size()),
       history(store, settings.rewind_ticks()),
+      samples(store, type_codecs, settings.config.tick_rate),
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
       workers_(settings.workers.count()) {}
@@ -57,6 +58,7 @@ void rep_world::pass_tick() {
 void rep_world::begin_tick() {
   if (stamp == kLastStamp) {
     store.restart_stamps();
+    samples.restart_stamps();
     for (const auto& connection : connections.all()) restart_stamps(*connection);
     stamp = 1;
   }
@@ -75,13 +77,17 @@ void rep_world::end_step() {
   }
   store.forget_spawned();
   for (const Index object : teleported) {
-    if (store.alive(object)) store.record(object).head().teleported = stamp;
+    if (store.alive(object)) store.record(object).head().teleported = store.track(object).steady_since = stamp;
   }
   teleported.clear();
+  bound_travel_ = std::ranges::any_of(connections.all(), [](const auto& connection) {
+    return connection->join.encoding != nullptr && connection->join.encoding->bounds_travel;
+  });
   common_masks.limit_leads();
   commit_edits(store.take_edited());
   if (settings.config.check_edits) check_edits();
   mark_stopped();
+  samples.sweep(stamp);
   for (const Index object : store.destroyed()) {
     if (store.type(object).history) history.forget(object);
     relevance.remove(object);
@@ -99,7 +105,8 @@ void rep_world::end_step() {
 void rep_world::trim() {
   trim_scratch(teleported, changes_, woken_, were_moving_, moving_);
   for (Worker& worker : workers_) {
-    trim_scratch(worker.moves.changing_cell, worker.moves.leaving_anchor, worker.moves.pending.reports);
+    trim_scratch(worker.lacking_rings, worker.moves.changing_cell, worker.moves.leaving_anchor,
+                 worker.moves.pending.reports);
   }
   store.trim();
   visibility.trim();
@@ -121,6 +128,7 @@ void rep_world::release_connections() {
 
 void rep_world::commit_spawn(Index object) {
   store.commit_spawn(object, stamp, workers_.front().clamped);
+  samples.add(object, stamp);
   round_predicted(object);
   spatial_index.add(object);
   if (store.type(object).history) history.take_snapshot(object, tick, false);
@@ -141,7 +149,8 @@ inline void rep_world::round_predicted(Index object) {
 inline void rep_world::commit_edit(Index object, Worker& worker, Changes& changes) {
   changes = {};
   if (!store.alive(object)) return;
-  store.commit_edit(object, stamp, worker.clamped, changes);
+  store.commit_edit(object, stamp, bound_travel_, worker.clamped, changes);
+  if (!samples.note_edit(object, changes, stamp)) worker.lacking_rings.push_back(object);
   round_predicted(object);
   spatial_index.move(object, worker.moves);
 }
@@ -191,6 +200,8 @@ void rep_world::commit_edits(std::span<const Index> objects) {
     spatial_index.collect(worker.moves);
     for (const Variable* variable : worker.clamped) warnings.note(*variable);
     worker.clamped.clear();
+    for (const Index object : worker.lacking_rings) samples.start_ring(object, stamp);
+    worker.lacking_rings.clear();
   }
   spatial_index.finish_moves();
   spatial_index.note_touched(objects);
@@ -200,7 +211,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Changes& changes = changes_[i];
     const bool steady = changes.access == FieldAccess::Public && !changes.woke;
-    if (steady && changes.moved) *moving++ = objects[i];
+    if (steady && changes.has(kSmoothChange)) *moving++ = objects[i];
     if (changes.access == FieldAccess::Public) common_masks.vote(changes.type, changes.mask);
     if ((!steady || changes.needs_post_commit) && store.alive(objects[i])) post_commit(objects[i], changes);
   }

@@ -16,6 +16,7 @@
 #include "host/messages/message_router.h"
 #include "host/messages/notice_reader.h"
 #include "host/objects/rewind_history.h"
+#include "host/objects/sample_history.h"
 #include "host/session/connection_table.h"
 
 struct rep_world final : replicate::impl::SharedWorld {
@@ -49,6 +50,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::NoticeReader notice_reader;
   replicate::impl::CommonMasks common_masks;
   replicate::impl::RewindHistory history;
+  replicate::impl::SampleHistory samples;
   std::vector<replicate::impl::Index> teleported;  // The objects that were teleported in this step.
 
   rep_tick tick;
@@ -61,6 +63,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   struct alignas(replicate::impl::kCacheLine) Worker {
     replicate::impl::ClampedFields clamped;
     replicate::impl::SpatialIndex::Moves moves;
+    std::vector<replicate::impl::Index> lacking_rings;  // Objects whose samples have changed after a long rest.
   };
 
   void begin_tick();
@@ -76,6 +79,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void trim();
 
   std::vector<Worker> workers_;
+  bool bound_travel_ = false;  // Some client is sent the low bits of numbers, so the records must bound their travel.
   std::vector<replicate::impl::Changes> changes_;            // What each edit of the step changed.
   std::vector<replicate::impl::Index> woken_;                // Edited objects whose slots may be asleep.
   std::set<const replicate::impl::Variable*> stale_writes_;  // The variables that `check_edits` has warned of.

@@ -44,7 +44,8 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
 
   body_.updates.clear();
   body_.fragments.clear();
-  if (Error error = reader_->read_body(latest_->held(), body_)) return error;
+  if (Error error = reader_->read_body(latest_->held(), {sequence, tick_ + static_cast<rep_tick>(ahead)}, body_))
+    return error;
   if (Error error = check(body_)) return error;
   arrival.applied = applied_.admit(sequence);
   arrival.new_tick = ahead > 0;
@@ -134,7 +135,7 @@ Error StateReceiver::receive_fragment(const StateFragment& fragment) {
   StateHeader header;
   StateBody body;
   if (Error error = reader_->open(whole, header)) return error;
-  if (Error error = reader_->read_body(latest_->held(), body)) return error;
+  if (Error error = reader_->read_body(latest_->held(), {0, made_at}, body)) return error;
   if (!body.fragments.empty()) return malformed("an update that came in parts holds parts");
   if (Error error = check(body)) return error;
   apply(body, made_at, header);

@@ -51,7 +51,7 @@ class PackedStateWriter final : public StateWriter {
   PackedStateWriter(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, bool with_values)
       : type_codecs_(&type_codecs),
         masks_(&masks),
-        update_writer_(type_codecs.size(), with_values),
+        update_writer_(type_codecs.size(), with_values ? UpdateWriter::Values::LowBits : UpdateWriter::Values::None),
         with_values_(with_values),
         update_measurer_(type_codecs),
         announced_(type_codecs.size() + 1) {
@@ -146,8 +146,12 @@ class PackedStateWriter final : public StateWriter {
   }
 
  private:
-  // kNoPreamble + 1 wraps round to the first entry, which is always set.
-  bool must_announce(const EncodedUpdate& encoded) const { return announced_[encoded.preamble + 1U] == 0; }
+  // The update's entry in `announced_`. kNoPreamble + 1 wraps round to the first entry, which is always set.
+  static std::uint16_t announcement_of(const EncodedUpdate& encoded) {
+    return static_cast<std::uint16_t>(encoded.preamble + 1U);
+  }
+
+  bool must_announce(const EncodedUpdate& encoded) const { return announced_[announcement_of(encoded)] == 0; }
 
   std::size_t cost(const EncodedUpdate& encoded) const {
     return encoded.size + (must_announce(encoded) ? preamble_overhead(encoded.preamble) : 0);
@@ -155,7 +159,7 @@ class PackedStateWriter final : public StateWriter {
 
   void write_update(const EncodedUpdate& encoded) {
     if (must_announce(encoded)) {
-      announced_[encoded.preamble + 1U] = 1;
+      announced_[announcement_of(encoded)] = 1;
       announced_types_.push_back(encoded.preamble);
       UpdateWriter::write_common_mask(out_, (*type_codecs_)[encoded.preamble], common_masks_[encoded.preamble]);
     }
@@ -175,7 +179,7 @@ class PackedStateWriter final : public StateWriter {
       const std::uint32_t gap = update->slot - update[-1].slot - 1;
       if (gap >= gaps.size()) break;
       const unsigned bits = (gaps[gap] & 255U) + update->encoded.size;
-      if (bits > kMaxBits || announced[update->encoded.preamble + 1U] == 0) break;
+      if (bits > kMaxBits || announced[announcement_of(update->encoded)] == 0) break;
       out.put(update->encoded.bits << gaps[gap] % 64 | gaps[gap] >> 8U, bits);
     }
     out_.give_back(out);
@@ -239,7 +243,7 @@ class PackedStateReader final : public StateReader {
     return in_.ok() ? Error() : malformed("a state packet is cut short");
   }
 
-  Error read_body(const SlotStates& held, StateBody& body) override {
+  Error read_body(const SlotStates& held, PacketPlace /*place*/, StateBody& body) override {
     update_reader_.start_packet();
     while (in_.ok()) {
       if (in_.get_bit()) {
@@ -298,6 +302,7 @@ const Encoding kPackedEncoding{.number = REP_ENCODING_PACKED,
                                .least_level = 1,
                                .least_budget = kLeastPackedBudget,
                                .in_place = false,
+                               .bounds_travel = true,
                                .make_writer = make_packed_writer<true>,
                                .make_reader = make_packed_reader<true>,
                                .make_ack_codec = make_packed_ack_codec};

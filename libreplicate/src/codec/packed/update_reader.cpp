@@ -28,8 +28,7 @@ void UpdateReader::start_packet() {
   types_with_mask_.clear();
 }
 
-void UpdateReader::read(BitReader& in, const SlotState& held, Update& update) {
-  std::uint64_t tag = in.get_unary();
+void UpdateReader::read(BitReader& in, std::uint64_t tag, const SlotState& held, Update& update) {
   if (tag == kCommonMask && held.type_codec != nullptr) {
     common_masks_[held.type_codec->type->index] = in.get_wide(common_mask_bits(*held.type_codec));
     types_with_mask_.push_back(held.type_codec->type->index);

@@ -14,7 +14,10 @@ class UpdateReader {
   // Forgets the common masks that the last packet set.
   void start_packet();
   // Fails `in` if the update is malformed, or makes no sense for what the slot holds.
-  void read(BitReader& in, const SlotState& held, Update& update);
+  void read(BitReader& in, const SlotState& held, Update& update) { read(in, in.get_unary(), held, update); }
+
+  // The same, for an update whose first tag the caller has read.
+  void read(BitReader& in, std::uint64_t tag, const SlotState& held, Update& update);
 
  private:
   void list_changed_fields(Update& update) const;

@@ -25,6 +25,7 @@ struct WordBuilder {
 // not known, the group is sent whole.
 class NumberWriter {
  public:
+  // With a `confirmed` of 0, every group is sent whole.
   NumberWriter(const ChangeRecord& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
 
   // A standalone delta has no widths, and all its numbers are whole.
@@ -43,7 +44,7 @@ class NumberWriter {
   void start_group(Out& out, const VariableCodec& first) {
     delta_group_ = first.delta_group;
     width_ = bit_width(record_->travel_bound(delta_group_).travel(confirmed_) | 1U) + 1;
-    const bool whole = width_ > 1U << first.width_bits;
+    const bool whole = confirmed_ == 0 || width_ > 1U << first.width_bits;
     out.put(whole ? 0 : width_ - 1, first.width_bits);
     if (whole) width_ = 32;
   }
@@ -70,43 +71,7 @@ void write_hints(BitWriter& out, const InterpolationHints& hints) {
 
 }  // namespace
 
-// An update of any length, as the general path builds it. Bits gather in a word, which spills into the buffer of long
-// updates only when it is full, or when the caller needs a BitWriter. Most updates never touch that buffer.
-class UpdateWriter::Builder {
- public:
-  explicit Builder(BitWriter& long_updates) : long_updates_(&long_updates), start_(long_updates.size()) {}
-
-  void put(std::uint64_t value, unsigned count) {
-    if (used_ + count > kMaxBits) spill();
-    word_ |= value << used_ % 64;
-    used_ += count;
-  }
-  BitWriter& spill() {
-    long_updates_->put(std::exchange(word_, 0), std::exchange(used_, 0));
-    return *long_updates_;
-  }
-  // An update that was spilled but turns out to be short is taken back out of the buffer.
-  EncodedUpdate finish(std::uint32_t preamble) {
-    if (long_updates_->size() == start_) return {word_, used_, preamble};
-    const auto size = static_cast<std::uint32_t>(spill().size() - start_);
-    if (size > kMaxBits) {
-      long_updates_->align();
-      return {start_ / 8, size, preamble};
-    }
-    const auto bits = load<std::uint64_t>(long_updates_->data() + start_ / 8) & low_mask(size);
-    long_updates_->rewind(start_ / 8);
-    return {bits, size, preamble};
-  }
-
- private:
-  BitWriter* long_updates_;
-  std::size_t start_;
-  std::uint64_t word_ = 0;
-  unsigned used_ = 0;
-};
-
-UpdateWriter::UpdateWriter(std::size_t types, bool with_values)
-    : type_bits_(index_bits(types)), with_values_(with_values) {}
+UpdateWriter::UpdateWriter(std::size_t types, Values values) : type_bits_(index_bits(types)), values_(values) {}
 
 void UpdateWriter::release() {
   long_updates_.release();
@@ -141,7 +106,7 @@ std::size_t UpdateWriter::common_mask_size(const TypeCodec& type_codec) {
 //
 // A struct needs more care. If one of its members is sent, so is every other member whose last change the client has
 // not confirmed. Otherwise a lost packet could leave the client with a mix of members that the host never had.
-inline std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRecord& record, const DeltaSpec& spec) {
+std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRecord& record, const DeltaSpec& spec) {
   const TypeCodec& type_codec = record.type_codec();
   const std::uint32_t visible = type_codec.visible_to(spec.access);
   if (changed_.size() <= visible / 64) changed_.resize(visible / 64 + 1);
@@ -179,10 +144,10 @@ inline bool UpdateWriter::write_delta_head(Out& out, UpdateTag tag, const TypeCo
   return true;
 }
 
-inline void UpdateWriter::write_values(Builder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
-                                       Stamp confirmed) {
+inline void UpdateWriter::write_values(UpdateBuilder& out, const ChangeRecord& record,
+                                       std::span<const std::uint64_t> changed, Stamp confirmed) {
   const VariableCodec* variables = record.type_codec().variables.data();
-  NumberWriter numbers(record, confirmed);
+  NumberWriter numbers(record, values_ == Values::LowBits ? confirmed : 0);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));
@@ -237,17 +202,18 @@ inline EncodedUpdate UpdateWriter::encode_fast(const ChangeRecord& record, const
 
 EncodedUpdate UpdateWriter::encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
                                    std::uint64_t common_mask) {
-  const EncodedUpdate encoded = with_values_ ? encode_fast(record, spec, now, common_mask) : EncodedUpdate();
+  const EncodedUpdate encoded =
+      values_ == Values::LowBits ? encode_fast(record, spec, now, common_mask) : EncodedUpdate();
   return encoded.size != 0 ? encoded : encode_general(record, id, spec, now, common_mask);
 }
 
 EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
                                            std::uint64_t common_mask) {
-  Builder out(long_updates_);
+  UpdateBuilder out(long_updates_);
   if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(long_updates_, hints);
   if (spec.base == 0) {
     write_full(out, record, id, spec.access);
-    return out.finish(EncodedUpdate::kNoPreamble);
+    return out.finish();
   }
   const TypeCodec& type_codec = record.type_codec();
   const std::span<const std::uint64_t> changed = find_changes(record, spec);
@@ -257,7 +223,7 @@ EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id
   if (!write_delta_head(out, tag, type_codec, changed[0])) {
     write_large_mask(out.spill(), changed, type_codec.variables.size());
   }
-  if (with_values_) write_values(out, record, changed, spec.confirmed);
+  if (values_ != Values::None) write_values(out, record, changed, spec.confirmed);
   return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble);
 }
 
@@ -294,12 +260,12 @@ void UpdateWriter::write_variable(BitWriter& out, const ChangeRecord& record, st
   write_vector(out, variable, record.vector(index), runs_);
 }
 
-void UpdateWriter::write_full(Builder& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
+void UpdateWriter::write_full(UpdateBuilder& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
   const TypeCodec& type_codec = record.type_codec();
   out.put(1U << kFull | std::uint64_t{type_codec.type->index} << (kFull + 1), kFull + 1 + type_bits_);
   write_id(out.spill(), id);
   out.put(1U << static_cast<unsigned>(access), static_cast<unsigned>(access) + 1);
-  for (std::uint32_t i = 0; with_values_ && i < type_codec.visible_to(access); ++i) {
+  for (std::uint32_t i = 0; values_ != Values::None && i < type_codec.visible_to(access); ++i) {
     const VariableCodec& variable_codec = type_codec.variables[i];
     const Word* words = record.words() + variable_codec.word;
     if (variable_codec.fast_path != VariableCodec::FastPath::None) {

@@ -4,7 +4,7 @@
 
 #include "codec/bits.h"
 #include "codec/packed/update.h"
-#include "codec/state/state_writer.h"
+#include "codec/packed/update_builder.h"
 
 namespace replicate::impl {
 
@@ -12,8 +12,13 @@ namespace replicate::impl {
 // offset there, in bytes.
 class UpdateWriter {
  public:
-  // A client that reads in place is sent its updates without values.
-  UpdateWriter(std::size_t types, bool with_values);
+  enum class Values : std::uint8_t {
+    None,     // For a client that reads in place.
+    LowBits,  // A number that has moved only a little is sent as its low bits.
+    Whole,    // For the predictive encoding, which sends these updates where it has nothing to predict from.
+  };
+
+  UpdateWriter(std::size_t types, Values values);
 
   // Ends the life of every update that has been encoded.
   void clear() { long_updates_.rewind(); }
@@ -27,26 +32,29 @@ class UpdateWriter {
   // The bytes may lie in `encoded` itself, and may go on beyond the update's end.
   Bytes bytes_of(const EncodedUpdate& encoded) const;
 
+  // The predictive encoding builds its own deltas with these three, and `write` then takes those too.
+  BitWriter& long_updates() { return long_updates_; }
+  std::span<const std::uint64_t> find_changes(const ChangeRecord& record, const DeltaSpec& spec);
+  void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
+
   static void write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask);
   static std::size_t common_mask_size(const TypeCodec& type_codec);
 
  private:
-  class Builder;
-
   EncodedUpdate encode_fast(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
                             std::uint64_t common_mask) const;
   EncodedUpdate encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
                                std::uint64_t common_mask);
-  void write_full(Builder& out, const ChangeRecord& record, rep_id id, FieldAccess access);
-  std::span<const std::uint64_t> find_changes(const ChangeRecord& record, const DeltaSpec& spec);
+  void write_full(UpdateBuilder& out, const ChangeRecord& record, rep_id id, FieldAccess access);
+
   template <class Out>
   bool write_delta_head(Out& out, UpdateTag tag, const TypeCodec& type_codec, std::uint64_t mask) const;
   void write_large_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables);
-  void write_values(Builder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed, Stamp confirmed);
-  void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
+  void write_values(UpdateBuilder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
+                    Stamp confirmed);
 
   unsigned type_bits_;
-  bool with_values_;
+  Values values_;
   BitWriter long_updates_;
   // Scratch.
   std::vector<std::uint64_t> changed_;

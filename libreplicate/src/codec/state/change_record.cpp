@@ -172,7 +172,7 @@ void ChangeRecord::create(void* value, Stamp now, ClampedFields& clamped) {
   std::ranges::copy(type_codec_->defaults, words());
   set_stamps(now);
   Changes all;
-  update(value, now, clamped, all, UINT64_MAX);
+  update(value, now, false, clamped, all, UINT64_MAX);
   set_stamps(now);
 }
 
@@ -208,12 +208,13 @@ bool ChangeRecord::update_general(const VariableCodec& variable_codec, void* val
 // quantised, and one counts as changed only if its wire value differs too.
 //
 // `forced` is a mask of bytes that count as different in every block.
-void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced) {
+void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result,
+                          std::uint64_t forced) {
   const TypeCodec& type_codec = *type_codec_;
   Word* const wire = words();
   Stamp* const all_stamps = stamps();
   std::uint64_t mask = 0;
-  bool moved = false;
+  std::uint8_t kinds = 0;
   FieldAccess least = FieldAccess::Host;
   const VariableCodec* const variables = type_codec.variables.data();
   std::size_t start = 0;
@@ -234,10 +235,10 @@ void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Change
         if (!update_general(variable_codec, value, now, clamped)) continue;
         after = wire[variable_codec.word];
       }
-      if (variable_codec.delta_group != kNoDeltaGroup)
+      if (bound_travel && variable_codec.delta_group != kNoDeltaGroup)
         travel_bound(variable_codec.delta_group).add_move(now, wire_distance(variable_codec, before, after));
       all_stamps[byte.variable] = now;
-      moved |= variable_codec.smooth;
+      kinds |= variable_codec.change_kinds;
       mask |= variable_codec.bit;
       least = std::min(least, variable_codec.access);
     }
@@ -255,7 +256,7 @@ void ChangeRecord::update(void* value, Stamp now, ClampedFields& clamped, Change
       record.changed[access] = now;
     }
   }
-  result = {mask, type_codec.type->index, moved, record.woke == now, type_codec.needs_post_commit, least};
+  result = {mask, type_codec.type->index, kinds, record.woke == now, type_codec.needs_post_commit, least};
 }
 
 void ChangeRecord::dequantise_field(const Field& field, void* value) const {

@@ -2,8 +2,8 @@
 // changed. When a step ends, the store updates the record of every object that the game edited. When the tick is
 // flushed, a StateWriter reads the records to encode updates.
 //
-// No past value is kept, either for an object or for a client. A delta for any client is simply the variables whose
-// stamps are later than some tick, so one record serves all clients, however far behind they are.
+// Nothing is kept for a client. The variables that any client lacks are simply those whose stamps are later than some
+// tick, so one record serves all clients, however far behind they are.
 #pragma once
 
 #include <array>
@@ -92,17 +92,19 @@ struct RecordHead {
 
 // What one update of a record found.
 struct Changes {
+  bool has(ChangeKind kind) const { return (kinds & kind) != 0; }
+
   std::uint64_t mask = 0;                  // Which of the first 64 public variables changed.
   std::uint16_t type = 0;                  // The type's index.
-  bool moved = false;                      // A smooth variable changed.
+  std::uint8_t kinds = 0;                  // The ChangeKinds.
   bool woke = false;                       // A run of changes began in this tick.
   bool needs_post_commit = false;          // The type has a parent or a history.
   FieldAccess access = FieldAccess::Host;  // The lowest access that sees a change, or Host if none does.
 };
 
 // A view of one object's record, whose memory belongs to the store. The record holds, in this order: the RecordHead,
-// the wire value, a stamp for each variable, a TravelBound for each delta group, a pointer to the VectorRecords, and a
-// copy of the game's struct as it was last quantised.
+// the wire value, a stamp for each variable, a TravelBound for each delta group, a pointer to the VectorRecords, a
+// copy of the game's struct as it was last quantised, and the resting sample with its stamp.
 //
 // The struct is compared 16 bytes at a time, so up to 15 bytes beyond its end must be readable.
 class ChangeRecord {
@@ -114,9 +116,10 @@ class ChangeRecord {
   // Fills raw memory with the record of a new object, in which everything counts as changed in this tick.
   void create(void* value, Stamp now, ClampedFields& clamped);
   void destroy();
-  // Quantises the game's struct, and stamps each variable whose wire value has changed.
-  void update(void* value, Stamp now, ClampedFields& clamped, Changes& result) {
-    update(value, now, clamped, result, 0);
+  // Quantises the game's struct, and stamps each variable whose wire value has changed. Without `bound_travel`
+  // it leaves the TravelBounds alone. They then hold again for every tick from the next call that has it.
+  void update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result) {
+    update(value, now, bound_travel, clamped, result, 0);
   }
   // Moves all history to tick 1, when the stamps are about to run out.
   void restart_stamps();
@@ -131,13 +134,16 @@ class ChangeRecord {
   TravelBound& travel_bound(std::uint32_t delta_group) const {
     return reinterpret_cast<TravelBound*>(data_ + type_codec_->travel_bounds_at)[delta_group];
   }
+  // The resting sample, which sample_track.h explains, and the first tick in which the object had it.
+  SampleBlock* resting_sample() const { return reinterpret_cast<SampleBlock*>(data_ + type_codec_->resting_at + 1); }
+  Stamp& resting_since() const { return data_[type_codec_->resting_at]; }
   // `variable` is the index of a variable that is a vector.
   VectorRecord& vector(std::uint32_t variable) const;
 
  private:
   VectorRecord* vectors() const { return load<VectorRecord*>(data_ + type_codec_->vectors_at); }
   bool update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
-  void update(void* value, Stamp now, ClampedFields& clamped, Changes& result, std::uint64_t forced);
+  void update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result, std::uint64_t forced);
   void set_stamps(Stamp stamp);
 
   const TypeCodec* type_codec_;

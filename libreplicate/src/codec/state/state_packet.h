@@ -25,6 +25,13 @@ struct StateHeader {
   std::uint32_t round_trip = 0;      // In milliseconds, below 4,096. It is 0 when this packet does not give it.
 };
 
+// What the host knows of a state packet once it stops waiting for news of it.
+enum class Fate : std::uint8_t {
+  Delivered,
+  Lost,     // The client has said that it did not apply the packet, and it never will.
+  Unknown,  // The acknowledgements that would have told were lost, or came too late.
+};
+
 // Some bytes of an inner state packet, which holds an update or a group that is too large to send at once. The
 // protocol calls it a Part.
 struct StateFragment {

@@ -54,7 +54,14 @@ inline const SlotState& state_in(const SlotStates& slots, std::uint32_t slot) {
   return held != nullptr ? *held : nothing;
 }
 
-// Reading changes no replica, so a packet that fails half way leaves no trace.
+// Where a packet stands among its connection's packets, in whole numbers.
+struct PacketPlace {
+  std::uint64_t sequence = 0;  // It is 0 for an inner packet, which came in fragments.
+  rep_tick tick = 0;
+};
+
+// Reading changes no replica, so a packet that fails half way leaves the game's view as it was. A reader may remember
+// what it has read. So a packet whose body is read must be applied and acknowledged, unless the connection ends.
 class StateReader {
  public:
   virtual ~StateReader() = default;
@@ -62,7 +69,7 @@ class StateReader {
   // Reads the header. The packet must last until its body has been read.
   virtual Error open(Bytes packet, StateHeader& header) = 0;
   // The deltas build on `held`, so the packet must not be older than any that has been applied.
-  virtual Error read_body(const SlotStates& held, StateBody& body) = 0;
+  virtual Error read_body(const SlotStates& held, PacketPlace place, StateBody& body) = 0;
 };
 
 }  // namespace replicate::impl

@@ -7,10 +7,19 @@
 #include <span>
 #include <vector>
 
-#include "codec/state/change_record.h"
+#include "codec/state/sample_track.h"
 #include "codec/state/state_packet.h"
 
 namespace replicate::impl {
+
+class Recipient;
+
+// The samples of an object that the host knows a client to hold. Only the predictive encoding uses them.
+struct HeldSamples {
+  Stamp newest = 0;
+  // Bit i is set if the client holds the sample of tick `newest` - i. With no bit, nothing may be predicted.
+  std::uint16_t ticks = 0;
+};
 
 // Says which update of an object to encode, in terms of what the client already has.
 //
@@ -21,6 +30,8 @@ struct DeltaSpec {
   Stamp confirmed = 0;  // The client has acknowledged the object as it was at this tick.
   FieldAccess access = FieldAccess::Public;
   std::uint32_t ticket = 0;  // The request for which the client may have predicted this object's spawn.
+  HeldSamples held = {};
+  const SampleTrack* track = nullptr;  // The object's. It is needed only if some sample is held.
 };
 
 // Works out whether the update must tell of a teleport, of the start of a movement, or of its end.
@@ -34,7 +45,7 @@ inline InterpolationHints hints_of(const ChangeRecord& record, const DeltaSpec& 
   }
   Stamp moved = 0;
   for (std::uint32_t i = 0; i < record.type_codec().visible_to(spec.access) && moved != now; ++i) {
-    if (record.type_codec().variables[i].smooth) moved = std::max(moved, record.stamps()[i]);
+    if (record.type_codec().variables[i].smooth()) moved = std::max(moved, record.stamps()[i]);
   }
   if (spec.base == 0 || moved <= spec.base) return hints;
   // The host announces a stop only after two ticks of motion. So a movement that began in this tick counts as resting,
@@ -46,13 +57,16 @@ inline InterpolationHints hints_of(const ChangeRecord& record, const DeltaSpec& 
 
 // One update, encoded apart from any packet so that many clients can share it. It lasts until the writer's next tick.
 struct EncodedUpdate {
-  static constexpr std::uint32_t kNoPreamble = UINT32_MAX;
+  static constexpr std::uint16_t kNoPreamble = UINT16_MAX;
 
   std::uint64_t bits = 0;  // Only the writer can read this. It is the update itself, or where the writer keeps it.
   std::uint32_t size = 0;  // In bits.
   // A preamble is something that several updates rely on, and that a packet carries once, before the first of them.
   // This is the number of the one that this update needs.
-  std::uint32_t preamble = kNoPreamble;
+  std::uint16_t preamble = kNoPreamble;
+  // It holds all that has changed since the confirmed tick, so it needs no earlier packet, whatever its base.
+  bool complete = false;
+  std::uint8_t form = 0;  // Only the writer can read this.
 };
 
 // An update that has been chosen for one client.
@@ -76,8 +90,13 @@ class StateWriter {
 
   // Ends the life of every update that was encoded before.
   virtual void start_tick(Stamp now) = 0;
+  // Names the client for which the calls that follow are made. It is null unless the encoding predicts.
+  virtual void select(Recipient* /*recipient*/) {}
   // Only a full update uses the id.
   virtual EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) = 0;
+  // An encoding that predicts may have a quicker way to a public delta whose track is steady. A size of 0 says that it
+  // has none for this one.
+  virtual EncodedUpdate encode_steady(const DeltaSpec& /*spec*/) { return {}; }
   virtual EncodedUpdate encode_removal(bool destroyed) = 0;
 
   virtual std::size_t packet_overhead() const = 0;
@@ -91,9 +110,14 @@ class StateWriter {
   virtual std::size_t most_preamble_overhead() const { return 0; }
 
   virtual void begin(const StateHeader& header) = 0;
+  // Begins a packet that will travel in fragments. Its updates must have been encoded with no samples held.
+  virtual void begin_inner(const StateHeader& header) { begin(header); }
   // Adds a run of as many of these updates as keep the finished packet within `limit`, and returns how many that is.
+  // They must last until the packet is finished.
   virtual std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) = 0;
   virtual void add_fragment(const StateFragment& fragment) = 0;
+  // Adds as much as fits of a codebook that the recipient is due. Returns whether it added any.
+  virtual bool add_codebook(std::size_t /*limit*/) { return false; }
   // For the bandwidth profiler. Returns the size of the packet's update number `index`, which was made from `encoded`,
   // without what it shares with others. Appends the size of each field in it. `type_codec` is null for a removal.
   virtual std::size_t measure(std::size_t index, const EncodedUpdate& encoded, const TypeCodec* type_codec,

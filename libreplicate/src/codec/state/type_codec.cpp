@@ -30,12 +30,19 @@ void choose_fast_path(const Variable& variable, VariableCodec& variable_codec) {
   }
 }
 
+std::uint8_t change_kinds(const Variable& variable, bool sampled) {
+  unsigned kinds = (variable.smooth ? kSmoothChange : 0) | (sampled ? kSampleChange : 0);
+  if (variable.access == FieldAccess::Public) kinds |= sampled ? kPublicSampleChange : kPublicDiscreteChange;
+  if (variable.access == FieldAccess::Public && variable.smooth) kinds |= kPublicSmoothChange;
+  return static_cast<std::uint8_t>(kinds);
+}
+
 void make_masks(TypeCodec& type_codec) {
   for (std::size_t i = 0; i < std::min<std::size_t>(type_codec.variables.size(), 64); ++i) {
     VariableCodec& variable_codec = type_codec.variables[i];
     const std::uint64_t bit = std::uint64_t{1} << i;
     if (variable_codec.access == FieldAccess::Public) variable_codec.bit = bit;
-    if (variable_codec.smooth) type_codec.smooth_mask |= bit;
+    if (variable_codec.smooth()) type_codec.smooth_mask |= bit;
     if (variable_codec.is_number()) type_codec.number_mask |= bit;
   }
 }
@@ -66,7 +73,7 @@ void find_byte_owners(TypeCodec& type_codec) {
 }  // namespace
 
 // Neighbouring numbers share a delta group if they are members of the same innermost struct or array.
-TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words(object.layout)) {
+TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defaults(default_words(object.layout)) {
   const Variable* last_in_group = nullptr;
   for (std::uint32_t i = 0; i < object.visible_to(FieldAccess::Owner); ++i) {
     const Variable& variable = object.layout.variables[i];
@@ -80,7 +87,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words
     variable_codec.field_end =
         object.fields[variable.field].first_variable + object.fields[variable.field].variable_count;
     variable_codec.bits = variable.bits;
-    variable_codec.smooth = variable.smooth;
+    variable_codec.change_kinds = change_kinds(variable, samples.discrete_at[i] == SampleLayout::kSampled);
     if (variable.words == 1 && variable.coding != Coding::String) choose_fast_path(variable, variable_codec);
     if (joins_delta_group(variable)) {
       if (last_in_group == nullptr || last_in_group->cluster != variable.cluster ||
@@ -110,13 +117,19 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), defaults(default_words
   travel_bounds_at = stamps_at + static_cast<std::uint32_t>(variables.size());
   vectors_at = travel_bounds_at + static_cast<std::uint32_t>(delta_groups.size() * sizeof(TravelBound) / sizeof(Word));
   copy_at = vectors_at + (vectors.empty() ? 0 : std::uint32_t{sizeof(void*) / sizeof(Word)});
-  record_words = copy_at + static_cast<std::uint32_t>(byte_owners.size() / sizeof(Word));
+  resting_at = copy_at + static_cast<std::uint32_t>(byte_owners.size() / sizeof(Word));
+  record_words = resting_at + 1 + samples.size() * kBlockComponents;
 }
 
 std::vector<TypeCodec> make_type_codecs(const Schema& schema) {
   std::vector<TypeCodec> type_codecs;
   type_codecs.reserve(schema.objects.size());
-  for (const Type* type : schema.objects) type_codecs.emplace_back(*type);
+  std::uint32_t blocks = 0;
+  for (const Type* type : schema.objects) {
+    SampleLayout& samples = type_codecs.emplace_back(*type).samples;
+    samples.first_block = blocks;
+    blocks += static_cast<std::uint32_t>(samples.blocks.size());
+  }
   return type_codecs;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "codec/state/sample_layout.h"
 #include "codec/value/value.h"
 #include "schema/model.h"
 
@@ -19,8 +20,18 @@ struct DeltaGroup {
   unsigned width_bits = 0;  // How many bits the width itself takes on the wire.
 };
 
+// The sorts of change that an edit can make. An edit may make several.
+enum ChangeKind : std::uint8_t {
+  kSmoothChange = 1,
+  kSampleChange = 2,
+  kPublicSampleChange = 4,
+  kPublicDiscreteChange = 8,
+  kPublicSmoothChange = 16,
+};
+
 // One variable that is sent. Many members are copies from the Variable, which save the hot loops a cache miss.
 struct VariableCodec {
+  bool smooth() const { return (change_kinds & kSmoothChange) != 0; }
   // Whether the variable's whole value is simply the low `bits` bits of one wire word.
   bool is_number() const { return delta_group != kNoDeltaGroup || fast_path != FastPath::None; }
 
@@ -32,8 +43,8 @@ struct VariableCodec {
   std::uint32_t field_first = 0;  // The index of the first variable of its field.
   std::uint32_t field_end = 0;    // One more than the index of its field's last variable.
   std::uint8_t bits = 0;
-  bool smooth = false;
-  bool wraps = false;  // It is an angle, so its highest wire value lies next to 0.
+  std::uint8_t change_kinds = 0;  // The ChangeKinds that a change to it is.
+  bool wraps = false;             // It is an angle, so its highest wire value lies next to 0.
   FieldAccess access = FieldAccess::Public;
   std::uint8_t width_bits = 0;  // A copy from its DeltaGroup.
   // ChangeRecord quantises the commonest kinds of variable inline, using the four members after this one.
@@ -66,6 +77,7 @@ struct TypeCodec {
   const Type* type;
   std::vector<VariableCodec> variables;  // In the layout's order, without those that only the host sees.
   std::vector<DeltaGroup> delta_groups;
+  SampleLayout samples;
   std::vector<std::uint32_t> vectors;     // The indices of the variables that are vectors.
   std::vector<std::uint32_t> references;  // The indices of references, and of vectors that hold some.
   std::vector<const Variable*> smooth;    // The variables that a client interpolates.
@@ -86,6 +98,7 @@ struct TypeCodec {
   std::uint32_t travel_bounds_at = 0;
   std::uint32_t vectors_at = 0;
   std::uint32_t copy_at = 0;
+  std::uint32_t resting_at = 0;
   std::uint32_t record_words = 0;
 };
 

@@ -276,7 +276,7 @@ class TablesStateReader final : public StateReader {
     return {};
   }
 
-  Error read_body(const SlotStates& held, StateBody& body) override {
+  Error read_body(const SlotStates& held, PacketPlace /*place*/, StateBody& body) override {
     for (std::uint32_t i = 0; i < size_of(state_->updates()); ++i) {
       const protocol::Update& from = *state_->updates()->Get(i);
       if (Error error = read_update(from, state_in(held, from.slot()), body.updates.emplace_back())) return error;

@@ -114,6 +114,7 @@ void Store::release(Index index) {
   objects.members.pop_back();
   impl::trim(objects.members);
   entry = {entry.type_codec, nullptr, entry.generation + 1};
+  track(index) = {};
   // An entry whose generations are used up is never used again, so that no id is repeated.
   if (entry.generation == 0) return;
   indices_.give_back(index);

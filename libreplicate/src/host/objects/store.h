@@ -13,7 +13,7 @@
 #include "base/index_allocator.h"
 #include "base/machine.h"
 #include "base/trim.h"
-#include "codec/state/change_record.h"
+#include "codec/state/sample_track.h"
 #include "host/objects/object_pool.h"
 
 namespace replicate::impl {
@@ -68,6 +68,9 @@ class Store {
   Stamp changed(Index index) const { return page(index).changed[index % kPageSize]; }
   void prefetch_changed(Index index) const { prefetch_memory(&page(index).changed[index % kPageSize]); }
 
+  // This is kept apart from the record too, since most deltas need nothing else.
+  SampleTrack& track(Index index) const { return page(index).tracks[index % kPageSize]; }
+
   // The objects of a type. During a step the list only grows, at its end, and destroyed objects stay in it.
   const std::vector<Index>& members(std::size_t type) const { return types_[type].members; }
   // How many of a type's members were there when this step had spawned `spawned` objects. A loop over the objects stops
@@ -87,9 +90,9 @@ class Store {
   void forget_spawned();
   // Empties the list. The result lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
-  void commit_edit(Index index, Stamp now, ClampedFields& clamped, Changes& changes) {
+  void commit_edit(Index index, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& changes) {
     entry(index).edited = false;
-    record(index).update(value(index), now, clamped, changes);
+    record(index).update(value(index), now, bound_travel, clamped, changes);
     if (changes.access == FieldAccess::Public) page(index).changed[index % kPageSize] = now;
   }
   // Counts the object as changed in a tick in which it was not, so that an update is sent.
@@ -118,6 +121,7 @@ class Store {
   struct Page {
     std::array<Entry, kPageSize> entries;
     std::array<Stamp, kPageSize> changed{};
+    std::array<SampleTrack, kPageSize> tracks;
   };
 
   // A page in which no entry is in use is freed by `trim`. All that is kept of it is a generation that none of its ids

@@ -8,8 +8,11 @@ constexpr std::uint32_t kResyncsASecond = 256;
 // The packet must be the oldest in flight, since its updates and fragments are taken from the fronts of their queues.
 void apply_fate(Connection& connection, const SentPackets::Packet& packet) {
   StateSendState& sending = connection.sending;
+  const Fate fate = packet.delivered ? Fate::Delivered : packet.missed ? Fate::Lost : Fate::Unknown;
+  if (sending.recipient) sending.recipient->settle(fate);
   for (const std::span<SentUpdate> updates : sending.updates.spans(0, packet.updates)) {
-    if (packet.delivered) {
+    if (fate == Fate::Unknown) connection.view.doubt_samples(updates, packet.tick);
+    if (fate == Fate::Delivered) {
       connection.view.mark_delivered(updates, packet.tick);
     } else {
       connection.view.mark_lost(updates);

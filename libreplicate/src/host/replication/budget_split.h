@@ -39,4 +39,11 @@ constexpr std::size_t share_beside_fragments(std::size_t room, std::size_t least
   return room >= 2 * least_for_state ? room / 2 : packet % 2 != 0 ? room : 0;
 }
 
+// A codebook usually goes in the room that updates leave. This is how much of their `room` is set aside for one of
+// which `due` bytes are waiting, while they would leave none.
+constexpr std::size_t share_for_codebook(std::size_t room, std::size_t least_for_state, std::size_t due) {
+  constexpr std::size_t kOverhead = 8;
+  return due != 0 && room >= 2 * least_for_state ? std::min(due + kOverhead, room / 4) : 0;
+}
+
 }  // namespace replicate::impl

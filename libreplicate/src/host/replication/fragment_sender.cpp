@@ -18,7 +18,7 @@ void FragmentSender::start(View& view, Bytes packet, std::span<const SentUpdate>
   transfer.unsent.push_back({0, static_cast<std::uint32_t>(packet.size())});
   transfer.updates.assign(updates.begin(), updates.end());
   for (const SentUpdate& update : updates) {
-    transfer.epochs.push_back(view[update.slot].epoch);
+    transfer.epochs.push_back(view.epoch(update.slot));
     view[update.slot].set(Slot::kInTransfer);
     view.detail(update.slot).lane = static_cast<std::uint32_t>(&transfer - lanes_.data());
   }
@@ -36,7 +36,7 @@ void FragmentSender::end(View& view, Transfer& transfer) {
 
 void FragmentSender::drop_stale(View& view) {
   if (active_ == 0) return;
-  const auto is_stale = [&](const SentUpdate& update, std::uint16_t epoch) { return view[update.slot].epoch != epoch; };
+  const auto is_stale = [&](const SentUpdate& update, std::uint16_t epoch) { return view.epoch(update.slot) != epoch; };
   for (Transfer& transfer : lanes_) {
     if (transfer.made_at != 0 && std::ranges::equal(transfer.updates, transfer.epochs, is_stale)) end(view, transfer);
   }

@@ -39,10 +39,16 @@ void PacketBuilder::add_fragments() {
   }
 }
 
+void PacketBuilder::add_codebook() {
+  const Recipient* recipient = connection_->sending.recipient.get();
+  if (recipient != nullptr && !recipient->due_part().bytes.empty() && open())
+    has_codebook_ = writer_->add_codebook(limit_);
+}
+
 void PacketBuilder::finish(bool at_least_one) {
   if (at_least_one && !sent_any_) {
     open();
-  } else if (packet_.updates + packet_.fragments == 0) {
+  } else if (packet_.updates + packet_.fragments == 0 && !has_codebook_) {
     open_ = false;
   }
   close();
@@ -95,6 +101,7 @@ void PacketBuilder::remember(std::span<const ScheduledUpdate> updates) {
     updates = updates.subspan(span.size());
   }
   packet_.updates += static_cast<std::uint32_t>(count);
+  connection_->sending.last_updates += static_cast<std::uint32_t>(count);
   counts.add_to(*stats_, count);
 }
 

@@ -22,6 +22,8 @@ class PacketBuilder {
       : connection_(&connection), writer_(&writer), store_(&store), stats_(&stats), time_(time), room_(room) {}
 
   void add(const Selection& selection);
+  // Adds as much as fits of the codebook that the client is due, if any.
+  void add_codebook();
   // Fills the room that is left with the fragments that are waiting.
   void add_fragments();
   // Sends the last packet. With `at_least_one`, a send that had nothing to say sends an empty one.
@@ -42,9 +44,10 @@ class PacketBuilder {
   std::size_t room_;
   bool sent_any_ = false;
   bool open_ = false;
-  // These three are of the packet that is open.
+  // The rest are of the packet that is open.
   std::size_t limit_ = 0;  // In bits.
   bool tells_round_trip_ = false;
+  bool has_codebook_ = false;
   SentPackets::Packet packet_;
 };
 

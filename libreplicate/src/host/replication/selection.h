@@ -43,6 +43,8 @@ struct Selection {
     update.encoded.bits = encoded.bits;
     update.encoded.size = encoded.size;
     update.encoded.preamble = encoded.preamble;
+    update.encoded.complete = encoded.complete;
+    update.encoded.form = encoded.form;
     update.slot = slot;
     update.base = base;
   }

@@ -2,6 +2,7 @@
 
 #include "host/replication/acknowledgements.h"
 #include "host/replication/budget_split.h"
+#include "host/replication/learning.h"
 #include "host/replication/loading.h"
 #include "host/replication/state_sender.h"
 
@@ -61,8 +62,9 @@ void prefetch_view(Connection& connection) {
 
 // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
 struct alignas(kCacheLine) SendPass::Worker {
-  explicit Worker(const rep_world& world)
-      : sender(world.type_codecs, world.common_masks, world.store, world.spatial_index, world.settings, stats) {}
+  Worker(const rep_world& world, const CodebookLearner& learner)
+      : sender(world.type_codecs, world.common_masks, learner, world.store, world.spatial_index, world.settings,
+               stats) {}
 
   rep_host_stats stats{};
   StateSender sender;
@@ -70,9 +72,9 @@ struct alignas(kCacheLine) SendPass::Worker {
   PacketBatch batch;
 };
 
-SendPass::SendPass(rep_world& world) : world_(&world) {
+SendPass::SendPass(rep_world& world) : world_(&world), learner_(std::make_unique<CodebookLearner>(world.type_codecs)) {
   for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) {
-    workers_.push_back(std::make_unique<Worker>(world));
+    workers_.push_back(std::make_unique<Worker>(world, *learner_));
   }
 }
 
@@ -132,12 +134,23 @@ void SendPass::send(Time now) {
     job.error = send_to(connection, worker);
     connection.link.send_into(nullptr);
   });
+  learn();
   world.spatial_index.forget_touched();
   for (Job& job : jobs_) {
     if (job.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, job.connection->id});
     if (job.error) world.connections.end(*job.connection, std::move(job.error));
   }
   if (++sends_ % kTicksBetweenTrims == 0) trim();
+}
+
+void SendPass::learn() {
+  constexpr std::size_t kMostClients = 8;
+  std::uint32_t wanted = learner_->wanted();
+  for (std::size_t i = 0; i < std::min(jobs_.size(), kMostClients) && wanted != 0; ++i) {
+    next_to_learn_from_ = (next_to_learn_from_ + 1) % jobs_.size();
+    wanted -= show_deltas(*learner_, *jobs_[next_to_learn_from_].connection, world_->store, world_->stamp, wanted);
+  }
+  learner_->learn();
 }
 
 // Gives back the memory that a peak left in views and lists.
@@ -147,6 +160,7 @@ void SendPass::trim() {
     Connection& connection = *job.connection;
     connection.view.trim(connection.sending.updates);
     connection.sending.updates.trim();
+    if (connection.sending.recipient) connection.sending.recipient->trim();
     trim_scratch(connection.interest.recheck, connection.interest.boundary, connection.interest.viewpoints.changed(),
                  connection.queues.effects);
     trim_table(connection.interest.returning);
@@ -159,6 +173,7 @@ void SendPass::trim() {
 }
 
 void SendPass::prepare(Connection& connection, Worker& worker) {
+  connection.sending.last_updates = 0;
   process_acks(connection, now_, worker.stats);
   world_->relevance.update(connection, world_->stamp, worker.relevance);
   connection.sending.awaited.forget_arrived(connection.view);

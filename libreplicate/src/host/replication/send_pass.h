@@ -16,6 +16,8 @@
 
 namespace replicate::impl {
 
+class CodebookLearner;
+
 class SendPass {
  public:
   explicit SendPass(rep_world& world);
@@ -39,9 +41,12 @@ class SendPass {
   void prepare(Connection& connection, Worker& worker);
   Error send_to(Connection& connection, Worker& worker);
   void merge_worker(Worker& worker);
+  void learn();
   void trim();
 
   rep_world* world_;
+  std::unique_ptr<CodebookLearner> learner_;
+  std::size_t next_to_learn_from_ = 0;  // A place in `jobs_`.
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Job> jobs_;  // In the order of the connections' arrival.
   // The order of serving: pairs of a Morton code and a place in `jobs_`.

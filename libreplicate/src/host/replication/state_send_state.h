@@ -9,6 +9,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/fifo.h"
+#include "codec/predictive/recipient.h"
 #include "host/replication/fragment_sender.h"
 #include "host/replication/loading.h"
 #include "host/replication/postponed_updates.h"
@@ -50,7 +51,9 @@ struct StateSendState {
   Fifo<SentUpdate> updates;
   Fifo<SentFragment> fragments;
   FragmentSender transfers;
-  Stamp last_send = 0;  // The last tick in which the scheduler chose for this connection.
+  std::unique_ptr<Recipient> recipient;  // Null unless the encoding predicts. It is made for the first send.
+  std::uint32_t last_updates = 0;        // How many of `updates` the last send added.
+  Stamp last_send = 0;                   // The last tick in which the scheduler chose for this connection.
   Contest contest;
   AwaitedObjects awaited;
   Loading loading;

@@ -1,5 +1,6 @@
 #include "host/replication/state_sender.h"
 
+#include "codec/predictive/codebook_learner.h"
 #include "host/replication/budget_split.h"
 
 namespace replicate::impl {
@@ -10,10 +11,12 @@ constexpr std::size_t kMostPacketsATick = 64;
 
 }  // namespace
 
-StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const Store& store,
-                         const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats)
+StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks,
+                         const CodebookLearner& learner, const Store& store, const SpatialIndex& spatial_index,
+                         const HostSettings& settings, rep_host_stats& stats)
     : type_codecs_(&type_codecs),
       masks_(&masks),
+      learner_(&learner),
       store_(&store),
       stats_(&stats),
       transfers_(store, settings, stats),
@@ -28,22 +31,36 @@ void StateSender::start_tick(SendTime time, std::size_t view_size) {
 UpdateCache& StateSender::cache_for(const Encoding& encoding) {
   if (const auto found = caches_.find(&encoding); found != caches_.end()) return found->second;
   UpdateCache& cache =
-      caches_.try_emplace(&encoding, *store_, encoding.make_writer(*type_codecs_, *masks_)).first->second;
+      caches_.try_emplace(&encoding, *store_, encoding.make_writer(*type_codecs_, *masks_), encoding.predicts)
+          .first->second;
   cache.start_tick(time_.stamp, view_size_);
   return cache;
+}
+
+void StateSender::offer_codebook(Connection& connection) const {
+  std::unique_ptr<Recipient>& recipient = connection.sending.recipient;
+  if (!recipient) {
+    recipient = std::make_unique<Recipient>(learner_->default_codebook());
+    connection.view.keep_samples();
+  }
+  recipient->offer(learner_->newest());
 }
 
 Error StateSender::send(Connection& connection, std::size_t& room) {
   StateSendState& sending = connection.sending;
   const Encoding& encoding = *connection.join.encoding;
   UpdateCache& cache = cache_for(encoding);
+  if (encoding.predicts) offer_codebook(connection);
+  cache.select(sending.recipient.get());
   sending.transfers.drop_stale(connection.view);
   // Every packet but the last is more than half full, so this many bytes cannot make more than kMostPacketsATick.
   const std::size_t given = std::min(room, kMostPacketsATick * kMaxPacket / 2);
-  const std::size_t for_updates =
-      sending.transfers.has_unsent()
-          ? share_beside_fragments(given, encoding.least_budget, sending.packets.next_sequence())
-          : given;
+  std::size_t for_updates = sending.transfers.has_unsent()
+                                ? share_beside_fragments(given, encoding.least_budget, sending.packets.next_sequence())
+                                : given;
+  if (sending.recipient && connection.view.contested()) {
+    for_updates -= share_for_codebook(for_updates, encoding.least_budget, sending.recipient->due_part().bytes.size());
+  }
   PacketBuilder packets(connection, cache.writer(), *store_, *stats_, time_, given);
   if (for_updates != 0) {
     const Selection& selection = scheduler_.choose(connection, cache, time_.stamp, 8 * for_updates);
@@ -51,6 +68,7 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
     packets.add(selection);
   }
   packets.add_fragments();
+  packets.add_codebook();
   // A packet is known to be lost only when a later one is acknowledged, so packets keep going while any is in doubt.
   // They also tell a client which of its inputs have been used.
   packets.finish(!sending.updates.empty() || !sending.fragments.empty() || connection.inputs.flowing() ||

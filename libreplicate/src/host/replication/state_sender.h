@@ -10,10 +10,13 @@
 
 namespace replicate::impl {
 
+class CodebookLearner;
+
 class StateSender {
  public:
-  StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const Store& store,
-              const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats);
+  StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const CodebookLearner& learner,
+              const Store& store, const SpatialIndex& spatial_index, const HostSettings& settings,
+              rep_host_stats& stats);
 
   // `view_size` is that of the largest view.
   void start_tick(SendTime time, std::size_t view_size);
@@ -24,9 +27,11 @@ class StateSender {
 
  private:
   UpdateCache& cache_for(const Encoding& encoding);
+  void offer_codebook(Connection& connection) const;
 
   const std::vector<TypeCodec>* type_codecs_;
   const CommonMasks* masks_;
+  const CodebookLearner* learner_;
   const Store* store_;
   rep_host_stats* stats_;
   TransferBuilder transfers_;

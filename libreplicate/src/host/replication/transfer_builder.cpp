@@ -10,7 +10,7 @@ bool TransferBuilder::start(Connection& connection, StateWriter& writer, std::sp
   View& view = connection.view;
   StateHeader header;
   connection.inputs.describe(header);
-  writer.begin(header);
+  writer.begin_inner(header);
   writer.add_run(updates, SIZE_MAX);
   const Bytes packet = writer.finish();
   if (const bool bulky = FragmentSender::is_bulky(packet.size()); !transfers.has_free_lane(bulky)) {

@@ -1,5 +1,7 @@
 #include "host/replication/update_cache.h"
 
+#include "codec/predictive/recipient.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -8,8 +10,8 @@ constexpr std::size_t kMostLines = 1U << 15U;
 }  // namespace
 
 // Rounds an age above 4 up to the next of 6, 8, 12, 16, 24 and so on.
-Stamp UpdateCache::round_age(Stamp age) {
-  if (age <= kExactAge) return age;
+Stamp UpdateCache::round_age(Stamp age) const {
+  if (predicts_ || age <= kExactAge) return age;
   const Stamp unit = Stamp{1} << (bit_width(age - 1) - 2);
   return (age + unit - 1) & ~(unit - 1);
 }
@@ -19,8 +21,8 @@ std::uint64_t UpdateCache::tag_term(std::uint64_t value, unsigned at) {
   return value << at | static_cast<std::uint32_t>((value << (at - kBaseAt)) * 0x9e3779b1U) >> 16U;
 }
 
-UpdateCache::UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer)
-    : store_(&store), writer_(std::move(writer)) {
+UpdateCache::UpdateCache(const Store& store, std::unique_ptr<StateWriter> writer, bool predicts)
+    : store_(&store), writer_(std::move(writer)), predicts_(predicts) {
   for (Stamp age = 0; age <= kNever; ++age) {
     terms_[age] = tag_term(std::min(round_age(age), kNever), kBaseAt);
     terms_[kNever + 1 + age] = tag_term(std::min(round_age(age), kNever), kConfirmedAt);
@@ -43,6 +45,13 @@ void UpdateCache::start_tick(Stamp now, std::size_t view_size) {
   for (Stamp age = 0; age <= kNever; ++age) terms_[age] = terms_[age] % kFirstSerial + serial_;
 }
 
+void UpdateCache::select(Recipient* recipient) {
+  writer_->select(recipient);
+  if (recipient == nullptr) return;
+  finder_.codebook_ = std::uint64_t{recipient->codebook().number()} << 32U;
+  finder_.ages_ = recipient->codebook().ages() | 1U;
+}
+
 // Handles full updates, the fields of owners and teams, objects that have rested, and objects with vectors. It moves
 // both ticks to ones that more clients share, and caches the result where Finder does not look.
 EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
@@ -59,14 +68,19 @@ EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
     if (!exact && round_age(now - *stamp) < now) *stamp = now - round_age(now - *stamp);
   }
   spec.confirmed = std::min(spec.confirmed, spec.base);
+  // The sample of a rest stands for any other of it in the same way, but it gives no velocity then.
+  if (spec.held.newest < spec.confirmed) spec.held = {spec.confirmed, static_cast<std::uint16_t>(spec.held.ticks & 1U)};
+  spec.held.ticks = finder_.relevant(spec.held.ticks);
+  spec.track = &store_->track(object);
   const Stamp oldest = spec.confirmed != 0 ? spec.confirmed : spec.base;
   if (oldest != 0 && now - oldest >= kNever) return writer_->encode(record, store_->id(object), spec);
   const auto age = [&](Stamp stamp) { return stamp != 0 ? now - stamp : kNever; };
   const std::uint64_t tag = serial_ + kUnfindable + tag_term(age(spec.base), kBaseAt) +
                             tag_term(age(spec.confirmed), kConfirmedAt) +
                             tag_term(static_cast<std::uint64_t>(spec.access), kSightAt) + object;
-  Line& line = finder_.line(tag);
-  if (line.tag != tag) line = {writer_->encode(record, store_->id(object), spec), tag};
+  const Key key{tag, spec.held.ticks != 0 ? finder_.codebook_ | (now - spec.held.newest) << 16U | spec.held.ticks : 0};
+  Line& line = finder_.line(key);
+  if (line.key != key) line = {writer_->encode(record, store_->id(object), spec), key};
   return line.encoded;
 }
 

@@ -3,6 +3,15 @@
 namespace replicate::impl {
 namespace {
 
+// These two are for a slot that is not on the slow path.
+inline UpdateCache::Key key_of(const UpdateCache::Finder& finder, const Slot& state) {
+  return finder.key(state.object, state.sent, state.confirmed, state.held);
+}
+
+inline DeltaSpec spec_of(const Slot& state) {
+  return {.base = state.sent, .confirmed = state.confirmed, .held = {state.confirmed, state.held}};
+}
+
 // The hottest loop of the host. For each slot of one word of a bit set, it copies whatever the cache has in the line
 // where that slot's update would be, and adds up the sizes. It has no branch that depends on a slot, so many of its
 // cache misses overlap. It returns a bit for each copy that is not the slot's update, the last one's being the lowest.
@@ -13,9 +22,11 @@ inline std::uint64_t copy_word_from_cache(const UpdateCache::Finder finder, cons
   for (; word != 0; word &= word - 1, ++update) {
     const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
     const Slot& state = states[slot];
-    const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
-    const UpdateCache::Line& line = finder.line(tag);
-    misses += misses + (((line.tag ^ tag) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
+    const UpdateCache::Key key = key_of(finder, state);
+    const UpdateCache::Line& line = finder.line(key);
+    misses +=
+        misses +
+        (((line.key.tag ^ key.tag) | (line.key.variant ^ key.variant) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
     update->base = state.sent;
     update->encoded = line.encoded;
     update->slot = slot;
@@ -54,7 +65,8 @@ void UpdateCollector::trim(std::size_t view_size) {
 // the rest.
 bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = selection_.single_count;
-  const std::size_t left = encode_misses(copy_from_cache(slots));
+  const std::size_t misses = copy_from_cache(slots);
+  const std::size_t left = encode_misses(cache_->predicts() ? encode_steady_misses(misses) : misses);
   if (budget_.spent() > budget_.room()) return false;
   budget_.pay_for_preambles(selection_.singles_from(first));
   return budget_.spent() <= budget_.room() && add_misses_one_by_one(left) &&
@@ -78,13 +90,47 @@ std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slot
       const auto last = static_cast<std::uint32_t>(next - singles) - 1;
       for (; misses != 0; misses &= misses - 1, ++miss) {
         *miss = last - static_cast<std::uint32_t>(std::countr_zero(misses));
-        store_->prefetch_entry(states[singles[*miss].slot].object);
+        const Index object = states[singles[*miss].slot].object;
+        if (cache_->predicts()) {
+          prefetch_memory(&store_->track(object));
+        } else {
+          store_->prefetch_entry(object);
+        }
       }
     }
   }
   budget_.spend(size);
   selection_.single_count = static_cast<std::size_t>(next - singles);
   return static_cast<std::size_t>(miss - misses_.data());
+}
+
+// Fills in each miss whose object's samples alone give its delta, and returns how many misses stay listed. Like
+// `encode_misses`, it gives up once the room is exceeded.
+std::size_t UpdateCollector::encode_steady_misses(std::size_t count) {
+  const Slot* const states = view_->slots();
+  ScheduledUpdate* const singles = selection_.singles.data();
+  std::uint32_t* const places = misses_.data();
+  std::size_t left = 0;
+  std::size_t wrong_bits = 0;
+  std::size_t new_bits = 0;
+  for (std::size_t i = 0; i < count && new_bits <= budget_.room(); ++i) {
+    ScheduledUpdate& update = singles[places[i]];
+    const Slot& state = states[update.slot];
+    const SampleTrack& track = store_->track(state.object);
+    if (!state.has(Slot::kSlowPath) && track.is_steady(now_, state.confirmed)) {
+      const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.sent, state.confirmed, state.held);
+      if (encoded.size != 0) {
+        wrong_bits += std::exchange(update.encoded, encoded).size;
+        new_bits += encoded.size;
+        continue;
+      }
+    }
+    store_->prefetch_entry(state.object);
+    places[left++] = places[i];
+  }
+  budget_.refund(wrong_bits);
+  budget_.spend(new_bits);
+  return new_bits <= budget_.room() ? left : 0;
 }
 
 // Fills in each miss that needs only a small, plain update. The others are emptied and stay listed, and it returns how
@@ -107,7 +153,7 @@ std::size_t UpdateCollector::encode_misses(std::size_t count) {
     const ChangeRecord record = store_->record(state.object);
     wrong_bits += update.encoded.size;
     if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent) {
-      update.encoded = cache_->get(state.object, record, state.sent, state.confirmed);
+      update.encoded = cache_->get(state.object, record, spec_of(state));
       if (update.encoded.size <= UpdateCache::kSmall) {
         new_bits += update.encoded.size;
         continue;
@@ -147,7 +193,7 @@ void UpdateCollector::prefetch(std::span<const SlotIndex> slots) const {
   for (const SlotIndex slot : slots) {
     const Slot& state = (*view_)[slot];
     if (state.has(Slot::kLeaving)) continue;
-    prefetch_memory(&finder.line(finder.tag(state.object, state.sent, state.confirmed)).tag);
+    prefetch_memory(&finder.line(key_of(finder, state)));
     store_->prefetch_entry(state.object);
     store_->prefetch_changed(state.object);
   }
@@ -162,13 +208,18 @@ UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) 
   if (state.has(Slot::kSlowPath)) return add_by_slow_path(slot, limit);
   // If another client has needed the same update, the object itself need not be looked at.
   const UpdateCache::Finder finder = cache_->finder();
-  const std::uint64_t tag = finder.tag(state.object, state.sent, state.confirmed);
-  if (const UpdateCache::Line& line = finder.line(tag); line.tag == tag) {
+  const UpdateCache::Key key = key_of(finder, state);
+  if (const UpdateCache::Line& line = finder.line(key); line.key == key) {
     return add_single(line.encoded, slot, state.sent, limit);
+  }
+  if (const SampleTrack& track = store_->track(state.object);
+      cache_->predicts() && track.is_steady(now_, state.confirmed)) {
+    const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.sent, state.confirmed, state.held);
+    if (encoded.size != 0) return add_single(encoded, slot, state.sent, limit);
   }
   const Stamp changed = store_->changed(state.object);
   if (changed > state.sent) {
-    return add_single(cache_->get(state.object, state.sent, state.confirmed), slot, state.sent, limit);
+    return add_single(cache_->get(state.object, spec_of(state)), slot, state.sent, limit);
   }
   if (changed < now_) view_->sleep(slot);
   return Result::Skipped;
@@ -199,14 +250,15 @@ bool UpdateCollector::is_due(SlotIndex slot) {
 }
 
 // A removal, and a full update that carries a ticket, are for this client alone and so pass the cache by.
-EncodedUpdate UpdateCollector::encode(SlotIndex slot, Stamp base) {
+EncodedUpdate UpdateCollector::encode(SlotIndex slot, Stamp base, HeldSamples held) {
   const Slot& state = (*view_)[slot];
   if (state.has(Slot::kLeaving)) return cache_->writer().encode_removal(state.has(Slot::kDestroyed));
   if (const std::uint32_t ticket = base == 0 ? view_->detail(slot).ticket : 0; ticket != 0) {
     return cache_->writer().encode(store_->record(state.object), store_->id(state.object),
                                    {0, 0, state.access(), ticket});
   }
-  return cache_->get(state.object, base, state.confirmed, state.access());
+  return cache_->get(state.object,
+                     {.base = base, .confirmed = state.confirmed, .access = state.access(), .held = held});
 }
 
 UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::size_t limit) {
@@ -225,9 +277,7 @@ UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::s
 UpdateCollector::Result UpdateCollector::add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base,
                                                     std::size_t limit) {
   if (!budget_.fits_a_packet(encoded)) {
-    // A transfer must not build on packets that are still in flight, since they may be lost.
-    const Stamp confirmed = (*view_)[slot].confirmed;
-    const ScheduledUpdate whole{base == confirmed ? encoded : encode(slot, confirmed), slot, confirmed};
+    ScheduledUpdate whole{encoded, slot, base};
     return start_transfer({&whole, 1});
   }
   if (!budget_.try_single(encoded, selection_.single_count, limit)) return Result::NoRoom;
@@ -257,7 +307,7 @@ UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t l
       grouped.push_back({encode(member, state.confirmed), member, state.confirmed});
     }
   }
-  const std::span<const ScheduledUpdate> updates = std::span(grouped).subspan(first);
+  const std::span<ScheduledUpdate> updates = std::span(grouped).subspan(first);
   const std::size_t size = budget_.size_of_group(updates);
   if (budget_.fits_a_packet(size) && budget_.try_group(size, selection_.single_count, limit)) {
     selection_.group_ends.push_back({grouped.size(), size});
@@ -270,7 +320,14 @@ UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t l
   return result;
 }
 
-UpdateCollector::Result UpdateCollector::start_transfer(std::span<const ScheduledUpdate> updates) {
+// A transfer must not build on packets that are still in flight, since they may be lost. Nor may it be predicted, since
+// the client reads it only after other packets have moved its samples and its codebook on.
+UpdateCollector::Result UpdateCollector::start_transfer(std::span<ScheduledUpdate> updates) {
+  for (ScheduledUpdate& update : updates) {
+    const Stamp confirmed = (*view_)[update.slot].confirmed;
+    if (update.base == confirmed && (confirmed == 0 || !cache_->predicts())) continue;
+    update = {encode(update.slot, confirmed, {confirmed, 0}), update.slot, confirmed};
+  }
   return transfers_->start(*connection_, cache_->writer(), updates, now_) ? Result::Skipped : Result::NoRoom;
 }
 

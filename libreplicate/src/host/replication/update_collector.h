@@ -46,15 +46,17 @@ class UpdateCollector {
 
  private:
   std::size_t copy_from_cache(std::span<const std::uint64_t> slots);
+  std::size_t encode_steady_misses(std::size_t count);
   std::size_t encode_misses(std::size_t count);
   bool add_misses_one_by_one(std::size_t count);
 
   Result add_by_slow_path(SlotIndex slot, std::size_t limit);
   Result add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base, std::size_t limit);
   Result add_group(SlotIndex slot, std::size_t limit);
-  Result start_transfer(std::span<const ScheduledUpdate> updates);
+  Result start_transfer(std::span<ScheduledUpdate> updates);
   bool is_due(SlotIndex slot);
-  EncodedUpdate encode(SlotIndex slot, Stamp base);
+  EncodedUpdate encode(SlotIndex slot, Stamp base) { return encode(slot, base, view_->held_samples(slot)); }
+  EncodedUpdate encode(SlotIndex slot, Stamp base, HeldSamples held);
 
   const Store* store_;
   const HostSettings* settings_;

@@ -1,10 +1,19 @@
 #include "host/replication/view.h"
 
 namespace replicate::impl {
+namespace {
+
+// Returns Slot::held once the client has a sample that is so many ticks later than its newest.
+constexpr std::uint16_t with_later_sample(std::uint16_t held, Stamp ticks, std::uint16_t first_sample) {
+  return static_cast<std::uint16_t>(std::uint32_t{held} << std::min(ticks, kMostSpan + 1) | first_sample);
+}
+
+}  // namespace
 
 void View::resize(std::size_t count) {
   slots_.resize(count);
   if (watcher_at_.size() > count) watcher_at_.resize(count);
+  epochs_.resize(count);
   priorities_.resize(count);
   if (contested_) resize_accumulated(count);
   for (SparseBitSet* slots : {&awake_, &postponed_}) slots->resize(count);
@@ -23,7 +32,7 @@ void View::trim(Fifo<SentUpdate>& in_flight) {
   SlotIndex count = size();
   for (std::size_t i = 0; i < in_flight.size(); ++i) count = std::max(count, in_flight[i].slot + 1);
   resize(count);
-  trim_scratch(slots_, watcher_at_, priorities_, weights_, waiting_since_);
+  trim_scratch(slots_, watcher_at_, epochs_, priorities_, weights_, waiting_since_);
 }
 
 SlotIndex View::add(Index object, rep_id id, Stamp now) {
@@ -54,8 +63,9 @@ void View::remove(SlotIndex slot, bool destroyed) {
 
 void View::restart(SlotIndex slot) {
   Slot& state = slots_[slot];
-  ++state.epoch;
-  state.sent = state.confirmed = 0;
+  ++epochs_[slot];
+  state.sent = state.confirmed = state.held = 0;
+  state.set(Slot::kUnevenSamples, false);
   wake(slot);
 }
 
@@ -160,16 +170,18 @@ void View::set_group(SlotIndex slot, std::uint32_t group) {
 void View::mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, SentUpdate* sent, SentCounts& counts) {
   Slot* const slots = slots_.data();
   for (const ScheduledUpdate& each : scheduled) {
-    SentUpdate& update = *sent++ = {each.slot, each.base};
+    SentUpdate& update = *sent++ = {each.slot, each.encoded.complete ? SentUpdate::kComplete : each.base};
     Slot& state = slots[update.slot];
     state.sent = now;
     if (state.has(Slot::kRateLimited)) [[unlikely]]
       details_[update.slot].last_sent = now;
-    if (update.base != 0) [[likely]]
+    if (state.confirmed != 0) [[likely]]
       continue;
+    details_[update.slot].standalone_sent = now;
+    if (update.base != 0) continue;
     state.set(Slot::kEverSent);
     details_[update.slot].full_sent = now;
-    update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | state.epoch;
+    update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | epochs_[update.slot];
     ++(state.has(Slot::kLeaving) ? counts.removals : counts.full);
   }
 }
@@ -180,15 +192,63 @@ void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
   Slot* const slots = slots_.data();
   for (const SentUpdate& update : updates) {
     Slot& state = slots[update.slot];
-    if (update.base > state.confirmed) [[unlikely]] {
-      if (update.base < SentUpdate::kFull || !confirm_full_or_removal(update)) continue;
+    if (update.base > state.confirmed || state.has(Slot::kUnevenSamples) || tick <= state.confirmed) [[unlikely]] {
+      deliver_by_slow_path(update, tick);
+      continue;
     }
-    if (tick > state.confirmed) [[likely]]
-      state.confirmed = tick;
+    state.held = with_later_sample(state.held, tick - state.confirmed, first_sample_);
+    state.confirmed = tick;
     // The loss of an earlier packet may have set `sent` back, and it must never be below `confirmed`.
-    if (state.sent < tick) [[unlikely]]
-      state.sent = state.confirmed;
+    state.sent = std::max(state.sent, tick);
   }
+}
+
+// A predicted delta gives the client an exact sample even if it does not confirm its tick. A standalone delta that does
+// not confirm it may have left the client with a sample that the host never had.
+void View::deliver_by_slow_path(SentUpdate update, Stamp tick) {
+  Slot& state = slots_[update.slot];
+  const bool full = update.base >= SentUpdate::kFull;
+  if (full ? !confirm_full_or_removal(update) : state.confirmed == 0) return;
+  const bool confirms = full || update.base <= state.confirmed;
+  if (full) {
+    state.held = first_sample_;
+    state.set(Slot::kUnevenSamples, false);
+  } else if (first_sample_ != 0) {
+    make_uneven(update.slot);
+    SlotDetail& detail = details_[update.slot];
+    state.held = with_later_sample(state.held, tick - std::exchange(detail.sampled, tick), first_sample_);
+    if (!confirms && tick <= detail.standalone_sent) detail.doubted = tick;
+    if (confirms && (detail.doubted == 0 || detail.doubted + kMostSpan < tick)) state.set(Slot::kUnevenSamples, false);
+  }
+  if (!confirms) return;
+  state.confirmed = std::max(state.confirmed, tick);
+  state.sent = std::max(state.sent, state.confirmed);
+}
+
+void View::make_uneven(SlotIndex slot) {
+  if (slots_[slot].has(Slot::kUnevenSamples)) return;
+  slots_[slot].set(Slot::kUnevenSamples);
+  details_[slot].sampled = slots_[slot].confirmed;
+  details_[slot].doubted = 0;
+}
+
+// A slot with nothing confirmed needs no care, because the client looks no further back than its next full update.
+void View::doubt_samples(std::span<const SentUpdate> updates, Stamp tick) {
+  for (const SentUpdate& update : updates) {
+    if (first_sample_ == 0 || slots_[update.slot].confirmed == 0) continue;
+    make_uneven(update.slot);
+    details_[update.slot].doubted = tick;
+  }
+}
+
+// Nothing is predicted until a sample later than the doubted one is known to have arrived. After that, the newest is
+// used alone for as long as the client might take the doubted one for a velocity.
+HeldSamples View::held_samples(SlotIndex slot) const {
+  const Slot& state = slots_[slot];
+  if (!state.has(Slot::kUnevenSamples)) return {state.confirmed, state.held};
+  const SlotDetail& detail = details_[slot];
+  if (detail.doubted == 0 || detail.doubted + kMostSpan < detail.sampled) return {detail.sampled, state.held};
+  return {detail.sampled, static_cast<std::uint16_t>(detail.doubted < detail.sampled ? 1 : 0)};
 }
 
 // Sets each slot back to what the client has confirmed, so that its next update covers everything since then.
@@ -231,7 +291,8 @@ void View::release(SlotIndex slot) {
   by_id_.erase(details_[slot].id);
   trim_table(by_id_);
   details_.remove(slot);
-  state = {.epoch = static_cast<std::uint16_t>(state.epoch + 1)};
+  state = {};
+  ++epochs_[slot];
   if (postponed_count_ != 0) reinstate(slot);
   sleep(slot);
   indices_.give_back(slot);

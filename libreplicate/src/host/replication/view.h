@@ -42,8 +42,10 @@ struct Slot {
     kAtomic = 128,      // Its deltas build on `confirmed`, so the client never holds a mix of ticks.
     kPredicted = 256,   // As kAtomic, and it is sent for every input consumed, changed or not.
     kLarge = 512,       // It was too large for a packet when last tried, and is waiting for a lane.
-    kEverSent = 1024,   // The client may hold it.
-    kKnown = 2048,      // The client surely holds it, from this epoch or an earlier one.
+    kUnevenSamples =
+        1024,          // What the client holds of its samples is not simply `confirmed` and `held`: see SlotDetail.
+    kEverSent = 2048,  // The client may hold it.
+    kKnown = 4096,     // The client surely holds it, from this epoch or an earlier one.
   };
   // Every flag before kEverSent. A slot with none of them can take its update straight from the cache.
   static constexpr std::uint16_t kSlowPath = kEverSent - 1;
@@ -51,7 +53,8 @@ struct Slot {
   Index object = kNoIndex;
   Stamp sent = 0;       // The tick of its last update. While it is 0, a full update or the removal is due.
   Stamp confirmed = 0;  // The newest tick of which the client surely has everything, or 0.
-  std::uint16_t epoch = 0;
+  std::uint16_t held =
+      0;  // The samples that the client holds, as in HeldSamples::ticks. It stays 0 unless they are kept.
   std::uint16_t flags = 0;
 
   bool has(std::uint16_t any) const { return (flags & any) != 0; }
@@ -73,6 +76,11 @@ struct SlotDetail {
   std::uint16_t type = 0;         // The index of its type, for when the object has gone.
   std::uint32_t ticket = 0;       // In the owner's view: the request for which the object was spawned.
   Stamp entered = 0;              // The tick in which the object entered the view.
+  Stamp standalone_sent = 0;      // The last tick in which it was sent with nothing confirmed.
+  // These two are for kUnevenSamples. After a loss, the client's newest sample can be later than `confirmed`. And the
+  // client may hold a sample of the tick `doubted` that the host cannot rely on.
+  Stamp sampled = 0;
+  Stamp doubted = 0;
 };
 
 // One update in a packet whose fate is not yet known.
@@ -84,6 +92,8 @@ struct SentUpdate {
   // real stamp.
   static constexpr Stamp kFull = 2U << 30U;
   static constexpr Stamp kRemoval = 3U << 30U;
+  // For a delta that is complete, `base` is this, which is no later than any confirmed tick.
+  static constexpr Stamp kComplete = 1;
 
   SlotIndex slot = 0;
   Stamp base = 0;
@@ -156,6 +166,14 @@ class View {
   void mark_delivered(std::span<const SentUpdate> updates, Stamp tick);
   void mark_lost(std::span<const SentUpdate> updates);
 
+  // A client predicts from the newest samples that it has, so the host may predict only while it knows exactly which
+  // those are. Call this before the first send to a client whose encoding predicts.
+  void keep_samples() { first_sample_ = 1; }
+  // For the updates of a packet that may have arrived or not.
+  void doubt_samples(std::span<const SentUpdate> updates, Stamp tick);
+  HeldSamples held_samples(SlotIndex slot) const;
+  std::uint16_t epoch(SlotIndex slot) const { return epochs_[slot]; }
+
   SlotIndex find(rep_id id) const {
     const auto found = by_id_.find(id);
     return found != by_id_.end() ? found->second : kNoSlot;
@@ -221,8 +239,10 @@ class View {
 
  private:
   bool is_of_this_epoch(SentUpdate update) const {
-    return static_cast<std::uint16_t>(update.base) == slots_[update.slot].epoch;
+    return static_cast<std::uint16_t>(update.base) == epochs_[update.slot];
   }
+  void deliver_by_slow_path(SentUpdate update, Stamp tick);
+  void make_uneven(SlotIndex slot);
   bool confirm_full_or_removal(SentUpdate update);
   void release(SlotIndex slot);
   void wake_by_slow_path(SlotIndex slot);
@@ -234,12 +254,14 @@ class View {
   std::vector<Slot> slots_;  // It has at least `size()` entries, as have the other arrays by slot.
   SparseBitSet awake_;
   bool contested_ = false;
+  std::uint16_t first_sample_ = 0;  // The lowest bit of Slot::held, or 0 if samples are not kept.
   std::uint32_t grouped_count_ = 0;
   std::uint32_t postponed_count_ = 0;
   std::uint32_t relevant_ = 0;
   std::vector<Index> released_;
   IndexAllocator indices_;
   PagedArray<SlotDetail, 64> details_;
+  std::vector<std::uint16_t> epochs_;
   std::vector<float> priorities_;
   std::vector<float> weights_;
   std::vector<Stamp> waiting_since_;

@@ -11,7 +11,11 @@ bool SentPackets::acknowledge(std::uint16_t sequence, std::span<const std::uint3
   std::optional<Time> sample;
   for (std::size_t i = 0; behind + i < packets_.size() && i < applied.size() * 32; ++i) {
     Packet& packet = packets_[packets_.size() - 1 - behind - i];
-    if (packet.delivered || (applied[i / 32] >> i % 32 & 1U) == 0) continue;
+    if (packet.delivered) continue;
+    if ((applied[i / 32] >> i % 32 & 1U) == 0) {
+      packet.missed = packet.missed || packet.tick < packets_[packets_.size() - 1 - behind].tick;
+      continue;
+    }
     packet.delivered = true;
     newest_delivered_ = std::max(newest_delivered_, packet.tick);
     congestion_.note_delivery(packet.bytes, packet.sent_at);

@@ -22,6 +22,7 @@ class SentPackets {
     std::uint32_t fragments = 0;
     std::uint32_t bytes = 0;  // Its own, and those of the messages that went just before it.
     bool delivered = false;
+    bool missed = false;  // An acknowledgement of a later tick has covered it, and said that it was not applied.
     Time sent_at = 0;
   };
 
@@ -39,7 +40,7 @@ class SentPackets {
 
   // Calls settle(packet) for each packet whose fate is known, oldest first, and forgets it. A client drops packets that
   // are older than a tick that it has applied. So a packet is lost for certain when a later tick is acknowledged
-  // without it. A packet also counts as lost when its time-out passes.
+  // without it. A packet also counts as lost when its time-out passes. Only one that is `missed` surely never arrived.
   template <class Settle>
   void settle(Time now, Settle settle) {
     bool timed_out = false;

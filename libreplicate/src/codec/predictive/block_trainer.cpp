@@ -1,0 +1,225 @@
+#include "codec/predictive/block_trainer.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace replicate::impl {
+namespace {
+
+double knob(const char* n, double d) {
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}
+// A further predictor costs the host time for every delta, so it must save this share of the bits.
+const double kLeastPredictorGain = knob("PG", 0.05);
+// Clients with different codebooks share no deltas, so a new code must save this share.
+const double kLeastCodeGain = knob("CG", 0.02);
+// Predictors are chosen by at most this many of the trials.
+constexpr std::size_t kMostSearched = 384;
+
+using Rules = std::array<Rule, kBlockComponents>;
+
+Rules same_rules(Rule rule) { return {rule, rule, rule, rule}; }
+
+// About how many bits a residual of this width takes, before any code has been fitted.
+constexpr unsigned rough_bits(unsigned width) { return width + (width != 0 ? 1 : 0); }
+
+unsigned rough_bits(const Widths& widths) {
+  unsigned bits = 0;
+  for (const unsigned width : widths) bits += rough_bits(width);
+  return bits;
+}
+
+// Gives a word to each symbol that has been seen twice, as far as there is room. The others stand for what has not been
+// seen yet, and so give the escape its weight.
+PrefixCode code_for(const std::vector<std::uint32_t>& symbols) {
+  std::vector<std::uint32_t> counts(symbols.empty() ? 0 : std::ranges::max(symbols) + 1);
+  for (const std::uint32_t symbol : symbols) ++counts[symbol];
+  const std::size_t least = std::max<std::size_t>(2, symbols.size() / PrefixCode::kMostSymbols / 2 + 1);
+  PrefixCode::Weights weights{{PrefixCode::kEscape, 0.5}};
+  for (std::uint32_t symbol = 0; symbol < counts.size(); ++symbol) {
+    if (counts[symbol] == 0) continue;
+    weights[counts[symbol] >= least && weights.size() <= PrefixCode::kMostSymbols ? symbol : PrefixCode::kEscape] +=
+        counts[symbol];
+  }
+  return PrefixCode(weights);
+}
+
+}  // namespace
+
+Widths BlockTrainer::Trial::widths(const SamplePredictor& predictor) const {
+  const auto& by_rule = by_span[static_cast<std::size_t>(std::ranges::find(kSpans, predictor.span) - kSpans.begin())];
+  Widths result;
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = by_rule[predictor.rules[i]][i];
+  return result;
+}
+
+void BlockTrainer::observe(const DeltaPlan& plan, std::uint32_t index, Next next) {
+  const VariableBlock& block = *block_;
+  if (block.kind == VariableBlock::Kind::Discrete)
+    return unpredicted_.push_back({BlockHead::of(plan.discrete_changes(index), next), {}});
+  const Widths still = widths_of(subtract(block, plan.value(block), plan.baseline(block)));
+  Baselines from;
+  if (!plan.differs(block) || !plan.find_baselines(block, SamplePredictor(1, {}), from)) {
+    return unpredicted_.push_back({BlockHead::of(still, next, 0), still});
+  }
+  Trial& trial = trials_.emplace_back();
+  trial.next = next;
+  for (std::size_t span = 0; span < kSpans.size(); ++span) {
+    for (Rule rule = 0; rule < kRules; ++rule) {
+      const SamplePredictor predictor(kSpans[span], same_rules(rule));
+      Widths& widths = trial.by_span[span][rule];
+      if (rule > kLinearRule && (block.kind == VariableBlock::Kind::Quaternion || 2 * kSpans[span] > kMostSpan)) {
+        widths = trial.by_span[span][kLinearRule];
+      } else {
+        const bool predicts = rule != 0 && plan.find_baselines(block, predictor, from);
+        widths = predicts ? widths_of(find_residuals(block, predictor, from, plan.value(block))) : still;
+      }
+    }
+  }
+}
+
+void BlockTrainer::observe(const InterpolationHints& hints) {
+  unpredicted_.push_back({kHintsHead, {}});
+  hints_.push_back(symbol_of(hints));
+}
+
+// Finds the predictor that best complements some others, on the understanding that each delta takes the best for
+// itself. For each span it starts from the best single rule, and then improves one component's rule at a time.
+class BlockTrainer::PredictorSearch {
+ public:
+  PredictorSearch(const BlockTrainer& trainer, std::span<const SamplePredictor> others) : block_(trainer.block_) {
+    for (std::size_t i = 0; i < trainer.trials_.size(); i += trainer.trials_.size() / kMostSearched + 1) {
+      trials_.push_back(&trainer.trials_[i]);
+      unsigned least = UINT32_MAX;
+      for (const SamplePredictor& other : others) least = std::min(least, rough_bits(trials_.back()->widths(other)));
+      to_beat_.push_back(least);
+    }
+  }
+
+  SamplePredictor find() const {
+    Candidate best;
+    for (std::size_t span = 0; span < kSpans.size(); ++span) {
+      Candidate here;
+      for (Rule rule = 0; rule < kRules; ++rule) consider(span, same_rules(rule), here);
+      for (std::size_t i = 0; i < block_->count && block_->kind == VariableBlock::Kind::Numbers; ++i) {
+        Rules rules = here.predictor.rules;
+        for (rules[i] = 0; rules[i] < kRules; ++rules[i]) consider(span, rules, here);
+      }
+      if (here.bits < best.bits) best = here;
+    }
+    Rules rules = best.predictor.rules;
+    std::fill(rules.begin() + block_->count, rules.end(), 0);
+    return {best.predictor.span, rules};
+  }
+
+ private:
+  struct Candidate {
+    SamplePredictor predictor;
+    std::size_t bits = SIZE_MAX;
+  };
+
+  // Of two rules that do equally well, the lower is kept, since it needs fewer samples.
+  void consider(std::size_t span, const Rules& rules, Candidate& best) const {
+    std::size_t bits = 0;
+    for (std::size_t t = 0; t < trials_.size(); ++t) {
+      unsigned own = 0;
+      for (std::size_t i = 0; i < rules.size(); ++i) own += rough_bits(trials_[t]->by_span[span][rules[i]][i]);
+      bits += std::min(own, to_beat_[t]);
+    }
+    if (bits < best.bits || (bits == best.bits && rules < best.predictor.rules)) best = {{kSpans[span], rules}, bits};
+  }
+
+  const VariableBlock* block_;
+  std::vector<const Trial*> trials_;
+  std::vector<unsigned> to_beat_;  // By trial: what the best of the other predictors takes.
+};
+
+// Chooses as DeltaWriter would.
+BlockTrainer::Choice BlockTrainer::choose(const Trial& trial, const BlockCode& code) const {
+  Choice best{};
+  std::uint32_t least = UINT32_MAX;
+  for (std::uint32_t i = 0; i < code.predictor_count; ++i) {
+    const Widths widths = trial.widths(code.predictors[i]);
+    const BlockHead head = BlockHead::of(widths, trial.next, i + 1);
+    const std::uint32_t size = code.size_of(*block_, head, widths);
+    if (size >= least) continue;
+    least = size;
+    best = {head, widths};
+  }
+  return best;
+}
+
+// Makes the prefix codes for the symbols that would be sent if choose(trial) picked each trial's predictor.
+template <class Choose>
+void BlockTrainer::fit_codes(BlockCode& code, Choose choose) const {
+  std::vector<std::uint32_t> heads;
+  std::array<std::array<std::vector<std::uint32_t>, kBlockComponents>, 2> widths;
+  const auto count = [&](const Choice& choice) {
+    heads.push_back(choice.head.symbol);
+    for (std::size_t i = 0; i < kBlockComponents; ++i) {
+      if (choice.widths[i] >= kWide) widths[BlockCode::context_of(choice.head)][i].push_back(choice.widths[i] - kWide);
+    }
+  };
+  for (const Trial& trial : trials_) count(choose(trial));
+  for (const Unpredicted& each : unpredicted_) count(each);
+  code.heads = code_for(heads);
+  code.hints = code_for(hints_);
+  for (std::size_t context = 0; context < widths.size(); ++context) {
+    std::ranges::transform(widths[context], code.widths[context].begin(), code_for);
+  }
+  code.prepare();
+}
+
+std::size_t BlockTrainer::bits_with(const BlockCode& code) const {
+  std::size_t bits = 0;
+  for (const Trial& trial : trials_) {
+    const Choice choice = choose(trial, code);
+    bits += code.size_of(*block_, choice.head, choice.widths);
+  }
+  for (const Unpredicted& each : unpredicted_) bits += code.size_of(*block_, each.head, each.widths);
+  for (const std::uint32_t symbol : hints_) bits += code.hints_word(symbol).size;
+  return bits;
+}
+
+// Predictors are added one at a time, for as long as each pays. A code does better on the deltas that it was fitted to
+// than it will on later ones, and the more so the more symbols it has. So a share of its own size counts against it.
+std::optional<BlockCode> BlockTrainer::train(const BlockCode& current) const {
+  std::optional<BlockCode> best;
+  double least = 0;
+  BlockCode code;
+  for (std::uint32_t count = 1; count <= (trials_.empty() ? 1 : kMostPredictors); ++count) {
+    code.predictor_count = count;
+    const std::span predictors = std::span(code.predictors).first(count);
+    if (!trials_.empty()) predictors.back() = PredictorSearch(*this, predictors.first(count - 1)).find();
+    // The first predictor was a compromise between all deltas, and may now do better on those that are left to it.
+    if (count > 1) predictors.front() = PredictorSearch(*this, predictors.subspan(1)).find();
+    fit_codes(code, [&](const Trial& trial) {
+      const auto chosen = std::ranges::min_element(
+          predictors, {}, [&](const SamplePredictor& each) { return rough_bits(trial.widths(each)); });
+      const Widths widths = trial.widths(*chosen);
+      return Choice{BlockHead::of(widths, trial.next, static_cast<std::uint32_t>(chosen - predictors.begin()) + 1),
+                    widths};
+    });
+    for (std::uint32_t pass = 1; pass < count; ++pass)
+      fit_codes(code, [&](const Trial& trial) { return choose(trial, code); });
+    BitWriter description;
+    code.write(description, *block_);
+    const double bits =
+        static_cast<double>(bits_with(code)) + static_cast<double>(description.size()) * knob("DS", 0.25);
+    if (getenv("TRACE")) {
+      fprintf(stderr, "blk k%d n%zu (%zu trials) count %u: %.2f desc %zu cur %.2f |", int(block_->kind), size(),
+              trials_.size(), count, 1.0 * double(bits_with(code)) / double(size()), description.size() / 8,
+              1.0 * double(bits_with(current)) / double(size()));
+      for (auto& p : predictors)
+        fprintf(stderr, " s%d:%d%d%d%d", p.span, p.rules[0], p.rules[1], p.rules[2], p.rules[3]);
+      fprintf(stderr, "\n");
+    }
+    if (best && bits > least * (1 - kLeastPredictorGain)) break;
+    best = code;
+    least = bits;
+  }
+  return least < static_cast<double>(bits_with(current)) * (1 - kLeastCodeGain) ? best : std::nullopt;
+}
+
+}  // namespace replicate::impl

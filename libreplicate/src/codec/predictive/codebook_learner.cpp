@@ -1,0 +1,67 @@
+#include "codec/predictive/codebook_learner.h"
+
+namespace replicate::impl {
+namespace {
+
+constexpr std::uint32_t kLeastWanted = 2;
+// When all blocks together hold this many observations, each starts afresh after its next training. It bounds the
+// learner's memory at about 4 MB, and a few kB more for each block.
+constexpr std::size_t kMostObservations = 16384;
+constexpr std::uint32_t kSendsBetweenCodebooks = 8;
+
+}  // namespace
+
+CodebookLearner::CodebookLearner(const std::vector<TypeCodec>& type_codecs)
+    : type_codecs_(&type_codecs), changes_(type_codecs.size(), UpdateWriter::Values::Whole) {}
+
+void CodebookLearner::observe(const ChangeRecord& record, const DeltaSpec& spec, Stamp now) {
+  const DeltaPlan plan(record, spec, now, changes_, discrete_);
+  if (!plan.possible()) return;
+  const InterpolationHints hints = hints_of(record, spec, now);
+  plan.for_each_block([&](std::uint32_t index, Next next, std::uint32_t /*skipped*/) {
+    const std::uint32_t block = plan.layout().first_block + index;
+    Learning& learning = blocks_.try_emplace(block, Learning{BlockTrainer(plan.layout().blocks[index])}).first->second;
+    if (learning.waiting) return;
+    observations_ -= learning.trainer.size();
+    if (index == 0 && hints.any()) learning.trainer.observe(hints);
+    learning.trainer.observe(plan, index, next);
+    observations_ += learning.trainer.size();
+    const std::size_t enough = observations_ > kMostObservations ? kFirstTraining : learning.train_at;
+    learning.waiting = learning.trainer.size() >= enough;
+    if (learning.waiting) waiting_.push_back(block);
+  });
+}
+
+void CodebookLearner::learn() {
+  if (!waiting_.empty()) {
+    train(waiting_.front());
+    waiting_.erase(waiting_.begin());
+  }
+  sends_since_codebook_ = std::min(sends_since_codebook_ + 1, kSendsBetweenCodebooks);
+  if (!improved_ || sends_since_codebook_ < kSendsBetweenCodebooks) return;
+  newest_ = std::make_shared<Codebook>(*type_codecs_, codes_, newest_->number() + 1);
+  improved_ = false;
+  sends_since_codebook_ = 0;
+}
+
+void CodebookLearner::train(std::uint32_t block) {
+  Learning& learning = blocks_.at(block);
+  learning.waiting = false;
+  codes_.resize(std::max<std::size_t>(codes_.size(), block + 1));
+  std::optional<BlockCode> better = learning.trainer.train(codes_[block] ? *codes_[block] : Codebook::default_code());
+  if (better) {
+    codes_[block] = std::make_shared<BlockCode>(std::move(*better));
+    improved_ = true;
+    wanted_ = kMostWanted;
+  } else if (learning.train_at == kLastTraining) {
+    wanted_ = std::max(wanted_ / 8, kLeastWanted);
+  }
+  if (learning.train_at == kLastTraining || observations_ > kMostObservations) {
+    observations_ -= learning.trainer.size();
+    learning.trainer.clear();
+  } else {
+    learning.train_at *= 4;
+  }
+}
+
+}  // namespace replicate::impl

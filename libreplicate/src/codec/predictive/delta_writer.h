@@ -1,0 +1,38 @@
+// Encodes one object's update in the predictive encoding, when the host flushes a tick. It writes a predicted delta, in
+// the grammar of delta.h, wherever it can. Anything else is an *absolute* update, which is written as at wire level 1
+// with every number whole: a full update, a removal, or a delta for a client that holds no sample to predict from.
+#pragma once
+
+#include "codec/predictive/codebook.h"
+#include "codec/predictive/delta_plan.h"
+
+namespace replicate::impl {
+
+// The values of EncodedUpdate::form.
+enum UpdateForm : std::uint8_t {
+  kAbsoluteUpdate,
+  kRecurringDelta,  // A predicted delta of an object that is likely to be in the next packet too.
+  kOneOffDelta,     // Any other predicted delta.
+};
+
+class DeltaWriter {
+ public:
+  explicit DeltaWriter(const std::vector<TypeCodec>& type_codecs)
+      : type_codecs_(&type_codecs), absolute_(type_codecs.size(), UpdateWriter::Values::Whole) {}
+
+  EncodedUpdate encode(const Codebook& codebook, const ChangeRecord& record, rep_id id, const DeltaSpec& spec,
+                       Stamp now);
+  // Returns a size of 0 if the update needs `encode`.
+  EncodedUpdate encode_steady(const Codebook& codebook, const DeltaSpec& spec, Stamp now);
+
+  // This holds every update that is too long for its EncodedUpdate, predicted or not, and copies any into a packet.
+  UpdateWriter& updates() { return absolute_; }
+  const UpdateWriter& updates() const { return absolute_; }
+
+ private:
+  const std::vector<TypeCodec>* type_codecs_;
+  UpdateWriter absolute_;
+  std::vector<std::uint8_t> discrete_;  // Scratch.
+};
+
+}  // namespace replicate::impl

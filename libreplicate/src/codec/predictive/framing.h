@@ -1,0 +1,25 @@
+// The parts of a predictive state packet that are about the packet and not about objects: its header, and the
+// fragments of inner packets that it carries. packet.h has the layout of the whole.
+//
+//   header    sequence:16 tick:16
+//             0, or 1 consumed:16 waiting:6    progress of the client's inputs
+//             0, or 1 milliseconds:12          round trip
+//   fragment  lane:2 age number(4) total:32 offset, length:11, padding to a byte, the bytes
+#pragma once
+
+#include "codec/bits.h"
+#include "codec/state/state_packet.h"
+
+namespace replicate::impl {
+
+constexpr std::size_t kMostHeaderBits = 32 + 23 + 13;
+
+void write_header(BitWriter& out, const StateHeader& header);
+StateHeader read_header(BitReader& in);
+
+// The most that a fragment takes besides its bytes.
+std::size_t most_fragment_bits(const StateFragment& fragment);
+void write_fragment(BitWriter& out, const StateFragment& fragment);
+StateFragment read_fragment(BitReader& in);
+
+}  // namespace replicate::impl

@@ -1,0 +1,145 @@
+// Predicts a block's components from up to three earlier samples. The host calls it for each delta that it encodes, and
+// a client for each that it reads, and both must get the very same result. So it uses whole numbers only.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "codec/state/sample_track.h"
+
+namespace replicate::impl {
+
+// How far each component's value is from its prediction, in wire steps.
+using Residuals = std::array<std::int32_t, kBlockComponents>;
+
+// How one component is predicted. Up to kLinearRule, it carries on at that many quarters of its velocity. The two rules
+// after that add half of its acceleration, or all of it.
+using Rule = std::uint8_t;
+constexpr Rule kLinearRule = 4;
+constexpr Rule kRules = 7;
+
+struct SamplePredictor {
+  SamplePredictor() = default;
+  constexpr SamplePredictor(unsigned ticks, const std::array<Rule, kBlockComponents>& by_component)
+      : span(static_cast<std::uint8_t>(ticks)), rules(by_component) {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      velocity[i] = std::min(rules[i], kLinearRule);
+      acceleration[i] = static_cast<std::uint8_t>(2 * (rules[i] - velocity[i]));
+      accelerates = accelerates || acceleration[i] != 0;
+    }
+  }
+
+  // A bit for each age that it looks for, as in HeldSamples::ticks.
+  constexpr std::uint16_t ages() const {
+    return static_cast<std::uint16_t>(1U << span | (accelerates ? 1U << 2 * span : 0));
+  }
+
+  std::uint8_t span = 0;                       // The ticks over which it measures the velocity.
+  std::array<Rule, kBlockComponents> rules{};  // A quaternion follows the first.
+  bool accelerates = false;
+  // The rules again, as gains in quarters.
+  std::array<std::uint8_t, kBlockComponents> velocity{};
+  std::array<std::uint8_t, kBlockComponents> acceleration{};
+};
+
+// Which samples a predictor uses besides the newest, as ticks before that one. Each is 0 if there is none.
+struct BaselineAges {
+  // `held` is as in HeldSamples::ticks. The velocity is measured over the predictor's span if the client holds that
+  // sample, and otherwise from the last sample before the newest. The acceleration needs a third, twice the span back.
+  BaselineAges(const SamplePredictor& predictor, unsigned held) {
+    if ((held >> predictor.span & 1U) == 0) [[unlikely]] {
+      older = held > 1 ? static_cast<unsigned>(std::countr_zero(held & ~1U)) : 0;
+      return;
+    }
+    older = predictor.span;
+    if (predictor.accelerates && (held >> 2 * older & 1U) != 0) oldest = 2 * older;
+  }
+
+  unsigned older = 0;
+  unsigned oldest = 0;
+};
+
+// One block of each sample that a prediction starts from.
+struct Baselines {
+  const SampleBlock* newest = nullptr;
+  const SampleBlock* older = nullptr;
+  const SampleBlock* oldest = nullptr;  // Null unless there is an acceleration.
+  unsigned ahead = 0;                   // Ticks from the newest to the predicted one, up to kMostSampleTicks.
+  unsigned span = 0;                    // Ticks from the older to the newest.
+
+  // `ahead` over `span`, with 16 bits of fraction.
+  std::int64_t ratio() const {
+    static constexpr auto kInverses = [] {
+      std::array<std::int32_t, kMostSpan + 1> inverses{};
+      for (std::int32_t i = 1; i < std::ssize(inverses); ++i) inverses[i] = 65536 / i;
+      return inverses;
+    }();
+    return std::int64_t{ahead} * kInverses[span];
+  }
+};
+
+// Predicts a block of numbers along a line or a parabola through its samples.
+inline SampleBlock predict_numbers(const VariableBlock& block, const SamplePredictor& predictor,
+                                   const Baselines& from) {
+  const std::int64_t ratio = from.ratio();
+  SampleBlock guess;
+  for (std::size_t i = 0; i < guess.size(); ++i) {
+    const Word move = (*from.newest)[i] - (*from.older)[i];
+    std::int64_t sum = static_cast<std::int32_t>(move) * (ratio * predictor.velocity[i]);
+    if (from.oldest != nullptr) {
+      const auto bend = static_cast<std::int32_t>(move - ((*from.older)[i] - (*from.oldest)[i]));
+      sum += bend * ((ratio * (ratio + 65536) >> 17) * predictor.acceleration[i]);
+    }
+    guess[i] = ((*from.newest)[i] + static_cast<Word>(sum >> 18) + block.units[i] / 2) & (0 - block.units[i]);
+  }
+  return guess;
+}
+
+// A predicted rotation, which carries on turning about the same axis as between its samples.
+class PredictedRotation {
+ public:
+  PredictedRotation(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from);
+
+  // The first component: which member is likely to be the largest.
+  Word index() const;
+  // All four components, given the first as it really is.
+  SampleBlock components(Word real_index) const;
+
+ private:
+  const VariableBlock* block_;
+  std::array<std::int64_t, 4> members_{};
+};
+
+inline Residuals subtract(const VariableBlock& block, const SampleBlock& value, const SampleBlock& guess) {
+  Residuals residuals;
+  for (std::size_t i = 0; i < residuals.size(); ++i) {
+    residuals[i] = static_cast<std::int32_t>(value[i] - guess[i]) >> block.shifts[i];
+  }
+  return residuals;
+}
+
+inline SampleBlock add_residuals(const VariableBlock& block, SampleBlock guess, const Residuals& residuals) {
+  for (std::size_t i = 0; i < guess.size(); ++i) guess[i] += static_cast<Word>(residuals[i]) * block.units[i];
+  return guess;
+}
+
+inline Residuals find_residuals(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
+                                const SampleBlock& value) {
+  return subtract(block, value,
+                  block.kind == VariableBlock::Kind::Numbers
+                      ? predict_numbers(block, predictor, from)
+                      : PredictedRotation(block, predictor, from).components(value[0]));
+}
+
+// The reverse of `find_residuals`.
+inline SampleBlock restore(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
+                           const Residuals& residuals) {
+  if (block.kind == VariableBlock::Kind::Numbers)
+    return add_residuals(block, predict_numbers(block, predictor, from), residuals);
+  const PredictedRotation rotation(block, predictor, from);
+  return add_residuals(block, rotation.components(rotation.index() + static_cast<Word>(residuals[0]) * block.units[0]),
+                       residuals);
+}
+
+}  // namespace replicate::impl
