@@ -1,5 +1,7 @@
 #include "sim/property/packet_checker.h"
 
+#include "link/reliability/replay_window.h"
+
 namespace property {
 namespace {
 
@@ -12,25 +14,50 @@ const std::vector<TypeCodec>& type_codecs() {
 
 }  // namespace
 
-PacketChecker::PacketChecker(rep_encoding encoding, Session session, const History& history, Failures& failures)
-    : session_(session),
+PacketChecker::PacketChecker(rep_encoding encoding, WireLevel level, Session session, const History& history,
+                             Failures& failures)
+    : encoding_(find_encoding(encoding, level)),
+      session_(session),
       history_(&history),
       failures_(&failures),
       pool_(type_codecs()),
-      reader_(find_encoding(encoding, 1)->make_reader(type_codecs(), pool_)) {}
+      reader_(encoding_->make_reader(type_codecs(), pool_)),
+      ack_codec_(encoding_->make_ack_codec(*test_schema().handle()->model)) {}
 
 void PacketChecker::inspect(Bytes packet) {
   StateHeader header;
-  StateBody body;
-  if (!decode(packet, header, body)) return;
+  if (reader_->open(packet, header)) return failures_->add("session {}: a packet on the wire has no header", session_);
+  sequence_ = sequence_ != 0 ? widen(header.sequence, sequence_) : 1U << 16U | header.sequence;
   const rep_tick tick = history_->tick - static_cast<std::uint16_t>(history_->tick - header.tick);
-  for (const Update& update : body.updates) check(update, tick);
-  for (const StateFragment& fragment : body.fragments) collect(fragment, tick - fragment.age);
+  if (encoding_->predicts) {
+    unread_[sequence_] = {tick, Buffer(packet.begin(), packet.end())};
+  } else {
+    read(packet, {sequence_, tick});
+  }
 }
 
-bool PacketChecker::decode(Bytes packet, StateHeader& header, StateBody& body) {
+void PacketChecker::inspect_reply(Bytes packet) {
+  if (unread_.empty()) return;
+  static AckPacket ack;
+  if (ack_codec_->read(packet, ack)) return failures_->add("session {}: a reply does not decode", session_);
+  for (std::uint32_t behind = 32 * ack.ack_words; behind-- > 0;) {
+    if ((ack.applied[behind / 32] >> behind % 32 & 1U) == 0) continue;
+    const auto sent = unread_.extract(widen(ack.sequence, sequence_) - behind);
+    if (sent) read(sent.mapped().bytes, {sent.key(), sent.mapped().tick});
+  }
+}
+
+void PacketChecker::read(Bytes packet, PacketPlace place) {
+  StateBody body;
+  if (!decode(packet, place, body)) return;
+  for (const Update& update : body.updates) check(update, place.tick);
+  for (const StateFragment& fragment : body.fragments) collect(fragment, place.tick - fragment.age);
+}
+
+bool PacketChecker::decode(Bytes packet, PacketPlace place, StateBody& body) {
+  StateHeader header;
   Error error = reader_->open(packet, header);
-  if (!error) error = reader_->read_body(held_, body);
+  if (!error) error = reader_->read_body(held_, place, body);
   if (error) failures_->add("session {}: a packet on the wire does not decode: {}", session_, error.message);
   return !error;
 }
@@ -45,13 +72,13 @@ void PacketChecker::collect(const StateFragment& fragment, rep_tick frozen) {
     transfer.missing -= transfer.heard[fragment.offset + i] ? 0 : 1;
     transfer.heard[fragment.offset + i] = true;
   }
-  StateHeader header;
   StateBody body;
-  if (transfer.missing != 0 || !decode(transfer.bytes, header, body)) return;
+  if (transfer.missing != 0 || !decode(transfer.bytes, {0, frozen}, body)) return;
   for (const Update& update : body.updates) check(update, frozen);
 }
 
 void PacketChecker::check(const Update& update, rep_tick tick) {
+  if (encoding_->predicts && update.form == Update::Form::Unheld) return;
   if (held_.find(update.slot) == nullptr) held_.add(update.slot);
   if (update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView) {
     held_[update.slot] = {};
@@ -62,9 +89,19 @@ void PacketChecker::check(const Update& update, rep_tick tick) {
   if (update.form == Update::Form::Full) timeline = history_->find(update.id);
   if (timeline == nullptr)
     return failures_->add("session {}: slot {} names no object in tick {}", session_, update.slot, tick);
+  const bool may_lack_changes = encoding_->predicts && update.form == Update::Form::Delta;
+  if (may_lack_changes) take_digest(timeline->type(), held_[update.slot].state.value(), before_);
   held_[update.slot] = {update.type_codec, update.state};
   take_digest(timeline->type(), update.state.value(), digest_);
-  if (timeline->shows(session_, tick, digest_)) return;
+  // A variable that is not in a predicted sample may have changed in a packet that was lost.
+  const std::vector<std::uint32_t>& discrete_at = update.type_codec->samples.discrete_at;
+  bool right = true;
+  for (std::size_t i = 0; i < digest_.size(); ++i) {
+    const bool given = update.predicted && i < discrete_at.size() && discrete_at[i] == SampleLayout::kSampled;
+    right = right && ((may_lack_changes && !given && digest_[i] == before_[i]) ||
+                      timeline->shows(session_, tick, i, digest_[i]));
+  }
+  if (right) return;
   failures_->add("session {}: on the wire, {}", session_, timeline->difference(session_, tick, digest_));
 }
 

@@ -18,6 +18,7 @@ constexpr std::uint32_t kMostJoins = 3;
 Player::Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, History& history, Failures& failures)
     : host_(&host),
       encoding_(encoding),
+      level_(seed / 2 % 4 == 0 ? 1 : 2),
       history_(&history),
       failures_(&failures),
       interpolates_(seed % 2 == 0),
@@ -27,7 +28,7 @@ Player::Player(rep::Host& host, rep::Encoding encoding, std::uint64_t seed, Hist
                   .loss = random_.one_of({0.0, 0.05, 0.2, 0.5}),
                   .duplicates = random_.one_of({0.0, 0.1, 0.5})},
       // At 50% loss, a handshake is now and then unlucky for longer than the usual time-outs.
-      client_(test_schema(), {.encoding = encoding, .connect_timeout = 60s, .timeout = 60s}) {
+      client_(test_schema(), {.encoding = encoding, .connect_timeout = 60s, .timeout = 60s, .wire_level = level_}) {
   client_.set_smoothing({.interpolation = interpolates_});
 }
 
@@ -59,15 +60,17 @@ void Player::join() {
   session_ = static_cast<Session>(history_->connection_logs.size());
   history_->connection_logs.emplace_back();
   packet_checker_ =
-      std::make_unique<PacketChecker>(static_cast<rep_encoding>(encoding_), session_, *history_, *failures_);
+      std::make_unique<PacketChecker>(static_cast<rep_encoding>(encoding_), level_, session_, *history_, *failures_);
   replicas_.emplace(client_, session_, *history_, *failures_);
   news_ = orders_ = 0;
   // A connection that is given up over a cut link lingers on the host until it times out.
   if (!links_.empty()) links_.back().set(conditions_);
   rep::SimulatedLink& link = links_.emplace_back(conditions_, random_.bits());
   link.set_filter([this](const rep::SimulatedPacket& packet) {
-    if (packet.direction == rep::Direction::ToClient && packet.traffic == rep::Traffic::State) {
+    if (packet.traffic == rep::Traffic::State && packet.direction == rep::Direction::ToClient) {
       packet_checker_->inspect(packet.bytes);
+    } else if (packet.traffic == rep::Traffic::State) {
+      packet_checker_->inspect_reply(packet.bytes);
     }
     return rep::PacketFate{};
   });
@@ -100,7 +103,8 @@ void Player::change_link(bool resting) {
   if (burst_ > 0 && --burst_ > 0) return;
   links_.back().set(conditions_);
   if (conditions_.loss == 0 || !random_.chance(0.015)) return;
-  burst_ = random_.one_of({3, 10, 40});
+  // With the longest of these, the host gives up on packets that have arrived.
+  burst_ = random_.one_of({3, 10, 40, 70});
   const std::uint32_t ways = random_.below(3);
   if (ways != 0) links_.back().set(rep::Direction::ToHost, {.loss = 1});
   if (ways != 1) links_.back().set(rep::Direction::ToClient, {.loss = 1});
@@ -128,11 +132,26 @@ void Player::on_object(const rep_client_notice& notice) {
                    notice.id);
   }
   if (notice.kind == REP_CLIENT_NOTICE_APPEARED) announced_.insert(notice.id);
+  if (notice.kind == REP_CLIENT_NOTICE_CHANGED) on_change(notice);
   if (notice.kind != REP_CLIENT_NOTICE_VANISHED) return;
   announced_.erase(notice.id);
   const Timeline* timeline = history_->find(notice.id);
   if (notice.cause == REP_VANISH_DESTROYED && timeline != nullptr && timeline->alive(notice.tick)) {
     failures_->add("session {}: {} vanished as destroyed, but lives", session_, timeline->name());
+  }
+}
+
+// Each update gives a notice of its own, so this sees every value that the client decodes, however soon it is replaced.
+void Player::on_change(const rep_client_notice& notice) {
+  const Timeline& timeline = *history_->find(notice.id);
+  Digest before;
+  Digest after;
+  take_digest(timeline.type(), notice.before, before);
+  take_digest(timeline.type(), notice.value, after);
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (after[i] == before[i] || timeline.shows(session_, notice.tick, i, after[i])) continue;
+    return failures_->add("session {}: {} changed to a value of another tick: {}", session_,
+                          timeline.type().variables[i].path, timeline.difference(session_, notice.tick, after));
   }
 }
 

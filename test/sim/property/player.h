@@ -38,11 +38,13 @@ class Player {
   void poll();
   std::set<rep_id> held() const;
   void on_object(const rep_client_notice& notice);
+  void on_change(const rep_client_notice& notice);
   void on_news(const rep_client_notice& notice);
   void on_outcome(const rep_client_notice& notice);
 
   rep::Host* host_;
   rep::Encoding encoding_;
+  std::uint8_t level_;
   History* history_;
   Failures* failures_;
   bool interpolates_;  // If it does, its notices lag behind the replicas that it holds.

@@ -67,6 +67,7 @@ void DeltaReader::read_predicted(BitReader& in, const Context& context, const Sl
       sampled ? samples->acknowledged(context.basis) : ReceivedSamples::Acknowledged{};
   sample_.assign(acknowledged.by_age[0], acknowledged.by_age[0] + layout.size());
   update.type_codec = &type_codec;
+  update.predicted = true;
   update.state = pool_->copy(held.state);
   Visitor visitor(in, update.state, acknowledged, context.place.tick, sample_.data());
   update.hints = DeltaParser(in, *context.codebook, layout).parse(visitor);

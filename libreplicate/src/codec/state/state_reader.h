@@ -24,6 +24,8 @@ struct Update {
 
   Form form = Form::Delta;
   FieldAccess access = FieldAccess::Public;
+  bool predicted =
+      false;  // It is a delta that gave the object's whole sample, so all of that is the host's of this tick.
   std::uint32_t slot = 0;
   rep_id id = 0;  // Only a full update has one.
   const TypeCodec* type_codec = nullptr;
