@@ -1,11 +1,17 @@
 #include "sim/scenario/scenario.h"
 
+#include <cstdlib>
 #include <numeric>
 #include <random>
 
 #include "sim/scenario/allocations.h"
 
 namespace scenario {
+
+std::uint32_t wire_level() {
+  const char* level = std::getenv("WIRE_LEVEL");  // NOLINT(concurrency-mt-unsafe): nothing sets a variable.
+  return level != nullptr ? static_cast<std::uint32_t>(std::stoi(level)) : 2;
+}
 
 Verdict Game::on(rep::From<Poke> poke) {
   pokes.push_back(poke->n);
@@ -37,6 +43,7 @@ void Scenario::start(rep::HostConfig config) {
 
 Peer& Scenario::add(const rep::LinkConditions& conditions, rep::ClientConfig config, const rep::Schema& its_schema) {
   config.encoding = GetParam();
+  if (config.wire_level == 0) config.wire_level = wire_level();
   return peers.emplace_back(its_schema, config, conditions, peers.size() + 1);
 }
 
@@ -54,7 +61,8 @@ Peer& Scenario::join_unsmoothed() {
 }
 
 Peer& Scenario::join_as(rep::Encoding encoding, const rep::LinkConditions& conditions) {
-  Peer& peer = peers.emplace_back(schema(), rep::ClientConfig{.encoding = encoding}, conditions, peers.size() + 1);
+  const rep::ClientConfig config{.encoding = encoding, .wire_level = wire_level()};
+  Peer& peer = peers.emplace_back(schema(), config, conditions, peers.size() + 1);
   if (encoding == rep::Encoding::InPlace) {
     peer.client.connect(host->local());
   } else {

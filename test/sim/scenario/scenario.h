@@ -32,6 +32,9 @@ using testing::IsEmpty;
 using Action = std::function<void()>;
 using Verdict = rep::Verdict<Refusal>;
 
+// The wire level of the clients whose tests name none: the variable WIRE_LEVEL, or else the highest.
+std::uint32_t wire_level();
+
 constexpr int kSecond = 30;
 constexpr rep::Time kTick = rep::Time(1s) / kSecond;
 // Each client starts with a viewpoint of this radius at the origin.

@@ -1,19 +1,12 @@
 #include "codec/predictive/block_trainer.h"
 
-#include <cstdio>
-#include <cstdlib>
-
 namespace replicate::impl {
 namespace {
 
-double knob(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 // A further predictor costs the host time for every delta, so it must save this share of the bits.
-const double kLeastPredictorGain = knob("PG", 0.05);
+constexpr double kLeastPredictorGain = 0.05;
 // Clients with different codebooks share no deltas, so a new code must save this share.
-const double kLeastCodeGain = knob("CG", 0.02);
+constexpr double kLeastCodeGain = 0.02;
 // Predictors are chosen by at most this many of the trials.
 constexpr std::size_t kMostSearched = 384;
 
@@ -52,6 +45,12 @@ Widths BlockTrainer::Trial::widths(const SamplePredictor& predictor) const {
   Widths result;
   for (std::size_t i = 0; i < result.size(); ++i) result[i] = by_rule[predictor.rules[i]][i];
   return result;
+}
+
+void BlockTrainer::reserve(std::size_t count) {
+  if (block_->kind != VariableBlock::Kind::Discrete) trials_.reserve(count + 1);
+  unpredicted_.reserve(count + 1);
+  hints_.reserve(count);
 }
 
 void BlockTrainer::observe(const DeltaPlan& plan, std::uint32_t index, Next next) {
@@ -205,16 +204,7 @@ std::optional<BlockCode> BlockTrainer::train(const BlockCode& current) const {
       fit_codes(code, [&](const Trial& trial) { return choose(trial, code); });
     BitWriter description;
     code.write(description, *block_);
-    const double bits =
-        static_cast<double>(bits_with(code)) + static_cast<double>(description.size()) * knob("DS", 0.25);
-    if (getenv("TRACE")) {
-      fprintf(stderr, "blk k%d n%zu (%zu trials) count %u: %.2f desc %zu cur %.2f |", int(block_->kind), size(),
-              trials_.size(), count, 1.0 * double(bits_with(code)) / double(size()), description.size() / 8,
-              1.0 * double(bits_with(current)) / double(size()));
-      for (auto& p : predictors)
-        fprintf(stderr, " s%d:%d%d%d%d", p.span, p.rules[0], p.rules[1], p.rules[2], p.rules[3]);
-      fprintf(stderr, "\n");
-    }
+    const double bits = static_cast<double>(bits_with(code)) + static_cast<double>(description.size()) / 4;
     if (best && bits > least * (1 - kLeastPredictorGain)) break;
     best = code;
     least = bits;

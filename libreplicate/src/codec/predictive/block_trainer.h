@@ -22,6 +22,9 @@ class BlockTrainer {
   std::size_t size() const { return trials_.size() + unpredicted_.size(); }
   // Returns a better code than `current` for those deltas, if there is one that is worth its delivery.
   std::optional<BlockCode> train(const BlockCode& current) const;
+  // Makes room for so many deltas in all, so that noting them does not allocate.
+  void reserve(std::size_t count);
+  // Forgets the deltas, and frees their memory.
   void clear() { *this = BlockTrainer(*block_); }
 
  private:

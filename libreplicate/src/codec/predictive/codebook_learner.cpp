@@ -4,9 +4,10 @@ namespace replicate::impl {
 namespace {
 
 constexpr std::uint32_t kLeastWanted = 2;
-// When all blocks together hold this many observations, each starts afresh after its next training. It bounds the
-// learner's memory at about 4 MB, and a few kB more for each block.
-constexpr std::size_t kMostObservations = 16384;
+// A block's *window* is the most deltas that it is trained on. Each takes about 240 bytes, so the blocks share a total.
+constexpr std::size_t kLongestWindow = 2048;
+constexpr std::size_t kShortestWindow = 128;
+constexpr std::size_t kAllWindows = 32768;
 constexpr std::uint32_t kSendsBetweenCodebooks = 8;
 
 }  // namespace
@@ -22,12 +23,10 @@ void CodebookLearner::observe(const ChangeRecord& record, const DeltaSpec& spec,
     const std::uint32_t block = plan.layout().first_block + index;
     Learning& learning = blocks_.try_emplace(block, Learning{BlockTrainer(plan.layout().blocks[index])}).first->second;
     if (learning.waiting) return;
-    observations_ -= learning.trainer.size();
     if (index == 0 && hints.any()) learning.trainer.observe(hints);
     learning.trainer.observe(plan, index, next);
-    observations_ += learning.trainer.size();
-    const std::size_t enough = observations_ > kMostObservations ? kFirstTraining : learning.train_at;
-    learning.waiting = learning.trainer.size() >= enough;
+
+    learning.waiting = learning.trainer.size() >= learning.train_at;
     if (learning.waiting) waiting_.push_back(block);
   });
 }
@@ -44,24 +43,25 @@ void CodebookLearner::learn() {
   sends_since_codebook_ = 0;
 }
 
+// A block is trained again when it has been seen four times as often. Once its window is full it starts afresh, so that
+// its code follows a game whose motion changes.
 void CodebookLearner::train(std::uint32_t block) {
   Learning& learning = blocks_.at(block);
   learning.waiting = false;
+  const std::size_t window = std::clamp(kAllWindows / blocks_.size(), kShortestWindow, kLongestWindow);
+  const bool full = learning.train_at >= window;
   codes_.resize(std::max<std::size_t>(codes_.size(), block + 1));
   std::optional<BlockCode> better = learning.trainer.train(codes_[block] ? *codes_[block] : Codebook::default_code());
   if (better) {
     codes_[block] = std::make_shared<BlockCode>(std::move(*better));
     improved_ = true;
     wanted_ = kMostWanted;
-  } else if (learning.train_at == kLastTraining) {
+  } else if (full) {
     wanted_ = std::max(wanted_ / 8, kLeastWanted);
   }
-  if (learning.train_at == kLastTraining || observations_ > kMostObservations) {
-    observations_ -= learning.trainer.size();
-    learning.trainer.clear();
-  } else {
-    learning.train_at *= 4;
-  }
+  if (full) learning.trainer.clear();
+  learning.train_at = std::min(4 * learning.train_at, window);
+  learning.trainer.reserve(learning.train_at);
 }
 
 }  // namespace replicate::impl

@@ -24,10 +24,7 @@ class CodebookLearner {
   const std::shared_ptr<const Codebook>& newest() const { return newest_; }
 
  private:
-  // A block is trained whenever it has been seen four times as often as at its last training. When that would be too
-  // often, it starts afresh, so that its code follows a game whose motion changes.
   static constexpr std::size_t kFirstTraining = 32;
-  static constexpr std::size_t kLastTraining = 2048;
   static constexpr std::uint32_t kMostWanted = 64;
 
   struct Learning {
@@ -40,8 +37,8 @@ class CodebookLearner {
 
   const std::vector<TypeCodec>* type_codecs_;
   std::map<std::uint32_t, Learning> blocks_;  // By index within the blocks of the whole schema.
-  std::size_t observations_ = 0;              // What all of those hold.
-  std::vector<std::uint32_t> waiting_;        // The blocks that are due to be trained.
+
+  std::vector<std::uint32_t> waiting_;  // The blocks that are due to be trained.
   std::uint32_t wanted_ = kMostWanted;
   Codebook::Codes codes_;  // The best so far, which `newest_` may not have yet.
   bool improved_ = false;

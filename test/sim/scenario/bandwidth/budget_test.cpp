@@ -9,9 +9,11 @@ class Budget : public Scenario {
   // A budget with room for about twenty updates a tick.
   static std::uint32_t tight() { return GetParam() == rep::Encoding::Packed ? 100 : 2400; }
 
+  // A value that no predictor foresees, so that every update has about the same size at every wire level.
+  int jump() const { return static_cast<int>(static_cast<std::uint32_t>(now() * now() * now()) * 0x9e3779b1U >> 12U); }
   void stir() {
-    for (const auto [id, thing] : world.edit_all<Thing>()) thing.a = now();
-    for (const auto [id, missile] : world.edit_all<Missile>()) missile.a = now();
+    for (const auto [id, thing] : world.edit_all<Thing>()) thing.a = jump();
+    for (const auto [id, missile] : world.edit_all<Missile>()) missile.a = jump();
     for (const auto [id, score] : world.edit_all<Score>()) score.a = now();
   }
   // Changes every object in every tick. The clients' records of notices then cover only those ticks.
@@ -188,13 +190,16 @@ TEST_P(Budget, TheOrderOfAStepsEditsDoesNotChangeTheirCost) {
     std::vector<Id<Thing>> all(400);
     for (auto& id : all) id = world.spawn(Thing{});
     settle();
-    const std::uint64_t before = bytes_to(peer);
-    run(10, [&] {
+    const auto edit = [&] {
       for (std::size_t i = 0; i < all.size(); ++i) {
         Thing& thing = *world.edit(all[i]);
         ++(i >= first && i < first + 100 ? thing.b : thing.a);
       }
-    });
+    };
+    // At level 2 the host first has to learn its codes.
+    run(wire_level() == 1 ? 0 : 3 * kSecond, edit);
+    const std::uint64_t before = bytes_to(peer);
+    run(10, edit);
     return static_cast<double>(bytes_to(peer) - before);
   };
   const double at_the_start = bytes_with_rare_edits_from(0);
@@ -210,11 +215,19 @@ TEST_P(Budget, TheHostDoesNotAllocateForAnUpdate) {
     spawn_things(200);
     change_everything(10 * kSecond);
     const std::uint64_t before = host->stats().delta_updates;
-    host_allocations = 0;
-    run(10 * kSecond, [&] { stir(); });
+    std::size_t allocating_ticks = 0;
+    std::size_t allocations = 0;
+    for (int i = 0; i < 10 * kSecond; ++i) {
+      host_allocations = 0;
+      tick([&] { stir(); });
+      allocating_ticks += host_allocations != 0 ? 1 : 0;
+      allocations += host_allocations;
+    }
     EXPECT_GT(host->stats().delta_updates - before, 5000U);
-    // A queue may still grow now and then.
-    EXPECT_LT(host_allocations, 10U) << "with a budget of " << budget;
+    // A queue may still grow now and then. So may the host fit a new codebook, which takes many allocations in one
+    // tick.
+    const bool learns = GetParam() == rep::Encoding::Packed && wire_level() != 1;
+    EXPECT_LT(learns ? allocating_ticks : allocations, 10U) << "with a budget of " << budget;
   }
 }
 

@@ -137,10 +137,12 @@ TEST_P(Costs, EachFieldIsChargedItsOwnBits) {
   world.edit(sampler)->ranged = 2;
   world.edit(thing)->at.x += 0.05F;
   run(10);
-  // The bits are for a width, and for enough low bits to cover the step in either direction.
-  EXPECT_EQ(of<Door>(REP_COST_DELTA, "a"), once(4 + 2, 4));
-  EXPECT_EQ(of<Thing>(REP_COST_DELTA, "at"), once(4 + 4, 12));
-  EXPECT_EQ(of<Sampler>(REP_COST_DELTA, "exact"), once(32, 4));
+  // At level 1 the bits are for a width, and for enough low bits to cover the step in either direction. At level 2 they
+  // are for the residual's width, unless the head gives that, and then for the residual.
+  const bool low_bits = wire_level() == 1;
+  EXPECT_EQ(of<Door>(REP_COST_DELTA, "a"), once(low_bits ? 4 + 2 : 1, 4));
+  EXPECT_EQ(of<Thing>(REP_COST_DELTA, "at"), once(low_bits ? 4 + 4 : 3 + 3, 12));
+  EXPECT_EQ(of<Sampler>(REP_COST_DELTA, "exact"), once(low_bits ? 32 : 7 + 30, 4));
   EXPECT_EQ(of<Sampler>(REP_COST_DELTA, "ranged"), once(3, 4));
   EXPECT_EQ(of<Door>(REP_COST_DELTA, "open"), Cost());
   world.destroy(door);
@@ -156,12 +158,14 @@ TEST_P(Costs, TheUsualDeltaIsChargedToItsFieldsAndLittleIsLeftToThePacket) {
   join();
   const auto door = world.spawn(Door{});
   const auto swing = [&] { world.edit(door)->open = !world.find(door)->open; };
-  run(10, swing);
+  // At level 2 the host first has to learn what is usual.
+  run(wire_level() == 1 ? 10 : 10 * kSecond, swing);
   start_metering();
   run(20, swing);
   EXPECT_EQ(of<Door>(REP_COST_DELTA, "open"), Cost(20, packed() ? 20 : 160));
   if (packed()) {
-    EXPECT_EQ(of<Door>(REP_COST_DELTA), Cost(20, 20));
+    // At level 2 the number and the flag are in different blocks, and each block has a head.
+    EXPECT_EQ(of<Door>(REP_COST_DELTA), Cost(20, wire_level() == 1 ? 20 : 40));
   }
   EXPECT_EQ(of_kind(REP_COST_PACKET).first, 20U);
   // The packets' own bits are no more than the scheduler sets aside for them.

@@ -23,16 +23,17 @@ TEST_P(Repair, TheLastUpdateArrivesThoughEveryPacketAroundItIsLost) {
 
 TEST_P(Repair, ALaterAcknowledgementDoesNotHideAnEarlierLoss) {
   Peer& a = join();
-  const auto x = world.spawn(Thing{});
+  // A byte is sent only when it changes, at every wire level.
+  const auto x = world.spawn(Sampler{});
   run(5);
-  tick([&] { world.edit(x)->a = 1; });
+  tick([&] { world.edit(x)->u8 = 1; });
   a.drop(Direction::ToClient);
-  tick([&] { world.edit(x)->a = 2; });
+  tick([&] { world.edit(x)->u8 = 2; });
   a.stop_dropping();
-  tick([&] { world.edit(x)->b = 1; });
-  EXPECT_EQ(a[x], (Thing{.a = 1, .b = 1}));
+  tick([&] { world.edit(x)->a = 1; });
+  EXPECT_EQ(std::pair(a[x].u8, a[x].a), std::pair(std::uint8_t{1}, 1));
   run(5);
-  EXPECT_EQ(a[x], (Thing{.a = 2, .b = 1}));
+  EXPECT_EQ(std::pair(a[x].u8, a[x].a), std::pair(std::uint8_t{2}, 1));
 }
 
 TEST_P(Repair, DeltasDecodeRightWhenOnlyAnOlderStateWasAcknowledged) {
