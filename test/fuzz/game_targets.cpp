@@ -13,12 +13,13 @@ namespace {
 
 // The sessions to record, each in both encodings. Each letter is an action, and a frame follows it.
 //   host    g grows a vector past a packet, p sends a long event, r replaces, t teleports, h hides, d defers,
-//           k kicks, z pauses or plays on
+//           k kicks, z pauses or plays on, m spawns many objects that each exceed a packet, b spawns a group that
+//           fills several
 //   client  S shoots, O orders, L sends a long command, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a scenario that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 5> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.", "2d.d..S.O.", "...O!O....S.",
-                                                     "T.2.O!O....S."};
+constexpr std::array<std::string_view, 6> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.",   "2d.d..S.O.",
+                                                     "...O!O....S.",        "T.2.O!O....S.", "....SOm.m..b.."};
 
 rep::Encoding encoding_of(std::size_t recording) {
   return recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables;
@@ -63,9 +64,9 @@ class SessionRecorder {
   void apply_letter(char letter) {
     using Host = HostGame::Act;
     using Client = ClientGame::Act;
-    const std::map<char, Host> by_host{{'g', Host::Grow}, {'p', Host::LongEvent}, {'r', Host::Replace},
-                                       {'h', Host::Hide}, {'t', Host::Teleport},  {'d', Host::Defer},
-                                       {'k', Host::Kick}, {'z', Host::Pause}};
+    const std::map<char, Host> by_host{
+        {'g', Host::Grow},  {'p', Host::LongEvent}, {'r', Host::Replace}, {'h', Host::Hide},  {'t', Host::Teleport},
+        {'d', Host::Defer}, {'k', Host::Kick},      {'z', Host::Pause},   {'m', Host::Hoard}, {'b', Host::Bundle}};
     const std::map<char, Client> by_client{
         {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::LongCommand}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));

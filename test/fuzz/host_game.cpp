@@ -155,7 +155,21 @@ void HostGame::act(Act act) {
       return world_.kick(first, "enough");
     case Act::Close:
       return host_.close();
+    case Act::Hoard:
+      return spawn_chests(6, 170, 0);
+    case Act::Bundle:
+      return spawn_chests(4, 60, 2);
   }
+}
+
+// The chests of the last such call are destroyed, so that no script makes the world large, and so that their transfers
+// are cancelled.
+void HostGame::spawn_chests(int count, std::size_t keys, std::uint32_t group) {
+  for (const rep::AnyId id : std::exchange(chests_, {})) world_.destroy(id);
+  for (const rep::Connection connection : world_.connections()) world_.set_budget(connection, 9000);
+  net::Chest chest;
+  chest.keys.resize(keys, kLongId);
+  for (int i = 0; i < count; ++i) chests_.push_back(world_.spawn(chest, {.group = group}));
 }
 
 }  // namespace fuzz

@@ -15,8 +15,21 @@ namespace fuzz {
 
 class HostGame {
  public:
-  enum class Act : std::uint8_t { Grow, LongEvent, Replace, Teleport, Hide, Defer, Starve, Pause, Kick, Close };
-  static constexpr unsigned kActs = 10;
+  enum class Act : std::uint8_t {
+    Grow,
+    LongEvent,
+    Replace,
+    Teleport,
+    Hide,
+    Defer,
+    Starve,
+    Pause,
+    Kick,
+    Close,
+    Hoard,
+    Bundle
+  };
+  static constexpr unsigned kActs = 12;
 
   // Unless `tokens` is null, the host requires connect tokens.
   explicit HostGame(const rep::TokenOptions* tokens);
@@ -30,6 +43,7 @@ class HostGame {
 
  private:
   void act(Act act);
+  void spawn_chests(int count, std::size_t keys, std::uint32_t group);
   void step();
   void handle(const rep_world_notice& notice);
   void check_identity(rep::Connection joined);
@@ -40,6 +54,7 @@ class HostGame {
   rep::Host host_;
   rep::World world_;
   rep::AnyId sampler_;
+  std::vector<rep::AnyId> chests_;
   std::vector<rep_world_notice> deferred_;
   bool requires_tokens_;
   std::vector<std::string_view> awaited_;  // Users whose tokens have not been used.

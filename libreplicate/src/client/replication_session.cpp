@@ -12,7 +12,7 @@ ReplicationSession::ReplicationSession(const Schema& schema, const envelope::Wel
       replicas_(&replicas),
       stats_(&stats),
       input_buffer_(schema, replicas.latest),
-      receiver_(std::move(reader), replicas, input_buffer_, welcome.tick, config, stats),
+      receiver_(std::move(reader), replicas, input_buffer_, welcome.level, welcome.tick, config, stats),
       interpolation_clock_(welcome.tick_rate, welcome.send_interval, welcome.tick, now),
       input_clock_(welcome.tick_rate, now),
       step_tick_(welcome.tick),

@@ -1,4 +1,5 @@
 // Random matches over bad links, checked against a model of who may see what. docs/testing.md lists the promises.
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -17,6 +18,20 @@ TEST_P(RandomMatch, ConvergesAndLeaksNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seed, RandomMatch, property::chosen_seeds(60), testing::PrintToStringParamName());
+
+TEST(RandomMatches, ReachManyLanesCancellationsAndBundles) {
+  property::Coverage most;
+  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    if (!property::has_large_objects(seed)) continue;
+    property::Coverage coverage;
+    EXPECT_EQ(property::play_match(seed, &coverage), "") << "seed " << seed;
+    most = {std::max(most.highest_lane, coverage.highest_lane), most.cancellations + coverage.cancellations,
+            std::max(most.longest_bundle, coverage.longest_bundle)};
+  }
+  EXPECT_GE(most.highest_lane, 10U);
+  EXPECT_GE(most.cancellations, 10U);
+  EXPECT_GE(most.longest_bundle, 3U);
+}
 
 // Matches that reach rare corners. A change to the game's random draws needs new seeds here.
 INSTANTIATE_TEST_SUITE_P(Corner, RandomMatch,

@@ -16,7 +16,8 @@ constexpr std::uint32_t kTeams = 3;  // This counts team 0, which is no team.
 
 }  // namespace
 
-Game::Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Failures& failures)
+Game::Game(rep::World world, rep::Axes axes, bool large_objects, std::uint64_t seed, History& history,
+           Failures& failures)
     : world_(world),
       history_(&history),
       failures_(&failures),
@@ -24,7 +25,8 @@ Game::Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& histor
       population_(random_.one_of({4, 12, 25, 50})),
       most_actions_(random_.one_of({1, 3, 8})),
       extent_(random_.one_of({25, 60, 120})),
-      grouped_(random_.one_of({0.0, 0.2, 0.2, 0.9})) {
+      grouped_(random_.one_of({0.0, 0.2, 0.2, 0.9})),
+      large_objects_(large_objects) {
   model_.axes = axes;
 }
 
@@ -148,7 +150,9 @@ void Game::act_on_viewer(Session session) {
 }
 
 void Game::spawn() {
-  const ObjectType& type = random_.pick(object_types());
+  const ObjectType& type = large_objects_ && random_.chance(0.5)
+                               ? *std::ranges::find(object_types(), rep::Traits<net::Ledger>::type, &ObjectType::type)
+                               : random_.pick(object_types());
   Model::Object object{.type = &type, .owner = random_.chance(0.5) ? anyone() : kNobody};
   if (random_.chance(0.4)) object.team = random_.below(kTeams);
   if (type.position_offset >= 0 && random_.chance(0.3)) object.view_radius = any_radius();
@@ -184,6 +188,13 @@ void Game::mutate(rep_id id, double share) {
     if (field == type.position_field || field == type.parent_field) continue;
     if (&variable == &chosen || random_.chance(share)) mutator_.jump(variable, value);
   }
+  if (large_objects_ && type.type == rep::Traits<net::Ledger>::type && random_.chance(0.7)) fill(id);
+}
+
+void Game::fill(rep_id ledger) {
+  auto& entries = reinterpret_cast<net::Ledger*>(edit(ledger))->entries;
+  entries.resize(50 + random_.below(650));
+  for (std::size_t i = 0; i < entries.size(); ++i) entries.set(i, static_cast<std::uint32_t>(random_.bits()));
 }
 
 void Game::place(rep_id id, const Point& at) {

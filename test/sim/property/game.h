@@ -15,7 +15,7 @@ namespace property {
 
 class Game {
  public:
-  Game(rep::World world, rep::Axes axes, std::uint64_t seed, History& history, Failures& failures);
+  Game(rep::World world, rep::Axes axes, bool large_objects, std::uint64_t seed, History& history, Failures& failures);
 
   // While `resting`, the game handles its connections and leaves the world alone, so that the clients can catch up.
   void step(bool resting);
@@ -35,6 +35,7 @@ class Game {
   void act_on_object(rep_id id);
   void act_on_viewer(Session session);
   void spawn();
+  void fill(rep_id ledger);
   void forget(rep_id id);
   void mutate(rep_id id, double share);
   void place(rep_id id, const Point& at);
@@ -70,6 +71,7 @@ class Game {
   std::uint32_t most_actions_;
   double extent_;
   double grouped_;
+  bool large_objects_;  // Half of the objects are Ledgers, which are often rewritten whole.
 };
 
 }  // namespace property

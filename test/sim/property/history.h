@@ -69,6 +69,13 @@ struct ConnectionLog {
   std::uint32_t orders = 0;
 };
 
+// The rarer forms of state packet that a match has put on the wire.
+struct Coverage {
+  std::uint32_t highest_lane = 0;
+  std::uint32_t cancellations = 0;
+  std::uint32_t longest_bundle = 0;  // In packets.
+};
+
 struct History {
   // Null for an id that the host never gave out.
   const Timeline* find(rep_id id) const {
@@ -79,6 +86,7 @@ struct History {
   rep_tick tick = 0;  // The last tick that was recorded.
   std::map<rep_id, Timeline> timelines;
   std::vector<ConnectionLog> connection_logs;  // By session.
+  Coverage coverage;
 };
 
 }  // namespace property

@@ -28,6 +28,8 @@ rep::HostConfig any_config(std::uint64_t seed, Random& random) {
   config.tick_rate = random.one_of({20, 30, 60});
   config.send_rate = config.tick_rate / random.one_of({1, 1, 1, 2, 4});
   config.budget = random.one_of({32, 60, 150, 400, 1200, 1200, 3000, 8000});
+  if (has_large_objects(seed)) config.budget = std::min(10 * config.budget, 38'400U);
+  config.fixed_budget = has_large_objects(seed) && seed % 2 == 0;
   config.axes = random.one_of({rep::Axes::XYZ, rep::Axes::XY, rep::Axes::XZ});
   config.timeout = 60s;
   // Most matches start just before a counter wraps. Ticks and packet numbers have 16 bits on the wire, and the host's
@@ -43,7 +45,7 @@ class Match {
       : random_(seed),
         config_(any_config(seed, random_)),
         host_(test_schema(), config_),
-        game_(host_.world(), config_.axes, random_.bits(), history_, failures_) {
+        game_(host_.world(), config_.axes, has_large_objects(seed), random_.bits(), history_, failures_) {
     const std::uint32_t count = 2 + random_.below(3);
     for (std::uint32_t i = 0; i < count; ++i) {
       const bool tables = i == 1 || (i > 1 && random_.chance(0.3));
@@ -60,6 +62,8 @@ class Match {
     return fmt::format("{}\nin tick {}, from {}; {} ticks and {} sends a second, budget {}", failures_.first(),
                        history_.tick, config_.first_tick, config_.tick_rate, config_.send_rate, config_.budget);
   }
+
+  const Coverage& coverage() const { return history_.coverage; }
 
  private:
   void frame(bool resting) {
@@ -102,6 +106,11 @@ class Match {
 
 }  // namespace
 
-std::string play_match(std::uint64_t seed) { return Match(seed).play(); }
+std::string play_match(std::uint64_t seed, Coverage* coverage) {
+  Match match(seed);
+  std::string broken = match.play();
+  if (coverage != nullptr) *coverage = match.coverage();
+  return broken;
+}
 
 }  // namespace property

@@ -14,7 +14,7 @@ const std::vector<TypeCodec>& type_codecs() {
 
 }  // namespace
 
-PacketChecker::PacketChecker(rep_encoding encoding, WireLevel level, Session session, const History& history,
+PacketChecker::PacketChecker(rep_encoding encoding, WireLevel level, Session session, History& history,
                              Failures& failures)
     : encoding_(find_encoding(encoding, level)),
       session_(session),
@@ -28,6 +28,7 @@ void PacketChecker::inspect(Bytes packet) {
   StateHeader header;
   if (reader_->open(packet, header)) return failures_->add("session {}: a packet on the wire has no header", session_);
   sequence_ = sequence_ != 0 ? widen(header.sequence, sequence_) : 1U << 16U | header.sequence;
+  history_->coverage.longest_bundle = std::max(history_->coverage.longest_bundle, header.bundle_place);
   const rep_tick tick = history_->tick - static_cast<std::uint16_t>(history_->tick - header.tick);
   if (encoding_->predicts) {
     unread_[sequence_] = {tick, Buffer(packet.begin(), packet.end())};
@@ -63,6 +64,11 @@ bool PacketChecker::decode(Bytes packet, PacketPlace place, StateBody& body) {
 }
 
 void PacketChecker::collect(const StateFragment& fragment, rep_tick frozen) {
+  history_->coverage.highest_lane = std::max(history_->coverage.highest_lane, fragment.lane);
+  if (fragment.total == 0) {
+    ++history_->coverage.cancellations;
+    return;
+  }
   const auto [found, first] = transfers_.try_emplace({frozen, fragment.lane});
   Transfer& transfer = found->second;
   if (first) transfer = {Buffer(fragment.total), std::vector<bool>(fragment.total), fragment.total};

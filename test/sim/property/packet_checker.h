@@ -23,7 +23,7 @@ namespace property {
 
 class PacketChecker {
  public:
-  PacketChecker(rep_encoding encoding, rep::impl::WireLevel level, Session session, const History& history,
+  PacketChecker(rep_encoding encoding, rep::impl::WireLevel level, Session session, History& history,
                 Failures& failures);
 
   void inspect(rep::impl::Bytes packet);
@@ -49,7 +49,7 @@ class PacketChecker {
 
   const rep::impl::Encoding* encoding_;
   Session session_;
-  const History* history_;
+  History* history_;
   Failures* failures_;
   rep::impl::ObjectStatePool pool_;
   std::unique_ptr<rep::impl::StateReader> reader_;

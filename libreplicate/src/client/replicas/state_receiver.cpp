@@ -23,16 +23,18 @@ bool has_duplicates(std::vector<std::uint64_t>& numbers) {
 // A host numbers a connection's packets from the tick of its Welcome, and sends the low 16 bits. The client adds 2^16,
 // so that widening the number of an early packet cannot go below 0.
 StateReceiver::StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer,
-                             rep_tick joined_at, const rep_client_config& config, rep_client_stats& stats)
+                             WireLevel level, rep_tick joined_at, const rep_client_config& config,
+                             rep_client_stats& stats)
     : reader_(std::move(reader)),
       replicas_(&replicas),
       latest_(&replicas.latest),
       input_buffer_(&input_buffer),
-      max_size_(config.max_size),
       max_objects_(config.max_objects),
       stats_(&stats),
       tick_(joined_at),
-      first_sequence_(1U << 16U | (joined_at & 0xffffU)) {}
+      first_sequence_(1U << 16U | (joined_at & 0xffffU)),
+      fragments_(level, config.max_size),
+      newest_arrived_(first_sequence_ - 1) {}
 
 Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   StateHeader& header = arrival.header;
@@ -42,22 +44,51 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   const auto ahead = static_cast<std::int16_t>(header.tick - tick_);
   if (ahead < 0 || !applied_.is_new(sequence)) return {};
 
+  // The loss is a moving average, which takes in a 1 for each packet skipped and then a 0 for this one.
+  if (sequence > newest_arrived_) {
+    const std::uint64_t skipped = sequence - std::exchange(newest_arrived_, sequence) - 1;
+    loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(skipped))) * 0.98F;
+  }
+  PacketPlace place{sequence, tick_ + static_cast<rep_tick>(ahead)};
+  if (header.bundle_place == 0) {
+    if (Error error = read_and_apply(header, place)) return error;
+  } else {
+    std::vector<Buffer> whole;
+    if (Error error = bundles_.add(packet, header, sequence, place.tick, whole); error || whole.empty()) return error;
+    place.sequence -= header.bundle_place - 1;
+    if (Error error = apply_bundle(whole, place, header)) return error;
+  }
+  bundles_.drop_before(tick_);
+  arrival.applied = true;
+  arrival.new_tick = ahead > 0;
+  if (ahead > 0 && place.sequence > newest)
+    arrival.missed = std::min(place.sequence - newest, static_cast<std::uint64_t>(ahead)) - 1;
+  return {};
+}
+
+// The reader must have just opened the packet.
+Error StateReceiver::read_and_apply(const StateHeader& header, PacketPlace place) {
   body_.updates.clear();
   body_.fragments.clear();
-  if (Error error = reader_->read_body(latest_->held(), {sequence, tick_ + static_cast<rep_tick>(ahead)}, body_))
-    return error;
+  if (Error error = reader_->read_body(latest_->held(), place, body_)) return error;
   if (Error error = check(body_)) return error;
-  arrival.applied = applied_.admit(sequence);
-  arrival.new_tick = ahead > 0;
-  if (ahead > 0 && sequence > newest)
-    arrival.missed = std::min(sequence - newest, static_cast<std::uint64_t>(ahead)) - 1;
+  applied_.admit(place.sequence);
   input_buffer_->acknowledge(header);
-  tick_ += static_cast<rep_tick>(ahead);
-  // The loss is a moving average, which takes in a 1 for each packet skipped and then a 0 for this one.
-  if (sequence > newest) loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(sequence - newest - 1))) * 0.98F;
+  tick_ = place.tick;
   apply(body_, tick_, header);
   for (const StateFragment& fragment : body_.fragments) {
     if (Error error = receive_fragment(fragment)) return error;
+  }
+  return {};
+}
+
+Error StateReceiver::apply_bundle(const std::vector<Buffer>& packets, PacketPlace first, StateHeader& first_header) {
+  for (std::size_t i = 0; i < packets.size(); ++i) {
+    if (!applied_.is_new(first.sequence + i)) return malformed("a bundle holds a packet that has been applied");
+    StateHeader header;
+    if (Error error = reader_->open(packets[i], header)) return error;
+    if (Error error = read_and_apply(header, {first.sequence + i, first.tick})) return error;
+    if (i == 0) first_header = header;
   }
   return {};
 }
@@ -80,22 +111,7 @@ Error StateReceiver::check(const StateBody& body) {
     if (!fits) return malformed("a full update is for an object in another slot, or a slot with another object");
   }
   if (has_duplicates(keys_)) return malformed("a state packet names an object twice");
-  std::array<const StateFragment*, kLanes> in_lane{};
-  for (const StateFragment& fragment : body.fragments) {
-    if (fragment.total > max_size_) {
-      return {REP_OVER_LIMIT, fmt::format("an update of {} bytes passes the limit of {}", fragment.total, max_size_)};
-    }
-    if (fragment.lane >= kLanes || fragment.bytes.empty() || fragment.offset > fragment.total ||
-        fragment.bytes.size() > fragment.total - fragment.offset) {
-      return malformed("a part lies outside its update");
-    }
-    // Each new update in a lane allocates a buffer of its whole size, however small the fragment. So a packet may begin
-    // only one in each lane.
-    const StateFragment* earlier = std::exchange(in_lane[fragment.lane], &fragment);
-    if (earlier != nullptr && earlier->age != fragment.age)
-      return malformed("a state packet has two updates in one lane");
-  }
-  return {};
+  return fragments_.check(body.fragments);
 }
 
 void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& header) {
@@ -114,24 +130,12 @@ void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& hea
   }
 }
 
-// Copies a fragment into its lane. When the inner packet is complete, it is read and applied like any other, as of the
-// tick in which it was made. The lane remembers that tick, so that repeated fragments are ignored.
+// When the fragment completes its inner packet, that is read and applied like any other, as of the tick in which it was
+// made.
 Error StateReceiver::receive_fragment(const StateFragment& fragment) {
-  Reassembly& lane = lanes_[fragment.lane];
   const rep_tick made_at = tick_ - std::min<rep_tick>(fragment.age, tick_);
-  if (lane.made_at != made_at)
-    lane = {made_at, Buffer(fragment.total), std::vector<bool>(fragment.total), fragment.total};
-  if (lane.missing == 0) return {};
-  if (lane.bytes.size() != fragment.total) return malformed("a part does not belong to its update");
-  std::ranges::copy(fragment.bytes, lane.bytes.begin() + fragment.offset);
-  for (std::size_t i = fragment.offset; i < fragment.offset + fragment.bytes.size(); ++i) {
-    lane.missing -= lane.arrived[i] ? 0 : 1;
-    lane.arrived[i] = true;
-  }
-  if (lane.missing != 0) return {};
-
-  const Buffer whole = std::move(lane.bytes);
-  lane = {made_at, {}, {}, 0};
+  Buffer whole;
+  if (Error error = fragments_.add(fragment, made_at, whole); error || whole.empty()) return error;
   StateHeader header;
   StateBody body;
   if (Error error = reader_->open(whole, header)) return error;

@@ -1,5 +1,6 @@
 // Receives one connection's state packets. It drops duplicates and stale packets, checks the others, and applies each
-// whole or not at all. It also reassembles large updates from their fragments, and keeps track of what to acknowledge.
+// whole or not at all. The packets of a bundle wait in a BundleReceiver until all are there, and the fragments of
+// large updates in a FragmentReceiver. It also keeps track of what to acknowledge.
 //
 // The client never asks for a lost packet. It only tells the host which packets it has applied, and the host sends the
 // present values of whatever the others held. So a packet of an older tick than the newest can be treated as lost.
@@ -11,6 +12,8 @@
 #include <set>
 
 #include "client/prediction/input_buffer.h"
+#include "client/replicas/bundle_receiver.h"
+#include "client/replicas/fragment_receiver.h"
 #include "client/replicas/replicas.h"
 #include "link/reliability/replay_window.h"
 
@@ -18,13 +21,14 @@ namespace replicate::impl {
 
 class StateReceiver {
  public:
-  StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer, rep_tick joined_at,
-                const rep_client_config& config, rep_client_stats& stats);
+  StateReceiver(std::unique_ptr<StateReader> reader, Replicas& replicas, InputBuffer& input_buffer, WireLevel level,
+                rep_tick joined_at, const rep_client_config& config, rep_client_stats& stats);
 
   // What became of a packet, for the clocks.
   struct Arrival {
-    StateHeader header;
-    bool applied = false;      // False for a duplicate, or a packet of an older tick than the newest.
+    StateHeader header;  // For a packet that completes a bundle, that of the bundle's first.
+    // False for a duplicate, a packet of an older tick than the newest, or one whose bundle is not yet whole.
+    bool applied = false;
     bool new_tick = false;     // It is the first packet of its tick to arrive.
     std::uint64_t missed = 0;  // At most this many of the host's sends were lost just before it.
   };
@@ -46,14 +50,8 @@ class StateReceiver {
   float loss() const { return loss_; }
 
  private:
-  // An inner state packet that is arriving in fragments. Each lane carries one at a time.
-  struct Reassembly {
-    rep_tick made_at = 0;  // The tick in which the host made it, which tells it from the lane's next.
-    Buffer bytes;
-    std::vector<bool> arrived;  // For each byte.
-    std::size_t missing = 0;    // The number of bytes still to come.
-  };
-
+  Error read_and_apply(const StateHeader& header, PacketPlace place);
+  Error apply_bundle(const std::vector<Buffer>& packets, PacketPlace first, StateHeader& first_header);
   Error check(const StateBody& body);
   void apply(StateBody& body, rep_tick tick, const StateHeader& header);
   Error receive_fragment(const StateFragment& fragment);
@@ -62,7 +60,6 @@ class StateReceiver {
   Replicas* replicas_;
   const ReplicaTable* latest_;
   InputBuffer* input_buffer_;
-  std::uint32_t max_size_;
   std::uint32_t max_objects_;
   rep_client_stats* stats_;
   rep_tick tick_;
@@ -70,9 +67,11 @@ class StateReceiver {
   ReplayWindow applied_;                         // The numbers of the packets applied.
   std::array<std::uint64_t, 8> acknowledged_{};  // The newest packet in each of the last AckPackets, oldest first.
   std::set<std::uint32_t> resync_slots_;
-  std::array<Reassembly, kLanes> lanes_;
+  BundleReceiver bundles_;
+  FragmentReceiver fragments_;
   StateBody body_;
   std::vector<std::uint64_t> keys_;  // Scratch space for `check`.
+  std::uint64_t newest_arrived_;     // The highest number of a packet that has arrived, applied or not.
   float loss_ = 0;
 };
 

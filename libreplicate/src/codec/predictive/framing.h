@@ -2,9 +2,11 @@
 // fragments of inner packets that it carries. packet.h has the layout of the whole.
 //
 //   header    sequence:16 tick:16
+//             0, or 1 and both of these, which most packets lack:
+//               0, or 1 last:1 place:6         for a packet of a bundle: its place, counting from 0
+//               0, or 1 milliseconds:12        round trip
 //             0, or 1 consumed:16 waiting:6    progress of the client's inputs
-//             0, or 1 milliseconds:12          round trip
-//   fragment  lane:2 age number(4) total:32 offset, length:11, padding to a byte, the bytes
+//   fragment  lane number(2) age number(4) total number(11) offset, length:11, padding to a byte, the bytes
 #pragma once
 
 #include "codec/bits.h"
@@ -12,9 +14,12 @@
 
 namespace replicate::impl {
 
-constexpr std::size_t kMostHeaderBits = 32 + 23 + 13;
+// That leaves out the `last` and `place` of a bundled packet, which kBundleMarkBits covers.
+constexpr std::size_t kMostHeaderBits = 32 + 2 + 13 + 23;
 
 void write_header(BitWriter& out, const StateHeader& header);
+// Sets `last` in the header of a bundled packet, which must stand at the start of `out`.
+void mark_end_of_bundle(BitWriter& out);
 StateHeader read_header(BitReader& in);
 
 // The most that a fragment takes besides its bytes.

@@ -109,6 +109,8 @@ class PredictiveStateWriter final : public StateWriter {
     write_fragment(out_, fragment);
   }
 
+  void end_bundle() override { mark_end_of_bundle(out_); }
+
   bool add_codebook(std::size_t limit) override {
     CodebookPart part = recipient_->due_part();
     if (part.bytes.empty()) return false;

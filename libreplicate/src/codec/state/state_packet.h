@@ -2,6 +2,7 @@
 // flushes a tick, and a client reads them at the start of a frame.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "base/bytes.h"
@@ -12,7 +13,14 @@ namespace replicate::impl {
 // The wire names an object by a slot, a small number that the host gives it while it is in one client's view.
 constexpr std::uint32_t kMaxSlots = 1U << 21U;
 // So many updates that are too large for a packet can be on their way to one client at once.
-constexpr std::uint32_t kLanes = 4;
+constexpr std::uint32_t kLanes = 4096;
+constexpr std::uint32_t kLevelOneLanes = 4;
+// The most that those which a client has begun to receive, and not finished, may take in all.
+constexpr std::size_t most_reassembly_bytes(std::size_t max_size) {
+  return std::max(4 * max_size, std::size_t{8} << 20U);
+}
+// A bundle is some consecutive state packets of one tick, which a client applies together or not at all.
+constexpr std::uint32_t kMostBundledPackets = 64;
 // A side with nothing to say still sends a packet this often, so that the other side knows that it is there.
 constexpr Time kHeartbeat = 200 * kMillisecond;
 
@@ -23,6 +31,8 @@ struct StateHeader {
   std::uint16_t input_consumed = 0;  // The low bits of the number of the last input frame that a step has used.
   std::uint32_t input_waiting = 0;   // How many later frames the host holds; at most kMaxFrames.
   std::uint32_t round_trip = 0;      // In milliseconds, below 4,096. It is 0 when this packet does not give it.
+  std::uint32_t bundle_place = 0;    // Its place in a bundle, counting from 1, or 0 for an ordinary packet.
+  bool ends_bundle = false;          // A writer ignores this, and is told by `end_bundle` instead.
 };
 
 // What the host knows of a state packet once it stops waiting for news of it.
@@ -33,7 +43,7 @@ enum class Fate : std::uint8_t {
 };
 
 // Some bytes of an inner state packet, which holds an update or a group that is too large to send at once. The
-// protocol calls it a Part.
+// protocol calls it a Part. From wire level 2, one with a `total` of 0 cancels whatever its lane was carrying.
 struct StateFragment {
   std::uint32_t lane = 0;
   std::uint32_t age = 0;     // Ticks since the inner packet was made.

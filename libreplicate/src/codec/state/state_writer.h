@@ -76,6 +76,9 @@ struct ScheduledUpdate {
   Stamp base = 0;  // The `base` that was asked for. The host needs it when the packet is acknowledged or lost.
 };
 
+// A packet of a bundle may take this many bits more than StateWriter::packet_overhead.
+constexpr std::size_t kBundleMarkBits = 7;
+
 // How many bits one field's values take in an update.
 struct FieldSize {
   std::uint32_t field = 0;  // Index in Type::fields.
@@ -116,6 +119,8 @@ class StateWriter {
   // They must last until the packet is finished.
   virtual std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) = 0;
   virtual void add_fragment(const StateFragment& fragment) = 0;
+  // Marks the packet as the last of its bundle. The encodings of wire level 1 are never given a bundle.
+  virtual void end_bundle() {}
   // Adds as much as fits of a codebook that the recipient is due. Returns whether it added any.
   virtual bool add_codebook(std::size_t /*limit*/) { return false; }
   // For the bandwidth profiler. Returns the size of the packet's update number `index`, which was made from `encoded`,

@@ -122,8 +122,11 @@ class TablesStateWriter final : public StateWriter {
 
   void add_fragment(const StateFragment& fragment) override {
     fragments_.push_back(protocol::CreatePart(builder_, static_cast<std::uint8_t>(fragment.lane), fragment.age,
-                                              fragment.total, fragment.offset, add_bytes(builder_, fragment.bytes)));
+                                              fragment.total, fragment.offset, add_bytes(builder_, fragment.bytes),
+                                              static_cast<std::uint8_t>(fragment.lane >> 8U)));
   }
+
+  void end_bundle() override { header_.ends_bundle = true; }
 
   std::size_t measure(std::size_t index, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
@@ -154,7 +157,8 @@ class TablesStateWriter final : public StateWriter {
     return finish_envelope(builder_,
                            protocol::CreateState(builder_, header_.sequence, header_.tick, consumed,
                                                  static_cast<std::uint8_t>(header_.input_waiting),
-                                                 static_cast<std::uint16_t>(header_.round_trip), updates, fragments));
+                                                 static_cast<std::uint16_t>(header_.round_trip), updates, fragments,
+                                                 static_cast<std::uint8_t>(header_.bundle_place), header_.ends_bundle));
   }
 
  private:
@@ -272,7 +276,9 @@ class TablesStateReader final : public StateReader {
               state_->input_consumed() != 0,
               static_cast<std::uint16_t>(state_->input_consumed()),
               std::min<std::uint32_t>(state_->input_waiting(), kMaxFrames),
-              state_->round_trip()};
+              state_->round_trip(),
+              state_->bundle_place(),
+              state_->ends_bundle()};
     return {};
   }
 
@@ -283,8 +289,8 @@ class TablesStateReader final : public StateReader {
     }
     for (std::uint32_t i = 0; i < size_of(state_->parts()); ++i) {
       const protocol::Part& fragment = *state_->parts()->Get(i);
-      body.fragments.push_back(
-          {fragment.lane(), fragment.age(), fragment.total(), fragment.offset(), bytes_of(fragment.bytes())});
+      const std::uint32_t lane = fragment.lane() | std::uint32_t{fragment.lane_high()} << 8U;
+      body.fragments.push_back({lane, fragment.age(), fragment.total(), fragment.offset(), bytes_of(fragment.bytes())});
     }
     return {};
   }

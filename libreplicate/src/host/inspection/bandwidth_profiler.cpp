@@ -70,7 +70,7 @@ void BandwidthProfiler::note_run(const StateWriter& writer, std::size_t earlier,
 
 void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled,
                                       const View& view, const Store& store) {
-  std::vector<Share>& shares = transfers_[view.detail(scheduled.front().slot).lane];
+  std::vector<Share>& shares = shares_of(view.detail(scheduled.front().slot).lane);
   shares.clear();
   itemise(writer, 0, scheduled, view, store, [&](std::uint32_t item, std::size_t bits) {
     charge(item, 1, 0);
@@ -80,8 +80,10 @@ void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const
 
 // A fragment is a range of its transfer's bytes, so it is charged to the items whose bits lie in that range. A transfer
 // that began before metering is charged whole to its first update.
-void BandwidthProfiler::note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view) {
-  std::vector<Share>& shares = transfers_[fragment.lane];
+void BandwidthProfiler::note_fragment(const FragmentRange& fragment, const FragmentSender& transfers,
+                                      const View& view) {
+  if (fragment.range.count == 0) return;
+  std::vector<Share>& shares = shares_of(fragment.lane);
   if (shares.empty()) {
     const SentUpdate update = transfers.first_update(fragment.lane);
     const rep_cost_kind whole = update.base >= SentUpdate::kRemoval ? REP_COST_REMOVAL : REP_COST_FULL;

@@ -56,7 +56,7 @@ class BandwidthProfiler {
   // For updates that the writer has just made into a transfer. Their bits are charged as its fragments go.
   void note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled, const View& view,
                      const Store& store);
-  void note_fragment(const SentFragment& fragment, const FragmentSender& transfers, const View& view);
+  void note_fragment(const FragmentRange& fragment, const FragmentSender& transfers, const View& view);
   // Call it after the packet's runs and fragments. What those did not take is charged as the packet's overhead.
   void note_state_packet(std::size_t bytes);
   // For a packet that holds an event, an effect or an outcome, or a piece of one.
@@ -83,6 +83,10 @@ class BandwidthProfiler {
   template <class Visit>
   void itemise(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> scheduled,
                const View& view, const Store& store, Visit visit);
+  std::vector<Share>& shares_of(std::uint32_t lane) {
+    if (lane >= transfers_.size()) transfers_.resize(lane + 1);
+    return transfers_[lane];
+  }
   void charge(std::uint32_t item, std::size_t count, std::size_t bits) {
     sums_[item].count += count;
     sums_[item].bits += bits;
@@ -96,7 +100,7 @@ class BandwidthProfiler {
   std::size_t in_pieces_ = 0;  // The bytes of an envelope that is still arriving.
   // For each lane, the items that the transfer's bits belong to, in order. It is empty for a transfer that began before
   // metering did.
-  std::array<std::vector<Share>, kLanes> transfers_;
+  std::vector<std::vector<Share>> transfers_;
   std::vector<FieldSize> fields_;  // Scratch.
 };
 

@@ -54,6 +54,10 @@ void process_acks(Connection& connection, Time now, rep_host_stats& stats) {
   connection.sending.packets.settle(now, [&](const SentPackets::Packet& packet) {
     if (!packet.delivered) ++stats.lost_packets;
     ++stats.settled_packets;
+    if (packet.bundled) {
+      SlotGroup* group = connection.view.find_group(connection.sending.updates[0].slot);
+      if (group != nullptr) group->backoff.note_fate(packet.delivered, packet.sent_at, now);
+    }
     apply_fate(connection, packet);
   });
 }

@@ -102,7 +102,18 @@ class BitBudget {
     }
     return bits;
   }
-  bool fits_a_packet(std::size_t group_size) const { return group_size <= packet_room_; }
+  bool fits_a_packet(std::size_t bits) const { return bits <= packet_room_; }
+  // What a group takes as a bundle, whose last packet holds nothing else.
+  std::size_t size_of_bundle(std::size_t group_size) const {
+    return group_size + packets_ * kBundleMarkBits + writer_->packet_overhead();
+  }
+  // Whether this send could hold the group as a bundle, if it held nothing else.
+  bool fits_a_bundle(std::span<const ScheduledUpdate> updates, std::size_t group_size) const {
+    const auto fits = [&](const ScheduledUpdate& update) {
+      return update.encoded.size + kBundleMarkBits <= surely_fits_;
+    };
+    return size_of_bundle(group_size) <= room_ && std::ranges::all_of(updates, fits);
+  }
   bool try_group(std::size_t group_size, std::size_t singles, std::size_t limit) {
     if (spent_ + group_size + run_overhead(singles) > limit) return false;
     spent_ += group_size;

@@ -39,6 +39,12 @@ constexpr std::size_t share_beside_fragments(std::size_t room, std::size_t least
   return room >= 2 * least_for_state ? room / 2 : packet % 2 != 0 ? room : 0;
 }
 
+// The part of `room` that updates may have in any case, because the `waiting` bytes of fragments do not need it.
+constexpr std::size_t spared_by_fragments(std::size_t room, std::size_t least_for_state, std::size_t waiting) {
+  const std::size_t needed = waiting + waiting / 8 + least_for_state;
+  return room >= needed + least_for_state ? room - needed : 0;
+}
+
 // A codebook usually goes in the room that updates leave. This is how much of their `room` is set aside for one of
 // which `due` bytes are waiting, while they would leave none.
 constexpr std::size_t share_for_codebook(std::size_t room, std::size_t least_for_state, std::size_t due) {

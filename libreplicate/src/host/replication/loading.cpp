@@ -1,21 +1,12 @@
 #include "host/replication/loading.h"
 
 #include "host/interest/visibility_rules.h"
+#include "host/replication/rough_size.h"
 
 namespace replicate::impl {
 namespace {
 
 constexpr Time kBetweenReports = 200 * kMillisecond;
-
-// A measure that is roughly in proportion to the size of the object's full update.
-float work_of(const ChangeRecord& record) {
-  std::size_t words = record.type_codec().type->layout.words + 1;
-  for (const std::uint32_t variable : record.type_codec().vectors) {
-    words +=
-        std::size_t{record.vector(variable).size()} * record.type_codec().variables[variable].variable->element->words;
-  }
-  return static_cast<float>(words);
-}
 
 }  // namespace
 
@@ -26,7 +17,7 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
   if (!std::exchange(loading.started, true)) {
     for (const Index object : visibility.always_relevant()) {
       if (store.type(object).audience != Audience::Everyone || !view.holds(store.id(object))) continue;
-      loading.objects.emplace_back(store.id(object), work_of(store.record(object)));
+      loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
       loading.total += loading.objects.back().second;
     }
   }

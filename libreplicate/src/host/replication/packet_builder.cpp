@@ -2,8 +2,14 @@
 
 namespace replicate::impl {
 
+// Bundles go first, since each needs fresh packets.
 void PacketBuilder::add(const Selection& selection) {
-  for (std::size_t i = 0; i < selection.group_ends.size(); ++i) add(selection.group(i));
+  for (std::size_t i = 0; i < selection.group_ends.size(); ++i) {
+    if (selection.group_ends[i].bundled) add_bundle(selection.group(i).updates);
+  }
+  for (std::size_t i = 0; i < selection.group_ends.size(); ++i) {
+    if (!selection.group_ends[i].bundled) add(selection.group(i));
+  }
   add(UpdateRun{selection.singles_from(0)});
 }
 
@@ -13,15 +19,35 @@ void PacketBuilder::add(UpdateRun run) {
   while (!run.updates.empty()) {
     const bool fresh = !open_;
     if (!open() || (writer_->size() + run.together > limit_)) return;
-    const std::span<const ScheduledUpdate> added = run.updates.first(writer_->add_run(run.updates, limit_));
-    if (connection_->profiler) [[unlikely]] {
-      connection_->profiler->note_run(*writer_, packet_.updates, added, connection_->view, *store_);
-    }
-    remember(added);
-    run.updates = run.updates.subspan(added.size());
-    if (run.updates.empty() || (fresh && added.empty())) return;
+    const std::size_t added = write(run.updates);
+    run.updates = run.updates.subspan(added);
+    if (run.updates.empty() || (fresh && added == 0)) return;
     close();
   }
+}
+
+// Nothing else joins a bundle's packets, where it would be lost whenever any of them was. Should the room run out, the
+// bundle has no last packet, and so is never applied.
+void PacketBuilder::add_bundle(std::span<const ScheduledUpdate> updates) {
+  for (std::uint32_t place = 1; !updates.empty() && place <= kMostBundledPackets && open(place); ++place) {
+    updates = updates.subspan(write(updates));
+    if (packet_.updates == 0) {
+      open_ = false;
+      return;
+    }
+    if (updates.empty()) writer_->end_bundle();
+    close();
+  }
+}
+
+// Adds as many of the updates as fit the open packet, and returns how many that is.
+std::size_t PacketBuilder::write(std::span<const ScheduledUpdate> updates) {
+  const std::span<const ScheduledUpdate> added = updates.first(writer_->add_run(updates, limit_));
+  if (connection_->profiler) [[unlikely]] {
+    connection_->profiler->note_run(*writer_, packet_.updates, added, connection_->view, *store_);
+  }
+  remember(added);
+  return added.size();
 }
 
 void PacketBuilder::add_fragments() {
@@ -29,7 +55,7 @@ void PacketBuilder::add_fragments() {
   while (sending.transfers.has_unsent()) {
     const bool fresh = !open_;
     if (!open()) return;
-    for (SentFragment sent; sending.transfers.write_fragment(*writer_, limit_, time_.stamp, sent);) {
+    for (FragmentRange sent; sending.transfers.write_fragment(*writer_, limit_, time_.stamp, sent);) {
       sending.fragments.push(sent);
       ++packet_.fragments;
       if (connection_->profiler) connection_->profiler->note_fragment(sent, sending.transfers, connection_->view);
@@ -46,7 +72,7 @@ void PacketBuilder::add_codebook() {
 }
 
 void PacketBuilder::finish(bool at_least_one) {
-  if (at_least_one && !sent_any_) {
+  if ((at_least_one && !sent_any_) || time_.now >= connection_->sending.heartbeat_at) {
     open();
   } else if (packet_.updates + packet_.fragments == 0 && !has_codebook_) {
     open_ = false;
@@ -55,13 +81,14 @@ void PacketBuilder::finish(bool at_least_one) {
 }
 
 // Makes sure that a packet is open. Returns false if there is no room for another.
-bool PacketBuilder::open() {
+bool PacketBuilder::open(std::uint32_t bundle_place) {
   if (open_) return true;
   limit_ = 8 * std::min(room_, kMaxPacket);
   if (limit_ < writer_->packet_overhead()) return false;
   const StateSendState& sending = connection_->sending;
   StateHeader header{static_cast<std::uint16_t>(sending.packets.next_sequence()),
                      static_cast<std::uint16_t>(time_.tick)};
+  header.bundle_place = bundle_place;
   connection_->inputs.describe(header);
   if (time_.now >= sending.tell_round_trip_at && sending.packets.round_trip() != 0) {
     header.round_trip =
@@ -69,7 +96,7 @@ bool PacketBuilder::open() {
   }
   tells_round_trip_ = header.round_trip != 0;
   writer_->begin(header);
-  packet_ = {.tick = time_.stamp, .sent_at = time_.now};
+  packet_ = {.tick = time_.stamp, .bundled = bundle_place != 0, .sent_at = time_.now};
   open_ = true;
   return true;
 }
@@ -85,8 +112,9 @@ void PacketBuilder::close() {
   StateSendState& sending = connection_->sending;
   const std::uint64_t bytes_out = connection_->link.bytes_out();
   packet_.bytes = static_cast<std::uint32_t>(bytes_out - std::exchange(sending.bytes_counted, bytes_out));
+  // Bundles may all be failing, so heartbeats go on beside them. Their acknowledgements reveal that soon.
+  if (!packet_.bundled) sending.heartbeat_at = time_.now + kHeartbeat;
   sending.packets.add(std::exchange(packet_, {}));
-  sending.heartbeat_at = time_.now + kHeartbeat;
   if (tells_round_trip_) sending.tell_round_trip_at = time_.now + kHeartbeat;
   sent_any_ = true;
 }

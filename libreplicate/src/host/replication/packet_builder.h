@@ -26,13 +26,16 @@ class PacketBuilder {
   void add_codebook();
   // Fills the room that is left with the fragments that are waiting.
   void add_fragments();
-  // Sends the last packet. With `at_least_one`, a send that had nothing to say sends an empty one.
+  // Sends the last packet. With `at_least_one`, a send that had nothing to say sends an empty one. So does one
+  // whose heartbeat is due.
   void finish(bool at_least_one);
   std::size_t room_left() const { return room_; }
 
  private:
   void add(UpdateRun run);
-  bool open();
+  void add_bundle(std::span<const ScheduledUpdate> updates);
+  std::size_t write(std::span<const ScheduledUpdate> updates);
+  bool open(std::uint32_t bundle_place = 0);
   void close();
   void remember(std::span<const ScheduledUpdate> updates);
 

@@ -22,6 +22,7 @@ struct Selection {
   struct GroupEnd {
     std::size_t update = 0;  // In `grouped`.
     std::size_t bits = 0;
+    bool bundled = false;  // The group takes several packets.
   };
 
   // Makes room for a view with so many slots in use, so that adding a single never allocates.

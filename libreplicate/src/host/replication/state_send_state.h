@@ -46,10 +46,11 @@ struct Contest {
 
 struct StateSendState {
   std::uint32_t budget = 0;  // The bytes a tick that the game allows.
+  bool may_bundle = false;   // The client takes a group in several packets of one tick.
   SentPackets packets;
   // What the packets in flight hold, in the order of those packets.
   Fifo<SentUpdate> updates;
-  Fifo<SentFragment> fragments;
+  Fifo<FragmentRange> fragments;
   FragmentSender transfers;
   std::unique_ptr<Recipient> recipient;  // Null unless the encoding predicts. It is made for the first send.
   std::uint32_t last_updates = 0;        // How many of `updates` the last send added.

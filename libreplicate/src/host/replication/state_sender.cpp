@@ -8,6 +8,7 @@ namespace {
 
 // This is well within what one of the client's packets can acknowledge.
 constexpr std::size_t kMostPacketsATick = 64;
+static_assert(kMostPacketsATick <= kMostBundledPackets);
 
 }  // namespace
 
@@ -52,12 +53,17 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
   UpdateCache& cache = cache_for(encoding);
   if (encoding.predicts) offer_codebook(connection);
   cache.select(sending.recipient.get());
-  sending.transfers.drop_stale(connection.view);
   // Every packet but the last is more than half full, so this many bytes cannot make more than kMostPacketsATick.
   const std::size_t given = std::min(room, kMostPacketsATick * kMaxPacket / 2);
-  std::size_t for_updates = sending.transfers.has_unsent()
-                                ? share_beside_fragments(given, encoding.least_budget, sending.packets.next_sequence())
-                                : given;
+  FragmentSender& transfers = sending.transfers;
+  transfers.start_send(connection.view, given);
+  std::size_t for_updates = given;
+  if (transfers.has_unsent()) {
+    for_updates = share_beside_fragments(given, encoding.least_budget, sending.packets.next_sequence());
+    if (transfers.has_window()) {
+      for_updates = std::max(for_updates, spared_by_fragments(given, encoding.least_budget, transfers.unsent_bytes()));
+    }
+  }
   if (sending.recipient && connection.view.contested()) {
     for_updates -= share_for_codebook(for_updates, encoding.least_budget, sending.recipient->due_part().bytes.size());
   }
@@ -72,7 +78,7 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
   // A packet is known to be lost only when a later one is acknowledged, so packets keep going while any is in doubt.
   // They also tell a client which of its inputs have been used.
   packets.finish(!sending.updates.empty() || !sending.fragments.empty() || connection.inputs.flowing() ||
-                 sending.packets.congestion().probing() || time_.now >= sending.heartbeat_at);
+                 sending.packets.congestion().probing());
   room -= given - packets.room_left();
   return {};
 }

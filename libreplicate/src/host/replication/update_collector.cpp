@@ -44,6 +44,7 @@ void UpdateCollector::start(Connection& connection, UpdateCache& cache, Stamp no
   cache_ = &cache;
   now_ = now;
   budget_.start(cache.writer(), view_->size(), bits);
+  transfers_->start_send();
   selection_.reserve(view_->slots_in_use());
   misses_.resize(std::max(misses_.size(), view_->slots_in_use() + 1));
   clear();
@@ -134,7 +135,8 @@ std::size_t UpdateCollector::encode_steady_misses(std::size_t count) {
 }
 
 // Fills in each miss that needs only a small, plain update. The others are emptied and stay listed, and it returns how
-// many they are. It gives up once the new updates alone exceed the room, so that a flood is not encoded in vain.
+// many they are. It gives up once the new updates alone exceed the room, so that a flood is not encoded in vain. For
+// the same reason it encodes no more full updates once the large ones have exceeded the room.
 std::size_t UpdateCollector::encode_misses(std::size_t count) {
   const Slot* const states = view_->slots();
   ScheduledUpdate* const singles = selection_.singles.data();
@@ -146,18 +148,22 @@ std::size_t UpdateCollector::encode_misses(std::size_t count) {
   std::size_t left = 0;
   std::size_t wrong_bits = 0;
   std::size_t new_bits = 0;
+  std::size_t large_bits = 0;
+  const std::size_t most_large_bits = connection_->sending.transfers.has_window() ? room : SIZE_MAX;
   for (std::size_t i = 0; i < count && new_bits <= room; ++i) {
     if (i + kAhead < count) record_at(i + kAhead).prefetch();
     ScheduledUpdate& update = singles[places[i]];
     const Slot& state = states[update.slot];
     const ChangeRecord record = store_->record(state.object);
     wrong_bits += update.encoded.size;
-    if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent) {
+    if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent &&
+        (state.sent != 0 || large_bits <= most_large_bits)) {
       update.encoded = cache_->get(state.object, record, spec_of(state));
       if (update.encoded.size <= UpdateCache::kSmall) {
         new_bits += update.encoded.size;
         continue;
       }
+      large_bits += update.encoded.size;
     }
     store_->prefetch_changed(state.object);
     update.encoded = {};
@@ -217,6 +223,7 @@ UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) 
     const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.sent, state.confirmed, state.held);
     if (encoded.size != 0) return add_single(encoded, slot, state.sent, limit);
   }
+  if (seems_too_large(slot)) return Result::NoRoom;
   const Stamp changed = store_->changed(state.object);
   if (changed > state.sent) {
     return add_single(cache_->get(state.object, spec_of(state)), slot, state.sent, limit);
@@ -249,6 +256,14 @@ bool UpdateCollector::is_due(SlotIndex slot) {
          settings_->rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent);
 }
 
+// Whether a full update is likely to need a transfer that cannot start now. If so, the slot is flagged as large.
+bool UpdateCollector::seems_too_large(SlotIndex slot) {
+  const Slot& state = (*view_)[slot];
+  if (state.sent != 0 || state.has(Slot::kLeaving)) return false;
+  const std::size_t bytes = transfers_->guess_size(state.object);
+  return !budget_.fits_a_packet(8 * bytes) && TransferBuilder::must_wait(*connection_, slot, bytes);
+}
+
 // A removal, and a full update that carries a ticket, are for this client alone and so pass the cache by.
 EncodedUpdate UpdateCollector::encode(SlotIndex slot, Stamp base, HeldSamples held) {
   const Slot& state = (*view_)[slot];
@@ -265,11 +280,12 @@ UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::s
   Slot& state = (*view_)[slot];
   if (!is_due(slot)) return Result::Skipped;
   // This spares encoding a large update that could not go anyway.
-  if (state.has(Slot::kLarge) && !connection_->sending.transfers.has_free_lane(view_->detail(slot).bulky)) {
+  if (state.has(Slot::kLarge) && !connection_->sending.transfers.admits(view_->detail(slot).size_class)) {
     return Result::NoRoom;
   }
   state.set(Slot::kLarge, false);
   if (state.has(Slot::kGrouped)) return add_group(slot, limit);
+  if (seems_too_large(slot)) return Result::NoRoom;
   const Stamp base = state.has(Slot::kAtomic | Slot::kPredicted) ? state.confirmed : state.sent;
   return add_single(encode(slot, base), slot, base, limit);
 }
@@ -286,7 +302,7 @@ UpdateCollector::Result UpdateCollector::add_single(const EncodedUpdate& encoded
 }
 
 // A group must arrive as one tick's whole state. So every member of which the client has not confirmed everything is
-// sent, as a delta from what it has confirmed, and all of them go in one packet or one transfer.
+// sent, as a delta from what it has confirmed, and all of them go in one packet, one bundle or one transfer.
 UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t limit) {
   View& view = *view_;
   SlotGroup& group = view.group_of(slot);
@@ -309,11 +325,15 @@ UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t l
   }
   const std::span<ScheduledUpdate> updates = std::span(grouped).subspan(first);
   const std::size_t size = budget_.size_of_group(updates);
-  if (budget_.fits_a_packet(size) && budget_.try_group(size, selection_.single_count, limit)) {
-    selection_.group_ends.push_back({grouped.size(), size});
+  const bool bundled = !budget_.fits_a_packet(size) && connection_->sending.may_bundle &&
+                       group.backoff.allows_bundle() && budget_.fits_a_bundle(updates, size);
+  const bool in_packets = bundled || budget_.fits_a_packet(size);
+  if (in_packets && budget_.try_group(bundled ? budget_.size_of_bundle(size) : size, selection_.single_count, limit)) {
+    selection_.group_ends.push_back({grouped.size(), size, bundled});
     return Result::Added;
   }
-  const Result result = budget_.fits_a_packet(size) ? Result::NoRoom : start_transfer(updates);
+  const Result result = in_packets ? Result::NoRoom : start_transfer(updates);
+  if (result == Result::Skipped) group.backoff.note_transfer();
   // The group may be tried again with a higher limit.
   if (result == Result::NoRoom) group.tried = 0;
   grouped.resize(first);

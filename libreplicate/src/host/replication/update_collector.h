@@ -55,6 +55,7 @@ class UpdateCollector {
   Result add_group(SlotIndex slot, std::size_t limit);
   Result start_transfer(std::span<ScheduledUpdate> updates);
   bool is_due(SlotIndex slot);
+  bool seems_too_large(SlotIndex slot);
   EncodedUpdate encode(SlotIndex slot, Stamp base) { return encode(slot, base, view_->held_samples(slot)); }
   EncodedUpdate encode(SlotIndex slot, Stamp base, HeldSamples held);
 

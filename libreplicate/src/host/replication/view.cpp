@@ -64,6 +64,7 @@ void View::remove(SlotIndex slot, bool destroyed) {
 void View::restart(SlotIndex slot) {
   Slot& state = slots_[slot];
   ++epochs_[slot];
+  if (state.has(Slot::kInTransfer)) restarted_lanes_.push_back(details_[slot].lane);
   state.sent = state.confirmed = state.held = 0;
   state.set(Slot::kUnevenSamples, false);
   wake(slot);
@@ -146,6 +147,11 @@ void View::unlist_from_group(SlotIndex slot) {
   if (!unconfirmed.empty()) return impl::trim(unconfirmed);
   groups_.erase(details_[slot].group);
   trim_table(groups_);
+}
+
+SlotGroup* View::find_group(SlotIndex slot) {
+  const auto found = in_use(slot) ? groups_.find(details_[slot].group) : groups_.end();
+  return found != groups_.end() ? &found->second : nullptr;
 }
 
 void View::sort(SlotGroup& group) {

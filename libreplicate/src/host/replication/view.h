@@ -19,6 +19,7 @@
 #include "codec/state/state_writer.h"
 #include "host/interest/kernels.h"
 #include "host/objects/store.h"
+#include "host/replication/bundle_backoff.h"
 
 namespace replicate::impl {
 
@@ -72,7 +73,7 @@ struct SlotDetail {
   std::uint32_t group = 0;
   std::uint32_t lane = 0;         // The lane of its transfer, while kInTransfer is set.
   SlotIndex listed_at = kNoSlot;  // Its place in SlotGroup::unconfirmed.
-  bool bulky = false;             // While kLarge is set: whether it needs a lane for a bulky transfer.
+  std::uint8_t size_class = 0;    // While kLarge is set: the size class of the transfer that it needs.
   std::uint16_t type = 0;         // The index of its type, for when the object has gone.
   std::uint32_t ticket = 0;       // In the owner's view: the request for which the object was spawned.
   Stamp entered = 0;              // The tick in which the object entered the view.
@@ -117,6 +118,7 @@ struct SlotGroup {
   // everything confirmed, so one change to a large group does not cost a look at every member.
   std::vector<SlotIndex> unconfirmed;
   std::uint64_t tried = 0;  // Names the scheduler's last attempt that tried this group, so that each tries it once.
+  BundleBackoff backoff;
 };
 
 class View {
@@ -198,6 +200,8 @@ class View {
   SlotDetail& detail(SlotIndex slot) { return details_[slot]; }
   const SlotDetail& detail(SlotIndex slot) const { return details_[slot]; }
   SlotGroup& group_of(SlotIndex slot) { return groups_[details_[slot].group]; }
+  // Takes any slot. Returns null unless it is in a group of which the client may lack something.
+  SlotGroup* find_group(SlotIndex slot);
   // Puts a group's list in rising order.
   void sort(SlotGroup& group);
   // Every slot in use is below this.
@@ -220,6 +224,8 @@ class View {
   // The objects whose removal the client has just confirmed, and which may therefore enter again. Relevance clears the
   // list.
   std::vector<Index>& released() { return released_; }
+  // The lanes of the transfers in which a slot has started a new epoch. FragmentSender clears the list.
+  std::vector<std::uint32_t>& restarted_lanes() { return restarted_lanes_; }
 
   // A slot's accumulated priority is its weight times the ticks since `waiting_since`. These arrays exist only while
   // the budget is contested, and are padded to a multiple of 64 slots.
@@ -259,6 +265,7 @@ class View {
   std::uint32_t postponed_count_ = 0;
   std::uint32_t relevant_ = 0;
   std::vector<Index> released_;
+  std::vector<std::uint32_t> restarted_lanes_;
   IndexAllocator indices_;
   PagedArray<SlotDetail, 64> details_;
   std::vector<std::uint16_t> epochs_;

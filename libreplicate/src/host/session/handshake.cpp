@@ -52,6 +52,11 @@ Error Handshake::receive(Connection& connection, const envelope::Join& join, rep
   }
   connection.join.level = std::min(join.level, kHighestWireLevel);
   connection.join.encoding = find_encoding(join.encoding, connection.join.level);
+  // A client that reads in place is sent no values, and its packets have the same form at every level.
+  if (connection.join.level >= 2 && !connection.join.encoding->in_place) {
+    connection.sending.transfers.open_window(settings_->config.max_size);
+    connection.sending.may_bundle = true;
+  }
   connection.join.resumable = join.resumable && settings_->config.grace > 0;
   if (schema_->hello != nullptr) return pass_hello_to_game(connection, join.hello, now);
   connections_->assign_id(connection);

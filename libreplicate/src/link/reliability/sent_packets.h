@@ -21,6 +21,7 @@ class SentPackets {
     std::uint32_t updates = 0;
     std::uint32_t fragments = 0;
     std::uint32_t bytes = 0;  // Its own, and those of the messages that went just before it.
+    bool bundled = false;     // It shares its fate with the other packets of a bundle.
     bool delivered = false;
     bool missed = false;  // An acknowledgement of a later tick has covered it, and said that it was not applied.
     Time sent_at = 0;

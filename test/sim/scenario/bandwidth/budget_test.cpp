@@ -118,7 +118,8 @@ TEST_P(Budget, PrioritiesOfTypeObjectAndClientMultiply) {
   world.set_priority(by_object, 4);
   world.set_priority(by_both, 2);
   world.set_priority(by_both, a.id(), 3);
-  change_everything(30 * kSecond);
+  // The plain object is sent only about once in three seconds, so a shorter run would count too few of its updates.
+  change_everything(60 * kSecond);
   EXPECT_NEAR(updates(a, by_type) / updates(a, plain), 4, 1);
   EXPECT_NEAR(updates(a, by_object) / updates(a, plain), 4, 1);
   EXPECT_NEAR(updates(a, by_both) / updates(a, plain), 6, 1.5);
