@@ -32,13 +32,15 @@ void StubClients::run() {
   }
 }
 
-// A packed reply, from the lowest bit:
-//   sequence:16, a count of 1 word:4, that word:32, 1 for no resyncs, 0 inputs:6, 1 for the end.
+// A packed reply at wire level 2, from the lowest bit:
+//   1 for acknowledgements, sequence:16, 1 for one word, then 1 if the word is all ones or else 00 and the word:32,
+//   1 for no resyncs, 1 for no frames.
 void StubClients::reply(std::uint32_t client) {
-  constexpr std::uint64_t kOne = 1;
   const Received& received = clients_[client];
-  replies_[client] = received.newest | kOne << 16U | std::uint64_t{received.applied} << 20U | kOne << 52U | kOne << 59U;
-  const replicate::PacketBytes bytes(reinterpret_cast<const std::uint8_t*>(&replies_[client]), sizeof(std::uint64_t));
+  const bool all = received.applied == UINT32_MAX;
+  const std::uint64_t rest = all ? 0b111U : (received.applied | std::uint64_t{0b11} << 32U) << 2U;
+  replies_[client] = 1U | std::uint64_t{received.newest} << 1U | 1U << 17U | rest << 18U;
+  const replicate::PacketBytes bytes(reinterpret_cast<const std::uint8_t*>(&replies_[client]), all ? 3 : 7);
   events_.push_back({Kind::Packet, client + replicate::Peer{1}, Traffic::State, bytes});
 }
 

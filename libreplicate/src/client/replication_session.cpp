@@ -21,7 +21,7 @@ ReplicationSession::ReplicationSession(const Schema& schema, const envelope::Wel
 Error ReplicationSession::receive_state(Bytes packet, Time now) {
   StateReceiver::Arrival arrival;
   if (Error error = receiver_.receive(packet, arrival); error || !arrival.applied) return error;
-  ack_due_ = true;
+  acks_.changed = true;
   if (arrival.header.round_trip != 0) {
     round_trip_ = arrival.header.round_trip * kMillisecond;
     ack_pacer_.sample(round_trip_, now);
@@ -71,7 +71,7 @@ void ReplicationSession::end_step(Time now) {
     replicas_->replaying = false;
     input_buffer_.end_replay();
   } else if (input_buffer_.end_step()) {
-    ack_due_ = true;
+    inputs_.changed = true;
   }
   replicas_->predictor.end_step(ended == StepKind::Replay ? replayed_ : input_buffer_.newest());
   replicas_->step_phase = input_clock_.phase(now);
@@ -79,16 +79,32 @@ void ReplicationSession::end_step(Time now) {
 
 void ReplicationSession::resync(std::uint32_t slot) {
   receiver_.request_resync(slot);
-  ack_due_ = true;
+  acks_.changed = true;
+}
+
+// A client that steers makes two AckPackets in each tick: one when state arrives, and one after its step. From wire
+// level 2, each leaves out the half that has not changed since the other carried it. On a link that has lately lost a
+// packet both carry everything, since the repeat then mends a loss half a tick sooner.
+bool ReplicationSession::take_if_due(AckHalf& half, Time now) const {
+  constexpr float kNegligibleLoss = 0.001F;
+  const bool always = level_ == 1 || receiver_.loss() > kNegligibleLoss;
+  const bool due = std::exchange(half.changed, false) || always || now >= half.repeat_at;
+  if (due) half.repeat_at = now + std::min(kSecond / tick_rate_, kHeartbeat);
+  return due;
 }
 
 Bytes ReplicationSession::ack(Time now, MisuseWarnings& warnings) {
-  if (!ack_pacer_.allows(now) || (!std::exchange(ack_due_, false) && now < heartbeat_at_)) return {};
+  if (!ack_pacer_.allows(now) || (!acks_.changed && !inputs_.changed && now < heartbeat_at_)) return {};
   heartbeat_at_ = now + kHeartbeat;
-  receiver_.fill(ack_);
+  if (take_if_due(acks_, now)) {
+    receiver_.fill(ack_);
+  } else {
+    ack_.ack_words = 0;
+    ack_.resync.clear();
+  }
   // Every input frame that the host may lack is repeated. If they do not all fit, the older half is left out until the
   // rest do.
-  for (std::uint32_t frames = kMaxFrames;; frames = ack_.frame_count / 2) {
+  for (std::uint32_t frames = take_if_due(inputs_, now) ? kMaxFrames : 0;; frames = ack_.frame_count / 2) {
     input_buffer_.fill(ack_, frames);
     const Bytes packet = ack_codec_->write(ack_);
     if (packet.size() <= kMaxPacket) {

@@ -65,6 +65,15 @@ class ReplicationSession {
  private:
   enum class StepKind : std::uint8_t { None, New, Replay };
 
+  // An AckPacket has two halves: the acknowledgements with the resyncs, and the inputs.
+  struct AckHalf {
+    bool changed = false;        // It has something new to tell the host.
+    Time repeat_at = INT64_MIN;  // From then on, the next AckPacket carries it even with nothing new.
+  };
+
+  // Whether the AckPacket that is being made should carry this half.
+  bool take_if_due(AckHalf& half, Time now) const;
+
   rep_connection id_;
   WireLevel level_;
   std::uint32_t tick_rate_;
@@ -76,8 +85,9 @@ class ReplicationSession {
   InputClock input_clock_;
   rep_tick step_tick_;  // The tick in which the host should consume the newest step's inputs.
   StepKind current_step_ = StepKind::None;
-  std::uint32_t replayed_ = 0;     // The input frame that is being replayed.
-  bool ack_due_ = false;           // There is something new to tell the host.
+  std::uint32_t replayed_ = 0;  // The input frame that is being replayed.
+  AckHalf acks_;
+  AckHalf inputs_;
   Time heartbeat_at_ = INT64_MIN;  // When an AckPacket is due even with nothing new.
   Time round_trip_ = 0;            // As the host measures and reports it.
   std::unique_ptr<AckCodec> ack_codec_;

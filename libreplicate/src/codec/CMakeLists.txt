@@ -11,6 +11,7 @@ replicate_add_layer(codec
   message/envelope.cpp message/pieces.cpp message/table_reader.cpp message/table_writer.cpp
   packed/ack_packet.cpp packed/state_packet.cpp packed/update_measurer.cpp packed/update_reader.cpp
   packed/update_writer.cpp packed/values.cpp
+  predictive/ack_packet.cpp predictive/input_column.cpp
   ${predictive_reading} ${predictive_writing} ${predictive_learning}
   reflect/json.cpp reflect/json_api.cpp reflect/json_reader.cpp reflect/path.cpp reflect/path_access.cpp
   reflect/value_api.cpp

@@ -9,3 +9,7 @@ replicate_add_test(scenario_test
 # Compiled alone, each file would spend most of its time on the same headers and templates. Compiled all as one, they
 # would make every edit slow.
 set_target_properties(scenario_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+
+# The same scenarios on the wire of release 1.0.
+add_test(NAME scenario.wire_level_1 COMMAND scenario_test)
+set_tests_properties(scenario.wire_level_1 PROPERTIES ENVIRONMENT WIRE_LEVEL=1 LABELS long TIMEOUT 900)

@@ -60,10 +60,12 @@ class PackedAckCodec final : public AckCodec {
     return in.get_bit() && in.at_end() ? Error() : malformed("a reply is cut short or holds an invalid input");
   }
 
-  std::size_t measure(rep_id id, const Type& type, const Word* words) override {
-    out_.rewind();
-    write_input(id, type, words);
-    return out_.size();
+  std::vector<InputSize> measure(const AckPacket& ack) override {
+    return measure_whole_frames(*schema_, ack, [&](rep_id id, const Type& type, const Word* words) {
+      out_.rewind();
+      write_input(id, type, words);
+      return out_.size();
+    });
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "codec/predictive/predictive.h"
 
 #include "codec/packed/packed.h"
+#include "codec/predictive/ack_packet.h"
 #include "codec/predictive/packet.h"
 
 namespace replicate::impl {
@@ -12,6 +13,6 @@ const Encoding kPredictiveEncoding{.number = REP_ENCODING_PACKED,
                                    .predicts = true,
                                    .make_writer = make_predictive_writer,
                                    .make_reader = make_predictive_reader,
-                                   .make_ack_codec = make_packed_ack_codec};
+                                   .make_ack_codec = make_predictive_ack_codec};
 
 }  // namespace replicate::impl

@@ -55,6 +55,25 @@ struct AckPacket {
   std::array<InputFrame, kMaxFrames> frames;
 };
 
+// How many bits of a packet one input took.
+struct InputSize {
+  const Type* type = nullptr;
+  std::size_t bits = 0;
+};
+
+// Lists measure(id, type, words) for each input, in an encoding that sends a frame either whole or as a repeat.
+template <class Measure>
+std::vector<InputSize> measure_whole_frames(const Schema& schema, const AckPacket& ack, Measure measure) {
+  std::vector<InputSize> sizes;
+  for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
+    if (i != 0 && ack.frames[i] == ack.frames[i - 1]) continue;
+    for_each_input(schema, ack.frames[i], [&](rep_id id, const Type& type, const Word* words) {
+      sizes.push_back({&type, measure(id, type, words)});
+    });
+  }
+  return sizes;
+}
+
 class AckCodec {
  public:
   virtual ~AckCodec() = default;
@@ -62,8 +81,8 @@ class AckCodec {
   // The bytes last until the next call of any function.
   virtual Bytes write(const AckPacket& ack) = 0;
   virtual Error read(Bytes packet, AckPacket& ack) = 0;
-  // For the bandwidth profiler: how many bits one input takes in a packet.
-  virtual std::size_t measure(rep_id id, const Type& type, const Word* words) = 0;
+  // For the bandwidth profiler: the inputs of the packet that has just been read into `ack`.
+  virtual std::vector<InputSize> measure(const AckPacket& ack) = 0;
 };
 
 }  // namespace replicate::impl

@@ -42,8 +42,10 @@ class TablesAckCodec final : public AckCodec {
     return ack.frame_count != 0 ? read_frames(*from->frames(), packet.size(), ack) : Error();
   }
 
-  std::size_t measure(rep_id /*id*/, const Type& type, const Word* words) override {
-    return 8 * write_input(type, words).size();
+  std::vector<InputSize> measure(const AckPacket& ack) override {
+    return measure_whole_frames(*schema_, ack, [&](rep_id, const Type& type, const Word* words) {
+      return 8 * write_input(type, words).size();
+    });
   }
 
  private:

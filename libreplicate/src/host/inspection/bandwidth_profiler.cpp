@@ -126,14 +126,11 @@ void BandwidthProfiler::note_arrival(const Envelope& body, std::size_t bytes, bo
 
 void BandwidthProfiler::note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes) {
   std::size_t rest = 8 * bytes;
-  for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
-    if (i != 0 && ack.frames[i] == ack.frames[i - 1]) continue;
-    for_each_input(cost_index_->schema(), ack.frames[i], [&](rep_id id, const Type& type, const Word* words) {
-      // A client in another language may build smaller tables than ours, so the measure can exceed the packet.
-      const std::size_t bits = std::min(rest, codec.measure(id, type, words));
-      charge(cost_index_->of_messages(type), 1, bits);
-      rest -= bits;
-    });
+  for (const InputSize& input : codec.measure(ack)) {
+    // A client in another language may build smaller tables than ours, so the measure can exceed the packet.
+    const std::size_t bits = std::min(rest, input.bits);
+    charge(cost_index_->of_messages(*input.type), 1, bits);
+    rest -= bits;
   }
   charge(CostIndex::kPacketsIn, 1, rest);
 }

@@ -216,7 +216,9 @@ TEST_P(Costs, MessagesAreChargedWhatTheLinkCarried) {
 }
 
 TEST_P(Costs, InputsAreToldFromTheRepliesThatCarryThem) {
-  Peer& a = join();
+  Peer& a = add({}, {.wire_level = 1});
+  connect(a);
+  run_until([&] { return a.client.ready(); });
   a.steer = [&a, avatar = spawn_avatar(a), this] { a.client.set_input(avatar, Move{.frame = now()}); };
   run(kSecond);
   start_metering();
@@ -226,6 +228,24 @@ TEST_P(Costs, InputsAreToldFromTheRepliesThatCarryThem) {
   // A packed input is the id and three values. In tables it is a table, with its root offset, its vtable and padding.
   EXPECT_EQ(input_bits, count * once(15 + 8 + 32 + 1, 32).second);
   EXPECT_EQ(of_kind(REP_COST_PACKET, true).first, 30U);
+}
+
+TEST_P(Costs, AnInputIsChargedForAllItsFramesInAReplyAtLevel2) {
+  Peer& a = add({.latency = 100ms}, {.wire_level = 2});
+  connect(a);
+  run_until([&] { return a.client.ready(); });
+  a.steer = [&a, avatar = spawn_avatar(a), this] { a.client.set_input(avatar, Move{.frame = now()}); };
+  run(kSecond);
+  start_metering();
+  run(kSecond);
+  const auto [count, input_bits] = of<Move>(REP_COST_MESSAGE);
+  EXPECT_EQ(of_kind(REP_COST_OTHER, true), Cost());
+  if (GetParam() != rep::Encoding::Packed) return;
+  EXPECT_EQ(count, 30U);
+  // The id, two bits for each value that stays, and `frame`: once whole, and then two bits for each further frame.
+  const std::uint64_t first_frame = 15 + 2 + 2 + (1 + 32 + 2 + 6);
+  EXPECT_GE(input_bits, count * (first_frame + 2 * std::uint64_t{4}));
+  EXPECT_LE(input_bits, count * (first_frame + 2 * std::uint64_t{9}));
 }
 
 TEST_P(Costs, ValuesCostNothingInPlace) {
