@@ -49,8 +49,9 @@ rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_con
       warnings(log),
       type_codecs(make_type_codecs(*schema)),
       replicas(type_codecs, stats, log),
-      requests(replicas, stats),
-      connection_(config, stats) {
+      requests(*schema, config, replicas, stats, warnings),
+      connection_(config, stats),
+      batch_reader_(*schema) {
   replicas.interpolation = !in_place();
 }
 
@@ -72,8 +73,12 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
                       token,
                       !in_place(),
                       static_cast<WireLevel>(config.wire_level)};
+  TableWriter writer;
   if (schema->hello != nullptr) {
-    if (Error error = write(*schema->hello, hello, join.hello)) return end(std::move(error));
+    std::vector<const Variable*> corrected;
+    join.hello = writer.write_message(*schema->hello, hello != nullptr ? hello : schema->hello->layout.defaults.data(),
+                                      corrected);
+    if (Error error = check_corrections(*schema->hello, corrected, warnings)) return end(std::move(error));
     requests.add_hello(*schema->hello);
   }
   if (Error error = connection_.open(std::move(endpoint), join)) return end(std::move(error));
@@ -128,7 +133,7 @@ Error rep_client::handle(HostConnection::Event& event) {
     case HostConnection::Event::Kind::State:
       return session->receive_state(event.packet, now_);
     case HostConnection::Event::Kind::Body:
-      return receive_envelope(event.channel, event.body);
+      return event.channel == Channel::Reliable ? receive_reliable(event.body) : receive_effects(event.body);
     case HostConnection::Event::Kind::Interrupted:
       replicas.playout.add({.kind = REP_CLIENT_NOTICE_INTERRUPTED, .error = std::move(event.error)});
       return {};
@@ -143,11 +148,13 @@ Error rep_client::handle(HostConnection::Event& event) {
   return std::move(event.error);
 }
 
-Error rep_client::receive_envelope(Channel channel, const Envelope& body) {
+Error rep_client::receive_reliable(const Envelope& body) {
   if (const auto* message = std::get_if<envelope::Message>(&body); message != nullptr && session) {
-    return receive_message(channel, *message);
+    return receive_message(Channel::Reliable, *message);
   }
-  if (channel != Channel::Reliable) return malformed("the host sent an envelope on the wrong channel");
+  if (const auto* batch = std::get_if<envelope::Batch>(&body); batch != nullptr && session) {
+    return receive_batch(Channel::Reliable, *batch);
+  }
   if (const auto* goodbye = std::get_if<envelope::Goodbye>(&body))
     return {goodbye->code, printable(goodbye->reason, 512)};
   if (const auto* progress = std::get_if<envelope::Progress>(&body); progress != nullptr && session) {
@@ -192,15 +199,47 @@ Error rep_client::receive_progress(float done) {
   return {};
 }
 
+// Effects are unreliable, so the network may duplicate a packet. An envelope is recognised by its ticket, a batch by
+// its number, and an effect that comes in pieces by theirs.
+Error rep_client::receive_effects(const Envelope& body) {
+  Buffer whole;
+  Envelope joined;
+  const auto* piece = session->level() >= 2 ? std::get_if<envelope::Piece>(&body) : nullptr;
+  const bool in_pieces = piece != nullptr && piece->effect != 0;
+  if (in_pieces) {
+    if (Error error = session->large_effects.add(*piece, whole); error || whole.empty()) return error;
+    if (Error error = read_joined(connection_.form(), whole, joined)) return error;
+  }
+  const Envelope& effects = in_pieces ? joined : body;
+  if (const auto* batch = std::get_if<envelope::Batch>(&effects)) return receive_batch(Channel::Messages, *batch);
+  const auto* message = std::get_if<envelope::Message>(&effects);
+  if (message == nullptr) return malformed("the host sent an envelope on the wrong channel");
+  const Type* type = schema->find(message->type);
+  const bool repeated =
+      type != nullptr && type->kind == Kind::Effect && !in_pieces && !session->effects.admit(message->ticket);
+  return repeated ? Error() : receive_message(Channel::Messages, *message);
+}
+
+Error rep_client::receive_batch(Channel channel, const envelope::Batch& batch) {
+  const bool reliable = channel == Channel::Reliable;
+  const std::size_t most_bulk = reliable ? std::max<std::size_t>(config.max_size, kMaxPacket) : kMaxEffectSize;
+  if (Error error = batch_reader_.open(batch, reliable ? Kind::Event : Kind::Effect, most_bulk)) return error;
+  if (!reliable && !batch.joined && !session->effects.admit(batch_reader_.number())) return {};
+  for (Envelope item; !batch_reader_.done();) {
+    if (Error error = batch_reader_.next(item)) return error;
+    const auto* message = std::get_if<envelope::Message>(&item);
+    if (Error error = message != nullptr ? receive_message(channel, *message) : receive_reliable(item)) return error;
+  }
+  return {};
+}
+
 Error rep_client::receive_message(Channel channel, const envelope::Message& message) {
   const Type* type = schema->find(message.type);
   if (type == nullptr || type->kind != (channel == Channel::Reliable ? Kind::Event : Kind::Effect)) {
     return malformed("the host sent a message of an unknown type, or on the wrong channel");
   }
-  // Effects are unreliable, so the network may duplicate one. An effect's ticket is its sequence number.
-  if (type->kind == Kind::Effect && !session->effects.admit(message.ticket)) return {};
   auto value = std::make_unique<TableValue>();
-  if (Error error = value->read(*type, message.body)) return error;
+  if (Error error = take_value(*type, message, *value)) return error;
   replicas.playout.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
                         .type = type,
                         .tick = session->clamp_tick(message.tick),
@@ -210,30 +249,8 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
 
 bool rep_client::next_step(rep_step& step) { return session && session->next_step(now_, step); }
 
-Error rep_client::write(const Type& type, const void* message, Bytes& body) {
-  std::vector<const Variable*> corrected;
-  body = writer_.write_message(type, message != nullptr ? message : type.layout.defaults.data(), corrected);
-  // A clamped float still means nearly what the game meant, as a position does. A clamped integer or a shortened vector
-  // may mean something quite different, such as another item, so that message is not sent.
-  const auto wrong = std::ranges::find_if(corrected, [](const Variable* variable) {
-    return variable->coding == Coding::Integer || variable->coding == Coding::Vector;
-  });
-  if (wrong != corrected.end()) {
-    return invalid(
-        fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
-  }
-  for (const Variable* variable : corrected) warnings.note(*variable);
-  return {};
-}
-
 rep_ticket rep_client::send(const Type& type, const void* message) {
-  Bytes body;
-  if (const Error error = write(type, message, body)) {
-    log.warn(error.message);
-    return requests.add_invalid(type);
-  }
-  return requests.add(type, body, session ? session->shown_time() : 0, state != REP_CLIENT_DISCONNECTED,
-                      config.max_size, log);
+  return requests.add(type, message, session ? session->shown_time() : 0, connection_);
 }
 
 void rep_client::flush() {

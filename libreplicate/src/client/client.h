@@ -81,20 +81,20 @@ struct rep_client {
   // Ends the connection: completes every ticket, removes every replica, and queues the Disconnected notice.
   void end(rep_error why);
 
-  // An error from `handle`, or from the three functions after it, ends the connection.
+  // An error from `handle`, or from the functions after it, ends the connection.
   rep_error handle(replicate::impl::HostConnection::Event& event);
 
-  rep_error receive_envelope(replicate::impl::Channel channel, const replicate::impl::Envelope& body);
+  rep_error receive_reliable(const replicate::impl::Envelope& body);
+  rep_error receive_effects(const replicate::impl::Envelope& body);
+  rep_error receive_batch(replicate::impl::Channel channel, const replicate::impl::envelope::Batch& batch);
   rep_error receive_message(replicate::impl::Channel channel, const replicate::impl::envelope::Message& message);
   rep_error receive_progress(float done);
   void send_pending();
-  // Encodes a message of the game's. `body` lasts until the next call.
-  replicate::impl::Error write(const replicate::impl::Type& type, const void* message, replicate::impl::Bytes& body);
 
   replicate::impl::HostConnection connection_;
   // The connections that the game has left, and that may still be sending.
   std::list<replicate::impl::ClosingConnection> closing_;
-  replicate::impl::TableWriter writer_;
+  replicate::impl::BatchReader batch_reader_;
 
   rep_time now_ = INT64_MIN;  // The time of the last receive. It never goes back.
 };

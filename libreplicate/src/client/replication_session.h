@@ -8,6 +8,7 @@
 
 #include "client/connection/ack_pacer.h"
 #include "client/interpolation/interpolation_clock.h"
+#include "client/messages/effect_assembler.h"
 #include "client/prediction/input_buffer.h"
 #include "client/prediction/input_clock.h"
 #include "client/replicas/state_receiver.h"
@@ -58,8 +59,9 @@ class ReplicationSession {
   // with a tick far in the future would hold up everything behind it.
   rep_tick clamp_tick(rep_tick tick) const { return std::min(tick, receiver_.tick() + tick_rate_); }
 
-  ReplayWindow effects;  // The effects that have arrived, by sequence number.
-  float progress = 0;    // How much of the loading is done, from 0 to 1.
+  ReplayWindow effects;  // The effects that have arrived, by their tickets or the numbers of their batches.
+  EffectAssembler large_effects;
+  float progress = 0;  // How much of the loading is done, from 0 to 1.
   bool paused = false;
 
  private:

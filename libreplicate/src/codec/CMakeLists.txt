@@ -8,7 +8,8 @@ set(predictive_learning predictive/block_trainer.cpp predictive/codebook_learner
 
 replicate_add_layer(codec
   encoding.cpp
-  message/envelope.cpp message/pieces.cpp message/table_reader.cpp message/table_writer.cpp
+  message/batch.cpp message/envelope.cpp message/message_encoder.cpp message/message_writer.cpp message/packed_body.cpp
+  message/packed_packet.cpp message/pieces.cpp message/table_reader.cpp message/table_writer.cpp
   packed/ack_packet.cpp packed/state_packet.cpp packed/update_measurer.cpp packed/update_reader.cpp
   packed/update_writer.cpp packed/values.cpp
   predictive/ack_packet.cpp predictive/input_column.cpp

@@ -25,7 +25,7 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
       visibility(store, connections),
       spatial_index(*schema, store, settings.config.axes, *settings.kernels),
       relevance(store, visibility, spatial_index, connections, settings),
-      router(store, visibility, spatial_index, connections, settings),
+      router(*schema, store, visibility, spatial_index, connections, settings),
       handshake(*schema, settings, connections, notices, stats),
       requests(*schema, settings, connections, notices, router, stats),
       notice_reader(notices, connections, requests),

@@ -38,7 +38,7 @@ class ClosingConnection {
       if (goodbye || event.kind == HostConnection::Event::Kind::Ended) connection_.close(REP_LEFT);
     }
     if (!connection_.active()) return;
-    commands_.pacer.advance(now, connection_.heard_at(), connection_.backlog());
+    commands_.pacer.advance(now, connection_);
     const Time awake = clock_.advance(now);
     const std::size_t left = commands_.waiting.queued() + connection_.backlog();
     if (left < std::exchange(bytes_left_, left)) progress_at_ = awake;
@@ -61,8 +61,7 @@ class ClosingConnection {
   void send() {
     const std::size_t room =
         commands_.pacer.paced() ? connection_.reliable_room(kMostUndelivered) : connection_.reliable_room();
-    commands_.pacer.send_commands(commands_.waiting, room, 0,
-                                  [&](Bytes packet) { connection_.send(Channel::Reliable, packet); });
+    commands_.pacer.send_commands(commands_.waiting, connection_, room, 0);
     // The goodbye follows the last command. An interrupted connection is worth resuming only for the sake of commands.
     if (connection_.interrupted() ? !has_commands() : commands_.waiting.count() == 0) connection_.close(REP_LEFT);
   }

@@ -37,13 +37,23 @@ Error HostConnection::open(std::shared_ptr<const Endpoint> endpoint, const envel
 
 Error HostConnection::connect(const Envelope& handshake) {
   handshake_ = {};
-  handshake_.push({std::make_shared<Buffer>(write_envelope(handshake)), {}});
+  const auto greeting = std::make_shared<OutgoingMessage>();
+  greeting->envelope = write_envelope(handshake);
+  handshake_.push(greeting, MessageForm::Envelopes);
   LinkOptions options{1, std::max(config_->timeout, config_->connect_timeout), Log(config_->log)};
   options.handshake_timeout = config_->connect_timeout;
   options.lookup = lookup_;
   // Pinning the key makes sure that the secret goes only to the host that gave it.
   if (resume_) options.pinned_key = resume_->host_key;
   return endpoint_->connect(options, link_);
+}
+
+void HostConnection::send_handshake() {
+  MessageWriter writer(kMaxPacket);
+  writer.begin(MessageForm::Envelopes, Kind::Command, SIZE_MAX,
+               [&](Bytes packet, std::span<const MessageCost>) { transmit(Channel::Reliable, packet); });
+  handshake_.drain(writer);
+  writer.finish();
 }
 
 void HostConnection::close(rep_code code) {
@@ -178,7 +188,7 @@ bool HostConnection::handle(const LinkEvent& arrival, Event& event) {
   if (arrival.kind == LinkEvent::Kind::Closed) return on_link_closed(why_closed(arrival), event);
   if (arrival.kind == LinkEvent::Kind::Opened) {
     peer_ = arrival.peer;
-    handshake_.drain(SIZE_MAX, kMaxPacket, [&](Bytes packet) { transmit(Channel::Reliable, packet); });
+    send_handshake();
     return false;
   }
   stats_->bytes_in += arrival.packet.size();
@@ -201,14 +211,14 @@ bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
   if (arrival.channel == Channel::State) return true;
   const bool reliable = arrival.channel == Channel::Reliable;
   bool complete = true;
-  if (Error error = reliable ? assembler_.read(arrival.packet, config_->max_size, event.body, complete)
-                             : read_envelope(arrival.packet, event.body)) {
+  if (Error error = reliable ? assembler_.read(form_, arrival.packet, config_->max_size, event.body, complete)
+                             : read_packet(form_, arrival.packet, event.body)) {
     return report_end(std::move(error), event);
   }
   if (!reliable) return true;
   if (resume_) {
     const auto send_receipt = [&](std::uint64_t count) {
-      send(Channel::Reliable, write_envelope(envelope::Receipt{count}));
+      send(Channel::Reliable, write_packet(form_, envelope::Receipt{count}));
     };
     if (!resume_->resend_log.note_received(arrival.packet, receipt_in(event.body), false, send_receipt)) {
       return report_end(malformed("the host gave a receipt for packets that were never sent"), event);
@@ -217,6 +227,7 @@ bool HostConnection::receive(const LinkEvent& arrival, Event& event) {
   }
   if (const auto* welcome = std::get_if<envelope::Welcome>(&event.body); welcome != nullptr && !welcomed_) {
     welcomed_ = true;
+    form_ = message_form(config_->encoding, welcome->level);
     if (welcome->secret.size() != ResumeSecret().size()) return true;
     resume_ = ResumeState{welcome->connection, Buffer(welcome->secret.begin(), welcome->secret.end()),
                           link_->remote_key(), welcome->patience_ms * kMillisecond};

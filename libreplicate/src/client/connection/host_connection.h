@@ -68,6 +68,8 @@ class HostConnection {
   Time heard_at() const { return now_ - silence(); }
   // Whether the link is still telling the host of a close.
   bool closing() const { return link_ && link_->closing(); }
+  // Envelopes until the Welcome has come.
+  MessageForm form() const { return form_; }
   bool interrupted() const { return interrupted_; }
   const std::string& address() const { return address_; }
   const SharedWorld* shared_world() const { return link_ ? link_->shared_world() : nullptr; }
@@ -95,6 +97,7 @@ class HostConnection {
   Error connect(const Envelope& handshake);
   void drop_link();
   void reconnect();
+  void send_handshake();
   // Sends a packet without entering it in the resend log.
   void transmit(Channel channel, Bytes packet);
   // Each function that takes an Event returns true if it has filled it in for the caller of `poll`.
@@ -118,6 +121,7 @@ class HostConnection {
   Outbox handshake_;                   // The Join or the Resume, until the link opens.
   Assembler assembler_;                // Joins the pieces of a long reliable envelope.
   std::optional<ResumeState> resume_;  // Empty if the connection cannot be resumed.
+  MessageForm form_ = MessageForm::Envelopes;
   bool active_ = false;
   bool has_time_ = false;  // `set_time` has been called since `open`.
   bool answered_ = false;  // The host has sent something.

@@ -7,65 +7,105 @@
 #include "codec/value/value.h"
 
 namespace replicate::impl {
+namespace {
 
-rep_ticket PendingRequests::add(const Type& type, Bytes body, double shown, bool can_send, std::size_t max_size,
-                                const Log& log) {
+rep_ticket ticket_of(const OutgoingMessage& request) { return std::get<envelope::Message>(request.head).ticket; }
+
+Error too_large(const Type& type, std::size_t size, std::size_t limit) {
+  return invalid(fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, size, limit));
+}
+
+}  // namespace
+
+// A clamped float still means nearly what the game meant, as a position does. A clamped integer or a shortened vector
+// may mean something quite different, such as another item, so that message is not sent.
+Error check_corrections(const Type& type, std::span<const Variable* const> corrected, MisuseWarnings& warnings) {
+  const auto wrong = std::ranges::find_if(corrected, [](const Variable* variable) {
+    return variable->coding == Coding::Integer || variable->coding == Coding::Vector;
+  });
+  if (wrong != corrected.end()) {
+    return invalid(
+        fmt::format("a {} was not sent: {} holds a value that its schema does not allow", type.name, (*wrong)->path));
+  }
+  for (const Variable* variable : corrected) warnings.note(*variable);
+  return {};
+}
+
+rep_ticket PendingRequests::add(const Type& type, const void* value, double shown, const HostConnection& connection) {
   const rep_ticket ticket = ++last_ticket_;
   pending_[ticket] = {&type};
-  const bool request = type.kind == Kind::Request;
   const auto tick = static_cast<rep_tick>(std::max(shown, 0.0));
-  envelope::Message message{type.key,         ticket, tick, body, static_cast<float>(shown - std::floor(shown)),
-                            replicas_->lags()};
-  Buffer packet = write_envelope(message);
-  // A request must fit one packet. The lags only refine the host's rewinding, so they are left out to make room.
-  if (request && packet.size() > kMaxPacket) {
-    message.lags.clear();
-    packet = write_envelope(message);
-  }
-  const std::size_t size = request ? packet.size() : body.size();
-  const std::size_t limit = request ? kMaxPacket : max_size;
-  if (size > limit) log.warn(fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, size, limit));
-  if (size > limit || !can_send) {
-    complete(ticket, size > limit ? REP_STATUS_INVALID : REP_STATUS_UNKNOWN);
+  const auto fraction = static_cast<float>(shown - std::floor(shown));
+  OutgoingMessage message;
+  const Error error =
+      encode(type, value, {type.key, ticket, tick, {}, fraction, replicas_->lags()}, connection.form(), message);
+  if (error) Log(config_->log).warn(error.message);
+  if (error || !connection.active()) {
+    complete(ticket, error ? REP_STATUS_INVALID : REP_STATUS_UNKNOWN);
     return ticket;
   }
   pacer_.note_queued();
-  if (request) {
-    requests_.emplace_back(ticket, std::move(packet));
+  if (type.kind == Kind::Request) {
+    requests_.push_back(std::move(message));
   } else {
-    commands_.push({std::make_shared<Buffer>(std::move(packet)), {}});
+    commands_.push(std::make_shared<OutgoingMessage>(std::move(message)), connection.form());
   }
   return ticket;
 }
 
-rep_ticket PendingRequests::add_invalid(const Type& type) {
-  pending_[++last_ticket_] = {&type};
-  complete(last_ticket_, REP_STATUS_INVALID);
-  return last_ticket_;
+// A message is always packed. So one that is given an envelope before the Welcome can go in whichever form that brings.
+Error PendingRequests::encode(const Type& type, const void* value, envelope::Message head, MessageForm form,
+                              OutgoingMessage& message) {
+  std::vector<const Variable*> corrected;
+  message = encoder_.pack(type, value, head, corrected);
+  if (Error error = check_corrections(type, corrected, *warnings_)) return error;
+  encoder_.prepare(message, form);
+  if (type.kind == Kind::Command) {
+    return encoder_.fits(message, config_->max_size) ? Error() : too_large(type, message.table_size, config_->max_size);
+  }
+
+  // A request must fit one packet in both forms, so that what a game may send does not depend on its host.
+  const auto packet_size = [&] {
+    constexpr std::size_t kMostAroundTable = 128;
+    if (message.table_size + kMostAroundTable + head.lags.size() * sizeof(envelope::Lag) > kMaxPacket) {
+      encoder_.prepare(message, MessageForm::Envelopes);
+    }
+    return std::max(message.envelope.size(), message.packed.size() + 1);
+  };
+  // The lags only refine the host's rewinding, so they are left out to make room.
+  if (packet_size() > kMaxPacket && !head.lags.empty()) {
+    head.lags.clear();
+    message = encoder_.pack(type, value, head, corrected);
+    encoder_.prepare(message, form);
+  }
+  return packet_size() <= kMaxPacket ? Error() : too_large(type, packet_size(), kMaxPacket);
 }
 
 void PendingRequests::send(HostConnection& connection, Time deadline) {
   const std::size_t unanswered = pending_.size() - std::min(pending_.size(), commands_.count());
-  pacer_.send_commands(commands_, connection.reliable_room(), unanswered,
-                       [&](Bytes packet) { connection.send(Channel::Reliable, packet); });
-  send_requests(connection, deadline);
+  pacer_.send_commands(commands_, connection, connection.reliable_room(), unanswered);
+  if (!requests_.empty()) send_requests(connection, deadline);
 }
 
 void PendingRequests::send_requests(HostConnection& connection, Time deadline) {
+  MessageWriter writer(kMaxPacket);
+  writer.begin(connection.form(), Kind::Request, SIZE_MAX,
+               [&](Bytes packet, std::span<const MessageCost>) { connection.send(Channel::Messages, packet); });
   for (; !requests_.empty(); requests_.pop_front()) {
-    const auto& [ticket, packet] = requests_.front();
+    const rep_ticket ticket = ticket_of(requests_.front());
     // The request timed out in this queue, or a faulty host answered it before it was sent.
     if (!is_pending(ticket)) continue;
     // An interrupted connection drops the request. The host will never count it, so the pacer must not either.
     if (!connection.interrupted() && !pacer_.admit_request()) break;
-    connection.send(Channel::Messages, packet);
+    writer.add(requests_.front());
     set_deadline(ticket, deadline);
   }
+  writer.finish();
   // The requests that must wait get a deadline too. Those at the front have one from an earlier call, and keep it.
-  for (const auto& [ticket, packet] : std::views::reverse(requests_)) {
-    const auto pending = pending_.find(ticket);
+  for (const OutgoingMessage& request : std::views::reverse(requests_)) {
+    const auto pending = pending_.find(ticket_of(request));
     if (pending == pending_.end() || pending->second.deadline != INT64_MAX) break;
-    set_deadline(ticket, deadline);
+    set_deadline(pending->first, deadline);
   }
 }
 
@@ -91,7 +131,7 @@ void PendingRequests::receive(const envelope::Deferral& deferral) {
 }
 
 void PendingRequests::advance(Time now, const HostConnection& connection) {
-  pacer_.advance(now, connection.heard_at(), connection.backlog());
+  pacer_.advance(now, connection);
   while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
     complete(deadlines_.begin()->second, REP_STATUS_UNKNOWN);
   }

@@ -14,21 +14,26 @@
 
 #include "client/connection/closing_connection.h"
 #include "client/replicas/replicas.h"
+#include "codec/message/message_encoder.h"
 #include "codec/message/pieces.h"
+#include "codec/value/misuse_warnings.h"
 
 namespace replicate::impl {
 
+// Judges the variables that did not fit their schema in a client's message. Returns an error if it must not be sent.
+Error check_corrections(const Type& type, std::span<const Variable* const> corrected, MisuseWarnings& warnings);
+
 class PendingRequests {
  public:
-  PendingRequests(Replicas& replicas, rep_client_stats& stats) : replicas_(&replicas), stats_(&stats) {}
+  PendingRequests(const Schema& schema, const rep_client_config& config, Replicas& replicas, rep_client_stats& stats,
+                  MisuseWarnings& warnings)
+      : config_(&config), replicas_(&replicas), stats_(&stats), warnings_(&warnings), encoder_(schema) {}
 
   void add_hello(const Type& type) { pending_[kHelloTicket] = {&type}; }
   // Queues a message and returns its ticket. `shown` is the time in ticks that the client is showing. It travels with
-  // the message, so that the host can rewind to what the player saw. A message that is too large, or is added while
-  // `can_send` is false, gets its outcome at once.
-  rep_ticket add(const Type& type, Bytes body, double shown, bool can_send, std::size_t max_size, const Log& log);
-  // Returns a ticket whose outcome is Invalid, for a message that could not be encoded.
-  rep_ticket add_invalid(const Type& type);
+  // the message, so that the host can rewind to what the player saw. A message that is invalid or too large, or is
+  // added without an active connection, gets its outcome at once.
+  rep_ticket add(const Type& type, const void* value, double shown, const HostConnection& connection);
   bool is_pending(rep_ticket ticket) const { return pending_.contains(ticket); }
 
   // Sends what is waiting, as far as the link has room and the host's rate limits allow. A request that is sent now is
@@ -53,17 +58,21 @@ class PendingRequests {
     Time deadline = INT64_MAX;  // INT64_MAX means none.
   };
 
+  Error encode(const Type& type, const void* value, envelope::Message head, MessageForm form, OutgoingMessage& message);
   void send_requests(HostConnection& connection, Time deadline);
   void set_deadline(rep_ticket ticket, Time deadline);
   void complete(rep_ticket ticket, rep_status status, std::int64_t refusal = 0);
 
+  const rep_client_config* config_;
   Replicas* replicas_;
   rep_client_stats* stats_;
+  MisuseWarnings* warnings_;
+  MessageEncoder encoder_;
   rep_ticket last_ticket_ = 0;
-  std::map<rep_ticket, Pending> pending_;               // Every message that has no outcome yet.
-  Outbox commands_;                                     // Commands not yet sent.
-  std::deque<std::pair<rep_ticket, Buffer>> requests_;  // Requests not yet sent.
-  std::set<std::pair<Time, rep_ticket>> deadlines_;     // Earliest first.
+  std::map<rep_ticket, Pending> pending_;            // Every message that has no outcome yet.
+  Outbox commands_;                                  // Commands not yet sent.
+  std::deque<OutgoingMessage> requests_;             // Requests not yet sent.
+  std::set<std::pair<Time, rep_ticket>> deadlines_;  // Earliest first.
   MessagePacer pacer_;
 };
 

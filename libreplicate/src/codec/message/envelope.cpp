@@ -76,13 +76,16 @@ auto build(Builder& builder, const envelope::Progress& progress) {
 }
 
 auto build(Builder& builder, const envelope::Piece& piece) {
-  return protocol::CreatePiece(builder, piece.total, add_bytes(builder, piece.bytes));
+  return protocol::CreatePiece(builder, piece.total, add_bytes(builder, piece.bytes), piece.effect, piece.offset);
+}
+
+flatbuffers::Offset<protocol::Message> build(Builder& /*builder*/, const envelope::Batch& /*batch*/) {
+  fatal("a batch has no envelope");
 }
 
 envelope::Message read_message(const protocol::Message& from) {
-  constexpr std::uint32_t kMostLags = 64;
   envelope::Message message{from.type(), from.ticket(), from.tick(), bytes_of(from.body()), from.fraction()};
-  for (std::uint32_t i = 0; i < std::min(size_of(from.lags()), kMostLags); ++i) {
+  for (std::uint32_t i = 0; i < std::min(size_of(from.lags()), envelope::kMostLags); ++i) {
     // Copied out, since the verifier does not check that the elements are aligned.
     const auto lag = load<protocol::Lag>(from.lags()->Data() + i * sizeof(protocol::Lag));
     message.lags.push_back({lag.id(), lag.ticks()});
@@ -141,7 +144,7 @@ Error read_envelope(Bytes packet, Envelope& body) {
   } else if (const auto* progress = root->body_as_Progress()) {
     body = envelope::Progress{progress->done()};
   } else if (const auto* piece = root->body_as_Piece()) {
-    body = envelope::Piece{piece->total(), bytes_of(piece->bytes())};
+    body = envelope::Piece{piece->total(), bytes_of(piece->bytes()), piece->effect(), piece->offset()};
   } else {
     return {REP_BAD_PACKET, "an envelope is of an unknown kind, or on the wrong channel"};
   }

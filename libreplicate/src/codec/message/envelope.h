@@ -9,6 +9,9 @@
 #include <optional>
 #include <string_view>
 #include <variant>
+#include <vector>
+
+#include <replicate/c/client.h>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -20,6 +23,15 @@ constexpr std::uint32_t kProtocolVersion = 1;
 // A hello travels inside the Join and has no ticket of its own. Where the wire or the public API needs one for it, it
 // is this. The tickets of requests and commands count from 1.
 constexpr rep_ticket kHelloTicket = 0;
+
+// How a connection's messages travel once it has joined: each in an envelope of its own, or bit-packed in batches.
+enum class MessageForm : std::uint8_t { Envelopes, Packed };
+
+constexpr MessageForm message_form(rep_encoding encoding, WireLevel level) {
+  return level >= 2 && encoding != REP_ENCODING_TABLES ? MessageForm::Packed : MessageForm::Envelopes;
+}
+
+class TableValue;
 
 namespace envelope {
 
@@ -72,7 +84,12 @@ struct Receipt {
 struct Lag {
   rep_id id = 0;
   float ticks = 0;
+
+  bool operator==(const Lag&) const = default;
 };
+
+// A host takes at most so many lags from one message.
+constexpr std::uint32_t kMostLags = 64;
 
 struct Message {
   rep_type type = 0;
@@ -81,6 +98,9 @@ struct Message {
   Bytes body;
   float fraction = 0;
   std::vector<Lag> lags = {};
+  // A message from a batch has no `body`. Its value has been read already, and takes about this many bytes.
+  TableValue* unpacked = nullptr;
+  std::size_t unpacked_size = 0;
 };
 
 // The last word on a hello, request or command. Its status is never REP_STATUS_UNKNOWN, which a client gives by itself
@@ -104,16 +124,21 @@ struct Progress {
 struct Piece {
   std::uint32_t total = 0;
   Bytes bytes;
+  std::uint64_t effect = 0;
+  std::uint32_t offset = 0;
 };
 
-// The most bytes that a Piece's envelope adds to those that it carries.
-constexpr std::size_t kPieceOverhead = 56;
+// A packet of the packed form that holds messages, for a BatchReader. It is no table of protocol.fbs.
+struct Batch {
+  Bytes bytes;
+  bool joined = false;  // It came in pieces, and so must hold just one message.
+};
 
 }  // namespace envelope
 
 using Envelope = std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message,
                               envelope::Outcome, envelope::Deferral, envelope::Progress, envelope::Piece,
-                              envelope::Resume, envelope::Resumed, envelope::Receipt, envelope::Pause>;
+                              envelope::Resume, envelope::Resumed, envelope::Receipt, envelope::Pause, envelope::Batch>;
 
 // The count in a Receipt, or nothing for any other envelope.
 inline std::optional<std::uint64_t> receipt_in(const Envelope& body) {

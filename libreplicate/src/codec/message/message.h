@@ -1,11 +1,11 @@
-// What a host and a client both do when the game sends a message: they check the type that it names, and write its
-// struct as a FlatBuffer.
+// What a host and a client both do with a message: they check the type that the game names when it sends one, and take
+// the value of one that has arrived.
 #pragma once
 
 #include <initializer_list>
 
+#include "codec/message/envelope.h"
 #include "codec/message/table.h"
-#include "codec/value/misuse_warnings.h"
 
 namespace replicate::impl {
 
@@ -20,12 +20,11 @@ inline const Type& require_type(const Schema& schema, rep_type key, std::initial
   fatal(type->name + " is the wrong kind of table for this call");
 }
 
-// A null `value` stands for the type's defaults. The bytes last until the writer's next call.
-inline Bytes write_message(TableWriter& writer, const Type& type, const void* value, MisuseWarnings& warnings) {
-  std::vector<const Variable*> clamped;
-  const Bytes bytes = writer.write_message(type, value != nullptr ? value : type.layout.defaults.data(), clamped);
-  for (const Variable* variable : clamped) warnings.note(*variable);
-  return bytes;
+// Verifies the body of an envelope, or moves away the value that has been unpacked from a batch.
+inline Error take_value(const Type& type, const envelope::Message& message, TableValue& value) {
+  if (message.unpacked == nullptr) return value.read(type, message.body);
+  value = std::move(*message.unpacked);
+  return {};
 }
 
 }  // namespace replicate::impl

@@ -1,6 +1,6 @@
-// Converts between a game's struct and a FlatBuffer of its table, by walking the schema. This is the body of every
-// message, whatever encoding a client has chosen for state. It is written when the game sends the message, and read
-// when the packet is received.
+// Converts between a game's struct and a FlatBuffer of its table, by walking the schema. This is the body of a hello,
+// and of every message that travels in an envelope. It is written when the message is sent, and read when the packet is
+// received.
 //
 // This is not the state encoding that is called "tables". That lives in codec/tables/, and uses these classes for the
 // values inside its updates and inputs.
@@ -17,6 +17,8 @@
 #include "schema/model.h"
 
 namespace replicate::impl {
+
+class BitReader;
 
 // The elements of one of an object's vectors, kept apart from its struct, because an update holds only those that
 // changed.
@@ -42,6 +44,8 @@ class TableWriter {
   // Writes a message or an input, with every value made valid and rounded to its wire value. `value` itself is left
   // alone. Each variable that did not fit the schema is appended to `clamped`. The bytes last until the next call.
   Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>& clamped);
+  // The same for a message whose values are valid already. They are not rounded again.
+  Bytes write_valid_message(const Type& type, const void* value);
 
   // Writes the listed fields of an object, whose values must be valid already. A listed vector takes its elements from
   // `vectors`, which must be in order of field.
@@ -65,6 +69,10 @@ class TableValue {
   // finite. Absent fields take their defaults. The error is REP_BAD_PACKET, and names the field. An object's vectors
   // are left null in the struct, and given by `vectors` in their in-memory element layout.
   Error read(const Type& type, Bytes buffer);
+  // Reads a message's packed body, with the same checks. A few bits can stand for much memory, so this also counts the
+  // message's `bulk`: the bytes of its text and its vectors' elements, which are fewer than those of its FlatBuffer.
+  // With more than `most_bulk`, the error is REP_OVER_LIMIT.
+  Error unpack(const Type& type, BitReader& in, std::size_t most_bulk, std::size_t& bulk);
 
   const void* get() const { return storage_.data(); }
   std::span<const FieldElements> vectors() const { return vectors_; }

@@ -65,6 +65,16 @@ struct TableWriter::Builder {
     return {out.GetBufferPointer(), out.GetSize()};
   }
 
+  Bytes write_message(const Type& type, const void* value, std::vector<const Variable*>* clamped_out) {
+    begin(type, clamped_out);
+    for (const Field& field : type.fields) {
+      rep_list elements{};
+      if (field.shape.vector) elements = load_elements(type.layout, variables_of(type, field).front(), value);
+      add(type, field, value, elements);
+    }
+    return finish();
+  }
+
  private:
   struct Added {
     const Field* field;
@@ -133,13 +143,11 @@ TableWriter& TableWriter::operator=(TableWriter&& other) noexcept = default;
 TableWriter::~TableWriter() = default;
 
 Bytes TableWriter::write_message(const Type& type, const void* value, std::vector<const Variable*>& clamped) {
-  builder_->begin(type, &clamped);
-  for (const Field& field : type.fields) {
-    rep_list elements{};
-    if (field.shape.vector) elements = load_elements(type.layout, variables_of(type, field).front(), value);
-    builder_->add(type, field, value, elements);
-  }
-  return builder_->finish();
+  return builder_->write_message(type, value, &clamped);
+}
+
+Bytes TableWriter::write_valid_message(const Type& type, const void* value) {
+  return builder_->write_message(type, value, nullptr);
 }
 
 Bytes TableWriter::write_fields(const Type& type, const void* value, std::span<const std::uint32_t> fields,

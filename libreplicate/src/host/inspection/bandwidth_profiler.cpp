@@ -106,22 +106,20 @@ void BandwidthProfiler::note_state_packet(std::size_t bytes) {
   charge(CostIndex::kPacketsOut, 1, 8 * bytes - std::exchange(in_packet_, 0));
 }
 
-void BandwidthProfiler::note_message(Bytes envelope, std::size_t bytes, bool first) {
-  Envelope body;
-  if (read_envelope(envelope, body)) return;
-  const auto* message = std::get_if<envelope::Message>(&body);
-  const Type* type = message != nullptr ? cost_index_->schema().find(message->type) : nullptr;
-  charge(type != nullptr ? cost_index_->of_messages(*type) : std::uint32_t{CostIndex::kOutcomes}, first ? 1 : 0,
-         8 * bytes);
+void BandwidthProfiler::note_messages(std::span<const MessageCost> costs) {
+  for (const MessageCost& cost : costs) {
+    charge(cost.type != nullptr ? cost_index_->of_messages(*cost.type) : std::uint32_t{CostIndex::kOutcomes},
+           cost.first ? 1 : 0, cost.bits);
+  }
 }
 
-void BandwidthProfiler::note_arrival(const Envelope& body, std::size_t bytes, bool reliable) {
-  if (reliable && std::holds_alternative<envelope::Piece>(body)) in_pieces_ += bytes;
+void BandwidthProfiler::note_arrival(const Envelope& body, std::size_t bits, bool reliable) {
+  if (reliable && std::holds_alternative<envelope::Piece>(body)) in_pieces_ += bits;
   const auto* message = std::get_if<envelope::Message>(&body);
   if (message == nullptr) return;
-  if (reliable) bytes += std::exchange(in_pieces_, 0);
+  if (reliable) bits += std::exchange(in_pieces_, 0);
   const Type* type = cost_index_->schema().find(message->type);
-  if (type != nullptr && comes_from_clients(*type)) charge(cost_index_->of_messages(*type), 1, 8 * bytes);
+  if (type != nullptr && comes_from_clients(*type)) charge(cost_index_->of_messages(*type), 1, bits);
 }
 
 void BandwidthProfiler::note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes) {

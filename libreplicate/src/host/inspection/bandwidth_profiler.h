@@ -10,7 +10,7 @@
 
 #include <replicate/c/inspect.h>
 
-#include "codec/message/envelope.h"
+#include "codec/message/batch.h"
 #include "codec/state/ack_packet.h"
 #include "host/replication/fragment_sender.h"
 
@@ -59,11 +59,11 @@ class BandwidthProfiler {
   void note_fragment(const FragmentRange& fragment, const FragmentSender& transfers, const View& view);
   // Call it after the packet's runs and fragments. What those did not take is charged as the packet's overhead.
   void note_state_packet(std::size_t bytes);
-  // For a packet that holds an event, an effect or an outcome, or a piece of one.
-  void note_message(Bytes envelope, std::size_t bytes, bool first);
+  // For a packet that holds events, effects or outcomes, or a piece of one.
+  void note_messages(std::span<const MessageCost> costs);
 
-  // For a packet from the client. `body` is a piece, or the envelope that the packet holds or completes.
-  void note_arrival(const Envelope& body, std::size_t bytes, bool reliable);
+  // For a packet from the client, or an item of a batch. `body` is a piece, or what those bits hold or complete.
+  void note_arrival(const Envelope& body, std::size_t bits, bool reliable);
   void note_ack(AckCodec& codec, const AckPacket& ack, std::size_t bytes);
 
   // Takes the bytes that the connection has now sent and received. Any that no call has told of count as "other".
@@ -97,7 +97,7 @@ class BandwidthProfiler {
   std::uint64_t first_in_;
   std::vector<Sum> sums_;
   std::size_t in_packet_ = 0;  // The bits of the open state packet that have been charged.
-  std::size_t in_pieces_ = 0;  // The bytes of an envelope that is still arriving.
+  std::size_t in_pieces_ = 0;  // The bits of a message that is still arriving.
   // For each lane, the items that the transfer's bits belong to, in order. It is empty for a transfer that began before
   // metering did.
   std::vector<std::vector<Share>> transfers_;

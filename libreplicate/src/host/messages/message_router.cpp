@@ -2,22 +2,22 @@
 
 #include <fmt/core.h>
 
-#include "codec/message/message.h"
-
 namespace replicate::impl {
 namespace {
 
 // Nothing more is given to a link that holds this many undelivered bytes. It would only wait there, where
 // max_queued_bytes does not count it.
 constexpr std::size_t kMostBacklog = 128 * std::size_t{1024};
-// The memory that a queued message takes besides its bytes. For an outcome, that is most of it.
-constexpr std::size_t kQueuedOverhead = 128;
+
+// The memory that a queued message takes besides its bytes. For an outcome, that is most of it. A packed message counts
+// for more, so that small messages reach max_queued_bytes about as soon in either form.
+constexpr std::size_t queued_overhead(MessageForm form) { return form == MessageForm::Packed ? 192 : 128; }
 
 // An event waits for the objects that it names, as long as those are on their way to the client. This returns true if
 // there are any, and lists them so that the scheduler sends them before others.
-bool await_objects(Connection& connection, const Outbox::Item& outgoing) {
+bool await_objects(Connection& connection, const OutgoingMessage& event) {
   bool waits = false;
-  for (const rep_id id : outgoing.references) {
+  for (const rep_id id : event.references) {
     if (!connection.view.is_on_its_way(id)) continue;
     waits = true;
     connection.sending.awaited.add(id);
@@ -25,9 +25,54 @@ bool await_objects(Connection& connection, const Outbox::Item& outgoing) {
   return waits;
 }
 
-void send_from(const Outbox& outbox, Connection& connection, Bytes packet) {
-  connection.link.send(Channel::Reliable, packet);
-  if (connection.profiler) connection.profiler->note_message(outbox.sending(), packet.size(), outbox.starting());
+MessageWriter::Send send_on(Channel channel, Connection& connection) {
+  return [channel, &connection](Bytes packet, std::span<const MessageCost> costs) {
+    connection.link.send(channel, packet);
+    if (connection.profiler) connection.profiler->note_messages(costs);
+  };
+}
+
+bool takes_more_reliable(const ClientLink& link) {
+  const ResumeState* resume = link.resume_state();
+  return link.sampled_backlog() < kMostBacklog && (resume == nullptr || !resume->resend_log.full());
+}
+
+// This and the next function return the room that is left.
+std::size_t send_reliable(Connection& connection, MessageWriter& writer, std::size_t room, bool events_first) {
+  std::array outboxes{&connection.queues.answers, &connection.queues.events};
+  if (events_first) std::swap(outboxes[0], outboxes[1]);
+  writer.begin(connection.link.form(), Kind::Event, room, send_on(Channel::Reliable, connection));
+  for (Outbox* outbox : outboxes) {
+    if (!takes_more_reliable(connection.link)) break;
+    outbox->drain(
+        writer, [&](const OutgoingMessage& event) { return !await_objects(connection, event); }, [] {});
+  }
+  return writer.finish();
+}
+
+std::size_t send_effects(Connection& connection, MessageWriter& writer, std::size_t room) {
+  SendQueues& queues = connection.queues;
+  writer.begin(connection.link.form(), Kind::Effect, room, send_on(Channel::Messages, connection),
+               &queues.effect_batches);
+  std::erase_if(queues.effects, [&](const auto& effect) { return writer.add(*effect); });
+  queues.large_effects.send(writer);
+  return writer.finish();
+}
+
+// Returns how many effects were dropped. Large ones that are from before `oldest` have waited too long.
+std::size_t drop_unsent_effects(Connection& connection, rep_tick oldest) {
+  SendQueues& queues = connection.queues;
+  std::size_t dropped = 0;
+  for (auto& effect : queues.effects) {
+    if (connection.join.level >= 2 && effect->alone(connection.link.form()).size() > LargeEffects::kLargestUncut) {
+      queues.large_effects.push(std::move(effect));
+    } else {
+      ++dropped;
+    }
+  }
+  queues.effects.clear();
+  const bool away = connection.state.stage() == ConnectionState::Stage::Away;
+  return dropped + (away ? queues.large_effects.drop_all() : queues.large_effects.drop_older_than(oldest));
 }
 
 }  // namespace
@@ -42,24 +87,24 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
     warnings.warn_once("a message was sent to team 0, which is no team and reaches nobody; teams count from 1");
   }
   const bool effect = type.kind == Kind::Effect;
-  const Bytes body = write_message(writer_, type, message, warnings);
-  OutgoingMessage outgoing{to, &type, {}, connections_->last_join_order(), {}, {}};
-  outgoing.content.envelope =
-      std::make_shared<Buffer>(write_envelope(envelope::Message{type.key, effect ? ++last_effect_ : 0, tick, body}));
-  const std::size_t size = effect ? outgoing.content.envelope->size() : body.size();
-  const std::size_t limit = effect ? kMaxPacket : settings_->config.max_size;
-  if (size > limit) {
-    settings_->log.warn(fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, size, limit));
+  std::vector<const Variable*> clamped;
+  const auto content = std::make_shared<OutgoingMessage>(
+      encoder_.pack(type, message, {type.key, effect ? ++last_effect_ : 0, tick, {}}, clamped));
+  for (const Variable* variable : clamped) warnings.note(*variable);
+  if (const std::size_t limit = effect ? kMaxEffectSize : settings_->config.max_size; !encoder_.fits(*content, limit)) {
+    settings_->log.warn(
+        fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, content->table_size, limit));
     return false;
   }
+  PostedMessage posted{to, content, connections_->last_join_order(), {}, {}};
   if (message == nullptr) message = type.layout.defaults.data();
-  if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, outgoing.at)) return true;
+  if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, posted.at)) return true;
   for (const Variable& variable : type.layout.variables) {
-    if (!effect) collect_references(type.layout, variable, message, outgoing.content.references);
+    if (!effect) collect_references(type.layout, variable, message, content->references);
   }
-  if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, outgoing.watchers);
-  std::ranges::sort(outgoing.watchers);
-  outgoing_.push_back(std::move(outgoing));
+  if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, posted.watchers);
+  std::ranges::sort(posted.watchers);
+  posted_.push_back(std::move(posted));
   return true;
 }
 
@@ -71,21 +116,26 @@ void MessageRouter::list_watchers(rep_id id, std::vector<rep_connection>& connec
 }
 
 void MessageRouter::post_outcome(rep_connection to, const Envelope& outcome) {
-  OutgoingMessage& outgoing = outgoing_.emplace_back();
-  outgoing.to = {REP_TO_CONNECTION, to, 0};
-  outgoing.content.envelope = std::make_shared<Buffer>(write_envelope(outcome));
+  PostedMessage& posted = posted_.emplace_back();
+  posted.to = {REP_TO_CONNECTION, to, 0};
+  posted.content = std::make_shared<OutgoingMessage>(OutgoingMessage{nullptr, outcome});
 }
 
-bool MessageRouter::is_for(const OutgoingMessage& outgoing, const Connection& connection) const {
-  if (!connection.state.has_joined() || connection.state.join_order() > outgoing.last_join_order) return false;
-  switch (outgoing.to.scope) {
+void MessageRouter::queue_answer(Connection& connection, const Envelope& outcome) {
+  const auto answer = std::make_shared<OutgoingMessage>(OutgoingMessage{nullptr, outcome});
+  encoder_.prepare(*answer, connection.link.form());
+  connection.queues.answers.push(answer, connection.link.form());
+}
+
+bool MessageRouter::is_for(const PostedMessage& posted, const Connection& connection) const {
+  if (!connection.state.has_joined() || connection.state.join_order() > posted.last_join_order) return false;
+  switch (posted.to.scope) {
     case REP_TO_TEAM:
-      return connection.interest.team != 0 && connection.interest.team == outgoing.to.target;
+      return connection.interest.team != 0 && connection.interest.team == posted.to.target;
     case REP_TO_WATCHERS:
       // While the object lives, the present view decides, so a client from which it has just been hidden gets nothing.
-      return store_->find(outgoing.to.target) != kNoIndex
-                 ? connection.view.holds(outgoing.to.target)
-                 : std::ranges::binary_search(outgoing.watchers, connection.id);
+      return store_->find(posted.to.target) != kNoIndex ? connection.view.holds(posted.to.target)
+                                                        : std::ranges::binary_search(posted.watchers, connection.id);
     default:
       return true;
   }
@@ -93,46 +143,60 @@ bool MessageRouter::is_for(const OutgoingMessage& outgoing, const Connection& co
 
 // Lists the connections that a message may be for, without a look at all of them. A connection that was released in the
 // message's step has left its team and its views, but is still told what the game sent in that step.
-void MessageRouter::list_candidates(const OutgoingMessage& outgoing) {
+void MessageRouter::list_candidates(const PostedMessage& posted) {
   candidates_.clear();
-  if (outgoing.to.scope == REP_TO_NEARBY) {
-    spatial_index_->find_nearby(*outgoing.type, outgoing.at, candidates_);
-  } else if (outgoing.to.scope == REP_TO_WATCHERS) {
-    candidates_ = outgoing.watchers;
-    list_watchers(outgoing.to.target, candidates_);
-  } else if (outgoing.to.target <= UINT32_MAX) {
-    for (const Connection* member : visibility_->members(static_cast<rep_team>(outgoing.to.target))) {
+  if (posted.to.scope == REP_TO_NEARBY) {
+    spatial_index_->find_nearby(*posted.content->type, posted.at, candidates_);
+  } else if (posted.to.scope == REP_TO_WATCHERS) {
+    candidates_ = posted.watchers;
+    list_watchers(posted.to.target, candidates_);
+  } else if (posted.to.target <= UINT32_MAX) {
+    for (const Connection* member : visibility_->members(static_cast<rep_team>(posted.to.target))) {
       candidates_.push_back(member->id);
     }
-    const auto [first, end] = released_.equal_range(static_cast<rep_team>(outgoing.to.target));
+    const auto [first, end] = released_.equal_range(static_cast<rep_team>(posted.to.target));
     for (auto each = first; each != end; ++each) candidates_.push_back(each->second);
   }
   std::ranges::sort(candidates_);
   candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
 }
 
-void MessageRouter::deliver(const OutgoingMessage& outgoing, Connection& connection) {
-  if (connection.id == outgoing.to.except || connection.state.link_closed()) return;
-  if (outgoing.type == nullptr || outgoing.type->kind == Kind::Event) {
-    await_objects(connection, outgoing.content);
-    connection.queues.events.push(outgoing.content);
+void MessageRouter::deliver(const PostedMessage& posted, Connection& connection) {
+  if (connection.id == posted.to.except || connection.state.link_closed()) return;
+  if (posted.content->type == nullptr || posted.content->type->kind == Kind::Event) {
+    encoder_.prepare(*posted.content, connection.link.form());
+    await_objects(connection, *posted.content);
+    connection.queues.events.push(posted.content, connection.link.form());
   } else if (connection.state.in_game()) {
-    connection.queues.effects.push_back(outgoing.content.envelope);
+    deliver_effect(posted.content, connection);
   }
 }
 
-void MessageRouter::deliver_to_recipients(const OutgoingMessage& outgoing) {
-  if (outgoing.to.scope == REP_TO_CONNECTION) {
-    if (Connection* connection = connections_->find_even_released(outgoing.to.target)) deliver(outgoing, *connection);
-  } else if (outgoing.to.scope == REP_TO_EVERYONE) {
+// At wire level 1, an effect that is larger than a packet is queued like any other, and counted when it does not fit.
+void MessageRouter::deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection) {
+  encoder_.prepare(*effect, connection.link.form());
+  if (effect->alone(connection.link.form()).size() > kMaxPacket) {
+    if (connection.join.level >= 2) return connection.queues.large_effects.push(effect);
+    if (!std::exchange(warned_of_level_1_, true)) {
+      settings_->log.warn(fmt::format("a {} of {} bytes was not sent to a client at wire level 1: its limit is {}",
+                                      effect->type->name, effect->envelope.size(), kMaxPacket));
+    }
+  }
+  connection.queues.effects.push_back(effect);
+}
+
+void MessageRouter::deliver_to_recipients(const PostedMessage& posted) {
+  if (posted.to.scope == REP_TO_CONNECTION) {
+    if (Connection* connection = connections_->find_even_released(posted.to.target)) deliver(posted, *connection);
+  } else if (posted.to.scope == REP_TO_EVERYONE) {
     for (const auto& connection : connections_->all()) {
-      if (is_for(outgoing, *connection)) deliver(outgoing, *connection);
+      if (is_for(posted, *connection)) deliver(posted, *connection);
     }
   } else {
-    list_candidates(outgoing);
+    list_candidates(posted);
     for (const rep_connection id : candidates_) {
       Connection* connection = connections_->find_even_released(id);
-      if (connection != nullptr && is_for(outgoing, *connection)) deliver(outgoing, *connection);
+      if (connection != nullptr && is_for(posted, *connection)) deliver(posted, *connection);
     }
   }
 }
@@ -143,54 +207,47 @@ void MessageRouter::distribute() {
   for (const auto& connection : connections_->all()) {
     if (connection->state.released()) released_.emplace(connection->interest.team, connection->id);
   }
-  for (const OutgoingMessage& outgoing : std::span(outgoing_).first(sealed_)) deliver_to_recipients(outgoing);
-  outgoing_.erase(outgoing_.begin(), outgoing_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
+  for (const PostedMessage& posted : std::span(posted_).first(sealed_)) deliver_to_recipients(posted);
+  posted_.erase(posted_.begin(), posted_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }
 
 // The room first pays for what was sent outside the budget. The reliable queues come next, and effects last.
-std::size_t MessageRouter::send(Connection& connection, std::size_t room, bool may_save, bool events_first) {
+std::size_t MessageRouter::send(Connection& connection, MessageWriter& writer, std::size_t room, bool may_save,
+                                bool events_first) {
   SendQueues& queues = connection.queues;
   const std::size_t paid = connection.link.pay(room);
-  if (queues.queued() == 0 && queues.effects.empty()) return paid;
+  const bool has_effects = !queues.effects.empty() || !queues.large_effects.empty();
+  if (queues.queued() == 0 && !has_effects) return paid;
 
   std::size_t credit = room - paid + std::exchange(queues.saved, 0);
-  std::array outboxes{&queues.answers, &queues.events};
-  if (events_first) std::swap(outboxes[0], outboxes[1]);
-  for (Outbox* outbox : outboxes) {
-    if (outbox->queued() == 0 || connection.link.sampled_backlog() >= kMostBacklog) continue;
-    if (const ResumeState* resume = connection.link.resume_state(); resume != nullptr && resume->resend_log.full())
-      continue;
-    credit -= outbox->drain(
-        credit, kMaxPacket, [&](const Outbox::Item& outgoing) { return !await_objects(connection, outgoing); },
-        [&](Bytes packet) { send_from(*outbox, connection, packet); });
+  if (queues.queued() != 0) credit = send_reliable(connection, writer, credit, events_first);
+  if (has_effects) credit = send_effects(connection, writer, credit);
+  if (may_save && (queues.queued() != 0 || !queues.large_effects.empty())) {
+    queues.saved = std::min(credit, Outbox::kLeastPiece);
   }
-  std::erase_if(queues.effects, [&](const std::shared_ptr<const Buffer>& effect) {
-    if (effect->size() > credit) return false;
-    connection.link.send(Channel::Messages, *effect);
-    if (connection.profiler) connection.profiler->note_message(*effect, effect->size(), true);
-    credit -= effect->size();
-    return true;
-  });
-  if (may_save && queues.queued() != 0) queues.saved = std::min(credit, Outbox::kLeastPiece);
   return room - std::min(room, credit - queues.saved);
 }
 
-Error MessageRouter::finish_send(Connection& connection, rep_host_stats& stats) const {
-  stats.dropped_effects += connection.queues.effects.size();
-  connection.queues.effects.clear();
+Error MessageRouter::finish_send(Connection& connection, rep_tick tick, rep_host_stats& stats) const {
+  // A large effect may wait a second for its turn.
+  stats.dropped_effects +=
+      drop_unsent_effects(connection, tick - std::min<rep_tick>(tick, settings_->config.tick_rate));
   connection.link.limit_unpaid();
   const std::size_t limit = settings_->config.max_queued_bytes;
   const ResumeState* resume = connection.link.resume_state();
   const std::size_t unconfirmed = resume != nullptr ? resume->resend_log.bytes() : 0;
   const std::size_t count = connection.queues.answers.count() + connection.queues.events.count();
-  if (connection.queues.queued() + count * kQueuedOverhead + unconfirmed <= limit) return {};
+  if (connection.queues.queued() + count * queued_overhead(connection.link.form()) + unconfirmed <= limit) return {};
   ++stats.over_queued_bytes;
   return {REP_OVER_LIMIT, fmt::format("more than {} bytes of events and outcomes are waiting for it", limit)};
 }
 
 void MessageRouter::send_last(Connection& connection) {
+  MessageWriter writer(kMaxPacket);
   for (Outbox* outbox : {&connection.queues.answers, &connection.queues.events}) {
-    outbox->drain(kMostBacklog, kMaxPacket, [&](Bytes packet) { send_from(*outbox, connection, packet); });
+    writer.begin(connection.link.form(), Kind::Event, kMostBacklog, send_on(Channel::Reliable, connection));
+    outbox->drain(writer);
+    writer.finish();
   }
 }
 

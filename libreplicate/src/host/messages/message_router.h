@@ -1,13 +1,14 @@
 // Takes events, effects and the outcomes of commands from the game's call to each recipient's link.
 //
-// A message is encoded once, when the game sends it in a step. The end of the step seals it. The next send first
-// distributes the sealed messages to their recipients' SendQueues, and then empties those as far as each client's
-// budget allows.
+// A message is packed once, when the game sends it in a step. The end of the step seals it. The next send first
+// distributes the sealed messages to their recipients' SendQueues, which is when a message is given an envelope if one
+// of them needs it. It then empties the queues as far as each client's budget allows.
 #pragma once
 
 #include <map>
 #include <vector>
 
+#include "codec/message/message_encoder.h"
 #include "codec/value/misuse_warnings.h"
 #include "host/interest/spatial_index.h"
 #include "host/interest/visibility_rules.h"
@@ -17,40 +18,43 @@ namespace replicate::impl {
 
 class MessageRouter {
  public:
-  MessageRouter(const Store& store, const VisibilityRules& visibility, const SpatialIndex& spatial_index,
-                const ConnectionTable& connections, const HostSettings& settings)
+  MessageRouter(const Schema& schema, const Store& store, const VisibilityRules& visibility,
+                const SpatialIndex& spatial_index, const ConnectionTable& connections, const HostSettings& settings)
       : store_(&store),
         visibility_(&visibility),
         spatial_index_(&spatial_index),
         connections_(&connections),
-        settings_(&settings) {}
+        settings_(&settings),
+        encoder_(schema) {}
 
   // Returns false, with a warning in the log, if the message is too large to send.
   bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick, MisuseWarnings& warnings);
   // A command's outcome keeps its place among the events.
   void post_outcome(rep_connection to, const Envelope& outcome);
+  // A request's outcome goes at the next send, whatever else is waiting.
+  void queue_answer(Connection& connection, const Envelope& outcome);
 
   // Marks everything that has been posted as belonging to a finished step, so that it may go.
-  void seal() { sealed_ = outgoing_.size(); }
+  void seal() { sealed_ = posted_.size(); }
   bool has_sealed() const { return sealed_ != 0; }
-  bool empty() const { return outgoing_.empty(); }
+  bool empty() const { return posted_.empty(); }
   // Moves the sealed messages to their recipients' queues. Every view must be up to date.
   void distribute();
-  void trim() { trim_scratch(outgoing_); }
+  void trim() { trim_scratch(posted_); }
 
   // Sends what fits `room` bytes, and returns how many of those it took. MessageShare explains the last two arguments.
-  static std::size_t send(Connection& connection, std::size_t room, bool may_save, bool events_first);
+  static std::size_t send(Connection& connection, MessageWriter& writer, std::size_t room, bool may_save,
+                          bool events_first);
   // Drops the effects that did not fit. Returns an error if more is waiting for the client than max_queued_bytes
   // allows.
-  Error finish_send(Connection& connection, rep_host_stats& stats) const;
+  Error finish_send(Connection& connection, rep_tick tick, rep_host_stats& stats) const;
   // Sends what it can of a leaving client's last events.
   static void send_last(Connection& connection);
 
  private:
-  struct OutgoingMessage {
+  struct PostedMessage {
     rep_recipients to{};
-    const Type* type = nullptr;  // Null for an outcome.
-    Outbox::Item content;
+    std::shared_ptr<OutgoingMessage> content;
     std::uint64_t last_join_order = 0;  // Clients that join after this one do not get the message.
     Position at{};                      // For a message to those nearby.
     // For a message to an object's watchers: who they were when it was posted. The object may be gone by the send.
@@ -58,20 +62,22 @@ class MessageRouter {
   };
 
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
-  void list_candidates(const OutgoingMessage& outgoing);
-  static void deliver(const OutgoingMessage& outgoing, Connection& connection);
-  void deliver_to_recipients(const OutgoingMessage& outgoing);
-  bool is_for(const OutgoingMessage& outgoing, const Connection& connection) const;
+  void list_candidates(const PostedMessage& posted);
+  void deliver(const PostedMessage& posted, Connection& connection);
+  void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
+  void deliver_to_recipients(const PostedMessage& posted);
+  bool is_for(const PostedMessage& posted, const Connection& connection) const;
 
   const Store* store_;
   const VisibilityRules* visibility_;
   const SpatialIndex* spatial_index_;
   const ConnectionTable* connections_;
   const HostSettings* settings_;
-  TableWriter writer_;
-  std::vector<OutgoingMessage> outgoing_;
-  std::size_t sealed_ = 0;      // How many at the front of `outgoing_` are sealed.
+  MessageEncoder encoder_;
+  std::vector<PostedMessage> posted_;
+  std::size_t sealed_ = 0;      // How many at the front of `posted_` are sealed.
   rep_ticket last_effect_ = 0;  // Effects are numbered, so that a client can drop one that the link repeats.
+  bool warned_of_level_1_ = false;
   std::vector<rep_connection> candidates_;  // Scratch.
   // During `distribute`: the released connections, by the teams that they were on.
   std::multimap<rep_team, rep_connection> released_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/finite.h"
+#include "codec/message/message.h"
 
 namespace replicate::impl {
 namespace {
@@ -45,8 +46,9 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
   RequestState& requests = connection.requests;
   if (requests.pending.contains(message.ticket)) return malformed("it used a ticket twice");
   const Type& type = *schema_->find(message.type);
-  WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket, .size = message.body.size()};
-  if (Error error = notice.message.read(type, message.body)) return error;
+  const std::size_t size = message.unpacked != nullptr ? message.unpacked_size : message.body.size();
+  WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket, .size = size};
+  if (Error error = take_value(type, message, notice.message)) return error;
   const Time deadline = now_ + settings_->config.verdict_timeout;
   // Only a request needs a deferral. Its sender would take it for lost, whereas a command is known to arrive.
   const Time timer_at = type.kind == Kind::Request ? std::min(now_ + settings_->deferral_delay(), deadline) : deadline;
@@ -60,7 +62,11 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
 
 Error RequestHandler::hold(Connection& connection, const envelope::Message& message) {
   if (!has_room_for_bytes(connection)) return too_fast();
-  connection.requests.unread_bytes += held_[connection.id].emplace_back(write_envelope(message)).size() + kHeldOverhead;
+  envelope::Message whole = message;
+  if (message.unpacked != nullptr) {
+    whole.body = table_writer_.write_valid_message(*schema_->find(message.type), message.unpacked->get());
+  }
+  connection.requests.unread_bytes += held_[connection.id].emplace_back(write_envelope(whole)).size() + kHeldOverhead;
   return {};
 }
 
@@ -149,10 +155,9 @@ void RequestHandler::check_deadlines(Connection& connection, Time now) {
   }
 }
 
-// A command's outcome keeps its place among the events. A request's goes at the next send, whatever else is waiting.
 void RequestHandler::send_to_client(Connection& connection, const Type& type, const Envelope& answer) {
   if (type.kind == Kind::Command) return router_->post_outcome(connection.id, answer);
-  connection.queues.answers.push({std::make_shared<Buffer>(write_envelope(answer)), {}});
+  router_->queue_answer(connection, answer);
 }
 
 void RequestHandler::conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal) {

@@ -51,6 +51,7 @@ class RequestHandler {
   // After an outage, a client's messages arrive all at once, and may be more than max_open_messages. The rest are held
   // here as envelopes until the game has answered earlier ones. They count among the connection's unread bytes.
   std::map<rep_connection, std::deque<Buffer>> held_;
+  TableWriter table_writer_;  // For a packed message that is to be held.
   Time now_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/message/pieces.h"
+#include "host/messages/large_effects.h"
 
 namespace replicate::impl {
 
@@ -17,7 +18,10 @@ struct SendQueues {
   // up.
   Outbox answers;
   Outbox events;  // Events and the outcomes of commands, in the order in which the game made them.
-  std::vector<std::shared_ptr<const Buffer>> effects;  // These go in this send or are dropped.
+  // These go in this send. Otherwise they are dropped, or moved to `large_effects`.
+  std::vector<std::shared_ptr<const OutgoingMessage>> effects;
+  LargeEffects large_effects;
+  std::uint64_t effect_batches = 0;  // How many batches of effects have been sent.
   std::size_t saved = 0;     // Budget that was put by, because one send's is too small for a piece of a message.
   bool told_paused = false;  // What the client was last told about the world's pause.
 };

@@ -17,7 +17,7 @@ struct WorldNotice {
   rep_connection connection = 0;
   const Type* type = nullptr;  // Null unless the notice is of a message.
   rep_ticket ticket = 0;
-  std::size_t size = 0;  // The bytes that a request or a command took as it arrived.
+  std::size_t size = 0;  // The bytes of a request or a command: of its FlatBuffer, or once it was unpacked.
   TableValue message = {};
   Error why = {};  // Why the client left, or is away.
 };

@@ -69,6 +69,7 @@ struct alignas(kCacheLine) SendPass::Worker {
   rep_host_stats stats{};
   StateSender sender;
   Relevance::Scratch relevance;
+  MessageWriter messages{kMaxPacket};
   PacketBatch batch;
 };
 
@@ -183,7 +184,7 @@ void SendPass::prepare(Connection& connection, Worker& worker) {
 Error SendPass::send_to(Connection& connection, Worker& worker) {
   const rep_world& world = *world_;
   if (connection.state.stage() == ConnectionState::Stage::Away)
-    return world.router.finish_send(connection, worker.stats);
+    return world.router.finish_send(connection, world.tick, worker.stats);
   const std::size_t least = connection.join.encoding->least_budget;
   std::size_t room = std::max<std::size_t>(connection.sending.budget, least) * world.settings.send_interval;
   Congestion& congestion = connection.sending.packets.congestion();
@@ -201,13 +202,13 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   // A probe that starts in this send must not be credited with the messages of earlier ones.
   if (!congestion.probing()) connection.sending.bytes_counted = sent_before;
   const MessageShare share = share_for_messages(room, least, connection.link.unpaid(), send);
-  room -= MessageRouter::send(connection, share.bytes, share.may_save, share.events_first);
+  room -= MessageRouter::send(connection, worker.messages, share.bytes, share.may_save, share.events_first);
   if (room >= least) {
     if (Error error = worker.sender.send(connection, room)) return error;
   }
-  MessageRouter::send(connection, room, share.may_save, share.events_first);
+  MessageRouter::send(connection, worker.messages, room, share.may_save, share.events_first);
   congestion.spend(connection.link.bytes_out() - sent_before);
-  return world.router.finish_send(connection, worker.stats);
+  return world.router.finish_send(connection, world.tick, worker.stats);
 }
 
 void SendPass::merge_worker(Worker& worker) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "codec/message/envelope.h"
+#include "codec/message/packed_packet.h"
 #include "host/session/packet_batch.h"
 #include "link/link.h"
 #include "link/reliability/resend_log.h"
@@ -34,7 +34,7 @@ class ClientLink {
   }
   // Sends one of the few small envelopes that cannot wait for the budget, such as a Welcome. Later sends pay for it.
   void send_now(const Envelope& body) {
-    const Buffer packet = write_envelope(body);
+    const Buffer packet = write_packet(form_, body);
     send(Channel::Reliable, packet);
     unpaid_ += packet.size();
   }
@@ -59,6 +59,8 @@ class ClientLink {
   std::size_t sampled_backlog() const { return sampled_backlog_; }
   void sample_backlog() { sampled_backlog_ = backlog(); }
 
+  // Envelopes until the client has been welcomed.
+  MessageForm form() const { return form_; }
   bool attached() const { return link_ != nullptr; }
   // Null while no link is attached.
   const Link* transport() const { return link_; }
@@ -81,6 +83,7 @@ class ClientLink {
 
   Link* link_;
   Peer peer_;
+  MessageForm form_ = MessageForm::Envelopes;
   PacketBatch* batch_ = nullptr;
   std::uint64_t* host_bytes_out_;
   std::uint64_t bytes_out_ = 0;

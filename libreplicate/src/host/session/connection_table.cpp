@@ -76,6 +76,7 @@ void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
   }
   link.link_->trust(link.peer_);
   link.send_now(welcome);
+  link.form_ = message_form(connection.join.encoding->number, connection.join.level);
   // Both sides count reliable packets from the one after the Welcome.
   link.resume_ = std::move(resume);
   connection.state.stage_ = Stage::Playing;

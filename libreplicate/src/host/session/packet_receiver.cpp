@@ -82,14 +82,15 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   const bool joined = connection.state.has_joined();
   const bool reliable = channel == Channel::Reliable;
   const std::size_t max_size = joined ? world_->settings.config.max_size : kMostBytesBeforeJoining;
+  const MessageForm form = connection.link.form();
   Envelope body;
   bool complete = true;
-  if (Error error = reliable ? connection.receiving.assembler.read(packet, max_size, body, complete)
-                             : read_envelope(packet, body)) {
+  if (Error error = reliable ? connection.receiving.assembler.read(form, packet, max_size, body, complete)
+                             : read_packet(form, packet, body)) {
     if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
     return error;
   }
-  if (connection.profiler && joined) connection.profiler->note_arrival(body, packet.size(), reliable);
+  if (connection.profiler && joined) connection.profiler->note_arrival(body, 8 * packet.size(), reliable);
   if (ResumeState* resume = connection.link.resume_state(); resume != nullptr && reliable) {
     const auto send_receipt = [&](std::uint64_t count) { connection.link.send_now(envelope::Receipt{count}); };
     if (!resume->resend_log.note_received(packet, receipt_in(body), true, send_receipt)) {
@@ -106,9 +107,34 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
       return world_->connections.resume(connection, *resume, world_->tick);
     }
   }
+  if (const auto* batch = std::get_if<envelope::Batch>(&body))
+    return receive_batch(connection, channel, *batch, packet);
   const auto* message = std::get_if<envelope::Message>(&body);
   if (message != nullptr && joined) return world_->requests.receive(connection, channel, *message, now_);
   return malformed("it sent an envelope that is out of place");
+}
+
+// Each message is held to the limits before the next is read, so a batch allows a client no more than separate packets
+// would. `packet` is the batch, or its last piece.
+Error PacketReceiver::receive_batch(Connection& connection, Channel channel, const envelope::Batch& batch,
+                                    Bytes packet) {
+  const bool reliable = channel == Channel::Reliable;
+  const std::size_t most_bulk = std::max<std::size_t>(world_->settings.config.max_size, kMaxPacket);
+  if (Error error = batch_reader_.open(batch, reliable ? Kind::Command : Kind::Request, most_bulk)) return error;
+  for (Envelope item; !batch_reader_.done();) {
+    if (Error error = batch_reader_.next(item)) {
+      if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
+      return error;
+    }
+    if (connection.profiler) {
+      connection.profiler->note_arrival(item, batch.joined ? 8 * packet.size() : batch_reader_.item_bits(), reliable);
+    }
+    const auto& message = std::get<envelope::Message>(item);
+    // The link has repeated this packet. Repeats do not count towards the rate of messages, so the rest is left unread.
+    if (!reliable && !connection.requests.seen.is_new(message.ticket)) return {};
+    if (Error error = world_->requests.receive(connection, channel, message, now_)) return error;
+  }
+  return {};
 }
 
 }  // namespace replicate::impl

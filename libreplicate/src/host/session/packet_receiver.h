@@ -12,7 +12,7 @@ namespace replicate::impl {
 
 class PacketReceiver {
  public:
-  explicit PacketReceiver(rep_world& world) : world_(&world) {}
+  explicit PacketReceiver(rep_world& world) : world_(&world), batch_reader_(*world.schema) {}
 
   // While the host is closing, `closing` is the error with which each new connection ends at once.
   void receive(Link& link, Time now, const Error& closing);
@@ -21,8 +21,10 @@ class PacketReceiver {
   Error receive_packet(Connection& connection, Channel channel, Bytes packet);
   Error receive_ack(Connection& connection, Bytes packet);
   Error receive_envelope(Connection& connection, Channel channel, Bytes packet);
+  Error receive_batch(Connection& connection, Channel channel, const envelope::Batch& batch, Bytes packet);
 
   rep_world* world_;
+  BatchReader batch_reader_;
   std::map<const Encoding*, std::unique_ptr<AckCodec>> ack_codecs_;  // Each is made when a client first needs it.
   AckPacket ack_;                                                    // Reused for every packet.
   Time now_ = 0;
