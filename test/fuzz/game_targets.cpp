@@ -12,13 +12,13 @@ namespace fuzz {
 namespace {
 
 // The sessions to record, each in both encodings. Each letter is an action, and a frame follows it.
-//   host    g grows a vector past a packet, p sends a long event, r replaces, t teleports, h hides, d defers,
-//           k kicks, z pauses or plays on, m spawns many objects that each exceed a packet, b spawns a group that
-//           fills several
+//   host    g grows a vector past a packet, p sends a long event and a long effect, r replaces, t teleports, h hides,
+//           d defers, k kicks, z pauses or plays on, m spawns many objects that each exceed a packet, b spawns a group
+//           that fills several
 //   client  S shoots, O orders, L sends a long command, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a scenario that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 6> kScenarios{"....SOt_Rr.h.z...z.", "...gLp...k.",   "2d.d..S.O.",
+constexpr std::array<std::string_view, 6> kScenarios{"....SOt_Rr.h.z...z.", "...gLp......k.", "2d.d..S.O.",
                                                      "...O!O....S.",        "T.2.O!O....S.", "....SOm.m..b.."};
 
 rep::Encoding encoding_of(std::size_t recording) {

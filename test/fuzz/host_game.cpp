@@ -125,6 +125,7 @@ void HostGame::act(Act act) {
     case Act::LongEvent: {
       const std::string text(1300, 'n');
       world_.send(rep::everyone, net::News{.text = text, .about = sampler_});
+      world_.send(rep::everyone, net::Bang{.text = text});
       return;
     }
     case Act::Replace:

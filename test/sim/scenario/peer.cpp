@@ -22,7 +22,10 @@ void Peer::drop(rep::Direction direction) {
 
 void Peer::on(rep::Connected notice) { connection_ = notice.connection; }
 void Peer::on(rep::Ready /*notice*/) { ++times_ready; }
-void Peer::on(const net::Spark& effect) { sparks.push_back(effect.n); }
+void Peer::on(const net::Spark& effect) {
+  sparks.push_back(effect.n);
+  spark_bytes[effect.n].assign(effect.bytes.begin(), effect.bytes.end());
+}
 
 void Peer::on(const rep::Disconnected& notice) {
   EXPECT_TRUE(announced_.empty()) << "Disconnected came before every replica had vanished";

@@ -105,6 +105,7 @@ class Peer {
   std::map<rep::Ticket, Answer> answers;
   std::vector<Heard> news;
   std::vector<int> sparks;
+  std::map<int, Bytes> spark_bytes;
   int times_ready = 0;
   // Why the last connection ended.
   rep::Error ended;

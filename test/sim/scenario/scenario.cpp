@@ -72,6 +72,13 @@ Peer& Scenario::join_as(rep::Encoding encoding, const rep::LinkConditions& condi
   return peer;
 }
 
+Peer& Scenario::join_at(std::uint32_t level, const rep::LinkConditions& conditions) {
+  Peer& peer = add(conditions, {.wire_level = level});
+  connect(peer);
+  run_until([&] { return peer.client.ready(); });
+  return peer;
+}
+
 void Scenario::tick(const Action& step) {
   const std::size_t before = allocations();
   clock_.advance(kTick);

@@ -81,6 +81,7 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   // This client does not interpolate, so each notice comes in the tick of its update.
   Peer& join_unsmoothed();
   Peer& join_as(rep::Encoding encoding, const rep::LinkConditions& conditions = {});
+  Peer& join_at(std::uint32_t level, const rep::LinkConditions& conditions = {});
 
   // Runs one frame of the host, which calls `step` inside its step, and then one frame of each client.
   void tick(const Action& step = {});

@@ -66,7 +66,10 @@ void Game::serve(rep::Connection connection, ConnectionLog& log) {
     const std::uint32_t n = log.news++;
     world_.send(connection, net::News{.n = n, .about = random_.pick(stones_), .padding = padding_of(n)});
   }
-  if (every(1s, random_)) world_.send(connection, net::Spark{.n = log.sparks++});
+  if (every(1s, random_)) {
+    const std::uint32_t n = log.sparks++;
+    world_.send(connection, net::Spark{.n = n, .padding = padding_of(n)});
+  }
 }
 
 const Game::ConnectionLog* Game::log(rep::Connection connection) const {

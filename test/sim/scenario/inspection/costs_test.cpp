@@ -216,9 +216,7 @@ TEST_P(Costs, MessagesAreChargedWhatTheLinkCarried) {
 }
 
 TEST_P(Costs, InputsAreToldFromTheRepliesThatCarryThem) {
-  Peer& a = add({}, {.wire_level = 1});
-  connect(a);
-  run_until([&] { return a.client.ready(); });
+  Peer& a = join_at(1);
   a.steer = [&a, avatar = spawn_avatar(a), this] { a.client.set_input(avatar, Move{.frame = now()}); };
   run(kSecond);
   start_metering();
@@ -231,9 +229,7 @@ TEST_P(Costs, InputsAreToldFromTheRepliesThatCarryThem) {
 }
 
 TEST_P(Costs, AnInputIsChargedForAllItsFramesInAReplyAtLevel2) {
-  Peer& a = add({.latency = 100ms}, {.wire_level = 2});
-  connect(a);
-  run_until([&] { return a.client.ready(); });
+  Peer& a = join_at(2, {.latency = 100ms});
   a.steer = [&a, avatar = spawn_avatar(a), this] { a.client.set_input(avatar, Move{.frame = now()}); };
   run(kSecond);
   start_metering();

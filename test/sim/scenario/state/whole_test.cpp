@@ -97,7 +97,7 @@ TEST_P(Whole, AMessageOverItsLimitIsNotSentAndTheConnectionLives) {
   const Bytes huge = noise((1U << 20U) + 1);
   const Bytes packet = noise(1200);
   EXPECT_FALSE(world.send(a.id(), News{.bytes = huge}));
-  EXPECT_FALSE(world.send(a.id(), Spark{.bytes = packet}));
+  EXPECT_FALSE(world.send(a.id(), Spark{.bytes = noise(16 * 1024 + 256)}));
   const rep::Ticket order = a.client.send(Order{.bytes = huge});
   const rep::Ticket poke = a.client.send(Poke{.bytes = packet});
   run(3);
