@@ -29,6 +29,8 @@ struct rep_world final : replicate::impl::SharedWorld {
   void end_step();
   // Runs a tick in which the game has no step.
   void pass_tick();
+  // The objects that moved in the last step and in the one before it.
+  std::span<const replicate::impl::Index> moving() const { return were_moving_; }
   // The tick to which the game's calls belong at this moment. Between steps it is the next one.
   rep_tick open_tick() const { return in_step ? tick : tick + 1; }
 

@@ -8,6 +8,18 @@
 
 namespace replicate::impl {
 
+// Gathers bits in a single word, for a fast path. It does not check for room: once `size` passes 64, the bits
+// are spoilt.
+struct WordBuilder {
+  void put(std::uint64_t value, unsigned count) {
+    bits |= value << size % 64;
+    size += count;
+  }
+
+  std::uint64_t bits = 0;
+  std::uint32_t size = 0;
+};
+
 // Bits gather in a word, which spills into the buffer of long updates only when it is full, or when the caller needs a
 // BitWriter. Most updates never touch that buffer.
 class UpdateBuilder {

@@ -6,18 +6,6 @@
 namespace replicate::impl {
 namespace {
 
-// An update in a single word, as the fast path builds it. It does not check for room: once `size` passes 64, the bits
-// are spoilt.
-struct WordBuilder {
-  void put(std::uint64_t value, unsigned count) {
-    bits |= value << size % 64;
-    size += count;
-  }
-
-  std::uint64_t bits = 0;
-  std::uint32_t size = 0;
-};
-
 // Writes the numbers of one delta, in the order of their variables, with a width before the first of each delta group.
 //
 // The client may hold any value that a variable has had since the confirmed tick. The group's TravelBound says how far

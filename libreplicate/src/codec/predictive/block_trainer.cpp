@@ -7,8 +7,10 @@ namespace {
 constexpr double kLeastPredictorGain = 0.05;
 // Clients with different codebooks share no deltas, so a new code must save this share.
 constexpr double kLeastCodeGain = 0.02;
+// The share of the bits that the host gives up by not always trying every predictor.
+constexpr double kMostSearchLoss = 0.02;
 // Predictors are chosen by at most this many of the trials.
-constexpr std::size_t kMostSearched = 384;
+constexpr std::size_t kMostSearched = 256;
 
 using Rules = std::array<Rule, kBlockComponents>;
 
@@ -65,14 +67,14 @@ void BlockTrainer::observe(const DeltaPlan& plan, std::uint32_t index, Next next
   Trial& trial = trials_.emplace_back();
   trial.next = next;
   for (std::size_t span = 0; span < kSpans.size(); ++span) {
+    std::array<Widths, kRules>& by_rule = trial.by_span[span];
     for (Rule rule = 0; rule < kRules; ++rule) {
       const SamplePredictor predictor(kSpans[span], same_rules(rule));
-      Widths& widths = trial.by_span[span][rule];
       if (rule > kLinearRule && (block.kind == VariableBlock::Kind::Quaternion || 2 * kSpans[span] > kMostSpan)) {
-        widths = trial.by_span[span][kLinearRule];
+        by_rule[rule] = by_rule[kLinearRule];
       } else {
         const bool predicts = rule != 0 && plan.find_baselines(block, predictor, from);
-        widths = predicts ? widths_of(find_residuals(block, predictor, from, plan.value(block))) : still;
+        by_rule[rule] = predicts ? widths_of(find_residuals(block, predictor, from, plan.value(block))) : still;
       }
     }
   }
@@ -138,7 +140,7 @@ class BlockTrainer::PredictorSearch {
 BlockTrainer::Choice BlockTrainer::choose(const Trial& trial, const BlockCode& code) const {
   Choice best{};
   std::uint32_t least = UINT32_MAX;
-  for (std::uint32_t i = 0; i < code.predictor_count; ++i) {
+  for (std::uint32_t i = 0; i < code.predictor_count && least > code.good_enough; ++i) {
     const Widths widths = trial.widths(code.predictors[i]);
     const BlockHead head = BlockHead::of(widths, trial.next, i + 1);
     const std::uint32_t size = code.size_of(*block_, head, widths);
@@ -181,8 +183,49 @@ std::size_t BlockTrainer::bits_with(const BlockCode& code) const {
   return bits;
 }
 
-// Predictors are added one at a time, for as long as each pays. A code does better on the deltas that it was fitted to
-// than it will on later ones, and the more so the more symbols it has. So a share of its own size counts against it.
+// Spares the host most of the predictors for most deltas. The one that is best most often goes first, and the search
+// ends there whenever it gives few enough bits that the others could save little.
+void BlockTrainer::shorten_search(BlockCode& code) const {
+  std::array<std::size_t, kMostPredictors> wins{};
+  for (const Trial& trial : trials_) ++wins[choose(trial, code).head.predictor() - 1];
+  const auto first = static_cast<std::uint32_t>(std::ranges::max_element(wins) - wins.begin());
+  const BlockCode before = code;
+  std::swap(code.predictors[0], code.predictors[first]);
+  fit_codes(code, [&](const Trial& trial) {
+    const Choice choice = choose(trial, before);
+    const std::uint32_t index = choice.head.predictor() - 1;
+    return Choice{BlockHead::of(choice.widths, trial.next,
+                                1 + (index == first ? 0
+                                     : index == 0   ? first
+                                                    : index)),
+                  choice.widths};
+  });
+
+  std::array<double, kMaxBits> lost{};  // By the size with the first predictor.
+  double total = 0;
+  for (const Trial& trial : trials_) {
+    const Widths widths = trial.widths(code.predictors[0]);
+    const std::uint32_t size = code.size_of(*block_, BlockHead::of(widths, trial.next, 1), widths);
+    const Choice best = choose(trial, code);
+    const std::uint32_t least = code.size_of(*block_, best.head, best.widths);
+    total += least;
+    if (size < lost.size()) lost[size] += size - least;
+  }
+  for (double sum = 0; code.good_enough + 1 < lost.size(); ++code.good_enough) {
+    if ((sum += lost[code.good_enough + 1]) > kMostSearchLoss * total) break;
+  }
+  fit_codes(code, [&](const Trial& trial) { return choose(trial, code); });
+}
+
+// A code does better on the deltas that it was fitted to than it will on later ones, and the more so the more symbols
+// it has. So a share of its own size counts against it.
+double BlockTrainer::judge(const BlockCode& code) const {
+  BitWriter description;
+  code.write(description, *block_);
+  return static_cast<double>(bits_with(code)) + static_cast<double>(description.size()) / 4;
+}
+
+// Predictors are added one at a time, for as long as each pays.
 std::optional<BlockCode> BlockTrainer::train(const BlockCode& current) const {
   std::optional<BlockCode> best;
   double least = 0;
@@ -202,14 +245,13 @@ std::optional<BlockCode> BlockTrainer::train(const BlockCode& current) const {
     });
     for (std::uint32_t pass = 1; pass < count; ++pass)
       fit_codes(code, [&](const Trial& trial) { return choose(trial, code); });
-    BitWriter description;
-    code.write(description, *block_);
-    const double bits = static_cast<double>(bits_with(code)) + static_cast<double>(description.size()) / 4;
+    const double bits = judge(code);
     if (best && bits > least * (1 - kLeastPredictorGain)) break;
     best = code;
     least = bits;
   }
-  return least < static_cast<double>(bits_with(current)) * (1 - kLeastCodeGain) ? best : std::nullopt;
+  if (best->predictor_count > 1) shorten_search(*best);
+  return judge(*best) < static_cast<double>(bits_with(current)) * (1 - kLeastCodeGain) ? best : std::nullopt;
 }
 
 }  // namespace replicate::impl

@@ -53,7 +53,9 @@ class BlockTrainer {
   Choice choose(const Trial& trial, const BlockCode& code) const;
   template <class Choose>
   void fit_codes(BlockCode& code, Choose choose) const;
+  void shorten_search(BlockCode& code) const;
   std::size_t bits_with(const BlockCode& code) const;
+  double judge(const BlockCode& code) const;
 
   const VariableBlock* block_;
   std::vector<Trial> trials_;

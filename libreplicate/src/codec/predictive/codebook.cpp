@@ -19,6 +19,10 @@ BlockCode& BlockCode::prepare() {
         width_words[context][i][symbol + kWide] =
             widths[context][i].encode(symbol, [&] { return number_word(symbol, kFixedOrder); });
       }
+      for (std::uint32_t width = 0; width < kWidths; ++width) {
+        tallies[context][i][width] = static_cast<std::uint16_t>((width_words[context][i][width].size + width) << 8U |
+                                                                std::min(width, kWide) << 2 * i);
+      }
     }
   }
   return *this;

@@ -22,7 +22,7 @@ namespace replicate::impl {
 constexpr std::size_t kMostPredictors = 3;
 
 struct BlockCode {
-  // Fills `width_words`. The host calls it once the codes are set.
+  // Fills `width_words` and `tallies`. The host calls it once the codes are set.
   BlockCode& prepare();
   void write(BitWriter& out, const VariableBlock& block) const;
   static BlockCode read(BitReader& in, const VariableBlock& block);
@@ -44,6 +44,8 @@ struct BlockCode {
   static std::size_t context_of(BlockHead head) { return head.predictor() != 0 ? 1 : 0; }
 
   std::uint32_t predictor_count = 1;
+  // The host tries no further predictor for a block that takes no more bits than this. Clients need not know it.
+  std::uint32_t good_enough = 0;
   // A head's predictor 1 is the first of these.
   std::array<SamplePredictor, kMostPredictors> predictors{
       SamplePredictor(2, {kLinearRule, kLinearRule, kLinearRule, kLinearRule})};
@@ -52,6 +54,8 @@ struct BlockCode {
   std::array<std::array<PrefixCode, kBlockComponents>, 2> widths;
   // By context, component and width: what stands between the head and the residual's own bits.
   std::array<std::array<std::array<CodeWord, kWidths>, kBlockComponents>, 2> width_words{};
+  // By the same: the residual's whole size times 256, plus its bits in the head. Those of a block can simply be added.
+  std::array<std::array<std::array<std::uint16_t, kWidths>, kBlockComponents>, 2> tallies{};
 };
 
 class Codebook {

@@ -3,6 +3,8 @@
 namespace replicate::impl {
 namespace {
 
+// After a training on a full window, the learner wants so many deltas a send: if it found a better code, and if not.
+constexpr std::uint32_t kWantedWhileChanging = 8;
 constexpr std::uint32_t kLeastWanted = 2;
 // A block's *window* is the most deltas that it is trained on. Each takes about 240 bytes, so the blocks share a total.
 constexpr std::size_t kLongestWindow = 2048;
@@ -55,10 +57,9 @@ void CodebookLearner::train(std::uint32_t block) {
   if (better) {
     codes_[block] = std::make_shared<BlockCode>(std::move(*better));
     improved_ = true;
-    wanted_ = kMostWanted;
-  } else if (full) {
-    wanted_ = std::max(wanted_ / 8, kLeastWanted);
   }
+  if (full) wanted_ = better ? kWantedWhileChanging : kLeastWanted;
+  if (better && !full) wanted_ = kMostWanted;
   if (full) learning.trainer.clear();
   learning.train_at = std::min(4 * learning.train_at, window);
   learning.trainer.reserve(learning.train_at);

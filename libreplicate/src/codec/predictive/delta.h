@@ -42,12 +42,14 @@ constexpr std::uint32_t magnitude_of(std::int32_t residual) {
   return residual < 0 ? 0 - static_cast<std::uint32_t>(residual) : static_cast<std::uint32_t>(residual);
 }
 
+// The extra bit spares a branch for a residual of 0.
+constexpr unsigned width_of(std::int32_t residual) {
+  return bit_width(std::uint64_t{magnitude_of(residual)} << 1U | 1U) - 1;
+}
+
 inline Widths widths_of(const Residuals& residuals) {
   Widths widths;
-  for (std::size_t i = 0; i < widths.size(); ++i) {
-    // The extra bit spares a branch for a magnitude of 0.
-    widths[i] = static_cast<std::uint8_t>(bit_width(std::uint64_t{magnitude_of(residuals[i])} << 1U | 1U) - 1);
-  }
+  for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = static_cast<std::uint8_t>(width_of(residuals[i]));
   return widths;
 }
 

@@ -13,12 +13,12 @@ class DeltaPlan {
  public:
   // Plans a public delta whose track is steady, from the ring alone. If the ring does not reach far enough back for
   // that, the plan is not `possible`.
-  DeltaPlan(const SampleLayout& layout, const DeltaSpec& spec, Stamp now)
+  DeltaPlan(const SampleLayout& layout, const SampleTrack& track, HeldSamples held, Stamp now)
       : layout_(&layout),
-        track_(spec.track),
+        track_(&track),
         stride_(ring_stride(layout.size())),
         now_(now),
-        held_(spec.held),
+        held_(held),
         visible_(layout.visible[0]) {
     if (held_.ticks == 0 || now - held_.newest > track_->ring_mask || held_.newest < track_->ring_since + kMostSpan)
       return;

@@ -8,49 +8,60 @@ constexpr Stamp kLongRest = 8;
 
 // One way to send a block of components.
 struct Choice {
-  Choice(const Residuals& found, Next next, std::uint32_t predictor)
-      : residuals(found), widths(widths_of(found)), head(BlockHead::of(widths, next, predictor)) {}
+  Choice() = default;
+  Choice(const VariableBlock& block, const BlockCode& code, const Residuals& found, Next next, std::uint32_t predictor)
+      : residuals(found), context(predictor != 0 ? 1 : 0) {
+    std::uint32_t tally = 0;
+    for (std::size_t i = 0; i < kBlockComponents; ++i) tally += code.tallies[context][i][width_of(residuals[i])];
+    head = code.head_word(block, BlockHead::of(tally % 256, next, predictor));
+    size = head.size + tally / 256;
+  }
 
-  Residuals residuals;
-  Widths widths;
-  BlockHead head;
+  Residuals residuals{};
+  std::uint32_t context = 0;
+  CodeWord head;
+  std::uint32_t size = UINT32_MAX;
 };
 
-// Takes whichever of the block's predictors gives the fewest bits. A block that equals its baseline, or that no
-// predictor has the samples for, is measured from the baseline itself.
+// Tries the block's predictors in turn until one is good enough, and takes the one with the fewest bits. A block that
+// equals its baseline, or that no predictor has the samples for, is measured from the baseline itself.
 inline Choice choose(const DeltaPlan& plan, const VariableBlock& block, const BlockCode& code, Next next) {
   const SampleBlock& value = plan.value(block);
-  Baselines from;
-  std::uint32_t i = plan.differs(block) ? 0 : code.predictor_count;
-  while (i < code.predictor_count && !plan.find_baselines(block, code.predictors[i], from)) ++i;
-  if (i == code.predictor_count) return {subtract(block, value, plan.baseline(block)), next, 0};
-  Choice best(find_residuals(block, code.predictors[i], from, value), next, i + 1);
-  if (++i == code.predictor_count) return best;
-  for (std::uint32_t least = code.size_of(block, best.head, best.widths); i < code.predictor_count; ++i) {
+  Choice best;
+  const std::uint32_t count = plan.differs(block) ? code.predictor_count : 0;
+  for (std::uint32_t i = 0; i < count && best.size > code.good_enough; ++i) {
+    Baselines from;
     if (!plan.find_baselines(block, code.predictors[i], from)) continue;
-    const Choice other(find_residuals(block, code.predictors[i], from, value), next, i + 1);
-    const std::uint32_t size = code.size_of(block, other.head, other.widths);
-    if (size >= least) continue;
-    least = size;
-    best = other;
+    const Choice other(block, code, find_residuals(block, code.predictors[i], from, value), next, i + 1);
+    if (other.size < best.size) best = other;
   }
+  if (best.size == UINT32_MAX) [[unlikely]]
+    best = {block, code, subtract(block, value, plan.baseline(block)), next, 0};
   return best;
 }
 
 inline void put(UpdateBuilder& out, CodeWord word) { out.put(word.bits, word.size); }
 
+template <class Out>
+inline void write_choice(Out& out, const BlockCode& code, const Choice& choice) {
+  out.put(choice.head.bits, choice.head.size);
+  for (std::size_t i = 0; i < kBlockComponents; ++i) {
+    const std::int32_t residual = choice.residuals[i];
+    const unsigned width = width_of(residual);
+    const CodeWord word = code.width_words[choice.context][i][width];
+    const std::uint64_t bits = std::uint64_t{magnitude_of(residual)} << 1U | (residual < 0 ? 1U : 0U);
+    out.put(word.bits | (bits & low_mask(width)) << word.size, word.size + width);
+  }
+}
+
 inline void write_components(UpdateBuilder& out, const DeltaPlan& plan, const VariableBlock& block,
                              const BlockCode& code, Next next) {
   const Choice choice = choose(plan, block, code, next);
-  put(out, code.head_word(block, choice.head));
-  const auto& words = code.width_words[BlockCode::context_of(choice.head)];
-  for (std::size_t i = 0; i < kBlockComponents; ++i) {
-    const unsigned width = choice.widths[i];
-    const CodeWord word = words[i][width];
-    const std::uint64_t bits =
-        std::uint64_t{magnitude_of(choice.residuals[i])} << 1U | (choice.residuals[i] < 0 ? 1U : 0U);
-    out.put(word.bits | (bits & low_mask(width)) << word.size, word.size + width);
-  }
+  if (choice.size > kMaxBits) [[unlikely]]
+    return write_choice(out, code, choice);
+  WordBuilder word;
+  write_choice(word, code, choice);
+  out.put(word.bits, choice.size);
 }
 
 void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode& code,
@@ -95,15 +106,14 @@ bool relies_on_base(const ChangeRecord& record, const DeltaSpec& spec) {
 
 }  // namespace
 
-EncodedUpdate DeltaWriter::encode_steady(const Codebook& codebook, const DeltaSpec& spec, Stamp now) {
-  const DeltaPlan plan((*type_codecs_)[spec.track->type].samples, spec, now);
+EncodedUpdate DeltaWriter::encode_steady(const Codebook& codebook, const SampleTrack& track, HeldSamples held,
+                                         Stamp now) {
+  const DeltaPlan plan((*type_codecs_)[track.type].samples, track, held, now);
   if (!plan.possible()) return {};
   UpdateBuilder out(absolute_.long_updates());
   write_blocks(out, plan, codebook, [](std::uint32_t /*variable*/) {});
-  EncodedUpdate encoded = out.finish();
-  encoded.complete = true;
-  encoded.form = kRecurringDelta;
-  return encoded;
+  const EncodedUpdate encoded = out.finish();
+  return steady_delta(encoded.bits, encoded.size);
 }
 
 EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& record, rep_id id,

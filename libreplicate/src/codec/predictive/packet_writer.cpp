@@ -44,7 +44,7 @@ class PredictiveStateWriter final : public StateWriter {
 
   void select(Recipient* recipient) override {
     recipient_ = recipient;
-    codebook_ = &recipient->codebook();
+    codebook_ = recipient->codebook().get();
     // The basis gets older with each packet of a send.
     constexpr std::uint32_t kMostPacketsInASend = 64;
     overhead_ = kMostHeaderBits + 2 + number_bits(recipient->in_flight() + kMostPacketsInASend, kBasisOrder) +
@@ -54,7 +54,9 @@ class PredictiveStateWriter final : public StateWriter {
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
     return with_extra_bits(deltas_.encode(*codebook_, record, id, spec, now_));
   }
-  EncodedUpdate encode_steady(const DeltaSpec& spec) override { return deltas_.encode_steady(*codebook_, spec, now_); }
+  EncodedUpdate encode_steady(const SampleTrack& track, HeldSamples held) override {
+    return deltas_.encode_steady(*codebook_, track, held, now_);
+  }
   EncodedUpdate encode_removal(bool destroyed) override {
     return with_extra_bits(UpdateWriter::encode_removal(destroyed));
   }

@@ -79,21 +79,24 @@ struct Baselines {
   }
 };
 
-// Predicts a block of numbers along a line or a parabola through its samples.
-inline SampleBlock predict_numbers(const VariableBlock& block, const SamplePredictor& predictor,
-                                   const Baselines& from) {
+// Returns how far each number of a block is predicted to have moved from the newest sample, along a line or a parabola.
+// The result is not yet rounded to wire steps.
+inline SampleBlock predict_moves(const SamplePredictor& predictor, const Baselines& from) {
   const std::int64_t ratio = from.ratio();
-  SampleBlock guess;
-  for (std::size_t i = 0; i < guess.size(); ++i) {
-    const Word move = (*from.newest)[i] - (*from.older)[i];
-    std::int64_t sum = static_cast<std::int32_t>(move) * (ratio * predictor.velocity[i]);
-    if (from.oldest != nullptr) {
-      const auto bend = static_cast<std::int32_t>(move - ((*from.older)[i] - (*from.oldest)[i]));
-      sum += bend * ((ratio * (ratio + 65536) >> 17) * predictor.acceleration[i]);
-    }
-    guess[i] = ((*from.newest)[i] + static_cast<Word>(sum >> 18) + block.units[i] / 2) & (0 - block.units[i]);
+  std::array<std::int64_t, kBlockComponents> sums;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = static_cast<std::int32_t>((*from.newest)[i] - (*from.older)[i]) * ratio * predictor.velocity[i];
   }
-  return guess;
+  if (from.oldest != nullptr) {
+    const std::int64_t curve = ratio * (ratio + 65536) >> 17;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const auto bend = static_cast<std::int32_t>((*from.newest)[i] - 2 * (*from.older)[i] + (*from.oldest)[i]);
+      sums[i] += bend * curve * predictor.acceleration[i];
+    }
+  }
+  SampleBlock moves;
+  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = static_cast<Word>(sums[i] >> 18);
+  return moves;
 }
 
 // A predicted rotation, which carries on turning about the same axis as between its samples.
@@ -124,19 +127,26 @@ inline SampleBlock add_residuals(const VariableBlock& block, SampleBlock guess, 
   return guess;
 }
 
+// `subtract` rounds down, so a move is rounded to the nearest step by taking just under half a step from it first.
 inline Residuals find_residuals(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
                                 const SampleBlock& value) {
-  return subtract(block, value,
-                  block.kind == VariableBlock::Kind::Numbers
-                      ? predict_numbers(block, predictor, from)
-                      : PredictedRotation(block, predictor, from).components(value[0]));
+  if (block.kind == VariableBlock::Kind::Quaternion) [[unlikely]] {
+    return subtract(block, value, PredictedRotation(block, predictor, from).components(value[0]));
+  }
+  SampleBlock guess = predict_moves(predictor, from);
+  for (std::size_t i = 0; i < guess.size(); ++i) guess[i] += (*from.newest)[i] - block.under_halves[i];
+  return subtract(block, value, guess);
 }
 
 // The reverse of `find_residuals`.
 inline SampleBlock restore(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
                            const Residuals& residuals) {
-  if (block.kind == VariableBlock::Kind::Numbers)
-    return add_residuals(block, predict_numbers(block, predictor, from), residuals);
+  if (block.kind == VariableBlock::Kind::Numbers) {
+    SampleBlock guess = predict_moves(predictor, from);
+    for (std::size_t i = 0; i < guess.size(); ++i)
+      guess[i] = ((*from.newest)[i] + guess[i] + block.units[i] / 2) & (0 - block.units[i]);
+    return add_residuals(block, guess, residuals);
+  }
   const PredictedRotation rotation(block, predictor, from);
   return add_residuals(block, rotation.components(rotation.index() + static_cast<Word>(residuals[0]) * block.units[0]),
                        residuals);

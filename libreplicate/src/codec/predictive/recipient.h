@@ -33,7 +33,7 @@ class Recipient {
   std::span<const SlotWord> reference() const {
     return reference_known_ && in_flight() <= kMostReferenceAge ? reference_ : std::span<const SlotWord>();
   }
-  const Codebook& codebook() const { return *codebook_; }
+  const std::shared_ptr<const Codebook>& codebook() const { return codebook_; }
   std::uint32_t codebook_place() const { return place_; }
 
   // Starts to deliver this codebook, if it is new to the client and the client is sent enough for it to pay.

@@ -20,6 +20,7 @@ bool is_predictable(const Variable& variable) {
 void add_component(VariableBlock& block, std::uint32_t variable, std::uint32_t word, unsigned bits) {
   block.shifts[block.count] = static_cast<std::uint8_t>(32 - bits);
   block.units[block.count] = Word{1} << (32 - bits);
+  block.under_halves[block.count] = (block.units[block.count] - 1) / 2;
   block.words[block.count] = word;
   block.variables[block.count++] = variable;
 }

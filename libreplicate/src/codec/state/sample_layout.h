@@ -48,6 +48,7 @@ struct VariableBlock {
   std::array<std::uint8_t, kBlockComponents> shifts{};     // 32 less each component's bits.
   std::uint32_t place = 0;                                 // The index of its SampleBlock in a sample.
   SampleBlock units{};                                     // 1 << shift for each component, and 0 beyond the count.
+  SampleBlock under_halves{};                              // The greatest number below half of each unit.
   std::array<std::uint32_t, kBlockComponents> words{};     // Where each component is in the wire value.
   std::array<std::uint32_t, kBlockVariables> variables{};  // The variable of each component, or each discrete one.
 };

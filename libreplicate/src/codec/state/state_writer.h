@@ -21,6 +21,13 @@ struct HeldSamples {
   std::uint16_t ticks = 0;
 };
 
+// Of the `held` ticks, keeps those that can make a difference to a delta whose codebook looks for these `ages`: the
+// newest, those ages, and the last one before the newest, which stands in for any of those that is missing.
+constexpr std::uint16_t relevant_samples(std::uint32_t held, std::uint32_t ages) {
+  const std::uint32_t older = held & ~1U;
+  return static_cast<std::uint16_t>((held & (ages | 1U)) | (older & (0 - older)));
+}
+
 // Says which update of an object to encode, in terms of what the client already has.
 //
 // With a `base` of 0 it is a full update. With a `base` and no `confirmed`, it is a delta that a client can read past
@@ -99,7 +106,7 @@ class StateWriter {
   virtual EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) = 0;
   // An encoding that predicts may have a quicker way to a public delta whose track is steady. A size of 0 says that it
   // has none for this one.
-  virtual EncodedUpdate encode_steady(const DeltaSpec& /*spec*/) { return {}; }
+  virtual EncodedUpdate encode_steady(const SampleTrack& /*track*/, HeldSamples /*held*/) { return {}; }
   virtual EncodedUpdate encode_removal(bool destroyed) = 0;
 
   virtual std::size_t packet_overhead() const = 0;

@@ -27,8 +27,8 @@ namespace replicate::impl {
 class Scheduler {
  public:
   Scheduler(const Store& store, const SpatialIndex& spatial_index, const HostSettings& settings,
-            TransferBuilder& transfers)
-      : collector_(store, settings, transfers), accumulator_(store, spatial_index, *settings.kernels) {}
+            const UsualDeltas& usual, TransferBuilder& transfers)
+      : collector_(store, settings, usual, transfers), accumulator_(store, spatial_index, *settings.kernels) {}
 
   // `bits` includes the overhead of the packets. The selection lasts until the next call.
   const Selection& choose(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);

@@ -5,6 +5,7 @@
 #include "host/replication/learning.h"
 #include "host/replication/loading.h"
 #include "host/replication/state_sender.h"
+#include "host/replication/usual_deltas.h"
 
 namespace replicate::impl {
 namespace {
@@ -62,8 +63,8 @@ void prefetch_view(Connection& connection) {
 
 // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
 struct alignas(kCacheLine) SendPass::Worker {
-  Worker(const rep_world& world, const CodebookLearner& learner)
-      : sender(world.type_codecs, world.common_masks, learner, world.store, world.spatial_index, world.settings,
+  Worker(const rep_world& world, const CodebookLearner& learner, const UsualDeltas& usual)
+      : sender(world.type_codecs, world.common_masks, learner, usual, world.store, world.spatial_index, world.settings,
                stats) {}
 
   rep_host_stats stats{};
@@ -73,9 +74,12 @@ struct alignas(kCacheLine) SendPass::Worker {
   PacketBatch batch;
 };
 
-SendPass::SendPass(rep_world& world) : world_(&world), learner_(std::make_unique<CodebookLearner>(world.type_codecs)) {
+SendPass::SendPass(rep_world& world)
+    : world_(&world),
+      learner_(std::make_unique<CodebookLearner>(world.type_codecs)),
+      usual_(std::make_unique<UsualDeltas>(world.store, world.type_codecs, world.settings.workers)) {
   for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) {
-    workers_.push_back(std::make_unique<Worker>(world, *learner_));
+    workers_.push_back(std::make_unique<Worker>(world, *learner_, *usual_));
   }
 }
 
@@ -117,6 +121,7 @@ void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
   order_by_locality();
+  usual_->encode(world.moving(), world.stamp);
   for (const auto& worker : workers_) worker->sender.start_tick({world.tick, world.stamp, now}, largest_view_);
   // Who gets a message can depend on who sees an object, so messages need every view up to date first. Without any, one
   // pass does it all, and each client is finished while its view is still in the processor's cache.
@@ -144,18 +149,23 @@ void SendPass::send(Time now) {
   if (++sends_ % kTicksBetweenTrims == 0) trim();
 }
 
+// Looks at what a few of the clients have just been sent. They take turns.
 void SendPass::learn() {
   constexpr std::size_t kMostClients = 8;
+  const std::size_t count = std::min(jobs_.size(), kMostClients);
   std::uint32_t wanted = learner_->wanted();
-  for (std::size_t i = 0; i < std::min(jobs_.size(), kMostClients) && wanted != 0; ++i) {
-    next_to_learn_from_ = (next_to_learn_from_ + 1) % jobs_.size();
-    wanted -= show_deltas(*learner_, *jobs_[next_to_learn_from_].connection, world_->store, world_->stamp, wanted);
+  for (std::size_t i = 0; i < count; ++i) {
+    Connection& connection = *jobs_[(next_to_learn_from_ + i * jobs_.size() / count) % jobs_.size()].connection;
+    wanted -= show_deltas(*learner_, connection, world_->store, world_->stamp, wanted);
+    usual_->vote(connection, static_cast<double>(count) / static_cast<double>(jobs_.size()), world_->stamp);
   }
+  ++next_to_learn_from_;
   learner_->learn();
 }
 
 // Gives back the memory that a peak left in views and lists.
 void SendPass::trim() {
+  usual_->trim();
   largest_view_ = 0;
   for (const Job& job : jobs_) {
     Connection& connection = *job.connection;

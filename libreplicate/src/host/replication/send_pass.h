@@ -17,6 +17,7 @@
 namespace replicate::impl {
 
 class CodebookLearner;
+class UsualDeltas;
 
 class SendPass {
  public:
@@ -46,6 +47,7 @@ class SendPass {
 
   rep_world* world_;
   std::unique_ptr<CodebookLearner> learner_;
+  std::unique_ptr<UsualDeltas> usual_;
   std::size_t next_to_learn_from_ = 0;  // A place in `jobs_`.
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Job> jobs_;  // In the order of the connections' arrival.

@@ -48,8 +48,8 @@ void UpdateCache::start_tick(Stamp now, std::size_t view_size) {
 void UpdateCache::select(Recipient* recipient) {
   writer_->select(recipient);
   if (recipient == nullptr) return;
-  finder_.codebook_ = std::uint64_t{recipient->codebook().number()} << 32U;
-  finder_.ages_ = recipient->codebook().ages() | 1U;
+  finder_.codebook_ = std::uint64_t{recipient->codebook()->number()} << 32U;
+  finder_.ages_ = recipient->codebook()->ages();
 }
 
 // Handles full updates, the fields of owners and teams, objects that have rested, and objects with vectors. It moves
@@ -70,7 +70,7 @@ EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   spec.confirmed = std::min(spec.confirmed, spec.base);
   // The sample of a rest stands for any other of it in the same way, but it gives no velocity then.
   if (spec.held.newest < spec.confirmed) spec.held = {spec.confirmed, static_cast<std::uint16_t>(spec.held.ticks & 1U)};
-  spec.held.ticks = finder_.relevant(spec.held.ticks);
+  spec.held.ticks = relevant_samples(spec.held.ticks, finder_.ages_);
   spec.track = &store_->track(object);
   const Stamp oldest = spec.confirmed != 0 ? spec.confirmed : spec.base;
   if (oldest != 0 && now - oldest >= kNever) return writer_->encode(record, store_->id(object), spec);

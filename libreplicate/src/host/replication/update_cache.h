@@ -48,19 +48,16 @@ class UpdateCache {
    public:
     Key key(Index object, Stamp base, Stamp confirmed, std::uint16_t held) const {
       return {terms_[std::min(now_ - base, kNever)] + terms_[kNever + 1 + std::min(now_ - confirmed, kNever)] + object,
-              codebook_ | relevant(held)};
+              codebook_ | relevant_samples(held, ages_)};
+    }
+    // A steady delta is the same whatever its base, so it is kept under a base that no other update has.
+    Key steady_key(Index object, Stamp confirmed, std::uint16_t held) const {
+      return key(object, now_, confirmed, held);
     }
     Line& line(Key key) const { return lines_[(key.tag + (key.variant * 0x9e3779b97f4a7c15U >> 48U)) & mask_]; }
 
    private:
     friend class UpdateCache;
-
-    // Keeps the samples that the codebook asks for by age, and the last one before the newest, which stands in for any
-    // of those that is missing.
-    std::uint16_t relevant(std::uint32_t held) const {
-      const std::uint32_t older = held & ~1U;
-      return static_cast<std::uint16_t>((held & ages_) | (older & (0 - older)));
-    }
 
     Line* lines_ = nullptr;
     const std::uint64_t* terms_ = nullptr;
@@ -82,7 +79,15 @@ class UpdateCache {
   EncodedUpdate get(Index object, const ChangeRecord& record, const DeltaSpec& spec);
   // The same for the public delta of an object whose track is steady, without a look at its record. The size is 0 if
   // that is not possible.
-  EncodedUpdate get_steady(Index object, const SampleTrack& track, Stamp base, Stamp confirmed, std::uint16_t held);
+  EncodedUpdate get_steady(Index object, const SampleTrack& track, Stamp confirmed, std::uint16_t held);
+
+  // A hint that `get_steady` is about to be called. It fetches the samples as if they were of the commonest size.
+  void prefetch_steady(const SampleTrack& track, Stamp confirmed, std::uint16_t held) const {
+    prefetch_memory(track.in_ring(finder_.now_, ring_stride(1)));
+    for (std::uint32_t ages = relevant_samples(held, finder_.ages_); ages != 0; ages &= ages - 1) {
+      prefetch_memory(track.in_ring(confirmed - static_cast<Stamp>(std::countr_zero(ages)), ring_stride(1)));
+    }
+  }
 
   bool predicts() const { return predicts_; }
   StateWriter& writer() { return *writer_; }
@@ -141,13 +146,11 @@ inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, 
   return line.encoded;
 }
 
-inline EncodedUpdate UpdateCache::get_steady(Index object, const SampleTrack& track, Stamp base, Stamp confirmed,
+inline EncodedUpdate UpdateCache::get_steady(Index object, const SampleTrack& track, Stamp confirmed,
                                              std::uint16_t held) {
   if (finder_.now_ - confirmed >= kNever || finder_.now_ <= kNever) return {};
-  const Key key = finder_.key(object, base, confirmed, held);
-  const HeldSamples relevant{confirmed, static_cast<std::uint16_t>(key.variant)};
-  const EncodedUpdate encoded =
-      writer_->encode_steady({.base = base, .confirmed = confirmed, .held = relevant, .track = &track});
+  const Key key = finder_.steady_key(object, confirmed, held);
+  const EncodedUpdate encoded = writer_->encode_steady(track, {confirmed, static_cast<std::uint16_t>(key.variant)});
   if (encoded.size == 0 || encoded.size > kSmall) return {};
   finder_.line(key) = {encoded, key};
   return encoded;

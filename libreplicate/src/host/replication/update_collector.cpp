@@ -1,5 +1,7 @@
 #include "host/replication/update_collector.h"
 
+#include "host/replication/usual_deltas.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -12,28 +14,34 @@ inline DeltaSpec spec_of(const Slot& state) {
   return {.base = state.sent, .confirmed = state.confirmed, .held = {state.confirmed, state.held}};
 }
 
-// The hottest loop of the host. For each slot of one word of a bit set, it copies whatever the cache has in the line
-// where that slot's update would be, and adds up the sizes. It has no branch that depends on a slot, so many of its
-// cache misses overlap. It returns a bit for each copy that is not the slot's update, the last one's being the lowest.
-inline std::uint64_t copy_word_from_cache(const UpdateCache::Finder finder, const Slot* states, SlotIndex first,
-                                          std::uint64_t word, ScheduledUpdate*& next, std::size_t& size) {
+// The hottest loop of the host. For each slot of one word of a bit set, copy(slot, encoded) copies whatever lies where
+// that slot's update would be, and returns 0 if that is the update. The loop has no branch that depends on a slot, so
+// many of its cache misses overlap. It adds up the sizes, and returns a bit for each wrong copy, the last one's being
+// the lowest.
+template <class Copy>
+inline std::uint64_t copy_word(const Copy copy, const Slot* states, SlotIndex first, std::uint64_t word,
+                               ScheduledUpdate*& next, std::size_t& size) {
   std::uint64_t misses = 0;
+  std::size_t bits = 0;
   ScheduledUpdate* update = next;
   for (; word != 0; word &= word - 1, ++update) {
     const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
-    const Slot& state = states[slot];
-    const UpdateCache::Key key = key_of(finder, state);
-    const UpdateCache::Line& line = finder.line(key);
-    misses +=
-        misses +
-        (((line.key.tag ^ key.tag) | (line.key.variant ^ key.variant) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
+    const Slot state = states[slot];
+    misses += misses + (copy(state, update->encoded) != 0 ? 1 : 0);
     update->base = state.sent;
-    update->encoded = line.encoded;
     update->slot = slot;
-    size += line.encoded.size;
+    bits += update->encoded.size;
   }
   next = update;
+  size += bits;
   return misses;
+}
+
+inline std::uint64_t copy_line(const UpdateCache::Finder& finder, UpdateCache::Key key, const Slot& state,
+                               EncodedUpdate& encoded) {
+  const UpdateCache::Line& line = finder.line(key);
+  encoded = line.encoded;
+  return (line.key.tag ^ key.tag) | (line.key.variant ^ key.variant) | (state.flags & Slot::kSlowPath);
 }
 
 }  // namespace
@@ -58,7 +66,7 @@ void UpdateCollector::clear() {
 void UpdateCollector::trim(std::size_t view_size) {
   selection_.trim(view_size);
   misses_.resize(std::min(misses_.size(), view_size));
-  trim_scratch(misses_);
+  trim_scratch(misses_, steady_);
 }
 
 // Most slots need an update that a neighbouring client has just been sent. So this works in three passes, each for
@@ -66,7 +74,7 @@ void UpdateCollector::trim(std::size_t view_size) {
 // the rest.
 bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = selection_.single_count;
-  const std::size_t misses = copy_from_cache(slots);
+  const std::size_t misses = copy_updates(slots);
   const std::size_t left = encode_misses(cache_->predicts() ? encode_steady_misses(misses) : misses);
   if (budget_.spent() > budget_.room()) return false;
   budget_.pay_for_preambles(selection_.singles_from(first));
@@ -74,10 +82,28 @@ bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
          budget_.has_room_for_run(selection_.single_count);
 }
 
+std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots) {
+  if (const UsualDeltas::Finder* usual = usual_->finder_for(*connection_)) {
+    return copy_updates(slots, [finder = *usual](const Slot& state, EncodedUpdate& encoded) {
+      const UsualDeltas::Entry entry = finder.entry(state);
+      encoded = steady_delta(entry.bits, entry.size);
+      return finder.mismatch(state, entry);
+    });
+  }
+  if (cache_->predicts()) {
+    return copy_updates(slots, [finder = cache_->finder()](const Slot& state, EncodedUpdate& encoded) {
+      return copy_line(finder, finder.steady_key(state.object, state.confirmed, state.held), state, encoded);
+    });
+  }
+  return copy_updates(slots, [finder = cache_->finder()](const Slot& state, EncodedUpdate& encoded) {
+    return copy_line(finder, finder.key(state.object, state.sent, state.confirmed, 0), state, encoded);
+  });
+}
+
 // Gives each slot a place among the singles and pays for what it copies there. Lists in `misses_` the places whose copy
 // is wrong, and returns how many they are.
-std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slots) {
-  const UpdateCache::Finder finder = cache_->finder();
+template <class Copy>
+std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots, Copy copy) {
   ScheduledUpdate* const singles = selection_.singles.data();
   ScheduledUpdate* next = singles + selection_.single_count;
   std::uint32_t* miss = misses_.data();
@@ -87,7 +113,7 @@ std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slot
   for (std::size_t top = 0; top < summary.size(); ++top) {
     for (std::uint64_t used = summary[top]; used != 0; used &= used - 1) {
       const auto i = static_cast<SlotIndex>(64 * top + std::countr_zero(used));
-      std::uint64_t misses = copy_word_from_cache(finder, states, 64 * i, slots[i], next, size);
+      std::uint64_t misses = copy_word(copy, states, 64 * i, slots[i], next, size);
       const auto last = static_cast<std::uint32_t>(next - singles) - 1;
       for (; misses != 0; misses &= misses - 1, ++miss) {
         *miss = last - static_cast<std::uint32_t>(std::countr_zero(misses));
@@ -105,8 +131,22 @@ std::size_t UpdateCollector::copy_from_cache(std::span<const std::uint64_t> slot
   return static_cast<std::size_t>(miss - misses_.data());
 }
 
-// Fills in each miss whose object's samples alone give its delta, and returns how many misses stay listed. Like
-// `encode_misses`, it gives up once the room is exceeded.
+// Returns the slot's update if another client has needed the same in this tick, and otherwise a size of 0. The slot
+// must not be on the slow path.
+inline EncodedUpdate UpdateCollector::find_cached(const Slot& state) const {
+  const UpdateCache::Finder finder = cache_->finder();
+  if (cache_->predicts()) {
+    const UpdateCache::Key key = finder.steady_key(state.object, state.confirmed, state.held);
+    if (const UpdateCache::Line& line = finder.line(key); line.key == key) return line.encoded;
+  }
+  const UpdateCache::Key key = key_of(finder, state);
+  const UpdateCache::Line& line = finder.line(key);
+  return line.key == key ? line.encoded : EncodedUpdate();
+}
+
+// Fills in each miss that is elsewhere in the cache, or whose object's samples alone give its delta, and returns how
+// many misses stay listed. The first pass fetches the samples for the second. Like `encode_misses`, it gives up once
+// the room is exceeded.
 std::size_t UpdateCollector::encode_steady_misses(std::size_t count) {
   const Slot* const states = view_->slots();
   ScheduledUpdate* const singles = selection_.singles.data();
@@ -114,20 +154,31 @@ std::size_t UpdateCollector::encode_steady_misses(std::size_t count) {
   std::size_t left = 0;
   std::size_t wrong_bits = 0;
   std::size_t new_bits = 0;
-  for (std::size_t i = 0; i < count && new_bits <= budget_.room(); ++i) {
-    ScheduledUpdate& update = singles[places[i]];
-    const Slot& state = states[update.slot];
-    const SampleTrack& track = store_->track(state.object);
-    if (!state.has(Slot::kSlowPath) && track.is_steady(now_, state.confirmed)) {
-      const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.sent, state.confirmed, state.held);
-      if (encoded.size != 0) {
-        wrong_bits += std::exchange(update.encoded, encoded).size;
-        new_bits += encoded.size;
-        continue;
-      }
+  const auto fill_in = [&](std::uint32_t place, const EncodedUpdate& encoded) {
+    if (encoded.size != 0) {
+      wrong_bits += std::exchange(singles[place].encoded, encoded).size;
+      new_bits += encoded.size;
+    } else {
+      store_->prefetch_entry(states[singles[place].slot].object);
+      places[left++] = place;
     }
-    store_->prefetch_entry(state.object);
-    places[left++] = places[i];
+  };
+  steady_.clear();
+  for (const std::uint32_t place : std::span(places, count)) {
+    const Slot& state = states[singles[place].slot];
+    const EncodedUpdate cached =
+        !state.has(Slot::kSlowPath) && state.confirmed != 0 ? find_cached(state) : EncodedUpdate();
+    const SampleTrack& track = store_->track(state.object);
+    if (cached.size != 0 || state.has(Slot::kSlowPath) || !track.is_steady(now_, state.confirmed)) {
+      fill_in(place, cached);
+      continue;
+    }
+    cache_->prefetch_steady(track, state.confirmed, state.held);
+    steady_.push_back(place);
+  }
+  for (std::size_t i = 0; i < steady_.size() && new_bits <= budget_.room(); ++i) {
+    const Slot& state = states[singles[steady_[i]].slot];
+    fill_in(steady_[i], cache_->get_steady(state.object, store_->track(state.object), state.confirmed, state.held));
   }
   budget_.refund(wrong_bits);
   budget_.spend(new_bits);
@@ -196,13 +247,20 @@ bool UpdateCollector::add_misses_one_by_one(std::size_t count) {
 // second pass needs what the first one fetches.
 void UpdateCollector::prefetch(std::span<const SlotIndex> slots) const {
   const UpdateCache::Finder finder = cache_->finder();
+  bool unsteady = false;
   for (const SlotIndex slot : slots) {
     const Slot& state = (*view_)[slot];
     if (state.has(Slot::kLeaving)) continue;
+    if (cache_->predicts() && store_->track(state.object).is_steady(now_, state.confirmed)) {
+      prefetch_memory(&finder.line(finder.steady_key(state.object, state.confirmed, state.held)));
+      continue;
+    }
     prefetch_memory(&finder.line(key_of(finder, state)));
     store_->prefetch_entry(state.object);
+    unsteady = true;
     store_->prefetch_changed(state.object);
   }
+  if (!unsteady) return;
   for (const SlotIndex slot : slots) {
     const Slot& state = (*view_)[slot];
     if (!state.has(Slot::kLeaving)) store_->record(state.object).prefetch();
@@ -213,14 +271,11 @@ UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) 
   const Slot& state = (*view_)[slot];
   if (state.has(Slot::kSlowPath)) return add_by_slow_path(slot, limit);
   // If another client has needed the same update, the object itself need not be looked at.
-  const UpdateCache::Finder finder = cache_->finder();
-  const UpdateCache::Key key = key_of(finder, state);
-  if (const UpdateCache::Line& line = finder.line(key); line.key == key) {
-    return add_single(line.encoded, slot, state.sent, limit);
-  }
+  if (const EncodedUpdate cached = find_cached(state); cached.size != 0)
+    return add_single(cached, slot, state.sent, limit);
   if (const SampleTrack& track = store_->track(state.object);
       cache_->predicts() && track.is_steady(now_, state.confirmed)) {
-    const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.sent, state.confirmed, state.held);
+    const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.confirmed, state.held);
     if (encoded.size != 0) return add_single(encoded, slot, state.sent, limit);
   }
   if (seems_too_large(slot)) return Result::NoRoom;

@@ -15,6 +15,8 @@
 
 namespace replicate::impl {
 
+class UsualDeltas;
+
 class UpdateCollector {
  public:
   enum class Result : std::uint8_t {
@@ -23,8 +25,9 @@ class UpdateCollector {
     NoRoom,  // With Slot::kLarge set, it is a lane that the slot lacks, and not bits.
   };
 
-  UpdateCollector(const Store& store, const HostSettings& settings, TransferBuilder& transfers)
-      : store_(&store), settings_(&settings), transfers_(&transfers) {}
+  UpdateCollector(const Store& store, const HostSettings& settings, const UsualDeltas& usual,
+                  TransferBuilder& transfers)
+      : store_(&store), settings_(&settings), usual_(&usual), transfers_(&transfers) {}
 
   // Begins one client's send, with an empty selection. `bits` includes the overhead of the packets.
   void start(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);
@@ -45,11 +48,14 @@ class UpdateCollector {
   void trim(std::size_t view_size);
 
  private:
-  std::size_t copy_from_cache(std::span<const std::uint64_t> slots);
+  std::size_t copy_updates(std::span<const std::uint64_t> slots);
+  template <class Copy>
+  std::size_t copy_updates(std::span<const std::uint64_t> slots, Copy copy);
   std::size_t encode_steady_misses(std::size_t count);
   std::size_t encode_misses(std::size_t count);
   bool add_misses_one_by_one(std::size_t count);
 
+  EncodedUpdate find_cached(const Slot& state) const;
   Result add_by_slow_path(SlotIndex slot, std::size_t limit);
   Result add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base, std::size_t limit);
   Result add_group(SlotIndex slot, std::size_t limit);
@@ -61,6 +67,7 @@ class UpdateCollector {
 
   const Store* store_;
   const HostSettings* settings_;
+  const UsualDeltas* usual_;
   TransferBuilder* transfers_;
 
   Connection* connection_ = nullptr;
@@ -70,6 +77,7 @@ class UpdateCollector {
   BitBudget budget_;
   Selection selection_;
   std::vector<std::uint32_t> misses_;  // During `add_all`, the places among the singles that lack their updates.
+  std::vector<std::uint32_t> steady_;  // Those of them that `encode_steady_misses` is about to encode.
 };
 
 }  // namespace replicate::impl
