@@ -14,13 +14,13 @@ namespace net = values::net;
 // Each field stays, drifts or jumps from frame to frame, and now and then the steered objects change.
 AckPacket random_reply(std::mt19937_64& random, const Type& type) {
   AckPacket ack;
-  ack.ack_words = random() % (kMaxAckWords + 1);
+  ack.ack_words = static_cast<std::uint32_t>(random() % (kMaxAckWords + 1));
   ack.sequence = ack.ack_words != 0 ? static_cast<std::uint16_t>(random()) : 0;
   const std::uint64_t one_lost_in = std::array{2, 20, 1000}[random() % 3];
   for (std::uint32_t i = 0; i < 32 * ack.ack_words; ++i)
     ack.applied[i / 32] |= (random() % one_lost_in != 0 ? 1U : 0U) << i % 32;
   ack.resync.resize(random() % 3, static_cast<std::uint32_t>(random()));
-  ack.frame_count = random() % (kMaxFrames + 1);
+  ack.frame_count = static_cast<std::uint32_t>(random() % (kMaxFrames + 1));
   ack.first_frame = ack.frame_count != 0 ? static_cast<std::uint32_t>(random()) : 0;
 
   net::Steer steer;
@@ -38,7 +38,6 @@ AckPacket random_reply(std::mt19937_64& random, const Type& type) {
     steer.fire = jumps();
     if (jumps()) steer.colour = steer.colour == net::Colour::Blue ? net::Colour::Red : net::Colour::Blue;
     if (jumps()) steer.target = {random() | rep_id{1} << 32U};
-    if (jumps()) steer.say = random() % 2 == 0 ? "go" : "stop";
     if (jumps()) objects = random() % 4;
     for (rep_id id = 0; id < objects; ++id) {
       Word* words = append_input(ack.frames[i], rep_id{1} << 32U | (id + objects % 2), type);
