@@ -17,13 +17,15 @@ rep::LinkConditions narrowed(rep::LinkConditions link) {
   return link;
 }
 
-// Walkers that pace to and fro, from beside the players to 150 m away.
+// Walkers from beside the players to 150 m away. They leap about, so that no prediction makes their updates small.
 void add_crowd(Match& match, int size) {
-  for (int i = 0; i < size; ++i)
-    match.world.spawn(net::Walker{.at = {0, 150 * static_cast<float>(i) / static_cast<float>(size)}});
-  match.scripts.emplace_back([&match](rep::Step step) {
-    for (auto [id, walker] : match.world.edit_all<net::Walker>()) {
-      walker.at.x += (step.tick / 30 % 2 == 0 ? 2.0F : -2.0F) * step.dt;
+  std::vector<rep::Id<net::Walker>> crowd(size);
+  for (auto& id : crowd) id = match.world.spawn(net::Walker{});
+  match.scripts.emplace_back([&match, crowd, random = std::minstd_rand(1)](rep::Step step) mutable {
+    const auto up_to_10_m = [&] { return static_cast<float>(random() % 1000) / 100; };
+    for (std::size_t i = 0; i < crowd.size(); ++i) {
+      net::Walker& walker = *match.world.edit(crowd[i]);
+      walker.at = {up_to_10_m(), 140 * static_cast<float>(i) / static_cast<float>(crowd.size()) + up_to_10_m()};
       walker.stamp = static_cast<std::uint16_t>(step.tick);
     }
   });

@@ -14,9 +14,11 @@ constexpr Time kLeastResolution = 33 * kMillisecond;
 constexpr double kHeadroom = 1.3;
 constexpr Time kNoDelay = 10 * kMillisecond;
 // Heavy jitter hides what probes would show. So after some have failed, the rate is left to grow gradually for a while.
+// That is long enough for it to find the limit of a narrow path, where a probe would add to the queue that growth
+// makes.
 constexpr double kLeastGain = 1.2;
 constexpr int kMostFailures = 3;
-constexpr Time kRest = 3 * kSecond;
+constexpr Time kRest = 10 * kSecond;
 
 }  // namespace
 
