@@ -240,7 +240,7 @@ class World {
   }
 
   // Copies an event or an effect, and sends it. Returns false and logs a warning if the message is too large. An effect
-  // must fit one packet.
+  // may hold 16 KiB, but a client of release 1.0 gets only those that fit one packet.
   template <OfKind<Kind::Event, Kind::Effect> T>
   bool send(Recipients to, const T& message) {
     return rep_world_send(handle_, &to.value(), Traits<T>::type, &message);

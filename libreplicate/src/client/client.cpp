@@ -116,7 +116,7 @@ void rep_client::receive(Time now) {
   // connection that seems done is kept running.
   if (state != REP_CLIENT_DISCONNECTED) closing_.remove_if(std::mem_fn(&ClosingConnection::done));
   connection_.set_time(now_);
-  for (HostConnection::Event event; connection_.poll(event);) {
+  for (HostConnection::Event event; !replicas.playout.is_full() && connection_.poll(event);) {
     if (Error error = handle(event)) end(std::move(error));
   }
   requests.advance(now_, connection_);

@@ -3,7 +3,7 @@ set(predictive_reading
   predictive/packet_reader.cpp predictive/predictive.cpp predictive/prefix_code.cpp predictive/received_samples.cpp)
 set(predictive_writing
   predictive/delta_plan.cpp predictive/delta_writer.cpp predictive/packet_writer.cpp predictive/predictor.cpp
-  predictive/recipient.cpp predictive/roster.cpp)
+  predictive/recipient.cpp predictive/roster.cpp predictive/steady_writer.cpp)
 set(predictive_learning predictive/block_trainer.cpp predictive/codebook_learner.cpp)
 
 replicate_add_layer(codec

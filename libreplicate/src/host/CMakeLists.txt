@@ -4,8 +4,8 @@ set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/spa
 set(relevance interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
 set(scheduling
   replication/postponed_updates.cpp replication/priority_accumulator.cpp replication/scheduler.cpp
-  replication/update_cache.cpp replication/update_collector.cpp replication/usual_deltas.cpp
-  replication/view.cpp)
+  replication/steady_collector.cpp replication/update_cache.cpp replication/update_collector.cpp
+  replication/updates_in_flight.cpp replication/usual_deltas.cpp replication/view.cpp)
 set(sending
   messages/message_router.cpp replication/acknowledgements.cpp replication/fragment_sender.cpp
   replication/learning.cpp replication/loading.cpp replication/packet_builder.cpp

@@ -147,10 +147,14 @@ inline void rep_world::round_predicted(Index object) {
 
 // The part of committing an edit that touches nothing but the object, and so can run on a worker.
 inline void rep_world::commit_edit(Index object, Worker& worker, Changes& changes) {
-  changes = {};
-  if (!store.alive(object)) return;
+  if (!store.alive(object)) {
+    changes = {};
+    return;
+  }
+  SampleTrack& track = store.track(object);
+  const ChangeRecord record = store.record(object);
   store.commit_edit(object, stamp, bound_travel_, worker.clamped, changes);
-  if (!samples.note_edit(object, changes, stamp)) worker.lacking_rings.push_back(object);
+  if (!SampleHistory::note_edit(track, record, changes, stamp)) worker.lacking_rings.push_back(object);
   round_predicted(object);
   spatial_index.move(object, worker.moves);
 }
@@ -191,6 +195,8 @@ void rep_world::commit_edits(std::span<const Index> objects) {
       if (i + 2 * kAhead < end && objects.size() > kEditsThatStayCached) {
         spatial_index.prefetch(objects[i + 2 * kAhead]);
         store.prefetch_all(objects[i + kAhead]);
+        if (const SampleTrack& track = store.track(objects[i + kAhead]); track.ring != nullptr)
+          track.prefetch(stamp, 0, 0);
       }
       commit_edit(objects[i], mine, changes_[i]);
     }

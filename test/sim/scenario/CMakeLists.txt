@@ -4,7 +4,7 @@ replicate_add_schema(scenario_net SCHEMA scenario.fbs add_on.fbs)
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 replicate_add_test(scenario_test
   SOURCES allocations.cpp peer.cpp rules.cpp scenario.cpp ${tests}
-  LINK scenario_net replicate::replicate
+  LINK scenario_net replicate::replicate ${flatbuffers_library}
   LONG "*.APacketCutAtAnyLength*:*.ChangedBytesHarmNobodyElse*")
 # Compiled alone, each file would spend most of its time on the same headers and templates. Compiled all as one, they
 # would make every edit slow.

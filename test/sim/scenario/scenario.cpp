@@ -43,7 +43,7 @@ void Scenario::start(rep::HostConfig config) {
 
 Peer& Scenario::add(const rep::LinkConditions& conditions, rep::ClientConfig config, const rep::Schema& its_schema) {
   config.encoding = GetParam();
-  if (config.wire_level == 0) config.wire_level = wire_level();
+  if (config.wire_level == 0) config.wire_level = usual_level;
   return peers.emplace_back(its_schema, config, conditions, peers.size() + 1);
 }
 
@@ -61,7 +61,7 @@ Peer& Scenario::join_unsmoothed() {
 }
 
 Peer& Scenario::join_as(rep::Encoding encoding, const rep::LinkConditions& conditions) {
-  const rep::ClientConfig config{.encoding = encoding, .wire_level = wire_level()};
+  const rep::ClientConfig config{.encoding = encoding, .wire_level = usual_level};
   Peer& peer = peers.emplace_back(schema(), config, conditions, peers.size() + 1);
   if (encoding == rep::Encoding::InPlace) {
     peer.client.connect(host->local());

@@ -118,6 +118,8 @@ class Scenario : public testing::TestWithParam<rep::Encoding> {
   std::deque<Peer> peers;
   // Calls of operator new during the host's frames.
   std::size_t host_allocations = 0;
+  // The wire level of the clients that are added without one. A test of what level 1 lacks sets it to 2.
+  std::uint32_t usual_level = wire_level();
   // While this is set, ticks leave the host's frame out.
   bool host_stalled = false;
 

@@ -40,10 +40,9 @@ typedef struct rep_client_config {
    * 3 s. */
   rep_time resume_after;
   uint32_t max_objects; /* The most replicas that a host may make this client hold. Default 262,144. */
-  uint32_t reserved;    /* Ignored. It stands where release 1.0 has padding. */
   /* The highest wire level that the client offers. Level 1 is the wire of release 1.0, and level 2 takes fewer bytes. A
    * host of an older release chooses a lower level by itself. Default: the highest that the library speaks. */
-  uint32_t wire_level;
+  uint64_t wire_level;
 } rep_client_config;
 
 /* Returns an error if a value is outside its limits. Use it on a config that comes from a file or a menu, because

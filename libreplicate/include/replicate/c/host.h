@@ -58,7 +58,7 @@ typedef struct rep_host_config {
   uint32_t max_resync_rate;   /* Requests for a full update a second, repeats included. Default 16,000. */
   uint32_t max_open_messages; /* Messages that await the game's answer. Default 4,096. */
   /* Bytes of reliable messages that the client has yet to read. Each waiting message counts 128 bytes more than its
-   * size. The default is 8 times `max_size`, and at least 8 MiB. */
+   * size, or 192 if it is packed. The default is 8 times `max_size`, and at least 8 MiB. */
   uint32_t max_queued_bytes;
   /* Connections from one IP address. Default 256. The default does not apply to loopback, where load tests come
    * from. */
@@ -146,7 +146,7 @@ typedef struct rep_host_stats {
   uint64_t lost_packets;    /* State packets that were taken for lost. */
   uint64_t accepted;        /* Requests and commands that were accepted. */
   uint64_t refused;         /* Requests and commands that were refused. */
-  uint64_t dropped_effects; /* Effects that were not sent to a client, because they did not fit its budget. */
+  uint64_t dropped_effects; /* Effects that were not sent to a client, being too large for its budget or its wire. */
   uint64_t bytes_out;       /* Payload, without the transport's headers. */
   uint64_t bytes_in;
   uint64_t corrected_values;      /* Values that were out of range and so clamped, or were NaN and so not sent. */

@@ -155,13 +155,13 @@ REP_API bool rep_inspect_metering(const rep_world* world) REP_NOEXCEPT;
 /* What bits were spent on. Later versions may add more. */
 typedef enum rep_cost_kind {
   /* The first three kinds are updates of the objects of `type`. An item with a field has the bits of that field's
-   * values, and counts the updates that carried it. An item without a field has the bits that the updates took besides
-   * their fields, and counts all of them. */
+   * values, and counts the updates that carried it, which leaves out those that predicted it exactly. An item without a
+   * field has the bits that the updates took besides their fields, and counts all of them. */
   REP_COST_FULL = 0,
   REP_COST_DELTA = 1,
   REP_COST_REMOVAL = 2,
   /* Messages of `type`. Events and effects are outbound, and requests, commands and inputs are inbound. An input is
-   * repeated until it is acknowledged, and counts each time that a packet holds it in full. */
+   * repeated until it is acknowledged, and counts once for each packet that holds it. */
   REP_COST_MESSAGE = 3,
   REP_COST_OUTCOME = 4, /* Answers to requests and commands. */
   /* The bits of state packets besides their updates, and of the client's replies besides their inputs. The count is the

@@ -192,7 +192,7 @@ typedef struct rep_recipients {
 } rep_recipients;
 
 /* Copies an event or an effect, and sends it. Returns false and logs a warning if the message is too large. An effect
- * must fit one packet. */
+ * may hold 16 KiB, but a client of release 1.0 gets only those that fit one packet. */
 REP_API bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type type,
                             const void* message) REP_NOEXCEPT;
 

@@ -67,8 +67,6 @@ void PlayoutQueue::add(rep_tick tick, Update&& update, const RenderTime& render_
 }
 
 void PlayoutQueue::advance(rep_tick tick, const std::function<void(const Update&, InterpolationBuffer*)>& on_appear) {
-  // Beyond this length, entries are shown early. So a host that sends ticks far in the future cannot use up the memory.
-  constexpr std::size_t kMostQueued = 1U << 18U;
   for (; !queue_.empty() && (queue_.front().tick <= tick || queue_.size() > kMostQueued); queue_.pop()) {
     Entry& next = queue_.front();
     if (auto* update = std::get_if<Update>(&next.what)) {

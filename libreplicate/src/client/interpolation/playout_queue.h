@@ -30,6 +30,9 @@ class PlayoutQueue {
   // A notice whose tick is 0 waits only for the entries ahead of it.
   void add(Notice notice) { queue_.push({notice.tick, std::make_unique<Notice>(std::move(notice))}); }
 
+  // A few bits can stand for an entry, so the client leaves further packets for its next frame while this holds.
+  bool is_full() const { return queue_.size() > 2 * kMostQueued; }
+
   // Shows the entries up to this tick. Just before a new object appears, `on_appear` is called with its update and its
   // interpolation buffer. The buffer is null if the object has no smooth fields.
   void advance(rep_tick tick, const std::function<void(const Update&, InterpolationBuffer*)>& on_appear);
@@ -46,6 +49,9 @@ class PlayoutQueue {
   std::vector<envelope::Lag> lags(std::size_t most) const;
 
  private:
+  // Beyond this length, entries are shown early. So a host that sends ticks far in the future cannot use up the memory.
+  static constexpr std::size_t kMostQueued = 1U << 18U;
+
   struct Entry {
     rep_tick tick = 0;
     std::variant<Update, std::unique_ptr<Notice>> what;

@@ -272,11 +272,9 @@ Error BatchReader::read_message(Envelope& item) {
   const std::uint32_t index = in_.get32(type_bits(kind_));
   if (!in_.ok() || index >= types.size()) return bad_batch();
   const Type& type = *types[index];
-  std::size_t bulk = 0;
-  if (Error error = value_.unpack(type, in_, most_bulk_, bulk)) return error;
+  if (Error error = value_.unpack(type, in_, most_bulk_)) return error;
   message.type = type.key;
   message.unpacked = &value_;
-  message.unpacked_size = type.layout.size + bulk;
   item = std::move(message);
   return {};
 }

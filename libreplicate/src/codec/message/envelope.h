@@ -98,9 +98,8 @@ struct Message {
   Bytes body;
   float fraction = 0;
   std::vector<Lag> lags = {};
-  // A message from a batch has no `body`. Its value has been read already, and takes about this many bytes.
+  // A message from a batch has no `body`. Its value has been read already.
   TableValue* unpacked = nullptr;
-  std::size_t unpacked_size = 0;
 };
 
 // The last word on a hello, request or command. Its status is never REP_STATUS_UNKNOWN, which a client gives by itself

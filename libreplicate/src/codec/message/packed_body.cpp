@@ -176,14 +176,13 @@ std::size_t pack_body(BitWriter& out, const Type& type, const void* value, std::
   return packer.bulk();
 }
 
-Error TableValue::unpack(const Type& type, BitReader& in, std::size_t most_bulk, std::size_t& bulk) {
+Error TableValue::unpack(const Type& type, BitReader& in, std::size_t most_bulk) {
   vectors_.clear();
   storage_ = type.layout.defaults;
   trim_scratch(storage_);
   BodyUnpacker unpacker(in, storage_, most_bulk);
   const Variable* wrong = unpacker.unpack(type.layout, 0);
-  bulk = unpacker.bulk();
-  if (bulk > most_bulk) {
+  if (const std::size_t bulk = unpacker.bulk(); bulk > most_bulk) {
     return {REP_OVER_LIMIT, fmt::format("a message of {} bytes or more passes the limit of {}", bulk, most_bulk)};
   }
   if (wrong != nullptr) return malformed(wrong->path + " is cut short, or has a value that the schema does not allow");

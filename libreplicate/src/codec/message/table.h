@@ -70,11 +70,13 @@ class TableValue {
   // are left null in the struct, and given by `vectors` in their in-memory element layout.
   Error read(const Type& type, Bytes buffer);
   // Reads a message's packed body, with the same checks. A few bits can stand for much memory, so this also counts the
-  // message's `bulk`: the bytes of its text and its vectors' elements, which are fewer than those of its FlatBuffer.
+  // message's *bulk*: the bytes of its text and its vectors' elements, which are fewer than those of its FlatBuffer.
   // With more than `most_bulk`, the error is REP_OVER_LIMIT.
-  Error unpack(const Type& type, BitReader& in, std::size_t most_bulk, std::size_t& bulk);
+  Error unpack(const Type& type, BitReader& in, std::size_t most_bulk);
 
   const void* get() const { return storage_.data(); }
+  // The bytes that an unpacked message takes.
+  std::size_t size() const { return storage_.size(); }
   std::span<const FieldElements> vectors() const { return vectors_; }
 
  private:

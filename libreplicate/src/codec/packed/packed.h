@@ -1,4 +1,4 @@
-// The packed encoding, which is the default and the smallest. docs/protocol.md gives its layout bit by bit.
+// The packed encoding at wire level 1, which release 1.0 speaks. docs/protocol.md gives its layout bit by bit.
 #pragma once
 
 #include "codec/encoding.h"

@@ -109,7 +109,8 @@ class PackedStateWriter final : public StateWriter {
   }
 
   // A run that is too long for its count's bits is written as several.
-  std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
+  UpdateRun add_run(const UpdateRun& run, std::size_t limit) override {
+    const std::span<const ScheduledUpdate> updates = run.updates;
     std::size_t added = 0;
     while (added < updates.size()) {
       const std::size_t count = std::min<std::size_t>(updates.size() - added, low_mask(kCountBits));
@@ -117,7 +118,7 @@ class PackedStateWriter final : public StateWriter {
       added += written;
       if (written < count) break;
     }
-    return added;
+    return {updates.first(added)};
   }
 
   void add_fragment(const StateFragment& fragment) override {

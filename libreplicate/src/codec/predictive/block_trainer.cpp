@@ -14,7 +14,7 @@ constexpr std::size_t kMostSearched = 256;
 
 using Rules = std::array<Rule, kBlockComponents>;
 
-Rules same_rules(Rule rule) { return {rule, rule, rule, rule}; }
+constexpr Rules same_rules(Rule rule) { return {rule, rule, rule, rule}; }
 
 // About how many bits a residual of this width takes, before any code has been fitted.
 constexpr unsigned rough_bits(unsigned width) { return width + (width != 0 ? 1 : 0); }
@@ -59,23 +59,36 @@ void BlockTrainer::observe(const DeltaPlan& plan, std::uint32_t index, Next next
   const VariableBlock& block = *block_;
   if (block.kind == VariableBlock::Kind::Discrete)
     return unpredicted_.push_back({BlockHead::of(plan.discrete_changes(index), next), {}});
-  const Widths still = widths_of(subtract(block, plan.value(block), plan.baseline(block)));
+  const Widths still = Difference(block, plan.value(block), Lanes(plan.baseline(block))).widths;
   Baselines from;
   if (!plan.differs(block) || !plan.find_baselines(block, SamplePredictor(1, {}), from)) {
     return unpredicted_.push_back({BlockHead::of(still, next, 0), still});
   }
   Trial& trial = trials_.emplace_back();
   trial.next = next;
+  // These are made beforehand, since building one and using it at once would stall on those stores.
+  static constexpr auto kPredictors = [] {
+    std::array<std::array<SamplePredictor, kRules>, kSpans.size()> all;
+    for (std::size_t span = 0; span < kSpans.size(); ++span) {
+      for (Rule rule = 0; rule < kRules; ++rule) all[span][rule] = {kSpans[span], same_rules(rule)};
+    }
+    return all;
+  }();
   for (std::size_t span = 0; span < kSpans.size(); ++span) {
     std::array<Widths, kRules>& by_rule = trial.by_span[span];
-    for (Rule rule = 0; rule < kRules; ++rule) {
-      const SamplePredictor predictor(kSpans[span], same_rules(rule));
-      if (rule > kLinearRule && (block.kind == VariableBlock::Kind::Quaternion || 2 * kSpans[span] > kMostSpan)) {
-        by_rule[rule] = by_rule[kLinearRule];
-      } else {
-        const bool predicts = rule != 0 && plan.find_baselines(block, predictor, from);
-        by_rule[rule] = predicts ? widths_of(find_residuals(block, predictor, from, plan.value(block))) : still;
+    // The rules of each range need the same samples.
+    const auto try_rules = [&](Rule first, Rule end) {
+      if (!plan.find_baselines(block, kPredictors[span][first], from)) return;
+      for (Rule rule = first; rule < end; ++rule) {
+        by_rule[rule] = find_difference(block, kPredictors[span][rule], from, plan.value(block)).widths;
       }
+    };
+    by_rule.fill(still);
+    try_rules(1, kLinearRule + 1);
+    if (block.kind == VariableBlock::Kind::Numbers && 2 * kSpans[span] <= kMostSpan) {
+      try_rules(kLinearRule + 1, kRules);
+    } else {
+      std::fill(by_rule.begin() + kLinearRule + 1, by_rule.end(), by_rule[kLinearRule]);
     }
   }
 }

@@ -15,15 +15,18 @@ const VariableBlock& block_at(const std::vector<TypeCodec>& type_codecs, std::si
 BlockCode& BlockCode::prepare() {
   for (std::size_t context = 0; context < widths.size(); ++context) {
     for (std::size_t i = 0; i < kBlockComponents; ++i) {
-      for (std::uint32_t symbol = 0; symbol + kWide < kWidths; ++symbol) {
-        width_words[context][i][symbol + kWide] =
-            widths[context][i].encode(symbol, [&] { return number_word(symbol, kFixedOrder); });
-      }
       for (std::uint32_t width = 0; width < kWidths; ++width) {
-        tallies[context][i][width] = static_cast<std::uint16_t>((width_words[context][i][width].size + width) << 8U |
-                                                                std::min(width, kWide) << 2 * i);
+        const auto fixed = [&] { return number_word(width - kWide, kFixedOrder); };
+        const CodeWord word = width >= kWide ? widths[context][i].encode(width - kWide, fixed) : CodeWord();
+        const std::uint64_t highest_bit = width != 0 ? std::uint64_t{1} << (width + word.size) : 0;
+        residual_codes[context][i][width] = {word.bits - highest_bit, 1U << word.size, word.size + width};
+        tallies[context][i][width] =
+            static_cast<std::uint16_t>((word.size + width) << 8U | std::min(width, kWide) << 2 * i);
       }
     }
+  }
+  for (std::uint32_t symbol = 0; symbol < (predictor_count + 1) * BlockHead::of(0, kEnd, 1).symbol; ++symbol) {
+    head_sizes[symbol] = static_cast<std::uint8_t>(heads.encode(symbol, [] { return CodeWord{.size = 11}; }).size);
   }
   return *this;
 }

@@ -21,8 +21,16 @@ namespace replicate::impl {
 
 constexpr std::size_t kMostPredictors = 3;
 
+// How a residual of one width is written, after the head. With twice its magnitude plus its sign as x, the bits are
+// `offset` + x * `scale`. That gives the width's symbol, and after it x without its highest bit.
+struct ResidualCode {
+  std::uint64_t offset = 0;
+  std::uint32_t scale = 1;
+  std::uint32_t size = 0;
+};
+
 struct BlockCode {
-  // Fills `width_words` and `tallies`. The host calls it once the codes are set.
+  // Fills the tables at the end. The host calls it once the codes are set.
   BlockCode& prepare();
   void write(BitWriter& out, const VariableBlock& block) const;
   static BlockCode read(BitReader& in, const VariableBlock& block);
@@ -36,8 +44,7 @@ struct BlockCode {
   // How many bits a block of components takes with this head.
   std::uint32_t size_of(const VariableBlock& block, BlockHead head, const Widths& component_widths) const {
     std::uint32_t size = head_word(block, head).size;
-    const auto& words = width_words[context_of(head)];
-    for (std::size_t i = 0; i < words.size(); ++i) size += words[i][component_widths[i]].size + component_widths[i];
+    for (std::size_t i = 0; i < kBlockComponents; ++i) size += tallies[context_of(head)][i][component_widths[i]] / 256U;
     return size;
   }
   // Which of the two sets of codes for widths goes with this head.
@@ -52,10 +59,12 @@ struct BlockCode {
   PrefixCode heads;
   PrefixCode hints;  // Only a type's first block uses it.
   std::array<std::array<PrefixCode, kBlockComponents>, 2> widths;
-  // By context, component and width: what stands between the head and the residual's own bits.
-  std::array<std::array<std::array<CodeWord, kWidths>, kBlockComponents>, 2> width_words{};
+  // By context, component and width.
+  std::array<std::array<std::array<ResidualCode, kWidths>, kBlockComponents>, 2> residual_codes{};
   // By the same: the residual's whole size times 256, plus its bits in the head. Those of a block can simply be added.
   std::array<std::array<std::array<std::uint16_t, kWidths>, kBlockComponents>, 2> tallies{};
+  // By symbol. A head that has no word of its own is given a typical size.
+  std::array<std::uint8_t, PrefixCode::kAlphabet> head_sizes{};
 };
 
 class Codebook {

@@ -36,21 +36,9 @@ enum Next : std::uint8_t {
   kHintsFirst,  // This head has nothing else. The hints follow it, and then the first block's real head.
 };
 
-using Widths = std::array<std::uint8_t, kBlockComponents>;
-
-constexpr std::uint32_t magnitude_of(std::int32_t residual) {
-  return residual < 0 ? 0 - static_cast<std::uint32_t>(residual) : static_cast<std::uint32_t>(residual);
-}
-
-// The extra bit spares a branch for a residual of 0.
-constexpr unsigned width_of(std::int32_t residual) {
-  return bit_width(std::uint64_t{magnitude_of(residual)} << 1U | 1U) - 1;
-}
-
-inline Widths widths_of(const Residuals& residuals) {
-  Widths widths;
-  for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = static_cast<std::uint8_t>(width_of(residuals[i]));
-  return widths;
+// What follows block `index`, if the next one that the delta holds is `later`, or else `later` is `end`.
+constexpr Next next_of(std::uint32_t index, std::uint32_t later, std::uint32_t end) {
+  return later == end ? kEnd : later == index + 1 ? kNextBlock : kLaterBlock;
 }
 
 struct BlockHead {

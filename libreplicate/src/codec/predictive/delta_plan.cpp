@@ -22,7 +22,6 @@ DeltaPlan::DeltaPlan(const ChangeRecord& record, const DeltaSpec& spec, Stamp no
   baseline_ = sample_at(held_.newest);
   if (baseline_ == nullptr) return;
   if (now - held_.newest > track_->ring_mask) held_.ticks = 1;
-  possible_ = true;
 
   discrete.assign(visible_, 0);
   discrete_ = discrete.data();

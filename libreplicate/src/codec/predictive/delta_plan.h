@@ -11,48 +11,19 @@ namespace replicate::impl {
 
 class DeltaPlan {
  public:
-  // Plans a public delta whose track is steady, from the ring alone. If the ring does not reach far enough back for
-  // that, the plan is not `possible`.
-  DeltaPlan(const SampleLayout& layout, const SampleTrack& track, HeldSamples held, Stamp now)
-      : layout_(&layout),
-        track_(&track),
-        stride_(ring_stride(layout.size())),
-        now_(now),
-        held_(held),
-        visible_(layout.visible[0]) {
-    if (held_.ticks == 0 || now - held_.newest > track_->ring_mask || held_.newest < track_->ring_since + kMostSpan)
-      return;
-    sample_ = track_->in_ring(now, stride_);
-    baseline_ = track_->in_ring(held_.newest, stride_);
-    possible_ = true;
-  }
-  // Plans any delta. It is `possible` if the client holds a sample that the host still knows. `discrete` is scratch
-  // memory, which must outlive the plan.
+  // `discrete` is scratch memory, which must outlive the plan.
   DeltaPlan(const ChangeRecord& record, const DeltaSpec& spec, Stamp now, UpdateWriter& changes,
             std::vector<std::uint8_t>& discrete);
 
-  bool possible() const { return possible_; }
+  // Whether the client holds a sample that the host still knows. If not, nothing else may be called.
+  bool possible() const { return discrete_ != nullptr; }
   const SampleLayout& layout() const { return *layout_; }
-
-  // Calls visit(index, next, skipped) for each block that the delta holds, in order.
-  template <class Visit>
-  void for_each_block(Visit visit) const {
-    for (std::uint32_t index = 0; index != visible_;) {
-      std::uint32_t later = index + 1;
-      while (later != visible_ && !has_changed(later)) ++later;
-      visit(index, later == visible_ ? kEnd : later == index + 1 ? kNextBlock : kLaterBlock, later - index - 1);
-      index = later;
-    }
-  }
-
-  // A bit for each of a discrete block's variables that must be sent.
-  std::uint32_t discrete_changes(std::uint32_t index) const { return discrete_ != nullptr ? discrete_[index] : 0; }
+  // The object's present sample, and the client's newest acknowledged one.
   const SampleBlock& value(const VariableBlock& block) const { return sample_[block.place]; }
-  // The client's newest acknowledged sample.
   const SampleBlock& baseline(const VariableBlock& block) const { return baseline_[block.place]; }
-  bool differs(const VariableBlock& block) const {
-    return std::memcmp(&value(block), &baseline(block), sizeof(SampleBlock)) != 0;
-  }
+  bool differs(const VariableBlock& block) const { return impl::differs(value(block), baseline(block)); }
+  // A bit for each of a discrete block's variables that must be sent.
+  std::uint32_t discrete_changes(std::uint32_t index) const { return discrete_[index]; }
 
   // Finds the samples that the client would use for this predictor. Returns false if it has too few, or if the host no
   // longer knows one of them.
@@ -64,6 +35,17 @@ class DeltaPlan {
     from = {&baseline(block), older + block.place, oldest != nullptr ? oldest + block.place : nullptr,
             now_ - held_.newest, ages.older};
     return true;
+  }
+
+  // Calls visit(index, next, skipped) for each block that the delta holds, in order.
+  template <class Visit>
+  void for_each_block(Visit visit) const {
+    for (std::uint32_t index = 0; index != visible_;) {
+      std::uint32_t later = index + 1;
+      while (later != visible_ && !has_changed(later)) ++later;
+      visit(index, next_of(index, later, visible_), later - index - 1);
+      index = later;
+    }
   }
 
  private:
@@ -83,8 +65,7 @@ class DeltaPlan {
   std::uint32_t stride_;
   Stamp now_;
   HeldSamples held_;
-  std::uint32_t visible_;  // How many blocks the client sees.
-  bool possible_ = false;
+  std::uint32_t visible_;  // How many of the layout's blocks the delta could hold.
   const SampleBlock* sample_ = nullptr;
   const SampleBlock* baseline_ = nullptr;
   const SampleBlock* resting_ = nullptr;  // The sample from before the ring began, while that is recent.

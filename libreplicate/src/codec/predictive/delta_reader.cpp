@@ -25,9 +25,9 @@ class DeltaReader::Visitor {
       in_->fail();
       return;
     }
-    const auto at = [&](unsigned age) { return acknowledged_->by_age[age] + block.place; };
-    const Baselines from{at(0), at(ages.older), ages.oldest != 0 ? at(ages.oldest) : nullptr,
-                         static_cast<unsigned>(ahead_), ages.older};
+    const auto at = [&](unsigned age) { return acknowledged_->at(age) + block.place; };
+    const Baselines from{acknowledged_->sample + block.place, at(ages.older),
+                         ages.oldest != 0 ? at(ages.oldest) : nullptr, static_cast<unsigned>(ahead_), ages.older};
     value = restore(block, *predictor, from, residuals);
   }
 
@@ -51,6 +51,13 @@ ReceivedSamples* DeltaReader::samples_of(std::uint32_t slot) {
   return found != nullptr && found->type_codec() != nullptr ? &samples_[slot] : nullptr;
 }
 
+void DeltaReader::prefetch(const Context& context, std::uint32_t slot, const SlotState& held) const {
+  const ReceivedSamples* samples = samples_.find(slot);
+  if (samples == nullptr || !held.state || context.codebook == nullptr) return;
+  prefetch_memory(held.state.value());
+  samples->prefetch((*context.codebook)[held.type_codec->samples.first_block].predictors[0].span);
+}
+
 // The delta gives the whole sample, but only the variables that differ from the replica's last state are converted. A
 // variable may have components in two blocks, so that waits until all blocks are in the wire value.
 void DeltaReader::read_predicted(BitReader& in, const Context& context, const SlotState& held, Update& update) {
@@ -65,7 +72,8 @@ void DeltaReader::read_predicted(BitReader& in, const Context& context, const Sl
   const SampleLayout& layout = type_codec.samples;
   const ReceivedSamples::Acknowledged acknowledged =
       sampled ? samples->acknowledged(context.basis) : ReceivedSamples::Acknowledged{};
-  sample_.assign(acknowledged.by_age[0], acknowledged.by_age[0] + layout.size());
+  sample_.resize(layout.size());
+  for (std::size_t i = 0; i < sample_.size(); ++i) sample_[i] = acknowledged.sample[i];
   update.type_codec = &type_codec;
   update.predicted = true;
   update.state = pool_->copy(held.state);

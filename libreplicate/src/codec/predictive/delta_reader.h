@@ -20,6 +20,8 @@ class DeltaReader {
   DeltaReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool)
       : absolute_(type_codecs, &pool), pool_(&pool) {}
 
+  // A hint that this slot's predicted delta will soon be read.
+  void prefetch(const Context& context, std::uint32_t slot, const SlotState& held) const;
   // Each of these fails `in` if the update is malformed, or makes no sense for what the slot holds.
   void read_predicted(BitReader& in, const Context& context, const SlotState& held, Update& update);
   // Reads an update that begins with a tag. The tag 0 means that a predicted delta follows.

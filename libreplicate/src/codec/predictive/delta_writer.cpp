@@ -1,68 +1,32 @@
 #include "codec/predictive/delta_writer.h"
 
+#include "codec/predictive/block_choice.h"
+
 namespace replicate::impl {
 namespace {
 
 // An object that changes after a rest of more ticks than this may well rest again at once.
 constexpr Stamp kLongRest = 8;
 
-// One way to send a block of components.
-struct Choice {
-  Choice() = default;
-  Choice(const VariableBlock& block, const BlockCode& code, const Residuals& found, Next next, std::uint32_t predictor)
-      : residuals(found), context(predictor != 0 ? 1 : 0) {
-    std::uint32_t tally = 0;
-    for (std::size_t i = 0; i < kBlockComponents; ++i) tally += code.tallies[context][i][width_of(residuals[i])];
-    head = code.head_word(block, BlockHead::of(tally % 256, next, predictor));
-    size = head.size + tally / 256;
-  }
-
-  Residuals residuals{};
-  std::uint32_t context = 0;
-  CodeWord head;
-  std::uint32_t size = UINT32_MAX;
-};
-
 // Tries the block's predictors in turn until one is good enough, and takes the one with the fewest bits. A block that
 // equals its baseline, or that no predictor has the samples for, is measured from the baseline itself.
-inline Choice choose(const DeltaPlan& plan, const VariableBlock& block, const BlockCode& code, Next next) {
+void write_components(UpdateBuilder& out, const DeltaPlan& plan, const VariableBlock& block, const BlockCode& code,
+                      Next next) {
   const SampleBlock& value = plan.value(block);
-  Choice best;
+  std::array<BlockChoice, kMostPredictors> choices;
+  const BlockChoice* best = nullptr;
   const std::uint32_t count = plan.differs(block) ? code.predictor_count : 0;
-  for (std::uint32_t i = 0; i < count && best.size > code.good_enough; ++i) {
+  for (std::uint32_t i = 0; i < count && (best == nullptr || best->size > code.good_enough); ++i) {
     Baselines from;
     if (!plan.find_baselines(block, code.predictors[i], from)) continue;
-    const Choice other(block, code, find_residuals(block, code.predictors[i], from, value), next, i + 1);
-    if (other.size < best.size) best = other;
+    choices[i].set(code, find_difference(block, code.predictors[i], from, value), next, i + 1);
+    if (best == nullptr || choices[i].size < best->size) best = &choices[i];
   }
-  if (best.size == UINT32_MAX) [[unlikely]]
-    best = {block, code, subtract(block, value, plan.baseline(block)), next, 0};
-  return best;
+  if (best == nullptr) choices[0].set(code, {block, value, Lanes(plan.baseline(block))}, next, 0);
+  (best != nullptr ? *best : choices[0]).write(out, block, code);
 }
 
 inline void put(UpdateBuilder& out, CodeWord word) { out.put(word.bits, word.size); }
-
-template <class Out>
-inline void write_choice(Out& out, const BlockCode& code, const Choice& choice) {
-  out.put(choice.head.bits, choice.head.size);
-  for (std::size_t i = 0; i < kBlockComponents; ++i) {
-    const std::int32_t residual = choice.residuals[i];
-    const unsigned width = width_of(residual);
-    const CodeWord word = code.width_words[choice.context][i][width];
-    const std::uint64_t bits = std::uint64_t{magnitude_of(residual)} << 1U | (residual < 0 ? 1U : 0U);
-    out.put(word.bits | (bits & low_mask(width)) << word.size, word.size + width);
-  }
-}
-
-inline void write_components(UpdateBuilder& out, const DeltaPlan& plan, const VariableBlock& block,
-                             const BlockCode& code, Next next) {
-  const Choice choice = choose(plan, block, code, next);
-  if (choice.size > kMaxBits) [[unlikely]]
-    return write_choice(out, code, choice);
-  WordBuilder word;
-  write_choice(word, code, choice);
-  out.put(word.bits, choice.size);
-}
 
 void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode& code,
                  const InterpolationHints& hints) {
@@ -71,25 +35,6 @@ void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode
   if (symbol_of(hints) != 0) return;
   out.put(hints.rests ? 1 : 0, 1);
   for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.spill().put_number(number, 0);
-}
-
-// Writes the blocks of a delta. write_variable(index) must write a discrete variable.
-template <class WriteVariable>
-inline void write_blocks(UpdateBuilder& out, const DeltaPlan& plan, const Codebook& codebook,
-                         WriteVariable write_variable) {
-  plan.for_each_block([&](std::uint32_t index, Next next, std::uint32_t skipped) {
-    const VariableBlock& block = plan.layout().blocks[index];
-    const BlockCode& code = codebook[plan.layout().first_block + index];
-    if (block.kind != VariableBlock::Kind::Discrete) {
-      write_components(out, plan, block, code, next);
-    } else {
-      put(out, code.head_word(block, BlockHead::of(plan.discrete_changes(index), next)));
-      for (std::uint32_t mask = plan.discrete_changes(index); mask != 0; mask &= mask - 1) {
-        write_variable(block.variables[static_cast<std::size_t>(std::countr_zero(mask))]);
-      }
-    }
-    if (next == kLaterBlock) out.spill().put_number(skipped - 1, 1);
-  });
 }
 
 // Whether a discrete variable changed between the confirmed tick and the base, and not since. A delta leaves such a
@@ -106,16 +51,6 @@ bool relies_on_base(const ChangeRecord& record, const DeltaSpec& spec) {
 
 }  // namespace
 
-EncodedUpdate DeltaWriter::encode_steady(const Codebook& codebook, const SampleTrack& track, HeldSamples held,
-                                         Stamp now) {
-  const DeltaPlan plan((*type_codecs_)[track.type].samples, track, held, now);
-  if (!plan.possible()) return {};
-  UpdateBuilder out(absolute_.long_updates());
-  write_blocks(out, plan, codebook, [](std::uint32_t /*variable*/) {});
-  const EncodedUpdate encoded = out.finish();
-  return steady_delta(encoded.bits, encoded.size);
-}
-
 EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& record, rep_id id,
                                   const DeltaSpec& spec, Stamp now) {
   if (spec.confirmed == 0) return absolute_.encode(record, id, spec, now, 0);
@@ -130,10 +65,23 @@ EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& 
   UpdateBuilder out(absolute_.long_updates());
   const InterpolationHints hints = hints_of(record, spec, now);
   if (hints.any()) write_hints(out, plan.layout().blocks[0], codebook[plan.layout().first_block], hints);
-  write_blocks(out, plan, codebook, [&](std::uint32_t index) {
+  const auto write_variable = [&](std::uint32_t index) {
     const VariableCodec& variable_codec = type_codec.variables[index];
     if (variable_codec.is_number()) return out.put(record.words()[variable_codec.word], variable_codec.bits);
     absolute_.write_variable(out.spill(), record, index, spec.confirmed);
+  };
+  plan.for_each_block([&](std::uint32_t index, Next next, std::uint32_t skipped) {
+    const VariableBlock& block = plan.layout().blocks[index];
+    const BlockCode& code = codebook[plan.layout().first_block + index];
+    if (block.kind != VariableBlock::Kind::Discrete) {
+      write_components(out, plan, block, code, next);
+    } else {
+      put(out, code.head_word(block, BlockHead::of(plan.discrete_changes(index), next)));
+      for (std::uint32_t mask = plan.discrete_changes(index); mask != 0; mask &= mask - 1) {
+        write_variable(block.variables[static_cast<std::size_t>(std::countr_zero(mask))]);
+      }
+    }
+    if (next == kLaterBlock) out.spill().put_number(skipped - 1, 1);
   });
   EncodedUpdate encoded = out.finish();
   encoded.complete = !relies_on_base(record, spec);

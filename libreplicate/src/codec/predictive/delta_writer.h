@@ -15,10 +15,7 @@ enum UpdateForm : std::uint8_t {
   kOneOffDelta,     // Any other predicted delta.
 };
 
-// What `encode_steady` returns for these bits.
-constexpr EncodedUpdate steady_delta(std::uint64_t bits, std::uint32_t size) {
-  return {bits, size, EncodedUpdate::kNoPreamble, true, kRecurringDelta};
-}
+static_assert(kRecurringDelta == SteadyDelta::kForm);
 
 class DeltaWriter {
  public:
@@ -27,8 +24,6 @@ class DeltaWriter {
 
   EncodedUpdate encode(const Codebook& codebook, const ChangeRecord& record, rep_id id, const DeltaSpec& spec,
                        Stamp now);
-  // For a public delta whose track is steady. Returns a size of 0 if the update needs `encode` after all.
-  EncodedUpdate encode_steady(const Codebook& codebook, const SampleTrack& track, HeldSamples held, Stamp now);
 
   // This holds every update that is too long for its EncodedUpdate, predicted or not, and copies any into a packet.
   UpdateWriter& updates() { return absolute_; }

@@ -7,10 +7,10 @@
 //            10, and for each frame 0 | 1 whole value   it changes now and then, as a button does
 //            11, and for each part: width, differences  it moves steadily, as a stick or an aim does
 //
-// A quaternion has four parts, which are its index and its three members. A reference has none, and so
-// cannot take the last form. Any other variable is one part. A part's width has just enough bits to hold the number of
-// the part's own bits. Each later frame then gives its difference from the one before, as a signed number of that
-// width. The sum wraps round within the part's bits.
+// A quaternion has four parts, which are its index and its three members. A reference has none, and so cannot take the
+// last form. Any other variable is one part. A part's width has just enough bits to hold the number of the part's own
+// bits. Each later frame then gives its difference from the one before, as a signed number of that width. The sum wraps
+// round within the part's bits.
 #pragma once
 
 #include <span>

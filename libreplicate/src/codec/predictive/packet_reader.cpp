@@ -1,5 +1,6 @@
 // A client's side of the predictive encoding: it reads the packets that packet.h lays out.
 #include <deque>
+#include <iterator>
 
 #include "codec/predictive/delta_reader.h"
 #include "codec/predictive/framing.h"
@@ -18,22 +19,24 @@ class ReceivedRosters {
     packets_.push_back({place, std::exchange(roster, std::move(spare_))});
   }
 
-  // Returns the slots in the rosters of the basis and of the earlier packets of its tick, or null if the basis is not
-  // among the packets. A host never goes back to an earlier basis, so the ticks before this one are dropped.
-  const std::vector<std::uint32_t>* reference(std::uint64_t basis) {
-    if (basis == reference_basis_) return &reference_;
+  // Gathers the slots within the range from the rosters of the basis and of the earlier packets of its tick. Returns
+  // false if the basis is not among the packets, or if there are more than `most` such slots. A host never goes back to
+  // an earlier basis, so the ticks before this one are dropped.
+  bool gather(std::uint64_t basis, SlotRange range, std::size_t most, std::vector<std::uint32_t>& reference) {
     const auto found = std::ranges::find(packets_, basis, [](const Packet& packet) { return packet.place.sequence; });
-    if (found == packets_.end()) return nullptr;
+    if (found == packets_.end()) return false;
     const rep_tick tick = found->place.tick;
     while (packets_.front().place.tick < tick) drop_oldest();
-    reference_.clear();
+    reference.clear();
     for (auto packet = packets_.begin(); packet != packets_.end() && packet->place.tick == tick; ++packet) {
-      if (packet->place.sequence <= basis)
-        reference_.insert(reference_.end(), packet->roster.begin(), packet->roster.end());
+      if (packet->place.sequence > basis) continue;
+      const auto first = std::ranges::lower_bound(packet->roster, range.first);
+      const auto end = std::ranges::lower_bound(packet->roster, range.end);
+      if (reference.size() + static_cast<std::size_t>(end - first) > most) return false;
+      reference.insert(reference.end(), first, end);
     }
-    if (!std::ranges::is_sorted(reference_)) std::ranges::sort(reference_);
-    reference_basis_ = basis;
-    return &reference_;
+    if (!std::ranges::is_sorted(reference)) std::ranges::sort(reference);
+    return true;
   }
 
  private:
@@ -52,8 +55,6 @@ class ReceivedRosters {
 
   std::deque<Packet> packets_;  // In the order of reading, in which ticks never fall.
   std::vector<std::uint32_t> spare_;
-  std::vector<std::uint32_t> reference_;
-  std::uint64_t reference_basis_ = 0;
 };
 
 class PredictiveStateReader final : public StateReader {
@@ -71,7 +72,9 @@ class PredictiveStateReader final : public StateReader {
     DeltaReader::Context context{place};
     slots_.clear();
     if (in_.get_bit()) read_basis_and_roster(context);
+    constexpr std::size_t kAhead = 4;
     for (std::size_t i = 0; i < slots_.size() && in_.ok(); ++i) {
+      if (i + kAhead < slots_.size()) deltas_.prefetch(context, slots_[i + kAhead], state_in(held, slots_[i + kAhead]));
       Update& update = body.updates.emplace_back();
       update.slot = slots_[i];
       deltas_.read_predicted(in_, context, state_in(held, update.slot), update);
@@ -104,9 +107,11 @@ class PredictiveStateReader final : public StateReader {
     context.basis = context.place.sequence - between - 1;
     context.codebook = &codebooks_[in_.get(1)];
     if (!in_.get_bit()) return read_slot_list(in_, slots_);
-    const std::vector<std::uint32_t>* reference = in_.ok() ? rosters_.reference(context.basis) : nullptr;
-    if (reference == nullptr) in_.fail();
-    if (in_.ok()) read_relative_roster(in_, *reference, listed_, slots_);
+    const SlotRange range = read_roster_range(in_);
+    read_slot_list(in_, listed_);
+    // Every delta takes a bit at least, so this limit keeps the work in proportion to the packet.
+    if (!in_.ok() || !rosters_.gather(context.basis, range, listed_.size() + in_.remaining(), reference_)) in_.fail();
+    if (in_.ok()) std::ranges::set_symmetric_difference(reference_, listed_, std::back_inserter(slots_));
   }
 
   // A part may come again, if the host never learnt that it had arrived. A packet has at most one, and it comes last.
@@ -117,9 +122,11 @@ class PredictiveStateReader final : public StateReader {
     const Bytes bytes = in_.get_bytes(in_.get_number(kPartLengthOrder));
     if (offset > arriving_.size() || offset + bytes.size() > Codebook::most_bytes(*type_codecs_) || in_.look(1) != 0)
       in_.fail();
-    if (!in_.ok()) return;
+    // Otherwise a host could have a whole codebook read again for each byte that it sends.
+    if (!in_.ok() || (offset != 0 && arrived_)) return;
     arriving_.resize(offset);
     arriving_.insert(arriving_.end(), bytes.begin(), bytes.end());
+    arrived_ = last;
     if (!last) return;
     BitReader whole(arriving_);
     codebooks_[place] = Codebook(*type_codecs_, whole);
@@ -130,10 +137,12 @@ class PredictiveStateReader final : public StateReader {
   DeltaReader deltas_;
   ReceivedRosters rosters_;
   std::array<Codebook, 2> codebooks_;
-  Buffer arriving_;  // The bytes so far of the newest codebook.
+  Buffer arriving_;       // The bytes so far of the newest codebook.
+  bool arrived_ = false;  // They are all of it, and it has been read.
   BitReader in_{{}};
   // Scratch.
   std::vector<std::uint32_t> slots_;
+  std::vector<std::uint32_t> reference_;
   std::vector<std::uint32_t> listed_;
 };
 

@@ -1,10 +1,13 @@
 // The host's side of the predictive encoding: it writes the packets that packet.h lays out.
+#include <numeric>
+
 #include "codec/packed/update_measurer.h"
 #include "codec/predictive/delta_measurer.h"
 #include "codec/predictive/delta_writer.h"
 #include "codec/predictive/framing.h"
 #include "codec/predictive/packet.h"
 #include "codec/predictive/recipient.h"
+#include "codec/predictive/steady_writer.h"
 
 namespace replicate::impl {
 namespace {
@@ -29,7 +32,7 @@ EncodedUpdate without_extra_bits(EncodedUpdate encoded) {
 class PredictiveStateWriter final : public StateWriter {
  public:
   explicit PredictiveStateWriter(const std::vector<TypeCodec>& type_codecs)
-      : deltas_(type_codecs), measurer_(type_codecs) {}
+      : deltas_(type_codecs), steady_(type_codecs), measurer_(type_codecs) {}
 
   void start_tick(Stamp now) override {
     now_ = now;
@@ -37,9 +40,8 @@ class PredictiveStateWriter final : public StateWriter {
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     deltas_.updates().release();
     out_.release();
-    recurring_.release();
     roster_writer_.trim();
-    trim_scratch(merged_, roster_, list_, listed_);
+    trim_scratch(merged_, roster_, steady_slots_, recurring_slots_, list_, listed_);
   }
 
   void select(Recipient* recipient) override {
@@ -54,8 +56,8 @@ class PredictiveStateWriter final : public StateWriter {
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
     return with_extra_bits(deltas_.encode(*codebook_, record, id, spec, now_));
   }
-  EncodedUpdate encode_steady(const SampleTrack& track, HeldSamples held) override {
-    return deltas_.encode_steady(*codebook_, track, held, now_);
+  void encode_steady(std::span<SteadyRequest> requests) override {
+    steady_.encode(*codebook_, requests, now_, deltas_.updates().long_updates());
   }
   EncodedUpdate encode_removal(bool destroyed) override {
     return with_extra_bits(UpdateWriter::encode_removal(destroyed));
@@ -74,6 +76,8 @@ class PredictiveStateWriter final : public StateWriter {
     out_.rewind();
     write_header(out_, header);
     pending_ = {};
+    run_ = {};
+    merged_.clear();
     inner_ = false;
     part_size_ = 0;
   }
@@ -83,26 +87,24 @@ class PredictiveStateWriter final : public StateWriter {
     inner_ = true;
   }
 
-  std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
-    if (updates.empty()) return 0;
-    Pending all = pending_;
-    all.add(updates);
+  UpdateRun add_run(const UpdateRun& run, std::size_t limit) override {
+    if (run.empty()) return {};
+    UpdateRun added = run;
+    Pending all = pending_.with(added);
     if (size_with(all) > limit) {
-      all = pending_;
-      std::size_t count = 0;
-      for (Pending more = all; more.add(updates.subspan(count, 1)), size_with(more) <= limit; ++count) all = more;
-      if (count == 0) return 0;
-      updates = updates.first(count);
+      added = part_that_fits(run, limit);
+      if (added.empty()) return {};
+      all = pending_.with(added);
     }
     if (pending_.count == 0) {
-      merged_.clear();
-      run_ = updates;
+      run_ = added;
     } else {
-      if (merged_.empty()) merged_.assign(run_.begin(), run_.end());
-      merged_.insert(merged_.end(), updates.begin(), updates.end());
+      if (merged_.empty()) merged_.assign(run_.updates.begin(), run_.updates.end());
+      merged_.insert(merged_.end(), added.updates.begin(), added.updates.end());
+      if (!added.steady.empty()) run_ = added;
     }
     pending_ = all;
-    return updates.size();
+    return added;
   }
 
   void add_fragment(const StateFragment& fragment) override {
@@ -152,11 +154,18 @@ class PredictiveStateWriter final : public StateWriter {
  private:
   // The updates that have been added to the packet.
   struct Pending {
-    void add(std::span<const ScheduledUpdate> updates) {
-      count += updates.size();
-      for (const ScheduledUpdate& update : updates) bits += update.encoded.size;
-      lowest = std::min(lowest, updates.front().slot);
-      end = std::max(end, updates.back().slot + 1);
+    Pending with(const UpdateRun& run) const {
+      Pending more = *this;
+      more.count += run.size();
+      more.bits += run.steady_bits;
+      for (const ScheduledUpdate& update : run.updates) more.bits += update.encoded.size;
+      if (!run.updates.empty()) more.cover(run.updates.front().slot, run.updates.back().slot);
+      if (!run.steady.empty()) more.cover(run.steady.front().slot, run.steady.back().slot);
+      return more;
+    }
+    void cover(std::uint32_t first, std::uint32_t last) {
+      lowest = std::min(lowest, first);
+      end = std::max(end, last + 1);
     }
 
     std::size_t count = 0;
@@ -172,49 +181,96 @@ class PredictiveStateWriter final : public StateWriter {
            pending.bits + 1;
   }
 
-  // Sorts the updates into the roster and the list, and gathers the bits of those in the roster.
-  void sort_updates(std::span<const ScheduledUpdate> updates) {
-    roster_.clear();
-    list_.clear();
-    listed_.clear();
-    recurring_.rewind();
-    BitCursor cursor = recurring_.borrow(updates.size() + pending_.bits / 32);
-    SlotWord word{updates.empty() ? 0 : updates.front().slot / 64};
-    for (const ScheduledUpdate& update : updates) {
-      if (update.encoded.form != kRecurringDelta) [[unlikely]] {
-        append_slot(list_, update.slot);
-        listed_.push_back(&update.encoded);
+  // A binary search for the slot before which the run must be cut. The whole run must not fit.
+  UpdateRun part_that_fits(const UpdateRun& run, std::size_t limit) const {
+    const Pending whole = Pending().with(run);
+    Pending fitting = pending_;
+    UpdateRun rest = run;
+    for (std::uint32_t low = whole.lowest, high = whole.end; high - low > 1;) {
+      const std::uint32_t cut = std::midpoint(low, high);
+      UpdateRun more{{rest.updates.begin(), std::ranges::lower_bound(rest.updates, cut, {}, &ScheduledUpdate::slot)},
+                     {rest.steady.begin(), std::ranges::lower_bound(rest.steady, cut, {}, &SteadyDelta::slot)}};
+      for (const SteadyDelta& delta : more.steady) more.steady_bits += delta.size;
+      const Pending tried = fitting.with(more);
+      if (size_with(tried) > limit) {
+        high = cut;
         continue;
       }
-      if (update.slot / 64 != word.index) {
-        if (word.bits != 0) roster_.push_back(word);
-        word = {update.slot / 64};
-      }
-      word.bits |= std::uint64_t{1} << update.slot % 64;
-      if (update.encoded.size <= kMaxBits) [[likely]] {
-        cursor.put(update.encoded.bits, update.encoded.size);
-      } else {
-        recurring_.give_back(cursor);
-        deltas_.updates().write(recurring_, update.encoded);
-        cursor = recurring_.borrow(0);
-      }
+      low = cut;
+      fitting = tried;
+      rest = rest.after(more);
     }
-    recurring_.give_back(cursor);
-    if (word.bits != 0) roster_.push_back(word);
+    return {run.updates.first(run.updates.size() - rest.updates.size()),
+            run.steady.first(run.steady.size() - rest.steady.size()), run.steady_bits - rest.steady_bits,
+            run.steady_slots};
+  }
+
+  // Sorts the slots into the roster and the list.
+  void sort_slots(std::span<const ScheduledUpdate> updates) {
+    for (SlotWords* slots : {&roster_, &steady_slots_, &recurring_slots_, &list_}) slots->clear();
+    listed_.clear();
+    predicted_bits_ = run_.steady_bits;
+    for (const ScheduledUpdate& update : updates) {
+      const bool recurring = update.encoded.form == kRecurringDelta;
+      append_slot(recurring ? recurring_slots_ : list_, update.slot);
+      if (!recurring) listed_.push_back(&update.encoded);
+      if (update.encoded.form != kAbsoluteUpdate) predicted_bits_ += update.encoded.size;
+    }
+    if (run_.steady.empty()) return roster_.swap(recurring_slots_);
+    run_.for_each_steady_word([&](SlotWord word) { append_word(steady_slots_, word.index, word.bits); });
+    if (recurring_slots_.empty()) return roster_.swap(steady_slots_);
+    append_differences(steady_slots_, recurring_slots_, roster_);
+  }
+
+  // Writes the deltas before this slot, and returns the rest. Most have so few bits that four can be written as one.
+  std::span<const SteadyDelta> write_steady(std::span<const SteadyDelta> deltas, std::uint32_t before) {
+    constexpr std::size_t kAtOnce = 4;
+    const std::size_t words = run_.steady_bits / 64 + 2;
+    BitCursor cursor = out_.borrow(words);
+    while (!deltas.empty() && deltas.front().slot < before) {
+      std::size_t count = 1;
+      if (deltas.size() >= kAtOnce && deltas[kAtOnce - 1].slot < before) {
+        WordBuilder word;
+        for (const SteadyDelta& delta : deltas.first<kAtOnce>()) word.put(delta.bits, delta.size);
+        if (word.size <= kMaxBits) {
+          cursor.put(word.bits, word.size);
+          deltas = deltas.subspan(kAtOnce);
+          continue;
+        }
+        count = kAtOnce;
+      }
+      for (const SteadyDelta& delta : deltas.first(count)) {
+        if (delta.size <= kMaxBits) [[likely]] {
+          cursor.put(delta.bits, delta.size);
+          continue;
+        }
+        out_.give_back(cursor);
+        deltas_.updates().write(out_, delta.encoded());
+        cursor = out_.borrow(words);
+      }
+      deltas = deltas.subspan(count);
+    }
+    out_.give_back(cursor);
+    return deltas;
   }
 
   void write_updates() {
     if (std::exchange(pending_.written, true)) return;
-    if (pending_.count != 0 && !merged_.empty()) std::ranges::sort(merged_, {}, &ScheduledUpdate::slot);
-    sort_updates(pending_.count == 0 ? std::span<const ScheduledUpdate>() : merged_.empty() ? run_ : merged_);
-    predicted_bits_ = recurring_.size();
-    for (const EncodedUpdate* encoded : listed_) predicted_bits_ += encoded->form == kOneOffDelta ? encoded->size : 0;
+    std::ranges::sort(merged_, {}, &ScheduledUpdate::slot);
+    const std::span<const ScheduledUpdate> updates = merged_.empty() ? run_.updates : merged_;
+    sort_slots(updates);
     out_.put_bit(predicted_bits_ != 0);
     if (predicted_bits_ != 0) {
       out_.put_number(recipient_->in_flight(), kBasisOrder);
       out_.put(recipient_->codebook_place(), 1);
       roster_writer_.write(out_, roster_, recipient_->reference());
-      out_.put_stream(recurring_.data(), recurring_.size());
+      std::span<const SteadyDelta> steady = run_.steady;
+      for (const ScheduledUpdate& update : updates) {
+        if (update.encoded.form != kRecurringDelta) continue;
+        if (!steady.empty()) steady = write_steady(steady, update.slot);
+        deltas_.updates().write(out_, update.encoded);
+      }
+      write_steady(steady, UINT32_MAX);
     }
     write_slot_list(out_, list_);
     for (const EncodedUpdate* encoded : listed_) {
@@ -224,6 +280,7 @@ class PredictiveStateWriter final : public StateWriter {
   }
 
   DeltaWriter deltas_;
+  SteadyWriter steady_;
   mutable UpdateMeasurer measurer_;  // It holds only scratch.
   Stamp now_ = 0;
   unsigned ticks_ = 0;
@@ -235,10 +292,11 @@ class PredictiveStateWriter final : public StateWriter {
   BitWriter out_;
   bool inner_ = false;
   Pending pending_;
-  std::span<const ScheduledUpdate> run_;  // The first run.
-  std::vector<ScheduledUpdate> merged_;   // All runs, if there is more than one.
+  UpdateRun run_;                        // The run that has steady deltas, or else the first.
+  std::vector<ScheduledUpdate> merged_;  // The other updates of all runs, if there is more than one.
   SlotWords roster_;
-  BitWriter recurring_;  // The deltas of the roster's slots.
+  SlotWords steady_slots_;     // The roster's slots that have steady deltas.
+  SlotWords recurring_slots_;  // Its other slots.
   SlotWords list_;
   std::vector<const EncodedUpdate*> listed_;  // The updates of the list's slots.
   std::size_t predicted_bits_ = 0;

@@ -6,12 +6,16 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/lanes.h"
 #include "codec/state/sample_track.h"
 
 namespace replicate::impl {
 
 // How far each component's value is from its prediction, in wire steps.
 using Residuals = std::array<std::int32_t, kBlockComponents>;
+
+// The number of significant bits in each residual's magnitude.
+using Widths = std::array<std::uint8_t, kBlockComponents>;
 
 // How one component is predicted. Up to kLinearRule, it carries on at that many quarters of its velocity. The two rules
 // after that add half of its acceleration, or all of it.
@@ -25,7 +29,7 @@ struct SamplePredictor {
       : span(static_cast<std::uint8_t>(ticks)), rules(by_component) {
     for (std::size_t i = 0; i < rules.size(); ++i) {
       velocity[i] = std::min(rules[i], kLinearRule);
-      acceleration[i] = static_cast<std::uint8_t>(2 * (rules[i] - velocity[i]));
+      acceleration[i] = 2 * (rules[i] - velocity[i]);
       accelerates = accelerates || acceleration[i] != 0;
     }
   }
@@ -39,8 +43,8 @@ struct SamplePredictor {
   std::array<Rule, kBlockComponents> rules{};  // A quaternion follows the first.
   bool accelerates = false;
   // The rules again, as gains in quarters.
-  std::array<std::uint8_t, kBlockComponents> velocity{};
-  std::array<std::uint8_t, kBlockComponents> acceleration{};
+  FourWords velocity{};
+  FourWords acceleration{};
 };
 
 // Which samples a predictor uses besides the newest, as ticks before that one. Each is 0 if there is none.
@@ -81,22 +85,17 @@ struct Baselines {
 
 // Returns how far each number of a block is predicted to have moved from the newest sample, along a line or a parabola.
 // The result is not yet rounded to wire steps.
-inline SampleBlock predict_moves(const SamplePredictor& predictor, const Baselines& from) {
+inline Lanes predict_moves(const SamplePredictor& predictor, const Baselines& from) {
   const std::int64_t ratio = from.ratio();
-  std::array<std::int64_t, kBlockComponents> sums;
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    sums[i] = static_cast<std::int32_t>((*from.newest)[i] - (*from.older)[i]) * ratio * predictor.velocity[i];
-  }
+  const Lanes older(*from.older);
+  const Lanes step = Lanes(*from.newest) - older;
+  WideLanes sums;
+  sums.add_products(step, Lanes(predictor.velocity), static_cast<std::uint32_t>(ratio));
   if (from.oldest != nullptr) {
-    const std::int64_t curve = ratio * (ratio + 65536) >> 17;
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      const auto bend = static_cast<std::int32_t>((*from.newest)[i] - 2 * (*from.older)[i] + (*from.oldest)[i]);
-      sums[i] += bend * curve * predictor.acceleration[i];
-    }
+    sums.add_products(step - older + Lanes(*from.oldest), Lanes(predictor.acceleration),
+                      static_cast<std::uint32_t>(ratio * (ratio + 65536) >> 17));
   }
-  SampleBlock moves;
-  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] = static_cast<Word>(sums[i] >> 18);
-  return moves;
+  return sums.bits_from(18);
 }
 
 // A predicted rotation, which carries on turning about the same axis as between its samples.
@@ -114,35 +113,45 @@ class PredictedRotation {
   std::array<std::int64_t, 4> members_{};
 };
 
-inline Residuals subtract(const VariableBlock& block, const SampleBlock& value, const SampleBlock& guess) {
-  Residuals residuals;
-  for (std::size_t i = 0; i < residuals.size(); ++i) {
-    residuals[i] = static_cast<std::int32_t>(value[i] - guess[i]) >> block.shifts[i];
-  }
-  return residuals;
-}
+// How far a block is from a guess, rounded down to wire steps. The host sizes up several guesses by their widths, and
+// needs the residuals of only one.
+struct Difference {
+  Difference(const VariableBlock& block, const SampleBlock& value, Lanes guess)
+      : shifted((Lanes(value) - guess) & (Lanes(FourWords{}) - Lanes(block.units))),
+        widths(shifted.widths(block.shifts)) {}
+
+  Lanes shifted;  // Each residual is at the top of its word, as a component is.
+  Widths widths;
+};
 
 inline SampleBlock add_residuals(const VariableBlock& block, SampleBlock guess, const Residuals& residuals) {
   for (std::size_t i = 0; i < guess.size(); ++i) guess[i] += static_cast<Word>(residuals[i]) * block.units[i];
   return guess;
 }
 
-// `subtract` rounds down, so a move is rounded to the nearest step by taking just under half a step from it first.
-inline Residuals find_residuals(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
-                                const SampleBlock& value) {
-  if (block.kind == VariableBlock::Kind::Quaternion) [[unlikely]] {
-    return subtract(block, value, PredictedRotation(block, predictor, from).components(value[0]));
+// A Difference rounds down, so a move is rounded to the nearest step by taking just under half a step from it first.
+template <VariableBlock::Kind Kind>
+inline Difference find_difference(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
+                                  const SampleBlock& value) {
+  if constexpr (Kind == VariableBlock::Kind::Quaternion) {
+    return {block, value, Lanes(PredictedRotation(block, predictor, from).components(value[0]))};
+  } else {
+    return {block, value, predict_moves(predictor, from) + Lanes(*from.newest) - Lanes(block.under_halves)};
   }
-  SampleBlock guess = predict_moves(predictor, from);
-  for (std::size_t i = 0; i < guess.size(); ++i) guess[i] += (*from.newest)[i] - block.under_halves[i];
-  return subtract(block, value, guess);
 }
 
-// The reverse of `find_residuals`.
+inline Difference find_difference(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
+                                  const SampleBlock& value) {
+  using enum VariableBlock::Kind;
+  return block.kind == Numbers ? find_difference<Numbers>(block, predictor, from, value)
+                               : find_difference<Quaternion>(block, predictor, from, value);
+}
+
+// The reverse of `find_difference`.
 inline SampleBlock restore(const VariableBlock& block, const SamplePredictor& predictor, const Baselines& from,
                            const Residuals& residuals) {
   if (block.kind == VariableBlock::Kind::Numbers) {
-    SampleBlock guess = predict_moves(predictor, from);
+    SampleBlock guess = predict_moves(predictor, from).words();
     for (std::size_t i = 0; i < guess.size(); ++i)
       guess[i] = ((*from.newest)[i] + guess[i] + block.units[i] / 2) & (0 - block.units[i]);
     return add_residuals(block, guess, residuals);

@@ -51,7 +51,7 @@ PrefixCode::PrefixCode(const Weights& weights) {
   for (std::size_t i = 0; i < rising.size(); ++i) {
     by_length_.push_back({static_cast<std::uint16_t>(lengths[i]), static_cast<std::uint16_t>(rising[i].second)});
   }
-  sort();
+  prepare_to_decode();
 
   words_.resize(std::next(weights.rbegin())->first + 1);
   std::uint32_t next = 0;
@@ -67,9 +67,36 @@ PrefixCode::PrefixCode(const Weights& weights) {
   }
 }
 
-void PrefixCode::sort() {
+void PrefixCode::prepare_to_decode() {
+  if (by_length_.empty()) return;
   std::ranges::sort(by_length_);
-  for (const Entry entry : by_length_) ++counts_[entry.length];
+  by_first_bits_.assign(std::size_t{1} << std::min<unsigned>(by_length_.back().length, kFirstBits), {kLongest, 0});
+  std::uint32_t next = 0;
+  unsigned length = 0;
+  for (const Entry entry : by_length_) {
+    ++counts_[entry.length];
+    next <<= entry.length - std::exchange(length, entry.length);
+    if (length > kFirstBits || next >> length != 0) continue;
+    for (std::size_t bits = reversed(next++, length); bits < by_first_bits_.size(); bits += std::size_t{1} << length) {
+      by_first_bits_[bits] = entry;
+    }
+  }
+}
+
+std::uint32_t PrefixCode::decode_long_word(BitReader& in) const {
+  auto bits = static_cast<std::uint32_t>(in.look(kLongest));
+  std::uint32_t rank = 0;
+  std::uint32_t shorter = 0;
+  for (unsigned length = 1; length <= kLongest; ++length, bits >>= 1U) {
+    rank = 2 * rank + (bits & 1U);
+    if (rank < counts_[length]) {
+      in.get(length);
+      return by_length_[shorter + rank].symbol;
+    }
+    rank -= counts_[length];
+    shorter += counts_[length];
+  }
+  return in.fail();
 }
 
 void PrefixCode::write(BitWriter& out) const {
@@ -99,7 +126,7 @@ PrefixCode PrefixCode::read(BitReader& in) {
     if (symbol >= kAlphabet) in.fail();
     add(symbol);
   }
-  code.sort();
+  code.prepare_to_decode();
   return code;
 }
 

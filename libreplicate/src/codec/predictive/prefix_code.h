@@ -61,20 +61,11 @@ class PrefixCode {
   }
   // Returns a symbol or kEscape. Fails `in` if the bits are no word of this code.
   std::uint32_t decode(BitReader& in) const {
-    if (by_length_.empty()) return kEscape;
-    auto bits = static_cast<std::uint32_t>(in.look(kLongest));
-    std::uint32_t rank = 0;
-    std::uint32_t shorter = 0;
-    for (unsigned length = 1; length <= kLongest; ++length, bits >>= 1U) {
-      rank = 2 * rank + (bits & 1U);
-      if (rank < counts_[length]) {
-        in.get(length);
-        return by_length_[shorter + rank].symbol;
-      }
-      rank -= counts_[length];
-      shorter += counts_[length];
-    }
-    return in.fail();
+    const Entry entry = by_first_bits_[in.look(kFirstBits) & (by_first_bits_.size() - 1)];
+    if (entry.length > kFirstBits) [[unlikely]]
+      return decode_long_word(in);
+    in.get(entry.length);
+    return entry.symbol;
   }
 
  private:
@@ -85,11 +76,16 @@ class PrefixCode {
     auto operator<=>(const Entry&) const = default;
   };
 
-  void sort();
+  static constexpr unsigned kFirstBits = 8;
+
+  void prepare_to_decode();
+  std::uint32_t decode_long_word(BitReader& in) const;
 
   // The words are given out in this order, each being the lowest number that no earlier word begins. A word is sent
   // with its highest bit first.
   std::vector<Entry> by_length_;
+  // The word that each pattern of up to kFirstBits begins with. The length is greater if it takes more bits to tell.
+  std::vector<Entry> by_first_bits_{{0, kEscape}};
   std::array<std::uint16_t, kLongest + 1> counts_{};  // How many words have each length.
   std::vector<std::uint16_t> words_;                  // By symbol: the bits above the size, or 0 for none.
   CodeWord escape_;

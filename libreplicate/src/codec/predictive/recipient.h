@@ -52,6 +52,12 @@ class Recipient {
   // Takes the fate of the oldest packet in flight.
   void settle(Fate fate);
   void trim();
+  // A hint that a send is about to settle a packet and add another.
+  void prefetch() {
+    packets_.prefetch(0, packets_.size() + 1);
+    rosters_.prefetch(0, std::min<std::size_t>(rosters_.size() + reference_.size(), 32));
+    prefetch_memory(reference_.data());
+  }
 
  private:
   // A codebook is sent only after this many times its size in predicted deltas, which bounds what codebooks can cost.

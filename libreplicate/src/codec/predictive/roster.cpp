@@ -1,7 +1,5 @@
 #include "codec/predictive/roster.h"
 
-#include <iterator>
-
 #include "codec/state/state_packet.h"
 
 namespace replicate::impl {
@@ -63,14 +61,27 @@ void write_list(BitWriter& out, std::span<const SlotWord> slots, const ListShape
   out.give_back(cursor);
 }
 
+// Appends the slots from `first` to `last`, and returns how many others there are.
+std::size_t append_range(std::span<const SlotWord> slots, std::uint32_t first, std::uint32_t last, SlotWords& result) {
+  std::size_t outside = 0;
+  for (const SlotWord word : slots) {
+    const std::uint64_t kept = word.bits & word.range_mask(first, last);
+    if (kept != word.bits) outside += static_cast<std::size_t>(std::popcount(word.bits ^ kept));
+    if (kept != 0) append_word(result, word.index, kept);
+  }
+  return outside;
+}
+
 }  // namespace
 
 void append_differences(std::span<const SlotWord> a, std::span<const SlotWord> b, SlotWords& result) {
   for (std::size_t i = 0, k = 0; i < a.size() || k < b.size();) {
-    SlotWord word{std::min(i < a.size() ? a[i].index : UINT32_MAX, k < b.size() ? b[k].index : UINT32_MAX)};
-    if (i < a.size() && a[i].index == word.index) word.bits ^= a[i++].bits;
-    if (k < b.size() && b[k].index == word.index) word.bits ^= b[k++].bits;
-    if (word.bits != 0) result.push_back(word);
+    const std::uint32_t index =
+        std::min(i < a.size() ? a[i].index : UINT32_MAX, k < b.size() ? b[k].index : UINT32_MAX);
+    std::uint64_t bits = 0;
+    if (i < a.size() && a[i].index == index) bits ^= a[i++].bits;
+    if (k < b.size() && b[k].index == index) bits ^= b[k++].bits;
+    if (bits != 0) append_word(result, index, bits);
   }
 }
 
@@ -108,16 +119,7 @@ void RosterWriter::write(BitWriter& out, std::span<const SlotWord> roster, std::
   const ListShape shape(roster);
   if (!roster.empty() && !reference.empty()) {
     within_.clear();
-    const std::uint32_t last = shape.first + shape.range - 1;
-    std::size_t outside = 0;
-    for (SlotWord word : reference) {
-      std::uint64_t kept = word.index >= shape.first / 64 && word.index <= last / 64 ? UINT64_MAX : 0;
-      if (word.index == shape.first / 64) kept <<= shape.first % 64;
-      if (word.index == last / 64) kept &= UINT64_MAX >> (63 - last % 64);
-      if ((word.bits & ~kept) != 0) outside += static_cast<std::size_t>(std::popcount(word.bits & ~kept));
-      if ((word.bits &= kept) != 0) within_.push_back(word);
-    }
-    const bool ranged = outside > kMostOutside;
+    const bool ranged = append_range(reference, shape.first, shape.first + shape.range - 1, within_) > kMostOutside;
     differences_.clear();
     append_differences(roster, ranged ? within_ : reference, differences_);
     const ListShape relative(differences_);
@@ -136,18 +138,10 @@ void RosterWriter::write(BitWriter& out, std::span<const SlotWord> roster, std::
   write_list(out, roster, shape);
 }
 
-void read_relative_roster(BitReader& in, std::span<const std::uint32_t> reference,
-                          std::vector<std::uint32_t>& differences, std::vector<std::uint32_t>& roster) {
-  if (in.get_bit()) {
-    const std::uint64_t first = in.get_number(kListSlotOrder);
-    const std::uint64_t end = first + in.get_number(kListSlotOrder);
-    reference = {std::ranges::lower_bound(reference, first), std::ranges::lower_bound(reference, end)};
-  }
-  read_slot_list(in, differences);
-  roster.clear();
-  // Every delta takes a bit at least, so this keeps the work in proportion to the packet.
-  if (reference.size() > differences.size() + in.remaining()) in.fail();
-  if (in.ok()) std::ranges::set_symmetric_difference(reference, differences, std::back_inserter(roster));
+SlotRange read_roster_range(BitReader& in) {
+  if (!in.get_bit()) return {};
+  const std::uint64_t first = in.get_number(kListSlotOrder);
+  return {first, first + in.get_number(kListSlotOrder)};
 }
 
 }  // namespace replicate::impl

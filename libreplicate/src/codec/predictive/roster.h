@@ -17,23 +17,9 @@
 #include <vector>
 
 #include "codec/bits.h"
+#include "codec/state/update_run.h"
 
 namespace replicate::impl {
-
-// 64 neighbouring slots, of which some are in a list.
-struct SlotWord {
-  std::uint32_t index = 0;  // The first slot, divided by 64.
-  std::uint64_t bits = 0;
-};
-
-// Slots in rising order, as the host keeps them. It has no word without a slot.
-using SlotWords = std::vector<SlotWord>;
-
-// The slot must be above all that are there.
-inline void append_slot(SlotWords& words, std::uint32_t slot) {
-  if (words.empty() || words.back().index != slot / 64) words.push_back({slot / 64});
-  words.back().bits |= std::uint64_t{1} << slot % 64;
-}
 
 // Appends the slots that are in one list and not in the other.
 void append_differences(std::span<const SlotWord> a, std::span<const SlotWord> b, SlotWords& result);
@@ -57,8 +43,12 @@ class RosterWriter {
   SlotWords differences_;
 };
 
-// Reads what follows the first bit of a roster that is given against a reference.
-void read_relative_roster(BitReader& in, std::span<const std::uint32_t> reference,
-                          std::vector<std::uint32_t>& differences, std::vector<std::uint32_t>& roster);
+struct SlotRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = UINT64_MAX;
+};
+
+// Reads what lies between the first bit and the list of a roster that is given against a reference.
+SlotRange read_roster_range(BitReader& in);
 
 }  // namespace replicate::impl

@@ -223,17 +223,17 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
         compare_and_copy(offset_by(data_ + type_codec.copy_at, start), offset_by(value, start), block.size);
     const ByteOwner* const owners = &type_codec.byte_owners[start];
     for (std::uint64_t bytes = (differing | forced | block.vectors) & block.sent; bytes != 0;) {
-      const ByteOwner& byte = owners[std::countr_zero(bytes)];
+      const ByteOwner byte = owners[std::countr_zero(bytes)];
       bytes &= byte.later;
       const VariableCodec& variable_codec = variables[byte.variable];
-      const Word before = wire[variable_codec.word];
+      const Word before = wire[byte.word];
       Word after = before;
       if (quantise_fast(variable_codec, offset_by(value, variable_codec.offset), after)) {
         if (after == before) continue;
-        wire[variable_codec.word] = after;
+        wire[byte.word] = after;
       } else [[unlikely]] {
         if (!update_general(variable_codec, value, now, clamped)) continue;
-        after = wire[variable_codec.word];
+        after = wire[byte.word];
       }
       if (bound_travel && variable_codec.delta_group != kNoDeltaGroup)
         travel_bound(variable_codec.delta_group).add_move(now, wire_distance(variable_codec, before, after));

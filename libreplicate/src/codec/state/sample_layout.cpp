@@ -117,6 +117,7 @@ SampleLayout::SampleLayout(const Type& type) : discrete_at(type.visible_to(Field
     } else {
       block.place = size();
       sampled.push_back(i);
+      if (i < visible[0]) ++public_sampled;
     }
   }
 }

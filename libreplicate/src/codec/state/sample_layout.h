@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/machine.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
@@ -23,6 +24,8 @@ constexpr std::uint32_t kBlockVariables = 8;
 // One block's part of a sample. Each component is shifted up to the top of its word, so that ordinary arithmetic on the
 // word wraps round as the component does. The words beyond the block's count are 0.
 using SampleBlock = std::array<Word, kBlockComponents>;
+
+inline bool differs(const SampleBlock& a, const SampleBlock& b) { return differing_bytes(&a, &b) != 0; }
 
 struct VariableBlock {
   enum class Kind : std::uint8_t {
@@ -70,6 +73,7 @@ struct SampleLayout {
   // For each discrete variable, its block's index times kBlockVariables plus its own index there. kSampled for others.
   std::vector<std::uint32_t> discrete_at;
   std::array<std::uint32_t, 3> visible{};  // For each FieldAccess but Host, how many blocks it sees.
+  std::uint32_t public_sampled = 0;        // So many of the first blocks are public and not discrete.
   // The index, within the blocks of the whole schema, of this type's first. A codebook has a code for each of those.
   std::uint32_t first_block = 0;
 };

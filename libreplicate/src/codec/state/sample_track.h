@@ -26,6 +26,14 @@ struct SampleTrack {
 
   // Whether the ring alone gives the public delta from any tick since `confirmed`, so that the record need not be read.
   bool is_steady(Stamp now, Stamp confirmed) const { return moved == now && steady_since <= confirmed; }
+  // A hint that a steady delta is about to be encoded for a client that holds these samples, given as in HeldSamples.
+  // It fetches them as if they were of the commonest size.
+  void prefetch(Stamp now, Stamp newest, std::uint32_t held) const {
+    prefetch_memory(in_ring(now, ring_stride(1)));
+    for (; held != 0; held &= held - 1) {
+      prefetch_memory(in_ring(newest - static_cast<Stamp>(std::countr_zero(held)), ring_stride(1)));
+    }
+  }
 
   SampleBlock* ring = nullptr;
   Stamp ring_since = 0;  // The tick of the change with which the ring began.

@@ -9,6 +9,7 @@
 
 #include "codec/state/sample_track.h"
 #include "codec/state/state_packet.h"
+#include "codec/state/update_run.h"
 
 namespace replicate::impl {
 
@@ -28,6 +29,15 @@ constexpr std::uint16_t relevant_samples(std::uint32_t held, std::uint32_t ages)
   return static_cast<std::uint16_t>((held & (ages | 1U)) | (older & (0 - older)));
 }
 
+// Asks for the public delta of an object whose track is steady, and takes the answer.
+struct SteadyRequest {
+  const SampleTrack* track = nullptr;
+  HeldSamples held;
+  std::uint64_t bits = 0;  // These two are as in SteadyDelta. The size is 0 if the delta needs StateWriter::encode.
+  std::uint32_t size = 0;
+  std::uint32_t object = 0;  // For the caller.
+};
+
 // Says which update of an object to encode, in terms of what the client already has.
 //
 // With a `base` of 0 it is a full update. With a `base` and no `confirmed`, it is a delta that a client can read past
@@ -38,7 +48,7 @@ struct DeltaSpec {
   FieldAccess access = FieldAccess::Public;
   std::uint32_t ticket = 0;  // The request for which the client may have predicted this object's spawn.
   HeldSamples held = {};
-  const SampleTrack* track = nullptr;  // The object's. It is needed only if some sample is held.
+  const SampleTrack* track = nullptr;  // The object's. Only an encoding that predicts needs it.
 };
 
 // Works out whether the update must tell of a teleport, of the start of a movement, or of its end.
@@ -62,27 +72,6 @@ inline InterpolationHints hints_of(const ChangeRecord& record, const DeltaSpec& 
   return hints;
 }
 
-// One update, encoded apart from any packet so that many clients can share it. It lasts until the writer's next tick.
-struct EncodedUpdate {
-  static constexpr std::uint16_t kNoPreamble = UINT16_MAX;
-
-  std::uint64_t bits = 0;  // Only the writer can read this. It is the update itself, or where the writer keeps it.
-  std::uint32_t size = 0;  // In bits.
-  // A preamble is something that several updates rely on, and that a packet carries once, before the first of them.
-  // This is the number of the one that this update needs.
-  std::uint16_t preamble = kNoPreamble;
-  // It holds all that has changed since the confirmed tick, so it needs no earlier packet, whatever its base.
-  bool complete = false;
-  std::uint8_t form = 0;  // Only the writer can read this.
-};
-
-// An update that has been chosen for one client.
-struct ScheduledUpdate {
-  EncodedUpdate encoded;
-  std::uint32_t slot = 0;
-  Stamp base = 0;  // The `base` that was asked for. The host needs it when the packet is acknowledged or lost.
-};
-
 // A packet of a bundle may take this many bits more than StateWriter::packet_overhead.
 constexpr std::size_t kBundleMarkBits = 7;
 
@@ -104,9 +93,8 @@ class StateWriter {
   virtual void select(Recipient* /*recipient*/) {}
   // Only a full update uses the id.
   virtual EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) = 0;
-  // An encoding that predicts may have a quicker way to a public delta whose track is steady. A size of 0 says that it
-  // has none for this one.
-  virtual EncodedUpdate encode_steady(const SampleTrack& /*track*/, HeldSamples /*held*/) { return {}; }
+  // Only an encoding that predicts is given any. It is much quicker for many at a time.
+  virtual void encode_steady(std::span<SteadyRequest> /*requests*/) {}
   virtual EncodedUpdate encode_removal(bool destroyed) = 0;
 
   virtual std::size_t packet_overhead() const = 0;
@@ -122,9 +110,9 @@ class StateWriter {
   virtual void begin(const StateHeader& header) = 0;
   // Begins a packet that will travel in fragments. Its updates must have been encoded with no samples held.
   virtual void begin_inner(const StateHeader& header) { begin(header); }
-  // Adds a run of as many of these updates as keep the finished packet within `limit`, and returns how many that is.
-  // They must last until the packet is finished.
-  virtual std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) = 0;
+  // Adds as many of the run's updates as keep the finished packet within `limit`, from the lowest slot on, and returns
+  // those. They must last until the packet is finished. Only one of a packet's runs may have steady deltas.
+  virtual UpdateRun add_run(const UpdateRun& run, std::size_t limit) = 0;
   virtual void add_fragment(const StateFragment& fragment) = 0;
   // Marks the packet as the last of its bundle. The encodings of wire level 1 are never given a bundle.
   virtual void end_bundle() {}

@@ -58,7 +58,7 @@ void find_byte_owners(TypeCodec& type_codec) {
     type_codec.byte_owners.resize(std::max(type_codec.byte_owners.size(), round_up(end, 16)));
     type_codec.compare_blocks.resize((type_codec.byte_owners.size() + 63) / 64);
     for (std::uint32_t byte = variable_codec.offset; byte < end; ++byte) {
-      type_codec.byte_owners[byte] = {end / 64 > byte / 64 ? 0 : UINT64_MAX << end % 64, i};
+      type_codec.byte_owners[byte] = {end / 64 > byte / 64 ? 0 : UINT64_MAX << end % 64, i, variable_codec.word};
       CompareBlock& block = type_codec.compare_blocks[byte / 64];
       block.sent |= std::uint64_t{1} << byte % 64;
       if (variable_codec.variable->coding == Coding::Vector) block.vectors |= std::uint64_t{1} << byte % 64;

@@ -66,6 +66,7 @@ struct CompareBlock {
 struct ByteOwner {
   std::uint64_t later = 0;  // A mask of the bytes in the same CompareBlock that lie beyond that variable.
   std::uint32_t variable = 0;
+  std::uint32_t word = 0;  // The variable's own, which is needed sooner than the rest of it.
 };
 
 struct TypeCodec {

@@ -111,13 +111,14 @@ class TablesStateWriter final : public StateWriter {
     fragments_.clear();
   }
 
-  std::size_t add_run(std::span<const ScheduledUpdate> updates, std::size_t limit) override {
+  UpdateRun add_run(const UpdateRun& run, std::size_t limit) override {
+    const std::span<const ScheduledUpdate> updates = run.updates;
     std::size_t count = 0;
     for (; count < updates.size() && size() + updates[count].encoded.size + kUpdateOverhead <= limit; ++count) {
       add_update(*flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[updates[count].encoded.bits]),
                  updates[count].slot);
     }
-    return count;
+    return {updates.first(count)};
   }
 
   void add_fragment(const StateFragment& fragment) override {

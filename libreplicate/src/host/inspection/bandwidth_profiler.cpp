@@ -60,12 +60,18 @@ void BandwidthProfiler::itemise(const StateWriter& writer, std::size_t earlier,
   }
 }
 
-void BandwidthProfiler::note_run(const StateWriter& writer, std::size_t earlier,
-                                 std::span<const ScheduledUpdate> scheduled, const View& view, const Store& store) {
-  itemise(writer, earlier, scheduled, view, store, [&](std::uint32_t item, std::size_t bits) {
+void BandwidthProfiler::note_run(const StateWriter& writer, std::size_t earlier, const UpdateRun& run, const View& view,
+                                 const Store& store) {
+  const auto count = [&](std::uint32_t item, std::size_t bits) {
     charge(item, 1, bits);
     in_packet_ += bits;
-  });
+  };
+  itemise(writer, earlier, run.updates, view, store, count);
+  earlier += run.updates.size();
+  for (const SteadyDelta& delta : run.steady) {
+    const ScheduledUpdate update{delta.encoded(), delta.slot, view[delta.slot].confirmed};
+    itemise(writer, earlier++, {&update, 1}, view, store, count);
+  }
 }
 
 void BandwidthProfiler::note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled,

@@ -51,8 +51,8 @@ class BandwidthProfiler {
   BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in);
 
   // For updates that the writer has just added to its packet, after `earlier` others.
-  void note_run(const StateWriter& writer, std::size_t earlier, std::span<const ScheduledUpdate> scheduled,
-                const View& view, const Store& store);
+  void note_run(const StateWriter& writer, std::size_t earlier, const UpdateRun& run, const View& view,
+                const Store& store);
   // For updates that the writer has just made into a transfer. Their bits are charged as its fragments go.
   void note_transfer(const StateWriter& writer, std::span<const ScheduledUpdate> scheduled, const View& view,
                      const Store& store);

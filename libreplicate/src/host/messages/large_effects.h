@@ -35,9 +35,8 @@ class LargeEffects {
 
   // Drops the effects from before this tick that have not been begun. Returns how many.
   std::size_t drop_older_than(rep_tick tick) {
-    const std::size_t before = waiting_.size();
-    while (!waiting_.empty() && std::get<envelope::Message>(waiting_.front()->head).tick < tick) waiting_.pop_front();
-    return before - waiting_.size();
+    return waiting_.remove_if(
+        [&](const auto& effect) { return std::get<envelope::Message>(effect->head).tick < tick; });
   }
   // Returns how many there were.
   std::size_t drop_all() {

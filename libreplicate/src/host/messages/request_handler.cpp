@@ -46,7 +46,7 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
   RequestState& requests = connection.requests;
   if (requests.pending.contains(message.ticket)) return malformed("it used a ticket twice");
   const Type& type = *schema_->find(message.type);
-  const std::size_t size = message.unpacked != nullptr ? message.unpacked_size : message.body.size();
+  const std::size_t size = message.unpacked != nullptr ? message.unpacked->size() : message.body.size();
   WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket, .size = size};
   if (Error error = take_value(type, message, notice.message)) return error;
   const Time deadline = now_ + settings_->config.verdict_timeout;

@@ -21,15 +21,14 @@ class SampleHistory {
   void add(Index object, Stamp now);
   // Brings the track up to date after an edit. It touches nothing but the object, so a worker may call it. If it
   // returns false, the game's thread must call `start_ring` afterwards.
-  bool note_edit(Index object, const Changes& changes, Stamp now) const {
+  static bool note_edit(SampleTrack& track, const ChangeRecord& record, const Changes& changes, Stamp now) {
     if (changes.access == FieldAccess::Host) return true;
-    SampleTrack& track = store_->track(object);
     const bool stopped = (std::exchange(track.last_changes, changes.kinds) & ~changes.kinds & kPublicSmoothChange) != 0;
     if (changes.woke || stopped || changes.has(kPublicDiscreteChange) || !changes.has(kPublicSampleChange))
       track.steady_since = now;
     if (!changes.has(kSampleChange)) return true;
     if (track.ring == nullptr) return false;
-    append(track, store_->record(object), now);
+    append(track, record, now);
     return true;
   }
   void start_ring(Index object, Stamp now);

@@ -91,9 +91,10 @@ class Store {
   // Empties the list. The result lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
   void commit_edit(Index index, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& changes) {
-    entry(index).edited = false;
+    Page& its_page = page(index);
     record(index).update(value(index), now, bound_travel, clamped, changes);
-    if (changes.access == FieldAccess::Public) page(index).changed[index % kPageSize] = now;
+    its_page.entries[index % kPageSize].edited = false;
+    if (changes.access == FieldAccess::Public) its_page.changed[index % kPageSize] = now;
   }
   // Counts the object as changed in a tick in which it was not, so that an update is sent.
   void force_dirty(Index index, Stamp now);

@@ -10,15 +10,7 @@ void apply_fate(Connection& connection, const SentPackets::Packet& packet) {
   StateSendState& sending = connection.sending;
   const Fate fate = packet.delivered ? Fate::Delivered : packet.missed ? Fate::Lost : Fate::Unknown;
   if (sending.recipient) sending.recipient->settle(fate);
-  for (const std::span<SentUpdate> updates : sending.updates.spans(0, packet.updates)) {
-    if (fate == Fate::Unknown) connection.view.doubt_samples(updates, packet.tick);
-    if (fate == Fate::Delivered) {
-      connection.view.mark_delivered(updates, packet.tick);
-    } else {
-      connection.view.mark_lost(updates);
-    }
-  }
-  sending.updates.pop(packet.updates);
+  sending.updates.apply_fate(packet, fate, connection.view);
   for (std::uint32_t i = 0; i < packet.fragments; ++i) {
     sending.transfers.apply_fate(connection.view, sending.fragments[i], packet.delivered);
   }
@@ -55,7 +47,7 @@ void process_acks(Connection& connection, Time now, rep_host_stats& stats) {
     if (!packet.delivered) ++stats.lost_packets;
     ++stats.settled_packets;
     if (packet.bundled) {
-      SlotGroup* group = connection.view.find_group(connection.sending.updates[0].slot);
+      SlotGroup* group = connection.view.find_group(connection.sending.updates.oldest_slot());
       if (group != nullptr) group->backoff.note_fate(packet.delivered, packet.sent_at, now);
     }
     apply_fate(connection, packet);

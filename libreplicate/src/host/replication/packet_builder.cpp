@@ -5,49 +5,51 @@ namespace replicate::impl {
 // Bundles go first, since each needs fresh packets.
 void PacketBuilder::add(const Selection& selection) {
   for (std::size_t i = 0; i < selection.group_ends.size(); ++i) {
-    if (selection.group_ends[i].bundled) add_bundle(selection.group(i).updates);
+    if (selection.group_ends[i].bundled) add_bundle(selection.group(i));
   }
   for (std::size_t i = 0; i < selection.group_ends.size(); ++i) {
-    if (!selection.group_ends[i].bundled) add(selection.group(i));
+    if (!selection.group_ends[i].bundled) add(selection.group(i), selection.group_ends[i].bits);
   }
-  add(UpdateRun{selection.singles_from(0)});
+  add(selection.ungrouped(), 0);
 }
 
-// A group that does not fit the open packet starts a new one. Singles fill the open packet, and go on in the next.
-void PacketBuilder::add(UpdateRun run) {
-  if (run.together != 0 && open_ && writer_->size() + run.together > limit_) close();
-  while (!run.updates.empty()) {
+// A group needs `together` bits in one packet, and starts a new one if the open one lacks them. Other updates fill the
+// open packet, and go on in the next.
+void PacketBuilder::add(UpdateRun run, std::size_t together) {
+  if (together != 0 && open_ && writer_->size() + together > limit_) close();
+  while (!run.empty()) {
     const bool fresh = !open_;
-    if (!open() || (writer_->size() + run.together > limit_)) return;
-    const std::size_t added = write(run.updates);
-    run.updates = run.updates.subspan(added);
-    if (run.updates.empty() || (fresh && added == 0)) return;
+    if (!open() || (together != 0 && writer_->size() + together > limit_)) return;
+    const UpdateRun added = write(run);
+    run = run.after(added);
+    if (run.empty() || (fresh && added.empty())) return;
     close();
   }
 }
 
 // Nothing else joins a bundle's packets, where it would be lost whenever any of them was. Should the room run out, the
 // bundle has no last packet, and so is never applied.
-void PacketBuilder::add_bundle(std::span<const ScheduledUpdate> updates) {
-  for (std::uint32_t place = 1; !updates.empty() && place <= kMostBundledPackets && open(place); ++place) {
-    updates = updates.subspan(write(updates));
-    if (packet_.updates == 0) {
+void PacketBuilder::add_bundle(UpdateRun run) {
+  for (std::uint32_t place = 1; !run.empty() && place <= kMostBundledPackets && open(place); ++place) {
+    run = run.after(write(run));
+    if (updates_ == 0) {
       open_ = false;
       return;
     }
-    if (updates.empty()) writer_->end_bundle();
+    if (run.empty()) writer_->end_bundle();
     close();
   }
 }
 
-// Adds as many of the updates as fit the open packet, and returns how many that is.
-std::size_t PacketBuilder::write(std::span<const ScheduledUpdate> updates) {
-  const std::span<const ScheduledUpdate> added = updates.first(writer_->add_run(updates, limit_));
+// Adds as many of the updates as fit the open packet, and returns those.
+UpdateRun PacketBuilder::write(const UpdateRun& run) {
+  const UpdateRun added = writer_->add_run(run, limit_);
   if (connection_->profiler) [[unlikely]] {
-    connection_->profiler->note_run(*writer_, packet_.updates, added, connection_->view, *store_);
+    connection_->profiler->note_run(*writer_, updates_, added, connection_->view, *store_);
   }
-  remember(added);
-  return added.size();
+  connection_->sending.updates.add(added, connection_->view, packet_, *stats_);
+  updates_ += added.size();
+  return added;
 }
 
 void PacketBuilder::add_fragments() {
@@ -74,7 +76,7 @@ void PacketBuilder::add_codebook() {
 void PacketBuilder::finish(bool at_least_one) {
   if ((at_least_one && !sent_any_) || time_.now >= connection_->sending.heartbeat_at) {
     open();
-  } else if (packet_.updates + packet_.fragments == 0 && !has_codebook_) {
+  } else if (updates_ + packet_.fragments == 0 && !has_codebook_) {
     open_ = false;
   }
   close();
@@ -97,6 +99,7 @@ bool PacketBuilder::open(std::uint32_t bundle_place) {
   tells_round_trip_ = header.round_trip != 0;
   writer_->begin(header);
   packet_ = {.tick = time_.stamp, .bundled = bundle_place != 0, .sent_at = time_.now};
+  updates_ = 0;
   open_ = true;
   return true;
 }
@@ -117,20 +120,6 @@ void PacketBuilder::close() {
   sending.packets.add(std::exchange(packet_, {}));
   if (tells_round_trip_) sending.tell_round_trip_at = time_.now + kHeartbeat;
   sent_any_ = true;
-}
-
-void PacketBuilder::remember(std::span<const ScheduledUpdate> updates) {
-  const std::size_t count = updates.size();
-  Fifo<SentUpdate>& in_flight = connection_->sending.updates;
-  in_flight.extend(count);
-  SentCounts counts;
-  for (const std::span<SentUpdate> span : in_flight.spans(in_flight.size() - count, count)) {
-    connection_->view.mark_sent(updates.first(span.size()), time_.stamp, span.data(), counts);
-    updates = updates.subspan(span.size());
-  }
-  packet_.updates += static_cast<std::uint32_t>(count);
-  connection_->sending.last_updates += static_cast<std::uint32_t>(count);
-  counts.add_to(*stats_, count);
 }
 
 }  // namespace replicate::impl

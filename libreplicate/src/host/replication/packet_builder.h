@@ -32,12 +32,11 @@ class PacketBuilder {
   std::size_t room_left() const { return room_; }
 
  private:
-  void add(UpdateRun run);
-  void add_bundle(std::span<const ScheduledUpdate> updates);
-  std::size_t write(std::span<const ScheduledUpdate> updates);
+  void add(UpdateRun run, std::size_t together);
+  void add_bundle(UpdateRun run);
+  UpdateRun write(const UpdateRun& run);
   bool open(std::uint32_t bundle_place = 0);
   void close();
-  void remember(std::span<const ScheduledUpdate> updates);
 
   Connection* connection_;
   StateWriter* writer_;
@@ -51,6 +50,7 @@ class PacketBuilder {
   std::size_t limit_ = 0;  // In bits.
   bool tells_round_trip_ = false;
   bool has_codebook_ = false;
+  std::size_t updates_ = 0;  // In the open packet.
   SentPackets::Packet packet_;
 };
 

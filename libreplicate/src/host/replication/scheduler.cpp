@@ -71,8 +71,8 @@ void Scheduler::choose_by_priority() {
 
   Selection& selection = collector_.selection();
   sorter_.sort(selection);
-  view().reset_accumulated(selection.grouped, now_);
-  view().reset_accumulated(selection.singles_from(0), now_);
+  view().reset_accumulated({selection.grouped}, now_);
+  view().reset_accumulated(selection.ungrouped(), now_);
 }
 
 void Scheduler::begin_attempt() {
@@ -98,7 +98,7 @@ bool Scheduler::offer_all_above(float least) {
   const bool fitted = collector_.add_all(words);
   contest().margin = std::clamp(contest().margin * (fitted ? 0.97F : 1.5F), kLeastMargin, kMostMargin);
   sorter_.note_in_order(selection.singles_from(first));
-  return fitted && selection.single_count != first;
+  return fitted && selection.ungrouped_count() != first;
 }
 
 // Offers the slots whose accumulated priority lies in this range, highest first. Returns false once the room is full.

@@ -12,31 +12,39 @@
 
 namespace replicate::impl {
 
-// Updates in rising order of slot.
-struct UpdateRun {
-  std::span<const ScheduledUpdate> updates;
-  std::size_t together = 0;  // For a group, which may not be split between packets: the bits that it needs in one.
+// A client's steady deltas, in rising order of slot.
+struct SteadyRun {
+  std::span<const SteadyDelta> used() const { return std::span(deltas).first(count); }
+
+  std::vector<SteadyDelta> deltas;  // Only the first `count` are used.
+  std::size_t count = 0;
+  std::size_t bits = 0;
+  SlotWords slots;
 };
 
 struct Selection {
   struct GroupEnd {
     std::size_t update = 0;  // In `grouped`.
-    std::size_t bits = 0;
-    bool bundled = false;  // The group takes several packets.
+    std::size_t bits = 0;    // What the group needs in a packet.
+    bool bundled = false;    // The group takes several packets.
   };
 
   // Makes room for a view with so many slots in use, so that adding a single never allocates.
-  void reserve(std::size_t slots) { singles.resize(std::max(singles.size(), slots + 1)); }
+  void reserve(std::size_t slots) {
+    singles.resize(std::max(singles.size(), slots + 1));
+    steady.deltas.resize(std::max(steady.deltas.size(), slots));
+  }
   void clear() {
-    single_count = 0;
+    single_count = steady.count = steady.bits = 0;
     grouped.clear();
     group_ends.clear();
   }
   // Gives back the memory that views of this size do not need.
   void trim(std::size_t view_size) {
-    single_count = 0;
+    clear();
     singles.resize(std::min(singles.size(), view_size));
-    trim_scratch(singles, grouped, group_ends);
+    steady.deltas.resize(singles.size());
+    trim_scratch(singles, steady.deltas, steady.slots, grouped, group_ends);
   }
   // It copies member by member, because building the struct first and copying it would stall on those stores.
   void add_single(const EncodedUpdate& encoded, SlotIndex slot, Stamp base) {
@@ -50,16 +58,20 @@ struct Selection {
     update.base = base;
   }
 
-  std::size_t size() const { return single_count + grouped.size(); }
+  std::size_t ungrouped_count() const { return single_count + steady.count; }
+  std::size_t size() const { return ungrouped_count() + grouped.size(); }
+  UpdateRun ungrouped() const { return {singles_from(0), steady.used(), steady.bits, steady.slots}; }
   std::span<const ScheduledUpdate> singles_from(std::size_t first) const {
     return std::span(singles).subspan(first, single_count - first);
   }
   UpdateRun group(std::size_t index) const {
     const std::size_t first = index != 0 ? group_ends[index - 1].update : 0;
-    return {std::span(grouped).subspan(first, group_ends[index].update - first), group_ends[index].bits};
+    return {std::span(grouped).subspan(first, group_ends[index].update - first)};
   }
 
-  std::vector<ScheduledUpdate> singles;  // The updates that belong to no group. Only the first `single_count` are used.
+  // These two have the updates that belong to no group.
+  SteadyRun steady;
+  std::vector<ScheduledUpdate> singles;  // Only the first `single_count` are used.
   std::size_t single_count = 0;
   std::vector<ScheduledUpdate> grouped;  // The updates of each group in turn.
   std::vector<GroupEnd> group_ends;

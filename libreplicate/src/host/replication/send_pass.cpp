@@ -33,30 +33,28 @@ std::uint32_t morton_code(const Interest& interest) {
 void prefetch_lists(const Connection& connection) {
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   prefetch_memory(awake.data(), std::min(awake.size_bytes(), 4 * kCacheLine));
+  prefetch_memory(connection.sending.recipient.get(), sizeof(Recipient));
 }
 
 void prefetch_view(Connection& connection) {
-  constexpr std::size_t kMost = 256;
+  constexpr std::size_t kMostLines = 64;
   const std::span<const std::uint64_t> awake = connection.view.awake().words();
   std::size_t lines = 0;
-  for (std::size_t i = 0; i < std::min<std::size_t>(awake.size(), 64) && lines < kMost / 4; ++i) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(awake.size(), 64) && lines < kMostLines; ++i) {
     // A bit for each four slots, which is a cache line of them.
     std::uint64_t word = awake[i] | awake[i] >> 2U;
     for (word = (word | word >> 1U) & 0x1111111111111111U; word != 0; word &= word - 1, ++lines) {
       prefetch_memory(connection.view.slots() + 64 * i + std::countr_zero(word));
     }
   }
+  if (connection.sending.recipient) connection.sending.recipient->prefetch();
   if (connection.sending.contest.postponed)
     prefetch_memory(connection.sending.contest.postponed.get(), sizeof(PostponedUpdates));
   const Interest& interest = connection.interest;
   prefetch_memory(interest.boundary.data(),
                   std::min(interest.boundary.size() * sizeof(BoundaryObject), 12 * kCacheLine));
   if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get());
-  // These are roughly the updates whose fate this send will apply, and the memory for those that it will add.
-  Fifo<SentUpdate>& updates = connection.sending.updates;
-  const std::size_t some = std::min(updates.size() / 2, kMost);
-  updates.prefetch(0, some);
-  updates.prefetch(updates.size(), some);
+  connection.sending.updates.prefetch();
 }
 
 }  // namespace
@@ -169,8 +167,7 @@ void SendPass::trim() {
   largest_view_ = 0;
   for (const Job& job : jobs_) {
     Connection& connection = *job.connection;
-    connection.view.trim(connection.sending.updates);
-    connection.sending.updates.trim();
+    connection.sending.updates.trim(connection.view);
     if (connection.sending.recipient) connection.sending.recipient->trim();
     trim_scratch(connection.interest.recheck, connection.interest.boundary, connection.interest.viewpoints.changed(),
                  connection.queues.effects);
@@ -184,7 +181,7 @@ void SendPass::trim() {
 }
 
 void SendPass::prepare(Connection& connection, Worker& worker) {
-  connection.sending.last_updates = 0;
+  connection.sending.updates.start_send();
   process_acks(connection, now_, worker.stats);
   world_->relevance.update(connection, world_->stamp, worker.relevance);
   connection.sending.awaited.forget_arrived(connection.view);

@@ -13,7 +13,7 @@
 #include "host/replication/fragment_sender.h"
 #include "host/replication/loading.h"
 #include "host/replication/postponed_updates.h"
-#include "host/replication/view.h"
+#include "host/replication/updates_in_flight.h"
 #include "link/reliability/sent_packets.h"
 
 namespace replicate::impl {
@@ -49,11 +49,10 @@ struct StateSendState {
   bool may_bundle = false;   // The client takes a group in several packets of one tick.
   SentPackets packets;
   // What the packets in flight hold, in the order of those packets.
-  Fifo<SentUpdate> updates;
+  UpdatesInFlight updates;
   Fifo<FragmentRange> fragments;
   FragmentSender transfers;
   std::unique_ptr<Recipient> recipient;  // Null unless the encoding predicts. It is made for the first send.
-  std::uint32_t last_updates = 0;        // How many of `updates` the last send added.
   Stamp last_send = 0;                   // The last tick in which the scheduler chose for this connection.
   Contest contest;
   AwaitedObjects awaited;

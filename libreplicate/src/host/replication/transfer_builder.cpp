@@ -15,7 +15,7 @@ bool TransferBuilder::start(Connection& connection, StateWriter& writer, std::sp
   StateHeader header;
   connection.inputs.describe(header);
   writer.begin_inner(header);
-  writer.add_run(updates, SIZE_MAX);
+  writer.add_run({updates}, SIZE_MAX);
   const Bytes packet = writer.finish();
   if (!transfers.admits(FragmentSender::size_class(packet.size()))) {
     for (const ScheduledUpdate& update : updates) must_wait(connection, update.slot, packet.size());
@@ -37,7 +37,7 @@ bool TransferBuilder::start(Connection& connection, StateWriter& writer, std::sp
   SentCounts counts;
   view.mark_sent(updates, now, sent.data(), counts);
   counts.add_to(*stats_, updates.size());
-  if (view.contested()) view.reset_accumulated(updates, now);
+  if (view.contested()) view.reset_accumulated({updates}, now);
   transfers.start(view, packet, sent, now);
   if (connection.profiler) connection.profiler->note_transfer(writer, updates, view, *store_);
   return true;

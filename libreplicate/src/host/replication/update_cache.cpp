@@ -52,6 +52,17 @@ void UpdateCache::select(Recipient* recipient) {
   finder_.ages_ = recipient->codebook()->ages();
 }
 
+void UpdateCache::encode_steady(std::span<SteadyRequest> requests) {
+  const Finder finder = finder_;
+  writer_->encode_steady(requests);
+  for (SteadyRequest& request : requests) {
+    if (request.size > kSmall || finder.now_ - request.held.newest >= kNever || finder.now_ <= kNever) request.size = 0;
+    if (request.size == 0) continue;
+    const Key key = finder.steady_key(request.object, request.held.newest, request.held.ticks);
+    finder.line(key) = {SteadyDelta{request.bits, request.size}.encoded(), key};
+  }
+}
+
 // Handles full updates, the fields of owners and teams, objects that have rested, and objects with vectors. It moves
 // both ticks to ones that more clients share, and caches the result where Finder does not look.
 EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {

@@ -48,8 +48,9 @@ class UpdateCache {
    public:
     Key key(Index object, Stamp base, Stamp confirmed, std::uint16_t held) const {
       return {terms_[std::min(now_ - base, kNever)] + terms_[kNever + 1 + std::min(now_ - confirmed, kNever)] + object,
-              codebook_ | relevant_samples(held, ages_)};
+              codebook_ | relevant(held)};
     }
+    std::uint16_t relevant(std::uint16_t held) const { return relevant_samples(held, ages_); }
     // A steady delta is the same whatever its base, so it is kept under a base that no other update has.
     Key steady_key(Index object, Stamp confirmed, std::uint16_t held) const {
       return key(object, now_, confirmed, held);
@@ -77,18 +78,10 @@ class UpdateCache {
   // `spec` needs no track.
   EncodedUpdate get(Index object, const DeltaSpec& spec) { return get(object, store_->record(object), spec); }
   EncodedUpdate get(Index object, const ChangeRecord& record, const DeltaSpec& spec);
-  // The same for the public delta of an object whose track is steady, without a look at its record. The size is 0 if
-  // that is not possible.
-  EncodedUpdate get_steady(Index object, const SampleTrack& track, Stamp confirmed, std::uint16_t held);
+  // Encodes steady deltas that the cache lacks, and keeps them. Each request must hold only the relevant samples.
+  void encode_steady(std::span<SteadyRequest> requests);
 
-  // A hint that `get_steady` is about to be called. It fetches the samples as if they were of the commonest size.
-  void prefetch_steady(const SampleTrack& track, Stamp confirmed, std::uint16_t held) const {
-    prefetch_memory(track.in_ring(finder_.now_, ring_stride(1)));
-    for (std::uint32_t ages = relevant_samples(held, finder_.ages_); ages != 0; ages &= ages - 1) {
-      prefetch_memory(track.in_ring(confirmed - static_cast<Stamp>(std::countr_zero(ages)), ring_stride(1)));
-    }
-  }
-
+  Stamp now() const { return finder_.now_; }
   bool predicts() const { return predicts_; }
   StateWriter& writer() { return *writer_; }
 
@@ -144,16 +137,6 @@ inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, 
     line.key = {line.encoded.size <= kSmall ? key.tag : key.tag | kUnfindable, key.variant};
   }
   return line.encoded;
-}
-
-inline EncodedUpdate UpdateCache::get_steady(Index object, const SampleTrack& track, Stamp confirmed,
-                                             std::uint16_t held) {
-  if (finder_.now_ - confirmed >= kNever || finder_.now_ <= kNever) return {};
-  const Key key = finder_.steady_key(object, confirmed, held);
-  const EncodedUpdate encoded = writer_->encode_steady(track, {confirmed, static_cast<std::uint16_t>(key.variant)});
-  if (encoded.size == 0 || encoded.size > kSmall) return {};
-  finder_.line(key) = {encoded, key};
-  return encoded;
 }
 
 }  // namespace replicate::impl

@@ -1,7 +1,5 @@
 #include "host/replication/update_collector.h"
 
-#include "host/replication/usual_deltas.h"
-
 namespace replicate::impl {
 namespace {
 
@@ -14,34 +12,26 @@ inline DeltaSpec spec_of(const Slot& state) {
   return {.base = state.sent, .confirmed = state.confirmed, .held = {state.confirmed, state.held}};
 }
 
-// The hottest loop of the host. For each slot of one word of a bit set, copy(slot, encoded) copies whatever lies where
-// that slot's update would be, and returns 0 if that is the update. The loop has no branch that depends on a slot, so
-// many of its cache misses overlap. It adds up the sizes, and returns a bit for each wrong copy, the last one's being
-// the lowest.
-template <class Copy>
-inline std::uint64_t copy_word(const Copy copy, const Slot* states, SlotIndex first, std::uint64_t word,
-                               ScheduledUpdate*& next, std::size_t& size) {
+// For each slot of one word of a bit set, it copies whatever lies where that slot's update would be in the cache. The
+// loop has no branch that depends on a slot, so many of its cache misses overlap. It adds up the sizes, and returns a
+// bit for each wrong copy, the last one's being the lowest.
+inline std::uint64_t copy_word(const UpdateCache::Finder finder, const Slot* states, SlotIndex first,
+                               std::uint64_t word, ScheduledUpdate*& next, std::size_t& size) {
   std::uint64_t misses = 0;
   std::size_t bits = 0;
   ScheduledUpdate* update = next;
   for (; word != 0; word &= word - 1, ++update) {
     const SlotIndex slot = first + static_cast<SlotIndex>(std::countr_zero(word));
     const Slot state = states[slot];
-    misses += misses + (copy(state, update->encoded) != 0 ? 1 : 0);
-    update->base = state.sent;
-    update->slot = slot;
-    bits += update->encoded.size;
+    const UpdateCache::Key key = finder.key(state.object, state.sent, state.confirmed, 0);
+    const UpdateCache::Line& line = finder.line(key);
+    misses += misses + (((line.key.tag ^ key.tag) | (state.flags & Slot::kSlowPath)) != 0 ? 1 : 0);
+    *update = {line.encoded, slot, state.sent};
+    bits += line.encoded.size;
   }
   next = update;
   size += bits;
   return misses;
-}
-
-inline std::uint64_t copy_line(const UpdateCache::Finder& finder, UpdateCache::Key key, const Slot& state,
-                               EncodedUpdate& encoded) {
-  const UpdateCache::Line& line = finder.line(key);
-  encoded = line.encoded;
-  return (line.key.tag ^ key.tag) | (line.key.variant ^ key.variant) | (state.flags & Slot::kSlowPath);
 }
 
 }  // namespace
@@ -66,7 +56,8 @@ void UpdateCollector::clear() {
 void UpdateCollector::trim(std::size_t view_size) {
   selection_.trim(view_size);
   misses_.resize(std::min(misses_.size(), view_size));
-  trim_scratch(misses_, steady_);
+  trim_scratch(misses_);
+  steady_.trim();
 }
 
 // Most slots need an update that a neighbouring client has just been sent. So this works in three passes, each for
@@ -74,36 +65,17 @@ void UpdateCollector::trim(std::size_t view_size) {
 // the rest.
 bool UpdateCollector::add_all(std::span<const std::uint64_t> slots) {
   const std::size_t first = selection_.single_count;
-  const std::size_t misses = copy_updates(slots);
-  const std::size_t left = encode_misses(cache_->predicts() ? encode_steady_misses(misses) : misses);
+  const std::size_t left = encode_misses(cache_->predicts() ? copy_predicted_updates(slots) : copy_updates(slots));
   if (budget_.spent() > budget_.room()) return false;
   budget_.pay_for_preambles(selection_.singles_from(first));
   return budget_.spent() <= budget_.room() && add_misses_one_by_one(left) &&
-         budget_.has_room_for_run(selection_.single_count);
-}
-
-std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots) {
-  if (const UsualDeltas::Finder* usual = usual_->finder_for(*connection_)) {
-    return copy_updates(slots, [finder = *usual](const Slot& state, EncodedUpdate& encoded) {
-      const UsualDeltas::Entry entry = finder.entry(state);
-      encoded = steady_delta(entry.bits, entry.size);
-      return finder.mismatch(state, entry);
-    });
-  }
-  if (cache_->predicts()) {
-    return copy_updates(slots, [finder = cache_->finder()](const Slot& state, EncodedUpdate& encoded) {
-      return copy_line(finder, finder.steady_key(state.object, state.confirmed, state.held), state, encoded);
-    });
-  }
-  return copy_updates(slots, [finder = cache_->finder()](const Slot& state, EncodedUpdate& encoded) {
-    return copy_line(finder, finder.key(state.object, state.sent, state.confirmed, 0), state, encoded);
-  });
+         budget_.has_room_for_run(selection_.ungrouped_count());
 }
 
 // Gives each slot a place among the singles and pays for what it copies there. Lists in `misses_` the places whose copy
 // is wrong, and returns how many they are.
-template <class Copy>
-std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots, Copy copy) {
+std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots) {
+  const UpdateCache::Finder finder = cache_->finder();
   ScheduledUpdate* const singles = selection_.singles.data();
   ScheduledUpdate* next = singles + selection_.single_count;
   std::uint32_t* miss = misses_.data();
@@ -113,16 +85,11 @@ std::size_t UpdateCollector::copy_updates(std::span<const std::uint64_t> slots, 
   for (std::size_t top = 0; top < summary.size(); ++top) {
     for (std::uint64_t used = summary[top]; used != 0; used &= used - 1) {
       const auto i = static_cast<SlotIndex>(64 * top + std::countr_zero(used));
-      std::uint64_t misses = copy_word(copy, states, 64 * i, slots[i], next, size);
+      std::uint64_t misses = copy_word(finder, states, 64 * i, slots[i], next, size);
       const auto last = static_cast<std::uint32_t>(next - singles) - 1;
       for (; misses != 0; misses &= misses - 1, ++miss) {
         *miss = last - static_cast<std::uint32_t>(std::countr_zero(misses));
-        const Index object = states[singles[*miss].slot].object;
-        if (cache_->predicts()) {
-          prefetch_memory(&store_->track(object));
-        } else {
-          store_->prefetch_entry(object);
-        }
+        store_->prefetch_entry(states[singles[*miss].slot].object);
       }
     }
   }
@@ -144,45 +111,21 @@ inline EncodedUpdate UpdateCollector::find_cached(const Slot& state) const {
   return line.key == key ? line.encoded : EncodedUpdate();
 }
 
-// Fills in each miss that is elsewhere in the cache, or whose object's samples alone give its delta, and returns how
-// many misses stay listed. The first pass fetches the samples for the second. Like `encode_misses`, it gives up once
-// the room is exceeded.
-std::size_t UpdateCollector::encode_steady_misses(std::size_t count) {
-  const Slot* const states = view_->slots();
-  ScheduledUpdate* const singles = selection_.singles.data();
-  std::uint32_t* const places = misses_.data();
-  std::size_t left = 0;
-  std::size_t wrong_bits = 0;
-  std::size_t new_bits = 0;
-  const auto fill_in = [&](std::uint32_t place, const EncodedUpdate& encoded) {
-    if (encoded.size != 0) {
-      wrong_bits += std::exchange(singles[place].encoded, encoded).size;
-      new_bits += encoded.size;
-    } else {
-      store_->prefetch_entry(states[singles[place].slot].object);
-      places[left++] = place;
-    }
-  };
-  steady_.clear();
-  for (const std::uint32_t place : std::span(places, count)) {
-    const Slot& state = states[singles[place].slot];
-    const EncodedUpdate cached =
-        !state.has(Slot::kSlowPath) && state.confirmed != 0 ? find_cached(state) : EncodedUpdate();
-    const SampleTrack& track = store_->track(state.object);
-    if (cached.size != 0 || state.has(Slot::kSlowPath) || !track.is_steady(now_, state.confirmed)) {
-      fill_in(place, cached);
-      continue;
-    }
-    cache_->prefetch_steady(track, state.confirmed, state.held);
-    steady_.push_back(place);
+// The same as `copy_updates`, for an encoding that predicts. Only the slots without a steady delta become singles.
+std::size_t UpdateCollector::copy_predicted_updates(std::span<const std::uint64_t> slots) {
+  const UpdateCache::Finder finder = cache_->finder();
+  std::size_t misses = 0;
+  for (const SlotIndex slot : steady_.collect(*connection_, slots, *cache_, budget_.room(), selection_.steady)) {
+    const Slot& state = (*view_)[slot];
+    const UpdateCache::Key key = key_of(finder, state);
+    const UpdateCache::Line& line = finder.line(key);
+    const bool found = line.key == key && !state.has(Slot::kSlowPath);
+    if (!found) misses_[misses++] = static_cast<std::uint32_t>(selection_.single_count);
+    selection_.add_single(found ? line.encoded : EncodedUpdate(), slot, state.sent);
+    budget_.spend(found ? line.encoded.size : 0);
   }
-  for (std::size_t i = 0; i < steady_.size() && new_bits <= budget_.room(); ++i) {
-    const Slot& state = states[singles[steady_[i]].slot];
-    fill_in(steady_[i], cache_->get_steady(state.object, store_->track(state.object), state.confirmed, state.held));
-  }
-  budget_.refund(wrong_bits);
-  budget_.spend(new_bits);
-  return new_bits <= budget_.room() ? left : 0;
+  budget_.spend(selection_.steady.bits);
+  return misses;
 }
 
 // Fills in each miss that needs only a small, plain update. The others are emptied and stay listed, and it returns how
@@ -275,8 +218,10 @@ UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) 
     return add_single(cached, slot, state.sent, limit);
   if (const SampleTrack& track = store_->track(state.object);
       cache_->predicts() && track.is_steady(now_, state.confirmed)) {
-    const EncodedUpdate encoded = cache_->get_steady(state.object, track, state.confirmed, state.held);
-    if (encoded.size != 0) return add_single(encoded, slot, state.sent, limit);
+    SteadyRequest request{&track, {state.confirmed, cache_->finder().relevant(state.held)}, 0, 0, state.object};
+    cache_->encode_steady({&request, 1});
+    if (request.size != 0)
+      return add_single(SteadyDelta{request.bits, request.size}.encoded(), slot, state.sent, limit);
   }
   if (seems_too_large(slot)) return Result::NoRoom;
   const Stamp changed = store_->changed(state.object);
@@ -351,7 +296,7 @@ UpdateCollector::Result UpdateCollector::add_single(const EncodedUpdate& encoded
     ScheduledUpdate whole{encoded, slot, base};
     return start_transfer({&whole, 1});
   }
-  if (!budget_.try_single(encoded, selection_.single_count, limit)) return Result::NoRoom;
+  if (!budget_.try_single(encoded, selection_.ungrouped_count(), limit)) return Result::NoRoom;
   selection_.add_single(encoded, slot, base);
   return Result::Added;
 }
@@ -383,7 +328,8 @@ UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t l
   const bool bundled = !budget_.fits_a_packet(size) && connection_->sending.may_bundle &&
                        group.backoff.allows_bundle() && budget_.fits_a_bundle(updates, size);
   const bool in_packets = bundled || budget_.fits_a_packet(size);
-  if (in_packets && budget_.try_group(bundled ? budget_.size_of_bundle(size) : size, selection_.single_count, limit)) {
+  if (in_packets &&
+      budget_.try_group(bundled ? budget_.size_of_bundle(size) : size, selection_.ungrouped_count(), limit)) {
     selection_.group_ends.push_back({grouped.size(), size, bundled});
     return Result::Added;
   }

@@ -8,14 +8,13 @@
 
 #include "host/replication/bit_budget.h"
 #include "host/replication/selection.h"
+#include "host/replication/steady_collector.h"
 #include "host/replication/transfer_builder.h"
 #include "host/replication/update_cache.h"
 #include "host/session/connection.h"
 #include "host/settings.h"
 
 namespace replicate::impl {
-
-class UsualDeltas;
 
 class UpdateCollector {
  public:
@@ -27,7 +26,7 @@ class UpdateCollector {
 
   UpdateCollector(const Store& store, const HostSettings& settings, const UsualDeltas& usual,
                   TransferBuilder& transfers)
-      : store_(&store), settings_(&settings), usual_(&usual), transfers_(&transfers) {}
+      : store_(&store), settings_(&settings), transfers_(&transfers), steady_(store, usual) {}
 
   // Begins one client's send, with an empty selection. `bits` includes the overhead of the packets.
   void start(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);
@@ -37,7 +36,7 @@ class UpdateCollector {
   // Adds the slot's update, or its whole group's, unless that would bring the spending above `limit`.
   Result add(SlotIndex slot, std::size_t limit);
   // Adds many slots, far faster than one by one, and in order. `slots` has a bit for each, and they must be awake. If
-  // they do not all fit it returns false, and the caller must call `clear`.
+  // they do not all fit it returns false, and the caller must call `clear`. An attempt may call it once.
   bool add_all(std::span<const std::uint64_t> slots);
   // A hint that `add` is about to be called for these slots.
   void prefetch(std::span<const SlotIndex> slots) const;
@@ -49,9 +48,7 @@ class UpdateCollector {
 
  private:
   std::size_t copy_updates(std::span<const std::uint64_t> slots);
-  template <class Copy>
-  std::size_t copy_updates(std::span<const std::uint64_t> slots, Copy copy);
-  std::size_t encode_steady_misses(std::size_t count);
+  std::size_t copy_predicted_updates(std::span<const std::uint64_t> slots);
   std::size_t encode_misses(std::size_t count);
   bool add_misses_one_by_one(std::size_t count);
 
@@ -67,8 +64,8 @@ class UpdateCollector {
 
   const Store* store_;
   const HostSettings* settings_;
-  const UsualDeltas* usual_;
   TransferBuilder* transfers_;
+  SteadyCollector steady_;
 
   Connection* connection_ = nullptr;
   View* view_ = nullptr;
@@ -77,7 +74,6 @@ class UpdateCollector {
   BitBudget budget_;
   Selection selection_;
   std::vector<std::uint32_t> misses_;  // During `add_all`, the places among the singles that lack their updates.
-  std::vector<std::uint32_t> steady_;  // Those of them that `encode_steady_misses` is about to encode.
 };
 
 }  // namespace replicate::impl

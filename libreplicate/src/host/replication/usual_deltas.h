@@ -13,37 +13,43 @@
 #include <vector>
 
 #include "base/workers.h"
-#include "codec/predictive/delta_writer.h"
+#include "codec/predictive/steady_writer.h"
 #include "host/session/connection.h"
 
 namespace replicate::impl {
 
 class UsualDeltas {
  public:
-  struct Entry {
-    std::uint64_t bits = 0;
-    std::uint32_t size = 0;
-    Stamp tick = 0;  // It is the object's delta only in this tick.
-  };
+  // A delta's bits times 256, plus its size. The size is 0 for none.
+  using Entry = std::uint64_t;
 
   // Finds a slot's delta. A loop keeps a copy in a local, which stays in registers.
   class Finder {
    public:
-    const Entry& entry(const Slot& state) const { return entries_[std::min(state.object, last_)]; }
-    // This is 0 if the entry is the update that the slot is due.
-    std::uint32_t mismatch(const Slot& state, const Entry& entry) const {
-      return (entry.tick ^ now_) | (state.confirmed ^ confirmed_) | ((state.held & relevant_) ^ held_) |
-             (state.flags & Slot::kSlowPath);
+    // Copies the object's entry, and returns 0 if that is the update that the slot is due.
+    std::uint64_t copy(const Slot& state, SteadyDelta& delta) const {
+      const Entry entry = entries_[std::min(state.object, last_)];
+      const std::uint64_t size = entry % 256;
+      const std::uint64_t difference = (second_half(state) & compared_) ^ expected_;
+      delta.bits = entry / 256;
+      delta.size = static_cast<std::uint32_t>(size);
+      return difference | (size - 1) >> 8U;
     }
 
    private:
     friend class UsualDeltas;
+
+    // A slot's `confirmed`, `held` and `flags` as one word, so that one comparison covers them.
+    static std::uint64_t second_half(const Slot& state) {
+      static_assert(offsetof(Slot, confirmed) + sizeof(std::uint64_t) == sizeof(Slot));
+      return load<std::uint64_t>(offset_by(&state, offsetof(Slot, confirmed)));
+    }
+
     const Entry* entries_ = nullptr;
     Index last_ = 0;  // This entry is never filled.
-    Stamp now_ = 0;
     Stamp confirmed_ = 0;
-    std::uint32_t held_ = 0;
-    std::uint32_t relevant_ = 0;  // The bits of Slot::held that make a difference to the delta.
+    std::uint64_t compared_ = 0;  // The bits of the second half that make a difference to the delta.
+    std::uint64_t expected_ = 0;
   };
 
   UsualDeltas(const Store& store, const std::vector<TypeCodec>& type_codecs, const Workers& workers);
@@ -58,6 +64,8 @@ class UsualDeltas {
   void trim();
 
  private:
+  static constexpr std::size_t kBatch = 64;
+
   // All that a steady delta depends on, besides its object.
   struct Form {
     bool operator==(const Form&) const = default;
@@ -73,8 +81,12 @@ class UsualDeltas {
   };
 
   struct alignas(kCacheLine) Worker {
-    DeltaWriter writer;
+    SteadyWriter writer;
+    BitWriter long_updates = {};
+    std::array<SteadyRequest, kBatch> requests = {};
   };
+
+  void encode_batch(std::span<const Index> objects, bool cold, Stamp now, Worker& worker);
 
   const Store* store_;
   const Workers* workers_;
@@ -82,6 +94,7 @@ class UsualDeltas {
   std::vector<Candidate> candidates_;
   Form form_;                   // Of this send's deltas. It has no codebook if there are none.
   std::vector<Entry> entries_;  // By object.
+  std::vector<Index> filled_;   // The objects whose entries may have a size.
   Finder finder_;
 };
 

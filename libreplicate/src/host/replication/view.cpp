@@ -8,6 +8,18 @@ constexpr std::uint16_t with_later_sample(std::uint16_t held, Stamp ticks, std::
   return static_cast<std::uint16_t>(std::uint32_t{held} << std::min(ticks, kMostSpan + 1) | first_sample);
 }
 
+// Handles the usual delivery, which simply confirms the tick. Returns false, and does nothing, for any other.
+inline bool confirm(Slot& state, Stamp base, Stamp tick, std::uint16_t first_sample) {
+  if (base > state.confirmed || state.has(Slot::kUnevenSamples) || tick <= state.confirmed) [[unlikely]]
+    return false;
+  state.held = with_later_sample(state.held, tick - state.confirmed, first_sample);
+  state.confirmed = tick;
+  // The loss of an earlier packet may have set `sent` back, and it must never be below `confirmed`.
+  if (state.sent < tick) [[unlikely]]
+    state.sent = tick;
+  return true;
+}
+
 }  // namespace
 
 void View::resize(std::size_t count) {
@@ -25,13 +37,11 @@ void View::resize_accumulated(std::size_t count) {
   waiting_since_.resize(weights_.size());
 }
 
-void View::trim(Fifo<SentUpdate>& in_flight) {
+void View::trim(SlotIndex named) {
   if (!contested_) forget_accumulated();
   trim_scratch(released_, weights_, waiting_since_);
   if (slots_.size() <= 2 * std::size_t{size()}) return;
-  SlotIndex count = size();
-  for (std::size_t i = 0; i < in_flight.size(); ++i) count = std::max(count, in_flight[i].slot + 1);
-  resize(count);
+  resize(std::max(size(), named));
   trim_scratch(slots_, watcher_at_, epochs_, priorities_, weights_, waiting_since_);
 }
 
@@ -196,17 +206,17 @@ void View::mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, Sent
 // delta builds on, which it does not if an earlier packet was lost.
 void View::mark_delivered(std::span<const SentUpdate> updates, Stamp tick) {
   Slot* const slots = slots_.data();
+  const std::uint16_t first_sample = first_sample_;
   for (const SentUpdate& update : updates) {
-    Slot& state = slots[update.slot];
-    if (update.base > state.confirmed || state.has(Slot::kUnevenSamples) || tick <= state.confirmed) [[unlikely]] {
-      deliver_by_slow_path(update, tick);
-      continue;
-    }
-    state.held = with_later_sample(state.held, tick - state.confirmed, first_sample_);
-    state.confirmed = tick;
-    // The loss of an earlier packet may have set `sent` back, and it must never be below `confirmed`.
-    state.sent = std::max(state.sent, tick);
+    if (!confirm(slots[update.slot], update.base, tick, first_sample)) deliver_by_slow_path(update, tick);
   }
+}
+
+void View::mark_delivered(SlotWord steady, Stamp tick) {
+  steady.for_each([this, slots = slots_.data(), tick](SlotIndex slot) {
+    if (!confirm(slots[slot], SentUpdate::kComplete, tick, 1))
+      deliver_by_slow_path({slot, SentUpdate::kComplete}, tick);
+  });
 }
 
 // A predicted delta gives the client an exact sample even if it does not confirm its tick. A standalone delta that does

@@ -13,7 +13,6 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "base/bit_set.h"
-#include "base/fifo.h"
 #include "base/index_allocator.h"
 #include "base/paged_array.h"
 #include "codec/state/state_writer.h"
@@ -166,6 +165,11 @@ class View {
   // Sets each slot's `sent` to now. Writes a SentUpdate for each to `sent`, and counts the full updates and removals.
   void mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, SentUpdate* sent, SentCounts& counts);
   void mark_delivered(std::span<const SentUpdate> updates, Stamp tick);
+  // The same two for steady deltas.
+  void mark_sent(SlotWord steady, Stamp now) {
+    steady.for_each([slots = slots_.data(), now](SlotIndex slot) { slots[slot].sent = now; });
+  }
+  void mark_delivered(SlotWord steady, Stamp tick);
   void mark_lost(std::span<const SentUpdate> updates);
 
   // A client predicts from the newest samples that it has, so the host may predict only while it knows exactly which
@@ -218,8 +222,8 @@ class View {
     return watcher_at_[slot];
   }
 
-  // Gives back the memory of a view that has shrunk. It keeps the slots that packets in flight name.
-  void trim(Fifo<SentUpdate>& in_flight);
+  // Gives back the memory of a view that has shrunk. Packets in flight name only slots below `named`.
+  void trim(SlotIndex named);
 
   // The objects whose removal the client has just confirmed, and which may therefore enter again. Relevance clears the
   // list.
@@ -239,8 +243,10 @@ class View {
   float& weight(SlotIndex slot) { return weights_[slot]; }
   Stamp& waiting_since(SlotIndex slot) { return waiting_since_[slot]; }
   // For updates that are being sent.
-  void reset_accumulated(std::span<const ScheduledUpdate> updates, Stamp now) {
-    for (const ScheduledUpdate& update : updates) waiting_since_[update.slot] = now;
+  void reset_accumulated(const UpdateRun& run, Stamp now) {
+    for (const ScheduledUpdate& update : run.updates) waiting_since_[update.slot] = now;
+    run.for_each_steady_word(
+        [&](SlotWord word) { word.for_each([&](SlotIndex slot) { waiting_since_[slot] = now; }); });
   }
 
  private:

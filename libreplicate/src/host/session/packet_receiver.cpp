@@ -88,7 +88,9 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   if (Error error = reliable ? connection.receiving.assembler.read(form, packet, max_size, body, complete)
                              : read_packet(form, packet, body)) {
     if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
-    return error;
+    // A packed message cannot be read until the wire level has been agreed.
+    const bool early = !joined && connection.state.stage() != ConnectionState::Stage::Handshake;
+    return early && error.code == REP_BAD_PACKET ? malformed("it sent a packet before it had joined") : error;
   }
   if (connection.profiler && joined) connection.profiler->note_arrival(body, 8 * packet.size(), reliable);
   if (ResumeState* resume = connection.link.resume_state(); resume != nullptr && reliable) {

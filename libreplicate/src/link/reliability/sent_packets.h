@@ -17,8 +17,10 @@ class SentPackets {
  public:
   struct Packet {
     std::uint32_t tick = 0;
-    // How many updates and fragments the packet held. The caller keeps the records of those itself.
+    // How many records the caller keeps of what the packet held: of single updates, words of steady ones, and
+    // fragments.
     std::uint32_t updates = 0;
+    std::uint32_t steady_words = 0;
     std::uint32_t fragments = 0;
     std::uint32_t bytes = 0;  // Its own, and those of the messages that went just before it.
     bool bundled = false;     // It shares its fate with the other packets of a bundle.

@@ -62,6 +62,7 @@ class Transfers : public Scenario {
 WITH_EACH_ENCODING(Transfers);
 
 TEST_P(Transfers, FillTheBudgetWhateverTheirSizeAndTheRoundTrip) {
+  usual_level = 2;
   EXPECT_GT(share_used(100, 1500, 1200, {.latency = 75ms}), 0.9);
   EXPECT_GT(share_used(1000, 1500, kLargestBudget, {.latency = 250ms}), 0.9);
   EXPECT_GT(share_used(150, 8192, kLargestBudget, {.latency = 75ms, .jitter = 10ms, .loss = 0.1}), 0.9);
@@ -69,6 +70,7 @@ TEST_P(Transfers, FillTheBudgetWhateverTheirSizeAndTheRoundTrip) {
 }
 
 TEST_P(Transfers, AJoinerLoadsThreeMegabytesInAFewSeconds) {
+  usual_level = 2;
   start({.budget = kLargestBudget});
   spawn_levels(2000, 1500);
   Peer& a = add({.latency = 75ms});
@@ -87,6 +89,7 @@ TEST_P(Transfers, AClientAtLevelOneHasFourAtATime) {
 }
 
 TEST_P(Transfers, StartOnlyWhenTheyCanSoonBeSent) {
+  usual_level = 2;
   start({.fixed_budget = true});
   Peer& a = join({.latency = 50ms});
   spawn_levels(200, 6000);
@@ -96,6 +99,7 @@ TEST_P(Transfers, StartOnlyWhenTheyCanSoonBeSent) {
 }
 
 TEST_P(Transfers, NoneWaitsForAFarLargerOneAndNoSmallUpdateWaitsForAny) {
+  usual_level = 2;
   start({.fixed_budget = true});
   Peer& a = join();
   const auto bulky = spawn_levels(20, 300'000);
@@ -110,6 +114,7 @@ TEST_P(Transfers, NoneWaitsForAFarLargerOneAndNoSmallUpdateWaitsForAny) {
 }
 
 TEST_P(Transfers, TheLastBytesOfOneLeaveTheRestOfTheBudgetToUpdates) {
+  usual_level = 2;
   start({.budget = 8000, .fixed_budget = true});
   Peer& a = join();
   const auto levels = spawn_levels(100, 400);
@@ -167,6 +172,7 @@ TEST_P(Transfers, AHostKeepsToTheClientsMemoryWhenNoneCanFinish) {
 }
 
 TEST_P(Transfers, AClientRefusesMoreUnfinishedBytesThanItsLimit) {
+  usual_level = 2;
   Peer& a = join_as(rep::Encoding::Tables, {});
   a.drop(Direction::ToHost);
   std::uint16_t sequence = 100;

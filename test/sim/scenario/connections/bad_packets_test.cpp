@@ -1,6 +1,8 @@
 // A packet that is damaged or out of place costs its sender the connection, and harms nobody else.
 #include <random>
 
+#include <flatbuffers/flatbuffers.h>
+
 #include "sim/scenario/scenario.h"
 
 namespace scenario {
@@ -159,6 +161,27 @@ TEST_P(BadPackets, ASecondGreetingEndsTheConnection) {
     expect_dropped_for(sample.direction);
     EXPECT_THAT(victim_end.message(), HasSubstr("out of place"));
   }
+}
+
+TEST_P(BadPackets, AHostServesALaterClientAtItsOwnLevelAndOtherLevelsAreRefused) {
+  usual_level = 2;
+  const auto play_with_level = [&](std::size_t greeting, flatbuffers::voffset_t field, std::uint8_t level) {
+    play([&](std::size_t index, const Sample& sample) {
+      if (index != greeting) return rep::PacketFate{};
+      rep::PacketFate fate{.bytes = sample.bytes};
+      auto* envelope = flatbuffers::GetMutableRoot<flatbuffers::Table>(fate.bytes->data());
+      auto* body = envelope->GetPointer<flatbuffers::Table*>(flatbuffers::FieldIndexToOffset(1));
+      EXPECT_TRUE(body->SetField(flatbuffers::FieldIndexToOffset(field), level));
+      return fate;
+    });
+    return victim_end.message();
+  };
+  // The level is field 7 of the Join, and field 6 of the Welcome.
+  EXPECT_EQ(play_with_level(0, 7, 200), "");
+  EXPECT_THAT(story_of_x, ElementsAre("appeared 1", "changed 1>2"));
+  EXPECT_THAT(play_with_level(0, 7, 0), HasSubstr("no wire level 0"));
+  EXPECT_THAT(play_with_level(2, 6, 3), HasSubstr("welcome makes no sense"));
+  EXPECT_THAT(play_with_level(2, 6, 0), HasSubstr("welcome makes no sense"));
 }
 
 TEST_P(BadPackets, ACommandIsNotRunAgainWhenItsPacketIsRepeated) {

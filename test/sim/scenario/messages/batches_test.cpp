@@ -59,6 +59,26 @@ TEST_P(Batches, ARunOfAcceptedOutcomesTakesAFewBytes) {
   EXPECT_LT(carried(Direction::ToClient, Traffic::Reliable).bytes, 16U);
 }
 
+TEST_P(Batches, AFloodOfTinyEventsIsTakenOverSeveralFramesAndNoneIsLost) {
+  Peer& a = join_at(2);
+  a.client.set_smoothing({.interpolation = false});
+  Bytes batch;
+  a.link.set_filter([&](const rep::SimulatedPacket& packet) {
+    if (packet.traffic == Traffic::Reliable) batch.assign(packet.bytes.begin(), packet.bytes.end());
+    return rep::PacketFate{};
+  });
+  tick([&] {
+    for (int n = 0; n < 50; ++n) world.send(rep::everyone, News{.n = n});
+  });
+  ASSERT_EQ(std::exchange(a.news, {}).size(), 50U);
+  a.link.set_filter({});
+  for (int i = 0; i < 12'000; ++i) a.link.inject(Direction::ToClient, Traffic::Reliable, batch);
+  tick();
+  EXPECT_THAT(a.news.size(), testing::AllOf(testing::Gt(500'000U), testing::Lt(530'000U)));
+  tick();
+  EXPECT_EQ(a.news.size(), 600'000U);
+}
+
 TEST_P(Batches, EachTicketGetsItsOwnOutcomeAmongOthers) {
   Peer& a = join_at(2);
   const auto verdict = [](int n) -> Verdict {

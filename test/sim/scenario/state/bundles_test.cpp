@@ -10,7 +10,10 @@ namespace {
 
 class Bundles : public Scenario {
  protected:
-  Bundles() { start({.budget = 12'000, .fixed_budget = true}); }
+  Bundles() {
+    usual_level = 2;
+    start({.budget = 12'000, .fixed_budget = true});
+  }
 
   // Adds a group whose changes take about so many packets in each tick.
   void add_group(int packets, std::uint32_t number = 1) {
