@@ -16,8 +16,10 @@ constexpr int kMostSteps = 2000;
 
 }  // namespace
 
-ClientGame::ClientGame(rep::Encoding encoding, std::string_view token, std::vector<Op>* sent)
-    : client_(arena_schema(), {.encoding = encoding, .max_size = 1U << 16U, .log = checking_log()}) {
+ClientGame::ClientGame(const rep::ClientConfig& wire, std::string_view token, std::vector<Op>* sent)
+    : client_(
+          arena_schema(),
+          {.encoding = wire.encoding, .max_size = 1U << 16U, .log = checking_log(), .wire_level = wire.wire_level}) {
   network_.sent = sent;
   client_.set_token(token);
   act(Act::Rejoin);

@@ -18,8 +18,9 @@ class ClientGame {
   enum class Act : std::uint8_t { Shoot, Order, LongCommand, Resync, Smoothing, Rejoin, Leave };
   static constexpr unsigned kActs = 7;
 
-  // Starts to connect. Unless `sent` is null, the client's packets are added to it.
-  ClientGame(rep::Encoding encoding, std::string_view token, std::vector<Op>* sent = nullptr);
+  // Starts to connect, with the encoding and the wire level of `wire`. Unless `sent` is null, the client's packets are
+  // added to it.
+  ClientGame(const rep::ClientConfig& wire, std::string_view token, std::vector<Op>* sent = nullptr);
 
   void play(const Op& op);
 

@@ -11,22 +11,27 @@
 namespace fuzz {
 namespace {
 
-// The sessions to record, each in both encodings. Each letter is an action, and a frame follows it.
+// The sessions to record, each in both encodings and at both wire levels. Each letter is an action, and a frame follows
+// it.
 //   host    g grows a vector past a packet, p sends a long event and a long effect, r replaces, t teleports, h hides,
 //           d defers, k kicks, z pauses or plays on, m spawns many objects that each exceed a packet, b spawns a group
-//           that fills several
+//           that fills several, s spawns a swarm that moves enough for a codebook to be learnt
 //   client  S shoots, O orders, L sends a long command, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a scenario that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 6> kScenarios{"....SOt_Rr.h.z...z.", "...gLp......k.", "2d.d..S.O.",
-                                                     "...O!O....S.",        "T.2.O!O....S.", "....SOm.m..b.."};
+constexpr std::array<std::string_view, 6> kScenarios{
+    "....SOt_Rr.h.z...z.", "...gLp......k.", "2d.d..S.O.s..............._....",
+    "...O!O....S.",        "T.2.O!O....S.",  "....SOm.m..b.."};
 
-rep::Encoding encoding_of(std::size_t recording) {
-  return recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables;
+rep::ClientConfig wire_of(std::size_t recording) {
+  return {.encoding = recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables,
+          .wire_level = recording / 2 / kScenarios.size() % 2 == 0 ? 1U : 2U};
 }
 
+std::string_view scenario_of(std::size_t recording) { return kScenarios[recording / 2 % kScenarios.size()]; }
+
 const rep::TokenOptions* tokens_of(std::size_t recording) {
-  return kScenarios[recording / 2 % kScenarios.size()].starts_with('T') ? &signed_tokens().options : nullptr;
+  return scenario_of(recording).starts_with('T') ? &signed_tokens().options : nullptr;
 }
 
 std::string_view token_of(std::size_t recording, std::size_t client) {
@@ -43,14 +48,14 @@ class SessionRecorder {
  public:
   explicit SessionRecorder(std::size_t index) : index_(index), host_(tokens_of(index)) {
     host_.network().sent = &from_host_;
-    clients_.emplace_back(encoding_of(index), token_of(index, 0), from_clients_.data());
-    for (const char letter : kScenarios[index / 2]) {
+    clients_.emplace_back(wire_of(index), token_of(index, 0), from_clients_.data());
+    for (const char letter : scenario_of(index)) {
       apply_letter(letter);
       run_frame(letter == '_');
     }
-    require(was_ready_ && host_.heard() > 2, "a recording never got going", kScenarios[index / 2]);
+    require(was_ready_ && host_.heard() > 2, "a recording never got going", scenario_of(index));
     require(host_.all_tokens_used(), "a client with a good token did not join");
-    const bool broken = kScenarios[index / 2].find('!') != std::string_view::npos;
+    const bool broken = scenario_of(index).find('!') != std::string_view::npos;
     require(!broken || player().client().stats().resumed == 1, "a recording did not resume");
   }
 
@@ -64,14 +69,15 @@ class SessionRecorder {
   void apply_letter(char letter) {
     using Host = HostGame::Act;
     using Client = ClientGame::Act;
-    const std::map<char, Host> by_host{
-        {'g', Host::Grow},  {'p', Host::LongEvent}, {'r', Host::Replace}, {'h', Host::Hide},  {'t', Host::Teleport},
-        {'d', Host::Defer}, {'k', Host::Kick},      {'z', Host::Pause},   {'m', Host::Hoard}, {'b', Host::Bundle}};
+    const std::map<char, Host> by_host{{'g', Host::Grow},   {'p', Host::LongEvent}, {'r', Host::Replace},
+                                       {'h', Host::Hide},   {'t', Host::Teleport},  {'d', Host::Defer},
+                                       {'k', Host::Kick},   {'z', Host::Pause},     {'m', Host::Hoard},
+                                       {'b', Host::Bundle}, {'s', Host::Swarm}};
     const std::map<char, Client> by_client{
         {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::LongCommand}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));
     if (by_client.contains(letter)) to_client(0, op_for(by_client.at(letter)));
-    if (letter == '2') clients_.emplace_back(encoding_of(index_ + 1), token_of(index_, 1), &from_clients_[1]);
+    if (letter == '2') clients_.emplace_back(wire_of(index_ ^ 1U), token_of(index_, 1), &from_clients_[1]);
     if (letter == '!') {
       const Op broken{Op::Kind::Close, 0, REP_INTERRUPTED};
       to_host(broken);
@@ -131,10 +137,10 @@ void check_replay(Game&& game, const Recording& recording, const Game& original)
 const Recordings& session_recordings() {
   static const Recordings made = [] {
     Recordings all;
-    for (std::size_t index = 0; index < 2 * kScenarios.size(); ++index) {
+    for (std::size_t index = 0; index < 4 * kScenarios.size(); ++index) {
       const SessionRecorder recorder(index);
       check_replay(HostGame(tokens_of(index)), all.of_host.emplace_back(recorder.of_host), recorder.host());
-      check_replay(ClientGame(encoding_of(index), token_of(index, 0)), all.of_client.emplace_back(recorder.of_client),
+      check_replay(ClientGame(wire_of(index), token_of(index, 0)), all.of_client.emplace_back(recorder.of_client),
                    recorder.player());
     }
     return all;
@@ -156,8 +162,7 @@ void run_host(Bytes input) {
 void run_client(Bytes input) {
   const Script script = Script::read(input);
   // Five more frames are enough for the last packet to be drawn.
-  play(ClientGame(encoding_of(script.recording), token_of(script.recording, 0)), script, session_recordings().of_client,
-       5);
+  play(ClientGame(wire_of(script.recording), token_of(script.recording, 0)), script, session_recordings().of_client, 5);
 }
 
 }  // namespace

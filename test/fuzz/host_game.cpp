@@ -1,9 +1,8 @@
 #include "fuzz/host_game.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
-
-#include <fuzz.net.h>
 
 #include "fuzz/arena.h"
 #include "fuzz/signed_tokens.h"
@@ -60,6 +59,10 @@ void HostGame::step() {
     avatar.turn = steer.look;
     avatar.heading += steer.yaw;
     avatar.speed = steer.force;
+  }
+  for (std::size_t i = 0; i < swarm_.size(); ++i) {
+    const float angle = 0.02F * static_cast<float>(i * (world_.tick() % 1000));
+    world_.edit(swarm_[i])->at = {9 * std::sin(angle), 9 * std::cos(angle), 3};
   }
   if (world_.tick() % 4 == 0) return;
   net::Sampler& sampler = *world_.edit(sampler_.as<net::Sampler>());
@@ -160,6 +163,9 @@ void HostGame::act(Act act) {
       return spawn_chests(6, 170, 0);
     case Act::Bundle:
       return spawn_chests(4, 60, 2);
+    case Act::Swarm:
+      while (swarm_.size() < 32) swarm_.push_back(world_.spawn(sample<net::Rocket>()));
+      return;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <fuzz.net.h>
 #include <replicate/host.h>
 
 #include "fuzz/scripted_network.h"
@@ -27,9 +28,10 @@ class HostGame {
     Kick,
     Close,
     Hoard,
-    Bundle
+    Bundle,
+    Swarm
   };
-  static constexpr unsigned kActs = 12;
+  static constexpr unsigned kActs = 13;
 
   // Unless `tokens` is null, the host requires connect tokens.
   explicit HostGame(const rep::TokenOptions* tokens);
@@ -55,6 +57,7 @@ class HostGame {
   rep::World world_;
   rep::AnyId sampler_;
   std::vector<rep::AnyId> chests_;
+  std::vector<rep::Id<net::Rocket>> swarm_;
   std::vector<rep_world_notice> deferred_;
   bool requires_tokens_;
   std::vector<std::string_view> awaited_;  // Users whose tokens have not been used.

@@ -25,6 +25,7 @@ struct Target {
 
 Target host_target();
 Target client_target();
+Target state_target();
 Target ring_target();
 Target secure_target();
 Target text_target();

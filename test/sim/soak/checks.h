@@ -70,6 +70,7 @@ class AtMostOnce {
 };
 
 struct Totals {
+  std::uint64_t updates = 0;  // Of comets.
   std::uint64_t events = 0;
   std::uint64_t commands = 0;
   std::uint64_t requests = 0;

@@ -21,9 +21,17 @@ const char* fault_of(const rep::Client& client, net::Place eye, rep::Id<T> id, c
 
 }  // namespace
 
+net::Comet comet_at(std::uint32_t phase) {
+  const float angle = 0.01F * static_cast<float>(phase % 628);
+  return {.phase = phase,
+          .at = {0.125F * static_cast<float>(phase % 2048), 0.25F * static_cast<float>(phase % 1021)},
+          .turn = {0.6F * std::sin(angle), 0, 0.8F * std::sin(angle), std::cos(angle)}};
+}
+
 Game::Game(rep::World world, std::uint64_t seed, Totals& totals)
     : world_(world), random_(seed), totals_(&totals), board_(world_.spawn(net::Board{})) {
   for (std::uint32_t page = 0; page < 600; ++page) world_.edit(board_)->pages.push_back(page);
+  for (Flight& flight : flights_) flight.comet = world_.spawn(comet_at(0));
   for (auto& stone : stones_) stone = world_.spawn(net::Stone{.at = somewhere()});
 }
 
@@ -50,6 +58,10 @@ void Game::change_world() {
     world_.edit(stone)->at = somewhere();
   } else {
     ++world_.edit(stone)->mark;
+  }
+  for (Flight& flight : flights_) {
+    if (every(3s, random_)) flight.stride = random_.one_of({0U, 1U, 3U, 10U});
+    if (flight.stride != 0) *world_.edit(flight.comet) = comet_at(world_.find(flight.comet)->phase + flight.stride);
   }
   if (every(2s, random_)) {
     auto& pages = world_.edit(board_)->pages;
@@ -82,6 +94,9 @@ const char* Game::difference(const rep::Client& client) const {
     if (!world_.alive(id)) return "it holds a dead object";
   }
   if (!client.holds(board_) || *client.latest(board_) != *world_.find(board_)) return "its board is wrong";
+  for (const auto [id, comet] : world_.all<net::Comet>()) {
+    if (!client.holds(id) || client.latest(id)->phase != comet.phase) return "a comet is behind";
+  }
   const rep::Id<net::Avatar> own = logs_.at(client.connection()).avatar;
   if (!client.owns(own)) return "it does not own its avatar";
   const net::Place eye = world_.find(own)->at;

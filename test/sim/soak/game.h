@@ -9,6 +9,9 @@
 
 namespace soak {
 
+// Every move changes each of a comet's numbers, so even under loss a replica must be exactly the comet of its phase.
+net::Comet comet_at(std::uint32_t phase);
+
 class Game {
  public:
   // What has passed between the host and one connection.
@@ -39,6 +42,11 @@ class Game {
   void on(rep::From<net::Poke> poke);
 
  private:
+  struct Flight {
+    rep::Id<net::Comet> comet;
+    std::uint32_t stride = 0;
+  };
+
   net::Place somewhere();
   void change_world();
   void serve(rep::Connection connection, ConnectionLog& log);
@@ -48,6 +56,7 @@ class Game {
   Totals* totals_;
   rep::Id<net::Board> board_;
   std::array<rep::Id<net::Stone>, 48> stones_;
+  std::array<Flight, 3> flights_;
   std::map<rep::Connection, ConnectionLog> logs_;
 };
 

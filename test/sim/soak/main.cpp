@@ -47,6 +47,7 @@ class Soak {
       const Player::Setup setup{encrypts ? wire : host_.local(),
                                 encrypts ? std::optional(rep::public_key(key)) : std::nullopt,
                                 i % 8 < 6 ? rep::Encoding::Packed : rep::Encoding::Tables,
+                                i % 8 == 4 || i % 8 == 7 ? 1U : 2U,
                                 {.latency = 10ms * (1 + random.below(10)),
                                  .jitter = 120ms,
                                  .loss = options.loss,
@@ -79,8 +80,9 @@ class Soak {
                totals_.short_partitions, totals_.long_partitions, totals_.corruptions, stats.resumed);
     fmt::print("{} events and {} commands exactly once and in order, {} effects and {} requests at most once\n",
                totals_.events, totals_.commands, totals_.effects, totals_.requests);
+    fmt::print("{} updates of moving objects, each with exactly the host's values\n", totals_.updates);
     fmt::print("{} times a client was compared with the host and had everything\n", totals_.audits);
-    require(totals_.audits != 0, "no client ever played");
+    require(totals_.audits != 0 && totals_.updates != 0, "no client ever played");
   }
 
  private:
@@ -121,8 +123,8 @@ int run(cli::Arguments arguments) {
   Options options;
   cli::CommandLine line(kProgram, kUsage);
   line.number({"hours", "H", "virtual time to play (default: 6)"}, options.hours, 0.01, 1000);
-  line.count({"clients", "N", "half encrypt, and a quarter use the tables encoding (default: 32)"}, options.clients, 1,
-             1000);
+  line.count({"clients", "N", "half encrypt, a quarter use tables, and a quarter wire level 1 (default: 32)"},
+             options.clients, 1, 1000);
   line.count({"seed", "N", "the same seed gives the same run (default: 1)"}, options.seed, 0, UINT64_MAX);
   line.number({"loss", "P", "the share of packets lost each way (default: 0.25)"}, options.loss, 0, 0.3);
   line.number({"duplicates", "P", "the share that arrive twice (default: 0.25)"}, options.duplicates, 0, 1);

@@ -1,5 +1,7 @@
 #include "sim/soak/player.h"
 
+#include <replicate/value.h>
+
 namespace soak {
 namespace {
 
@@ -20,7 +22,7 @@ Player::Player(const Setup& setup, Game& game, Totals& totals)
       totals_(&totals),
       random_(setup.seed),
       link_(setup.conditions, random_.bits()),
-      client_(net::schema(), {.encoding = setup.encoding, .timeout = kTimeout}) {}
+      client_(net::schema(), {.encoding = setup.encoding, .timeout = kTimeout, .wire_level = setup.wire_level}) {}
 
 void Player::run_frame(rep::Time now, bool busy) {
   now_ = now;
@@ -146,6 +148,11 @@ void Player::on(const rep::Disconnected& disconnected) {
   stop_corrupting();
   session_.reset();
   join_at_ = now_ + up_to(5s, random_);
+}
+
+void Player::on(const rep::Changed<net::Comet>& changed) {
+  require(changed.value == rep::rounded(comet_at(changed.value.phase)), "a decoded value is not the host's");
+  ++totals_->updates;
 }
 
 void Player::on(const net::News& news) {

@@ -19,6 +19,7 @@ class Player {
     rep::Endpoint host;
     std::optional<rep::PublicKey> key;  // With a key, the client encrypts above the simulated link.
     rep::Encoding encoding = rep::Encoding::Packed;
+    std::uint32_t wire_level = 0;
     rep::LinkConditions conditions;
     std::uint64_t seed = 0;
   };
@@ -31,6 +32,7 @@ class Player {
   const char* outstanding() const;
 
   void on(const rep::Disconnected& disconnected);
+  void on(const rep::Changed<net::Comet>& changed);
   void on(const net::News& news);
   void on(const net::Spark& spark);
   void on(const rep::Outcome<net::Order>& outcome);
