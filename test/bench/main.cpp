@@ -57,6 +57,7 @@ void print_json(const Scene& scene, const Totals& totals) {
 
 int measure(cli::Arguments arguments) {
   std::optional<std::uint64_t> threads;
+  std::optional<std::uint64_t> budget;
   std::optional<std::uint64_t> sample;
   Options options;
   bool json = false;
@@ -64,6 +65,7 @@ int measure(cli::Arguments arguments) {
   SceneOptions choice(line);
   line.number({"loss", "P", "share of packets lost in each direction (default: 0)"}, options.loss, 0, 0.9);
   line.count({"threads", "N", "for the host; its CPU time is that of them all (default: 1)"}, threads, 1, 256);
+  line.count({"budget", "N", "bytes for each client and tick (default: 1200)"}, budget, 100, 38'400);
   line.number({"idle", "K", "multiply the idle objects, with the extra ones out of view (default: 1)"}, options.idle, 1,
               100);
   line.count({"sample", "N", "real clients; 0 checks nothing, and gives the memory without them (default: 4)"}, sample,
@@ -76,6 +78,7 @@ int measure(cli::Arguments arguments) {
   const Scene scene = choice.scene(true);
   options.seed = choice.seed();
   options.threads = static_cast<std::uint32_t>(threads.value_or(options.threads));
+  options.budget = static_cast<std::uint32_t>(budget.value_or(options.budget));
   options.sample = static_cast<std::uint32_t>(sample.value_or(options.sample));
   options.staleness = options.staleness || scene.name == "crowd";
   const Totals totals = run(scene, options);

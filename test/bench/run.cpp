@@ -46,7 +46,7 @@ class Run {
         pool_(options.threads),
         host_(game_->schema(), {.tick_rate = kTickRate,
                                 .max_connections = scene.clients,
-                                .budget = kBudget,
+                                .budget = options.budget,
                                 .axes = rep::Axes::XY,
                                 .log = rep::cli::log_sink(),
                                 .executor = pool_.executor()}) {

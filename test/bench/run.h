@@ -13,6 +13,7 @@ struct Options {
   std::uint64_t seed = 1;
   double loss = 0;
   std::uint32_t threads = 1;
+  std::uint32_t budget = kBudget;
   double idle = 1;           // Multiplies the number of idle objects. The extra ones are out of every view.
   std::uint32_t sample = 4;  // How many clients are real. The rest are stubs.
   bool staleness = false;

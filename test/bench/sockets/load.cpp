@@ -1,5 +1,7 @@
 #include "bench/sockets/load.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <deque>
 #include <optional>
@@ -91,6 +93,11 @@ class Load {
 }  // namespace
 
 void run_load(const Plan& plan, const Pipe& server) {
+#ifdef SCHED_IDLE
+  // Real clients run on other machines. These tick in step with the server, and would take a core from it just then.
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_IDLE, &no_priority);
+#endif
   const auto address = server.read_list<char>();
   Load load(plan, replicate::udp({address.data(), address.size()}, {.plain = plan.plain}));
   load.play_until(Phase::Measuring, server);
