@@ -50,10 +50,13 @@ struct SamplePredictor {
 // Which samples a predictor uses besides the newest, as ticks before that one. Each is 0 if there is none.
 struct BaselineAges {
   // `held` is as in HeldSamples::ticks. The velocity is measured over the predictor's span if the client holds that
-  // sample, and otherwise from the last sample before the newest. The acceleration needs a third, twice the span back.
+  // sample, or else over one tick less, or else from the last sample before the newest. The acceleration needs the
+  // sample of the span itself, and a third from twice as far back.
   BaselineAges(const SamplePredictor& predictor, unsigned held) {
     if ((held >> predictor.span & 1U) == 0) [[unlikely]] {
-      older = held > 1 ? static_cast<unsigned>(std::countr_zero(held & ~1U)) : 0;
+      const unsigned earlier = held & ~1U;
+      const unsigned last = earlier != 0 ? static_cast<unsigned>(std::countr_zero(earlier)) : 0;
+      older = (2 * earlier >> predictor.span & 1U) != 0 ? predictor.span - 1U : last;
       return;
     }
     older = predictor.span;

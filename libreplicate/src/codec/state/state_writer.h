@@ -22,11 +22,15 @@ struct HeldSamples {
   std::uint16_t ticks = 0;
 };
 
-// Of the `held` ticks, keeps those that can make a difference to a delta whose codebook looks for these `ages`: the
-// newest, those ages, and the last one before the newest, which stands in for any of those that is missing.
-constexpr std::uint16_t relevant_samples(std::uint32_t held, std::uint32_t ages) {
+// The ticks that can make a difference to a delta whose codebook looks for these `ages`, for a client that holds `held`.
+// They are those ages, the one below each that is missing, and all up to the last sample before the newest.
+constexpr std::uint16_t relevant_ticks(std::uint32_t held, std::uint32_t ages) {
   const std::uint32_t older = held & ~1U;
-  return static_cast<std::uint16_t>((held & (ages | 1U)) | (older & (0 - older)));
+  return static_cast<std::uint16_t>(ages | (ages & ~held) >> 1U | (older ^ (older - 1)));
+}
+
+constexpr std::uint16_t relevant_samples(std::uint32_t held, std::uint32_t ages) {
+  return static_cast<std::uint16_t>(held & relevant_ticks(held, ages));
 }
 
 // Asks for the public delta of an object whose track is steady, and takes the answer.

@@ -48,12 +48,10 @@ void UsualDeltas::encode(std::span<const Index> moving, Stamp now) {
     }
   });
 
-  // The samples up to the last one before the newest all matter, since that one stands in for any that is missing.
-  const std::uint32_t older = form_.held & ~1U;
   finder_.entries_ = entries_.data();
   finder_.last_ = static_cast<Index>(entries_.size() - 1);
   finder_.confirmed_ = confirmed;
-  const auto relevant = static_cast<std::uint16_t>(form_.codebook->ages() | (older ^ (older - 1)));
+  const std::uint16_t relevant = relevant_ticks(form_.held, form_.codebook->ages());
   finder_.compared_ = Finder::second_half({.confirmed = UINT32_MAX, .held = relevant, .flags = Slot::kSlowPath});
   finder_.expected_ = Finder::second_half({.confirmed = confirmed, .held = form_.held});
 }
