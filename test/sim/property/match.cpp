@@ -10,8 +10,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// So many frames are enough for the largest world to pass through the smallest budget.
-constexpr int kMostRestingFrames = 6000;
+// So many frames are enough for the largest world to pass through the smallest budget, of 32 bytes. A match with
+// large objects starts with ten times the budget, but its game may still give a client the smallest.
+constexpr int most_resting_frames(bool large_objects) { return large_objects ? 60'000 : 6000; }
 // Clients must agree with the host for this long. No packet is under way for longer, so a late one cannot undo the
 // agreement unseen.
 constexpr rep::Time kAgreement = 700ms;
@@ -42,7 +43,8 @@ rep::HostConfig any_config(std::uint64_t seed, Random& random) {
 class Match {
  public:
   explicit Match(std::uint64_t seed)
-      : random_(seed),
+      : most_resting_frames_(most_resting_frames(has_large_objects(seed))),
+        random_(seed),
         config_(any_config(seed, random_)),
         host_(test_schema(), config_),
         game_(host_.world(), config_.axes, has_large_objects(seed), random_.bits(), history_, failures_) {
@@ -83,7 +85,7 @@ class Match {
         differed_at = clock_.now();
         last = std::move(text);
       }
-      if (frames == kMostRestingFrames) failures_.add("no convergence: {}", last);
+      if (frames == most_resting_frames_) failures_.add("no convergence: {}", last);
     }
   }
 
@@ -94,6 +96,7 @@ class Match {
     return {};
   }
 
+  int most_resting_frames_;
   Random random_;
   rep::HostConfig config_;
   rep::VirtualClock clock_;
