@@ -38,7 +38,7 @@ struct Encoding {
   // The updates are predicted from samples that the client holds. The host must then know exactly which those are, and
   // keep a Recipient for the client.
   bool predicts = false;
-  // The updates rely on the TravelBounds of the change records, which the host keeps only while some client needs them.
+  // The updates rely on the TravelBounds of smooth numbers, which the host keeps only while some client needs them.
   bool bounds_travel = false;
 
   std::unique_ptr<StateWriter> (*make_writer)(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks);

@@ -81,7 +81,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void trim();
 
   std::vector<Worker> workers_;
-  bool bound_travel_ = false;  // Some client is sent the low bits of numbers, so the records must bound their travel.
+  bool bound_travel_ = false;  // Some client is sent the low bits of smooth numbers, so their travel must be bounded.
   std::vector<replicate::impl::Changes> changes_;            // What each edit of the step changed.
   std::vector<replicate::impl::Index> woken_;                // Edited objects whose slots may be asleep.
   std::set<const replicate::impl::Variable*> stale_writes_;  // The variables that `check_edits` has warned of.

@@ -1,4 +1,5 @@
 replicate_add_schema(values_net SCHEMA values.fbs)
+replicate_add_schema(samples_net SCHEMA samples.fbs)
 
 # flatc's own code for the same schema, to read what we write and write what we read.
 add_custom_command(OUTPUT values_generated.h replicate_generated.h
@@ -7,7 +8,7 @@ add_custom_command(OUTPUT values_generated.h replicate_generated.h
   DEPENDS values.fbs ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs)
 
 replicate_add_test(values_test
-  SOURCES json_test.cpp machine_test.cpp packed_message_test.cpp path_test.cpp reply_test.cpp table_test.cpp
-          values_generated.h
-  LINK values_net replicate_codec replicate_schema replicate_base)
+  SOURCES json_test.cpp machine_test.cpp packed_message_test.cpp path_test.cpp reply_test.cpp sample_layout_test.cpp
+          table_test.cpp values_generated.h
+  LINK samples_net values_net replicate_codec replicate_schema replicate_base)
 target_include_directories(values_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -13,8 +13,8 @@ namespace {
 // not known, the group is sent whole.
 class NumberWriter {
  public:
-  // With a `confirmed` of 0, every group is sent whole.
-  NumberWriter(const ChangeRecord& record, Stamp confirmed) : record_(&record), confirmed_(confirmed) {}
+  NumberWriter(const ChangeRecord& record, Stamp confirmed, bool smooth_whole = false)
+      : record_(&record), confirmed_(confirmed), smooth_whole_(smooth_whole) {}
 
   // A standalone delta has no widths, and all its numbers are whole.
   template <class Out>
@@ -32,13 +32,14 @@ class NumberWriter {
   void start_group(Out& out, const VariableCodec& first) {
     delta_group_ = first.delta_group;
     width_ = bit_width(record_->travel_bound(delta_group_).travel(confirmed_) | 1U) + 1;
-    const bool whole = confirmed_ == 0 || width_ > 1U << first.width_bits;
+    const bool whole = (smooth_whole_ && first.in_smooth_group) || width_ > 1U << first.width_bits;
     out.put(whole ? 0 : width_ - 1, first.width_bits);
     if (whole) width_ = 32;
   }
 
   const ChangeRecord* record_;
   Stamp confirmed_;
+  bool smooth_whole_;
   std::uint32_t delta_group_ = kNoDeltaGroup;
   unsigned width_ = 0;
 };
@@ -135,7 +136,7 @@ inline bool UpdateWriter::write_delta_head(Out& out, UpdateTag tag, const TypeCo
 inline void UpdateWriter::write_values(UpdateBuilder& out, const ChangeRecord& record,
                                        std::span<const std::uint64_t> changed, Stamp confirmed) {
   const VariableCodec* variables = record.type_codec().variables.data();
-  NumberWriter numbers(record, values_ == Values::LowBits ? confirmed : 0);
+  NumberWriter numbers(record, confirmed, values_ == Values::LowBitsUnlessSmooth);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));

@@ -15,7 +15,8 @@ class UpdateWriter {
   enum class Values : std::uint8_t {
     None,     // For a client that reads in place.
     LowBits,  // A number that has moved only a little is sent as its low bits.
-    Whole,    // For the predictive encoding, which sends these updates where it has nothing to predict from.
+    // For the predictive encoding. It nearly always predicts smooth numbers, so the host does not bound their travel.
+    LowBitsUnlessSmooth,
   };
 
   UpdateWriter(std::size_t types, Values values);

@@ -15,7 +15,7 @@ constexpr std::uint32_t kSendsBetweenCodebooks = 8;
 }  // namespace
 
 CodebookLearner::CodebookLearner(const std::vector<TypeCodec>& type_codecs)
-    : type_codecs_(&type_codecs), changes_(type_codecs.size(), UpdateWriter::Values::Whole) {}
+    : type_codecs_(&type_codecs), changes_(type_codecs.size(), UpdateWriter::Values::LowBitsUnlessSmooth) {}
 
 void CodebookLearner::observe(const ChangeRecord& record, const DeltaSpec& spec, Stamp now) {
   const DeltaPlan plan(record, spec, now, changes_, discrete_);

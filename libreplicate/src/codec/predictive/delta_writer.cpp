@@ -7,6 +7,8 @@ namespace {
 
 // An object that changes after a rest of more ticks than this may well rest again at once.
 constexpr Stamp kLongRest = 8;
+// About how many more bits it takes to name an absolute update in a packet, if the object is sent in every tick.
+constexpr std::uint32_t kCostOfListing = 3;
 
 // Tries the block's predictors in turn until one is good enough, and takes the one with the fewest bits. A block that
 // equals its baseline, or that no predictor has the samples for, is measured from the baseline itself.
@@ -37,17 +39,22 @@ void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode
   for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.spill().put_number(number, 0);
 }
 
-// Whether a discrete variable changed between the confirmed tick and the base, and not since. A delta leaves such a
-// variable out, and so relies on the packet that carried it.
-bool relies_on_base(const ChangeRecord& record, const DeltaSpec& spec) {
-  const TypeCodec& type_codec = record.type_codec();
-  for (std::uint32_t i = 0; i < type_codec.visible_to(spec.access); ++i) {
-    const Stamp stamp = record.stamps()[i];
-    if (stamp > spec.confirmed && stamp <= spec.base && type_codec.samples.discrete_at[i] != SampleLayout::kSampled)
-      return true;
+// Which kinds of variable changed between the confirmed tick and the base, and not since.
+struct Unconfirmed {
+  Unconfirmed(const ChangeRecord& record, const DeltaSpec& spec) {
+    const TypeCodec& type_codec = record.type_codec();
+    for (std::uint32_t i = 0; i < type_codec.visible_to(spec.access); ++i) {
+      const Stamp stamp = record.stamps()[i];
+      moved = moved || (stamp > spec.confirmed && type_codec.variables[i].smooth());
+      if (stamp <= spec.confirmed || stamp > spec.base) continue;
+      (type_codec.samples.discrete_at[i] == SampleLayout::kSampled ? sampled : discrete) = true;
+    }
   }
-  return false;
-}
+
+  bool sampled = false;   // A predicted delta repeats such a variable.
+  bool discrete = false;  // It leaves such a variable out, and so relies on the packet that carried it.
+  bool moved = false;     // A smooth variable has changed since the confirmed tick, whether or not since the base.
+};
 
 }  // namespace
 
@@ -55,7 +62,9 @@ EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& 
                                   const DeltaSpec& spec, Stamp now) {
   if (spec.confirmed == 0) return absolute_.encode(record, id, spec, now, 0);
   const DeltaPlan plan(record, spec, now, absolute_, discrete_);
+  const Unconfirmed unconfirmed(record, spec);
   if (!plan.possible()) {
+    if (!unconfirmed.moved) return absolute_.encode(record, id, spec, now, 0);
     // This builds on the confirmed tick, so that it gives the client an exact sample to predict from afterwards.
     EncodedUpdate encoded = absolute_.encode(record, id, {spec.confirmed, spec.confirmed, spec.access}, now, 0);
     encoded.complete = true;
@@ -84,7 +93,13 @@ EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& 
     if (next == kLaterBlock) out.spill().put_number(skipped - 1, 1);
   });
   EncodedUpdate encoded = out.finish();
-  encoded.complete = !relies_on_base(record, spec);
+  // Numbers that jump, such as health, would be repeated for a round trip. Sending only the new ones may be shorter. A
+  // steady delta is left as it is, because it must be the same as SteadyWriter's.
+  if (unconfirmed.sampled && !spec.track->is_steady(now, spec.confirmed)) {
+    const EncodedUpdate absolute = absolute_.encode(record, id, spec, now, 0);
+    if (absolute.size + kCostOfListing < encoded.size) return absolute;
+  }
+  encoded.complete = !unconfirmed.discrete;
   const RecordHead& head = record.head();
   const bool one_off = head.changed_for(spec.access) == head.woke && head.woke - head.rested > kLongRest;
   encoded.form = one_off ? kOneOffDelta : kRecurringDelta;

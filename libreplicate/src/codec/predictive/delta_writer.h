@@ -1,6 +1,7 @@
 // Encodes one object's update in the predictive encoding, when the host flushes a tick. It writes a predicted delta, in
 // the grammar of delta.h, wherever it can. Anything else is an *absolute* update, which is written as at wire level 1
-// with every number whole: a full update, a removal, or a delta for a client that holds no sample to predict from.
+// with every smooth number whole: a full update, a removal, a delta for a client that holds no sample to predict from,
+// or one that is shorter so.
 #pragma once
 
 #include "codec/predictive/codebook.h"
@@ -15,12 +16,12 @@ enum UpdateForm : std::uint8_t {
   kOneOffDelta,     // Any other predicted delta.
 };
 
-static_assert(kRecurringDelta == SteadyDelta::kForm);
+static_assert(kAbsoluteUpdate == EncodedUpdate::kUnpredicted && kRecurringDelta == SteadyDelta::kForm);
 
 class DeltaWriter {
  public:
   explicit DeltaWriter(const std::vector<TypeCodec>& type_codecs)
-      : type_codecs_(&type_codecs), absolute_(type_codecs.size(), UpdateWriter::Values::Whole) {}
+      : type_codecs_(&type_codecs), absolute_(type_codecs.size(), UpdateWriter::Values::LowBitsUnlessSmooth) {}
 
   EncodedUpdate encode(const Codebook& codebook, const ChangeRecord& record, rep_id id, const DeltaSpec& spec,
                        Stamp now);

@@ -207,7 +207,8 @@ bool ChangeRecord::update_general(const VariableCodec& variable_codec, void* val
 // struct is compared with the record's copy, many bytes at a time. Then only the variables whose bytes differ are
 // quantised, and one counts as changed only if its wire value differs too.
 //
-// `forced` is a mask of bytes that count as different in every block.
+// Without `bound_travel`, the travel of smooth groups is not bounded. `forced` is a mask of bytes that count as
+// different in every block.
 void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result,
                           std::uint64_t forced) {
   const TypeCodec& type_codec = *type_codec_;
@@ -235,7 +236,7 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
         if (!update_general(variable_codec, value, now, clamped)) continue;
         after = wire[byte.word];
       }
-      if (bound_travel && variable_codec.delta_group != kNoDeltaGroup)
+      if ((bound_travel || !variable_codec.in_smooth_group) && variable_codec.delta_group != kNoDeltaGroup)
         travel_bound(variable_codec.delta_group).add_move(now, wire_distance(variable_codec, before, after));
       all_stamps[byte.variable] = now;
       kinds |= variable_codec.change_kinds;

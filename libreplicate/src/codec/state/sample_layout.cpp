@@ -8,13 +8,26 @@ namespace {
 
 // A narrower integer is more often a state or a count than a measure, and is cheap to send whole.
 constexpr unsigned kLeastPredictableBits = 9;
+// An object keeps up to 128 samples once any part of its sample has changed, so a sample must stay small. A long array
+// of integers is likely to be a map or an inventory, of which little changes at a time.
+constexpr std::size_t kMostSampledVariables = 256;
+constexpr std::size_t kMostSampledIntegers = 16;
+
+bool is_real(const Variable& variable) {
+  return variable.coding == Coding::Exact || variable.coding == Coding::Quantised || variable.coding == Coding::Angle ||
+         variable.coding == Coding::Quaternion;
+}
 
 bool is_predictable(const Variable& variable) {
   if (variable.coding == Coding::Integer) {
     return variable.enumeration == nullptr && variable.words == 1 && variable.bits >= kLeastPredictableBits;
   }
-  return variable.coding == Coding::Exact || variable.coding == Coding::Quantised || variable.coding == Coding::Angle ||
-         variable.coding == Coding::Quaternion;
+  return is_real(variable);
+}
+
+bool is_sampled(std::span<const Variable> field, std::size_t sampled_so_far) {
+  return sampled_so_far + field.size() <= kMostSampledVariables &&
+         std::ranges::any_of(field, field.size() <= kMostSampledIntegers ? is_predictable : is_real);
 }
 
 void add_component(VariableBlock& block, std::uint32_t variable, std::uint32_t word, unsigned bits) {
@@ -97,11 +110,13 @@ void VariableBlock::scatter(const SampleBlock& components, Word* wire) const {
 
 SampleLayout::SampleLayout(const Type& type) : discrete_at(type.visible_to(FieldAccess::Owner), kSampled) {
   std::uint32_t index = 0;
+  std::size_t sampled_so_far = 0;
   for (std::size_t access = 0; access < visible.size(); ++access) {
     BlockSorter sorter(type);
     while (index < type.visible[access]) {
       const std::uint32_t end = index + type.fields[type.layout.variables[index].field].variable_count;
-      if (std::ranges::any_of(std::span(type.layout.variables).subspan(index, end - index), is_predictable)) {
+      if (is_sampled(std::span(type.layout.variables).subspan(index, end - index), sampled_so_far)) {
+        sampled_so_far += end - index;
         sorter.add_sampled(std::exchange(index, end), end);
       }
       for (; index < end; ++index) sorter.add_discrete(index);

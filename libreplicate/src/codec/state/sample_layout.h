@@ -2,8 +2,8 @@
 //
 // A *sample* is the values that an object's predictable variables had in one tick, as a list of *components* of up to
 // 32 bits. Floats, quaternions and wide integers are predictable, and so is every other member of a struct that holds
-// one of those, so that a struct is always of one tick. All other variables are *discrete*: they are sent whole, and
-// only when they change.
+// one of those, so that a struct is always of one tick. All other variables are *discrete*, and so are fields that
+// would make a sample too large. Those are sent whole, and only when they change.
 //
 // Both kinds are sent in *blocks*, of up to four components or up to eight discrete variables. The blocks are in the
 // order of access, so each viewer sees a prefix of them.

@@ -38,7 +38,7 @@ struct SampleTrack {
   SampleBlock* ring = nullptr;
   Stamp ring_since = 0;  // The tick of the change with which the ring began.
   Stamp moved = 0;       // The last tick in which the sample changed.
-  // Every change after this tick has been to the public sample, and to no discrete public variable, and needs no hint.
+  // Every change after this tick has been to a smooth public variable, and to no discrete one, and needs no hint.
   Stamp steady_since = 0;
   std::uint16_t type = 0;
   std::uint8_t ring_mask = 0;     // One less than the ticks in a ring.

@@ -96,6 +96,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
       }
       last_in_group = &variable;
       variable_codec.delta_group = static_cast<std::uint32_t>(delta_groups.size() - 1);
+      delta_groups.back().smooth = delta_groups.back().smooth || variable.smooth;
       delta_groups.back().width_bits = std::max(delta_groups.back().width_bits, variable.bits > 10 ? 4U : 3U);
     }
     if (variable.coding == Coding::Vector) vectors.push_back(i);
@@ -104,8 +105,9 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
     predicted = predicted || variable.predicted;
   }
   for (VariableCodec& variable_codec : variables) {
-    if (variable_codec.delta_group != kNoDeltaGroup)
-      variable_codec.width_bits = static_cast<std::uint8_t>(delta_groups[variable_codec.delta_group].width_bits);
+    if (variable_codec.delta_group == kNoDeltaGroup) continue;
+    variable_codec.width_bits = static_cast<std::uint8_t>(delta_groups[variable_codec.delta_group].width_bits);
+    variable_codec.in_smooth_group = delta_groups[variable_codec.delta_group].smooth;
   }
   visible = {object.visible_to(FieldAccess::Public), object.visible_to(FieldAccess::Team),
              object.visible_to(FieldAccess::Owner)};

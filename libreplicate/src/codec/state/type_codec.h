@@ -18,6 +18,7 @@ constexpr std::uint32_t kNoDeltaGroup = UINT32_MAX;
 // many low bits to send, which is called the width.
 struct DeltaGroup {
   unsigned width_bits = 0;  // How many bits the width itself takes on the wire.
+  bool smooth = false;      // One of its members is.
 };
 
 // The sorts of change that an edit can make. An edit may make several.
@@ -46,7 +47,8 @@ struct VariableCodec {
   std::uint8_t change_kinds = 0;  // The ChangeKinds that a change to it is.
   bool wraps = false;             // It is an angle, so its highest wire value lies next to 0.
   FieldAccess access = FieldAccess::Public;
-  std::uint8_t width_bits = 0;  // A copy from its DeltaGroup.
+  std::uint8_t width_bits = 0;  // These two are copies from its DeltaGroup.
+  bool in_smooth_group = false;
   // ChangeRecord quantises the commonest kinds of variable inline, using the four members after this one.
   enum class FastPath : std::uint8_t { None, Float, Angle, Unsigned } fast_path = FastPath::None;
   std::uint8_t size = 0;

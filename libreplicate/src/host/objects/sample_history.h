@@ -2,7 +2,7 @@
 // commits a step. codec/state/sample_track.h says what is kept of one object.
 //
 // An object gets a ring when its sample changes, and gives it back once it has rested for as many ticks as a ring
-// holds, which is a second or a little more. So the memory follows the number of objects that move.
+// holds, which is a second or more at up to 128 ticks a second. So the memory follows the number of objects that move.
 #pragma once
 
 #include <map>
@@ -24,7 +24,7 @@ class SampleHistory {
   static bool note_edit(SampleTrack& track, const ChangeRecord& record, const Changes& changes, Stamp now) {
     if (changes.access == FieldAccess::Host) return true;
     const bool stopped = (std::exchange(track.last_changes, changes.kinds) & ~changes.kinds & kPublicSmoothChange) != 0;
-    if (changes.woke || stopped || changes.has(kPublicDiscreteChange) || !changes.has(kPublicSampleChange))
+    if (changes.woke || stopped || changes.has(kPublicDiscreteChange) || !changes.has(kPublicSmoothChange))
       track.steady_since = now;
     if (!changes.has(kSampleChange)) return true;
     if (track.ring == nullptr) return false;

@@ -191,10 +191,12 @@ void View::mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, Sent
     state.sent = now;
     if (state.has(Slot::kRateLimited)) [[unlikely]]
       details_[update.slot].last_sent = now;
-    if (state.confirmed != 0) [[likely]]
+    const bool partial =
+        first_sample_ != 0 && each.encoded.form == EncodedUpdate::kUnpredicted && !each.encoded.complete;
+    if (state.confirmed != 0 && !partial) [[likely]]
       continue;
-    details_[update.slot].standalone_sent = now;
-    if (update.base != 0) continue;
+    details_[update.slot].unpredicted_sent = now;
+    if (update.base != 0 || state.confirmed != 0) continue;
     state.set(Slot::kEverSent);
     details_[update.slot].full_sent = now;
     update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | epochs_[update.slot];
@@ -219,7 +221,7 @@ void View::mark_delivered(SlotWord steady, Stamp tick) {
   });
 }
 
-// A predicted delta gives the client an exact sample even if it does not confirm its tick. A standalone delta that does
+// A predicted delta gives the client an exact sample even if it does not confirm its tick. Any other delta that does
 // not confirm it may have left the client with a sample that the host never had.
 void View::deliver_by_slow_path(SentUpdate update, Stamp tick) {
   Slot& state = slots_[update.slot];
@@ -233,7 +235,7 @@ void View::deliver_by_slow_path(SentUpdate update, Stamp tick) {
     make_uneven(update.slot);
     SlotDetail& detail = details_[update.slot];
     state.held = with_later_sample(state.held, tick - std::exchange(detail.sampled, tick), first_sample_);
-    if (!confirms && tick <= detail.standalone_sent) detail.doubted = tick;
+    if (!confirms && tick <= detail.unpredicted_sent) detail.doubted = tick;
     if (confirms && (detail.doubted == 0 || detail.doubted + kMostSpan < tick)) state.set(Slot::kUnevenSamples, false);
   }
   if (!confirms) return;

@@ -76,7 +76,7 @@ struct SlotDetail {
   std::uint16_t type = 0;         // The index of its type, for when the object has gone.
   std::uint32_t ticket = 0;       // In the owner's view: the request for which the object was spawned.
   Stamp entered = 0;              // The tick in which the object entered the view.
-  Stamp standalone_sent = 0;      // The last tick in which it was sent with nothing confirmed.
+  Stamp unpredicted_sent = 0;     // The last tick in which it was sent a delta that may not give its whole sample.
   // These two are for kUnevenSamples. After a loss, the client's newest sample can be later than `confirmed`. And the
   // client may hold a sample of the tick `doubted` that the host cannot rely on.
   Stamp sampled = 0;

@@ -248,6 +248,34 @@ TEST_P(PredictedDeltas, AClientThatIsSentLittleIsSentNoCodebook) {
   EXPECT_THAT(longest, testing::AllOf(testing::Gt(0U), testing::Le(7U)));
 }
 
+TEST_P(PredictedDeltas, NumbersThatJumpCostNoMoreThanAtLevelOneAndAreNeverWrong) {
+  const std::array fields{&Wide::f0, &Wide::f1, &Wide::f5, &Wide::f6, &Wide::f20, &Wide::f21};
+  const Peer& old = join_at(1, {.latency = 100ms});
+  const Peer& a = join_at(2, {.latency = 100ms});
+  const Peer& lossy = join_at(2, {.latency = 50ms, .loss = 0.2});
+  std::map<Id<Wide>, std::set<std::pair<std::size_t, int>>> given;
+  for (int i = 0; i < 40; ++i) given[world.spawn(Wide{})] = {};
+  std::mt19937 random(1);
+  const auto jump = [&] {
+    for (auto& [id, values] : given) {
+      const std::size_t field = random() % fields.size();
+      values.emplace(field, world.edit(id)->*fields[field] = static_cast<std::int16_t>(1 + random() % 30000));
+    }
+  };
+  run(5 * kSecond, jump);
+  const std::uint64_t old_before = bytes_to(old);
+  const std::uint64_t before = bytes_to(a);
+  for (int i = 0; i < 10 * kSecond; ++i) {
+    tick(jump);
+    for (const auto& [id, values] : given) {
+      for (std::size_t field = 0; field < fields.size(); ++field) {
+        ASSERT_TRUE(values.contains({field, lossy[id].*fields[field]})) << "in tick " << i;
+      }
+    }
+  }
+  EXPECT_LT(bytes_to(a) - before, (bytes_to(old) - old_before) * 105 / 100);
+}
+
 TEST_P(PredictedDeltas, AClientMayNotAskForALevelThatTheLibraryLacks) {
   EXPECT_FALSE(rep::ClientConfig{.wire_level = 2}.check());
   EXPECT_THAT(rep::ClientConfig{.wire_level = 3}.check().message(), HasSubstr("wire level must be at most 2"));
