@@ -139,7 +139,8 @@ Run play_resume(int clients, int objects, int far_objects, std::uint32_t budget 
   for (Player& player : m.players) player.link->set({.loss = 1});
   m.measure(24, [&] { m.move(things); });
   for (Player& player : m.players) player.link->set({});
-  m.measure(40);
+  // After so long an outage, positions go whole.
+  m.measure(64);
   return m.finish(m.heard[REP_WORLD_NOTICE_RETURNED] == clients && m.players.back().changes() == objects);
 }
 
