@@ -195,8 +195,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
       if (i + 2 * kAhead < end && objects.size() > kEditsThatStayCached) {
         spatial_index.prefetch(objects[i + 2 * kAhead]);
         store.prefetch_all(objects[i + kAhead]);
-        if (const SampleTrack& track = store.track(objects[i + kAhead]); track.ring != nullptr)
-          track.prefetch(stamp, 0, 0);
+        store.track(objects[i + kAhead]).prefetch(stamp, 0, 0);
       }
       commit_edit(objects[i], mine, changes_[i]);
     }

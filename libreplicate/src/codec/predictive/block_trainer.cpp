@@ -225,7 +225,8 @@ void BlockTrainer::shorten_search(BlockCode& code) const {
     if (size < lost.size()) lost[size] += size - least;
   }
   for (double sum = 0; code.good_enough + 1 < lost.size(); ++code.good_enough) {
-    if ((sum += lost[code.good_enough + 1]) > kMostSearchLoss * total) break;
+    sum += lost[code.good_enough + 1];
+    if (sum > kMostSearchLoss * total) break;
   }
   fit_codes(code, [&](const Trial& trial) { return choose(trial, code); });
 }

@@ -41,6 +41,7 @@ PrefixCode::PrefixCode(const Weights& weights) {
   for (const auto& [symbol, weight] : weights) rising.emplace_back(weight, symbol);
   std::ranges::sort(rising);
   std::vector<double> raised;
+  raised.reserve(rising.size());
   for (const auto& [weight, symbol] : rising) raised.push_back(weight);
   std::vector<unsigned> lengths = huffman_lengths(raised);
   for (double least = std::accumulate(raised.begin(), raised.end(), 0.0) / (2U << kLongest);

@@ -35,7 +35,9 @@ void Recipient::settle(Fate fate) {
 
 void Recipient::settle_part(std::uint32_t size, Fate fate) {
   part_in_flight_ = false;
-  if (fate != Fate::Delivered || (delivered_ += size) != arriving_->bytes().size()) return;
+  if (fate != Fate::Delivered) return;
+  delivered_ += size;
+  if (delivered_ != arriving_->bytes().size()) return;
   codebook_ = std::exchange(arriving_, nullptr);
   place_ ^= 1U;
   delivered_ = 0;

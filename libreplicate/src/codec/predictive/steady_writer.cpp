@@ -55,8 +55,7 @@ void SteadyWriter::encode(const Codebook& codebook, std::span<SteadyRequest> req
 }
 
 // Chooses as DeltaWriter does.
-void SteadyWriter::choose(const Rings& shape, const SampleLayout& layout, std::uint32_t index, const BlockCode& code) {
-  const Rings rings = shape;
+void SteadyWriter::choose(const Rings rings, const SampleLayout& layout, std::uint32_t index, const BlockCode& code) {
   const VariableBlock& block = layout.blocks[index];
   const std::size_t members = count_;
   const std::uint32_t end = layout.public_sampled;

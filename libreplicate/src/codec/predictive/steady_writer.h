@@ -40,7 +40,7 @@ class SteadyWriter {
 
   class Rings;
 
-  void choose(const Rings& rings, const SampleLayout& layout, std::uint32_t index, const BlockCode& code);
+  void choose(Rings rings, const SampleLayout& layout, std::uint32_t index, const BlockCode& code);
   template <VariableBlock::Kind Kind>
   void try_predictor(Rings rings, const VariableBlock& block, const BlockCode& code, std::uint32_t index,
                      std::size_t count, Chosen* chosen);

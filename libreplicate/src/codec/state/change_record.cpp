@@ -54,6 +54,19 @@ std::uint64_t compare_and_copy(std::uint8_t* copy, const std::uint8_t* value, st
   return bytes;
 }
 
+// `least` is the least access that sees some of the change.
+inline void note_change(RecordHead& head, FieldAccess least, Stamp now) {
+  if (least != FieldAccess::Public) {
+    std::fill(head.changed.begin() + static_cast<std::ptrdiff_t>(least), head.changed.end(), now);
+    return;
+  }
+  if (head.changed[0] + 1 < now) {
+    head.rested = head.changed[0];
+    head.woke = now;
+  }
+  head.changed.fill(now);
+}
+
 }  // namespace
 
 inline void TravelBound::add_move(Stamp now, Word distance) {
@@ -245,19 +258,8 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
     }
     start += 64;
   }
-  RecordHead& record = head();
-  if (least == FieldAccess::Public) {
-    if (record.changed[0] + 1 < now) {
-      record.rested = record.changed[0];
-      record.woke = now;
-    }
-    record.changed.fill(now);
-  } else {
-    for (auto access = static_cast<std::size_t>(least); access < record.changed.size(); ++access) {
-      record.changed[access] = now;
-    }
-  }
-  result = {mask, type_codec.type->index, kinds, record.woke == now, type_codec.needs_post_commit, least};
+  note_change(head(), least, now);
+  result = {mask, type_codec.type->index, kinds, head().woke == now, type_codec.needs_post_commit, least};
 }
 
 void ChangeRecord::dequantise_field(const Field& field, void* value) const {

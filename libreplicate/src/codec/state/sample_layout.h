@@ -37,7 +37,7 @@ struct VariableBlock {
   // Takes the block's components from an object's wire value.
   SampleBlock gather(const Word* wire) const {
     if (kind == Kind::Quaternion) [[unlikely]] {
-      const std::uint64_t value = load<std::uint64_t>(wire + words[0]);
+      const auto value = load<std::uint64_t>(wire + words[0]);
       const auto member = [&](unsigned i) { return static_cast<Word>(value >> (2 + i * (32 - shifts[1]))) * units[1]; };
       return {static_cast<Word>(value) * units[0], member(0), member(1), member(2)};
     }

@@ -29,6 +29,7 @@ struct SampleTrack {
   // A hint that a steady delta is about to be encoded for a client that holds these samples, given as in HeldSamples.
   // It fetches them as if they were of the commonest size.
   void prefetch(Stamp now, Stamp newest, std::uint32_t held) const {
+    if (ring == nullptr) return;
     prefetch_memory(in_ring(now, ring_stride(1)));
     for (; held != 0; held &= held - 1) {
       prefetch_memory(in_ring(newest - static_cast<Stamp>(std::countr_zero(held)), ring_stride(1)));

@@ -22,7 +22,7 @@ struct HeldSamples {
   std::uint16_t ticks = 0;
 };
 
-// The ticks that can make a difference to a delta whose codebook looks for these `ages`, for a client that holds `held`.
+// The ticks that can make a difference to a delta whose codebook looks for these `ages`, if the client holds `held`.
 // They are those ages, the one below each that is missing, and all up to the last sample before the newest.
 constexpr std::uint16_t relevant_ticks(std::uint32_t held, std::uint32_t ages) {
   const std::uint32_t older = held & ~1U;

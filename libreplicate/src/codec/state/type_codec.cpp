@@ -47,6 +47,15 @@ void make_masks(TypeCodec& type_codec) {
   }
 }
 
+void copy_from_delta_groups(TypeCodec& type_codec) {
+  for (VariableCodec& variable_codec : type_codec.variables) {
+    if (variable_codec.delta_group == kNoDeltaGroup) continue;
+    const DeltaGroup& group = type_codec.delta_groups[variable_codec.delta_group];
+    variable_codec.width_bits = static_cast<std::uint8_t>(group.width_bits);
+    variable_codec.in_smooth_group = group.smooth;
+  }
+}
+
 // Builds the tables that lead from a byte which differs to the variable which must be quantised again.
 void find_byte_owners(TypeCodec& type_codec) {
   type_codec.struct_members.resize(type_codec.variables.size() / 64 + 1);
@@ -104,11 +113,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
     if (variable.smooth) smooth.push_back(&variable);
     predicted = predicted || variable.predicted;
   }
-  for (VariableCodec& variable_codec : variables) {
-    if (variable_codec.delta_group == kNoDeltaGroup) continue;
-    variable_codec.width_bits = static_cast<std::uint8_t>(delta_groups[variable_codec.delta_group].width_bits);
-    variable_codec.in_smooth_group = delta_groups[variable_codec.delta_group].smooth;
-  }
+  copy_from_delta_groups(*this);
   visible = {object.visible_to(FieldAccess::Public), object.visible_to(FieldAccess::Team),
              object.visible_to(FieldAccess::Owner)};
   make_masks(*this);

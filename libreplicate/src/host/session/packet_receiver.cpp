@@ -17,6 +17,12 @@ Error why_closed(const LinkEvent& event) {
   return {event.code, event.code == REP_TIMED_OUT ? "the client fell silent" : "the client gave the connection up"};
 }
 
+// A packed message cannot be read until the client has joined, so one that comes too early looks like nonsense.
+Error why_unreadable(const ConnectionState& state, Error error) {
+  const bool early = !state.has_joined() && state.stage() != ConnectionState::Stage::Handshake;
+  return early && error.code == REP_BAD_PACKET ? malformed("it sent a packet before it had joined") : std::move(error);
+}
+
 }  // namespace
 
 void PacketReceiver::receive(Link& link, Time now, const Error& closing) {
@@ -88,9 +94,7 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   if (Error error = reliable ? connection.receiving.assembler.read(form, packet, max_size, body, complete)
                              : read_packet(form, packet, body)) {
     if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
-    // A packed message cannot be read until the wire level has been agreed.
-    const bool early = !joined && connection.state.stage() != ConnectionState::Stage::Handshake;
-    return early && error.code == REP_BAD_PACKET ? malformed("it sent a packet before it had joined") : error;
+    return why_unreadable(connection.state, std::move(error));
   }
   if (connection.profiler && joined) connection.profiler->note_arrival(body, 8 * packet.size(), reliable);
   if (ResumeState* resume = connection.link.resume_state(); resume != nullptr && reliable) {
