@@ -21,7 +21,7 @@ static_assert(kAbsoluteUpdate == EncodedUpdate::kUnpredicted && kRecurringDelta 
 class DeltaWriter {
  public:
   explicit DeltaWriter(const std::vector<TypeCodec>& type_codecs)
-      : type_codecs_(&type_codecs), absolute_(type_codecs.size(), UpdateWriter::Values::LowBitsUnlessSmooth) {}
+      : absolute_(type_codecs.size(), UpdateWriter::Values::LowBitsUnlessSmooth) {}
 
   EncodedUpdate encode(const Codebook& codebook, const ChangeRecord& record, rep_id id, const DeltaSpec& spec,
                        Stamp now);
@@ -31,7 +31,6 @@ class DeltaWriter {
   const UpdateWriter& updates() const { return absolute_; }
 
  private:
-  const std::vector<TypeCodec>* type_codecs_;
   UpdateWriter absolute_;
   std::vector<std::uint8_t> discrete_;  // Scratch.
 };
