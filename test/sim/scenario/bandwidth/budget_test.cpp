@@ -10,7 +10,10 @@ class Budget : public Scenario {
   static std::uint32_t tight() { return GetParam() == rep::Encoding::Packed ? 100 : 2400; }
 
   // A value that no predictor foresees, so that every update has about the same size at every wire level.
-  int jump() const { return static_cast<int>(static_cast<std::uint32_t>(now() * now() * now()) * 0x9e3779b1U >> 12U); }
+  int jump() const {
+    const auto tick = static_cast<std::uint32_t>(now());
+    return static_cast<int>(tick * tick * tick * 0x9e3779b1U >> 12U);
+  }
   void stir() {
     for (const auto [id, thing] : world.edit_all<Thing>()) thing.a = jump();
     for (const auto [id, missile] : world.edit_all<Missile>()) missile.a = jump();

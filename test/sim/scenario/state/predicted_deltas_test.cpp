@@ -95,7 +95,7 @@ class PredictedDeltas : public Scenario {
       if (knocks != 0) {
         sampler.exact = body.at.x;
         sampler.precise = body.angle;
-        sampler.u8 = static_cast<std::uint8_t>(body.angle);
+        sampler.u8 = static_cast<std::uint8_t>(std::fmod(body.angle, 256));
       }
       past_[body.id][world.tick()] = sample_of(rounded(sampler));
     }
