@@ -103,7 +103,8 @@ void play(const char* name, net::Aim aim, Swap swap = {kSent.exact, std::bit_cas
   Queue down;
   rep::Host host(net::schema());
   if (const rep::Error error = host.listen(swapping_endpoint(up, down, swap))) std::cout << error.message();
-  rep::Client client(net::schema());
+  // At this level a message is a FlatBuffer, whose numbers lie in whole bytes.
+  rep::Client client(net::schema(), {.wire_level = 1});
   client.connect(swapping_endpoint(down, up, swap));
   client.send(aim);
   Game game;
