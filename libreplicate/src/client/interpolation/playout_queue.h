@@ -30,7 +30,8 @@ class PlayoutQueue {
   // A notice whose tick is 0 waits only for the entries ahead of it.
   void add(Notice notice) { queue_.push({notice.tick, std::make_unique<Notice>(std::move(notice))}); }
 
-  // A few bits can stand for an entry, so the client leaves further packets for its next frame while this holds.
+  // One packet can hold thousands of tiny events. So once the queue is full, the client leaves further packets for its
+  // next frame.
   bool is_full() const { return queue_.size() > 2 * kMostQueued; }
 
   // Shows the entries up to this tick. Just before a new object appears, `on_appear` is called with its update and its

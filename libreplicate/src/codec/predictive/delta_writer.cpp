@@ -39,7 +39,8 @@ void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode
   for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.spill().put_number(number, 0);
 }
 
-// Which kinds of variable changed between the confirmed tick and the base, and not since.
+// Which kinds of change the client has not yet confirmed. The first two count only variables that were sent already,
+// and have not changed since.
 struct Unconfirmed {
   Unconfirmed(const ChangeRecord& record, const DeltaSpec& spec) {
     const TypeCodec& type_codec = record.type_codec();
@@ -64,6 +65,7 @@ EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& 
   const DeltaPlan plan(record, spec, now, absolute_, discrete_);
   const Unconfirmed unconfirmed(record, spec);
   if (!plan.possible()) {
+    // An object that is not moving gains little from prediction, so it is sent only what is new.
     if (!unconfirmed.moved) return absolute_.encode(record, id, spec, now, 0);
     // This builds on the confirmed tick, so that it gives the client an exact sample to predict from afterwards.
     EncodedUpdate encoded = absolute_.encode(record, id, {spec.confirmed, spec.confirmed, spec.access}, now, 0);

@@ -32,7 +32,7 @@ void choose_fast_path(const Variable& variable, VariableCodec& variable_codec) {
 
 std::uint8_t change_kinds(const Variable& variable, bool sampled) {
   unsigned kinds = (variable.smooth ? kSmoothChange : 0) | (sampled ? kSampleChange : 0);
-  if (variable.access == FieldAccess::Public) kinds |= sampled ? kPublicSampleChange : kPublicDiscreteChange;
+  if (variable.access == FieldAccess::Public && !sampled) kinds |= kPublicDiscreteChange;
   if (variable.access == FieldAccess::Public && variable.smooth) kinds |= kPublicSmoothChange;
   return static_cast<std::uint8_t>(kinds);
 }

@@ -18,16 +18,15 @@ constexpr std::uint32_t kNoDeltaGroup = UINT32_MAX;
 // many low bits to send, which is called the width.
 struct DeltaGroup {
   unsigned width_bits = 0;  // How many bits the width itself takes on the wire.
-  bool smooth = false;      // One of its members is.
+  bool smooth = false;      // At least one of its numbers is smooth.
 };
 
 // The sorts of change that an edit can make. An edit may make several.
 enum ChangeKind : std::uint8_t {
   kSmoothChange = 1,
   kSampleChange = 2,
-  kPublicSampleChange = 4,
-  kPublicDiscreteChange = 8,
-  kPublicSmoothChange = 16,
+  kPublicDiscreteChange = 4,
+  kPublicSmoothChange = 8,
 };
 
 // One variable that is sent. Many members are copies from the Variable, which save the hot loops a cache miss.
@@ -68,7 +67,7 @@ struct CompareBlock {
 struct ByteOwner {
   std::uint64_t later = 0;  // A mask of the bytes in the same CompareBlock that lie beyond that variable.
   std::uint32_t variable = 0;
-  std::uint32_t word = 0;  // The variable's own, which is needed sooner than the rest of it.
+  std::uint32_t word = 0;  // A copy of VariableCodec::word, which saves the commit loop a dependent load.
 };
 
 struct TypeCodec {

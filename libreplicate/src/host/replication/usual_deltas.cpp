@@ -4,6 +4,7 @@ namespace replicate::impl {
 namespace {
 
 constexpr std::size_t kObjectsThatStayCached = 2048;
+// Marks an object whose delta did not fit an entry. Its size is 0, so no client takes it for a delta.
 constexpr UsualDeltas::Entry kTooLong = UINT64_MAX << 8U;
 
 }  // namespace
