@@ -96,6 +96,15 @@ class BlockSorter {
   std::vector<VariableBlock> discrete_;
 };
 
+void list_references(const Type& type, const VariableBlock& block, std::vector<SampleLayout::ReferenceIndex>& list) {
+  for (std::uint32_t i = 0; i < block.count; ++i) {
+    const Variable& variable = type.layout.variables[block.variables[i]];
+    if (variable.coding == Coding::Reference && block.words[i] == variable.word) {
+      list.push_back({variable.word, block.place, i});
+    }
+  }
+}
+
 }  // namespace
 
 void VariableBlock::scatter(const SampleBlock& components, Word* wire) const {
@@ -132,6 +141,7 @@ SampleLayout::SampleLayout(const Type& type) : discrete_at(type.visible_to(Field
     } else {
       block.place = size();
       sampled.push_back(i);
+      list_references(type, block, references);
       if (i < visible[0]) ++public_sampled;
     }
   }

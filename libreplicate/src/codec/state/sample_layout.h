@@ -59,17 +59,30 @@ struct VariableBlock {
 struct SampleLayout {
   static constexpr std::uint32_t kSampled = UINT32_MAX;
 
+  // Where a sampled reference's index is. Its generation is the next word of the wire value.
+  struct ReferenceIndex {
+    std::uint32_t word = 0;
+    std::uint32_t place = 0;
+    std::uint32_t component = 0;
+  };
+
   explicit SampleLayout(const Type& type);
 
-  // Fills a sample from an object's wire value.
+  // Fills a sample from an object's wire value. It must be the very sample that a client takes from a full update, in
+  // which any id of generation 0 arrives as 0.
   void gather(const Word* wire, SampleBlock* sample) const {
-    for (const std::uint32_t block : sampled) *sample++ = blocks[block].gather(wire);
+    SampleBlock* next = sample;
+    for (const std::uint32_t block : sampled) *next++ = blocks[block].gather(wire);
+    for (const ReferenceIndex& index : references) {
+      if (wire[index.word + 1] == 0) sample[index.place][index.component] = 0;
+    }
   }
   // How many SampleBlock a sample has.
   std::uint32_t size() const { return static_cast<std::uint32_t>(sampled.size()); }
 
   std::vector<VariableBlock> blocks;   // The first is always there, and is public. It is empty if no variable is.
   std::vector<std::uint32_t> sampled;  // The blocks that are not discrete, in the order of their places.
+  std::vector<ReferenceIndex> references;
   // For each discrete variable, its block's index times kBlockVariables plus its own index there. kSampled for others.
   std::vector<std::uint32_t> discrete_at;
   std::array<std::uint32_t, 3> visible{};  // For each FieldAccess but Host, how many blocks it sees.

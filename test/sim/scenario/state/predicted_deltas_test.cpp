@@ -1,5 +1,6 @@
 // The predictive encoding: that a client decodes exactly the host's values whatever becomes of the packets, and what
 // steady motion costs once the host has learnt it.
+#include <cfloat>
 #include <cmath>
 #include <random>
 
@@ -274,6 +275,40 @@ TEST_P(PredictedDeltas, NumbersThatJumpCostNoMoreThanAtLevelOneAndAreNeverWrong)
     }
   }
   EXPECT_LT(bytes_to(a) - before, (bytes_to(old) - old_before) * 105 / 100);
+}
+
+// A full update gives the client its baseline. If that differed from the host's by a bit, every later delta would too.
+TEST_P(PredictedDeltas, EveryExtremeValueIsABaselineForEveryOther) {
+  const auto aim_at = [](std::uint64_t bits, float range, double precise) {
+    Aim aim{.range = range, .count = static_cast<std::int64_t>(bits), .precise = precise, .serial = bits};
+    aim.target.bits = bits;
+    aim.colour = bits % 2 == 0 ? Colour::Red : Colour::Blue;
+    aim.on = bits % 2 == 0;
+    return aim;
+  };
+  // The second and third have ids of generation 0, which name no object and reach a client as 0.
+  const std::array aims{aim_at(0, 0, 0),
+                        aim_at(7, -0.0F, -0.0),
+                        aim_at(UINT32_MAX, FLT_TRUE_MIN, DBL_TRUE_MIN),
+                        aim_at(1ULL << 32U, FLT_MAX, DBL_MAX),
+                        aim_at(1ULL << 63U, -FLT_MAX, -DBL_MAX),
+                        aim_at(UINT64_MAX, 1, 1)};
+  join_at(1);
+  join_at(2);
+  for (const Aim& first : aims) {
+    for (const Aim& second : aims) {
+      const Id<Turret> id = world.spawn(Turret{.aim = first});
+      run(kSecond / 2);
+      // The float changes first, so that the host is sending predicted deltas when the rest does.
+      run(kSecond / 2, [&] { world.edit(id)->aim.range = static_cast<float>(now()); });
+      world.edit(id)->aim = second;
+      run(kSecond / 2);
+      Aim expected = second;
+      if (expected.target.bits <= UINT32_MAX) expected.target = {};
+      for (const Peer& peer : peers) ASSERT_EQ(peer[id].aim, expected) << "from " << first.serial;
+      world.destroy(id);
+    }
+  }
 }
 
 TEST_P(PredictedDeltas, AClientMayNotAskForALevelThatTheLibraryLacks) {
