@@ -2,6 +2,7 @@
 // calls of rep_client_create are renamed when it is compiled, and come here. The level is in the variable WIRE_LEVEL.
 #undef rep_client_create
 
+#include <cstdint>
 #include <cstdlib>
 #include <string>
 
