@@ -32,6 +32,7 @@ if(ENet_LIBRARY MATCHES "[.]so$")
   set_target_properties(fork_as_enet PROPERTIES
     OUTPUT_NAME enet SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/as_enet)
   add_test(NAME consumer.fork_in_place_of_enet COMMAND loaded_fork_beside_shared ${schema})
+  # LD_LIBRARY_PATH would not do, since some toolchains write an RPATH, which is searched before it.
   set_tests_properties(consumer.fork_in_place_of_enet PROPERTIES
-    ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:fork_as_enet> PASS_REGULAR_EXPRESSION "it is a fork of ENet")
+    ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:fork_as_enet> PASS_REGULAR_EXPRESSION "it is a fork of ENet")
 endif()
