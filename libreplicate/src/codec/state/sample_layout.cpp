@@ -96,7 +96,7 @@ class BlockSorter {
   std::vector<VariableBlock> discrete_;
 };
 
-void list_references(const Type& type, const VariableBlock& block, std::vector<SampleLayout::ReferenceIndex>& list) {
+void list_references(const Type& type, const VariableBlock& block, std::vector<SampleLayout::SampledReference>& list) {
   for (std::uint32_t i = 0; i < block.count; ++i) {
     const Variable& variable = type.layout.variables[block.variables[i]];
     if (variable.coding == Coding::Reference && block.words[i] == variable.word) {

@@ -59,11 +59,12 @@ struct VariableBlock {
 struct SampleLayout {
   static constexpr std::uint32_t kSampled = UINT32_MAX;
 
-  // Where a sampled reference's index is. Its generation is the next word of the wire value.
-  struct ReferenceIndex {
-    std::uint32_t word = 0;
-    std::uint32_t place = 0;
-    std::uint32_t component = 0;
+  // A reference that is part of the sample. Its id is two words: the object's index, and then its generation. These
+  // members say where the first of them is.
+  struct SampledReference {
+    std::uint32_t word = 0;       // In the wire value.
+    std::uint32_t place = 0;      // Which SampleBlock of the sample holds it.
+    std::uint32_t component = 0;  // Within that SampleBlock.
   };
 
   explicit SampleLayout(const Type& type);
@@ -73,8 +74,9 @@ struct SampleLayout {
   void gather(const Word* wire, SampleBlock* sample) const {
     SampleBlock* next = sample;
     for (const std::uint32_t block : sampled) *next++ = blocks[block].gather(wire);
-    for (const ReferenceIndex& index : references) {
-      if (wire[index.word + 1] == 0) sample[index.place][index.component] = 0;
+    for (const SampledReference& reference : references) {
+      const Word generation = wire[reference.word + 1];
+      if (generation == 0) sample[reference.place][reference.component] = 0;
     }
   }
   // How many SampleBlock a sample has.
@@ -82,7 +84,7 @@ struct SampleLayout {
 
   std::vector<VariableBlock> blocks;   // The first is always there, and is public. It is empty if no variable is.
   std::vector<std::uint32_t> sampled;  // The blocks that are not discrete, in the order of their places.
-  std::vector<ReferenceIndex> references;
+  std::vector<SampledReference> references;
   // For each discrete variable, its block's index times kBlockVariables plus its own index there. kSampled for others.
   std::vector<std::uint32_t> discrete_at;
   std::array<std::uint32_t, 3> visible{};  // For each FieldAccess but Host, how many blocks it sees.
