@@ -75,10 +75,20 @@ enum class ClientState {
 };
 
 struct Smoothing {
-  // If this is off, the client's own objects are shown like any other.
+  // If this is off, the client's own objects are shown like any other, and no step is replayed.
   bool prediction = true;
   // If this is off, the latest state is shown, and notices fire as soon as they arrive.
   bool interpolation = true;
+};
+
+// What the client does when the host's state differs from its prediction.
+struct CorrectionConfig {
+  // A correction is eased in on the screen. After this long, about a third of it is still hidden.
+  Time ease_time = std::chrono::milliseconds(100);
+  // An object that would be drawn further than this from its corrected place jumps there instead. 0 is no limit.
+  float snap_distance = 0;
+  // Writes a line to the client's log for each correction, with the tick, the fields and both values.
+  bool log = false;
 };
 
 using ClientStats = rep_client_stats;
@@ -144,6 +154,14 @@ class Client {
   void set_smoothing(Smoothing smoothing) {
     rep_client_set_smoothing(handle(), smoothing.prediction, smoothing.interpolation);
   }
+  void set_corrections(const CorrectionConfig& config) {
+    auto raw = detail::sized<rep_correction_config>();
+    // The C API takes 0 for its default, and one nanosecond is as good as none.
+    raw.ease_time = config.ease_time.count() != 0 ? config.ease_time.count() : 1;
+    raw.snap_distance = config.snap_distance;
+    raw.log = config.log;
+    rep_client_set_corrections(handle(), &raw);
+  }
   // The moment that `shown` stands at, in the host's ticks, as of the last receive.
   double shown_time() const { return rep_client_shown_time(handle()); }
   // An estimate of the host's present time, in ticks, as of the last receive.
@@ -165,7 +183,7 @@ class Client {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_LATEST, id.bits, Traits<T>::type));
   }
   // Returns the state to draw, which keeps step with the notices. The object is interpolated, or else is predicted with
-  // its corrections eased in.
+  // its corrections eased in. An `attached` object has its position and rotation in the world here.
   template <Object T>
   const T* shown(Id<T> id) const {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_SHOWN, id.bits, Traits<T>::type));
@@ -181,7 +199,7 @@ class Client {
     return loop<const T>(REP_TIMELINE_SHOWN, false);
   }
   // A range of the objects that the game simulates during its steps. Those are the client's own objects that have
-  // `predicted` fields, and its predicted spawns.
+  // `predicted` fields, those named by `set_predicted`, and its predicted spawns.
   template <Object T>
   auto predicted() {
     return loop<T>(REP_TIMELINE_PREDICTED, false);
@@ -190,6 +208,11 @@ class Client {
   const T* predicted(Id<T> id) const {
     return static_cast<const T*>(rep_client_find(handle(), REP_TIMELINE_PREDICTED, id.bits, Traits<T>::type));
   }
+  // Puts an object that this client does not own on the predicted timeline, or takes it off again. Returns false if the
+  // client does not hold the object or cannot predict it.
+  bool set_predicted(AnyId id, bool predicted) { return rep_client_set_predicted(handle(), id.bits, predicted); }
+  // Marks a predicted object's changes in this step as a jump, so that it is not drawn on the way.
+  void teleport(AnyId id) { rep_client_teleport(handle(), id.bits); }
   // A range of the objects that this client owns, in their latest state.
   template <class T = void>
   auto owned() const {
@@ -210,7 +233,8 @@ class Client {
   void set_input(Id<T> id, const InputOf<T>& input) {
     rep_client_set_input(handle(), id.bits, Traits<InputOf<T>>::type, &input);
   }
-  // Returns an object's input for this step, rounded as the host will see it. It lasts until the step ends.
+  // Returns an object's input for this step, rounded as the host will see it. For another's predicted object, it
+  // is the last known input if the input's table is `shared`. It lasts until the step ends.
   template <Controlled T>
   const InputOf<T>& input(Id<T> id) const {
     return *static_cast<const InputOf<T>*>(rep_client_input(handle(), id.bits, Traits<InputOf<T>>::type));

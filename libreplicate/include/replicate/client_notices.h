@@ -49,6 +49,16 @@ struct ObjectNotice {
   const T& operator*() const { return value; }
 };
 
+// Whether a field of `value` has its bit set in `fields`.
+template <class T, class Field>
+bool has_field(const std::uint64_t* fields, const T& value, Field T::*member) {
+  const auto offset =
+      static_cast<std::size_t>(reinterpret_cast<const char*>(&(value.*member)) - reinterpret_cast<const char*>(&value));
+  std::size_t index = 0;
+  while (Traits<T>::offsets[index] != offset) ++index;
+  return (fields[index / 64] >> (index % 64) & 1U) != 0;
+}
+
 }  // namespace detail
 
 // The client has gained a replica of an object. For any one object, Appeared and Vanished alternate.
@@ -65,11 +75,23 @@ struct Changed : detail::ObjectNotice<T> {
   // Whether one field has changed: `if (chest.changed(&Chest::open))`.
   template <class Field>
   bool changed(Field T::*member) const {
-    const auto offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&(this->value.*member)) -
-                                                 reinterpret_cast<const char*>(&this->value));
-    std::size_t index = 0;
-    while (Traits<T>::offsets[index] != offset) ++index;
-    return (fields[index / 64] >> (index % 64) & 1U) != 0;
+    return detail::has_field(fields, this->value, member);
+  }
+};
+
+// The host's state of a predicted object, which `->` reaches, differs from what the client predicted for that tick. The
+// steps since then are replayed in this frame.
+template <Object T>
+struct Corrected : detail::ObjectNotice<T> {
+  Tick tick;
+  const T& predicted;
+  // One bit for each field, which `differs` reads.
+  const std::uint64_t* fields;
+
+  // Whether one field was predicted wrongly: `if (car.differs(&Car::velocity))`.
+  template <class Field>
+  bool differs(Field T::*member) const {
+    return detail::has_field(fields, this->value, member);
   }
 };
 
@@ -83,7 +105,8 @@ enum class VanishCause {
   Unmatched = REP_VANISH_UNMATCHED,
 };
 
-// The client has lost its replica of an object. The notice carries the last state that the client held.
+// The client has lost its replica of an object. The notice carries its last state, which for a destroyed object is the
+// one in which the host destroyed it.
 template <Object T>
 struct Vanished : detail::ObjectNotice<T> {
   VanishCause cause;

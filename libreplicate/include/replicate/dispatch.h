@@ -92,12 +92,14 @@ void deliver_object(Handler& handler, const rep_client_notice& notice) {
     offer(handler, Vanished<T>{object, static_cast<VanishCause>(notice.cause), {notice.target}});
   } else if (notice.kind == REP_CLIENT_NOTICE_REBOUND) {
     offer(handler, Rebound<T>{object, {notice.target}, notice.present});
+  } else if (notice.kind == REP_CLIENT_NOTICE_CORRECTED) {
+    offer(handler, Corrected<T>{object, notice.tick, *static_cast<const T*>(notice.before), notice.fields});
   }
 }
 
 constexpr bool is_about_an_object(rep_client_notice_kind kind) {
   return kind == REP_CLIENT_NOTICE_APPEARED || kind == REP_CLIENT_NOTICE_CHANGED ||
-         kind == REP_CLIENT_NOTICE_VANISHED || kind == REP_CLIENT_NOTICE_REBOUND;
+         kind == REP_CLIENT_NOTICE_VANISHED || kind == REP_CLIENT_NOTICE_REBOUND || kind == REP_CLIENT_NOTICE_CORRECTED;
 }
 
 // On a client: passes a notice about type T to its handler. This code is compiled into games, so it must skip the kinds

@@ -124,7 +124,7 @@ void rep_client::receive(Time now) {
     session->advance(now_);
   } else {
     // Without a session there is no clock to wait for, so every queued notice is released at once.
-    replicas.playout.advance(UINT64_MAX, {});
+    replicas.playout.advance({}, false);
   }
 }
 
@@ -182,6 +182,7 @@ Error rep_client::receive_reliable(const Envelope& body) {
     return malformed("the host's welcome makes no sense");
   }
   const Encoding& encoding = *find_encoding(config.encoding, welcome->level);
+  replicas.join(*welcome, welcome->level >= 2 && !in_place());
   session.emplace(*schema, *welcome, encoding.make_reader(type_codecs, replicas.pool), encoding.make_ack_codec(*schema),
                   replicas, config, stats, now_);
   state = REP_CLIENT_LOADING;
@@ -240,23 +241,32 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   }
   auto value = std::make_unique<TableValue>();
   if (Error error = take_value(*type, message, *value)) return error;
+  std::vector<rep_id> names;
+  for (const Variable& variable : type->layout.variables) {
+    if (type->kind == Kind::Event) collect_references(type->layout, variable, value->get(), names);
+  }
   replicas.playout.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
                         .type = type,
                         .tick = session->clamp_tick(message.tick),
-                        .message = std::move(value)});
+                        .message = std::move(value)},
+                       std::move(names));
   return {};
 }
 
 bool rep_client::next_step(rep_step& step) { return session && session->next_step(now_, step); }
 
 rep_ticket rep_client::send(const Type& type, const void* message) {
-  return requests.add(type, message, session ? session->shown_time() : 0, connection_);
+  return requests.add(type, message, session ? session->shown_time() : 0,
+                      session ? session->frame_for_message(now_) : std::nullopt, connection_);
 }
 
 void rep_client::flush() {
   for (ClosingConnection& closing : closing_) closing.flush();
   if (session) {
     session->end_step(now_);
+    for (envelope::Predict predict; connection_.reliable_room() != 0 && replicas.take_choices(predict);) {
+      connection_.send(Channel::Reliable, write_envelope(predict));
+    }
     send_pending();
     if (const Bytes ack = session->ack(now_, warnings); !ack.empty()) connection_.send(Channel::State, ack);
   }

@@ -9,8 +9,8 @@
 //   2. poll, until it is false
 //      The game takes those notices from NoticeQueue.
 //   3. next_step, until it is false
-//      The game simulates its own objects. After a misprediction, Predictor first has the steps since then replayed.
-//      Then come the new steps that InputClock says are due. InputBuffer keeps the inputs of each new step.
+//      The game simulates the objects that it predicts. After a misprediction, Predictor first has the steps since then
+//      replayed. Then come the new steps that InputClock says are due. InputBuffer keeps the inputs of each new step.
 //   4. find, or begin and next
 //      The game reads the shown timeline and draws it. Replicas interpolates each object when it is asked for.
 //   5. flush

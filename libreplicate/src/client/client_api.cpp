@@ -1,6 +1,7 @@
 // The C functions of replicate/c/client.h. They forward to rep_client, or to one of its components.
 #include <replicate/c/client.h>
 
+#include "base/finite.h"
 #include "base/sized.h"
 #include "client/client.h"
 #include "codec/message/message.h"
@@ -45,9 +46,22 @@ bool rep_client_next_step(rep_client* client, rep_step* step) noexcept { return 
 void rep_client_flush(rep_client* client) noexcept { client->flush(); }
 
 void rep_client_set_smoothing(rep_client* client, bool prediction, bool interpolation) noexcept {
-  client->replicas.prediction = prediction;
+  client->replicas.set_prediction(prediction);
   client->replicas.interpolation = interpolation && !client->in_place();
 }
+
+void rep_client_set_corrections(rep_client* client, const rep_correction_config* given) noexcept {
+  rep_correction_config config = read_sized(given);
+  if (config.ease_time < 0 || is_nan(config.snap_distance) || config.snap_distance < 0) {
+    fatal("a correction's ease_time and snap_distance must be numbers, and not negative");
+  }
+  default_to(config.ease_time, Predictor::kDefaultEaseTime);
+  // The smoother multiplies the time, which must not overflow.
+  client->replicas.predictor.ease_time = std::min(config.ease_time, 3600 * kSecond);
+  client->replicas.predictor.snap_distance = config.snap_distance;
+  client->replicas.corrections.logs = config.log;
+}
+
 double rep_client_shown_time(const rep_client* client) noexcept {
   return client->session ? client->session->shown_time() : 0;
 }
@@ -61,8 +75,9 @@ const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep
 }
 
 rep_type rep_client_type_of(const rep_client* client, rep_id id) noexcept {
-  if (rep_client_find(client, REP_TIMELINE_LATEST, id, 0) == nullptr) return 0;
-  return client->replicas.latest.held()[client->replicas.latest.find(id)].type_codec->type->key;
+  const std::uint32_t slot = client->replicas.latest.find(id);
+  if (slot == kNotHeld || rep_client_find(client, REP_TIMELINE_LATEST, id, 0) == nullptr) return 0;
+  return client->replicas.latest.held()[slot].type_codec->type->key;
 }
 
 bool rep_client_owns(const rep_client* client, rep_id id) noexcept {
@@ -96,6 +111,12 @@ void rep_client_resync(rep_client* client, rep_id id) noexcept {
   if (slot != kNotHeld) client->session->resync(slot);
 }
 
+bool rep_client_set_predicted(rep_client* client, rep_id id, bool predicted) noexcept {
+  return client->replicas.set_predicted(id, predicted);
+}
+
+void rep_client_teleport(rep_client* client, rep_id id) noexcept { client->replicas.teleport(id); }
+
 void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, const void* input) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
   if (input == nullptr) input = type.layout.defaults.data();
@@ -104,8 +125,9 @@ void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, co
 
 const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) noexcept {
   const Type& type = require_type(*client->schema, input_type, {Kind::Input});
-  const void* input =
-      client->session && !client->session->paused ? client->session->input_buffer().find(id, type) : nullptr;
+  if (!client->session || client->session->paused) return type.layout.defaults.data();
+  const void* input = client->session->input_buffer().find(id, type);
+  if (input == nullptr) input = client->replicas.predictor.shared_input(id, type);
   return input != nullptr ? input : type.layout.defaults.data();
 }
 

@@ -9,10 +9,11 @@ using namespace replicate::impl;
 
 rep_text rep_client_json(rep_client* client, rep_id id) noexcept {
   client->json.clear();
-  if (const void* value = rep_client_find(client, REP_TIMELINE_LATEST, id, 0)) {
-    const std::uint32_t slot = client->replicas.latest.find(id);
-    append_json(*client->replicas.latest.held()[slot].type_codec->type, value,
-                client->replicas.latest.info(slot).access, client->json);
-  }
+  const std::uint32_t slot = client->replicas.latest.find(id);
+  if (slot == kNotHeld) return {client->json.data(), 0};
+  // This state has no remainders, and so matches the host's JSON.
+  const auto& [type_codec, state] = client->replicas.latest.held()[slot];
+  if (const void* value = state ? state.value() : rep_client_find(client, REP_TIMELINE_LATEST, id, 0))
+    append_json(*type_codec->type, value, client->replicas.latest.info(slot).access, client->json);
   return {client->json.data(), client->json.size()};
 }

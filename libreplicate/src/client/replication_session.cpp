@@ -35,10 +35,11 @@ Error ReplicationSession::receive_state(Bytes packet, Time now) {
 }
 
 void ReplicationSession::advance(Time now) {
+  if (predicts()) predicted_at_ = now;
   interpolation_clock_.advance(now);
   replicas_->step_phase = input_clock_.phase(now);
-  replicas_->show(
-      {now, interpolation_clock_.shown(), interpolation_clock_.send_interval(), static_cast<double>(tick_rate_)});
+  replicas_->show({now, interpolation_clock_.shown(), interpolation_clock_.send_interval(),
+                   static_cast<double>(tick_rate_), static_cast<double>(step_tick_) - shown_time()});
 }
 
 double ReplicationSession::shown_time() const {
@@ -48,7 +49,7 @@ double ReplicationSession::shown_time() const {
 bool ReplicationSession::next_step(Time now, rep_step& step) {
   end_step(now);
   const float dt = paused ? 0 : 1 / static_cast<float>(tick_rate_);
-  if (replicas_->predictor.next_replay(input_buffer_.consumed(), input_buffer_.newest(), now, replayed_)) {
+  if (replicas_->next_replay(replayed_)) {
     current_step_ = StepKind::Replay;
     replicas_->replaying = true;
     input_buffer_.begin_replay(replayed_);
@@ -70,11 +71,19 @@ void ReplicationSession::end_step(Time now) {
   if (ended == StepKind::Replay) {
     replicas_->replaying = false;
     input_buffer_.end_replay();
-  } else if (input_buffer_.end_step()) {
+  } else if (input_buffer_.end_step(needs_frames(now))) {
     inputs_.changed = true;
   }
   replicas_->predictor.end_step(ended == StepKind::Replay ? replayed_ : input_buffer_.newest());
   replicas_->step_phase = input_clock_.phase(now);
+}
+
+// Within a new step it is that step's frame. Otherwise it is the one that this frame's flush will send first, if a step
+// is still to come, and else the last that was made.
+std::optional<std::uint16_t> ReplicationSession::frame_for_message(Time now) const {
+  if (level_ == 1 || (!input_buffer_.has_inputs() && !needs_frames(now))) return std::nullopt;
+  const bool next = current_step_ == StepKind::New || input_clock_.is_due(now);
+  return static_cast<std::uint16_t>(input_buffer_.newest() + (next ? 1 : 0));
 }
 
 void ReplicationSession::resync(std::uint32_t slot) {

@@ -34,6 +34,9 @@ class ReplicationSession {
   // Records the inputs and the predicted state of the step in progress. Does nothing if there is none.
   void end_step(Time now);
 
+  // The low bits of the input frame that a message goes with if it is sent now, or nothing if it goes with none.
+  std::optional<std::uint16_t> frame_for_message(Time now) const;
+
   // Asks the host for a full update of the object in this slot.
   void resync(std::uint32_t slot);
   // Returns this frame's encoded AckPacket, or nothing if none is due.
@@ -73,6 +76,9 @@ class ReplicationSession {
     Time repeat_at = INT64_MIN;  // From then on, the next AckPacket carries it even with nothing new.
   };
 
+  bool predicts() const { return replicas_->level_2() && !replicas_->predictor.list().all().empty(); }
+  // The frames go on for a while after the last predicted object, so that the next finds the input clock in step.
+  bool needs_frames(Time now) const { return predicts() || now - 2 * kSecond < predicted_at_; }
   // Whether the AckPacket that is being made should carry this half.
   bool take_if_due(AckHalf& half, Time now) const;
 
@@ -90,6 +96,7 @@ class ReplicationSession {
   std::uint32_t replayed_ = 0;  // The input frame that is being replayed.
   AckHalf acks_;
   AckHalf inputs_;
+  Time predicted_at_ = INT64_MIN;  // The last frame that began with a predicted object.
   Time heartbeat_at_ = INT64_MIN;  // When an AckPacket is due even with nothing new.
   Time round_trip_ = 0;            // As the host measures and reports it.
   std::unique_ptr<AckCodec> ack_codec_;

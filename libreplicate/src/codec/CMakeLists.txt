@@ -1,6 +1,7 @@
 set(predictive_reading
   predictive/codebook.cpp predictive/delta.cpp predictive/delta_reader.cpp predictive/framing.cpp
-  predictive/packet_reader.cpp predictive/predictive.cpp predictive/prefix_code.cpp predictive/received_samples.cpp)
+  predictive/notes.cpp predictive/packet_reader.cpp predictive/predictive.cpp predictive/prefix_code.cpp
+  predictive/received_samples.cpp)
 set(predictive_writing
   predictive/delta_plan.cpp predictive/delta_writer.cpp predictive/packet_writer.cpp predictive/predictor.cpp
   predictive/recipient.cpp predictive/roster.cpp predictive/steady_writer.cpp)
@@ -17,9 +18,9 @@ replicate_add_layer(codec
   reflect/json.cpp reflect/json_api.cpp reflect/json_reader.cpp reflect/path.cpp reflect/path_access.cpp
   reflect/value_api.cpp
   state/change_record.cpp state/object_state.cpp state/sample_layout.cpp state/type_codec.cpp
-  tables/ack_packet.cpp tables/state_packet.cpp
-  value/blend.cpp value/input_rules.cpp value/owned_value.cpp value/value.cpp value/vector.cpp
-  value/vector_versions.cpp
+  tables/ack_packet.cpp tables/notes.cpp tables/state_packet.cpp
+  value/blend.cpp value/input_rules.cpp value/owned_value.cpp value/pose.cpp value/remainders.cpp value/value.cpp
+  value/vector.cpp value/vector_versions.cpp
   protocol_generated.h)
 
 add_custom_command(OUTPUT protocol_generated.h

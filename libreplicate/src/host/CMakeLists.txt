@@ -1,9 +1,10 @@
 set(world world.cpp objects/object_pool.cpp objects/rewind_history.cpp objects/sample_history.cpp
   objects/store.cpp)
 set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/spatial_index.cpp)
-set(relevance interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
+set(relevance interest/attachments.cpp interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
 set(scheduling
-  replication/postponed_updates.cpp replication/priority_accumulator.cpp replication/scheduler.cpp
+  replication/annotator.cpp replication/postponed_updates.cpp replication/priority_accumulator.cpp
+  replication/scheduler.cpp
   replication/steady_collector.cpp replication/update_cache.cpp replication/update_collector.cpp
   replication/updates_in_flight.cpp replication/usual_deltas.cpp replication/view.cpp)
 set(sending
@@ -15,8 +16,8 @@ set(receiving
   messages/input_queue.cpp messages/request_handler.cpp session/connection_table.cpp session/handshake.cpp
   session/packet_receiver.cpp)
 set(calls
-  host.cpp host_api.cpp settings.cpp world_api.cpp inspection/bandwidth_profiler.cpp inspection/explanation.cpp
-  inspection/inspect_api.cpp)
+  host.cpp host_api.cpp lag_compensation.cpp settings.cpp world_api.cpp inspection/bandwidth_profiler.cpp
+  inspection/explanation.cpp inspection/inspect_api.cpp)
 
 # Each list is compiled as one translation unit. That lets its hot loops inline across files, and parses the headers
 # once. One unit for the whole layer would make every edit wait for all of it.

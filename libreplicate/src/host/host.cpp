@@ -56,6 +56,7 @@ void rep_host::receive(Time now) {
     world.stats.skipped_ticks += static_cast<std::uint64_t>(skipped);
   }
   world.connections.set_time(now_);
+  world.notice_reader.retry_waiting();
   for (const auto& link : links_) receiver_.receive(*link, now_, closing_);
   for (const auto& connection : world.connections.all()) world.connections.check_timeout(*connection);
 }
@@ -75,7 +76,7 @@ void rep_host::flush() {
     drain_before_close();
   } else if (closing_) {
     world.router.seal();
-    world.router.distribute();
+    world.router.distribute(world.tick, world.stamp);
   } else {
     send_if_due();
   }

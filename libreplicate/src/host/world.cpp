@@ -1,5 +1,6 @@
 #include "host/world.h"
 
+#include "codec/value/remainders.h"
 #include "host/replication/acknowledgements.h"
 
 using namespace replicate::impl;
@@ -25,6 +26,7 @@ rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config*
       visibility(store, connections),
       spatial_index(*schema, store, settings.config.axes, *settings.kernels),
       relevance(store, visibility, spatial_index, connections, settings),
+      attachments(*schema, store, visibility.hierarchy(), spatial_index, settings.y_is_up()),
       router(*schema, store, visibility, spatial_index, connections, settings),
       handshake(*schema, settings, connections, notices, stats),
       requests(*schema, settings, connections, notices, router, stats),
@@ -48,6 +50,7 @@ void rep_world::begin_step() {
     ConnectionTable::mark_reported(*connection);
     if (connection->state.in_game()) connection->inputs.consume();
   }
+  notice_reader.retry_waiting();
 }
 
 void rep_world::pass_tick() {
@@ -72,12 +75,15 @@ void rep_world::end_step() {
   if (!std::exchange(in_step, false)) return;
   history.end_step();
   release_connections();
+  attachments.detach_from_destroyed();
   for (const Index object : store.spawned()) {
     if (store.alive(object)) commit_spawn(object);
   }
   store.forget_spawned();
   for (const Index object : teleported) {
-    if (store.alive(object)) store.record(object).head().teleported = store.track(object).steady_since = stamp;
+    if (!store.committed(object)) continue;
+    RecordHead& head = store.record(object).head();
+    head.teleported = head.marked = store.track(object).steady_since = stamp;
   }
   teleported.clear();
   bound_travel_ = std::ranges::any_of(connections.all(), [](const auto& connection) {
@@ -88,17 +94,30 @@ void rep_world::end_step() {
   if (settings.config.check_edits) check_edits();
   mark_stopped();
   samples.sweep(stamp);
-  for (const Index object : store.destroyed()) {
-    if (store.type(object).history) history.forget(object);
-    relevance.remove(object);
-    store.release(object);
-  }
-  store.destroyed().clear();
+  remove_destroyed();
   visibility.link_parents();
+  attachments.place();
   visibility.close_gaps();
   relevance.end_step();
   router.seal();
   if (tick % kTicksBetweenTrims == 0) trim();
+}
+
+void rep_world::remove_destroyed() {
+  for (const Index object : store.destroyed()) {
+    if (!store.committed(object) || visibility[object].watchers.empty()) continue;
+    // What a game leaves in an object that it destroys is not worth a warning.
+    ClampedFields ignored;
+    Changes changes;
+    store.commit_edit(object, stamp, false, ignored, changes);
+    relevance.keep_last_values(object);
+  }
+  for (const Index object : store.destroyed()) {
+    if (store.type(object).history) history.forget(object);
+    relevance.remove(object, stamp);
+    store.release(object);
+  }
+  store.destroyed().clear();
 }
 
 // Lists that are filled in every step keep the memory of their largest until this gives it back.
@@ -110,6 +129,7 @@ void rep_world::trim() {
   }
   store.trim();
   visibility.trim();
+  attachments.trim();
   spatial_index.trim();
   router.trim();
 }
@@ -135,13 +155,16 @@ void rep_world::commit_spawn(Index object) {
   if (store.type(object).parent >= 0) visibility.read_parent(object);
 }
 
-// The owner predicts from the rounded values that it is sent, so the host must carry on from the same ones.
+// The owner predicts from the values that it is sent, so the host must carry on from the same ones.
 inline void rep_world::round_predicted(Index object) {
   const TypeCodec& type_codec = store.type_codec(object);
-  if (!type_codec.predicted || visibility[object].owner == 0) return;
-  for (const VariableCodec& variable_codec : type_codec.variables) {
-    if (variable_codec.variable->predicted)
-      dequantise(*variable_codec.variable, store.record(object).words(), store.value(object));
+  if (type_codec.predicted.empty() || visibility[object].owner == 0) return;
+  const ChangeRecord record = store.record(object);
+  replicate::impl::round_predicted(type_codec, record.words(), visibility[object].owner_rounds == 0,
+                                   store.value(object));
+  for (const Variable* variable : type_codec.predicted) {
+    std::memcpy(offset_by(record.committed_value(), variable->offset), offset_by(store.value(object), variable->offset),
+                variable->size);
   }
 }
 
@@ -156,7 +179,8 @@ inline void rep_world::commit_edit(Index object, Worker& worker, Changes& change
   store.commit_edit(object, stamp, bound_travel_, worker.clamped, changes);
   if (!SampleHistory::note_edit(track, record, changes, stamp)) worker.lacking_rings.push_back(object);
   round_predicted(object);
-  spatial_index.move(object, worker.moves);
+  if (!changes.needs_post_commit || !record.type_codec().type->attached)
+    spatial_index.move(object, store.value(object), worker.moves);
 }
 
 // The rest of committing an edit. An object that simply keeps moving does not need it.

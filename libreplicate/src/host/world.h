@@ -12,6 +12,7 @@
 
 #include "codec/state/common_masks.h"
 #include "host/inspection/metering.h"
+#include "host/interest/attachments.h"
 #include "host/interest/relevance.h"
 #include "host/messages/message_router.h"
 #include "host/messages/notice_reader.h"
@@ -46,6 +47,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::VisibilityRules visibility;
   replicate::impl::SpatialIndex spatial_index;
   replicate::impl::Relevance relevance;
+  replicate::impl::Attachments attachments;
   replicate::impl::MessageRouter router;
   replicate::impl::Handshake handshake;
   replicate::impl::RequestHandler requests;
@@ -76,6 +78,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void post_commit(replicate::impl::Index object, const replicate::impl::Changes& changes);
   void wake_watchers();
   void round_predicted(replicate::impl::Index object);
+  void remove_destroyed();
   void check_edits();
   void mark_stopped();
   void trim();

@@ -1,7 +1,5 @@
 // The functions of c/world.h, which a game calls during its step. Most check their arguments and pass them on to a part
-// of the world. Loops over objects, and the choice of the moment that a rewind returns, are worked out here.
-#include <cmath>
-
+// of the world. Loops over objects are worked out here.
 #include <replicate/c/world.h>
 
 #include "base/finite.h"
@@ -9,7 +7,7 @@
 #include "base/utf8.h"
 #include "codec/message/message.h"
 #include "codec/reflect/json.h"
-#include "host/world.h"
+#include "host/lag_compensation.h"
 
 using namespace replicate::impl;
 
@@ -98,7 +96,10 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   world->visibility.set_group(object, options.group);
   if (options.view_radius != 0) rep_world_set_view_radius(world, id, options.view_radius);
   rep_world_set_owner(world, id, options.owner);
-  if (options.owner != 0) world->visibility[object].ticket = static_cast<std::uint32_t>(options.ticket);
+  if (Connection* owner = world->connections.find(options.owner); owner != nullptr && options.ticket != 0) {
+    world->visibility[object].ticket = static_cast<std::uint32_t>(options.ticket);
+    world->visibility[object].spawn_index = owner->requests.count_spawn(options.ticket, type) & 0x7fffffffU;
+  }
   if (options.owner == 0 && options.ticket != 0) {
     world->warnings.warn_once("an object was spawned with a ticket and no owner, so it matches no predicted spawn");
   }
@@ -177,8 +178,6 @@ void rep_world_teleport(rep_world* world, rep_id id) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) { world->teleported.push_back(object); });
 }
 
-// Lag compensation. It takes the time that the sender says it was showing, limits that to max_rewind, and returns the
-// object as it was then, if the sender had it in view.
 const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket ticket, rep_id id,
                              rep_type type) noexcept {
   const void* present = rep_world_find(world, id, type);
@@ -189,28 +188,7 @@ const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket
   if (!type_codec.type->history && type == 0) return nullptr;
   if (!type_codec.type->history) fatal(type_codec.type->name + " is not marked `history`, so it cannot be rewound");
   const Connection* connection = world->connections.find(sender);
-  if (connection == nullptr) return nullptr;
-  // A client shows its own predicted objects, and those that it reads in place, as they are now.
-  if (!connection->requests.pending.contains(ticket) || connection->join.encoding->in_place ||
-      (type_codec.predicted && world->visibility[object].owner == sender)) {
-    return connection->view.holds(id) ? present : nullptr;
-  }
-  const PendingRequest& request = connection->requests.pending.at(ticket);
-  const auto lag = std::ranges::find(request.lags, id, &envelope::Lag::id);
-  const double claimed = request.shown - (lag != request.lags.end() ? lag->ticks : 0);
-  const auto last = static_cast<double>(world->open_tick() - 1);
-  const double most =
-      static_cast<double>(world->settings.config.max_rewind) / static_cast<double>(world->settings.period);
-  const double time = std::min(std::max(claimed, last + 1 - most), last);
-  const auto saw = [&](double tick) {
-    return Relevance::saw(*connection, id, world->stamp - static_cast<Stamp>(static_cast<double>(world->tick) - tick));
-  };
-  // Nothing is blended in from a tick in which the object was hidden.
-  const bool saw_before = saw(std::floor(time));
-  const bool saw_after = saw(std::ceil(time));
-  if (!saw_before && !saw_after) return nullptr;
-  world->history.begin_message({sender, ticket});
-  return world->history.at(object, !saw_before ? std::ceil(time) : !saw_after ? std::floor(time) : time);
+  return connection != nullptr ? rewind(*world, *connection, ticket, object) : nullptr;
 }
 
 rep_text rep_world_json(rep_world* world, rep_id id) noexcept {

@@ -38,8 +38,8 @@ void read_common(const Reflected& from, const Declaration& owner, Declaration& t
   to.location.subject = qualify(last_part(owner.name), last_part(to.name));
   if (from.attributes() == nullptr || !limits.add(limit::kAttributes, from.attributes()->size(), to.location)) return;
   for (const reflection::KeyValue* pair : *from.attributes()) {
-    const std::string_view name(pair->key()->c_str(), pair->key()->size());
-    if (!is_known_attribute(name) || to.find(name) != nullptr) continue;
+    const std::string_view name = meaning_of({pair->key()->c_str(), pair->key()->size()});
+    if (name.empty() || to.find(name) != nullptr) continue;
     std::string value = pair->value() != nullptr ? read_text(*pair->value(), to.location, limits) : "0";
     to.attributes.push_back({std::string(name), std::move(value), to.location});
   }

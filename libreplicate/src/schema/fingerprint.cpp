@@ -22,6 +22,8 @@ class Hasher {
   void add_type(const Type& type) {
     add_text(type.name);
     add(type.kind, type.audience, type.atomic, type.input != nullptr ? type.input->key : 0, type.parent);
+    // A schema without these attributes keeps the fingerprint that release 1.0 gives it.
+    if (type.attached || type.shared) add(type.attached, type.shared);
     add_enum(type.refusal);
     add(type.position.size());
     for (const std::uint32_t variable : type.position) add(variable);

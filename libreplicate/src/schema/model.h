@@ -71,7 +71,7 @@ struct Variable {
   // each component, and for a string or vector the width of its length.
   std::uint8_t bits = 0;
   bool smooth = false;         // Clients interpolate it between updates. Only floats and quaternions can be smooth.
-  bool predicted = false;      // The owner's client simulates it ahead of the host.
+  bool predicted = false;      // A client can simulate it ahead of the host.
   bool press = false;          // It is part of an input, and stays set for only one step.
   std::uint8_t real_part = 3;  // Which of a quaternion's floats is w.
   std::uint32_t offset = 0;    // In bytes, from the start of the table's struct or of the vector's element.
@@ -167,8 +167,10 @@ struct Type {
   std::uint16_t index = 0;  // Its index among the types of the same kind. The packed encoding sends this number.
   Kind kind = Kind::Object;
   Audience audience = Audience::Nearby;
-  bool atomic = false;   // A client always holds the whole state of a single tick.
-  bool history = false;  // The host keeps recent states, for lag compensation.
+  bool attached = false;  // The object's position and rotation are relative to its parent.
+  bool shared = false;    // The input is passed on to the clients that predict its object.
+  bool atomic = false;    // A client always holds the whole state of a single tick.
+  bool history = false;   // The host keeps recent states, for lag compensation.
   float priority = 1;
   float radius = 0;               // 0 means that the viewpoint's radius applies.
   float max_rate = 0;             // The most updates a second to one client. 0 allows one in every tick.
@@ -179,6 +181,7 @@ struct Type {
   std::array<std::uint32_t, 4> visible{};  // For each FieldAccess, how many of the variables it may see.
   std::vector<std::uint32_t> position;     // The indices of the position's two or three variables, or empty.
   std::int32_t parent = -1;                // The index of the variable marked `parent`, or -1.
+  std::int32_t rotation = -1;  // The index of the first public quaternion, or else of the first public angle, or -1.
 
   std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 };

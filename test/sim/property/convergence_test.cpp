@@ -21,7 +21,7 @@ INSTANTIATE_TEST_SUITE_P(Seed, RandomMatch, property::chosen_seeds(60), testing:
 
 TEST(RandomMatches, ReachManyLanesCancellationsAndBundles) {
   property::Coverage most;
-  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 400; ++seed) {
     if (!property::has_large_objects(seed)) continue;
     property::Coverage coverage;
     EXPECT_EQ(property::play_match(seed, &coverage), "") << "seed " << seed;

@@ -75,12 +75,17 @@ void Game::on_left(Session session, const rep_world_notice& left) {
   if (!history_->connection_logs[session].leaving || left.code != REP_LEFT) {
     failures_->add("session {}: the host dropped it: {}", session, rep::detail::view(left.reason));
   }
+  const rep_team team = model_.viewers.contains(session) ? model_.viewers.at(session).team : 0;
   model_.viewers.erase(session);
   for (const rep_id id : std::vector(ids_)) {
     if (model_.objects.at(id).owner != session) continue;
     if (random_.chance(0.5)) {
       set_owner(id, anyone());
     } else {
+      // The object stays on its owner's team to the end.
+      Model::Object& object = model_.objects.at(id);
+      object.owner = kNobody;
+      if (object.team == 0) object.team = team;
       forget(id);
     }
   }
@@ -107,8 +112,9 @@ void Game::act_on_object(rep_id id) {
   const Session session = anyone();
   switch (random_.below(11)) {
     case 0:
+      forget(id);
       world_.destroy({id});
-      return forget(id);
+      return;
     case 1:
       return place(id, any_point());
     case 2:
@@ -170,7 +176,11 @@ void Game::spawn() {
   set_drift(id);
 }
 
+// The object is about to be destroyed.
 void Game::forget(rep_id id) {
+  Timeline& timeline = history_->timelines.at(id);
+  timeline.change(rounded_digest(timeline.type(), rep_world_find(world_.handle(), id, timeline.type().type)));
+  destroyed_[id] = model_.objects.at(id);
   model_.objects.erase(id);
   drifts_.erase(id);
   edited_.erase(id);
@@ -273,12 +283,14 @@ void Game::record() {
   }
   std::array<std::vector<Model::Viewpoint>, kMostSessions> viewpoints;
   for (const auto& [session, viewer] : model_.viewers) viewpoints[session] = model_.viewpoints(session);
-  for (const auto& [id, object] : model_.objects) {
+  const auto access_to = [&](const Model::Object& object) {
     std::array<Access, kMostSessions> access;
     for (const auto& [session, viewer] : model_.viewers)
       access[session] = model_.access(session, viewpoints[session], object);
-    history_->timelines.at(id).add_tick(access);
-  }
+    return access;
+  };
+  for (const auto& [id, object] : model_.objects) history_->timelines.at(id).add_tick(access_to(object));
+  for (const auto& [id, object] : std::exchange(destroyed_, {})) history_->timelines.at(id).end(access_to(object));
   history_->tick = world_.tick();
 }
 

@@ -62,6 +62,7 @@ class Game {
   Mutator mutator_{random_, ids_};
   std::map<rep_id, Drift> drifts_;
   std::set<rep_id> edited_;
+  std::map<rep_id, Model::Object> destroyed_;  // In this step.
   std::map<rep_connection, Session> sessions_;
   std::uint32_t news_ = 0;
 

@@ -29,6 +29,11 @@ bool Timeline::shows(Session session, rep_tick tick, const Digest& values) const
   return true;
 }
 
+bool Timeline::ends_with(Session session, std::size_t variable, std::uint64_t value) const {
+  return last_ && type_->variables[variable].audience <= last_->access[session].level &&
+         values_[last_->values][variable] == value;
+}
+
 std::string Timeline::difference(Session session, rep_tick tick, const Digest& values) const {
   std::string text = fmt::format("{} in tick {}:", name(), tick);
   if (!alive(tick)) return text + " it does not exist";

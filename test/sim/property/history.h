@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ class Timeline {
   // Sets the values that the next `add_tick` records, and later ones too.
   void change(Digest values) { values_.push_back(std::move(values)); }
   void add_tick(const std::array<Access, kMostSessions>& access) { ticks_.push_back({values_.size() - 1, access}); }
+  // This takes the place of `add_tick` in the tick in which the object is destroyed.
+  void end(const std::array<Access, kMostSessions>& access) { last_ = {values_.size() - 1, access}; }
 
   rep_id id() const { return id_; }
   const ObjectType& type() const { return *type_; }
@@ -35,6 +38,8 @@ class Timeline {
   // Whether the session may have seen this value in this tick. A variable that is hidden from it must have its default.
   bool shows(Session session, rep_tick tick, std::size_t variable, std::uint64_t value) const;
   bool shows(Session session, rep_tick tick, const Digest& values) const;
+  // Whether the object's removal may give the session this value.
+  bool ends_with(Session session, std::size_t variable, std::uint64_t value) const;
   // Describes why `shows` is false.
   std::string difference(Session session, rep_tick tick, const Digest& values) const;
   std::string name() const;
@@ -53,6 +58,7 @@ class Timeline {
   std::uint32_t group_;
   std::vector<Digest> values_;
   std::vector<Moment> ticks_;
+  std::optional<Moment> last_;
 };
 
 struct SentNews {

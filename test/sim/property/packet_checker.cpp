@@ -84,9 +84,10 @@ void PacketChecker::collect(const StateFragment& fragment, rep_tick frozen) {
 }
 
 void PacketChecker::check(const Update& update, rep_tick tick) {
-  if (encoding_->predicts && update.form == Update::Form::Unheld) return;
+  if (update.form == Update::Form::Unusable || (encoding_->predicts && update.form == Update::Form::Unheld)) return;
   if (held_.find(update.slot) == nullptr) held_.add(update.slot);
   if (update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView) {
+    if (update.state && timelines_.contains(update.slot)) check_last_values(update);
     held_[update.slot] = {};
     timelines_.erase(update.slot);
     return;
@@ -95,20 +96,21 @@ void PacketChecker::check(const Update& update, rep_tick tick) {
   if (update.form == Update::Form::Full) timeline = history_->find(update.id);
   if (timeline == nullptr)
     return failures_->add("session {}: slot {} names no object in tick {}", session_, update.slot, tick);
-  const bool may_lack_changes = encoding_->predicts && update.form == Update::Form::Delta;
-  if (may_lack_changes) take_digest(timeline->type(), held_[update.slot].state.value(), before_);
   held_[update.slot] = {update.type_codec, update.state};
   take_digest(timeline->type(), update.state.value(), digest_);
-  // A variable that is not in a predicted sample may have changed in a packet that was lost.
-  const std::vector<std::uint32_t>& discrete_at = update.type_codec->samples.discrete_at;
-  bool right = true;
-  for (std::size_t i = 0; i < digest_.size(); ++i) {
-    const bool given = update.predicted && i < discrete_at.size() && discrete_at[i] == SampleLayout::kSampled;
-    right = right && ((may_lack_changes && !given && digest_[i] == before_[i]) ||
-                      timeline->shows(session_, tick, i, digest_[i]));
-  }
-  if (right) return;
+  if (timeline->shows(session_, tick, digest_)) return;
   failures_->add("session {}: on the wire, {}", session_, timeline->difference(session_, tick, digest_));
+}
+
+void PacketChecker::check_last_values(const Update& removal) {
+  const Timeline& timeline = *timelines_.at(removal.slot);
+  take_digest(timeline.type(), held_[removal.slot].state.value(), before_);
+  take_digest(timeline.type(), removal.state.value(), digest_);
+  for (std::size_t i = 0; i < digest_.size(); ++i) {
+    if (digest_[i] == before_[i] || timeline.ends_with(session_, i, digest_[i])) continue;
+    failures_->add("session {}: the removal of {} gives a wrong or hidden {}", session_, timeline.name(),
+                   timeline.type().variables[i].path);
+  }
 }
 
 }  // namespace property

@@ -46,6 +46,7 @@ class PacketChecker {
   bool decode(rep::impl::Bytes packet, rep::impl::PacketPlace place, rep::impl::StateBody& body);
   void collect(const rep::impl::StateFragment& fragment, rep_tick frozen);
   void check(const rep::impl::Update& update, rep_tick tick);
+  void check_last_values(const rep::impl::Update& removal);
 
   const rep::impl::Encoding* encoding_;
   Session session_;

@@ -41,7 +41,8 @@ void Player::frame(rep::Time now, bool resting) {
   if (!resting && random_.chance(0.1)) return;
   client_.receive(now);
   poll();
-  if (client_.connection()) replicas_->check(interpolates_ ? held() : announced_);
+  // From wire level 2, a notice may wait for another even without interpolation.
+  if (client_.connection()) replicas_->check(interpolates_ || level_ >= 2 ? held() : announced_);
   while (!resting && session_ != kNobody && random_.chance(0.1)) act();
   for (rep_step step; rep_client_next_step(client_.handle(), &step);) {
     for (auto [id, avatar] : client_.owned<net::Avatar>()) client_.set_input(id, {.turn = 1});
@@ -61,7 +62,7 @@ void Player::join() {
   history_->connection_logs.emplace_back();
   packet_checker_ =
       std::make_unique<PacketChecker>(static_cast<rep_encoding>(encoding_), level_, session_, *history_, *failures_);
-  replicas_.emplace(client_, session_, *history_, *failures_);
+  replicas_.emplace(client_, level_, session_, *history_, *failures_);
   news_ = orders_ = 0;
   // A connection that is given up over a cut link lingers on the host until it times out.
   if (!links_.empty()) links_.back().set(conditions_);
@@ -146,10 +147,11 @@ void Player::on_change(const rep_client_notice& notice) {
   const Timeline& timeline = *history_->find(notice.id);
   Digest before;
   Digest after;
-  take_digest(timeline.type(), notice.before, before);
-  take_digest(timeline.type(), notice.value, after);
+  take_replica_digest(timeline.type(), notice.before, before);
+  take_replica_digest(timeline.type(), notice.value, after);
   for (std::size_t i = 0; i < after.size(); ++i) {
     if (after[i] == before[i] || timeline.shows(session_, notice.tick, i, after[i])) continue;
+    if (!timeline.alive(notice.tick) && timeline.ends_with(session_, i, after[i])) continue;
     return failures_->add("session {}: {} changed to a value of another tick: {}", session_,
                           timeline.type().variables[i].path, timeline.difference(session_, notice.tick, after));
   }

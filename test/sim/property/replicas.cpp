@@ -35,7 +35,7 @@ void Replicas::check(const std::set<rep_id>& announced) {
                             : nullptr;
     if (value == nullptr)
       return failures_->add("session {}: {:#x} appeared, but is not held or never was", session_, id);
-    take_digest(timeline->type(), value, scratch_);
+    take_replica_digest(timeline->type(), value, scratch_);
     Digest& before = held_[id];
     if (before == scratch_) continue;
     check_object(*timeline, before, scratch_);
@@ -48,7 +48,8 @@ void Replicas::check(const std::set<rep_id>& announced) {
 }
 
 void Replicas::check_object(const Timeline& timeline, const Digest& before, const Digest& values) {
-  if (timeline.type().atomic && !in_some_tick([&](rep_tick tick) { return timeline.shows(session_, tick, values); })) {
+  if ((timeline.type().atomic || level_ >= 2) &&
+      !in_some_tick([&](rep_tick tick) { return timeline.shows(session_, tick, values); })) {
     failures_->add("session {}: no tick's whole state: {}", session_,
                    timeline.difference(session_, client_->tick(), values));
   }

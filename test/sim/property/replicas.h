@@ -15,8 +15,8 @@ namespace property {
 
 class Replicas {
  public:
-  Replicas(const rep::Client& client, Session session, const History& history, Failures& failures)
-      : client_(&client), session_(session), history_(&history), failures_(&failures) {}
+  Replicas(const rep::Client& client, std::uint32_t level, Session session, const History& history, Failures& failures)
+      : client_(&client), level_(level), session_(session), history_(&history), failures_(&failures) {}
 
   // Checks what must be true in every frame. `announced` has the objects that have appeared and not yet vanished.
   void check(const std::set<rep_id>& announced);
@@ -31,6 +31,7 @@ class Replicas {
   bool in_some_tick(Test test) const;
 
   const rep::Client* client_;
+  std::uint32_t level_;  // The wire level.
   Session session_;
   const History* history_;
   Failures* failures_;

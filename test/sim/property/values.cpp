@@ -122,6 +122,15 @@ Digest rounded_digest(const ObjectType& type, const void* value) {
   return digest;
 }
 
+void take_replica_digest(const ObjectType& type, const void* value, Digest& digest) {
+  take_digest(type, value, digest);
+  if (std::ranges::none_of(type.variables, &Variable::predicted)) return;
+  const Digest rounded = rounded_digest(type, value);
+  for (std::size_t i = 0; i < digest.size(); ++i) {
+    if (type.variables[i].predicted) digest[i] = rounded[i];
+  }
+}
+
 void Mutator::jump(const Variable& variable, void* value) {
   std::byte* at = static_cast<std::byte*>(value) + variable.offset;
   if (variable.coding == REP_CODING_VECTOR) return edit_vector(variable, at, random_->chance(0.5));

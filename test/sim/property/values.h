@@ -37,6 +37,8 @@ const rep::Schema& test_schema();
 const std::vector<ObjectType>& object_types();
 
 void take_digest(const ObjectType& type, const void* value, Digest& digest);
+// The same for a client's replica. It leaves out the remainders that an owner is sent of its predicted variables.
+void take_replica_digest(const ObjectType& type, const void* value, Digest& digest);
 // The digest of the object as the wire should carry it, with its fields rounded.
 Digest rounded_digest(const ObjectType& type, const void* value);
 

@@ -119,7 +119,6 @@ std::vector<Case> field_cases() {
       field("PredictedVector", "[int] (max_length: 2, predicted)", "cannot be predicted", "fixed array"),
       field("PredictedSecret", R"(int (predicted, audience: "host"))", "no client sees", R"("owner")"),
       field("PressInObject", "bool (press)", "means nothing here", "field of an input"),
-      in_table(R"(object, audience: "team")", "PredictedUncontrolled", "int (predicted)", "has none", "controlled_by"),
       in_table("input", "StringInInput", "string (max_length: 2)", "no strings or vectors", "command"),
       in_table("input", "PressedFloat", "float (press)", "a bool or an integer", "change the type"),
       in_table("command", "PositionInCommand", "Vec2 (position)", "means nothing here", "object, effect or event"),

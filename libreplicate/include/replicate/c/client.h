@@ -112,9 +112,24 @@ REP_API bool rep_client_next_step(rep_client* client, rep_step* step) REP_NOEXCE
 REP_API void rep_client_flush(rep_client* client) REP_NOEXCEPT;
 
 /* Switches prediction and interpolation on or off. Both are on at first. Without prediction, the client's own objects
- * are shown like any other. Without interpolation, the latest state is shown, and notices fire as soon as they
- * arrive. */
+ * are shown like any other, and no step is replayed. Without interpolation, the latest state is shown, and notices fire
+ * as soon as they arrive. */
 REP_API void rep_client_set_smoothing(rep_client* client, bool prediction, bool interpolation) REP_NOEXCEPT;
+
+/* What the client does when the host's state differs from its prediction. */
+typedef struct rep_correction_config {
+  uint32_t size;
+  /* A correction is eased in on the screen. After this long, about a third of it is still hidden. Default 100 ms. */
+  rep_time ease_time;
+  /* An object that would be drawn further than this from its corrected place jumps there instead. The distance is in
+   * the units of positions. Default: no limit. */
+  float snap_distance;
+  bool log; /* Writes a line to the client's log for each correction, with the tick, the fields and both values. */
+} rep_correction_config;
+
+/* A null config gives the defaults. A negative time or distance is fatal. */
+REP_API void rep_client_set_corrections(rep_client* client, const rep_correction_config* config) REP_NOEXCEPT;
+
 /* The moment that the shown timeline stands at, in the host's ticks, as of the last receive. */
 REP_API double rep_client_shown_time(const rep_client* client) REP_NOEXCEPT;
 /* An estimate of the host's present time, in ticks, as of the last receive. */
@@ -126,16 +141,20 @@ REP_API double rep_client_host_time(const rep_client* client) REP_NOEXCEPT;
 typedef enum rep_timeline {
   REP_TIMELINE_LATEST = 0, /* The newest state received. */
   /* The state to draw, which keeps step with the notices. An object here is interpolated, or else is predicted with its
-   * corrections eased in. */
+   * corrections eased in. The position and rotation of an `attached` object are those in the world here, and are
+   * relative to its parent everywhere else. */
   REP_TIMELINE_SHOWN = 1,
-  /* The state to simulate, which the game writes during its steps. This timeline has only the client's own objects that
-   * have `predicted` fields, and its predicted spawns. */
+  /* The state to simulate, which the game writes during its steps. This timeline has the client's own objects that
+   * have `predicted` fields, those named by rep_client_set_predicted, and its predicted spawns. */
   REP_TIMELINE_PREDICTED = 2,
   REP_TIMELINE_MAX = 0x7fffffff
 } rep_timeline;
 
 /* Returns an object's struct on a timeline. Returns null unless the client holds the object and it is of this type. So
- * following a reference to an object that is out of view gives null. */
+ * following a reference to an object that is out of view gives null.
+ *
+ * While the game polls its notices, an object stays findable on the shown timeline until the game has passed its
+ * VANISHED notice. During a MESSAGE notice it is then findable on the latest timeline too. */
 REP_API const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep_id id,
                                     rep_type type) REP_NOEXCEPT;
 /* Returns an object's type, or 0 if the object is not on the latest timeline. For an object that is only on another
@@ -158,6 +177,18 @@ REP_API rep_text rep_client_json(rep_client* client, rep_id id) REP_NOEXCEPT;
  * does by itself. */
 REP_API void rep_client_resync(rep_client* client, rep_id id) REP_NOEXCEPT;
 
+/* Puts an object that this client does not own on the predicted timeline, or takes it off again. The object is eased
+ * across on the screen. From then on the host sends it in every tick, with its owner's inputs if those are `shared`.
+ * The setting ends when the object leaves the view, and makes no difference while the client owns the object. It may be
+ * changed at any time, even in a loop over objects.
+ *
+ * Returns false, and does nothing, unless the client holds the object and the object has `predicted` fields. It also
+ * does so at wire level 1, and for a client that reads in place. */
+REP_API bool rep_client_set_predicted(rep_client* client, rep_id id, bool predicted) REP_NOEXCEPT;
+/* Marks a predicted object's changes in this step as a jump, so that it is not drawn on the way. Call it in replayed
+ * steps too. It does nothing for any other object. */
+REP_API void rep_client_teleport(rep_client* client, rep_id id) REP_NOEXCEPT;
+
 /* Messages. */
 
 /* Sets the input for an object that this client owns, and does nothing for any other object. The input applies from the
@@ -165,13 +196,17 @@ REP_API void rep_client_resync(rep_client* client, rep_id id) REP_NOEXCEPT;
  * `press` fields count for one step only. A client steers at most 31 objects, and their inputs must fit one packet
  * together. */
 REP_API void rep_client_set_input(rep_client* client, rep_id id, rep_type input_type, const void* input) REP_NOEXCEPT;
-/* Returns an object's input for the step in progress, rounded as the host will see it. The result is never null, and
- * lasts until the step ends. */
+/* Returns an object's input for the step in progress, rounded as the host will see it. For another's object that this
+ * client predicts, it is the last known input if the input's table is `shared`, and otherwise neutral. The result is
+ * never null, and lasts until the step ends. */
 REP_API const void* rep_client_input(rep_client* client, rep_id id, rep_type input_type) REP_NOEXCEPT;
 
 /* Copies a request or a command, and sends it. Returns a ticket, which exactly one OUTCOME notice will carry. A message
  * that is sent while the client is connecting waits until it has joined. If there is no connection, the outcome is
  * UNKNOWN.
+ *
+ * The host's game gets the message in the step that consumes the input with which it was sent, unless the message
+ * arrives later than that.
  *
  * The message is not sent, and its outcome is INVALID, if it has an integer or enum out of range, has too long a
  * vector, or is too large. A request must fit one packet. Other numbers that are out of range are clamped, and text is
@@ -202,6 +237,9 @@ typedef enum rep_client_notice_kind {
   REP_CLIENT_NOTICE_REBOUND = 8,
   REP_CLIENT_NOTICE_INTERRUPTED = 9, /* code, reason. The link is down. RESUMED or DISCONNECTED follows. */
   REP_CLIENT_NOTICE_RESUMED = 10,
+  /* type, id, value, before, fields. The host's state in `tick`, which is `value`, differs from the prediction, which
+   * is `before`. This notice does not wait for the shown timeline. */
+  REP_CLIENT_NOTICE_CORRECTED = 11,
   REP_CLIENT_NOTICE_MAX = 0x7fffffff
 } rep_client_notice_kind;
 
@@ -239,6 +277,14 @@ typedef struct rep_client_notice {
 /* Takes the oldest notice, or returns false if there is none. What the notice points to lasts until the next call. */
 REP_API bool rep_client_poll(rep_client* client, rep_client_notice* notice) REP_NOEXCEPT;
 
+/* How often the host has corrected one field. */
+typedef struct rep_field_corrections {
+  rep_type type;
+  uint32_t field;   /* Its index among the type's fields. */
+  const char* name; /* Such as "Car.velocity". */
+  uint64_t corrections;
+} rep_field_corrections;
+
 /* `objects`, `loss`, `round_trip` and `interpolation_delay` describe the present. The other members are totals since
  * the client was created. */
 typedef struct rep_client_stats {
@@ -264,6 +310,10 @@ typedef struct rep_client_stats {
   uint64_t extrapolated;
   rep_time interpolation_delay; /* How long a typical update waits before it is shown. */
   uint64_t resumed;             /* Times that the client resumed its connection. */
+  /* Each field that has been corrected, in the order of their first corrections. The list lasts until the next
+   * receive. */
+  const rep_field_corrections* corrected_fields;
+  size_t corrected_field_count;
 } rep_client_stats;
 
 REP_API void rep_client_get_stats(const rep_client* client, rep_client_stats* stats) REP_NOEXCEPT;

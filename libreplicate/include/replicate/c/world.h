@@ -35,7 +35,8 @@ typedef struct rep_spawn_options {
  * client. */
 REP_API rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value,
                                const rep_spawn_options* options) REP_NOEXCEPT;
-/* Returns false if there was no such object. */
+/* Returns false if there was no such object. Clients get the object's last values with its removal. When the step ends,
+ * the objects that are `attached` to it lose their parent and keep their places in the world. */
 REP_API bool rep_world_destroy_object(rep_world* world, rep_id id) REP_NOEXCEPT;
 
 /* Returns an object's struct for reading. Returns null unless the object is alive and of this type. */
@@ -65,13 +66,14 @@ REP_API void rep_world_teleport(rep_world* world, rep_id id) REP_NOEXCEPT;
 
 /* For lag compensation. Returns a copy of an object as a client saw it when it sent a request or command. `sender` and
  * `ticket` name that message, which should still be unanswered. The host goes back no further than its `max_rewind`.
- * Vectors, and fields that only the host sees, keep their present values. The copy lasts until the step ends, or until
- * a rewind for another message.
+ * Vectors, and fields that only the host sees, keep their present values. An `attached` object has its position and
+ * rotation in the world, for which its parent is rewound too if it has a history. The copy lasts until the step ends,
+ * or until a rewind for another message.
  *
  * Returns null unless the object is alive, is of this type, and was in the sender's view at that time. A type that is
  * not marked `history` is fatal. If `type` is 0, for any type, an object without `history` gives null instead.
  *
- * Returns the object itself, and not a copy, if the sender predicts it, if the sender reads in place, or if the message
+ * Returns the object's present state if the sender predicts it, if the sender reads in place, or if the message
  * has been answered. */
 REP_API const void* rep_world_rewind(rep_world* world, rep_connection sender, rep_ticket ticket, rep_id id,
                                      rep_type type) REP_NOEXCEPT;

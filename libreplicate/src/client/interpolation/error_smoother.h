@@ -29,6 +29,21 @@ class ErrorSmoother {
   }
   void clear() { offsets_.clear(); }
 
+  // How far the object is drawn from where it is, just after `add`. A type without a position is measured by all its
+  // smooth numbers that are not angles.
+  double distance(const TypeCodec& type_codec) const {
+    const Type& type = *type_codec.type;
+    double square = 0;
+    for (std::size_t i = 0; i < offsets_.size(); ++i) {
+      const Variable& variable = *type_codec.smooth[i];
+      const bool counts = type.position.empty()
+                              ? variable.coding != Coding::Angle && variable.coding != Coding::Quaternion
+                              : variable.field == type.layout.variables[type.position[0]].field;
+      if (counts) square += offsets_[i][0] * offsets_[i][0];
+    }
+    return std::sqrt(square);
+  }
+
   // Adds what is left of the offset to `value`.
   void apply(const TypeCodec& type_codec, void* value, Time now) const {
     const double left = remaining(now);

@@ -1,95 +1,248 @@
 #include "client/interpolation/playout_queue.h"
 
+#include "base/trim.h"
+#include "codec/value/pose.h"
+
 namespace replicate::impl {
+namespace {
 
-InterpolationBuffer* PlayoutQueue::buffer(std::uint32_t slot,
-                                          std::shared_ptr<InterpolationBuffer> SlotBuffers::*which) const {
-  const SlotBuffers* buffers = buffers_.find(slot);
-  return buffers != nullptr ? (buffers->*which).get() : nullptr;
+bool is_removal(const Update& update) {
+  return update.form == Update::Form::Destroyed || update.form == Update::Form::OutOfView;
 }
 
-void PlayoutQueue::set_buffer(std::uint32_t slot, std::shared_ptr<InterpolationBuffer> SlotBuffers::*which,
-                              std::shared_ptr<InterpolationBuffer> buffer) {
-  const SlotBuffers* found = buffers_.find(slot);
-  const bool in_use = found != nullptr && (found->arriving || found->shown);
-  if (!in_use && !buffer) return;
-  SlotBuffers& buffers = in_use ? buffers_[slot] : buffers_.add(slot);
-  buffers.*which = std::move(buffer);
-  if (!buffers.shown) index_lag(slot, 0);
-  if (!buffers.arriving && !buffers.shown) buffers_.remove(slot);
+bool is_event(const Notice& notice) { return notice.message && notice.type->kind == Kind::Event; }
+
+// Effects, the outcomes of requests and news of the link do not wait behind an event that is held up.
+bool keeps_order(const Notice& notice) {
+  return is_event(notice) || notice.kind == REP_CLIENT_NOTICE_READY ||
+         (notice.kind == REP_CLIENT_NOTICE_OUTCOME && notice.type->kind == Kind::Command);
 }
 
-void PlayoutQueue::index_lag(std::uint32_t slot, float lag) {
-  const float indexed = std::exchange(buffers_[slot].indexed_lag, lag);
-  if (indexed == lag) return;
-  if (indexed > 0) lagging_.erase({indexed, slot});
-  if (lag > 0) lagging_.emplace(lag, slot);
+}  // namespace
+
+void PlayoutQueue::add(rep_tick tick, Update&& update, bool is_new, const RenderTime& render_time) {
+  ObjectTimeline& timeline = timelines_.add(tick, update, is_new, render_time);
+  if (timeline.progress.arrived == 0 || timeline.progress.follows_parent) note_arrival(timeline, update);
+  update.slot = timeline.index;
+  entries_of(timeline.newest_tick).push_back({timeline.newest_tick, timeline.progress.arrived++, std::move(update)});
+  ++update_count_;
+  newest_tick_ = std::max(newest_tick_, tick);
 }
 
-void PlayoutQueue::refresh_lag(std::uint32_t slot) {
-  const InterpolationBuffer* shown = buffer(slot, &SlotBuffers::shown);
-  if (shown != nullptr)
-    index_lag(slot, table_.held()[slot].type_codec->type->history ? static_cast<float>(shown->lag()) : 0);
-}
-
-std::vector<envelope::Lag> PlayoutQueue::lags(std::size_t most) const {
-  std::vector<envelope::Lag> lags;
-  for (const auto& [lag, slot] : lagging_) {
-    if (lags.size() == most) break;
-    lags.push_back({table_.info(slot).id, lag});
+// For an object's first update, and for each later one while the object is to appear after its parent.
+void PlayoutQueue::note_arrival(ObjectTimeline& timeline, const Update& update) {
+  PlayoutProgress& progress = timeline.progress;
+  // A predicted spawn stands in for its object until that appears, so the object does not wait.
+  const bool awaits = update.notes && update.notes->awaits_parent && update.hints.ticket == 0;
+  if (progress.arrived == 0) {
+    progress.awaits_parent = progress.follows_parent = awaits;
+    progress.loading = !loaded_;
+    loading_ += loaded_ ? 0 : 1;
   }
-  return lags;
+  progress.awaits_parent = progress.awaits_parent && timelines_.find(timeline.parent) == nullptr;
+  if (is_removal(update) && progress.awaits_parent) progress.skipped = progress.arrived + 1;
+  if (!update.state || parent_of(*timeline.type_codec->type, update.state.value()) != timeline.parent ||
+      (update.form == Update::Form::Full && !awaits)) {
+    progress.awaits_parent = progress.follows_parent = false;
+  }
 }
 
-const void* PlayoutQueue::shown_value(std::uint32_t slot, const RenderTime& render_time, rep_client_stats& stats) {
-  const auto& [type_codec, state] = table_.held()[slot];
-  InterpolationBuffer* shown = buffer(slot, &SlotBuffers::shown);
-  if (shown == nullptr) return state.value();
-  const void* value = shown->shown_value(state, render_time, stats);
-  if (type_codec->type->history) refresh_lag(slot);
-  return value;
+std::vector<PlayoutQueue::Entry>& PlayoutQueue::entries_of(rep_tick tick) {
+  if (!ticks_.empty() && ticks_.rbegin()->first == tick) return ticks_.rbegin()->second;
+  constexpr std::size_t kMostReserved = 1024;
+  const auto [found, fresh] = ticks_.try_emplace(tick);
+  if (fresh && tick > newest_tick_)
+    found->second.reserve(std::min(last_tick_size_ + last_tick_size_ / 8, kMostReserved));
+  return found->second;
 }
 
-void PlayoutQueue::add(rep_tick tick, Update&& update, const RenderTime& render_time) {
-  const std::uint32_t slot = update.slot;
-  std::shared_ptr<InterpolationBuffer> to_show;
-  if (update.state && !update.type_codec->smooth.empty()) {
-    if (buffer(slot, &SlotBuffers::arriving) == nullptr)
-      set_buffer(slot, &SlotBuffers::arriving, std::make_shared<InterpolationBuffer>());
-    const std::shared_ptr<InterpolationBuffer>& arriving = buffers_[slot].arriving;
-    arriving->add(tick, update, render_time);
-    if (update.type_codec->type->history) refresh_lag(slot);
-    if (update.form == Update::Form::Full) to_show = arriving;
+void PlayoutQueue::add(Notice notice, std::vector<rep_id> names) {
+  loaded_ = loaded_ || notice.kind == REP_CLIENT_NOTICE_READY;
+  const rep_tick tick = notice.tick != 0 ? notice.tick : newest_tick_;
+  messages_.push({tick, std::move(notice), std::move(names)});
+}
+
+void PlayoutQueue::advance(const RenderTime& render_time, bool interpolation) {
+  render_time_ = render_time;
+  interpolation_ = interpolation;
+  recall_delayed();
+  while (!ticks_.empty() && (is_past(ticks_.begin()->first) || overflows())) {
+    auto next = ticks_.extract(ticks_.begin());
+    last_tick_size_ = next.mapped().size();
+    if (next.key() != 0) show_messages_and_removals(next.key() - 1);
+    show_tick(next.key(), next.mapped());
+  }
+  show_messages_and_removals(UINT64_MAX);
+}
+
+// Puts the delayed updates whose time may have come back among those of their ticks.
+void PlayoutQueue::recall_delayed() {
+  const bool recalls_all = timelines_.begin_showing() || !interpolation_ || overflows();
+  if (delayed_.empty()) return;
+  std::erase_if(delayed_, [&](Delayed& delayed) {
+    if (render_time_.shown < delayed.not_before && !recalls_all) return false;
+    ObjectTimeline& timeline = timelines_[delayed.entry->update.slot];
+    if (timeline.progress.awaits_parent && waits_for_parent(timeline) && timeline.progress.awaits_parent) return false;
+    entries_of(delayed.entry->tick).push_back(std::move(*delayed.entry));
+    return true;
+  });
+  trim(delayed_);
+}
+
+void PlayoutQueue::show_tick(rep_tick tick, std::vector<Entry>& entries) {
+  const auto appears = [&](const Entry& entry) {
+    return entry.update.form == Update::Form::Full && !table_.holds(entry.update.slot) &&
+           entry.number == timelines_[entry.update.slot].progress.shown;
+  };
+  std::vector<bool> appearing(entries.size());
+  for (std::uint32_t i = 0; i < entries.size(); ++i) {
+    appearing[i] = appears(entries[i]);
+    if (!appearing[i]) continue;
+    ObjectTimeline& timeline = timelines_[entries[i].update.slot];
+    timeline.progress.appearing = i + 1;
+    // An object that comes back into view may have another parent than it left with.
+    if (entries[i].update.state) timelines_.set_parent(timeline, entries[i].update.state, render_time_);
+    timelines_.share_first_lag(timeline, render_time_);
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (appearing[i]) show_after_ancestors(entries[i], entries);
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (!appearing[i]) offer(entries[i]);
+  }
+  show_messages_and_removals(tick);
+}
+
+// Does nothing if the object has been offered already, as the ancestor of another.
+void PlayoutQueue::show_after_ancestors(Entry& entry, std::vector<Entry>& entries) {
+  boost::container::small_vector<Entry*, 8> chain;
+  for (ObjectTimeline* next = &timelines_[entry.update.slot]; next != nullptr && next->progress.appearing != 0;) {
+    chain.push_back(&entries[std::exchange(next->progress.appearing, 0) - 1]);
+    next = next->parent != 0 ? timelines_.find(next->parent) : nullptr;
+  }
+  for (; !chain.empty(); chain.pop_back()) offer(*chain.back());
+}
+
+// The host's word is that the parents form no loop. Without it, the client must look for one itself.
+bool PlayoutQueue::waits_for_parent(ObjectTimeline& timeline) {
+  if (timeline.parent == 0 || timeline.progress.skipped != 0 || overflows()) return false;
+  ObjectTimeline* ancestor = timelines_.find(timeline.parent);
+  if (ancestor == nullptr) return timeline.progress.awaits_parent;
+  timeline.progress.awaits_parent = false;
+  if (table_.holds(ancestor->index)) return false;
+  if (timeline.progress.follows_parent || !interpolation_) return timeline.progress.follows_parent;
+  for (unsigned depth = 0; depth < kMostAttachedAncestors; ++depth) {
+    ancestor = timelines_.find(ancestor->parent);
+    if (ancestor == nullptr || table_.holds(ancestor->index)) return true;
+  }
+  return false;
+}
+
+void PlayoutQueue::offer(Entry& entry) {
+  ObjectTimeline& timeline = timelines_[entry.update.slot];
+  const double early =
+      interpolation_ && !overflows() ? static_cast<double>(entry.tick) - timelines_.time_of(timeline, render_time_) : 0;
+  if (early > 0 || entry.number != timeline.progress.shown ||
+      (entry.update.form == Update::Form::Full && !table_.holds(timeline.index) && waits_for_parent(timeline))) {
+    // A lag shrinks only so fast, unless it is dropped. So the entry is looked at again after a tick at most.
+    const double not_before = render_time_.shown + std::min(early / (1 + Lag::kFastestFall), 1.0);
+    delayed_.push_back({not_before, std::make_unique<Entry>(std::move(entry))});
+  } else if (is_removal(entry.update)) {
+    // A destroyed object is shown as it was in its last tick, whereas one that left the view may have changed unseen.
+    // But no more of it will come, so the events that its removal waits for must not wait for it.
+    if (entry.update.form == Update::Form::Destroyed || (entry.update.notes && entry.update.notes->events))
+      timeline.shown_tick = entry.tick;
+    removals_.push_back(std::move(entry));
+    if (overflows() && timeline.progress.arrived != timeline.progress.shown + 1) show_removals();
   } else {
-    set_buffer(slot, &SlotBuffers::arriving, nullptr);
+    finish(entry);
   }
-  queue_.push({tick, std::move(update), std::move(to_show)});
 }
 
-void PlayoutQueue::advance(rep_tick tick, const std::function<void(const Update&, InterpolationBuffer*)>& on_appear) {
-  for (; !queue_.empty() && (queue_.front().tick <= tick || queue_.size() > kMostQueued); queue_.pop()) {
-    Entry& next = queue_.front();
-    if (auto* update = std::get_if<Update>(&next.what)) {
-      const std::uint32_t slot = update->slot;
-      if (update->form != Update::Form::Delta) set_buffer(slot, &SlotBuffers::shown, std::move(next.buffer));
-      if (on_appear && !table_.holds(slot)) on_appear(*update, buffer(slot, &SlotBuffers::shown));
-      show(next.tick, *update, update->form == Update::Form::Destroyed ? REP_VANISH_DESTROYED : REP_VANISH_OUT_OF_VIEW);
-      if (update->form == Update::Form::Full) refresh_lag(slot);
-    } else {
-      notices_->push(std::move(*std::get<std::unique_ptr<Notice>>(next.what)));
+void PlayoutQueue::finish(Entry& entry) {
+  Update& update = entry.update;
+  ObjectTimeline& timeline = timelines_[update.slot];
+  PlayoutProgress& progress = timeline.progress;
+  --update_count_;
+  ++progress.shown;
+  if (std::exchange(progress.loading, false)) --loading_;
+  if (progress.skipped != 0) {
+    --progress.skipped;
+  } else {
+    if (update.hints.teleported != 0 && update.hints.teleported <= entry.tick - timeline.shown_tick) {
+      timeline.teleported_at = render_time_.now;
+      timeline.buffer.clear_offset();
     }
+    if (!is_removal(update)) timeline.shown_tick = entry.tick;
+    if (update.state) timelines_.set_parent(timeline, update.state, render_time_);
+    progress.awaits_parent = progress.follows_parent = false;
+    if (!table_.holds(update.slot)) on_appear_(timeline.id);
+    show(entry.tick, update, update.form == Update::Form::Destroyed ? REP_VANISH_DESTROYED : REP_VANISH_OUT_OF_VIEW);
   }
+  if (is_removal(update) && progress.shown == progress.arrived) timelines_.erase(timeline);
+}
+
+bool PlayoutQueue::waits(const Message& message) {
+  if (size() > kMostQueued || (flushing_ && update_count_ == removals_.size())) return false;
+  if (message.notice.kind == REP_CLIENT_NOTICE_READY) return loading_ != 0;
+  return std::ranges::any_of(message.names, [&](rep_id id) {
+    const ObjectTimeline* timeline = timelines_.find(id);
+    return timeline != nullptr &&
+           ((events_require_updates && timeline->shown_tick < message.tick) || !table_.holds(timeline->index));
+  });
+}
+
+// Shows the messages up to this tick. A removal can let an event go, and an event a removal.
+void PlayoutQueue::show_messages_and_removals(rep_tick tick) {
+  const auto is_due = [&](const Message& message) {
+    return (message.tick <= tick && is_past(message.tick)) || (tick == UINT64_MAX && overflows());
+  };
+  do {
+    for (; !held_messages_.empty() && !waits(held_messages_.front()); held_messages_.pop())
+      show_message(held_messages_.front());
+    for (; !messages_.empty() && is_due(messages_.front()); messages_.pop()) {
+      Message& message = messages_.front();
+      if (keeps_order(message.notice) && (!held_messages_.empty() || waits(message))) {
+        held_messages_.push(std::move(message));
+      } else {
+        show_message(message);
+      }
+    }
+  } while (show_removals() && !held_messages_.empty());
+}
+
+void PlayoutQueue::show_message(Message& message) {
+  events_shown_ += is_event(message.notice) ? 1 : 0;
+  notices_->push(std::move(message.notice));
+}
+
+// Returns whether it showed any.
+bool PlayoutQueue::show_removals() {
+  const std::size_t shown = std::erase_if(removals_, [&](Entry& entry) {
+    const std::optional<std::uint32_t> events = entry.update.notes ? entry.update.notes->events : std::nullopt;
+    const bool early = events && static_cast<std::int32_t>(*events - events_shown_) > 0;
+    if (early && table_.holds(entry.update.slot) && !overflows()) return false;
+    finish(entry);
+    return true;
+  });
+  if (shown != 0) trim(removals_);
+  return shown != 0;
 }
 
 void PlayoutQueue::clear(rep_tick tick) {
-  advance(UINT64_MAX, {});
-  buffers_ = {};
-  lagging_.clear();
+  advance(render_time_, false);
+  flushing_ = true;
+  while (size() != 0) advance(render_time_, false);
+  flushing_ = false;
   references_ = {};
   for (const std::uint32_t slot : table_.slots()) {
     Update removal{.form = Update::Form::OutOfView, .slot = slot};
     show(tick, removal, REP_VANISH_DISCONNECTED);
   }
+  timelines_ = {};
+  events_shown_ = 0;
+  newest_tick_ = 0;
+  loaded_ = false;
 }
 
 void PlayoutQueue::show(rep_tick tick, Update& update, rep_vanish_cause cause) {

@@ -31,14 +31,15 @@ Error check_corrections(const Type& type, std::span<const Variable* const> corre
   return {};
 }
 
-rep_ticket PendingRequests::add(const Type& type, const void* value, double shown, const HostConnection& connection) {
+rep_ticket PendingRequests::add(const Type& type, const void* value, double shown, std::optional<std::uint16_t> frame,
+                                const HostConnection& connection) {
   const rep_ticket ticket = ++last_ticket_;
   pending_[ticket] = {&type};
   const auto tick = static_cast<rep_tick>(std::max(shown, 0.0));
   const auto fraction = static_cast<float>(shown - std::floor(shown));
   OutgoingMessage message;
   const Error error =
-      encode(type, value, {type.key, ticket, tick, {}, fraction, replicas_->lags()}, connection.form(), message);
+      encode(type, value, {type.key, ticket, tick, {}, fraction, replicas_->lags(), frame}, connection.form(), message);
   if (error) Log(config_->log).warn(error.message);
   if (error || !connection.active()) {
     complete(ticket, error ? REP_STATUS_INVALID : REP_STATUS_UNKNOWN);
@@ -66,15 +67,17 @@ Error PendingRequests::encode(const Type& type, const void* value, envelope::Mes
 
   // A request must fit one packet in both forms, so that what a game may send does not depend on its host.
   const auto packet_size = [&] {
-    constexpr std::size_t kMostAroundTable = 128;
-    if (message.table_size + kMostAroundTable + head.lags.size() * sizeof(envelope::Lag) > kMaxPacket) {
+    constexpr std::size_t kMostAroundTable = 160;
+    constexpr std::size_t kLagBytes = 20;
+    if (message.table_size + kMostAroundTable + head.lags.size() * kLagBytes > kMaxPacket) {
       encoder_.prepare(message, MessageForm::Envelopes);
     }
     return std::max(message.envelope.size(), message.packed.size() + 1);
   };
-  // The lags only refine the host's rewinding, so they are left out to make room.
-  if (packet_size() > kMaxPacket && !head.lags.empty()) {
+  // The lags and the frame only refine how the host handles the request, so they are left out to make room.
+  if (packet_size() > kMaxPacket && (!head.lags.empty() || head.frame)) {
     head.lags.clear();
+    head.frame.reset();
     message = encoder_.pack(type, value, head, corrected);
     encoder_.prepare(message, form);
   }

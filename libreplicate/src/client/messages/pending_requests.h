@@ -31,9 +31,10 @@ class PendingRequests {
 
   void add_hello(const Type& type) { pending_[kHelloTicket] = {&type}; }
   // Queues a message and returns its ticket. `shown` is the time in ticks that the client is showing. It travels with
-  // the message, so that the host can rewind to what the player saw. A message that is invalid or too large, or is
-  // added without an active connection, gets its outcome at once.
-  rep_ticket add(const Type& type, const void* value, double shown, const HostConnection& connection);
+  // the message, so that the host can rewind to what the player saw. So does the input `frame` that it goes with. A
+  // message that is invalid or too large, or is added without an active connection, gets its outcome at once.
+  rep_ticket add(const Type& type, const void* value, double shown, std::optional<std::uint16_t> frame,
+                 const HostConnection& connection);
   bool is_pending(rep_ticket ticket) const { return pending_.contains(ticket); }
 
   // Sends what is waiting, as far as the link has room and the host's rate limits allow. A request that is sent now is

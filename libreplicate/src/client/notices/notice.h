@@ -21,7 +21,8 @@ struct Notice {
   rep_tick tick = 0;
   ObjectState value = {};
   ObjectState before = {};
-  // A bit for each changed field, for a client that reads in place. Other clients compare `value` with `before`.
+  // A bit for each corrected field, or for each changed field if the client reads in place. Other clients compare
+  // `value` with `before`.
   std::vector<std::uint64_t> fields = {};
   rep_vanish_cause cause = REP_VANISH_DESTROYED;
   rep_id target = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/trim.h"
 #include "codec/value/vector.h"
 
 namespace replicate::impl {
@@ -40,8 +41,31 @@ bool NoticeQueue::find_changes(rep_client_notice& out) {
   return any;
 }
 
+void NoticeQueue::push(Notice&& notice) {
+  if (notice.kind == REP_CLIENT_NOTICE_VANISHED && notice.cause <= REP_VANISH_OUT_OF_VIEW) {
+    vanished_[notice.id] = {notice.value, notice.tick};
+  }
+  notices_.push(std::move(notice));
+}
+
+// The handlers for a tick's removals find each other's objects, whichever comes first.
+ObjectState NoticeQueue::find_vanished(rep_id id) const {
+  const auto found = vanished_.find(id);
+  if (found == vanished_.end() || !handling_) return {};
+  const Vanished& vanished = found->second;
+  const bool same_removals = polled_.kind == REP_CLIENT_NOTICE_VANISHED && polled_.tick == vanished.tick;
+  return !vanished.polled || same_removals ? vanished.state : ObjectState();
+}
+
+void NoticeQueue::note_polled(rep_id vanished) {
+  const auto found = vanished_.find(vanished);
+  if (found == vanished_.end() || found->second.tick != polled_.tick) return;
+  found->second.polled = true;
+  polled_vanished_.push_back(vanished);
+}
+
 bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
-  while (!notices_.empty()) {
+  for (handling_ = true; !notices_.empty();) {
     polled_ = std::move(notices_.front());
     notices_.pop();
     out = {};
@@ -64,20 +88,33 @@ bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
     // An object that is read in place may have been destroyed since its notice was queued.
     const bool gone = out.value == nullptr;
     if (gone) out.value = polled_.type->layout.defaults.data();
+    if (out.kind == REP_CLIENT_NOTICE_VANISHED) note_polled(out.id);
+    if (out.kind == REP_CLIENT_NOTICE_CORRECTED) {
+      out.before = polled_.before.value();
+      out.fields = polled_.fields.data();
+    }
     if (out.kind != REP_CLIENT_NOTICE_CHANGED) return true;
     out.before = polled_.before ? polled_.before.value() : out.value;
     if (!gone && find_changes(out)) return true;
   }
   polled_ = {};
+  handling_ = false;
   return false;
 }
 
 void NoticeQueue::trim() {
+  for (; !polled_vanished_.empty(); polled_vanished_.pop_back()) {
+    const auto found = vanished_.find(polled_vanished_.back());
+    if (found != vanished_.end() && found->second.polled) vanished_.erase(found);
+  }
+  impl::trim(polled_vanished_);
+  trim_table(vanished_);
   if (notices_.size() < trim_at_) return;
   if (!std::exchange(warned_, true))
     log_.warn("the game is not polling its notices, so changes and effects are dropped");
   notices_.erase_if([](const Notice& notice) {
-    return notice.kind == REP_CLIENT_NOTICE_CHANGED || (notice.message && notice.type->kind == Kind::Effect);
+    return notice.kind == REP_CLIENT_NOTICE_CHANGED || notice.kind == REP_CLIENT_NOTICE_CORRECTED ||
+           (notice.message && notice.type->kind == Kind::Effect);
   });
   trim_at_ = std::max(trim_at_, 2 * notices_.size());
 }

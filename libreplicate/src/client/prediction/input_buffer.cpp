@@ -39,9 +39,9 @@ void InputBuffer::begin_replay(std::uint32_t frame) {
                  });
 }
 
-bool InputBuffer::end_step() {
+bool InputBuffer::end_step(bool even_if_empty) {
   std::erase_if(inputs_, [&](const ObjectInput& entry) { return !takes_input(entry.id, *entry.type); });
-  if (inputs_.empty()) return false;
+  if (inputs_.empty() && !even_if_empty) return false;
   if (frames_.size() == kRememberedFrames) frames_.pop_front();
   InputFrame& frame = frames_.emplace_back();
   ++newest_;
@@ -63,7 +63,6 @@ void InputBuffer::acknowledge(const StateHeader& header) {
   if (!header.has_input) return;
   consumed_ = consumed_at(header);
   received_ = consumed_ + std::min(header.input_waiting, newest_ - consumed_);
-  while (frames_.size() > newest_ - consumed_) frames_.pop_front();
 }
 
 void InputBuffer::fill(AckPacket& ack, std::uint32_t limit) const {

@@ -2,7 +2,7 @@
 //
 // Each new step ends by recording the inputs of all the client's objects as one numbered *input frame*. The frames are
 // kept for two purposes. Every AckPacket repeats those that the host is not known to have received, so that a lost
-// packet loses no input. After a misprediction, those that the host has not consumed are replayed.
+// packet loses no input. After a misprediction, those since the tick that the client rolls back to are replayed.
 //
 // ReplicationSession calls `end_step` after each new step, and `fill` when it flushes. StateReceiver calls
 // `acknowledge` for each state packet.
@@ -28,12 +28,14 @@ class InputBuffer {
   // the input of the replayed frame.
   const void* find(rep_id id, const Type& type) const;
 
-  // Records a new input frame and returns true, if the game has set an input for any object that it still owns.
-  bool end_step();
+  // Records a new input frame and returns true, if the game has set an input for any object that it still owns. With
+  // `even_if_empty` it always does, because the frames' numbers also tie a prediction to the host's ticks.
+  bool end_step(bool even_if_empty);
+  bool has_inputs() const { return !inputs_.empty(); }
   void begin_replay(std::uint32_t frame);
   void end_replay() { replaying_ = false; }
 
-  // Learns from a state packet which frames the host has received and consumed, and forgets the consumed ones.
+  // Learns from a state packet which frames the host has received and consumed.
   void acknowledge(const StateHeader& header);
   // The last frame that the host had consumed when it wrote this header.
   std::uint32_t consumed_at(const StateHeader& header) const;
@@ -62,7 +64,7 @@ class InputBuffer {
   std::vector<ObjectInput> inputs_;
   std::vector<ObjectInput> replayed_;  // The inputs of the frame that is being replayed.
   bool replaying_ = false;
-  std::deque<InputFrame> frames_;  // The frames that the host has not consumed. The last is `newest_`.
+  std::deque<InputFrame> frames_;  // The recent frames. The last is `newest_`.
   std::uint32_t newest_ = 0;       // The number of the last frame made.
   std::uint32_t received_ = 0;     // The number of the last frame that the host is known to have.
   std::uint32_t consumed_ = 0;     // The number of the last frame that the host has used in a step.

@@ -24,7 +24,7 @@ void InputClock::observe(const StateHeader& header) {
 }
 
 bool InputClock::take_step(Time now) {
-  if (next_at_ > now) return false;
+  if (!is_due(now)) return false;
   next_at_ = std::max(next_at_, now - kMostStepsBehind) + step_length_;
   return true;
 }

@@ -20,6 +20,7 @@ class InputClock {
   InputClock(std::uint32_t tick_rate, Time now) : period_(kSecond / tick_rate), step_length_(period_), next_at_(now) {}
 
   void observe(const StateHeader& header);
+  bool is_due(Time now) const { return next_at_ <= now; }
   // Returns true if a step is due, and counts it as taken.
   bool take_step(Time now);
   // How much of the time from the last step to the next has passed, from 0 to 1.

@@ -2,7 +2,7 @@
 // order in which the game steps them, and finds them by id or by type.
 //
 // Removing an object leaves a gap, so that many can go in one frame at a constant cost each. The list's owner calls
-// `close_gaps` at the end of the client's receive, before the game sees the list again.
+// `close_gaps` at the end of the client's receive. A loop of the game's must skip the gaps that come after that.
 #pragma once
 
 #include <cstdint>

@@ -8,6 +8,7 @@
 // the client receives.
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <tuple>
@@ -22,7 +23,8 @@ class PredictedSpawns {
  public:
   struct Object : PredictedObject {
     rep_ticket ticket = 0;
-    rep_id match_id = 0;  // The host's object, once it has arrived and is waiting to be shown.
+    std::uint32_t spawn_index = 0;  // How many spawns of its type its ticket had before it.
+    rep_id match_id = 0;            // The host's object, once it has arrived and is waiting to be shown.
     Time expires_at = INT64_MAX;
     Time spawned_at = 0;
   };
@@ -33,8 +35,9 @@ class PredictedSpawns {
   rep_id add(rep_ticket ticket, const TypeCodec& type_codec, const void* value, Time now);
   void begin_step();
 
-  // Matches the full update of a new object with the oldest unmatched spawn of its ticket and type, if there is one.
-  void match(const Update& update);
+  // Matches the full update of a new object with an unmatched spawn of its ticket and type, if there is one. If the
+  // host has `numbered` the objects of each ticket, that is the spawn with the same number, and otherwise the oldest.
+  void match(const Update& update, bool numbered);
   // Sets when the ticket's spawns expire unless they have been matched. Call it when the ticket has its outcome.
   void expire_at(rep_ticket ticket, Time time);
   // Removes the spawns that have expired. Call it once a frame, after any calls of `replace`.
@@ -50,9 +53,9 @@ class PredictedSpawns {
   Object* find_matched(rep_id id);
 
  private:
-  // The low half of the ticket and the type's index, which are all that a full update gives to match by, and then the
-  // spawn's id.
-  using Key = std::tuple<std::uint32_t, std::uint32_t, rep_id>;
+  // The low half of the ticket, the type's index and the spawn index, which are all that a full update gives to match
+  // by, and then the spawn's id.
+  using Key = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, rep_id>;
 
   static Key key_of(const Object& object);
   void remove(Object& object, rep_vanish_cause cause);
@@ -61,6 +64,8 @@ class PredictedSpawns {
   NoticeQueue* notices_;
   PredictedList<Object> objects_;
   std::set<Key> unmatched_;
+  // How many spawns of each type each ticket has had, until the ticket's outcome.
+  std::map<std::pair<rep_ticket, std::uint32_t>, std::uint32_t> counts_;
   boost::unordered_flat_map<rep_id, rep_id> by_match_id_;  // From the host's id to the spawn's.
   // A spawn's id has only 32 bits. It cannot collide with a host's id, which has a generation in its high half.
   std::uint32_t last_id_ = 0;

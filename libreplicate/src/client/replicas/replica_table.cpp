@@ -44,6 +44,7 @@ void ReplicaTable::remove(std::uint32_t slot) {
   trim_table(by_id_);
   held_[slot] = {};
   held_.remove(slot);
+  infos_[slot] = {};
   infos_.remove(slot);
 }
 

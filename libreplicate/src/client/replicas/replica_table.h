@@ -21,12 +21,20 @@ class ReplicaTable {
     FieldAccess access = FieldAccess::Public;
     std::uint32_t list_index = 0;   // The slot's position in its type's list `all`.
     std::uint32_t owned_index = 0;  // Its position in the list `owned`, if the client owns the object.
+    // For the owner, the state with its remainders, if there are any. The next delta builds on the state without them.
+    ObjectState exact = {};
   };
 
   explicit ReplicaTable(std::size_t types) : types_(types) {}
 
   // Adds, changes or removes a replica. Only a full update may name an empty slot.
   void apply(const Update& update);
+
+  void set_exact(std::uint32_t slot, ObjectState exact) { infos_[slot].exact = std::move(exact); }
+  // The state that the game is given. It is empty for a client that reads in place.
+  const ObjectState& state(std::uint32_t slot) const {
+    return infos_[slot].exact ? infos_[slot].exact : held_[slot].state;
+  }
 
   // Returns the object's slot, or kNotHeld.
   std::uint32_t find(rep_id id) const {

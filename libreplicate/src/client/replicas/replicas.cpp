@@ -1,26 +1,13 @@
 #include "client/replicas/replicas.h"
 
+#include "codec/value/remainders.h"
+
 namespace replicate::impl {
 namespace {
 
 // The most lags that a message carries. Those with the least lag are chosen: the nearest objects are sent most often,
 // and are the most likely to be aimed at.
 constexpr std::size_t kMostLags = 32;
-
-bool is_of(const TypeCodec& type_codec, rep_type type) { return type == 0 || type_codec.type->key == type; }
-
-// Returns the next object of the cursor's types among the list's first `end`, or null if there is none.
-template <class Object>
-PredictedObject* next_in(PredictedList<Object>& list, std::size_t end, Replicas::Cursor& cursor) {
-  std::size_t place = cursor.next;
-  if (cursor.end_type - cursor.first_type == 1) {
-    const std::span<const std::uint32_t> places = list.places_of(cursor.first_type);
-    place = place < places.size() ? places[place] : SIZE_MAX;
-  }
-  if (place >= std::min(end, list.all().size())) return nullptr;
-  ++cursor.next;
-  return &list.all()[place];
-}
 
 }  // namespace
 
@@ -29,100 +16,199 @@ Replicas::Replicas(const std::vector<TypeCodec>& type_codecs, rep_client_stats& 
       notices(log),
       latest(type_codecs.size()),
       predicted_spawns(pool, notices),
-      playout(type_codecs.size(), notices),
-      predictor(pool, stats),
+      playout(type_codecs.size(), notices, [this](rep_id id) { appear(id); }),
+      corrections(stats, notices, log),
+      predictor(pool, corrections),
       type_codecs_(&type_codecs),
       stats_(&stats) {}
 
-void Replicas::apply(Update&& update, rep_tick tick, std::uint32_t consumed) {
-  const bool known = latest.holds(update.slot);
-  const rep_id id = known ? latest.info(update.slot).id : update.id;
-  if (!known) predicted_spawns.match(update);
+void Replicas::join(const envelope::Welcome& welcome, bool level_2) {
+  level_2_ = playout.events_require_updates = level_2;
+  newest_tick_ = 0;
+  attached_poses_.y_is_up = welcome.y_is_up;
+  predictor.reset(welcome.tick_rate, level_2);
+  // The first updates may come before the first frame has been shown.
+  render_time_ = {render_time_.now, static_cast<double>(welcome.tick) - welcome.send_interval,
+                  static_cast<double>(welcome.send_interval), static_cast<double>(welcome.tick_rate)};
+}
+
+void Replicas::note_packet(const HostMoment& moment) {
+  predictor.note_packet(moment);
+  if (std::exchange(newest_tick_, moment.tick) != moment.tick)
+    playout.timelines().note_packet(moment.tick, render_time_);
+}
+
+void Replicas::apply(Update&& update, const HostMoment& moment) {
+  const bool is_new = !latest.holds(update.slot);
+  const rep_id id = is_new ? update.id : latest.info(update.slot).id;
+  const std::uint32_t slot = update.slot;
+  rep_tick tick = moment.tick;
+  if (is_new) predicted_spawns.match(update, level_2_);
+  if (update.form == Update::Form::Destroyed) {
+    tick -= std::min<rep_tick>(update.notes ? update.notes->age : 0, tick);
+    if (update.state) add_last_values(update, tick);
+  }
   latest.apply(update);
-  predictor.receive(latest, update, id, consumed);
-  playout.add(tick, std::move(update), render_time_);
+  if (update.state && update.type_codec->predicted.empty())
+    return playout.add(tick, std::move(update), is_new, render_time_);
+
+  Predictor::Object* object = predictor.find(id);
+  const bool owned = update.state && latest.info(slot).access == FieldAccess::Owner;
+  const bool predicted = owned || (update.state && object != nullptr && object->chosen);
+  if (update.state) add_remainders(update);
+  if (predicted && object != nullptr) {
+    predictor.receive(*object, update, latest.info(slot).access, moment, playout.table().find(id) != kNotHeld);
+  }
+  playout.add(tick, std::move(update), is_new, render_time_);
+  if (predicted && object == nullptr) start_predicting(slot, id, tick);
+  if (!predicted && object != nullptr) stop_predicting(*object);
+  if (!latest.holds(slot)) choices_.erase(id);
+}
+
+void Replicas::add_remainders(Update& update) {
+  ObjectState exact;
+  if (update.notes && !update.notes->remainders.empty()) {
+    update.state = exact = pool.copy(update.state);
+    impl::add_remainders(*update.type_codec, update.notes->remainders, exact.value());
+  }
+  latest.set_exact(update.slot, std::move(exact));
+}
+
+// The last values become a change of their own, in the removal's tick.
+void Replicas::add_last_values(Update& removal, rep_tick tick) {
+  Update last{.slot = removal.slot, .type_codec = removal.type_codec, .hints = removal.hints};
+  last.hints.rests = true;
+  last.state = std::exchange(removal.state, {});
+  removal.hints = {};
+  playout.add(tick, std::move(last), false, render_time_);
 }
 
 void Replicas::show(const RenderTime& render_time) {
   render_time_ = render_time;
-  const auto tick = interpolation ? static_cast<rep_tick>(std::max(render_time.shown, 0.0)) : UINT64_MAX;
-  playout.advance(tick, [&](const Update& update, InterpolationBuffer* buffer) {
-    PredictedSpawns::Object* spawn = predicted_spawns.find_matched(update.id);
-    if (spawn == nullptr) return;
-    // The host's object takes over from where the predicted spawn is drawn. The spawn is ahead of it by the spawn's
-    // age. That lead is given up more slowly than time passes, so the object never moves backward.
-    const Time span = render_time.now - spawn->spawned_at + 50 * kMillisecond;
-    if (buffer != nullptr)
-      buffer->blend_from(spawn->shown_value(step_phase, render_time.now), update.state, render_time, span);
-    predicted_spawns.replace(*spawn);
-  });
+  transitions_.forget_ended(render_time.now);
+  attached_poses_.forget_undrawn(render_time.now);
+  playout.advance(render_time, interpolation);
+  for (const Successor& successor : std::exchange(successors_, {})) {
+    const std::uint32_t slot = playout.table().find(successor.id);
+    if (slot == kNotHeld || !interpolation) continue;
+    const Drawn to = draw(slot, nullptr);
+    if (!same_frame(*to.type_codec->type, successor.from.data(), to.value)) continue;
+    transitions_.start(successor.id, *to.type_codec, successor.from.data(), to.value, render_time.now, successor.span);
+  }
   predicted_spawns.expire(render_time.now);
   predictor.list().close_gaps();
+  predictor.begin_frame();
+}
+
+// Nothing is eased from where an object was drawn before it left the view.
+void Replicas::appear(rep_id id) {
+  attached_poses_.forget(id);
+  transitions_.end(id);
+  replace_spawn(id);
+}
+
+// The host's object takes over from where the predicted spawn is drawn. The spawn is ahead of it by the spawn's age.
+// That lead is given up more slowly than time passes, so the object never moves backward.
+void Replicas::replace_spawn(rep_id successor) {
+  PredictedSpawns::Object* spawn = predicted_spawns.find_matched(successor);
+  if (spawn == nullptr) return;
+  spawn->shown_value(step_phase, render_time_.now);
+  successors_.push_back({successor, spawn->shown, 2 * (render_time_.now - spawn->spawned_at + 50 * kMillisecond)});
+  predicted_spawns.replace(*spawn);
 }
 
 void Replicas::clear(rep_tick tick) {
   predicted_spawns.clear();
   playout.clear(tick);
-  predictor = Predictor(pool, *stats_);
+  predictor.reset(0, false);
   latest = ReplicaTable(type_codecs_->size());
+  transitions_ = {};
+  attached_poses_ = {};
+  choices_.clear();
   replaying = false;
 }
 
-void* Replicas::value_of(rep_timeline on, PredictedObject& object) const {
-  return on == REP_TIMELINE_PREDICTED ? object.present.value()
-                                      : const_cast<void*>(object.shown_value(step_phase, render_time_.now));
+// Calls make_switch(), which moves a predicted object to the other timeline on the screen, and hides the jump. That
+// takes `leads` times as long as the timelines are apart. If a teleport lies between them, there is no way to draw it
+// on.
+template <class Switch>
+void Replicas::ease_across(const Predictor::Object& object, double leads, Switch make_switch) {
+  const rep_id id = object.id;
+  const std::uint32_t slot = playout.table().find(id);
+  if (slot == kNotHeld) return make_switch();
+  ObjectTimeline& timeline = playout.timelines()[slot];
+  const double time = playout.timelines().time_of(timeline, render_time_);
+  const bool teleports = object.history.has_teleport() || timeline.buffer.teleports_after(time);
+  const Drawn drawn = draw(slot, nullptr);
+  const Buffer from(offset_by(drawn.value, 0), offset_by(drawn.value, drawn.type_codec->type->layout.size));
+  transitions_.end(id);
+  make_switch();
+  const void* to = draw(slot, nullptr).value;
+  if (teleports || !same_frame(*drawn.type_codec->type, from.data(), to)) return;
+  const double apart = (render_time_.shown + render_time_.lead - time) / render_time_.tick_rate;
+  const auto span = static_cast<Time>(leads * std::clamp(apart, 0.1, 1.0) * static_cast<double>(kSecond));
+  transitions_.start(id, *drawn.type_codec, from.data(), to, render_time_.now, span);
 }
 
-// Returns null for an object that is read in place and that the host has already destroyed.
-void* Replicas::value_of(rep_timeline on, std::uint32_t slot, const SharedWorld* world) {
-  const ReplicaTable::SlotInfo& info = table(on).info(slot);
-  const ObjectState& state = table(on).held()[slot].state;
-  if (!state) return world != nullptr ? const_cast<void*>(world->find(info.id)) : nullptr;
-  if (on == REP_TIMELINE_LATEST) return state.value();
-  if (PredictedObject* own = prediction && info.access == FieldAccess::Owner ? predictor.find(info.id) : nullptr)
-    return value_of(on, *own);
-  return interpolation ? const_cast<void*>(playout.shown_value(slot, render_time_, *stats_)) : state.value();
+Predictor::Object& Replicas::start_predicting(std::uint32_t slot, rep_id id, rep_tick tick) {
+  playout.timelines().in_slot(slot).predicted = true;
+  return predictor.add(id, latest.state(slot), tick);
 }
 
-void* Replicas::find(rep_timeline on, rep_id id, rep_type type, const SharedWorld* world) {
-  PredictedObject* predicted = on != REP_TIMELINE_LATEST ? predicted_spawns.find(id) : nullptr;
-  if (predicted == nullptr && on == REP_TIMELINE_PREDICTED) predicted = predictor.find(id);
-  if (predicted != nullptr) return is_of(predicted->present.type_codec(), type) ? value_of(on, *predicted) : nullptr;
-  const std::uint32_t slot = on != REP_TIMELINE_PREDICTED ? table(on).find(id) : kNotHeld;
-  return slot != kNotHeld && is_of(*table(on).held()[slot].type_codec, type) ? value_of(on, slot, world) : nullptr;
+// The object falls back at half its speed, so that it never moves backward.
+void Replicas::stop_predicting(Predictor::Object& object) {
+  ease_across(object, 2, [&] {
+    playout.timelines().find(object.id)->predicted = false;
+    predictor.list().remove(object);
+  });
 }
 
-void* Replicas::next(Cursor& cursor, rep_id& id, rep_type& key, const SharedWorld* world) {
-  const ReplicaTable& from = table(cursor.timeline);
-  while (cursor.timeline != REP_TIMELINE_PREDICTED && cursor.type < cursor.end_type) {
-    const std::vector<std::uint32_t>& slots = from.slots_of(cursor.type, cursor.owned_only);
-    if (cursor.next >= slots.size()) {
-      ++cursor.type;
-      cursor.next = 0;
-      continue;
-    }
-    const std::uint32_t slot = slots[cursor.next++];
-    id = from.info(slot).id;
-    key = (*type_codecs_)[cursor.type].type->key;
-    if (void* value = value_of(cursor.timeline, slot, world)) return value;
+bool Replicas::next_replay(std::uint32_t& frame) {
+  if (predictor.next_replay(render_time_.now, frame)) return true;
+  for (const rep_id id : predictor.take_entered()) {
+    Predictor::Object& object = *predictor.find(id);
+    ease_across(object, 1, [&] { object.entering = !predictor.enabled(); });
   }
-  return cursor.timeline != REP_TIMELINE_LATEST ? next_predicted(cursor, id, key) : nullptr;
+  return false;
 }
 
-void* Replicas::next_predicted(Cursor& cursor, rep_id& id, rep_type& key) {
-  const bool stepping = cursor.timeline == REP_TIMELINE_PREDICTED;
-  PredictedObject* object = stepping && !cursor.in_spawns ? next_in(predictor.list(), SIZE_MAX, cursor) : nullptr;
-  // A spawn has no state on the host to go back to, so a replay leaves it where it is.
-  if (object == nullptr && !(stepping && replaying)) {
-    if (!std::exchange(cursor.in_spawns, true)) cursor.next = 0;
-    object = next_in(predicted_spawns.list(), cursor.spawns, cursor);
+void Replicas::set_prediction(bool enabled) {
+  for (Predictor::Object& object : predictor.list().all()) {
+    if (!enabled && !object.entering && object.id != 0) ease_across(object, 2, [&] { object.entering = true; });
   }
-  if (object == nullptr) return nullptr;
-  id = object->id;
-  key = object->present.type_codec().type->key;
-  return value_of(cursor.timeline, *object);
+  predictor.set_enabled(enabled);
 }
 
-std::vector<envelope::Lag> Replicas::lags() const { return playout.lags(interpolation ? kMostLags : 0); }
+bool Replicas::set_predicted(rep_id id, bool predicted) {
+  const std::uint32_t slot = latest.find(id);
+  if (!level_2_ || slot == kNotHeld || latest.held()[slot].type_codec->predicted.empty()) return false;
+  Predictor::Object* object = predictor.find(id);
+  if (predicted == (object != nullptr && object->chosen)) return true;
+  choices_[id] = predicted;
+  if (object == nullptr) object = &start_predicting(slot, id, playout.timelines().in_slot(slot).newest_tick);
+  object->chosen = predicted;
+  if (!predicted && latest.info(slot).access != FieldAccess::Owner) stop_predicting(*object);
+  return true;
+}
+
+bool Replicas::take_choices(envelope::Predict& predict) {
+  predict = {};
+  std::size_t count = 0;
+  for (; !choices_.empty() && count < envelope::kMostPredictIds; ++count) {
+    const auto choice = choices_.extract(choices_.begin());
+    (choice.mapped() ? predict.start : predict.stop).push_back(choice.key());
+  }
+  return count != 0;
+}
+
+void Replicas::teleport(rep_id id) {
+  PredictedObject* object = predicted_spawns.find(id);
+  if (object == nullptr) object = predictor.find(id);
+  if (object != nullptr) object->teleport(render_time_.now);
+}
+
+std::vector<envelope::Lag> Replicas::lags() {
+  return interpolation ? playout.timelines().lags(kMostLags, level_2_, render_time_) : std::vector<envelope::Lag>();
+}
 
 }  // namespace replicate::impl

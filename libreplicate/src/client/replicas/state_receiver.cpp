@@ -75,7 +75,8 @@ Error StateReceiver::read_and_apply(const StateHeader& header, PacketPlace place
   applied_.admit(place.sequence);
   input_buffer_->acknowledge(header);
   tick_ = place.tick;
-  apply(body_, tick_, header);
+  replicas_->note_packet(moment_of(tick_, header));
+  apply(body_, moment_of(tick_, header));
   for (const StateFragment& fragment : body_.fragments) {
     if (Error error = receive_fragment(fragment)) return error;
   }
@@ -108,25 +109,26 @@ Error StateReceiver::check(const StateBody& body) {
     const bool fits = latest_->holds(update.slot) ? latest_->info(update.slot).id == update.id &&
                                                         latest_->held()[update.slot].type_codec == update.type_codec
                                                   : update.id != 0 && latest_->find(update.id) == kNotHeld;
+    const ObjectTimeline* leaving = replicas_->playout.timelines().find(update.id);
+    if (leaving != nullptr && leaving->type_codec != update.type_codec)
+      return malformed("an object has changed its type");
     if (!fits) return malformed("a full update is for an object in another slot, or a slot with another object");
   }
   if (has_duplicates(keys_)) return malformed("a state packet names an object twice");
   return fragments_.check(body.fragments);
 }
 
-void StateReceiver::apply(StateBody& body, rep_tick tick, const StateHeader& header) {
+void StateReceiver::apply(StateBody& body, const HostMoment& moment) {
   for (Update& update : body.updates) {
-    if (update.form == Update::Form::Unheld) {
-      request_resync(update.slot);
-      continue;
-    }
+    if (update.form == Update::Form::Unheld) request_resync(update.slot);
+    if (update.form == Update::Form::Unheld || update.form == Update::Form::Unusable) continue;
     const bool full = update.form == Update::Form::Full;
     if (update.form != Update::Form::Delta) resync_slots_.erase(update.slot);
     // A removal may name an empty slot. It is repeated until it is acknowledged, and it may be all that ever arrives of
     // an object.
     if (!full && !latest_->holds(update.slot)) continue;
     ++(full ? stats_->full_updates : update.form == Update::Form::Delta ? stats_->delta_updates : stats_->removals);
-    replicas_->apply(std::move(update), tick, input_buffer_->consumed_at(header));
+    replicas_->apply(std::move(update), moment);
   }
 }
 
@@ -142,7 +144,7 @@ Error StateReceiver::receive_fragment(const StateFragment& fragment) {
   if (Error error = reader_->read_body(latest_->held(), {0, made_at}, body)) return error;
   if (!body.fragments.empty()) return malformed("an update that came in parts holds parts");
   if (Error error = check(body)) return error;
-  apply(body, made_at, header);
+  apply(body, moment_of(made_at, header));
   keys_.clear();
   trim(keys_);
   return {};

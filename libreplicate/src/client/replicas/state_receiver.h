@@ -53,7 +53,10 @@ class StateReceiver {
   Error read_and_apply(const StateHeader& header, PacketPlace place);
   Error apply_bundle(const std::vector<Buffer>& packets, PacketPlace first, StateHeader& first_header);
   Error check(const StateBody& body);
-  void apply(StateBody& body, rep_tick tick, const StateHeader& header);
+  HostMoment moment_of(rep_tick tick, const StateHeader& header) const {
+    return {tick, input_buffer_->consumed_at(header), header.has_input};
+  }
+  void apply(StateBody& body, const HostMoment& moment);
   Error receive_fragment(const StateFragment& fragment);
 
   std::unique_ptr<StateReader> reader_;

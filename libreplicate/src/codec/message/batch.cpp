@@ -39,16 +39,20 @@ std::uint32_t to_units(float ticks, std::uint32_t most) {
 }
 
 void write_moment(BitWriter& out, const BatchContext& context, const envelope::Message& message) {
-  const bool same =
-      message.tick == context.tick && message.fraction == context.fraction && message.lags == context.lags;
+  const bool same = message.tick == context.tick && message.fraction == context.fraction &&
+                    message.lags == context.lags && message.frame == context.frame;
   out.put_bit(same);
   if (same) return;
   write_change(out, context.tick, message.tick);
   out.put(to_units(message.fraction, low_mask(kFractionBits)), kFractionBits);
+  out.put_bit(message.frame.has_value());
+  if (message.frame) out.put(*message.frame, 16);
   out.put_number(static_cast<std::uint32_t>(message.lags.size()), 0);
   for (const envelope::Lag& lag : message.lags) {
     write_reference(out, lag.id);
     out.put_number(to_units(lag.ticks, UINT32_MAX), kFractionBits);
+    out.put_number(lag.blend.age, 1);
+    out.put_number(lag.blend.span, 1);
   }
 }
 
@@ -149,6 +153,7 @@ void BatchWriter::advance_context(const Envelope& head) {
     context_.next_ticket = message->ticket + 1;
     context_.fraction = message->fraction;
     context_.lags = message->lags;
+    context_.frame = message->frame;
   } else if (const auto* outcome = std::get_if<envelope::Outcome>(&head)) {
     context_.next_ticket = outcome->ticket + 1;
   } else {
@@ -249,11 +254,13 @@ void BatchReader::read_moment() {
   if (in_.get_bit()) return;
   context_.tick = read_change(in_, context_.tick);
   context_.fraction = static_cast<float>(in_.get(kFractionBits)) / kUnitsInATick;
+  context_.frame = in_.get_bit() ? std::optional(static_cast<std::uint16_t>(in_.get(16))) : std::nullopt;
   const std::uint32_t count = in_.get_number(0);
   context_.lags.resize(count <= envelope::kMostLags ? count : in_.fail());
   for (envelope::Lag& lag : context_.lags) {
     lag.id = read_reference(in_);
     lag.ticks = static_cast<float>(in_.get_number(kFractionBits)) / kUnitsInATick;
+    lag.blend = {static_cast<std::uint16_t>(in_.get_number(1)), static_cast<std::uint16_t>(in_.get_number(1))};
   }
 }
 
@@ -266,6 +273,7 @@ Error BatchReader::read_message(Envelope& item) {
     read_moment();
     message.fraction = context_.fraction;
     message.lags = context_.lags;
+    message.frame = context_.frame;
   }
   message.tick = context_.tick;
   const std::vector<const Type*>& types = types_[static_cast<std::size_t>(kind_)];

@@ -10,7 +10,8 @@
 //             for each: 1, ticket change, 1 for the same moment as before | 0 moment, message; then 0
 //
 //   message   type, and the body that packed_body.h describes
-//   moment    tick change, fraction:12, lags number(0), and for each: a reference, ticks * 4096 number(12)
+//   moment    tick change, fraction:12, 0 | 1 frame:16, lags number(0), and each lag
+//   lag       a reference, ticks * 4096 number(12), and its blend: age number(1), span number(1)
 //   change    1 for the expected number | 0, and the difference from that as a signed
 //   signed    a wide that holds 0, -1, 1, -2 and so on as 0, 1, 2, 3
 //
@@ -44,6 +45,7 @@ struct BatchContext {
   rep_ticket next_ticket = 0;
   float fraction = 0;
   std::vector<envelope::Lag> lags;
+  std::optional<std::uint16_t> frame;
 };
 
 class BatchWriter {

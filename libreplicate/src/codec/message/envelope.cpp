@@ -35,7 +35,8 @@ auto build(Builder& builder, const envelope::Goodbye& goodbye) {
 
 auto build(Builder& builder, const envelope::Welcome& welcome) {
   return protocol::CreateWelcome(builder, welcome.connection, welcome.tick, welcome.tick_rate, welcome.send_interval,
-                                 add_bytes(builder, welcome.secret), welcome.patience_ms, welcome.level);
+                                 add_bytes(builder, welcome.secret), welcome.patience_ms, welcome.level,
+                                 welcome.y_is_up);
 }
 
 auto build(Builder& builder, const envelope::Resume& resume) {
@@ -53,13 +54,23 @@ auto build(Builder& builder, const envelope::Receipt& receipt) {
 
 auto build(Builder& builder, const envelope::Pause& pause) { return protocol::CreatePause(builder, pause.paused); }
 
+auto build(Builder& builder, const envelope::Predict& predict) {
+  return protocol::CreatePredictDirect(builder, &predict.start, &predict.stop);
+}
+
 auto build(Builder& builder, const envelope::Message& message) {
   std::vector<protocol::Lag> lags;
   lags.reserve(message.lags.size());
   for (const envelope::Lag& lag : message.lags) lags.emplace_back(lag.id, lag.ticks);
+  std::vector<protocol::Blend> blends;
+  if (std::ranges::any_of(message.lags, [](const envelope::Lag& lag) { return lag.blend.age != 0; })) {
+    for (const envelope::Lag& lag : message.lags) blends.emplace_back(lag.blend.age, lag.blend.span);
+  }
   const auto body = add_nested(builder, message.body);
-  return protocol::CreateMessage(builder, message.type, message.ticket, message.tick, body, message.fraction,
-                                 lags.empty() ? 0 : builder.CreateVectorOfStructs(lags));
+  const auto lag_list = lags.empty() ? 0 : builder.CreateVectorOfStructs(lags);
+  return protocol::CreateMessage(builder, message.type, message.ticket, message.tick, body, message.fraction, lag_list,
+                                 blends.empty() ? 0 : builder.CreateVectorOfStructs(blends),
+                                 message.frame ? 1U << 16U | *message.frame : 0);
 }
 
 auto build(Builder& builder, const envelope::Outcome& outcome) {
@@ -89,8 +100,25 @@ envelope::Message read_message(const protocol::Message& from) {
     // Copied out, since the verifier does not check that the elements are aligned.
     const auto lag = load<protocol::Lag>(from.lags()->Data() + i * sizeof(protocol::Lag));
     message.lags.push_back({lag.id(), lag.ticks()});
+    if (i >= size_of(from.blends())) continue;
+    const auto blend = load<protocol::Blend>(from.blends()->Data() + i * sizeof(protocol::Blend));
+    message.lags.back().blend = {blend.age(), blend.span()};
   }
+  if (from.frame() != 0) message.frame = static_cast<std::uint16_t>(from.frame());
   return message;
+}
+
+Error read_predict(const protocol::Predict& from, Envelope& body) {
+  if (std::size_t{size_of(from.start())} + size_of(from.stop()) > envelope::kMostPredictIds) {
+    return malformed("it named too many objects to predict at once");
+  }
+  const auto ids_of = [](const flatbuffers::Vector<std::uint64_t>* list) {
+    std::vector<rep_id> ids(size_of(list));
+    for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = load<rep_id>(list->Data() + i * sizeof(rep_id));
+    return ids;
+  };
+  body = envelope::Predict{ids_of(from.start()), ids_of(from.stop())};
+  return {};
 }
 
 Error read_outcome(const protocol::Outcome& from, Envelope& body) {
@@ -128,7 +156,7 @@ Error read_envelope(Bytes packet, Envelope& body) {
   } else if (const auto* welcome = root->body_as_Welcome()) {
     body = envelope::Welcome{
         welcome->connection(),       welcome->tick(),        welcome->tick_rate(), welcome->send_interval(),
-        bytes_of(welcome->secret()), welcome->patience_ms(), welcome->level()};
+        bytes_of(welcome->secret()), welcome->patience_ms(), welcome->level(),     welcome->y_is_up()};
   } else if (const auto* resume = root->body_as_Resume()) {
     body = envelope::Resume{resume->connection(), bytes_of(resume->secret()), resume->attempt(), resume->received()};
   } else if (const auto* resumed = root->body_as_Resumed()) {
@@ -137,6 +165,8 @@ Error read_envelope(Bytes packet, Envelope& body) {
     body = envelope::Receipt{receipt->received()};
   } else if (const auto* pause = root->body_as_Pause()) {
     body = envelope::Pause{pause->paused()};
+  } else if (const auto* predict = root->body_as_Predict()) {
+    return read_predict(*predict, body);
   } else if (const auto* message = root->body_as_Message()) {
     body = read_message(*message);
   } else if (const auto* outcome = root->body_as_Outcome()) {

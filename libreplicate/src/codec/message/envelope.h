@@ -59,6 +59,7 @@ struct Welcome {
   Bytes secret = {};
   std::uint32_t patience_ms = 0;
   WireLevel level = 1;
+  bool y_is_up = false;
 };
 
 struct Resume {
@@ -81,9 +82,25 @@ struct Receipt {
   std::uint64_t received = 0;
 };
 
+struct Predict {
+  std::vector<rep_id> start;
+  std::vector<rep_id> stop;
+};
+
+// A Predict names at most so many objects, which lets it fit one packet.
+constexpr std::size_t kMostPredictIds = 128;
+
+struct Blend {
+  std::uint16_t age = 0;
+  std::uint16_t span = 0;
+
+  bool operator==(const Blend&) const = default;
+};
+
 struct Lag {
   rep_id id = 0;
   float ticks = 0;
+  Blend blend = {};
 
   bool operator==(const Lag&) const = default;
 };
@@ -98,6 +115,7 @@ struct Message {
   Bytes body;
   float fraction = 0;
   std::vector<Lag> lags = {};
+  std::optional<std::uint16_t> frame = {};
   // A message from a batch has no `body`. Its value has been read already.
   TableValue* unpacked = nullptr;
 };
@@ -135,9 +153,10 @@ struct Batch {
 
 }  // namespace envelope
 
-using Envelope = std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message,
-                              envelope::Outcome, envelope::Deferral, envelope::Progress, envelope::Piece,
-                              envelope::Resume, envelope::Resumed, envelope::Receipt, envelope::Pause, envelope::Batch>;
+using Envelope =
+    std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message, envelope::Outcome,
+                 envelope::Deferral, envelope::Progress, envelope::Piece, envelope::Resume, envelope::Resumed,
+                 envelope::Receipt, envelope::Pause, envelope::Predict, envelope::Batch>;
 
 // The count in a Receipt, or nothing for any other envelope.
 inline std::optional<std::uint64_t> receipt_in(const Envelope& body) {

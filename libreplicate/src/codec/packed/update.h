@@ -9,6 +9,9 @@
 //   000001  common mask     sets the common mask of the slot's type for this packet; another tag follows
 //   0000001 hints           rests:1, then woke, teleported and ticket as number(0) each; another tag follows
 //
+// At wire level 2, the mask after the tag 01 is followed by a *base*: 1 for an age of one tick, or 0 and the age as
+// number(0). Unless the age is 0, the delta is only for a client that has the object's update of that many ticks ago.
+//
 // A mask has a bit for each variable. If the type has more than 8, the mask is either a 0 and those bits, or a 1, a
 // count as number(1), and for each listed variable the number of variables skipped before it, as number(2).
 //

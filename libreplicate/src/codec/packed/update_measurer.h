@@ -9,7 +9,8 @@ namespace replicate::impl {
 
 class UpdateMeasurer {
  public:
-  explicit UpdateMeasurer(const std::vector<TypeCodec>& type_codecs) : parser_(type_codecs) {}
+  explicit UpdateMeasurer(const std::vector<TypeCodec>& type_codecs, bool names_base = false)
+      : parser_(type_codecs, names_base) {}
 
   // Appends the size of each field in a full update or a delta. `common_masks` are those that it was encoded with.
   void measure(Bytes encoded, const TypeCodec& type_codec, std::span<const std::uint64_t> common_masks,

@@ -15,7 +15,9 @@ namespace replicate::impl {
 
 class UpdateParser {
  public:
-  explicit UpdateParser(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_codecs) {}
+  // With `names_base`, a delta has a base, as at wire level 2.
+  UpdateParser(const std::vector<TypeCodec>& type_codecs, bool names_base)
+      : type_codecs_(&type_codecs), names_base_(names_base) {}
 
   // Reads everything between an update's first tag, which the caller has read, and its values. `held` is the type of
   // the object in the update's slot, or null if there is none. `common_masks` is indexed by type.
@@ -97,7 +99,11 @@ class UpdateParser {
       return;
     }
     changed_.clear();
-    if (tag != kCommonDelta) return read_mask(in, update.type_codec->variables.size());
+    if (tag != kCommonDelta) {
+      read_mask(in, update.type_codec->variables.size());
+      if (names_base_ && tag == kDelta) update.base_age = in.get_bit() ? 1 : in.get_number(0);
+      return;
+    }
     for (std::uint64_t mask = common_masks[update.type_codec->type->index]; mask != 0; mask &= mask - 1) {
       changed_.push_back(static_cast<std::uint32_t>(std::countr_zero(mask)));
     }
@@ -120,6 +126,7 @@ class UpdateParser {
   }
 
   const std::vector<TypeCodec>* type_codecs_;
+  bool names_base_;
   // These two describe the delta whose head was read last.
   std::vector<std::uint32_t> changed_;
   bool standalone_ = false;

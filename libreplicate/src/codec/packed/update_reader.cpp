@@ -20,8 +20,8 @@ void read_variable(BitReader& in, const Variable& variable, const ObjectState& s
 
 }  // namespace
 
-UpdateReader::UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool)
-    : parser_(type_codecs), pool_(pool), common_masks_(type_codecs.size()) {}
+UpdateReader::UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool, bool names_base)
+    : parser_(type_codecs, names_base), pool_(pool), common_masks_(type_codecs.size()) {}
 
 void UpdateReader::start_packet() {
   for (const std::uint32_t type : types_with_mask_) common_masks_[type] = 0;

@@ -9,7 +9,7 @@ namespace replicate::impl {
 class UpdateReader {
  public:
   // `pool` is null for a client that reads in place, whose updates have no values.
-  UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool);
+  UpdateReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool* pool, bool names_base = false);
 
   // Forgets the common masks that the last packet set.
   void start_packet();

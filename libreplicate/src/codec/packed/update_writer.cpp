@@ -58,6 +58,11 @@ void write_hints(BitWriter& out, const InterpolationHints& hints) {
   for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.put_number(number, 0);
 }
 
+void write_base(UpdateBuilder& out, Stamp age) {
+  out.put(age == 1 ? 1 : 0, 1);
+  if (age != 1) out.spill().put_number(age, 0);
+}
+
 }  // namespace
 
 UpdateWriter::UpdateWriter(std::size_t types, Values values) : type_bits_(index_bits(types)), values_(values) {}
@@ -134,14 +139,14 @@ inline bool UpdateWriter::write_delta_head(Out& out, UpdateTag tag, const TypeCo
 }
 
 inline void UpdateWriter::write_values(UpdateBuilder& out, const ChangeRecord& record,
-                                       std::span<const std::uint64_t> changed, Stamp confirmed) {
+                                       std::span<const std::uint64_t> changed, Stamp confirmed, bool standalone) {
   const VariableCodec* variables = record.type_codec().variables.data();
   NumberWriter numbers(record, confirmed, values_ == Values::LowBitsUnlessSmooth);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));
       if (variables[index].is_number()) {
-        numbers.write(out, variables[index], confirmed == 0);
+        numbers.write(out, variables[index], standalone);
       } else {
         write_variable(out.spill(), record, index, confirmed);
       }
@@ -193,26 +198,34 @@ EncodedUpdate UpdateWriter::encode(const ChangeRecord& record, rep_id id, const 
                                    std::uint64_t common_mask) {
   const EncodedUpdate encoded =
       values_ == Values::LowBits ? encode_fast(record, spec, now, common_mask) : EncodedUpdate();
-  return encoded.size != 0 ? encoded : encode_general(record, id, spec, now, common_mask);
+  return encoded.size != 0 ? encoded : encode_general(record, id, spec, now, common_mask, false);
+}
+
+EncodedUpdate UpdateWriter::encode_last(const ChangeRecord& record, const DeltaSpec& spec, Stamp destroyed) {
+  return encode_general(record, 0, spec, destroyed, 0, true);
 }
 
 EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
-                                           std::uint64_t common_mask) {
+                                           std::uint64_t common_mask, bool last) {
   UpdateBuilder out(long_updates_);
-  if (const InterpolationHints hints = hints_of(record, spec, now); hints.any()) write_hints(long_updates_, hints);
+  InterpolationHints hints = hints_of(record, spec, now);
+  hints.rests = hints.rests && !last;  // A destroyed object need not say that it has stopped.
+  if (hints.any()) write_hints(long_updates_, hints);
+  const bool standalone = last || spec.confirmed == 0;
   if (spec.base == 0) {
     write_full(out, record, id, spec.access);
     return out.finish();
   }
   const TypeCodec& type_codec = record.type_codec();
   const std::span<const std::uint64_t> changed = find_changes(record, spec);
-  const bool standalone = spec.confirmed == 0;
   const bool is_common = !standalone && changed.size() == 1 && changed[0] == common_mask && common_mask != 0;
   const UpdateTag tag = is_common ? kCommonDelta : standalone ? kStandaloneDelta : kDelta;
   if (!write_delta_head(out, tag, type_codec, changed[0])) {
     write_large_mask(out.spill(), changed, type_codec.variables.size());
   }
-  if (values_ != Values::None) write_values(out, record, changed, spec.confirmed);
+  if (tag == kDelta && values_ == Values::LowBitsUnlessSmooth)
+    write_base(out, spec.base > spec.confirmed ? now - spec.base : 0);
+  if (values_ != Values::None) write_values(out, record, changed, spec.confirmed, standalone);
   return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble);
 }
 

@@ -28,6 +28,8 @@ class UpdateWriter {
   // A delta that relies on `common_mask` has its type's index as its preamble.
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
                        std::uint64_t common_mask);
+  // A standalone delta with the last values of a destroyed object.
+  EncodedUpdate encode_last(const ChangeRecord& record, const DeltaSpec& spec, Stamp destroyed);
   static EncodedUpdate encode_removal(bool destroyed);
   void write(BitWriter& out, const EncodedUpdate& encoded) const;
   // The bytes may lie in `encoded` itself, and may go on beyond the update's end.
@@ -45,14 +47,14 @@ class UpdateWriter {
   EncodedUpdate encode_fast(const ChangeRecord& record, const DeltaSpec& spec, Stamp now,
                             std::uint64_t common_mask) const;
   EncodedUpdate encode_general(const ChangeRecord& record, rep_id id, const DeltaSpec& spec, Stamp now,
-                               std::uint64_t common_mask);
+                               std::uint64_t common_mask, bool last);
   void write_full(UpdateBuilder& out, const ChangeRecord& record, rep_id id, FieldAccess access);
 
   template <class Out>
   bool write_delta_head(Out& out, UpdateTag tag, const TypeCodec& type_codec, std::uint64_t mask) const;
   void write_large_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables);
   void write_values(UpdateBuilder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
-                    Stamp confirmed);
+                    Stamp confirmed, bool standalone);
 
   unsigned type_bits_;
   Values values_;

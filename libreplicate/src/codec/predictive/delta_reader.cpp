@@ -1,6 +1,7 @@
 #include "codec/predictive/delta_reader.h"
 
 #include "codec/predictive/delta_parser.h"
+#include "codec/predictive/notes.h"
 #include "codec/state/sample_track.h"
 
 namespace replicate::impl {
@@ -75,11 +76,11 @@ void DeltaReader::read_predicted(BitReader& in, const Context& context, const Sl
   sample_.resize(layout.size());
   for (std::size_t i = 0; i < sample_.size(); ++i) sample_[i] = acknowledged.sample[i];
   update.type_codec = &type_codec;
-  update.predicted = true;
   update.state = pool_->copy(held.state);
   Visitor visitor(in, update.state, acknowledged, context.place.tick, sample_.data());
   update.hints = DeltaParser(in, *context.codebook, layout).parse(visitor);
-  if (!sampled || !in.ok()) return;
+  if (!in.ok()) return;
+  if (!sampled) return keep_sample(update, context.place);
 
   Word* const wire = update.state.words();
   changed_.clear();
@@ -103,17 +104,43 @@ void DeltaReader::read_predicted(BitReader& in, const Context& context, const Sl
 }
 
 void DeltaReader::read_tagged(BitReader& in, const Context& context, const SlotState& held, Update& update) {
-  const std::uint64_t tag = in.get_unary();
-  if (tag == kCommonDelta) return read_predicted(in, context, held, update);
-  if (tag == kCommonMask) in.fail();
+  std::uint64_t tag = in.get_unary();
+  bool removes = false;
+  if (tag == kNotes) {
+    update.notes = std::make_unique<UpdateNotes>();
+    removes = read_notes(in, held.type_codec != nullptr ? held.type_codec->type->input : nullptr, *update.notes);
+    tag = in.get_unary();
+  }
+  if (tag == kCommonDelta && !removes) return read_predicted(in, context, held, update);
+  if (tag == kCommonDelta || tag == kNotes) in.fail();
   if (in.ok()) absolute_.read(in, tag, held, update);
-  if (in.ok()) keep_sample(update, context.place);
+  if (removes && update.form != Update::Form::OutOfView) {
+    if (update.form != Update::Form::Delta) update.state = {};
+    update.form = Update::Form::Destroyed;
+  }
+  if (update.base_age != 0 && newest_tick(update.slot) + update.base_age < context.place.tick) {
+    update.form = Update::Form::Unusable;
+  } else if (in.ok()) {
+    keep_sample(update, context.place);
+  }
+}
+
+rep_tick DeltaReader::newest_tick(std::uint32_t slot) {
+  if (const ReceivedSamples* samples = samples_of(slot)) return samples->newest_tick();
+  const rep_tick* tick = unsampled_.find(slot);
+  return tick != nullptr ? *tick : 0;
 }
 
 void DeltaReader::keep_sample(const Update& update, PacketPlace place) {
   ReceivedSamples* samples = samples_of(update.slot);
   const bool full = update.form == Update::Form::Full;
-  if ((full || update.form == Update::Form::Delta) && update.type_codec->samples.size() != 0) {
+  const bool held = full || update.form == Update::Form::Delta;
+  if (const rep_tick* tick = unsampled_.find(update.slot); tick != nullptr && *tick != 0) {
+    unsampled_[update.slot] = 0;
+    unsampled_.remove(update.slot);
+  }
+  if (held && update.type_codec->samples.size() == 0) unsampled_.add(update.slot) = std::max<rep_tick>(place.tick, 1);
+  if (held && update.type_codec->samples.size() != 0) {
     (samples != nullptr ? *samples : samples_.add(update.slot))
         .add(*update.type_codec, update.state.words(), place, full);
   } else if (samples != nullptr) {

@@ -18,7 +18,7 @@ class DeltaReader {
   };
 
   DeltaReader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool)
-      : absolute_(type_codecs, &pool), pool_(&pool) {}
+      : absolute_(type_codecs, &pool, true), pool_(&pool) {}
 
   // A hint that this slot's predicted delta will soon be read.
   void prefetch(const Context& context, std::uint32_t slot, const SlotState& held) const;
@@ -31,11 +31,13 @@ class DeltaReader {
   class Visitor;
 
   ReceivedSamples* samples_of(std::uint32_t slot);
+  rep_tick newest_tick(std::uint32_t slot);
   void keep_sample(const Update& update, PacketPlace place);
 
   UpdateReader absolute_;
   ObjectStatePool* pool_;
   PagedArray<ReceivedSamples, kSlotsInPage> samples_;  // A slot is in use here while it has samples.
+  PagedArray<rep_tick, kSlotsInPage> unsampled_;       // The tick of the last update, for a type that has no samples.
   // Scratch.
   std::vector<SampleBlock> sample_;
   std::vector<const VariableBlock*> changed_;

@@ -39,37 +39,37 @@ void write_hints(UpdateBuilder& out, const VariableBlock& block, const BlockCode
   for (const std::uint32_t number : {hints.woke, hints.teleported, hints.ticket}) out.spill().put_number(number, 0);
 }
 
-// Which kinds of change the client has not yet confirmed. The first two count only variables that were sent already,
-// and have not changed since.
-struct Unconfirmed {
-  Unconfirmed(const ChangeRecord& record, const DeltaSpec& spec) {
-    const TypeCodec& type_codec = record.type_codec();
-    for (std::uint32_t i = 0; i < type_codec.visible_to(spec.access); ++i) {
-      const Stamp stamp = record.stamps()[i];
-      moved = moved || (stamp > spec.confirmed && type_codec.variables[i].smooth());
-      if (stamp <= spec.confirmed || stamp > spec.base) continue;
-      (type_codec.samples.discrete_at[i] == SampleLayout::kSampled ? sampled : discrete) = true;
-    }
+// Whether a partial delta would leave something out, and the object is at rest. A client cannot use such a delta after
+// a loss, and a moving object must not stand still for the round trip that repair takes.
+bool may_be_partial(const ChangeRecord& record, const DeltaSpec& spec) {
+  if (spec.confirmed == 0 || spec.base <= spec.confirmed || record.head().marked > spec.confirmed) return false;
+  const TypeCodec& type_codec = record.type_codec();
+  bool leaves_out = false;
+  for (std::uint32_t i = 0; i < type_codec.visible_to(spec.access); ++i) {
+    const Stamp stamp = record.stamps()[i];
+    if (stamp > spec.confirmed && type_codec.variables[i].smooth()) return false;
+    leaves_out = leaves_out || (stamp > spec.confirmed && stamp <= spec.base);
   }
-
-  bool sampled = false;   // A predicted delta repeats such a variable.
-  bool discrete = false;  // It leaves such a variable out, and so relies on the packet that carried it.
-  bool moved = false;     // A smooth variable has changed since the confirmed tick, whether or not since the base.
-};
+  return leaves_out;
+}
 
 }  // namespace
 
 EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& record, rep_id id,
                                   const DeltaSpec& spec, Stamp now) {
-  if (spec.confirmed == 0) return absolute_.encode(record, id, spec, now, 0);
+  const EncodedUpdate complete = encode_complete(codebook, record, id, spec, now);
+  if (!may_be_partial(record, spec)) return complete;
+  const EncodedUpdate partial = absolute_.encode(record, id, spec, now, 0);
+  return partial.size + kCostOfListing < complete.size ? partial : complete;
+}
+
+EncodedUpdate DeltaWriter::encode_complete(const Codebook& codebook, const ChangeRecord& record, rep_id id,
+                                           DeltaSpec spec, Stamp now) {
+  if (spec.confirmed != 0) spec.base = spec.confirmed;
   const DeltaPlan plan(record, spec, now, absolute_, discrete_);
-  const Unconfirmed unconfirmed(record, spec);
-  if (!plan.possible()) {
-    // An object that is not moving gains little from prediction, so it is sent only what is new.
-    if (!unconfirmed.moved) return absolute_.encode(record, id, spec, now, 0);
-    // This builds on the confirmed tick, so that it gives the client an exact sample to predict from afterwards.
-    EncodedUpdate encoded = absolute_.encode(record, id, {spec.confirmed, spec.confirmed, spec.access}, now, 0);
-    encoded.complete = true;
+  if (spec.confirmed == 0 || !plan.possible()) {
+    EncodedUpdate encoded = absolute_.encode(record, id, spec, now, 0);
+    encoded.complete = spec.base != 0;
     return encoded;
   }
   const TypeCodec& type_codec = record.type_codec();
@@ -95,13 +95,7 @@ EncodedUpdate DeltaWriter::encode(const Codebook& codebook, const ChangeRecord& 
     if (next == kLaterBlock) out.spill().put_number(skipped - 1, 1);
   });
   EncodedUpdate encoded = out.finish();
-  // Numbers that jump, such as health, would be repeated for a round trip. Sending only the new ones may be shorter. A
-  // steady delta is left as it is, because it must be the same as SteadyWriter's.
-  if (unconfirmed.sampled && !spec.track->is_steady(now, spec.confirmed)) {
-    const EncodedUpdate absolute = absolute_.encode(record, id, spec, now, 0);
-    if (absolute.size + kCostOfListing < encoded.size) return absolute;
-  }
-  encoded.complete = !unconfirmed.discrete;
+  encoded.complete = true;
   const RecordHead& head = record.head();
   const bool one_off = head.changed_for(spec.access) == head.woke && head.woke - head.rested > kLongRest;
   encoded.form = one_off ? kOneOffDelta : kRecurringDelta;

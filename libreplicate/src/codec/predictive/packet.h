@@ -3,7 +3,7 @@
 //
 //   header                                                                           framing.h
 //   0, or 1 basis number(2) place:1 roster, and a predicted delta for each slot      roster.h, delta.h
-//   a list of slots, and for each either 1 and a predicted delta, or an absolute update
+//   a list of slots, and for each perhaps notes, and then 1 and a predicted delta, or an absolute update    notes.h
 //   any number of sections:
 //     1 0 fragment                                                                   framing.h
 //     1 1 place:1 last:1 offset number(4) length number(6), padding to a byte, the bytes of a codebook

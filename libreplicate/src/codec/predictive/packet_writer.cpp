@@ -5,6 +5,7 @@
 #include "codec/predictive/delta_measurer.h"
 #include "codec/predictive/delta_writer.h"
 #include "codec/predictive/framing.h"
+#include "codec/predictive/notes.h"
 #include "codec/predictive/packet.h"
 #include "codec/predictive/recipient.h"
 #include "codec/predictive/steady_writer.h"
@@ -32,16 +33,17 @@ EncodedUpdate without_extra_bits(EncodedUpdate encoded) {
 class PredictiveStateWriter final : public StateWriter {
  public:
   explicit PredictiveStateWriter(const std::vector<TypeCodec>& type_codecs)
-      : deltas_(type_codecs), steady_(type_codecs), measurer_(type_codecs) {}
+      : deltas_(type_codecs), steady_(type_codecs), measurer_(type_codecs, true) {}
 
   void start_tick(Stamp now) override {
     now_ = now;
     deltas_.updates().clear();
+    annotated_.clear();
     if (++ticks_ % kTicksBetweenTrims != 0) return;
     deltas_.updates().release();
     out_.release();
     roster_writer_.trim();
-    trim_scratch(merged_, roster_, steady_slots_, recurring_slots_, list_, listed_);
+    trim_scratch(merged_, roster_, steady_slots_, recurring_slots_, list_, listed_, annotated_);
   }
 
   void select(Recipient* recipient) override {
@@ -61,6 +63,14 @@ class PredictiveStateWriter final : public StateWriter {
   }
   EncodedUpdate encode_removal(bool destroyed) override {
     return with_extra_bits(UpdateWriter::encode_removal(destroyed));
+  }
+  // Only its notes make this delta a removal, so it has some even if `annotate` gives it none.
+  EncodedUpdate encode_last(const ChangeRecord& record, const DeltaSpec& spec, Stamp destroyed) override {
+    return add_annotated({deltas_.updates().encode_last(record, spec, destroyed), true}, {}, nullptr);
+  }
+  EncodedUpdate annotate(const EncodedUpdate& update, const UpdateNotes& notes, const Type* input) override {
+    if (update.form == kAnnotatedUpdate) return add_annotated(annotated_[update.bits], notes, input);
+    return add_annotated({without_extra_bits(update), notes.age != 0 || notes.events}, notes, input);
   }
 
   std::size_t packet_overhead() const override { return overhead_; }
@@ -133,13 +143,13 @@ class PredictiveStateWriter final : public StateWriter {
 
   std::size_t measure(std::size_t /*index*/, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    const EncodedUpdate bare = without_extra_bits(encoded);
+    const EncodedUpdate bare = without_notes(encoded);
     if (type_codec != nullptr && bare.form == kAbsoluteUpdate) {
       measurer_.measure(deltas_.updates().bytes_of(bare), *type_codec, {}, fields);
     } else if (type_codec != nullptr) {
       DeltaMeasurer::measure(deltas_.updates().bytes_of(bare), *codebook_, *type_codec, fields);
     }
-    return bare.size;
+    return without_extra_bits(encoded).size;
   }
 
   std::size_t size() const override { return pending_.written ? out_.size() + 1 : size_with(pending_); }
@@ -152,6 +162,13 @@ class PredictiveStateWriter final : public StateWriter {
   }
 
  private:
+  // An update with notes. The `bits` of its EncodedUpdate are its index in `annotated_`.
+  struct Annotated {
+    EncodedUpdate update;  // Without its extra bits.
+    bool removal = false;
+    EncodedUpdate notes = {};
+  };
+
   // The updates that have been added to the packet.
   struct Pending {
     Pending with(const UpdateRun& run) const {
@@ -174,6 +191,20 @@ class PredictiveStateWriter final : public StateWriter {
     std::uint32_t end = 0;
     bool written = false;
   };
+
+  EncodedUpdate add_annotated(Annotated annotated, const UpdateNotes& notes, const Type* input) {
+    UpdateBuilder out(deltas_.updates().long_updates());
+    write_notes(out.spill(), notes, annotated.removal, input);
+    if (annotated.update.form != kAbsoluteUpdate) out.put(1, 1);
+    annotated.notes = out.finish();
+    annotated_.push_back(annotated);
+    return with_extra_bits({annotated_.size() - 1, annotated.notes.size + annotated.update.size,
+                            EncodedUpdate::kNoPreamble, annotated.update.complete, kAnnotatedUpdate});
+  }
+
+  EncodedUpdate without_notes(const EncodedUpdate& encoded) const {
+    return encoded.form == kAnnotatedUpdate ? annotated_[encoded.bits].update : without_extra_bits(encoded);
+  }
 
   std::size_t size_with(const Pending& pending) const {
     return out_.size() + 2 + number_bits(recipient_->in_flight(), kBasisOrder) +
@@ -214,7 +245,7 @@ class PredictiveStateWriter final : public StateWriter {
       const bool recurring = update.encoded.form == kRecurringDelta;
       append_slot(recurring ? recurring_slots_ : list_, update.slot);
       if (!recurring) listed_.push_back(&update.encoded);
-      if (update.encoded.form != kAbsoluteUpdate) predicted_bits_ += update.encoded.size;
+      if (without_notes(update.encoded).form != kAbsoluteUpdate) predicted_bits_ += update.encoded.size;
     }
     if (run_.steady.empty()) return roster_.swap(recurring_slots_);
     run_.for_each_steady_word([&](SlotWord word) { append_word(steady_slots_, word.index, word.bits); });
@@ -275,13 +306,15 @@ class PredictiveStateWriter final : public StateWriter {
     write_slot_list(out_, list_);
     for (const EncodedUpdate* encoded : listed_) {
       if (encoded->form == kOneOffDelta) out_.put_bit(true);
-      deltas_.updates().write(out_, without_extra_bits(*encoded));
+      if (encoded->form == kAnnotatedUpdate) deltas_.updates().write(out_, annotated_[encoded->bits].notes);
+      deltas_.updates().write(out_, without_notes(*encoded));
     }
   }
 
   DeltaWriter deltas_;
   SteadyWriter steady_;
   mutable UpdateMeasurer measurer_;  // It holds only scratch.
+  std::vector<Annotated> annotated_;
   Stamp now_ = 0;
   unsigned ticks_ = 0;
   Recipient* recipient_ = nullptr;

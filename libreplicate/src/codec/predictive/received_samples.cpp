@@ -11,7 +11,7 @@ namespace replicate::impl {
 // its samples count as acknowledged along with those before them.
 void ReceivedSamples::add(const TypeCodec& type_codec, const Word* wire, PacketPlace place, bool full) {
   // Only a faulty host changes a slot's type, or sends it twice in a tick.
-  if (type_codec_ != &type_codec || label(blocks_.size() - stride_).tick >= place.tick) {
+  if (type_codec_ != &type_codec || newest_tick() >= place.tick) {
     type_codec_ = &type_codec;
     blocks_.clear();
     stride_ = type_codec.samples.size() + 1;

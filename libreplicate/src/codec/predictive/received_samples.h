@@ -25,6 +25,7 @@ class ReceivedSamples {
 
   // Null while there are no samples.
   const TypeCodec* type_codec() const { return type_codec_; }
+  rep_tick newest_tick() const { return label(blocks_.size() - stride_).tick; }
 
   // `wire` is the wire value that the update has left. A prediction never looks back beyond a `full` update, because
   // the host does not keep track of what came before one.

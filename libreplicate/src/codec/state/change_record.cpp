@@ -193,8 +193,14 @@ void ChangeRecord::destroy() {
   if (!type_codec_->vectors.empty()) delete[] vectors();
 }
 
+ChangeRecord ChangeRecord::move_to(Word* data) {
+  std::copy_n(data_, type_codec_->record_words, data);
+  if (!type_codec_->vectors.empty()) store(data_ + type_codec_->vectors_at, static_cast<VectorRecord*>(nullptr));
+  return {*type_codec_, data};
+}
+
 void ChangeRecord::set_stamps(Stamp stamp) {
-  head() = {{stamp, stamp, stamp}, stamp, stamp, 0};
+  head() = {{stamp, stamp, stamp}, stamp, stamp, 0, 0};
   std::fill_n(stamps(), type_codec_->variables.size(), stamp);
   for (std::uint32_t delta_group = 0; delta_group < type_codec_->delta_groups.size(); ++delta_group)
     travel_bound(delta_group).start(stamp);

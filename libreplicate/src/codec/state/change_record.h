@@ -88,6 +88,7 @@ struct RecordHead {
   Stamp woke;                    // The first tick of the latest run of changes.
   Stamp rested;                  // The last tick of the run before that.
   Stamp teleported;              // The tick of the last teleport, or 0 if there has been none.
+  Stamp marked;                  // The tick of the last stop or teleport, which a client must hear of in time, or 0.
 };
 
 // What one update of a record found.
@@ -123,6 +124,8 @@ class ChangeRecord {
   }
   // Moves all history to tick 1, when the stamps are about to run out.
   void restart_stamps();
+  // Copies the record to raw memory, where it outlives its object. The copy takes over the vectors' records.
+  ChangeRecord move_to(Word* data);
   // Writes the wire values of a field's variables into a struct, leaving a vector alone.
   void dequantise_field(const Field& field, void* value) const;
 
@@ -130,6 +133,8 @@ class ChangeRecord {
   const TypeCodec& type_codec() const { return *type_codec_; }
   RecordHead& head() const { return *reinterpret_cast<RecordHead*>(data_); }
   Word* words() const { return data_ + kWordsAt; }
+  // The game's struct as it was last quantised. Only the variables that are sent are there.
+  void* committed_value() const { return data_ + type_codec_->copy_at; }
   Stamp* stamps() const { return data_ + type_codec_->stamps_at; }
   TravelBound& travel_bound(std::uint32_t delta_group) const {
     return reinterpret_cast<TravelBound*>(data_ + type_codec_->travel_bounds_at)[delta_group];

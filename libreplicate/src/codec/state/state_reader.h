@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/error.h"
 #include "base/paged_array.h"
 #include "codec/state/object_state.h"
 #include "codec/state/state_packet.h"
+#include "codec/state/update_notes.h"
 
 namespace replicate::impl {
 
@@ -19,20 +21,23 @@ struct Update {
     Delta,
     Destroyed,
     OutOfView,
-    Unheld,  // A delta for a slot in which the client holds nothing, because the full update was lost.
+    Unheld,    // A delta for a slot in which the client holds nothing, because the full update was lost.
+    Unusable,  // A delta that builds on an update that was lost. The host will send its changes again.
   };
 
   Form form = Form::Delta;
   FieldAccess access = FieldAccess::Public;
-  bool predicted =
-      false;  // It is a delta that gave the object's whole sample, so all of that is the host's of this tick.
   std::uint32_t slot = 0;
-  rep_id id = 0;  // Only a full update has one.
+  std::uint32_t base_age = 0;  // For a partial delta: how many ticks older the update is that it builds on.
+  rep_id id = 0;               // Only a full update has one.
   const TypeCodec* type_codec = nullptr;
   InterpolationHints hints = {};
-  ObjectState state = {};  // The whole object after this update. It is empty for a client that reads in place.
+  // The whole object after this update. It is empty for a client that reads in place, and in a removal unless that
+  // gives a destroyed object's last values.
+  ObjectState state = {};
   // For a client that reads in place, a bit for each field that a delta touched.
   std::vector<std::uint64_t> fields = {};
+  std::unique_ptr<UpdateNotes> notes = {};  // Null if there are none.
 };
 
 struct StateBody {

@@ -9,6 +9,7 @@
 
 #include "codec/state/sample_track.h"
 #include "codec/state/state_packet.h"
+#include "codec/state/update_notes.h"
 #include "codec/state/update_run.h"
 
 namespace replicate::impl {
@@ -53,6 +54,7 @@ struct DeltaSpec {
   std::uint32_t ticket = 0;  // The request for which the client may have predicted this object's spawn.
   HeldSamples held = {};
   const SampleTrack* track = nullptr;  // The object's. Only an encoding that predicts needs it.
+  bool may_hold = false;               // The client may hold the object already, although nothing is confirmed.
 };
 
 // Works out whether the update must tell of a teleport, of the start of a movement, or of its end.
@@ -61,7 +63,7 @@ inline InterpolationHints hints_of(const ChangeRecord& record, const DeltaSpec& 
   constexpr Stamp kRecent = 64;
   const RecordHead& head = record.head();
   InterpolationHints hints{.ticket = spec.ticket};
-  if (head.teleported > spec.confirmed && (spec.confirmed != 0 || now - head.teleported < kRecent)) {
+  if (head.teleported > spec.confirmed && (spec.confirmed != 0 || spec.may_hold || now - head.teleported < kRecent)) {
     hints.teleported = now - head.teleported + 1;
   }
   Stamp moved = 0;
@@ -100,6 +102,17 @@ class StateWriter {
   // Only an encoding that predicts is given any. It is much quicker for many at a time.
   virtual void encode_steady(std::span<SteadyRequest> /*requests*/) {}
   virtual EncodedUpdate encode_removal(bool destroyed) = 0;
+  // The encodings of wire level 1 are never asked for these two.
+  //
+  // Encodes the removal of an object that was destroyed in the tick `destroyed`, with the variables that changed after
+  // `spec.base`. A client can read past it if it lacks the object.
+  virtual EncodedUpdate encode_last(const ChangeRecord& /*record*/, const DeltaSpec& /*spec*/, Stamp /*destroyed*/) {
+    return encode_removal(true);
+  }
+  // Returns the update with notes for one client. `input` is the type of their inputs, if they have any.
+  virtual EncodedUpdate annotate(const EncodedUpdate& update, const UpdateNotes& /*notes*/, const Type* /*input*/) {
+    return update;
+  }
 
   virtual std::size_t packet_overhead() const = 0;
   // A run is a list of updates in rising order of slot. This is what one of `count` updates takes besides the updates

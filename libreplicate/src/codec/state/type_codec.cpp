@@ -111,7 +111,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
     if (variable.coding == Coding::Vector) vectors.push_back(i);
     if (holds_references(variable)) references.push_back(i);
     if (variable.smooth) smooth.push_back(&variable);
-    predicted = predicted || variable.predicted;
+    if (variable.predicted) predicted.push_back(&variable);
   }
   copy_from_delta_groups(*this);
   visible = {object.visible_to(FieldAccess::Public), object.visible_to(FieldAccess::Team),

@@ -80,15 +80,15 @@ struct TypeCodec {
   std::vector<VariableCodec> variables;  // In the layout's order, without those that only the host sees.
   std::vector<DeltaGroup> delta_groups;
   SampleLayout samples;
-  std::vector<std::uint32_t> vectors;     // The indices of the variables that are vectors.
-  std::vector<std::uint32_t> references;  // The indices of references, and of vectors that hold some.
-  std::vector<const Variable*> smooth;    // The variables that a client interpolates.
-  std::vector<Word> defaults;             // The wire value of the type's defaults.
+  std::vector<std::uint32_t> vectors;      // The indices of the variables that are vectors.
+  std::vector<std::uint32_t> references;   // The indices of references, and of vectors that hold some.
+  std::vector<const Variable*> smooth;     // The variables that a client interpolates.
+  std::vector<const Variable*> predicted;  // The variables that a client can simulate.
+  std::vector<Word> defaults;              // The wire value of the type's defaults.
   std::vector<CompareBlock> compare_blocks;
   std::vector<ByteOwner> byte_owners;         // By offset in the struct.
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
   std::array<std::uint32_t, 3> visible{};
-  bool predicted = false;          // Some variable is predicted.
   bool needs_post_commit = false;  // The type has a parent or a history.
   // These two have a bit for each of the first 64 variables that is smooth, or that is a number.
   std::uint64_t smooth_mask = 0;

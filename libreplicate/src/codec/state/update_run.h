@@ -13,7 +13,6 @@ namespace replicate::impl {
 // One update, encoded apart from any packet so that many clients can share it. It lasts until the writer's next tick.
 struct EncodedUpdate {
   static constexpr std::uint16_t kNoPreamble = UINT16_MAX;
-  static constexpr std::uint8_t kUnpredicted = 0;
 
   std::uint64_t bits = 0;  // Only the writer can read this. It is the update itself, or where the writer keeps it.
   std::uint32_t size = 0;  // In bits.
@@ -22,7 +21,7 @@ struct EncodedUpdate {
   std::uint16_t preamble = kNoPreamble;
   // It holds all that has changed since the confirmed tick, so it needs no earlier packet, whatever its base.
   bool complete = false;
-  std::uint8_t form = kUnpredicted;  // Only the writer knows the other values.
+  std::uint8_t form = 0;  // Only the writer knows what this means.
 };
 
 // An update that has been chosen for one client.

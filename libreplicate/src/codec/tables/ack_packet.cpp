@@ -3,6 +3,7 @@
 #include "codec/state/ack_packet.h"
 #include "codec/message/protocol.h"
 #include "codec/message/table.h"
+#include "codec/tables/notes.h"
 #include "codec/tables/tables.h"
 
 namespace replicate::impl {
@@ -44,18 +45,11 @@ class TablesAckCodec final : public AckCodec {
 
   std::vector<InputSize> measure(const AckPacket& ack) override {
     return measure_whole_frames(*schema_, ack, [&](rep_id, const Type& type, const Word* words) {
-      return 8 * write_input(type, words).size();
+      return 8 * write_input(writer_, type, words).size();
     });
   }
 
  private:
-  Bytes write_input(const Type& type, const Word* words) {
-    Buffer value = type.layout.defaults;
-    for (const Variable& variable : type.layout.variables) dequantise(variable, words, value.data());
-    std::vector<const Variable*> clamped;
-    return writer_.write_message(type, value.data(), clamped);
-  }
-
   // Many inputs could point to one table, and each would be read in full. To bound that work, a packet may hold no more
   // inputs than it would have room for if none were shared.
   Error read_frames(const flatbuffers::Vector<flatbuffers::Offset<protocol::Frame>>& frames, std::size_t packet_size,
@@ -77,7 +71,8 @@ class TablesAckCodec final : public AckCodec {
   flatbuffers::Offset<protocol::Frame> write_frame(const InputFrame& frame) {
     std::vector<flatbuffers::Offset<protocol::Input>> inputs;
     for_each_input(*schema_, frame, [&](rep_id id, const Type& type, const Word* words) {
-      inputs.push_back(protocol::CreateInput(builder_, id, type.key, add_nested(builder_, write_input(type, words))));
+      inputs.push_back(
+          protocol::CreateInput(builder_, id, type.key, add_nested(builder_, write_input(writer_, type, words))));
     });
     return protocol::CreateFrame(builder_, builder_.CreateVector(inputs));
   }
@@ -90,9 +85,8 @@ class TablesAckCodec final : public AckCodec {
       const Type* type = schema_->find(input.type());
       if (type == nullptr || type->kind != Kind::Input)
         return malformed("a frame holds something that is not an input");
-      if (Error error = value_.read(*type, bytes_of(input.body()))) return error;
       Word* words = append_input(frame, input.id(), *type);
-      for (const Variable& variable : type->layout.variables) quantise(variable, value_.get(), words);
+      if (Error error = read_input(value_, *type, bytes_of(input.body()), words)) return error;
     }
     return {};
   }

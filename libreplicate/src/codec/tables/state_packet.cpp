@@ -13,6 +13,7 @@
 #include "codec/state/ack_packet.h"
 #include "codec/state/state_reader.h"
 #include "codec/state/state_writer.h"
+#include "codec/tables/notes.h"
 #include "codec/tables/tables.h"
 
 namespace replicate::impl {
@@ -36,6 +37,19 @@ auto add_list(Builder& builder, const std::vector<T>& items) {
 template <class T>
 auto copy_list(Builder& builder, const flatbuffers::Vector<T>* list) {
   return list != nullptr ? builder.CreateVector(list->data(), list->size()) : 0;
+}
+
+flatbuffers::Offset<protocol::Notes> copy_notes(Builder& builder, const protocol::Notes* notes) {
+  if (notes == nullptr) return {};
+  Offsets<protocol::Input> inputs;
+  for (std::uint32_t i = 0; i < size_of(notes->inputs()); ++i) {
+    const protocol::Input& input = *notes->inputs()->Get(i);
+    inputs.push_back(protocol::CreateInput(builder, 0, input.type(), add_nested(builder, bytes_of(input.body()))));
+  }
+  const auto remainders = copy_list(builder, notes->remainders());
+  return protocol::CreateNotes(builder, notes->group(), notes->interval(), notes->moving(), notes->awaits_parent(),
+                               notes->spawn_index(), notes->age(), notes->events(), remainders,
+                               add_list(builder, inputs));
 }
 
 // How many bytes a field takes in an object's table, counting the strings and vectors that it points to but no padding.
@@ -66,32 +80,17 @@ class TablesStateWriter final : public StateWriter {
   }
 
   EncodedUpdate encode(const ChangeRecord& record, rep_id id, const DeltaSpec& spec) override {
-    const Type& type = *record.type_codec().type;
+    return encode_as(spec.base == 0 ? protocol::Form::Full : protocol::Form::Delta, record, id, spec, now_);
+  }
+
+  EncodedUpdate encode_last(const ChangeRecord& record, const DeltaSpec& spec, Stamp destroyed) override {
+    return encode_as(protocol::Form::Destroyed, record, 0, spec, destroyed);
+  }
+
+  EncodedUpdate annotate(const EncodedUpdate& update, const UpdateNotes& notes, const Type* input) override {
     update_builder_.Clear();
-    value_.assign(type.layout.size / sizeof(std::uint64_t) + 1, 0);
-    fields_.clear();
-    ids_.clear();
-    vectors_.clear();
-    patches_.clear();
-    elements_.resize(std::max(elements_.size(), record.type_codec().vectors.size()));
-    for (std::uint32_t i = 0; i < type.fields.size(); ++i) {
-      const Field& field = type.fields[i];
-      if (field.access > spec.access) continue;
-      const std::span<const Stamp> stamps(record.stamps() + field.first_variable, field.variable_count);
-      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > spec.base; })) continue;
-      fields_.push_back(i);
-      ids_.push_back(field.id);
-      record.dequantise_field(field, value_.data());
-      if (field.shape.vector) add_patch(record, i, spec.base == 0 ? 0 : spec.confirmed);
-    }
-    const bool full = spec.base == 0;
-    const InterpolationHints hints = hints_of(record, spec, now_);
-    const auto values = add_nested(update_builder_, value_writer_.write_fields(type, value_.data(), fields_, vectors_));
-    const auto ids = add_list(update_builder_, ids_);
-    return keep(protocol::CreateUpdate(
-        update_builder_, 0, full ? protocol::Form::Full : protocol::Form::Delta, type.key, full ? id : 0,
-        static_cast<protocol::Sight>(full ? spec.access : FieldAccess::Public), ids, values,
-        add_list(update_builder_, patches_), hints.rests, hints.woke, hints.teleported, hints.ticket));
+    const auto added = add_notes(update_builder_, value_writer_, notes, input);
+    return keep(copy_update(update_builder_, table_of(update), 0, added));
   }
 
   EncodedUpdate encode_removal(bool destroyed) override {
@@ -115,8 +114,8 @@ class TablesStateWriter final : public StateWriter {
     const std::span<const ScheduledUpdate> updates = run.updates;
     std::size_t count = 0;
     for (; count < updates.size() && size() + updates[count].encoded.size + kUpdateOverhead <= limit; ++count) {
-      add_update(*flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[updates[count].encoded.bits]),
-                 updates[count].slot);
+      const protocol::Update& update = table_of(updates[count].encoded);
+      updates_.push_back(copy_update(builder_, update, updates[count].slot, copy_notes(builder_, update.notes())));
     }
     return {updates.first(count)};
   }
@@ -131,8 +130,8 @@ class TablesStateWriter final : public StateWriter {
 
   std::size_t measure(std::size_t index, const EncodedUpdate& encoded, const TypeCodec* type_codec,
                       std::vector<FieldSize>& fields) const override {
-    const protocol::Update& update = *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[encoded.bits]);
-    for (std::uint32_t i = 0; i < size_of(update.fields()); ++i) {
+    const protocol::Update& update = table_of(encoded);
+    for (std::uint32_t i = 0; type_codec != nullptr && i < size_of(update.fields()); ++i) {
       const Type& type = *type_codec->type;
       const auto field = std::ranges::lower_bound(type.fields, update.fields()->Get(i), {}, &Field::id);
       const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
@@ -172,6 +171,36 @@ class TablesStateWriter final : public StateWriter {
     if (encoded_updates_.capacity() > std::max(kKeptUpdateBytes, 4 * needed)) *this = TablesStateWriter();
   }
 
+  EncodedUpdate encode_as(protocol::Form form, const ChangeRecord& record, rep_id id, const DeltaSpec& spec,
+                          Stamp now) {
+    const Type& type = *record.type_codec().type;
+    update_builder_.Clear();
+    value_.assign(type.layout.size / sizeof(std::uint64_t) + 1, 0);
+    fields_.clear();
+    ids_.clear();
+    vectors_.clear();
+    patches_.clear();
+    elements_.resize(std::max(elements_.size(), record.type_codec().vectors.size()));
+    for (std::uint32_t i = 0; i < type.fields.size(); ++i) {
+      const Field& field = type.fields[i];
+      if (field.access > spec.access) continue;
+      const std::span<const Stamp> stamps(record.stamps() + field.first_variable, field.variable_count);
+      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > spec.base; })) continue;
+      fields_.push_back(i);
+      ids_.push_back(field.id);
+      record.dequantise_field(field, value_.data());
+      if (field.shape.vector) add_patch(record, i, spec.base == 0 ? 0 : spec.confirmed);
+    }
+    const bool full = spec.base == 0;
+    const InterpolationHints hints = hints_of(record, spec, now);
+    const auto values = add_nested(update_builder_, value_writer_.write_fields(type, value_.data(), fields_, vectors_));
+    const auto ids = add_list(update_builder_, ids_);
+    return keep(protocol::CreateUpdate(update_builder_, 0, form, type.key, full ? id : 0,
+                                       static_cast<protocol::Sight>(full ? spec.access : FieldAccess::Public), ids,
+                                       values, add_list(update_builder_, patches_), hints.rests, hints.woke,
+                                       hints.teleported, hints.ticket));
+  }
+
   // Gathers the elements of a vector that changed after `since`. They go into the update's table as one short vector,
   // and a Patch says where each run of them belongs.
   void add_patch(const ChangeRecord& record, std::uint32_t field_index, Stamp since) {
@@ -206,18 +235,23 @@ class TablesStateWriter final : public StateWriter {
     return {at, static_cast<std::uint32_t>(update_builder_.GetSize() * kByte)};
   }
 
-  void add_update(const protocol::Update& update, std::uint32_t slot) {
+  const protocol::Update& table_of(const EncodedUpdate& encoded) const {
+    return *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[encoded.bits]);
+  }
+
+  flatbuffers::Offset<protocol::Update> copy_update(Builder& builder, const protocol::Update& update,
+                                                    std::uint32_t slot, flatbuffers::Offset<protocol::Notes> notes) {
     patches_.clear();
     for (std::uint32_t i = 0; i < size_of(update.patches()); ++i) {
       const protocol::Patch& patch = *update.patches()->Get(i);
       patches_.push_back(
-          protocol::CreatePatch(builder_, patch.field(), patch.length(), copy_list(builder_, patch.runs())));
+          protocol::CreatePatch(builder, patch.field(), patch.length(), copy_list(builder, patch.runs())));
     }
-    const auto values = add_nested(builder_, bytes_of(update.values()));
-    const auto fields = copy_list(builder_, update.fields());
-    updates_.push_back(protocol::CreateUpdate(builder_, slot, update.form(), update.type(), update.id(), update.sight(),
-                                              fields, values, add_list(builder_, patches_), update.rests(),
-                                              update.woke(), update.teleported(), update.ticket()));
+    const auto values = add_nested(builder, bytes_of(update.values()));
+    const auto fields = copy_list(builder, update.fields());
+    return protocol::CreateUpdate(builder, slot, update.form(), update.type(), update.id(), update.sight(), fields,
+                                  values, add_list(builder, patches_), update.rests(), update.woke(),
+                                  update.teleported(), update.ticket(), notes);
   }
 
   Stamp now_ = 0;
@@ -302,9 +336,15 @@ class TablesStateReader final : public StateReader {
       return malformed("an update has an invalid slot, form or sight");
     }
     update.slot = from.slot();
+    if (from.notes() != nullptr) {
+      update.notes = std::make_unique<UpdateNotes>();
+      const Type* input = held.type_codec != nullptr ? held.type_codec->type->input : nullptr;
+      if (Error error = read_notes(*from.notes(), value_reader_, input, *update.notes)) return error;
+    }
     if (from.form() >= protocol::Form::Destroyed) {
       update.form = from.form() == protocol::Form::Destroyed ? Update::Form::Destroyed : Update::Form::OutOfView;
-      return {};
+      const bool has_last_values = update.form == Update::Form::Destroyed && from.type() != 0;
+      if (!has_last_values || held.type_codec == nullptr) return {};
     }
     const auto found = type_codecs_.find(from.type());
     if (found == type_codecs_.end()) return malformed("an update names an unknown type");

@@ -9,9 +9,6 @@ namespace {
 
 using Rotation = std::array<float, 4>;
 
-// A full turn, in the angle's own unit.
-double turn_of(const Variable& variable) { return variable.step * (static_cast<double>(variable.span) + 1); }
-
 }  // namespace
 
 Components difference(const Variable& variable, const void* from, const void* to) {
@@ -48,8 +45,7 @@ void displace(const Variable& variable, const void* from, const Components& offs
     double value = load_real(variable.scalar, from) + scale * offset[0];
     if (variable.coding == Coding::Angle) value = std::remainder(value, turn_of(variable));
     if (variable.coding == Coding::Quantised) value = std::clamp(value, variable.minimum, variable.maximum);
-    const bool finite = variable.scalar == Scalar::F32 ? std::abs(value) < 3e38 : is_finite(value);
-    store_real(variable.scalar, out, finite ? value : load_real(variable.scalar, from));
+    store_real(variable.scalar, out, fits_scalar(variable.scalar, value) ? value : load_real(variable.scalar, from));
   }
 }
 

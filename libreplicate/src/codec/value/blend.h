@@ -13,6 +13,9 @@ namespace replicate::impl {
 // The difference between two values of a variable. A quaternion uses all four, and anything else only the first.
 using Components = std::array<double, 4>;
 
+// A full turn, in an angle's own unit.
+inline double turn_of(const Variable& variable) { return variable.step * (static_cast<double>(variable.span) + 1); }
+
 // Returns what must be added to `from` to reach `to`.
 Components difference(const Variable& variable, const void* from, const void* to);
 // Writes `from` plus `scale` times `offset` to `out`, which may be `from`. The result stays within the variable's

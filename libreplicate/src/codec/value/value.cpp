@@ -134,6 +134,8 @@ Scratch scratch_for(const Variable& variable) {
 
 }  // namespace
 
+double quaternion_step(const Variable& variable) { return kLargestOfThree / quaternion_half(variable); }
+
 bool is_member(const Enum& enumeration, std::int64_t value) {
   if (!enumeration.flags) return find_member(enumeration, value) != nullptr;
   auto rest = static_cast<std::uint64_t>(value);

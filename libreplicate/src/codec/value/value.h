@@ -85,6 +85,8 @@ bool is_valid_wire(const Variable& variable, const Word* words);
 // Whether a value from the network is one that the schema allows. A float may lie between two steps. An allowed value
 // is also brought into the form that a game expects: inside its range, wrapped, or of length 1.
 bool admit_value(const Variable& variable, void* value);
+// The distance between neighbouring wire values of a quaternion's members.
+double quaternion_step(const Variable& variable);
 bool is_member(const Enum& enumeration, std::int64_t value);
 
 // Replaces a variable's value with the one that the wire would carry. A refused value is replaced with the default.
@@ -108,6 +110,11 @@ void store_integer(Scalar scalar, void* at, std::int64_t value);
 
 inline double load_real(Scalar scalar, const void* at) {
   return scalar == Scalar::F32 ? static_cast<double>(load<float>(at)) : load<double>(at);
+}
+
+// Whether the value would be finite as this scalar.
+inline bool fits_scalar(Scalar scalar, double value) {
+  return scalar == Scalar::F32 ? std::abs(value) < 3e38 : is_finite(value);
 }
 
 inline void store_real(Scalar scalar, void* at, double value) {

@@ -69,6 +69,8 @@ struct Interest {
   std::vector<BoundaryObject> boundary;  // In rising order of object.
   // Objects that are relevant again while their removal is on its way. They enter when the client has confirmed that.
   boost::unordered_flat_set<rep_id> returning;
+  // The last tick in which an object left the view before the client was known to have it.
+  Stamp unknown_left = 0;
   PastVisibility past_visibility;
   Overrides overrides;
   OwnedList owned;

@@ -50,11 +50,46 @@ void merge_into(std::vector<BoundaryObject>& boundary, std::vector<BoundaryObjec
   }
 }
 
+void remove_from_view(Connection& connection, SlotIndex slot, bool destroyed, Stamp now) {
+  if (!connection.view[slot].has(Slot::kKnown)) connection.interest.unknown_left = now;
+  connection.view.remove(slot, destroyed, now);
+}
+
 }  // namespace
 
-void Relevance::remove(Index object) {
+// The step that destroys an object may also hide it, and then its last values are not for this connection. Only the
+// nearest ancestors are asked, so that destroying a long chain does not cost the square of its length.
+bool Relevance::may_still_see(const Connection& connection, Index object) const {
+  constexpr int kMostAncestors = 32;
+  for (int ancestors = 0; ancestors <= kMostAncestors; ++ancestors) {
+    const Index parent = visibility_->hierarchy().parent(object);
+    if (const auto judgement = judge_alone(connection, object, parent != kNoIndex))
+      return judgement->verdict == Verdict::In;
+    object = parent;
+  }
+  return false;
+}
+
+void Relevance::keep_last_values(Index object) {
+  std::shared_ptr<const DestroyedObject> last;
+  for (const auto& [connection, slot] : (*visibility_)[object].watchers) {
+    View& view = connection->view;
+    if (!connection->sending.level_2 || !view[slot].has(Slot::kEverSent)) continue;
+    const Stamp base = view[slot].confirmed != 0 ? view[slot].confirmed : std::max<Stamp>(view.detail(slot).entered, 1);
+    const FieldAccess seen = std::min(view[slot].access(), access(*connection, object));
+    const Stamp changed = store_->record(object).head().changed_for(seen);
+    // Motion that has been sent already is sent again only where packets get lost.
+    const bool in_flight = changed <= view[slot].sent && seen == FieldAccess::Public &&
+                           store_->track(object).steady_since <= base && !connection->sending.is_lossy();
+    if (changed <= base || in_flight || !may_still_see(*connection, object)) continue;
+    if (!last) last = std::make_shared<DestroyedObject>(store_->record(object));
+    view.keep_last_values(slot, {last, base, view[slot].confirmed, seen});
+  }
+}
+
+void Relevance::remove(Index object, Stamp now) {
   std::vector<Watcher>& watchers = (*visibility_)[object].watchers;
-  for (const Watcher& watcher : watchers) watcher.connection->view.remove(watcher.slot, true);
+  for (const Watcher& watcher : watchers) remove_from_view(*watcher.connection, watcher.slot, true, now);
   watchers.clear();
   if (store_->committed(object)) spatial_index_->remove(object);
   visibility_->remove(object);
@@ -313,11 +348,11 @@ void Relevance::check(Connection& connection, Index object, Index parent, Stamp 
       !std::ranges::binary_search(interest.boundary, object, {}, &BoundaryObject::object)) {
     scratch.boundary.push_back(spatial_index_->boundary_object(object));
   }
-  if (held && relevant) return update_slot(connection, object, slot);
+  if (held && relevant) return update_slot(connection, object, slot, now);
   if (held) {
     scratch.watches.push_back({object, false, {&connection, slot}});
     if (store_->type(object).history) interest.past_visibility.add(id, view.detail(slot).entered, now);
-    view.remove(slot, false);
+    remove_from_view(connection, slot, false, now);
   } else if (relevant && slot != kNoSlot) {
     // Its removal is still on its way. It enters once that is confirmed, through View::released, and its children need
     // not wait.
@@ -327,7 +362,7 @@ void Relevance::check(Connection& connection, Index object, Index parent, Stamp 
     if (slot == kNoSlot) return;
     view.detail(slot).type = store_->type(object).index;
     scratch.watches.push_back({object, true, {&connection, slot}});
-    update_slot(connection, object, slot);
+    update_slot(connection, object, slot, now);
   } else if (!was_returning) {
     return;
   }
@@ -340,17 +375,38 @@ bool Relevance::saw(const Connection& connection, rep_id id, Stamp then) {
   return connection.interest.past_visibility.saw(id, then);
 }
 
+// A child's full update may need a note that its parent is on its way, which keeps the slot on the slow path. If that
+// parent may then never arrive, another full update takes the note back.
+void Relevance::order_after_parent(Connection& connection, Index object, SlotIndex slot) const {
+  View& view = connection.view;
+  SlotDetail& detail = view.detail(slot);
+  const Index parent = visibility_->hierarchy().parent(object);
+  if (parent != kNoIndex && !view[slot].has(Slot::kKnown))
+    view.require(slot, std::max(detail.required, detail.entered));
+  if (!detail.awaits_parent || (parent != kNoIndex && view.holds(store_->id(parent)))) return;
+  detail.awaits_parent = false;
+  if (!view[slot].has(Slot::kKnown) || connection.interest.unknown_left >= detail.entered) view.restart(slot);
+}
+
 // Copies into the slot what the scheduler needs to know of the object for this connection.
-void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot) const {
+void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot, Stamp now) const {
   View& view = connection.view;
   const ObjectRules& rules = (*visibility_)[object];
   const TypeCodec& type_codec = store_->type_codec(object);
-  view.set_access(slot, access(connection, object));
+  const bool level_2 = connection.sending.level_2;
+  const FieldAccess seen = access(connection, object);
+  if (level_2 && view[slot].has(Slot::kEverSent) && view[slot].access() != seen) view.repeat_full(slot, now);
+  view.set_access(slot, seen);
+  if (level_2 && type_codec.type->parent >= 0) order_after_parent(connection, object, slot);
+  if (level_2 && view[slot].has(Slot::kEverSent) && view.detail(slot).group != rules.group) {
+    view.detail(slot).regrouped = true;
+    view.require(slot, now);
+  }
   view.set_group(slot, rules.group);
-  view.detail(slot).ticket = rules.owner == connection.id ? rules.ticket : 0;
-  const bool predicted = type_codec.predicted && rules.owner == connection.id;
-  view[slot].set(Slot::kPredicted, predicted);
-  view[slot].set(Slot::kAtomic, type_codec.type->atomic);
+  const bool predicted = !type_codec.predicted.empty() && (rules.owner == connection.id || view.detail(slot).chosen);
+  view.set_predicted(slot, predicted);
+  // At wire level 2 every object is atomic. An encoding that predicts sees to that by itself.
+  view[slot].set(Slot::kAtomic, level_2 ? !connection.join.encoding->predicts : type_codec.type->atomic);
   view[slot].set(Slot::kRateLimited, type_codec.type->max_rate > 0 && !predicted);
   view.priority(slot) = type_codec.type->priority * rules.priority * override_for(connection, object).priority;
   if (!view.contested()) return;

@@ -51,8 +51,10 @@ class Relevance {
         workers_(settings.workers),
         remembered_(static_cast<Stamp>(settings.rewind_ticks())) {}
 
-  // These three are for the end of a step.
-  void remove(Index object);
+  // These four are for the end of a step. Call the first for every destroyed object before any is removed, and once its
+  // last changes have been committed.
+  void keep_last_values(Index object);
+  void remove(Index object, Stamp now);
   void remove(Connection& connection);
   void end_step();
 
@@ -85,7 +87,9 @@ class Relevance {
   void recheck_returning(Interest& interest) const;
   void check_later(Index child, Scratch& scratch) const;
   void check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const;
-  void update_slot(Connection& connection, Index object, SlotIndex slot) const;
+  void update_slot(Connection& connection, Index object, SlotIndex slot, Stamp now) const;
+  void order_after_parent(Connection& connection, Index object, SlotIndex slot) const;
+  bool may_still_see(const Connection& connection, Index object) const;
   void unwatch(Watcher watcher, Index object);
 
   const Store* store_;

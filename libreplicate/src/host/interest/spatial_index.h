@@ -43,12 +43,12 @@ class SpatialIndex {
   SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
 
   void add(Index object);
-  // Reads an edited object's new position. Workers may call it at once, for different objects.
-  void move(Index object, Moves& moves) {
+  // Reads an object's new position from the struct `value`. Workers may call it at once, for different objects.
+  void move(Index object, const void* value, Moves& moves) {
     const SpatialType& spatial = types_[store_->type_index(object)];
     if (spatial.axes.empty()) return;
     GridEntry& entry = entries_[object];
-    if (!read(spatial.axes, store_->value(object), entry.at) || !spatial.by_distance) return;
+    if (!read(spatial.axes, value, entry.at) || !spatial.by_distance) return;
     if (spatial.grid->needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
     if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor)
       moves.leaving_anchor.push_back(object);

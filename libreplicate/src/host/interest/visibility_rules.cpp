@@ -1,5 +1,7 @@
 #include "host/interest/visibility_rules.h"
 
+#include "codec/value/pose.h"
+
 namespace replicate::impl {
 
 void VisibilityRules::add(Index object) {
@@ -83,6 +85,7 @@ void VisibilityRules::set_owner(Index object, rep_connection id) {
   Connection* owner = connections_->find(id);
   rules.owner = id;
   rules.owner_team = owner != nullptr ? owner->interest.team : 0;
+  rules.owner_rounds = owner != nullptr && owner->join.level == 1 ? 1 : 0;
   if (owner != nullptr) {
     update_viewpoint(object, rules.view_radius);
     const auto lists = owned_lists(*owner, object);
@@ -253,9 +256,8 @@ void VisibilityRules::set_view_radius(Index object, float radius) {
 
 Index VisibilityRules::named_parent(Index object) const {
   const Type& type = store_->type(object);
-  const Variable& variable = type.layout.variables[static_cast<std::size_t>(type.parent)];
-  const Index parent = store_->find(load<rep_id>(offset_by(store_->value(object), variable.offset)));
-  return parent != kNoIndex && (variable.target == 0 || variable.target == store_->key(parent)) ? parent : kNoIndex;
+  const Index parent = store_->find(parent_of(type, store_->value(object)));
+  return parent != kNoIndex && may_be_parent(type, store_->type(parent)) ? parent : kNoIndex;
 }
 
 void VisibilityRules::read_parent(Index object) {

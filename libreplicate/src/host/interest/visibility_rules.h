@@ -33,6 +33,9 @@ struct ObjectRules {
   float priority = 1;
   float view_radius = 0;
   std::uint32_t ticket = 0;            // The request for which its first owner may have predicted its spawn.
+  std::uint32_t spawn_index : 31 = 0;  // How many objects of its type were spawned for that request before it.
+  // Its owner is at wire level 1, and so predicts from rounded values.
+  std::uint32_t owner_rounds : 1 = 0;
   std::vector<Overrides*> overridden;  // The tables that have an entry for it.
   std::vector<Watcher> watchers;
 
@@ -85,6 +88,7 @@ class VisibilityRules {
   const ObjectRules& operator[](Index object) const { return rules_[object]; }
   // Only for prefetching, since it may be null or point to what a dead object left.
   const ObjectRules* address(Index object) const { return rules_.find(object); }
+  const Connection* owner_of(Index object) const { return connections_->find(rules_[object].owner); }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   std::span<Connection* const> members(rep_team team) const;
   // The objects that a connection may see without being near them: those for everyone, and those shown to all.

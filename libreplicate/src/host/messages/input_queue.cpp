@@ -105,6 +105,18 @@ const void* InputQueue::find(rep_id id, const Type& type) const {
   return nullptr;
 }
 
+std::vector<std::vector<Word>> InputQueue::present_and_waiting(rep_id id, const Type& type, std::size_t most) const {
+  std::vector<std::vector<Word>> inputs;
+  for (std::size_t i = 0; i < std::min(most, count_ + 1) && inputs.size() == i; ++i) {
+    const InputFrame& frame = i == 0 ? current_ : ring_[(head_ + i - 1) % ring_.size()].frame;
+    for_each_input(*schema_, frame, [&](rep_id its_id, const Type& its_type, const Word* words) {
+      if (its_id == id && &its_type == &type && inputs.size() == i)
+        inputs.emplace_back(words, words + type.layout.words);
+    });
+  }
+  return inputs;
+}
+
 void InputQueue::describe(rep_connection_stats& stats) const {
   stats.inputs_waiting = static_cast<std::uint32_t>(count_);
   stats.inputs_smeared = smeared_;

@@ -28,6 +28,14 @@ class InputQueue {
   // Returns this step's input for an object, or null.
   const void* find(rep_id id, const Type& type) const;
 
+  // The wire values of this step's input for an object and of those that wait behind it, up to `most` in all.
+  std::vector<std::vector<Word>> present_and_waiting(rep_id id, const Type& type, std::size_t most) const;
+  // How many more steps it takes to consume the frame with these low bits, or 0 if it is past or far off.
+  std::uint32_t steps_until(std::uint16_t frame) const {
+    const auto ahead = static_cast<std::uint16_t>(frame - consumed_);
+    return ahead <= kRememberedFrames ? ahead : 0;
+  }
+
   // Fills in which frames have been used and how many are waiting. The client replays and sets its clock by those.
   void describe(StateHeader& header) const;
   void describe(rep_connection_stats& stats) const;

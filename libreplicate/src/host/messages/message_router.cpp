@@ -161,11 +161,36 @@ void MessageRouter::list_candidates(const PostedMessage& posted) {
   candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
 }
 
+// Events and state travel apart, so the client puts them in order. It holds an event until it has the objects that the
+// event names as of its tick, which makes an update of each due. And it holds a removal until it has shown as many
+// events as the removal says.
+void MessageRouter::order_event(const PostedMessage& posted, Connection& connection) const {
+  SendQueues& queues = connection.queues;
+  View& view = connection.view;
+  const Stamp tick = now_ - static_cast<Stamp>(tick_ - std::get<envelope::Message>(posted.content->head).tick);
+  if (queues.fresh_events.empty() || queues.fresh_events.back().tick != tick) queues.fresh_events.push_back({tick});
+  queues.fresh_events.back().count = ++queues.event_count;
+
+  const auto precede_removal = [&](SlotIndex slot) {
+    if (slot != kNoSlot && (!view[slot].has(Slot::kLeaving) || tick <= view.detail(slot).left))
+      view.detail(slot).events = queues.event_count;
+  };
+  if (posted.to.scope == REP_TO_WATCHERS) precede_removal(view.find(posted.to.target));
+  for (const rep_id id : posted.content->references) {
+    const SlotIndex slot = view.find(id);
+    precede_removal(slot);
+    if (slot == kNoSlot) continue;
+    if (!view[slot].has(Slot::kLeaving)) view.require(slot, now_);
+    connection.sending.awaited.add(id);
+  }
+}
+
 void MessageRouter::deliver(const PostedMessage& posted, Connection& connection) {
   if (connection.id == posted.to.except || connection.state.link_closed()) return;
   if (posted.content->type == nullptr || posted.content->type->kind == Kind::Event) {
     encoder_.prepare(*posted.content, connection.link.form());
     await_objects(connection, *posted.content);
+    if (posted.content->type != nullptr && connection.sending.level_2) order_event(posted, connection);
     connection.queues.events.push(posted.content, connection.link.form());
   } else if (connection.state.in_game()) {
     deliver_effect(posted.content, connection);
@@ -201,8 +226,10 @@ void MessageRouter::deliver_to_recipients(const PostedMessage& posted) {
   }
 }
 
-void MessageRouter::distribute() {
+void MessageRouter::distribute(rep_tick tick, Stamp now) {
   if (sealed_ == 0) return;
+  tick_ = tick;
+  now_ = now;
   released_.clear();
   for (const auto& connection : connections_->all()) {
     if (connection->state.released()) released_.emplace(connection->interest.team, connection->id);
@@ -233,6 +260,7 @@ Error MessageRouter::finish_send(Connection& connection, rep_tick tick, rep_host
   stats.dropped_effects +=
       drop_unsent_effects(connection, tick - std::min<rep_tick>(tick, settings_->config.tick_rate));
   connection.link.limit_unpaid();
+  connection.queues.fresh_events.clear();
   const std::size_t limit = settings_->config.max_queued_bytes;
   const ResumeState* resume = connection.link.resume_state();
   const std::size_t unconfirmed = resume != nullptr ? resume->resend_log.bytes() : 0;

@@ -39,7 +39,8 @@ class MessageRouter {
   bool has_sealed() const { return sealed_ != 0; }
   bool empty() const { return posted_.empty(); }
   // Moves the sealed messages to their recipients' queues. Every view must be up to date.
-  void distribute();
+  // `now` is the stamp of the present `tick`.
+  void distribute(rep_tick tick, Stamp now);
   void trim() { trim_scratch(posted_); }
 
   // Sends what fits `room` bytes, and returns how many of those it took. MessageShare explains the last two arguments.
@@ -64,6 +65,7 @@ class MessageRouter {
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
   void list_candidates(const PostedMessage& posted);
   void deliver(const PostedMessage& posted, Connection& connection);
+  void order_event(const PostedMessage& posted, Connection& connection) const;
   void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
   void deliver_to_recipients(const PostedMessage& posted);
   bool is_for(const PostedMessage& posted, const Connection& connection) const;
@@ -78,6 +80,8 @@ class MessageRouter {
   std::size_t sealed_ = 0;      // How many at the front of `posted_` are sealed.
   rep_ticket last_effect_ = 0;  // Effects are numbered, so that a client can drop one that the link repeats.
   bool warned_of_level_1_ = false;
+  rep_tick tick_ = 0;  // During `distribute`, these two are its arguments.
+  Stamp now_ = 0;
   std::vector<rep_connection> candidates_;  // Scratch.
   // During `distribute`: the released connections, by the teams that they were on.
   std::multimap<rep_team, rep_connection> released_;

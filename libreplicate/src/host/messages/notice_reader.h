@@ -1,6 +1,12 @@
 // Hands the game its notices one at a time, when it calls dispatch in its step. It skips the messages that have been
 // withdrawn since they were queued, and notes what the game has now seen.
+//
+// A message that was sent with an input is set aside until the step that consumes that input. So a shot is judged from
+// where the shooter had got to, and two shots are as many steps apart as they were for the client.
 #pragma once
+
+#include <set>
+#include <vector>
 
 #include "host/messages/request_handler.h"
 #include "host/session/handshake.h"
@@ -19,7 +25,7 @@ class NoticeReader {
       if (notices_->queue().empty()) return false;
       current_ = std::move(notices_->queue().front());
       notices_->queue().pop_front();
-    } while (!mark_read(paused));
+    } while (set_aside() || !mark_read(paused));
     notice.kind = current_.kind;
     notice.connection = current_.connection;
     notice.type = current_.type != nullptr ? current_.type->key : 0;
@@ -30,7 +36,31 @@ class NoticeReader {
     return true;
   }
 
+  // Puts the messages that were set aside back at the front of the queue. Call it when a step begins, and before
+  // anything newer is received.
+  void retry_waiting() {
+    if (waiting_.empty()) return;
+    std::deque<WorldNotice>& queue = notices_->queue();
+    queue.insert(queue.begin(), std::move_iterator(waiting_.begin()), std::move_iterator(waiting_.end()));
+    waiting_.clear();
+    trim_scratch(waiting_);
+    with_waiting_commands_.clear();
+  }
+
  private:
+  // Commands keep their order, so one waits behind another. Nothing waits for the inputs of a client that is leaving.
+  bool set_aside() {
+    if (current_.kind != REP_WORLD_NOTICE_MESSAGE) return false;
+    const Connection* connection = connections_->find(current_.connection);
+    if (connection == nullptr || !connection->state.in_game()) return false;
+    const bool command = current_.type->kind == Kind::Command;
+    const bool behind = command && with_waiting_commands_.contains(connection->id);
+    if (!behind && !requests_->awaits_input(*connection, current_.ticket)) return false;
+    if (command) with_waiting_commands_.insert(connection->id);
+    waiting_.push_back(std::move(current_));
+    return true;
+  }
+
   // Returns false if the game is not to get the current notice after all.
   bool mark_read(bool paused) {
     Connection* connection = connections_->find(current_.connection);
@@ -45,6 +75,8 @@ class NoticeReader {
   ConnectionTable* connections_;
   RequestHandler* requests_;
   WorldNotice current_;
+  std::vector<WorldNotice> waiting_;
+  std::set<rep_connection> with_waiting_commands_;
 };
 
 }  // namespace replicate::impl

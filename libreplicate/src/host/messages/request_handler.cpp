@@ -50,10 +50,17 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
   WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket, .size = size};
   if (Error error = take_value(type, message, notice.message)) return error;
   const Time deadline = now_ + settings_->config.verdict_timeout;
+  // The input may never come, so the wait for it is limited.
+  const Time longest_wait =
+      std::min(std::max(kSecond / 2, 6 * settings_->period), settings_->config.verdict_timeout / 2);
+  const std::uint32_t steps = message.frame ? connection.inputs.steps_until(*message.frame) : 0;
   // Only a request needs a deferral. Its sender would take it for lost, whereas a command is known to arrive.
-  const Time timer_at = type.kind == Kind::Request ? std::min(now_ + settings_->deferral_delay(), deadline) : deadline;
+  const Time due_at = now_ + std::min(longest_wait, steps * settings_->period);
+  const Time timer_at =
+      type.kind == Kind::Request ? std::min(due_at + settings_->deferral_delay(), deadline) : deadline;
   const double shown = message.tick != 0 ? static_cast<double>(message.tick) + message.fraction : INFINITY;
-  requests.pending[message.ticket] = {&type, deadline, timer_at, false, shown, message.lags};
+  requests.pending[message.ticket] = {&type, deadline,     timer_at,      false,
+                                      shown, message.lags, message.frame, now_ + longest_wait};
   requests.timers.emplace(timer_at, message.ticket);
   requests.unread_bytes += notice.size;
   notices_->push(std::move(notice));
@@ -114,6 +121,13 @@ bool RequestHandler::has_room_for_bytes(const Connection& connection) const {
 Error RequestHandler::too_fast() {
   ++stats_->over_open_messages;
   return {REP_OVER_LIMIT, "it sent messages faster than the game answers them"};
+}
+
+bool RequestHandler::awaits_input(const Connection& connection, rep_ticket ticket) const {
+  const auto found = connection.requests.pending.find(ticket);
+  if (found == connection.requests.pending.end()) return false;
+  const PendingRequest& request = found->second;
+  return request.frame && connection.inputs.steps_until(*request.frame) != 0 && now_ < request.wait_until;
 }
 
 bool RequestHandler::mark_read(Connection& connection, const WorldNotice& notice, bool paused) {

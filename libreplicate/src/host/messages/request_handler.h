@@ -26,6 +26,8 @@ class RequestHandler {
   Error receive(Connection& connection, Channel channel, const envelope::Message& message, Time now);
   // Call before each notice is taken from the queue.
   void queue_held_messages();
+  // Whether the message was sent with an input that a later step will consume.
+  bool awaits_input(const Connection& connection, rep_ticket ticket) const;
   // The game is about to be given this notice. Returns false if it must not be: the message has been withdrawn, or it
   // is refused here because the world is paused.
   bool mark_read(Connection& connection, const WorldNotice& notice, bool paused);

@@ -1,8 +1,9 @@
 #include "host/objects/rewind_history.h"
 
-#include <cmath>
+#include <functional>
 
 #include "codec/value/blend.h"
+#include "codec/value/pose.h"
 
 namespace replicate::impl {
 
@@ -17,31 +18,43 @@ void RewindHistory::take_snapshot(Index object, rep_tick tick, bool teleported) 
   snapshots.push_back(std::move(snapshot));
 }
 
-void RewindHistory::restore(Index object, const Snapshot& snapshot, Buffer& value) const {
+void RewindHistory::copy_present(Index object, Buffer& value) const {
   const auto* present = static_cast<const std::uint8_t*>(store_->value(object));
   value.assign(present, present + store_->type(object).layout.size);
+}
+
+void RewindHistory::restore(Index object, const Snapshot& snapshot, void* value) const {
   for (const VariableCodec& variable_codec : store_->type_codec(object).variables) {
-    dequantise(*variable_codec.variable, snapshot.words.data(), value.data());
+    dequantise(*variable_codec.variable, snapshot.words.data(), value);
   }
 }
 
-// Starts from the last snapshot at or before `time`, and blends towards the next only if that is of the very next tick.
-// Otherwise the object stood still. A teleport is never blended.
-const void* RewindHistory::at(Index object, double time) {
+void* RewindHistory::present(Index object) {
+  Buffer& value = values_used_ < values_.size() ? values_[values_used_] : values_.emplace_back();
+  ++values_used_;
+  copy_present(object, value);
+  return value.data();
+}
+
+// The state in a tick is that of the last snapshot at or before it. A teleport is never blended, nor is a change of the
+// parent that the object is attached to.
+void* RewindHistory::at(Index object, double time, rep_tick from, rep_tick to) {
   const auto found = snapshots_.find(object);
   if (found == snapshots_.end()) return nullptr;
   const auto& snapshots = found->second;
-  const auto tick = static_cast<rep_tick>(std::max(time, 0.0));
-  const auto next = std::ranges::find_if(snapshots, [&](const Snapshot& snapshot) { return snapshot.tick > tick; });
-  if (next == snapshots.begin()) return nullptr;
-  Buffer& value = values_used_ < values_.size() ? values_[values_used_] : values_.emplace_back();
-  ++values_used_;
-  restore(object, *std::prev(next), value);
-  if (next != snapshots.end() && next->tick == tick + 1 && !next->teleported) {
-    restore(object, *next, next_);
-    blend(store_->type_codec(object), value.data(), next_.data(), time - std::floor(time), value.data());
+  const auto after_from = std::ranges::upper_bound(snapshots, from, {}, &Snapshot::tick);
+  const auto after_to = std::ranges::upper_bound(snapshots, to, {}, &Snapshot::tick);
+  if (after_from == snapshots.begin()) return nullptr;
+  void* value = present(object);
+  restore(object, *std::prev(after_from), value);
+  if (after_from == after_to || std::any_of(after_from, after_to, std::mem_fn(&Snapshot::teleported))) return value;
+  copy_present(object, next_);
+  restore(object, *std::prev(after_to), next_.data());
+  if (same_frame(store_->type(object), value, next_.data())) {
+    const double fraction = (time - static_cast<double>(from)) / static_cast<double>(to - from);
+    blend(store_->type_codec(object), value, next_.data(), fraction, value);
   }
-  return value.data();
+  return value;
 }
 
 }  // namespace replicate::impl

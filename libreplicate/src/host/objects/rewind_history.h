@@ -18,7 +18,8 @@ class RewindHistory {
  public:
   using Message = std::pair<rep_connection, rep_ticket>;
 
-  RewindHistory(const Store& store, std::size_t ticks) : store_(&store), ticks_(ticks) {}
+  // A moment up to `ticks` ago may have been drawn from an update that was as old again.
+  RewindHistory(const Store& store, std::size_t ticks) : store_(&store), ticks_(2 * ticks) {}
 
   // Takes a snapshot. Call it at the end of each step in which the object was spawned or changed.
   void take_snapshot(Index object, rep_tick tick, bool teleported);
@@ -32,10 +33,13 @@ class RewindHistory {
   void begin_message(Message message) {
     if (std::exchange(served_, message) != message) values_used_ = 0;
   }
-  // Returns a copy of the object at a time in ticks, interpolated as a client draws it, or null if it was not there
-  // yet. Vectors, and fields that only the host sees, keep their present values. The copy lasts until another message
-  // is served or the step ends.
-  const void* at(Index object, double time);
+  // Returns a copy of the object as a client draws it at a time in ticks, if the updates on either side of that time
+  // are those of the ticks `from` and `to`. Returns null if the object was not there in the tick `from`. Vectors, and
+  // fields that only the host sees, keep their present values. The copy lasts until another message is served or the
+  // step ends.
+  void* at(Index object, double time, rep_tick from, rep_tick to);
+  // Returns such a copy of the object as it is now.
+  void* present(Index object);
   void end_step() { values_used_ = 0; }
 
  private:
@@ -45,7 +49,8 @@ class RewindHistory {
     std::vector<Word> words;
   };
 
-  void restore(Index object, const Snapshot& snapshot, Buffer& value) const;
+  void copy_present(Index object, Buffer& value) const;
+  void restore(Index object, const Snapshot& snapshot, void* value) const;
 
   const Store* store_;
   std::size_t ticks_;

@@ -24,6 +24,7 @@ class SampleHistory {
   static bool note_edit(SampleTrack& track, const ChangeRecord& record, const Changes& changes, Stamp now) {
     if (changes.access == FieldAccess::Host) return true;
     const bool stopped = (std::exchange(track.last_changes, changes.kinds) & ~changes.kinds & kPublicSmoothChange) != 0;
+    if (stopped) record.head().marked = now;
     if (changes.woke || stopped || changes.has(kPublicDiscreteChange) || !changes.has(kPublicSmoothChange))
       track.steady_since = now;
     if (!changes.has(kSampleChange)) return true;

@@ -100,6 +100,7 @@ void Store::commit_spawn(Index index, Stamp now, ClampedFields& clamped) {
 
 void Store::force_dirty(Index index, Stamp now) {
   record(index).head().changed.fill(now);
+  record(index).head().marked = now;
   page(index).changed[index % kPageSize] = now;
 }
 

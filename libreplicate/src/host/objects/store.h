@@ -47,6 +47,11 @@ class Store {
     const Index index = index_of(id);
     return index < capacity() && entry(index).generation == id >> 32U && alive(index) ? index : kNoIndex;
   }
+  // Also finds an object that was there when the step began, and has been destroyed in it.
+  Index find_even_destroyed(rep_id id) const {
+    const Index index = index_of(id);
+    return index < capacity() && this->id(index) == id && (alive(index) || committed(index)) ? index : kNoIndex;
+  }
   rep_id id(Index index) const { return rep_id{entry(index).generation} << 32U | index; }
   // The key of the object's type, or 0 once it has been destroyed.
   rep_type key(Index index) const { return entry(index).key; }
@@ -88,6 +93,7 @@ class Store {
   const std::vector<Index>& spawned() const { return spawned_; }
   void commit_spawn(Index index, Stamp now, ClampedFields& clamped);
   void forget_spawned();
+  std::span<const Index> edited() const { return std::span(edited_).first(edited_count_); }
   // Empties the list. The result lasts until the next edit or spawn.
   std::span<const Index> take_edited() { return std::span(edited_).first(std::exchange(edited_count_, 0)); }
   void commit_edit(Index index, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& changes) {
@@ -96,7 +102,7 @@ class Store {
     its_page.entries[index % kPageSize].edited = false;
     if (changes.access == FieldAccess::Public) its_page.changed[index % kPageSize] = now;
   }
-  // Counts the object as changed in a tick in which it was not, so that an update is sent.
+  // Counts the object as changed in a tick in which it was not, so that an update tells of its stop.
   void force_dirty(Index index, Stamp now);
   std::vector<Index>& destroyed() { return destroyed_; }
   const std::vector<Index>& destroyed() const { return destroyed_; }

@@ -46,6 +46,8 @@ void process_acks(Connection& connection, Time now, rep_host_stats& stats) {
   connection.sending.packets.settle(now, [&](const SentPackets::Packet& packet) {
     if (!packet.delivered) ++stats.lost_packets;
     ++stats.settled_packets;
+    std::uint32_t& since_loss = connection.sending.packets_since_loss;
+    since_loss = packet.delivered ? std::min(since_loss + 1, StateSendState::kRecentPackets) : 0;
     if (packet.bundled) {
       SlotGroup* group = connection.view.find_group(connection.sending.updates.oldest_slot());
       if (group != nullptr) group->backoff.note_fate(packet.delivered, packet.sent_at, now);
@@ -62,6 +64,8 @@ void restart_stamps(Connection& connection) {
     if (!view.in_use(slot)) continue;
     view.restart(slot);
     view.detail(slot).full_sent = view.detail(slot).last_sent = view.detail(slot).entered = 0;
+    view.detail(slot).required = 0;
+    if (sending.level_2 && !view[slot].has(Slot::kLeaving)) view.repeat_full(slot, 0);
   }
   sending.transfers.drop_stale(view);
   view.end_contest();

@@ -15,9 +15,8 @@ std::uint32_t show_deltas(CodebookLearner& learner, Connection& connection, cons
     const SentUpdate update = sending.updates.of_last_send(static_cast<std::uint32_t>((start + i * sent) / count));
     const Slot& state = connection.view[update.slot];
     if (state.confirmed == 0) continue;
-    const Stamp base = std::max(update.base, state.confirmed);
     learner.observe(store.record(state.object),
-                    {base, state.confirmed, state.access(), 0, connection.view.held_samples(update.slot),
+                    {state.confirmed, state.confirmed, state.access(), 0, connection.view.held_samples(update.slot),
                      &store.track(state.object)},
                     now);
   }

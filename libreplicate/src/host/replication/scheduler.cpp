@@ -136,8 +136,10 @@ void Scheduler::offer_preferred() {
 void Scheduler::offer_owned() {
   const std::size_t limit = std::min(budget().room(), budget().spent() + budget().room() / 2);
   owned_.clear();
-  view().awake().for_each_in(view().owned(), [&](SlotIndex slot) { owned_.push_back(slot); });
-  std::ranges::sort(owned_, {}, [&](SlotIndex slot) { return std::pair(-view().accumulated(slot, now_), slot); });
+  view().awake().for_each_in(view().preferred(), [&](SlotIndex slot) { owned_.push_back(slot); });
+  std::ranges::sort(owned_, {}, [&](SlotIndex slot) {
+    return std::tuple(!view()[slot].has(Slot::kOwner), -view().accumulated(slot, now_), slot);
+  });
   for (const SlotIndex slot : owned_) {
     if (lacks_bits(offer(slot, limit), slot)) break;
   }
@@ -147,9 +149,11 @@ void Scheduler::offer_owned() {
 void Scheduler::offer_awaited() {
   const std::size_t limit = budget().half_of_the_rest();
   bool first = true;
-  for (const rep_id id : connection_->sending.awaited.ids) {
-    const SlotIndex slot = view().find(id);
-    if (slot == kNoSlot || view()[slot].sent != 0) continue;
+  // Offering a child may add its parent to the list.
+  const std::vector<rep_id>& awaited = connection_->sending.awaited.ids;
+  for (std::size_t next = 0; next != awaited.size();) {
+    const SlotIndex slot = view().find(awaited[next++]);
+    if (slot == kNoSlot || (view()[slot].sent != 0 && !view().is_required(slot))) continue;
     view().reinstate(slot);
     // The first may take more than half, or an update that needs more would never get this preference.
     if (lacks_bits(offer(slot, std::exchange(first, false) ? budget().room() : limit), slot)) break;

@@ -4,8 +4,8 @@
 // offers slots to the UpdateCollector in this order, until the room is full:
 //
 //   1. One postponed update, in every other send.
-//   2. The client's own objects, for up to half of the room.
-//   3. Objects that events are waiting for, for up to half of what is left.
+//   2. The client's own objects and then the others that it predicts, for up to half of the room.
+//   3. Objects that events or children are waiting for, for up to half of what is left.
 //   4. Postponed updates, for up to half of what is left.
 //   5. All others, by accumulated priority.
 //   6. More postponed updates.
@@ -26,9 +26,10 @@ namespace replicate::impl {
 
 class Scheduler {
  public:
-  Scheduler(const Store& store, const SpatialIndex& spatial_index, const HostSettings& settings,
-            const UsualDeltas& usual, TransferBuilder& transfers)
-      : collector_(store, settings, usual, transfers), accumulator_(store, spatial_index, *settings.kernels) {}
+  Scheduler(const Store& store, const VisibilityRules& visibility, const SpatialIndex& spatial_index,
+            const HostSettings& settings, const UsualDeltas& usual, TransferBuilder& transfers)
+      : collector_(store, visibility, settings, usual, transfers),
+        accumulator_(store, spatial_index, *settings.kernels) {}
 
   // `bits` includes the overhead of the packets. The selection lasts until the next call.
   const Selection& choose(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);

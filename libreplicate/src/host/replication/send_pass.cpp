@@ -62,8 +62,8 @@ void prefetch_view(Connection& connection) {
 // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
 struct alignas(kCacheLine) SendPass::Worker {
   Worker(const rep_world& world, const CodebookLearner& learner, const UsualDeltas& usual)
-      : sender(world.type_codecs, world.common_masks, learner, usual, world.store, world.spatial_index, world.settings,
-               stats) {}
+      : sender(world.type_codecs, world.common_masks, learner, usual, world.store, world.visibility,
+               world.spatial_index, world.settings, stats) {}
 
   rep_host_stats stats{};
   StateSender sender;
@@ -125,7 +125,7 @@ void SendPass::send(Time now) {
   // pass does it all, and each client is finished while its view is still in the processor's cache.
   const bool has_messages = world.router.has_sealed();
   if (has_messages) parallel_for([&](Job& job, Worker& worker) { prepare(*job.connection, worker); });
-  world.router.distribute();
+  world.router.distribute(world.tick, world.stamp);
   for (const Job& job : jobs_) {
     Connection& connection = *job.connection;
     if (connection.queues.queued() != 0) connection.link.sample_backlog();

@@ -18,15 +18,21 @@
 
 namespace replicate::impl {
 
-// An event that names an object waits until the client has that object. These are the objects that a connection's
-// events are waiting for, in the order of those events. The scheduler sends them before others.
+// An event that names an object waits until the client has that object as of the event's tick, and a child waits for
+// its parent. These are the objects that are being waited for, in the order in which that began. The scheduler sends
+// them before others.
 struct AwaitedObjects {
   void add(rep_id id) {
     if (listed.insert(id).second) ids.push_back(id);
   }
   void forget_arrived(const View& view) {
     if (ids.empty()) return;
-    std::erase_if(ids, [&](rep_id id) { return !view.is_on_its_way(id) && listed.erase(id) != 0; });
+    std::erase_if(ids, [&](rep_id id) {
+      const SlotIndex slot = view.find(id);
+      const bool required =
+          slot != kNoSlot && view[slot].has(Slot::kRequired) && view[slot].confirmed < view.detail(slot).required;
+      return !required && !view.is_on_its_way(id) && listed.erase(id) != 0;
+    });
     trim(ids);
     trim_table(listed);
   }
@@ -45,9 +51,16 @@ struct Contest {
 };
 
 struct StateSendState {
+  static constexpr std::uint32_t kRecentPackets = 1024;
+
+  bool is_lossy() const { return packets_since_loss < kRecentPackets; }
+
   std::uint32_t budget = 0;  // The bytes a tick that the game allows.
-  bool may_bundle = false;   // The client takes a group in several packets of one tick.
+  // The client is sent values at wire level 2 or above. So it takes bundles and notes, and never holds a mix of two
+  // ticks.
+  bool level_2 = false;
   SentPackets packets;
+  std::uint32_t packets_since_loss = kRecentPackets;  // It counts no higher.
   // What the packets in flight hold, in the order of those packets.
   UpdatesInFlight updates;
   Fifo<FragmentRange> fragments;

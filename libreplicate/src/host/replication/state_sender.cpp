@@ -14,14 +14,15 @@ static_assert(kMostPacketsATick <= kMostBundledPackets);
 
 StateSender::StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks,
                          const CodebookLearner& learner, const UsualDeltas& usual, const Store& store,
-                         const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats)
+                         const VisibilityRules& visibility, const SpatialIndex& spatial_index,
+                         const HostSettings& settings, rep_host_stats& stats)
     : type_codecs_(&type_codecs),
       masks_(&masks),
       learner_(&learner),
       store_(&store),
       stats_(&stats),
       transfers_(store, settings, stats),
-      scheduler_(store, spatial_index, settings, usual, transfers_) {}
+      scheduler_(store, visibility, spatial_index, settings, usual, transfers_) {}
 
 void StateSender::start_tick(SendTime time, std::size_t view_size) {
   time_ = time;

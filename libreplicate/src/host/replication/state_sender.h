@@ -15,8 +15,8 @@ class CodebookLearner;
 class StateSender {
  public:
   StateSender(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks, const CodebookLearner& learner,
-              const UsualDeltas& usual, const Store& store, const SpatialIndex& spatial_index,
-              const HostSettings& settings, rep_host_stats& stats);
+              const UsualDeltas& usual, const Store& store, const VisibilityRules& visibility,
+              const SpatialIndex& spatial_index, const HostSettings& settings, rep_host_stats& stats);
 
   // `view_size` is that of the largest view.
   void start_tick(SendTime time, std::size_t view_size);

@@ -72,12 +72,14 @@ EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   // An object with vectors is not rounded, because an older tick could bring very many more elements.
   const bool exact = !record.type_codec().vectors.empty();
   for (Stamp* stamp : {&spec.base, &spec.confirmed}) {
-    if (*stamp == 0) continue;
+    // A partial delta names its base, which must be the very tick that the client was last sent.
+    if (*stamp == 0 || (predicts_ && stamp == &spec.base && spec.confirmed != 0)) continue;
     // Nothing changed while the object rested, so all clients that have it from any tick of that rest need the same
     // update. The last tick of the rest stands for them all.
     if (spec.access == FieldAccess::Public && *stamp >= head.rested) *stamp = std::max(*stamp, head.woke - 1);
     if (!exact && round_age(now - *stamp) < now) *stamp = now - round_age(now - *stamp);
   }
+  if (predicts_ && spec.base != 0) spec.base = std::max(spec.base, spec.confirmed);
   spec.confirmed = std::min(spec.confirmed, spec.base);
   // The sample of a rest stands for any other of it in the same way, but it gives no velocity then.
   if (spec.held.newest < spec.confirmed) spec.held = {spec.confirmed, static_cast<std::uint16_t>(spec.held.ticks & 1U)};

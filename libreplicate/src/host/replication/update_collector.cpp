@@ -3,13 +3,9 @@
 namespace replicate::impl {
 namespace {
 
-// These two are for a slot that is not on the slow path.
+// This is for a slot that is not on the slow path.
 inline UpdateCache::Key key_of(const UpdateCache::Finder& finder, const Slot& state) {
   return finder.key(state.object, state.sent, state.confirmed, state.held);
-}
-
-inline DeltaSpec spec_of(const Slot& state) {
-  return {.base = state.sent, .confirmed = state.confirmed, .held = {state.confirmed, state.held}};
 }
 
 // For each slot of one word of a bit set, it copies whatever lies where that slot's update would be in the cache. The
@@ -46,6 +42,13 @@ void UpdateCollector::start(Connection& connection, UpdateCache& cache, Stamp no
   selection_.reserve(view_->slots_in_use());
   misses_.resize(std::max(misses_.size(), view_->slots_in_use() + 1));
   clear();
+}
+
+// For a slot that is not on the slow path. An encoding that predicts chooses for itself whether to build on the base.
+inline DeltaSpec UpdateCollector::spec_of(SlotIndex slot) const {
+  const Slot& state = (*view_)[slot];
+  const Stamp base = state.confirmed == 0 && cache_->predicts() ? view_->complete_base(slot) : state.sent;
+  return {.base = base, .confirmed = state.confirmed, .held = {state.confirmed, state.held}};
 }
 
 void UpdateCollector::clear() {
@@ -152,7 +155,7 @@ std::size_t UpdateCollector::encode_misses(std::size_t count) {
     wrong_bits += update.encoded.size;
     if (!state.has(Slot::kSlowPath) && record.head().changed[0] > state.sent &&
         (state.sent != 0 || large_bits <= most_large_bits)) {
-      update.encoded = cache_->get(state.object, record, spec_of(state));
+      update.encoded = cache_->get(state.object, record, spec_of(update.slot));
       if (update.encoded.size <= UpdateCache::kSmall) {
         new_bits += update.encoded.size;
         continue;
@@ -225,29 +228,46 @@ UpdateCollector::Result UpdateCollector::add(SlotIndex slot, std::size_t limit) 
   }
   if (seems_too_large(slot)) return Result::NoRoom;
   const Stamp changed = store_->changed(state.object);
-  if (changed > state.sent) {
-    return add_single(cache_->get(state.object, spec_of(state)), slot, state.sent, limit);
+  if (changed > state.sent || (changed > state.confirmed && repeats_mark(slot))) {
+    return add_single(cache_->get(state.object, spec_of(slot)), slot, state.sent, limit);
   }
   if (changed < now_) view_->sleep(slot);
   return Result::Skipped;
 }
 
+// A client that misses a stop draws the object on through whatever stopped it, and repair takes a round trip. So from
+// wire level 2, a stop or a teleport is sent again and again until it is acknowledged.
+bool UpdateCollector::repeats_mark(SlotIndex slot) const {
+  const Slot& state = (*view_)[slot];
+  if (!connection_->sending.level_2) return false;
+  const Stamp marked = store_->record(state.object).head().marked;
+  return marked <= state.sent && marked > view_->complete_base(slot);
+}
+
 // Whether a slot on the slow path has something to send now. One that will have nothing until its object changes again
 // is put to sleep.
 bool UpdateCollector::is_due(SlotIndex slot) {
-  const Slot& state = (*view_)[slot];
-  if (state.has(Slot::kInTransfer) || (state.has(Slot::kLeaving) && state.sent != 0)) {
+  Slot& state = (*view_)[slot];
+  // A removal with last values is a stop too. It is many times as long, so it repeats only where packets get lost.
+  const bool removal_sent = state.has(Slot::kLeaving) && state.sent != 0 &&
+                            (!connection_->sending.is_lossy() || view_->last_values(slot) == nullptr);
+  if (state.has(Slot::kInTransfer) || removal_sent) {
     view_->sleep(slot);
     return false;
   }
-  if (state.sent == 0 && state.confirmed == 0) return true;
-  if (state.has(Slot::kPredicted) && connection_->inputs.flowing()) return true;
+  if (state.has(Slot::kLeaving) || (state.sent == 0 && state.confirmed == 0)) return true;
+  if (state.has(Slot::kRequired) && state.confirmed >= std::max<Stamp>(view_->detail(slot).required, 1)) {
+    state.set(Slot::kRequired, false);
+    view_->detail(slot).regrouped = view_->detail(slot).repeats_full = false;
+  }
+  if (view_->is_required(slot) || (state.has(Slot::kPredicted) && connection_->inputs.flowing())) return true;
+  if (repeats_mark(slot)) return true;
   const Stamp changed = store_->record(state.object).head().changed_for(state.access());
   if (changed <= state.sent) {
     if (changed >= now_ || state.has(Slot::kPredicted)) return false;
     if (!state.has(Slot::kGrouped)) {
       view_->sleep(slot);
-    } else if (changed <= state.confirmed) {
+    } else if (changed <= state.confirmed && !state.has(Slot::kRequired)) {
       view_->sleep_in_group(slot);
     }
     return false;
@@ -264,16 +284,10 @@ bool UpdateCollector::seems_too_large(SlotIndex slot) {
   return !budget_.fits_a_packet(8 * bytes) && TransferBuilder::must_wait(*connection_, slot, bytes);
 }
 
-// A removal, and a full update that carries a ticket, are for this client alone and so pass the cache by.
 EncodedUpdate UpdateCollector::encode(SlotIndex slot, Stamp base, HeldSamples held) {
   const Slot& state = (*view_)[slot];
-  if (state.has(Slot::kLeaving)) return cache_->writer().encode_removal(state.has(Slot::kDestroyed));
-  if (const std::uint32_t ticket = base == 0 ? view_->detail(slot).ticket : 0; ticket != 0) {
-    return cache_->writer().encode(store_->record(state.object), store_->id(state.object),
-                                   {0, 0, state.access(), ticket});
-  }
-  return cache_->get(state.object,
-                     {.base = base, .confirmed = state.confirmed, .access = state.access(), .held = held});
+  return annotator_.encode(*connection_, slot, *cache_,
+                           {.base = base, .confirmed = state.confirmed, .access = state.access(), .held = held});
 }
 
 UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::size_t limit) {
@@ -286,7 +300,10 @@ UpdateCollector::Result UpdateCollector::add_by_slow_path(SlotIndex slot, std::s
   state.set(Slot::kLarge, false);
   if (state.has(Slot::kGrouped)) return add_group(slot, limit);
   if (seems_too_large(slot)) return Result::NoRoom;
-  const Stamp base = state.has(Slot::kAtomic | Slot::kPredicted) ? state.confirmed : state.sent;
+  const Stamp base = state.has(Slot::kLeaving)                     ? 0
+                     : connection_->sending.level_2                ? view_->complete_base(slot)
+                     : state.has(Slot::kAtomic | Slot::kPredicted) ? state.confirmed
+                                                                   : state.sent;
   return add_single(encode(slot, base), slot, base, limit);
 }
 
@@ -318,15 +335,15 @@ UpdateCollector::Result UpdateCollector::add_group(SlotIndex slot, std::size_t l
   view.sort(group);
   for (const SlotIndex member : group.unconfirmed) {
     const Slot& state = view[member];
-    if (state.has(Slot::kLeaving | Slot::kPredicted) ||
+    if (state.has(Slot::kLeaving | Slot::kPredicted | Slot::kRequired) ||
         store_->record(state.object).head().changed_for(state.access()) > state.confirmed) {
       grouped.push_back({encode(member, state.confirmed), member, state.confirmed});
     }
   }
   const std::span<ScheduledUpdate> updates = std::span(grouped).subspan(first);
   const std::size_t size = budget_.size_of_group(updates);
-  const bool bundled = !budget_.fits_a_packet(size) && connection_->sending.may_bundle &&
-                       group.backoff.allows_bundle() && budget_.fits_a_bundle(updates, size);
+  const bool bundled = !budget_.fits_a_packet(size) && connection_->sending.level_2 && group.backoff.allows_bundle() &&
+                       budget_.fits_a_bundle(updates, size);
   const bool in_packets = bundled || budget_.fits_a_packet(size);
   if (in_packets &&
       budget_.try_group(bundled ? budget_.size_of_bundle(size) : size, selection_.ungrouped_count(), limit)) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "host/replication/annotator.h"
 #include "host/replication/bit_budget.h"
 #include "host/replication/selection.h"
 #include "host/replication/steady_collector.h"
@@ -24,9 +25,13 @@ class UpdateCollector {
     NoRoom,  // With Slot::kLarge set, it is a lane that the slot lacks, and not bits.
   };
 
-  UpdateCollector(const Store& store, const HostSettings& settings, const UsualDeltas& usual,
-                  TransferBuilder& transfers)
-      : store_(&store), settings_(&settings), transfers_(&transfers), steady_(store, usual) {}
+  UpdateCollector(const Store& store, const VisibilityRules& visibility, const HostSettings& settings,
+                  const UsualDeltas& usual, TransferBuilder& transfers)
+      : store_(&store),
+        settings_(&settings),
+        transfers_(&transfers),
+        steady_(store, usual),
+        annotator_(store, visibility, settings) {}
 
   // Begins one client's send, with an empty selection. `bits` includes the overhead of the packets.
   void start(Connection& connection, UpdateCache& cache, Stamp now, std::size_t bits);
@@ -58,6 +63,8 @@ class UpdateCollector {
   Result add_group(SlotIndex slot, std::size_t limit);
   Result start_transfer(std::span<ScheduledUpdate> updates);
   bool is_due(SlotIndex slot);
+  bool repeats_mark(SlotIndex slot) const;
+  DeltaSpec spec_of(SlotIndex slot) const;
   bool seems_too_large(SlotIndex slot);
   EncodedUpdate encode(SlotIndex slot, Stamp base) { return encode(slot, base, view_->held_samples(slot)); }
   EncodedUpdate encode(SlotIndex slot, Stamp base, HeldSamples held);
@@ -66,6 +73,7 @@ class UpdateCollector {
   const HostSettings* settings_;
   TransferBuilder* transfers_;
   SteadyCollector steady_;
+  Annotator annotator_;
 
   Connection* connection_ = nullptr;
   View* view_ = nullptr;

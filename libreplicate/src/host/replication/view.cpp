@@ -29,7 +29,7 @@ void View::resize(std::size_t count) {
   priorities_.resize(count);
   if (contested_) resize_accumulated(count);
   for (SparseBitSet* slots : {&awake_, &postponed_}) slots->resize(count);
-  for (BitSet* slots : {&woken_, &owned_}) slots->resize(count);
+  for (BitSet* slots : {&woken_, &preferred_}) slots->resize(count);
 }
 
 void View::resize_accumulated(std::size_t count) {
@@ -60,13 +60,15 @@ SlotIndex View::add(Index object, rep_id id, Stamp now) {
   return slot;
 }
 
-void View::remove(SlotIndex slot, bool destroyed) {
+void View::remove(SlotIndex slot, bool destroyed, Stamp now) {
   Slot& state = slots_[slot];
+  set_predicted(slot, false);
   set_access(slot, FieldAccess::Public);
   restart(slot);
   state.set(Slot::kLeaving);
   state.set(Slot::kDestroyed, destroyed);
-  state.set(Slot::kRateLimited | Slot::kPredicted | Slot::kLarge, false);
+  state.set(Slot::kRateLimited | Slot::kRequired | Slot::kLarge, false);
+  details_[slot].left = now;
   --relevant_;
   if (!state.has(Slot::kEverSent)) release(slot);
 }
@@ -83,14 +85,31 @@ void View::restart(SlotIndex slot) {
 void View::set_access(SlotIndex slot, FieldAccess access) {
   Slot& state = slots_[slot];
   if (state.access() == access) return;
-  if (access == FieldAccess::Owner) {
-    owned_.set(slot);
-  } else {
-    owned_.reset(slot);
-  }
   state.set(Slot::kTeam | Slot::kOwner, false);
   state.set(static_cast<std::uint16_t>(access));
+  update_preferred(slot);
   restart(slot);
+}
+
+void View::set_predicted(SlotIndex slot, bool predicted) {
+  if (slots_[slot].has(Slot::kPredicted) == predicted) return;
+  slots_[slot].set(Slot::kPredicted, predicted);
+  update_preferred(slot);
+  wake(slot);
+}
+
+void View::update_preferred(SlotIndex slot) {
+  if (slots_[slot].has(Slot::kOwner | Slot::kPredicted)) {
+    preferred_.set(slot);
+  } else {
+    preferred_.reset(slot);
+  }
+}
+
+void View::require(SlotIndex slot, Stamp now) {
+  slots_[slot].set(Slot::kRequired);
+  details_[slot].required = now;
+  wake(slot);
 }
 
 // Waking takes more than a bit when the budget is contested or the view has groups.
@@ -191,12 +210,8 @@ void View::mark_sent(std::span<const ScheduledUpdate> scheduled, Stamp now, Sent
     state.sent = now;
     if (state.has(Slot::kRateLimited)) [[unlikely]]
       details_[update.slot].last_sent = now;
-    const bool partial =
-        first_sample_ != 0 && each.encoded.form == EncodedUpdate::kUnpredicted && !each.encoded.complete;
-    if (state.confirmed != 0 && !partial) [[likely]]
+    if (update.base != 0 || state.confirmed != 0) [[likely]]
       continue;
-    details_[update.slot].unpredicted_sent = now;
-    if (update.base != 0 || state.confirmed != 0) continue;
     state.set(Slot::kEverSent);
     details_[update.slot].full_sent = now;
     update.base = (state.has(Slot::kLeaving) ? SentUpdate::kRemoval : SentUpdate::kFull) | epochs_[update.slot];
@@ -221,40 +236,28 @@ void View::mark_delivered(SlotWord steady, Stamp tick) {
   });
 }
 
-// A predicted delta gives the client an exact sample even if it does not confirm its tick. Any other delta that does
-// not confirm it may have left the client with a sample that the host never had.
 void View::deliver_by_slow_path(SentUpdate update, Stamp tick) {
   Slot& state = slots_[update.slot];
-  const bool full = update.base >= SentUpdate::kFull;
-  if (full ? !confirm_full_or_removal(update) : state.confirmed == 0) return;
-  const bool confirms = full || update.base <= state.confirmed;
-  if (full) {
+  if (update.base >= SentUpdate::kFull) {
+    if (!confirm_full_or_removal(update)) return;
     state.held = first_sample_;
     state.set(Slot::kUnevenSamples, false);
-  } else if (first_sample_ != 0) {
-    make_uneven(update.slot);
-    SlotDetail& detail = details_[update.slot];
-    state.held = with_later_sample(state.held, tick - std::exchange(detail.sampled, tick), first_sample_);
-    if (!confirms && tick <= detail.unpredicted_sent) detail.doubted = tick;
-    if (confirms && (detail.doubted == 0 || detail.doubted + kMostSpan < tick)) state.set(Slot::kUnevenSamples, false);
+  } else {
+    // The client has used a partial delta after all if it got the packet whose fate is unknown.
+    if (update.base > state.confirmed && state.has(Slot::kUnevenSamples)) details_[update.slot].doubted = tick;
+    if (update.base > state.confirmed || tick <= state.confirmed) return;
+    state.held = with_later_sample(state.held, tick - state.confirmed, first_sample_);
+    if (details_[update.slot].doubted + kMostSpan < tick) state.set(Slot::kUnevenSamples, false);
   }
-  if (!confirms) return;
   state.confirmed = std::max(state.confirmed, tick);
   state.sent = std::max(state.sent, state.confirmed);
-}
-
-void View::make_uneven(SlotIndex slot) {
-  if (slots_[slot].has(Slot::kUnevenSamples)) return;
-  slots_[slot].set(Slot::kUnevenSamples);
-  details_[slot].sampled = slots_[slot].confirmed;
-  details_[slot].doubted = 0;
 }
 
 // A slot with nothing confirmed needs no care, because the client looks no further back than its next full update.
 void View::doubt_samples(std::span<const SentUpdate> updates, Stamp tick) {
   for (const SentUpdate& update : updates) {
     if (first_sample_ == 0 || slots_[update.slot].confirmed == 0) continue;
-    make_uneven(update.slot);
+    slots_[update.slot].set(Slot::kUnevenSamples);
     details_[update.slot].doubted = tick;
   }
 }
@@ -264,9 +267,7 @@ void View::doubt_samples(std::span<const SentUpdate> updates, Stamp tick) {
 HeldSamples View::held_samples(SlotIndex slot) const {
   const Slot& state = slots_[slot];
   if (!state.has(Slot::kUnevenSamples)) return {state.confirmed, state.held};
-  const SlotDetail& detail = details_[slot];
-  if (detail.doubted == 0 || detail.doubted + kMostSpan < detail.sampled) return {detail.sampled, state.held};
-  return {detail.sampled, static_cast<std::uint16_t>(detail.doubted < detail.sampled ? 1 : 0)};
+  return {state.confirmed, static_cast<std::uint16_t>(details_[slot].doubted < state.confirmed ? 1 : 0)};
 }
 
 // Sets each slot back to what the client has confirmed, so that its next update covers everything since then.
@@ -306,6 +307,7 @@ void View::release(SlotIndex slot) {
   Slot& state = slots_[slot];
   if (!state.has(Slot::kDestroyed)) released_.push_back(state.object);
   set_group(slot, 0);
+  if (!last_values_.empty() && last_values_.erase(slot) != 0) trim_table(last_values_);
   by_id_.erase(details_[slot].id);
   trim_table(by_id_);
   details_.remove(slot);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include "base/paged_array.h"
 #include "codec/state/state_writer.h"
 #include "host/interest/kernels.h"
+#include "host/objects/destroyed_object.h"
 #include "host/objects/store.h"
 #include "host/replication/bundle_backoff.h"
 
@@ -34,18 +36,18 @@ struct Slot {
   enum Flag : std::uint16_t {
     kTeam = 1,  // These two bits are the FieldAccess.
     kOwner = 2,
-    kLeaving = 4,       // The object is being removed, so `object` must not be looked up.
-    kDestroyed = 8,     // It is leaving because it was destroyed.
-    kGrouped = 16,      // It is sent together with the rest of its group.
-    kInTransfer = 32,   // A transfer carries it, and nothing else may until that ends.
-    kRateLimited = 64,  // Its type has a maximum rate.
-    kAtomic = 128,      // Its deltas build on `confirmed`, so the client never holds a mix of ticks.
-    kPredicted = 256,   // As kAtomic, and it is sent for every input consumed, changed or not.
-    kLarge = 512,       // It was too large for a packet when last tried, and is waiting for a lane.
-    kUnevenSamples =
-        1024,          // What the client holds of its samples is not simply `confirmed` and `held`: see SlotDetail.
-    kEverSent = 2048,  // The client may hold it.
-    kKnown = 4096,     // The client surely holds it, from this epoch or an earlier one.
+    kLeaving = 4,           // The object is being removed, so `object` must not be looked up.
+    kDestroyed = 8,         // It is leaving because it was destroyed.
+    kGrouped = 16,          // It is sent together with the rest of its group.
+    kInTransfer = 32,       // A transfer carries it, and nothing else may until that ends.
+    kRateLimited = 64,      // Its type has a maximum rate.
+    kAtomic = 128,          // Its deltas build on `confirmed`, so the client never holds a mix of ticks.
+    kPredicted = 256,       // As kAtomic, and it is sent for every input consumed, changed or not.
+    kLarge = 512,           // It was too large for a packet when last tried, and is waiting for a lane.
+    kUnevenSamples = 1024,  // The client may hold a sample that `held` lacks: see SlotDetail.
+    kRequired = 2048,       // The client must get an update of the tick SlotDetail::required or later, changed or not.
+    kEverSent = 4096,       // The client may hold it.
+    kKnown = 8192,          // The client surely holds it, from this epoch or an earlier one.
   };
   // Every flag before kEverSent. A slot with none of them can take its update straight from the cache.
   static constexpr std::uint16_t kSlowPath = kEverSent - 1;
@@ -70,17 +72,28 @@ struct SlotDetail {
   Stamp full_sent = 0;  // The tick of its last full update.
   Stamp last_sent = 0;  // The tick of its last update, lost or not. Kept only for kRateLimited.
   std::uint32_t group = 0;
-  std::uint32_t lane = 0;         // The lane of its transfer, while kInTransfer is set.
-  SlotIndex listed_at = kNoSlot;  // Its place in SlotGroup::unconfirmed.
-  std::uint8_t size_class = 0;    // While kLarge is set: the size class of the transfer that it needs.
-  std::uint16_t type = 0;         // The index of its type, for when the object has gone.
-  std::uint32_t ticket = 0;       // In the owner's view: the request for which the object was spawned.
-  Stamp entered = 0;              // The tick in which the object entered the view.
-  Stamp unpredicted_sent = 0;     // The last tick in which it was sent a delta that may not give its whole sample.
-  // These two are for kUnevenSamples. After a loss, the client's newest sample can be later than `confirmed`. And the
-  // client may hold a sample of the tick `doubted` that the host cannot rely on.
-  Stamp sampled = 0;
-  Stamp doubted = 0;
+  std::uint32_t lane = 0;          // The lane of its transfer, while kInTransfer is set.
+  SlotIndex listed_at = kNoSlot;   // Its place in SlotGroup::unconfirmed.
+  std::uint8_t size_class = 0;     // While kLarge is set: the size class of the transfer that it needs.
+  bool chosen : 1 = false;         // The client has said that it predicts this object.
+  bool regrouped : 1 = false;      // Its group has changed, and kRequired lasts until the client knows.
+  bool repeats_full : 1 = false;   // See View::repeat_full.
+  bool awaits_parent : 1 = false;  // The client has been told not to show it before its parent.
+  std::uint16_t type = 0;          // The index of its type, for when the object has gone.
+  Stamp entered = 0;               // The tick in which the object entered the view.
+  Stamp doubted = 0;   // For kUnevenSamples: the client may hold a sample of this tick that the host cannot rely on.
+  Stamp required = 0;  // For kRequired.
+  Stamp left = 0;      // For kLeaving: the tick in which the object was destroyed or left the view.
+  // How many of the connection's events come before its removal, or 0 if that does not matter.
+  std::uint32_t events = 0;
+};
+
+// What the removal of a destroyed object tells a client that lacks its last values.
+struct LastValues {
+  std::shared_ptr<const DestroyedObject> object;
+  Stamp base = 0;       // The variables that changed after this tick are sent.
+  Stamp confirmed = 0;  // Of a vector among those, the elements that changed after this one.
+  FieldAccess access = FieldAccess::Public;
 };
 
 // One update in a packet whose fate is not yet known.
@@ -125,11 +138,39 @@ class View {
   // Returns kNoSlot if the view is full.
   SlotIndex add(Index object, rep_id id, Stamp now);
   // Makes the slot's removal due. If nothing of the object was ever sent, it frees the slot at once.
-  void remove(SlotIndex slot, bool destroyed);
+  void remove(SlotIndex slot, bool destroyed, Stamp now);
+  // Call this before the removal of a destroyed object.
+  void keep_last_values(SlotIndex slot, LastValues values) { last_values_[slot] = std::move(values); }
+  // Returns null unless the slot's removal has last values.
+  const LastValues* last_values(SlotIndex slot) const {
+    const auto found = last_values_.find(slot);
+    return found != last_values_.end() ? &found->second : nullptr;
+  }
+  // Makes an update due, whether or not the object has changed and whatever its rate.
+  void require(SlotIndex slot, Stamp now);
+  // Sends full updates in place of deltas until the new epoch is confirmed. That is for a client that may hold the
+  // object with another access, or from before the stamps started again.
+  void repeat_full(SlotIndex slot, Stamp now) {
+    details_[slot].repeats_full = true;
+    require(slot, now);
+  }
+  // Whether a required update is yet to be sent, or was lost.
+  bool is_required(SlotIndex slot) const {
+    return slots_[slot].has(Slot::kRequired) && slots_[slot].sent < details_[slot].required;
+  }
+  // The earliest tick whose state the client may hold. A delta from there is right whichever packets were lost. It is 0
+  // while a full update is due, and while that is repeated.
+  Stamp complete_base(SlotIndex slot) const {
+    const Slot& state = slots_[slot];
+    return state.confirmed != 0 || state.sent == 0 || details_[slot].repeats_full
+               ? state.confirmed
+               : std::max<Stamp>(details_[slot].entered, 1);
+  }
   // Opens a new epoch, so that the next send is a full update or the removal.
   void restart(SlotIndex slot);
   void set_access(SlotIndex slot, FieldAccess access);
   void set_group(SlotIndex slot, std::uint32_t group);
+  void set_predicted(SlotIndex slot, bool predicted);
 
   // The scheduler looks only at slots that are awake. A slot goes to sleep only when it has nothing to send and its
   // object did not change in the last tick. So an object that changes in every tick costs no waking, and the host wakes
@@ -213,8 +254,8 @@ class View {
   std::size_t slots_in_use() const { return by_id_.size(); }
   // How many objects are in view and not being removed.
   std::uint32_t relevant() const { return relevant_; }
-  // The slots of the client's own objects.
-  const BitSet& owned() const { return owned_; }
+  // The slots of the objects that the client owns or predicts.
+  const BitSet& preferred() const { return preferred_; }
   // For Relevance: the place of this slot in its object's list of watchers. It can still be read after the slot is
   // freed.
   std::uint32_t& watcher_at(SlotIndex slot) {
@@ -254,7 +295,7 @@ class View {
     return static_cast<std::uint16_t>(update.base) == epochs_[update.slot];
   }
   void deliver_by_slow_path(SentUpdate update, Stamp tick);
-  void make_uneven(SlotIndex slot);
+  void update_preferred(SlotIndex slot);
   bool confirm_full_or_removal(SentUpdate update);
   void release(SlotIndex slot);
   void wake_by_slow_path(SlotIndex slot);
@@ -281,9 +322,10 @@ class View {
   std::vector<std::uint32_t> watcher_at_;
   BitSet woken_;
   SparseBitSet postponed_;
-  BitSet owned_;
+  BitSet preferred_;
   boost::unordered_flat_map<rep_id, SlotIndex> by_id_;
   boost::unordered_flat_map<std::uint32_t, SlotGroup> groups_;
+  boost::unordered_flat_map<SlotIndex, LastValues> last_values_;
 };
 
 }  // namespace replicate::impl

@@ -67,6 +67,7 @@ void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
   envelope::Welcome welcome{connection.id, tick, static_cast<std::uint16_t>(config.tick_rate),
                             static_cast<std::uint16_t>(settings_->send_interval)};
   welcome.level = connection.join.level;
+  welcome.y_is_up = welcome.level >= 2 && settings_->y_is_up();
   std::unique_ptr<ResumeState> resume = connection.join.resumable ? std::make_unique<ResumeState>() : nullptr;
   if (resume) {
     fill_random(resume->secret);

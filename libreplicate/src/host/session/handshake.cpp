@@ -55,7 +55,7 @@ Error Handshake::receive(Connection& connection, const envelope::Join& join, rep
   // A client that reads in place is sent no values, and its packets have the same form at every level.
   if (connection.join.level >= 2 && !connection.join.encoding->in_place) {
     connection.sending.transfers.open_window(settings_->config.max_size);
-    connection.sending.may_bundle = true;
+    connection.sending.level_2 = true;
   }
   connection.join.resumable = join.resumable && settings_->config.grace > 0;
   if (schema_->hello != nullptr) return pass_hello_to_game(connection, join.hello, now);

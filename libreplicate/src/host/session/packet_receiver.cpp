@@ -23,6 +23,15 @@ Error why_unreadable(const ConnectionState& state, Error error) {
   return early && error.code == REP_BAD_PACKET ? malformed("it sent a packet before it had joined") : std::move(error);
 }
 
+// An object may have left the view since the client asked, and the client then stops predicting it by itself.
+void choose_predicted(Connection& connection, std::span<const rep_id> ids, bool chosen) {
+  for (const rep_id id : ids) {
+    if (!connection.view.holds(id)) continue;
+    connection.view.detail(connection.view.find(id)).chosen = chosen;
+    connection.interest.recheck.push_back(index_of(id));
+  }
+}
+
 }  // namespace
 
 void PacketReceiver::receive(Link& link, Time now, const Error& closing) {
@@ -115,6 +124,12 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   }
   if (const auto* batch = std::get_if<envelope::Batch>(&body))
     return receive_batch(connection, channel, *batch, packet);
+  const auto* predict = std::get_if<envelope::Predict>(&body);
+  if (predict != nullptr && reliable && joined && connection.sending.level_2) {
+    choose_predicted(connection, predict->start, true);
+    choose_predicted(connection, predict->stop, false);
+    return {};
+  }
   const auto* message = std::get_if<envelope::Message>(&body);
   if (message != nullptr && joined) return world_->requests.receive(connection, channel, *message, now_);
   return malformed("it sent an envelope that is out of place");

@@ -49,6 +49,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"max_rate", kTable, kObject, false, "an object's table"},
     {"atomic", kTable, kObject, true, "an object's table"},
     {"history", kTable, kObject, true, "an object's table"},
+    {"shared", kTable, set_of(Kind::Input), true, "an input's table"},
     {"audience", kTable | kField, kObject, false, "an object's table or one of its fields"},
     {"notify", kTable | kField, kObject, true, "an object's table or one of its fields"},
     {"position", kField, kPlaced, true, "a field of an object, effect or event"},
@@ -61,6 +62,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"max_item_length", kField, kAny, false, "a table's vector of strings"},
     {"ref", set_of(Site::Field, Site::Member), kAny, false, "a ulong field or member"},
     {"parent", kField, kObject, true, "a field of an object"},
+    {"attached", kField, kObject, true, "an object's `parent` field"},
     {"smooth", kValue, kObject, false, "a field of an object, a struct or a struct's member"},
     {"predicted", kField, kObject, true, "a field of an object"},
     {"press", kField, set_of(Kind::Input), true, "a field of an input"},
@@ -75,8 +77,14 @@ void report_value(const Attribute& attribute, std::string_view remark, std::stri
 
 }  // namespace
 
-bool is_known_attribute(std::string_view name) {
-  return name == "bit_flags" || name == "required" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
+std::string_view meaning_of(std::string_view name) {
+  for (const auto& [short_name, reserved] : kLaterAttributes) {
+    if (name == reserved) return short_name;
+    if (name == short_name) return {};
+  }
+  const bool known =
+      name == "bit_flags" || name == "required" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
+  return known ? name : std::string_view();
 }
 
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics) {

@@ -2,6 +2,7 @@
 // reports an error and returns nothing if the value is wrong.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -18,8 +19,18 @@ enum class Site : std::uint8_t { Table, Field, Struct, Member, Enum };
 // `kind` is the kind of the table that is declared, or that holds the field.
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics);
 
-// False for a game's own attributes, and for those of FlatBuffers that make no difference to Replicate.
-bool is_known_attribute(std::string_view name);
+// An attribute that release 1.0 lacked, so that a game may have one of its own with the same name. A binary schema does
+// not say who declared an attribute, so there Replicate's has a reserved name.
+struct LaterAttribute {
+  std::string_view name;
+  std::string_view reserved;
+};
+inline constexpr std::array<LaterAttribute, 2> kLaterAttributes{
+    {{"attached", "replicate_attached"}, {"shared", "replicate_shared"}}};
+
+// Takes the name of an attribute in a binary schema, and returns the name by which the rules know it. That is empty for
+// a game's own attributes, and for those of FlatBuffers that make no difference to Replicate.
+std::string_view meaning_of(std::string_view name);
 
 inline bool has_value(const Attribute& attribute) { return attribute.value != "0"; }
 

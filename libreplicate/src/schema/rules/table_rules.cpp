@@ -26,7 +26,10 @@ class TableBuilder {
     lay_out(type_, declared_, symbols_, diagnostics_);
     if (const auto index = only_field("position")) set_position(*index);
     if (const auto index = only_field("parent")) set_parent(*index);
-    if (type_.kind == Kind::Object) check_visible();
+    if (type_.kind != Kind::Object) return;
+    find_rotation();
+    if (const auto index = only_field("attached")) set_attached(*index);
+    check_visible();
   }
 
  private:
@@ -39,6 +42,7 @@ class TableBuilder {
     read("radius", type_.radius);
     read("max_rate", type_.max_rate);
     type_.atomic = table_.find("atomic") != nullptr;
+    type_.shared = table_.find("shared") != nullptr;
     type_.history = table_.find("history") != nullptr;
     if (const Attribute* audience = table_.find("audience")) {
       const auto choice = read_choice(*audience, {"nearby", "everyone", "team", "owner", "host"}, diagnostics_);
@@ -95,11 +99,7 @@ class TableBuilder {
   }
 
   void check_predicted(const Field& field, const Location& location) {
-    if (table_.find("controlled_by") == nullptr) {
-      diagnostics_.add(
-          location,
-          "prediction replays inputs, and this object has none; add controlled_by: \"YourInput\" to the table");
-    } else if (field.shape.vector) {
+    if (field.shape.vector) {
       diagnostics_.add(location,
                        "a vector cannot be predicted; remove `predicted`, or use a struct with a fixed array");
     } else if (field.access == FieldAccess::Host) {
@@ -144,6 +144,29 @@ class TableBuilder {
     if (!field.shape.reference || field.shape.vector) {
       diagnostics_.add(declared_[index]->location, "a parent is a single reference; write `{}: ulong (ref, parent)`",
                        field.name);
+    }
+  }
+
+  void find_rotation() {
+    const auto variables = std::span(type_.layout.variables).first(type_.visible_to(FieldAccess::Public));
+    auto found = std::ranges::find(variables, Coding::Quaternion, &Variable::coding);
+    if (found == variables.end()) found = std::ranges::find(variables, Coding::Angle, &Variable::coding);
+    if (found != variables.end()) type_.rotation = static_cast<std::int32_t>(found - variables.begin());
+  }
+
+  void set_attached(std::size_t index) {
+    const Location& location = declared_[index]->find("attached")->location;
+    const auto position = std::ranges::find_if(declared_, [](const auto* field) { return field->find("position"); });
+    type_.attached = true;
+    if (declared_[index]->find("parent") == nullptr) {
+      diagnostics_.add(location, "only a parent can be attached to; write `{}: ulong (ref, parent, attached)`",
+                       declared_[index]->name);
+    } else if (position == declared_.end()) {
+      diagnostics_.add(location, "an attached object needs a place on its parent; mark a field `position`");
+    } else if (type_.fields[index].access != FieldAccess::Public ||
+               type_.fields[static_cast<std::size_t>(position - declared_.begin())].access != FieldAccess::Public) {
+      diagnostics_.add(location,
+                       "every client needs an attached object's parent and position to draw it; remove their audience");
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include "schema/characters.h"
 #include "schema/names.h"
+#include "schema/rules/attributes.h"
 
 namespace replicate::impl {
 namespace {
@@ -74,6 +75,30 @@ void keep_large_defaults(flatbuffers::Parser& parser) {
   }
 }
 
+// Gives each later attribute its reserved name, unless one of the game's files declares it as the game's own.
+void reserve_names(flatbuffers::Parser& parser, std::span<const Source> sources) {
+  for (const LaterAttribute& later : kLaterAttributes) {
+    const std::string name(later.name);
+    const std::string reserved(later.reserved);
+    const auto declares_its_own = [&](const Source& source) {
+      const std::vector<std::string>& declared = source.source_map.declared_attributes;
+      return std::ranges::count(declared, name) != 0 && std::ranges::count(declared, reserved) == 0;
+    };
+    if (std::ranges::any_of(sources, declares_its_own)) continue;
+    parser.known_attributes_.emplace(reserved, false);
+    const auto rename = [&](flatbuffers::Definition& definition) {
+      if (definition.attributes.Lookup(name) != nullptr) definition.attributes.Move(name, reserved);
+    };
+    for (flatbuffers::EnumDef* enumeration : parser.enums_.vec) rename(*enumeration);
+    for (flatbuffers::StructDef* record : parser.structs_.vec) {
+      rename(*record);
+      // On a field, `shared` is FlatBuffers' own attribute, which pools equal strings and needs no declaration.
+      if (name == "shared") continue;
+      for (flatbuffers::FieldDef* field : record->fields.vec) rename(*field);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> flatbuffers_attributes() {
@@ -110,6 +135,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
     return {};
   }
   keep_large_defaults(parser);
+  reserve_names(parser, sources);
   parser.Serialize();
   return {parser.builder_.GetBufferPointer(), parser.builder_.GetBufferPointer() + parser.builder_.GetSize()};
 }

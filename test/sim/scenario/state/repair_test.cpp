@@ -23,7 +23,6 @@ TEST_P(Repair, TheLastUpdateArrivesThoughEveryPacketAroundItIsLost) {
 
 TEST_P(Repair, ALaterAcknowledgementDoesNotHideAnEarlierLoss) {
   Peer& a = join();
-  // A byte is sent only when it changes, at every wire level.
   const auto x = world.spawn(Sampler{});
   run(5);
   tick([&] { world.edit(x)->u8 = 1; });
@@ -31,7 +30,8 @@ TEST_P(Repair, ALaterAcknowledgementDoesNotHideAnEarlierLoss) {
   tick([&] { world.edit(x)->u8 = 2; });
   a.stop_dropping();
   tick([&] { world.edit(x)->a = 1; });
-  EXPECT_EQ(std::pair(a[x].u8, a[x].a), std::pair(std::uint8_t{1}, 1));
+  // At wire level 1 the replica now mixes two ticks. At level 2 it has either of them whole.
+  EXPECT_EQ(a[x].u8, wire_level() == 1 || a[x].a == 0 ? 1 : 2);
   run(5);
   EXPECT_EQ(std::pair(a[x].u8, a[x].a), std::pair(std::uint8_t{2}, 1));
 }
