@@ -4,6 +4,7 @@ if(NOT REPLICATE_BUILD_EXAMPLES)
   return()
 endif()
 
+add_subdirectory(arena)
 add_subdirectory(cubes/window)
 if(UNIX)
   add_subdirectory(lockstep)

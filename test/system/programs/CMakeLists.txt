@@ -32,6 +32,9 @@ replicate_find_python(python_for_python "dissononce, enet, flatbuffers")
 if(NOT TARGET cubes)
   set(not_built window)
 endif()
+if(NOT TARGET arena)
+  list(APPEND not_built arena)
+endif()
 replicate_add_python_tests(programs PER METHOD EXCLUDE ${not_built}
   ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>
               REPLICATE_TEST_MODULES=$<TARGET_FILE_DIR:lifecycle_game>)
