@@ -21,7 +21,8 @@ INSTANTIATE_TEST_SUITE_P(Seed, RandomMatch, property::chosen_seeds(60), testing:
 
 TEST(RandomMatches, ReachManyLanesCancellationsAndBundles) {
   property::Coverage most;
-  for (std::uint64_t seed = 1; seed <= 400; ++seed) {
+  // About one such match in fifty has a bundle of three packets, so it plays on until it meets one.
+  for (std::uint64_t seed = 1; seed <= 200 || (most.longest_bundle < 3 && seed <= 2000); ++seed) {
     if (!property::has_large_objects(seed)) continue;
     property::Coverage coverage;
     EXPECT_EQ(property::play_match(seed, &coverage), "") << "seed " << seed;
