@@ -1,4 +1,4 @@
-// Rows for inputs, prediction, predicted spawns and lag compensation.
+// Rows for inputs, prediction, predicted spawns, attachment and lag compensation.
 #include "bench/growth/match.h"
 
 namespace bench::growth {
@@ -47,6 +47,35 @@ Run predict_beside_replicas(int n) {
   m.look_at_origin(m.connection());
   m.spawn_near(n);
   return play_heroes(m, spawn_heroes(m, 10), 0.2F);
+}
+
+// The client owns none of the heroes, and chooses to predict them all afresh in each frame.
+Run predict_others(int n) {
+  Match m;
+  m.join(1, kLatency);
+  m.look_at_origin(m.connection());
+  for (int i = 0; i < n; ++i) m.world.spawn(net::Hero{.at = m.near()});
+  m.frame = [](Player& player) {
+    for (auto [id, hero] : player.client.latest<net::Hero>()) player.client.set_predicted(id, true);
+  };
+  m.settle();
+  m.measure_steady([&] {
+    for (auto [id, hero] : m.world.edit_all<net::Hero>()) hero.at.x += 0.1F;
+  });
+  rep::Client& client = m.player().client;
+  return m.finish(count_of(client.predicted<net::Hero>()) == n && client.stats().corrections > 0);
+}
+
+Run attach(int n) {
+  Match m;
+  m.join_watchers(1);
+  const auto platform = m.world.spawn(net::Thing{.at = m.near()});
+  for (int i = 0; i < n; ++i) m.world.spawn(net::Rider{.on = platform, .at = {1, 1}});
+  m.settle();
+  int drawn = 0;
+  m.frame = [&](Player& player) { drawn = count_of(player.client.shown<net::Rider>()); };
+  m.measure_steady([&] { m.world.edit(platform)->at.x += 0.1F; });
+  return m.finish(drawn == n);
 }
 
 Run predicted_life(int n) {
@@ -147,11 +176,13 @@ constexpr Row kRows[] = {
     {"inputs", "`set_input` and `input` for 4 objects of each of N clients", InJob, Host, 20, inputs},
     {"predict", "Step, correct and draw N `predicted` objects", InJob, Both, 200, predict},
     {"predict/replicas", "The same for 10, with N others in view", BesideJob, Both, 2000, predict_beside_replicas},
+    {"predict/others", "`set_predicted` and correct N objects of no owner", InJob, Both, 200, predict_others},
     {"predict/life", "N predicted objects appear and vanish", InJob, Client, 500, predicted_life},
     {"predict-spawn", "`predict_spawn` N objects, which are matched", InJob, Both, 200, predict_spawns<true>},
     {"predict-spawn/refused", "The same, and they are refused", InJob, Client, 200, predict_spawns<false>},
     {"predict-spawn/one-ticket", "N are predicted and matched for one command", InJob, Client, 500,
      predict_spawns_of_one_ticket},
+    {"attached", "Move a parent of N `attached` objects, and draw them", InJob, Both, 500, attach},
     {"rewind", "Move and `rewind` N objects with history", InJob, Both, 200, rewind},
     {"rewind/resting", "The same for 50, while N rest", BesideJob, Both, 2000, rewind_beside_resting},
 };
