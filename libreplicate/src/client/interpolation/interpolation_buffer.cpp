@@ -111,6 +111,16 @@ double InterpolationBuffer::next_update(double tick) const {
   return next != samples_.end() ? next->tick : INFINITY;
 }
 
+double InterpolationBuffer::next_reattachment(double tick) const {
+  const auto after = first_after(tick);
+  if (after == samples_.begin()) return 0;
+  const ObjectState& state = std::prev(after)->state;
+  const auto found = std::find_if(after, samples_.end(), [&](const Sample& sample) {
+    return !same_frame(*state.type_codec().type, state.value(), sample.state.value());
+  });
+  return found != samples_.end() ? found->tick : 0;
+}
+
 bool InterpolationBuffer::teleports_after(double time) const {
   return std::any_of(first_after(time), samples_.end(),
                      [](const Sample& sample) { return sample.arrival == Arrival::Teleported; });

@@ -57,6 +57,8 @@ class InterpolationBuffer {
   void clear_offset() { smoother_.clear(); }
   // The tick of the first update after this one, or infinity if none has arrived.
   double next_update(double tick) const;
+  // The tick of the first update after this one that has another parent, or 0 if none has arrived.
+  double next_reattachment(double tick) const;
   bool teleports_after(double time) const;
 
  private:

@@ -138,10 +138,19 @@ bool PlayoutQueue::waits_for_parent(ObjectTimeline& timeline) {
   return false;
 }
 
+// An attached object has no place in the world without its parent. If that has gone, or never came, and the object is
+// known to get off it, then the object appears only when it does.
+double PlayoutQueue::due_time(const Entry& entry, const ObjectTimeline& timeline) const {
+  const auto tick = static_cast<double>(entry.tick);
+  const bool has_no_place = timeline.type_codec->type->attached && !table_.holds(timeline.index) &&
+                            timeline.parent != 0 && table_.find(timeline.parent) == kNotHeld;
+  return has_no_place ? std::max(tick, timeline.buffer.next_reattachment(tick)) : tick;
+}
+
 void PlayoutQueue::offer(Entry& entry) {
   ObjectTimeline& timeline = timelines_[entry.update.slot];
   const double early =
-      interpolation_ && !overflows() ? static_cast<double>(entry.tick) - timelines_.time_of(timeline, render_time_) : 0;
+      interpolation_ && !overflows() ? due_time(entry, timeline) - timelines_.time_of(timeline, render_time_) : 0;
   if (early > 0 || entry.number != timeline.progress.shown ||
       (entry.update.form == Update::Form::Full && !table_.holds(timeline.index) && waits_for_parent(timeline))) {
     // A lag shrinks only so fast, unless it is dropped. So the entry is looked at again after a tick at most.
@@ -220,6 +229,7 @@ void PlayoutQueue::show_message(Message& message) {
 bool PlayoutQueue::show_removals() {
   const std::size_t shown = std::erase_if(removals_, [&](Entry& entry) {
     const std::optional<std::uint32_t> events = entry.update.notes ? entry.update.notes->events : std::nullopt;
+    // An object that was passed over has no place in the order, and events or children may be waiting for it to go.
     const bool early = events && static_cast<std::int32_t>(*events - events_shown_) > 0;
     if (early && table_.holds(entry.update.slot) && !overflows()) return false;
     finish(entry);

@@ -87,6 +87,7 @@ class PlayoutQueue {
   bool show_removals();
 
   bool waits_for_parent(ObjectTimeline& timeline);
+  double due_time(const Entry& entry, const ObjectTimeline& timeline) const;
   bool waits(const Message& message);
   // Shows an update, or delays it. A removal only goes on to `removals_`.
   void offer(Entry& entry);
