@@ -16,3 +16,5 @@ if(NOT MSVC)
   target_compile_options(relevance_test PRIVATE -O1)
   target_compile_options(property_test PRIVATE -O1)
 endif()
+
+add_subdirectory(one_moment)
