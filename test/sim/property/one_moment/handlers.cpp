@@ -7,9 +7,8 @@ void Handlers::handle(const rep_client_notice& notice) {
   const auto* body = static_cast<const Body*>(notice.value);
   switch (notice.kind) {
     case REP_CLIENT_NOTICE_APPEARED:
-      // An attached object whose parent is missing appears late, once it has got off.
-      if (model_->objects.at(notice.id).kind.attached && body->parent && !told_.contains(body->parent.bits))
-        last_place_ = {};
+      // A child may appear after its tick, because it waits for its parent or, if attached, until it has got off.
+      if (body->parent) last_place_ = {};
       check_order(notice, 0);
       return on_appeared(notice.id, notice.tick, *body);
     case REP_CLIENT_NOTICE_CHANGED:

@@ -175,7 +175,7 @@ void Screen::check_smooth_fields(rep_id id, Track& track) {
 void Screen::check_switch(rep_id id, const Track& track) {
   const Biography& biography = model_->objects.at(id);
   if (track.switched_at != model_->now && track.switched_at != last_frame_at_) return;
-  const auto earliest = static_cast<rep::Tick>(std::max(client_->shown_time() - model_->ticks(kMostLag), 0.0));
+  const auto earliest = static_cast<rep::Tick>(std::max(client_->shown_time() - model_->ticks(2 * kMostLag), 0.0));
   if (std::min({track.last.body.life, track.present.body.life, biography.at(earliest).life}) !=
       biography.states.back().life)
     return;
