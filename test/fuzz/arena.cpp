@@ -43,6 +43,7 @@ std::string sample_json(rep_type type) {
       {"arena.Chest", R"("bits":[true,false,true],"keys":["1","2"],"turns":[)" + turn + "]," + tags},
       {"arena.Hat", R"("colour":"Blue")"},
       {"arena.Rocket", at},
+      {"arena.Wheel", at},
       {"arena.Steer", R"("stick":{"x":1,"y":-0.5},"yaw":1,"force":2,"colour":"Red","jump":true,"look":)" + turn},
       {"arena.Hello", R"("name":"Ann","stay":1)"},
       {"arena.Shoot", pose + R"(,"target":"1",)" + numbers},

@@ -22,6 +22,7 @@ ClientGame::ClientGame(const rep::ClientConfig& wire, std::string_view token, st
           {.encoding = wire.encoding, .max_size = 1U << 16U, .log = checking_log(), .wire_level = wire.wire_level}) {
   network_.sent = sent;
   client_.set_token(token);
+  client_.set_corrections({.snap_distance = 5, .log = true});
   act(Act::Rejoin);
 }
 
@@ -31,6 +32,7 @@ void ClientGame::play(const Op& op) {
   if (op.kind != Op::Kind::Frame) return network_.deliver(op);
   client_.receive(network_.advance(op));
   poll();
+  for (const rep::AnyId id : client_.latest()) client_.set_predicted(id, (id.bits + client_.tick() / 8) % 4 != 0);
   int steps = 0;
   for (const rep::Step each : client_.steps()) {
     require(++steps <= kMostSteps, "a frame has too many steps");
@@ -43,7 +45,8 @@ void ClientGame::play(const Op& op) {
 void ClientGame::poll() {
   for (auto notice = rep::detail::sized<rep_client_notice>(); rep_client_poll(client_.handle(), &notice); ++heard_) {
     if (notice.kind == REP_CLIENT_NOTICE_MESSAGE) arena_validator().check(notice.type, notice.value);
-    if (notice.kind == REP_CLIENT_NOTICE_CHANGED) arena_validator().check(notice.type, notice.before);
+    if (notice.kind == REP_CLIENT_NOTICE_CHANGED || notice.kind == REP_CLIENT_NOTICE_CORRECTED)
+      arena_validator().check(notice.type, notice.before);
     if (notice.kind >= REP_CLIENT_NOTICE_APPEARED && notice.kind <= REP_CLIENT_NOTICE_REBOUND) follow(notice);
     check_printable(rep::detail::view(notice.reason), "a reason for disconnecting");
   }

@@ -84,6 +84,7 @@ void HostGame::handle(const rep_world_notice& notice) {
     net::Hat hat = sample<net::Hat>();
     hat.wearer = world_.spawn(sample<net::Avatar>(), {.owner = from, .view_radius = 30});
     world_.spawn(hat);
+    world_.spawn(net::Wheel{.mount = world_.spawn(net::Wheel{.mount = hat.wearer, .at = {1, 0, 0}})});
     world_.set_team(from, {1});
   } else {
     check_printable(rep::detail::view(notice.reason), "a reason for leaving");
@@ -106,6 +107,11 @@ void HostGame::answer(const rep_world_notice& notice) {
     for (const rep_id id : {shoot.target.bits, sampler_.bits}) {
       const void* then = rep_world_rewind(world_.handle(), notice.connection, notice.ticket, id, kType<net::Sampler>);
       if (then != nullptr) arena_validator().check(kType<net::Sampler>, then);
+    }
+    for (auto [id, wheel] : world_.all<net::Wheel>()) {
+      const void* then =
+          rep_world_rewind(world_.handle(), notice.connection, notice.ticket, id.bits, kType<net::Wheel>);
+      if (then != nullptr) arena_validator().check(kType<net::Wheel>, then);
     }
     accepted = shoot.numbers.flag;
     if (accepted) world_.spawn(sample<net::Rocket>(), {.owner = {notice.connection}, .ticket = {notice.ticket}});
