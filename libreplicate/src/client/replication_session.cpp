@@ -36,6 +36,7 @@ Error ReplicationSession::receive_state(Bytes packet, Time now) {
 
 void ReplicationSession::advance(Time now) {
   if (predicts()) predicted_at_ = now;
+  frames_without_steps_ = std::min(frames_without_steps_ + 1, kLeftOffStepping);
   interpolation_clock_.advance(now);
   replicas_->step_phase = input_clock_.phase(now);
   replicas_->show({now, interpolation_clock_.shown(), interpolation_clock_.send_interval(),
@@ -47,6 +48,7 @@ double ReplicationSession::shown_time() const {
 }
 
 bool ReplicationSession::next_step(Time now, rep_step& step) {
+  frames_without_steps_ = 0;
   end_step(now);
   const float dt = paused ? 0 : 1 / static_cast<float>(tick_rate_);
   if (replicas_->next_replay(replayed_)) {
@@ -79,9 +81,10 @@ void ReplicationSession::end_step(Time now) {
 }
 
 // Within a new step it is that step's frame. Otherwise it is the one that this frame's flush will send first, if a step
-// is still to come, and else the last that was made.
+// is still to come, and else the last that was made. A game that has left off stepping, as in a menu, makes no frames.
 std::optional<std::uint16_t> ReplicationSession::frame_for_message(Time now) const {
   if (level_ == 1 || (!input_buffer_.has_inputs() && !needs_frames(now))) return std::nullopt;
+  if (frames_without_steps_ == kLeftOffStepping) return std::nullopt;
   const bool next = current_step_ == StepKind::New || input_clock_.is_due(now);
   return static_cast<std::uint16_t>(input_buffer_.newest() + (next ? 1 : 0));
 }

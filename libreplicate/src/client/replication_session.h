@@ -96,6 +96,10 @@ class ReplicationSession {
   std::uint32_t replayed_ = 0;  // The input frame that is being replayed.
   AckHalf acks_;
   AckHalf inputs_;
+  // The frames that have begun since the game last asked for a step, up to the number at which it has skipped a whole
+  // one.
+  static constexpr unsigned kLeftOffStepping = 2;
+  unsigned frames_without_steps_ = kLeftOffStepping;
   Time predicted_at_ = INT64_MIN;  // The last frame that began with a predicted object.
   Time heartbeat_at_ = INT64_MIN;  // When an AckPacket is due even with nothing new.
   Time round_trip_ = 0;            // As the host measures and reports it.

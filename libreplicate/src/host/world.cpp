@@ -104,6 +104,16 @@ void rep_world::end_step() {
 }
 
 void rep_world::remove_destroyed() {
+  if (store.destroyed().empty()) return;
+  // Who is given an object's last values depends on where it ended.
+  SpatialIndex::Moves& moves = workers_.front().moves;
+  for (const Index object : store.destroyed()) {
+    if (store.committed(object) && attachments.parent(store.type(object), store.value(object)) == kNoIndex)
+      spatial_index.move(object, store.value(object), moves);
+  }
+  spatial_index.move_anchors(moves);
+  spatial_index.collect(moves);
+  spatial_index.finish_moves();
   for (const Index object : store.destroyed()) {
     if (!store.committed(object) || visibility[object].watchers.empty()) continue;
     // What a game leaves in an object that it destroys is not worth a warning.

@@ -67,6 +67,16 @@ class Attachment : public MatchTest {
 INSTANTIATE_TEST_SUITE_P(Moment, Attachment, testing::Values(kClean, kLossy, kTables, kLowSendRate),
                          testing::PrintToStringParamName());
 
+TEST_P(Attachment, ARotationPassesThroughALinkThatHasNone) {
+  const auto ship = world.spawn(Crate{.at = {100, 0}, .heading = 90});
+  const auto seat = world.spawn(Walker{ship, {2, 0}});
+  const auto item = world.spawn(Crate{.on = seat, .at = {1, 0}});
+  Player& player = join();
+  EXPECT_LT(distance(player.client.shown(item)->at, {100, 3}), 0.01);
+  in_step([&] { world.destroy(seat); });
+  EXPECT_LT(distance(world.find(item)->at, {100, 3}), 0.01);
+}
+
 TEST_P(Attachment, APassengerIsDrawnInItsSeatOnEveryPairOfTimelines) {
   constexpr Vec2 kSeat{1, 0.5F};
   const Cast cast = join_four({.speed = 12, .spin = 90}, kSeat);

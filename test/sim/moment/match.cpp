@@ -110,7 +110,9 @@ void Match::run_frame() {
   for (Player& player : players_) {
     player.client.receive(now_);
     if (player.dispatches) dispatch(player.client, player);
-    for (const rep::Step step : player.client.steps()) step_client(player, step);
+    if (player.steps) {
+      for (const rep::Step step : player.client.steps()) step_client(player, step);
+    }
     if (player.draw) player.draw();
     player.client.flush();
   }

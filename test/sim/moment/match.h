@@ -94,6 +94,8 @@ class Player {
   std::function<void()> draw;
   // Whether the game calls `dispatch`. If not, the test takes the notices by itself.
   bool dispatches = true;
+  // Whether the game calls `steps`, which it may not in a menu.
+  bool steps = true;
   std::vector<Notice> notices;
   int replayed_steps = 0;
 

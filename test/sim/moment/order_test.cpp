@@ -132,6 +132,31 @@ TEST_P(Order, AnObjectThatLeavesTheViewGivesAwayNoLaterValues) {
   EXPECT_EQ(player.notices.back().value, 1);
 }
 
+TEST_P(Order, TheStepThatDestroysAnObjectMayAlsoHideItsLastValues) {
+  const auto secret = world.spawn(Ball{.at = {3000, 0}});
+  const auto moved = world.spawn(Ball{.value = 1});
+  const auto hidden = world.spawn(Ball{.value = 1});
+  const auto stowed = world.spawn(Crate{});
+  Player& player = join();
+  player.dispatches = false;
+  in_step([&] {
+    *world.edit(moved) = {.at = {3000, 0}, .value = 7};
+    world.edit(hidden)->value = 7;
+    world.hide(hidden, player.client.connection());
+    *world.edit(stowed) = {.on = secret};
+    for (const rep::AnyId id : std::vector<rep::AnyId>{moved, hidden, stowed}) world.destroy(id);
+  });
+  run(2s);
+  struct {
+    void on(rep::Vanished<Ball> ball) { unchanged += ball->value == 1 && ball->at.x == 0; }
+    void on(rep::Vanished<Crate> crate) { unchanged += !crate->on; }
+    void on(const News& /*news*/) {}
+    int unchanged = 0;
+  } handler;
+  dispatch(player.client, handler);
+  EXPECT_EQ(handler.unchanged, 3);
+}
+
 TEST_P(Order, ParentsAppearFirstForAPlayerWhoJoins) {
   for (int i = 0; i < 100; ++i) spawn_family(0);
   Player& player = connect();

@@ -245,6 +245,20 @@ TEST_P(Others, ACarThatWasChosenStaysPredictedThroughChangesOfOwner) {
   EXPECT_LT(track.most_forward, 0.2);
 }
 
+TEST_P(Others, ARewindGivesThePastOfAChosenObjectWhilePredictionIsOff) {
+  const auto ball = world.spawn(Ball{.speed = 12});
+  world.set_priority(ball, 10);
+  Player& player = join_and_predict(ball);
+  player.client.set_smoothing({.prediction = false});
+  run(3s);
+  float rewound = 0;
+  on_throw = [&](const rep::From<Throw>& thrown) { rewound = world.rewind(thrown, ball)->at.x; };
+  const float shown = player.client.shown(ball)->at.x;
+  player.client.send(Throw{});
+  run(1s);
+  EXPECT_NEAR(rewound, shown, 0.05);
+}
+
 TEST_P(Others, ARewindGivesThePresentOnlyWhileTheSenderPredicts) {
   const auto ball = world.spawn(Ball{.speed = 12});
   world.set_priority(ball, 10);

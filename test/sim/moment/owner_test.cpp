@@ -167,6 +167,35 @@ void expect_shots_in_the_steps_of_their_inputs(Setting setting,
   for (std::size_t i = 1; i < ticks.size(); ++i) EXPECT_GE(ticks[i] - ticks[i - 1], 6U);
 }
 
+TEST_P(Owner, AHostsTeleportOfAPositionThatIsNotPredictedIsNeverDrawnOnTheWay) {
+  Player& player = join();
+  const auto gunner = give(player, Gunner{});
+  int on_the_way = 0;
+  player.draw = [&] { on_the_way += std::fmod(player.client.shown(gunner)->at.x, 100.0F) != 0; };
+  for (int i = 1; i <= 10; ++i) {
+    in_step([&] {
+      world.edit(gunner)->at.x += 100;
+      world.teleport(gunner);
+    });
+    run(1s);
+  }
+  EXPECT_EQ(player.client.shown(gunner)->at.x, 1000);
+  EXPECT_EQ(on_the_way, 0);
+}
+
+TEST(Menu, ACommandWaitsForNoInputWhileTheGameIsNotStepping) {
+  Match match;
+  Player& player = match.join();
+  match.give(player, Car{});
+  player.steps = false;
+  match.run(100ms);
+  int handled = 0;
+  match.on_throw = [&](const rep::From<Throw>&) { ++handled; };
+  player.client.send(Throw{});
+  match.run(120ms);
+  EXPECT_EQ(handled, 1);
+}
+
 TEST(Cooldown, ARequestIsHandledInTheStepOfItsInput) {
   for (const Setting& setting : {kClean, kTables, kLowSendRate})
     expect_shots_in_the_steps_of_their_inputs(setting, &Match::on_fire);

@@ -73,6 +73,10 @@ void Predictor::receive(Object& object, const Update& update, FieldAccess access
   // a pose means nothing with another parent than the one that it was predicted for.
   const ObjectState before = std::exchange(object.present, pool_->copy(update.state));
   if (enabled_) copy_predicted(before, object.present);
+  if (update.hints.teleported != 0) {
+    const ObjectState previous = std::exchange(object.previous, pool_->copy(update.state));
+    copy_predicted(previous, object.previous);
+  }
   if (same_frame(before, object.present)) return;
   copy_predicted(entry.state, object.present);
   object.previous = entry.state;

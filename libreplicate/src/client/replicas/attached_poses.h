@@ -21,6 +21,8 @@ class AttachedPoses {
   // empty if the client does not show the parent, and the object then stays where it was.
   const void* place(rep_id id, const Type& type, const void* value, const std::optional<Pose>& parent, Time now,
                     Time teleported_at);
+  // The pose that `place` has just given an object. Its struct may be unable to hold all of that pose's rotation.
+  const Pose& pose(rep_id id) const { return drawn_.at(id).pose; }
   void forget(rep_id id) { drawn_.erase(id); }
   // Call this at the start of a frame, since it frees what `place` has returned.
   void forget_undrawn(Time now);

@@ -63,8 +63,10 @@ void* Replicas::place(rep_id id, const Drawn& drawn, const SharedWorld* world, u
     if (parent.value == nullptr) {
       parent_pose.reset();
     } else if (may_be_parent(type, *parent.type_codec->type)) {
-      parent_pose =
-          read_pose(*parent.type_codec->type, place(parent_id, parent, world, depth + 1), attached_poses_.y_is_up);
+      const Type& parent_type = *parent.type_codec->type;
+      place(parent_id, parent, world, depth + 1);
+      parent_pose = parent_type.attached ? attached_poses_.pose(parent_id)
+                                         : read_pose(parent_type, parent.value, attached_poses_.y_is_up);
     }
   }
   return const_cast<void*>(

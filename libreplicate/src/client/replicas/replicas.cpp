@@ -43,6 +43,9 @@ void Replicas::apply(Update&& update, const HostMoment& moment) {
   const rep_id id = is_new ? update.id : latest.info(update.slot).id;
   const std::uint32_t slot = update.slot;
   rep_tick tick = moment.tick;
+  // The host repeats the news of a teleport, and only the first update that tells of it is a jump.
+  if (!is_new && update.hints.teleported > tick - std::min(tick, playout.timelines().in_slot(slot).newest_tick))
+    update.hints.teleported = 0;
   if (is_new) predicted_spawns.match(update, level_2_);
   if (update.form == Update::Form::Destroyed) {
     tick -= std::min<rep_tick>(update.notes ? update.notes->age : 0, tick);
@@ -61,8 +64,10 @@ void Replicas::apply(Update&& update, const HostMoment& moment) {
   }
   playout.add(tick, std::move(update), is_new, render_time_);
   if (predicted && object == nullptr) start_predicting(slot, id, tick);
-  if (!predicted && object != nullptr) stop_predicting(*object);
-  if (!latest.holds(slot)) choices_.erase(id);
+  if (predicted || object == nullptr) return;
+  // The choice may reach the host only when the object is back in view.
+  if (object->chosen) choices_[id] = false;
+  stop_predicting(*object);
 }
 
 void Replicas::add_remainders(Update& update) {
@@ -174,6 +179,7 @@ bool Replicas::next_replay(std::uint32_t& frame) {
 
 void Replicas::set_prediction(bool enabled) {
   for (Predictor::Object& object : predictor.list().all()) {
+    if (object.chosen && object.id != 0 && enabled != predictor.enabled()) choices_[object.id] = enabled;
     if (!enabled && !object.entering && object.id != 0) ease_across(object, 2, [&] { object.entering = true; });
   }
   predictor.set_enabled(enabled);
@@ -184,7 +190,7 @@ bool Replicas::set_predicted(rep_id id, bool predicted) {
   if (!level_2_ || slot == kNotHeld || latest.held()[slot].type_codec->predicted.empty()) return false;
   Predictor::Object* object = predictor.find(id);
   if (predicted == (object != nullptr && object->chosen)) return true;
-  choices_[id] = predicted;
+  choices_[id] = predicted && predictor.enabled();
   if (object == nullptr) object = &start_predicting(slot, id, playout.timelines().in_slot(slot).newest_tick);
   object->chosen = predicted;
   if (!predicted && latest.info(slot).access != FieldAccess::Owner) stop_predicting(*object);

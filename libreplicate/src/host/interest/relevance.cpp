@@ -57,14 +57,16 @@ void remove_from_view(Connection& connection, SlotIndex slot, bool destroyed, St
 
 }  // namespace
 
-// The step that destroys an object may also hide it, and then its last values are not for this connection. Only the
-// nearest ancestors are asked, so that destroying a long chain does not cost the square of its length.
+// The step that destroys an object may also hide it or move it away, and then its last values are not for this
+// connection. Only the nearest ancestors are asked, so that destroying a long chain does not cost the square of its
+// length.
 bool Relevance::may_still_see(const Connection& connection, Index object) const {
   constexpr int kMostAncestors = 32;
   for (int ancestors = 0; ancestors <= kMostAncestors; ++ancestors) {
-    const Index parent = visibility_->hierarchy().parent(object);
+    const Index parent = store_->find_even_destroyed(parent_of(store_->type(object), store_->value(object)));
     if (const auto judgement = judge_alone(connection, object, parent != kNoIndex))
       return judgement->verdict == Verdict::In;
+    if (!store_->committed(parent)) return false;
     object = parent;
   }
   return false;

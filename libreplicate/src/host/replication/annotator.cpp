@@ -45,7 +45,10 @@ EncodedUpdate Annotator::encode_removal(Connection& connection, SlotIndex slot, 
   if (last == nullptr && !notes.events && notes.age >= settings_->send_interval) notes.age = 0;
   const EncodedUpdate removal =
       last != nullptr
-          ? writer.encode_last(last->object->record(), {last->base, last->confirmed, last->access}, detail.left)
+          ? writer.encode_last(
+                last->object->record(),
+                {.base = last->base, .confirmed = last->confirmed, .access = last->access, .may_hold = true},
+                detail.left)
           : writer.encode_removal(destroyed);
   return notes != UpdateNotes() ? writer.annotate(removal, notes, nullptr) : removal;
 }
@@ -58,7 +61,7 @@ void Annotator::note_entry(Connection& connection, SlotIndex slot, Stamp now, Up
     notes.moving = now - store_->track(object).moved < settings_->send_interval;
   }
   const Index parent = visibility_->hierarchy().parent(object);
-  if (parent == kNoIndex || view[slot].has(Slot::kKnown)) return;
+  if (parent == kNoIndex || (view[slot].has(Slot::kKnown) && !view.detail(slot).awaits_parent)) return;
   const rep_id id = store_->id(parent);
   notes.awaits_parent = view.holds(id) ? view.is_on_its_way(id) : connection.interest.returning.contains(id);
   if (!notes.awaits_parent) return;
