@@ -183,6 +183,22 @@ TEST_P(Owner, AHostsTeleportOfAPositionThatIsNotPredictedIsNeverDrawnOnTheWay) {
   EXPECT_EQ(on_the_way, 0);
 }
 
+TEST(Remainders, CostNothingOnceTheyStopChanging) {
+  const auto bytes_at_rest = [](float x) {
+    Match match;
+    Player& player = match.join();
+    player.pad = [] { return Drive{}; };
+    const auto car = match.give(player, Car{.at = {1.003F, 0}});
+    match.in_step([&] { match.world.edit(car)->at.x = x; });
+    match.run(2s);
+    const std::uint64_t before = player.link.stats(rep::Direction::ToClient).bytes;
+    match.run(5s);
+    EXPECT_NEAR(player.client.latest(car)->at.x, x, 1e-5);
+    return player.link.stats(rep::Direction::ToClient).bytes - before;
+  };
+  EXPECT_LT(bytes_at_rest(2.004F), bytes_at_rest(2) + 20);
+}
+
 TEST(Menu, ACommandWaitsForNoInputWhileTheGameIsNotStepping) {
   Match match;
   Player& player = match.join();

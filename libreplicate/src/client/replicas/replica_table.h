@@ -23,6 +23,7 @@ class ReplicaTable {
     std::uint32_t owned_index = 0;  // Its position in the list `owned`, if the client owns the object.
     // For the owner, the state with its remainders, if there are any. The next delta builds on the state without them.
     ObjectState exact = {};
+    std::vector<std::int16_t> remainders = {};  // They last until an update gives others, or is full.
   };
 
   explicit ReplicaTable(std::size_t types) : types_(types) {}
@@ -31,6 +32,7 @@ class ReplicaTable {
   void apply(const Update& update);
 
   void set_exact(std::uint32_t slot, ObjectState exact) { infos_[slot].exact = std::move(exact); }
+  std::vector<std::int16_t>& remainders(std::uint32_t slot) { return infos_[slot].remainders; }
   // The state that the game is given. It is empty for a client that reads in place.
   const ObjectState& state(std::uint32_t slot) const {
     return infos_[slot].exact ? infos_[slot].exact : held_[slot].state;

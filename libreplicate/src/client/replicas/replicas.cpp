@@ -72,9 +72,12 @@ void Replicas::apply(Update&& update, const HostMoment& moment) {
 
 void Replicas::add_remainders(Update& update) {
   ObjectState exact;
-  if (update.notes && !update.notes->remainders.empty()) {
+  std::vector<std::int16_t>& remainders = latest.remainders(update.slot);
+  if (update.form == Update::Form::Full) remainders.clear();
+  if (update.notes && !update.notes->remainders.empty()) remainders = update.notes->remainders;
+  if (!remainders.empty()) {
     update.state = exact = pool.copy(update.state);
-    impl::add_remainders(*update.type_codec, update.notes->remainders, exact.value());
+    impl::add_remainders(*update.type_codec, remainders, exact.value());
   }
   latest.set_exact(update.slot, std::move(exact));
 }

@@ -23,7 +23,7 @@ EncodedUpdate Annotator::encode(Connection& connection, SlotIndex slot, UpdateCa
   if (full ? state.has(Slot::kGrouped) : state.has(Slot::kRequired) && connection.view.detail(slot).regrouped) {
     notes.group = connection.view.detail(slot).group;
   }
-  if (state.has(Slot::kPredicted)) note_prediction(state, notes);
+  if (state.has(Slot::kPredicted)) note_prediction(connection.view, slot, cache.now(), notes);
   return notes != UpdateNotes() ? cache.writer().annotate(update, notes, store_->type(state.object).input) : update;
 }
 
@@ -69,10 +69,12 @@ void Annotator::note_entry(Connection& connection, SlotIndex slot, Stamp now, Up
   connection.sending.awaited.add(id);
 }
 
-void Annotator::note_prediction(const Slot& state, UpdateNotes& notes) const {
+void Annotator::note_prediction(View& view, SlotIndex slot, Stamp now, UpdateNotes& notes) const {
+  const Slot& state = view[slot];
   const ChangeRecord record = store_->record(state.object);
   if (state.has(Slot::kOwner)) {
-    notes.remainders = find_remainders(record.type_codec(), record.words(), record.committed_value());
+    notes.remainders = view.unconfirmed_remainders(
+        slot, find_remainders(record.type_codec(), record.words(), record.committed_value()), now);
     return;
   }
   // A client can read inputs only for an object that it surely holds.

@@ -74,6 +74,7 @@ void View::remove(SlotIndex slot, bool destroyed, Stamp now) {
 }
 
 void View::restart(SlotIndex slot) {
+  if (!remainders_.empty() && remainders_.erase(slot) != 0) trim_table(remainders_);
   Slot& state = slots_[slot];
   ++epochs_[slot];
   if (state.has(Slot::kInTransfer)) restarted_lanes_.push_back(details_[slot].lane);
@@ -104,6 +105,14 @@ void View::update_preferred(SlotIndex slot) {
   } else {
     preferred_.reset(slot);
   }
+}
+
+std::vector<std::int16_t> View::unconfirmed_remainders(SlotIndex slot, std::vector<std::int16_t> present, Stamp now) {
+  if (present.empty() && !remainders_.contains(slot)) return {};
+  if (present.empty()) present.push_back(0);
+  auto& [latest, since] = remainders_[slot];
+  if (std::exchange(latest, present) != present) since = now;
+  return slots_[slot].confirmed < since ? present : std::vector<std::int16_t>();
 }
 
 void View::require(SlotIndex slot, Stamp now) {

@@ -146,6 +146,9 @@ class View {
     const auto found = last_values_.find(slot);
     return found != last_values_.end() ? &found->second : nullptr;
   }
+  // Takes an owned object's present remainders, and returns those that its update must give. That is none if the client
+  // has confirmed the same, and otherwise at least one.
+  std::vector<std::int16_t> unconfirmed_remainders(SlotIndex slot, std::vector<std::int16_t> present, Stamp now);
   // Makes an update due, whether or not the object has changed and whatever its rate.
   void require(SlotIndex slot, Stamp now);
   // Sends full updates in place of deltas until the new epoch is confirmed. That is for a client that may hold the
@@ -326,6 +329,8 @@ class View {
   boost::unordered_flat_map<rep_id, SlotIndex> by_id_;
   boost::unordered_flat_map<std::uint32_t, SlotGroup> groups_;
   boost::unordered_flat_map<SlotIndex, LastValues> last_values_;
+  // For each slot that has had remainders in its epoch: the latest, and the tick from which its updates have had those.
+  boost::unordered_flat_map<SlotIndex, std::pair<std::vector<std::int16_t>, Stamp>> remainders_;
 };
 
 }  // namespace replicate::impl
