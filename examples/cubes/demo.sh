@@ -3,7 +3,7 @@
 # Where there is a display, a window joins the game too.
 set -euo pipefail
 
-readonly bots=32 loss=0.1 latency_ms=100 tick_rate=30 settle_seconds=4
+readonly bots=32 loss=0.1 latency_ms=100 tick_rate=30 settle_seconds=8
 readonly usage='Usage: demo.sh BIN_DIR [--headless] [--seconds N]'
 
 bin=''

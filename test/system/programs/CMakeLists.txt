@@ -38,3 +38,10 @@ endif()
 replicate_add_python_tests(programs PER METHOD EXCLUDE ${not_built}
   ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>
               REPLICATE_TEST_MODULES=$<TARGET_FILE_DIR:lifecycle_game>)
+
+# The demo runs three busy programs. If they are starved of CPU, congestion control takes the delay for a full link, and
+# the bots then need longer to catch up than the demo gives them.
+set(demo_with_window programs.window.the_demo_opens_a_window_where_there_is_a_display)
+if(TEST ${demo_with_window})
+  set_tests_properties(${demo_with_window} PROPERTIES RUN_SERIAL TRUE)
+endif()
