@@ -242,9 +242,7 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   auto value = std::make_unique<TableValue>();
   if (Error error = take_value(*type, message, *value)) return error;
   std::vector<rep_id> names;
-  for (const Variable& variable : type->layout.variables) {
-    if (type->kind == Kind::Event) collect_references(type->layout, variable, value->get(), names);
-  }
+  if (type->kind == Kind::Event) collect_references(type->layout, value->get(), names);
   replicas.playout.add({.kind = REP_CLIENT_NOTICE_MESSAGE,
                         .type = type,
                         .tick = session->clamp_tick(message.tick),

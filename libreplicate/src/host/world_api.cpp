@@ -196,11 +196,8 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
   if (const Index object = world->store.find(id); object != kNoIndex) {
     const Layout& layout = world->store.type(object).layout;
     Buffer value(layout.size);
-    copy_object(layout, world->store.value(object), value.data());
-    round_value(layout, value.data());
-    for (const Variable& variable : layout.variables) {
-      if (variable.coding == Coding::Vector) round_elements(variable, vector_field(variable, value.data()));
-    }
+    copy_struct(layout, world->store.value(object), value.data());
+    round_struct(layout, value.data());
     // A value that could not be sent, such as NaN, leaves the one before it on the wire. So the wire's values are
     // shown.
     for (const VariableCodec& variable_codec : world->store.type_codec(object).variables) {
@@ -208,7 +205,7 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
         dequantise(*variable_codec.variable, world->store.record(object).words(), value.data());
     }
     append_json(world->store.type(object), value.data(), FieldAccess::Host, world->json);
-    free_vectors(layout, value.data());
+    release_struct(layout, value.data());
   }
   return {world->json.data(), world->json.size()};
 }

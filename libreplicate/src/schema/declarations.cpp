@@ -1,10 +1,12 @@
 #include "schema/declarations.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <flatbuffers/reflection_generated.h>
 
 #include "schema/names.h"
+#include "schema/nesting.h"
 #include "schema/rules/attributes.h"
 #include "schema/size_limits.h"
 
@@ -45,23 +47,28 @@ void read_common(const Reflected& from, const Declaration& owner, Declaration& t
   }
 }
 
-FieldDeclaration read_field(const reflection::Field& from, const Declaration& owner, LimitCounter& limits) {
-  FieldDeclaration field;
-  read_common(from, owner, field, limits);
-  const reflection::Type& type = *from.type();
+void read_type(const reflection::Type& type, FieldDeclaration& field) {
   field.vector = base_of(type) == reflection::Vector;
   field.array_length = base_of(type) == reflection::Array ? type.fixed_length() : 0;
   const int base = field.vector || field.array_length != 0 ? element_of(type) : base_of(type);
   if (const auto scalar = scalar_of(base)) {
     field.form = type.index() >= 0 ? Form::Enum : Form::Scalar;
     field.scalar = *scalar;
-    field.optional = from.optional() && !field.vector && field.array_length == 0;
   } else if (base == reflection::String) {
     field.form = Form::String;
   } else {
     field.form = base == reflection::Obj ? Form::Record : Form::Union;
   }
   field.index = static_cast<std::size_t>(type.index());
+}
+
+FieldDeclaration read_field(const reflection::Field& from, const RecordDeclaration& owner, LimitCounter& limits) {
+  FieldDeclaration field;
+  read_common(from, owner, field, limits);
+  read_type(*from.type(), field);
+  field.optional = from.optional() && field.form <= Form::Enum && !field.vector && !owner.is_struct;
+  field.required = from.required();
+  field.key = from.key();
   field.id = from.id();
   field.offset = from.offset();
   field.default_integer = from.default_integer();
@@ -84,7 +91,12 @@ RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limi
   for (const reflection::Field* field : fields) {
     const bool union_tag =
         base_of(*field->type()) == reflection::UType || element_of(*field->type()) == reflection::UType;
-    if (!field->deprecated() && !union_tag) record.fields.push_back(read_field(*field, record, limits));
+    if (union_tag) continue;
+    if (field->deprecated()) {
+      record.deprecated.push_back(field->id());
+    } else {
+      record.fields.push_back(read_field(*field, record, limits));
+    }
   }
   return record;
 }
@@ -98,6 +110,11 @@ EnumDeclaration read_enum(const reflection::Enum& from, LimitCounter& limits) {
   enumeration.scalar = scalar_of(base_of(*from.underlying_type())).value_or(Scalar::U8);
   for (const reflection::EnumVal* value : *from.values()) {
     enumeration.members.push_back({read_text(*value->name(), enumeration.location, limits), value->value()});
+    if (!enumeration.is_union || value->value() == 0) continue;
+    FieldDeclaration& member = enumeration.fields.emplace_back();
+    member.name = enumeration.members.back().name;
+    member.id = static_cast<std::uint16_t>(std::clamp<std::int64_t>(value->value(), 0, UINT16_MAX));
+    if (value->union_type() != nullptr) read_type(*value->union_type(), member);
   }
   return enumeration;
 }
@@ -105,9 +122,10 @@ EnumDeclaration read_enum(const reflection::Enum& from, LimitCounter& limits) {
 // Whether the enum or record that the field refers to exists, and suits the field.
 bool names_something(const Declarations& all, const FieldDeclaration& field) {
   if (field.form == Form::Record) return field.index < all.records.size();
-  if (field.form != Form::Enum) return true;
+  if (field.form != Form::Enum && field.form != Form::Union) return true;
   if (field.index >= all.enums.size()) return false;
   const EnumDeclaration& enumeration = all.enums[field.index];
+  if (field.form == Form::Union) return enumeration.is_union && field.id != 0;
   return !enumeration.is_union && !enumeration.members.empty() && enumeration.scalar == field.scalar &&
          !is_real(field.scalar);
 }
@@ -122,6 +140,15 @@ bool is_sound(const Declarations& all, const RecordDeclaration& record) {
   if (record.is_struct && record.fields.empty()) return false;
   return std::ranges::all_of(record.fields, [&](const FieldDeclaration& field) {
     return names_something(all, field) && (record.is_struct ? fits_in_struct(all, field) : field.array_length == 0);
+  });
+}
+
+bool is_sound(const Declarations& all, const EnumDeclaration& enumeration) {
+  std::uint16_t last = 0;
+  return std::ranges::all_of(enumeration.fields, [&](const FieldDeclaration& member) {
+    const bool single = !member.vector && member.array_length == 0;
+    return single && (member.form == Form::Record || member.form == Form::String) && names_something(all, member) &&
+           std::exchange(last, member.id) < member.id && member.id <= UINT8_MAX;
   });
 }
 
@@ -157,7 +184,11 @@ std::optional<Declarations> read_declarations(Bytes binary, Diagnostics& diagnos
       all.enums.push_back(read_enum(*enumeration, limits));
       if (limits.exceeded()) return std::nullopt;
     }
-    if (std::ranges::all_of(all.records, [&](const auto& record) { return is_sound(all, record); })) return all;
+    const auto sound = [&](const auto& declaration) { return is_sound(all, declaration); };
+    if (std::ranges::all_of(all.records, sound) && std::ranges::all_of(all.enums, sound)) {
+      find_nesting(all);
+      return all;
+    }
   }
   diagnostics.add({}, "{}", kNotBinarySchema);
   return std::nullopt;

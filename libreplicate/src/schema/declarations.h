@@ -36,7 +36,10 @@ struct FieldDeclaration : Declaration {
   Scalar scalar = Scalar::U8;
   std::size_t index = 0;  // Into Declarations::enums or Declarations::records, depending on `form`.
   bool vector = false;
-  bool optional = false;
+  bool optional = false;  // It is a scalar that is declared `= null`.
+  bool required = false;
+  bool key = false;
+  bool boxed = false;  // It is a table that leads back to the field's owner, other than through a vector.
   bool explicit_default = false;
   std::uint16_t id = 0;
   std::uint32_t array_length = 0;
@@ -45,15 +48,23 @@ struct FieldDeclaration : Declaration {
   double default_real = 0;
 };
 
+// What may hold tables.
+struct CompoundDeclaration : Declaration {
+  // Sorted by id. Deprecated fields are left out. A union has one for each member, whose id is the member's value.
+  std::vector<FieldDeclaration> fields;
+  bool reached = false;  // It has a kind, or something with a kind holds it at some depth.
+  bool nested = false;   // Something that is reached holds it.
+};
+
 // A table or a struct.
-struct RecordDeclaration : Declaration {
+struct RecordDeclaration : CompoundDeclaration {
   bool is_struct = false;
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
-  std::vector<FieldDeclaration> fields;  // Sorted by id. Deprecated fields are left out.
+  std::vector<std::uint16_t> deprecated;  // The ids of the deprecated fields.
 };
 
-struct EnumDeclaration : Declaration {
+struct EnumDeclaration : CompoundDeclaration {
   bool is_union = false;
   Scalar scalar = Scalar::U8;
   std::vector<Enum::Member> members;

@@ -10,17 +10,9 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "schema/location.h"
 
 namespace replicate::impl {
-
-struct Location {
-  std::string file;  // Empty in a binary schema.
-  std::uint32_t line = 0;
-  std::string subject;     // The declaration at fault, such as "Player" or "Player.at".
-  std::size_t column = 0;  // 0 if unknown. It serves only to sort the errors of one line.
-
-  auto operator<=>(const Location&) const = default;
-};
 
 class Diagnostics {
  public:

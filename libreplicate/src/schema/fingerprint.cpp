@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 #include <string_view>
 
 namespace replicate::impl {
@@ -27,15 +28,8 @@ class Hasher {
     add_enum(type.refusal);
     add(type.position.size());
     for (const std::uint32_t variable : type.position) add(variable);
-    add(type.fields.size());
-    for (const Field& field : type.fields) {
-      const Struct* structure = field.shape.structure;
-      add(field.id, field.first_variable, field.variable_count);
-      add(structure != nullptr ? structure->size : 0, structure != nullptr ? structure->alignment : 0);
-    }
-    for (const Variable& variable : type.layout.variables) {
-      add_variable(type.layout, variable, type.fields[variable.field].offset);
-    }
+    add_fields(type.fields);
+    for (const Variable& variable : type.layout.variables) add_variable(type.layout, variable);
   }
 
  private:
@@ -87,24 +81,50 @@ class Hasher {
     }
   }
 
+  void add_fields(const std::vector<Field>& fields) {
+    add(fields.size());
+    for (const Field& field : fields) {
+      const Struct* structure = field.shape.structure;
+      add(field.id, field.first_variable, field.variable_count);
+      add(structure != nullptr ? structure->size : 0, structure != nullptr ? structure->alignment : 0);
+      if (field.shape.form >= Shape::Form::Table) add(field.shape.form, field.shape.vector);
+      if (field.is_inline()) add_fields(field.members);
+    }
+  }
+
+  // A table may hold itself, so it is only named here, and hashed on its own.
+  void add_entries(const Variable& collection) {
+    const Type& entry = *collection.entry;
+    add(entry.key, collection.keyed ? entry.key_field : -1);
+    if (entry.bare && bare_types_.insert(&entry).second) add_type(entry);
+  }
+
   // Offsets are hashed relative to the field, since an offset within the table depends on the size of a pointer.
-  void add_variable(const Layout& layout, const Variable& variable, std::uint32_t field_offset) {
+  void add_variable(const Layout& layout, const Variable& variable) {
+    const std::uint32_t field_offset = layout.variables[variable.field_first].offset;
     add_text(variable.path);
     add(variable.coding, variable.scalar, variable.access, variable.bits, variable.smooth, variable.predicted,
         variable.press, variable.real_part, variable.offset - field_offset, variable.cluster, variable.lowest,
         variable.span, std::bit_cast<std::uint64_t>(variable.origin), std::bit_cast<std::uint64_t>(variable.step),
         variable.max_length, variable.target);
     add_enum(variable.enumeration);
-    if (variable.element) {
+    if (variable.selector >= 0) add(variable.selector, variable.selected);
+    if (variable.coding == Coding::Collection) {
+      add_entries(variable);
+    } else if (variable.coding == Coding::Vector) {
       add(variable.element->variables.size());
-      for (const Variable& inner : variable.element->variables) add_variable(*variable.element, inner, 0);
-    } else if (variable.coding != Coding::String) {
+      for (const Variable& inner : variable.element->variables) add_variable(*variable.element, inner);
+    } else if (variable.is_string()) {
+      const std::string_view text = load_string(variable, layout.defaults.data());
+      if (!text.empty()) add_text(text);
+    } else {
       for (std::uint32_t i = 0; i < variable.size; ++i) add_byte(layout.defaults[variable.offset + i]);
     }
   }
 
   std::uint64_t hash_ = 14695981039346656037U;
-  std::uint64_t factor_ = 1;  // What the hash has been multiplied by since the current enum began.
+  std::set<const Type*> bare_types_;  // Those that have been hashed.
+  std::uint64_t factor_ = 1;          // What the hash has been multiplied by since the current enum began.
   std::map<std::pair<const Enum*, std::uint8_t>, Transform> enum_transforms_;
 };
 
@@ -114,6 +134,7 @@ std::uint64_t fingerprint_of(const Schema& schema) {
   Hasher hasher;
   hasher.add(schema.types.size());
   for (const auto& type : schema.types) hasher.add_type(*type);
+  for (const auto& type : schema.values) hasher.add_type(*type);
   return hasher.result();
 }
 

@@ -15,7 +15,9 @@ namespace replicate::impl {
 inline constexpr std::array<std::string_view, 7> kKindNames{"object",  "input",  "hello", "request",
                                                             "command", "effect", "event"};
 
-inline std::string_view name_of(Kind kind) { return kKindNames[static_cast<std::size_t>(kind)]; }
+inline std::string_view name_of(Kind kind) {
+  return kind != Kind::Value ? kKindNames[static_cast<std::size_t>(kind)] : "value";
+}
 
 inline std::string_view name_of(Scalar scalar) {
   constexpr std::array<std::string_view, 11> kNames{"bool", "byte", "ubyte", "short", "ushort", "int",

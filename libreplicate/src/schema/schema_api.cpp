@@ -12,10 +12,10 @@
 namespace replicate::impl {
 namespace {
 
-static_assert(REP_KIND_EVENT == static_cast<int>(Kind::Event));
+static_assert(REP_KIND_VALUE == static_cast<int>(Kind::Value));
 static_assert(REP_SEEN_BY_HOST == static_cast<int>(Audience::Host));
 static_assert(REP_SCALAR_F64 == static_cast<int>(Scalar::F64));
-static_assert(REP_CODING_VECTOR == static_cast<int>(Coding::Vector));
+static_assert(REP_CODING_COLLECTION == static_cast<int>(Coding::Collection));
 
 const Schema& model_of(const rep_schema* schema) { return *required(schema, "the schema was never loaded, or").model; }
 const Layout& model_of(const rep_layout* layout) {
@@ -59,15 +59,20 @@ rep_type_info describe(const Type& type) {
   return info;
 }
 
+rep_seen_by audience_of(FieldAccess access) {
+  return static_cast<rep_seen_by>(REP_SEEN_BY_EVERYONE + static_cast<int>(access));
+}
+
 rep_field_info describe(const Field& field) {
   rep_field_info info{};
   info.name = field.name.c_str();
   info.id = field.id;
   info.offset = field.offset;
   info.bytes = field.size;
-  info.first_variable = field.first_variable;
-  info.variable_count = field.variable_count;
-  info.audience = static_cast<rep_seen_by>(REP_SEEN_BY_EVERYONE + static_cast<int>(field.access));
+  const std::uint32_t selectors = field.shape.optional && !field.is_inline() ? 1 : 0;
+  info.first_variable = field.first_variable - selectors;
+  info.variable_count = field.variable_count + selectors;
+  info.audience = audience_of(field.access);
   info.notify = field.notify;
   return info;
 }
@@ -92,10 +97,17 @@ rep_variable_info describe(const Variable& variable) {
   info.real_part = variable.real_part;
   info.target = variable.target;
   info.enumeration = handle_of(variable.enumeration);
-  info.element = handle_of(variable.element.get());
+  info.element = handle_of(variable.element);
   info.smooth = variable.smooth;
   info.predicted = variable.predicted;
   info.press = variable.press;
+  info.entry_type = variable.entry != nullptr ? variable.entry->key : 0;
+  info.key = variable.keyed ? static_cast<std::int32_t>(variable.entry->key_variable()) : -1;
+  info.selector = variable.selector;
+  info.selected = variable.selected;
+  info.audience = audience_of(variable.access);
+  info.selects = variable.selects;
+  info.borrowed = variable.borrowed;
   return info;
 }
 
@@ -142,13 +154,13 @@ rep_type rep_schema_hello(const rep_schema* schema) noexcept {
 }
 
 bool rep_schema_type(const rep_schema* schema, rep_type type, rep_type_info* info) noexcept {
-  const Type* found = model_of(schema).find(type);
+  const Type* found = model_of(schema).find_table(type);
   if (found != nullptr) write_result(info, describe(*found));
   return found != nullptr;
 }
 
 void rep_schema_field(const rep_schema* schema, rep_type type, size_t index, rep_field_info* info) noexcept {
-  const Type* found = model_of(schema).find(type);
+  const Type* found = model_of(schema).find_table(type);
   if (found == nullptr) fatal(fmt::format("the schema has no type {:#010x}", type));
   write_result(info, describe(checked_at(found->fields, index, "field")));
 }

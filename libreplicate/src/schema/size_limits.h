@@ -40,6 +40,7 @@ inline constexpr Limit kNameBytes{1024, "bytes in a name or an attribute's value
 inline constexpr std::string_view kUseVector = "use a vector in place of a large array";
 inline constexpr Limit kStructBytes{65535, "bytes in one struct", kUseVector};  // A member's offset has 16 bits.
 inline constexpr Limit kStructDepth{64, "levels of structs inside one struct", "nest them less deeply"};
+inline constexpr Limit kTableDepth{32, "levels of tables and unions inside one table", "nest them less deeply"};
 inline constexpr Limit kValuesOfOne{65535, "values in one table or element", kUseVector};
 inline constexpr Limit kValues{1U << 22U, "values in all tables and structs", kUseVector};
 inline constexpr Limit kPathBytes{256U << 20U, "bytes in the full names of all values", kUseVector};

@@ -1,5 +1,6 @@
 // A value's FlatBuffers form, checked in both directions against the code that flatc generates.
 #include "codec/message/table.h"
+#include "codec/message/table_builder.h"
 
 #include <array>
 #include <functional>
@@ -187,23 +188,21 @@ TEST(Table, AnObjectCarriesOnlyTheListedFields) {
   net::Chest chest;
   chest.label = "oak";
   chest.gold = 99;
-  const std::array<float, 2> heights{0.5F, 4};
-  const std::array<String<5>, 1> names{"Ada"};
-  const std::array<std::uint32_t, 3> fields{1, 4, 5};
-  const std::array<FieldElements, 2> vectors{{{4, heights.data(), heights.size()}, {5, names.data(), names.size()}}};
-  TableWriter writer;
-  const Bytes bytes = writer.write_fields(type_of<net::Chest>(), &chest, fields, vectors);
+  chest.heights = {0.5F, 4};
+  chest.names = {"Ada"};
+  const TableView table(type_of<net::Chest>(), &chest);
+  TableBuilder builder;
+  builder.begin({});
+  const std::size_t opened = builder.open();
+  for (const std::size_t field : {1, 4, 5}) builder.add(table, table.fields[field]);
+  const Bytes bytes = builder.finish(builder.close(opened, table));
   EXPECT_TRUE(flatc_accepts<values::Chest>({bytes.begin(), bytes.end()}));
 
   TableValue value;
   ASSERT_EQ(value.read(type_of<net::Chest>(), bytes).message, "");
   std::string json;
   append_json(type_of<net::Chest>(), value.get(), FieldAccess::Owner, json);
-  EXPECT_EQ(json, R"({"at":{"x":0,"y":0},"label":"oak","gold":10,"heights":[],"names":[]})");
-  ASSERT_EQ(value.vectors().size(), 2);
-  EXPECT_EQ(static_cast<const float*>(value.vectors()[0].data)[1], 4);
-  EXPECT_EQ(value.vectors()[1].field, 5);
-  EXPECT_EQ(*static_cast<const String<5>*>(value.vectors()[1].data), "Ada");
+  EXPECT_EQ(json, R"({"at":{"x":0,"y":0},"label":"oak","gold":10,"heights":[0.5,4],"names":["Ada"]})");
 }
 
 TEST(Table, AValueThatTheSchemaForbidsIsRefusedByName) {

@@ -49,6 +49,7 @@ typedef enum rep_kind {
   REP_KIND_COMMAND = 4,
   REP_KIND_EFFECT = 5,
   REP_KIND_EVENT = 6,
+  REP_KIND_VALUE = 7, /* A table without a kind, which travels only inside others. */
   REP_KIND_MAX = 0x7fffffff
 } rep_kind;
 
@@ -87,6 +88,8 @@ typedef enum rep_coding {
   REP_CODING_REFERENCE = 5,  /* A rep_id. */
   REP_CODING_STRING = 6,     /* Up to `max_length` bytes of UTF-8, laid out as c/base.h says. */
   REP_CODING_VECTOR = 7,     /* Up to `max_length` elements: a rep_list if borrowed, or else a `rep_vector*`. */
+  REP_CODING_DYNAMIC_STRING = 8, /* Up to `max_length` bytes of UTF-8, as a `rep_string*`. */
+  REP_CODING_COLLECTION = 9,     /* Up to `max_length` entries, as a `rep_collection*`. */
   REP_CODING_MAX = 0x7fffffff
 } rep_coding;
 
@@ -120,7 +123,9 @@ typedef struct rep_field_info {
   uint32_t id;     /* The field's id in the FlatBuffers table. */
   uint32_t offset; /* Where the field starts in the table's struct, in bytes. */
   uint32_t bytes;
-  uint32_t first_variable; /* An index into the type's layout, in which a field's variables are consecutive. */
+  /* An index into the type's layout, in which a field's variables are consecutive. The exception is a field of a nested
+   * table that has a narrower audience than the table, whose variables come later. */
+  uint32_t first_variable;
   uint32_t variable_count;
   rep_seen_by audience;
   bool notify;
@@ -132,11 +137,17 @@ typedef struct rep_layout_info {
   uint32_t alignment; /* At most 8. */
   uint32_t variable_count;
   const void* defaults; /* A valid value of `bytes` bytes, which may be copied with memcpy. */
-  bool borrowed;        /* True for a message, in which a string is a rep_text and a vector is a rep_list. */
+  /* True for a message that no other table holds, in which a string is a rep_text and a vector is a rep_list. The
+   * tables and unions inside it own their contents all the same, so see each variable's `borrowed`. */
+  bool borrowed;
 } rep_layout_info;
 
-/* Describes a variable, which is one number, quaternion, reference, string or vector. A field that is a struct or an
- * array is flattened into several variables. */
+/* Describes a variable, which is one number, quaternion, reference, string, vector or collection. A field that is a
+ * struct, an array, a union or a table is flattened into several variables.
+ *
+ * An optional value or table has a variable more, which is a bool that says whether it is there. A union has an enum
+ * that says which member is there, counting from 1. Both are called selectors, and have the path of their field. The
+ * variables of a value that is not there hold their defaults. */
 typedef struct rep_variable_info {
   uint32_t size;
   const char* path; /* Such as "Player.at.x", or "Player.items[].count" in a vector's element. */
@@ -156,10 +167,20 @@ typedef struct rep_variable_info {
   uint32_t real_part;          /* Which of a quaternion's floats is w. */
   rep_type target;             /* The type of object that a reference names, or 0 for any. */
   const rep_enum* enumeration; /* Null unless it is an enum. */
-  const rep_layout* element;   /* Null unless it is a vector. */
+  const rep_layout* element;   /* Null unless it is a vector or a collection. */
   bool smooth;
   bool predicted;
   bool press;
+  /* If the elements are tables or unions, the rep_type by which rep_schema_type describes them. Otherwise 0. */
+  uint64_t entry_type;
+  int32_t key; /* For a map, the index of the key among the variables of `element`. Otherwise -1. */
+  /* The variable is there only if the selector with this index is there and has the value `selected`. The index is -1
+   * for a variable that is always there. */
+  int32_t selector;
+  uint32_t selected;
+  rep_seen_by audience;
+  bool selects;  /* It is a selector. */
+  bool borrowed; /* It is a rep_text or a rep_list. */
 } rep_variable_info;
 
 typedef struct rep_enum_info {
@@ -170,7 +191,7 @@ typedef struct rep_enum_info {
   bool flags; /* The members are bit flags. Any combination of them is valid, and so is 0. */
 } rep_enum_info;
 
-/* These list the schema's types, in order of name. */
+/* These list the schema's tables that have a kind, in order of name. */
 REP_API size_t rep_schema_type_count(const rep_schema* schema) REP_NOEXCEPT;
 REP_API rep_type rep_schema_type_at(const rep_schema* schema, size_t index) REP_NOEXCEPT;
 /* Finds a type by its qualified name, or by the last part of that name if no other type shares it. Returns 0 if there
@@ -178,7 +199,7 @@ REP_API rep_type rep_schema_type_at(const rep_schema* schema, size_t index) REP_
 REP_API rep_type rep_schema_find_type(const rep_schema* schema, rep_text name) REP_NOEXCEPT;
 /* Returns the type of the schema's hello table, or 0 if it has none. */
 REP_API rep_type rep_schema_hello(const rep_schema* schema) REP_NOEXCEPT;
-/* Describes a type. Returns false if the schema has no such type. */
+/* Describes a type, which may be of the kind VALUE. Returns false if the schema has no such type. */
 REP_API bool rep_schema_type(const rep_schema* schema, rep_type type, rep_type_info* info) REP_NOEXCEPT;
 /* Describes one of a type's fields, which are in the order of its struct. A type that is not in the schema is fatal. */
 REP_API void rep_schema_field(const rep_schema* schema, rep_type type, size_t index, rep_field_info* info) REP_NOEXCEPT;

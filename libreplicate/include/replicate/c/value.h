@@ -6,17 +6,22 @@
 #ifndef REPLICATE_C_VALUE_H
 #define REPLICATE_C_VALUE_H
 
+#include <replicate/c/collection.h>
 #include <replicate/c/schema.h>
 
 /* Changes every field to the value that the wire would carry: rounded, clamped and cut to length. A field that the wire
- * cannot carry, such as NaN or a number that is not in its enum, gets its default. A message only borrows its vectors,
- * so their elements are left as they are. */
+ * cannot carry, such as NaN or a number that is not in its enum, gets its default. The elements of a vector that a
+ * message only borrows are left as they are. */
 REP_API void rep_round(const rep_schema* schema, rep_type type, void* value) REP_NOEXCEPT;
 
 /* Writes a value as one JSON object on one line. A struct becomes a nested object. An enum is written as its member's
  * name, and flags as names with spaces between them. A reference is a decimal string, or null. A float is the shortest
  * text that reads back as the same number, or null if it is not finite. Control characters are escaped, so the text is
  * safe to print.
+ *
+ * A nested table is an object too, and a list or a map is an array. A union is an object with its one member, as in
+ * {"Sphere":{"radius":2}}. Whatever is absent is null. A float that its schema lets be infinite or NaN is then written
+ * as "inf", "-inf" or "nan".
  *
  * Like snprintf, it writes at most `capacity` bytes, terminator included, and returns the length of the whole text. */
 REP_API size_t rep_json(const rep_schema* schema, rep_type type, const void* value, char* out,
@@ -41,12 +46,17 @@ REP_API void* rep_value_data(rep_value* value) REP_NOEXCEPT;
  * length. The error names the field, and the value stays as it was. */
 REP_API rep_error* rep_value_parse(rep_value* value, rep_text json) REP_NOEXCEPT;
 
-/* A path locates one number, string or vector within a table. Look it up once by name, and then use it on any value of
- * that table: a replica, an object, an input or a message. A path never changes, so any thread may use it. */
+/* A path locates one number, string, vector or collection in a table. Look it up once by name, and then use it on any
+ * value of that table: a replica, an object, an input or a message. A path never changes, so any thread may use it. */
 typedef struct rep_path rep_path;
 
 /* Looks up a name such as "health", "at.x" or "box.corners[1].y". "items" names a vector, and "items[]" or
  * "items[].count" its elements. A quaternion's floats are named by their members, or as "turn[0]" to "turn[3]".
+ *
+ * A name goes through nested tables and the members of unions in the same way: "shape.Sphere.radius". The union itself,
+ * "shape", is an enum that says which member it holds. "burning?" is a bool that says whether an optional value is
+ * there. What is not there reads as its default, and setting it makes it present. A name may have only one "[]". To go
+ * deeper, take an entry from its collection, and use a path of the `entry_type` on that.
  *
  * Sets `*path` to a path that keeps its own reference to the schema. If the name leads nowhere, or to a whole struct,
  * it sets `*path` to null and fails with REP_INVALID. The error lists the names that there are. */
@@ -71,6 +81,9 @@ REP_API int64_t rep_path_get_integer(const rep_path* path, const void* value, si
 REP_API rep_text rep_path_get_text(const rep_path* path, const void* value, size_t index) REP_NOEXCEPT;
 /* Returns the number of elements in the vector that the path leads to, or into. */
 REP_API size_t rep_path_get_length(const rep_path* path, const void* value) REP_NOEXCEPT;
+/* Returns a list or a map, for the functions of c/collection.h. It is null if it is empty. */
+REP_API const rep_collection* rep_path_get_collection(const rep_path* path, const void* value,
+                                                      size_t index) REP_NOEXCEPT;
 
 /* Each of the setters fails with REP_INVALID, and changes nothing, for a path of another kind, a null value or an index
  * past the end. It also fails for something that the field cannot hold: a fraction in an integer, a number that is not
@@ -87,7 +100,10 @@ REP_API rep_error* rep_path_set_integer(const rep_path* path, void* value, size_
 /* Copies a string, which must be UTF-8, or sets an enum by name. Flags are names with spaces between. */
 REP_API rep_error* rep_path_set_text(const rep_path* path, void* value, size_t index, rep_text text,
                                      rep_value* owner) REP_NOEXCEPT;
-/* Resizes a vector. New elements start at their defaults. */
+/* Resizes a vector or a list. New elements start at their defaults. A map can only shrink. */
 REP_API rep_error* rep_path_set_length(const rep_path* path, void* value, size_t length, rep_value* owner) REP_NOEXCEPT;
+/* Sets `*field` to the place of a list or a map, through which the functions of c/collection.h change it. */
+REP_API rep_error* rep_path_edit_collection(const rep_path* path, void* value, size_t index,
+                                            rep_collection*** field) REP_NOEXCEPT;
 
 #endif

@@ -38,7 +38,7 @@ class ErrorSmoother {
       const Variable& variable = *type_codec.smooth[i];
       const bool counts = type.position.empty()
                               ? variable.coding != Coding::Angle && variable.coding != Coding::Quaternion
-                              : variable.field == type.layout.variables[type.position[0]].field;
+                              : std::ranges::count(type.position, &variable - type.layout.variables.data()) != 0;
       if (counts) square += offsets_[i][0] * offsets_[i][0];
     }
     return std::sqrt(square);

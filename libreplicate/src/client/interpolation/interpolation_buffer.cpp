@@ -155,12 +155,25 @@ void InterpolationBuffer::evaluate(double time, const RenderTime& render_time, r
   // last known state. The host always reports a stop of public fields. So if all the smooth fields are public, silence
   // means an outage, and the object is held for longer.
   const double most = kMostExtrapolation * render_time.tick_rate + std::max(0.0, render_time.shown - time);
-  const double hold =
-      type_codec.smooth.back()->access == FieldAccess::Public ? kLongestOutage * render_time.tick_rate : most;
+  const bool all_public = type_codec.smooth.empty() || type_codec.smooth.back()->access == FieldAccess::Public;
+  const double hold = all_public ? kLongestOutage * render_time.tick_rate : most;
   const double beyond = std::min({time - last->tick, most, 2 * most + hold - (time - last->tick)});
   if (!has_velocity || beyond <= 0) return between(*last, *last, time);
   ++stats.extrapolated;
   between(*std::prev(last), *last, last->tick + beyond);
+}
+
+// Interpolates the entries of collections. They are never extrapolated, since the host does not say when one stops.
+void InterpolationBuffer::evaluate_entries(double time) {
+  const auto next = first_after(time);
+  if (next == samples_.begin() || next == samples_.end() || next->is_cut()) return;
+  const Sample& last = *std::prev(next);
+  const Layout& layout = last.state.type_codec().type->layout;
+  if (!blended_) blended_ = std::make_unique<OwnedStruct>();
+  blended_->assign(layout, value_.data());
+  blend_entries(layout, last.state.value(), next->state.value(), (time - last.tick) / (next->tick - last.tick),
+                blended_->get());
+  std::memcpy(value_.data(), blended_->get(), layout.size);
 }
 
 const void* InterpolationBuffer::shown_value(const ObjectState& discrete, double time, const RenderTime& render_time,
@@ -172,6 +185,7 @@ const void* InterpolationBuffer::shown_value(const ObjectState& discrete, double
   value_.assign(offset_by(cached_from_, 0), offset_by(cached_from_, type_codec.type->layout.size));
   evaluate(time, render_time, stats);
   smoother_.apply(type_codec, value_.data(), render_time.now);
+  if (type_codec.smooth_entries) evaluate_entries(time);
   return value_.data();
 }
 

@@ -14,6 +14,7 @@
 #include "client/interpolation/render_time.h"
 #include "codec/message/envelope.h"
 #include "codec/state/state_reader.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 
@@ -87,6 +88,7 @@ class InterpolationBuffer {
   void learn_gap(double gap, const RenderTime& render_time);
   std::vector<Sample>::const_iterator first_after(double time) const;
   void evaluate(double time, const RenderTime& render_time, rep_client_stats& stats);
+  void evaluate_entries(double time);
 
   std::vector<Sample> samples_;   // Oldest first.
   std::array<double, 4> gaps_{};  // The ticks between the last few updates while the object was moving.
@@ -97,6 +99,7 @@ class InterpolationBuffer {
   ErrorSmoother smoother_;  // Hides the errors of extrapolation.
   // The last result. It is used again while the frame's time and the discrete state stay the same.
   Buffer value_;
+  std::unique_ptr<OwnedStruct> blended_;  // Owns the collections of `value_` whose entries have been interpolated.
   Time cached_at_ = INT64_MIN;
   const void* cached_from_ = nullptr;
 };

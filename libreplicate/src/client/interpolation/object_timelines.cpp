@@ -46,7 +46,7 @@ ObjectTimeline& ObjectTimelines::add(rep_tick tick, const Update& update, bool i
   }
   if (update.form == Update::Form::Full || (notes != nullptr && notes->group))
     set_group(timeline, notes != nullptr ? notes->group.value_or(0) : 0, render_time);
-  if (update.state && !update.type_codec->smooth.empty()) add_sample(timeline, tick, update, reenters, render_time);
+  if (update.state && update.type_codec->is_interpolated()) add_sample(timeline, tick, update, reenters, render_time);
   // An object that arrives on the move appears late enough for its next update to come in time.
   if (is_new && !reenters && notes != nullptr && notes->moving) timeline.lag.raise(timeline.rate_lag);
   return timeline;
@@ -227,7 +227,7 @@ double ObjectTimelines::drawn_time(ObjectTimeline& timeline, const RenderTime& r
 
 const void* ObjectTimelines::shown_value(ObjectTimeline& timeline, const ObjectState& state,
                                          const RenderTime& render_time, rep_client_stats& stats) {
-  if (timeline.type_codec->smooth.empty()) return state.value();
+  if (!timeline.type_codec->is_interpolated()) return state.value();
   timeline.drawn_at = drawn_time(timeline, render_time);
   return timeline.buffer.shown_value(state, timeline.drawn_at, render_time, stats);
 }

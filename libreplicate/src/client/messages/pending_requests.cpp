@@ -21,7 +21,7 @@ Error too_large(const Type& type, std::size_t size, std::size_t limit) {
 // may mean something quite different, such as another item, so that message is not sent.
 Error check_corrections(const Type& type, std::span<const Variable* const> corrected, MisuseWarnings& warnings) {
   const auto wrong = std::ranges::find_if(corrected, [](const Variable* variable) {
-    return variable->coding == Coding::Integer || variable->coding == Coding::Vector;
+    return variable->coding == Coding::Integer || variable->entry != nullptr;
   });
   if (wrong != corrected.end()) {
     return invalid(

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/trim.h"
-#include "codec/value/vector.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 namespace {
@@ -13,9 +13,8 @@ bool differs(const Variable& variable, const void* a, const void* b) {
   const std::uint8_t* in_b = offset_by(b, variable.offset);
   // The commonest sizes are compared without a call.
   if (variable.size == 1) return *in_a != *in_b;
-  if (variable.size == 4 && variable.coding != Coding::Vector) return load<Word>(in_a) != load<Word>(in_b);
-  if (std::memcmp(in_a, in_b, variable.size) == 0) return false;
-  return variable.coding != Coding::Vector || !same_elements(vector_of(variable, a), vector_of(variable, b));
+  if (variable.size == 4 && !variable.indirect()) return load<Word>(in_a) != load<Word>(in_b);
+  return !same_variable(variable, a, b);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ std::string text_of(const Variable& variable, const ObjectState& state) {
     case Coding::Quaternion:
       return fmt::format("({})", fmt::join(load<std::array<float, 4>>(at), ", "));
     case Coding::String:
-      return '"' + printable(load_string(state.type_codec().type->layout, variable, state.value())) + '"';
+      return '"' + printable(load_string(variable, state.value())) + '"';
     default:
       return variable.scalar == Scalar::F32 ? fmt::to_string(load<float>(at)) : fmt::to_string(load<double>(at));
   }

@@ -6,7 +6,10 @@ namespace replicate::impl {
 
 rep_id PredictedSpawns::add(rep_ticket ticket, const TypeCodec& type_codec, const void* value, Time now) {
   ObjectState state = pool_->make(type_codec);
-  if (value != nullptr) copy_object(type_codec.type->layout, value, state.value());
+  if (value != nullptr) {
+    release_struct(type_codec.type->layout, state.value());
+    copy_struct(type_codec.type->layout, value, state.value());
+  }
   last_id_ = std::max(last_id_ + 1, 1U);
   const std::uint32_t earlier = counts_[{ticket, type_codec.type->index}]++;
   unmatched_.insert(key_of(objects_.add({{last_id_, pool_->copy(state), state}, ticket, earlier, 0, INT64_MAX, now})));

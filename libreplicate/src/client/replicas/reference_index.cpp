@@ -10,11 +10,6 @@ rep_id reference_in(const Variable& variable, const void* value) {
   return value != nullptr ? load<rep_id>(offset_by(value, variable.offset)) : 0;
 }
 
-// Returns null if the vector has no such element.
-const void* element_of(const VectorStorage* vector, std::size_t index) {
-  return vector != nullptr && index < vector->size ? offset_by(vector->data, index * vector->element_size) : nullptr;
-}
-
 }  // namespace
 
 void ReferenceIndex::update(std::uint32_t slot, const TypeCodec& type_codec, const ObjectState& before,
@@ -27,8 +22,8 @@ void ReferenceIndex::update(std::uint32_t slot, const TypeCodec& type_codec, con
 
 void ReferenceIndex::compare(std::uint32_t slot, const Variable& variable, const void* old_value,
                              const void* new_value) {
-  if (variable.coding == Coding::Vector) return compare_elements(slot, variable, old_value, new_value);
-  if (variable.coding != Coding::Reference) return;
+  if (!holds_references(variable)) return;
+  if (variable.indirect()) return compare_elements(slot, variable, old_value, new_value);
   const rep_id old_target = reference_in(variable, old_value);
   const rep_id new_target = reference_in(variable, new_value);
   if (old_target == new_target) return;
@@ -38,15 +33,14 @@ void ReferenceIndex::compare(std::uint32_t slot, const Variable& variable, const
 
 void ReferenceIndex::compare_elements(std::uint32_t slot, const Variable& vector, const void* old_value,
                                       const void* new_value) {
-  const VectorStorage* old_vector = old_value != nullptr ? vector_of(vector, old_value) : nullptr;
-  const VectorStorage* new_vector = new_value != nullptr ? vector_of(vector, new_value) : nullptr;
-  for (const Range range : possible_differences(old_vector, new_vector)) {
-    for (std::uint32_t i = range.first; i < range.end(); ++i) {
-      for (const Variable& member : vector.element->variables) {
-        compare(slot, member, element_of(old_vector, i), element_of(new_vector, i));
-      }
-    }
-  }
+  const auto at = [&](const void* value) -> const void* {
+    return value != nullptr ? offset_by(value, vector.offset) : static_cast<const void*>(&kEmptyVariable);
+  };
+  operations_of(vector).compare(vector, at(old_value), at(new_value),
+                                [&](std::size_t, const void* before, const void* after) {
+                                  for (const Variable& member : vector.element->variables)
+                                    compare(slot, member, before, after);
+                                });
 }
 
 void ReferenceIndex::add(rep_id target, std::uint32_t slot) { ++counts_[target][slot]; }

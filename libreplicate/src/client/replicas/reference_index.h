@@ -9,7 +9,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "codec/state/object_state.h"
-#include "codec/value/vector.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codec/message/packed_body.h"
 #include "codec/packed/values.h"
+#include "codec/packed/whole_values.h"
 
 namespace replicate::impl {
 namespace {

@@ -9,7 +9,7 @@
 //   Commands, Requests
 //             for each: 1, ticket change, 1 for the same moment as before | 0 moment, message; then 0
 //
-//   message   type, and the body that packed_body.h describes
+//   message   type, and the body that packed/whole_values.h describes
 //   moment    tick change, fraction:12, 0 | 1 frame:16, lags number(0), and each lag
 //   lag       a reference, ticks * 4096 number(12), and its blend: age number(1), span number(1)
 //   change    1 for the expected number | 0, and the difference from that as a signed

@@ -1,17 +1,8 @@
 #include "codec/message/message_encoder.h"
 
-#include "codec/message/packed_body.h"
+#include "codec/packed/whole_values.h"
 
 namespace replicate::impl {
-namespace {
-
-// A generous allowance for the offsets, lengths and padding of a FlatBuffer.
-std::size_t most_table_size(const Type& type, std::size_t bulk) {
-  const std::size_t ids = type.fields.empty() ? 0 : type.fields.back().id + std::size_t{1};
-  return type.layout.size + 2 * bulk + 64 * (type.fields.size() + 1) + 2 * ids;
-}
-
-}  // namespace
 
 OutgoingMessage MessageEncoder::pack(const Type& type, const void* value, envelope::Message head,
                                      std::vector<const Variable*>& clamped) {
@@ -20,9 +11,12 @@ OutgoingMessage MessageEncoder::pack(const Type& type, const void* value, envelo
   BitWriter& out = writer_.add_head(message);
   message.body_at = out.size();
   out.put(type.index, reader_.type_bits(type.kind));
-  const std::size_t bulk = pack_body(out, type, value != nullptr ? value : type.layout.defaults.data(), clamped);
+  ValuePacker packer(out, clamped);
+  packer.pack(type.layout, value != nullptr ? value : type.layout.defaults.data());
   message.body_bits = out.size() - message.body_at;
-  message.table_size = most_table_size(type, bulk);
+  message.table_size =
+      type.layout.size + 2 * packer.sizes().bulk + most_table_overhead(type.fields) + packer.most_entry_overhead();
+  message.memory = packer.sizes().memory;
   const Bytes packed = writer_.finish();
   message.packed.assign(packed.begin(), packed.end());
   writer_.release();
@@ -45,6 +39,10 @@ void MessageEncoder::prepare(OutgoingMessage& message, MessageForm form) {
 }
 
 bool MessageEncoder::fits(OutgoingMessage& message, std::size_t limit) {
+  if (message.memory > kMostMessageMemory) {
+    message.table_size = std::max(message.memory, limit + 1);
+    return false;
+  }
   if (message.table_size > limit) prepare(message, MessageForm::Envelopes);
   return message.table_size <= limit;
 }

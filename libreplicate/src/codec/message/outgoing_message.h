@@ -29,6 +29,7 @@ struct OutgoingMessage {
   // The size of the body as a FlatBuffer, which is what the limits on a message's size mean in either form. Until there
   // is an envelope, this is only an upper bound.
   std::size_t table_size = 0;
+  std::size_t memory = 0;               // What its lists and maps will take on arrival.
   std::vector<rep_id> references = {};  // The objects that an event names.
 };
 

@@ -14,7 +14,8 @@ inline const protocol::Envelope* verified_envelope(Bytes packet, std::size_t rep
   if (packet.size() < 2 * sizeof(flatbuffers::uoffset_t)) return nullptr;
   // Many offsets may point to one table. So the number of tables is limited by the packet's size, which keeps a small
   // packet from costing much work.
-  flatbuffers::Verifier verifier(packet.data(), packet.size(), 8,
+  constexpr flatbuffers::uoffset_t kDeepestTable = 256;  // Each level of patches takes two.
+  flatbuffers::Verifier verifier(packet.data(), packet.size(), kDeepestTable,
                                  static_cast<flatbuffers::uoffset_t>(packet.size() / 4 + repeats));
   if (!protocol::VerifyEnvelopeBuffer(verifier)) return nullptr;
   const protocol::Envelope* root = protocol::GetEnvelope(packet.data());

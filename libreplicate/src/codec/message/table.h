@@ -2,37 +2,22 @@
 // and of every message that travels in an envelope. It is written when the message is sent, and read when the packet is
 // received.
 //
-// This is not the state encoding that is called "tables". That lives in codec/tables/, and uses these classes for the
-// values inside its updates and inputs.
+// This is not the state encoding that is called "tables". That lives in codec/tables/, and uses these classes for its
+// inputs, and the TableBuilder and TableParser behind them for the values inside its updates.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
-#include "base/bytes.h"
+#include "base/arena.h"
 #include "base/error.h"
-#include "schema/model.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 
 class BitReader;
-
-// The elements of one of an object's vectors, kept apart from its struct, because an update holds only those that
-// changed.
-struct FieldElements {
-  std::uint32_t field = 0;  // Index in Type::fields.
-  const void* data = nullptr;
-  std::size_t size = 0;
-};
-
-// `vectors` must be in order of field. Returns null if this field is not among them.
-inline const FieldElements* find_elements(std::span<const FieldElements> vectors, std::uint32_t field) {
-  const auto found = std::ranges::lower_bound(vectors, field, {}, &FieldElements::field);
-  return found != vectors.end() && found->field == field ? &*found : nullptr;
-}
+class TableBuilder;
 
 class TableWriter {
  public:
@@ -47,42 +32,32 @@ class TableWriter {
   // The same for a message whose values are valid already. They are not rounded again.
   Bytes write_valid_message(const Type& type, const void* value);
 
-  // Writes the listed fields of an object, whose values must be valid already. A listed vector takes its elements from
-  // `vectors`, which must be in order of field.
-  Bytes write_fields(const Type& type, const void* value, std::span<const std::uint32_t> fields,
-                     std::span<const FieldElements> vectors);
-
  private:
-  struct Builder;
-  std::unique_ptr<Builder> builder_;
+  std::unique_ptr<TableBuilder> builder_;
 };
 
 // A table that was read from the network, as a struct in memory of its own. Reusing one saves allocations. Pointers
 // into it stay valid when it is moved.
 class TableValue {
  public:
-  TableValue() = default;
-  TableValue(TableValue&&) = default;
-  TableValue& operator=(TableValue&&) = default;
-
-  // Verifies untrusted bytes at any alignment: structure, ranges, lengths, enum values, UTF-8, and that floats are
-  // finite. Absent fields take their defaults. The error is REP_BAD_PACKET, and names the field. An object's vectors
-  // are left null in the struct, and given by `vectors` in their in-memory element layout.
+  // Verifies untrusted bytes at any alignment: structure, depth, ranges, lengths, enum values, keys, UTF-8, and that
+  // floats are finite. Absent fields take their defaults. The error is REP_BAD_PACKET, and names the field.
   Error read(const Type& type, Bytes buffer);
   // Reads a message's packed body, with the same checks. A few bits can stand for much memory, so this also counts the
-  // message's *bulk*: the bytes of its text and its vectors' elements, which are fewer than those of its FlatBuffer.
-  // With more than `most_bulk`, the error is REP_OVER_LIMIT.
+  // message's bulk, which ValueSizes explains. With more than `most_bulk`, the error is REP_OVER_LIMIT.
   Error unpack(const Type& type, BitReader& in, std::size_t most_bulk);
 
-  const void* get() const { return storage_.data(); }
-  // The bytes that an unpacked message takes.
-  std::size_t size() const { return storage_.size(); }
-  std::span<const FieldElements> vectors() const { return vectors_; }
+  const void* get() const { return value_.get(); }
+  // The bytes that the message takes in memory, or for one that was read, at least those that it took on the wire.
+  std::size_t size() const { return size_; }
 
  private:
-  std::vector<std::uint64_t> input_;  // An aligned copy of the bytes, into which a message's strings point.
-  Buffer storage_;                    // The struct, then each vector's elements.
-  std::vector<FieldElements> vectors_;
+  void start(const Type& type);
+
+  std::vector<std::uint64_t> input_;  // An aligned copy of the bytes, into which a message's borrowed strings point.
+  Arena arena_;
+  OwnedStruct value_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace replicate::impl

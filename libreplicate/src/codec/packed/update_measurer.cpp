@@ -1,5 +1,7 @@
 #include "codec/packed/update_measurer.h"
 
+#include "codec/packed/patches.h"
+
 namespace replicate::impl {
 
 // A delta group lies within one field, so that field pays for the group's width. In a full update, no field pays for
@@ -21,8 +23,8 @@ void UpdateMeasurer::measure(Bytes encoded, const TypeCodec& type_codec, std::sp
   const auto skip_value = [&](const VariableCodec& variable_codec) {
     const Variable& variable = *variable_codec.variable;
     if (update.form == Update::Form::Full) uncharged = in.remaining();
-    if (variable.coding == Coding::Vector) {
-      read_vector(in, variable, nullptr);
+    if (variable.indirect()) {
+      read_patch(in, variable, nullptr);
     } else {
       read_whole(in, variable, words_.data());
     }

@@ -45,7 +45,7 @@ class UpdateParser {
   std::span<const std::uint32_t> changed() const { return changed_; }
 
   // Goes through the values of the update whose head was read last. Each callback must take its value from `in`:
-  // read_value(variable_codec) a whole value or a vector, and read_low_bits(variable_codec, width) that many bits.
+  // read_value(variable_codec) a whole value or a patch, and read_low_bits(variable_codec, width) that many bits.
   template <class ReadValue, class ReadLowBits>
   void read_values(BitReader& in, const Update& update, ReadValue read_value, ReadLowBits read_low_bits) const {
     const TypeCodec& type_codec = *update.type_codec;

@@ -1,5 +1,7 @@
 #include "codec/packed/update_reader.h"
 
+#include "codec/packed/patches.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -11,9 +13,9 @@ Word nearest_with_low_bits(const Variable& variable, Word held, Word low, unsign
   return variable.coding == Coding::Angle ? value & static_cast<Word>(variable.span) : value;
 }
 
-// Without `keep` a vector is only skipped, because its changes cannot be applied to elements that the client lacks.
+// Without `keep` a patch is only skipped, because its changes cannot be applied to elements that the client lacks.
 void read_variable(BitReader& in, const Variable& variable, const ObjectState& state, bool keep) {
-  if (variable.coding == Coding::Vector) return read_vector(in, variable, keep ? state.value() : nullptr);
+  if (variable.indirect()) return read_patch(in, variable, keep ? state.value() : nullptr);
   read_whole(in, variable, state.words());
   if (in.ok()) dequantise(variable, state.words(), state.value());
 }

@@ -1,6 +1,7 @@
 #include "codec/packed/update_writer.h"
 
 #include "base/machine.h"
+#include "codec/packed/patches.h"
 #include "codec/packed/values.h"
 
 namespace replicate::impl {
@@ -67,11 +68,7 @@ void write_base(UpdateBuilder& out, Stamp age) {
 
 UpdateWriter::UpdateWriter(std::size_t types, Values values) : type_bits_(index_bits(types)), values_(values) {}
 
-void UpdateWriter::release() {
-  long_updates_.release();
-  runs_.clear();
-  trim_scratch(runs_);
-}
+void UpdateWriter::release() { long_updates_.release(); }
 
 EncodedUpdate UpdateWriter::encode_removal(bool destroyed) {
   return {(destroyed ? 0b11U : 0b01U) << kRemoval, kRemoval + 2};
@@ -119,6 +116,11 @@ std::span<const std::uint64_t> UpdateWriter::find_changes(const ChangeRecord& re
         mask |= unconfirmed & ~(unconfirmed - 1);
       }
     }
+    for (const std::uint32_t index : type_codec.restricted) {
+      if (index - first < count && !record.stamped().has_changed(index, spec.base, spec.access)) {
+        mask &= ~(std::uint64_t{1} << (index - first));
+      }
+    }
     changed_[first / 64] = mask;
     if (mask != 0) words = first / 64 + 1;
   }
@@ -139,16 +141,17 @@ inline bool UpdateWriter::write_delta_head(Out& out, UpdateTag tag, const TypeCo
 }
 
 inline void UpdateWriter::write_values(UpdateBuilder& out, const ChangeRecord& record,
-                                       std::span<const std::uint64_t> changed, Stamp confirmed, bool standalone) {
+                                       std::span<const std::uint64_t> changed, const DeltaSpec& spec,
+                                       bool standalone) const {
   const VariableCodec* variables = record.type_codec().variables.data();
-  NumberWriter numbers(record, confirmed, values_ == Values::LowBitsUnlessSmooth);
+  NumberWriter numbers(record, spec.confirmed, values_ == Values::LowBitsUnlessSmooth);
   for (std::uint32_t word = 0; word < changed.size(); ++word) {
     for (std::uint64_t mask = changed[word]; mask != 0; mask &= mask - 1) {
       const std::uint32_t index = 64 * word + static_cast<std::uint32_t>(std::countr_zero(mask));
       if (variables[index].is_number()) {
         numbers.write(out, variables[index], standalone);
       } else {
-        write_variable(out.spill(), record, index, confirmed);
+        write_variable(out.spill(), record, index, spec.confirmed, spec.access);
       }
     }
   }
@@ -225,7 +228,7 @@ EncodedUpdate UpdateWriter::encode_general(const ChangeRecord& record, rep_id id
   }
   if (tag == kDelta && values_ == Values::LowBitsUnlessSmooth)
     write_base(out, spec.base > spec.confirmed ? now - spec.base : 0);
-  if (values_ != Values::None) write_values(out, record, changed, spec.confirmed, standalone);
+  if (values_ != Values::None) write_values(out, record, changed, spec, standalone);
   return out.finish(is_common ? type_codec.type->index : EncodedUpdate::kNoPreamble);
 }
 
@@ -254,12 +257,12 @@ void UpdateWriter::write_large_mask(BitWriter& out, std::span<const std::uint64_
   }
 }
 
-// Writes a whole value. For a vector, that is its length and the elements that changed after `confirmed`.
-void UpdateWriter::write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed) {
+// Writes a whole value, or for an indirect variable, the patch with what changed after `confirmed`.
+void UpdateWriter::write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed,
+                                  FieldAccess access) {
   const Variable& variable = *record.type_codec().variables[index].variable;
-  if (variable.coding != Coding::Vector) return write_whole(out, variable, record.words());
-  record.vector(index).changed_since(confirmed, runs_);
-  write_vector(out, variable, record.vector(index), runs_);
+  if (variable.indirect()) return write_patch(out, record.stamped(), index, confirmed, access);
+  write_whole(out, variable, record.words());
 }
 
 void UpdateWriter::write_full(UpdateBuilder& out, const ChangeRecord& record, rep_id id, FieldAccess access) {
@@ -276,11 +279,11 @@ void UpdateWriter::write_full(UpdateBuilder& out, const ChangeRecord& record, re
       continue;
     }
     const Variable& variable = *variable_codec.variable;
-    const bool given = variable.coding == Coding::Vector
-                           ? record.vector(i).size() != 0
+    const bool given = variable.indirect()
+                           ? !record.stamped().record(i).has_default()
                            : !std::equal(words, words + variable.words, &type_codec.defaults[variable.word]);
     out.put(given ? 1 : 0, 1);
-    if (given) write_variable(out.spill(), record, i, 0);
+    if (given) write_variable(out.spill(), record, i, 0, access);
   }
 }
 

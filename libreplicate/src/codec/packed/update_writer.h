@@ -38,7 +38,8 @@ class UpdateWriter {
   // The predictive encoding builds its own deltas with these three, and `write` then takes those too.
   BitWriter& long_updates() { return long_updates_; }
   std::span<const std::uint64_t> find_changes(const ChangeRecord& record, const DeltaSpec& spec);
-  void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed);
+  static void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp confirmed,
+                             FieldAccess access);
 
   static void write_common_mask(BitWriter& out, const TypeCodec& type_codec, std::uint64_t common_mask);
   static std::size_t common_mask_size(const TypeCodec& type_codec);
@@ -54,7 +55,7 @@ class UpdateWriter {
   bool write_delta_head(Out& out, UpdateTag tag, const TypeCodec& type_codec, std::uint64_t mask) const;
   void write_large_mask(BitWriter& out, std::span<const std::uint64_t> changed, std::size_t variables);
   void write_values(UpdateBuilder& out, const ChangeRecord& record, std::span<const std::uint64_t> changed,
-                    Stamp confirmed, bool standalone);
+                    const DeltaSpec& spec, bool standalone) const;
 
   unsigned type_bits_;
   Values values_;
@@ -62,7 +63,6 @@ class UpdateWriter {
   // Scratch.
   std::vector<std::uint64_t> changed_;
   std::vector<std::uint32_t> indices_;
-  std::vector<Range> runs_;
 };
 
 }  // namespace replicate::impl

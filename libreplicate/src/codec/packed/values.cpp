@@ -71,7 +71,10 @@ void read_whole(BitReader& in, const Variable& variable, Word* words) {
 // A vector is its length, and a count of runs as number(0). Each run is its first index, its count less one as
 // number(0), and its elements whole. The length takes just enough bits for max_length, and an index just enough for the
 // length.
-void write_vector(BitWriter& out, const Variable& variable, const VectorRecord& vector, std::span<const Range> runs) {
+void write_vector(BitWriter& out, const VectorRecord& vector, Stamp since) {
+  std::vector<Range> runs;
+  vector.changed_since(since, runs);
+  const Variable& variable = vector.variable();
   const Layout& layout = *variable.element;
   out.put(vector.size(), bit_width(variable.max_length));
   out.put_number(static_cast<std::uint32_t>(runs.size()), 0);
@@ -79,16 +82,15 @@ void write_vector(BitWriter& out, const Variable& variable, const VectorRecord& 
     out.put(run.first, index_bits(vector.size()));
     out.put_number(run.count - 1, 0);
     for (std::uint32_t i = run.first; i < run.first + run.count; ++i) {
-      for (const Variable& member : layout.variables) write_whole(out, member, vector.element(layout, i));
+      for (const Variable& member : layout.variables) write_whole(out, member, vector.element(i));
     }
   }
 }
 
-void read_vector(BitReader& in, const Variable& variable, void* value) {
+void read_vector(BitReader& in, const Variable& variable, rep_vector** field) {
   const Layout& layout = *variable.element;
   const std::uint64_t length = in.get(bit_width(variable.max_length));
   if (length > variable.max_length) in.fail();
-  rep_vector** field = value != nullptr ? vector_field(variable, value) : nullptr;
   const auto size = [&] { return *field != nullptr ? (*field)->size : 0; };
   if (field != nullptr && length < size()) rep_vector_resize(field, layout.size, length);
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "codec/bits.h"
-#include "codec/state/change_record.h"
+#include "codec/state/vector_record.h"
 
 namespace replicate::impl {
 
@@ -15,14 +15,14 @@ constexpr unsigned index_bits(std::size_t count) { return count > 1 ? bit_width(
 void write_id(BitWriter& out, rep_id id);
 rep_id read_id(BitReader& in);
 
-// These two take any variable but a vector. `words` is the wire value of the whole struct or element.
+// These two take any variable that is not indirect. `words` is the wire value of the whole struct or element.
 void write_whole(BitWriter& out, const Variable& variable, const Word* words);
 void read_whole(BitReader& in, const Variable& variable, Word* words);
 
-// Writes the vector's length and the elements in `runs`, which must rise and must not overlap.
-void write_vector(BitWriter& out, const Variable& variable, const VectorRecord& vector, std::span<const Range> runs);
-// Patches the vector in the struct `value`, or only skips it if `value` is null. A vector may grow only by elements
+// Writes the vector's length and the elements that changed after this tick.
+void write_vector(BitWriter& out, const VectorRecord& vector, Stamp since);
+// Patches the vector, or only skips it if `field` is null. A vector may grow only by elements
 // that are given, so a short packet cannot make a client allocate much.
-void read_vector(BitReader& in, const Variable& variable, void* value);
+void read_vector(BitReader& in, const Variable& variable, rep_vector** field);
 
 }  // namespace replicate::impl

@@ -2,6 +2,7 @@
 // packets, and only while the bandwidth profiler is on.
 #pragma once
 
+#include "codec/packed/patches.h"
 #include "codec/packed/values.h"
 #include "codec/predictive/delta_parser.h"
 #include "codec/state/state_writer.h"
@@ -29,8 +30,8 @@ class DeltaMeasurer {
   void discrete(std::uint32_t index) {
     const Variable& variable = *type_codec_->variables[index].variable;
     const std::size_t before = in_->remaining();
-    if (variable.coding == Coding::Vector) {
-      read_vector(*in_, variable, nullptr);
+    if (variable.indirect()) {
+      read_patch(*in_, variable, nullptr);
     } else {
       words_.resize(type_codec_->type->layout.words);
       read_whole(*in_, variable, words_.data());

@@ -16,7 +16,7 @@ class DeltaParser {
   //
   //   residual(variable, bits)                 That many bits have been read for a component of this variable.
   //   components(block, predictor, residuals)  The predictor is null if the residuals are from the baseline itself.
-  //   discrete(variable)                       It must take the variable's whole value, or a vector, from the reader.
+  //   discrete(variable)                       It must take the variable's whole value, or a patch, from the reader.
   template <class Visitor>
   InterpolationHints parse(Visitor& visitor) {
     InterpolationHints hints;

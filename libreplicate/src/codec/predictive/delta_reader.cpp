@@ -1,5 +1,6 @@
 #include "codec/predictive/delta_reader.h"
 
+#include "codec/packed/patches.h"
 #include "codec/predictive/delta_parser.h"
 #include "codec/predictive/notes.h"
 #include "codec/state/sample_track.h"
@@ -34,7 +35,7 @@ class DeltaReader::Visitor {
 
   void discrete(std::uint32_t index) const {
     const Variable& variable = *state_->type_codec().variables[index].variable;
-    if (variable.coding == Coding::Vector) return read_vector(*in_, variable, state_->value());
+    if (variable.indirect()) return read_patch(*in_, variable, state_->value());
     read_whole(*in_, variable, state_->words());
     if (in_->ok()) dequantise(variable, state_->words(), state_->value());
   }

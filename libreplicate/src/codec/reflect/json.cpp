@@ -5,6 +5,7 @@
 #include "base/finite.h"
 #include "base/utf8.h"
 #include "codec/value/fields.h"
+#include "codec/value/operations.h"
 #include "codec/value/value.h"
 #include "schema/names.h"
 
@@ -119,31 +120,73 @@ void append_plain(const Shape& shape, const void* at, std::string& out) {
   out += '}';
 }
 
-// Appends a field that is not a vector, or one element of a vector. `first` is its first variable in `layout`.
-void append_item(const Shape& shape, const Layout& layout, const Variable& first, std::size_t offset, const void* value,
-                 std::string& out) {
-  if (shape.form == Shape::Form::String) return append_string(load_string(layout, first, value), out);
-  append_plain(shape, offset_by(value, offset), out);
-}
+class JsonWriter {
+ public:
+  JsonWriter(FieldAccess access, std::string& out) : access_(access), out_(out) {}
+
+  void append_table(TableView table) {
+    out_ += '{';
+    for (const Field& field : table.fields) {
+      if (field.access > access_) continue;
+      append_key(field.name, out_);
+      append_field(table, field);
+    }
+    out_ += '}';
+  }
+
+  void append_element(const Type& type, const void* value) {
+    if (type.bare) return append_field({type, value}, type.fields.front());
+    append_table({type, value});
+  }
+
+ private:
+  void append_field(TableView table, const Field& field) {
+    if (!has_value(table, field)) {
+      out_ += "null";
+    } else if (field.shape.vector) {
+      append_elements(table.variable(field), table.value);
+    } else if (field.shape.form == Shape::Form::Union) {
+      const Field& member = *chosen_member(table, field);
+      out_ += '{';
+      append_key(member.name, out_);
+      append_value(table, member);
+      out_ += '}';
+    } else {
+      append_value(table, field);
+    }
+  }
+
+  void append_value(TableView table, const Field& field) {
+    if (field.shape.form == Shape::Form::Table) return append_table(nested_table(table, field));
+    const Variable& variable = table.variable(field);
+    if (variable.is_string()) return append_string(load_string(variable, table.value), out_);
+    const void* at = offset_by(table.value, field.offset);
+    if (variable.non_finite == NonFinite::None || is_finite(load_real(variable.scalar, at))) {
+      return append_plain(field.shape, at, out_);
+    }
+    const double value = load_real(variable.scalar, at);
+    append_string(is_nan(value) ? "nan" : value > 0 ? "inf" : "-inf", out_);
+  }
+
+  void append_elements(const Variable& variable, const void* value) {
+    const Operations& operations = operations_of(variable);
+    const void* at = address_of(variable, value);
+    out_ += '[';
+    for (std::size_t i = 0; i < operations.count(at); ++i) {
+      if (i != 0) out_ += ',';
+      append_element(*variable.entry, operations.element(variable, at, i));
+    }
+    out_ += ']';
+  }
+
+  FieldAccess access_;
+  std::string& out_;
+};
 
 }  // namespace
 
 void append_json(const Type& type, const void* value, FieldAccess access, std::string& out) {
-  out += '{';
-  for (const Field& field : type.fields) {
-    if (field.access > access) continue;
-    append_key(field.name, out);
-    const Variable& first = variables_of(type, field).front();
-    if (!field.shape.vector) {
-      append_item(field.shape, type.layout, first, field.offset, value, out);
-      continue;
-    }
-    const Layout& element = *first.element;
-    const rep_list elements = load_elements(type.layout, first, value);
-    append_array(elements.data, elements.size, element.size, out,
-                 [&](const void* item) { append_item(field.shape, element, element.variables.front(), 0, item, out); });
-  }
-  out += '}';
+  JsonWriter(access, out).append_element(type, value);
 }
 
 }  // namespace replicate::impl

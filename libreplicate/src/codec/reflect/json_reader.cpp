@@ -87,8 +87,9 @@ Error read_member(const json::value& from, const Shape& shape, const std::string
 }
 
 // Calls `read` with each of an object's values, and the field or struct member that its key names.
-template <class Named, class Read>
-Error read_object(const json::value& from, const std::vector<Named>& all, const std::string& path, Read read) {
+template <class Range, class Read>
+Error read_object(const json::value& from, const Range& all, const std::string& path, Read read) {
+  using Named = typename Range::value_type;
   if (!from.is_object()) return invalid(path, "must be a JSON object");
   boost::unordered_flat_map<std::string_view, const Named*, std::hash<std::string_view>> by_name(all.size());
   for (const Named& named : all) by_name.emplace(named.name, &named);
@@ -127,61 +128,109 @@ Error not_allowed(const Variable& variable) {
   return out_of_range(variable, variable.lowest, static_cast<std::int64_t>(lowest + variable.span));
 }
 
-// Where to store a field that is not a vector, or one element of a vector.
-struct Target {
-  const Layout& layout;
-  std::span<const Variable> variables;
-  void* value;
-  std::size_t offset;
-};
+// Takes the words with which a float that is not finite is written.
+bool read_non_finite(const json::value& from, const Variable& variable, void* value) {
+  using Limits = std::numeric_limits<double>;
+  if (variable.non_finite == NonFinite::None || (from != "inf" && from != "-inf" && from != "nan")) return false;
+  const double infinity = from == "inf" ? Limits::infinity() : -Limits::infinity();
+  store_real(variable.scalar, address_of(variable, value), from == "nan" ? Limits::quiet_NaN() : infinity);
+  return true;
+}
 
-Error read_item(const json::value& from, const Shape& shape, const std::string& path, Target target,
-                OwnedValue& owner) {
-  if (shape.form == Shape::Form::String) {
-    const Variable& variable = target.variables.front();
-    if (!from.is_string()) return invalid(path, "must be a string");
-    const std::string_view text = from.get_string();
-    if (Error error = check_length(variable, path, text)) return error;
-    store_string(target.layout, variable, target.value, target.layout.borrowed ? owner.keep(text) : text);
+class JsonReader {
+ public:
+  explicit JsonReader(Arena& arena) : arena_(&arena) {}
+
+  Error read_element(const json::value& from, const Type& type, const std::string& path, void* value) {
+    return type.bare ? read_field(from, {type, value}, type.fields.front(), path)
+                     : read_table(from, {type, value}, path);
+  }
+
+ private:
+  Error read_table(const json::value& from, TableRef to, const std::string& path) {
+    return read_object(from, to.fields, path,
+                       [&](const json::value& item, const Field& field, const std::string& inner) {
+                         return read_field(item, to, field, inner);
+                       });
+  }
+
+  Error read_field(const json::value& from, TableRef to, const Field& field, const std::string& path) {
+    if (field.shape.vector) return read_elements(from, to.variable(field), to.value, path);
+    if (from.is_null() && (field.selector >= 0 || field.shape.boxed)) return {};
+    if (field.shape.form != Shape::Form::Union) return read_value(from, to, field, path);
+    if (!from.is_object() || from.get_object().size() != 1) {
+      return invalid(path, "must be null, or an object with one of " + names_of(field.members));
+    }
+    return read_object(from, field.members, path,
+                       [&](const json::value& item, const Field& member, const std::string& inner) {
+                         choose_member(to, field, member);
+                         return read_value(item, to, member, inner);
+                       });
+  }
+
+  Error read_value(const json::value& from, TableRef to, const Field& field, const std::string& path) {
+    if (field.shape.boxed) return deeper(path, [&] { return read_table(from, edit_table(to, field), path); });
+    if (field.shape.form == Shape::Form::Table) return read_table(from, edit_table(to, field), path);
+    const Variable& first = to.variable(field);
+    if (first.is_string()) {
+      if (!from.is_string()) return invalid(path, "must be a string");
+      const std::string_view text = from.get_string();
+      if (Error error = check_length(first, path, text)) return error;
+      store_string(first, to.value, first.borrowed ? arena_->keep(text) : text);
+      return {};
+    }
+    set_present(to, field);
+    if (!read_non_finite(from, first, to.value)) {
+      if (Error error = read_plain(from, field.shape, path, offset_by(to.value, field.offset))) return error;
+    }
+    for (const Variable& variable : variables_of(*to.layout, field)) {
+      if (!admit_value(variable, to.value)) return not_allowed(variable);
+    }
     return {};
   }
-  if (Error error = read_plain(from, shape, path, offset_by(target.value, target.offset))) return error;
-  for (const Variable& variable : target.variables) {
-    if (!admit_value(variable, target.value)) return not_allowed(variable);
-  }
-  return {};
-}
 
-Error read_vector(const json::value& from, const Field& field, const std::string& path, OwnedValue& owner) {
-  const Variable& vector = variables_of(owner.type(), field).front();
-  const json::array* items = from.if_array();
-  if (items == nullptr) return invalid(path, "must be an array");
-  if (Error error = check_count(vector, path, items->size())) return error;
-  if (items->empty()) return {};
-  const Layout& element = *vector.element;
-  void* elements = owner.make_elements(vector, items->size());
-  for (std::size_t i = 0; i < items->size(); ++i) {
-    const Target target{element, element.variables, offset_by(elements, i * element.size), 0};
-    if (Error error = read_item((*items)[i], field.shape, fmt::format("{}[{}]", path, i), target, owner)) return error;
+  Error read_elements(const json::value& from, const Variable& variable, void* value, const std::string& path) {
+    const json::array* items = from.if_array();
+    if (items == nullptr) return invalid(path, "must be an array");
+    if (Error error = check_count(variable, path, items->size()); error || items->empty()) return error;
+    const auto read_all = [&] {
+      Error error;
+      std::size_t next = 0;
+      const auto read_next = [&](void* element) {
+        error = read_element((*items)[next], *variable.entry, fmt::format("{}[{}]", path, next), element);
+        ++next;
+        return !error;
+      };
+      const bool filled =
+          operations_of(variable).fill(variable, address_of(variable, value), items->size(), arena_, read_next);
+      return filled || error ? error
+                             : invalid(fmt::format("{}[{}]", path, next - 1), "has the key of an earlier entry");
+    };
+    return variable.coding == Coding::Collection ? deeper(path, read_all) : read_all();
   }
-  return {};
-}
+
+  Error deeper(const std::string& path, FunctionRef<Error()> read) {
+    if (depth_ == kMostDepth) return invalid(path, fmt::format("is nested more than {} deep", kMostDepth));
+    ++depth_;
+    Error error = read();
+    --depth_;
+    return error;
+  }
+
+  Arena* arena_;
+  unsigned depth_ = 0;
+};
 
 }  // namespace
 
 Error read_json(std::string_view text, OwnedValue& value) {
   const Type& type = value.type();
   boost::system::error_code syntax;
-  const json::value root = json::parse(text, syntax);
+  json::parse_options options;
+  options.max_depth = 8 * kMostDepth;
+  const json::value root = json::parse(text, syntax, {}, options);
   if (syntax) return {REP_INVALID, fmt::format("the text for {} is not JSON: {}", type.name, syntax.message())};
-
-  const std::string name = type.name.substr(type.name.rfind('.') + 1);
-  return read_object(root, type.fields, name,
-                     [&](const json::value& item, const Field& field, const std::string& path) {
-                       if (field.shape.vector) return read_vector(item, field, path, value);
-                       return read_item(item, field.shape, path,
-                                        {type.layout, variables_of(type, field), value.get(), field.offset}, value);
-                     });
+  return JsonReader(value.arena()).read_element(root, type, type.name.substr(type.name.rfind('.') + 1), value.get());
 }
 
 }  // namespace replicate::impl

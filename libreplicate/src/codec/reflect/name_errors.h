@@ -16,15 +16,15 @@ inline Error invalid(std::string_view path, std::string_view why) {
   return {REP_INVALID, fmt::format("{} {}", path, why)};
 }
 
-template <class Named>
-std::string names_of(const std::vector<Named>& all) {
+template <class Range>
+std::string names_of(const Range& all) {
   std::string known;
-  for (const Named& one : all) known += (known.empty() ? "" : ", ") + one.name;
+  for (const auto& one : all) known += (known.empty() ? "" : ", ") + one.name;
   return all.empty() ? "none" : known;
 }
 
-template <class Named>
-Error unknown_name(std::string_view path, std::string_view what, std::string_view name, const std::vector<Named>& all) {
+template <class Range>
+Error unknown_name(std::string_view path, std::string_view what, std::string_view name, const Range& all) {
   return invalid(path, fmt::format("has no {} \"{}\"; it has {}", what, printable(name, 64), names_of(all)));
 }
 

@@ -23,9 +23,9 @@ class NameReader {
     return there;
   }
 
-  template <class Named>
-  Error take_one_of(const std::vector<Named>& all, const Named*& found) {
-    const std::string_view word = rest_.substr(0, rest_.find_first_of(".["));
+  template <class Range, class Named>
+  Error take_one_of(const Range& all, const Named*& found) {
+    const std::string_view word = rest_.substr(0, rest_.find_first_of(".[?"));
     const auto named = std::ranges::find(all, word, &Named::name);
     if (named == all.end()) return unknown_name(so_far(), "field", word, all);
     rest_.remove_prefix(word.size());
@@ -84,22 +84,94 @@ Error descend(NameReader& reader, const Shape& shape, Path& path) {
   return descend(reader, member->shape, path);
 }
 
+// Follows a name through tables, unions and vectors, and notes each step.
+class PathFinder {
+ public:
+  PathFinder(NameReader& reader, Path& path) : reader_(reader), path_(path) {}
+
+  Error enter_table(std::span<const Field> fields) {
+    const Field* field = nullptr;
+    if (Error error = reader_.take_one_of(fields, field)) return error;
+    if (path_.outermost == nullptr) path_.outermost = field;
+    return enter_field(*field);
+  }
+
+  Error enter_member(const Field& field) {
+    const Field* member = nullptr;
+    if (Error error = reader_.take_one_of(field.members, member)) return error;
+    path_.steps.push_back({Step::Kind::Member, &field, member});
+    return enter_value(*member);
+  }
+
+  Error enter_field(const Field& field) {
+    if (field.shape.vector) return enter_vector(field);
+    if (field.shape.form == Shape::Form::Union) return reader_.take(".") ? enter_member(field) : end_at_selector(field);
+    if ((field.shape.optional || field.shape.boxed) && reader_.take("?")) return end_at_selector(field);
+    return enter_value(field);
+  }
+
+ private:
+  using Step = Path::Step;
+
+  Error enter_value(const Field& field) {
+    if (field.shape.form == Shape::Form::Table) return enter_nested(field);
+    if (field.shape.optional) path_.steps.push_back({Step::Kind::Optional, &field});
+    path_.offset = field.offset;
+    return descend(reader_, field.shape, path_);
+  }
+
+  Error enter_nested(const Field& field) {
+    path_.steps.push_back({Step::Kind::Table, &field});
+    if (!field.shape.boxed) return enter_after_dot(field.members);
+    path_.layout = &field.shape.table->layout;
+    return enter_after_dot(field.shape.table->fields);
+  }
+
+  Error enter_after_dot(std::span<const Field> fields) {
+    return reader_.take(".") ? enter_table(fields)
+                             : reader_.fail("is a table; name one of its fields: " + names_of(fields));
+  }
+
+  Error enter_vector(const Field& field) {
+    const Variable& vector = end_at(field.first_variable);
+    if (path_.vector != nullptr) {
+      return reader_.done() ? Error() : reader_.fail("is a vector in a vector; look it up in the entry's own type");
+    }
+    path_.vector = &vector;
+    path_.steps_to_vector = path_.steps.size();
+    if (reader_.done()) return {};
+    if (!reader_.take("[]")) return reader_.fail(fmt::format("is a vector; its elements are \"{}[]\"", field.name));
+    path_.steps.push_back({Step::Kind::Elements, &field});
+    path_.layout = vector.element;
+    return vector.entry->bare ? enter_field(vector.entry->fields.front()) : enter_after_dot(vector.entry->fields);
+  }
+
+  Error end_at_selector(const Field& field) {
+    path_.selected = &field;
+    end_at(field.shape.boxed ? field.first_variable : static_cast<std::uint32_t>(field.selector));
+    return reader_.finish();
+  }
+
+  const Variable& end_at(std::uint32_t index) {
+    path_.variable = &path_.layout->variables[index];
+    path_.offset = path_.variable->offset;
+    return *path_.variable;
+  }
+
+  NameReader& reader_;
+  Path& path_;
+};
+
 }  // namespace
 
+// The bare type of a union has no field to name. Its paths begin with a member, and the empty one is its selector.
 Error find_path(const Type& type, std::string_view name, Path& path) {
   NameReader reader(type, name);
-  const Field* field = nullptr;
-  if (Error error = reader.take_one_of(type.fields, field)) return error;
-  const Variable* first = &variables_of(type, *field).front();
-  path = {.type = &type, .layout = &type.layout, .variable = first, .offset = field->offset};
-  if (field->shape.vector) {
-    path.vector = first;
-    if (reader.done()) return {};
-    if (!reader.take("[]")) return reader.fail(fmt::format("is a vector; its elements are \"{}[]\"", field->name));
-    path.layout = first->element.get();
-    path.offset = 0;
-  }
-  return descend(reader, field->shape, path);
+  path = {.type = &type, .layout = &type.layout};
+  PathFinder finder(reader, path);
+  if (!type.bare) return finder.enter_table(type.fields);
+  path.outermost = &type.fields.front();
+  return name.empty() ? finder.enter_field(*path.outermost) : finder.enter_member(*path.outermost);
 }
 
 }  // namespace replicate::impl

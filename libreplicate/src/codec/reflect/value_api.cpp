@@ -3,12 +3,8 @@
 #include <replicate/c/value.h>
 
 #include "base/sized.h"
-#include "base/utf8.h"
 #include "codec/reflect/path.h"
 #include "codec/reflect/value_handle.h"
-#include "codec/value/fields.h"
-#include "codec/value/value.h"
-#include "codec/value/vector.h"
 
 struct rep_path : replicate::impl::Path {
   std::shared_ptr<const replicate::impl::Schema> schema;
@@ -16,17 +12,6 @@ struct rep_path : replicate::impl::Path {
 
 namespace replicate::impl {
 namespace {
-
-void cut_borrowed(const Layout& layout, const Variable& variable, void* value) {
-  if (variable.coding == Coding::String) {
-    const std::string_view text = load_string(layout, variable, value);
-    store_string(layout, variable, value, text.substr(0, valid_utf8_prefix(text, variable.max_length)));
-  } else if (variable.coding == Coding::Vector) {
-    rep_list list = load_elements(layout, variable, value);
-    list.size = std::min<std::size_t>(list.size, variable.max_length);
-    store(offset_by(value, variable.offset), list);
-  }
-}
 
 const Path& checked(const rep_path* path) {
   if (path == nullptr) fatal("the path was never looked up, or is null");
@@ -43,15 +28,7 @@ Destination destination(void* value, std::size_t index, rep_value* owner) {
 using namespace replicate::impl;
 
 void rep_round(const rep_schema* schema, rep_type type, void* value) noexcept {
-  const Layout& layout = type_in(schema, type).layout;
-  round_value(layout, value);
-  for (const Variable& variable : layout.variables) {
-    if (layout.borrowed) {
-      cut_borrowed(layout, variable, value);
-    } else if (variable.coding == Coding::Vector) {
-      round_elements(variable, vector_field(variable, value));
-    }
-  }
+  round_struct(type_in(schema, type).layout, value);
 }
 
 rep_value* rep_value_create(const rep_schema* schema, rep_type type) noexcept {
@@ -83,7 +60,7 @@ void rep_path_describe(const rep_path* path, rep_variable_info* info) noexcept {
   ours.size = sizeof(ours);
   rep_layout_variable(reinterpret_cast<const rep_layout*>(found.layout),
                       found.variable - found.layout->variables.data(), &ours);
-  if (found.vector != nullptr) ours.field = found.vector->field;
+  ours.field = static_cast<std::uint32_t>(found.outermost - found.type->fields.data());
   write_sized(info, ours);
 }
 
@@ -121,4 +98,13 @@ rep_error* rep_path_set_text(const rep_path* path, void* value, size_t index, re
 
 rep_error* rep_path_set_length(const rep_path* path, void* value, size_t length, rep_value* owner) noexcept {
   return release(set_length(checked(path), destination(value, 0, owner), length));
+}
+
+const rep_collection* rep_path_get_collection(const rep_path* path, const void* value, size_t index) noexcept {
+  return get_collection(checked(path), value, index);
+}
+
+rep_error* rep_path_edit_collection(const rep_path* path, void* value, size_t index, rep_collection*** field) noexcept {
+  *field = nullptr;
+  return release(edit_collection(checked(path), destination(value, index, nullptr), *field));
 }

@@ -19,7 +19,7 @@ namespace replicate::impl {
 
 inline const Type& type_in(const rep_schema* schema, rep_type key) {
   if (schema == nullptr) fatal("the schema was never loaded, or is null");
-  const Type* type = schema->model->find(key);
+  const Type* type = schema->model->find_table(key);
   if (type == nullptr) fatal(fmt::format("the schema has no type {:#010x}", key));
   return *type;
 }

@@ -1,23 +1,10 @@
 #include "codec/state/change_record.h"
 
-#include <boost/container/small_vector.hpp>
-
 #include "base/machine.h"
-#include "base/trim.h"
+#include "codec/value/fields.h"
 
 namespace replicate::impl {
 namespace {
-
-// A vector's lists keep this much memory, however far they shrink.
-constexpr std::size_t kKeptRecordBytes = 4096;
-
-// Quantises a variable into the wire value `words`, and returns whether that changed.
-bool requantise(const Variable& variable, const void* value, Word* words, ClampedFields& clamped) {
-  Word* at = words + variable.word;
-  const boost::container::small_vector<Word, 16> before(at, at + variable.words);
-  if (quantise(variable, value, words) != Fit::Good) clamped.push_back(&variable);
-  return !std::equal(before.begin(), before.end(), at);
-}
 
 // Returns false if the value needs the general path, because it is of another kind or does not fit the schema.
 inline bool quantise_fast(const VariableCodec& variable_codec, const void* from, Word& word) {
@@ -97,91 +84,13 @@ inline void TravelBound::add_move(Stamp now, Word distance) {
   last_moved_ = now;
 }
 
-// A new element has a stamp of 0. It starts from the defaults, which it keeps for any value that is refused.
-bool VectorRecord::update_element(const Layout& layout, const void* value, std::uint32_t index,
-                                  ClampedFields& clamped) {
-  Word* words = words_.data() + std::size_t{index} * layout.words;
-  bool changed = stamps_[index] == 0;
-  for (const Variable& variable : layout.variables) {
-    if (stamps_[index] == 0) quantise(variable, layout.defaults.data(), words);
-    changed = requantise(variable, value, words, clamped) || changed;
-  }
-  return changed;
-}
-
-bool VectorRecord::update(const Variable& variable, void* value, Stamp now, ClampedFields& clamped) {
-  const Layout& layout = *variable.element;
-  VectorStorage* storage = vector_of(variable, value);
-  const std::size_t held = vector_bytes(variable, value).size() / layout.size;
-  if (held > variable.max_length) clamped.push_back(&variable);
-  const auto length = static_cast<std::uint32_t>(std::min<std::size_t>(held, variable.max_length));
-  bool changed = length != size();
-  if (length > size()) storage->edited.push_back({size(), length - size()});
-  if (changed) resize(layout, length);
-  if (storage == nullptr) return changed;
-  for (const Range range : storage->edited) {
-    for (std::uint32_t i = range.first; i < std::min(length, range.end()); ++i) {
-      if (!update_element(layout, &storage->bytes[std::size_t{i} * layout.size], i, clamped)) continue;
-      set_stamp(i, now);
-      changed = true;
-    }
-  }
-  storage->edited.clear();
-  trim(storage->edited, kKeptRecordBytes);
-  return changed;
-}
-
-// Also gives the tree of stamps as many levels as the new length needs.
-void VectorRecord::resize(const Layout& layout, std::uint32_t length) {
-  words_.resize(std::size_t{length} * layout.words);
-  stamps_.resize(length);
-  trim(words_, kKeptRecordBytes);
-  trim(stamps_, kKeptRecordBytes);
-  std::size_t level = 0;
-  for (std::size_t below = length; below > kBlock; below = levels_[level++].size()) {
-    if (level == levels_.size()) {
-      // What was the top block is the first of several now. The others hold only new elements, which have no stamp yet.
-      const Stamp newest = std::ranges::max(std::span(level == 0 ? stamps_ : levels_.back()).first(kBlock));
-      levels_.push_back({newest});
-    }
-    levels_[level].resize((below + kBlock - 1) / kBlock);
-    trim(levels_[level], kKeptRecordBytes);
-  }
-  levels_.resize(level);
-}
-
-void VectorRecord::set_stamp(std::uint32_t index, Stamp now) {
-  stamps_[index] = now;
-  for (std::vector<Stamp>& level : levels_) level[index /= kBlock] = now;
-}
-
-// Descends into those entries of one block that are later than `since`. Level 0 is the elements' own stamps.
-void VectorRecord::find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const {
-  const std::vector<Stamp>& stamps = level == 0 ? stamps_ : levels_[level - 1];
-  const std::size_t end = std::min<std::size_t>(stamps.size(), (block + 1) * kBlock);
-  for (std::uint32_t i = block * kBlock; i < end; ++i) {
-    if (stamps[i] <= since) continue;
-    if (level > 0) {
-      find_changes(level - 1, i, since, runs);
-    } else if (runs.empty() || !runs.back().extend({i, 1})) {
-      runs.push_back({i, 1});
-    }
-  }
-}
-
-void VectorRecord::changed_since(Stamp since, std::vector<Range>& runs) const {
-  runs.clear();
-  find_changes(levels_.size(), 0, since, runs);
-}
-
-void VectorRecord::restart_stamps() {
-  std::ranges::fill(stamps_, 1);
-  for (std::vector<Stamp>& level : levels_) std::ranges::fill(level, 1);
-}
-
 void ChangeRecord::create(void* value, Stamp now, ClampedFields& clamped) {
-  if (!type_codec_->vectors.empty())
-    store(data_ + type_codec_->vectors_at, new VectorRecord[type_codec_->vectors.size()]);
+  if (const std::vector<std::uint32_t>& indirect = type_codec_->indirect; !indirect.empty()) {
+    store(data_ + type_codec_->records_at, new std::unique_ptr<VariableRecord>[indirect.size()]);
+    for (std::size_t i = 0; i < indirect.size(); ++i) {
+      records()[i] = VariableRecord::make(type_codec_->type->layout, *type_codec_->variables[indirect[i]].variable);
+    }
+  }
   std::ranges::copy(type_codec_->defaults, words());
   set_stamps(now);
   Changes all;
@@ -190,12 +99,12 @@ void ChangeRecord::create(void* value, Stamp now, ClampedFields& clamped) {
 }
 
 void ChangeRecord::destroy() {
-  if (!type_codec_->vectors.empty()) delete[] vectors();
+  if (!type_codec_->indirect.empty()) delete[] records();
 }
 
 ChangeRecord ChangeRecord::move_to(Word* data) {
   std::copy_n(data_, type_codec_->record_words, data);
-  if (!type_codec_->vectors.empty()) store(data_ + type_codec_->vectors_at, static_cast<VectorRecord*>(nullptr));
+  if (!type_codec_->indirect.empty()) store(data_ + type_codec_->records_at, Records());
   return {*type_codec_, data};
 }
 
@@ -208,18 +117,19 @@ void ChangeRecord::set_stamps(Stamp stamp) {
 
 void ChangeRecord::restart_stamps() {
   set_stamps(1);
-  for (const std::uint32_t variable : type_codec_->vectors) vector(variable).restart_stamps();
+  for (std::size_t i = 0; i < type_codec_->indirect.size(); ++i) records()[i]->restart_stamps();
 }
 
-VectorRecord& ChangeRecord::vector(std::uint32_t variable) const {
-  return vectors()[std::ranges::lower_bound(type_codec_->vectors, variable) - type_codec_->vectors.begin()];
-}
-
-bool ChangeRecord::update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped) {
+FieldAccess ChangeRecord::update_general(const VariableCodec& variable_codec, void* value, Stamp now,
+                                         ClampedFields& clamped) {
   const Variable& variable = *variable_codec.variable;
-  return variable.coding == Coding::Vector
-             ? vector(type_codec_->byte_owners[variable_codec.offset].variable).update(variable, value, now, clamped)
-             : requantise(variable, value, words(), clamped);
+  if (variable.indirect()) {
+    return stamped().record(type_codec_->byte_owners[variable.offset].variable).update(value, {now, &clamped});
+  }
+  Fit fit = Fit::Good;
+  const bool changed = requantise(variable, value, words(), fit);
+  if (fit != Fit::Good && is_present(type_codec_->type->layout, variable, value)) clamped.push_back(&variable);
+  return changed ? variable.access : FieldAccess::Host;
 }
 
 // Finds changes in two stages, so that the cost follows the size of the change and not that of the type. First the
@@ -248,11 +158,13 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
       const VariableCodec& variable_codec = variables[byte.variable];
       const Word before = wire[byte.word];
       Word after = before;
+      FieldAccess access = variable_codec.access;
       if (quantise_fast(variable_codec, offset_by(value, variable_codec.offset), after)) {
         if (after == before) continue;
         wire[byte.word] = after;
       } else [[unlikely]] {
-        if (!update_general(variable_codec, value, now, clamped)) continue;
+        access = update_general(variable_codec, value, now, clamped);
+        if (access == FieldAccess::Host) continue;
         after = wire[byte.word];
       }
       if ((bound_travel || !variable_codec.in_smooth_group) && variable_codec.delta_group != kNoDeltaGroup)
@@ -260,18 +172,12 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
       all_stamps[byte.variable] = now;
       kinds |= variable_codec.change_kinds;
       mask |= variable_codec.bit;
-      least = std::min(least, variable_codec.access);
+      least = std::min(least, access);
     }
     start += 64;
   }
   note_change(head(), least, now);
   result = {mask, type_codec.type->index, kinds, head().woke == now, type_codec.needs_post_commit, least};
-}
-
-void ChangeRecord::dequantise_field(const Field& field, void* value) const {
-  for (std::uint32_t i = 0; i < field.variable_count; ++i) {
-    dequantise(type_codec_->type->layout.variables[field.first_variable + i], words(), value);
-  }
 }
 
 }  // namespace replicate::impl

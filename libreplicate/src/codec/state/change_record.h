@@ -12,15 +12,10 @@
 
 #include "base/machine.h"
 #include "codec/state/type_codec.h"
+#include "codec/state/variable_record.h"
 #include "codec/value/vector.h"
 
 namespace replicate::impl {
-
-// A tick, counted so that it fits 31 bits. A stamp of 0 means "never".
-using Stamp = std::uint32_t;
-
-// The variables whose values did not fit the schema. The host warns about them.
-using ClampedFields = std::vector<const Variable*>;
 
 // An upper bound on how far the numbers of one delta group have moved since any recent tick, in wire units. The packed
 // encoding uses it to decide how many low bits to send.
@@ -52,33 +47,6 @@ class TravelBound {
   std::uint16_t longest_before_ = 0;  // The longest move in the period before that.
 };
 
-// The record of one vector: the wire value of each element, and the tick in which it last changed.
-class VectorRecord {
- public:
-  // Quantises the elements that the game has edited in the struct `value`. Returns whether anything changed.
-  bool update(const Variable& variable, void* value, Stamp now, ClampedFields& clamped);
-  // Sets `runs` to the elements that changed after this tick, in rising order.
-  void changed_since(Stamp since, std::vector<Range>& runs) const;
-  void restart_stamps();
-
-  std::uint32_t size() const { return static_cast<std::uint32_t>(stamps_.size()); }
-  const Word* element(const Layout& layout, std::size_t index) const { return words_.data() + index * layout.words; }
-
- private:
-  static constexpr std::uint32_t kBlock = 64;
-
-  void resize(const Layout& layout, std::uint32_t length);
-  void set_stamp(std::uint32_t index, Stamp now);
-  void find_changes(std::size_t level, std::uint32_t block, Stamp since, std::vector<Range>& runs) const;
-  bool update_element(const Layout& layout, const void* value, std::uint32_t index, ClampedFields& clamped);
-
-  std::vector<Word> words_;
-  std::vector<Stamp> stamps_;
-  // A tree over the stamps, so that a search skips what has not changed. Each level has the newest stamp in each block
-  // of the level below, and the last level is a single block. A vector of one block has no levels.
-  std::vector<std::vector<Stamp>> levels_;
-};
-
 // The stamps that concern an object as a whole. A run of changes is a series of ticks, without a gap, in each of which
 // a public variable changed.
 struct RecordHead {
@@ -104,8 +72,8 @@ struct Changes {
 };
 
 // A view of one object's record, whose memory belongs to the store. The record holds, in this order: the RecordHead,
-// the wire value, a stamp for each variable, a TravelBound for each delta group, a pointer to the VectorRecords, a
-// copy of the game's struct as it was last quantised, and the resting sample with its stamp.
+// the wire value, a stamp for each variable, a TravelBound for each delta group, a pointer to the VariableRecords,
+// a copy of the game's struct as it was last quantised, and the resting sample with its stamp.
 //
 // The struct is compared 16 bytes at a time, so up to 15 bytes beyond its end must be readable.
 class ChangeRecord {
@@ -124,10 +92,8 @@ class ChangeRecord {
   }
   // Moves all history to tick 1, when the stamps are about to run out.
   void restart_stamps();
-  // Copies the record to raw memory, where it outlives its object. The copy takes over the vectors' records.
+  // Copies the record to raw memory, where it outlives its object. The copy takes over the VariableRecords.
   ChangeRecord move_to(Word* data);
-  // Writes the wire values of a field's variables into a struct, leaving a vector alone.
-  void dequantise_field(const Field& field, void* value) const;
 
   void prefetch() const { prefetch_memory(data_, 3 * kCacheLine); }
   const TypeCodec& type_codec() const { return *type_codec_; }
@@ -142,12 +108,17 @@ class ChangeRecord {
   // The resting sample, which sample_track.h explains, and the first tick in which the object had it.
   SampleBlock* resting_sample() const { return reinterpret_cast<SampleBlock*>(data_ + type_codec_->resting_at + 1); }
   Stamp& resting_since() const { return data_[type_codec_->resting_at]; }
-  // `variable` is the index of a variable that is a vector.
-  VectorRecord& vector(std::uint32_t variable) const;
+  StampedStruct stamped() const {
+    return {&type_codec_->type->layout, committed_value(), stamps(),
+            type_codec_->indirect.empty() ? nullptr : records()};
+  }
 
  private:
-  VectorRecord* vectors() const { return load<VectorRecord*>(data_ + type_codec_->vectors_at); }
-  bool update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
+  using Records = std::unique_ptr<VariableRecord>*;
+
+  Records records() const { return load<Records>(data_ + type_codec_->records_at); }
+  // Returns the least access that sees a change, or Host if none does.
+  FieldAccess update_general(const VariableCodec& variable_codec, void* value, Stamp now, ClampedFields& clamped);
   void update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result, std::uint64_t forced);
   void set_stamps(Stamp stamp);
 

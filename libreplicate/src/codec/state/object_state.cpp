@@ -3,7 +3,7 @@
 #include <new>
 
 #include "base/trim.h"
-#include "codec/value/vector.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 
@@ -25,13 +25,13 @@ ObjectState ObjectStatePool::make(const TypeCodec& type_codec, const void* value
     spare.pop_back();
   }
   ObjectState state(new (memory) ObjectState::Block{this, &type_codec, 1});
-  share_object(layout, value, state.value());
+  share_struct(layout, value, state.value());
   std::copy_n(words, layout.words, state.words());
   return state;
 }
 
 void ObjectStatePool::recycle(ObjectState::Block* block) {
-  if (!block->type_codec->vectors.empty()) free_vectors(block->type_codec->type->layout, block + 1);
+  if (const Layout& layout = block->type_codec->type->layout; !layout.owning.empty()) release_struct(layout, block + 1);
   constexpr std::size_t kMoreSpareThanInUse = 16;
   auto& [spare, in_use] = types_[block->type_codec->type->index];
   --in_use;

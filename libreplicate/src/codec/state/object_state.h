@@ -60,7 +60,7 @@ class ObjectStatePool {
   ObjectState make(const TypeCodec& type_codec) {
     return make(type_codec, type_codec.type->layout.defaults.data(), type_codec.defaults.data());
   }
-  // The copy shares the original's vectors until they are written.
+  // The copy shares the original's vectors and collections until they are written.
   ObjectState copy(const ObjectState& state) { return make(state.type_codec(), state.value(), state.words()); }
 
  private:

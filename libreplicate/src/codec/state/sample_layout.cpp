@@ -123,7 +123,7 @@ SampleLayout::SampleLayout(const Type& type) : discrete_at(type.visible_to(Field
   for (std::size_t access = 0; access < visible.size(); ++access) {
     BlockSorter sorter(type);
     while (index < type.visible[access]) {
-      const std::uint32_t end = index + type.fields[type.layout.variables[index].field].variable_count;
+      const std::uint32_t end = index + type.layout.variables[index].field_count;
       if (is_sampled(std::span(type.layout.variables).subspan(index, end - index), sampled_so_far)) {
         sampled_so_far += end - index;
         sorter.add_sampled(std::exchange(index, end), end);

@@ -1,6 +1,7 @@
 #include "codec/state/type_codec.h"
 
 #include "codec/state/change_record.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 namespace {
@@ -35,6 +36,16 @@ std::uint8_t change_kinds(const Variable& variable, bool sampled) {
   if (variable.access == FieldAccess::Public && !sampled) kinds |= kPublicDiscreteChange;
   if (variable.access == FieldAccess::Public && variable.smooth) kinds |= kPublicSmoothChange;
   return static_cast<std::uint8_t>(kinds);
+}
+
+void list_variable(TypeCodec& type_codec, const Variable& variable, std::uint32_t index) {
+  const Type::Contents inside = variable.entry != nullptr ? variable.entry->contents : Type::Contents();
+  if (variable.indirect()) type_codec.indirect.push_back(index);
+  if (inside.restricted) type_codec.restricted.push_back(index);
+  if (holds_references(variable)) type_codec.references.push_back(index);
+  if (variable.smooth) type_codec.smooth.push_back(&variable);
+  if (variable.predicted) type_codec.predicted.push_back(&variable);
+  type_codec.smooth_entries = type_codec.smooth_entries || inside.smooth;
 }
 
 void make_masks(TypeCodec& type_codec) {
@@ -92,15 +103,14 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
     variable_codec.offset = variable.offset;
     variable_codec.wraps = variable.coding == Coding::Angle;
     variable_codec.access = variable.access;
-    variable_codec.field_first = object.fields[variable.field].first_variable;
-    variable_codec.field_end =
-        object.fields[variable.field].first_variable + object.fields[variable.field].variable_count;
+    variable_codec.field_first = variable.field_first;
+    variable_codec.field_end = variable.field_first + variable.field_count;
     variable_codec.bits = variable.bits;
     variable_codec.change_kinds = change_kinds(variable, samples.discrete_at[i] == SampleLayout::kSampled);
     if (variable.words == 1 && variable.coding != Coding::String) choose_fast_path(variable, variable_codec);
     if (joins_delta_group(variable)) {
       if (last_in_group == nullptr || last_in_group->cluster != variable.cluster ||
-          last_in_group->field != variable.field) {
+          last_in_group->field_first != variable.field_first) {
         delta_groups.emplace_back();
       }
       last_in_group = &variable;
@@ -108,10 +118,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
       delta_groups.back().smooth = delta_groups.back().smooth || variable.smooth;
       delta_groups.back().width_bits = std::max(delta_groups.back().width_bits, variable.bits > 10 ? 4U : 3U);
     }
-    if (variable.coding == Coding::Vector) vectors.push_back(i);
-    if (holds_references(variable)) references.push_back(i);
-    if (variable.smooth) smooth.push_back(&variable);
-    if (variable.predicted) predicted.push_back(&variable);
+    list_variable(*this, variable, i);
   }
   copy_from_delta_groups(*this);
   visible = {object.visible_to(FieldAccess::Public), object.visible_to(FieldAccess::Team),
@@ -122,8 +129,8 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
   value_bytes = static_cast<std::uint32_t>(round_up(object.layout.size, sizeof(Word)));
   stamps_at = ChangeRecord::kWordsAt + object.layout.words;
   travel_bounds_at = stamps_at + static_cast<std::uint32_t>(variables.size());
-  vectors_at = travel_bounds_at + static_cast<std::uint32_t>(delta_groups.size() * sizeof(TravelBound) / sizeof(Word));
-  copy_at = vectors_at + (vectors.empty() ? 0 : std::uint32_t{sizeof(void*) / sizeof(Word)});
+  records_at = travel_bounds_at + static_cast<std::uint32_t>(delta_groups.size() * sizeof(TravelBound) / sizeof(Word));
+  copy_at = records_at + (indirect.empty() ? 0 : std::uint32_t{sizeof(void*) / sizeof(Word)});
   resting_at = copy_at + static_cast<std::uint32_t>(byte_owners.size() / sizeof(Word));
   record_words = resting_at + 1 + samples.size() * kBlockComponents;
 }

@@ -76,12 +76,15 @@ struct TypeCodec {
   // The same as Type::visible_to, from a copy that spares the encoder a cache miss. `access` must not be Host.
   std::uint32_t visible_to(FieldAccess access) const { return visible[static_cast<std::size_t>(access)]; }
 
+  bool is_interpolated() const { return !smooth.empty() || smooth_entries; }
+
   const Type* type;
   std::vector<VariableCodec> variables;  // In the layout's order, without those that only the host sees.
   std::vector<DeltaGroup> delta_groups;
   SampleLayout samples;
-  std::vector<std::uint32_t> vectors;      // The indices of the variables that are vectors.
-  std::vector<std::uint32_t> references;   // The indices of references, and of vectors that hold some.
+  std::vector<std::uint32_t> indirect;     // The indices of the variables that are indirect.
+  std::vector<std::uint32_t> restricted;   // Those of the collections in which some variable has an audience.
+  std::vector<std::uint32_t> references;   // Those of references, and of whatever holds some.
   std::vector<const Variable*> smooth;     // The variables that a client interpolates.
   std::vector<const Variable*> predicted;  // The variables that a client can simulate.
   std::vector<Word> defaults;              // The wire value of the type's defaults.
@@ -89,6 +92,7 @@ struct TypeCodec {
   std::vector<ByteOwner> byte_owners;         // By offset in the struct.
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
   std::array<std::uint32_t, 3> visible{};
+  bool smooth_entries = false;     // Some collection holds a variable that is smooth.
   bool needs_post_commit = false;  // The type has a parent or a history.
   // These two have a bit for each of the first 64 variables that is smooth, or that is a number.
   std::uint64_t smooth_mask = 0;
@@ -98,7 +102,7 @@ struct TypeCodec {
   // Where the sections of a ChangeRecord begin, and where it ends, in words from its start.
   std::uint32_t stamps_at = 0;
   std::uint32_t travel_bounds_at = 0;
-  std::uint32_t vectors_at = 0;
+  std::uint32_t records_at = 0;
   std::uint32_t copy_at = 0;
   std::uint32_t resting_at = 0;
   std::uint32_t record_words = 0;

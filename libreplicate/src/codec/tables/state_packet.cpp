@@ -15,6 +15,7 @@
 #include "codec/state/state_writer.h"
 #include "codec/tables/notes.h"
 #include "codec/tables/tables.h"
+#include "codec/tables/update_values.h"
 
 namespace replicate::impl {
 namespace {
@@ -29,16 +30,6 @@ constexpr std::size_t kKeptUpdateBytes = 256 * std::size_t{1024};
 // An encoded update is an Update table with slot 0. In a packet it gains a slot, an offset and perhaps padding.
 constexpr std::size_t kUpdateOverhead = 24 * kByte;
 
-template <class T>
-auto add_list(Builder& builder, const std::vector<T>& items) {
-  return items.empty() ? decltype(builder.CreateVector(items))() : builder.CreateVector(items);
-}
-
-template <class T>
-auto copy_list(Builder& builder, const flatbuffers::Vector<T>* list) {
-  return list != nullptr ? builder.CreateVector(list->data(), list->size()) : 0;
-}
-
 flatbuffers::Offset<protocol::Notes> copy_notes(Builder& builder, const protocol::Notes* notes) {
   if (notes == nullptr) return {};
   Offsets<protocol::Input> inputs;
@@ -50,25 +41,6 @@ flatbuffers::Offset<protocol::Notes> copy_notes(Builder& builder, const protocol
   return protocol::CreateNotes(builder, notes->group(), notes->interval(), notes->moving(), notes->awaits_parent(),
                                notes->spawn_index(), notes->age(), notes->events(), remainders,
                                add_list(builder, inputs));
-}
-
-// How many bytes a field takes in an object's table, counting the strings and vectors that it points to but no padding.
-std::size_t field_bytes(const flatbuffers::Table& table, const Type& type, const Field& field) {
-  using flatbuffers::String;
-  constexpr std::size_t kOffsetAndLength = 2 * sizeof(flatbuffers::uoffset_t);
-  const auto string_bytes = [](const String* text) { return kOffsetAndLength + text->size() + 1; };
-  const flatbuffers::voffset_t slot = flatbuffers::FieldIndexToOffset(field.id);
-  const bool text = field.shape.form == Shape::Form::String;
-  if (!field.shape.vector) return text ? string_bytes(table.GetPointer<const String*>(slot)) : field.size;
-  if (!text) {
-    const std::size_t count = table.GetPointer<const flatbuffers::Vector<std::uint8_t>*>(slot)->size();
-    return kOffsetAndLength + count * type.layout.variables[field.first_variable].element->size;
-  }
-  std::size_t bytes = kOffsetAndLength;
-  for (const String* item : *table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<String>>*>(slot)) {
-    bytes += string_bytes(item);
-  }
-  return bytes;
 }
 
 class TablesStateWriter final : public StateWriter {
@@ -135,8 +107,7 @@ class TablesStateWriter final : public StateWriter {
       const Type& type = *type_codec->type;
       const auto field = std::ranges::lower_bound(type.fields, update.fields()->Get(i), {}, &Field::id);
       const auto& table = *flatbuffers::GetRoot<flatbuffers::Table>(update.values()->data());
-      fields.push_back(
-          {static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, type, *field)});
+      fields.push_back({static_cast<std::uint32_t>(field - type.fields.begin()), kByte * field_bytes(table, *field)});
     }
     // The offset of a table is the number of bytes that the builder held when the table ended, and updates are built
     // first. So an update's size is its offset less the one before. A vtable is written after its table, and so counts
@@ -175,55 +146,12 @@ class TablesStateWriter final : public StateWriter {
                           Stamp now) {
     const Type& type = *record.type_codec().type;
     update_builder_.Clear();
-    value_.assign(type.layout.size / sizeof(std::uint64_t) + 1, 0);
-    fields_.clear();
-    ids_.clear();
-    vectors_.clear();
-    patches_.clear();
-    elements_.resize(std::max(elements_.size(), record.type_codec().vectors.size()));
-    for (std::uint32_t i = 0; i < type.fields.size(); ++i) {
-      const Field& field = type.fields[i];
-      if (field.access > spec.access) continue;
-      const std::span<const Stamp> stamps(record.stamps() + field.first_variable, field.variable_count);
-      if (std::ranges::none_of(stamps, [&](Stamp stamp) { return stamp > spec.base; })) continue;
-      fields_.push_back(i);
-      ids_.push_back(field.id);
-      record.dequantise_field(field, value_.data());
-      if (field.shape.vector) add_patch(record, i, spec.base == 0 ? 0 : spec.confirmed);
-    }
     const bool full = spec.base == 0;
     const InterpolationHints hints = hints_of(record, spec, now);
-    const auto values = add_nested(update_builder_, value_writer_.write_fields(type, value_.data(), fields_, vectors_));
-    const auto ids = add_list(update_builder_, ids_);
+    const auto [ids, values, patches] = update_values_.write(update_builder_, record, spec);
     return keep(protocol::CreateUpdate(update_builder_, 0, form, type.key, full ? id : 0,
                                        static_cast<protocol::Sight>(full ? spec.access : FieldAccess::Public), ids,
-                                       values, add_list(update_builder_, patches_), hints.rests, hints.woke,
-                                       hints.teleported, hints.ticket));
-  }
-
-  // Gathers the elements of a vector that changed after `since`. They go into the update's table as one short vector,
-  // and a Patch says where each run of them belongs.
-  void add_patch(const ChangeRecord& record, std::uint32_t field_index, Stamp since) {
-    const Type& type = *record.type_codec().type;
-    const Field& field = type.fields[field_index];
-    const Layout& layout = *type.layout.variables[field.first_variable].element;
-    const VectorRecord& vector = record.vector(field.first_variable);
-    vector.changed_since(since, runs_);
-    Buffer& elements = elements_[vectors_.size()];
-    elements.clear();
-    pairs_.clear();
-    for (const Range run : runs_) {
-      pairs_.insert(pairs_.end(), {run.first, run.count});
-      for (std::uint32_t i = run.first; i < run.first + run.count; ++i) {
-        elements.resize(elements.size() + layout.size);
-        for (const Variable& member : layout.variables) {
-          dequantise(member, vector.element(layout, i), &elements[elements.size() - layout.size]);
-        }
-      }
-    }
-    vectors_.push_back({field_index, elements.data(), elements.size() / layout.size});
-    patches_.push_back(
-        protocol::CreatePatch(update_builder_, field.id, vector.size(), add_list(update_builder_, pairs_)));
+                                       values, patches, hints.rests, hints.woke, hints.teleported, hints.ticket));
   }
 
   // Stores a finished update until the next tick. EncodedUpdate::bits is its offset in `encoded_updates_`.
@@ -241,60 +169,27 @@ class TablesStateWriter final : public StateWriter {
 
   flatbuffers::Offset<protocol::Update> copy_update(Builder& builder, const protocol::Update& update,
                                                     std::uint32_t slot, flatbuffers::Offset<protocol::Notes> notes) {
-    patches_.clear();
-    for (std::uint32_t i = 0; i < size_of(update.patches()); ++i) {
-      const protocol::Patch& patch = *update.patches()->Get(i);
-      patches_.push_back(
-          protocol::CreatePatch(builder, patch.field(), patch.length(), copy_list(builder, patch.runs())));
-    }
+    const auto patches = copy_patches(builder, update.patches());
     const auto values = add_nested(builder, bytes_of(update.values()));
     const auto fields = copy_list(builder, update.fields());
     return protocol::CreateUpdate(builder, slot, update.form(), update.type(), update.id(), update.sight(), fields,
-                                  values, add_list(builder, patches_), update.rests(), update.woke(),
-                                  update.teleported(), update.ticket(), notes);
+                                  values, patches, update.rests(), update.woke(), update.teleported(), update.ticket(),
+                                  notes);
   }
 
   Stamp now_ = 0;
   unsigned ticks_ = 0;
   std::size_t most_lately_ = 0;  // The largest size of `encoded_updates_` since the last look at trimming.
   TableWriter value_writer_;
+  UpdateValueWriter update_values_;
   Builder update_builder_;
   Buffer encoded_updates_;
-  std::vector<std::uint64_t> value_;
-  std::vector<std::uint32_t> fields_;
-  std::vector<std::uint16_t> ids_;
-  std::vector<FieldElements> vectors_;
-  std::vector<Buffer> elements_;
-  std::vector<Range> runs_;
-  std::vector<std::uint32_t> pairs_;
-  Offsets<protocol::Patch> patches_;
 
   StateHeader header_;
   Builder builder_;
   Offsets<protocol::Update> updates_;
   Offsets<protocol::Part> fragments_;
 };
-
-// Returns false if the patch is invalid. A vector may grow only by elements that are given, so a short packet cannot
-// make a client allocate much.
-bool apply_patch(const protocol::Patch& patch, const Variable& variable, const FieldElements& elements, void* value) {
-  const std::size_t element_size = variable.element->size;
-  rep_vector** field = vector_field(variable, value);
-  const auto size = [&] { return *field != nullptr ? (*field)->size : 0; };
-  if (patch.length() > variable.max_length || size_of(patch.runs()) % 2 != 0) return false;
-  if (patch.length() < size()) rep_vector_resize(field, element_size, patch.length());
-  std::size_t used = 0;
-  for (std::uint32_t i = 0; i < size_of(patch.runs()); i += 2) {
-    const std::uint64_t first = patch.runs()->Get(i);
-    const std::size_t count = patch.runs()->Get(i + 1);
-    if (count == 0 || count > elements.size - used || first > size() || first + count > patch.length()) return false;
-    if (first + count > size()) rep_vector_resize(field, element_size, first + count);
-    std::memcpy(rep_vector_edit(field, first, count), offset_by(elements.data, used * element_size),
-                count * element_size);
-    used += count;
-  }
-  return size() == patch.length();
-}
 
 class TablesStateReader final : public StateReader {
  public:
@@ -363,39 +258,14 @@ class TablesStateReader final : public StateReader {
     } else {
       return malformed("a delta is of another type than its object");
     }
-    return read_fields(from, *type_codec->type, update.state.value());
-  }
-
-  // Copies the fields that the update lists from its table into the struct `value`. The other fields are left alone.
-  Error read_fields(const protocol::Update& from, const Type& type, void* value) {
-    if (Error error = value_reader_.read(type, bytes_of(from.values()))) return error;
-    std::uint32_t patches = 0;
-    for (std::uint32_t i = 0; i < size_of(from.fields()); ++i) {
-      const std::uint16_t id = from.fields()->Get(i);
-      const auto field = std::ranges::lower_bound(type.fields, id, {}, &Field::id);
-      if (field == type.fields.end() || field->id != id) {
-        return malformed("an update names an unknown field of " + type.name);
-      }
-      if (!field->shape.vector) {
-        std::memcpy(offset_by(value, field->offset), offset_by(value_reader_.get(), field->offset), field->size);
-        continue;
-      }
-      const FieldElements* given =
-          find_elements(value_reader_.vectors(), static_cast<std::uint32_t>(field - type.fields.begin()));
-      const protocol::Patch* patch = patches < size_of(from.patches()) ? from.patches()->Get(patches++) : nullptr;
-      if (patch == nullptr || patch->field() != field->id ||
-          !apply_patch(*patch, type.layout.variables[field->first_variable],
-                       given != nullptr ? *given : FieldElements(), value)) {
-        return malformed("an update has no valid patch for " + type.name + "." + field->name);
-      }
-    }
-    return {};
+    return read_update_values(from, *type_codec->type, update.state.value(), aligned_);
   }
 
   boost::unordered_flat_map<rep_type, const TypeCodec*> type_codecs_;
   ObjectStatePool* pool_;
   const protocol::State* state_ = nullptr;
   TableValue value_reader_;
+  std::vector<std::uint64_t> aligned_;
 };
 
 std::unique_ptr<StateWriter> make_tables_writer(const std::vector<TypeCodec>& /*type_codecs*/,

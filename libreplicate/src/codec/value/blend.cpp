@@ -3,15 +3,31 @@
 #include <cmath>
 
 #include "base/finite.h"
+#include "codec/value/collection.h"
+#include "codec/value/fields.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 namespace {
 
 using Rotation = std::array<float, 4>;
 
+// Whether the variable is part of something that is there in one struct and not in the other.
+bool comes_or_goes(const Variable& variable, const void* from, const void* to) {
+  return variable.selector >= 0 &&
+         *offset_by(from, variable.selector_offset) != *offset_by(to, variable.selector_offset);
+}
+
+void blend_variable(const Variable& variable, const void* from, const void* to, double fraction, void* out) {
+  // The value is taken from the struct that has the same selector as the result.
+  if (comes_or_goes(variable, from, out)) from = to;
+  displace(variable, from, difference(variable, from, to), fraction, out);
+}
+
 }  // namespace
 
 Components difference(const Variable& variable, const void* from, const void* to) {
+  if (comes_or_goes(variable, from, to)) return {};
   from = offset_by(from, variable.offset);
   to = offset_by(to, variable.offset);
   if (variable.coding != Coding::Quaternion) {
@@ -50,8 +66,26 @@ void displace(const Variable& variable, const void* from, const Components& offs
 }
 
 void blend(const TypeCodec& type_codec, const void* from, const void* to, double fraction, void* out) {
-  for (const Variable* variable : type_codec.smooth)
-    displace(*variable, from, difference(*variable, from, to), fraction, out);
+  for (const Variable* variable : type_codec.smooth) blend_variable(*variable, from, to, fraction, out);
+}
+
+void blend_entries(const Layout& layout, const void* from, const void* to, double fraction, void* out) {
+  for (const std::uint32_t index : layout.owning) {
+    const Variable& variable = layout.variables[index];
+    if (variable.entry == nullptr || !variable.entry->contents.smooth) continue;
+    const auto blend_entry = [&](std::size_t place, const void* before, const void* after) {
+      const rep_collection* shown = collection_at(address_of(variable, out));
+      if (before == nullptr || after == nullptr || shown == nullptr) return;
+      if (variable.keyed) place = shown->find(load_key(*variable.entry, after));
+      if (place >= rep_collection_size(shown)) return;
+      void* entry = collection_operations().edit(address_of(variable, out), place);
+      for (const Variable& member : variable.element->variables) {
+        if (member.smooth) blend_variable(member, before, after, fraction, entry);
+      }
+      blend_entries(*variable.element, before, after, fraction, entry);
+    };
+    collection_operations().compare(variable, address_of(variable, from), address_of(variable, to), blend_entry);
+  }
 }
 
 }  // namespace replicate::impl

@@ -25,5 +25,7 @@ void displace(const Variable& variable, const void* from, const Components& offs
 // Sets the smooth variables of `out`, which may be `from`, to this fraction of the way from `from` to `to`. A fraction
 // above 1 extrapolates.
 void blend(const TypeCodec& type_codec, const void* from, const void* to, double fraction, void* out);
+// Does the same for the entries that both structs have in their collections. `out` must own its contents.
+void blend_entries(const Layout& layout, const void* from, const void* to, double fraction, void* out);
 
 }  // namespace replicate::impl

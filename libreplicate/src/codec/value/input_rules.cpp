@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/bytes.h"
+#include "codec/value/fields.h"
 
 namespace replicate::impl {
 
@@ -11,7 +11,7 @@ void latch_input(const Layout& layout, const void* input, Word* words, MisuseWar
   for (const Variable& variable : layout.variables) {
     const auto* neutral = &layout.defaults[variable.offset];
     if (variable.press && std::memcmp(offset_by(input, variable.offset), neutral, variable.size) == 0) continue;
-    if (quantise(variable, input, words) != Fit::Good) warnings.note(variable);
+    if (quantise(variable, input, words) != Fit::Good && is_present(layout, variable, input)) warnings.note(variable);
   }
 }
 

@@ -66,7 +66,7 @@ Pose read_pose(const Type& type, const void* value, bool y_is_up) {
   Pose pose;
   for (std::size_t i = 0; i < type.position.size(); ++i) {
     const Variable& variable = type.layout.variables[type.position[i]];
-    pose.at[axis_of(type, i, y_is_up)] = load_real(variable.scalar, offset_by(value, variable.offset));
+    pose.at[axis_of(type, i, y_is_up)] = load_number(variable.scalar, offset_by(value, variable.offset));
   }
   if (type.rotation < 0) return pose;
   const Variable& rotation = type.layout.variables[static_cast<std::size_t>(type.rotation)];

@@ -187,7 +187,7 @@ Fit quantise(const Variable& variable, const void* value, Word* words) {
     case Coding::Integer:
       return quantise_integer(variable, from, to);
     case Coding::Exact:
-      if (!is_finite(load_real(variable.scalar, from))) return Fit::Refused;
+      if (!is_allowed_real(variable, load_real(variable.scalar, from))) return Fit::Refused;
       [[fallthrough]];
     case Coding::Reference:
       std::memcpy(to, from, variable.words * sizeof(Word));
@@ -204,7 +204,7 @@ Fit quantise(const Variable& variable, const void* value, Word* words) {
       write_string(text.substr(0, size), to, variable.words * sizeof(Word));
       return size == load<Word>(from) ? Fit::Good : Fit::Clamped;
     }
-    case Coding::Vector:
+    default:
       break;
   }
   return Fit::Good;
@@ -231,7 +231,7 @@ void dequantise(const Variable& variable, const Word* words, void* value) {
       return dequantise_quaternion(variable, load<std::uint64_t>(from), to);
     case Coding::String:
       return write_string(inline_string(variable, from), to, variable.size);
-    case Coding::Vector:
+    default:
       return;
   }
 }
@@ -245,7 +245,7 @@ bool is_valid_wire(const Variable& variable, const Word* words) {
              (variable.enumeration == nullptr || is_member(*variable.enumeration, integer_of(variable, wire)));
     }
     case Coding::Exact:
-      return is_finite(load_real(variable.scalar, at));
+      return is_allowed_real(variable, load_real(variable.scalar, at));
     case Coding::Quantised:
     case Coding::Angle:
       return *at <= variable.span;
@@ -269,18 +269,28 @@ bool admit_value(const Variable& variable, void* value) {
   return true;
 }
 
-Fit round_variable(const Layout& layout, const Variable& variable, void* value) {
-  Scratch words = scratch_for(variable);
-  const Fit fit = quantise(variable, value, words.data());
-  if (fit == Fit::Refused) quantise(variable, layout.defaults.data(), words.data());
-  dequantise(variable, words.data(), value);
+Fit quantise_or_default(const Layout& layout, const Variable& variable, const void* value, Word* words) {
+  const Fit fit = quantise(variable, value, words);
+  if (fit == Fit::Refused) quantise(variable, layout.defaults.data(), words);
   return fit;
 }
 
-void round_value(const Layout& layout, void* value) {
-  for (const Variable& variable : layout.variables) {
-    if (variable.words != 0) round_variable(layout, variable, value);
-  }
+bool requantise(const Variable& variable, const void* value, Word* words, Fit& fit) {
+  Word* at = words + variable.word;
+  const boost::container::small_vector<Word, 16> before(at, at + variable.words);
+  fit = quantise(variable, value, words);
+  return !std::equal(before.begin(), before.end(), at);
+}
+
+Fit fit_of(const Variable& variable, const void* value) {
+  return quantise(variable, value, scratch_for(variable).data());
+}
+
+Fit round_variable(const Layout& layout, const Variable& variable, void* value) {
+  Scratch words = scratch_for(variable);
+  const Fit fit = quantise_or_default(layout, variable, value, words.data());
+  dequantise(variable, words.data(), value);
+  return fit;
 }
 
 std::vector<Word> default_words(const Layout& layout) {
@@ -289,31 +299,6 @@ std::vector<Word> default_words(const Layout& layout) {
     if (variable.words != 0) quantise(variable, layout.defaults.data(), words.data());
   }
   return words;
-}
-
-bool holds_references(const Variable& variable) {
-  return variable.coding == Coding::Reference ||
-         (variable.coding == Coding::Vector && std::ranges::any_of(variable.element->variables, holds_references));
-}
-
-void collect_references(const Layout& layout, const Variable& variable, const void* value, std::vector<rep_id>& ids) {
-  const void* at = offset_by(value, variable.offset);
-  if (variable.coding == Coding::Reference && load<rep_id>(at) != 0) ids.push_back(load<rep_id>(at));
-  if (variable.coding != Coding::Vector || !holds_references(variable)) return;
-  const rep_list list = load_elements(layout, variable, value);
-  const Layout& element = *variable.element;
-  for (std::size_t i = 0; i < list.size; ++i) {
-    for (const Variable& member : element.variables) {
-      collect_references(element, member, offset_by(list.data, i * element.size), ids);
-    }
-  }
-}
-
-std::string_view load_string(const Layout& layout, const Variable& variable, const void* value) {
-  const void* at = offset_by(value, variable.offset);
-  if (!layout.borrowed) return inline_string(variable, at);
-  const auto text = load<rep_text>(at);
-  return {text.data, text.size};
 }
 
 }  // namespace replicate::impl

@@ -64,6 +64,10 @@ inline Word wrap_angle(double steps, std::uint64_t span) {
   return static_cast<Word>(static_cast<std::uint64_t>(static_cast<std::int64_t>(positive)) & span);
 }
 
+inline bool is_allowed_real(const Variable& variable, double value) {
+  return is_finite(value) || variable.non_finite >= (is_nan(value) ? NonFinite::Any : NonFinite::Infinite);
+}
+
 // These two move the wire value of a variable of one or two words, which begin at `at`.
 inline std::uint64_t load_words(const Variable& variable, const Word* at) {
   return variable.words == 2 ? load<std::uint64_t>(at) : at[0];
@@ -77,7 +81,7 @@ inline void store_words(const Variable& variable, Word* at, std::uint64_t value)
 }
 
 // In the next four functions, `value` is the whole struct or element, and `words` is its whole wire value. None of them
-// applies to a vector, or to a message's string.
+// applies to a variable that is indirect or borrowed.
 Fit quantise(const Variable& variable, const void* value, Word* words);
 void dequantise(const Variable& variable, const Word* words, void* value);
 // Whether quantise could have given these words.
@@ -91,18 +95,13 @@ bool is_member(const Enum& enumeration, std::int64_t value);
 
 // Replaces a variable's value with the one that the wire would carry. A refused value is replaced with the default.
 Fit round_variable(const Layout& layout, const Variable& variable, void* value);
-// Calls `round_variable` for every variable but vectors and a message's strings.
-void round_value(const Layout& layout, void* value);
+// Does what `quantise` does, but gives a refused value the default's wire value.
+Fit quantise_or_default(const Layout& layout, const Variable& variable, const void* value, Word* words);
+// Does what `quantise` does, and returns whether the wire value has changed.
+bool requantise(const Variable& variable, const void* value, Word* words, Fit& fit);
+Fit fit_of(const Variable& variable, const void* value);
 
 std::vector<Word> default_words(const Layout& layout);
-
-// Whether the variable is a reference, or a vector that holds some.
-bool holds_references(const Variable& variable);
-// Appends every id but 0 that a variable holds, in an object or a message.
-void collect_references(const Layout& layout, const Variable& variable, const void* value, std::vector<rep_id>& ids);
-
-// Takes an object's string or a message's.
-std::string_view load_string(const Layout& layout, const Variable& variable, const void* value);
 
 // Reads an integer of any width, and extends its sign if it has one.
 std::int64_t load_integer(Scalar scalar, const void* at);
@@ -110,6 +109,12 @@ void store_integer(Scalar scalar, void* at, std::int64_t value);
 
 inline double load_real(Scalar scalar, const void* at) {
   return scalar == Scalar::F32 ? static_cast<double>(load<float>(at)) : load<double>(at);
+}
+
+inline double load_number(Scalar scalar, const void* at) {
+  if (is_real(scalar)) return load_real(scalar, at);
+  return scalar == Scalar::U64 ? static_cast<double>(load<std::uint64_t>(at))
+                               : static_cast<double>(load_integer(scalar, at));
 }
 
 // Whether the value would be finite as this scalar.

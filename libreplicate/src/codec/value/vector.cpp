@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/trim.h"
-#include "codec/value/value.h"
 #include "codec/value/vector_versions.h"
 
 namespace replicate::impl {
@@ -80,50 +79,6 @@ bool same_elements(const VectorStorage* a, const VectorStorage* b) {
     const std::size_t first = range.first * a->element_size;
     return std::memcmp(&a->bytes[first], &b->bytes[first], range.count * a->element_size) == 0;
   });
-}
-
-void copy_object(const Layout& layout, const void* from, void* to) {
-  std::memcpy(to, from, layout.size);
-  for (const Variable& variable : layout.variables) {
-    if (variable.coding != Coding::Vector) continue;
-    rep_vector** field = vector_field(variable, to);
-    *field = nullptr;
-    const Bytes elements = vector_bytes(variable, from);
-    if (elements.empty()) continue;
-    const std::size_t count = elements.size() / variable.element->size;
-    rep_vector_resize(field, variable.element->size, count);
-    std::memcpy(rep_vector_edit(field, 0, count), elements.data(), elements.size());
-  }
-}
-
-void share_object(const Layout& layout, const void* from, void* to) {
-  std::memcpy(to, from, layout.size);
-  for (const Variable& variable : layout.variables) {
-    if (variable.coding != Coding::Vector) continue;
-    if (VectorStorage* storage = vector_of(variable, to)) ++storage->sharers;
-  }
-}
-
-// Only the elements that differ are written, so that the others are not marked as edited.
-void round_elements(const Variable& vector, rep_vector** field) {
-  if (*field == nullptr) return;
-  const Layout& element = *vector.element;
-  if ((*field)->size > vector.max_length) rep_vector_resize(field, element.size, vector.max_length);
-  Buffer item(element.size);
-  for (std::size_t i = 0; *field != nullptr && i < (*field)->size; ++i) {
-    const std::uint8_t* present = offset_by((*field)->data, i * element.size);
-    std::copy_n(present, element.size, item.data());
-    round_value(element, item.data());
-    if (!std::equal(item.begin(), item.end(), present)) {
-      std::memcpy(rep_vector_edit(field, i, 1), item.data(), item.size());
-    }
-  }
-}
-
-void free_vectors(const Layout& layout, void* value) {
-  for (const Variable& variable : layout.variables) {
-    if (variable.coding == Coding::Vector) rep_vector_free(vector_field(variable, value));
-  }
 }
 
 }  // namespace replicate::impl

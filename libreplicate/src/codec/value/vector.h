@@ -1,6 +1,6 @@
-// The storage behind an object's rep_vector, and the copying of whole objects that hold vectors. On the host, the
-// storage lists the elements that the game edits during a step, so that only those are compared when the step ends. On
-// a client, successive states of a replica share it until an update changes it.
+// The storage behind a rep_vector. On the host, the storage lists the elements that the game edits during a step, so
+// that only those are compared when the step ends. On a client, successive states of a replica share it until an update
+// changes it.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,6 @@
 #include <replicate/c/vector.h>
 
 #include "base/bytes.h"
-#include "codec/value/fields.h"
 
 namespace replicate::impl {
 
@@ -42,15 +41,9 @@ struct VectorStorage : rep_vector {
   std::uint64_t logged = 0;  // How many of the writes in the versions' log this storage includes.
 };
 
-// An empty vector may have no storage, and then the result is null.
-inline VectorStorage* vector_of(const Variable& variable, const void* value) {
-  return static_cast<VectorStorage*>(load<rep_vector*>(offset_by(value, variable.offset)));
-}
-
-// The elements as they lie in memory.
-inline Bytes vector_bytes(const Variable& variable, const void* value) {
-  const VectorStorage* storage = vector_of(variable, value);
-  return storage != nullptr ? Bytes(storage->bytes) : Bytes();
+// `at` is the address of the variable. An empty vector may have no storage, and then the result is null.
+inline VectorStorage* vector_at(const void* at) {
+  return static_cast<VectorStorage*>(static_cast<rep_vector*>(load<void*>(at)));
 }
 
 // Returns rising, separate ranges that hold every element in which two states of a vector differ, or that only one of
@@ -58,13 +51,5 @@ inline Bytes vector_bytes(const Variable& variable, const void* value) {
 // they hold few.
 std::vector<Range> possible_differences(const VectorStorage* a, const VectorStorage* b);
 bool same_elements(const VectorStorage* a, const VectorStorage* b);
-
-// These two copy a struct into raw memory. The first gives the copy vectors of its own, and the second shares them.
-void copy_object(const Layout& layout, const void* from, void* to);
-void share_object(const Layout& layout, const void* from, void* to);
-void free_vectors(const Layout& layout, void* value);
-
-// Does for a vector's length and elements what `round_value` does for other variables.
-void round_elements(const Variable& vector, rep_vector** field);
 
 }  // namespace replicate::impl

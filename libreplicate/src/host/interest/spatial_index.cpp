@@ -59,6 +59,10 @@ SpatialIndex::Axes SpatialIndex::axes_of(const Type& type) const {
     axes.offsets[axis] = type.layout.variables[type.position[i]].offset;
     axes.scalars[axis] = type.layout.variables[type.position[i]].scalar;
   }
+  if (!type.position.empty() && type.layout.variables[type.position[0]].selector >= 0) {
+    axes.layout = &type.layout;
+    axes.first = &type.layout.variables[type.position[0]];
+  }
   return axes;
 }
 

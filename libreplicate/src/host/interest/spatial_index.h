@@ -13,6 +13,7 @@
 
 #include <replicate/c/host.h>
 
+#include "codec/value/fields.h"
 #include "host/interest/grid.h"
 #include "host/interest/interest.h"
 
@@ -140,6 +141,9 @@ class SpatialIndex {
     static constexpr std::uint32_t kNone = UINT32_MAX;
     std::array<std::uint32_t, 3> offsets{kNone, kNone, kNone};
     std::array<Scalar, 3> scalars{};
+    // These are set if the position is part of something that may be absent. The object then stays where it was.
+    const Layout* layout = nullptr;
+    const Variable* first = nullptr;
 
     bool empty() const { return offsets[0] == kNone; }
   };
@@ -169,8 +173,10 @@ class SpatialIndex {
       const void* from = offset_by(value, axes.offsets[axis]);
       if (axes.scalars[axis] == Scalar::F32) [[likely]]
         return load<float>(from);
-      return load<double>(from);
+      return load_number(axes.scalars[axis], from);
     };
+    if (axes.first != nullptr && !is_present(*axes.layout, *axes.first, value)) [[unlikely]]
+      return false;
     const double x = coordinate(0);
     const double y = coordinate(1);
     const double z = coordinate(2);

@@ -99,9 +99,7 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
   PostedMessage posted{to, content, connections_->last_join_order(), {}, {}};
   if (message == nullptr) message = type.layout.defaults.data();
   if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, posted.at)) return true;
-  for (const Variable& variable : type.layout.variables) {
-    if (!effect) collect_references(type.layout, variable, message, content->references);
-  }
+  if (!effect) collect_references(type.layout, message, content->references);
   if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, posted.watchers);
   std::ranges::sort(posted.watchers);
   posted_.push_back(std::move(posted));

@@ -46,9 +46,9 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
   RequestState& requests = connection.requests;
   if (requests.pending.contains(message.ticket)) return malformed("it used a ticket twice");
   const Type& type = *schema_->find(message.type);
-  const std::size_t size = message.unpacked != nullptr ? message.unpacked->size() : message.body.size();
-  WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket, .size = size};
+  WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket};
   if (Error error = take_value(type, message, notice.message)) return error;
+  notice.size = notice.message.size();
   const Time deadline = now_ + settings_->config.verdict_timeout;
   // The input may never come, so the wait for it is limited.
   const Time longest_wait =

@@ -1,5 +1,7 @@
 #include "host/objects/store.h"
 
+#include "codec/value/operations.h"
+
 namespace replicate::impl {
 
 Store::Store(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_codecs) {
@@ -60,7 +62,7 @@ Index Store::spawn(const Type& type, const void* value) {
            type.index,
            true};
   objects.members.push_back(index);
-  copy_object(type.layout, value != nullptr ? value : type.layout.defaults.data(), this->value(index));
+  copy_struct(type.layout, value != nullptr ? value : type.layout.defaults.data(), this->value(index));
   objects.spawned_at.push_back(static_cast<std::uint32_t>(spawned_.size()));
   spawned_.push_back(index);
   ++objects.alive;
@@ -108,7 +110,7 @@ void Store::release(Index index) {
   Entry& entry = this->entry(index);
   TypeObjects& objects = types_[entry.type];
   if (entry.committed) record(index).destroy();
-  free_vectors(type(index).layout, value(index));
+  release_struct(type(index).layout, value(index));
   objects.pool.free(offset_by(value(index), 0));
   this->entry(objects.members.back()).member = entry.member;
   objects.members[entry.member] = objects.members.back();

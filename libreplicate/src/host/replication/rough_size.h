@@ -10,9 +10,7 @@ namespace replicate::impl {
 inline std::size_t rough_size(const ChangeRecord& record) {
   const TypeCodec& type_codec = record.type_codec();
   std::size_t words = type_codec.type->layout.words + 1;
-  for (const std::uint32_t variable : type_codec.vectors) {
-    words += std::size_t{record.vector(variable).size()} * type_codec.variables[variable].variable->element->words;
-  }
+  for (const std::uint32_t variable : type_codec.indirect) words += record.stamped().record(variable).rough_size();
   return words;
 }
 

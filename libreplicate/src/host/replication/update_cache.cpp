@@ -69,8 +69,8 @@ EncodedUpdate UpdateCache::get_irregular(Index object, DeltaSpec spec) {
   const Stamp now = finder_.now_;
   const ChangeRecord record = store_->record(object);
   const RecordHead& head = record.head();
-  // An object with vectors is not rounded, because an older tick could bring very many more elements.
-  const bool exact = !record.type_codec().vectors.empty();
+  // An object with vectors or collections is not rounded, because an older tick could bring very many more elements.
+  const bool exact = !record.type_codec().indirect.empty();
   for (Stamp* stamp : {&spec.base, &spec.confirmed}) {
     // A partial delta names its base, which must be the very tick that the client was last sent.
     if (*stamp == 0 || (predicts_ && stamp == &spec.base && spec.confirmed != 0)) continue;

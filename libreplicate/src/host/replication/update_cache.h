@@ -125,7 +125,7 @@ inline EncodedUpdate UpdateCache::get(Index object, const ChangeRecord& record, 
   const bool regular =
       predicts_ ? confirmed_age != kNever && spec.held.newest == spec.confirmed
                 : confirmed_age <= kExactAge || (confirmed_age != kNever && head.woke <= now - confirmed_age + 1 &&
-                                                 record.type_codec().vectors.empty());
+                                                 record.type_codec().indirect.empty());
   const bool due = head.changed[0] + (predicts_ || base_age <= kExactAge ? base_age : 1) > now;
   if (!regular || !due || now <= kNever || spec.access != FieldAccess::Public) return get_irregular(object, spec);
   Line& line = finder_.line(key);

@@ -52,7 +52,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"shared", kTable, set_of(Kind::Input), true, "an input's table"},
     {"audience", kTable | kField, kObject, false, "an object's table or one of its fields"},
     {"notify", kTable | kField, kObject, true, "an object's table or one of its fields"},
-    {"position", kField, kPlaced, true, "a field of an object, effect or event"},
+    {"position", set_of(Site::Field, Site::Member), kPlaced, true, "a field of an object, effect or event"},
     {"range", kValue, kAny, false, kOnValue},
     {"step", kValue, kAny, false, kOnValue},
     {"angle", kValue, kAny, false, kOnValue},
@@ -82,8 +82,8 @@ std::string_view meaning_of(std::string_view name) {
     if (name == reserved) return short_name;
     if (name == short_name) return {};
   }
-  const bool known =
-      name == "bit_flags" || name == "required" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
+  if (name == kDefaultAttribute) return "default";
+  const bool known = name == "bit_flags" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
   return known ? name : std::string_view();
 }
 

@@ -16,7 +16,7 @@ namespace replicate::impl {
 enum class Site : std::uint8_t { Table, Field, Struct, Member, Enum };
 
 // Reports each of Replicate's attributes that means nothing on `declaration`, or has a value that it does not take.
-// `kind` is the kind of the table that is declared, or that holds the field.
+// `kind` is the kind of the table that is declared, or that holds the field. Without one, any kind will do.
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics);
 
 // An attribute that release 1.0 lacked, so that a game may have one of its own with the same name. A binary schema does
@@ -27,6 +27,9 @@ struct LaterAttribute {
 };
 inline constexpr std::array<LaterAttribute, 2> kLaterAttributes{
     {{"attached", "replicate_attached"}, {"shared", "replicate_shared"}}};
+
+// A binary schema has no place for a string's default, so the text loader keeps it in this attribute.
+inline constexpr std::string_view kDefaultAttribute = "replicate_default";
 
 // Takes the name of an attribute in a binary schema, and returns the name by which the rules know it. That is empty for
 // a game's own attributes, and for those of FlatBuffers that make no difference to Replicate.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/finite.h"
 #include "schema/rules/attributes.h"
 #include "schema/rules/quantisation.h"
 
@@ -26,10 +27,18 @@ void Flattener::add_field(const FieldDeclaration& field, const Shape& shape, con
   add_member(field, shape, std::move(first));
 }
 
-void Flattener::add_string_or_vector(Variable variable) {
+void Flattener::add_indirect(const FieldDeclaration& field, Variable variable, bool passed_on) {
+  enter(field);
   variable.cluster = new_cluster();
   variable.smooth = false;
   finish(std::move(variable));
+  leave(field, !passed_on);
+}
+
+void Flattener::add_selector(Variable variable) {
+  variable.cluster = new_cluster();
+  variable.smooth = false;
+  layout_.variables.push_back(std::move(variable));
 }
 
 void Flattener::add_member(const FieldDeclaration& field, const Shape& shape, Variable prototype) {
@@ -86,6 +95,9 @@ void Flattener::add_value(const FieldDeclaration& field, const Shape& shape, Var
     if (field.default_integer != 0) diagnostics_.add(field.location, "a reference starts as null; remove the default");
   } else {
     set_number_coding(prototype);
+    if (prototype.coding == Coding::Exact && !is_finite(field.default_real)) {
+      prototype.non_finite = is_nan(field.default_real) ? NonFinite::Any : NonFinite::Infinite;
+    }
     write_default(prototype, field, layout_.defaults, diagnostics_);
   }
   prototype.press = prototype.coding == Coding::Integer && use("press") != nullptr;
@@ -152,20 +164,27 @@ bool Flattener::is_smooth(const Variable& variable) {
 }
 
 void Flattener::finish(Variable variable) {
-  variable.word = layout_.words;
-  layout_.words += variable.words;
+  for (const std::string_view name : {"position", "parent", "attached"}) {
+    const Inherited innermost = find(name);
+    if (innermost.attribute == nullptr) continue;
+    const std::vector<Inherited>& all = inherited_[name];
+    marks_.push_back({innermost.attribute, innermost.occurrence, all.front().depth, all.size(),
+                      static_cast<std::uint32_t>(layout_.variables.size())});
+  }
   layout_.variables.push_back(std::move(variable));
 }
 
 void Flattener::enter(const Declaration& declaration) {
   ++depth_;
-  for (const Attribute& attribute : declaration.attributes) inherited_[attribute.name].push_back({&attribute, depth_});
+  for (const Attribute& attribute : declaration.attributes) {
+    inherited_[attribute.name].push_back({&attribute, depth_, ++occurrences_});
+  }
 }
 
-void Flattener::leave(const Declaration& declaration) {
+void Flattener::leave(const Declaration& declaration, bool report) {
   --depth_;
   for (const Attribute& attribute : declaration.attributes) inherited_[attribute.name].pop_back();
-  if (!declaration.attributes.empty()) report_unused(declaration);
+  if (report && !declaration.attributes.empty()) report_unused(declaration);
 }
 
 Flattener::Inherited Flattener::find(std::string_view name) const {

@@ -19,6 +19,15 @@ inline constexpr std::size_t kMostVariables = limit::kValuesOfOne.most;
 
 class Flattener {
  public:
+  // A variable that lies within a declaration with the attribute `position`, `parent` or `attached`.
+  struct Mark {
+    const Attribute* attribute = nullptr;  // The innermost of that name.
+    std::size_t occurrence = 0;            // This tells apart the uses of one struct or table.
+    std::size_t depth = 0;                 // That of the outermost attribute of the name.
+    std::size_t count = 0;                 // How many attributes of the name are around the variable.
+    std::uint32_t variable = 0;
+  };
+
   // Variables are appended to `layout`, whose `defaults` must already have their full size. Flattening stops soon after
   // there are kMostVariables.
   Flattener(Layout& layout, const SymbolTable& symbols, Diagnostics& diagnostics)
@@ -29,8 +38,14 @@ class Flattener {
   void add_field(const FieldDeclaration& field, const Shape& shape, const Variable& prototype);
   // Adds a struct's members. Call it directly for a struct that no field holds.
   void add_struct(const RecordDeclaration& declaration, const Struct& structure, Variable prototype);
-  // A string or vector is a single variable, and the attributes of numbers do not apply to it.
-  void add_string_or_vector(Variable variable);
+  // A string, vector or collection is a single variable, and the attributes of numbers do not apply to it. With
+  // `passed_on`, those of `field` have been applied to its elements.
+  void add_indirect(const FieldDeclaration& field, Variable variable, bool passed_on);
+  void add_selector(Variable variable);
+  // These push and pop the attributes of each field, struct and member that is visited.
+  void enter(const Declaration& declaration);
+  void leave(const Declaration& declaration, bool report = true);
+  const std::vector<Mark>& marks() const { return marks_; }
   // Reports the attributes of `declaration` that have applied to no variable.
   void report_unused(const Declaration& declaration);
 
@@ -39,12 +54,10 @@ class Flattener {
   struct Inherited {
     const Attribute* attribute = nullptr;
     std::size_t depth = 0;
+    std::size_t occurrence = 0;
     bool used = false;  // If set, the attributes of the same name further out are marked as used too.
   };
 
-  // These push and pop the attributes of each field, struct and member that is visited.
-  void enter(const Declaration& declaration);
-  void leave(const Declaration& declaration);
   // Both return the innermost attribute of this name. `use` also marks every attribute of that name as used.
   Inherited find(std::string_view name) const;
   const Attribute* use(std::string_view name);
@@ -63,6 +76,8 @@ class Flattener {
   std::map<std::string_view, std::vector<Inherited>> inherited_;  // For each name, a stack with the innermost on top.
   std::set<const Attribute*> used_;
   std::uint32_t clusters_ = 0;
+  std::size_t occurrences_ = 0;
+  std::vector<Mark> marks_;
 };
 
 }  // namespace replicate::impl

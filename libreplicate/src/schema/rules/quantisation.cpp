@@ -194,9 +194,12 @@ std::uint64_t default_integer(const Variable& variable, const FieldDeclaration& 
 
 double default_real(const Variable& variable, const FieldDeclaration& field, Diagnostics& diagnostics) {
   const double wanted = field.default_real;
+  // Every NaN is made the same, so that the fingerprint does not depend on how one was parsed.
+  if (variable.non_finite == NonFinite::Any) return std::numeric_limits<double>::quiet_NaN();
+  if (variable.non_finite == NonFinite::Infinite) return wanted;
   if (!is_finite(wanted) || (variable.scalar == Scalar::F32 && std::abs(wanted) > std::numeric_limits<float>::max())) {
     diagnostics.add(field.location,
-                    "the default is not finite, and only finite numbers are sent; use an ordinary number");
+                    "the default is not finite, or too large for the field's type or range; use an ordinary number");
     return 0;
   }
   if (variable.coding != Coding::Quantised || (wanted >= variable.minimum && wanted <= variable.maximum)) return wanted;

@@ -16,13 +16,17 @@ struct Size {
   std::uint64_t values = 0;      // A nested struct counts as one value, in addition to its members.
   std::uint64_t path_bytes = 0;  // The total length of the values' names, such as ".at.x", from this level inward.
   std::uint64_t bytes = 0;
-  std::uint64_t depth = 0;  // The levels of structs inside.
+  std::uint64_t depth = 0;  // The levels of structs, tables and unions inside.
+
+  void operator+=(const Size& more) {
+    *this = {values + more.values, path_bytes + more.path_bytes, bytes + more.bytes, std::max(depth, more.depth)};
+  }
 };
 
 // An object holds its strings inline. A length that is not valid is reported when the table is laid out.
-std::uint64_t string_bytes(const FieldDeclaration& field, const RecordDeclaration& table) {
+std::uint64_t string_bytes(const FieldDeclaration& field, const CompoundDeclaration& table) {
   const Attribute* length = field.find(field.vector ? "max_item_length" : "max_length");
-  if (length == nullptr || table.find("object") == nullptr) return 0;
+  if (length == nullptr || (table.find("object") == nullptr && !table.nested)) return 0;
   const double bytes = to_real(length->value).value_or(0);
   return bytes > 0 && bytes <= kLongestString ? static_cast<std::uint64_t>(bytes) : 0;
 }
@@ -30,33 +34,41 @@ std::uint64_t string_bytes(const FieldDeclaration& field, const RecordDeclaratio
 class SizeCheck {
  public:
   SizeCheck(const Declarations& all, Diagnostics& diagnostics)
-      : all_(all), diagnostics_(diagnostics), limits_(diagnostics), structs_(all.records.size()) {}
+      : all_(all), diagnostics_(diagnostics), limits_(diagnostics) {}
 
   bool run() {
     for (std::size_t index = 0; index < all_.records.size(); ++index) {
       if (all_.records[index].is_struct && !measure_struct(index, 0)) return false;
     }
-    return std::ranges::all_of(all_.records,
-                               [&](const RecordDeclaration& record) { return record.is_struct || add_table(record); });
+    const auto fits = [&](const CompoundDeclaration& each) { return !each.reached || measure_table(each, 0); };
+    return std::ranges::all_of(all_.records, fits) && std::ranges::all_of(all_.enums, fits);
   }
 
  private:
-  // Any struct that the field holds must have been measured. A vector counts as one of its elements.
-  Size size_of_field(const FieldDeclaration& field, const RecordDeclaration& owner) const {
+  // Returns the struct, table or union that is flattened for this field, or null if there is none.
+  const CompoundDeclaration* flattened(const FieldDeclaration& field) const {
+    if (field.form == Form::Union && !field.vector) return &all_.enums[field.index];
+    if (field.form != Form::Record) return nullptr;
+    const RecordDeclaration& record = all_.records[field.index];
+    return record.is_struct || !(field.vector || field.boxed) ? &record : nullptr;
+  }
+
+  // Whatever is flattened for the field must have been measured. A vector counts as one of its elements.
+  Size size_of_field(const FieldDeclaration& field, const CompoundDeclaration& owner) const {
     Size inside{.bytes = field.form == Form::String ? string_bytes(field, owner) : size_of(field.scalar)};
-    if (field.form == Form::Record) inside = structs_[field.index];
+    if (flattened(field) != nullptr) inside = sizes_.at(flattened(field));
     const std::uint64_t count = std::max(field.array_length, 1U);
     const std::uint64_t name = 1 + field.name.size() + (field.array_length != 0 ? sizeof("[1234]") : 0);
     const std::uint64_t values = count * (1 + inside.values);
     return {values, values * name + count * inside.path_bytes, count * inside.bytes,
-            field.form == Form::Record ? inside.depth + 1 : 0};
+            flattened(field) != nullptr ? inside.depth + 1 : 0};
   }
 
   // Measures a struct once, after the structs that it contains. `depth` counts the structs on the way here. Its limit
   // also ends the recursion if a damaged binary schema has a struct that contains itself.
   bool measure_struct(std::size_t index, std::uint64_t depth) {
-    if (structs_[index].values != 0) return true;
     const RecordDeclaration& record = all_.records[index];
+    if (sizes_.contains(&record)) return true;
     if (!limits_.check(limit::kStructDepth, depth, record.location)) return false;
     Size total;
     std::uint64_t end = 0;
@@ -64,8 +76,7 @@ class SizeCheck {
     for (const FieldDeclaration& member : record.fields) {
       if (member.form == Form::Record && !measure_struct(member.index, depth + 1)) return false;
       const Size size = size_of_field(member, record);
-      total = {total.values + size.values, total.path_bytes + size.path_bytes, total.bytes + size.bytes,
-               std::max(total.depth, size.depth)};
+      total += size;
       if (!limits_.check(limit::kStructBytes, total.bytes, member.location)) return false;
       in_order = in_order && member.offset >= end;
       end = member.offset + size.bytes;
@@ -78,16 +89,25 @@ class SizeCheck {
       diagnostics_.add({}, "{}", kNotBinarySchema);
       return false;
     }
-    structs_[index] = total;
+    sizes_[&record] = total;
     return add(total, record.location);
   }
 
-  bool add_table(const RecordDeclaration& table) {
-    return std::ranges::all_of(table.fields, [&](const FieldDeclaration& field) {
+  // Does the same for a table or a union. Those that could hold themselves are boxed, so there is no cycle.
+  bool measure_table(const CompoundDeclaration& table, std::uint64_t depth) {
+    if (sizes_.contains(&table)) return true;
+    if (!limits_.check(limit::kTableDepth, depth, table.location)) return false;
+    Size total;
+    for (const FieldDeclaration& field : table.fields) {
+      if (flattened(field) != nullptr && !measure_table(*flattened(field), depth + 1)) return false;
       Size size = size_of_field(field, table);
+      if (field.form == Form::Record && all_.records[field.index].is_struct) size.depth = 0;
+      total += size;
       size.path_bytes += size.values * last_part(table.name).size();
-      return add(size, field.location);
-    });
+      if (!add(size, field.location)) return false;
+    }
+    sizes_[&table] = total;
+    return limits_.check(limit::kTableDepth, total.depth, table.location);
   }
 
   bool add(const Size& size, const Location& location) {
@@ -99,7 +119,7 @@ class SizeCheck {
   const Declarations& all_;
   Diagnostics& diagnostics_;
   LimitCounter limits_;
-  std::vector<Size> structs_;  // Indexed like Declarations::records. It is zero for a table, and until measured.
+  std::map<const CompoundDeclaration*, Size> sizes_;
 };
 
 }  // namespace

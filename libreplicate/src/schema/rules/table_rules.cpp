@@ -5,34 +5,54 @@
 #include "schema/names.h"
 #include "schema/rules/attributes.h"
 #include "schema/rules/layout.h"
+#include "schema/rules/variables.h"
 
 namespace replicate::impl {
 namespace {
 
+Field field_of(const FieldDeclaration& declared, const Declaration& owner, const SymbolTable& symbols) {
+  Field field;
+  field.name = declared.name;
+  field.id = declared.id;
+  field.shape = symbols.shape_of(declared, owner);
+  field.required = declared.required;
+  field.location = declared.location;
+  return field;
+}
+
 class TableBuilder {
  public:
-  TableBuilder(Type& type, const RecordDeclaration& table, const SymbolTable& symbols, Diagnostics& diagnostics)
+  TableBuilder(Type& type, const RecordDeclaration& table, SymbolTable& symbols, Diagnostics& diagnostics)
       : type_(type), table_(table), symbols_(symbols), diagnostics_(diagnostics) {}
 
-  void build(const Schema& schema) {
+  bool build() {
     check_placement(table_, Site::Table, type_.kind, diagnostics_);
     read_settings();
-    read_input(schema);
+    read_input();
     if (const Attribute* refusal = table_.find("refusal")) type_.refusal = symbols_.read_enum(*refusal, type_.name);
     for (const FieldDeclaration& field : table_.fields) {
-      check_placement(field, Site::Field, type_.kind, diagnostics_);
-      if (is_supported(field)) add_field(field);
+      // A table that is nested may be part of an object in one place, and of a message or an input in another.
+      check_placement(field, Site::Field, table_.nested ? std::nullopt : std::optional(type_.kind), diagnostics_);
+      add_field(field);
     }
-    lay_out(type_, declared_, symbols_, diagnostics_);
-    if (const auto index = only_field("position")) set_position(*index);
-    if (const auto index = only_field("parent")) set_parent(*index);
-    if (type_.kind != Kind::Object) return;
+    type_.deprecated = table_.deprecated;
+    type_.layout.borrowed = type_.kind != Kind::Object && type_.kind != Kind::Input && !table_.nested;
+    if (!lay_out(type_, table_, diagnostics_)) return false;
+    marks_ = add_variables(type_, table_, symbols_, diagnostics_);
+    if (type_.layout.variables.size() > kMostVariables) return false;
+    if (type_.kind == Kind::Object || type_.kind == Kind::Effect || type_.kind == Kind::Event) set_position();
+    if (type_.kind != Kind::Object) return true;
+    set_parent();
     find_rotation();
-    if (const auto index = only_field("attached")) set_attached(*index);
-    check_visible();
+    set_attached();
+    const bool placed = !type_.position.empty() || type_.parent >= 0;
+    if (!placed && table_.find("audience") == nullptr) type_.audience = Audience::Everyone;
+    return true;
   }
 
  private:
+  using Mark = Flattener::Mark;
+
   void read_settings() {
     const auto read = [&](std::string_view name, float& setting) {
       const Attribute* attribute = table_.find(name);
@@ -50,100 +70,81 @@ class TableBuilder {
     }
   }
 
-  void read_input(const Schema& schema) {
+  void read_input() {
     const Attribute* attribute = table_.find("controlled_by");
     if (attribute == nullptr) return;
-    if (const auto key = symbols_.read_input(*attribute, type_.name)) type_.input = schema.find(*key);
-  }
-
-  bool is_supported(const FieldDeclaration& field) {
-    using Form = FieldDeclaration::Form;
-    if (field.form == Form::Union) {
-      diagnostics_.add(field.location,
-                       "a union cannot be replicated; use a table for each case, or an enum beside plain fields");
-    } else if (field.form == Form::Record && symbols_.structure(field.index) == nullptr) {
-      diagnostics_.add(
-          field.location,
-          "a table cannot hold a table; make `{0}` a struct, or refer to an object with `ulong (ref: \"{0}\")`",
-          last_part(symbols_.record(field.index).name));
-    } else if (field.optional) {
-      diagnostics_.add(field.location,
-                       "every field always has a value; remove `= null`, and add a bool if it may be absent");
-    } else if (type_.kind == Kind::Input && (field.vector || field.form == Form::String)) {
-      diagnostics_.add(field.location,
-                       "an input is sent every tick, so it holds no strings or vectors; send this in a command");
-    } else {
-      return true;
-    }
-    return false;
+    if (const auto key = symbols_.read_input(*attribute, type_.name)) type_.input = type_.schema->find(*key);
   }
 
   void add_field(const FieldDeclaration& declared) {
-    Field field;
-    field.name = declared.name;
-    field.id = declared.id;
-    field.shape = symbols_.shape_of(declared, table_);
+    Field& field = type_.fields.emplace_back(field_of(declared, table_, symbols_));
     field.notify = table_.find("notify") != nullptr || declared.find("notify") != nullptr;
     if (const Attribute* audience = declared.find("audience")) {
       field.access = static_cast<FieldAccess>(
           read_choice(*audience, {"everyone", "team", "owner", "host"}, diagnostics_).value_or(0));
     }
-    if (const Attribute* required = declared.find("required")) {
-      diagnostics_.add(required->location,
-                       "a field may be left out on the wire, and then has its default; remove `required`");
-    }
     const Attribute* predicted = declared.find("predicted");
-    if (predicted != nullptr && type_.kind == Kind::Object) check_predicted(field, predicted->location);
-    type_.fields.push_back(std::move(field));
-    declared_.push_back(&declared);
-  }
-
-  void check_predicted(const Field& field, const Location& location) {
-    if (field.shape.vector) {
-      diagnostics_.add(location,
-                       "a vector cannot be predicted; remove `predicted`, or use a struct with a fixed array");
-    } else if (field.access == FieldAccess::Host) {
+    if (predicted != nullptr && field.access == FieldAccess::Host) {
       diagnostics_.add(
-          location,
+          predicted->location,
           "no client sees this field, so none can predict it; remove `predicted`, or use audience: \"owner\"");
     }
   }
 
-  // Returns the index of the first field that has this attribute, and reports any further ones.
-  std::optional<std::size_t> only_field(std::string_view name) {
-    std::optional<std::size_t> first;
-    for (std::size_t i = 0; i < declared_.size(); ++i) {
-      const Attribute* attribute = declared_[i]->find(name);
-      if (attribute == nullptr) continue;
-      if (first) {
-        diagnostics_.add(attribute->location, "`{0}` is already the table's {1}; remove `{1}` from one of the two",
-                         declared_[*first]->name, name);
-      } else {
-        first = i;
-      }
+  const Variable& variable_of(const Mark& mark) const { return type_.layout.variables[mark.variable]; }
+
+  // Returns the marks of the one declaration that counts, among those with this attribute. A table's own field wins
+  // over one of a nested table, and if that field leads to a further mark, then that mark does.
+  std::vector<Mark> find_marks(std::string_view name) {
+    std::vector<Mark> best;
+    const auto rank = [](const Mark& mark) { return std::pair(mark.depth, SIZE_MAX - mark.count); };
+    for (const Mark& mark : marks_) {
+      if (mark.attribute->name != name || (!best.empty() && rank(mark) > rank(best.front()))) continue;
+      if (!best.empty() && rank(mark) < rank(best.front())) best.clear();
+      best.push_back(mark);
     }
-    return first;
+    const auto is_rival = [&](const Mark& mark) { return mark.occurrence != best.front().occurrence; };
+    const auto rival = std::ranges::find_if(best, is_rival);
+    if (rival == best.end()) return best;
+    const Field& first = type_.fields[variable_of(best.front()).field];
+    if (rival->depth == 1) {
+      diagnostics_.add(rival->attribute->location, "`{0}` is already the table's {1}; remove `{1}` from one of the two",
+                       first.name, name);
+    } else if (type_.kind == Kind::Object) {
+      diagnostics_.add(type_.location,
+                       "both {0} and {1} are marked `{2}`; also write `{2}` on the field that leads to "
+                       "the one that counts",
+                       variable_of(best.front()).path, variable_of(*rival).path, name);
+    }
+    return {};
   }
 
-  void set_position(std::size_t index) {
-    const Field& field = type_.fields[index];
-    for (std::uint32_t i = field.first_variable; i < field.first_variable + field.variable_count; ++i) {
-      const Coding coding = type_.layout.variables[i].coding;
-      if (coding == Coding::Exact || coding == Coding::Quantised) type_.position.push_back(i);
-    }
-    if (type_.position.size() != field.variable_count || field.variable_count < 2 || field.variable_count > 3) {
-      diagnostics_.add(declared_[index]->location,
-                       "a position is a struct of two or three floats or doubles; use one such as "
+  void set_position() {
+    const std::vector<Mark> marks = find_marks("position");
+    if (marks.empty()) return;
+    const auto is_coordinate = [&](const Mark& mark) {
+      const Variable& variable = variable_of(mark);
+      const bool integer =
+          variable.coding == Coding::Integer && variable.enumeration == nullptr && variable.scalar != Scalar::Bool;
+      return integer || variable.coding == Coding::Exact || variable.coding == Coding::Quantised;
+    };
+    if (marks.size() < 2 || marks.size() > 3 || !std::ranges::all_of(marks, is_coordinate)) {
+      diagnostics_.add(marks.front().attribute->location,
+                       "a position is a struct or table of two or three numbers; use one such as "
                        "`struct Vec2 {{ x: float; y: float; }}`");
     }
+    for (const Mark& mark : marks) type_.position.push_back(mark.variable);
   }
 
-  void set_parent(std::size_t index) {
-    const Field& field = type_.fields[index];
-    type_.parent = static_cast<std::int32_t>(field.first_variable);
-    if (!field.shape.reference || field.shape.vector) {
-      diagnostics_.add(declared_[index]->location, "a parent is a single reference; write `{}: ulong (ref, parent)`",
-                       field.name);
+  void set_parent() {
+    const std::vector<Mark> marks = find_marks("parent");
+    if (marks.empty()) return;
+    const Variable& variable = variable_of(marks.front());
+    type_.parent = static_cast<std::int32_t>(marks.front().variable);
+    if (marks.size() != 1 || variable.coding != Coding::Reference) {
+      diagnostics_.add(marks.front().attribute->location,
+                       "a parent is a single reference; write `{}: ulong (ref, parent)`",
+                       last_part(marks.front().attribute->location.subject));
     }
   }
 
@@ -154,45 +155,57 @@ class TableBuilder {
     if (found != variables.end()) type_.rotation = static_cast<std::int32_t>(found - variables.begin());
   }
 
-  void set_attached(std::size_t index) {
-    const Location& location = declared_[index]->find("attached")->location;
-    const auto position = std::ranges::find_if(declared_, [](const auto* field) { return field->find("position"); });
+  void set_attached() {
+    const std::vector<Mark> marks = find_marks("attached");
+    if (marks.empty()) return;
+    const Location& location = marks.front().attribute->location;
+    const auto coordinate = [&](std::uint32_t index) -> const Variable& { return type_.layout.variables[index]; };
+    const auto is_hidden = [](const Variable& variable) { return variable.access != FieldAccess::Public; };
     type_.attached = true;
-    if (declared_[index]->find("parent") == nullptr) {
+    if (type_.parent != static_cast<std::int32_t>(marks.front().variable)) {
       diagnostics_.add(location, "only a parent can be attached to; write `{}: ulong (ref, parent, attached)`",
-                       declared_[index]->name);
-    } else if (position == declared_.end()) {
+                       last_part(location.subject));
+    } else if (type_.position.empty()) {
       diagnostics_.add(location, "an attached object needs a place on its parent; mark a field `position`");
-    } else if (type_.fields[index].access != FieldAccess::Public ||
-               type_.fields[static_cast<std::size_t>(position - declared_.begin())].access != FieldAccess::Public) {
+    } else if (is_hidden(variable_of(marks.front())) || std::ranges::any_of(type_.position, is_hidden, coordinate)) {
       diagnostics_.add(location,
                        "every client needs an attached object's parent and position to draw it; remove their audience");
+    } else if (!std::ranges::all_of(type_.position, [&](auto index) { return is_real(coordinate(index).scalar); })) {
+      diagnostics_.add(location, "an attached object turns with its parent, so its position must be of floats");
     }
-  }
-
-  void check_visible() {
-    const bool placed = std::ranges::any_of(table_.fields, [](const FieldDeclaration& field) {
-      return field.find("position") != nullptr || field.find("parent") != nullptr;
-    });
-    if (placed || table_.find("audience") != nullptr) return;
-    diagnostics_.add(
-        table_.location,
-        "nobody but its owner would see this object; mark a field `position` or `parent`, or give the table "
-        "an audience such as audience: \"everyone\"");
   }
 
   Type& type_;
   const RecordDeclaration& table_;
-  const SymbolTable& symbols_;
+  SymbolTable& symbols_;
   Diagnostics& diagnostics_;
-  std::vector<const FieldDeclaration*> declared_;  // For each of the type's fields.
+  std::vector<Mark> marks_;
 };
 
 }  // namespace
 
-void build_table(Type& type, const RecordDeclaration& declaration, const Schema& schema, const SymbolTable& symbols,
+bool build_table(Type& type, const RecordDeclaration& declaration, SymbolTable& symbols, Diagnostics& diagnostics) {
+  return TableBuilder(type, declaration, symbols, diagnostics).build();
+}
+
+bool build_union(Union& variant, const EnumDeclaration& declaration, const SymbolTable& symbols,
                  Diagnostics& diagnostics) {
-  TableBuilder(type, declaration, symbols, diagnostics).build(schema);
+  for (const FieldDeclaration& member : declaration.fields) {
+    variant.members.emplace_back(field_of(member, declaration, symbols)).shape.optional = false;
+  }
+  return lay_out(variant, declaration, diagnostics);
+}
+
+void check_key(const Type& type, Diagnostics& diagnostics) {
+  const Field& field = type.fields[static_cast<std::size_t>(type.key_field)];
+  if (field.access != FieldAccess::Public) {
+    diagnostics.add(field.location, "whoever sees a map sees its keys; move the audience to the map");
+    return;
+  }
+  const Coding coding = type.layout.variables[field.first_variable].coding;
+  if (coding == Coding::Quantised || coding == Coding::Angle) {
+    diagnostics.add(field.location, "rounding could make two keys one; remove `range`, `step` and `angle`");
+  }
 }
 
 }  // namespace replicate::impl

@@ -51,6 +51,7 @@ void locate(Declarations& declarations, std::span<const Source> sources) {
     for (const SourceMap::Definition& definition : source.source_map.definitions) {
       if (const auto found = enums.find(definition.name); found != enums.end()) {
         locate(*found->second, source.name, definition.line, definition.attributes);
+        for (FieldDeclaration& member : found->second->fields) member.location = found->second->location;
       }
       if (const auto found = records.find(definition.name); found != records.end()) {
         locate(*found->second, source.name, definition);
@@ -82,7 +83,7 @@ LoadedSchema load_sources(std::span<const Source> sources, const std::string& fi
   loaded.model = build_schema(*declarations, diagnostics);
   if (loaded.model && loaded.model->types.empty()) {
     diagnostics.add({first_root, 0, {}},
-                    "the schema has no tables; declare one, such as `table Player (object) {{ ... }}`");
+                    "the schema has no table with a kind; give one a kind, as in `table Player (object) {{ ... }}`");
   }
   if (!diagnostics.empty()) return failure(diagnostics);
   for (const Source& source : sources) {

@@ -75,6 +75,20 @@ void keep_large_defaults(flatbuffers::Parser& parser) {
   }
 }
 
+void keep_string_defaults(flatbuffers::Parser& parser) {
+  const std::string name(kDefaultAttribute);
+  parser.known_attributes_.emplace(name, false);
+  for (const flatbuffers::StructDef* table : parser.structs_.vec) {
+    for (flatbuffers::FieldDef* field : table->fields.vec) {
+      // A string without a default has the constant "0", and is either optional or required.
+      if (field->value.type.base_type != flatbuffers::BASE_TYPE_STRING || !field->IsDefault()) continue;
+      auto* text = new flatbuffers::Value();
+      text->constant = field->value.constant;
+      field->attributes.Add(name, text);
+    }
+  }
+}
+
 // Gives each later attribute its reserved name, unless one of the game's files declares it as the game's own.
 void reserve_names(flatbuffers::Parser& parser, std::span<const Source> sources) {
   for (const LaterAttribute& later : kLaterAttributes) {
@@ -135,6 +149,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
     return {};
   }
   keep_large_defaults(parser);
+  keep_string_defaults(parser);
   reserve_names(parser, sources);
   parser.Serialize();
   return {parser.builder_.GetBufferPointer(), parser.builder_.GetBufferPointer() + parser.builder_.GetSize()};
