@@ -11,6 +11,7 @@
 
 #include "base/path.h"
 #include "header.h"
+#include "identifiers.h"
 #include "schema/diagnostics.h"
 #include "schema/text/load_text.h"
 

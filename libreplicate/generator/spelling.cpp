@@ -1,14 +1,13 @@
 #include "spelling.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
-#include <iterator>
 #include <limits>
-#include <set>
-#include <sstream>
 
 #include <fmt/core.h>
 
+#include "identifiers.h"
 #include "schema/names.h"
 
 namespace replicate::generator {
@@ -16,16 +15,6 @@ namespace {
 
 using impl::Scalar;
 using impl::Shape;
-
-// Keywords, then the macros that the standard library or the compiler itself may define.
-constexpr std::string_view kTaken =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl"
-    " concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default"
-    " delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long"
-    " mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
-    " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this"
-    " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t"
-    " while xor xor_eq EOF INFINITY NAN NULL errno linux stderr stdin stdout unix ";
 
 std::int64_t load_integer(Scalar scalar, const std::uint8_t* at) {
   if (scalar == Scalar::I8) return impl::load<std::int8_t>(at);
@@ -39,28 +28,42 @@ std::int64_t load_integer(Scalar scalar, const std::uint8_t* at) {
 // fmt gives the shortest text that reads back as the same number.
 template <class Real>
 std::string real_literal(Real value, std::string_view suffix) {
+  if (!std::isfinite(value)) {
+    return fmt::format("{}::std::numeric_limits<{}>::{}()", value < 0 ? "-" : "",
+                       sizeof(Real) == 4 ? "float" : "double", std::isnan(value) ? "quiet_NaN" : "infinity");
+  }
   const std::string digits = fmt::format("{}", value);
   return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
 }
 
+// The text of a string variable whose bytes are at `at`.
+std::string_view load_text(const impl::Variable& variable, const std::uint8_t* at) {
+  if (variable.coding == impl::Coding::DynamicString) {
+    const auto* string = impl::load<const rep_string*>(at);
+    return string != nullptr ? std::string_view(string->data, string->size) : "";
+  }
+  if (variable.borrowed) return {impl::load<rep_text>(at).data, impl::load<rep_text>(at).size};
+  return {reinterpret_cast<const char*>(at) + sizeof(std::uint32_t), impl::load<std::uint32_t>(at)};
+}
+
+// Every byte that is not plain ASCII is written in octal, so that the compiler's character set does not matter.
+std::string string_literal(std::string_view text) {
+  if (text.empty()) return "{}";
+  std::string literal;
+  for (const char c : text) {
+    const bool plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && (c != '?' || !literal.ends_with('?'));
+    literal += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  if (text.find('\0') == std::string_view::npos) return '"' + literal + '"';
+  return fmt::format("::std::string_view(\"{}\", {})", literal, text.size());
+}
+
+std::string string_type(const impl::Variable& variable) {
+  if (variable.coding == impl::Coding::DynamicString) return "::replicate::String<>";
+  return variable.borrowed ? "::replicate::Text" : fmt::format("::replicate::String<{}>", variable.max_length);
+}
+
 }  // namespace
-
-std::string identifier(std::string_view name) {
-  static const std::set<std::string, std::less<>> taken = [] {
-    std::istringstream words{std::string(kTaken)};
-    return std::set<std::string, std::less<>>(std::istream_iterator<std::string>(words), {});
-  }();
-  return std::string(name) + (taken.contains(name) ? "_" : "");
-}
-
-bool is_namespace(std::string_view text) {
-  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-  const std::size_t colons = text.find("::");
-  const std::string_view part = text.substr(0, colons);
-  if (part.empty() || (part[0] >= '0' && part[0] <= '9') || identifier(part) != part) return false;
-  if (part.find_first_not_of(kLetters) != std::string_view::npos) return false;
-  return colons == std::string_view::npos || is_namespace(text.substr(colons + 2));
-}
 
 std::string scalar_type(Scalar scalar) {
   constexpr std::array<std::string_view, 11> kTypes{
@@ -80,42 +83,57 @@ std::string Spelling::space(std::string_view schema_namespace) const {
   if (!chosen_namespace_.empty()) return chosen_namespace_;
   std::string text = "net";
   for (; !schema_namespace.empty(); schema_namespace = impl::namespace_of(schema_namespace)) {
-    text.insert(0, identifier(impl::last_part(schema_namespace)) + "::");
+    const std::string_view part = impl::last_part(schema_namespace);
+    text.insert(0, (part == schema_namespace ? top_namespace_identifier(part) : identifier(part)) + "::");
   }
   return text;
 }
 
 std::string Spelling::type(std::string_view qualified_name) const {
   return fmt::format("::{}::{}", space(impl::namespace_of(qualified_name)),
-                     identifier(impl::last_part(qualified_name)));
+                     type_identifier(impl::last_part(qualified_name)));
 }
 
 std::string Spelling::type(const Shape& shape) const {
   std::string single = scalar_type(shape.scalar);
+  if (shape.form == Shape::Form::String) single = "::replicate::String<>";
+  if (shape.table != nullptr) single = type(shape.table->name);
+  if (shape.variant != nullptr) single = type(shape.variant->name);
   if (shape.structure != nullptr) single = type(shape.structure->name);
   if (shape.enumeration != nullptr) single = type(shape.enumeration->name);
   if (shape.reference) {
     single = shape.target == 0 ? "::replicate::AnyId"
                                : fmt::format("::replicate::Id<{}>", type(schema_.find(shape.target)->name));
   }
+  if (shape.optional) return fmt::format("::replicate::Optional<{}>", single);
+  if (shape.boxed) return fmt::format("::replicate::Indirect<{}>", single);
   return shape.array_length == 0 ? single : fmt::format("::std::array<{}, {}>", single, shape.array_length);
 }
 
 std::string Spelling::type(const impl::Type& table, const impl::Field& field) const {
+  const bool text = field.shape.form == Shape::Form::String;
+  if (!text && !field.shape.vector) return type(field.shape);
   const impl::Variable& variable = table.layout.variables[field.first_variable];
-  const bool borrowed = table.layout.borrowed;
-  std::string element = type(field.shape);
-  if (field.shape.form == Shape::Form::String) {
-    const impl::Variable& string = field.shape.vector ? variable.element->variables.front() : variable;
-    element = borrowed ? "::replicate::Text" : fmt::format("::replicate::String<{}>", string.max_length);
+  if (!field.shape.vector) return string_type(variable);
+  const std::string element = text ? string_type(variable.element->variables.front()) : type(field.shape);
+  if (variable.coding == impl::Coding::Vector) {
+    return variable.borrowed ? fmt::format("::replicate::List<{}>", element)
+                             : fmt::format("::replicate::Vector<{}, {}>", element, variable.max_length);
   }
-  if (!field.shape.vector) return element;
-  return borrowed ? fmt::format("::replicate::List<{}>", element)
-                  : fmt::format("::replicate::Vector<{}, {}>", element, variable.max_length);
+  if (!variable.keyed) return fmt::format("::replicate::Sequence<{}>", element);
+  const Shape& key = variable.entry->fields[variable.entry->key_field].shape;
+  return fmt::format("::replicate::Map<{}, {}>", key.form == Shape::Form::String ? "::std::string_view" : type(key),
+                     element);
+}
+
+std::string Spelling::value(const impl::Type& table, const impl::Field& field) const {
+  const std::uint8_t* at = &table.layout.defaults[field.offset];
+  if (field.shape.form != Shape::Form::String || field.shape.vector) return value(field.shape, at);
+  return string_literal(load_text(table.layout.variables[field.first_variable], at));
 }
 
 std::string Spelling::value(const Shape& shape, const std::uint8_t* at) const {
-  if (shape.vector || shape.reference || shape.form == Shape::Form::String) return "{}";
+  if (shape.vector || shape.reference || shape.optional || shape.form > Shape::Form::Struct) return "{}";
   if (shape.array_length == 0) return single_value(shape, at);
   const std::uint32_t size = impl::plain_size(shape);
   const impl::Buffer zero(size);

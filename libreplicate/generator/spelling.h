@@ -10,12 +10,6 @@
 
 namespace replicate::generator {
 
-// Returns the name, with an underscore appended if it is a C++ keyword or a standard macro.
-std::string identifier(std::string_view name);
-
-// Whether `text` is a valid C++ namespace, such as "coop::net".
-bool is_namespace(std::string_view text);
-
 std::string scalar_type(impl::Scalar scalar);
 std::string integer_literal(impl::Scalar scalar, std::int64_t value);
 
@@ -29,11 +23,13 @@ class Spelling {
   std::string space(std::string_view schema_namespace) const;
   // Turns "coop.Player" into "::coop::net::Player".
   std::string type(std::string_view qualified_name) const;
-  // The type of a struct's member, or of one element of a vector. The shape must not be a string.
+  // The type of a member of a struct or a union, or of one element of a vector.
   std::string type(const impl::Shape& shape) const;
   std::string type(const impl::Type& table, const impl::Field& field) const;
   // An initialiser for the value whose bytes are at `at`.
   std::string value(const impl::Shape& shape, const std::uint8_t* at) const;
+  // An initialiser for the field's default.
+  std::string value(const impl::Type& table, const impl::Field& field) const;
 
  private:
   std::string single_value(const impl::Shape& shape, const std::uint8_t* at) const;

@@ -59,6 +59,12 @@ bool has_field(const std::uint64_t* fields, const T& value, Field T::*member) {
   return (fields[index / 64] >> (index % 64) & 1U) != 0;
 }
 
+// Finds the `changes` of map.h or sequence.h, which a member function of the same name would hide.
+template <class Field>
+auto changes_between(const Field& before, const Field& after) {
+  return changes(before, after);
+}
+
 }  // namespace detail
 
 // The client has gained a replica of an object. For any one object, Appeared and Vanished alternate.
@@ -76,6 +82,24 @@ struct Changed : detail::ObjectNotice<T> {
   template <class Field>
   bool changed(Field T::*member) const {
     return detail::has_field(fields, this->value, member);
+  }
+
+  // Lists the entries of a Map or Sequence that were added, changed or removed:
+  // `for (const auto& change : creature.changes(&Creature::items))`. For one that lies deeper, pass its two states to
+  // the free function `changes`.
+  template <class Field>
+  auto changes(Field T::*member) const {
+    return detail::changes_between(before.*member, this->value.*member);
+  }
+
+  // Whether an optional field or a union has come, or has gone: `if (creature.added(&Creature::burning))`.
+  template <class Field>
+  bool added(Field T::*member) const {
+    return !(before.*member).has_value() && (this->value.*member).has_value();
+  }
+  template <class Field>
+  bool removed(Field T::*member) const {
+    return (before.*member).has_value() && !(this->value.*member).has_value();
   }
 };
 

@@ -9,7 +9,8 @@
 
 namespace replicate {
 
-enum class Kind { Object, Input, Hello, Request, Command, Effect, Event };
+// A Value has no kind in the schema, and travels only inside other tables.
+enum class Kind { Object, Input, Hello, Request, Command, Effect, Event, Value };
 
 // The generator specialises this for every table:
 //   static constexpr rep_type type;
@@ -19,7 +20,9 @@ enum class Kind { Object, Input, Hello, Request, Command, Effect, Event };
 //   static constexpr std::array<std::size_t, N> offsets;   // of the fields, in order
 //   using Input = ...;                                     // what `controlled_by` names, or void
 //   using Refusal = ...;                                   // what `refusal` names, or void
+//   static constexpr auto key = &T::field;                 // only if a field is marked `key`
 //   static const Schema& schema();
+// A union has only `type`, `kind`, `name` and `schema`.
 template <class T>
 struct Traits;
 
@@ -36,7 +39,7 @@ concept Controlled = Object<T> && !std::is_void_v<typename Traits<T>::Input>;
 template <class T>
 using InputOf = typename Traits<T>::Input;
 
-// The tables of a schema, as its generated `dispatch` lists them.
+// The tables of a schema that have a kind, as its generated `dispatch` lists them.
 template <class... T>
 struct TypeList {};
 

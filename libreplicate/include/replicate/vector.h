@@ -51,8 +51,8 @@ class Vector {
 
   Vector() = default;
   Vector(std::initializer_list<T> items) { assign({items.begin(), items.size()}); }
-  Vector(const Vector& other) { assign(other); }
-  Vector& operator=(const Vector& other) {
+  Vector(const Vector& other) noexcept { assign(other); }
+  Vector& operator=(const Vector& other) noexcept {
     if (this != &other) assign(other);
     return *this;
   }

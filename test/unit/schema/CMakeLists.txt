@@ -1,4 +1,6 @@
 replicate_add_schema(every_kind_net SCHEMA every_kind.fbs)
+replicate_add_schema(nested_net SCHEMA nested.fbs)
+replicate_add_schema(names_net SCHEMA names.fbs)
 
 set(flatc_inputs ${CMAKE_CURRENT_SOURCE_DIR}/parts.fbs ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs)
 add_custom_command(OUTPUT parts_generated.h replicate_generated.h
@@ -22,6 +24,10 @@ if(NOT MSVC)
     COMMAND ${CMAKE_CXX_COMPILER} -x c++ -std=c++20 -fsyntax-only -Wswitch-default -Wswitch-enum -Werror
             -I${PROJECT_SOURCE_DIR}/libreplicate/include ${CMAKE_CURRENT_BINARY_DIR}/every_kind.use)
 endif()
+
+replicate_add_test(generated_types_test SOURCES names_test.cpp nested_test.cpp
+  LINK names_net nested_net replicate::replicate)
+set_target_properties(names_net nested_net PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "")
 
 # More tables than Clang allows in a fold expression, which is 256.
 set(many_tables "include \"replicate.fbs\";\nnamespace many;\n")

@@ -138,6 +138,33 @@ TEST_F(Files, MayIncludeEachOther) {
   EXPECT_EQ(fingerprint_of({"a.fbs"}), fingerprint_of({"b.fbs"}));
 }
 
+TEST_F(Files, MayHaveBlanksRoundTheDotsOfANameAndBeginWithDocumentation) {
+  write("clean.fbs", kInclude + "namespace a.b.c; struct S { x: int; } table A (event) { s: a.b.c.S; }");
+  write("loose.fbs", "/// Text.\n" + kInclude +
+                         "namespace a . b. /* */ c; struct S { x: int; } table A (event) { s: a .b .\nc.S; }");
+  EXPECT_EQ(fingerprint_of({"loose.fbs"}), fingerprint_of({"clean.fbs"}));
+  write("loose.fbs", kInclude + "namespace a . b;\ntable A (event) { x: int (range: \"2..1\"); }");
+  EXPECT_THAT(error_of({"loose.fbs"}), StartsWith("loose.fbs:3: error: A.x:"));
+}
+
+TEST_F(Files, MayUseTheSyntaxOfLaterVersionsOfFlatBuffers) {
+  write("clean.fbs", kInclude + R"fbs(
+    enum E : ubyte { A, B = 4, C }
+    struct S { cells: [int:2]; }
+    table T { s: S; }
+    union U { T, Other: T }
+    union V { T = 7 }
+    table A (event) { e: E; u: U; v: V; list: [T]; bytes: [ubyte]; })fbs");
+  write("later.fbs", kInclude + R"fbs(
+    enum E : ubyte { A (deprecated), B = 4 (id: 1, hash: "x"), C }
+    struct S { cells: [int:2] (key); }
+    table T { s: S (key); }
+    union U : int { T = 500 (deprecated), Other: T = 600 }
+    union V : ubyte { T = 7 }
+    table A (event) { e: E; u: U; v: V; list: [T]; bytes: [ubyte] (vector64); })fbs");
+  EXPECT_EQ(fingerprint_of({"later.fbs"}), fingerprint_of({"clean.fbs"}));
+}
+
 TEST_F(Files, AMistakeNamesTheFileThatHoldsIt) {
   write("game.fbs", "include \"sub/part.fbs\";\n" + kGame + "table Bad {}");
   write("sub/part.fbs", kInclude + "\ntable Part (event) { text: string; }");
@@ -203,6 +230,41 @@ TEST_F(Generator, FailsWithStatus1AndWritesNothing) {
   EXPECT_EQ(run(GENERATOR, "game.fbs -o game.fbs/below"), 1);
   EXPECT_THAT(read("err"), HasSubstr("cannot write"));
   EXPECT_FALSE(fs::exists("game.net.h"));
+}
+
+TEST_F(Generator, WritesAHeaderThatCompilesThoughEveryMacroOfTheSystemIsAName) {
+  write("system.h", R"(#include <cinttypes>
+    #include <cmath>
+    #include <csignal>
+    #include <netdb.h>
+    #include <sys/stat.h>
+    #include <replicate/dispatch.h>
+    #if __has_include(<X11/Xlib.h>)
+    #include <X11/Xlib.h>
+    #endif
+  )");
+  const std::string options = "-std=gnu++20 -x c++ -I. '-I" SOURCE_DIR "/libreplicate/include' ";
+  ASSERT_EQ(run(COMPILER, options + "-dM -E system.h"), 0) << read("err");
+  std::istringstream macros(read("out"));
+  std::string members;
+  std::string uses;
+  for (std::string directive, name, rest; macros >> directive >> name && std::getline(macros, rest);) {
+    if (name.starts_with('_') || name.ends_with('_') || name.find('(') != std::string::npos || rest == " " + name)
+      continue;
+    members += name + ",\n";
+    uses += "net::Macro::" + name + "_,\n";
+  }
+  ASSERT_THAT(members, HasSubstr("\nSIGINT,"));
+  write("game.fbs", kInclude + "enum Macro : int {" + members + "} table Hit (event) {}");
+  ASSERT_EQ(run(GENERATOR, "game.fbs -o ."), 0) << read("err");
+  write("game.cpp", "#include <system.h>\n#include <game.net.h>\nnet::Macro all[] = {" + uses + "};");
+  EXPECT_EQ(run(COMPILER, options + "-fsyntax-only game.cpp"), 0) << read("err");
+}
+
+TEST_F(Generator, IncludesOnlyTheHeadersThatItsFieldsNeed) {
+  write("game.fbs", kGame + "table Hit (event) { damage: int = null; }");
+  ASSERT_EQ(run(GENERATOR, "game.fbs -o ."), 0) << read("err");
+  EXPECT_THAT(read("game.net.h"), AllOf(HasSubstr("<replicate/optional.h>"), testing::Not(HasSubstr("map.h"))));
 }
 
 TEST_F(Generator, ExplainsWrongUsageWithStatus2) {

@@ -1,6 +1,7 @@
 #include "schema/text/lint.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -25,6 +26,9 @@ bool is_integer(std::string_view text) {
   if (text.starts_with("0x")) return true;
   return text.size() < 10 && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
+
+// The attributes that later versions of FlatBuffers have built in. None of them means anything to Replicate.
+constexpr std::array<std::string_view, 2> kNewerAttributes{"offset64", "vector64"};
 
 class Linter {
  public:
@@ -54,6 +58,8 @@ class Linter {
     }
     for (const Token& include : source_map.includes) replace(include, "");
     for (const Token& include : source_map.native_includes) replace(include, "");
+    for (const Token& newer : source_map.newer_syntax) replace(newer, " ");
+    mend_first_comment(source.text);
     attributes_.insert(source_map.declared_attributes.begin(), source_map.declared_attributes.end());
     for (const SourceMap::Definition& definition : source_map.definitions) check_definition(source.name, definition);
     return edited(source.text);
@@ -61,6 +67,12 @@ class Linter {
 
  private:
   void replace(const Token& token, std::string text) { edits_[token.begin] = {token.end, std::move(text)}; }
+
+  // FlatBuffers wants a documentation comment on a line of its own, and the parser adds a statement to the first line.
+  void mend_first_comment(std::string_view text) {
+    const std::size_t begin = text.find_first_not_of(" \t");
+    if (begin != std::string_view::npos && text.substr(begin).starts_with("///")) edits_[begin] = {begin + 3, "// "};
+  }
 
   // Applies the patches. The line breaks of any replaced text are kept, so that later errors have the right lines.
   std::string edited(std::string_view text) const {
@@ -81,6 +93,7 @@ class Linter {
       const Location location{file, member.name.line, name + "." + member.name.text};
       check_type(location, definition, member.type);
       check_attributes(location, member.attributes);
+      drop_newer_key(definition, member);
       if (member.missing_semicolon.line != 0) {
         diagnostics_.add({file, member.missing_semicolon.line, location.subject},
                          "the field is not closed; end it with `;`");
@@ -109,6 +122,18 @@ class Linter {
     }
   }
 
+  // Later versions of FlatBuffers allow a key that is a struct or an array. No map has such a key, so it is replaced
+  // with an attribute that does nothing.
+  void drop_newer_key(const SourceMap::Definition& owner, const SourceMap::Member& member) {
+    for (const auto& [name, value] : member.attributes) {
+      if (name.text != "key") continue;
+      const bool is_struct = structs_.contains(resolve(member.type.text, namespace_of(owner.name), types_));
+      if (!(member.brackets ? owner.keyword == "struct" : is_struct)) continue;
+      replace(name, "replicate_ignored");
+      declare("replicate_ignored");
+    }
+  }
+
   void check_attributes(Location location, std::span<const SourceMap::Attribute> attributes) {
     std::set<std::string_view> seen;
     for (const auto& [name, value] : attributes) {
@@ -133,6 +158,10 @@ class Linter {
   // Reports an undeclared attribute, then declares it so that FlatBuffers accepts it. A misspelling of one of ours is
   // corrected, so that it does not cause further errors about a missing attribute.
   void report_unknown(const Location& location, const Token& name) {
+    if (std::ranges::count(kNewerAttributes, name.text) != 0) {
+      attributes_.insert(name.text);
+      return declare(name.text);
+    }
     if (contains(built_in_attributes_, name.text)) {
       diagnostics_.add(location, "`{}` is not declared; add `include \"replicate.fbs\";` at the top of the file",
                        name.text);

@@ -1,5 +1,6 @@
 // Finds the common errors in a schema's text before FlatBuffers parses it. FlatBuffers would stop at the first of them.
-// The linter reports them all, and says how to mend each.
+// The linter reports them all, and says how to mend each. It also removes, without a word, the syntax that only later
+// versions of FlatBuffers accept.
 #pragma once
 
 #include <span>

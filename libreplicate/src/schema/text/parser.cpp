@@ -63,6 +63,15 @@ std::string subject_at(const SourceMap& source_map, std::uint32_t line) {
   return subject;
 }
 
+// FlatBuffers' last check refuses a struct or a string in a union, unless it is told of a language that has those. But
+// each such language lacks another feature. So the language is named only afterwards, and the last checks run again.
+bool parse_for_any_language(flatbuffers::Parser& parser, const std::string& text) {
+  if (parser.Parse(text.c_str())) return true;
+  if (!find_error(parser.error_).text.starts_with("only tables can be union elements")) return false;
+  parser.opts.lang_to_generate = flatbuffers::IDLOptions::kCpp;
+  return parser.Parse("namespace;");
+}
+
 // A binary schema holds defaults as signed numbers, and FlatBuffers writes 0 for a ulong default that is too large for
 // one. This rewrites each such default as the signed number with the same bits.
 void keep_large_defaults(flatbuffers::Parser& parser) {
@@ -139,7 +148,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
   options.binary_schema_builtins = true;
   options.no_warnings = true;
   flatbuffers::Parser parser(options);
-  if (!parser.Parse(whole.c_str())) {
+  if (!parse_for_any_language(parser, whole)) {
     const ParserError error = find_error(parser.error_);
     std::size_t index = 0;
     while (index + 1 < sources.size() && lines_before[index + 1] < error.line) ++index;

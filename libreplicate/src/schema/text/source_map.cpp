@@ -117,6 +117,23 @@ class Scanner {
     return previous_;
   }
 
+  // Takes a name that may have a namespace. FlatBuffers allows blanks round its dots.
+  Token take_name() {
+    Token name = take();
+    while (!done() && !next_.quoted && in_word(text_[next_.begin]) &&
+           (name.text.ends_with('.') || next_.text.starts_with('.')) &&
+           limits_.check(limit::kNameBytes, name.text.size() + next_.text.size(), location_of(name))) {
+      name.text += next_.text;
+      name.end = take().end;
+    }
+    return name;
+  }
+
+  // Notes everything from the offset `begin` to the last token that was taken.
+  void note_newer_syntax(std::size_t begin) {
+    source_map_.newer_syntax.push_back({.text = {}, .begin = begin, .end = previous_.end});
+  }
+
   bool skip(std::string_view text) {
     if (!at(text)) return false;
     advance();
@@ -137,7 +154,7 @@ class Scanner {
       source_map_.declared_attributes.push_back(take().text);
     } else if (first.text == "namespace") {
       count(limit::kNamespaces, first);
-      namespace_ = at(";") ? "" : take().text;
+      namespace_ = at(";") ? "" : take_name().text;
     } else if (first.text == "table" || first.text == "struct" || first.text == "enum" || first.text == "union") {
       definition(first);
     } else if (first.text == "{") {
@@ -153,13 +170,13 @@ class Scanner {
     const bool has_members = keyword.text == "table" || keyword.text == "struct";
     count(!has_members ? limit::kEnums : keyword.text == "table" ? limit::kTables : limit::kStructs, keyword);
     limits_.check(limit::kNameBytes, found.name.size(), location_of(keyword));
-    if (skip(":")) advance();
+    const bool wide_union = skip_underlying_type(keyword);
     found.attributes = attributes();
     if (skip("{")) {
       if (has_members) {
         found.members = members();
       } else {
-        count_values();
+        read_values(wide_union);
       }
       if (!skip("}")) note_unfinished("}", keyword.line);
     }
@@ -178,10 +195,31 @@ class Scanner {
     return found;
   }
 
-  void count_values() {
+  // Returns whether it was that of a union, and is not the byte that a union has by default.
+  bool skip_underlying_type(const Token& keyword) {
+    const std::size_t colon = next_.begin;
+    if (!skip(":")) return false;
+    const Token type = take();
+    if (keyword.text != "union") return false;
+    note_newer_syntax(colon);
+    return type.text != "ubyte" && type.text != "uint8";
+  }
+
+  void read_values(bool wide_union) {
     while (!done() && !at("}")) {
       count(limit::kEnumValues, next_);
-      while (!done() && !at("}") && !skip(",")) advance();
+      while (!done() && !at("}") && !skip(",")) read_part_of_value(wide_union);
+    }
+  }
+
+  void read_part_of_value(bool wide_union) {
+    const std::size_t begin = next_.begin;
+    if (at("(")) {
+      attributes();
+      if (previous_.text == ")") note_newer_syntax(begin);
+    } else if (take().text == "=" && wide_union && !at("}") && !at(",")) {
+      advance();
+      note_newer_syntax(begin);
     }
   }
 
@@ -191,7 +229,8 @@ class Scanner {
     std::size_t brackets = 0;
     while (skip("[")) ++brackets;
     if (at(";") || at("}")) return found;
-    found.type = take();
+    found.brackets = brackets > 0;
+    found.type = take_name();
     while (brackets > 0 && !done() && !at(";") && !at("}")) brackets -= take().text == "]" ? 1 : 0;
     found.has_default = skip("=");
     if (found.has_default && take().text == "[") skip("]");

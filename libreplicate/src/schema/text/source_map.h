@@ -31,7 +31,8 @@ struct SourceMap {
 
   struct Member {
     Token name;
-    Token type;  // For a vector or an array, this is the element's type.
+    Token type;             // For a vector or an array, this is the element's type.
+    bool brackets = false;  // It is a vector or an array.
     bool has_default = false;
     // Where a semicolon is missing, or the comma that was typed in its place. Its line is 0 if none is missing.
     Token missing_semicolon;
@@ -49,6 +50,10 @@ struct SourceMap {
   // Each token's text is the path, but its offsets cover the whole statement.
   std::vector<Token> includes;
   std::vector<Token> native_includes;
+  // What later versions of FlatBuffers accept and 2.0 does not, and which means nothing to Replicate: the attributes of
+  // an enum's or a union's members, and a union's underlying type. A union of a wider type than a byte loses its
+  // members' values too, so they are numbered in order. Only the tokens' offsets are set.
+  std::vector<Token> newer_syntax;
   std::vector<std::string> declared_attributes;
   std::vector<Definition> definitions;
   // A comment, string or definition that is never closed. The text is what would close it. The line is 0 if there is no
