@@ -166,8 +166,8 @@ TEST_F(Files, MayUseTheSyntaxOfLaterVersionsOfFlatBuffers) {
 }
 
 TEST_F(Files, AMistakeNamesTheFileThatHoldsIt) {
-  write("game.fbs", "include \"sub/part.fbs\";\n" + kGame + "table Bad {}");
-  write("sub/part.fbs", kInclude + "\ntable Part (event) { text: string; }");
+  write("game.fbs", "include \"sub/part.fbs\";\n" + kGame + "table Bad (event, object) {}");
+  write("sub/part.fbs", kInclude + "\ntable Part (event) { text: string (bits: 3); }");
   EXPECT_THAT(error_of({"game.fbs"}),
               AllOf(HasSubstr("game.fbs:5: error: Bad:"), HasSubstr("sub/part.fbs:3: error: Part.text:")));
   write("sub/part.fbs", kInclude + "enum E { A }");
@@ -221,7 +221,7 @@ TEST_F(Generator, TakesANamespaceIncludeFoldersAndADepfile) {
 }
 
 TEST_F(Generator, FailsWithStatus1AndWritesNothing) {
-  write("game.fbs", kGame + "table Bad {}");
+  write("game.fbs", kGame + "table Bad (event, object) {}");
   EXPECT_EQ(run(GENERATOR, "game.fbs -o ."), 1);
   EXPECT_THAT(read("err"), StartsWith("game.fbs:4: error: Bad:"));
   write("game.fbs", kGame + "namespace other; table Ship (event) {}");
@@ -307,7 +307,7 @@ TEST_F(Generator, RunsFromCMakeForAnotherDirectoryAndAgainWhenAnIncludeChanges) 
   ASSERT_EQ(run(CMAKE, "-B build -G '" CMAKE_GENERATOR "' '-DCMAKE_CXX_COMPILER=" COMPILER "'"), 0) << read("err");
   ASSERT_EQ(run(CMAKE, "--build build"), 0) << read("out") << read("err");
 
-  write("schema/ship.fbs", kGame + "table Bad {}");
+  write("schema/ship.fbs", kGame + "table Bad (event, object) {}");
   EXPECT_NE(run(CMAKE, "--build build"), 0);
   EXPECT_THAT(read("out") + read("err"), HasSubstr("ship.fbs:4: error: Bad:"));
 }
