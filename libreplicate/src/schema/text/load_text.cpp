@@ -39,7 +39,7 @@ void locate(RecordDeclaration& record, const std::string& file, const SourceMap:
     if (found == fields.end()) continue;
     FieldDeclaration& field = *found->second;
     locate(field, file, member.name.line, member.attributes);
-    field.explicit_default = member.has_default && !field.vector;
+    field.explicit_default = member.has_default && !field.vector && !field.optional;
   }
 }
 
