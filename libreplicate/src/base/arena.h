@@ -13,10 +13,10 @@ namespace replicate::impl {
 // The pieces stay where they are when the arena is moved.
 class Arena {
  public:
-  // Returns zeroed bytes that are aligned to 8.
+  // Returns zeroed bytes that are aligned to 16.
   std::uint8_t* allocate(std::size_t size) {
     constexpr std::size_t kLeastBlock = 256;
-    size = round_up(size, 8);
+    size = round_up(size, 16);
     if (blocks_.empty() || blocks_.front().size() - used_ < size) {
       size_ += blocks_.emplace_front(std::max({size, kLeastBlock, size_ / 4})).size();
       used_ = 0;

@@ -75,7 +75,7 @@ std::vector<Case> number_cases() {
       field("RangeOnBool", R"(bool (range: "0..1"))", "`range` needs", "remove it"),
       field("DefaultOutside", R"(int = 11 (range: "1..10"))", "default 11 is outside", "widen the range"),
       field("ExplicitZeroOutside", R"(float = 0 (range: "1..2", step: "0.5"))", "default 0 is outside", "widen"),
-      field("InfiniteDefault", "float = inf", "not finite", "ordinary number"),
+      field("InfiniteDefault", R"(float = inf (range: "0..1", step: "0.5"))", "not finite", "ordinary number"),
       field("AngleUnit", R"(float (angle: "degress"))", R"(is "degress")", "did you mean `degrees`?"),
       field("AngleOnInteger", "int (angle)", "`angle` needs a float", "change the type"),
       field("AngleWithRange", R"(float (angle, range: "0..6", step: 1))", "whole circle", "`bits`"),
@@ -99,15 +99,9 @@ std::vector<Case> field_cases() {
       field("UnknownType", "vec2", "no type `vec2`", "did you mean `game.Vec2`?"),
       field("MisspeltScalar", "flaot", "no type `flaot`", "did you mean `float`?"),
       field("ForgottenTypeInclude", "Inventory", "no type `Inventory`", "include the file"),
-      field("UnboundedString", "string", "how many bytes", "max_length: 32"),
-      field("UnboundedVector", "[int]", "how many elements", "max_length: 32"),
-      field("UnboundedItems", "[string] (max_length: 2)", "how many bytes", "max_item_length: 32"),
       field("ZeroLength", "string (max_length: 0)", "is 0", "from 1 to"),
       field("LengthOfNumber", "int (max_length: 2)", "needs a string or a vector", "`range`"),
       field("ItemLengthOfString", "string (max_length: 2, max_item_length: 2)", "vector of strings", "remove it"),
-      field("NestedTable", "Move", "cannot hold a table", "make `Move` a struct"),
-      field("OptionalScalar", "int = null", "always has a value", "remove `= null`"),
-      field("Required", "string (max_length: 2, required)", "left out", "remove `required`"),
       field("ArrayInTable", "[int:3]", "fixed-length array", "put the array in a struct"),
       field("NarrowReference", "uint (ref)", "64-bit id", "`ulong`"),
       field("ReferenceToInput", R"(ulong (ref: "Move"))", "not an object table", "name one"),
@@ -128,10 +122,8 @@ std::vector<Case> field_cases() {
 
 std::vector<Case> table_cases() {
   return {
-      table("NoKind", "", "has no kind", "(object), (input)"),
       table("TwoKinds", "(event, effect)", "both `effect` and `event`", "keep one"),
       table("MisspeltKind", "(comand)", "no attribute `comand`", "did you mean `command`?"),
-      table("Invisible", "(object)", "nobody but its owner", "`position`"),
       table("UnquotedAudience", "(object, audience: owner)", "without quotes", R"(write audience: "owner")"),
       table("ZeroPriority", R"((object, audience: "team", priority: 0))", "is 0", "above 0"),
       table("UnknownInput", R"((object, audience: "team", controlled_by: "Mvoe"))", "not an input", "`game.Move`?"),
@@ -142,15 +134,24 @@ std::vector<Case> table_cases() {
       {"TwoParents", "table T (object) {\n a: ulong (ref, parent);\n b: ulong (ref, parent);\n}", "5: error: T.b",
        "`a` is already the table's parent", "remove `parent`"},
       {"TwoHellos", "table A (hello) {}\ntable B (hello) {}", "4: error: B", "`game.A` is already", "merge"},
-      {"ReservedName", "\nstruct schema { a: int; }", "4: error: schema", "generated code uses", "rename"},
       {"HashCollision", "namespace;\ntable costarring (event) {}\ntable liquid (event) {}", "5: error: liquid",
        "same 32-bit hash as `costarring`", "rename"},
-      {"Union", "union U { Move }\ntable T (event) {\n u: U;\n}", "5: error: T.u", "union", "a table for each case"},
       {"KindOnStruct", "struct S (object) { a: int; }", "3: error: S", "means nothing here", "a table"},
       {"RangeOnEnum", R"(enum E : int (range: "0..1") { A })", "3: error: E", "means nothing here", "a field"},
       {"MemberUsedTwice", "struct S {\n a: float (step: 1);\n}\ntable T (event) { p: S; q: S; }", "4: error: S.a",
        "needs a `range`", "add one"},
-      {"OverAligned", "struct S (force_align: 16) { a: int; }", "3: error: S", "8 bytes at most", "force_align"},
+      {"RoundedKey", "table E {\n k: float (key, angle);\n} table T (event) { m: [E]; }", "4: error: E.k",
+       "two keys one", "remove `range`"},
+      {"HiddenKey", "table E {\n k: int (key, audience: \"owner\");\n} table T (event) { m: [E]; }", "4: error: E.k",
+       "sees its keys", "move the audience"},
+      {"InheritedDefault", "table P { n: int; } table T (event) {\n p: P (range: \"1..5\");\n}", "4: error: T.p",
+       "change the defaults of `P`", "on the fields of `P`"},
+      {"TwoNestedPositions", "table P { at: Vec2 (position); }\ntable T (object) { a: P; b: P; }", "4: error: T",
+       "both T.a.at.x and T.b.at.x", "the field that leads to"},
+      {"NestedStringInInput", "table P {\n s: string;\n} table T (input) { p: P; }", "4: error: P.s",
+       "holds no strings", "in a command"},
+      {"LongDefault", "table T (event) {\n s: string = \"long\" (max_length: 3);\n}", "4: error: T.s",
+       "at most 3 bytes", "its limit"},
       {"StructInItself", "struct S {\n s: S;\n}", "4: error: S.s", "hold itself", "remove"},
       {"StringInStruct", "struct S {\n s: string;\n}", "4: error: S.s", "only scalar", "to the table"},
       {"EnumAfterUse", "table T (event) {\n e: E;\n}\nenum E : int { A }", "4: error: T.e", "before it is", "above"},
@@ -187,20 +188,20 @@ TEST(Mistakes, AreAllReportedInOneRunInOrder) {
       mistakes_in(R"(struct Vec2 { x: float; y: float; }
 table Player (object) {
   at: Vec2 (position, range: "9..-9", step: 0.01);
-  /* name: int; */ name: string
+  /* name: int; */ name: string (max_length: 0)
   gold: int (audiense: "owner");
 })"),
       ElementsAre(
           R"(game.fbs:2: error: Player: `object` is not declared; add `include "replicate.fbs";` at the top of the file)",
           StartsWith("game.fbs:3: error: Player.at: FlatBuffers takes only"),
           StartsWith("game.fbs:3: error: Player.at: the range \"9..-9\" is empty"),
-          StartsWith("game.fbs:4: error: Player.name: nothing limits"),
+          StartsWith("game.fbs:4: error: Player.name: `max_length` is 0"),
           StartsWith("game.fbs:4: error: Player.name: the field is not closed"),
           StartsWith("game.fbs:5: error: Player.gold: there is no attribute")));
 }
 
 TEST(Mistakes, IncludeASchemaWithNothingInIt) {
-  EXPECT_THAT(mistakes_in(""), ElementsAre(StartsWith("game.fbs: error: the schema has no tables")));
+  EXPECT_THAT(mistakes_in(""), ElementsAre(StartsWith("game.fbs: error: the schema has no table with a kind")));
 }
 
 TEST(Mistakes, LeaveALoadedSchemaAsItWas) {

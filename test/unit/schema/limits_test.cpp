@@ -56,6 +56,18 @@ TEST(Limits, OnNestingIsExact) {
   EXPECT_THAT(nested(5000), passes("64 levels"));
 }
 
+TEST(Limits, OnNestedTablesIsExact) {
+  const auto nested = [](int levels, const std::string& fields) {
+    return error_in("table T0 { a: int; }" + lines(levels - 1, "table T{0} {{" + fields + "}}") +
+                    fmt::format("table Top (event) {{ a: T{}; }}", levels - 1));
+  };
+  EXPECT_EQ(nested(32, "a: T{1};"), "");
+  EXPECT_THAT(nested(33, "a: T{1};"), passes("32 levels"));
+  EXPECT_THAT(nested(5000, "a: T{1};"), passes("32 levels"));
+  EXPECT_THAT(nested(30, "a: T{1}; b: T{1};"), passes("4194304 values in all"));
+  EXPECT_EQ(nested(5000, "a: [T{1}];"), "");
+}
+
 TEST(Limits, CountWhatIsDeclared) {
   EXPECT_THAT(error_in(lines(16385, "struct S{0} {{ a: int; }}")), passes("16384 structs"));
   EXPECT_THAT(error_in(lines(16385, "enum E{0} : int {{ A }}")), passes("16384 enums"));
@@ -85,7 +97,7 @@ TEST(Limits, CountWhatStructsAndArraysMultiplyInto) {
 }
 
 TEST(Limits, OnMistakesReportedIsAHundred) {
-  for (const char* mistake : {"table T{0} (event) {{ a: Missing{0}; }}", "table T{0} {{}}", "\u00a0"}) {
+  for (const char* mistake : {"table T{0} (event) {{ a: Missing{0}; }}", "table T{0} (event, effect) {{}}", "\u00a0"}) {
     EXPECT_THAT(error_in(lines(100, mistake)), Not(HasSubstr("more mistakes")));
     const std::string error = error_in(lines(10000, mistake));
     EXPECT_EQ(std::ranges::count(error, '\n'), 100) << mistake;

@@ -6,6 +6,8 @@
 #include <sstream>
 #include <string>
 
+#include <set>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -27,7 +29,10 @@ std::shared_ptr<const Schema> model_of(const std::string& text) {
 }
 
 Layout layout_of(const std::string& fields, const std::string& before = "") {
-  return model_of(before + " table T (object, audience: \"everyone\") {" + fields + "}")->types.front()->layout;
+  // A layout points into its schema.
+  static std::vector<std::shared_ptr<const Schema>> kept;
+  kept.push_back(model_of(before + " table T (object, audience: \"everyone\") {" + fields + "}"));
+  return kept.back()->types.front()->layout;
 }
 
 template <class Member>
@@ -111,6 +116,55 @@ TEST(Model, PositionsAndRotationsAreSmoothUnlessToldOtherwise) {
 TEST(Model, AnEnumWithoutZeroStartsAtItsFirstMember) {
   const Layout layout = layout_of("list: [E] (max_length: 1);", "enum E : ubyte { A = 3, B }");
   EXPECT_THAT(layout.variables[0].element->defaults, ElementsAre(3));
+}
+
+TEST(Model, TablesThatNothingReachesAreIgnored) {
+  const std::string used = "table T (event) { a: int; }";
+  const auto model = model_of(used + "union U { Unused } table Unused { a: float (step: 1); u: U; }");
+  EXPECT_EQ(model->tables.size(), 1);
+  EXPECT_EQ(model->fingerprint, model_of(used)->fingerprint);
+}
+
+TEST(Model, AnObjectWithNoPlaceIsSeenByEveryone) {
+  EXPECT_EQ(model_of("table T (object) { a: int; }")->types.front()->audience, Audience::Everyone);
+}
+
+TEST(Model, APositionMayLieAtAnyDepth) {
+  const auto position_of = [](const std::string& fields) {
+    const auto model = model_of(R"(struct Tile { x: int; y: int; } struct Pose { turn: float; at: Tile (position); }
+        table Point { x: float; y: float; z: float; } table Body { speed: Tile; at: Tile (position); }
+        table T (object) {)" + fields +
+                                "}");
+    std::string paths;
+    for (const std::uint32_t index : model->types[0]->position)
+      paths += model->types[0]->layout.variables[index].path + " ";
+    return paths;
+  };
+  EXPECT_EQ(position_of("pose: Pose;"), "T.pose.at.x T.pose.at.y ");
+  EXPECT_EQ(position_of("p: Point (position);"), "T.p.x T.p.y T.p.z ");
+  EXPECT_EQ(position_of("body: Body; own: Tile (position);"), "T.own.x T.own.y ");
+  EXPECT_EQ(position_of("a: Body; b: Body (position);"), "T.b.at.x T.b.at.y ");
+  EXPECT_EQ(position_of("list: [Body];"), "");
+}
+
+TEST(Model, TheFingerprintFollowsEverythingNested) {
+  std::set<std::uint64_t> seen;
+  for (const char* text : {
+           "table P { k: int; } table T (event) { p: P; }",
+           "table P { k: int; } table T (event) { p: P (required); }",
+           "table P { k: int = null; } table T (event) { p: P; }",
+           "table P { k: int; } table T (event) { p: [P]; }",
+           "table P { k: uint; } table T (event) { p: [P]; }",
+           "table P { k: int (key); } table T (event) { p: [P]; }",
+           "table P { k: int; } union U { P } table T (event) { p: U; }",
+           "table P { k: int; } union U { P = 2 } table T (event) { p: U; }",
+           "table P { k: int; } union U { P } table T (event) { p: [U]; }",
+           "table P { k: int; } union U { P = 2 } table T (event) { p: [U]; }",
+           "table T (event) { p: string; }",
+           "table T (event) { p: string = \"0\"; }",
+       }) {
+    EXPECT_TRUE(seen.insert(model_of(text)->fingerprint).second) << text;
+  }
 }
 
 void expect_valid_defaults(const Layout& layout) {

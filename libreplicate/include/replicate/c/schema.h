@@ -134,7 +134,7 @@ typedef struct rep_field_info {
 typedef struct rep_layout_info {
   uint32_t size;
   uint32_t bytes;
-  uint32_t alignment; /* At most 8. */
+  uint32_t alignment; /* At most 16. */
   uint32_t variable_count;
   const void* defaults; /* A valid value of `bytes` bytes, which may be copied with memcpy. */
   /* True for a message that no other table holds, in which a string is a rep_text and a vector is a rep_list. The

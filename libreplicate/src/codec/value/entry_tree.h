@@ -15,7 +15,7 @@
 namespace replicate::impl {
 
 // One element's struct follows this header in memory.
-struct alignas(8) Entry {
+struct alignas(kMostAlignment) Entry {
   // The entry starts as a copy of `from`, whose contents it shares.
   static Entry* make(const Layout& layout, const void* from, std::string key);
   static void release(const Layout& layout, Entry* entry);

@@ -126,15 +126,13 @@ void SymbolTable::add_union(const EnumDeclaration& declaration) {
 void SymbolTable::add_struct(std::size_t index) {
   const RecordDeclaration& declaration = record(index);
   if (!declaration.is_struct || structs_[index] != nullptr) return;
-  if (declaration.alignment > 8 && !declaration.reached) return;
   check_placement(declaration, Site::Struct, {}, diagnostics_);
-  if (declaration.alignment > 8) {
-    diagnostics_.add(declaration.location, "values are aligned to 8 bytes at most; lower or remove `force_align`");
+  if (declaration.alignment > kMostAlignment) {
+    diagnostics_.add(declaration.location, "values are aligned to 16 bytes at most; lower or remove `force_align`");
   }
   auto made = std::make_unique<Struct>(Struct{declaration.name, declaration.size, declaration.alignment, {}, {}});
   for (const FieldDeclaration& member : declaration.fields) {
     if (member.form == FieldDeclaration::Form::Record) add_struct(member.index);
-    if (member.form == FieldDeclaration::Form::Record && structs_[member.index] == nullptr) return;
     check_placement(member, Site::Member, {}, diagnostics_);
     made->members.push_back({member.name, shape_of(member, declaration), member.offset});
   }

@@ -84,16 +84,23 @@ void keep_large_defaults(flatbuffers::Parser& parser) {
   }
 }
 
-void keep_string_defaults(flatbuffers::Parser& parser) {
+// FlatBuffers cannot tell the default "0" from none, so the source maps say which strings have one.
+void keep_string_defaults(flatbuffers::Parser& parser, std::span<const Source> sources) {
   const std::string name(kDefaultAttribute);
   parser.known_attributes_.emplace(name, false);
-  for (const flatbuffers::StructDef* table : parser.structs_.vec) {
-    for (flatbuffers::FieldDef* field : table->fields.vec) {
-      // A string without a default has the constant "0", and is either optional or required.
-      if (field->value.type.base_type != flatbuffers::BASE_TYPE_STRING || !field->IsDefault()) continue;
-      auto* text = new flatbuffers::Value();
-      text->constant = field->value.constant;
-      field->attributes.Add(name, text);
+  const auto keep = [&](const SourceMap::Definition& definition, const SourceMap::Member& member) {
+    const flatbuffers::StructDef* table = parser.structs_.Lookup(definition.name);
+    flatbuffers::FieldDef* field = table != nullptr ? table->fields.Lookup(member.name.text) : nullptr;
+    if (field == nullptr || field->value.type.base_type != flatbuffers::BASE_TYPE_STRING) return;
+    auto* text = new flatbuffers::Value();
+    text->constant = field->value.constant;
+    field->attributes.Add(name, text);
+  };
+  for (const Source& source : sources) {
+    for (const SourceMap::Definition& definition : source.source_map.definitions) {
+      for (const SourceMap::Member& member : definition.members) {
+        if (member.has_default) keep(definition, member);
+      }
     }
   }
 }
@@ -158,7 +165,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
     return {};
   }
   keep_large_defaults(parser);
-  keep_string_defaults(parser);
+  keep_string_defaults(parser, sources);
   reserve_names(parser, sources);
   parser.Serialize();
   return {parser.builder_.GetBufferPointer(), parser.builder_.GetBufferPointer() + parser.builder_.GetSize()};
