@@ -1,7 +1,7 @@
 replicate_add_schema(bench_growth_net SCHEMA growth.fbs)
 
 add_executable(replicate-bench-growth
-  main.cpp match.cpp measurement.cpp report.cpp
+  main.cpp maps.cpp match.cpp measurement.cpp report.cpp
   connections.cpp crowds.cpp inspection.cpp messages.cpp objects.cpp prediction.cpp relations.cpp types.cpp
   vectors.cpp viewpoints.cpp visibility.cpp)
 target_link_libraries(replicate-bench-growth PRIVATE bench_common bench_growth_net)

@@ -24,8 +24,8 @@ Exit status: 0 if every row is good, 1 if not, 2 for wrong usage.)";
 
 std::vector<Row> pick_rows(const std::vector<std::string>& filters) {
   std::vector<Row> rows;
-  for (const auto subject : {object_rows, visibility_rows, viewpoint_rows, relation_rows, vector_rows, type_rows,
-                             connection_rows, message_rows, prediction_rows, inspection_rows, crowd_rows}) {
+  for (const auto subject : {object_rows, visibility_rows, viewpoint_rows, relation_rows, vector_rows, map_rows,
+                             type_rows, connection_rows, message_rows, prediction_rows, inspection_rows, crowd_rows}) {
     for (const Row& row : subject()) {
       const auto matches = [&](const std::string& filter) { return row.name.find(filter) != std::string_view::npos; };
       if (filters.empty() || std::ranges::any_of(filters, matches)) rows.push_back(row);

@@ -44,6 +44,7 @@ std::span<const Row> visibility_rows();
 std::span<const Row> viewpoint_rows();
 std::span<const Row> relation_rows();
 std::span<const Row> vector_rows();
+std::span<const Row> map_rows();
 std::span<const Row> type_rows();
 std::span<const Row> connection_rows();
 std::span<const Row> message_rows();

@@ -44,7 +44,10 @@ FieldCoding coding_of(const film::Field& field) {
   return {field.coding(), field.lowest(), field.span(), field.origin(), field.step(), field.bits(), field.real_part()};
 }
 
-std::string name_of(const Variable& variable) { return variable.path.substr(variable.path.find('.') + 1); }
+// An optional scalar and its selector have the same path.
+std::string name_of(const Variable& variable) {
+  return variable.path.substr(variable.path.find('.') + 1) + (variable.selects ? "?" : "");
+}
 
 std::span<const Enum::Member> members_of(const Variable& variable) {
   if (variable.enumeration == nullptr) return {};
