@@ -1,13 +1,16 @@
-# replicate_add_schema(TARGET SCHEMA game.fbs [more.fbs ...] [NAMESPACE ns] [INCLUDE_DIRS dir ...])
+# replicate_add_schema(TARGET SCHEMA game.fbs [more.fbs ...] [NAMESPACE ns] [INCLUDE_DIRS dir ...]
+#                      [ACCEPTS old.fbs ...])
 #
 # Whatever links TARGET can include "game.net.h". The header is written again when the generator, a schema or anything
 # that a schema includes changes. TARGET brings only Replicate's headers, so that a game module can link it; a program
 # links replicate::replicate as well.
+#
+# A host takes clients that have any of the older schemas in ACCEPTS. The build fails if a change would break one of them.
 function(replicate_add_schema target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SCHEMA;INCLUDE_DIRS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SCHEMA;INCLUDE_DIRS;ACCEPTS")
   if(NOT arg_SCHEMA OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: replicate_add_schema(${target} SCHEMA game.fbs [more.fbs ...] [NAMESPACE ns] "
-                        "[INCLUDE_DIRS dir ...])")
+                        "[INCLUDE_DIRS dir ...] [ACCEPTS old.fbs ...])")
   endif()
 
   set(schemas)
@@ -20,6 +23,12 @@ function(replicate_add_schema target)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
     list(APPEND options -I "${folder}")
   endforeach()
+  set(accepted)
+  foreach(older IN LISTS arg_ACCEPTS)
+    cmake_path(ABSOLUTE_PATH older NORMALIZE)
+    list(APPEND accepted "${older}")
+    list(APPEND options --accept "${older}")
+  endforeach()
   if(arg_NAMESPACE)
     list(APPEND options --namespace ${arg_NAMESPACE})
   endif()
@@ -31,7 +40,7 @@ function(replicate_add_schema target)
   add_custom_command(
     OUTPUT "${header}"
     COMMAND replicate::gen ${schemas} -o "${output}" --depfile "${header}.d" ${options}
-    DEPENDS replicate::gen ${schemas}
+    DEPENDS replicate::gen ${schemas} ${accepted}
     DEPFILE "${header}.d"
     COMMENT "Generating ${stem}.net.h"
     VERBATIM)

@@ -40,6 +40,8 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.flag("plain", "do not encrypt; clients must ask for the same", options.keys.plain);
   line.count({"threads", "N", "threads for replication and sockets (default: 1)"}, options.threads, 1, kMostThreads);
   line.text({"build-id", "TEXT", "admit only clients that give the same (default: the game's)"}, options.build_id);
+  line.texts({"accept-schema", "FILE", "also admit clients that have this older schema; repeatable"},
+             options.accepted_schemas);
   line.text({"token-key", "FILE", "admit only clients with a token signed for a public key in here"},
             options.token_key);
   line.text({"token-audience", "TEXT", "this server's name, which a token's aud must have"}, options.token_audience);

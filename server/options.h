@@ -20,6 +20,7 @@ struct Options {
   cli::KeyOptions keys;
   std::optional<std::uint64_t> threads;
   std::optional<std::string> build_id;
+  std::vector<std::string> accepted_schemas;
   std::optional<std::string> token_key;
   std::optional<std::string> token_audience;
   http::Options http;

@@ -12,10 +12,16 @@ namespace {
 // times as much.
 constexpr Time kLongestSleep = std::chrono::milliseconds(10);
 
+void count_clients(World world, std::vector<SchemaClients>& schemas) {
+  for (SchemaClients& each : schemas) each.clients = 0;
+  for (const Connection connection : world.connections())
+    ++std::ranges::find(schemas, world.schema(connection).fingerprint(), &SchemaClients::fingerprint)->clients;
+}
+
 }  // namespace
 
-TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
-                   const rep_host_config& config, Listener after_tick)
+TickLoop::TickLoop(Host& host, const Schema& schema, Game& game, Controls& controls, const agones::Reporter& agones,
+                   const Options& options, const rep_host_config& config, Listener after_tick)
     : host_(host),
       game_(game),
       controls_(controls),
@@ -28,6 +34,8 @@ TickLoop::TickLoop(Host& host, Game& game, Controls& controls, const agones::Rep
   const HostConfig defaults;
   stats_.period = Time(std::chrono::seconds(1)) / (config.tick_rate != 0 ? config.tick_rate : defaults.tick_rate);
   stats_.max_clients = config.max_connections != 0 ? config.max_connections : defaults.max_connections;
+  stats_.schemas.push_back({schema.fingerprint()});
+  for (const Schema& older : schema.accepted()) stats_.schemas.push_back({older.fingerprint()});
 }
 
 void TickLoop::run(const cli::StopCondition& stop) {
@@ -74,7 +82,9 @@ void TickLoop::record_ticks(int ticks) {
   stats_.ticked_at = cli::now();
   stats_.paused = controls_.paused();
   stats_.draining = controls_.drain_left().has_value();
-  stats_.host = host_.stats();
+  const HostStats before = std::exchange(stats_.host, host_.stats());
+  if (stats_.host.joined != before.joined || stats_.host.connections != before.connections)
+    count_clients(host_.world(), stats_.schemas);
   for (int i = 0; i < ticks; ++i) {
     stats_.overruns += total(cost) > stats_.period ? 1 : 0;
     stats_.tick_durations.add(total(cost));

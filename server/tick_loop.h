@@ -24,8 +24,8 @@ class TickLoop {
   // cost.
   using Listener = std::function<void(const ServerStats& stats, const TickCost& cost)>;
 
-  TickLoop(Host& host, Game& game, Controls& controls, const agones::Reporter& agones, const Options& options,
-           const rep_host_config& config, Listener after_tick);
+  TickLoop(Host& host, const Schema& schema, Game& game, Controls& controls, const agones::Reporter& agones,
+           const Options& options, const rep_host_config& config, Listener after_tick);
 
   // Runs at least one tick, and ends when the controls have a reason to stop. Throws if the game fails.
   void run(const cli::StopCondition& stop);

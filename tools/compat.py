@@ -103,7 +103,7 @@ def main() -> int:
     for release in missing:
         require_commit(release)
     try:
-        subprocess.run([ROOT / "dev", "build", *TARGETS, "film_test"], check=True)
+        subprocess.run([ROOT / "dev", "build", *TARGETS, "film_test", "patched_cubes"], check=True)
         for release in missing:
             build(release)
     except subprocess.CalledProcessError as error:

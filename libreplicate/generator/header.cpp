@@ -28,8 +28,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kOptional
 
 class HeaderWriter : CodeWriter {
  public:
-  HeaderWriter(const impl::LoadedSchema& loaded, const Spelling& spelling)
+  HeaderWriter(const impl::LoadedSchema& loaded, std::span<const impl::LoadedSchema> accepted, const Spelling& spelling)
       : loaded_(loaded),
+        accepted_(accepted),
         schema_(*loaded.model),
         spelling_(spelling),
         names_(schema_, spelling),
@@ -75,18 +76,30 @@ class HeaderWriter : CodeWriter {
     for (const std::string& name : names_.guarded()) line("#pragma pop_macro(\"{}\")", name);
   }
 
-  void write_schema() {
+  void write_binary(std::string_view name, impl::Bytes binary) {
     constexpr std::size_t kBytesPerLine = 28;
-    enter(root_namespace_);
-    line("\ninline const ::replicate::Schema& schema() {{");
-    text_ += "  static constexpr unsigned char binary[] = {";
+    text_ += fmt::format("  static constexpr unsigned char {}[] = {{", name);
     std::array<std::string, 256> numbers;
     for (std::size_t byte = 0; byte < numbers.size(); ++byte) numbers[byte] = fmt::format("{},", byte);
-    for (std::size_t i = 0; i < loaded_.binary.size(); ++i) {
+    for (std::size_t i = 0; i < binary.size(); ++i) {
       if (i % kBytesPerLine == 0) text_ += "\n      ";
-      text_ += numbers[loaded_.binary[i]];
+      text_ += numbers[binary[i]];
     }
-    line("\n  }};\n  static const ::replicate::Schema loaded = ::replicate::Schema::embedded(binary);");
+    line("\n  }};");
+  }
+
+  void write_schema() {
+    enter(root_namespace_);
+    line("\ninline const ::replicate::Schema& schema() {{");
+    write_binary("binary", loaded_.binary);
+    std::string older;
+    for (std::size_t i = 0; i < accepted_.size(); ++i) {
+      const std::string name = fmt::format("older_binary_{}", i);
+      write_binary(name, accepted_[i].binary);
+      older += (i != 0 ? ", " : "") + name;
+    }
+    line("  static const ::replicate::Schema loaded = ::replicate::Schema::embedded(binary{});",
+         older.empty() ? "" : ", {" + older + "}");
     line("  return loaded;\n}}");
   }
 
@@ -153,6 +166,7 @@ class HeaderWriter : CodeWriter {
   }
 
   const impl::LoadedSchema& loaded_;
+  std::span<const impl::LoadedSchema> accepted_;
   const impl::Schema& schema_;
   const Spelling& spelling_;
   const DeclaredNames names_;
@@ -165,8 +179,9 @@ impl::Error check_names(const impl::Schema& schema, const Spelling& spelling) {
   return DeclaredNames(schema, spelling).error();
 }
 
-std::string write_header(const impl::LoadedSchema& loaded, const Spelling& spelling, const std::string& origin) {
-  return HeaderWriter(loaded, spelling).write(origin);
+std::string write_header(const impl::LoadedSchema& loaded, std::span<const impl::LoadedSchema> accepted,
+                         const Spelling& spelling, const std::string& origin) {
+  return HeaderWriter(loaded, accepted, spelling).write(origin);
 }
 
 }  // namespace replicate::generator

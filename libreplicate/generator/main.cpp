@@ -12,6 +12,7 @@
 #include "base/path.h"
 #include "header.h"
 #include "identifiers.h"
+#include "schema/compatibility.h"
 #include "schema/diagnostics.h"
 #include "schema/text/load_text.h"
 
@@ -26,22 +27,29 @@ constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
 constexpr std::string_view kHelp = R"(Usage: replicate-gen GAME.fbs [MORE.fbs ...] -o DIR [options]
+       replicate-gen GAME.fbs [MORE.fbs ...] --check-against OLD.fbs [options]
 
 Checks a schema, writes DIR/GAME.net.h and prints the schema's fingerprint.
 
-  -o, --output DIR   the folder for the header; made if it is missing
-  --namespace NS     put everything in this C++ namespace (default: the schema's own, then ::net)
-  -I DIR             look here too for included files; may be repeated
-  --depfile FILE     list the files that were read, for make or ninja
-  -h, --help         show this text
-  --version          show the version
+  -o, --output DIR         the folder for the header; made if it is missing
+  --namespace NS           put everything in this C++ namespace (default: the schema's own, then ::net)
+  -I DIR                   look here too for included files; may be repeated
+  --depfile FILE           list the files that were read, for make or ninja
+  --check-against OLD.fbs  list every change that would break a client with this older schema; may be repeated
+  --accept OLD.fbs         check the same, and have hosts take such clients; may be repeated
+  -h, --help               show this text
+  --version                show the version
 
-The exit status is 0 for success, 1 for a mistake in the schema or a file that cannot be written, 2 for wrong usage.
+What an older schema includes is looked for beside it, and not in the folders of -I.
+The exit status is 0 for success, 1 for a mistake in the schema, a breaking change or a file that cannot be written,
+and 2 for wrong usage.
 )";
 
 struct Options {
   std::vector<std::string> files;
   std::vector<std::string> include_dirs;
+  std::vector<std::string> checked;
+  std::vector<std::string> accepted;
   std::string output;
   std::string space;
   std::string depfile;
@@ -54,6 +62,8 @@ std::string* target_of(std::string_view flag, Options& options) {
   if (flag == "-o" || flag == "--output") return &options.output;
   if (flag == "--namespace") return &options.space;
   if (flag == "--depfile") return &options.depfile;
+  if (flag == "--check-against") return &options.checked.emplace_back();
+  if (flag == "--accept") return &options.accepted.emplace_back();
   return flag == "-I" ? &options.include_dirs.emplace_back() : nullptr;
 }
 
@@ -66,7 +76,8 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   const std::string flag = word.substr(0, is_long ? word.find('=') : 2);
   std::string* target = target_of(flag, options);
   if (target == nullptr) {
-    const std::vector<std::string> known{"--output", "--namespace", "--depfile", "--help", "--version"};
+    const std::vector<std::string> known{"--output", "--namespace", "--depfile", "--check-against",
+                                         "--accept", "--help",      "--version"};
     return fmt::format("unknown option {}; {}", is_long ? flag : word, impl::suggest(flag, known, "see --help"));
   }
   if (word != flag) {
@@ -97,7 +108,8 @@ std::string read_options(std::span<const std::string> args, Options& options) {
   }
   if (options.help || options.version) return {};
   if (options.files.empty()) return "no schema was given; run replicate-gen GAME.fbs -o DIR";
-  if (options.output.empty()) return "no output folder was given; add -o DIR";
+  const bool only_checks = !options.checked.empty() && options.accepted.empty() && options.depfile.empty();
+  if (options.output.empty() && !only_checks) return "no output folder was given; add -o DIR";
   if (options.space.empty() || is_namespace(options.space)) return {};
   return fmt::format("\"{}\" is not a C++ namespace; give one such as game::net", options.space);
 }
@@ -137,18 +149,48 @@ int report(const impl::Error& error) {
   return kFailure;
 }
 
+// Loads older schemas, and reports every change since each that would break its clients. Returns false if there is any.
+// The folders of -I hold today's files, which would give an older schema a fingerprint that no client has.
+bool load_older(const impl::Schema& newer, std::span<const std::string> files, std::vector<impl::LoadedSchema>& all) {
+  bool compatible = true;
+  for (const std::string& file : files) {
+    const std::vector<std::string> beside{text_of(path_of(file).parent_path() / ".")};
+    const impl::LoadedSchema& older = all.emplace_back(impl::load_schema_files({&file, 1}, beside));
+    impl::SchemaMatch match;
+    if (older.error) {
+      report(older.error);
+      compatible = false;
+    } else if (const impl::Error error = impl::match_schemas(newer, *older.model, match)) {
+      fmt::print(stderr, "replicate-gen: these changes would break a client that has {}:\n", file);
+      report(error);
+      compatible = false;
+    } else {
+      fmt::print("{}: compatible, fingerprint {:016x}\n", file, older.model->fingerprint);
+    }
+  }
+  return compatible;
+}
+
 int generate(const Options& options) {
   const impl::LoadedSchema loaded = impl::load_schema_files(options.files, options.include_dirs);
   if (loaded.error) return report(loaded.error);
+  std::vector<impl::LoadedSchema> checked;
+  std::vector<impl::LoadedSchema> accepted;
+  const bool compatible = load_older(*loaded.model, options.checked, checked);
+  if (!load_older(*loaded.model, options.accepted, accepted) || !compatible) return kFailure;
+  if (options.output.empty()) return 0;
+  std::vector<std::string> read = loaded.files;
+  for (const auto* all : {&checked, &accepted}) {
+    for (const impl::LoadedSchema& older : *all) read.insert(read.end(), older.files.begin(), older.files.end());
+  }
   const Spelling spelling(*loaded.model, options.space);
   if (const impl::Error error = check_names(*loaded.model, spelling)) return report(error);
   std::string origin;
   for (const std::string& file : options.files)
     origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());
   const fs::path header = path_of(options.output) / path_of(options.files.front()).stem().concat(".net.h");
-  if (!write_file(header, write_header(loaded, spelling, origin))) return kFailure;
-  if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(header, loaded.files)))
-    return kFailure;
+  if (!write_file(header, write_header(loaded, accepted, spelling, origin))) return kFailure;
+  if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(header, read))) return kFailure;
   fmt::print("{}: fingerprint {:016x}\n", text_of(header.filename()), loaded.model->fingerprint);
   return 0;
 }

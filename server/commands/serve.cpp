@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <span>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -39,6 +41,22 @@ rep_host_config host_config(const GameModule& module, const Options& options, Th
   return config;
 }
 
+// What an older schema includes is looked for beside it. Each mistake gets a line of the log to itself.
+Schema accept_older(Schema schema, std::span<const std::string> files) {
+  for (const std::string& file : files) {
+    Schema older;
+    Error error = older.load({file}, {(std::filesystem::path(file).parent_path() / ".").string()});
+    if (!error) error = schema.accept(older);
+    if (!error) continue;
+    std::istringstream lines{std::string(error.message())};
+    for (std::string line; std::getline(lines, line);) cli::log(line, REP_LOG_ERROR);
+    throw std::runtime_error(
+        fmt::format("cannot accept the schema {}: {}", file,
+                    older ? "the game's has changed in ways that would break its clients" : "it does not load"));
+  }
+  return schema;
+}
+
 void require_tokens(Host& host, const std::optional<std::string>& key_file,
                     const std::optional<std::string>& audience) {
   if (audience && !key_file) throw cli::UsageError("--token-audience needs --token-key");
@@ -66,8 +84,10 @@ void log_key(const Encryption& encryption, const cli::KeyOptions& options) {
   cli::log(fmt::format("{} is {}", options.key ? "the key" : "this run's key", key_text(public_key(*encryption.key))));
 }
 
-void log_startup(std::span<const std::string> addresses, const GameModule& module) {
+void log_startup(std::span<const std::string> addresses, const GameModule& module, const Schema& schema) {
   cli::log(fmt::format("{} {} is running {}", kProgram, version(), module.path()));
+  for (const Schema& older : schema.accepted())
+    cli::log(fmt::format("accepting clients that have the older schema {:016x}", older.fingerprint()));
   for (const std::string& address : addresses) cli::log(fmt::format("listening on {}", address));
   if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
     cli::log(fmt::format("only this machine can join; to let others in, use --listen 0.0.0.0{}",
@@ -110,12 +130,12 @@ void serve(const Options& options) {
   const agones::Reporter agones(shared_stats, options.time_to_join());
 
   const GameModule module(options.game);
-  const Schema schema(module.schema());
+  const Schema schema = accept_older(Schema(module.schema()), options.accepted_schemas);
   const auto threads = static_cast<std::uint32_t>(options.threads.value_or(1));
   ThreadPool pool =
       start_threads(fmt::format("the workers for --threads {}", threads), [&] { return ThreadPool(threads); });
   const rep_host_config config = host_config(module, options, pool);
-  Host host(module.schema(), config);
+  Host host(schema.handle(), config);
   require_tokens(host, options.token_key, options.token_audience);
   const std::vector<std::string> addresses = listen(host, options.listen, encryption);
   http::Server web(options.http);
@@ -131,17 +151,18 @@ void serve(const Options& options) {
   inspection.add_routes(routes);
   StatusLog status_log;
   // The listener runs after each tick. It is where the log, the other threads and the inspector learn of the tick.
-  TickLoop loop(host, game, controls, agones, options, config, [&](const ServerStats& stats, const TickCost& cost) {
-    status_log.add_tick(stats, cost);
-    shared_stats.publish(stats);
-    inspection.after_tick(stats, cost);
-    routes.run_queued();
-  });
+  TickLoop loop(host, schema, game, controls, agones, options, config,
+                [&](const ServerStats& stats, const TickCost& cost) {
+                  status_log.add_tick(stats, cost);
+                  shared_stats.publish(stats);
+                  inspection.after_tick(stats, cost);
+                  routes.run_queued();
+                });
 
   const std::jthread http_thread =
       options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : std::jthread();
   log_key(encryption, options.keys);
-  log_startup(addresses, module);
+  log_startup(addresses, module, schema);
   status_log.print_totals(run_game(loop, host, controls, schema, options, dump), options.json);
 }
 

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include <fmt/core.h>
 #include <replicate/inspect.h>
 
 #include "cli/process.h"
@@ -17,11 +18,12 @@ struct Row {
   Connection connection;
   ConnectionStats stats;
   std::string user;
+  std::uint64_t fingerprint = 0;
 };
 
 Row read_row(World world, Connection connection) {
-  return {connection, world.stats(connection).value_or(ConnectionStats{}),
-          std::string(world.identity(connection).user)};
+  return {connection, world.stats(connection).value_or(ConnectionStats{}), std::string(world.identity(connection).user),
+          world.schema(connection).fingerprint()};
 }
 
 json::object describe_row(const Row& row) {
@@ -30,6 +32,7 @@ json::object describe_row(const Row& row) {
   return {{"id", json_id(row.connection.id)},
           {"user", row.user},
           {"address", stats.address},
+          {"schema", fmt::format("{:016x}", row.fingerprint)},
           {"state", stats.away ? "away" : state},
           {"round_trip_ms", json_real(cli::in_ms(Time(stats.round_trip)))},
           {"loss", json_real(stats.loss)},

@@ -29,6 +29,10 @@ json::array describe_tick(const TickCost& cost) {
   return json_array(cost, [](Time time) { return std::round(cli::in_ms(time) * 1000) / 1000; });
 }
 
+json::object describe_schema(const SchemaClients& schema) {
+  return {{"fingerprint", fmt::format("{:016x}", schema.fingerprint)}, {"clients", schema.clients}};
+}
+
 }  // namespace
 
 Service::Service(World world, Schema schema, Controls& controls)
@@ -97,6 +101,7 @@ http::Formatter Service::status() const {
                           {"metering", metering},
                           {"clients", stats.host.connections},
                           {"max_clients", stats.max_clients},
+                          {"schemas", json_array(stats.schemas, describe_schema)},
                           {"objects", stats.host.objects},
                           {"overruns", stats.overruns},
                           {"bytes_out", stats.host.bytes_out},

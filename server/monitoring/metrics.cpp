@@ -101,6 +101,12 @@ void write_ticks(Exposition& out, const ServerStats& stats) {
 void write_clients(Exposition& out, const ServerStats& stats) {
   const HostStats& host = stats.host;
   out.gauge("clients", "Clients connected.", host.connections);
+  out.family("schema_clients", "gauge", "Clients connected, by the fingerprint of their schema.");
+  for (const SchemaClients& schema : stats.schemas) {
+    out.sample(
+        "", fmt::format(R"(fingerprint="{:016x}",current="{}")", schema.fingerprint, &schema == stats.schemas.data()),
+        schema.clients);
+  }
   out.gauge("max_clients", "The most clients at once.", stats.max_clients);
   out.counter("joins_total", "Clients admitted.", host.joined);
   out.counter("drops_total", "Clients cut off for a bad packet, a limit or silence.", host.dropped);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 #include <replicate/host.h>
 
@@ -30,6 +31,11 @@ struct Histogram {
   Time sum{};
 };
 
+struct SchemaClients {
+  std::uint64_t fingerprint = 0;
+  std::uint32_t clients = 0;
+};
+
 struct ServerStats {
   Tick tick = 0;
   Time ticked_at{};  // When the last tick ended, by cli::now().
@@ -39,6 +45,7 @@ struct ServerStats {
   bool draining = false;
   std::uint64_t overruns = 0;  // Ticks that took longer than the period.
   HostStats host{};
+  std::vector<SchemaClients> schemas;  // The game's own comes first, and then the older ones that it accepts.
   Histogram tick_durations;
   std::array<Histogram, kPhaseNames.size()> phase_durations;
 

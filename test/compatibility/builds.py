@@ -29,6 +29,7 @@ class Build(NamedTuple):
 
 NEW = Build(SOURCE)
 OLD = Build(Path(os.environ["REPLICATE_RELEASE_SOURCE"]))
+PATCHED_CUBES = SOURCE / "build" / "test" / "compatibility" / "patched_cubes" / "patched_cubes.so"
 FROZEN = Path(__file__).resolve().parent / OLD.source.name
 
 

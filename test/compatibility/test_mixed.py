@@ -1,13 +1,13 @@
 """A past release's own programs, together with today's. ./dev compat runs this file once for each release.
 
-The tests use only options and routes that release 1.0 had, and know nothing of the wire.
+The tests give an old program only options and routes that release 1.0 had, and know nothing of the wire.
 """
 
 import json
 import re
 import signal
 
-from builds import FROZEN, NEW, OLD, TwoBuilds
+from builds import FROZEN, NEW, OLD, PATCHED_CUBES, TwoBuilds
 from harness import address_of, wait_for_accepted
 from lossy_relay import LossyRelay
 from web import ON_LOOPBACK, ask, http_port
@@ -26,7 +26,7 @@ class Matches(TwoBuilds):
         return self.launch(build, "replicate-server", "--listen", "127.0.0.1:0", *ON_LOOPBACK, "--json",
                            "--dump", self.folder / "host", *options, "--", "--modifications", MODIFICATIONS)
 
-    def play(self, server, build, *options):
+    def play(self, server, build, *options, before_comparing=lambda: None):
         """Bots of `build` play through loss. Then the world is paused, and they must hold what the host has."""
         relay = LossyRelay(address_of(server), LOSS)
         self.addCleanup(relay.close)
@@ -46,6 +46,7 @@ class Matches(TwoBuilds):
         self.assertEqual((host["joined"], host["dropped"], host["resumed"]), (BOTS, 0, 0), server)
         self.assertEqual((clients["ready"], clients["dropped"]), (BOTS, 0), bots)
         self.assertGreater(clients["delta"], 0)
+        before_comparing()
         self.assert_dumps_agree()
 
     def assert_dumps_agree(self):
@@ -80,6 +81,28 @@ class Matches(TwoBuilds):
             server.kill()
             server = self.serve(NEW)
         self.play(server, OLD)
+
+    def undo_the_patch_in_the_hosts_dump(self):
+        """Leaves what a client without the patch should hold. Such a client takes the wolf for a sheep."""
+        objects = [json.loads(line) for line in (self.folder / "host").read_text().splitlines()]
+        older = [each for each in objects if each["type"] != "cubes.Almanac"]
+        self.assertEqual(len(older), len(objects) - 1)
+        things = [each for each in older if each["type"] == "cubes.Thing"]
+        self.assertGreater(max(thing["fields"].pop("age") for thing in things), 0)
+        [wolf] = [thing for thing in things if thing["fields"]["species"] == "Wolf"]
+        wolf["fields"]["species"] = "Sheep"
+        (self.folder / "host").write_text("".join(json.dumps(each) + "\n" for each in older))
+        replicas = [json.loads(line) for line in (self.folder / "bots").read_text().splitlines()]
+        self.assertEqual(sum(replica["id"] == wolf["id"] for replica in replicas), BOTS)
+
+    def test_an_old_client_plays_cubes_that_has_gained_a_field_a_table_and_an_enum_value(self):
+        for encoding in ("packed", "tables"):
+            server = self.serve(NEW, "--game", PATCHED_CUBES, "--accept-schema", OLD.cubes_schema)
+            self.play(server, OLD, "--encoding", encoding, before_comparing=self.undo_the_patch_in_the_hosts_dump)
+
+    def test_an_old_client_is_told_to_update_if_the_patched_server_does_not_accept_it(self):
+        server = self.serve(NEW, "--game", PATCHED_CUBES)
+        self.assert_fails(self.launch(OLD, "replicate-client", "watch", address_of(server)), 1, "update (it|the game)")
 
 
 class Files(TwoBuilds):

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -45,6 +46,16 @@ class Schema {
     return schema;
   }
 
+  // The same for a schema that accepts older ones.
+  static Schema embedded(std::span<const unsigned char> binary,
+                         std::initializer_list<std::span<const unsigned char>> older) {
+    Schema schema = embedded(binary);
+    for (const std::span<const unsigned char> each : older) {
+      if (const Error error = schema.accept(embedded(each))) rep_fatal(error.message().c_str());
+    }
+    return schema;
+  }
+
   // `load`, `parse` and `load_binary` each replace the schema. On failure they leave it as it was, and the error has a
   // line for each mistake.
   Error load(const std::vector<std::string>& paths, const std::vector<std::string>& include_dirs = {}) {
@@ -65,6 +76,19 @@ class Schema {
   Error load_binary(std::span<const unsigned char> binary) {
     rep_schema* loaded = nullptr;
     return adopt(rep_schema_from_binary(binary.data(), binary.size(), &loaded), loaded);
+  }
+
+  // Lets a host that is made with this schema take clients that have an older one. Other copies of the schema are not
+  // changed. On failure nor is this one, and the error has a line for each change that would break such a client.
+  Error accept(const Schema& older) {
+    rep_schema* accepting = nullptr;
+    return adopt(rep_schema_accept(handle(), older.handle(), &accepting), accepting);
+  }
+  // Lists the older schemas that it accepts, in the order in which they were added.
+  std::vector<Schema> accepted() const {
+    std::vector<Schema> all;
+    while (const rep_schema* older = rep_schema_accepted(handle(), all.size())) all.emplace_back(older);
+    return all;
   }
 
   explicit operator bool() const { return handle_ != nullptr; }

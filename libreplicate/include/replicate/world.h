@@ -15,6 +15,7 @@
 #include <replicate/detail/loop.h>
 #include <replicate/host_config.h>
 #include <replicate/id.h>
+#include <replicate/schema.h>
 #include <replicate/traits.h>
 #include <replicate/world_notices.h>
 
@@ -232,6 +233,8 @@ class World {
     return {detail::view(rep_world_user(handle_, connection.id)),
             detail::view(rep_world_claims(handle_, connection.id))};
   }
+  // The schema that a client speaks, from its hello on: the host's own, or an older one that the host's accepts.
+  Schema schema(Connection connection) const { return Schema(rep_world_connection_schema(handle_, connection.id)); }
   // Sets how many bytes a tick this connection may be sent, in place of the config's `budget`.
   void set_budget(Connection connection, std::uint32_t budget) { rep_world_set_budget(handle_, connection.id, budget); }
   // Ends a connection, and tells the client why. A Left notice follows.

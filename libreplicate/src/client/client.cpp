@@ -8,6 +8,7 @@
 #include "base/sized.h"
 #include "base/utf8.h"
 #include "codec/message/message.h"
+#include "schema/accepted.h"
 
 using namespace replicate::impl;
 
@@ -26,6 +27,13 @@ rep_client_config checked(const rep_client_config* given) {
   return config;
 }
 
+std::vector<std::uint64_t> fingerprints_for_join(const rep_schema& schema) {
+  std::vector<std::uint64_t> fingerprints;
+  for (const auto& older : std::span(schema.accepted).last(std::min(schema.accepted.size(), envelope::kMostAccepts)))
+    fingerprints.push_back(older->handle.model->fingerprint);
+  return fingerprints;
+}
+
 }  // namespace
 
 Error rep_client::check(const rep_client_config* given) {
@@ -41,8 +49,9 @@ Error rep_client::check(const rep_client_config* given) {
   return {};
 }
 
-rep_client::rep_client(std::shared_ptr<const Schema> model, const rep_client_config* given)
-    : schema(std::move(model)),
+rep_client::rep_client(const rep_schema& its_schema, const rep_client_config* given)
+    : schema(its_schema.model),
+      older_fingerprints(fingerprints_for_join(its_schema)),
       config(checked(given)),
       build_id(config.build_id != nullptr ? config.build_id : ""),
       log(config.log),
@@ -73,6 +82,11 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
                       token,
                       !in_place(),
                       static_cast<WireLevel>(config.wire_level)};
+  // At level 1 a client says exactly what release 1.0 says.
+  if (join.level >= 2) {
+    join.revision = revision_of(*schema);
+    join.accepts = older_fingerprints;
+  }
   TableWriter writer;
   if (schema->hello != nullptr) {
     std::vector<const Variable*> corrected;

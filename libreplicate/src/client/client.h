@@ -34,7 +34,7 @@
 
 struct rep_client {
  public:
-  rep_client(std::shared_ptr<const replicate::impl::Schema> model, const rep_client_config* given);
+  rep_client(const rep_schema& its_schema, const rep_client_config* given);
   rep_client(const rep_client&) = delete;
   rep_client& operator=(const rep_client&) = delete;
   ~rep_client();
@@ -64,6 +64,7 @@ struct rep_client {
   rep_time now() const { return now_; }
 
   std::shared_ptr<const replicate::impl::Schema> schema;
+  std::vector<std::uint64_t> older_fingerprints;  // Of the last few schemas that its own accepts, for its Join.
   rep_client_config config;
   std::string build_id;
   std::string token;

@@ -16,7 +16,7 @@ rep_error* rep_client_check_config(const rep_client_config* config) noexcept {
 
 rep_client* rep_client_create(const rep_schema* schema, const rep_client_config* config) noexcept {
   if (schema == nullptr) fatal("a client needs a schema");
-  return new rep_client(schema->model, config);
+  return new rep_client(*schema, config);
 }
 
 void rep_client_destroy(rep_client* client) noexcept { delete client; }

@@ -6,9 +6,10 @@ set(predictive_writing
   predictive/delta_plan.cpp predictive/delta_writer.cpp predictive/packet_writer.cpp predictive/predictor.cpp
   predictive/recipient.cpp predictive/roster.cpp predictive/steady_writer.cpp)
 set(predictive_learning predictive/block_trainer.cpp predictive/codebook_learner.cpp)
+set(converting convert/converter.cpp convert/plan.cpp convert/table_converter.cpp)
 
 replicate_add_layer(codec
-  encoding.cpp
+  encoding.cpp ${converting}
   message/batch.cpp message/envelope.cpp message/message_encoder.cpp message/message_writer.cpp
   message/packed_packet.cpp message/pieces.cpp message/table.cpp message/table_builder.cpp message/table_parser.cpp
   packed/ack_packet.cpp packed/patches.cpp packed/state_packet.cpp packed/update_measurer.cpp packed/update_reader.cpp
@@ -38,6 +39,6 @@ set_source_files_properties(packed/state_packet.cpp packed/update_reader.cpp pac
   state/object_state.cpp state/type_codec.cpp state/change_record.cpp state/vector_record.cpp value/operations.cpp
   value/vector.cpp
   PROPERTIES UNITY_GROUP packed)
-foreach(group predictive_reading predictive_writing predictive_learning)
+foreach(group converting predictive_reading predictive_writing predictive_learning)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

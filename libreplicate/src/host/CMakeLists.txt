@@ -1,5 +1,6 @@
-set(world world.cpp objects/object_pool.cpp objects/rewind_history.cpp objects/sample_history.cpp
-  objects/store.cpp)
+set(world world.cpp objects/change_tracker.cpp objects/object_pool.cpp objects/rewind_history.cpp
+  objects/sample_history.cpp objects/store.cpp)
+set(versions versions/mismatch.cpp versions/projection.cpp)
 set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/spatial_index.cpp)
 set(relevance interest/attachments.cpp interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
 set(scheduling
@@ -23,7 +24,7 @@ set(calls
 # once. One unit for the whole layer would make every edit wait for all of it.
 replicate_add_layer(host)
 set_target_properties(replicate_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group world grid relevance scheduling sending receiving calls)
+foreach(group world versions grid relevance scheduling sending receiving calls)
   target_sources(replicate_host PRIVATE ${${group}})
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

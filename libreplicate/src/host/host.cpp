@@ -13,8 +13,8 @@ constexpr Time kLongestDrain = 2 * kSecond;
 
 }  // namespace
 
-rep_host::rep_host(std::shared_ptr<const Schema> schema, const rep_host_config* config)
-    : world(std::move(schema), config), receiver_(world), send_pass_(world), sent_tick_(world.tick) {}
+rep_host::rep_host(const rep_schema& schema, const rep_host_config* config)
+    : world(schema, config), receiver_(world), send_pass_(world), sent_tick_(world.tick) {}
 
 rep_host::~rep_host() {
   close({});
@@ -90,7 +90,10 @@ void rep_host::flush() {
     }
     if (connection->state.ending() && !connection->state.link_closed()) say_goodbye(*connection);
   }
-  world.connections.erase_finished([&](const Connection& connection) { world.metering.remove(connection); });
+  world.connections.erase_finished([&](const Connection& connection) {
+    world.metering.remove(connection);
+    if (connection.join.older != nullptr) --connection.join.older->connections;
+  });
   for (const auto& link : links_) link->flush(now_);
 }
 
@@ -125,7 +128,7 @@ void rep_host::drain_before_close() {
   world.pass_tick();
   const auto has_all = [&](const std::unique_ptr<Connection>& connection) {
     return !connection->state.in_game() || connection->state.stage() == ConnectionState::Stage::Away ||
-           (connection->view.is_current(world.store) && connection->queues.queued() == 0);
+           (connection->view.is_current(sent_from(*connection, world.store)) && connection->queues.queued() == 0);
   };
   if ((send_if_due() && std::ranges::all_of(world.connections.all(), has_all)) || now_ >= drain_until_)
     end_connections();

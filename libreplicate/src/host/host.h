@@ -18,7 +18,7 @@
 
 struct rep_host {
  public:
-  rep_host(std::shared_ptr<const replicate::impl::Schema> schema, const rep_host_config* config);
+  rep_host(const rep_schema& schema, const rep_host_config* config);
   rep_host(const rep_host&) = delete;
   rep_host& operator=(const rep_host&) = delete;
   ~rep_host();

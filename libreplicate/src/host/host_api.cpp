@@ -13,7 +13,7 @@ rep_error* rep_host_check_config(const rep_host_config* config) noexcept {
 
 rep_host* rep_host_create(const rep_schema* schema, const rep_host_config* config) noexcept {
   if (schema == nullptr) fatal("a host needs a schema");
-  return new rep_host(schema->model, config);
+  return new rep_host(*schema, config);
 }
 
 void rep_host_destroy(rep_host* host) noexcept { delete host; }

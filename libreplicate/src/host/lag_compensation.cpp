@@ -22,9 +22,8 @@ class Rewinder {
   // A client shows the objects that it predicts, and those that it reads in place, as they are now.
   bool saw_present(Index object) const {
     const SlotIndex slot = sender_->view.find(world_->store.id(object));
-    const bool predicts =
-        (slot != kNoSlot && sender_->view[slot].has(Slot::kPredicted)) ||
-        (!world_->store.type_codec(object).predicted.empty() && world_->visibility[object].owner == sender_->id);
+    const bool predicts = (slot != kNoSlot && sender_->view[slot].has(Slot::kPredicted)) ||
+                          (world_->visibility[object].owner == sender_->id && has_predicted_fields(object));
     return request_ == nullptr || sender_->join.encoding->in_place || predicts;
   }
 
@@ -51,6 +50,13 @@ class Rewinder {
   }
 
  private:
+  // An older schema may lack some of the predicted fields, or the whole type.
+  bool has_predicted_fields(Index object) const {
+    const Store& store = sent_from(*sender_, world_->store);
+    if (&store != &world_->store && (object >= store.capacity() || !store.committed(object))) return false;
+    return !store.type_codec(object).predicted.empty();
+  }
+
   // Whether the object, in this state, is attached to a parent that no longer exists.
   bool is_orphan(Index object, const void* value) const {
     const Type& type = world_->store.type(object);

@@ -2,6 +2,7 @@
 
 #include "codec/value/remainders.h"
 #include "host/replication/acknowledgements.h"
+#include "host/versions/projection.h"
 
 using namespace replicate::impl;
 
@@ -11,29 +12,33 @@ namespace {
 constexpr Stamp kLastStamp = INT32_MAX;
 // Stamps start here, so that the update cache can round any age up without reaching 0.
 constexpr Stamp kFirstStamp = 128;
+// A projection outlasts its last client by so many seconds, so that one who keeps joining cannot have it made each
+// time.
+constexpr std::uint32_t kSecondsUnused = 5;
 
 }  // namespace
 
-rep_world::rep_world(std::shared_ptr<const Schema> model, const rep_host_config* config)
-    : schema(std::move(model)),
+rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
+    : schema_handle(given),
+      schema(given.model),
       settings(config),
       type_codecs(make_type_codecs(*schema)),
       warnings(settings.log),
       store(type_codecs),
+      older_schemas(make_older_schemas(schema_handle)),
       notices(settings.log),
       connections(settings, notices, stats),
-      metering(*schema, connections),
+      metering(*schema, older_schemas, connections),
       visibility(store, connections),
       spatial_index(*schema, store, settings.config.axes, *settings.kernels),
       relevance(store, visibility, spatial_index, connections, settings),
       attachments(*schema, store, visibility.hierarchy(), spatial_index, settings.y_is_up()),
-      router(*schema, store, visibility, spatial_index, connections, settings),
-      handshake(*schema, settings, connections, notices, stats),
+      router(*schema, older_schemas, store, visibility, spatial_index, connections, settings),
+      handshake(*schema, older_schemas, settings, connections, notices, stats),
       requests(*schema, settings, connections, notices, router, stats),
       notice_reader(notices, connections, requests),
-      common_masks(type_codecs.size()),
       history(store, settings.rewind_ticks()),
-      samples(store, type_codecs, settings.config.tick_rate),
+      tracker(store, type_codecs, settings.config.tick_rate),
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
       workers_(settings.workers.count()) {}
@@ -60,8 +65,8 @@ void rep_world::pass_tick() {
 
 void rep_world::begin_tick() {
   if (stamp == kLastStamp) {
-    store.restart_stamps();
-    samples.restart_stamps();
+    tracker.restart_stamps();
+    for (Projection* projection : projections_) projection->restart_stamps();
     for (const auto& connection : connections.all()) restart_stamps(*connection);
     stamp = 1;
   }
@@ -76,25 +81,23 @@ void rep_world::end_step() {
   history.end_step();
   release_connections();
   attachments.detach_from_destroyed();
+  const bool bound_travel = std::ranges::any_of(connections.all(), [](const auto& connection) {
+    return connection->join.encoding != nullptr && connection->join.encoding->bounds_travel;
+  });
+  tracker.begin_step(stamp, bound_travel);
   for (const Index object : store.spawned()) {
     if (store.alive(object)) commit_spawn(object);
   }
+  tracker.commit_teleports(teleported);
+  for (Projection* projection : projections_) projection->begin_step(stamp, bound_travel, teleported);
   store.forget_spawned();
-  for (const Index object : teleported) {
-    if (!store.committed(object)) continue;
-    RecordHead& head = store.record(object).head();
-    head.teleported = head.marked = store.track(object).steady_since = stamp;
-  }
   teleported.clear();
-  bound_travel_ = std::ranges::any_of(connections.all(), [](const auto& connection) {
-    return connection->join.encoding != nullptr && connection->join.encoding->bounds_travel;
-  });
-  common_masks.limit_leads();
   commit_edits(store.take_edited());
   if (settings.config.check_edits) check_edits();
-  mark_stopped();
-  samples.sweep(stamp);
+  tracker.end_step();
+  for (Projection* projection : projections_) projection->end_step();
   remove_destroyed();
+  update_projections();
   visibility.link_parents();
   attachments.place();
   visibility.close_gaps();
@@ -116,10 +119,8 @@ void rep_world::remove_destroyed() {
   spatial_index.finish_moves();
   for (const Index object : store.destroyed()) {
     if (!store.committed(object) || visibility[object].watchers.empty()) continue;
-    // What a game leaves in an object that it destroys is not worth a warning.
-    ClampedFields ignored;
-    Changes changes;
-    store.commit_edit(object, stamp, false, ignored, changes);
+    tracker.commit_destroyed(object);
+    for (Projection* projection : projections_) projection->commit_destroyed(object);
     relevance.keep_last_values(object);
   }
   for (const Index object : store.destroyed()) {
@@ -128,16 +129,37 @@ void rep_world::remove_destroyed() {
     store.release(object);
   }
   store.destroyed().clear();
+  for (Projection* projection : projections_) projection->release_destroyed();
+}
+
+// Makes a projection for each older schema that has its first player, and drops those that are no longer used. A view
+// is filled only after the end of a step, so no client is sent anything before its projection is there.
+void rep_world::update_projections() {
+  projections_.clear();
+  for (const auto& older : older_schemas) {
+    const auto plays = [&](const std::unique_ptr<Connection>& connection) {
+      return connection->join.older == older.get() && connection->state.has_joined();
+    };
+    const bool used = older->connections != 0 && std::ranges::any_of(connections.all(), plays);
+    older->unused_ticks = used || !older->projection ? 0 : older->unused_ticks + 1;
+    if (used && !older->projection)
+      older->projection = std::make_shared<Projection>(store, older->outward, visibility, settings, stamp);
+    if (older->unused_ticks > kSecondsUnused * settings.config.tick_rate) older->projection.reset();
+    older->store = older->projection ? &older->projection->store() : nullptr;
+    if (older->projection) projections_.push_back(older->projection.get());
+  }
 }
 
 // Lists that are filled in every step keep the memory of their largest until this gives it back.
 void rep_world::trim() {
-  trim_scratch(teleported, changes_, woken_, were_moving_, moving_);
+  trim_scratch(teleported, changes_, woken_);
   for (Worker& worker : workers_) {
-    trim_scratch(worker.lacking_rings, worker.moves.changing_cell, worker.moves.leaving_anchor,
+    trim_scratch(worker.findings.lacking_rings, worker.moves.changing_cell, worker.moves.leaving_anchor,
                  worker.moves.pending.reports);
   }
   store.trim();
+  tracker.trim();
+  for (Projection* projection : projections_) projection->trim();
   visibility.trim();
   attachments.trim();
   spatial_index.trim();
@@ -157,8 +179,7 @@ void rep_world::release_connections() {
 }
 
 void rep_world::commit_spawn(Index object) {
-  store.commit_spawn(object, stamp, workers_.front().clamped);
-  samples.add(object, stamp);
+  tracker.commit_spawn(object, workers_.front().findings.clamped);
   round_predicted(object);
   spatial_index.add(object);
   if (store.type(object).history) history.take_snapshot(object, tick, false);
@@ -184,12 +205,9 @@ inline void rep_world::commit_edit(Index object, Worker& worker, Changes& change
     changes = {};
     return;
   }
-  SampleTrack& track = store.track(object);
-  const ChangeRecord record = store.record(object);
-  store.commit_edit(object, stamp, bound_travel_, worker.clamped, changes);
-  if (!SampleHistory::note_edit(track, record, changes, stamp)) worker.lacking_rings.push_back(object);
+  tracker.commit_edit(object, worker.findings, changes);
   round_predicted(object);
-  if (!changes.needs_post_commit || !record.type_codec().type->attached)
+  if (!changes.needs_post_commit || !store.type(object).attached)
     spatial_index.move(object, store.value(object), worker.moves);
 }
 
@@ -199,8 +217,7 @@ void rep_world::post_commit(Index object, const Changes& changes) {
   if (type.parent >= 0) visibility.read_parent(object);
   if (changes.access == FieldAccess::Host) return;
   if (type.history) history.take_snapshot(object, tick, store.record(object).head().teleported == stamp);
-  // The object changed in the last tick too, so its slots are awake already.
-  if (changes.access == FieldAccess::Public && !changes.woke) return;
+  if (!wakes_slots(changes)) return;
   prefetch_memory(&visibility[object].watchers);
   woken_.push_back(object);
 }
@@ -217,7 +234,7 @@ void rep_world::wake_watchers() {
 // Workers quantise the objects and move them in the spatial index, in batches. This thread then does whatever touches
 // shared state, in the order of the edits, so that the result does not depend on the workers.
 void rep_world::commit_edits(std::span<const Index> objects) {
-  constexpr std::size_t kBatch = 512;
+  constexpr std::size_t kBatch = ChangeTracker::kBatch;
   constexpr std::size_t kAhead = 8;
   constexpr std::size_t kEditsThatStayCached = 2048;
   changes_.resize(objects.size());
@@ -237,35 +254,15 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   });
   for (Worker& worker : workers_) {
     spatial_index.collect(worker.moves);
-    for (const Variable* variable : worker.clamped) warnings.note(*variable);
-    worker.clamped.clear();
-    for (const Index object : worker.lacking_rings) samples.start_ring(object, stamp);
-    worker.lacking_rings.clear();
+    for (const Variable* variable : worker.findings.clamped) warnings.note(*variable);
+    worker.findings.clamped.clear();
+    tracker.start_rings(worker.findings);
   }
   spatial_index.finish_moves();
   spatial_index.note_touched(objects);
-  const std::size_t moving_before = moving_.size();
-  moving_.resize(moving_before + objects.size());
-  Index* moving = moving_.data() + moving_before;
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const Changes& changes = changes_[i];
-    const bool steady = changes.access == FieldAccess::Public && !changes.woke;
-    if (steady && changes.has(kSmoothChange)) *moving++ = objects[i];
-    if (changes.access == FieldAccess::Public) common_masks.vote(changes.type, changes.mask);
-    if ((!steady || changes.needs_post_commit) && store.alive(objects[i])) post_commit(objects[i], changes);
-  }
+  tracker.finish_edits(objects, changes_, [&](Index object, const Changes& changes) { post_commit(object, changes); });
   wake_watchers();
-  moving_.resize(static_cast<std::size_t>(moving - moving_.data()));
-}
-
-// An object that stops changing would simply send nothing, and a client would carry its motion on. So it gets one empty
-// update, which says that it has stopped.
-void rep_world::mark_stopped() {
-  for (const Index object : were_moving_) {
-    if (store.changed(object) + 1 == stamp && store.alive(object)) store.force_dirty(object, stamp);
-  }
-  were_moving_.swap(moving_);
-  moving_.clear();
+  for (Projection* projection : projections_) projection->commit_edits(objects, changes_);
 }
 
 // A debugging aid, switched on by the configuration. It compares every object, to find writes that were made without

@@ -3,25 +3,24 @@
 //
 // During a step, an edit only lists its object. `end_step` then commits the step: it compares each listed object with
 // its last state, stamps the fields that changed, wakes the object's slots in the views that hold it, and has the
-// spatial index and Relevance work out whose views may have to change.
+// spatial index and Relevance work out whose views may have to change. Each Projection follows the same steps.
 #pragma once
 
 #include <memory>
 #include <set>
 #include <string>
 
-#include "codec/state/common_masks.h"
 #include "host/inspection/metering.h"
 #include "host/interest/attachments.h"
 #include "host/interest/relevance.h"
 #include "host/messages/message_router.h"
 #include "host/messages/notice_reader.h"
+#include "host/objects/change_tracker.h"
 #include "host/objects/rewind_history.h"
-#include "host/objects/sample_history.h"
 #include "host/session/connection_table.h"
 
 struct rep_world final : replicate::impl::SharedWorld {
-  rep_world(std::shared_ptr<const replicate::impl::Schema> model, const rep_host_config* config);
+  rep_world(const rep_schema& given, const rep_host_config* config);
 
   const void* find(rep_id id) const override;
 
@@ -30,17 +29,17 @@ struct rep_world final : replicate::impl::SharedWorld {
   void end_step();
   // Runs a tick in which the game has no step.
   void pass_tick();
-  // The objects that moved in the last step and in the one before it.
-  std::span<const replicate::impl::Index> moving() const { return were_moving_; }
   // The tick to which the game's calls belong at this moment. Between steps it is the next one.
   rep_tick open_tick() const { return in_step ? tick : tick + 1; }
 
+  rep_schema schema_handle;
   std::shared_ptr<const replicate::impl::Schema> schema;
   replicate::impl::HostSettings settings;
   std::vector<replicate::impl::TypeCodec> type_codecs;
   rep_host_stats stats{};
   replicate::impl::MisuseWarnings warnings;
   replicate::impl::Store store;
+  replicate::impl::OlderSchemas older_schemas;
   replicate::impl::WorldNotices notices;
   replicate::impl::ConnectionTable connections;
   replicate::impl::Metering metering;
@@ -52,9 +51,8 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::Handshake handshake;
   replicate::impl::RequestHandler requests;
   replicate::impl::NoticeReader notice_reader;
-  replicate::impl::CommonMasks common_masks;
   replicate::impl::RewindHistory history;
-  replicate::impl::SampleHistory samples;
+  replicate::impl::ChangeTracker tracker;
   std::vector<replicate::impl::Index> teleported;  // The objects that were teleported in this step.
 
   rep_tick tick;
@@ -65,9 +63,8 @@ struct rep_world final : replicate::impl::SharedWorld {
 
  private:
   struct alignas(replicate::impl::kCacheLine) Worker {
-    replicate::impl::ClampedFields clamped;
+    replicate::impl::ChangeTracker::Findings findings;
     replicate::impl::SpatialIndex::Moves moves;
-    std::vector<replicate::impl::Index> lacking_rings;  // Objects whose samples have changed after a long rest.
   };
 
   void begin_tick();
@@ -80,15 +77,12 @@ struct rep_world final : replicate::impl::SharedWorld {
   void round_predicted(replicate::impl::Index object);
   void remove_destroyed();
   void check_edits();
-  void mark_stopped();
+  void update_projections();
   void trim();
 
   std::vector<Worker> workers_;
-  bool bound_travel_ = false;  // Some client is sent the low bits of smooth numbers, so their travel must be bounded.
+  std::vector<replicate::impl::Projection*> projections_;    // Of those older schemas that have one.
   std::vector<replicate::impl::Changes> changes_;            // What each edit of the step changed.
   std::vector<replicate::impl::Index> woken_;                // Edited objects whose slots may be asleep.
   std::set<const replicate::impl::Variable*> stale_writes_;  // The variables that `check_edits` has warned of.
-  // The objects that had been moving for two ticks or more as of the last step. `moving_` is the same for this step.
-  std::vector<replicate::impl::Index> were_moving_;
-  std::vector<replicate::impl::Index> moving_;
 };

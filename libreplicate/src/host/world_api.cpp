@@ -329,6 +329,12 @@ rep_text rep_world_claims(const rep_world* world, rep_connection connection) noe
                           : rep_text{"", 0};
 }
 
+const rep_schema* rep_world_connection_schema(const rep_world* world, rep_connection connection) noexcept {
+  const Connection* found = world->connections.find(connection);
+  return found != nullptr && found->join.older != nullptr ? &found->join.older->accepted->handle
+                                                          : &world->schema_handle;
+}
+
 void rep_world_set_budget(rep_world* world, rep_connection connection, uint32_t budget) noexcept {
   if (Connection* found = world->connections.find(connection)) found->sending.budget = std::max(budget, kLeastBudget);
 }

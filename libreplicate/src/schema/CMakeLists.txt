@@ -7,6 +7,7 @@ configure_file(text/built_in.cpp.in built_in.cpp @ONLY)
 set(sources
   characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load_binary.cpp model.cpp nesting.cpp
   schema_api.cpp
+  accepted.cpp compatibility.cpp field_changes.cpp field_pairing.cpp
   rules/attributes.cpp rules/build.cpp rules/contents.cpp rules/flattener.cpp rules/layout.cpp rules/quantisation.cpp
   rules/size_check.cpp rules/symbol_table.cpp rules/table_rules.cpp rules/variables.cpp
   text/lint.cpp text/load_text.cpp text/parser.cpp text/source_map.cpp text/sources.cpp text/text_api.cpp)

@@ -93,7 +93,7 @@ RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limi
         base_of(*field->type()) == reflection::UType || element_of(*field->type()) == reflection::UType;
     if (union_tag) continue;
     if (field->deprecated()) {
-      record.deprecated.push_back(field->id());
+      record.deprecated.push_back({field->name()->str(), field->id()});
     } else {
       record.fields.push_back(read_field(*field, record, limits));
     }

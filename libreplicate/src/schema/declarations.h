@@ -61,7 +61,7 @@ struct RecordDeclaration : CompoundDeclaration {
   bool is_struct = false;
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
-  std::vector<std::uint16_t> deprecated;  // The ids of the deprecated fields.
+  std::vector<DeprecatedField> deprecated;
 };
 
 struct EnumDeclaration : CompoundDeclaration {

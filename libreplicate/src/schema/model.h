@@ -227,6 +227,11 @@ struct Field {
   Location location;           // Where it is declared.
 };
 
+struct DeprecatedField {
+  std::string name;
+  std::uint16_t id = 0;
+};
+
 // In memory a union is all of its members side by side, and then its selector. They are nested from the right, as in
 // `struct { A a; struct { B b; struct { uint8_t selector; }; }; }`.
 struct Union {
@@ -260,13 +265,13 @@ struct Type {
   bool atomic = false;    // A client always holds the whole state of a single tick.
   bool history = false;   // The host keeps recent states, for lag compensation.
   float priority = 1;
-  float radius = 0;                       // 0 means that the viewpoint's radius applies.
-  float max_rate = 0;                     // The most updates a second to one client. 0 allows one in every tick.
-  const Type* input = nullptr;            // The input table that controls objects of this type, if any.
-  const Enum* refusal = nullptr;          // The reasons that the host may give for refusing this message, if any.
-  std::vector<Field> fields;              // Sorted by id. Deprecated fields are left out.
-  std::vector<std::uint16_t> deprecated;  // The ids of those.
-  std::int32_t key_field = -1;            // The index of the field marked `key`, or -1.
+  float radius = 0;               // 0 means that the viewpoint's radius applies.
+  float max_rate = 0;             // The most updates a second to one client. 0 allows one in every tick.
+  const Type* input = nullptr;    // The input table that controls objects of this type, if any.
+  const Enum* refusal = nullptr;  // The reasons that the host may give for refusing this message, if any.
+  std::vector<Field> fields;      // Sorted by id. Deprecated fields are left out.
+  std::vector<DeprecatedField> deprecated;
+  std::int32_t key_field = -1;  // The index of the field marked `key`, or -1.
   Contents contents;
   const Schema* schema = nullptr;
   Location location;
@@ -303,8 +308,11 @@ struct Schema : std::enable_shared_from_this<Schema> {
   const Type* find_table(rep_type key) const;
 };
 
+struct AcceptedSchema;
+
 }  // namespace replicate::impl
 
 struct rep_schema {
   std::shared_ptr<const replicate::impl::Schema> model;
+  std::vector<std::shared_ptr<const replicate::impl::AcceptedSchema>> accepted = {};  // See schema/accepted.h.
 };

@@ -1,6 +1,6 @@
 // The panel of the picked client. It polls /api/client, and shows the client's link, budget and owned objects.
 import { get, isNotFound, poll } from "./api.js";
-import { findClient, rowOf } from "./clients.js";
+import { findClient, hasOlderSchema, rowOf } from "./clients.js";
 import { ignoreRepeats } from "./controls.js";
 import { byId, empty, fill, make, setHidden, setText, showFigures } from "./dom.js";
 import { setStandIn } from "./focus.js";
@@ -32,7 +32,9 @@ let lastChosen = null;
 function show(details) {
   const { client } = details;
   read = client;
-  const rest = [client.address, details.team && `team ${details.team}`, client.state].filter(Boolean).join(" · ");
+  const schema = hasOlderSchema(client) && `older schema ${client.schema.slice(0, 8)}`;
+  const rest = [client.address, details.team && `team ${details.team}`, client.state, schema]
+    .filter(Boolean).join(" · ");
   setText(byId("client-user"), client.user);
   setText(byId("client-rest"), client.user ? ` · ${rest}` : rest);
   const throttled = client.budget < details.full_budget;

@@ -12,6 +12,7 @@ const ROW_HEIGHT = 24;
  * @property {string} id
  * @property {string} user
  * @property {string} address
+ * @property {string} schema Its fingerprint.
  * @property {string} state
  * @property {number} round_trip_ms
  * @property {number} loss
@@ -31,7 +32,10 @@ const ROW_HEIGHT = 24;
 /** @type {(value: number, warn: number, bad: number) => string} */
 const tone = (value, warn, bad) => (value >= bad ? "bad" : value >= warn ? "warn" : "");
 /** @param {Client} c */
-const who = (c) => `${c.state === "ready" ? "" : `${c.state} · `}${c.user || c.address}`;
+export const hasOlderSchema = (c) => c.schema !== (state.status?.schemas[0]?.fingerprint ?? c.schema);
+/** @param {Client} c */
+const who = (c) =>
+  [c.state !== "ready" && c.state, hasOlderSchema(c) && "older", c.user || c.address].filter(Boolean).join(" · ");
 
 /** @type {Column[]} */
 const COLUMNS = [
@@ -119,7 +123,9 @@ function arrange() {
   const wanted = filter.value.trim().toLowerCase();
   // An id alone would otherwise match a part of every address.
   const exact = all.filter((client) => client.id === wanted);
-  listed = exact.length ? exact : all.filter((c) => `${who(c)} ${c.address}`.toLowerCase().includes(wanted));
+  /** A schema is matched only whole, for the same reason. @param {Client} c */
+  const matches = (c) => c.schema === wanted || `${who(c)} ${c.address}`.toLowerCase().includes(wanted);
+  listed = exact.length ? exact : all.filter(matches);
   const { column: { key }, sign } = order;
   listed.sort((a, b) => sign * (Number(key(a) > key(b)) - Number(key(a) < key(b))));
   COLUMNS.forEach((column, index) => {
@@ -129,6 +135,21 @@ function arrange() {
   });
   setText(byId("clients-empty"), listed.length ? "" : all.length ? "No connection matches." : "Nobody is connected.");
   drawAndFollowFocus();
+}
+
+/** Shows how many clients have each schema, if the server accepts more than one. A click lists only those. */
+function showSchemas() {
+  const schemas = state.status?.schemas ?? [];
+  setHidden(byId("schemas"), schemas.length < 2);
+  fill(byId("schemas"), schemas, ({ fingerprint }) => fingerprint, () => make("button", "link"), (button, schema) => {
+    const { fingerprint, clients } = schema;
+    setText(button, `${schema === schemas[0] ? "current" : fingerprint.slice(0, 8)}: ${count(clients)}`);
+    button.title = `List the clients that have the schema ${fingerprint}`;
+    button.onclick = () => {
+      filter.value = filter.value === fingerprint ? "" : fingerprint;
+      arrange();
+    };
+  });
 }
 
 const wake = poll(1000, async (current) => {
@@ -155,6 +176,7 @@ scroll.onscroll = () => drawRows();
 body.addEventListener("focusin", () => requestAnimationFrame(() => drawRows()));
 new ResizeObserver(() => drawRows()).observe(scroll);
 watch(["client"], drawRows);
+watch(["status"], showSchemas);
 watch(["up"], wake);
 watch(["run"], () => {
   recent.clear();

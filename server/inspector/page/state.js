@@ -22,6 +22,7 @@
  * @property {boolean} draining
  * @property {number} clients
  * @property {number} max_clients
+ * @property {{fingerprint: string, clients: number}[]} schemas The server's own comes first.
  * @property {number} objects
  * @property {number} overruns
  * @property {number} bytes_out

@@ -36,6 +36,7 @@ typedef enum rep_relevance {
   REP_RELEVANCE_NOT_COMMITTED = 38, /* The step that spawns it has not ended. */
   REP_RELEVANCE_NOT_JOINED = 39,    /* No step has ended since the connection joined, or it is leaving. */
   REP_RELEVANCE_HIDDEN_FROM_TEAM = 40,
+  REP_RELEVANCE_NOT_IN_SCHEMA = 41, /* The connection has an older schema, which lacks its type. */
   REP_RELEVANCE_MAX = 0x7fffffff
 } rep_relevance;
 

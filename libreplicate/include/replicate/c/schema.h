@@ -38,7 +38,17 @@ REP_API rep_error* rep_schema_from_binary(const void* data, size_t size, rep_sch
 REP_API rep_schema* rep_schema_copy(const rep_schema* schema) REP_NOEXCEPT;
 REP_API void rep_schema_free(rep_schema* schema) REP_NOEXCEPT;
 
-/* A host accepts only clients whose schema has the same fingerprint. */
+/* Sets `*accepting` to a new handle of `schema`, which the caller frees. A host that is made with it also takes clients
+ * that have the schema `older`, besides those that `schema` accepts already. What `older` itself accepts is not added.
+ * If any change from `older` would break such a client, `*accepting` is null, and the error is REP_BAD_SCHEMA with a
+ * line for each of those changes. docs/patching.md has the rules. */
+REP_API rep_error* rep_schema_accept(const rep_schema* schema, const rep_schema* older,
+                                     rep_schema** accepting) REP_NOEXCEPT;
+/* Lists the older schemas that a schema accepts, in the order in which they were added. It returns null for an index
+ * that is past the last. The handle lasts as long as `schema`, and the caller must not free it. */
+REP_API const rep_schema* rep_schema_accepted(const rep_schema* schema, size_t index) REP_NOEXCEPT;
+
+/* A host takes a client whose schema has the fingerprint of its own, or of one that its own accepts. */
 REP_API uint64_t rep_schema_fingerprint(const rep_schema* schema) REP_NOEXCEPT;
 
 typedef enum rep_kind {

@@ -11,6 +11,7 @@
 #define REPLICATE_C_WORLD_H
 
 #include <replicate/c/base.h>
+#include <replicate/c/schema.h>
 
 typedef struct rep_world rep_world;
 
@@ -167,6 +168,11 @@ REP_API bool rep_world_get_connection_stats(const rep_world* world, rep_connecti
  * until the end of the step in which the LEFT notice comes. */
 REP_API rep_text rep_world_user(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 REP_API rep_text rep_world_claims(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
+
+/* Returns the schema that a client speaks, from its hello on. That is the host's own, or an older one that the host's
+ * accepts. For a connection that is not there, it is the host's own. The handle lasts as long as the host, and the
+ * caller must not free it. */
+REP_API const rep_schema* rep_world_connection_schema(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 
 /* Sets how many bytes a tick this connection may be sent, in place of the config's `budget`. Less than 32 counts as
  * 32. */

@@ -24,9 +24,10 @@ std::string_view view_of(const flatbuffers::String* text) {
 auto build(Builder& builder, const envelope::Join& join) {
   const auto build_id = add_string(builder, join.build_id);
   const auto token = add_string(builder, join.token);
+  const auto accepts = join.accepts.empty() ? 0 : builder.CreateVector(join.accepts);
   return protocol::CreateJoin(builder, join.protocol, join.fingerprint, build_id,
                               static_cast<protocol::Encoding>(join.encoding), add_nested(builder, join.hello), token,
-                              join.resumable, join.level);
+                              join.resumable, join.level, join.revision, accepts);
 }
 
 auto build(Builder& builder, const envelope::Goodbye& goodbye) {
@@ -94,6 +95,18 @@ flatbuffers::Offset<protocol::Message> build(Builder& /*builder*/, const envelop
   fatal("a batch has no envelope");
 }
 
+envelope::Join read_join(const protocol::Join& from) {
+  envelope::Join join{from.protocol(),          from.fingerprint(),
+                      view_of(from.build_id()), static_cast<std::uint8_t>(from.encoding()),
+                      bytes_of(from.hello()),   view_of(from.token()),
+                      from.resumable(),         from.level(),
+                      from.revision()};
+  for (std::size_t i = 0; i < std::min<std::size_t>(size_of(from.accepts()), envelope::kMostAccepts); ++i) {
+    join.accepts.push_back(load<std::uint64_t>(from.accepts()->Data() + i * sizeof(std::uint64_t)));
+  }
+  return join;
+}
+
 envelope::Message read_message(const protocol::Message& from) {
   envelope::Message message{from.type(), from.ticket(), from.tick(), bytes_of(from.body()), from.fraction()};
   for (std::uint32_t i = 0; i < std::min(size_of(from.lags()), envelope::kMostLags); ++i) {
@@ -146,10 +159,7 @@ Error read_envelope(Bytes packet, Envelope& body) {
   const protocol::Envelope* root = verified_envelope(packet);
   if (root == nullptr) return {REP_BAD_PACKET, "a packet is not a valid envelope"};
   if (const auto* join = root->body_as_Join()) {
-    body = envelope::Join{join->protocol(),          join->fingerprint(),
-                          view_of(join->build_id()), static_cast<std::uint8_t>(join->encoding()),
-                          bytes_of(join->hello()),   view_of(join->token()),
-                          join->resumable(),         join->level()};
+    body = read_join(*join);
   } else if (const auto* goodbye = root->body_as_Goodbye()) {
     const bool known = goodbye->code() != REP_OK && goodbye->code() <= REP_CODE_MAX;
     body = envelope::Goodbye{known ? static_cast<rep_code>(goodbye->code()) : REP_KICKED, view_of(goodbye->reason())};

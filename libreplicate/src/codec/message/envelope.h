@@ -44,7 +44,12 @@ struct Join {
   std::string_view token = {};
   bool resumable = false;
   WireLevel level = 1;
+  std::uint32_t revision = 0;
+  std::vector<std::uint64_t> accepts = {};
 };
+
+// A Join has at most so many fingerprints in `accepts`. A host ignores any more.
+constexpr std::size_t kMostAccepts = 16;
 
 struct Goodbye {
   rep_code code = REP_OK;

@@ -27,6 +27,25 @@ CostIndex::CostIndex(const Schema& schema) : schema_(&schema) {
   }
 }
 
+// A field that the host's schema no longer sends counts towards the rest of its update.
+void CostIndex::show_as(const CostIndex& own, const SchemaMatch& match) {
+  shown_as_.assign(blank_.size(), kOtherOut);
+  for (std::uint32_t item = 0; item <= kOtherIn; ++item) shown_as_[item] = item;
+  for (const auto& [older, newer, table] : match.types) {
+    if (messages_.contains(older->key)) shown_as_[of_messages(*older)] = own.of_messages(*newer);
+    if (older->kind != Kind::Object) continue;
+    shown_as_[of_updates(older->index, REP_COST_REMOVAL)] = own.of_updates(newer->index, REP_COST_REMOVAL);
+    for (const rep_cost_kind kind : {REP_COST_FULL, REP_COST_DELTA}) {
+      std::uint32_t* items = &shown_as_[of_updates(older->index, kind)];
+      std::fill_n(items, 1 + older->fields.size(), own.of_updates(newer->index, kind));
+      for (const FieldMatch& field : table->fields) {
+        items[1 + (field.older - older->fields.data())] +=
+            1 + static_cast<std::uint32_t>(field.newer - newer->fields.data());
+      }
+    }
+  }
+}
+
 // Appends an item, and one more for each field. Returns the number of the first.
 std::uint32_t CostIndex::open(rep_cost_kind kind, bool inbound, rep_type type, std::size_t fields) {
   const auto first = static_cast<std::uint32_t>(blank_.size());
@@ -143,9 +162,10 @@ void BandwidthProfiler::add_to(Costs& costs, std::uint64_t bytes_out, std::uint6
   std::uint64_t other_out = 8 * (bytes_out - first_out_);
   std::uint64_t other_in = 8 * (bytes_in - first_in_);
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    costs[i].count += sums_[i].count;
-    costs[i].bits += sums_[i].bits;
-    (costs[i].inbound ? other_in : other_out) -= sums_[i].bits;
+    rep_cost_item& item = costs[cost_index_->shown_as(i)];
+    item.count += sums_[i].count;
+    item.bits += sums_[i].bits;
+    (item.inbound ? other_in : other_out) -= sums_[i].bits;
   }
   costs[CostIndex::kOtherOut].bits += other_out;
   costs[CostIndex::kOtherIn].bits += other_in;

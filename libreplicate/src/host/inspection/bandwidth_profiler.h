@@ -13,6 +13,7 @@
 #include "codec/message/batch.h"
 #include "codec/state/ack_packet.h"
 #include "host/replication/fragment_sender.h"
+#include "schema/compatibility.h"
 
 namespace replicate::impl {
 
@@ -25,6 +26,10 @@ class CostIndex {
   enum Fixed : std::uint8_t { kPacketsOut, kPacketsIn, kOutcomes, kOtherOut, kOtherIn };
 
   explicit CostIndex(const Schema& schema);
+
+  // For an older schema: has each item count as the one for the same type and field in the host's own.
+  void show_as(const CostIndex& own, const SchemaMatch& match);
+  std::size_t shown_as(std::size_t item) const { return shown_as_.empty() ? item : shown_as_[item]; }
 
   // The item for one kind of update of an object type. The items for the type's fields follow it.
   std::uint32_t of_updates(std::size_t type, rep_cost_kind kind) const { return updates_[type][kind]; }
@@ -40,6 +45,7 @@ class CostIndex {
 
   const Schema* schema_;
   Costs blank_;
+  std::vector<std::uint32_t> shown_as_;
   std::vector<std::array<std::uint32_t, 3>> updates_;
   boost::unordered_flat_map<rep_type, std::uint32_t> messages_;
 };
@@ -49,6 +55,12 @@ class BandwidthProfiler {
  public:
   // Takes the bytes that the connection has sent and received so far, which are not counted.
   BandwidthProfiler(const CostIndex& cost_index, std::uint64_t bytes_out, std::uint64_t bytes_in);
+
+  // Changes to the index of the schema that the client has joined with. Nothing has been charged before that.
+  void use(const CostIndex& cost_index) {
+    cost_index_ = &cost_index;
+    sums_.resize(cost_index.blank().size());
+  }
 
   // For updates that the writer has just added to its packet, after `earlier` others.
   void note_run(const StateWriter& writer, std::size_t earlier, const UpdateRun& run, const View& view,

@@ -126,6 +126,8 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
       return "is seen from nearby, and this connection has no viewpoint";
     case REP_RELEVANCE_NO_POSITION:
       return "is seen from nearby, and has neither a position nor a parent";
+    case REP_RELEVANCE_NOT_IN_SCHEMA:
+      return "is of a type that this connection's older schema lacks";
     case REP_RELEVANCE_NOT_COMMITTED:
       return "is new, and the step that spawns it has not ended";
     default:
@@ -158,8 +160,11 @@ rep_explanation explain(const rep_world& world, const Connection& connection, In
   result.connection_priority = world.relevance.override_for(connection, object).priority;
   if (world.store.committed(object)) {
     result.closeness = world.spatial_index.closeness(connection.interest, object);
+  }
+  if (world.store.committed(object) && !lacks(connection, world.store.type(object))) {
     // The record's head will not do here, because it also counts the empty update that tells of a stop.
-    for (const Stamp stamp : stamps_seen(world.store.record(object), world.relevance.access(connection, object))) {
+    for (const Stamp stamp :
+         stamps_seen(sent_from(connection, world.store).record(object), world.relevance.access(connection, object))) {
       result.changed = std::max(result.changed, tick_of(world, stamp));
     }
   }
@@ -181,7 +186,7 @@ std::uint32_t staleness(const rep_world& world, const Connection& connection, Sl
     const Stamp known_since = state.has(Slot::kInTransfer) ? detail.full_sent : afresh;
     return world.stamp + 1 - std::min(state.has(Slot::kKnown) ? known_since : detail.entered, world.stamp);
   }
-  const ChangeRecord record = world.store.record(state.object);
+  const ChangeRecord record = sent_from(connection, world.store).record(state.object);
   if (record.head().changed_for(state.access()) <= has) return 0;
   return world.stamp + 1 - first_change_after(record, state.access(), has);
 }

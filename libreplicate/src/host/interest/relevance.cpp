@@ -1,5 +1,7 @@
 #include "host/interest/relevance.h"
 
+#include <boost/container/small_vector.hpp>
+
 namespace replicate::impl {
 namespace {
 
@@ -73,18 +75,22 @@ bool Relevance::may_still_see(const Connection& connection, Index object) const 
 }
 
 void Relevance::keep_last_values(Index object) {
-  std::shared_ptr<const DestroyedObject> last;
+  // One for each schema that needs it.
+  boost::container::small_vector<std::shared_ptr<const DestroyedObject>, 2> lasts;
   for (const auto& [connection, slot] : (*visibility_)[object].watchers) {
     View& view = connection->view;
     if (!connection->sending.level_2 || !view[slot].has(Slot::kEverSent)) continue;
     const Stamp base = view[slot].confirmed != 0 ? view[slot].confirmed : std::max<Stamp>(view.detail(slot).entered, 1);
     const FieldAccess seen = std::min(view[slot].access(), access(*connection, object));
-    const Stamp changed = store_->record(object).head().changed_for(seen);
+    const Store& store = sent_from(*connection, *store_);
+    const Stamp changed = store.record(object).head().changed_for(seen);
     // Motion that has been sent already is sent again only where packets get lost.
     const bool in_flight = changed <= view[slot].sent && seen == FieldAccess::Public &&
-                           store_->track(object).steady_since <= base && !connection->sending.is_lossy();
+                           store.track(object).steady_since <= base && !connection->sending.is_lossy();
     if (changed <= base || in_flight || !may_still_see(*connection, object)) continue;
-    if (!last) last = std::make_shared<DestroyedObject>(store_->record(object));
+    lasts.resize(std::max(lasts.size(), schema_number(*connection) + 1));
+    std::shared_ptr<const DestroyedObject>& last = lasts[schema_number(*connection)];
+    if (!last) last = std::make_shared<DestroyedObject>(store.record(object));
     view.keep_last_values(slot, {last, base, view[slot].confirmed, seen});
   }
 }
@@ -298,14 +304,16 @@ inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Ind
   return {(*visibility_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
 }
 
-// Applies the rules in their order: audience, hidden, owner, shown, parent, distance. Returns nothing if the object
-// follows its parent.
+// Applies the rules in their order: schema, audience, hidden, owner, shown, parent, distance. Returns nothing if the
+// object follows its parent.
 inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connection& connection, Index object,
                                                                   bool has_parent) const {
   const Audience audience = store_->type(object).audience;
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
   const Ruling ruling = ruling_for(connection, object);
 
+  if (audience != Audience::Host && lacks(connection, store_->type(object)))
+    return Judgement{Verdict::Out, REP_RELEVANCE_NOT_IN_SCHEMA, object};
   if (!admits(audience, level)) return Judgement{Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, object};
   if (ruling.visibility == REP_VISIBILITY_HIDDEN) return Judgement{Verdict::Out, ruling.if_hidden, object};
   if (level == FieldAccess::Owner) return Judgement{Verdict::In, REP_RELEVANCE_OWNER, object};
@@ -324,7 +332,7 @@ Relevance::Judgement Relevance::judge(const Connection& connection, Index object
 }
 
 FieldAccess Relevance::access(const Connection& connection, Index object) const {
-  const Type& type = store_->type(object);
+  const Type& type = sent_from(connection, *store_).type(object);
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
   // Without team fields, a teammate's access counts as public. So a change of team resends only the objects that have
   // some.
@@ -362,7 +370,7 @@ void Relevance::check(Connection& connection, Index object, Index parent, Stamp 
   } else if (relevant) {
     slot = view.add(object, id, now);
     if (slot == kNoSlot) return;
-    view.detail(slot).type = store_->type(object).index;
+    view.detail(slot).type = sent_from(connection, *store_).type(object).index;
     scratch.watches.push_back({object, true, {&connection, slot}});
     update_slot(connection, object, slot, now);
   } else if (!was_returning) {
@@ -394,7 +402,8 @@ void Relevance::order_after_parent(Connection& connection, Index object, SlotInd
 void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot, Stamp now) const {
   View& view = connection.view;
   const ObjectRules& rules = (*visibility_)[object];
-  const TypeCodec& type_codec = store_->type_codec(object);
+  const TypeCodec& type_codec = sent_from(connection, *store_).type_codec(object);
+  const Type& original = store_->type(object);
   const bool level_2 = connection.sending.level_2;
   const FieldAccess seen = access(connection, object);
   if (level_2 && view[slot].has(Slot::kEverSent) && view[slot].access() != seen) view.repeat_full(slot, now);
@@ -409,8 +418,8 @@ void Relevance::update_slot(Connection& connection, Index object, SlotIndex slot
   view.set_predicted(slot, predicted);
   // At wire level 2 every object is atomic. An encoding that predicts sees to that by itself.
   view[slot].set(Slot::kAtomic, level_2 ? !connection.join.encoding->predicts : type_codec.type->atomic);
-  view[slot].set(Slot::kRateLimited, type_codec.type->max_rate > 0 && !predicted);
-  view.priority(slot) = type_codec.type->priority * rules.priority * override_for(connection, object).priority;
+  view[slot].set(Slot::kRateLimited, original.max_rate > 0 && !predicted);
+  view.priority(slot) = original.priority * rules.priority * override_for(connection, object).priority;
   if (!view.contested()) return;
   if (view.postponed().test(slot)) view.wake(slot);
   view.weight(slot) = view.priority(slot) * spatial_index_->closeness(connection.interest, object);

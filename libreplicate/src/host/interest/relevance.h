@@ -63,7 +63,8 @@ class Relevance {
   void update(Connection& connection, Stamp now, Scratch& scratch) const;
   void apply(Scratch& scratch);
 
-  // These three take an object that was there when the last step ended.
+  // These three take an object that was there when the last step ended. For `access`, the client's schema must have
+  // its type.
   Judgement judge(const Connection& connection, Index object) const;
   FieldAccess access(const Connection& connection, Index object) const;
   Override override_for(const Connection& connection, Index object) const;

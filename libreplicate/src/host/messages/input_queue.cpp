@@ -1,6 +1,7 @@
 #include "host/messages/input_queue.h"
 
 #include "codec/value/input_rules.h"
+#include "host/versions/older_schema.h"
 
 namespace replicate::impl {
 namespace {
@@ -24,6 +25,11 @@ bool is_redundant_frame(const Schema& schema, const InputFrame& frame, const Inp
 
 InputQueue::InputQueue(const Schema& schema, std::uint32_t tick_rate)
     : schema_(&schema), repeats_(std::max(2U, tick_rate / 6)), patience_(repeats_ * 3), starved_(patience_) {}
+
+void InputQueue::convert_from(const OlderSchema& older) {
+  schema_ = &older.model();
+  older_ = &older;
+}
 
 void InputQueue::pop() {
   consumed_ = queued(0).number;
@@ -89,11 +95,17 @@ void InputQueue::smear() {
 void InputQueue::decode() {
   decoded_.clear();
   std::size_t at = 0;
-  for_each_input(*schema_, current_, [&](rep_id id, const Type& type, const Word* words) {
+  for_each_input(*schema_, current_, [&](rep_id id, const Type& sent, const Word* words) {
+    const Conversion* conversion = older_ != nullptr ? older_->inward.find(sent) : nullptr;
+    const Type& type = conversion != nullptr ? conversion->target() : sent;
     decoded_.push_back({id, &type, at});
     const std::size_t end = at + type.layout.size / sizeof(std::max_align_t) + 1;
     values_.resize(std::max(values_.size(), end));
-    for (const Variable& variable : type.layout.variables) dequantise(variable, words, &values_[at]);
+    if (conversion != nullptr) {
+      conversion->convert_input(words, &values_[at]);
+    } else {
+      for (const Variable& variable : type.layout.variables) dequantise(variable, words, &values_[at]);
+    }
     at = end;
   });
 }

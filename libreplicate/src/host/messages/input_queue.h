@@ -16,10 +16,14 @@
 
 namespace replicate::impl {
 
+struct OlderSchema;
+
 class InputQueue {
  public:
   InputQueue(const Schema& schema, std::uint32_t tick_rate);
 
+  // Says that the frames will be in an older schema. They stay in that, and only the game's structs are converted.
+  void convert_from(const OlderSchema& older);
   // A client repeats each frame until it hears that the host has it, so this takes only the new ones.
   void receive(const AckPacket& ack);
   // Call it at the start of each step.
@@ -28,7 +32,8 @@ class InputQueue {
   // Returns this step's input for an object, or null.
   const void* find(rep_id id, const Type& type) const;
 
-  // The wire values of this step's input for an object and of those that wait behind it, up to `most` in all.
+  // The wire values of this step's input for an object and of those that wait behind it, up to `most` in all. The type
+  // is that of the client's schema.
   std::vector<std::vector<Word>> present_and_waiting(rep_id id, const Type& type, std::size_t most) const;
   // How many more steps it takes to consume the frame with these low bits, or 0 if it is past or far off.
   std::uint32_t steps_until(std::uint16_t frame) const {
@@ -60,6 +65,7 @@ class InputQueue {
   void decode();
 
   const Schema* schema_;
+  const OlderSchema* older_ = nullptr;
   std::uint32_t repeats_;  // How many ticks a missing frame is repeated for.
   // For how many ticks a surplus may stand before frames are ditched. A shortage that lasts as long ends the flow.
   std::uint32_t patience_;

@@ -75,6 +75,10 @@ std::size_t drop_unsent_effects(Connection& connection, rep_tick oldest) {
   return dropped + (away ? queues.large_effects.drop_all() : queues.large_effects.drop_older_than(oldest));
 }
 
+std::size_t size_limit(const Type& type, const HostSettings& settings) {
+  return type.kind == Kind::Effect ? kMaxEffectSize : settings.config.max_size;
+}
+
 }  // namespace
 
 bool MessageRouter::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
@@ -91,7 +95,7 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
   const auto content = std::make_shared<OutgoingMessage>(
       encoder_.pack(type, message, {type.key, effect ? ++last_effect_ : 0, tick, {}}, clamped));
   for (const Variable* variable : clamped) warnings.note(*variable);
-  if (const std::size_t limit = effect ? kMaxEffectSize : settings_->config.max_size; !encoder_.fits(*content, limit)) {
+  if (const std::size_t limit = size_limit(type, *settings_); !encoder_.fits(*content, limit)) {
     settings_->log.warn(
         fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, content->table_size, limit));
     return false;
@@ -102,8 +106,29 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
   if (!effect) collect_references(type.layout, message, content->references);
   if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, posted.watchers);
   std::ranges::sort(posted.watchers);
+  if (!older_schemas_->empty()) convert_for_older(message, posted);
   posted_.push_back(std::move(posted));
   return true;
+}
+
+// The game's struct is not kept, so this cannot wait until the recipients are known.
+void MessageRouter::convert_for_older(const void* message, PostedMessage& posted) const {
+  const Type& type = *posted.content->type;
+  const Connection* only =
+      posted.to.scope == REP_TO_CONNECTION ? connections_->find_even_released(posted.to.target) : nullptr;
+  posted.older.resize(older_schemas_->size());
+  for (const auto& older : *older_schemas_) {
+    const Conversion* conversion = older->outward.find(type);
+    if (conversion == nullptr || older->connections == 0 || (only != nullptr && only->join.older != older.get()))
+      continue;
+    const ConvertedMessage converted(*conversion, message);
+    std::vector<const Variable*> clamped;
+    auto content = std::make_shared<OutgoingMessage>(older->encoder.pack(
+        conversion->target(), converted.get(), std::get<envelope::Message>(posted.content->head), clamped));
+    if (!older->encoder.fits(*content, size_limit(type, *settings_))) continue;
+    if (type.kind == Kind::Event) collect_references(conversion->target().layout, converted.get(), content->references);
+    posted.older[older->number - 1] = std::move(content);
+  }
 }
 
 // This also works for an object that has been destroyed in this step.
@@ -162,10 +187,11 @@ void MessageRouter::list_candidates(const PostedMessage& posted) {
 // Events and state travel apart, so the client puts them in order. It holds an event until it has the objects that the
 // event names as of its tick, which makes an update of each due. And it holds a removal until it has shown as many
 // events as the removal says.
-void MessageRouter::order_event(const PostedMessage& posted, Connection& connection) const {
+void MessageRouter::order_event(const PostedMessage& posted, const OutgoingMessage& event,
+                                Connection& connection) const {
   SendQueues& queues = connection.queues;
   View& view = connection.view;
-  const Stamp tick = now_ - static_cast<Stamp>(tick_ - std::get<envelope::Message>(posted.content->head).tick);
+  const Stamp tick = now_ - static_cast<Stamp>(tick_ - std::get<envelope::Message>(event.head).tick);
   if (queues.fresh_events.empty() || queues.fresh_events.back().tick != tick) queues.fresh_events.push_back({tick});
   queues.fresh_events.back().count = ++queues.event_count;
 
@@ -174,7 +200,7 @@ void MessageRouter::order_event(const PostedMessage& posted, Connection& connect
       view.detail(slot).events = queues.event_count;
   };
   if (posted.to.scope == REP_TO_WATCHERS) precede_removal(view.find(posted.to.target));
-  for (const rep_id id : posted.content->references) {
+  for (const rep_id id : event.references) {
     const SlotIndex slot = view.find(id);
     precede_removal(slot);
     if (slot == kNoSlot) continue;
@@ -185,19 +211,21 @@ void MessageRouter::order_event(const PostedMessage& posted, Connection& connect
 
 void MessageRouter::deliver(const PostedMessage& posted, Connection& connection) {
   if (connection.id == posted.to.except || connection.state.link_closed()) return;
-  if (posted.content->type == nullptr || posted.content->type->kind == Kind::Event) {
-    encoder_.prepare(*posted.content, connection.link.form());
-    await_objects(connection, *posted.content);
-    if (posted.content->type != nullptr && connection.sending.level_2) order_event(posted, connection);
-    connection.queues.events.push(posted.content, connection.link.form());
-  } else if (connection.state.in_game()) {
-    deliver_effect(posted.content, connection);
-  }
+  // An outcome is the same in every schema.
+  OlderSchema* older = posted.content->type != nullptr ? connection.join.older : nullptr;
+  const std::shared_ptr<OutgoingMessage>& content = older != nullptr ? posted.older[older->number - 1] : posted.content;
+  if (!content) return;
+  const bool effect = content->type != nullptr && content->type->kind == Kind::Effect;
+  if (effect && !connection.state.in_game()) return;
+  (older != nullptr ? older->encoder : encoder_).prepare(*content, connection.link.form());
+  if (effect) return deliver_effect(content, connection);
+  await_objects(connection, *content);
+  if (content->type != nullptr && connection.sending.level_2) order_event(posted, *content, connection);
+  connection.queues.events.push(content, connection.link.form());
 }
 
 // At wire level 1, an effect that is larger than a packet is queued like any other, and counted when it does not fit.
 void MessageRouter::deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection) {
-  encoder_.prepare(*effect, connection.link.form());
   if (effect->alone(connection.link.form()).size() > kMaxPacket) {
     if (connection.join.level >= 2) return connection.queues.large_effects.push(effect);
     if (!std::exchange(warned_of_level_1_, true)) {

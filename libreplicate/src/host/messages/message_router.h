@@ -18,9 +18,11 @@ namespace replicate::impl {
 
 class MessageRouter {
  public:
-  MessageRouter(const Schema& schema, const Store& store, const VisibilityRules& visibility,
-                const SpatialIndex& spatial_index, const ConnectionTable& connections, const HostSettings& settings)
-      : store_(&store),
+  MessageRouter(const Schema& schema, const OlderSchemas& older_schemas, const Store& store,
+                const VisibilityRules& visibility, const SpatialIndex& spatial_index,
+                const ConnectionTable& connections, const HostSettings& settings)
+      : older_schemas_(&older_schemas),
+        store_(&store),
         visibility_(&visibility),
         spatial_index_(&spatial_index),
         connections_(&connections),
@@ -60,16 +62,20 @@ class MessageRouter {
     Position at{};                      // For a message to those nearby.
     // For a message to an object's watchers: who they were when it was posted. The object may be gone by the send.
     std::vector<rep_connection> watchers;
+    // The message in each older schema, or null in one that lacks its type or has no client.
+    std::vector<std::shared_ptr<OutgoingMessage>> older = {};
   };
 
+  void convert_for_older(const void* message, PostedMessage& posted) const;
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
   void list_candidates(const PostedMessage& posted);
   void deliver(const PostedMessage& posted, Connection& connection);
-  void order_event(const PostedMessage& posted, Connection& connection) const;
+  void order_event(const PostedMessage& posted, const OutgoingMessage& event, Connection& connection) const;
   void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
   void deliver_to_recipients(const PostedMessage& posted);
   bool is_for(const PostedMessage& posted, const Connection& connection) const;
 
+  const OlderSchemas* older_schemas_;
   const Store* store_;
   const VisibilityRules* visibility_;
   const SpatialIndex* spatial_index_;

@@ -29,7 +29,7 @@ class NoticeReader {
     notice.kind = current_.kind;
     notice.connection = current_.connection;
     notice.type = current_.type != nullptr ? current_.type->key : 0;
-    notice.message = current_.message.get();
+    notice.message = current_.value();
     notice.ticket = current_.ticket;
     notice.code = current_.why.code;
     notice.reason = {current_.why.message.data(), current_.why.message.size()};

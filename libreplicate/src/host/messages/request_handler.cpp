@@ -14,7 +14,7 @@ constexpr std::size_t kHeldOverhead = 48;
 }  // namespace
 
 Error RequestHandler::receive(Connection& connection, Channel channel, const envelope::Message& message, Time now) {
-  const Type* type = schema_->find(message.type);
+  const Type* type = schema_of(connection, *schema_).find(message.type);
   const Kind expected = channel == Channel::Reliable ? Kind::Command : Kind::Request;
   if (type == nullptr || type->kind != expected) {
     return malformed(fmt::format("it sent {} as a {}", type != nullptr ? type->name : "an unknown type",
@@ -45,10 +45,16 @@ Error RequestHandler::receive(Connection& connection, Channel channel, const env
 Error RequestHandler::queue_for_game(Connection& connection, const envelope::Message& message) {
   RequestState& requests = connection.requests;
   if (requests.pending.contains(message.ticket)) return malformed("it used a ticket twice");
-  const Type& type = *schema_->find(message.type);
+  const Type& type = *schema_of(connection, *schema_).find(message.type);
   WorldNotice notice{.connection = connection.id, .type = &type, .ticket = message.ticket};
   if (Error error = take_value(type, message, notice.message)) return error;
   notice.size = notice.message.size();
+  if (const OlderSchema* older = connection.join.older) {
+    const Conversion& conversion = *older->inward.find(type);
+    notice.type = &conversion.target();
+    notice.converted = {conversion, notice.message.get()};
+    notice.size += notice.converted.size();
+  }
   const Time deadline = now_ + settings_->config.verdict_timeout;
   // The input may never come, so the wait for it is limited.
   const Time longest_wait =
@@ -71,7 +77,8 @@ Error RequestHandler::hold(Connection& connection, const envelope::Message& mess
   if (!has_room_for_bytes(connection)) return too_fast();
   envelope::Message whole = message;
   if (message.unpacked != nullptr) {
-    whole.body = table_writer_.write_valid_message(*schema_->find(message.type), message.unpacked->get());
+    whole.body =
+        table_writer_.write_valid_message(*schema_of(connection, *schema_).find(message.type), message.unpacked->get());
   }
   connection.requests.unread_bytes += held_[connection.id].emplace_back(write_envelope(whole)).size() + kHeldOverhead;
   return {};
@@ -176,6 +183,7 @@ void RequestHandler::send_to_client(Connection& connection, const Type& type, co
 
 void RequestHandler::conclude(Connection& connection, rep_ticket ticket, rep_status status, std::int64_t refusal) {
   const auto request = connection.requests.pending.find(ticket);
+  if (connection.join.older != nullptr) refusal = known_refusal(*request->second.type, refusal);
   send_to_client(connection, *request->second.type, envelope::Outcome{ticket, status, refusal});
   ++(status == REP_STATUS_ACCEPTED ? stats_->accepted : stats_->refused);
   connection.requests.timers.erase({request->second.timer_at, ticket});

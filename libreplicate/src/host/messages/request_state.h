@@ -14,8 +14,8 @@ namespace replicate::impl {
 
 // A request or a command that the game has not answered yet.
 struct PendingRequest {
-  const Type* type = nullptr;
-  Time deadline = 0;  // The host then refuses it as unanswered.
+  const Type* type = nullptr;  // In the client's schema.
+  Time deadline = 0;           // The host then refuses it as unanswered.
   Time timer_at = 0;  // When to tell the client that the verdict is still to come. After that, it is the deadline.
   bool read = false;  // The game has polled it.
   // For lag compensation: the time, in ticks, that the client says it was showing when it sent the message.

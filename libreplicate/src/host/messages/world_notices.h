@@ -8,18 +8,26 @@
 #include <replicate/c/world.h>
 
 #include "base/log.h"
+#include "codec/convert/converter.h"
 #include "codec/message/table.h"
 
 namespace replicate::impl {
 
 struct WorldNotice {
+  // The message as the game gets it. A client whose schema has no hello sends none, and that stands for the defaults.
+  const void* value() const {
+    if (type == nullptr || converted.get() != nullptr) return converted.get();
+    return message.get() != nullptr ? message.get() : type->layout.defaults.data();
+  }
+
   rep_world_notice_kind kind = REP_WORLD_NOTICE_MESSAGE;
   rep_connection connection = 0;
   const Type* type = nullptr;  // Null unless the notice is of a message.
   rep_ticket ticket = 0;
   std::size_t size = 0;  // The bytes of a request or a command: of its FlatBuffer, or once it was unpacked.
   TableValue message = {};
-  Error why = {};  // Why the client left, or is away.
+  ConvertedMessage converted = {};  // For a client with an older schema. It may point into `message`.
+  Error why = {};                   // Why the client left, or is away.
 };
 
 class WorldNotices {

@@ -4,7 +4,8 @@
 
 namespace replicate::impl {
 
-Store::Store(const std::vector<TypeCodec>& type_codecs) : type_codecs_(&type_codecs) {
+Store::Store(const std::vector<TypeCodec>& type_codecs, const Store* original)
+    : type_codecs_(&type_codecs), original_(original) {
   for (Entry& each : empty_page_->entries) each.type_codec = type_codecs.data();
   types_.reserve(type_codecs.size());
   for (const TypeCodec& type_codec : type_codecs) {
@@ -19,12 +20,18 @@ Store::~Store() {
   }
 }
 
+void Store::add_page() {
+  pages_.push_back(empty_page_.get());
+  page_uses_.emplace_back();
+}
+
+void Store::match_capacity() {
+  while (capacity() < original_->capacity()) add_page();
+}
+
 // Makes sure that the entry's page is there, and counts the entry as in use.
 void Store::use_entry(Index index) {
-  if (index == capacity()) {
-    pages_.push_back(empty_page_.get());
-    page_uses_.emplace_back();
-  }
+  if (index == capacity()) add_page();
   PageUse& use = page_uses_[index / kPageSize];
   if (!use.page) {
     edited_.resize(edited_.size() + kPageSize);
@@ -50,6 +57,17 @@ void Store::trim() {
 Index Store::spawn(const Type& type, const void* value) {
   const Index index = indices_.take();
   use_entry(index);
+  fill_entry(index, type, value);
+  return index;
+}
+
+void Store::spawn_copy(Index index, const Type& type) {
+  use_entry(index);
+  entry(index).generation = original_->entry(index).generation;
+  fill_entry(index, type, nullptr);
+}
+
+void Store::fill_entry(Index index, const Type& type, const void* value) {
   TypeObjects& objects = types_[type.index];
   Entry& entry = this->entry(index);
   // A new object starts out marked as edited, so that an edit in this step does not add it to that list as well.
@@ -67,7 +85,6 @@ Index Store::spawn(const Type& type, const void* value) {
   spawned_.push_back(index);
   ++objects.alive;
   ++alive_;
-  return index;
 }
 
 // Members are only appended during a step, so those that were spawned later are the last ones.
@@ -120,7 +137,7 @@ void Store::release(Index index) {
   track(index) = {};
   // An entry whose generations are used up is never used again, so that no id is repeated.
   if (entry.generation == 0) return;
-  indices_.give_back(index);
+  if (original_ == nullptr) indices_.give_back(index);
   --page_uses_[index / kPageSize].used;
 }
 

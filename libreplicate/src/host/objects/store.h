@@ -29,12 +29,17 @@ constexpr Index index_of(rep_id id) { return static_cast<Index>(id); }
 // until the step ends.
 class Store {
  public:
-  explicit Store(const std::vector<TypeCodec>& type_codecs);
+  // A projection's store names the world's as its `original`, and takes its indices and ids from that.
+  explicit Store(const std::vector<TypeCodec>& type_codecs, const Store* original = nullptr);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
 
   Index spawn(const Type& type, const void* value);
+  // These two are for a store that has an original. The first makes every index of that valid here, and the second
+  // spawns an object with its defaults, under the id that it has there.
+  void match_capacity();
+  void spawn_copy(Index index, const Type& type);
   void destroy(Index index);
   void mark_edited(Index index) {
     if (entry(index).edited) return;
@@ -60,6 +65,8 @@ class Store {
   bool committed(Index index) const { return entry(index).committed; }
   const TypeCodec& type_codec(Index index) const { return *entry(index).type_codec; }
   const Type& type(Index index) const { return *type_codec(index).type; }
+  // The object's type in the host's own schema. Its `max_rate` holds for clients of every schema.
+  const Type& original_type(Index index) const { return (original_ != nullptr ? original_ : this)->type(index); }
   std::size_t type_index(Index index) const { return entry(index).type; }
   void* value(Index index) const { return offset_by(entry(index).record, 0) - type_codec(index).value_bytes; }
   // The record of an object that has been released must not be read.
@@ -86,7 +93,7 @@ class Store {
   std::size_t type_count() const { return types_.size(); }
   std::size_t capacity() const { return pages_.size() * kPageSize; }
   // No object has an index as high as this.
-  Index extent() const { return indices_.extent(); }
+  Index extent() const { return (original_ != nullptr ? original_->indices_ : indices_).extent(); }
 
   // The rest is for the end of a step. Take the spawned, edited and destroyed objects in that order, and call
   // `commit_spawn`, `commit_edit` or `release` for each.
@@ -148,9 +155,12 @@ class Store {
 
   Page& page(Index index) const { return *pages_[index / kPageSize]; }
   Entry& entry(Index index) const { return page(index).entries[index % kPageSize]; }
+  void add_page();
   void use_entry(Index index);
+  void fill_entry(Index index, const Type& type, const void* value);
 
   const std::vector<TypeCodec>* type_codecs_;
+  const Store* original_;
   std::vector<TypeObjects> types_;
   std::vector<Page*> pages_;
   std::vector<PageUse> page_uses_;

@@ -3,6 +3,26 @@
 #include "codec/value/remainders.h"
 
 namespace replicate::impl {
+namespace {
+
+// The wire values of an owner's inputs, in the viewer's schema. `type` is in the host's. Both clients may have older
+// schemas, and different ones.
+std::vector<std::vector<Word>> shared_inputs(const Connection& owner, const Connection& viewer, rep_id id,
+                                             const Type& type) {
+  if (lacks(owner, type)) return {};
+  const OlderSchema* from = owner.join.older;
+  const OlderSchema* to = viewer.join.older;
+  const Type& sent = from != nullptr ? from->outward.find(type)->target() : type;
+  std::vector<std::vector<Word>> inputs = owner.inputs.present_and_waiting(id, sent, kMostSharedInputs);
+  if (from == to) return inputs;
+  for (std::vector<Word>& words : inputs) {
+    if (from != nullptr) words = from->inward.find(sent)->convert_words(words.data());
+    if (to != nullptr) words = to->outward.find(type)->convert_words(words.data());
+  }
+  return inputs;
+}
+
+}  // namespace
 
 EncodedUpdate Annotator::encode(Connection& connection, SlotIndex slot, UpdateCache& cache, DeltaSpec spec) const {
   const Slot& state = connection.view[slot];
@@ -23,7 +43,7 @@ EncodedUpdate Annotator::encode(Connection& connection, SlotIndex slot, UpdateCa
   if (full ? state.has(Slot::kGrouped) : state.has(Slot::kRequired) && connection.view.detail(slot).regrouped) {
     notes.group = connection.view.detail(slot).group;
   }
-  if (state.has(Slot::kPredicted)) note_prediction(connection.view, slot, cache.now(), notes);
+  if (state.has(Slot::kPredicted)) note_prediction(connection, slot, cache.now(), notes);
   return notes != UpdateNotes() ? cache.writer().annotate(update, notes, store_->type(state.object).input) : update;
 }
 
@@ -57,10 +77,11 @@ void Annotator::note_entry(Connection& connection, SlotIndex slot, Stamp now, Up
   View& view = connection.view;
   const Index object = view[slot].object;
   if (view[slot].has(Slot::kRateLimited) && !store_->type_codec(object).smooth.empty()) {
-    notes.interval = settings_->ticks_between_updates(store_->type(object));
+    notes.interval = settings_->ticks_between_updates(store_->original_type(object));
     notes.moving = now - store_->track(object).moved < settings_->send_interval;
   }
   const Index parent = visibility_->hierarchy().parent(object);
+  if (store_->type(object).parent < 0) return;
   if (parent == kNoIndex || (view[slot].has(Slot::kKnown) && !view.detail(slot).awaits_parent)) return;
   const rep_id id = store_->id(parent);
   notes.awaits_parent = view.holds(id) ? view.is_on_its_way(id) : connection.interest.returning.contains(id);
@@ -69,7 +90,8 @@ void Annotator::note_entry(Connection& connection, SlotIndex slot, Stamp now, Up
   connection.sending.awaited.add(id);
 }
 
-void Annotator::note_prediction(View& view, SlotIndex slot, Stamp now, UpdateNotes& notes) const {
+void Annotator::note_prediction(Connection& connection, SlotIndex slot, Stamp now, UpdateNotes& notes) const {
+  View& view = connection.view;
   const Slot& state = view[slot];
   const ChangeRecord record = store_->record(state.object);
   if (state.has(Slot::kOwner)) {
@@ -81,7 +103,8 @@ void Annotator::note_prediction(View& view, SlotIndex slot, Stamp now, UpdateNot
   const Type* input = record.type_codec().type->input;
   if (input == nullptr || !input->shared || !state.has(Slot::kKnown)) return;
   if (const Connection* owner = visibility_->owner_of(state.object); owner != nullptr && owner->state.in_game()) {
-    notes.inputs = owner->inputs.present_and_waiting(store_->id(state.object), *input, kMostSharedInputs);
+    notes.inputs =
+        shared_inputs(*owner, connection, store_->id(state.object), *store_->original_type(state.object).input);
   }
 }
 

@@ -18,7 +18,7 @@ class Annotator {
  private:
   EncodedUpdate encode_removal(Connection& connection, SlotIndex slot, UpdateCache& cache) const;
   void note_entry(Connection& connection, SlotIndex slot, Stamp now, UpdateNotes& notes) const;
-  void note_prediction(View& view, SlotIndex slot, Stamp now, UpdateNotes& notes) const;
+  void note_prediction(Connection& connection, SlotIndex slot, Stamp now, UpdateNotes& notes) const;
 
   const Store* store_;
   const VisibilityRules* visibility_;

@@ -16,7 +16,7 @@ bool report_loading(Connection& connection, const Store& store, const Visibility
   const View& view = connection.view;
   if (!std::exchange(loading.started, true)) {
     for (const Index object : visibility.always_relevant()) {
-      if (store.type(object).audience != Audience::Everyone || !view.holds(store.id(object))) continue;
+      if (!view.holds(store.id(object)) || store.type(object).audience != Audience::Everyone) continue;
       loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
       loading.total += loading.objects.back().second;
     }

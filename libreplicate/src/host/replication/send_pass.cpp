@@ -6,6 +6,7 @@
 #include "host/replication/loading.h"
 #include "host/replication/state_sender.h"
 #include "host/replication/usual_deltas.h"
+#include "host/versions/projection.h"
 
 namespace replicate::impl {
 namespace {
@@ -61,27 +62,64 @@ void prefetch_view(Connection& connection) {
 
 // A worker writes only to this and to the connection that it is serving. `merge_worker` does the rest afterwards.
 struct alignas(kCacheLine) SendPass::Worker {
-  Worker(const rep_world& world, const CodebookLearner& learner, const UsualDeltas& usual)
-      : sender(world.type_codecs, world.common_masks, learner, usual, world.store, world.visibility,
-               world.spatial_index, world.settings, stats) {}
-
   rep_host_stats stats{};
-  StateSender sender;
+  std::vector<std::unique_ptr<StateSender>> senders;  // One for each of `sources_`.
   Relevance::Scratch relevance;
   MessageWriter messages{kMaxPacket};
   PacketBatch batch;
 };
 
-SendPass::SendPass(rep_world& world)
-    : world_(&world),
-      learner_(std::make_unique<CodebookLearner>(world.type_codecs)),
-      usual_(std::make_unique<UsualDeltas>(world.store, world.type_codecs, world.settings.workers)) {
+// What the clients of one schema are sent their objects from, and what is learnt from their updates.
+struct SendPass::Source {
+  Source(const std::vector<TypeCodec>& its_codecs, const Store& its_store, const ChangeTracker& its_tracker,
+         const Workers& workers)
+      : type_codecs(&its_codecs),
+        store(&its_store),
+        tracker(&its_tracker),
+        learner(its_codecs),
+        usual(its_store, its_codecs, workers) {}
+
+  std::unique_ptr<StateSender> make_sender(const rep_world& world, rep_host_stats& stats) const {
+    return std::make_unique<StateSender>(*type_codecs, tracker->masks(), learner, usual, *store, world.visibility,
+                                         world.spatial_index, world.settings, stats);
+  }
+
+  std::shared_ptr<const Projection> projection;  // Null for the host's own schema.
+  const std::vector<TypeCodec>* type_codecs;
+  const Store* store;
+  const ChangeTracker* tracker;
+  CodebookLearner learner;
+  UsualDeltas usual;
+  std::vector<Connection*> clients;  // Those of this send, in the order of their arrival.
+  std::size_t next_to_learn_from = 0;
+};
+
+SendPass::SendPass(rep_world& world) : world_(&world), sources_(1 + world.older_schemas.size()) {
+  sources_[0] = std::make_unique<Source>(world.type_codecs, world.store, world.tracker, world.settings.workers);
   for (std::uint32_t i = 0; i < world.settings.workers.count(); ++i) {
-    workers_.push_back(std::make_unique<Worker>(world, *learner_, *usual_));
+    Worker& worker = *workers_.emplace_back(std::make_unique<Worker>());
+    worker.senders.resize(sources_.size());
+    worker.senders[0] = sources_[0]->make_sender(world, worker.stats);
   }
 }
 
 SendPass::~SendPass() = default;
+
+// Follows the projections that the world has made or dropped since the last send.
+void SendPass::update_sources() {
+  for (const auto& older : world_->older_schemas) {
+    std::unique_ptr<Source>& source = sources_[older->number];
+    const std::shared_ptr<Projection>& projection = older->projection;
+    if (projection == (source ? source->projection : nullptr)) continue;
+    for (const auto& worker : workers_) worker->senders[older->number].reset();
+    source.reset();
+    if (!projection) continue;
+    source = std::make_unique<Source>(projection->type_codecs(), projection->store(), projection->tracker(),
+                                      world_->settings.workers);
+    source->projection = projection;
+    for (const auto& worker : workers_) worker->senders[older->number] = source->make_sender(*world_, worker->stats);
+  }
+}
 
 // Neighbours see the same objects, so they are served in turn and by the same worker, whose cache then has their
 // updates. Players move slowly, so the order is worked out only now and then.
@@ -90,6 +128,7 @@ void SendPass::order_by_locality() {
   for (const auto& connection : world_->connections.all()) {
     if (!connection->state.in_game() || !connection->interest.introduced) continue;
     jobs_.push_back({connection.get()});
+    sources_[schema_number(*connection)]->clients.push_back(connection.get());
     largest_view_ = std::max<std::size_t>(largest_view_, connection->view.slots_in_use());
   }
   if (order_.size() == jobs_.size() && ++sends_in_this_order_ < kSendsBetweenOrdering) return;
@@ -118,9 +157,13 @@ void SendPass::parallel_for(Serve serve) {
 void SendPass::send(Time now) {
   rep_world& world = *world_;
   now_ = now;
+  update_sources();
   order_by_locality();
-  usual_->encode(world.moving(), world.stamp);
-  for (const auto& worker : workers_) worker->sender.start_tick({world.tick, world.stamp, now}, largest_view_);
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    if (!sources_[i]) continue;
+    sources_[i]->usual.encode(sources_[i]->tracker->moving(), world.stamp);
+    for (const auto& worker : workers_) worker->senders[i]->start_tick({world.tick, world.stamp, now}, largest_view_);
+  }
   // Who gets a message can depend on who sees an object, so messages need every view up to date first. Without any, one
   // pass does it all, and each client is finished while its view is still in the processor's cache.
   const bool has_messages = world.router.has_sealed();
@@ -134,11 +177,13 @@ void SendPass::send(Time now) {
     Connection& connection = *job.connection;
     if (!has_messages) prepare(connection, worker);
     if (workers_.size() > 1) connection.link.send_into(&worker.batch);
-    job.loaded = report_loading(connection, world.store, world.visibility, now);
+    job.loaded = report_loading(connection, sent_from(connection, world.store), world.visibility, now);
     job.error = send_to(connection, worker);
     connection.link.send_into(nullptr);
   });
-  learn();
+  for (const auto& source : sources_) {
+    if (source) learn(*source);
+  }
   world.spatial_index.forget_touched();
   for (Job& job : jobs_) {
     if (job.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, job.connection->id});
@@ -148,22 +193,26 @@ void SendPass::send(Time now) {
 }
 
 // Looks at what a few of the clients have just been sent. They take turns.
-void SendPass::learn() {
+void SendPass::learn(Source& source) const {
   constexpr std::size_t kMostClients = 8;
-  const std::size_t count = std::min(jobs_.size(), kMostClients);
-  std::uint32_t wanted = learner_->wanted();
+  const std::size_t clients = source.clients.size();
+  const std::size_t count = std::min(clients, kMostClients);
+  std::uint32_t wanted = source.learner.wanted();
   for (std::size_t i = 0; i < count; ++i) {
-    Connection& connection = *jobs_[(next_to_learn_from_ + i * jobs_.size() / count) % jobs_.size()].connection;
-    wanted -= show_deltas(*learner_, connection, world_->store, world_->stamp, wanted);
-    usual_->vote(connection, static_cast<double>(count) / static_cast<double>(jobs_.size()), world_->stamp);
+    Connection& connection = *source.clients[(source.next_to_learn_from + i * clients / count) % clients];
+    wanted -= show_deltas(source.learner, connection, *source.store, world_->stamp, wanted);
+    source.usual.vote(connection, static_cast<double>(count) / static_cast<double>(clients), world_->stamp);
   }
-  ++next_to_learn_from_;
-  learner_->learn();
+  ++source.next_to_learn_from;
+  source.learner.learn();
+  source.clients.clear();
 }
 
 // Gives back the memory that a peak left in views and lists.
 void SendPass::trim() {
-  usual_->trim();
+  for (const auto& source : sources_) {
+    if (source) source->usual.trim();
+  }
   largest_view_ = 0;
   for (const Job& job : jobs_) {
     Connection& connection = *job.connection;
@@ -175,7 +224,9 @@ void SendPass::trim() {
     largest_view_ = std::max<std::size_t>(largest_view_, connection.view.slots_in_use());
   }
   for (const auto& worker : workers_) {
-    worker->sender.trim(largest_view_);
+    for (const auto& sender : worker->senders) {
+      if (sender) sender->trim(largest_view_);
+    }
     trim_scratch(worker->relevance.watches, worker->relevance.children, worker->relevance.boundary);
   }
 }
@@ -211,7 +262,7 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   const MessageShare share = share_for_messages(room, least, connection.link.unpaid(), send);
   room -= MessageRouter::send(connection, worker.messages, share.bytes, share.may_save, share.events_first);
   if (room >= least) {
-    if (Error error = worker.sender.send(connection, room)) return error;
+    if (Error error = worker.senders[schema_number(connection)]->send(connection, room)) return error;
   }
   MessageRouter::send(connection, worker.messages, room, share.may_save, share.events_first);
   congestion.spend(connection.link.bytes_out() - sent_before);

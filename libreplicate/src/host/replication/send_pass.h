@@ -16,9 +16,6 @@
 
 namespace replicate::impl {
 
-class CodebookLearner;
-class UsualDeltas;
-
 class SendPass {
  public:
   explicit SendPass(rep_world& world);
@@ -28,6 +25,7 @@ class SendPass {
 
  private:
   struct Worker;
+  struct Source;
 
   // One connection to serve, and what the worker found that concerns the rest of the host.
   struct Job {
@@ -36,19 +34,19 @@ class SendPass {
     Error error = {};
   };
 
+  void update_sources();
   void order_by_locality();
   template <class Serve>
   void parallel_for(Serve serve);
   void prepare(Connection& connection, Worker& worker);
   Error send_to(Connection& connection, Worker& worker);
   void merge_worker(Worker& worker);
-  void learn();
+  void learn(Source& source) const;
   void trim();
 
   rep_world* world_;
-  std::unique_ptr<CodebookLearner> learner_;
-  std::unique_ptr<UsualDeltas> usual_;
-  std::size_t next_to_learn_from_ = 0;  // A place in `jobs_`.
+  // By the number of the schema. It is null for an older schema that has no projection.
+  std::vector<std::unique_ptr<Source>> sources_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Job> jobs_;  // In the order of the connections' arrival.
   // The order of serving: pairs of a Morton code and a place in `jobs_`.

@@ -273,7 +273,7 @@ bool UpdateCollector::is_due(SlotIndex slot) {
     return false;
   }
   return !state.has(Slot::kRateLimited) ||
-         settings_->rate_allows(store_->type(state.object), now_ - view_->detail(slot).last_sent);
+         settings_->rate_allows(store_->original_type(state.object), now_ - view_->detail(slot).last_sent);
 }
 
 // Whether a full update is likely to need a transfer that cannot start now. If so, the slot is flagged as large.

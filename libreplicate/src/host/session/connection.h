@@ -19,6 +19,7 @@
 #include "host/session/client_link.h"
 #include "host/session/connection_state.h"
 #include "host/session/rate_limiter.h"
+#include "host/versions/older_schema.h"
 
 namespace replicate::impl {
 
@@ -33,6 +34,7 @@ struct PendingHello {
 struct JoinState {
   WireLevel level = 1;
   const Encoding* encoding = nullptr;
+  OlderSchema* older = nullptr;  // Null if the client has the host's own schema.
   bool resumable = false;
   std::optional<PendingHello> hello;
   Identity identity;  // From its connect token, if the host requires one.
@@ -69,5 +71,26 @@ struct Connection {
   RequestState requests;
   InputQueue inputs;
 };
+
+// The schema that a client speaks. `own` is the host's.
+inline const Schema& schema_of(const Connection& connection, const Schema& own) {
+  return connection.join.older != nullptr ? connection.join.older->model() : own;
+}
+
+// That schema's OlderSchema::number, or 0 for the host's own.
+inline std::size_t schema_number(const Connection& connection) {
+  return connection.join.older != nullptr ? connection.join.older->number : 0;
+}
+
+// The store from which a client is sent objects: the world's, or a projection's.
+inline const Store& sent_from(const Connection& connection, const Store& world) {
+  const OlderSchema* older = connection.join.older;
+  return older != nullptr && older->store != nullptr ? *older->store : world;
+}
+
+// Whether the client's schema lacks this type of the host's.
+inline bool lacks(const Connection& connection, const Type& type) {
+  return connection.join.older != nullptr && connection.join.older->lacks(type);
+}
 
 }  // namespace replicate::impl

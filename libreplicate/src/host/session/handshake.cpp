@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/utf8.h"
+#include "host/versions/mismatch.h"
 
 namespace replicate::impl {
 namespace {
@@ -18,6 +19,13 @@ std::string refusal_name(const Type& type, std::int64_t refusal) {
 
 }  // namespace
 
+OlderSchema* Handshake::find_older(std::uint64_t fingerprint) const {
+  for (const auto& older : *older_schemas_) {
+    if (older->model().fingerprint == fingerprint) return older.get();
+  }
+  return nullptr;
+}
+
 // The token is checked last, so that it is not used up by a client that is turned away for another reason.
 Error Handshake::check(Connection& connection, const envelope::Join& join) {
   if (join.protocol != kProtocolVersion) {
@@ -30,9 +38,11 @@ Error Handshake::check(Connection& connection, const envelope::Join& join) {
     return {REP_PROTOCOL_MISMATCH, fmt::format("the host has no encoding {}", join.encoding)};
   }
   if (join.fingerprint != schema_->fingerprint) {
-    return {REP_SCHEMA_MISMATCH,
-            fmt::format("the schemas differ: the host's fingerprint is {:016x} and the client's {:016x}",
-                        schema_->fingerprint, join.fingerprint)};
+    if (find_older(join.fingerprint) == nullptr) return schema_mismatch(*schema_, revision_, join);
+    if (encoding->in_place) {
+      return {REP_SCHEMA_MISMATCH,
+              "a client that reads in place needs the host's own schema; give it that, or another encoding"};
+    }
   }
   if (!settings_->build_id.empty() && join.build_id != settings_->build_id) {
     return {REP_BUILD_MISMATCH, fmt::format(R"(the build ids differ: the host's is "{}" and the client's "{}")",
@@ -58,6 +68,11 @@ Error Handshake::receive(Connection& connection, const envelope::Join& join, rep
     connection.sending.level_2 = true;
   }
   connection.join.resumable = join.resumable && settings_->config.grace > 0;
+  if (OlderSchema* older = find_older(join.fingerprint)) {
+    connection.join.older = older;
+    ++older->connections;
+    connection.inputs.convert_from(*older);
+  }
   if (schema_->hello != nullptr) return pass_hello_to_game(connection, join.hello, now);
   connections_->assign_id(connection);
   connections_->welcome(connection, tick);
@@ -66,13 +81,22 @@ Error Handshake::receive(Connection& connection, const envelope::Join& join, rep
 
 Error Handshake::pass_hello_to_game(Connection& connection, Bytes hello, Time now) {
   WorldNotice notice{.type = schema_->hello, .ticket = kHelloTicket};
-  if (Error error = notice.message.read(*schema_->hello, hello)) return error;
+  if (const Type* sent = schema_of(connection, *schema_).hello) {
+    if (Error error = notice.message.read(*sent, hello)) return error;
+    if (const OlderSchema* older = connection.join.older)
+      notice.converted = {*older->inward.find(*sent), notice.message.get()};
+  }
   connections_->assign_id(connection);
   notice.connection = connection.id;
   notices_->push(std::move(notice));
   connection.join.hello = {.deadline = now + settings_->config.verdict_timeout,
                            .deferral_at = now + settings_->deferral_delay()};
   return {};
+}
+
+// A client whose schema is older than the hello has sent none. The game gets the defaults, and the client no verdict.
+void Handshake::send_if_it_has_hello(Connection& connection, const Envelope& body) const {
+  if (schema_of(connection, *schema_).hello != nullptr) connection.link.send_now(body);
 }
 
 bool Handshake::mark_read(Connection& connection) {
@@ -85,12 +109,14 @@ bool Handshake::answer(Connection& connection, bool accepted, std::int64_t refus
   if (!connection.join.hello || !connection.join.hello->read) return false;
   connection.join.hello.reset();
   if (accepted) {
-    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_ACCEPTED});
+    send_if_it_has_hello(connection, envelope::Outcome{kHelloTicket, REP_STATUS_ACCEPTED});
     if (!connection.state.ending()) connections_->welcome(connection, tick);
   } else {
-    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_REFUSED, refusal});
-    connections_->end(connection, {REP_REFUSED, "the game refused the hello" + refusal_name(*schema_->hello, refusal)},
-                      false);
+    const Type* sent = schema_of(connection, *schema_).hello;
+    const std::int64_t told = sent == schema_->hello ? refusal : sent != nullptr ? known_refusal(*sent, refusal) : 0;
+    send_if_it_has_hello(connection, envelope::Outcome{kHelloTicket, REP_STATUS_REFUSED, told});
+    const std::string name = sent != nullptr && told == refusal ? refusal_name(*sent, refusal) : "";
+    connections_->end(connection, {REP_REFUSED, "the game refused the hello" + name}, false);
   }
   return true;
 }
@@ -100,11 +126,11 @@ void Handshake::check_deadline(Connection& connection, Time now) {
   if (!hello) return;
   if (now >= hello->deadline) {
     if (!hello->read) notices_->warn_of_unread(*schema_->hello);
-    connection.link.send_now(envelope::Outcome{kHelloTicket, REP_STATUS_UNANSWERED});
+    send_if_it_has_hello(connection, envelope::Outcome{kHelloTicket, REP_STATUS_UNANSWERED});
     connections_->end(connection, {REP_REFUSED, "the game did not answer the hello in time"});
     hello.reset();
   } else if (now >= hello->deferral_at) {
-    connection.link.send_now(envelope::Deferral{kHelloTicket});
+    send_if_it_has_hello(connection, envelope::Deferral{kHelloTicket});
     hello->deferral_at = now + kBetweenDeferrals;
   }
 }

@@ -11,9 +11,15 @@ namespace replicate::impl {
 
 class Handshake {
  public:
-  Handshake(const Schema& schema, const HostSettings& settings, ConnectionTable& connections, WorldNotices& notices,
-            rep_host_stats& stats)
-      : schema_(&schema), settings_(&settings), connections_(&connections), notices_(&notices), stats_(&stats) {}
+  Handshake(const Schema& schema, const OlderSchemas& older_schemas, const HostSettings& settings,
+            ConnectionTable& connections, WorldNotices& notices, rep_host_stats& stats)
+      : schema_(&schema),
+        revision_(revision_of(schema)),
+        older_schemas_(&older_schemas),
+        settings_(&settings),
+        connections_(&connections),
+        notices_(&notices),
+        stats_(&stats) {}
 
   // On an error the caller ends the connection.
   Error receive(Connection& connection, const envelope::Join& join, rep_tick tick, Time now);
@@ -34,9 +40,13 @@ class Handshake {
 
  private:
   Error check(Connection& connection, const envelope::Join& join);
+  OlderSchema* find_older(std::uint64_t fingerprint) const;
+  void send_if_it_has_hello(Connection& connection, const Envelope& body) const;
   Error pass_hello_to_game(Connection& connection, Bytes hello, Time now);
 
   const Schema* schema_;
+  std::uint32_t revision_;
+  const OlderSchemas* older_schemas_;
   const HostSettings* settings_;
   ConnectionTable* connections_;
   WorldNotices* notices_;

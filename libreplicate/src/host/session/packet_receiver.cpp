@@ -34,6 +34,11 @@ void choose_predicted(Connection& connection, std::span<const rep_id> ids, bool 
 
 }  // namespace
 
+PacketReceiver::PacketReceiver(rep_world& world) : world_(&world) {
+  readers_.push_back({BatchReader(*world.schema)});
+  for (const auto& older : world.older_schemas) readers_.push_back({BatchReader(older->model())});
+}
+
 void PacketReceiver::receive(Link& link, Time now, const Error& closing) {
   now_ = now;
   ConnectionTable& connections = world_->connections;
@@ -75,8 +80,8 @@ Error PacketReceiver::receive_packet(Connection& connection, Channel channel, By
 
 Error PacketReceiver::receive_ack(Connection& connection, Bytes packet) {
   if (!connection.state.has_joined()) return malformed("it sent a reply before it had joined");
-  std::unique_ptr<AckCodec>& codec = ack_codecs_[connection.join.encoding];
-  if (!codec) codec = connection.join.encoding->make_ack_codec(*world_->schema);
+  std::unique_ptr<AckCodec>& codec = readers_[schema_number(connection)].acks[connection.join.encoding];
+  if (!codec) codec = connection.join.encoding->make_ack_codec(schema_of(connection, *world_->schema));
   if (Error error = codec->read(packet, ack_)) return error;
   if (connection.profiler) [[unlikely]]
     connection.profiler->note_ack(*codec, ack_, packet.size());
@@ -88,6 +93,12 @@ Error PacketReceiver::receive_ack(Connection& connection, Bytes packet) {
   if (Error error = receive_acks(connection, ack_, now_, world_->stats)) return error;
   connection.inputs.receive(ack_);
   return {};
+}
+
+Error PacketReceiver::receive_join(Connection& connection, const envelope::Join& join) {
+  Error error = world_->handshake.receive(connection, join, world_->tick, now_);
+  world_->metering.note_schema(connection);
+  return error;
 }
 
 // A reliable packet may be one piece of a long envelope, and then nothing more happens until the last piece. Every
@@ -115,9 +126,7 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   }
   if (!complete) return {};
   if (reliable && connection.state.stage() == ConnectionState::Stage::Handshake) {
-    if (const auto* join = std::get_if<envelope::Join>(&body)) {
-      return world_->handshake.receive(connection, *join, world_->tick, now_);
-    }
+    if (const auto* join = std::get_if<envelope::Join>(&body)) return receive_join(connection, *join);
     if (const auto* resume = std::get_if<envelope::Resume>(&body)) {
       return world_->connections.resume(connection, *resume, world_->tick);
     }
@@ -141,14 +150,15 @@ Error PacketReceiver::receive_batch(Connection& connection, Channel channel, con
                                     Bytes packet) {
   const bool reliable = channel == Channel::Reliable;
   const std::size_t most_bulk = std::max<std::size_t>(world_->settings.config.max_size, kMaxPacket);
-  if (Error error = batch_reader_.open(batch, reliable ? Kind::Command : Kind::Request, most_bulk)) return error;
-  for (Envelope item; !batch_reader_.done();) {
-    if (Error error = batch_reader_.next(item)) {
+  BatchReader& reader = readers_[schema_number(connection)].batches;
+  if (Error error = reader.open(batch, reliable ? Kind::Command : Kind::Request, most_bulk)) return error;
+  for (Envelope item; !reader.done();) {
+    if (Error error = reader.next(item)) {
       if (error.code == REP_OVER_LIMIT) ++world_->stats.over_size;
       return error;
     }
     if (connection.profiler) {
-      connection.profiler->note_arrival(item, batch.joined ? 8 * packet.size() : batch_reader_.item_bits(), reliable);
+      connection.profiler->note_arrival(item, batch.joined ? 8 * packet.size() : reader.item_bits(), reliable);
     }
     const auto& message = std::get<envelope::Message>(item);
     // The link has repeated this packet. Repeats do not count towards the rate of messages, so the rest is left unread.
