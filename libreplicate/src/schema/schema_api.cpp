@@ -2,6 +2,8 @@
 // functions that parse text are in text/text_api.cpp.
 #include <replicate/c/schema.h>
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/sized.h"
@@ -56,6 +58,8 @@ rep_type_info describe(const Type& type) {
   info.max_rate = type.max_rate;
   info.atomic = type.atomic;
   info.history = type.history;
+  info.position_variables = type.position.data();
+  info.position_variable_count = static_cast<std::uint32_t>(type.position.size());
   return info;
 }
 
@@ -75,6 +79,13 @@ rep_field_info describe(const Field& field) {
   info.audience = audience_of(field.access);
   info.notify = field.notify;
   return info;
+}
+
+// Whether the variable with this index is the box of one of the fields, at any depth.
+bool is_box(const std::vector<Field>& fields, std::size_t index) {
+  return std::ranges::any_of(fields, [&](const Field& field) {
+    return field.shape.boxed ? field.first_variable == index : is_box(field.members, index);
+  });
 }
 
 rep_variable_info describe(const Variable& variable) {
@@ -176,7 +187,10 @@ void rep_layout_describe(const rep_layout* layout, rep_layout_info* info) noexce
 }
 
 void rep_layout_variable(const rep_layout* layout, size_t index, rep_variable_info* info) noexcept {
-  write_result(info, describe(checked_at(model_of(layout).variables, index, "variable")));
+  const Layout& model = model_of(layout);
+  rep_variable_info ours = describe(checked_at(model.variables, index, "variable"));
+  ours.boxed = ours.coding == REP_CODING_COLLECTION && ours.max_length == 1 && is_box(model.type->fields, index);
+  write_result(info, ours);
 }
 
 void rep_enum_describe(const rep_enum* enumeration, rep_enum_info* info) noexcept {

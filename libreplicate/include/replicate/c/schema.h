@@ -118,13 +118,16 @@ typedef struct rep_type_info {
   const rep_enum* refusal; /* The enum that `refusal` names, or null. */
   const rep_layout* layout;
   uint32_t field_count;
-  int32_t position_field; /* The index of the field that is marked `position`, or -1. */
+  int32_t position_field; /* The index of the field that is marked `position`, or holds that, or -1. */
   int32_t parent_field;   /* The index of the field that is marked `parent`, or -1. */
   float priority;
   float radius;   /* 0 if the viewpoint's radius applies. */
   float max_rate; /* Updates a second, or 0 for every tick. */
   bool atomic;
   bool history;
+  /* The indices in `layout` of the position's coordinates, at whatever depth they lie. There are 0, 2 or 3. */
+  const uint32_t* position_variables;
+  uint32_t position_variable_count;
 } rep_type_info;
 
 typedef struct rep_field_info {
@@ -191,6 +194,7 @@ typedef struct rep_variable_info {
   rep_seen_by audience;
   bool selects;  /* It is a selector. */
   bool borrowed; /* It is a rep_text or a rep_list. */
+  bool boxed;    /* It is a collection that stands for one table, which may hold itself. */
 } rep_variable_info;
 
 typedef struct rep_enum_info {

@@ -113,19 +113,18 @@ Error read_plain(const json::value& from, const Shape& shape, const std::string&
 }
 
 template <class T>
-Error out_of_range(const Variable& variable, T least, T most) {
-  return invalid(variable.path, fmt::format("must lie in {}..{}", least, most));
+std::string must_lie_in(T least, T most) {
+  return fmt::format("must lie in {}..{}", least, most);
 }
 
-Error not_allowed(const Variable& variable) {
-  if (variable.enumeration != nullptr)
-    return invalid(variable.path, "must be a value of " + variable.enumeration->name);
-  if (variable.coding == Coding::Quaternion) return invalid(variable.path, "must be a quaternion of length 1");
-  if (variable.coding == Coding::Quantised) return out_of_range(variable, variable.minimum, variable.maximum);
-  if (variable.coding != Coding::Integer) return invalid(variable.path, "must be finite");
+std::string what_is_allowed(const Variable& variable) {
+  if (variable.enumeration != nullptr) return "must be a value of " + variable.enumeration->name;
+  if (variable.coding == Coding::Quaternion) return "must be a quaternion of length 1";
+  if (variable.coding == Coding::Quantised) return must_lie_in(variable.minimum, variable.maximum);
+  if (variable.coding != Coding::Integer) return "must be finite";
   const auto lowest = static_cast<std::uint64_t>(variable.lowest);
-  if (variable.scalar == Scalar::U64) return out_of_range(variable, lowest, lowest + variable.span);
-  return out_of_range(variable, variable.lowest, static_cast<std::int64_t>(lowest + variable.span));
+  if (variable.scalar == Scalar::U64) return must_lie_in(lowest, lowest + variable.span);
+  return must_lie_in(variable.lowest, static_cast<std::int64_t>(lowest + variable.span));
 }
 
 // Takes the words with which a float that is not finite is written.
@@ -184,7 +183,9 @@ class JsonReader {
       if (Error error = read_plain(from, field.shape, path, offset_by(to.value, field.offset))) return error;
     }
     for (const Variable& variable : variables_of(*to.layout, field)) {
-      if (!admit_value(variable, to.value)) return not_allowed(variable);
+      if (admit_value(variable, to.value)) continue;
+      // Only the variable's own path names a struct's member, and only `path` says in which entry it lies.
+      return invalid(field.shape.form == Shape::Form::Struct ? variable.path : path, what_is_allowed(variable));
     }
     return {};
   }

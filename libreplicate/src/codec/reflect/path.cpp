@@ -123,6 +123,7 @@ class PathFinder {
   Error enter_nested(const Field& field) {
     path_.steps.push_back({Step::Kind::Table, &field});
     if (!field.shape.boxed) return enter_after_dot(field.members);
+    if (Error error = go_deeper()) return error;
     path_.layout = &field.shape.table->layout;
     return enter_after_dot(field.shape.table->fields);
   }
@@ -141,9 +142,15 @@ class PathFinder {
     path_.steps_to_vector = path_.steps.size();
     if (reader_.done()) return {};
     if (!reader_.take("[]")) return reader_.fail(fmt::format("is a vector; its elements are \"{}[]\"", field.name));
+    if (Error error = vector.coding == Coding::Collection ? go_deeper() : Error()) return error;
     path_.steps.push_back({Step::Kind::Elements, &field});
     path_.layout = vector.element;
     return vector.entry->bare ? enter_field(vector.entry->fields.front()) : enter_after_dot(vector.entry->fields);
+  }
+
+  // What lies deeper could never be sent.
+  Error go_deeper() {
+    return ++depth_ <= kMostDepth ? Error() : reader_.fail(fmt::format("is nested more than {} deep", kMostDepth));
   }
 
   Error end_at_selector(const Field& field) {
@@ -160,6 +167,7 @@ class PathFinder {
 
   NameReader& reader_;
   Path& path_;
+  unsigned depth_ = 0;
 };
 
 }  // namespace
