@@ -26,7 +26,8 @@ void Bot::set_inputs() {
     if (input == 0 || clock_ < next_input_[id.bits]) continue;
     next_input_[id.bits] = clock_ + random_.between(0.3, 2);
     const Surroundings surroundings(index_, client_, random_);
-    rep_client_set_input(client_.handle(), id.bits, input, RandomValue(index_[input], random_, &surroundings).data());
+    const RandomValue value(index_.schema(), index_[input], random_, &surroundings);
+    rep_client_set_input(client_.handle(), id.bits, input, value.data());
   }
 }
 
@@ -37,7 +38,8 @@ void Bot::send_message() {
   const auto held = [&](rep_type target) { return surroundings.holds(target); };
   const Type* type = &next_message_type();
   while (!std::ranges::all_of(type->targets, held) && random_.chance(0.95)) type = &next_message_type();
-  rep_client_send(client_.handle(), type->info.type, RandomValue(*type, random_, &surroundings).data());
+  const RandomValue value(index_.schema(), *type, random_, &surroundings);
+  rep_client_send(client_.handle(), type->info.type, value.data());
 }
 
 const Type& Bot::next_message_type() {

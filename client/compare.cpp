@@ -26,6 +26,8 @@ Pause the host (--pause-at) a few seconds before its end, so that both dumps sho
 Exit status: 0 for no mismatches; 1 for some, or if the client's dump is empty.)";
 
 constexpr std::size_t kMostShown = 10;
+// Collections nest up to 32 deep, and each may lie in many tables, unions and structs.
+constexpr std::size_t kMostDepth = 2048;
 
 // One line of a dump, which is one object.
 struct Entry {
@@ -37,7 +39,9 @@ struct Entry {
 
 std::optional<Entry> parse_entry(const std::string& line) {
   boost::system::error_code error;
-  json::value root = json::parse(line, error);
+  json::parse_options options;
+  options.max_depth = kMostDepth;
+  json::value root = json::parse(line, error, {}, options);
   if (error || !root.is_object()) return std::nullopt;
   json::object& object = root.get_object();
   if (!object["id"].is_string() || !object["type"].is_string() || !object["fields"].is_object()) return std::nullopt;
@@ -63,22 +67,45 @@ void read_dump(const std::string& path, Visit visit) {
   if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read the dump " + path);
 }
 
+std::string difference(const json::value& held, const json::value& original, const std::string& path);
+
+// A client's table, at any depth, lacks the fields that the client may not see.
+std::string difference(const json::object& held, const json::object& original, const std::string& path) {
+  for (const json::key_value_pair& field : held) {
+    const std::string inner = (path.empty() ? "" : path + '.') + std::string(field.key());
+    const json::value* theirs = original.if_contains(field.key());
+    if (theirs == nullptr) return "the host has no field " + inner;
+    if (std::string why = difference(field.value(), *theirs, inner); !why.empty()) return why;
+  }
+  return {};
+}
+
+std::string difference(const json::array& held, const json::array& original, const std::string& path) {
+  if (held.size() != original.size()) {
+    return fmt::format("{} has {} elements, and on the host {}", path, held.size(), original.size());
+  }
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    if (held[i] == original[i]) continue;
+    if (std::string why = difference(held[i], original[i], fmt::format("{}[{}]", path, i)); !why.empty()) return why;
+  }
+  return {};
+}
+
+std::string difference(const json::value& held, const json::value& original, const std::string& path) {
+  if (held.is_object() && original.is_object()) return difference(held.get_object(), original.get_object(), path);
+  if (held.is_array() && original.is_array()) return difference(held.get_array(), original.get_array(), path);
+  if (held == original) return {};
+  return fmt::format("{} is {}, and on the host {}", path, shortened(json::serialize(held)),
+                     shortened(json::serialize(original)));
+}
+
 // Describes the first way in which a replica differs from the host's object. The result is empty if they match.
 std::string difference(const Entry& replica, const std::unordered_map<std::string, Entry>& host) {
   const auto found = host.find(replica.id);
   if (found == host.end()) return "the host has no such object";
   const Entry& original = found->second;
   if (original.type != replica.type) return "on the host it is a " + original.type;
-  for (const json::key_value_pair& field : replica.fields) {
-    const std::string_view name = field.key();
-    const json::value* theirs = original.fields.if_contains(name);
-    if (theirs == nullptr) return fmt::format("the host has no field {}", name);
-    if (*theirs != field.value()) {
-      return fmt::format("{} is {}, and on the host {}", name, shortened(json::serialize(field.value())),
-                         shortened(json::serialize(*theirs)));
-    }
-  }
-  return {};
+  return difference(replica.fields, original.fields, "");
 }
 
 }  // namespace

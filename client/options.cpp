@@ -40,6 +40,8 @@ std::optional<Options> read_options(Command command, cli::Arguments arguments) {
   line.operand("the server's ADDR:PORT", options.address);
   line.texts({"schema", "GAME.fbs", "the game's schema; repeat it for several files (default: Cubes)"},
              options.schemas);
+  line.texts({"include-dir", "DIR", "look here too for files that the schema includes; may be repeated"},
+             options.include_dirs);
   if (bots) line.count({"count", "N", "how many bots (default: 1)"}, count, 1, kMostBots);
   line.duration({"seconds", "N", "leave after this long"}, options.length, 1s, cli::kLongestRun);
   line.text({"server-key", "KEY", "join only the server with this public key; or a file that holds it"},

@@ -21,6 +21,7 @@ struct Options {
   std::string address;
   Encryption encryption;
   std::vector<std::string> schemas;
+  std::vector<std::string> include_dirs;
   std::optional<std::string> build_id;
   std::optional<std::string> hello;
   std::vector<std::string> tokens;  // One for each client. A token is empty if none was given.

@@ -28,7 +28,7 @@ constexpr std::size_t kJoinsPerFrame = 8;
 Schema load_schema(const Options& options) {
   if (options.schemas.empty()) return cubes::net::schema();
   Schema schema;
-  const Error error = schema.load(options.schemas);
+  const Error error = schema.load(options.schemas, options.include_dirs);
   if (!error) return schema;
   // The message has a line for each mistake. All but the last are printed here, and the last becomes the program's
   // error.
@@ -144,7 +144,7 @@ class ClientGroup {
       member.behaviour = std::make_unique<Watcher>(index_, client);
     }
     if (hello_ || index_.hello() == nullptr) return member.session.connect(hello_ ? hello_->data() : nullptr);
-    member.session.connect(RandomValue(*index_.hello(), seeds_).data());
+    member.session.connect(RandomValue(index_.schema(), *index_.hello(), seeds_).data());
   }
 
   // A client gets frames even after its connection has ended, since it may still owe the server an acknowledgement.

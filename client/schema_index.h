@@ -12,8 +12,11 @@ namespace replicate::client {
 
 struct Variable;
 
-// A table's struct, or one element of a vector.
+// A table's struct, or one element of a vector or collection.
 struct Layout {
+  // Whether every selector around the variable says that it is there in the struct `value`.
+  bool has(const Variable& variable, const void* value) const;
+
   LayoutInfo info{};
   std::vector<Variable> variables;
 };
@@ -22,13 +25,12 @@ struct Variable {
   VariableInfo info{};
   std::vector<std::int64_t> members;  // The values of its enum, if it has one.
   bool flags = false;                 // Whether that enum is a set of bit flags.
-  Layout element;                     // The layout of one element, if it is a vector.
+  const Layout* element = nullptr;    // The layout of one element, if it is a vector or a collection.
 };
 
 struct Type {
   TypeInfo info{};
-  Layout layout;
-  std::vector<FieldInfo> fields;
+  const Layout* layout = nullptr;
   std::vector<rep_type> targets;  // The types that its references name, with 0 for any object.
 };
 
@@ -46,7 +48,10 @@ class SchemaIndex {
   const std::vector<const Type*>& sendable() const { return sendable_; }
 
  private:
+  const Layout& read_layout(const rep_layout* handle);
+
   Schema schema_;
+  std::map<const rep_layout*, Layout> layouts_;
   std::map<rep_type, Type> types_;
   const Type* hello_ = nullptr;
   std::vector<const Type*> sendable_;

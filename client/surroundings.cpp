@@ -8,10 +8,18 @@ namespace replicate::client {
 namespace {
 
 template <class T>
-double load_real(const void* value, std::size_t offset) {
+double load(const void* at) {
   T number{};
-  std::memcpy(&number, static_cast<const char*>(value) + offset, sizeof(T));
-  return number;
+  std::memcpy(&number, at, sizeof(T));
+  return static_cast<double>(number);
+}
+
+double load_number(const VariableInfo& info, const void* value) {
+  // These are in the order of rep_scalar.
+  constexpr std::array kLoaders{load<std::uint8_t>,  load<std::int8_t>,  load<std::uint8_t>,  load<std::int16_t>,
+                                load<std::uint16_t>, load<std::int32_t>, load<std::uint32_t>, load<std::int64_t>,
+                                load<std::uint64_t>, load<float>,        load<double>};
+  return kLoaders.at(info.scalar)(static_cast<const char*>(value) + info.offset);
 }
 
 }  // namespace
@@ -51,13 +59,12 @@ rep_id Surroundings::choose(rep_type type, Random& random) const {
 
 std::optional<Position> Surroundings::position_of(rep_id id, const void* value) const {
   const Type& type = index_[rep_client_type_of(client_.handle(), id)];
-  if (type.info.position_field < 0) return std::nullopt;
-  const FieldInfo& field = type.fields[type.info.position_field];
+  if (type.info.position_variable_count == 0) return std::nullopt;
   Position position{};
-  for (std::size_t axis = 0; axis < field.variable_count && axis < position.size(); ++axis) {
-    const VariableInfo& part = type.layout.variables[field.first_variable + axis].info;
-    position[axis] =
-        part.scalar == REP_SCALAR_F32 ? load_real<float>(value, part.offset) : load_real<double>(value, part.offset);
+  for (std::size_t axis = 0; axis < type.info.position_variable_count; ++axis) {
+    const Variable& coordinate = type.layout->variables[type.info.position_variables[axis]];
+    if (!type.layout->has(coordinate, value)) return std::nullopt;
+    position.at(axis) = load_number(coordinate.info, value);
   }
   return position;
 }

@@ -1,5 +1,9 @@
 #include "client/watcher.h"
 
+#include <algorithm>
+#include <cstring>
+#include <span>
+
 #include <fmt/core.h>
 #include <replicate/value.h>
 
@@ -7,6 +11,27 @@
 
 namespace replicate::client {
 namespace {
+
+constexpr std::size_t kMostEntryLines = 8;
+
+// What rep_collection_compare says of one entry.
+struct EntryEdit {
+  std::size_t index;
+  const void* before;
+  const void* after;
+};
+
+std::vector<EntryEdit> edits_of(const VariableInfo& collection, const rep_client_notice& notice) {
+  const auto in = [&](const void* object) {
+    return *reinterpret_cast<const rep_collection* const*>(static_cast<const char*>(object) + collection.offset);
+  };
+  const auto add = [](void* edits, std::size_t index, const void* before, const void* after) {
+    static_cast<std::vector<EntryEdit>*>(edits)->push_back({index, before, after});
+  };
+  std::vector<EntryEdit> edits;
+  rep_collection_compare(in(notice.before), in(notice.value), add, &edits);
+  return edits;
+}
 
 // Shortens each field of a JSON object for display. If `changed` is given, only the fields whose bits are set in it are
 // kept.
@@ -38,7 +63,8 @@ std::string Watcher::describe(const rep_client_notice& notice) const {
     case REP_CLIENT_NOTICE_APPEARED:
       return fmt::format("appeared {} {} {}", name, notice.id, fields_of(client_.json({notice.id})));
     case REP_CLIENT_NOTICE_CHANGED:
-      return fmt::format("changed  {} {} {}", name, notice.id, fields_of(json(notice), notice.fields));
+      return fmt::format("changed  {} {} {}", name, notice.id, fields_of(json(notice), notice.fields)) +
+             entry_changes(notice);
     case REP_CLIENT_NOTICE_VANISHED:
       if (notice.cause == REP_VANISH_DISCONNECTED) return {};
       return fmt::format("vanished {} {} ({})", name, notice.id,
@@ -51,6 +77,25 @@ std::string Watcher::describe(const rep_client_notice& notice) const {
     default:
       return {};
   }
+}
+
+// A long list or map is cut short in the object's own line, so each entry that changed gets a line too.
+std::string Watcher::entry_changes(const rep_client_notice& notice) const {
+  std::string lines;
+  for (const Variable& variable : index_[notice.type].layout->variables) {
+    const VariableInfo& info = variable.info;
+    if (info.coding != REP_CODING_COLLECTION || info.entry_type == 0 || info.boxed) continue;
+    const std::string_view path = std::strchr(info.path, '.') + 1;
+    const std::vector<EntryEdit> edits = edits_of(info, notice);
+    for (const EntryEdit& edit : std::span(edits).first(std::min(edits.size(), kMostEntryLines))) {
+      const char* what = edit.before == nullptr ? "added" : edit.after == nullptr ? "removed" : "changed";
+      const void* entry = edit.after != nullptr ? edit.after : edit.before;
+      lines += fmt::format("\n{:16}{} {}[{}] {}", "", what, path, edit.index,
+                           shortened(to_json(index_.schema(), static_cast<rep_type>(info.entry_type), entry)));
+    }
+    if (edits.size() > kMostEntryLines) lines += fmt::format("\n{:16}and {} more", "", edits.size() - kMostEntryLines);
+  }
+  return lines;
 }
 
 std::string Watcher::outcome(const rep_client_notice& notice) const {

@@ -19,6 +19,7 @@ class Watcher : public Behaviour {
 
  private:
   std::string describe(const rep_client_notice& notice) const;
+  std::string entry_changes(const rep_client_notice& notice) const;
   std::string outcome(const rep_client_notice& notice) const;
   std::string json(const rep_client_notice& notice) const;
 

@@ -105,7 +105,9 @@ static void print_field(const rep_path* path, const void* data, size_t index) {
   rep_path_describe(path, &info);
   if (info.coding == REP_CODING_VECTOR) {
     printf("[%zu]", rep_path_get_length(path, data));
-  } else if (info.coding == REP_CODING_STRING || info.enumeration != NULL) {
+  } else if (info.coding == REP_CODING_COLLECTION) {
+    printf("[%zu]", rep_collection_size(rep_path_get_collection(path, data, index)));
+  } else if (info.coding == REP_CODING_STRING || info.coding == REP_CODING_DYNAMIC_STRING || info.enumeration != NULL) {
     const rep_text text = rep_path_get_text(path, data, index);
     printf("%.*s", (int)text.size, text.data);
   } else if (info.coding == REP_CODING_REFERENCE) {

@@ -5,7 +5,7 @@ what arrives during one tick.
 """
 
 import time
-from typing import Iterable, Optional
+from typing import Iterable, Mapping, Optional
 
 from inputs import Inputs
 from link import RELIABLE, STATE, Closed, Link
@@ -18,8 +18,9 @@ MAX_RESYNCS = 32
 
 
 class Client:
-    def __init__(self, link: Link, object_types: Iterable[str]) -> None:
-        self.mirror = Mirror(object_types)
+    def __init__(self, link: Link, object_types: Iterable[str], keys: Optional[Mapping[str, str]] = None) -> None:
+        """`keys` gives the name of the `key` field of each table that has one, as in {"game.Item": "uid"}."""
+        self.mirror = Mirror(object_types, keys or {})
         self.inputs = Inputs()
         self.ready = False
         self.paused = False

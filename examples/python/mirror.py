@@ -5,8 +5,9 @@ update here as its packet arrives.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Iterable, Optional
+from typing import Any, Iterable, Mapping, Optional
 
+from patches import Patcher
 from tables import Table, enum_name, type_hash, unpack
 
 
@@ -18,19 +19,9 @@ class Replica:
     fields: dict[str, Any] = field(default_factory=dict)
 
 
-def patched(old: list[Any], elements: list[Any], patch: Table) -> list[Any]:
-    """Resizes a vector, and writes `elements` into the patch's runs, which are pairs of first index and count."""
-    vector = old[:patch.length] + [None] * (patch.length - len(old))
-    runs = [] if patch.runs is None else list(patch.runs)
-    taken = 0
-    for first, count in zip(runs[::2], runs[1::2]):
-        vector[first:first + count] = elements[taken:taken + count]
-        taken += count
-    return vector
-
-
 class Mirror:
-    def __init__(self, object_types: Iterable[str]) -> None:
+    def __init__(self, object_types: Iterable[str], keys: Mapping[str, str]) -> None:
+        self._patcher = Patcher(keys)
         self._types = {type_hash(name): name for name in object_types}
         self.slots: dict[int, Replica] = {}
         # The slots for which the next reply asks for a full update.
@@ -60,16 +51,5 @@ class Mirror:
         if form == "Full":
             self.slots[update.slot] = Replica(update.id, self._types[update.type])
         if update.fields is not None:
-            self._set_fields(self.slots[update.slot], update)
-
-    @staticmethod
-    def _set_fields(replica: Replica, update: Table) -> None:
-        # flatc lists a table's attributes in the order of their ids, so an id is an index into this list. That would
-        # not hold after a deprecated field, but Cubes has none.
-        values = list(vars(unpack(replica.type, bytes(update.values))).items())
-        patches = {patch.field: patch for patch in update.patches or []}
-        for field_id in update.fields:
-            name, value = values[field_id]
-            if field_id in patches:
-                value = patched(replica.fields.get(name, []), [] if value is None else list(value), patches[field_id])
-            replica.fields[name] = value
+            replica = self.slots[update.slot]
+            self._patcher.set_fields(replica.fields, unpack(replica.type, bytes(update.values)), update)

@@ -166,6 +166,23 @@ class Compare(EndToEnd):
         )
         self.assertEqual((process.wait(), process.out.splitlines()[-1]), (1, "mismatches: 4"))
 
+    def test_a_client_may_lack_fields_at_any_depth_but_not_entries(self):
+        def dump(fields):
+            deep = '{"next":' * 100 + "null" + "}" * 100
+            return f'{{"id":"1","type":"A","fields":{{"deep":{deep},{fields}}}}}\n'
+
+        self.HOST = dump('"bag":{"items":[{"uid":1,"seed":5},{"uid":2,"seed":5}]},"shape":{"Ball":{}}')
+        for fields, difference in (
+            ('"bag":{"items":[{"uid":1},{"uid":2}]}', "mismatches: 0"),
+            ('"bag":{"items":[{"uid":1},{"uid":3}]}', "A 1: bag.items[1].uid is 3, and on the host 2"),
+            ('"bag":{"items":[{"uid":1}]}', "A 1: bag.items has 1 elements, and on the host 2"),
+            ('"shape":{"Rod":{}}', "A 1: the host has no field shape.Rod"),
+            ('"shape":null', 'A 1: shape is null, and on the host {"Ball":{}}'),
+        ):
+            process = self.compare(dump(fields))
+            process.wait()
+            self.assertEqual(process.out.splitlines()[0], difference)
+
     def test_a_dump_that_is_empty_cut_short_or_missing_fails(self):
         self.assert_fails(self.compare(""), 1, "no objects")
         self.assert_fails(self.compare(self.HOST[:-5]), 1, "client:2: expected")
