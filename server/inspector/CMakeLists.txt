@@ -6,6 +6,6 @@ add_custom_command(
   COMMENT "Embedding the inspector's page"
   VERBATIM)
 
-add_library(replicate_inspector STATIC bandwidth_meter.cpp clients.cpp json.cpp map.cpp objects.cpp query.cpp
-  service.cpp vector_pages.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+add_library(replicate_inspector STATIC bandwidth_meter.cpp clients.cpp json.cpp layouts.cpp map.cpp
+  object_pages.cpp objects.cpp query.cpp service.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 target_link_libraries(replicate_inspector PUBLIC replicate_http PRIVATE Boost::headers)

@@ -2,6 +2,7 @@
 // fields and says why a client does or does not see it. See replies.h.
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,30 +10,33 @@
 #include <replicate/inspect.h>
 
 #include "server/inspector/json.h"
+#include "server/inspector/layouts.h"
+#include "server/inspector/object_pages.h"
 #include "server/inspector/replies.h"
-#include "server/inspector/vector_pages.h"
 
 namespace replicate::server::inspector {
 namespace {
 
 constexpr std::size_t kObjectsAPage = 100;
-// These names are in the order of rep_kind, rep_seen_by and rep_axes.
+// These names are in the order of rep_kind and rep_axes.
 constexpr std::array kKinds{"object", "input", "hello", "request", "command", "effect", "event"};
-constexpr std::array kAudiences{"nearby", "everyone", "team", "owner", "host"};
 constexpr std::array kAxes{"xyz", "xy", "xz"};
 
 json::object describe_field(const FieldInfo& field, const std::vector<VariableInfo>& all) {
   const bool reference = field.variable_count == 1 && all[field.first_variable].coding == REP_CODING_REFERENCE;
-  return {{"name", field.name}, {"audience", kAudiences.at(field.audience)}, {"reference", reference}};
+  return {{"name", field.name}, {"audience", audience_name(field.audience)}, {"reference", reference}};
 }
 
-json::object describe_type(const Schema& schema, const TypeInfo& type) {
+json::object describe_type(const Schema& schema, const TypeInfo& type, LayoutList& layouts) {
   const std::vector<VariableInfo> all = variables(type.layout);
+  const std::span position(type.position_variables, type.position_variable_count);
   return {
       {"id", type.type},
       {"name", type.name},
       {"kind", kKinds.at(type.kind)},
       {"position_field", type.position_field},
+      {"position", json_array(position, [&](std::uint32_t index) { return path_in_layout(all[index]); })},
+      {"layout", layouts.add(type.layout)},
       {"radius", json_real(type.radius)},
       {"fields", json_array(schema.fields(type), [&](const FieldInfo& field) { return describe_field(field, all); })}};
 }
@@ -71,9 +75,11 @@ http::Response response_with_fields(json::object reply, std::string_view fields)
 
 http::Formatter schema_reply(const InspectedWorld& inspected, const Query& /*query*/) {
   return [schema = inspected.schema, axes = Inspector(inspected.world).axes()] {
+    LayoutList layouts;
+    const json::array types =
+        json_array(schema.types(), [&](const TypeInfo& type) { return describe_type(schema, type, layouts); });
     return json_response(
-        {{"axes", kAxes.at(static_cast<std::size_t>(axes))},
-         {"types", json_array(schema.types(), [&](const TypeInfo& type) { return describe_type(schema, type); })}});
+        {{"axes", kAxes.at(static_cast<std::size_t>(axes))}, {"types", types}, {"layouts", layouts.described()}});
   };
 }
 
@@ -114,7 +120,7 @@ http::Formatter object_reply(const InspectedWorld& inspected, const Query& query
                      {"team", world.team(id).id},
                      {"why", why ? json::value(describe_explanation(*why)) : json::value()}};
   if (with_fields && query.text("elements")) {
-    return [reply = std::move(reply), pages = VectorPages(inspected, id, query)]() mutable {
+    return [reply = std::move(reply), pages = ObjectPages(inspected, id, query)]() mutable {
       reply["vectors"] = pages.describe_pages();
       return response_with_fields(reply, pages.fields_json());
     };

@@ -120,11 +120,13 @@ function readAgain() {
 }
 
 /**
- * @param {string} field
+ * @param {string} path
  * @param {number} skip
  */
-function turnTo(field, skip) {
-  skips[`skip.${field}`] = skip;
+function turnTo(path, skip) {
+  // The pages inside the old page's elements go with it.
+  skips = Object.fromEntries(Object.entries(skips).filter(([name]) => !name.startsWith(`skip.${path}[`)));
+  skips[`skip.${path}`] = skip;
   readAgain();
 }
 

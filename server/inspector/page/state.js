@@ -8,10 +8,17 @@
  * @property {string} name
  * @property {string} kind
  * @property {number} position_field
+ * @property {string[]} position The path of each coordinate.
+ * @property {number} layout An index into the state's layouts.
  * @property {number} radius
  * @property {Field[]} fields
  * @property {string} label The name without its namespace, if that is enough to tell it by.
  * @property {string} colour
+ *
+ * @typedef {object} Layout Describes a table, or one element of a vector, by the paths of its values.
+ * @property {string[]} references
+ * @property {Record<string, number>} elements For each vector or collection, the index of its elements' layout.
+ * @property {Record<string, string>} audiences Those that are narrower than the audience of the table around them.
  *
  * @typedef {object} Status
  * @property {string} run
@@ -41,6 +48,8 @@ export const state = {
   run: null,
   /** @type {Type[]} */
   types: [],
+  /** @type {Layout[]} */
+  layouts: [],
   axes: "xy",
   plane: "xy",
   /** @type {Status | null} */

@@ -14,8 +14,8 @@ const recent = new Recent(3000);
 
 /** @param {string} run */
 async function loadSchema(run) {
-  /** @type {{axes: string, types: import("./state.js").Type[]}} */
-  const { axes, types } = await get("schema", { run });
+  /** @type {{axes: string, types: import("./state.js").Type[], layouts: import("./state.js").Layout[]}} */
+  const { axes, types, layouts } = await get("schema", { run });
   let placed = 0;
   for (const type of types) {
     const short = unqualified(type.name);
@@ -23,7 +23,7 @@ async function loadSchema(run) {
     const onMap = type.kind === "object" && type.position_field >= 0;
     type.colour = onMap ? PLACED_COLOURS[placed++ % PLACED_COLOURS.length] : OTHER_COLOUR;
   }
-  return { types, axes, plane: axes === "xz" ? "xz" : "xy", hidden: new Set() };
+  return { types, layouts, axes, plane: axes === "xz" ? "xz" : "xy", hidden: new Set() };
 }
 
 /**

@@ -1,5 +1,5 @@
-// Shows one page of a long vector, with the controls that turn to another page. fields.js uses it for such fields.
-import { child, fill, make, setText } from "./dom.js";
+// The controls that turn the pages of a long vector, list or map. value.js puts the page's elements under them.
+import { child, make, setText } from "./dom.js";
 import { count } from "./format.js";
 
 /** @typedef {{length: number, skip: number, limit: number}} Page The server gives one for each vector. */
@@ -17,15 +17,16 @@ export function makeVector(field) {
 /**
  * @param {HTMLElement} view From `makeVector`.
  * @param {Page} page
- * @param {string[]} texts The text of each element on the page.
+ * @param {number} shown The number of elements on the page.
  * @param {(skip: number) => void} turnTo
  */
-export function showVector(view, { length, skip, limit }, texts, turnTo) {
+export function showVector(view, { length, skip, limit }, shown, turnTo) {
   // The vector has shrunk to end before this page.
-  if (texts.length === 0) return turnTo(Math.max(0, length - limit));
+  if (skip >= length) return turnTo(Math.max(0, length - limit));
   const [range, form, back, on] = [0, 1, 2, 3].map((index) => child(view, 0, index));
   const list = child(view, 1);
-  const label = `${count(skip)}–${count(skip + texts.length - 1)} of ${count(length)}`;
+  // The page around this one may have had no room for it. Its first page is then the next.
+  const label = shown ? `${count(skip)}–${count(skip + shown - 1)} of ${count(length)}` : `${count(length)} not read`;
   if (list.dataset.skip !== String(skip)) list.scrollTop = 0;
   list.dataset.skip = String(skip);
   setText(range, label);
@@ -37,9 +38,4 @@ export function showVector(view, { length, skip, limit }, texts, turnTo) {
     event.preventDefault();
     turnTo(Math.min(length - 1, /** @type {HTMLInputElement} */ (child(form, 0)).valueAsNumber));
   };
-  const makeLine = () => Object.assign(make("div", "", make("span"), make("span")), { role: "listitem" });
-  fill(list, [...texts.entries()], ([index]) => String(skip + index), makeLine, (line, [index, text]) => {
-    setText(child(line, 0), String(skip + index));
-    setText(child(line, 1), text);
-  });
 }

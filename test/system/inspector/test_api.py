@@ -4,7 +4,7 @@ import math
 import time
 
 from harness import BIN, SOURCE
-from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, UNSEEN, Inspected
+from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, REALM, UNSEEN, Inspected
 
 
 class Cubes(Inspected):
@@ -143,6 +143,47 @@ class Journal(Inspected):
         reply = self.read("elements=50&skip.chapters=1")
         self.assertEqual(reply["vectors"]["chapters"], {"length": 3, "skip": 1, "limit": 1})
         self.assertEqual(reply["fields"]["chapters"], ["b" * 60_000])
+
+
+class Realm(Inspected):
+    def read(self, query=""):
+        return self.api(f"object?id={self.objects_of('realm.Hero')[1]['id']}&{query}")
+
+    def test_the_pages_of_nested_lists_and_maps_are_the_parts_of_the_whole(self):
+        self.serve(*REALM, "--", 55)
+        whole = self.read()["fields"]
+        items = whole["bag"]["items"]
+        self.assertEqual([item["uid"] for item in items], list(range(55)))
+        self.assertEqual(self.read("elements=55")["fields"], whole)
+        for skip in (0, 50, 55):
+            reply = self.read(f"elements=7&skip.bag.items={skip}")
+            self.assertEqual(reply["fields"], {**whole, "bag": {**whole["bag"], "items": items[skip:skip + 7]}})
+            self.assertEqual(reply["vectors"]["bag.items"], {"length": 55, "skip": skip, "limit": 7})
+        reply = self.read("elements=7&skip.bag.items=3&skip.bag.items[4].runes=1")
+        self.assertEqual([len(item["runes"]) for item in reply["fields"]["bag"]["items"]], [2, 1, 2, 2, 2, 2, 2])
+        self.assertEqual([path for path in reply["vectors"] if "[" in path], ["bag.items[4].runes"])
+
+    def test_a_page_is_small_however_much_its_entries_hold(self):
+        self.serve(*REALM, "--", 60_000)
+        self.assertLess(self.read("elements=50&skip.bag.items=59950")["fields_size"], 20_000)
+        reply = self.read("elements=50&skip.bag.items=60")
+        self.assertLess(reply["fields_size"], 270_000)
+        self.assertEqual(reply["vectors"]["bag.items"], {"length": 60_000, "skip": 60, "limit": 2})
+        self.assertLess(reply["vectors"]["bag.items[61].runes"]["limit"], 50)
+        reply = self.read("elements=50&skip.bag.items=60&skip.bag.items[61].runes=0")
+        self.assertEqual(len(reply["fields"]["bag"]["items"][1]["runes"]), 50)
+
+    def test_the_schema_tells_of_positions_references_and_audiences_at_any_depth(self):
+        self.serve(*REALM)
+        hero, layouts = self.type_named("realm.Hero"), self.api("schema")["layouts"]
+        self.assertEqual(hero["position"], ["body.at.x", "body.at.y"])
+        outer = layouts[hero["layout"]]
+        self.assertEqual((outer["references"], outer["audiences"]), (["bag.keeper"], {"body.doubt": "host"}))
+        item = layouts[outer["elements"]["bag.items"]]
+        self.assertEqual(item["audiences"], {"price": "owner", "seed": "host"})
+        self.assertEqual(layouts[item["elements"]["runes"]]["references"], ["carver"])
+        quest = outer["elements"]["quest.errands"]
+        self.assertEqual(layouts[quest]["elements"], {"next": quest, "errands": quest})
 
 
 class Demo(Inspected):

@@ -5,7 +5,7 @@ import math
 import re
 
 from browser import Browser
-from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, UNSEEN
+from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, REALM, UNSEEN
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
 
@@ -169,6 +169,35 @@ class Journal(Browser):
         self.see("#fields-again", "Too large")
         self.enter("#fields .paged:nth-child(4) input", "2")
         self.see("#fields .paged:nth-child(4)", r'^2–2 of 3$[\s\S]*^"cccc')
+        self.assert_clean(expected="^$")
+
+
+class Realm(Browser):
+    def test_nested_values_can_be_read_and_their_references_followed(self):
+        self.serve(*REALM, "--", 60_000)
+        carver, hoarder = (hero["id"] for hero in self.objects_of("realm.Hero"))
+        self.open()
+        self.click("#browser-list button", f"^{hoarder}")
+        self.see("#fields", r'^title\n"<b>Hoarder</b>"$')
+        self.see("#fields", r"^shape\nRod\s\{length\s9, notches\s\[1, 2]}$")
+        self.see("#fields", r'^tags\n\["rich", "slow"]$')
+        self.see("#fields", r'"the end"')
+        self.see("#fields .paged dt", r"^price\s*owner$")
+        self.see("#object-locate", ".")
+        self.see("#fields .vector", r'^0–49 of 60,000$[\s\S]*"item 49"')
+        self.shoot("nested")
+
+        self.enter("#fields .paged input", "60")
+        self.see("#fields .vector", r"^60–61 of 60,000$[\s\S]*^0–49 of 120$")
+        self.enter("#fields .paged .paged input", "119")
+        self.see("#fields .vector .vector", r"^119–119 of 120$")
+        self.shoot("nested-pages")
+        self.enter("#fields .paged input", "59999")
+        self.see("#fields .vector", r'^59,999–59,999 of 60,000$[\s\S]*"<i>rune</i>"')
+        self.assertEqual(self.texts("main b, #fields i"), [])
+        self.click("#fields .vector .link", f"^{carver}$")
+        self.see("#fields", r'^body\nnone$[\s\S]*"Carver"')
+        self.assertEqual(self.texts("#object-locate"), [])
         self.assert_clean(expected="^$")
 
 
