@@ -2,6 +2,7 @@
 
 #include "base/machine.h"
 #include "codec/value/fields.h"
+#include "codec/value/operations.h"
 
 namespace replicate::impl {
 namespace {
@@ -128,7 +129,7 @@ FieldAccess ChangeRecord::update_general(const VariableCodec& variable_codec, vo
   }
   Fit fit = Fit::Good;
   const bool changed = requantise(variable, value, words(), fit);
-  if (fit != Fit::Good && is_present(type_codec_->type->layout, variable, value)) clamped.push_back(&variable);
+  if (fit != Fit::Good) clamped.push_back(&variable);
   return changed ? variable.access : FieldAccess::Host;
 }
 
@@ -141,6 +142,9 @@ FieldAccess ChangeRecord::update_general(const VariableCodec& variable_codec, vo
 void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result,
                           std::uint64_t forced) {
   const TypeCodec& type_codec = *type_codec_;
+  // A game may clear a selector and leave the value behind, which no client must get.
+  if (type_codec.has_selectors) [[unlikely]]
+    reset_absent(type_codec.type->layout, value);
   Word* const wire = words();
   Stamp* const all_stamps = stamps();
   std::uint64_t mask = 0;

@@ -125,6 +125,7 @@ TypeCodec::TypeCodec(const Type& object) : type(&object), samples(object), defau
              object.visible_to(FieldAccess::Owner)};
   make_masks(*this);
   find_byte_owners(*this);
+  has_selectors = std::ranges::any_of(object.layout.variables, &Variable::selects);
   needs_post_commit = object.history || object.parent >= 0;
   value_bytes = static_cast<std::uint32_t>(round_up(object.layout.size, sizeof(Word)));
   stamps_at = ChangeRecord::kWordsAt + object.layout.words;

@@ -93,6 +93,7 @@ struct TypeCodec {
   std::vector<std::uint64_t> struct_members;  // A bit for each variable that shares its field with others.
   std::array<std::uint32_t, 3> visible{};
   bool smooth_entries = false;     // Some collection holds a variable that is smooth.
+  bool has_selectors = false;      // Some variable may be absent.
   bool needs_post_commit = false;  // The type has a parent or a history.
   // These two have a bit for each of the first 64 variables that is smooth, or that is a number.
   std::uint64_t smooth_mask = 0;

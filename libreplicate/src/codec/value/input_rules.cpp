@@ -9,9 +9,10 @@ namespace replicate::impl {
 
 void latch_input(const Layout& layout, const void* input, Word* words, MisuseWarnings& warnings) {
   for (const Variable& variable : layout.variables) {
+    const void* from = is_present(layout, variable, input) ? input : layout.defaults.data();
     const auto* neutral = &layout.defaults[variable.offset];
-    if (variable.press && std::memcmp(offset_by(input, variable.offset), neutral, variable.size) == 0) continue;
-    if (quantise(variable, input, words) != Fit::Good && is_present(layout, variable, input)) warnings.note(variable);
+    if (variable.press && std::memcmp(offset_by(from, variable.offset), neutral, variable.size) == 0) continue;
+    if (quantise(variable, from, words) != Fit::Good) warnings.note(variable);
   }
 }
 

@@ -69,7 +69,8 @@ void reset_variable(const Layout& layout, const Variable& variable, void* value)
 
 void reset_absent(const Layout& layout, void* value) {
   for (const Variable& variable : layout.variables) {
-    if (!is_present(layout, variable, value)) reset_variable(layout, variable, value);
+    if (is_present(layout, variable, value) || same_variable(variable, value, layout.defaults.data())) continue;
+    reset_variable(layout, variable, value);
   }
 }
 
