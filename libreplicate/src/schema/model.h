@@ -252,6 +252,7 @@ struct Type {
     bool smooth = false;
     bool notify = false;
     bool restricted = false;  // A variable whose audience is the team or the owner.
+    bool team = false;        // One whose audience is the team.
   };
 
   std::string name;         // With its namespace.

@@ -336,9 +336,7 @@ FieldAccess Relevance::access(const Connection& connection, Index object) const 
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
   // Without team fields, a teammate's access counts as public. So a change of team resends only the objects that have
   // some.
-  return level == FieldAccess::Team && type.visible_to(level) == type.visible_to(FieldAccess::Public)
-             ? FieldAccess::Public
-             : level;
+  return level == FieldAccess::Team && !type.contents.team ? FieldAccess::Public : level;
 }
 
 // Judges one object, and adds it to the view or removes it. If its relevance has changed, its children are checked

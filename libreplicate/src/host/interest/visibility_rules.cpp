@@ -139,8 +139,7 @@ std::span<Connection* const> VisibilityRules::members(rep_team team) const {
 // Moves the object to the list of the team that it is now on, if being on its team makes any difference.
 void VisibilityRules::update_team(Index object) {
   const Type& type = store_->type(object);
-  if (type.audience != Audience::Team && type.visible_to(FieldAccess::Team) == type.visible_to(FieldAccess::Public))
-    return;
+  if (type.audience != Audience::Team && !type.contents.team) return;
   ObjectRules& rules = rules_[object];
   const rep_team team = rules.effective_team();
   const rep_team before = std::exchange(rules.listed_team, team);

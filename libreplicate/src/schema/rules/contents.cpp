@@ -20,6 +20,7 @@ void find_own_contents(Type& type) {
     type.contents.smooth = type.contents.smooth || variable.smooth;
   }
   type.contents.restricted = type.visible_to(FieldAccess::Owner) != type.visible_to(FieldAccess::Public);
+  type.contents.team = type.visible_to(FieldAccess::Team) != type.visible_to(FieldAccess::Public);
   for (Field& field : type.fields) field.notify = is_marked_notify(field);
   type.contents.notify = std::ranges::any_of(type.fields, &Field::notify);
 }
@@ -53,7 +54,8 @@ void find_contents(Schema& schema, Diagnostics& diagnostics) {
     }
   }
   using Contents = Type::Contents;
-  for (const auto property : {&Contents::references, &Contents::smooth, &Contents::notify, &Contents::restricted}) {
+  for (const auto property :
+       {&Contents::references, &Contents::smooth, &Contents::notify, &Contents::restricted, &Contents::team}) {
     pass_to_holders(holders, property);
   }
   for (const auto& type : schema.types) {
