@@ -80,7 +80,9 @@ void Relevance::keep_last_values(Index object) {
   for (const auto& [connection, slot] : (*visibility_)[object].watchers) {
     View& view = connection->view;
     if (!connection->sending.level_2 || !view[slot].has(Slot::kEverSent)) continue;
-    const Stamp base = view[slot].confirmed != 0 ? view[slot].confirmed : std::max<Stamp>(view.detail(slot).entered, 1);
+    const Stamp base = view[slot].confirmed != 0 ? view[slot].confirmed : view.detail(slot).entered;
+    // The stamps have restarted since the client confirmed anything, so no delta is sure to give it all that it lacks.
+    if (base == 0) continue;
     const FieldAccess seen = std::min(view[slot].access(), access(*connection, object));
     const Store& store = sent_from(*connection, *store_);
     const Stamp changed = store.record(object).head().changed_for(seen);
