@@ -11,6 +11,7 @@
 
 #include "codec/reflect/name_errors.h"
 #include "codec/value/fields.h"
+#include "codec/value/operations.h"
 #include "codec/value/value.h"
 
 namespace replicate::impl {
@@ -160,11 +161,23 @@ class JsonReader {
     if (!from.is_object() || from.get_object().size() != 1) {
       return invalid(path, "must be null, or an object with one of " + names_of(field.members));
     }
-    return read_object(from, field.members, path,
-                       [&](const json::value& item, const Field& member, const std::string& inner) {
-                         choose_member(to, field, member);
-                         return read_value(item, to, member, inner);
-                       });
+    return read_object(
+        from, field.members, path, [&](const json::value& item, const Field& member, const std::string& inner) {
+          choose_member(to, field, member);
+          const bool stays_empty = member.shape.boxed && depth_ == kMostDepth;
+          return stays_empty ? read_defaults(item, *member.shape.table, inner) : read_value(item, to, member, inner);
+        });
+  }
+
+  // A union's member that is too deep stays empty, and so is written with its defaults.
+  Error read_defaults(const json::value& from, const Type& type, const std::string& path) {
+    OwnedStruct given(type.layout);
+    if (Error error = read_table(from, {type, given.get()}, path)) return error;
+    return same_struct(type.layout, given.get(), type.layout.defaults.data()) ? Error() : too_deep(path);
+  }
+
+  static Error too_deep(const std::string& path) {
+    return invalid(path, fmt::format("is nested more than {} deep", kMostDepth));
   }
 
   Error read_value(const json::value& from, TableRef to, const Field& field, const std::string& path) {
@@ -211,7 +224,7 @@ class JsonReader {
   }
 
   Error deeper(const std::string& path, FunctionRef<Error()> read) {
-    if (depth_ == kMostDepth) return invalid(path, fmt::format("is nested more than {} deep", kMostDepth));
+    if (depth_ == kMostDepth) return too_deep(path);
     ++depth_;
     Error error = read();
     --depth_;
