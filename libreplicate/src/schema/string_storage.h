@@ -7,6 +7,8 @@
 
 #include <replicate/c/dynamic_string.h>
 
+#include "base/sharer_count.h"
+
 namespace replicate::impl {
 
 // Its text never changes, so the states of an object can share it.
@@ -24,7 +26,7 @@ struct StringStorage : rep_string {
   ~StringStorage() = default;
 
   const std::string text;
-  std::uint32_t sharers;
+  SharerCount sharers;
 };
 
 }  // namespace replicate::impl

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/function_ref.h"
+#include "base/sharer_count.h"
 #include "schema/model.h"
 
 namespace replicate::impl {
@@ -22,7 +23,7 @@ struct alignas(kMostAlignment) Entry {
   void* value() { return this + 1; }
 
   std::string key;  // Empty in a list. In a map, the entries are in the order of these bytes.
-  std::uint32_t sharers = 1;
+  SharerCount sharers = 1;
 };
 
 class EntryTree {
