@@ -18,3 +18,4 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(one_moment)
+add_subdirectory(nested)
