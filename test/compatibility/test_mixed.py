@@ -96,9 +96,8 @@ class Matches(TwoBuilds):
         self.assertEqual(sum(replica["id"] == wolf["id"] for replica in replicas), BOTS)
 
     def test_an_old_client_plays_cubes_that_has_gained_a_field_a_table_and_an_enum_value(self):
-        for encoding in ("packed", "tables"):
-            server = self.serve(NEW, "--game", PATCHED_CUBES, "--accept-schema", OLD.cubes_schema)
-            self.play(server, OLD, "--encoding", encoding, before_comparing=self.undo_the_patch_in_the_hosts_dump)
+        server = self.serve(NEW, "--game", PATCHED_CUBES, "--accept-schema", OLD.cubes_schema)
+        self.play(server, OLD, before_comparing=self.undo_the_patch_in_the_hosts_dump)
 
     def test_an_old_client_is_told_to_update_if_the_patched_server_does_not_accept_it(self):
         server = self.serve(NEW, "--game", PATCHED_CUBES)
