@@ -1,7 +1,7 @@
 // The table of connections, which polls /api/clients. There may be thousands, so only the rows in sight and those
 // around the keyboard's focus are in the document.
 import { get, poll } from "./api.js";
-import { byId, byIdAs, child, childFor, clickOnEnter, fill, make, setText } from "./dom.js";
+import { byId, byIdAs, child, childFor, clickOnEnter, fill, make, setHidden, setText } from "./dom.js";
 import { count, growth, percent, rate, Recent } from "./format.js";
 import { change, state, watch } from "./state.js";
 

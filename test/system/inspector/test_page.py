@@ -5,6 +5,7 @@ import math
 import re
 
 from browser import Browser
+from harness import SOURCE
 from inspected import JOURNAL, JOURNAL_SCHEMA, MEADOW, MEADOW_SCHEMA, REALM, UNSEEN
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
@@ -236,4 +237,25 @@ class Meadow(Browser):
 
         self.enter("#search-id", self.objects_of("meadow.Weather")[0]["id"])
         self.see("#fields dd", f"^{2**64 - 1}$")
+        self.assert_clean(expected="^$")
+
+
+class OlderSchemas(Browser):
+    def test_an_operator_finds_the_clients_of_each_schema(self):
+        older = self.folder / "older.fbs"
+        older.write_text((SOURCE / "examples/cubes/cubes.fbs").read_text().replace(", Gem }", " }"))
+        self.serve("--accept-schema", older)
+        self.start_client("bots", self.server, "--count", 2, "--schema", older)
+        self.start_client("bots", self.server, "--count", 3)
+        self.wait_for_clients(5)
+        short = self.api("status")["schemas"][1]["fingerprint"][:8]
+        self.open()
+        self.see("#schemas button", f"^current: 3\n{short}: 2$")
+        self.shoot("older-schemas")
+        self.click("#schemas button", short)
+        self.until("two rows", lambda: len(self.texts("#clients tr")) == 2)
+        self.see("#clients td:nth-child(2)", "^older · .*\nolder · ")
+        self.pick_client(self.texts("#clients td:first-child")[0])
+        self.see("#client-rest", f"older schema {short}")
+        self.shoot("older-client")
         self.assert_clean(expected="^$")
