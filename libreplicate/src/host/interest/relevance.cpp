@@ -306,16 +306,14 @@ inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Ind
   return {(*visibility_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
 }
 
-// Applies the rules in their order: schema, audience, hidden, owner, shown, parent, distance. Returns nothing if the
-// object follows its parent.
+// Applies the rules in their order: audience, hidden, owner, shown, parent, distance. Returns nothing if the object
+// follows its parent. Whether the client's schema has the type never changes, so that is left to the callers.
 inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connection& connection, Index object,
                                                                   bool has_parent) const {
   const Audience audience = store_->type(object).audience;
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
   const Ruling ruling = ruling_for(connection, object);
 
-  if (audience != Audience::Host && lacks(connection, store_->type(object)))
-    return Judgement{Verdict::Out, REP_RELEVANCE_NOT_IN_SCHEMA, object};
   if (!admits(audience, level)) return Judgement{Verdict::Out, REP_RELEVANCE_OUTSIDE_AUDIENCE, object};
   if (ruling.visibility == REP_VISIBILITY_HIDDEN) return Judgement{Verdict::Out, ruling.if_hidden, object};
   if (level == FieldAccess::Owner) return Judgement{Verdict::In, REP_RELEVANCE_OWNER, object};
@@ -327,6 +325,9 @@ inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connecti
 
 Relevance::Judgement Relevance::judge(const Connection& connection, Index object) const {
   for (Index subject = object;;) {
+    const Type& type = store_->type(subject);
+    if (type.audience != Audience::Host && lacks(connection, type))
+      return {Verdict::Out, REP_RELEVANCE_NOT_IN_SCHEMA, subject};
     const Index parent = visibility_->hierarchy().parent(subject);
     if (const auto judgement = judge_alone(connection, subject, parent != kNoIndex)) return *judgement;
     subject = parent;
@@ -367,7 +368,7 @@ void Relevance::check(Connection& connection, Index object, Index parent, Stamp 
     // Its removal is still on its way. It enters once that is confirmed, through View::released, and its children need
     // not wait.
     interest.returning.insert(id);
-  } else if (relevant) {
+  } else if (relevant && !lacks(connection, store_->type(object))) {
     slot = view.add(object, id, now);
     if (slot == kNoSlot) return;
     view.detail(slot).type = sent_from(connection, *store_).type(object).index;
