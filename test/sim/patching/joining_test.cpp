@@ -7,10 +7,11 @@ namespace {
 using testing::StartsWith;
 
 // Returns the error with which the host ends the attempt, or none if it lets the client in.
-rep::Error try_to_join(const rep::Schema& of_host, const rep::Schema& of_client, const rep::ClientConfig& config = {}) {
+rep::Error try_to_join(const rep::Schema& of_host, const rep::Schema& of_client, const rep::ClientConfig& config = {},
+                       const void* hello = nullptr) {
   rep::Host host(of_host);
   Player player(of_client, config, 1);
-  player.client.connect(host.local());
+  rep_client_connect(player.client.handle(), host.local().handle(), hello);
   for (rep::Time now{}; now < 1s; now += 10ms) {
     host.receive(now);
     for ([[maybe_unused]] const rep::Step step : host.steps()) {
@@ -60,6 +61,24 @@ TEST(Joining, AClientThatReadsInPlaceNeedsTheHostsOwnSchema) {
   const rep::Error error = try_to_join(v2::schema(), v1::schema(), {.encoding = rep::Encoding::InPlace});
   EXPECT_EQ(error.code(), rep::Code::SchemaMismatch);
   EXPECT_THAT(error.message(), HasSubstr("reads in place"));
+}
+
+TEST(Joining, AMessageThatWouldGrowPastTheLimitOnMemoryEndsItsConnection) {
+  const std::string hello = R"(include "replicate.fbs"; table Hello (hello) { notes: [Note]; })";
+  rep::Schema small;
+  rep::Schema large;
+  ASSERT_FALSE(small.parse(hello + "table Note {}"));
+  ASSERT_FALSE(large.parse(hello + "table Note { text: string (max_length: 60000); }"));
+  ASSERT_FALSE(large.accept(small));
+  const auto join_with = [&](int count) {
+    std::string notes = "{}";
+    for (int i = 1; i < count; ++i) notes += ",{}";
+    rep::Value value(small, rep_schema_hello(small.handle()));
+    EXPECT_FALSE(value.parse(R"({"notes":[)" + notes + "]}"));
+    return try_to_join(large, small, {}, value.data());
+  };
+  EXPECT_FALSE(join_with(10));
+  EXPECT_EQ(join_with(600).code(), rep::Code::OverLimit);
 }
 
 class Versions : public Match {};

@@ -1,8 +1,10 @@
 #include "codec/convert/converter.h"
 
+#include <fmt/core.h>
 #include <boost/container/small_vector.hpp>
 
 #include "codec/convert/table_converter.h"
+#include "codec/packed/whole_values.h"
 
 namespace replicate::impl {
 namespace {
@@ -36,16 +38,16 @@ void Conversion::convert_object(const void* from, const ChangeRecord& record, St
 }
 
 std::size_t Conversion::convert_message(const void* from, void* to, Arena& arena) const {
-  TableConverter converter(&arena);
+  TableConverter converter(arena, kMostMessageMemory);
   converter.convert(*plan_, nullptr, from, to);
-  return converter.element_bytes();
+  return converter.memory();
 }
 
 void Conversion::convert_input(const Word* words, void* to) const {
   ScratchStruct from(source_->layout.size);
   for (const Variable& variable : source_->layout.variables) dequantise(variable, words, from.data());
   std::ranges::copy(target_->layout.defaults, offset_by(to, 0));
-  TableConverter(nullptr).convert(*plan_, nullptr, from.data(), to);
+  TableConverter().convert(*plan_, nullptr, from.data(), to);
 }
 
 std::vector<Word> Conversion::convert_words(const Word* words) const {
@@ -54,6 +56,16 @@ std::vector<Word> Conversion::convert_words(const Word* words) const {
   std::vector<Word> converted(target_->layout.words);
   for (const Variable& variable : target_->layout.variables) quantise(variable, value.data(), converted.data());
   return converted;
+}
+
+// A table may have grown by any amount, so a message that was within the limit in one schema need not be in the other.
+Error ConvertedMessage::convert(const Conversion& conversion, const void* from) {
+  const Type& type = conversion.target();
+  value_ = OwnedStruct(type.layout);
+  const std::size_t memory = conversion.convert_message(from, value_.get(), arena_);
+  size_ = type.layout.size + memory;
+  if (memory <= kMostMessageMemory) return {};
+  return {REP_OVER_LIMIT, fmt::format("a {} passes the limit of {} bytes in memory", type.name, kMostMessageMemory)};
 }
 
 Converter::Converter(const SchemaMatch& match, Direction direction)

@@ -42,7 +42,7 @@ class Conversion {
   // collections it converts only what has changed since `last`.
   void convert_object(const void* from, const ChangeRecord& record, Stamp now, LastConverted* last, void* to) const;
   // `to` must hold the defaults. Its borrowed strings will point into `from`, and its borrowed vectors into the arena.
-  // Returns the bytes of the elements that it made.
+  // Returns the memory of its elements. If that is more than a message may take, it has left some out.
   std::size_t convert_message(const void* from, void* to, Arena& arena) const;
   // These two take an input's wire value. The first writes to raw memory.
   void convert_input(const Word* words, void* to) const;
@@ -58,10 +58,8 @@ class Conversion {
 // A message in the target's layout. It may point into the original, which must outlive it.
 class ConvertedMessage {
  public:
-  ConvertedMessage() = default;
-  ConvertedMessage(const Conversion& conversion, const void* from)
-      : value_(conversion.target().layout),
-        size_(conversion.target().layout.size + conversion.convert_message(from, value_.get(), arena_)) {}
+  // The error is REP_OVER_LIMIT, for a message that would take too much memory.
+  Error convert(const Conversion& conversion, const void* from);
 
   // Null if nothing has been converted.
   const void* get() const { return value_.get(); }

@@ -1,5 +1,6 @@
 #include "codec/convert/table_converter.h"
 
+#include "codec/packed/whole_values.h"
 #include "codec/state/vector_record.h"
 #include "codec/value/collection.h"
 #include "codec/value/operations.h"
@@ -58,6 +59,11 @@ void TableConverter::convert(const TablePlan& plan, const void* before, const vo
   for (const FieldPlan& field : plan.fields) convert_field(field, in);
 }
 
+bool TableConverter::may_make(const Variable& variable, std::size_t count) {
+  memory_ += memory_of_elements(variable, count);
+  return memory_ <= most_memory_;
+}
+
 void TableConverter::convert_field(const FieldPlan& field, const Structs& in) {
   const Shape& shape = field.from->shape;
   if (shape.vector) return convert_elements(field, in);
@@ -77,7 +83,7 @@ void TableConverter::convert_table(const FieldPlan& field, const Structs& in) {
     return;
   }
   const bool was_there = in.before.value != nullptr && has_value(in.before, from);
-  if (field.to->shape.boxed) element_bytes_ += field.inner->to->size;
+  if (field.to->shape.boxed && !may_make(in.to.variable(*field.to), 1)) return;
   depth_ += boxes;
   convert(*field.inner, was_there ? nested_table(in.before, from).value : nullptr, nested_table(in.from, from).value,
           edit_table(in.to, *field.to).value);
@@ -106,13 +112,13 @@ void TableConverter::convert_elements(const FieldPlan& field, const Structs& in)
   const Operations& source = operations_of(from);
   const void* at = address_of(from, in.from.value);
   const std::size_t count = source.sent_count(from, at, depth_);
+  if (!may_make(to, count)) return;
   std::size_t next = 0;
   operations_of(to).release(address_of(to, in.to.value));
   operations_of(to).fill(to, address_of(to, in.to.value), count, arena_, [&](void* element) {
     convert(*field.inner, nullptr, source.element(from, at, next++), element);
     return true;
   });
-  element_bytes_ += count * to.element->size;
 }
 
 // The object's own vectors are not shared with `before`, so for those it is the record that knows what has changed.
@@ -125,6 +131,7 @@ void TableConverter::convert_vector(const FieldPlan& field, const Structs& in) {
   auto** to = reinterpret_cast<rep_vector**>(address_of(in.to.variable(*field.to), in.to.value));
   const auto count = static_cast<std::uint32_t>(vector_operations().sent_count(from, at, depth_));
   const auto held = static_cast<std::uint32_t>(vector_operations().count(to));
+  if (!may_make(in.to.variable(*field.to), count)) return;
   std::vector<Range> runs;
   if (recorded)
     static_cast<VectorRecord&>(record_->stamped().record(field.from->first_variable)).changed_since(now_ - 1, runs);
@@ -135,7 +142,6 @@ void TableConverter::convert_vector(const FieldPlan& field, const Structs& in) {
     for (std::uint32_t i = run.first; i < std::min(run.end(), count); ++i)
       convert(*field.inner, nullptr, vector_operations().element(from, at, i), vector_operations().edit(to, i));
   }
-  element_bytes_ += std::size_t{count} * element.size;
 }
 
 void TableConverter::convert_entries(const FieldPlan& field, const Structs& in) {
@@ -147,6 +153,7 @@ void TableConverter::convert_entries(const FieldPlan& field, const Structs& in) 
   const rep_collection* earlier =
       in.before.value != nullptr ? collection_at(address_of(from, in.before.value)) : nullptr;
   const rep_collection* later = collection_at(address_of(from, in.from.value));
+  if (!may_make(in.to.variable(*field.to), rep_collection_size(later))) return;
   while (!from.keyed && rep_collection_size(*to) > rep_collection_size(later))
     rep_collection_erase(to, rep_collection_size(*to) - 1);
   ++depth_;
@@ -162,7 +169,6 @@ void TableConverter::convert_entries(const FieldPlan& field, const Structs& in) 
                   : before != nullptr ? rep_collection_edit(to, index)
                                       : insert_entry(to, type, index);
     convert(*field.inner, before != nullptr ? earlier->value_of(*before) : nullptr, value, entry);
-    element_bytes_ += type.layout.size;
   });
   --depth_;
 }

@@ -11,8 +11,9 @@ namespace replicate::impl {
 
 class TableConverter {
  public:
-  // Only a message needs the arena.
-  explicit TableConverter(Arena* arena) : arena_(arena) {}
+  TableConverter() = default;
+  // For a message. It makes no more elements once those would take more than `most_memory`.
+  TableConverter(Arena& arena, std::size_t most_memory) : arena_(&arena), most_memory_(most_memory) {}
   // The record says which elements of the object's own vectors changed in the tick `now`.
   TableConverter(const void* object, const ChangeRecord& record, Stamp now)
       : object_(object), record_(&record), now_(now) {}
@@ -20,7 +21,8 @@ class TableConverter {
   // Makes the struct `to` the conversion of `from`. If `before` is not null, `to` is the conversion of that already,
   // and the elements that the two have in common are left alone.
   void convert(const TablePlan& plan, const void* before, const void* from, void* to);
-  std::size_t element_bytes() const { return element_bytes_; }
+  // What the elements take, or would have taken.
+  std::size_t memory() const { return memory_; }
 
  private:
   // The three structs in which one field lies.
@@ -30,6 +32,7 @@ class TableConverter {
     TableRef to;
   };
 
+  bool may_make(const Variable& variable, std::size_t count);
   void convert_field(const FieldPlan& field, const Structs& in);
   void convert_table(const FieldPlan& field, const Structs& in);
   void convert_union(const FieldPlan& field, const Structs& in);
@@ -42,7 +45,8 @@ class TableConverter {
   const ChangeRecord* record_ = nullptr;
   Stamp now_ = 0;
   unsigned depth_ = 0;  // The collections around the source's field.
-  std::size_t element_bytes_ = 0;
+  std::size_t memory_ = 0;
+  std::size_t most_memory_ = SIZE_MAX;
 };
 
 }  // namespace replicate::impl

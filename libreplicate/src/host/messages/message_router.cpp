@@ -121,7 +121,8 @@ void MessageRouter::convert_for_older(const void* message, PostedMessage& posted
     const Conversion* conversion = older->outward.find(type);
     if (conversion == nullptr || older->connections == 0 || (only != nullptr && only->join.older != older.get()))
       continue;
-    const ConvertedMessage converted(*conversion, message);
+    ConvertedMessage converted;
+    if (converted.convert(*conversion, message)) continue;
     std::vector<const Variable*> clamped;
     auto content = std::make_shared<OutgoingMessage>(older->encoder.pack(
         conversion->target(), converted.get(), std::get<envelope::Message>(posted.content->head), clamped));

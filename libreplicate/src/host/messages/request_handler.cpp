@@ -52,7 +52,10 @@ Error RequestHandler::queue_for_game(Connection& connection, const envelope::Mes
   if (const OlderSchema* older = connection.join.older) {
     const Conversion& conversion = *older->inward.find(type);
     notice.type = &conversion.target();
-    notice.converted = {conversion, notice.message.get()};
+    if (Error error = notice.converted.convert(conversion, notice.message.get())) {
+      ++stats_->over_size;
+      return error;
+    }
     notice.size += notice.converted.size();
   }
   const Time deadline = now_ + settings_->config.verdict_timeout;

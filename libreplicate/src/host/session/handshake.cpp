@@ -83,8 +83,9 @@ Error Handshake::pass_hello_to_game(Connection& connection, Bytes hello, Time no
   WorldNotice notice{.type = schema_->hello, .ticket = kHelloTicket};
   if (const Type* sent = schema_of(connection, *schema_).hello) {
     if (Error error = notice.message.read(*sent, hello)) return error;
-    if (const OlderSchema* older = connection.join.older)
-      notice.converted = {*older->inward.find(*sent), notice.message.get()};
+    if (const OlderSchema* older = connection.join.older) {
+      if (Error error = notice.converted.convert(*older->inward.find(*sent), notice.message.get())) return error;
+    }
   }
   connections_->assign_id(connection);
   notice.connection = connection.id;
