@@ -7,7 +7,6 @@ endforeach()
 
 replicate_find_python(python selenium)
 replicate_add_python_tests(inspector PER CLASS PYTHON ${python} LABELS long TIMEOUT 400
-  ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server> REPLICATE_MEADOW=$<TARGET_FILE:meadow>
-              REPLICATE_REALM=$<TARGET_FILE:realm_game>)
+  ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server> REPLICATE_MEADOW=$<TARGET_FILE:meadow>)
 # These need no browser and no large world, so the sanitizer run keeps them.
 set_tests_properties(inspector.api.Cubes inspector.api.Journal inspector.api.Realm PROPERTIES LABELS "")

@@ -13,7 +13,7 @@ MEADOW = ("--game", os.environ["REPLICATE_MEADOW"])
 MEADOW_SCHEMA = ("--schema", Path(__file__).with_name("meadow.fbs"))
 JOURNAL = ("--game", Path(MEADOW[1]).with_stem("journal"))
 JOURNAL_SCHEMA = ("--schema", Path(__file__).with_name("journal.fbs"))
-REALM = ("--game", os.environ.get("REPLICATE_REALM", ""))
+REALM = ("--game", Path(MEADOW[1]).parents[1] / "programs/realm_game.so")
 UNSEEN = 0xFFFF
 
 

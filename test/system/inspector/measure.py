@@ -9,7 +9,7 @@ from pathlib import Path
 
 from browser import Browser
 from harness import BIN
-from inspected import JOURNAL, MEADOW, MEADOW_SCHEMA
+from inspected import JOURNAL, MEADOW, MEADOW_SCHEMA, REALM
 
 # Zooms a little in each frame. Reading a pixel makes the canvas finish its drawing within the time taken.
 FRAMES = """
@@ -61,6 +61,14 @@ class Measure(Browser):
             path = f"object?id={self.objects_of('journal.Journal')[0]['id']}&elements=50&skip.samples={length - 50}"
             time.sleep(1)
             print(f"a tick and a page of {length} elements: {self.tick_thread_ms_a_tick(path):.3f} ms")
+            self.server.stop()
+
+    def test_reading_a_map(self):
+        for length in (1000, 60_000):
+            self.serve(*REALM, "--", length)
+            path = f"object?id={self.objects_of('realm.Hero')[1]['id']}&elements=50&skip.bag.items={length - 50}"
+            time.sleep(1)
+            print(f"a tick and a page of {length} entries: {self.tick_thread_ms_a_tick(path):.3f} ms")
             self.server.stop()
 
     def instructions(self, ticks, *options):

@@ -176,7 +176,7 @@ class Journal(Browser):
 class Realm(Browser):
     def test_nested_values_can_be_read_and_their_references_followed(self):
         self.serve(*REALM, "--", 60_000)
-        carver, hoarder = (hero["id"] for hero in self.objects_of("realm.Hero"))
+        carver, hoarder, seeker = (hero["id"] for hero in self.objects_of("realm.Hero"))
         self.open()
         self.click("#browser-list button", f"^{hoarder}")
         self.see("#fields", r'^title\n"<b>Hoarder</b>"$')
@@ -199,6 +199,13 @@ class Realm(Browser):
         self.click("#fields .vector .link", f"^{carver}$")
         self.see("#fields", r'^body\nnone$[\s\S]*"Carver"')
         self.assertEqual(self.texts("#object-locate"), [])
+
+        self.enter("#search-id", seeker)
+        for text in ("the last", "chore"):
+            self.see("#fields .vector", "^1 not read$")
+            self.assertNotIn(text, self.texts("#fields")[0])
+            self.find("#fields .vector button:last-child").click()
+            self.see("#fields", f'"{text}"')
         self.assert_clean(expected="^$")
 
 

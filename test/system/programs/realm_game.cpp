@@ -1,5 +1,5 @@
 // A game of nested fields. Each client has a hero, which takes on whatever the client sends and changes by itself in
-// each step. With an argument, there is also a hero that never changes, and has that many items.
+// each step. With an argument, there are also three heroes that never change, and the second has that many items.
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -42,12 +42,24 @@ void fill_hoard(net::Hero& hero, rep::AnyId carver, int items) {
   quest->goal = "the end";
 }
 
+// Its second quest begins with so much text that the inspector has no room for the rest.
+net::Hero make_seeker() {
+  net::Hero hero;
+  net::Quest& second = hero.quest.emplace().next.emplace();
+  second.errands.push_back({.goal = "chore"});
+  net::Quest* quest = &second;
+  for (int i = 0; i < 5; ++i) (quest = &quest->next.emplace())->goal = std::string(60'000, 'q');
+  quest->next.emplace().goal = "the last";
+  return hero;
+}
+
 class RealmGame {
  public:
   RealmGame(rep::World world, rep::ModuleContext context) : world_(world), context_(context) {
     if (context.arguments().empty()) return;
     const rep::Id<net::Hero> carver = world.spawn(net::Hero{.title = "Carver"});
     fill_hoard(*world.edit(world.spawn(make_hero())), carver, std::stoi(context.arguments()[0]));
+    world.spawn(make_seeker());
   }
 
   void step(rep::Step step) {
@@ -61,7 +73,7 @@ class RealmGame {
     }
   }
 
-  rep::VerdictFor<net::Hello> on(rep::From<net::Hello> /*hello*/) { return rep::accept; }
+  static rep::VerdictFor<net::Hello> on(rep::From<net::Hello> /*hello*/) { return rep::accept; }
 
   void on(rep::Joined joined) {
     heroes_[joined.connection.id] = world_.spawn(make_hero(), {.owner = joined.connection, .view_radius = 500});
