@@ -5,7 +5,7 @@
 # that a schema includes changes. TARGET brings only Replicate's headers, so that a game module can link it; a program
 # links replicate::replicate as well.
 #
-# A host takes clients that have any of the older schemas in ACCEPTS. The build fails if a change would break one of them.
+# A host takes clients that have any of the older schemas in ACCEPTS. The build fails if a change would break one.
 function(replicate_add_schema target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAMESPACE" "SCHEMA;INCLUDE_DIRS;ACCEPTS")
   if(NOT arg_SCHEMA OR arg_UNPARSED_ARGUMENTS)

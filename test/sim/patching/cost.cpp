@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <functional>
 #include <string>
 #include <vector>
@@ -15,7 +16,8 @@
 namespace {
 
 namespace rep = replicate;
-using Clock = std::chrono::steady_clock;
+
+double cpu_micros() { return 1e6 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 struct Scene {
   const char* name;
@@ -23,7 +25,7 @@ struct Scene {
   std::function<void(rep::World)> step;
 };
 
-// Prints the median commit, and the one in which the client's projection is made.
+// Prints the CPU time of the median commit, and of the one in which the client's projection is made.
 void measure(const Scene& scene, const rep::Schema& of_client, const char* label) {
   rep::Host host(v3::schema());
   rep::World world = host.world();
@@ -36,21 +38,21 @@ void measure(const Scene& scene, const rep::Schema& of_client, const char* label
     if (tick == 30) client.connect(host.local());
     const bool had_joined = host.stats().joined != 0;
     host.receive(now);
-    Clock::time_point start = Clock::now();
+    double start = cpu_micros();
     for ([[maybe_unused]] const rep::Step step : host.steps()) {
       for (auto notice = rep::detail::sized<rep_world_notice>(); rep_world_poll(world.handle(), &notice);)
         rep_world_answer(world.handle(), notice.connection, notice.ticket, true, 0);
       scene.step(world);
-      start = Clock::now();
+      start = cpu_micros();
     }
-    micros.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+    micros.push_back(cpu_micros() - start);
     if (!had_joined) on_joining = micros.back();
     host.flush();
     client.receive(now);
     client.flush();
   }
   std::ranges::sort(micros);
-  std::printf("%-34s %-8s %9.1f %11.1f\n", scene.name, label, micros[micros.size() / 2], on_joining);
+  std::printf("%-34s %-8s %9.0f %11.0f\n", scene.name, label, micros[micros.size() / 2], on_joining);
 }
 
 Scene heroes(const char* name, std::uint64_t one_in) {

@@ -14,7 +14,7 @@ class Objects : public Match {
  protected:
   using Match::Match;
 
-  std::uint64_t updates_of(const Player& player) const {
+  static std::uint64_t updates_of(const Player& player) {
     const rep::ClientStats stats = player.client.stats();
     return stats.full_updates + stats.delta_updates;
   }

@@ -30,6 +30,9 @@ TEST_P(Prediction, AnOlderOwnerPredictsWithoutCorrections) {
     }
   };
   play(60);
+  // At this speed, most steps change only the remainder.
+  speed = 0.25F;
+  play(60);
   speed = 1.25F;
   play(90);
   EXPECT_EQ(world.input(hero), (v3::Move{.speed = 1.25F, .mood = v3::Mood::Angry}));

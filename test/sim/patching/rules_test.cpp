@@ -135,6 +135,7 @@ TEST_P(Rules, Hold) {
   std::vector<std::string> lines;
   for (std::string line; std::getline(said, line);) lines.push_back(line);
   std::vector<testing::Matcher<std::string>> expected;
+  expected.reserve(change.errors.size());
   for (const std::string& start : change.errors) expected.push_back(testing::StartsWith(start));
   EXPECT_THAT(lines, testing::ElementsAreArray(expected));
   // A host works out its conversions when it is made.
