@@ -41,7 +41,8 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       tracker(store, type_codecs, settings.config.tick_rate),
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
-      workers_(settings.workers.count()) {}
+      workers_(settings.workers.count()),
+      has_movable_(std::ranges::any_of(type_codecs, [](const TypeCodec& each) { return !each.movable.empty(); })) {}
 
 const void* rep_world::find(rep_id id) const {
   const Index object = store.find(id);
@@ -114,9 +115,7 @@ void rep_world::remove_destroyed() {
     if (store.committed(object) && attachments.parent(store.type(object), store.value(object)) == kNoIndex)
       spatial_index.move(object, store.value(object), moves);
   }
-  spatial_index.move_anchors(moves);
-  spatial_index.collect(moves);
-  spatial_index.finish_moves();
+  spatial_index.finish_moves(moves);
   for (const Index object : store.destroyed()) {
     if (!store.committed(object) || visibility[object].watchers.empty()) continue;
     tracker.commit_destroyed(object);
@@ -239,6 +238,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   constexpr std::size_t kEditsThatStayCached = 2048;
   changes_.resize(objects.size());
   const std::size_t batches = (objects.size() + kBatch - 1) / kBatch;
+  const bool may_share = workers_.size() > 1 && has_movable_;
   settings.workers.for_each(batches, 2, [&](std::uint32_t worker, std::size_t batch) {
     Worker& mine = workers_[worker];
     const std::size_t end = std::min(objects.size(), (batch + 1) * kBatch);
@@ -248,11 +248,17 @@ void rep_world::commit_edits(std::span<const Index> objects) {
         store.prefetch_all(objects[i + kAhead]);
         store.track(objects[i + kAhead]).prefetch(stamp, 0, 0);
       }
-      commit_edit(objects[i], mine, changes_[i]);
+      if (may_share && store.alive(objects[i]) && store.record(objects[i]).changes_shares(store.value(objects[i]))) {
+        mine.findings.put_off.push_back(i);
+      } else {
+        commit_edit(objects[i], mine, changes_[i]);
+      }
     }
     spatial_index.move_anchors(mine.moves);
   });
   for (Worker& worker : workers_) {
+    for (const std::size_t i : std::exchange(worker.findings.put_off, {})) commit_edit(objects[i], worker, changes_[i]);
+    spatial_index.move_anchors(worker.moves);
     spatial_index.collect(worker.moves);
     for (const Variable* variable : worker.findings.clamped) warnings.note(*variable);
     worker.findings.clamped.clear();

@@ -81,6 +81,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void trim();
 
   std::vector<Worker> workers_;
+  bool has_movable_;                                         // Some object type has a collection or a dynamic string.
   std::vector<replicate::impl::Projection*> projections_;    // Of those older schemas that have one.
   std::vector<replicate::impl::Changes> changes_;            // What each edit of the step changed.
   std::vector<replicate::impl::Index> woken_;                // Edited objects whose slots may be asleep.

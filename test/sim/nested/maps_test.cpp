@@ -1,6 +1,8 @@
 // Lists, maps and parts: what a change costs, and what the client is told of it.
 #include <algorithm>
 
+#include <replicate/thread_pool.h>
+
 #include "match.h"
 
 namespace nested {
@@ -161,6 +163,31 @@ TEST_P(Maps, RecursionIsCutAtThirtyTwoLevels) {
 }
 
 ON_EACH_WIRE(Maps);
+
+// The records of the two objects then share the entries for a moment, and counts of sharers are not atomic.
+TEST(MapsOnWorkers, MayBeMovedFromOneObjectToAnother) {
+  rep::ThreadPool pool(2);
+  rep::Host host(schema(), {.budget = 30000, .fixed_budget = true, .executor = pool.executor()});
+  rep::Client client(schema());
+  client.connect(host.local());
+  rep::World world = host.world();
+  constexpr std::uint32_t kCreatures = 2048;
+  std::vector<rep::Id<Creature>> ids;
+  for (std::uint32_t i = 0; i < kCreatures; ++i) ids.push_back(world.spawn(Creature{.items = {{.uid = i}}}));
+  for (int tick = 0; tick < 160; ++tick) {
+    host.receive(tick * 34ms);
+    for ([[maybe_unused]] const rep::Step step : host.steps()) {
+      for (const rep::Id<Creature> id : tick < 100 ? ids : decltype(ids)()) world.edit(id);
+      for (std::uint32_t i = 0; i < kCreatures / 2 && tick < 100; ++i) {
+        std::swap(world.edit(ids[i])->items, world.edit(ids[i + kCreatures / 2])->items);
+      }
+    }
+    host.flush();
+    client.receive(tick * 34ms);
+    client.flush();
+  }
+  for (const rep::Id<Creature> id : ids) ASSERT_EQ(*client.latest(id), *world.find(id));
+}
 
 }  // namespace
 }  // namespace nested

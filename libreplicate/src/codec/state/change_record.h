@@ -90,6 +90,13 @@ class ChangeRecord {
   void update(void* value, Stamp now, bool bound_travel, ClampedFields& clamped, Changes& result) {
     update(value, now, bound_travel, clamped, result, 0);
   }
+  // Whether `update` would take or give up a share of some storage. The game may have moved that from another object,
+  // whose record shares it too. So two such updates must not run at once.
+  bool changes_shares(const void* value) const {
+    return std::ranges::any_of(type_codec_->movable, [&](std::uint32_t offset) {
+      return load<void*>(offset_by(value, offset)) != load<void*>(offset_by(committed_value(), offset));
+    });
+  }
   // Moves all history to tick 1, when the stamps are about to run out.
   void restart_stamps();
   // Copies the record to raw memory, where it outlives its object. The copy takes over the VariableRecords.

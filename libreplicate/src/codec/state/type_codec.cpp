@@ -41,6 +41,7 @@ std::uint8_t change_kinds(const Variable& variable, bool sampled) {
 void list_variable(TypeCodec& type_codec, const Variable& variable, std::uint32_t index) {
   const Type::Contents inside = variable.entry != nullptr ? variable.entry->contents : Type::Contents();
   if (variable.indirect()) type_codec.indirect.push_back(index);
+  if (variable.coding > Coding::Vector) type_codec.movable.push_back(variable.offset);
   if (inside.restricted) type_codec.restricted.push_back(index);
   if (holds_references(variable)) type_codec.references.push_back(index);
   if (variable.smooth) type_codec.smooth.push_back(&variable);

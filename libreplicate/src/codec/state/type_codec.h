@@ -83,6 +83,7 @@ struct TypeCodec {
   std::vector<DeltaGroup> delta_groups;
   SampleLayout samples;
   std::vector<std::uint32_t> indirect;     // The indices of the variables that are indirect.
+  std::vector<std::uint32_t> movable;      // The offsets of the collections and dynamic strings.
   std::vector<std::uint32_t> restricted;   // Those of the collections in which some variable has an audience.
   std::vector<std::uint32_t> references;   // Those of references, and of whatever holds some.
   std::vector<const Variable*> smooth;     // The variables that a client interpolates.

@@ -62,9 +62,7 @@ void Attachments::place() {
     compose_present(object, value_.data());
     spatial_index_->move(object, value_.data(), moves_);
   }
-  spatial_index_->move_anchors(moves_);
-  spatial_index_->collect(moves_);
-  spatial_index_->finish_moves();
+  spatial_index_->finish_moves(moves_);
   spatial_index_->note_touched(moved_);
   moved_.clear();
 }

@@ -59,6 +59,12 @@ class SpatialIndex {
   // When every worker has finished, call `collect` for each of them, and then `finish_moves` once.
   void collect(Moves& moves);
   void finish_moves();
+  // Does all three, for moves that were made on one thread.
+  void finish_moves(Moves& moves) {
+    move_anchors(moves);
+    collect(moves);
+    finish_moves();
+  }
   void remove(Index object);
   // Has the object checked for every connection with a viewpoint near it.
   void announce(Index object);

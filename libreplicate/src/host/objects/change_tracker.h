@@ -21,6 +21,7 @@ class ChangeTracker {
   struct Findings {
     ClampedFields clamped;
     std::vector<Index> lacking_rings;  // Objects whose samples have changed after a long rest.
+    std::vector<std::size_t> put_off;  // The places of the edits that it leaves to the calling thread.
   };
 
   ChangeTracker(Store& store, const std::vector<TypeCodec>& type_codecs, std::uint32_t tick_rate)
@@ -30,7 +31,7 @@ class ChangeTracker {
   void begin_step(Stamp now, bool bound_travel);
   void commit_spawn(Index object, ClampedFields& clamped);
   void commit_teleports(std::span<const Index> objects);
-  // It touches nothing but the object, so a worker may call it.
+  // A worker may call it, unless ChangeRecord::changes_shares.
   void commit_edit(Index object, Findings& findings, Changes& changes) const {
     SampleTrack& track = store_->track(object);
     const ChangeRecord record = store_->record(object);

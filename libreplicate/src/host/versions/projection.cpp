@@ -74,13 +74,22 @@ void Projection::commit_edits(std::span<const Index> objects, std::span<const Ch
       edited_.push_back(objects[i]);
   }
   changes_.resize(edited_.size());
+  const auto commit = [&](std::size_t i, Worker& worker) {
+    convert_changes(edited_[i]);
+    tracker_.commit_edit(edited_[i], worker.findings, changes_[i]);
+  };
   settings_->workers.for_each((edited_.size() + kBatch - 1) / kBatch, 2, [&](std::uint32_t worker, std::size_t batch) {
     for (std::size_t i = batch * kBatch; i < std::min(edited_.size(), (batch + 1) * kBatch); ++i) {
-      convert_changes(edited_[i]);
-      tracker_.commit_edit(edited_[i], workers_[worker].findings, changes_[i]);
+      // Converting an object takes shares of its collections, which another object's record may have too.
+      if (world_->type_codec(edited_[i]).movable.empty()) {
+        commit(i, workers_[worker]);
+      } else {
+        workers_[worker].findings.put_off.push_back(i);
+      }
     }
   });
   for (Worker& worker : workers_) {
+    for (const std::size_t i : std::exchange(worker.findings.put_off, {})) commit(i, worker);
     worker.findings.clamped.clear();
     tracker_.start_rings(worker.findings);
   }
