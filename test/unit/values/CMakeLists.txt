@@ -19,6 +19,6 @@ replicate_add_test(values_test
 target_include_directories(values_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 replicate_add_test(nested_values_test
-  SOURCES nested_json_test.cpp nested_path_test.cpp nested_table_test.cpp gear_generated.h
+  SOURCES nested_json_test.cpp nested_limits_test.cpp nested_path_test.cpp nested_table_test.cpp gear_generated.h
   LINK gear_net replicate_codec replicate_schema replicate_base)
 target_include_directories(nested_values_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -125,7 +125,7 @@ Error TableParser::read_nested(std::size_t at, TableRef to, const Field& field) 
   Table nested;
   if (!open_table(at, nested)) return misplaced(field.shape.table->name);
   if (!field.shape.boxed) return read_table(nested, edit_table(to, field));
-  if (Error error = admit(to.variable(field), 1)) return error;
+  if (Error error = admit(to.variable(field), memory_of_elements(to.variable(field), 1))) return error;
   if (Error error = enter_collection(to.variable(field))) return error;
   Error error = read_table(nested, edit_table(to, field));
   leave_collection();
@@ -160,6 +160,7 @@ Error TableParser::read_string(std::size_t at, const Variable& variable, void* v
   }
   if (text.size() > text_left_) return bad(variable.path, "repeats too much shared text");
   text_left_ -= text.size();
+  if (Error error = admit(variable, memory_of_text(variable, text.size()))) return error;
   if (!is_utf8(text)) return bad(variable.path, "is not UTF-8");
   store_string(variable, value, text);
   return {};
@@ -186,14 +187,15 @@ Error TableParser::find_elements(Table from, const Field& field, const Variable&
     }
   }
   // The schema itself bounds how many vectors there are outside collections.
-  if (depth_ == 0) return admit(variable, elements.count);
-  if (elements.count * stride > elements_left_) return bad(variable.path, "repeats too many shared elements");
-  elements_left_ -= elements.count * stride;
-  return admit(variable, elements.count);
+  if (depth_ != 0) {
+    if (elements.count * stride > elements_left_) return bad(variable.path, "repeats too many shared elements");
+    elements_left_ -= elements.count * stride;
+  }
+  return admit(variable, memory_of_elements(variable, elements.count));
 }
 
-Error TableParser::admit(const Variable& variable, std::size_t count) {
-  memory_ += memory_of_elements(variable, count);
+Error TableParser::admit(const Variable& variable, std::size_t memory) {
+  memory_ += memory;
   if (memory_ <= most_memory_) return {};
   return bad(variable.path, fmt::format("takes the message past the limit of {} bytes in memory", most_memory_));
 }

@@ -36,7 +36,7 @@ class TableParser {
   // skipped.
   Error read_table(Table from, TableRef to);
   Error read_field(Table from, TableRef to, const Field& field);
-  // The memory of the elements that have been read and are not borrowed.
+  // The memory of the elements and strings that have been read and are not borrowed.
   std::size_t memory() const { return memory_; }
 
   // The rest is for reading a field in parts.
@@ -57,7 +57,7 @@ class TableParser {
   std::size_t place_of(Table from, std::uint16_t id) const;
   bool open_table(std::size_t offset_at, Table& table);
   bool find_vector(std::size_t offset_at, std::size_t stride, std::size_t& first, std::size_t& count);
-  Error admit(const Variable& variable, std::size_t count);
+  Error admit(const Variable& variable, std::size_t memory);
   Error read_elements(Table from, TableRef to, const Field& field);
   Error read_value(std::size_t at, TableRef to, const Field& field);
   Error read_nested(std::size_t at, TableRef to, const Field& field);

@@ -74,6 +74,7 @@ void ValuePacker::pack_variable(const Layout& layout, const Variable& variable, 
     write_length(*out_, variable, text.size());
     out_->put_bytes({offset_by(text.data(), 0), text.size()});
     sizes_.bulk += text.size();
+    sizes_.memory += memory_of_text(variable, text.size());
   } else if (variable.indirect()) {
     pack_elements(variable, address_of(variable, value));
   } else if (variable.coding == Coding::Reference) {
@@ -146,7 +147,7 @@ bool ValueUnpacker::admit(const Variable& variable, std::size_t count, std::size
 // Borrowed text is followed by a zero, as it is in a FlatBuffer.
 void ValueUnpacker::unpack_string(const Variable& variable, void* value) {
   const std::size_t size = read_length(*in_, variable);
-  if (!admit(variable, size, 8, {.bulk = size})) return;
+  if (!admit(variable, size, 8, {size, memory_of_text(variable, size)})) return;
   if (!variable.borrowed) text_.resize(size);
   char* text = variable.borrowed ? reinterpret_cast<char*>(arena_->allocate(size + 1)) : text_.data();
   for (std::size_t i = 0; i < size; ++i) text[i] = static_cast<char>(in_->get(8));

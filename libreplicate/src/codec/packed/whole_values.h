@@ -23,7 +23,7 @@
 
 namespace replicate::impl {
 
-// The most memory that the elements of one message may take, if they are not borrowed.
+// The most memory that the elements and strings of one message may take, if they are not borrowed.
 constexpr std::size_t kMostMessageMemory = 32 * std::size_t{1024} * 1024;
 
 // The memory that this many elements count for.
@@ -31,6 +31,12 @@ inline std::size_t memory_of_elements(const Variable& variable, std::size_t coun
   constexpr std::size_t kEntryOverhead = 96;
   if (variable.borrowed) return 0;
   return count * (variable.element->size + (variable.coding == Coding::Collection ? kEntryOverhead : 0));
+}
+
+// The memory that a string counts for, if it lies neither in its struct nor in the message's own bytes.
+inline std::size_t memory_of_text(const Variable& variable, std::size_t size) {
+  constexpr std::size_t kStringOverhead = 64;
+  return variable.coding == Coding::DynamicString && size != 0 ? size + kStringOverhead : 0;
 }
 
 // What has been packed or unpacked so far.
