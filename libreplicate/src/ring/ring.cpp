@@ -1,6 +1,7 @@
 #include "ring/ring.h"
 
 #include "codec/message/message.h"
+#include "codec/value/input_rules.h"
 #include "link/memory_link.h"
 
 using namespace replicate::impl;
@@ -113,9 +114,7 @@ bool rep_ring::next_turn(rep_ring_turn& out) {
   const Layout& layout = input_->layout;
   values_.resize(match_.players * layout.size / sizeof(std::max_align_t) + 1);
   for (Player player = 0; player < match_.players; ++player) {
-    for (const Variable& variable : layout.variables) {
-      dequantise(variable, turn_.inputs[player].data(), offset_by(values_.data(), player * layout.size));
-    }
+    decode_input(layout, turn_.inputs[player].data(), offset_by(values_.data(), player * layout.size));
   }
   out = {0, turn_.tick, match_.players, turn_.present, values_.data()};
   return true;

@@ -13,6 +13,7 @@
 
 #include "client/replicas/replica_table.h"
 #include "codec/state/ack_packet.h"
+#include "codec/value/input_rules.h"
 #include "codec/value/misuse_warnings.h"
 
 namespace replicate::impl {
@@ -52,9 +53,7 @@ class InputBuffer {
     std::vector<Word> words;  // The wire value.
     Buffer value;             // The game's struct, decoded from the wire value.
 
-    void decode(const Word* from) {
-      for (const Variable& variable : type->layout.variables) dequantise(variable, from, value.data());
-    }
+    void decode(const Word* from) { decode_input(type->layout, from, value.data()); }
   };
 
   bool takes_input(rep_id id, const Type& type) const;

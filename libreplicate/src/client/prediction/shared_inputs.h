@@ -31,7 +31,7 @@ class SharedInputs {
  private:
   void add(const Type& type, const std::vector<Word>& words) {
     Buffer& value = values_.emplace_back(type.layout.defaults);
-    for (const Variable& variable : type.layout.variables) dequantise(variable, words.data(), value.data());
+    decode_input(type.layout, words.data(), value.data());
   }
 
   std::vector<Buffer> values_;

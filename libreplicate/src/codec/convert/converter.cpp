@@ -5,6 +5,7 @@
 
 #include "codec/convert/table_converter.h"
 #include "codec/packed/whole_values.h"
+#include "codec/value/input_rules.h"
 
 namespace replicate::impl {
 namespace {
@@ -45,7 +46,7 @@ std::size_t Conversion::convert_message(const void* from, void* to, Arena& arena
 
 void Conversion::convert_input(const Word* words, void* to) const {
   ScratchStruct from(source_->layout.size);
-  for (const Variable& variable : source_->layout.variables) dequantise(variable, words, from.data());
+  decode_input(source_->layout, words, from.data());
   std::ranges::copy(target_->layout.defaults, offset_by(to, 0));
   TableConverter().convert(*plan_, nullptr, from.data(), to);
 }

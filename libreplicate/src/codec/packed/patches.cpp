@@ -125,13 +125,13 @@ class CollectionReader {
   }
 
   void read_variables(ValueUnpacker& unpacker, void* entry, bool keep) {
-    bool selected = false;
+    bool may_be_absent = false;
     std::uint64_t next = 0;
     for (std::uint32_t distance = in_.get_number(1); distance != 0 && in_.ok(); distance = in_.get_number(1)) {
       next += distance;
       if (next > variable_.entry->visible_to(FieldAccess::Owner)) break;
       const Variable& member = layout_.variables[next - 1];
-      selected = selected || member.selects;
+      may_be_absent = may_be_absent || member.selects || member.selector >= 0;
       if (member.indirect()) {
         read_patch(in_, member, keep ? entry : nullptr, depth_ + 1);
       } else {
@@ -139,7 +139,7 @@ class CollectionReader {
       }
     }
     if (next > variable_.entry->visible_to(FieldAccess::Owner)) in_.fail();
-    if (selected) reset_absent(layout_, entry);
+    if (may_be_absent) reset_absent(layout_, entry);
   }
 
   BitReader& in_;

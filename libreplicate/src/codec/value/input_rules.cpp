@@ -16,6 +16,16 @@ void latch_input(const Layout& layout, const void* input, Word* words, MisuseWar
   }
 }
 
+void decode_input(const Layout& layout, const Word* words, void* input) {
+  for (const Variable& variable : layout.variables) {
+    if (is_present(layout, variable, input)) {
+      dequantise(variable, words, input);
+    } else {
+      copy_variables({&variable, 1}, layout.defaults.data(), input);
+    }
+  }
+}
+
 void release_presses(const Layout& layout, Word* words) {
   for (const Variable& variable : layout.variables) {
     if (variable.press) quantise(variable, layout.defaults.data(), words);

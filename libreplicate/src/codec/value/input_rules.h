@@ -9,6 +9,8 @@ namespace replicate::impl {
 
 // Quantises an input. A press stays set until it is released, even if the game sets the input again before its tick.
 void latch_input(const Layout& layout, const void* input, Word* words, MisuseWarnings& warnings);
+// Turns a wire value into the game's struct. What is absent gets its default, whatever a peer has sent for it.
+void decode_input(const Layout& layout, const Word* words, void* input);
 // Puts every press back to its default. Call it when a step has taken the input.
 void release_presses(const Layout& layout, Word* words);
 

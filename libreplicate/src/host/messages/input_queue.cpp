@@ -104,7 +104,7 @@ void InputQueue::decode() {
     if (conversion != nullptr) {
       conversion->convert_input(words, &values_[at]);
     } else {
-      for (const Variable& variable : type.layout.variables) dequantise(variable, words, &values_[at]);
+      decode_input(type.layout, words, &values_[at]);
     }
     at = end;
   });
