@@ -21,6 +21,7 @@ void Game::step(bool resting) {
     for (std::uint32_t count = random_.one_of({0, 1, 2, 4, 12}); count > 0; --count) act();
   }
   for (auto& [id, object] : objects_) note(id, object);
+  for (auto& [id, object] : std::exchange(destroyed_, {})) note(id, object);
 }
 
 void Game::poll() {
@@ -73,7 +74,7 @@ void Game::act() {
   note(id, objects_[id]);
   rep_world_destroy_object(world_, id);
   record_.objects[id].destroyed = rep_world_tick(world_);
-  objects_.erase(id);
+  destroyed_.insert(objects_.extract(id));
 }
 
 void Game::spawn() {

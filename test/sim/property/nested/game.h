@@ -46,7 +46,8 @@ class Game {
   std::vector<const Table*> object_tables_;
   std::vector<const Table*> message_tables_;
   std::map<rep_id, Object> objects_;
-  std::vector<rep_team> teams_;  // For each seat.
+  std::map<rep_id, Object> destroyed_;  // In this step, at the end of which their access still counts.
+  std::vector<rep_team> teams_;         // For each seat.
   // A hello arrives before the player knows its connection, so messages wait here to be checked.
   std::map<rep_connection, std::vector<Message>> arrived_;
 };
