@@ -13,8 +13,8 @@ target_link_libraries(fuzz_parsers PRIVATE replicate::headers Boost::headers fmt
 set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(fuzz_targets STATIC
-  arena.cpp client_game.cpp film_target.cpp game_targets.cpp host_game.cpp programs_target.cpp ring_game.cpp
-  ring_target.cpp schema_target.cpp script.cpp scripted_network.cpp secret_parsers.cpp secure_target.cpp
+  arena.cpp client_game.cpp film_target.cpp game_targets.cpp host_game.cpp nested_parsers.cpp programs_target.cpp
+  ring_game.cpp ring_target.cpp schema_target.cpp script.cpp scripted_network.cpp secret_parsers.cpp secure_target.cpp
   seeded_random.cpp signed_tokens.cpp state_target.cpp target.cpp text_target.cpp validity.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_compile_definitions(fuzz_targets PUBLIC FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")

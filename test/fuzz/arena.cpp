@@ -8,6 +8,21 @@
 #include "fuzz/target.h"
 
 namespace fuzz {
+namespace {
+
+constexpr std::string_view kEcho = R"({"first":{"Echo":{"delay":2}},"again":{"first":{"Name":"far"}}})";
+constexpr std::string_view kCharms = R"([{"Aura":{"glow":2}},null,{"Vec3":{"x":1}},{"Words":{"volume":"-inf"}}])";
+constexpr std::string_view kPages = R"([{"number":-1.5,"lines":["one",""]},{"number":2}])";
+constexpr std::string_view kSpell =
+    R"({"name":"fog","aura":{},"cost":4,"runes":[{"colour":"Red","marks":[1,2]},{}],"variants":[{"name":"mist"}]})";
+
+std::string field(std::string_view name, std::string_view json) {
+  return ",\"" + std::string(name) + "\":" + std::string(json);
+}
+
+std::string listed(std::string_view json) { return "[" + std::string(json) + "]"; }
+
+}  // namespace
 
 const rep::Schema& arena_schema() {
   static const rep::Schema schema = net::schema();
@@ -44,13 +59,33 @@ std::string sample_json(rep_type type) {
       {"arena.Hat", R"("colour":"Blue")"},
       {"arena.Rocket", at},
       {"arena.Wheel", at},
-      {"arena.Steer", R"("stick":{"x":1,"y":-0.5},"yaw":1,"force":2,"colour":"Red","jump":true,"look":)" + turn},
-      {"arena.Hello", R"("name":"Ann","stay":1)"},
-      {"arena.Shoot", pose + R"(,"target":"1",)" + numbers},
-      {"arena.Order", R"("text":"go\n","reals":[0.5,-1e9],"bits":[true],"items":)" + items + "," + tags},
+      {"arena.Wizard", R"("aura":{"source":"1"},"voice":{"text":"hum"},"charm":{"Words":{}},"mana":0)" +
+                           field("charms", kCharms) + field("spells", listed(kSpell)) + field("pages", kPages) +
+                           field("echoes", listed(kEcho))},
+      {"arena.Steer", R"("stick":{"x":1,"y":-0.5},"yaw":1,"force":2,"colour":"Red","jump":true,"look":)" + turn +
+                          R"(,"gesture":{"Aura":{"glow":3}},"lean":-1)"},
+      {"arena.Hello", R"("name":"Ann","stay":1)" + field("echo", kEcho)},
+      {"arena.Shoot", pose + R"(,"target":"1","charm":{"Name":"zap"},)" + numbers},
+      {"arena.Order", R"("text":"go\n","reals":[0.5,-1e9],"bits":[true],"items":)" + items + "," + tags +
+                          field("spells", listed(kSpell)) + field("charms", kCharms)},
       {"arena.Bang", at + "," + pose + "," + numbers},
-      {"arena.News", R"("text":"\ud83d\ude00","about":"1","items":)" + items + "," + tags}};
+      {"arena.News", R"("text":"\ud83d\ude00","about":"1","items":)" + items + "," + tags + field("pages", kPages) +
+                         field("spell", kSpell)}};
   return "{" + fields.at(arena_schema().find(type)->name) + "}";
+}
+
+const void* changed_wizard() {
+  static const rep::Value wizard = [] {
+    rep::Value value(arena_schema(), rep::Traits<net::Wizard>::type);
+    const rep::Error error = value.parse(
+        R"({"voice":{"text":"roar"},"charm":{"Echo":{"delay":1}},"charms":[{"Aura":{"glow":3}},{"Name":"new"}],)"
+        R"("spells":[{"name":"fire"},{"name":"fog","cost":5,"charm":{"Vec3":{}},"runes":[{"colour":"Red",)"
+        R"("marks":[1,3,4]},{"colour":"Blue"}],"variants":[{"name":"mist","aura":{}}]}],"pages":[{"number":-1.5,)"
+        R"("lines":["one","two","three"]}],"echoes":[{"first":{"Echo":{"delay":3}},"again":{"again":{}}},{}]})");
+    require(!error, "a sample does not parse", error.message());
+    return value;
+  }();
+  return wizard.data();
 }
 
 const void* sample(rep_type type) {

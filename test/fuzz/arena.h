@@ -18,6 +18,8 @@ const Validator& arena_validator();
 // A sample value of the table. As few of its fields as possible have their defaults.
 std::string sample_json(rep_type type);
 const void* sample(rep_type type);
+// A Wizard that differs from the sample at every depth, by entries that are added, changed and erased.
+const void* changed_wizard();
 
 template <class T>
 const T& sample() {

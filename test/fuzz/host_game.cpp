@@ -119,6 +119,7 @@ void HostGame::answer(const rep_world_notice& notice) {
   } else {
     const auto& order = *static_cast<const net::Order*>(notice.message);
     world_.send(rep::everyone, net::News{.text = order.text, .items = order.items, .tags = order.tags});
+    if (net::Wizard* wizard = world_.edit(wizard_)) wizard->spells = order.spells;
     for (auto [id, chest] : world_.edit_all<net::Chest>()) chest.bits.assign({order.bits.data(), order.bits.size()});
   }
   rep_world_answer(world_.handle(), notice.connection, notice.ticket, accepted, 1);
@@ -172,6 +173,18 @@ void HostGame::act(Act act) {
     case Act::Swarm:
       while (swarm_.size() < 32) swarm_.push_back(world_.spawn(sample<net::Rocket>()));
       return;
+    case Act::Conjure:
+      return conjure();
+  }
+}
+
+// Spawns the wizard, or else changes it from one of its two states to the other.
+void HostGame::conjure() {
+  const auto& first = sample<net::Wizard>();
+  if (net::Wizard* wizard = world_.edit(wizard_)) {
+    *wizard = *wizard == first ? *static_cast<const net::Wizard*>(changed_wizard()) : first;
+  } else {
+    wizard_ = world_.spawn(first, {.team = {1}});
   }
 }
 

@@ -29,9 +29,10 @@ class HostGame {
     Close,
     Hoard,
     Bundle,
-    Swarm
+    Swarm,
+    Conjure
   };
-  static constexpr unsigned kActs = 13;
+  static constexpr unsigned kActs = 14;
 
   // Unless `tokens` is null, the host requires connect tokens.
   explicit HostGame(const rep::TokenOptions* tokens);
@@ -46,6 +47,7 @@ class HostGame {
  private:
   void act(Act act);
   void spawn_chests(int count, std::size_t keys, std::uint32_t group);
+  void conjure();
   void step();
   void handle(const rep_world_notice& notice);
   void check_identity(rep::Connection joined);
@@ -56,6 +58,7 @@ class HostGame {
   rep::Host host_;
   rep::World world_;
   rep::AnyId sampler_;
+  rep::Id<net::Wizard> wizard_;
   std::vector<rep::AnyId> chests_;
   std::vector<rep::Id<net::Rocket>> swarm_;
   std::vector<rep_world_notice> deferred_;

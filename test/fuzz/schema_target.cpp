@@ -56,6 +56,10 @@ std::vector<Buffer> schema_seeds() {
         R"(table A (object) { s: [string] (max_length: 2, max_item_length: 3); r: ulong (ref: "A", parent); })",
         R"(attribute "own"; /* a */ table A (hello) { a: int (id: 1, own); b: byte (id: 0, deprecated); } // b)",
         R"(table T { a: int = null; } union U { T } table A (object) { u: U; t: T (required); } root_type A;)",
+        R"(struct V { x: int; y: int; } union U { B, V, S: string } table B { u: U; b: B; at: V (position); }
+           table A (object) { b: B (required); us: [U]; s: string = "x"; f: float = -inf; })",
+        R"(table E { k: string (key); es: [E] (max_length: 2); o: byte = null (audience: "team"); }
+           table A (object) { es: [E]; ss: [string]; } table C (command) { a: A; ss: [string]; })",
         R"(table A (event) { a: short (key); } rpc_service S { Call(A): A; } file_identifier "ABCD";)"}) {
     const std::string whole = std::string(kStart).append(text);
     all.push_back(as_buffer(whole));

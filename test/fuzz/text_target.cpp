@@ -80,13 +80,15 @@ void read_address(std::string_view text) {
 std::vector<std::string> address_seeds() { return {"127.0.0.1:7777", "::1"}; }
 
 // Past findings name these by position, so new ones go last.
-std::array<Parser, 6> parsers() {
+std::array<Parser, 8> parsers() {
   return {{{read_json, json_seeds},
            {read_table, table_seeds},
            {read_address, address_seeds},
            token_parser(),
            signed_token_parser(),
-           key_parser()}};
+           key_parser(),
+           packed_body_parser(),
+           patch_parser()}};
 }
 
 void run_text(Bytes input) {

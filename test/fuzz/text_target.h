@@ -1,4 +1,4 @@
-// The parsers that secret_parsers.cpp adds to the `text` fuzz target.
+// The parsers that secret_parsers.cpp and nested_parsers.cpp add to the `text` fuzz target.
 #pragma once
 
 #include <string>
@@ -19,5 +19,7 @@ Parser token_parser();
 // behind the signature.
 Parser signed_token_parser();
 Parser key_parser();
+Parser packed_body_parser();
+Parser patch_parser();
 
 }  // namespace fuzz

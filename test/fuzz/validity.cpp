@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include <replicate/c/collection.h>
+#include <replicate/c/dynamic_string.h>
 #include <replicate/c/vector.h>
 
 #include "fuzz/target.h"
@@ -40,9 +42,16 @@ std::int64_t integer_at(rep_scalar scalar, const char* at) {
   }
 }
 
-void check_real(const rep::VariableInfo& variable, const char* at) {
+double real_at(rep_scalar scalar, const char* at) {
+  return scalar == REP_SCALAR_F32 ? load<float>(at) : load<double>(at);
+}
+
+// A default that is infinite allows infinities, and one that is NaN allows anything.
+void check_real(const rep::VariableInfo& variable, const char* at, const char* default_at) {
   const bool narrow = variable.scalar == REP_SCALAR_F32;
-  const double real = narrow ? load<float>(at) : load<double>(at);
+  const double real = real_at(variable.scalar, at);
+  const double usual = real_at(variable.scalar, default_at);
+  if (std::isnan(usual) || (std::isinf(usual) && std::isinf(real))) return;
   require(std::isfinite(real), "a number is not finite", variable.path);
   if (variable.coding == REP_CODING_EXACT) return;
   const auto held = [&](double bound) { return narrow ? static_cast<float>(bound) : bound; };
@@ -55,11 +64,29 @@ void check_quaternion(const rep::VariableInfo& variable, const char* at) {
   require(std::abs(square - 1) < 1e-4, "a quaternion's length is not 1", variable.path);
 }
 
-void check_string(const rep::VariableInfo& variable, const char* at, bool borrowed) {
-  const rep_text text = borrowed ? load<rep_text>(at) : rep_text{at + sizeof(std::uint32_t), load<std::uint32_t>(at)};
-  require(text.size <= variable.max_length, "a string is too long", variable.path);
-  require(borrowed || text.data[text.size] == 0, "a string is not terminated", variable.path);
-  check_utf8({text.data, text.size}, variable.path);
+std::string_view text_at(const rep::VariableInfo& variable, const char* at) {
+  if (variable.borrowed) return rep::detail::view(load<rep_text>(at));
+  if (variable.coding == REP_CODING_STRING) return {at + sizeof(std::uint32_t), load<std::uint32_t>(at)};
+  const auto* string = static_cast<const rep_string*>(load<const void*>(at));
+  return string != nullptr ? std::string_view(string->data, string->size) : "";
+}
+
+void check_string(const rep::VariableInfo& variable, const char* at) {
+  const std::string_view text = text_at(variable, at);
+  require(text.size() <= variable.max_length, "a string is too long", variable.path);
+  require(variable.borrowed || *(text.data() + text.size()) == 0, "a string is not terminated", variable.path);
+  check_utf8(text, variable.path);
+}
+
+bool is_string(const rep::VariableInfo& variable) {
+  return variable.coding == REP_CODING_STRING || variable.coding == REP_CODING_DYNAMIC_STRING;
+}
+
+bool is_lower_key(const rep::VariableInfo& key, const char* a, const char* b) {
+  if (is_string(key)) return text_at(key, a) < text_at(key, b);
+  if (key.scalar >= REP_SCALAR_F32) return real_at(key.scalar, a) < real_at(key.scalar, b);
+  if (key.scalar == REP_SCALAR_U64) return load<std::uint64_t>(a) < load<std::uint64_t>(b);
+  return integer_at(key.scalar, a) < integer_at(key.scalar, b);
 }
 
 // This decoder shares nothing with the library's, which is under test.
@@ -81,31 +108,40 @@ char32_t take_code_point(std::string_view& text, std::string_view what) {
 }  // namespace
 
 Validator::Validator(const rep::Schema& schema) {
-  for (const rep::TypeInfo& type : schema.types()) types_[type.type] = describe(type.layout);
+  for (const rep::TypeInfo& type : schema.types()) {
+    types_[type.type] = describe(type.layout);
+    layouts_.at(type.layout).object = type.kind == REP_KIND_OBJECT;
+  }
 }
 
-std::vector<Validator::Variable> Validator::describe(const rep_layout* layout) {
-  std::vector<Variable> all;
+const Validator::Layout* Validator::describe(const rep_layout* layout) {
+  const auto [found, fresh] = layouts_.try_emplace(layout, Layout{rep::describe(layout)});
+  Layout& described = found->second;
+  if (!fresh) return &described;
   for (const rep::VariableInfo& info : rep::variables(layout)) {
-    Variable& variable = all.emplace_back(Variable{info, rep::describe(layout).borrowed});
+    Variable& variable = described.variables.emplace_back(Variable{info});
     if (info.enumeration != nullptr) {
       variable.flags = rep::describe(info.enumeration).flags;
       variable.members = rep::members(info.enumeration);
     }
-    if (info.element != nullptr) {
-      variable.element_bytes = rep::describe(info.element).bytes;
-      variable.elements = describe(info.element);
-    }
+    if (info.element != nullptr) variable.elements = describe(info.element);
   }
-  return all;
+  return &described;
 }
 
-void Validator::check(rep_type type, const void* value) const { check_all(types_.at(type), value); }
+void Validator::check(rep_type type, const void* value) const { check_all(*types_.at(type), value, 0); }
 
-void Validator::check_all(const std::vector<Variable>& variables, const void* value) {
-  require(value != nullptr || variables.empty(), "a value is missing");
-  for (const Variable& variable : variables) {
-    const char* at = static_cast<const char*>(value) + variable.offset;
+void Validator::check_all(const Layout& layout, const void* value, unsigned depth) {
+  require(value != nullptr || layout.variables.empty(), "a value is missing");
+  const auto* bytes = static_cast<const char*>(value);
+  for (const Variable& variable : layout.variables) {
+    const char* at = bytes + variable.offset;
+    // A selector that is absent is 0, so the nearest one tells.
+    if (variable.selector >= 0 && (depth > 0 || !layout.object) &&
+        load<std::uint8_t>(bytes + layout.variables[variable.selector].offset) != variable.selected) {
+      check_absent(layout, variable, at);
+      continue;
+    }
     switch (variable.coding) {
       case REP_CODING_INTEGER:
         check_integer(variable, at);
@@ -114,17 +150,30 @@ void Validator::check_all(const std::vector<Variable>& variables, const void* va
         check_quaternion(variable, at);
         break;
       case REP_CODING_STRING:
-        check_string(variable, at, variable.borrowed);
+      case REP_CODING_DYNAMIC_STRING:
+        check_string(variable, at);
         break;
       case REP_CODING_VECTOR:
         check_vector(variable, at);
         break;
+      case REP_CODING_COLLECTION:
+        check_collection(variable, at, depth);
+        break;
       case REP_CODING_REFERENCE:
         break;
       default:
-        check_real(variable, at);
+        check_real(variable, at, static_cast<const char*>(layout.defaults) + variable.offset);
     }
   }
+}
+
+void Validator::check_absent(const Layout& layout, const Variable& variable, const char* at) {
+  const char* usual = static_cast<const char*>(layout.defaults) + variable.offset;
+  bool same = std::memcmp(at, usual, variable.bytes) == 0;
+  if (!same && is_string(variable)) same = text_at(variable, at) == text_at(variable, usual);
+  if (!same && variable.coding == REP_CODING_VECTOR)
+    same = static_cast<const rep_vector*>(load<const void*>(at))->size == 0;
+  require(same, "a value that is absent lacks its default", variable.path);
 }
 
 void Validator::check_integer(const Variable& variable, const char* at) {
@@ -149,7 +198,21 @@ void Validator::check_vector(const Variable& variable, const char* at) {
   }
   require(list.size <= variable.max_length, "a vector is too long", variable.path);
   for (std::size_t i = 0; i < list.size; ++i) {
-    check_all(variable.elements, static_cast<const char*>(list.data) + i * variable.element_bytes);
+    check_all(*variable.elements, static_cast<const char*>(list.data) + i * variable.elements->bytes, 0);
+  }
+}
+
+void Validator::check_collection(const Variable& variable, const char* at, unsigned depth) {
+  const auto* collection = static_cast<const rep_collection*>(load<const void*>(at));
+  const auto entry = [&](std::size_t index) { return static_cast<const char*>(rep_collection_at(collection, index)); };
+  const std::size_t size = rep_collection_size(collection);
+  require(size <= variable.max_length, "a collection is too long", variable.path);
+  require(size == 0 || depth < 32, "a collection is nested too deeply", variable.path);
+  for (std::size_t i = 0; i < size; ++i) {
+    check_all(*variable.elements, entry(i), depth + 1);
+    if (variable.key < 0 || i == 0) continue;
+    const Variable& key = variable.elements->variables[variable.key];
+    require(is_lower_key(key, entry(i - 1) + key.offset, entry(i) + key.offset), "keys do not rise", variable.path);
   }
 }
 

@@ -17,24 +17,35 @@ class Validator {
  public:
   explicit Validator(const rep::Schema& schema);
 
-  // Numbers are finite and in range, enums are members, quaternions have length 1, and strings and vectors fit.
+  // Numbers are finite and in range, enums are members, quaternions have length 1, and strings, vectors and
+  // collections fit. A map's keys rise, and what is absent holds its default. That last does not hold for an
+  // object's own variables, since a selector and its value may come in different updates.
   void check(rep_type type, const void* value) const;
 
  private:
+  struct Layout;
+
   struct Variable : rep::VariableInfo {
-    bool borrowed = false;
     bool flags = false;
     std::vector<rep::EnumMember> members = {};
-    std::uint32_t element_bytes = 0;
-    std::vector<Variable> elements = {};
+    const Layout* elements = nullptr;
   };
 
-  static std::vector<Variable> describe(const rep_layout* layout);
-  static void check_all(const std::vector<Variable>& variables, const void* value);
+  struct Layout : rep::LayoutInfo {
+    std::vector<Variable> variables = {};
+    bool object = false;
+  };
+
+  const Layout* describe(const rep_layout* layout);
+  // `depth` counts the collections around the value.
+  static void check_all(const Layout& layout, const void* value, unsigned depth);
+  static void check_absent(const Layout& layout, const Variable& variable, const char* at);
   static void check_integer(const Variable& variable, const char* at);
   static void check_vector(const Variable& variable, const char* at);
+  static void check_collection(const Variable& variable, const char* at, unsigned depth);
 
-  std::unordered_map<rep_type, std::vector<Variable>> types_;
+  std::unordered_map<const rep_layout*, Layout> layouts_;
+  std::unordered_map<rep_type, const Layout*> types_;
 };
 
 void check_utf8(std::string_view text, std::string_view what);
