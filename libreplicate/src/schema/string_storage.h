@@ -7,8 +7,6 @@
 
 #include <replicate/c/dynamic_string.h>
 
-#include "base/sharer_count.h"
-
 namespace replicate::impl {
 
 // Its text never changes, so the states of an object can share it.
@@ -26,7 +24,7 @@ struct StringStorage : rep_string {
   ~StringStorage() = default;
 
   const std::string text;
-  SharerCount sharers;
+  std::uint32_t sharers;
 };
 
 }  // namespace replicate::impl

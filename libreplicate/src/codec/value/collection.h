@@ -5,7 +5,6 @@
 
 #include <replicate/c/collection.h>
 
-#include "base/sharer_count.h"
 #include "codec/value/entry_tree.h"
 
 // It is never empty. Writing to one that has several sharers copies it first, which leaves the entries shared.
@@ -19,7 +18,7 @@ struct rep_collection {
   std::shared_ptr<const replicate::impl::Type> type;
   bool keyed = false;
   replicate::impl::EntryTree entries;
-  replicate::impl::SharerCount sharers = 1;
+  std::uint32_t sharers = 1;
 };
 
 namespace replicate::impl {

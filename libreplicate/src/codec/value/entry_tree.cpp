@@ -14,7 +14,7 @@ struct EntryTree::Node {
   Entry* entry = nullptr;
   std::array<Node*, 2> children{};
   std::uint32_t count = 1;
-  SharerCount sharers = 1;
+  std::uint32_t sharers = 1;
 };
 
 namespace {

@@ -10,7 +10,6 @@
 #include <string_view>
 
 #include "base/function_ref.h"
-#include "base/sharer_count.h"
 #include "schema/model.h"
 
 namespace replicate::impl {
@@ -23,7 +22,7 @@ struct alignas(kMostAlignment) Entry {
   void* value() { return this + 1; }
 
   std::string key;  // Empty in a list. In a map, the entries are in the order of these bytes.
-  SharerCount sharers = 1;
+  std::uint32_t sharers = 1;
 };
 
 class EntryTree {

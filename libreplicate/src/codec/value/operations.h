@@ -3,7 +3,7 @@
 // kind, implement Operations and list it in `operations_of`.
 //
 // Storage may be *shared* by several structs, such as the successive states of a replica. Writing to it then copies
-// what is written. Only the library shares, and only within one host or client.
+// what is written. Counts of sharers are not atomic, so only the library shares, and only within one host or client.
 #pragma once
 
 #include "base/arena.h"

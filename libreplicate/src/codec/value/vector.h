@@ -10,7 +10,6 @@
 #include <replicate/c/vector.h>
 
 #include "base/bytes.h"
-#include "base/sharer_count.h"
 
 namespace replicate::impl {
 
@@ -34,7 +33,7 @@ class VectorVersions;
 struct VectorStorage : rep_vector {
   Buffer bytes;
   std::size_t element_size = 0;
-  SharerCount sharers = 1;
+  std::uint32_t sharers = 1;
   // The elements that were written since the host last looked. The ranges may overlap, or lie beyond the present size.
   std::vector<Range> edited;
   // This is null unless the storage is one version of a long vector on a client.
