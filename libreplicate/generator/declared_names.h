@@ -28,8 +28,8 @@ class DeclaredNames {
 
  private:
   template <class Members>
-  void add_type(const std::string& qualified_name, const Members& members);
-  bool claim(const std::string& spelt, const std::string& name);
+  void add_type(const std::string& qualified_name, const Members& members, const impl::Location& location);
+  bool claim(const std::string& spelt, const std::string& name, const impl::Location& location);
   void note(std::string_view name);
 
   const Spelling& spelling_;

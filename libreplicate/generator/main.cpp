@@ -171,6 +171,17 @@ bool load_older(const impl::Schema& newer, std::span<const std::string> files, s
   return compatible;
 }
 
+// A `position` is easily forgotten, and one inside a list, a map or an Indirect table does not count.
+void note_unplaced(const impl::Schema& schema) {
+  for (const impl::Type* type : schema.objects) {
+    if (!type->unplaced) continue;
+    fmt::print(stderr,
+               "{}:{}: note: {} has no `position` or `parent`, so every client is sent it; if that is right, write "
+               "audience: \"everyone\"\n",
+               type->location.file, type->location.line, type->name);
+  }
+}
+
 int generate(const Options& options) {
   const impl::LoadedSchema loaded = impl::load_schema_files(options.files, options.include_dirs);
   if (loaded.error) return report(loaded.error);
@@ -185,6 +196,7 @@ int generate(const Options& options) {
   }
   const Spelling spelling(*loaded.model, options.space);
   if (const impl::Error error = check_names(*loaded.model, spelling)) return report(error);
+  note_unplaced(*loaded.model);
   std::string origin;
   for (const std::string& file : options.files)
     origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());

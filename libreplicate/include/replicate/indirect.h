@@ -36,6 +36,8 @@ class Indirect : private detail::Collection<T> {
   T& operator*() { return this->edit_entry(only_index()); }
   const T* operator->() const { return &**this; }
   T* operator->() { return &**this; }
+  const T& value() const { return **this; }
+  T& value() { return **this; }
   T value_or(const T& otherwise) const { return has_value() ? **this : otherwise; }
 
   // Replaces the value, by default with T's defaults, and returns it.

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <iterator>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -15,8 +16,8 @@ namespace replicate {
 
 // Tables of type T, in the order of their key fields. Key is that field's type, or std::string_view if it is a string.
 // Copying a Map copies its entries. It notes which entries were written, so `find`, `at` and the iterators give
-// constant entries, and writing goes through `[]`, `edit` or `set`. It also has `size`, `empty`, `begin`, `end` and
-// `clear`.
+// constant entries, and writing goes through `[]`, `edit` or `set`. It also has `size`, `empty`, `begin`, `end`,
+// `edit_all`, `erase_if` and `clear`.
 //
 // Any call for one entry takes time in proportion to the logarithm of the size. A reference to an entry lasts until
 // that entry is erased or next edited, or until the step ends. To change an entry's key, erase it and add it again.
@@ -27,8 +28,10 @@ class Map : public detail::Collection<T> {
 
   Map() = default;
   // Of two entries with the same key, the later one is kept.
-  Map(std::initializer_list<T> entries) {
-    for (const T& given : entries) set(given);
+  Map(std::initializer_list<T> entries) : Map(entries.begin(), entries.end()) {}
+  template <std::input_iterator Iterator>
+  Map(Iterator first, Iterator last) {
+    for (; first != last; ++first) set(*first);
   }
 
   bool contains(Key key) const { return index_of(key) < this->size(); }

@@ -80,6 +80,8 @@ class Optional {
     return &value_;
   }
   constexpr T* operator->() { return const_cast<T*>(std::as_const(*this).operator->()); }
+  constexpr const T& value() const { return **this; }
+  constexpr T& value() { return **this; }
   constexpr T value_or(const T& otherwise) const { return present_ ? value_ : otherwise; }
 
   // Replaces the value, by default with T's defaults, and returns it.

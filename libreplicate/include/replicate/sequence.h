@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace replicate {
 
 // Entries in the game's own order. Copying a Sequence copies them. It notes which entries were written, so `[]` and the
 // iterators give constant entries, and writing goes through `edit` or `set`. It also has `size`, `empty`, `begin`,
-// `end` and `clear`.
+// `end`, `edit_all`, `erase_if` and `clear`.
 //
 // Reaching, inserting or erasing an entry takes time in proportion to the logarithm of the size. A reference to an
 // entry lasts until that entry is erased or next edited, or until the step ends. An index out of range is fatal.
@@ -21,8 +22,10 @@ template <class T>
 class Sequence : public detail::Collection<T> {
  public:
   Sequence() = default;
-  Sequence(std::initializer_list<T> entries) {
-    for (const T& given : entries) push_back(given);
+  Sequence(std::initializer_list<T> entries) : Sequence(entries.begin(), entries.end()) {}
+  template <std::input_iterator Iterator>
+  Sequence(Iterator first, Iterator last) {
+    for (; first != last; ++first) push_back(*first);
   }
 
   const T& operator[](std::size_t index) const { return this->entry(index); }

@@ -93,6 +93,8 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
     join.hello = writer.write_message(*schema->hello, hello != nullptr ? hello : schema->hello->layout.defaults.data(),
                                       corrected);
     if (Error error = check_corrections(*schema->hello, corrected, warnings)) return end(std::move(error));
+    // A hello that takes too much memory is found here, where the game can be told why.
+    if (Error error = TableValue().read(*schema->hello, join.hello)) return end({REP_INVALID, error.message});
     requests.add_hello(*schema->hello);
   }
   if (Error error = connection_.open(std::move(endpoint), join)) return end(std::move(error));

@@ -94,7 +94,11 @@ class Matcher {
       if (!same)
         diagnostics_.add(newer.location, "its `{}` has changed; change it back, or add another table", attribute);
     };
-    check(older.audience == newer.audience, "audience");
+    const bool placed_since = older.unplaced && newer.audience == Audience::Nearby;
+    if (placed_since) {
+      diagnostics_.add(newer.location, "without a position it was sent to every client; add audience: \"everyone\"");
+    }
+    check(placed_since || older.audience == newer.audience, "audience");
     check(older.atomic == newer.atomic, "atomic");
     check(older.attached == newer.attached, "attached");
     check(older.shared == newer.shared, "shared");

@@ -15,7 +15,7 @@ constexpr std::string_view kReplace = "change it back, or mark the field `deprec
 std::string type_name(const Field& field) {
   const Shape& shape = field.shape;
   std::string name(name_of(shape.scalar));
-  if (shape.enumeration != nullptr) name = shape.enumeration->name;
+  if (shape.enumeration != nullptr) name = fmt::format("{} : {}", shape.enumeration->name, name);
   if (shape.form == Shape::Form::String) name = "string";
   if (shape.structure != nullptr) name = shape.structure->name;
   if (shape.table != nullptr) name = shape.table->name;
@@ -113,6 +113,11 @@ void FieldChanges::check_number(const TableMatch& table, const Variable& older, 
   std::string_view attribute = changed_coding(older, newer);
   // A part that has come to be boxed is in a table of another kind, to which these attributes mean something else.
   if (attribute.empty() && table.older->type->kind == table.newer->type->kind) attribute = changed_use(older, newer);
+  if (attribute.empty() && older.predicted && !newer.predicted) {
+    return diagnostics_->add(location,
+                             "it is no longer predicted, since its table may now hold the table that it is in; let the "
+                             "new field hold a `ref` instead");
+  }
   if (!attribute.empty()) diagnostics_->add(location, "its `{}` has changed; {}", attribute, kReplace);
 }
 

@@ -45,7 +45,7 @@ class Places {
   const Place* ranked(std::ptrdiff_t rank) const {
     return rank >= 0 && rank < std::ssize(counted_) ? counted_[static_cast<std::size_t>(rank)] : nullptr;
   }
-  const Place* with_id(std::uint16_t id) const {
+  const Place* with_id(int id) const {
     const auto found = std::ranges::lower_bound(all_, id, {}, &Place::id);
     return found != all_.end() && found->id == id ? &*found : nullptr;
   }
@@ -64,8 +64,8 @@ Location within(Location outer, std::string_view name) {
 
 }  // namespace
 
-// `shift` is how far the fields before have moved. So of the fields that one insertion moves, only the first is
-// reported.
+// `shift` and `id_shift` are how far the fields before have moved, in rank and in id. So of the fields that one
+// insertion moves, only the first is reported. A field whose name is gone is sought by its id, and then by its rank.
 std::vector<FieldMatch> pair_fields(const Type& older, const std::vector<Field>& older_fields, const Type& newer,
                                     const std::vector<Field>& newer_fields, Diagnostics& diagnostics) {
   Places before(older, older_fields);
@@ -77,10 +77,13 @@ std::vector<FieldMatch> pair_fields(const Type& older, const std::vector<Field>&
   };
   std::vector<FieldMatch> pairs;
   std::ptrdiff_t shift = 0;
+  int id_shift = 0;
   for (const Place* was : before.counted()) {
     if (!was->sent()) continue;
-    const Place* now = after.named(was->name);
-    const Place* same_id = after.with_id(was->id);
+    const Place* same_id = after.with_id(was->id + id_shift);
+    // A field may be deprecated under a new name, so that its old name can go to a field of another type.
+    const bool retired = has_new_name(same_id) && same_id->field == nullptr;
+    const Place* now = retired ? same_id : after.named(was->name);
     if (now != nullptr) {
       if (now->id != was->id && now->rank != was->rank + shift) {
         diagnostics.add(now->field != nullptr ? now->field->location : within(newer.location, was->name),
@@ -88,15 +91,17 @@ std::vector<FieldMatch> pair_fields(const Type& older, const std::vector<Field>&
                         was->id, now->id);
       }
       shift = now->rank - was->rank;
-    } else if (has_new_name(after.ranked(was->rank + shift))) {
+    } else if (has_new_name(after.ranked(was->rank + shift)) && !has_new_name(same_id)) {
       now = after.ranked(was->rank + shift);
     } else {
-      // It may have been renamed as it became host-only.
-      if (!has_new_name(same_id) || !same_id->host_only())
+      if (!has_new_name(same_id)) {
         diagnostics.add(within(newer.location, was->name),
                         "it has been removed; put it back, and mark it `deprecated`");
-      --shift;
+      }
+      now = has_new_name(same_id) ? same_id : nullptr;
+      shift = now != nullptr && now->rank >= 0 ? now->rank - was->rank : shift - 1;
     }
+    if (now != nullptr) id_shift = now->id - was->id;
     if (now != nullptr && now->sent()) pairs.push_back({was->field, now->field});
   }
   return pairs;

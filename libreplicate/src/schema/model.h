@@ -260,6 +260,7 @@ struct Type {
   std::uint16_t index = 0;  // Its index among the types of the same kind. The packed encoding sends this number.
   Kind kind = Kind::Object;
   Audience audience = Audience::Nearby;
+  bool unplaced = false;  // The object's audience is everyone only because it has no position and no parent.
   bool bare = false;      // It has a single field without a name, which is the element.
   bool attached = false;  // The object's position and rotation are relative to its parent.
   bool shared = false;    // The input is passed on to the clients that predict its object.

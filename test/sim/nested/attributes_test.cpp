@@ -117,6 +117,23 @@ TEST_P(Attributes, ANestedInputSteersAPredictedPart) {
   EXPECT_EQ(owner.client.shown(hero)->items.size(), 1);
 }
 
+TEST_P(Attributes, APartWithAPredictedFieldIsPredictedToComeAndKeepsItsPrecision) {
+  const auto bird = world.spawn(Bird{}, {.owner = owner.client.connection()});
+  run(3s);
+  bool early = false;
+  owner.draw = [&] { early |= owner.client.shown(bird)->glide && !owner.client.latest(bird)->glide; };
+  owner.client.set_input(bird, {.buttons = {true}});
+  run(50ms);
+  owner.client.set_input(bird, {});
+  run(10s);
+  EXPECT_TRUE(early);
+  // Only wire level 2 has the remainders that keep so slow a motion.
+  if (GetParam().level == 1) return;
+  EXPECT_NEAR(world.find(bird)->glide->height, 1, 0.05);
+  EXPECT_NEAR(owner.client.shown(bird)->glide->height, 1, 0.05);
+  EXPECT_EQ(owner.client.stats().corrections, 0);
+}
+
 ON_EACH_WIRE(Attributes);
 
 }  // namespace

@@ -164,6 +164,11 @@ TEST_P(Maps, RecursionIsCutAtThirtyTwoLevels) {
 
 ON_EACH_WIRE(Maps);
 
+struct LetsAllIn {
+  void on(rep::From<Greeting> /*greeting*/) {}
+  void on(rep::From<Trade> /*trade*/) {}
+};
+
 // The records of the two objects then share the entries for a moment, and counts of sharers are not atomic.
 TEST(MapsOnWorkers, MayBeMovedFromOneObjectToAnother) {
   rep::ThreadPool pool(2);
@@ -171,12 +176,14 @@ TEST(MapsOnWorkers, MayBeMovedFromOneObjectToAnother) {
   rep::Client client(schema());
   client.connect(host.local());
   rep::World world = host.world();
+  LetsAllIn handler;
   constexpr std::uint32_t kCreatures = 2048;
   std::vector<rep::Id<Creature>> ids;
   for (std::uint32_t i = 0; i < kCreatures; ++i) ids.push_back(world.spawn(Creature{.items = {{.uid = i}}}));
   for (int tick = 0; tick < 160; ++tick) {
     host.receive(tick * 34ms);
     for ([[maybe_unused]] const rep::Step step : host.steps()) {
+      dispatch(world, handler);
       for (const rep::Id<Creature> id : tick < 100 ? ids : decltype(ids)()) world.edit(id);
       for (std::uint32_t i = 0; i < kCreatures / 2 && tick < 100; ++i) {
         std::swap(world.edit(ids[i])->items, world.edit(ids[i + kCreatures / 2])->items);
@@ -186,7 +193,10 @@ TEST(MapsOnWorkers, MayBeMovedFromOneObjectToAnother) {
     client.receive(tick * 34ms);
     client.flush();
   }
-  for (const rep::Id<Creature> id : ids) ASSERT_EQ(*client.latest(id), *world.find(id));
+  for (const rep::Id<Creature> id : ids) {
+    ASSERT_TRUE(client.latest(id));
+    ASSERT_EQ(*client.latest(id), *world.find(id));
+  }
 }
 
 }  // namespace

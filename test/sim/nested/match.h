@@ -46,6 +46,12 @@ inline void move(Hero& hero, const Move& input, float dt) {
   if (input.buttons.jump) ++hero.motion.jumps;
 }
 
+// A jump starts a glide, which climbs by less than half a wire step in each tick.
+inline void move(Bird& bird, const Move& input, float dt) {
+  if (input.buttons.jump) bird.glide.emplace();
+  if (bird.glide) bird.glide->height += 0.1F * dt;
+}
+
 struct Player {
   explicit Player(const Wire& wire) : client(schema(), {.encoding = wire.encoding, .wire_level = wire.level}) {}
 
@@ -54,6 +60,7 @@ struct Player {
   }
   void on(rep::Rebound<Creature> creature) { rebound.push_back(creature.target); }
   void on(rep::Outcome<Trade> outcome) { outcomes.push_back(outcome.status); }
+  void on(const rep::Disconnected& notice) { ended = notice.error.message(); }
   void on(const Gift& gift) { gifts.push_back(gift); }
 
   rep::SimulatedLink link{{.latency = 20ms}, 1};
@@ -63,11 +70,13 @@ struct Player {
   std::vector<rep::AnyId> rebound;
   std::vector<rep::OutcomeStatus> outcomes;
   std::vector<Gift> gifts;
+  std::string ended;
 };
 
 class Match : public testing::TestWithParam<Wire> {
  public:
   void on(rep::Joined joined) { world.set_viewpoint(joined.connection, {.radius = 100}); }
+  void on(rep::From<Greeting> /*greeting*/) {}
   void on(rep::From<Trade> trade) { trades.push_back(rep::to_json(*trade)); }
 
  protected:
@@ -87,6 +96,7 @@ class Match : public testing::TestWithParam<Wire> {
       for (const rep::Step step : host.steps()) {
         dispatch(world, *this);
         for (auto [hero_id, hero] : world.edit_all<Hero>()) move(hero, world.input(hero_id), step.dt);
+        for (auto [bird_id, bird] : world.edit_all<Bird>()) move(bird, world.input(bird_id), step.dt);
         if (script) script();
       }
       host.flush();
@@ -116,6 +126,7 @@ class Match : public testing::TestWithParam<Wire> {
     dispatch(client, player);
     for (const rep::Step step : client.steps()) {
       for (auto [hero_id, hero] : client.predicted<Hero>()) move(hero, client.input(hero_id), step.dt);
+      for (auto [bird_id, bird] : client.predicted<Bird>()) move(bird, client.input(bird_id), step.dt);
     }
     if (player.draw) player.draw();
     client.flush();

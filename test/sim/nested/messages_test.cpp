@@ -32,6 +32,16 @@ TEST_P(Messages, ACommandThatIsNestedTooDeeplyIsNotSent) {
   EXPECT_THAT(owner.outcomes, ElementsAre(rep::OutcomeStatus::Accepted, rep::OutcomeStatus::Invalid));
 }
 
+TEST_P(Messages, AClientIsToldThatItsHelloTakesTooMuchMemory) {
+  Greeting greeting;
+  for (std::uint32_t uid = 0; uid < 2000; ++uid) greeting.gifts[uid];
+  other.client.disconnect();
+  run(1s);
+  other.client.connect(other.link.to(host.local()), greeting);
+  run(1s);
+  EXPECT_THAT(other.ended, HasSubstr("262144 bytes in memory"));
+}
+
 ON_EACH_WIRE(Messages);
 
 }  // namespace

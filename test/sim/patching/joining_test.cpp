@@ -77,8 +77,8 @@ TEST(Joining, AMessageThatWouldGrowPastTheLimitOnMemoryEndsItsConnection) {
     EXPECT_FALSE(value.parse(R"({"notes":[)" + notes + "]}"));
     return try_to_join(large, small, {}, value.data());
   };
-  EXPECT_FALSE(join_with(10));
-  EXPECT_EQ(join_with(600).code(), rep::Code::OverLimit);
+  EXPECT_FALSE(join_with(4));
+  EXPECT_EQ(join_with(5).code(), rep::Code::OverLimit);
 }
 
 class Versions : public Match {};

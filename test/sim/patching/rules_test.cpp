@@ -31,6 +31,8 @@ table Den (object, audience: "host") { a: int; b: int; }
 table Move (input) { jump: bool (press); }
 table Say (command, refusal: "Why") { text: string; }
 table Ping (effect) { }
+table Wheel { speed: float (predicted); }
+table Cart (object) { wheel: Wheel; }
 )";
 
 struct Change {
@@ -54,6 +56,12 @@ const std::vector<Change> kChanges{
     {"InsertingAHostOnlyField", {"mood:", R"(plan: Tool (audience: "host"); mood:)"}},
     {"RemovingAHostOnlyFieldWhileRenamingAndDeprecating",
      {R"(timer: float (audience: "host");)", "", "health", "life", "armour: ubyte", "armour: ubyte (deprecated)"}},
+    {"HidingAndRenamingTheLastFieldWhileAddingOne",
+     {"heat: ubyte;", R"(inner_heat: ubyte (audience: "host"); gold: string;)"}},
+    {"RenamingTwoFieldsAfterANewHostOnlyOne",
+     {"health:", R"(plan: int (audience: "host"); health:)", "armour", "shield", "mood:", "temper:"}},
+    {"GivingADeprecatedFieldsNameToAnother",
+     {"armour: ubyte", "old_armour: ubyte (deprecated)", "parent);", "parent); armour: uint;"}},
     {"ChangingAHostOnlyTable", {"a: int; b: int;", "b: string;"}},
     {"RemovingAHostOnlyTable", {R"(table Den (object, audience: "host") { a: int; b: int; })", ""}},
     {"Tuning",
@@ -107,6 +115,15 @@ const std::vector<Change> kChanges{
      {"Angry, Sad", "Sad"},
      {"new.fbs:2: error: Mood: `Angry` has been removed", "new.fbs:2: error: Mood: `Sad` has changed from 2 to 1"}},
     {"WideningAnEnum", {"Why : ubyte", "Why : ushort"}, {"new.fbs:3: error: Why: its type has changed"}},
+    {"WideningAFieldsEnum",
+     {"Mood : ubyte", "Mood : ushort"},
+     {"new.fbs:13: error: Hero.mood: its type has changed from `Mood : ubyte` to `Mood : ushort`"}},
+    {"BoxingAPredictedPart",
+     {"speed: float (predicted);", "speed: float (predicted); rider: Cart;"},
+     {"new.fbs:26: error: Wheel.speed: it is no longer predicted"}},
+    {"GainingAPosition",
+     {"wheel: Wheel;", "wheel: Wheel; at: Place (position);"},
+     {"new.fbs:27: error: Cart: without a position it was sent to every client"}},
     {"ReorderingAUnion",
      {"Item, Part }", "Part }"},
      {"new.fbs:7: error: Tool.Item: this member has been removed",

@@ -41,6 +41,12 @@ class Generator(EndToEnd):
         self.assertFalse(out.exists())
         self.assertIn("add -o DIR", self.generate(2, new, "--accept", old).err)
 
+    def test_an_object_that_is_sent_to_everyone_for_want_of_a_position_is_pointed_out(self):
+        unplaced = self.write("1", [])
+        self.assertIn(f"{unplaced}:3: note: Hero has no `position`", self.generate(0, unplaced, "-o", self.folder).err)
+        placed = self.write("2", [], "struct V { x: float; y: float; } table Part { at: V (position); }")
+        self.assertEqual(self.generate(0, placed, "-o", self.folder).err, "")
+
     def test_the_header_depends_on_all_that_an_accepted_schema_includes(self):
         old, new = self.write("1", ["a: int"]), self.write("2", ["a: int", "b: int"])
         self.generate(0, new, "--accept", old, "-o", self.folder, "--depfile", self.folder / "deps")

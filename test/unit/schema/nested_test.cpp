@@ -201,6 +201,7 @@ TEST(Sequence, KeepsTheGamesOrder) {
   words.erase(std::find(words.begin(), words.end(), "b") - words.begin());
   words.resize(2);
   EXPECT_THAT(words, ElementsAre("a", "c"));
+  EXPECT_THAT(rep::Sequence<rep::String<>>(words.begin() + 1, words.end()), ElementsAre("c"));
 
   rep::Sequence<net::Enchantment> spells;
   spells.resize(1);
@@ -220,6 +221,18 @@ TEST(Map, KeepsOneEntryForEachKeyInOrder) {
   net::Creature creature;
   EXPECT_EQ(creature.gear[net::Slot::Hand].slot, net::Slot::Hand);
   EXPECT_EQ(creature.grudges[{9}].against.bits, 9U);
+}
+
+TEST(Map, IsFilledEditedAndThinnedOutInLoops) {
+  const std::vector<net::Stat> given{{"wit", 1}, {"luck", 2}, {"might", 2}, {"charm", 3}};
+  const rep::Map<std::string_view, net::Stat> before(given.begin(), given.end());
+  auto stats = before;
+  for (net::Stat& stat : stats.edit_all()) stat.value -= 2;
+  EXPECT_EQ(stats.erase_if([](const net::Stat& stat) { return stat.value == 0; }), 2);
+  EXPECT_THAT(stats, ElementsAre(net::Stat{"charm", 1}, net::Stat{"wit", -1}));
+  EXPECT_EQ(before.at("wit").value, 1);
+  EXPECT_EQ(stats.erase_if([](const net::Stat&) { return true; }), 2);
+  for (const net::Stat& stat : stats.edit_all()) ADD_FAILURE() << stat.value;
 }
 
 template <class Changes>

@@ -28,6 +28,8 @@ constexpr std::string_view kSchema = R"(
   table Tree (command) { children: [Tree]; }
   table Pairs (command) { pairs: [Pair] (max_length: 5); }
   table Load (command) { entries: [Heavy]; }
+  table Greeting (hello) { entries: [Heavy]; }
+  table News (event) { entries: [Heavy]; }
   table Lines (command) { entries: [Line]; }
   table Blobs (command) { entries: [Blob]; }
 )";
@@ -170,15 +172,25 @@ TEST_F(NestedLimits, EntriesThatTakeMuchMemoryMustTakeManyBits) {
   EXPECT_EQ(load(100, 126), "");
   EXPECT_GT(value.size(), 800'000);
   EXPECT_THAT(load(100, 120), HasSubstr("cut short"));
-  EXPECT_THAT(load(5000, 126), HasSubstr("passes the limit of 33554432"));
+  EXPECT_THAT(load(5000, 126), HasSubstr("passes the limit of 8388608"));
   EXPECT_EQ(collection_at(value.get()), nullptr);
 }
 
 TEST_F(NestedLimits, ASharedTableCountsForItsMemoryEachTime) {
   EXPECT_EQ(read("Load", table_with(repeated(table_with({}), 100))), "");
   EXPECT_GT(value.size(), 800'000);
-  EXPECT_THAT(read("Load", table_with(repeated(table_with({}), 5000))), HasSubstr("33554432 bytes in memory"));
+  EXPECT_THAT(read("Load", table_with(repeated(table_with({}), 5000))), HasSubstr("8388608 bytes in memory"));
   EXPECT_EQ(collection_at(value.get()), nullptr);
+}
+
+TEST_F(NestedLimits, AHelloMayTakeTheLeastMemoryAndAnEventTheMost) {
+  const auto load = [&](std::string_view name, std::size_t count) {
+    return read(name, table_with(repeated(table_with({}), count)));
+  };
+  EXPECT_EQ(load("Greeting", 30), "");
+  EXPECT_THAT(load("Greeting", 35), HasSubstr("262144 bytes in memory"));
+  EXPECT_EQ(load("News", 4000), "");
+  EXPECT_THAT(load("News", 5000), HasSubstr("33554432 bytes in memory"));
 }
 
 // Read in full, this would be 4 to the power of 30 tables.

@@ -84,6 +84,23 @@ class EntryIterator {
   difference_type index_ = 0;
 };
 
+// Goes through the entries once, and gives each for writing.
+template <class T>
+class EditRange {
+ public:
+  explicit EditRange(rep_collection** field) : field_(field) {}
+
+  EditRange begin() const { return *this; }
+  std::default_sentinel_t end() const { return {}; }
+  T& operator*() const { return *static_cast<T*>(rep_collection_edit(field_, index_)); }
+  void operator++() { ++index_; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return index_ >= rep_collection_size(*field_); }
+
+ private:
+  rep_collection** field_;
+  std::size_t index_ = 0;
+};
+
 template <class T>
 class Collection {
  public:
@@ -111,6 +128,21 @@ class Collection {
   const_iterator end() const { return {&handle_, static_cast<std::ptrdiff_t>(size())}; }
   void clear() {
     if (handle_ != nullptr) rep_collection_assign(&handle_, nullptr);
+  }
+  // For `for (Item& item : items.edit_all())`. Only the fields that the loop really changes are sent.
+  EditRange<T> edit_all() { return EditRange<T>(&handle_); }
+  // Erases each entry for which `erases(entry)` is true, and returns how many there were.
+  template <class Predicate>
+  std::size_t erase_if(Predicate erases) {
+    const std::size_t before = size();
+    for (std::size_t index = 0; index < size();) {
+      if (erases(entry(index))) {
+        rep_collection_erase(&handle_, index);
+      } else {
+        ++index;
+      }
+    }
+    return before - size();
   }
 
  protected:

@@ -21,7 +21,7 @@ class ErrorSmoother {
     const double left = remaining(now);
     offsets_.resize(type_codec.smooth.size());
     for (std::size_t i = 0; i < offsets_.size(); ++i) {
-      const Components gap = difference(*type_codec.smooth[i], after, before);
+      const Components gap = movement(*type_codec.smooth[i], after, before);
       for (std::size_t k = 0; k < gap.size(); ++k) offsets_[i][k] = offsets_[i][k] * left + gap[k];
     }
     since_ = now;

@@ -21,7 +21,7 @@ class Transitions {
   void start(rep_id id, const TypeCodec& type_codec, const void* from, const void* to, Time now, Time span) {
     Transition& transition = transitions_[id];
     transition.offsets.clear();
-    for (const Variable* variable : type_codec.smooth) transition.offsets.push_back(difference(*variable, to, from));
+    for (const Variable* variable : type_codec.smooth) transition.offsets.push_back(movement(*variable, to, from));
     transition.ends_at = now + span;
     transition.span = span;
   }

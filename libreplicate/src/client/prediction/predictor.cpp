@@ -155,7 +155,7 @@ void Predictor::finish_replay(Object& object, Time now) {
   const TypeCodec& type_codec = before.type_codec();
   object.previous = pool_->copy(object.previous);
   for (const Variable* variable : type_codec.smooth) {
-    displace(*variable, object.previous.value(), difference(*variable, before.value(), object.present.value()), 1,
+    displace(*variable, object.previous.value(), movement(*variable, before.value(), object.present.value()), 1,
              object.previous.value());
   }
   object.smoother.add(type_codec, before.value(), object.present.value(), now, ease_time);

@@ -39,7 +39,7 @@ void Conversion::convert_object(const void* from, const ChangeRecord& record, St
 }
 
 std::size_t Conversion::convert_message(const void* from, void* to, Arena& arena) const {
-  TableConverter converter(arena, kMostMessageMemory);
+  TableConverter converter(arena, most_message_memory(target_->kind));
   converter.convert(*plan_, nullptr, from, to);
   return converter.memory();
 }
@@ -65,8 +65,9 @@ Error ConvertedMessage::convert(const Conversion& conversion, const void* from) 
   value_ = OwnedStruct(type.layout);
   const std::size_t memory = conversion.convert_message(from, value_.get(), arena_);
   size_ = type.layout.size + memory;
-  if (memory <= kMostMessageMemory) return {};
-  return {REP_OVER_LIMIT, fmt::format("a {} passes the limit of {} bytes in memory", type.name, kMostMessageMemory)};
+  const std::size_t most = most_message_memory(type.kind);
+  if (memory <= most) return {};
+  return {REP_OVER_LIMIT, fmt::format("a {} passes the limit of {} bytes in memory", type.name, most)};
 }
 
 Converter::Converter(const SchemaMatch& match, Direction direction)

@@ -39,7 +39,7 @@ void MessageEncoder::prepare(OutgoingMessage& message, MessageForm form) {
 }
 
 bool MessageEncoder::fits(OutgoingMessage& message, std::size_t limit) {
-  if (message.memory > kMostMessageMemory) {
+  if (message.type != nullptr && message.memory > most_message_memory(message.type->kind)) {
     message.table_size = std::max(message.memory, limit + 1);
     return false;
   }

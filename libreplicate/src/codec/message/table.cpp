@@ -30,7 +30,7 @@ void TableValue::start(const Type& type) {
 
 Error TableValue::read(const Type& type, Bytes buffer) {
   start(type);
-  TableParser parser(buffer, input_, &arena_, kMostMessageMemory);
+  TableParser parser(buffer, input_, &arena_, most_message_memory(type.kind));
   TableParser::Table root;
   if (Error error = parser.open_root(type, root)) return error;
   if (Error error = parser.read_table(root, {type, value_.get()})) return error;
@@ -40,13 +40,13 @@ Error TableValue::read(const Type& type, Bytes buffer) {
 
 Error TableValue::unpack(const Type& type, BitReader& in, std::size_t most_bulk) {
   start(type);
-  ValueUnpacker unpacker(in, arena_, most_bulk);
+  const std::size_t most_memory = most_message_memory(type.kind);
+  ValueUnpacker unpacker(in, arena_, {most_bulk, most_memory});
   unpacker.unpack(type.layout, value_.get());
   const auto [bulk, memory] = unpacker.sizes();
-  if (bulk > most_bulk || memory > kMostMessageMemory) {
-    return {REP_OVER_LIMIT,
-            fmt::format("a message of {} bytes or more passes the limit of {}", bulk > most_bulk ? bulk : memory,
-                        bulk > most_bulk ? most_bulk : kMostMessageMemory)};
+  if (bulk > most_bulk || memory > most_memory) {
+    return {REP_OVER_LIMIT, fmt::format("a message of {} bytes or more passes the limit of {}",
+                                        bulk > most_bulk ? bulk : memory, bulk > most_bulk ? most_bulk : most_memory)};
   }
   if (const Variable* wrong = unpacker.wrong()) {
     return malformed(wrong->path + " is cut short, or has a value that the schema does not allow");

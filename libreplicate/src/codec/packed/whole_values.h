@@ -23,8 +23,13 @@
 
 namespace replicate::impl {
 
-// The most memory that the elements and strings of one message may take, if they are not borrowed.
-constexpr std::size_t kMostMessageMemory = 32 * std::size_t{1024} * 1024;
+// The most memory that the elements and strings of one message may take, if they are not borrowed. It is least for a
+// hello, which anyone can send, and most for what comes from the host.
+constexpr std::size_t most_message_memory(Kind kind) {
+  constexpr std::size_t kKiB = 1024;
+  if (kind == Kind::Hello) return 256 * kKiB;
+  return (kind == Kind::Request || kind == Kind::Command ? 8 : 32) * kKiB * kKiB;
+}
 
 // The memory that this many elements count for.
 inline std::size_t memory_of_elements(const Variable& variable, std::size_t count) {
@@ -80,8 +85,7 @@ class ValuePacker {
 class ValueUnpacker {
  public:
   // For a message, whose borrowed strings and vectors go into the arena.
-  ValueUnpacker(BitReader& in, Arena& arena, std::size_t most_bulk)
-      : in_(&in), arena_(&arena), most_{most_bulk, kMostMessageMemory} {}
+  ValueUnpacker(BitReader& in, Arena& arena, ValueSizes most) : in_(&in), arena_(&arena), most_(most) {}
   ValueUnpacker(BitReader& in, FieldAccess access, unsigned depth) : in_(&in), access_(access), depth_(depth) {}
 
   // `value` must hold the layout's defaults.

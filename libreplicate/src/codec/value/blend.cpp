@@ -21,13 +21,12 @@ bool comes_or_goes(const Variable& variable, const void* from, const void* to) {
 void blend_variable(const Variable& variable, const void* from, const void* to, double fraction, void* out) {
   // The value is taken from the struct that has the same selector as the result.
   if (comes_or_goes(variable, from, out)) from = to;
-  displace(variable, from, difference(variable, from, to), fraction, out);
+  displace(variable, from, movement(variable, from, to), fraction, out);
 }
 
 }  // namespace
 
 Components difference(const Variable& variable, const void* from, const void* to) {
-  if (comes_or_goes(variable, from, to)) return {};
   from = offset_by(from, variable.offset);
   to = offset_by(to, variable.offset);
   if (variable.coding != Coding::Quaternion) {
@@ -39,6 +38,10 @@ Components difference(const Variable& variable, const void* from, const void* to
   // A quaternion and its negative are the same rotation.
   const double sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0 ? -1 : 1;
   return {sign * b[0] - a[0], sign * b[1] - a[1], sign * b[2] - a[2], sign * b[3] - a[3]};
+}
+
+Components movement(const Variable& variable, const void* from, const void* to) {
+  return comes_or_goes(variable, from, to) ? Components{} : difference(variable, from, to);
 }
 
 // A quaternion is moved in a straight line and then normalised. If the result would be no rotation at all, or a number

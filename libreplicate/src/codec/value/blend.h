@@ -18,6 +18,8 @@ inline double turn_of(const Variable& variable) { return variable.step * (static
 
 // Returns what must be added to `from` to reach `to`.
 Components difference(const Variable& variable, const void* from, const void* to);
+// The same between two states of an object. A variable whose part is there in only one of them has not moved.
+Components movement(const Variable& variable, const void* from, const void* to);
 // Writes `from` plus `scale` times `offset` to `out`, which may be `from`. The result stays within the variable's
 // range.
 void displace(const Variable& variable, const void* from, const Components& offset, double scale, void* out);

@@ -46,7 +46,8 @@ class TableBuilder {
     find_rotation();
     set_attached();
     const bool placed = !type_.position.empty() || type_.parent >= 0;
-    if (!placed && table_.find("audience") == nullptr) type_.audience = Audience::Everyone;
+    type_.unplaced = !placed && table_.find("audience") == nullptr;
+    if (type_.unplaced) type_.audience = Audience::Everyone;
     return true;
   }
 

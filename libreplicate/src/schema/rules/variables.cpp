@@ -193,9 +193,18 @@ class VariableLister {
     std::ranges::copy(text.text, at + sizeof(std::uint32_t));
   }
 
+  // A client that predicts a field also predicts whether the parts around it are there.
+  void predict_selectors() {
+    for (auto each = layout_.variables.rbegin(); each != layout_.variables.rend(); ++each) {
+      if (each->predicted && each->selector >= 0)
+        layout_.variables[static_cast<std::size_t>(each->selector)].predicted = true;
+    }
+  }
+
   // Sorts the variables by access, so that each viewer sees a prefix of the list. Only a nested field with an audience
   // of its own is out of order.
   std::vector<Flattener::Mark> finish() {
+    predict_selectors();
     std::vector<Variable> listed = std::exchange(layout_.variables, {});
     std::vector<std::uint32_t> order(listed.size());
     std::iota(order.begin(), order.end(), 0);
