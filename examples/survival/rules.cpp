@@ -15,7 +15,9 @@ Entity add_item(Store& store, const Stack& stack) {
 
 void burn_torches(Store& store, float dt) {
   for (const auto& [survivor, glow] : std::map(store.glows.all())) {
-    if ((store.stacks.edit(glow.torch).fuel -= dt) > 0) continue;
+    float& fuel = store.stacks.edit(glow.torch).fuel;
+    fuel -= dt;
+    if (fuel > 0) continue;
     store.stacks.remove(glow.torch);
     store.glows.remove(survivor);
   }

@@ -10,8 +10,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Frozen code cannot be mended for a later compiler's warnings.
 add_compile_options(-O0 -Wno-error)
 
-# Only ./dev compat builds it.
-add_subdirectory(patched_cubes EXCLUDE_FROM_ALL)
+add_subdirectory(patched_cubes)
 
 foreach(release IN LISTS releases)
   # As source, against today's headers and generator.

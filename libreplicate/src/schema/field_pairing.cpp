@@ -62,47 +62,53 @@ Location within(Location outer, std::string_view name) {
   return outer;
 }
 
+// How far the fields before a place have moved.
+struct Shift {
+  std::ptrdiff_t rank = 0;
+  int id = 0;
+};
+
+// Returns what has become of a place, or null if it is gone. One whose name is gone is sought by its id, and then by
+// its rank.
+const Place* successor(const Place& was, const Places& before, const Places& after, Shift shift) {
+  const auto has_new_name = [&](const Place* place) {
+    return place != nullptr && before.named(place->name) == nullptr;
+  };
+  const Place* same_name = after.named(was.name);
+  const Place* same_id = after.with_id(was.id + shift.id);
+  // A field may be deprecated under a new name, so that its old name can go to a field of another type.
+  if (has_new_name(same_id) && (same_name == nullptr || same_id->field == nullptr)) return same_id;
+  if (same_name != nullptr) return same_name;
+  const Place* same_rank = after.ranked(was.rank + shift.rank);
+  return has_new_name(same_rank) ? same_rank : nullptr;
+}
+
 }  // namespace
 
-// `shift` and `id_shift` are how far the fields before have moved, in rank and in id. So of the fields that one
-// insertion moves, only the first is reported. A field whose name is gone is sought by its id, and then by its rank.
+// Of the fields that one insertion moves, only the first is reported.
 std::vector<FieldMatch> pair_fields(const Type& older, const std::vector<Field>& older_fields, const Type& newer,
                                     const std::vector<Field>& newer_fields, Diagnostics& diagnostics) {
   Places before(older, older_fields);
   Places after(newer, newer_fields);
   before.count(before);
   after.count(before);
-  const auto has_new_name = [&](const Place* place) {
-    return place != nullptr && before.named(place->name) == nullptr;
-  };
   std::vector<FieldMatch> pairs;
-  std::ptrdiff_t shift = 0;
-  int id_shift = 0;
+  Shift shift;
   for (const Place* was : before.counted()) {
     if (!was->sent()) continue;
-    const Place* same_id = after.with_id(was->id + id_shift);
-    // A field may be deprecated under a new name, so that its old name can go to a field of another type.
-    const bool retired = has_new_name(same_id) && same_id->field == nullptr;
-    const Place* now = retired ? same_id : after.named(was->name);
-    if (now != nullptr) {
-      if (now->id != was->id && now->rank != was->rank + shift) {
-        diagnostics.add(now->field != nullptr ? now->field->location : within(newer.location, was->name),
-                        "it has moved from id {} to id {}; keep the fields in their order, and add new ones at the end",
-                        was->id, now->id);
-      }
-      shift = now->rank - was->rank;
-    } else if (has_new_name(after.ranked(was->rank + shift)) && !has_new_name(same_id)) {
-      now = after.ranked(was->rank + shift);
-    } else {
-      if (!has_new_name(same_id)) {
-        diagnostics.add(within(newer.location, was->name),
-                        "it has been removed; put it back, and mark it `deprecated`");
-      }
-      now = has_new_name(same_id) ? same_id : nullptr;
-      shift = now != nullptr && now->rank >= 0 ? now->rank - was->rank : shift - 1;
+    const Place* now = successor(*was, before, after, shift);
+    if (now == nullptr) {
+      diagnostics.add(within(newer.location, was->name), "it has been removed; put it back, and mark it `deprecated`");
+      --shift.rank;
+      continue;
     }
-    if (now != nullptr) id_shift = now->id - was->id;
-    if (now != nullptr && now->sent()) pairs.push_back({was->field, now->field});
+    if (now->name == was->name && now->id != was->id && now->rank != was->rank + shift.rank) {
+      diagnostics.add(now->field != nullptr ? now->field->location : within(newer.location, was->name),
+                      "it has moved from id {} to id {}; keep the fields in their order, and add new ones at the end",
+                      was->id, now->id);
+    }
+    shift = {now->rank >= 0 ? now->rank - was->rank : shift.rank - 1, now->id - was->id};
+    if (now->sent()) pairs.push_back({was->field, now->field});
   }
   return pairs;
 }

@@ -113,7 +113,8 @@ rep_variable_info describe(const Variable& variable) {
   info.predicted = variable.predicted;
   info.press = variable.press;
   info.entry_type = variable.entry != nullptr ? variable.entry->key : 0;
-  info.key = variable.keyed ? static_cast<std::int32_t>(variable.entry->key_variable()) : -1;
+  info.key =
+      variable.entry != nullptr && variable.keyed ? static_cast<std::int32_t>(variable.entry->key_variable()) : -1;
   info.selector = variable.selector;
   info.selected = variable.selected;
   info.audience = audience_of(variable.access);

@@ -37,7 +37,7 @@ class Maps : public Match {
   }
 
   // The tables encoding spends some 150 bytes on any patch.
-  std::int64_t most_overhead() const { return GetParam().encoding == rep::Encoding::Packed ? 16 : 250; }
+  static std::int64_t most_overhead() { return GetParam().encoding == rep::Encoding::Packed ? 16 : 250; }
 };
 
 TEST_P(Maps, OneEntryOfAThousandCostsLittleMoreThanItsValues) {

@@ -6,8 +6,6 @@
 #include <sstream>
 #include <string>
 
-#include <set>
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

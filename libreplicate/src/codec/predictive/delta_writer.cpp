@@ -79,7 +79,7 @@ EncodedUpdate DeltaWriter::encode_complete(const Codebook& codebook, const Chang
   const auto write_variable = [&](std::uint32_t index) {
     const VariableCodec& variable_codec = type_codec.variables[index];
     if (variable_codec.is_number()) return out.put(record.words()[variable_codec.word], variable_codec.bits);
-    absolute_.write_variable(out.spill(), record, index, spec.confirmed, spec.access);
+    UpdateWriter::write_variable(out.spill(), record, index, spec.confirmed, spec.access);
   };
   plan.for_each_block([&](std::uint32_t index, Next next, std::uint32_t skipped) {
     const VariableBlock& block = plan.layout().blocks[index];

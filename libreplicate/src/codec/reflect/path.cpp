@@ -100,7 +100,7 @@ class PathFinder {
     const Field* member = nullptr;
     if (Error error = reader_.take_one_of(field.members, member)) return error;
     path_.steps.push_back({Step::Kind::Member, &field, member});
-    return enter_value(*member);
+    return enter_value(*member);  // NOLINT(clang-analyzer-core.NonNullParamChecker): it is set without an error.
   }
 
   Error enter_field(const Field& field) {

@@ -91,6 +91,7 @@ class Snapshot {
 // their deltas from this.
 struct StampedStruct {
   VariableRecord& record(std::uint32_t index) const {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a struct with an indirect variable has records.
     return *records[std::ranges::lower_bound(layout->owning, index) - layout->owning.begin()];
   }
   // Whether the variable has changed after this tick, in a way that this access sees.

@@ -167,8 +167,9 @@ class TablesStateWriter final : public StateWriter {
     return *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[encoded.bits]);
   }
 
-  flatbuffers::Offset<protocol::Update> copy_update(Builder& builder, const protocol::Update& update,
-                                                    std::uint32_t slot, flatbuffers::Offset<protocol::Notes> notes) {
+  static flatbuffers::Offset<protocol::Update> copy_update(Builder& builder, const protocol::Update& update,
+                                                           std::uint32_t slot,
+                                                           flatbuffers::Offset<protocol::Notes> notes) {
     const auto patches = copy_patches(builder, update.patches());
     const auto values = add_nested(builder, bytes_of(update.values()));
     const auto fields = copy_list(builder, update.fields());

@@ -116,7 +116,9 @@ class UpdateValueReader {
   bool apply_to_collection(const TableParser::Elements& elements, const Variable& variable, rep_collection** field,
                            const protocol::Patch& patch, Error& error) {
     const auto size = [&] { return rep_collection_size(*field); };
-    if (size_of(patch.changes()) != elements.count || (error = parser_.enter_collection(variable))) return false;
+    if (size_of(patch.changes()) != elements.count) return false;
+    error = parser_.enter_collection(variable);
+    if (error) return false;
     const auto apply_next = [&](std::size_t index, std::size_t given) {
       return apply_to_entry(elements, given, variable, field, index,
                             *patch.changes()->Get(static_cast<std::uint32_t>(given)), error);
@@ -141,10 +143,13 @@ class UpdateValueReader {
              set_entry(field, variable, index, value.get());
     }
     Table entry;
-    if (type.bare || (error = parser_.open_element(elements, given, variable, entry))) return false;
+    if (type.bare) return false;
+    error = parser_.open_element(elements, given, variable, entry);
+    if (error) return false;
     if (variable.keyed) {
       const Field& key = type.fields[static_cast<std::size_t>(type.key_field)];
-      if ((error = parser_.read_field(entry, {type, value.get()}, key))) return false;
+      error = parser_.read_field(entry, {type, value.get()}, key);
+      if (error) return false;
       index = find_entry(*field, type, value.get());
     }
     const bool held = index < rep_collection_size(*field);

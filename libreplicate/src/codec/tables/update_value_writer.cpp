@@ -124,8 +124,9 @@ void UpdateValueWriter::add_field(const Source& source, const Field& field, List
 // An object's own vectors can be read only from their records. So a table that has come is written in parts too, with
 // all its fields listed.
 void UpdateValueWriter::add_nested(Source source, const Field& field, Listing& listing) {
-  if (!has_value(source.table, field)) return;
-  const Field& holder = field.shape.form == Shape::Form::Union ? *chosen_member(source.table, field) : field;
+  const Field* chosen = field.shape.form == Shape::Form::Union ? chosen_member(source.table, field) : &field;
+  if (chosen == nullptr || !has_value(source.table, field)) return;
+  const Field& holder = *chosen;
   if (!holder.is_inline()) return values_.add(source.table, field);
   const bool came = field.selector >= 0 && source.stamped->stamps[field.selector] > source.since;
   if (came && source.stamped->value != value_.data()) return values_.add(source.table, field);

@@ -14,6 +14,7 @@ namespace {
 
 // Returns storage that this field alone uses. The field must not be empty.
 rep_collection& writable_collection(rep_collection** field) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): callers have checked an index against the size.
   if (rep_collection& shared = **field; shared.sharers > 1) {
     --shared.sharers;
     *field = new rep_collection{shared.type, shared.keyed, shared.entries};

@@ -9,6 +9,9 @@
 
 // It is never empty. Writing to one that has several sharers copies it first, which leaves the entries shared.
 struct rep_collection {
+  rep_collection(std::shared_ptr<const replicate::impl::Type> of, bool by_key, const replicate::impl::EntryTree& tree)
+      : type(std::move(of)), keyed(by_key), entries(tree) {}
+
   // Returns the entry's struct. The game may have written over its key, so that is put back first.
   void* value_of(replicate::impl::Entry& entry) const;
   // Returns the index of the entry with this key, or the size if there is none.
@@ -16,7 +19,7 @@ struct rep_collection {
 
   // This keeps the schema alive, since the game's own structs may outlast its other handles.
   std::shared_ptr<const replicate::impl::Type> type;
-  bool keyed = false;
+  bool keyed;
   replicate::impl::EntryTree entries;
   std::uint32_t sharers = 1;
 };

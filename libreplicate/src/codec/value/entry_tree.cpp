@@ -11,7 +11,9 @@
 namespace replicate::impl {
 
 struct EntryTree::Node {
-  Entry* entry = nullptr;
+  explicit Node(Entry* own_entry) : entry(own_entry) {}
+
+  Entry* entry;
   std::array<Node*, 2> children{};
   std::uint32_t count = 1;
   std::uint32_t sharers = 1;
@@ -34,7 +36,8 @@ void release_node(const Layout& layout, Node* node) {
 Node& own(Node*& node) {
   if (node->sharers == 1) return *node;
   --node->sharers;
-  node = new Node{node->entry, node->children, node->count};
+  node = new Node(*node);
+  node->sharers = 1;
   ++node->entry->sharers;
   for (Node* child : node->children) {
     if (child != nullptr) ++child->sharers;
@@ -72,7 +75,7 @@ void rebalance(Node*& root) {
 
 void insert_into(Node*& root, std::size_t index, Entry* entry) {
   if (root == nullptr) {
-    root = new Node{entry};
+    root = new Node(entry);
     return;
   }
   Node& node = own(root);
@@ -155,7 +158,8 @@ void compare_next(Cursor& from, Cursor& to, bool keyed, EntryTree::Compare visit
 }  // namespace
 
 Entry* Entry::make(const Layout& layout, const void* from, std::string key) {
-  auto* entry = new (::operator new(sizeof(Entry) + layout.size)) Entry{std::move(key)};
+  auto* entry = new (::operator new(sizeof(Entry) + layout.size)) Entry;
+  entry->key = std::move(key);
   share_struct(layout, from, entry->value());
   return entry;
 }

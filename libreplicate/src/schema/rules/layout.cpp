@@ -55,7 +55,8 @@ void place(Field& field, Extent extent, std::uint32_t offset) {
   field.alignment = extent.alignment;
   field.offset = offset;
   if (!field.is_inline()) return;
-  field.members = field.shape.table != nullptr ? field.shape.table->fields : field.shape.variant->members;
+  if (field.shape.table != nullptr) field.members = field.shape.table->fields;
+  if (field.shape.variant != nullptr) field.members = field.shape.variant->members;
   move_inside(field.members, offset, field.access);
 }
 

@@ -195,9 +195,10 @@ class VariableLister {
 
   // A client that predicts a field also predicts whether the parts around it are there.
   void predict_selectors() {
-    for (auto each = layout_.variables.rbegin(); each != layout_.variables.rend(); ++each) {
-      if (each->predicted && each->selector >= 0)
-        layout_.variables[static_cast<std::size_t>(each->selector)].predicted = true;
+    for (std::size_t i = count(); i-- > 0;) {
+      const Variable& each = layout_.variables[i];
+      if (each.predicted && each.selector >= 0)
+        layout_.variables[static_cast<std::size_t>(each.selector)].predicted = true;
     }
   }
 
