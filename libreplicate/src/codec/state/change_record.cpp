@@ -42,6 +42,20 @@ std::uint64_t compare_and_copy(std::uint8_t* copy, const std::uint8_t* value, st
   return bytes;
 }
 
+// Of the bytes in `pointers`, returns the first of each vector that may have been written. The others are skipped
+// without a look at their records, which are seldom in the cache.
+inline std::uint64_t written_vectors(const std::uint8_t* value, std::uint64_t pointers, const ByteOwner* owners) {
+  std::uint64_t written = 0;
+  while (pointers != 0) {
+    const int at = std::countr_zero(pointers);
+    pointers &= owners[at].later;
+    const VectorStorage* storage = vector_at(value + at);
+    if (storage != nullptr && (!storage->edited.empty() || storage->versions != nullptr))
+      written |= std::uint64_t{1} << at;
+  }
+  return written;
+}
+
 // `least` is the least access that sees some of the change.
 inline void note_change(RecordHead& head, FieldAccess least, Stamp now) {
   if (least != FieldAccess::Public) {
@@ -156,7 +170,8 @@ void ChangeRecord::update(void* value, Stamp now, bool bound_travel, ClampedFiel
     const std::uint64_t differing =
         compare_and_copy(offset_by(data_ + type_codec.copy_at, start), offset_by(value, start), block.size);
     const ByteOwner* const owners = &type_codec.byte_owners[start];
-    for (std::uint64_t bytes = (differing | forced | block.vectors) & block.sent; bytes != 0;) {
+    const std::uint64_t written = written_vectors(offset_by(value, start), block.vectors, owners);
+    for (std::uint64_t bytes = (differing | forced | written) & block.sent; bytes != 0;) {
       const ByteOwner byte = owners[std::countr_zero(bytes)];
       bytes &= byte.later;
       const VariableCodec& variable_codec = variables[byte.variable];

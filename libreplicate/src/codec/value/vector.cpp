@@ -46,6 +46,8 @@ void resize(VectorStorage& storage, std::size_t element_size, std::size_t size) 
   storage.data = storage.bytes.data();
   storage.size = size;
   if (size > before) note_edit(storage, before, size - before);
+  // The host looks only at vectors that list an edit, so a shrinking lists an empty one.
+  if (size < before && storage.edited.empty()) storage.edited.push_back({static_cast<std::uint32_t>(size), 0});
 }
 
 std::uint32_t length_of(const VectorStorage* storage) {
