@@ -1,9 +1,9 @@
 #include "definitions.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include "base/finite.h"
 #include "code_writer.h"
 #include "identifiers.h"
 #include "schema/names.h"
@@ -28,7 +28,7 @@ bool defaults_to_nan(const Type& type, const Field& field) {
   const Shape& shape = field.shape;
   if (shape.form != Shape::Form::Scalar || shape.vector || shape.optional || !impl::is_real(shape.scalar)) return false;
   const std::uint8_t* at = &type.layout.defaults[field.offset];
-  return shape.scalar == impl::Scalar::F32 ? std::isnan(impl::load<float>(at)) : std::isnan(impl::load<double>(at));
+  return shape.scalar == impl::Scalar::F32 ? impl::is_nan(impl::load<float>(at)) : impl::is_nan(impl::load<double>(at));
 }
 
 class DefinitionWriter : CodeWriter {

@@ -1,12 +1,12 @@
 #include "spelling.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <limits>
 
 #include <fmt/core.h>
 
+#include "base/finite.h"
 #include "identifiers.h"
 #include "schema/names.h"
 
@@ -28,9 +28,9 @@ std::int64_t load_integer(Scalar scalar, const std::uint8_t* at) {
 // fmt gives the shortest text that reads back as the same number.
 template <class Real>
 std::string real_literal(Real value, std::string_view suffix) {
-  if (!std::isfinite(value)) {
+  if (!impl::is_finite(value)) {
     return fmt::format("{}::std::numeric_limits<{}>::{}()", value < 0 ? "-" : "",
-                       sizeof(Real) == 4 ? "float" : "double", std::isnan(value) ? "quiet_NaN" : "infinity");
+                       sizeof(Real) == 4 ? "float" : "double", impl::is_nan(value) ? "quiet_NaN" : "infinity");
   }
   const std::string digits = fmt::format("{}", value);
   return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
