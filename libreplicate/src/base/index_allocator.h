@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/bit_set.h"
@@ -22,6 +23,18 @@ class IndexAllocator {
     const std::uint32_t index = low_.back();
     low_.pop_back();
     return index;
+  }
+
+  // Takes one index in particular, which must not be in use.
+  void take(std::uint32_t index) {
+    if (index >= extent_) {
+      const std::uint32_t skipped = std::exchange(extent_, index + 1);
+      for (std::uint32_t each = skipped; each < index; ++each) give_back(each);
+    } else if (index < kLow) {
+      std::erase(low_, index);
+    } else {
+      take_high(index);
+    }
   }
 
   void give_back(std::uint32_t index) {

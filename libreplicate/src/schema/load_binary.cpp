@@ -9,7 +9,7 @@ LoadedSchema load_schema_binary(Bytes binary) {
   Diagnostics diagnostics;
   LoadedSchema loaded;
   if (const auto declarations = read_declarations(binary, diagnostics))
-    loaded.model = build_schema(*declarations, diagnostics);
+    loaded.model = build_schema(*declarations, binary, diagnostics);
   loaded.error = diagnostics.error();
   return loaded;
 }

@@ -303,6 +303,7 @@ struct Schema : std::enable_shared_from_this<Schema> {
   std::vector<const Type*> by_key;   // `types`, sorted by key.
   const Type* hello = nullptr;
   std::uint64_t fingerprint = 0;
+  Buffer binary;  // The .bfbs that it was built from, which saves and recordings hold.
 
   // Returns null if no table with a kind has this key.
   const Type* find(rep_type key) const;

@@ -1,5 +1,6 @@
 #include "storage/record_file.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cerrno>
@@ -8,12 +9,16 @@
 #include <fmt/core.h>
 #include <boost/crc.hpp>
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 #include "base/path.h"
 
 namespace replicate::impl {
 namespace {
-
-constexpr std::size_t kLargestRecord = std::size_t{1} << 24U;
 
 using Number = std::array<std::uint8_t, sizeof(std::uint32_t)>;
 
@@ -31,12 +36,36 @@ std::FILE* open_file(std::string_view path, std::string_view mode) {
 #endif
 }
 
+bool sync_file(std::FILE* file) {
+#ifdef _WIN32
+  return _commit(_fileno(file)) == 0;
+#else
+  return fsync(fileno(file)) == 0;
+#endif
+}
+
+bool seek_file(std::FILE* file, std::uint64_t offset) {
+#ifdef _WIN32
+  return _fseeki64(file, static_cast<std::int64_t>(offset), SEEK_SET) == 0;
+#else
+  return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0;
+#endif
+}
+
 }  // namespace
 
 Error RecordFile::create(const std::string& path) {
   path_ = path;
   file_.reset(open_file(path, "wb"));
-  if (!file_) return system_error("write");
+  return file_ ? put_header() : system_error("write");
+}
+
+void RecordFile::create(Buffer& bytes) {
+  output_ = &bytes;
+  fatal_if(put_header());
+}
+
+Error RecordFile::put_header() {
   put({reinterpret_cast<const std::uint8_t*>(format_.signature.data()), format_.signature.size()});
   put_number(format_.version);
   return flush();
@@ -49,13 +78,22 @@ void RecordFile::write(Bytes record) {
 }
 
 Error RecordFile::flush() {
-  if (!write_error_ && std::fflush(file_.get()) != 0) write_error_ = system_error("write");
+  if (!write_error_ && file_ && std::fflush(file_.get()) != 0) write_error_ = system_error("write");
+  return write_error_;
+}
+
+Error RecordFile::sync() {
+  if (!flush() && file_ && !sync_file(file_.get())) write_error_ = system_error("write");
   return write_error_;
 }
 
 void RecordFile::put(Bytes bytes) {
   if (write_error_) return;
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) write_error_ = system_error("write");
+  if (output_ != nullptr) {
+    output_->insert(output_->end(), bytes.begin(), bytes.end());
+  } else if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    write_error_ = system_error("write");
+  }
 }
 
 void RecordFile::put_checked(Bytes bytes) {
@@ -68,7 +106,15 @@ void RecordFile::put_number(std::uint32_t number) { put_checked(std::bit_cast<Nu
 Error RecordFile::open(const std::string& path) {
   path_ = path;
   file_.reset(open_file(path, "rb"));
-  if (!file_) return system_error("read");
+  return file_ ? read_header() : system_error("read");
+}
+
+Error RecordFile::open(Bytes bytes) {
+  input_ = bytes;
+  return read_header();
+}
+
+Error RecordFile::read_header() {
   if (Error failure = read_signature()) return failure;
   std::uint32_t version = 0;
   if (Error failure = get_number(version)) return failure;
@@ -80,19 +126,20 @@ Error RecordFile::open(const std::string& path) {
 
 Error RecordFile::read_signature() {
   std::string start(format_.signature.size(), 0);
-  start.resize(std::fread(start.data(), 1, start.size(), file_.get()));
-  bytes_read_ = start.size();
-  if (std::ferror(file_.get()) != 0) return system_error("read");
+  start.resize(get_some(start.data(), start.size()));
+  if (has_failed()) return system_error("read");
   if (start.empty()) return error(REP_INVALID, "is empty");
   // A file that ends inside the signature passes here, and the next read reports it as cut short.
   if (format_.signature.starts_with(start)) return {};
 
   // The signature is wrong. If the magic word is near the start, even in UTF-16, the file was converted as text.
   std::array<char, 16> more{};
-  start.append(more.data(), std::fread(more.data(), 1, more.size(), file_.get()));
+  start.append(more.data(), get_some(more.data(), more.size()));
   std::erase(start, 0);
-  if (start.find(format_.magic) == std::string::npos)
-    return {REP_INVALID, fmt::format("\"{}\" is not a {}", path_, format_.noun)};
+  if (start.find(format_.magic) == std::string::npos) {
+    return invalid(file_ ? fmt::format("\"{}\" is not a {}", path_, format_.noun)
+                         : fmt::format("the bytes are not a {}", format_.noun));
+  }
   return error(REP_INVALID, "is damaged: it seems to have been copied as text, with line ends or encoding converted");
 }
 
@@ -107,13 +154,31 @@ Error RecordFile::read(Buffer& record) {
 
 bool RecordFile::at_end() {
   record_at_ = bytes_read_;
-  return std::fgetc(file_.get()) == EOF;
+  std::uint8_t byte = 0;
+  return get_some(&byte, 1) == 0;
+}
+
+Error RecordFile::seek(std::uint64_t offset) {
+  if (offset != bytes_read_ && file_ && !seek_file(file_.get(), offset)) return system_error("read");
+  bytes_read_ = offset;
+  return {};
+}
+
+std::size_t RecordFile::get_some(void* to, std::size_t size) {
+  if (file_) {
+    size = std::fread(to, 1, size, file_.get());
+  } else {
+    const Bytes rest = input_.subspan(static_cast<std::size_t>(bytes_read_));
+    size = std::min(size, rest.size());
+    std::ranges::copy(rest.first(size), offset_by(to, 0));
+  }
+  bytes_read_ += size;
+  return size;
 }
 
 Error RecordFile::get(std::span<std::uint8_t> bytes) {
-  bytes_read_ += bytes.size();
-  if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size()) return {};
-  return std::ferror(file_.get()) != 0 ? system_error("read") : error(REP_INTERRUPTED, "is cut short");
+  if (get_some(bytes.data(), bytes.size()) == bytes.size()) return {};
+  return has_failed() ? system_error("read") : error(REP_INTERRUPTED, "is cut short");
 }
 
 Error RecordFile::get_checked(std::span<std::uint8_t> bytes) {
@@ -131,6 +196,7 @@ Error RecordFile::get_number(std::uint32_t& number) {
 }
 
 Error RecordFile::error(rep_code code, std::string_view complaint) const {
+  if (path_.empty()) return {code, fmt::format("the {} {}", format_.noun, complaint)};
   return {code, fmt::format("the {} \"{}\" {}", format_.noun, path_, complaint)};
 }
 

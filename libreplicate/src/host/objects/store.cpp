@@ -61,6 +61,16 @@ Index Store::spawn(const Type& type, const void* value) {
   return index;
 }
 
+Index Store::spawn_with_id(rep_id id, const Type& type, const void* value) {
+  const Index index = index_of(id);
+  indices_.take(index);
+  while (capacity() <= index) add_page();
+  use_entry(index);
+  entry(index).generation = static_cast<std::uint32_t>(id >> 32U);
+  fill_entry(index, type, value);
+  return index;
+}
+
 void Store::spawn_copy(Index index, const Type& type) {
   use_entry(index);
   entry(index).generation = original_->entry(index).generation;

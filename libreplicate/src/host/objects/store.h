@@ -36,6 +36,8 @@ class Store {
   ~Store();
 
   Index spawn(const Type& type, const void* value);
+  // Spawns an object under the id that it had in another world. No object here may have that id's index.
+  Index spawn_with_id(rep_id id, const Type& type, const void* value);
   // These two are for a store that has an original. The first makes every index of that valid here, and the second
   // spawns an object with its defaults, under the id that it has there.
   void match_capacity();

@@ -124,7 +124,7 @@ class Builder {
 
 // Sizes are checked first, so that the rest does a bounded amount of work. Enums and structs come next. Every table
 // then gets its name and kind before any is built, because a table may refer to a later one.
-std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics) {
+std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Bytes binary, Diagnostics& diagnostics) {
   if (!check_sizes(declarations, diagnostics)) return nullptr;
   auto schema = std::make_shared<Schema>();
   SymbolTable symbols(declarations, *schema, diagnostics);
@@ -148,6 +148,7 @@ std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Dia
   find_contents(*schema, diagnostics);
   if (!diagnostics.empty()) return nullptr;
   schema->fingerprint = fingerprint_of(*schema);
+  schema->binary.assign(binary.begin(), binary.end());
   return schema;
 }
 

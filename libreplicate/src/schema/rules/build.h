@@ -9,7 +9,8 @@
 
 namespace replicate::impl {
 
-// Returns null if `diagnostics` holds any error, whether it was found here or earlier.
-std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Diagnostics& diagnostics);
+// `binary` is what the declarations were read from. Returns null if `diagnostics` holds any error, whether it was found
+// here or earlier.
+std::shared_ptr<const Schema> build_schema(const Declarations& declarations, Bytes binary, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -80,7 +80,7 @@ LoadedSchema load_sources(std::span<const Source> sources, const std::string& fi
   for (const Source& source : sources) {
     if (!source.path.empty()) loaded.files.push_back(source.path);
   }
-  loaded.model = build_schema(*declarations, diagnostics);
+  loaded.model = build_schema(*declarations, loaded.binary, diagnostics);
   if (loaded.model && loaded.model->types.empty()) {
     diagnostics.add({first_root, 0, {}},
                     "the schema has no table with a kind; give one a kind, as in `table Player (object) {{ ... }}`");
