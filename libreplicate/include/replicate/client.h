@@ -138,6 +138,8 @@ class Client {
   // How much of the loading is done, from 0 to 1. It is 1 only when the client is ready.
   float progress() const { return rep_client_progress(handle()); }
   Connection connection() const { return {rep_client_connection(handle())}; }
+  // The space whose objects the client holds.
+  Space space() const { return {rep_client_space(handle())}; }
   // How many steps the host runs a second, or 0 if the client has not joined.
   std::uint32_t tick_rate() const { return rep_client_tick_rate(handle()); }
   // The host's tick in the newest state received.

@@ -20,8 +20,14 @@ struct Connected {
   Connection connection;
 };
 
-// The client holds every object whose audience is everyone.
+// The client holds every object in its space whose audience is everyone. It comes again after each travel.
 struct Ready {};
+
+// The host has moved this client to another space. The objects of the old one have vanished, and none of the new one
+// has appeared yet.
+struct Traveled {
+  Space space;
+};
 
 // The link is down, and the client is trying to resume the connection. Until Resumed or Disconnected follows, the
 // client keeps its replicas, and its commands wait. This happens only if the host has a grace period.

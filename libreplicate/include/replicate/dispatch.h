@@ -188,6 +188,8 @@ static void dispatch(TypeList<T...> /*types*/, Client& client, Handler& handler)
       offer(handler, Connected{client.connection()});
     } else if (notice.kind == REP_CLIENT_NOTICE_READY) {
       offer(handler, Ready{});
+    } else if (notice.kind == REP_CLIENT_NOTICE_TRAVELED) {
+      offer(handler, Traveled{{notice.space}});
     } else if (notice.kind == REP_CLIENT_NOTICE_INTERRUPTED) {
       offer(handler, Interrupted{error_of(notice.code, notice.reason)});
     } else if (notice.kind == REP_CLIENT_NOTICE_RESUMED) {

@@ -1,5 +1,6 @@
-// The values that name objects, connections, teams and tickets. Unlike a pointer to an object, they may be kept from
-// one frame to the next. Each has a type of its own, so that they cannot be mixed up, and zero always means none.
+// The values that name objects, connections, teams, spaces and tickets. Unlike a pointer to an object, they may be kept
+// from one frame to the next. Each has a type of its own, so that they cannot be mixed up. Zero means none, except that
+// it is the default space.
 #pragma once
 
 #include <compare>
@@ -51,6 +52,17 @@ struct Team {
   friend constexpr auto operator<=>(Team, Team) = default;
 };
 
+// Names a space: a part of the world, such as a dungeon or a level, that is not seen from the others. The game chooses
+// the numbers. Objects and connections start in space 0.
+struct Space {
+  std::uint32_t id = 0;
+
+  friend constexpr auto operator<=>(Space, Space) = default;
+};
+
+// An object that is in all spaces can be seen from each of them.
+inline constexpr Space all_spaces{UINT32_MAX};
+
 // The number that a client gives a request or command when it sends it. The message's outcome has the same number.
 struct Ticket {
   std::uint64_t id = 0;
@@ -85,5 +97,7 @@ template <>
 struct std::hash<replicate::Connection> : replicate::detail::HashById {};
 template <>
 struct std::hash<replicate::Team> : replicate::detail::HashById {};
+template <>
+struct std::hash<replicate::Space> : replicate::detail::HashById {};
 template <>
 struct std::hash<replicate::Ticket> : replicate::detail::HashById {};

@@ -31,6 +31,8 @@ struct SpawnOptions {
   // The ticket of the owner's request or command that asked for this object. If the owner predicted a spawn with that
   // ticket, this object takes its place.
   Ticket ticket = {};
+  // Without this, the object starts in its owner's space, or in space 0 if it has no owner.
+  std::optional<Space> space = {};
 };
 
 // Who gets an event or an effect: `everyone`, `nearby`, a Connection, a Team or `watchers(id)`.
@@ -45,14 +47,23 @@ class Recipients {
     result.value_.except = connection.id;
     return result;
   }
+  // Makes `everyone` or `nearby` mean those of another space than 0, or of `all_spaces`. It is fatal for the others.
+  constexpr Recipients in(Space space) const {
+    const bool near_only = value_.scope == REP_TO_NEARBY || value_.scope == REP_TO_NEARBY_IN_SPACE;
+    if (!near_only && value_.scope != REP_TO_EVERYONE && value_.scope != REP_TO_SPACE) {
+      rep_fatal("only `everyone` and `nearby` can be given a space");
+    }
+    return Recipients(near_only ? REP_TO_NEARBY_IN_SPACE : REP_TO_SPACE, space.id).except({value_.except});
+  }
   constexpr const rep_recipients& value() const { return value_; }
 
  private:
   rep_recipients value_;
 };
 
+// Every connection in space 0.
 inline constexpr Recipients everyone{REP_TO_EVERYONE};
-// The connections that have the message's position field in range of a viewpoint.
+// The connections in space 0 that have the message's position field in range of a viewpoint.
 inline constexpr Recipients nearby{REP_TO_NEARBY};
 // The connections that see an object.
 constexpr Recipients watchers(AnyId id) { return Recipients(REP_TO_WATCHERS, id.bits); }
@@ -91,7 +102,9 @@ class World {
     raw.team = options.team.id;
     raw.group = options.group;
     raw.ticket = options.ticket.id;
-    return {rep_world_spawn(handle_, Traits<T>::type, &value, &raw)};
+    const Id<T> id{rep_world_spawn(handle_, Traits<T>::type, &value, &raw)};
+    if (options.space) set_space(id, *options.space);
+    return id;
   }
   // Spawns an object that a message asked for. The message's sender owns it. If the sender predicted the spawn, this
   // object takes the place of its stand-in.
@@ -214,15 +227,21 @@ class World {
   // not at all.
   void set_group(AnyId id, std::uint32_t group) { rep_world_set_group(handle_, id.bits, group); }
 
+  // A connection sees only the objects of its own space, and those in `all_spaces`.
+  Space space(AnyId id) const { return {rep_world_space(handle_, id.bits)}; }
+  Space space(Connection connection) const { return {rep_world_connection_space(handle_, connection.id)}; }
+  // Moves an object and its descendants. Its owner stays where it is.
+  void set_space(AnyId id, Space space) { rep_world_set_space(handle_, id.bits, space.id); }
+  // Moves a connection with the objects that it owns. The client loses the old space, gets Traveled, and loads the new
+  // one. That ends with Ready on the client and Loaded on the host.
+  void travel(Connection connection, Space space) { rep_world_travel(handle_, connection.id, space.id); }
+  // Lists the objects of one space, in rising order of id.
+  std::vector<AnyId> objects_in(Space space) const { return list<AnyId, rep_id>(rep_world_objects_in, space.id); }
+  // Lists space 0, and each other space that holds an object or a connection, in rising order.
+  std::vector<Space> spaces() const { return list<Space, rep_space>(rep_world_spaces); }
+
   // Lists the connections that have joined, oldest first.
-  std::vector<Connection> connections() const {
-    std::vector<rep_connection> ids(rep_world_connections(handle_, nullptr, 0));
-    rep_world_connections(handle_, ids.data(), ids.size());
-    std::vector<Connection> result;
-    result.reserve(ids.size());
-    for (const rep_connection id : ids) result.push_back({id});
-    return result;
-  }
+  std::vector<Connection> connections() const { return list<Connection, rep_connection>(rep_world_connections); }
   std::optional<ConnectionStats> stats(Connection connection) const {
     auto stats = detail::sized<ConnectionStats>();
     if (!rep_world_get_connection_stats(handle_, connection.id, &stats)) return std::nullopt;
@@ -257,6 +276,16 @@ class World {
   }
 
  private:
+  // Calls a C function that fills a list of numbers, and gives each number its type.
+  template <class Name, class Number, class Fill, class... Subject>
+  std::vector<Name> list(Fill fill, Subject... subject) const {
+    std::vector<Number> numbers(fill(handle_, subject..., nullptr, 0));
+    fill(handle_, subject..., numbers.data(), numbers.size());
+    std::vector<Name> names;
+    names.reserve(numbers.size());
+    for (const Number number : numbers) names.push_back({number});
+    return names;
+  }
   void set_visibility(AnyId id, Connection connection, rep_visibility visibility) {
     if (connection) rep_world_set_visibility(handle_, id.bits, connection.id, visibility);
   }

@@ -33,7 +33,7 @@ struct Joined {
   Connection connection;
 };
 
-// The client holds every object whose audience is everyone.
+// The client holds every object in its space whose audience is everyone. It comes again after each travel.
 struct Loaded {
   Connection connection;
 };

@@ -176,6 +176,9 @@ Error rep_client::receive_reliable(const Envelope& body) {
   if (const auto* progress = std::get_if<envelope::Progress>(&body); progress != nullptr && session) {
     return receive_progress(progress->done);
   }
+  if (const auto* travel = std::get_if<envelope::Travel>(&body); travel != nullptr && session) {
+    return receive_travel(*travel);
+  }
   if (const auto* pause = std::get_if<envelope::Pause>(&body); pause != nullptr && session) {
     session->paused = pause->paused;
     return {};
@@ -207,12 +210,30 @@ Error rep_client::receive_reliable(const Envelope& body) {
 }
 
 Error rep_client::receive_progress(float done) {
+  // The client has begun to travel.
+  if (done == 0 && session->level() >= 2) {
+    state = REP_CLIENT_LOADING;
+    session->progress = 0;
+  }
   if (is_nan(done) || done < 0 || done > 1 || state == REP_CLIENT_READY)
     return malformed("the host's progress makes no sense");
   session->progress = std::max(session->progress, done);
   if (done < 1) return {};
   state = REP_CLIENT_READY;
   replicas.playout.add({.kind = REP_CLIENT_NOTICE_READY});
+  return {};
+}
+
+// The host sends nothing of the new space until it has the echo. So whatever is waiting here is of the old one, or of
+// all spaces, and can be shown at once.
+Error rep_client::receive_travel(const envelope::Travel& travel) {
+  if (session->level() < 2 || travel.space == REP_ALL_SPACES) return malformed("the host's travel makes no sense");
+  replicas.leave_space();
+  replicas.notices.push({.kind = REP_CLIENT_NOTICE_TRAVELED, .tick = travel.tick, .space = travel.space});
+  state = REP_CLIENT_LOADING;
+  session->progress = 0;
+  session->last_travel = travel;
+  session->owes_echo = true;
   return {};
 }
 
@@ -255,6 +276,8 @@ Error rep_client::receive_message(Channel channel, const envelope::Message& mess
   if (type == nullptr || type->kind != (channel == Channel::Reliable ? Kind::Event : Kind::Effect)) {
     return malformed("the host sent a message of an unknown type, or on the wrong channel");
   }
+  const rep_tick traveled_at = session->last_travel.tick;
+  if (type->kind == Kind::Effect && traveled_at != 0 && message.tick <= traveled_at) return {};
   auto value = std::make_unique<TableValue>();
   if (Error error = take_value(*type, message, *value)) return error;
   std::vector<rep_id> names;
@@ -278,6 +301,9 @@ void rep_client::flush() {
   for (ClosingConnection& closing : closing_) closing.flush();
   if (session) {
     session->end_step(now_);
+    if (connection_.reliable_room() != 0 && std::exchange(session->owes_echo, false)) {
+      connection_.send(Channel::Reliable, write_envelope(session->last_travel));
+    }
     for (envelope::Predict predict; connection_.reliable_room() != 0 && replicas.take_choices(predict);) {
       connection_.send(Channel::Reliable, write_envelope(predict));
     }

@@ -90,6 +90,7 @@ struct rep_client {
   rep_error receive_batch(replicate::impl::Channel channel, const replicate::impl::envelope::Batch& batch);
   rep_error receive_message(replicate::impl::Channel channel, const replicate::impl::envelope::Message& message);
   rep_error receive_progress(float done);
+  rep_error receive_travel(const replicate::impl::envelope::Travel& travel);
   void send_pending();
 
   replicate::impl::HostConnection connection_;

@@ -35,6 +35,9 @@ void rep_client_disconnect(rep_client* client) noexcept { client->leave(); }
 bool rep_client_closed(const rep_client* client) noexcept { return client->closed(); }
 rep_client_state rep_client_get_state(const rep_client* client) noexcept { return client->state; }
 float rep_client_progress(const rep_client* client) noexcept { return client->session ? client->session->progress : 0; }
+rep_space rep_client_space(const rep_client* client) noexcept {
+  return client->session ? client->session->last_travel.space : 0;
+}
 rep_connection rep_client_connection(const rep_client* client) noexcept {
   return client->session ? client->session->id() : 0;
 }

@@ -66,6 +66,8 @@ class ReplicationSession {
   EffectAssembler large_effects;
   float progress = 0;  // How much of the loading is done, from 0 to 1.
   bool paused = false;
+  envelope::Travel last_travel;  // It is all zero until the client travels.
+  bool owes_echo = false;        // The host has yet to be sent that back.
 
  private:
   enum class StepKind : std::uint8_t { None, New, Replay };

@@ -1,7 +1,7 @@
 set(world world.cpp objects/change_tracker.cpp objects/object_pool.cpp objects/rewind_history.cpp
   objects/sample_history.cpp objects/store.cpp)
 set(versions versions/mismatch.cpp versions/projection.cpp)
-set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/spatial_index.cpp)
+set(grid interest/grid.cpp interest/kernels.cpp interest/octree.cpp interest/space_grids.cpp interest/spatial_index.cpp)
 set(relevance interest/attachments.cpp interest/hierarchy.cpp interest/relevance.cpp interest/visibility_rules.cpp)
 set(scheduling
   replication/annotator.cpp replication/postponed_updates.cpp replication/priority_accumulator.cpp
@@ -12,7 +12,7 @@ set(sending
   messages/message_router.cpp replication/acknowledgements.cpp replication/fragment_sender.cpp
   replication/learning.cpp replication/loading.cpp replication/packet_builder.cpp
   replication/send_pass.cpp replication/state_sender.cpp
-  replication/transfer_builder.cpp)
+  replication/transfer_builder.cpp replication/travels.cpp)
 set(receiving
   messages/input_queue.cpp messages/request_handler.cpp session/connection_table.cpp session/handshake.cpp
   session/packet_receiver.cpp)

@@ -34,6 +34,7 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       relevance(store, visibility, spatial_index, connections, settings),
       attachments(*schema, store, visibility.hierarchy(), spatial_index, settings.y_is_up()),
       router(*schema, older_schemas, store, visibility, spatial_index, connections, settings),
+      travels(visibility, relevance, router, connections, settings),
       handshake(*schema, older_schemas, settings, connections, notices, stats),
       requests(*schema, settings, connections, notices, router, stats),
       notice_reader(notices, connections, requests),
@@ -102,6 +103,7 @@ void rep_world::end_step() {
   visibility.link_parents();
   attachments.place();
   visibility.close_gaps();
+  travels.end_step();
   relevance.end_step();
   router.seal();
   if (tick % kTicksBetweenTrims == 0) trim();
@@ -180,7 +182,7 @@ void rep_world::release_connections() {
 void rep_world::commit_spawn(Index object) {
   tracker.commit_spawn(object, workers_.front().findings.clamped);
   round_predicted(object);
-  spatial_index.add(object);
+  spatial_index.add(object, visibility[object].space);
   if (store.type(object).history) history.take_snapshot(object, tick, false);
   if (store.type(object).parent >= 0) visibility.read_parent(object);
 }

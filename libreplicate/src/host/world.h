@@ -17,6 +17,7 @@
 #include "host/messages/notice_reader.h"
 #include "host/objects/change_tracker.h"
 #include "host/objects/rewind_history.h"
+#include "host/replication/travels.h"
 #include "host/session/connection_table.h"
 
 struct rep_world final : replicate::impl::SharedWorld {
@@ -48,6 +49,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::Relevance relevance;
   replicate::impl::Attachments attachments;
   replicate::impl::MessageRouter router;
+  replicate::impl::Travels travels;
   replicate::impl::Handshake handshake;
   replicate::impl::RequestHandler requests;
   replicate::impl::NoticeReader notice_reader;

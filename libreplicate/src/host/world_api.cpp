@@ -83,6 +83,12 @@ const ObjectRules* rules_of(const rep_world* world, rep_id id) {
   return object != kNoIndex ? &world->visibility[object] : nullptr;
 }
 
+template <class Item>
+std::size_t copy_list(const std::vector<Item>& list, Item* out, std::size_t capacity) {
+  std::copy_n(list.begin(), std::min(list.size(), capacity), out);
+  return list.size();
+}
+
 }  // namespace
 
 rep_tick rep_world_tick(const rep_world* world) noexcept { return world->tick; }
@@ -91,7 +97,7 @@ rep_id rep_world_spawn(rep_world* world, rep_type type, const void* value, const
   const rep_spawn_options options = read_sized(given);
   const Index object = world->store.spawn(object_type(world, type), value);
   const rep_id id = world->store.id(object);
-  world->visibility.add(object);
+  world->visibility.add(object, rep_world_connection_space(world, options.owner));
   world->visibility.set_team(object, options.team);
   world->visibility.set_group(object, options.group);
   if (options.view_radius != 0) rep_world_set_view_radius(world, id, options.view_radius);
@@ -287,6 +293,43 @@ void rep_world_set_group(rep_world* world, rep_id id, uint32_t group) noexcept {
   with_pair(world, id, 0, [&](Index object, Connection*) { world->visibility.set_group(object, group); });
 }
 
+void rep_world_set_space(rep_world* world, rep_id id, rep_space space) noexcept {
+  with_pair(world, id, 0, [&](Index object, Connection*) { world->visibility.set_space(object, space); });
+}
+
+rep_space rep_world_space(const rep_world* world, rep_id id) noexcept {
+  const ObjectRules* rules = rules_of(world, id);
+  return rules != nullptr ? rules->space : 0;
+}
+
+void rep_world_travel(rep_world* world, rep_connection connection, rep_space space) noexcept {
+  // The space may well come from a client, so this is not fatal.
+  if (space == REP_ALL_SPACES) return world->warnings.warn_once("a connection cannot travel to all spaces");
+  if (Connection* found = world->connections.find(connection)) world->travels.begin(*found, space);
+}
+
+rep_space rep_world_connection_space(const rep_world* world, rep_connection connection) noexcept {
+  const Connection* found = world->connections.find(connection);
+  return found != nullptr ? found->interest.space : 0;
+}
+
+size_t rep_world_objects_in(const rep_world* world, rep_space space, rep_id* out, size_t capacity) noexcept {
+  const Store& store = world->store;
+  std::vector<rep_id> ids;
+  const auto add = [&](Index object) {
+    if (store.alive(object) && world->visibility[object].space == space) ids.push_back(store.id(object));
+  };
+  std::ranges::for_each(world->visibility.spaces()[space].objects, add);
+  for (std::size_t type = 0; space == 0 && type < store.type_count(); ++type)
+    std::ranges::for_each(store.members(type), add);
+  if (capacity != 0) std::ranges::sort(ids);
+  return copy_list(ids, out, capacity);
+}
+
+size_t rep_world_spaces(const rep_world* world, rep_space* out, size_t capacity) noexcept {
+  return copy_list(world->visibility.spaces().in_use(), out, capacity);
+}
+
 size_t rep_world_connections(const rep_world* world, rep_connection* out, size_t capacity) noexcept {
   const auto& all = world->connections.all();
   for (size_t i = 0, count = 0; i < all.size() && count < capacity; ++i) {
@@ -300,7 +343,7 @@ bool rep_world_get_connection_stats(const rep_world* world, rep_connection conne
   const Connection* found = world->connections.find(connection);
   if (found == nullptr) return false;
   rep_connection_stats ours{};
-  ours.ready = found->sending.loading.done;
+  ours.ready = found->sending.loading.done && !found->interest.traveling;
   const std::size_t rate = found->sending.packets.congestion().rate() / world->settings.send_interval;
   ours.budget = rate != 0 && rate < found->sending.budget ? static_cast<std::uint32_t>(rate) : found->sending.budget;
   found->inputs.describe(ours);
@@ -309,7 +352,7 @@ bool rep_world_get_connection_stats(const rep_world* world, rep_connection conne
   ours.round_trip = found->sending.packets.round_trip();
   ours.bytes_out = found->link.bytes_out();
   ours.bytes_in = found->receiving.bytes;
-  ours.queued_bytes = found->queues.queued() + found->link.backlog();
+  ours.queued_bytes = found->queues.queued() + found->queues.held.bytes() + found->link.backlog();
   // A connection that ended while it was away still counts as away.
   ours.away = !found->link.attached();
   found->link.address().copy(ours.address, sizeof(ours.address) - 1);

@@ -43,6 +43,11 @@ typedef uint64_t rep_connection;
 typedef uint32_t rep_type;
 /* A number that the game chooses for a team. 0 is no team. */
 typedef uint32_t rep_team;
+/* A number that the game chooses for a space: a part of the world, such as a dungeon or a level, that is not seen from
+ * the others. Objects and connections start in space 0. */
+typedef uint32_t rep_space;
+/* An object that is in all spaces can be seen from each of them. */
+#define REP_ALL_SPACES UINT32_MAX
 /* The number that a client gives a request or command when it sends it. The message's outcome has the same number. */
 typedef uint64_t rep_ticket;
 /* The number of a step of the simulation. It rises by one with each step. */

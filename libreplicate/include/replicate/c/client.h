@@ -79,7 +79,7 @@ REP_API bool rep_client_closed(const rep_client* client) REP_NOEXCEPT;
 typedef enum rep_client_state {
   REP_CLIENT_DISCONNECTED = 0,
   REP_CLIENT_CONNECTING = 1,
-  REP_CLIENT_LOADING = 2, /* The client has joined, and is fetching the objects whose audience is everyone. */
+  REP_CLIENT_LOADING = 2, /* It has joined or is travelling, and lacks objects whose audience is everyone. */
   REP_CLIENT_READY = 3,   /* The client holds all of those objects. */
   REP_CLIENT_STATE_MAX = 0x7fffffff
 } rep_client_state;
@@ -94,6 +94,9 @@ REP_API bool rep_client_paused(const rep_client* client) REP_NOEXCEPT;
 REP_API float rep_client_progress(const rep_client* client) REP_NOEXCEPT;
 /* The id that the host gave this connection; 0 unless joined. */
 REP_API rep_connection rep_client_connection(const rep_client* client) REP_NOEXCEPT;
+/* The space whose objects the client holds. It is 0 until the host makes the client travel, and changes in the
+ * rep_client_receive that queues the TRAVELED notice. */
+REP_API rep_space rep_client_space(const rep_client* client) REP_NOEXCEPT;
 /* How many steps the host runs a second, or 0 if the client has not joined. */
 REP_API uint32_t rep_client_tick_rate(const rep_client* client) REP_NOEXCEPT;
 /* The host's tick in the newest state received. */
@@ -226,7 +229,7 @@ REP_API rep_id rep_client_predict_spawn(rep_client* client, rep_ticket ticket, r
 /* Where a comment lists names, they are the members of rep_client_notice that this kind sets. */
 typedef enum rep_client_notice_kind {
   REP_CLIENT_NOTICE_CONNECTED = 0,    /* The host has let this client in. */
-  REP_CLIENT_NOTICE_READY = 1,        /* The client holds every object whose audience is everyone. */
+  REP_CLIENT_NOTICE_READY = 1,        /* The client holds every object in its space whose audience is everyone. */
   REP_CLIENT_NOTICE_DISCONNECTED = 2, /* code, reason. The last notice of a connection. */
   REP_CLIENT_NOTICE_MESSAGE = 3,      /* type, value: an event or an effect. */
   REP_CLIENT_NOTICE_OUTCOME = 4,      /* type, ticket, status, refusal. */
@@ -240,6 +243,9 @@ typedef enum rep_client_notice_kind {
   /* type, id, value, before, fields. The host's state in `tick`, which is `value`, differs from the prediction, which
    * is `before`. This notice does not wait for the shown timeline. */
   REP_CLIENT_NOTICE_CORRECTED = 11,
+  /* space. The host has moved this client. The objects of the old space have vanished, and none of the new one has
+   * appeared yet. READY comes again when that is loaded. */
+  REP_CLIENT_NOTICE_TRAVELED = 12,
   REP_CLIENT_NOTICE_MAX = 0x7fffffff
 } rep_client_notice_kind;
 
@@ -272,6 +278,7 @@ typedef struct rep_client_notice {
   int64_t refusal; /* If the status is REFUSED, a value of the message's refusal enum. */
   rep_code code;
   rep_text reason;
+  rep_space space;
 } rep_client_notice;
 
 /* Takes the oldest notice, or returns false if there is none. What the notice points to lasts until the next call. */

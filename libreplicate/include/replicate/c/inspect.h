@@ -26,6 +26,7 @@ typedef enum rep_relevance {
   /* It was within the radius, and has moved out. It stays in view for a margin, which ends by 1.1 times the radius. */
   REP_RELEVANCE_WITHIN_MARGIN = 6,
   REP_RELEVANCE_SHOWN_TO_TEAM = 7,
+  REP_RELEVANCE_IN_ALL_SPACES = 8, /* Its audience is those nearby, but distance does not count in all spaces. */
   /* Not relevant. */
   REP_RELEVANCE_OUTSIDE_AUDIENCE = 32,
   REP_RELEVANCE_HIDDEN = 33, /* The game has hidden it from this connection. */
@@ -37,6 +38,8 @@ typedef enum rep_relevance {
   REP_RELEVANCE_NOT_JOINED = 39,    /* No step has ended since the connection joined, or it is leaving. */
   REP_RELEVANCE_HIDDEN_FROM_TEAM = 40,
   REP_RELEVANCE_NOT_IN_SCHEMA = 41, /* The connection has an older schema, which lacks its type. */
+  REP_RELEVANCE_IN_OTHER_SPACE = 42,
+  REP_RELEVANCE_TRAVELING = 43, /* The connection is on its way to the object's space, and has not arrived. */
   REP_RELEVANCE_MAX = 0x7fffffff
 } rep_relevance;
 
@@ -56,8 +59,8 @@ typedef struct rep_explanation {
   bool held;
   bool rate_limited; /* Whether a change is waiting because of the type's max_rate. */
   /* The distance to a viewpoint, and the radius that applies there. Of several viewpoints, this is the one for which
-   * distance / radius is least. Both are 0 if there is no viewpoint, if the type has no position, or if its audience is
-   * not those nearby. */
+   * distance / radius is least. Both are 0 if there is no viewpoint, if the type has no position, if its audience is
+   * not those nearby, or if the object is in another space or in all. */
   float distance;
   float radius;
 
@@ -101,10 +104,12 @@ typedef struct rep_map_item {
   rep_id id;
   rep_type type;
   float at[3]; /* NaN if the type has no position. */
+  rep_space space;
 } rep_map_item;
 
-/* Lists the living objects that were there when the last step ended, in no particular order. If `within` is not null,
- * it lists only those that have a position in that box. There are never more than rep_world_count gives for type 0. */
+/* Lists the living objects that were there when the last step ended, of every space and in no particular order. If
+ * `within` is not null, it lists only those that have a position in that box. There are never more than rep_world_count
+ * gives for type 0. */
 REP_API size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_map_item* out, size_t capacity,
                                    size_t item_size) REP_NOEXCEPT;
 

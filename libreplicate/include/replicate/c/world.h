@@ -136,6 +136,39 @@ REP_API void rep_world_set_priority(rep_world* world, rep_id id, rep_connection 
  * together or not at all. The game chooses the group's number, and 0 is no group. */
 REP_API void rep_world_set_group(rep_world* world, rep_id id, uint32_t group) REP_NOEXCEPT;
 
+/* Spaces. An object is in one space or in all, and a connection is in one. A connection sees only the objects of its
+ * space and those in all spaces, even of its own objects. A space needs no making, and costs nothing while it is empty.
+ * docs/spaces.md has examples. */
+
+/* Moves an object and its descendants to a space. With REP_ALL_SPACES, it moves the object alone, which can then be
+ * seen from every space and at any distance. The owner stays where it is, and cannot use an object in another space as
+ * a viewpoint.
+ *
+ * A new object starts in its owner's space, or in space 0 if it has no owner. An object that is given a parent moves to
+ * the parent's space when the step ends, unless the parent is in all spaces. */
+REP_API void rep_world_set_space(rep_world* world, rep_id id, rep_space space) REP_NOEXCEPT;
+REP_API rep_space rep_world_space(const rep_world* world, rep_id id) REP_NOEXCEPT;
+
+/* Moves a connection to a space. The objects that it owns go along with their descendants, except for those in all
+ * spaces. It may be called from the hello on. It does nothing if the connection is in that space already, and only logs
+ * a warning for REP_ALL_SPACES.
+ *
+ * The client first loses every object that is not in all spaces, then gets a TRAVELED notice, and then loads the new
+ * space. That ends with READY on the client and LOADED on the host. Events and the outcomes of commands wait for the
+ * client to arrive, and effects are dropped meanwhile. */
+REP_API void rep_world_travel(rep_world* world, rep_connection connection, rep_space space) REP_NOEXCEPT;
+/* The space that a connection is in, or is travelling to. */
+REP_API rep_space rep_world_connection_space(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
+
+/* Copies up to `capacity` of the objects in a space into `out`, in rising order of id. Returns how many there are in
+ * all. Those in all spaces are listed only for REP_ALL_SPACES. The call takes time for each object of that space, and
+ * for space 0, for each object of the world. */
+REP_API size_t rep_world_objects_in(const rep_world* world, rep_space space, rep_id* out, size_t capacity) REP_NOEXCEPT;
+/* Copies up to `capacity` of the spaces in use into `out`, in rising order. Returns how many there are in all. Space 0
+ * is always in use, and any other until the end of the step in which its last object and connection go. REP_ALL_SPACES
+ * is never listed. */
+REP_API size_t rep_world_spaces(const rep_world* world, rep_space* out, size_t capacity) REP_NOEXCEPT;
+
 /* Connections. */
 
 /* Copies up to `capacity` of the connections that have joined into `out`, oldest first. Returns how many there are in
@@ -144,7 +177,7 @@ REP_API size_t rep_world_connections(const rep_world* world, rep_connection* out
 
 typedef struct rep_connection_stats {
   uint32_t size;
-  bool ready;          /* The client holds every object whose audience is everyone. */
+  bool ready;          /* The client holds every object in its space whose audience is everyone. */
   uint32_t budget;     /* Bytes a tick that it may be sent, after congestion control. */
   uint32_t relevant;   /* Objects in view. */
   float loss;          /* Recent share of state packets lost, 0 to 1. */
@@ -183,12 +216,16 @@ REP_API void rep_world_kick(rep_world* world, rep_connection connection, rep_tex
 
 /* Messages. */
 
+/* A message to a connection or a team reaches it in whichever space it is. */
 typedef enum rep_scope {
-  REP_TO_EVERYONE = 0,
-  REP_TO_NEARBY = 1,     /* The connections that have the message's position field in range of a viewpoint. */
+  REP_TO_EVERYONE = 0,   /* Every connection in space 0. */
+  REP_TO_NEARBY = 1,     /* Those in space 0 that have the message's position field in range of a viewpoint. */
   REP_TO_CONNECTION = 2, /* `target` is a connection. */
   REP_TO_TEAM = 3,       /* `target` is a team. */
   REP_TO_WATCHERS = 4,   /* Those who see the object `target`. */
+  /* These two are as the first two, for the space `target`. That may be REP_ALL_SPACES. */
+  REP_TO_SPACE = 5,
+  REP_TO_NEARBY_IN_SPACE = 6,
   REP_SCOPE_MAX = 0x7fffffff
 } rep_scope;
 
@@ -207,7 +244,7 @@ REP_API bool rep_world_send(rep_world* world, const rep_recipients* to, rep_type
 typedef enum rep_world_notice_kind {
   REP_WORLD_NOTICE_MESSAGE = 0, /* A hello, request or command, which needs an answer. */
   REP_WORLD_NOTICE_JOINED = 1,  /* The hello was accepted, or the schema has none. */
-  REP_WORLD_NOTICE_LOADED = 2,  /* The client holds every object whose audience is everyone. */
+  REP_WORLD_NOTICE_LOADED = 2,  /* The client holds every object in its space whose audience is everyone. */
   REP_WORLD_NOTICE_LEFT = 3,    /* The connection has ended. What it still owns when this step ends is destroyed. */
   /* The connection's link is down. Until RETURNED or LEFT follows, the connection keeps its objects, and its events
    * wait. */

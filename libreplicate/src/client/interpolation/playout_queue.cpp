@@ -239,11 +239,16 @@ bool PlayoutQueue::show_removals() {
   return shown != 0;
 }
 
-void PlayoutQueue::clear(rep_tick tick) {
+void PlayoutQueue::flush() {
   advance(render_time_, false);
   flushing_ = true;
   while (size() != 0) advance(render_time_, false);
   flushing_ = false;
+  loaded_ = false;
+}
+
+void PlayoutQueue::clear(rep_tick tick) {
+  flush();
   references_ = {};
   for (const std::uint32_t slot : table_.slots()) {
     Update removal{.form = Update::Form::OutOfView, .slot = slot};
@@ -252,7 +257,6 @@ void PlayoutQueue::clear(rep_tick tick) {
   timelines_ = {};
   events_shown_ = 0;
   newest_tick_ = 0;
-  loaded_ = false;
 }
 
 void PlayoutQueue::show(rep_tick tick, Update& update, rep_vanish_cause cause) {

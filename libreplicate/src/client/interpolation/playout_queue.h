@@ -42,6 +42,9 @@ class PlayoutQueue {
 
   // Shows what is due. Without `interpolation`, nothing waits for its time.
   void advance(const RenderTime& render_time, bool interpolation);
+  // Shows everything that is waiting. The next Ready then waits for the objects that arrive before it, as the first
+  // does.
+  void flush();
   // Shows everything that is waiting, and then removes every replica with a Vanished notice.
   void clear(rep_tick tick);
 

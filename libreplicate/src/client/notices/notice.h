@@ -29,6 +29,7 @@ struct Notice {
   bool present = false;
   rep_ticket ticket = 0;
   rep_status status = REP_STATUS_ACCEPTED;
+  rep_space space = 0;
   std::int64_t refusal = 0;
   std::unique_ptr<TableValue> message = {};
   Error error = {};

@@ -78,6 +78,7 @@ bool NoticeQueue::poll(const SharedWorld* world, rep_client_notice& out) {
     out.ticket = polled_.ticket;
     out.status = polled_.status;
     out.refusal = polled_.refusal;
+    out.space = polled_.space;
     out.code = polled_.error.code;
     out.reason = {polled_.error.message.data(), polled_.error.message.size()};
     if (polled_.message) out.value = polled_.message->get();

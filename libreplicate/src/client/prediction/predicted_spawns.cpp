@@ -60,8 +60,10 @@ void PredictedSpawns::expire(Time now) {
   objects_.close_gaps();
 }
 
-void PredictedSpawns::clear() {
-  for (std::size_t i = objects().size(); i > 0; --i) remove(objects()[i - 1], REP_VANISH_DISCONNECTED);
+void PredictedSpawns::clear(rep_vanish_cause cause) {
+  for (std::size_t i = objects().size(); i > 0; --i) {
+    if (objects()[i - 1].id != 0) remove(objects()[i - 1], cause);
+  }
   objects_.close_gaps();
 }
 

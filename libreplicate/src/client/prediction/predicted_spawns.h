@@ -44,7 +44,7 @@ class PredictedSpawns {
   void expire(Time now);
   // Removes a spawn whose match is about to appear.
   void replace(Object& object) { remove(object, REP_VANISH_MATCHED); }
-  void clear();
+  void clear(rep_vanish_cause cause);
 
   PredictedList<Object>& list() { return objects_; }
   std::span<Object> objects() { return objects_.all(); }

@@ -125,8 +125,13 @@ void Replicas::replace_spawn(rep_id successor) {
   predicted_spawns.replace(*spawn);
 }
 
+void Replicas::leave_space() {
+  playout.flush();
+  predicted_spawns.clear(REP_VANISH_UNMATCHED);
+}
+
 void Replicas::clear(rep_tick tick) {
-  predicted_spawns.clear();
+  predicted_spawns.clear(REP_VANISH_DISCONNECTED);
   playout.clear(tick);
   predictor.reset(0, false);
   latest = ReplicaTable(type_codecs_->size());

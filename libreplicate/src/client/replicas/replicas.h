@@ -46,6 +46,8 @@ class Replicas {
   void apply(Update&& update, const HostMoment& moment);
   // Moves the shown timeline on, and replaces or expires predicted spawns.
   void show(const RenderTime& render_time);
+  // Shows everything that is waiting and ends the predicted spawns, because the client has travelled.
+  void leave_space();
   // Removes every object, with a Vanished notice for each, because the connection has ended.
   void clear(rep_tick tick);
 

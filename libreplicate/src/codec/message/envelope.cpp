@@ -87,6 +87,10 @@ auto build(Builder& builder, const envelope::Progress& progress) {
   return protocol::CreateProgress(builder, progress.done);
 }
 
+auto build(Builder& builder, const envelope::Travel& travel) {
+  return protocol::CreateTravel(builder, travel.space, travel.tick);
+}
+
 auto build(Builder& builder, const envelope::Piece& piece) {
   return protocol::CreatePiece(builder, piece.total, add_bytes(builder, piece.bytes), piece.effect, piece.offset);
 }
@@ -183,6 +187,8 @@ Error read_envelope(Bytes packet, Envelope& body) {
     return read_outcome(*outcome, body);
   } else if (const auto* progress = root->body_as_Progress()) {
     body = envelope::Progress{progress->done()};
+  } else if (const auto* travel = root->body_as_Travel()) {
+    body = envelope::Travel{travel->space(), travel->tick()};
   } else if (const auto* piece = root->body_as_Piece()) {
     body = envelope::Piece{piece->total(), bytes_of(piece->bytes()), piece->effect(), piece->offset()};
   } else {

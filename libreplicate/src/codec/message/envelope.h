@@ -143,6 +143,13 @@ struct Progress {
   float done = 0;
 };
 
+struct Travel {
+  rep_space space = 0;
+  rep_tick tick = 0;
+
+  bool operator==(const Travel&) const = default;
+};
+
 struct Piece {
   std::uint32_t total = 0;
   Bytes bytes;
@@ -161,7 +168,7 @@ struct Batch {
 using Envelope =
     std::variant<envelope::Join, envelope::Goodbye, envelope::Welcome, envelope::Message, envelope::Outcome,
                  envelope::Deferral, envelope::Progress, envelope::Piece, envelope::Resume, envelope::Resumed,
-                 envelope::Receipt, envelope::Pause, envelope::Predict, envelope::Batch>;
+                 envelope::Receipt, envelope::Pause, envelope::Predict, envelope::Travel, envelope::Batch>;
 
 // The count in a Receipt, or nothing for any other envelope.
 inline std::optional<std::uint64_t> receipt_in(const Envelope& body) {

@@ -128,6 +128,13 @@ std::string predicate(const rep_world& world, const Connection& connection, cons
       return "is seen from nearby, and has neither a position nor a parent";
     case REP_RELEVANCE_NOT_IN_SCHEMA:
       return "is of a type that this connection's older schema lacks";
+    case REP_RELEVANCE_IN_ALL_SPACES:
+      return "is in all spaces, and so is seen at any distance";
+    case REP_RELEVANCE_IN_OTHER_SPACE:
+      return fmt::format("is in space {}, and this connection in space {}",
+                         world.visibility[index_of(facts.decided_by)].space, connection.interest.space);
+    case REP_RELEVANCE_TRAVELING:
+      return fmt::format("is in space {}, to which this connection is still travelling", connection.interest.space);
     case REP_RELEVANCE_NOT_COMMITTED:
       return "is new, and the step that spawns it has not ended";
     default:

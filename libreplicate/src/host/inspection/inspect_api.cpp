@@ -79,8 +79,7 @@ rep_axes rep_inspect_axes(const rep_world* world) noexcept { return world->setti
 
 float rep_inspect_cell_size(const rep_world* world, rep_type type) noexcept {
   const Type* found = world->schema->find(type);
-  const Grid* grid = found != nullptr && found->kind == Kind::Object ? world->spatial_index.grid(*found) : nullptr;
-  return grid != nullptr ? grid->cell_size() : 0;
+  return found != nullptr && found->kind == Kind::Object ? world->spatial_index.cell_size(*found) : 0;
 }
 
 size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_map_item* out, size_t capacity,
@@ -92,7 +91,7 @@ size_t rep_inspect_objects(const rep_world* world, const rep_box* within, rep_ma
     const Position* placed = world->spatial_index.position(object);
     const Offset at = placed != nullptr ? rounded(*placed) : Offset{NAN, NAN, NAN};
     if (within == nullptr || is_in_box(*within, at))
-      list.add({store.id(object), store.key(object), {at[0], at[1], at[2]}});
+      list.add({store.id(object), store.key(object), {at[0], at[1], at[2]}, world->visibility[object].space});
   };
   std::vector<Index> objects;
   if (within != nullptr) {

@@ -167,18 +167,21 @@ void Grid::remove_off_anchor(GridEntry& entry) {
 }
 
 // The slack follows the smallest radius. When it shrinks, every object that is off its anchor must be checked against
-// it. To keep those few, the anchors of objects at rest are reset to their true positions, some in each step. So the
-// cost follows the number of moving objects, and not the size of the world.
-void Grid::end_step(const BitSet& edited) {
-  if (!radii_.empty()) {
-    const auto slack_squared = square<double>(kSlack * least_ratio_ * radii_.begin()->first);
-    const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
-    for (std::size_t i = 0; shrank && i < off_anchor_.size(); ++i) {
-      if (needs_new_anchor((*entries_)[off_anchor_[i]])) reset_anchor(off_anchor_[i]);
-    }
+// it.
+void Grid::suit_slack() {
+  if (radii_.empty()) return;
+  const auto slack_squared = square<double>(kSlack * least_ratio_ * radii_.begin()->first);
+  const bool shrank = slack_squared < std::exchange(slack_squared_, slack_squared);
+  for (std::size_t i = 0; shrank && i < off_anchor_.size(); ++i) {
+    if (needs_new_anchor((*entries_)[off_anchor_[i]])) reset_anchor(off_anchor_[i]);
   }
-  for (std::size_t left = std::min(off_anchor_.size(), off_anchor_.size() / kStepsToResetAnchor + 64); left != 0;
-       --left) {
+}
+
+// To keep the objects that are off their anchors few, the anchors of those at rest are reset to their true positions,
+// some in each step. So the cost follows the number of moving objects, and not the size of the world.
+void Grid::tidy(const BitSet& edited, std::size_t steps, std::size_t least) {
+  const std::size_t share = off_anchor_.size() * steps / kStepsToResetAnchor;
+  for (std::size_t left = std::min(off_anchor_.size(), share + least); left != 0; --left) {
     if (next_off_anchor_ >= off_anchor_.size()) next_off_anchor_ = 0;
     const Index object = off_anchor_[next_off_anchor_];
     if (edited.test(object)) {

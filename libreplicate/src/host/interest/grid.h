@@ -110,9 +110,11 @@ class Grid {
   // Reports the objects that may be truly within the observer's radius of `to`, and were not within `old_radius` of
   // `from`.
   void report_entering(const Observer& observer, const Position& from, float old_radius, const Position& to) const;
-  // Suits the slack to the observers' radii. Call it after placing observers. `edited` has the objects that were edited
-  // since the last send.
-  void end_step(const BitSet& edited);
+  // Suits the slack to the observers' radii. Call it after placing observers.
+  void suit_slack();
+  // Does the upkeep of so many steps, which is a share of the work for each object and at least `least` of them.
+  // `edited` has the objects that were edited since the last send.
+  void tidy(const BitSet& edited, std::size_t steps, std::size_t least);
 
   // Calls visit(observers) for each cell that holds this position, from the root down. Every observer that is not far
   // from the position is in exactly one of those cells.
@@ -125,6 +127,7 @@ class Grid {
   void find_objects(Box box, std::vector<Index>& objects) const;
   // The size of the cells for an observer of middling radius.
   float cell_size() const;
+  bool has_observers() const { return !radii_.empty(); }
 
  private:
   // An observer before and after a change, in the world's coordinates.
@@ -160,7 +163,7 @@ class Grid {
   Octree tree_;
   std::map<float, int> radii_;       // How many observers have each radius.
   std::vector<Index> off_anchor_;    // The objects that may not be exactly at their anchors.
-  std::size_t next_off_anchor_ = 0;  // Where in that list `end_step` carries on.
+  std::size_t next_off_anchor_ = 0;  // Where in that list `tidy` carries on.
   PendingReports pending_;
   std::vector<Cell*> covered_;  // Scratch.
 };

@@ -15,6 +15,7 @@
 
 namespace replicate::impl {
 
+struct GridSet;
 struct Team;
 
 // The visibility and priority that the game has set for one object, for one connection or one team.
@@ -37,7 +38,8 @@ struct Overrides {
     return found != entries.end() ? found->second.value : Override();
   }
 
-  rep_team team = 0;  // 0 if the table is a connection's.
+  rep_team team = 0;              // 0 if the table is a connection's.
+  rep_connection connection = 0;  // It is set once a connection's table has had a visibility.
   boost::unordered_flat_map<Index, Entry> entries = {};
 };
 
@@ -61,6 +63,11 @@ struct OwnedList {
 struct Interest {
   bool introduced = false;         // The objects that it sees on joining have been listed in `recheck`.
   bool boundary_is_stale = false;  // A viewpoint has moved since the boundary objects were measured.
+  bool traveling = false;          // It sees only what is in all spaces, from the game's call until it arrives.
+  // The last space whose objects it was let see. It changes only once nothing of the old space is in its view.
+  rep_space arrived_in = 0;
+  GridSet* grids = nullptr;  // Where its viewpoints are placed, or null for space 0.
+  rep_space space = 0;       // As the game set it.
   rep_team team = 0;
   Team* teammates = nullptr;    // Null without a team, and once the connection is released.
   std::uint32_t member_at = 0;  // The connection's place among its team's members.

@@ -126,17 +126,57 @@ void Relevance::unwatch(Watcher watcher, Index object) {
   trim(watchers);
 }
 
+void Relevance::depart(Connection& connection) {
+  const View& view = connection.view;
+  for (SlotIndex slot = 0; slot < view.size(); ++slot) {
+    if (view.in_use(slot) && !view[slot].has(Slot::kLeaving)) connection.interest.recheck.push_back(view[slot].object);
+  }
+  // The viewpoints go ahead, since they decide which of the events to those nearby wait for the client.
+  spatial_index_->reset_viewpoints(connection.interest, connection.interest.space);
+}
+
+void Relevance::arrive(Connection& connection) {
+  Interest& interest = connection.interest;
+  interest.traveling = false;
+  interest.arrived_in = interest.space;
+  introduce(connection);
+  spatial_index_->reset_viewpoints(interest, interest.space);
+  // A parent that is in all spaces has stayed in view, and so does not bring its children in.
+  const View& view = connection.view;
+  for (SlotIndex slot = 0; slot < view.size(); ++slot) {
+    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving)) continue;
+    for (const Index child : visibility_->hierarchy().children(view[slot].object)) {
+      if ((*visibility_)[child].space == interest.space) interest.recheck.push_back(child);
+    }
+  }
+}
+
+// Has the object checked for every connection in its space, and for those who saw it in another.
+void Relevance::recheck_in_space(Index object) {
+  const ObjectRules& rules = (*visibility_)[object];
+  if (rules.space == 0 || rules.space == REP_ALL_SPACES) {
+    for (const auto& connection : connections_->all()) {
+      if (rules.is_in(connection->interest.space)) recheck_for(*connection, object);
+    }
+  } else {
+    for (Connection* connection : visibility_->spaces()[rules.space].connections) recheck_for(*connection, object);
+  }
+  for (const Watcher& watcher : rules.watchers) {
+    if (!rules.is_in(watcher.connection->interest.space)) recheck_for(*watcher.connection, object);
+  }
+}
+
 // Has the object checked for those who see it, and for those whom some rule may now let see it. A connection or a team
-// with an override for it is left out, because only a change to that override or to the object's audience can matter
-// there, and such a change lists them itself.
+// with an override for it is left out, because only a change to that override or to the object's audience or space can
+// matter there, and such a change lists them itself.
 void Relevance::recheck_for_all(Index object) {
   const ObjectRules& rules = (*visibility_)[object];
   const Audience audience = store_->type(object).audience;
   const Index parent = visibility_->hierarchy().parent(object);
   const bool shown = rules.visibility == REP_VISIBILITY_SHOWN;
-  if ((audience == Audience::Nearby && shown) || (audience == Audience::Everyone && (shown || parent == kNoIndex))) {
-    for (const auto& connection : connections_->all()) recheck_for(*connection, object);
-    return;
+  if ((audience == Audience::Nearby && rules.ignores_distance()) ||
+      (audience == Audience::Everyone && (shown || parent == kNoIndex))) {
+    return recheck_in_space(object);
   }
   for (const Watcher& watcher : rules.watchers) recheck_for(*watcher.connection, object);
   if (Connection* owner = connections_->find(rules.owner)) recheck_for(*owner, object);
@@ -150,6 +190,10 @@ void Relevance::recheck_for_all(Index object) {
 }
 
 void Relevance::end_step() {
+  for (const Index object : visibility_->changed_space()) {
+    if (store_->committed(object)) spatial_index_->set_space(object, (*visibility_)[object].space);
+  }
+  visibility_->changed_space().clear();
   for (const VisibilityRules::Recheck recheck : visibility_->rechecks()) {
     if (Connection* connection = connections_->find(recheck.connection)) recheck_for(*connection, recheck.object);
   }
@@ -200,7 +244,7 @@ void Relevance::introduce(Connection& connection) {
   for (const rep_id id : interest.owned.ids) {
     if (id != 0) recheck.push_back(index_of(id));
   }
-  recheck.insert(recheck.end(), visibility_->always_relevant().begin(), visibility_->always_relevant().end());
+  visibility_->for_always_relevant(interest.space, [&](Index object) { recheck.push_back(object); });
   for (const auto& [object, entry] : interest.overrides.entries) recheck.push_back(object);
   if (interest.teammates == nullptr) return;
   recheck.insert(recheck.end(), interest.teammates->objects.begin(), interest.teammates->objects.end());
@@ -306,10 +350,16 @@ inline Relevance::Ruling Relevance::ruling_for(const Connection& connection, Ind
   return {(*visibility_)[object].visibility, REP_RELEVANCE_SHOWN_TO_ALL, REP_RELEVANCE_HIDDEN_FROM_ALL};
 }
 
-// Applies the rules in their order: audience, hidden, owner, shown, parent, distance. Returns nothing if the object
-// follows its parent. Whether the client's schema has the type never changes, so that is left to the callers.
+// Applies the rules in their order: space, audience, hidden, owner, shown, parent, distance. Returns nothing if the
+// object follows its parent. Whether the client's schema has the type never changes, so that is left to the callers.
 inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connection& connection, Index object,
                                                                   bool has_parent) const {
+  const Interest& interest = connection.interest;
+  const rep_space space = (*visibility_)[object].space;
+  if ((space != interest.arrived_in || interest.traveling) && space != REP_ALL_SPACES) {
+    return Judgement{Verdict::Out, space == interest.space ? REP_RELEVANCE_TRAVELING : REP_RELEVANCE_IN_OTHER_SPACE,
+                     object};
+  }
   const Audience audience = store_->type(object).audience;
   const FieldAccess level = level_of(connection, (*visibility_)[object]);
   const Ruling ruling = ruling_for(connection, object);
@@ -319,6 +369,8 @@ inline std::optional<Relevance::Judgement> Relevance::judge_alone(const Connecti
   if (level == FieldAccess::Owner) return Judgement{Verdict::In, REP_RELEVANCE_OWNER, object};
   if (ruling.visibility == REP_VISIBILITY_SHOWN) return Judgement{Verdict::In, ruling.if_shown, object};
   if (has_parent) return std::nullopt;
+  if (audience == Audience::Nearby && space == REP_ALL_SPACES)
+    return Judgement{Verdict::In, REP_RELEVANCE_IN_ALL_SPACES, object};
   if (audience == Audience::Nearby) return judge_by_distance(connection, object);
   return Judgement{Verdict::In, audience == Audience::Team ? REP_RELEVANCE_TEAM : REP_RELEVANCE_EVERYONE, object};
 }

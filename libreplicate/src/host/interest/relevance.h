@@ -51,11 +51,14 @@ class Relevance {
         workers_(settings.workers),
         remembered_(static_cast<Stamp>(settings.rewind_ticks())) {}
 
-  // These four are for the end of a step. Call the first for every destroyed object before any is removed, and once its
+  // These six are for the end of a step. Call the first for every destroyed object before any is removed, and once its
   // last changes have been committed.
   void keep_last_values(Index object);
   void remove(Index object, Stamp now);
   void remove(Connection& connection);
+  // Has a view emptied of all that is not in all spaces, or filled with the space in which its client has arrived.
+  void depart(Connection& connection);
+  void arrive(Connection& connection);
   void end_step();
 
   // Brings one view up to date with the last step. Workers may do so at once for different connections, so the objects'
@@ -80,6 +83,7 @@ class Relevance {
   };
 
   Ruling ruling_for(const Connection& connection, Index object) const;
+  void recheck_in_space(Index object);
   void recheck_for_all(Index object);
   void place_viewpoints();
   void introduce(Connection& connection);

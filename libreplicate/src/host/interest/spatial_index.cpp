@@ -16,7 +16,21 @@ SpatialIndex::SpatialIndex(const Schema& schema, const Store& store, rep_axes ax
     : store_(&store),
       ignored_axis_(axes == REP_AXES_XY   ? 2
                     : axes == REP_AXES_XZ ? 1
-                                          : kNoAxis) {
+                                          : kNoAxis),
+      grids_(make_grids(schema, kernels)) {
+  for (const Type* type : schema.objects) {
+    SpatialType& spatial = types_.emplace_back(SpatialType{.axes = axes_of(*type), .radius = radius_of(*type)});
+    if (type->position.empty()) continue;
+    spatial.by_distance = type->audience == Audience::Nearby;
+    spatial.grid_index = grid_for(spatial.radius);
+    spatial.grid = &grids_.first()[spatial.grid_index];
+    if (spatial.radius > 0)
+      spatial.scale = radii_[spatial.grid_index] / spatial.radius * (radii_[spatial.grid_index] / spatial.radius);
+  }
+}
+
+// It also fills in `radii_`.
+SpaceGrids SpatialIndex::make_grids(const Schema& schema, const Kernels& kernels) {
   std::set<float> radii;
   bool any_3d = false;
   for (const auto& type : schema.types) {
@@ -24,21 +38,14 @@ SpatialIndex::SpatialIndex(const Schema& schema, const Store& store, rep_axes ax
     any_3d = any_3d || type->position.size() == 3;
   }
   const std::size_t flat_axis = ignored_axis_ == kNoAxis && !any_3d ? 2 : ignored_axis_;
+  std::vector<float> least_ratios;
   for (auto first = radii.begin(); first != radii.end();) {
     const auto end = radii.upper_bound(2 * *first);
     radii_.push_back(*std::prev(end));
-    grids_.emplace_back(entries_, flat_axis, *first > 0 ? *first / radii_.back() : 1, kernels);
+    least_ratios.push_back(*first > 0 ? *first / radii_.back() : 1);
     first = end;
   }
-  for (const Type* type : schema.objects) {
-    SpatialType& spatial = types_.emplace_back(SpatialType{.axes = axes_of(*type), .radius = radius_of(*type)});
-    if (type->position.empty()) continue;
-    spatial.by_distance = type->audience == Audience::Nearby;
-    spatial.grid_index = grid_for(spatial.radius);
-    spatial.grid = &grids_[spatial.grid_index];
-    if (spatial.radius > 0)
-      spatial.scale = radii_[spatial.grid_index] / spatial.radius * (radii_[spatial.grid_index] / spatial.radius);
-  }
+  return {entries_, flat_axis, std::move(least_ratios), kernels};
 }
 
 std::size_t SpatialIndex::grid_for(float radius) const {
@@ -66,13 +73,36 @@ SpatialIndex::Axes SpatialIndex::axes_of(const Type& type) const {
   return axes;
 }
 
-void SpatialIndex::add(Index object) {
+void SpatialIndex::add(Index object, rep_space space) {
   note_touched({&object, 1});
   const SpatialType& spatial = types_[store_->type_index(object)];
   if (spatial.axes.empty()) return;
   GridEntry& entry = entries_.add(object) = {};
   read(spatial.axes, store_->value(object), entry.at);
-  if (spatial.by_distance) spatial.grid->insert(object, spatial.scale);
+  enter_space(object, space);
+}
+
+void SpatialIndex::set_space(Index object, rep_space space) {
+  const GridSet* set = set_of(object);
+  if (types_[store_->type_index(object)].axes.empty() || (set != nullptr ? set->space : 0) == space) return;
+  note_touched({&object, 1});
+  leave_space(object);
+  enter_space(object, space);
+}
+
+void SpatialIndex::enter_space(Index object, rep_space space) {
+  if (space != 0) {
+    if (object >= sets_.size()) sets_.resize(object + 1);
+    sets_[object] = grids_.enter(space);
+  }
+  const SpatialType& spatial = types_[store_->type_index(object)];
+  if (spatial.by_distance) grid_of(object, spatial).insert(object, spatial.scale);
+}
+
+void SpatialIndex::leave_space(Index object) {
+  if (types_[store_->type_index(object)].by_distance) grid_of(object).erase(object);
+  if (set_of(object) == nullptr) return;
+  grids_.leave(std::exchange(sets_[object], nullptr));
 }
 
 void SpatialIndex::move_anchors(Moves& moves) {
@@ -107,9 +137,9 @@ void SpatialIndex::finish_moves() {
 
 void SpatialIndex::remove(Index object) {
   note_touched({&object, 1});
-  const SpatialType& spatial = types_[store_->type_index(object)];
-  if (spatial.by_distance) spatial.grid->erase(object);
-  if (!spatial.axes.empty()) entries_.remove(object);
+  if (types_[store_->type_index(object)].axes.empty()) return;
+  leave_space(object);
+  entries_.remove(object);
 }
 
 void SpatialIndex::announce(Index object) {
@@ -131,12 +161,23 @@ void SpatialIndex::forget_touched() {
   touched_list_.clear();
 }
 
-void SpatialIndex::end_step() {
-  for (Grid& grid : grids_) grid.end_step(touched_);
+void SpatialIndex::end_step() { grids_.end_step(touched_); }
+
+// Where spaces differ, the lowest that has a viewpoint decides.
+float SpatialIndex::cell_size(const Type& type) const {
+  const SpatialType& spatial = types_[type.index];
+  if (!spatial.by_distance) return 0;
+  const GridSet* chosen = nullptr;
+  grids_.for_space(REP_ALL_SPACES, [&](const GridSet& set) {
+    if (set[spatial.grid_index].has_observers() && (chosen == nullptr || set.space < chosen->space)) chosen = &set;
+  });
+  return (chosen != nullptr ? *chosen : grids_.first())[spatial.grid_index].cell_size();
 }
 
 void SpatialIndex::find_objects(const Box& box, std::vector<Index>& objects) const {
-  for (const Grid& grid : grids_) grid.find_objects(box, objects);
+  grids_.for_space(REP_ALL_SPACES, [&](const GridSet& set) {
+    for (const auto& grid : set.grids) grid->find_objects(box, objects);
+  });
   for (std::size_t type = 0; type < types_.size(); ++type) {
     if (types_[type].by_distance || types_[type].axes.empty()) continue;
     objects.insert(objects.end(), store_->members(type).begin(), store_->members(type).end());
@@ -163,13 +204,14 @@ void SpatialIndex::follow_objects(Viewpoints& viewpoints) const {
 bool SpatialIndex::try_move_viewpoints(Interest& interest) {
   Viewpoints& viewpoints = interest.viewpoints;
   follow_objects(viewpoints);
+  const GridSet& grids = grids_of(interest);
   bool done = true;
   for (Viewpoint* viewpoint : viewpoints.changed()) {
     if (viewpoint->follows != 0 && viewpoint->radius != 0) viewpoint->at = entries_[index_of(viewpoint->follows)].at;
     done = done && viewpoint->radius != 0 && viewpoint->radius == viewpoint->placed_radius;
     for (std::size_t i = 0; i < viewpoint->observers.size() && viewpoint->radius != 0; ++i) {
       done =
-          grids_[i].try_move_observer(viewpoint->observers[i], viewpoint->at, observer_radius(i, viewpoint->radius)) &&
+          grids[i].try_move_observer(viewpoint->observers[i], viewpoint->at, observer_radius(i, viewpoint->radius)) &&
           done;
     }
   }
@@ -181,15 +223,17 @@ bool SpatialIndex::try_move_viewpoints(Interest& interest) {
 
 void SpatialIndex::place_viewpoints(Interest& interest) {
   auto& changed = interest.viewpoints.changed();
+  const GridSet& grids = grids_of(interest);
+  grids_.note_observers(interest.grids);
   const auto place = [&](Viewpoint* viewpoint) {
-    viewpoint->observers.resize(grids_.size());
-    for (std::size_t i = 0; i < grids_.size(); ++i) {
+    viewpoint->observers.resize(radii_.size());
+    for (std::size_t i = 0; i < radii_.size(); ++i) {
       Observer& observer = viewpoint->observers[i];
       if (viewpoint->radius == 0) {
-        grids_[i].remove_observer(observer);
+        grids[i].remove_observer(observer);
       } else {
-        grids_[i].place_observer(observer, *viewpoint, viewpoint->at, observer_radius(i, viewpoint->radius),
-                                 interest.recheck);
+        grids[i].place_observer(observer, *viewpoint, viewpoint->at, observer_radius(i, viewpoint->radius),
+                                interest.recheck);
       }
     }
     if (viewpoint->radius != 0) return false;
@@ -207,9 +251,9 @@ void SpatialIndex::finish_viewpoints(Interest& interest) const {
   const bool few = changed.size() * kFewViewpoints < interest.viewpoints.all().size();
   if (!few && !changed.empty()) interest.boundary_is_stale = true;
   for (Viewpoint* viewpoint : changed) {
-    for (std::size_t i = 0; few && viewpoint->placed_radius != 0 && i < grids_.size(); ++i) {
-      grids_[i].report_entering(viewpoint->observers[i], viewpoint->placed_at,
-                                observer_radius(i, viewpoint->placed_radius), viewpoint->at);
+    for (std::size_t i = 0; few && viewpoint->placed_radius != 0 && i < radii_.size(); ++i) {
+      grids_of(interest)[i].report_entering(viewpoint->observers[i], viewpoint->placed_at,
+                                            observer_radius(i, viewpoint->placed_radius), viewpoint->at);
     }
     viewpoint->placed_at = viewpoint->at;
     viewpoint->placed_radius = viewpoint->radius;
@@ -224,6 +268,19 @@ void SpatialIndex::remove_viewpoints(Interest& interest) {
     interest.viewpoints.note_change(*viewpoint);
   }
   place_viewpoints(interest);
+  grids_.leave(std::exchange(interest.grids, nullptr));
+}
+
+void SpatialIndex::reset_viewpoints(Interest& interest, rep_space space) {
+  for (const auto& viewpoint : interest.viewpoints.all()) {
+    for (std::size_t i = 0; i < viewpoint->observers.size(); ++i)
+      grids_of(interest)[i].remove_observer(viewpoint->observers[i]);
+    viewpoint->placed_radius = 0;
+    interest.viewpoints.note_change(*viewpoint);
+  }
+  interest.boundary.clear();
+  grids_.note_observers(interest.grids);
+  grids_.leave(std::exchange(interest.grids, grids_.enter(space)));
 }
 
 // Calls visit(viewpoint) until it returns true, for at least those of a connection's viewpoints that are not far from a
@@ -301,9 +358,9 @@ void SpatialIndex::check_boundary(Interest& interest) const {
 SpatialIndex::Range SpatialIndex::range(const Interest& interest, Index object) const {
   const SpatialType& spatial = types_[store_->type_index(object)];
   Range best = Range::Far;
-  if (!spatial.by_distance) return best;
+  if (!spatial.by_distance || set_of(object) != interest.grids) return best;
   const GridEntry& entry = entries_[object];
-  for_viewpoints_near(interest, *spatial.grid, entry.anchor, [&](const Viewpoint& viewpoint) {
+  for_viewpoints_near(interest, grid_of(object, spatial), entry.anchor, [&](const Viewpoint& viewpoint) {
     if (viewpoint.observers.empty()) return false;
     const Observer& observer = viewpoint.observers[spatial.grid_index];
     const double radius = spatial.radius > 0 ? spatial.radius : observer.radius();
@@ -320,7 +377,7 @@ SpatialIndex::Range SpatialIndex::range(const Interest& interest, Index object) 
 std::optional<SpatialIndex::Reach> SpatialIndex::reach(const Interest& interest, Index object) const {
   const SpatialType& spatial = types_[store_->type_index(object)];
   std::optional<Reach> best;
-  if (!spatial.by_distance) return best;
+  if (!spatial.by_distance || set_of(object) != interest.grids) return best;
   const auto measure = [&](const Viewpoint& viewpoint) {
     if (viewpoint.observers.empty()) return false;
     const Reach reach{static_cast<float>(std::sqrt(distance_squared(entries_[object].at, viewpoint.at))),
@@ -328,28 +385,30 @@ std::optional<SpatialIndex::Reach> SpatialIndex::reach(const Interest& interest,
     if (!best || reach.distance / reach.radius < best->distance / best->radius) best = reach;
     return false;
   };
-  for_viewpoints_near(interest, *spatial.grid, entries_[object].anchor, measure);
+  for_viewpoints_near(interest, grid_of(object, spatial), entries_[object].anchor, measure);
   if (best && best->distance <= best->radius) return best;
   for (const auto& viewpoint : interest.viewpoints.all()) measure(*viewpoint);
   return best;
 }
 
-void SpatialIndex::find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const {
+void SpatialIndex::find_nearby(const Type& type, rep_space space, const Position& at,
+                               std::vector<rep_connection>& connections) const {
   const float own = radius_of(type);
-  grids_[grid_for(own)].for_observers_at(at, [&](const std::vector<Observer*>& observers) {
+  const auto list = [&](const std::vector<Observer*>& observers) {
     for (const Observer* observer : observers) {
       const Viewpoint& viewpoint = observer->viewpoint();
       const double radius = own > 0 ? own : viewpoint.placed_radius;
       if (distance_squared(at, viewpoint.placed_at) <= radius * radius) connections.push_back(viewpoint.connection);
     }
-  });
+  };
+  grids_.for_space(space, [&](const GridSet& set) { set[grid_for(own)].for_observers_at(at, list); });
 }
 
 // Returns the least squared distance from a viewpoint, in radii. With many viewpoints, those that are far from the
 // object are left out, which changes its closeness little.
-float SpatialIndex::nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at) {
+float SpatialIndex::nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at) const {
   float nearest = INFINITY;
-  for_viewpoints_near(interest, *spatial.grid, at, [&](const Viewpoint& viewpoint) {
+  for_viewpoints_near(interest, grids_of(interest)[spatial.grid_index], at, [&](const Viewpoint& viewpoint) {
     nearest = std::min(nearest, radii_squared(viewpoint, spatial, at));
     return false;
   });

@@ -7,20 +7,19 @@
 // within the radius or cease to be near.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <vector>
 
 #include <replicate/c/host.h>
 
 #include "codec/value/fields.h"
-#include "host/interest/grid.h"
 #include "host/interest/interest.h"
+#include "host/interest/space_grids.h"
 
 namespace replicate::impl {
 
 // Types without a radius of their own share one grid. The other types share a grid with those whose radius is within a
-// factor of two.
+// factor of two. Each space has such a set of grids.
 class SpatialIndex {
  public:
   // Within means truly within the radius. Near and Far are as the grid judges by anchors, and Lingering lies between
@@ -43,14 +42,16 @@ class SpatialIndex {
 
   SpatialIndex(const Schema& schema, const Store& store, rep_axes axes, const Kernels& kernels);
 
-  void add(Index object);
+  void add(Index object, rep_space space);
+  // Moves an object to the grids of another space. No move of it may be unfinished.
+  void set_space(Index object, rep_space space);
   // Reads an object's new position from the struct `value`. Workers may call it at once, for different objects.
   void move(Index object, const void* value, Moves& moves) {
     const SpatialType& spatial = types_[store_->type_index(object)];
     if (spatial.axes.empty()) return;
     GridEntry& entry = entries_[object];
     if (!read(spatial.axes, value, entry.at) || !spatial.by_distance) return;
-    if (spatial.grid->needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
+    if (grid_of(object, spatial).needs_new_anchor(entry)) moves.needing_anchors.push_back(object);
     if (entry.off_anchor_index == GridEntry::kAtAnchor && entry.at != entry.anchor)
       moves.leaving_anchor.push_back(object);
   }
@@ -83,6 +84,8 @@ class SpatialIndex {
   void finish_viewpoints(Interest& interest) const;
   void end_step();
   void remove_viewpoints(Interest& interest);
+  // Has a connection's viewpoints placed afresh, in the grids of this space. Those then report all that is near.
+  void reset_viewpoints(Interest& interest, rep_space space);
   // These two prefetch for `try_move_viewpoints`. The second reads the viewpoint, so call the first earlier.
   static void prefetch_viewpoint(const Interest& interest) {
     if (!interest.viewpoints.all().empty()) prefetch_memory(interest.viewpoints.all().front().get(), sizeof(Viewpoint));
@@ -111,10 +114,8 @@ class SpatialIndex {
   const Position* position(Index object) const {
     return types_[store_->type_index(object)].axes.empty() ? nullptr : &entries_[object].at;
   }
-  // Returns null if distance does not decide who sees this type.
-  const Grid* grid(const Type& type) const {
-    return types_[type.index].by_distance ? types_[type.index].grid : nullptr;
-  }
+  // As rep_inspect_cell_size.
+  float cell_size(const Type& type) const;
   // Appends every object that has a position within the box, and some others.
   void find_objects(const Box& box, std::vector<Index>& objects) const;
   void prefetch(Index object) const {
@@ -122,14 +123,15 @@ class SpatialIndex {
     store_->prefetch_entry(object);
   }
   // Appends the connections that are in range of a message at this position. The radius is the type's, or else each
-  // viewpoint's. A connection may be listed more than once.
-  void find_nearby(const Type& type, const Position& at, std::vector<rep_connection>& connections) const;
+  // viewpoint's. A connection may be listed more than once. The space may be REP_ALL_SPACES.
+  void find_nearby(const Type& type, rep_space space, const Position& at,
+                   std::vector<rep_connection>& connections) const;
   // The factor by which distance scales an object's priority. It falls from 1.1 at a viewpoint to about 0.2 at the edge
   // of its radius.
   float closeness(const Interest& interest, Index object) const {
     const SpatialType& spatial = types_[store_->type_index(object)];
     const auto& viewpoints = interest.viewpoints.all();
-    if (spatial.axes.empty() || viewpoints.empty()) return 1.1F;
+    if (spatial.axes.empty() || viewpoints.empty() || set_of(object) != interest.grids) return 1.1F;
     const Position& at = entries_[object].at;
     // A viewpoint that is being removed has no radius, which must not make the result NaN.
     if (viewpoints.size() != 1 || viewpoints.front()->radius == 0)
@@ -158,7 +160,7 @@ class SpatialIndex {
   struct SpatialType {
     Axes axes;
     bool by_distance = false;    // Distance decides who sees them, so they are listed in the grid.
-    Grid* grid = nullptr;        // Null if the type has no position.
+    Grid* grid = nullptr;        // Its grid in space 0, or null if the type has no position.
     std::size_t grid_index = 0;  // Also the index of that grid's observer in a Viewpoint.
     float radius = 0;            // It is 0 if the viewpoint's radius applies.
     float scale = 1;             // The factor on their squared distances in that grid.
@@ -172,7 +174,19 @@ class SpatialIndex {
   float observer_radius(std::size_t grid, float viewpoint_radius) const {
     return radii_[grid] > 0 ? radii_[grid] : viewpoint_radius;
   }
-  Grid& grid_of(Index object) const { return *types_[store_->type_index(object)].grid; }
+  // Null stands for the set of space 0.
+  GridSet* set_of(Index object) const { return object < sets_.size() ? sets_[object] : nullptr; }
+  const GridSet& grids_of(const Interest& interest) const {
+    return interest.grids != nullptr ? *interest.grids : grids_.first();
+  }
+  Grid& grid_of(Index object, const SpatialType& spatial) const {
+    const GridSet* set = set_of(object);
+    return set != nullptr ? (*set)[spatial.grid_index] : *spatial.grid;
+  }
+  Grid& grid_of(Index object) const { return grid_of(object, types_[store_->type_index(object)]); }
+  SpaceGrids make_grids(const Schema& schema, const Kernels& kernels);
+  void enter_space(Index object, rep_space space);
+  void leave_space(Index object);
   static bool read(const Axes& axes, const void* value, Position& at) {
     const auto coordinate = [&](std::size_t axis) -> double {
       if (axes.offsets[axis] == Axes::kNone) return 0;
@@ -198,7 +212,7 @@ class SpatialIndex {
     const float radius = spatial.radius > 0 ? spatial.radius : viewpoint.radius;
     return static_cast<float>(distance_squared(at, viewpoint.at)) / (radius * radius);
   }
-  static float nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at);
+  float nearest_of_several(const Interest& interest, const SpatialType& spatial, const Position& at) const;
   template <class Visit>
   static void for_viewpoints_near(const Interest& interest, const Grid& grid, const Position& at, Visit visit);
 
@@ -208,7 +222,9 @@ class SpatialIndex {
   // The radius of each grid, in rising order. It is the largest of its types' radii, or 0 for the viewpoint's own.
   std::vector<float> radii_;
   GridEntries entries_;
-  std::deque<Grid> grids_;
+  SpaceGrids grids_;
+  // By object: the set of its space. It ends with the last object that has been in another space than 0.
+  std::vector<GridSet*> sets_;
   std::vector<Index> changing_cell_;
   std::vector<Index> leaving_anchor_;
   BitSet touched_;

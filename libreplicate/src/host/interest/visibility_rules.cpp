@@ -4,10 +4,11 @@
 
 namespace replicate::impl {
 
-void VisibilityRules::add(Index object) {
-  rules_.add(object);
+void VisibilityRules::add(Index object, rep_space space) {
+  rules_.add(object).space = space;
+  spaces_.move(object, 0, space);
   update_always_relevant(object);
-  if (store_->type(object).audience == Audience::Everyone) recheck(object);
+  if (store_->type(object).audience == Audience::Everyone || space == REP_ALL_SPACES) recheck(object);
 }
 
 void VisibilityRules::remove(Index object) {
@@ -23,7 +24,8 @@ void VisibilityRules::remove(Index object) {
     recheck(child);
   }
   while (!rules.overridden.empty()) set_override(*rules.overridden.back(), object, {});
-  if (always_relevant_.erase(object) != 0) trim_table(always_relevant_);
+  spaces_.set_always_relevant(object, rules.space, false);
+  spaces_.move(object, rules.space, 0);
   // The list of watchers keeps a little memory for the next object here.
   std::vector<Watcher> watchers = std::move(rules.watchers);
   impl::trim(watchers);
@@ -38,6 +40,7 @@ void VisibilityRules::remove(Connection& connection) {
   for (const auto& [object, entry] : overrides.entries) objects.push_back(object);
   for (const Index object : objects) set_override(overrides, object, {});
   leave_team(connection);
+  spaces_.move(connection, std::exchange(connection.interest.space, 0), 0);
 }
 
 void VisibilityRules::recheck(Index object, const Connection* connection) {
@@ -49,19 +52,26 @@ void VisibilityRules::recheck_for_watchers(Index object) {
   for (const Watcher& watcher : rules_[object].watchers) recheck(object, watcher.connection);
 }
 
+void VisibilityRules::recheck_for_overrides(Index object) {
+  for (const Overrides* overrides : rules_[object].overridden) {
+    if (overrides->connection != 0) rechecks_.push_back({object, overrides->connection});
+    for (const Connection* member : members(overrides->team)) recheck(object, member);
+  }
+}
+
 void VisibilityRules::update_always_relevant(Index object) {
   const Audience audience = store_->type(object).audience;
-  if (audience == Audience::Everyone ||
-      (audience == Audience::Nearby && rules_[object].visibility == REP_VISIBILITY_SHOWN)) {
-    always_relevant_.insert(object);
-  } else if (always_relevant_.erase(object) != 0) {
-    trim_table(always_relevant_);
-  }
+  const ObjectRules& rules = rules_[object];
+  spaces_.set_always_relevant(
+      object, rules.space,
+      audience == Audience::Everyone || (audience == Audience::Nearby && rules.ignores_distance()));
 }
 
 void VisibilityRules::update_viewpoint(Index object, float radius) {
   Connection* owner = connections_->find_even_released(rules_[object].owner);
-  if (owner != nullptr) owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, radius);
+  if (owner == nullptr) return;
+  const bool is_there = rules_[object].is_in(owner->interest.space);
+  owner->interest.viewpoints.set(owner->id, store_->id(object), 0, {}, is_there ? radius : 0);
 }
 
 std::array<OwnedList*, 2> VisibilityRules::owned_lists(Connection& owner, Index object) {
@@ -221,6 +231,7 @@ void VisibilityRules::set_visibility(Index object, Connection* connection, rep_v
   if (connection != nullptr) {
     Override wanted = connection->interest.overrides.of(object);
     if (std::exchange(wanted.visibility, visibility) == visibility) return;
+    connection->interest.overrides.connection = connection->id;
     set_override(connection->interest.overrides, object, wanted);
   } else {
     if (std::exchange(rules_[object].visibility, visibility) == visibility) return;
@@ -253,6 +264,44 @@ void VisibilityRules::set_view_radius(Index object, float radius) {
   update_viewpoint(object, radius);
 }
 
+void VisibilityRules::set_space_alone(Index object, rep_space space) {
+  ObjectRules& rules = rules_[object];
+  if (rules.space == space) return;
+  spaces_.set_always_relevant(object, rules.space, false);
+  spaces_.move(object, std::exchange(rules.space, space), space);
+  update_always_relevant(object);
+  if (rules.view_radius != 0) update_viewpoint(object, rules.view_radius);
+  changed_space_.push_back(object);
+  recheck(object);
+  recheck_for_overrides(object);
+}
+
+// The hierarchy has the links of the last step, so a child that names another parent by now stays where it is.
+void VisibilityRules::set_space(Index object, rep_space space) {
+  boost::container::small_vector<Index, 8> waiting{object};
+  while (!waiting.empty()) {
+    const Index next = waiting.back();
+    waiting.pop_back();
+    if (rules_[next].space == space) continue;
+    set_space_alone(next, space);
+    if (space == REP_ALL_SPACES) return;
+    for (const Index child : hierarchy_.children(next)) {
+      if (named_parent(child) == next) waiting.push_back(child);
+    }
+  }
+}
+
+void VisibilityRules::set_space(Connection& connection, rep_space space) {
+  spaces_.move(connection, std::exchange(connection.interest.space, space), space);
+  for (const rep_id id : connection.interest.owned.ids) {
+    const Index object = store_->find(id);
+    if (object == kNoIndex || rules_[object].space == REP_ALL_SPACES) continue;
+    set_space(object, space);
+    // It may have been there before its owner.
+    update_viewpoint(object, rules_[object].view_radius);
+  }
+}
+
 Index VisibilityRules::named_parent(Index object) const {
   const Type& type = store_->type(object);
   const Index parent = store_->find(parent_of(type, store_->value(object)));
@@ -281,6 +330,7 @@ void VisibilityRules::link_parents() {
     if (parent == kNoIndex) continue;
     if (hierarchy_.link(object, parent)) {
       recheck(object);
+      if (rules_[parent].space != REP_ALL_SPACES) set_space(object, rules_[parent].space);
     } else {
       looping_.push_back(id);
     }

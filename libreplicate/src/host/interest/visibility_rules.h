@@ -1,6 +1,6 @@
-// What the game has said about who sees what: owners, teams, parents, groups, showing and hiding, and priorities. The
-// game's calls change it during a step. Each change lists the objects that it may affect, and Relevance acts on that
-// list when the step ends.
+// What the game has said about who sees what: spaces, owners, teams, parents, groups, showing and hiding, and
+// priorities. The game's calls change it during a step. Each change lists the objects that it may affect, and Relevance
+// acts on that list when the step ends.
 #pragma once
 
 #include <memory>
@@ -11,6 +11,7 @@
 
 #include "base/paged_array.h"
 #include "host/interest/hierarchy.h"
+#include "host/interest/space_members.h"
 #include "host/session/connection_table.h"
 
 namespace replicate::impl {
@@ -29,6 +30,7 @@ struct ObjectRules {
   rep_team team = 0;                        // Its own team. With 0 it is on its owner's.
   rep_team listed_team = 0;                 // The team that has it in Team::objects.
   std::uint32_t group = 0;
+  rep_space space = 0;
   rep_visibility visibility = REP_VISIBILITY_AUTOMATIC;
   float priority = 1;
   float view_radius = 0;
@@ -40,6 +42,9 @@ struct ObjectRules {
   std::vector<Watcher> watchers;
 
   rep_team effective_team() const { return team != 0 ? team : owner_team; }
+  bool is_in(rep_space wanted) const { return space == wanted || space == REP_ALL_SPACES; }
+  // Whether it is seen from any distance although its audience is those nearby.
+  bool ignores_distance() const { return visibility == REP_VISIBILITY_SHOWN || space == REP_ALL_SPACES; }
 };
 
 // A team exists while any of its lists has an entry.
@@ -61,7 +66,7 @@ class VisibilityRules {
   VisibilityRules(const Store& store, const ConnectionTable& connections)
       : store_(&store), connections_(&connections) {}
 
-  void add(Index object);
+  void add(Index object, rep_space space = 0);
   // The caller must take the object out of the views of its watchers.
   void remove(Index object);
   void remove(Connection& connection);
@@ -76,6 +81,11 @@ class VisibilityRules {
   void set_team_visibility(Index object, rep_team team, rep_visibility visibility);
   void set_priority(Index object, Connection* connection, float priority);
   void set_view_radius(Index object, float radius);
+  // These two are as rep_world_set_space and rep_world_travel, but for what Travels does with the client.
+  void set_space(Index object, rep_space space);
+  void set_space(Connection& connection, rep_space space);
+  // Moves an object without its descendants.
+  void set_space_alone(Index object, rep_space space);
 
   // Call it when the object's parent field may have changed. `link_parents` then makes the new links, at the end of the
   // step. A link that would close a loop is left out, and is tried again when other links change.
@@ -91,16 +101,24 @@ class VisibilityRules {
   const Connection* owner_of(Index object) const { return connections_->find(rules_[object].owner); }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   std::span<Connection* const> members(rep_team team) const;
-  // The objects that a connection may see without being near them: those for everyone, and those shown to all.
-  const boost::unordered_flat_set<Index>& always_relevant() const { return always_relevant_; }
+  const SpaceMembers& spaces() const { return spaces_; }
+  // Calls visit(object) for each object that a connection in this space may see without being near it.
+  template <class Visit>
+  void for_always_relevant(rep_space space, Visit visit) const {
+    for (const rep_space each : {space, rep_space{REP_ALL_SPACES}})
+      std::ranges::for_each(spaces_[each].always_relevant, visit);
+  }
+  // The objects whose space has changed in this step, some perhaps more than once. Relevance clears the list.
+  std::vector<Index>& changed_space() { return changed_space_; }
   std::vector<Recheck>& rechecks() { return rechecks_; }
   // Objects to look at again for all who see them or may now do so.
   std::vector<Index>& rechecks_for_all() { return rechecks_for_all_; }
-  void trim() { trim_scratch(rechecks_, rechecks_for_all_, gapped_, unlinked_, looping_); }
+  void trim() { trim_scratch(rechecks_, rechecks_for_all_, changed_space_, gapped_, unlinked_, looping_); }
 
  private:
   void recheck(Index object, const Connection* connection = nullptr);
   void recheck_for_watchers(Index object);
+  void recheck_for_overrides(Index object);
   void recheck_team_objects(const Connection& connection);
   void update_always_relevant(Index object);
   void update_viewpoint(Index object, float radius);
@@ -118,7 +136,8 @@ class VisibilityRules {
   PagedArray<ObjectRules, 256> rules_;
   Hierarchy hierarchy_;
   boost::unordered_flat_map<rep_team, std::unique_ptr<Team>> teams_;
-  boost::unordered_flat_set<Index> always_relevant_;
+  SpaceMembers spaces_;
+  std::vector<Index> changed_space_;
   std::vector<Recheck> rechecks_;
   std::vector<Index> rechecks_for_all_;
   // The owners and types whose lists are mostly gaps.

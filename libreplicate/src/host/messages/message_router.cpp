@@ -79,11 +79,21 @@ std::size_t size_limit(const Type& type, const HostSettings& settings) {
   return type.kind == Kind::Effect ? kMaxEffectSize : settings.config.max_size;
 }
 
+// Takes the space out of recipients, so that a scope which names one becomes REP_TO_EVERYONE or REP_TO_NEARBY.
+rep_space take_space(rep_recipients& to) {
+  if (to.scope > REP_TO_NEARBY_IN_SPACE) fatal("a message's recipients have an unknown scope");
+  if (to.scope <= REP_TO_NEARBY) return 0;
+  if (to.scope < REP_TO_SPACE) return REP_ALL_SPACES;
+  if (to.target > REP_ALL_SPACES) fatal("a message's recipients have a target that is too large for a space");
+  to.scope = to.scope == REP_TO_SPACE ? REP_TO_EVERYONE : REP_TO_NEARBY;
+  return static_cast<rep_space>(to.target);
+}
+
 }  // namespace
 
-bool MessageRouter::post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick,
+bool MessageRouter::post(rep_recipients to, const Type& type, const void* message, rep_tick tick,
                          MisuseWarnings& warnings) {
-  if (to.scope > REP_TO_WATCHERS) fatal("a message's recipients have an unknown scope");
+  const rep_space space = take_space(to);
   if (to.scope == REP_TO_NEARBY && type.position.empty()) {
     fatal(type.name + " has no position field, so it cannot be sent to those nearby");
   }
@@ -100,11 +110,12 @@ bool MessageRouter::post(const rep_recipients& to, const Type& type, const void*
         fmt::format("a {} of {} bytes was not sent: the limit is {}", type.name, content->table_size, limit));
     return false;
   }
-  PostedMessage posted{to, content, connections_->last_join_order(), {}, {}};
+  PostedMessage posted{to, content, connections_->last_join_order(), {}, {}, {}, space};
   if (message == nullptr) message = type.layout.defaults.data();
   if (to.scope == REP_TO_NEARBY && !spatial_index_->read(type, message, posted.at)) return true;
   if (!effect) collect_references(type.layout, message, content->references);
   if (to.scope == REP_TO_WATCHERS) list_watchers(to.target, posted.watchers);
+  if (!posted.watchers.empty()) posted.space = (*visibility_)[index_of(to.target)].space;
   std::ranges::sort(posted.watchers);
   if (!older_schemas_->empty()) convert_for_older(message, posted);
   posted_.push_back(std::move(posted));
@@ -145,14 +156,34 @@ void MessageRouter::post_outcome(rep_connection to, const Envelope& outcome) {
   posted.content = std::make_shared<OutgoingMessage>(OutgoingMessage{nullptr, outcome});
 }
 
+void MessageRouter::post_departure(rep_connection connection, rep_space to) {
+  PostedMessage& posted = posted_.emplace_back();
+  posted.to = {REP_TO_CONNECTION, connection, 0};
+  posted.space = to;
+  posted.posting = Posting::Departure;
+}
+
+void MessageRouter::post_arrival(rep_connection connection) {
+  PostedMessage& posted = posted_.emplace_back();
+  posted.to = {REP_TO_CONNECTION, connection, 0};
+  posted.posting = Posting::Arrival;
+}
+
 void MessageRouter::queue_answer(Connection& connection, const Envelope& outcome) {
   const auto answer = std::make_shared<OutgoingMessage>(OutgoingMessage{nullptr, outcome});
   encoder_.prepare(*answer, connection.link.form());
   connection.queues.answers.push(answer, connection.link.form());
 }
 
+// While a watched object lives, a message to its watchers belongs to the space that it is in now.
+rep_space MessageRouter::addressed_space(const PostedMessage& posted) const {
+  const Index watched = posted.to.scope == REP_TO_WATCHERS ? store_->find(posted.to.target) : kNoIndex;
+  return watched != kNoIndex ? (*visibility_)[watched].space : posted.space;
+}
+
 bool MessageRouter::is_for(const PostedMessage& posted, const Connection& connection) const {
   if (!connection.state.has_joined() || connection.state.join_order() > posted.last_join_order) return false;
+  if (posted.space != connection.queues.space && posted.space != REP_ALL_SPACES) return false;
   switch (posted.to.scope) {
     case REP_TO_TEAM:
       return connection.interest.team != 0 && connection.interest.team == posted.to.target;
@@ -165,12 +196,31 @@ bool MessageRouter::is_for(const PostedMessage& posted, const Connection& connec
   }
 }
 
+void MessageRouter::list_in_space(rep_space space) {
+  if (!std::exchange(by_space_listed_, true)) {
+    by_space_.clear();
+    for (const auto& connection : connections_->all()) {
+      if (connection->queues.space != 0) by_space_.emplace_back(connection->queues.space, connection->id);
+    }
+    for (const PostedMessage& posted : std::span(posted_).first(sealed_)) {
+      if (posted.posting == Posting::Departure) by_space_.emplace_back(posted.space, posted.to.target);
+    }
+    std::ranges::sort(by_space_);
+  }
+  for (auto each = std::ranges::lower_bound(by_space_, std::pair<rep_space, rep_connection>(space, 0));
+       each != by_space_.end() && each->first == space; ++each) {
+    candidates_.push_back(each->second);
+  }
+}
+
 // Lists the connections that a message may be for, without a look at all of them. A connection that was released in the
 // message's step has left its team and its views, but is still told what the game sent in that step.
 void MessageRouter::list_candidates(const PostedMessage& posted) {
   candidates_.clear();
-  if (posted.to.scope == REP_TO_NEARBY) {
-    spatial_index_->find_nearby(*posted.content->type, posted.at, candidates_);
+  if (posted.to.scope == REP_TO_EVERYONE) {
+    list_in_space(posted.space);
+  } else if (posted.to.scope == REP_TO_NEARBY) {
+    spatial_index_->find_nearby(*posted.content->type, posted.space, posted.at, candidates_);
   } else if (posted.to.scope == REP_TO_WATCHERS) {
     candidates_ = posted.watchers;
     list_watchers(posted.to.target, candidates_);
@@ -188,8 +238,7 @@ void MessageRouter::list_candidates(const PostedMessage& posted) {
 // Events and state travel apart, so the client puts them in order. It holds an event until it has the objects that the
 // event names as of its tick, which makes an update of each due. And it holds a removal until it has shown as many
 // events as the removal says.
-void MessageRouter::order_event(const PostedMessage& posted, const OutgoingMessage& event,
-                                Connection& connection) const {
+void MessageRouter::order_event(const OutgoingMessage& event, rep_id watched, Connection& connection) const {
   SendQueues& queues = connection.queues;
   View& view = connection.view;
   const Stamp tick = now_ - static_cast<Stamp>(tick_ - std::get<envelope::Message>(event.head).tick);
@@ -200,7 +249,7 @@ void MessageRouter::order_event(const PostedMessage& posted, const OutgoingMessa
     if (slot != kNoSlot && (!view[slot].has(Slot::kLeaving) || tick <= view.detail(slot).left))
       view.detail(slot).events = queues.event_count;
   };
-  if (posted.to.scope == REP_TO_WATCHERS) precede_removal(view.find(posted.to.target));
+  if (watched != 0) precede_removal(view.find(watched));
   for (const rep_id id : event.references) {
     const SlotIndex slot = view.find(id);
     precede_removal(slot);
@@ -217,12 +266,35 @@ void MessageRouter::deliver(const PostedMessage& posted, Connection& connection)
   const std::shared_ptr<OutgoingMessage>& content = older != nullptr ? posted.older[older->number - 1] : posted.content;
   if (!content) return;
   const bool effect = content->type != nullptr && content->type->kind == Kind::Effect;
-  if (effect && !connection.state.in_game()) return;
+  if (effect && (!connection.state.in_game() || connection.queues.holding)) return;
   (older != nullptr ? older->encoder : encoder_).prepare(*content, connection.link.form());
   if (effect) return deliver_effect(content, connection);
-  await_objects(connection, *content);
-  if (content->type != nullptr && connection.sending.level_2) order_event(posted, *content, connection);
-  connection.queues.events.push(content, connection.link.form());
+  const rep_id watched = posted.to.scope == REP_TO_WATCHERS ? posted.to.target : 0;
+  if (!connection.queues.holding) return queue_event(content, watched, connection);
+  connection.queues.held.push({content, posted.space, watched, content->alone(connection.link.form()).size()});
+}
+
+void MessageRouter::queue_event(std::shared_ptr<const OutgoingMessage> event, rep_id watched,
+                                Connection& connection) const {
+  await_objects(connection, *event);
+  if (event->type != nullptr && connection.sending.level_2) order_event(*event, watched, connection);
+  connection.queues.events.push(std::move(event), connection.link.form());
+}
+
+void MessageRouter::follow_travel(const PostedMessage& posted) const {
+  Connection* connection = connections_->find_even_released(posted.to.target);
+  if (connection == nullptr) return;
+  SendQueues& queues = connection->queues;
+  if (posted.posting == Posting::Departure) {
+    queues.holding = true;
+    queues.space = posted.space;
+    queues.held.drop_those_for_a_space();
+    queues.effects.clear();
+    queues.large_effects.drop_all();
+    return;
+  }
+  queues.holding = false;
+  for (HeldEvents::Event& event : queues.held.take()) queue_event(std::move(event.content), event.watched, *connection);
 }
 
 // At wire level 1, an effect that is larger than a packet is queued like any other, and counted when it does not fit.
@@ -238,9 +310,11 @@ void MessageRouter::deliver_effect(const std::shared_ptr<OutgoingMessage>& effec
 }
 
 void MessageRouter::deliver_to_recipients(const PostedMessage& posted) {
-  if (posted.to.scope == REP_TO_CONNECTION) {
+  if (posted.posting != Posting::Message) {
+    follow_travel(posted);
+  } else if (posted.to.scope == REP_TO_CONNECTION) {
     if (Connection* connection = connections_->find_even_released(posted.to.target)) deliver(posted, *connection);
-  } else if (posted.to.scope == REP_TO_EVERYONE) {
+  } else if (posted.to.scope == REP_TO_EVERYONE && (posted.space == 0 || posted.space == REP_ALL_SPACES)) {
     for (const auto& connection : connections_->all()) {
       if (is_for(posted, *connection)) deliver(posted, *connection);
     }
@@ -261,7 +335,11 @@ void MessageRouter::distribute(rep_tick tick, Stamp now) {
   for (const auto& connection : connections_->all()) {
     if (connection->state.released()) released_.emplace(connection->interest.team, connection->id);
   }
-  for (const PostedMessage& posted : std::span(posted_).first(sealed_)) deliver_to_recipients(posted);
+  by_space_listed_ = false;
+  for (PostedMessage& posted : std::span(posted_).first(sealed_)) {
+    posted.space = addressed_space(posted);
+    deliver_to_recipients(posted);
+  }
   posted_.erase(posted_.begin(), posted_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }
 
@@ -291,13 +369,18 @@ Error MessageRouter::finish_send(Connection& connection, rep_tick tick, rep_host
   const std::size_t limit = settings_->config.max_queued_bytes;
   const ResumeState* resume = connection.link.resume_state();
   const std::size_t unconfirmed = resume != nullptr ? resume->resend_log.bytes() : 0;
-  const std::size_t count = connection.queues.answers.count() + connection.queues.events.count();
-  if (connection.queues.queued() + count * queued_overhead(connection.link.form()) + unconfirmed <= limit) return {};
+  const SendQueues& queues = connection.queues;
+  const std::size_t count = queues.answers.count() + queues.events.count() + queues.held.count();
+  if (queues.queued() + queues.held.bytes() + count * queued_overhead(connection.link.form()) + unconfirmed <= limit)
+    return {};
   ++stats.over_queued_bytes;
   return {REP_OVER_LIMIT, fmt::format("more than {} bytes of events and outcomes are waiting for it", limit)};
 }
 
 void MessageRouter::send_last(Connection& connection) {
+  connection.queues.held.drop_those_for_a_space();
+  for (HeldEvents::Event& event : connection.queues.held.take())
+    connection.queues.events.push(std::move(event.content), connection.link.form());
   MessageWriter writer(kMaxPacket);
   for (Outbox* outbox : {&connection.queues.answers, &connection.queues.events}) {
     writer.begin(connection.link.form(), Kind::Event, kMostBacklog, send_on(Channel::Reliable, connection));

@@ -3,6 +3,9 @@
 // A message is packed once, when the game sends it in a step. The end of the step seals it. The next send first
 // distributes the sealed messages to their recipients' SendQueues, which is when a message is given an envelope if one
 // of them needs it. It then empties the queues as far as each client's budget allows.
+//
+// A client's departure and arrival are posted like messages. So what the game sends to a space before it calls `travel`
+// goes to those who were there, and what it sends afterwards goes to those who will be.
 #pragma once
 
 #include <map>
@@ -30,9 +33,12 @@ class MessageRouter {
         encoder_(schema) {}
 
   // Returns false, with a warning in the log, if the message is too large to send.
-  bool post(const rep_recipients& to, const Type& type, const void* message, rep_tick tick, MisuseWarnings& warnings);
+  bool post(rep_recipients to, const Type& type, const void* message, rep_tick tick, MisuseWarnings& warnings);
   // A command's outcome keeps its place among the events.
   void post_outcome(rep_connection to, const Envelope& outcome);
+  // From its departure until its arrival, a connection's events are held back and its effects are dropped.
+  void post_departure(rep_connection connection, rep_space to);
+  void post_arrival(rep_connection connection);
   // A request's outcome goes at the next send, whatever else is waiting.
   void queue_answer(Connection& connection, const Envelope& outcome);
 
@@ -43,7 +49,7 @@ class MessageRouter {
   // Moves the sealed messages to their recipients' queues. Every view must be up to date.
   // `now` is the stamp of the present `tick`.
   void distribute(rep_tick tick, Stamp now);
-  void trim() { trim_scratch(posted_); }
+  void trim() { trim_scratch(posted_, by_space_); }
 
   // Sends what fits `room` bytes, and returns how many of those it took. MessageShare explains the last two arguments.
   static std::size_t send(Connection& connection, MessageWriter& writer, std::size_t room, bool may_save,
@@ -55,8 +61,10 @@ class MessageRouter {
   static void send_last(Connection& connection);
 
  private:
+  enum class Posting : std::uint8_t { Message, Departure, Arrival };
+
   struct PostedMessage {
-    rep_recipients to{};
+    rep_recipients to{};  // Its scope is never one of those that name a space, since `space` says that.
     std::shared_ptr<OutgoingMessage> content;
     std::uint64_t last_join_order = 0;  // Clients that join after this one do not get the message.
     Position at{};                      // For a message to those nearby.
@@ -64,13 +72,19 @@ class MessageRouter {
     std::vector<rep_connection> watchers;
     // The message in each older schema, or null in one that lacks its type or has no client.
     std::vector<std::shared_ptr<OutgoingMessage>> older = {};
+    rep_space space = REP_ALL_SPACES;  // Only the connections in this space get the message. A departure leads there.
+    Posting posting = Posting::Message;
   };
 
   void convert_for_older(const void* message, PostedMessage& posted) const;
   void list_watchers(rep_id id, std::vector<rep_connection>& connections) const;
   void list_candidates(const PostedMessage& posted);
   void deliver(const PostedMessage& posted, Connection& connection);
-  void order_event(const PostedMessage& posted, const OutgoingMessage& event, Connection& connection) const;
+  void queue_event(std::shared_ptr<const OutgoingMessage> event, rep_id watched, Connection& connection) const;
+  void order_event(const OutgoingMessage& event, rep_id watched, Connection& connection) const;
+  void follow_travel(const PostedMessage& posted) const;
+  void list_in_space(rep_space space);
+  rep_space addressed_space(const PostedMessage& posted) const;
   void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
   void deliver_to_recipients(const PostedMessage& posted);
   bool is_for(const PostedMessage& posted, const Connection& connection) const;
@@ -91,6 +105,9 @@ class MessageRouter {
   std::vector<rep_connection> candidates_;  // Scratch.
   // During `distribute`: the released connections, by the teams that they were on.
   std::multimap<rep_team, rep_connection> released_;
+  // During `distribute`, once a message has needed it: each connection with each space but 0 that it is in meanwhile.
+  std::vector<std::pair<rep_space, rep_connection>> by_space_;
+  bool by_space_listed_ = false;
 };
 
 }  // namespace replicate::impl

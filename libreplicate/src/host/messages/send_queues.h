@@ -7,6 +7,7 @@
 
 #include "codec/message/pieces.h"
 #include "codec/state/change_record.h"
+#include "host/messages/held_events.h"
 #include "host/messages/large_effects.h"
 
 namespace replicate::impl {
@@ -40,6 +41,11 @@ struct SendQueues {
   std::uint64_t effect_batches = 0;  // How many batches of effects have been sent.
   std::size_t saved = 0;     // Budget that was put by, because one send's is too small for a piece of a message.
   bool told_paused = false;  // What the client was last told about the world's pause.
+
+  // These follow the game's calls of `travel` in their order among the messages, and so lag behind until the next send.
+  bool holding = false;  // The client is on its way, so events go to `held` and effects are dropped.
+  rep_space space = 0;
+  HeldEvents held;
 };
 
 }  // namespace replicate::impl

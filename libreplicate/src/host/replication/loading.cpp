@@ -12,14 +12,14 @@ constexpr Time kBetweenReports = 200 * kMillisecond;
 
 bool report_loading(Connection& connection, const Store& store, const VisibilityRules& visibility, Time now) {
   Loading& loading = connection.sending.loading;
-  if (loading.done) return false;
+  if (loading.done || connection.interest.traveling) return false;
   const View& view = connection.view;
   if (!std::exchange(loading.started, true)) {
-    for (const Index object : visibility.always_relevant()) {
-      if (!view.holds(store.id(object)) || store.type(object).audience != Audience::Everyone) continue;
+    visibility.for_always_relevant(connection.interest.arrived_in, [&](Index object) {
+      if (!view.holds(store.id(object)) || store.type(object).audience != Audience::Everyone) return;
       loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
       loading.total += loading.objects.back().second;
-    }
+    });
   }
   const auto has_arrived = [&](const std::pair<rep_id, float>& object) {
     return !view.holds(object.first) || view[view.find(object.first)].has(Slot::kKnown);

@@ -1,5 +1,5 @@
-// A client's first download. It is ready once it holds every object whose audience is everyone, of those that were
-// there when it joined. Until then, each send tells it how far it has come.
+// A client's download of its space. It is ready once it holds every object whose audience is everyone, of those that
+// were there when it joined or arrived. Until then, each send tells it how far it has come.
 #pragma once
 
 #include <utility>

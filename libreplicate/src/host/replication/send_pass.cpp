@@ -134,7 +134,10 @@ void SendPass::order_by_locality() {
   if (order_.size() == jobs_.size() && ++sends_in_this_order_ < kSendsBetweenOrdering) return;
   sends_in_this_order_ = 0;
   order_.clear();
-  for (std::uint32_t i = 0; i < jobs_.size(); ++i) order_.emplace_back(morton_code(jobs_[i].connection->interest), i);
+  for (std::uint32_t i = 0; i < jobs_.size(); ++i) {
+    const Interest& interest = jobs_[i].connection->interest;
+    order_.emplace_back(std::uint64_t{interest.space} << 32U | morton_code(interest), i);
+  }
   std::ranges::sort(order_);
 }
 
@@ -189,6 +192,7 @@ void SendPass::send(Time now) {
     if (job.loaded) world.notices.push({REP_WORLD_NOTICE_LOADED, job.connection->id});
     if (job.error) world.connections.end(*job.connection, std::move(job.error));
   }
+  world.travels.after_send(world.tick);
   if (++sends_ % kTicksBetweenTrims == 0) trim();
 }
 

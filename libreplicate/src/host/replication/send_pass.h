@@ -49,8 +49,8 @@ class SendPass {
   std::vector<std::unique_ptr<Source>> sources_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Job> jobs_;  // In the order of the connections' arrival.
-  // The order of serving: pairs of a Morton code and a place in `jobs_`.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> order_;
+  // The order of serving: pairs of a space with a Morton code, and a place in `jobs_`.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> order_;
   std::uint32_t sends_ = 0;
   std::uint32_t sends_in_this_order_ = 0;
   std::size_t largest_view_ = 0;

@@ -15,6 +15,7 @@
 #include "host/messages/send_queues.h"
 #include "host/replication/loading.h"
 #include "host/replication/state_send_state.h"
+#include "host/replication/travel_state.h"
 #include "host/replication/view.h"
 #include "host/session/client_link.h"
 #include "host/session/connection_state.h"
@@ -70,6 +71,8 @@ struct Connection {
   ReceiveState receiving;
   RequestState requests;
   InputQueue inputs;
+
+  TravelState travel;
 };
 
 // The schema that a client speaks. `own` is the host's.

@@ -23,6 +23,8 @@ Error why_unreadable(const ConnectionState& state, Error error) {
   return early && error.code == REP_BAD_PACKET ? malformed("it sent a packet before it had joined") : std::move(error);
 }
 
+Error out_of_place() { return malformed("it sent an envelope that is out of place"); }
+
 // An object may have left the view since the client asked, and the client then stops predicting it by itself.
 void choose_predicted(Connection& connection, std::span<const rep_id> ids, bool chosen) {
   for (const rep_id id : ids) {
@@ -133,15 +135,22 @@ Error PacketReceiver::receive_envelope(Connection& connection, Channel channel, 
   }
   if (const auto* batch = std::get_if<envelope::Batch>(&body))
     return receive_batch(connection, channel, *batch, packet);
+  if (!joined) return out_of_place();
+  return receive_from_player(connection, channel, body);
+}
+
+Error PacketReceiver::receive_from_player(Connection& connection, Channel channel, const Envelope& body) {
+  const bool reliable = channel == Channel::Reliable;
+  if (const auto* echo = std::get_if<envelope::Travel>(&body); echo != nullptr && reliable)
+    return Travels::receive_echo(connection, *echo);
   const auto* predict = std::get_if<envelope::Predict>(&body);
-  if (predict != nullptr && reliable && joined && connection.sending.level_2) {
+  if (predict != nullptr && reliable && connection.sending.level_2) {
     choose_predicted(connection, predict->start, true);
     choose_predicted(connection, predict->stop, false);
     return {};
   }
   const auto* message = std::get_if<envelope::Message>(&body);
-  if (message != nullptr && joined) return world_->requests.receive(connection, channel, *message, now_);
-  return malformed("it sent an envelope that is out of place");
+  return message != nullptr ? world_->requests.receive(connection, channel, *message, now_) : out_of_place();
 }
 
 // Each message is held to the limits before the next is read, so a batch allows a client no more than separate packets

@@ -29,6 +29,7 @@ class PacketReceiver {
   Error receive_packet(Connection& connection, Channel channel, Bytes packet);
   Error receive_ack(Connection& connection, Bytes packet);
   Error receive_envelope(Connection& connection, Channel channel, Bytes packet);
+  Error receive_from_player(Connection& connection, Channel channel, const Envelope& body);
   Error receive_batch(Connection& connection, Channel channel, const envelope::Batch& batch, Bytes packet);
 
   rep_world* world_;
