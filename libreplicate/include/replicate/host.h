@@ -2,13 +2,17 @@
 // above the class shows. c/host.h gives the full contract of each call.
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include <replicate/c/host.h>
 #include <replicate/detail/loop.h>
 #include <replicate/endpoint.h>
 #include <replicate/host_config.h>
+#include <replicate/save.h>
 #include <replicate/schema.h>
 #include <replicate/token.h>
 #include <replicate/world.h>
@@ -28,6 +32,13 @@ class Host {
   rep_host* handle() const { return handle_.get(); }
 
   World world() const { return World(rep_host_world(handle())); }
+
+  // These fill the world from a save, before its first step, its first object and its first client. If the save is
+  // missing, damaged or another game's, the error says so, and the world is left as it was.
+  Error load(const std::string& path) { return Error(rep_host_load(handle(), path.c_str())); }
+  Error load(std::span<const std::uint8_t> bytes) {
+    return Error(rep_host_load_bytes(handle(), bytes.data(), bytes.size()));
+  }
 
   // From this call on, the host admits only clients with a valid connect token that has not been used before. Fails if
   // a key in the options cannot be read.

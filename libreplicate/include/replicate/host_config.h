@@ -48,7 +48,7 @@ struct HostConfig {
   // For debugging. The host also compares the objects that were not edited, and warns if one has changed, as after a
   // write through a stale pointer. This is slow.
   bool check_edits = false;
-  // The tick of the first step, for a world that carries on from a save.
+  // The tick of the first step, unless the world is loaded from a save.
   Tick first_tick = 1;
   Log log = {};
   // The furthest that `World::rewind` goes back, whatever a client claims. With 0, it gives the last tick's state.
@@ -64,6 +64,9 @@ struct HostConfig {
   // How long the host keeps a connection whose link has broken or timed out, so that its client can resume it.
   Time grace = {};
   Limits limits = {};
+  // What a user owns on leaving is kept for them, and not destroyed. If the same user has a second connection, that
+  // takes the objects over from the first. `World::set_user` says what a user is.
+  bool keep_owned = false;
 
   // Returns an error if a value is outside its limits. A Host's constructor treats such a value as fatal.
   Error check() const {
@@ -98,6 +101,7 @@ struct HostConfig {
     raw.max_connections_per_address = limits.connections_per_address;
     raw.max_handshakes_per_address = limits.handshakes_per_address;
     raw.handshake_timeout = limits.handshake_timeout.count();
+    raw.keep_owned = keep_owned;
     return raw;
   }
 };

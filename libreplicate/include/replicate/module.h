@@ -4,8 +4,9 @@
 //   REPLICATE_MODULE(coop::net::schema(), coop::Game)
 //
 // The class needs `void step(Step)`, and a constructor that takes (World) or (World, ModuleContext). It may have a
-// static HostConfig named `config`. If the schema's expression, the constructor, `step` or the destructor throws, the
-// exception is logged and the server exits with status 1.
+// static HostConfig named `config`, and `void before_save()`, which the server calls between steps just before each
+// save. If any of these functions throws, or the destructor or the schema's expression does, the exception is logged
+// and the server exits with status 1.
 #pragma once
 
 #include <exception>
@@ -101,7 +102,8 @@ template <class Game>
 class Module {
  public:
   static const rep_module* table(const rep_schema* (*schema)()) {
-    static const rep_module result{sizeof(rep_module), REP_MODULE_VERSION, schema, config(), create, step, destroy};
+    static const rep_module result{sizeof(rep_module), REP_MODULE_VERSION, schema, config(), create, step, destroy,
+                                   before_save};
     return &result;
   }
 
@@ -137,6 +139,15 @@ class Module {
   static bool step(void* game, const rep_step* turn) noexcept {
     auto& self = *static_cast<Module*>(game);
     return guarded(self.context_, "the game's step failed", [&] { self.game_.step(*turn); });
+  }
+
+  static bool before_save([[maybe_unused]] void* game) noexcept {
+    if constexpr (requires(Game& each) { each.before_save(); }) {
+      auto& self = *static_cast<Module*>(game);
+      return guarded(self.context_, "the game's before_save failed", [&] { self.game_.before_save(); });
+    } else {
+      return true;
+    }
   }
 
   static void destroy(void* game) noexcept {

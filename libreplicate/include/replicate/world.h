@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include <replicate/detail/loop.h>
 #include <replicate/host_config.h>
 #include <replicate/id.h>
+#include <replicate/save.h>
 #include <replicate/schema.h>
 #include <replicate/traits.h>
 #include <replicate/world_notices.h>
@@ -78,7 +80,7 @@ struct Viewpoint {
 // Who a client is, according to its connect token. The texts are there from the hello on, and last until the end of the
 // step in which the Left notice comes.
 struct Identity {
-  std::string_view user;    // The token's `sub`.
+  std::string_view user;    // The token's `sub`, or the key from `World::set_user`.
   std::string_view claims;  // All of the token's claims, as a JSON object.
 };
 
@@ -259,6 +261,31 @@ class World {
   // Ends a connection, and tells the client why. A Left notice follows.
   void kick(Connection connection, std::string_view reason) {
     rep_world_kick(handle_, connection.id, detail::text(reason));
+  }
+
+  // A user is a player who stays the same from one connection to the next: the `sub` of a connect token, or the key
+  // that is given here. A loaded world keeps objects for the users who owned them, and so does a host with `keep_owned`
+  // when a user leaves. The connection gets those back, with its team and space: before Joined if it has a token, and
+  // otherwise now. Returns false if the connection has gone, or the key has more than 4,096 bytes.
+  bool set_user(Connection connection, std::string_view key) {
+    return rep_world_set_user(handle_, connection.id, detail::text(key));
+  }
+  // The user who owns an object, or for whom it is kept. It is empty if there is none. A kept object has no owner, and
+  // `set_owner` ends the keeping.
+  std::string_view user(AnyId id) const { return detail::view(rep_world_object_user(handle_, id.bits)); }
+
+  // Copies the whole world, to be written on any thread. A save from during a step loads as if the step had ended
+  // there.
+  Save save() const { return Save(rep_world_save(handle_)); }
+  // Whether the world came from a save.
+  bool loaded() const { return rep_world_loaded(handle_); }
+  // Bytes of the game's own, which each save holds. The world keeps a copy, which lasts until others are set.
+  void set_save_data(std::span<const std::uint8_t> bytes) {
+    rep_world_set_save_data(handle_, bytes.data(), bytes.size());
+  }
+  std::span<const std::uint8_t> save_data() const {
+    const rep_list bytes = rep_world_save_data(handle_);
+    return {static_cast<const std::uint8_t*>(bytes.data), bytes.size};
   }
 
   // Copies an event or an effect, and sends it. Returns false and logs a warning if the message is too large. An effect

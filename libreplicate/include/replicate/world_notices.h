@@ -50,7 +50,8 @@ struct Returned {
   Connection connection;
 };
 
-// A connection has ended. The objects that it still owns when this step ends are destroyed.
+// A connection has ended. The objects that it still owns when this step ends are destroyed, unless the host has
+// `keep_owned` and the connection has a user.
 struct Left {
   Connection connection;
   Error error;

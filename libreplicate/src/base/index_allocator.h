@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -43,6 +44,18 @@ class IndexAllocator {
     high_.set(index);
     ++high_count_;
     while (high_.test(extent_ - 1)) take_high(--extent_);
+  }
+
+  // The free indices, in the order in which `take` would return them.
+  std::vector<std::uint32_t> free_indices() const {
+    std::vector<std::uint32_t> all(low_.rbegin(), low_.rend());
+    high_.for_each([&](std::uint32_t index) { all.push_back(index); });
+    return all;
+  }
+  // Makes a new allocator carry on from another's `extent` and `free_indices`.
+  void restore(std::uint32_t extent, std::span<const std::uint32_t> free) {
+    extent_ = extent;
+    for (std::size_t i = free.size(); i-- > 0;) give_back(free[i]);
   }
 
  private:

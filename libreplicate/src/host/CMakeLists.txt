@@ -19,12 +19,21 @@ set(receiving
 set(calls
   host.cpp host_api.cpp lag_compensation.cpp settings.cpp world_api.cpp inspection/bandwidth_profiler.cpp
   inspection/explanation.cpp inspection/inspect_api.cpp)
+set(saving saves/capture.cpp saves/restore.cpp saves/save_api.cpp saves/users.cpp)
+set(save_format
+  saves/consistency.cpp saves/decoded_save.cpp saves/load_plan.cpp saves/records.cpp saves/value_reader.cpp
+  saves/value_writer.cpp)
 
 # Each list is compiled as one translation unit. That lets its hot loops inline across files, and parses the headers
 # once. One unit for the whole layer would make every edit wait for all of it.
-replicate_add_layer(host)
+# The one file that is in no list includes the system's own headers, whose macros the others are spared.
+replicate_add_layer(host saves/save_file.cpp save_generated.h)
+add_custom_command(OUTPUT save_generated.h
+  COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/save.fbs
+  DEPENDS ${PROJECT_SOURCE_DIR}/schemas/save.fbs)
+target_include_directories(replicate_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(replicate_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(group world versions grid relevance scheduling sending receiving calls)
+foreach(group world versions grid relevance scheduling sending receiving calls saving save_format)
   target_sources(replicate_host PRIVATE ${${group}})
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()

@@ -32,6 +32,8 @@ struct rep_host {
   void close(std::string reason);
   bool closed() const;
   rep_host_stats stats() const;
+  // Call it when loading has changed the world's tick.
+  void restart_sends() { sent_tick_ = world.tick; }
 
   rep_world world;
   std::string address;  // Where the last call of `listen` listens.

@@ -35,6 +35,7 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       attachments(*schema, store, visibility.hierarchy(), spatial_index, settings.y_is_up()),
       router(*schema, older_schemas, store, visibility, spatial_index, connections, settings),
       travels(visibility, relevance, router, connections, settings),
+      users(store, visibility, travels, connections, settings),
       handshake(*schema, older_schemas, settings, connections, notices, stats),
       requests(*schema, settings, connections, notices, router, stats),
       notice_reader(notices, connections, requests),
@@ -43,7 +44,9 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       tick(settings.config.first_tick - 1),
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
       workers_(settings.workers.count()),
-      has_movable_(std::ranges::any_of(type_codecs, [](const TypeCodec& each) { return !each.movable.empty(); })) {}
+      has_movable_(std::ranges::any_of(type_codecs, [](const TypeCodec& each) { return !each.movable.empty(); })) {
+  connections.on_welcome([this](Connection& connection) { users.claim(connection); });
+}
 
 const void* rep_world::find(rep_id id) const {
   const Index object = store.find(id);
@@ -82,6 +85,25 @@ void rep_world::end_step() {
   if (!std::exchange(in_step, false)) return;
   history.end_step();
   release_connections();
+  users.destroy_unclaimable();
+  commit(true);
+  if (tick % kTicksBetweenTrims == 0) trim();
+}
+
+// The links of a loaded world are not new, so they move no child into its parent's space.
+void rep_world::commit_loaded(rep_tick saved_tick) {
+  tick = saved_tick;
+  stamp = kFirstStamp;
+  commit(false);
+}
+
+void rep_world::end_loaded_step() {
+  ++stamp;
+  in_step = true;
+  end_step();
+}
+
+void rep_world::commit(bool move_children) {
   attachments.detach_from_destroyed();
   const bool bound_travel = std::ranges::any_of(connections.all(), [](const auto& connection) {
     return connection->join.encoding != nullptr && connection->join.encoding->bounds_travel;
@@ -100,13 +122,12 @@ void rep_world::end_step() {
   for (Projection* projection : projections_) projection->end_step();
   remove_destroyed();
   update_projections();
-  visibility.link_parents();
+  visibility.link_parents(move_children);
   attachments.place();
   visibility.close_gaps();
   travels.end_step();
   relevance.end_step();
   router.seal();
-  if (tick % kTicksBetweenTrims == 0) trim();
 }
 
 void rep_world::remove_destroyed() {
@@ -127,6 +148,7 @@ void rep_world::remove_destroyed() {
   for (const Index object : store.destroyed()) {
     if (store.type(object).history) history.forget(object);
     relevance.remove(object, stamp);
+    users.stop_keeping(object);
     store.release(object);
   }
   store.destroyed().clear();
@@ -168,10 +190,11 @@ void rep_world::trim() {
 }
 
 // Takes out of the world each ending connection that the game has had its chance to react to, and destroys the objects
-// that it still owns.
+// that it still owns, unless they are kept for its user.
 void rep_world::release_connections() {
   for (const auto& connection : connections.all()) {
     if (!ConnectionTable::release(*connection)) continue;
+    users.release(*connection);
     relevance.remove(*connection);
     for (const rep_id id : connection->interest.owned.ids) {
       if (store.find(id) != kNoIndex) store.destroy(index_of(id));

@@ -18,6 +18,7 @@
 #include "host/objects/change_tracker.h"
 #include "host/objects/rewind_history.h"
 #include "host/replication/travels.h"
+#include "host/saves/users.h"
 #include "host/session/connection_table.h"
 
 struct rep_world final : replicate::impl::SharedWorld {
@@ -30,6 +31,10 @@ struct rep_world final : replicate::impl::SharedWorld {
   void end_step();
   // Runs a tick in which the game has no step.
   void pass_tick();
+  // These two are for loading a save. The first takes the save's tick, and commits the objects that have been put into
+  // the store. The second ends the step that was in progress when the save was made.
+  void commit_loaded(rep_tick saved_tick);
+  void end_loaded_step();
   // The tick to which the game's calls belong at this moment. Between steps it is the next one.
   rep_tick open_tick() const { return in_step ? tick : tick + 1; }
 
@@ -50,6 +55,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::Attachments attachments;
   replicate::impl::MessageRouter router;
   replicate::impl::Travels travels;
+  replicate::impl::Users users;
   replicate::impl::Handshake handshake;
   replicate::impl::RequestHandler requests;
   replicate::impl::NoticeReader notice_reader;
@@ -61,6 +67,8 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::Stamp stamp;  // The same tick, as change records count.
   bool in_step = false;
   bool paused = false;
+  bool loaded = false;
+  replicate::impl::Buffer save_data;
   std::string json;  // The text that rep_world_json returned last.
 
  private:
@@ -70,6 +78,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   };
 
   void begin_tick();
+  void commit(bool move_children);
   void release_connections();
   void commit_spawn(replicate::impl::Index object);
   void commit_edits(std::span<const replicate::impl::Index> objects);

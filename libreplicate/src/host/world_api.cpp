@@ -62,7 +62,7 @@ const Type& object_type(const rep_world* world, rep_type key) {
 
 float checked_radius(float radius) {
   if (!(radius >= 0)) fatal("a view radius must be a number, and not negative");
-  return radius > 0 ? std::clamp(radius, 1e-6F, 1e18F) : 0;
+  return radius > 0 ? std::clamp(radius, kLeastRadius, kMostRadius) : 0;
 }
 
 rep_visibility checked(rep_visibility visibility) {
@@ -217,7 +217,10 @@ rep_text rep_world_json(rep_world* world, rep_id id) noexcept {
 }
 
 void rep_world_set_owner(rep_world* world, rep_id id, rep_connection owner) noexcept {
-  with_pair(world, id, owner, [&](Index object, Connection*) { world->visibility.set_owner(object, owner); });
+  with_pair(world, id, owner, [&](Index object, Connection*) {
+    world->users.stop_keeping(object);
+    world->visibility.set_owner(object, owner);
+  });
 }
 
 rep_connection rep_world_owner(const rep_world* world, rep_id id) noexcept {
@@ -283,8 +286,7 @@ bool rep_world_sees(const rep_world* world, rep_connection connection, rep_id id
 
 void rep_world_set_priority(rep_world* world, rep_id id, rep_connection connection, float priority) noexcept {
   if (!(priority >= 0)) fatal("a priority must be a number, and not negative");
-  // A priority is never quite 0, so that nothing starves.
-  const float factor = std::clamp(priority, 1e-3F, 1e6F);
+  const float factor = std::clamp(priority, kLeastPriority, kMostPriority);
   with_pair(world, id, connection,
             [&](Index object, Connection* found) { world->visibility.set_priority(object, found, factor); });
 }

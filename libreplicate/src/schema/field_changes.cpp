@@ -11,31 +11,6 @@ namespace {
 
 constexpr std::string_view kReplace = "change it back, or mark the field `deprecated` and add another";
 
-// The type as the schema would spell it.
-std::string type_name(const Field& field) {
-  const Shape& shape = field.shape;
-  std::string name(name_of(shape.scalar));
-  if (shape.enumeration != nullptr) name = fmt::format("{} : {}", shape.enumeration->name, name);
-  if (shape.form == Shape::Form::String) name = "string";
-  if (shape.structure != nullptr) name = shape.structure->name;
-  if (shape.table != nullptr) name = shape.table->name;
-  if (shape.variant != nullptr) name = shape.variant->name;
-  if (shape.vector) name = "[" + name + "]";
-  if (shape.reference) name += " (ref)";
-  if (shape.form == Shape::Form::Scalar && shape.optional) name += " = null";
-  if (shape.form == Shape::Form::Table && !shape.vector && field.required) name += " (required)";
-  return name;
-}
-
-// The names of enums, structs and unions are not sent, so those may change.
-bool same_kind(const Shape& a, const Shape& b) {
-  if (a.form != b.form || a.vector != b.vector || a.array_length != b.array_length) return false;
-  if (a.form == Shape::Form::Table) return a.table->name == b.table->name;
-  return a.form != Shape::Form::Scalar ||
-         (a.scalar == b.scalar && a.optional == b.optional && a.reference == b.reference &&
-          (a.enumeration == nullptr) == (b.enumeration == nullptr));
-}
-
 bool same_members(const Struct& a, const Struct& b) {
   return a.size == b.size && a.alignment == b.alignment &&
          std::ranges::equal(a.members, b.members, [](const Struct::Member& x, const Struct::Member& y) {
@@ -71,6 +46,29 @@ bool same_default(const TableMatch& table, const Variable& a, const Variable& b)
 }
 
 }  // namespace
+
+std::string type_name(const Field& field) {
+  const Shape& shape = field.shape;
+  std::string name(name_of(shape.scalar));
+  if (shape.enumeration != nullptr) name = fmt::format("{} : {}", shape.enumeration->name, name);
+  if (shape.form == Shape::Form::String) name = "string";
+  if (shape.structure != nullptr) name = shape.structure->name;
+  if (shape.table != nullptr) name = shape.table->name;
+  if (shape.variant != nullptr) name = shape.variant->name;
+  if (shape.vector) name = "[" + name + "]";
+  if (shape.reference) name += " (ref)";
+  if (shape.form == Shape::Form::Scalar && shape.optional) name += " = null";
+  if (shape.form == Shape::Form::Table && !shape.vector && field.required) name += " (required)";
+  return name;
+}
+
+bool same_kind(const Shape& a, const Shape& b) {
+  if (a.form != b.form || a.vector != b.vector || a.array_length != b.array_length) return false;
+  if (a.form == Shape::Form::Table) return a.table->name == b.table->name;
+  return a.form != Shape::Form::Scalar ||
+         (a.scalar == b.scalar && a.optional == b.optional && a.reference == b.reference &&
+          (a.enumeration == nullptr) == (b.enumeration == nullptr));
+}
 
 bool FieldChanges::check(const TableMatch& table, const Field& older, const Field& newer) {
   const Shape& shape = older.shape;

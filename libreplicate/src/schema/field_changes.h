@@ -10,6 +10,12 @@
 
 namespace replicate::impl {
 
+// The type as the schema would spell it.
+std::string type_name(const Field& field);
+// Whether two types are the same, without looking inside them. The names of enums, structs and unions are not sent, so
+// those may change.
+bool same_kind(const Shape& a, const Shape& b);
+
 class FieldChanges {
  public:
   explicit FieldChanges(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {}

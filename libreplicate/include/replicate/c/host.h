@@ -36,7 +36,7 @@ typedef struct rep_host_config {
   /* For debugging. The host also compares the objects that were not edited, and warns if one has changed, as after a
    * write through a stale pointer. This is slow. */
   bool check_edits;
-  rep_tick first_tick; /* The tick of the first step, for a world that carries on from a save. Default 1. */
+  rep_tick first_tick; /* The tick of the first step, unless the world is loaded from a save. Default 1. */
   rep_log log;
   /* The furthest that rep_world_rewind goes back, whatever a client claims. Default 0.5 s, and at most 60 s. */
   rep_time max_rewind;
@@ -67,6 +67,10 @@ typedef struct rep_host_config {
    * defaults, which also spare loopback. */
   uint32_t max_handshakes_per_address;
   rep_time handshake_timeout; /* How long each stage of the handshake may take. Default: `timeout`. */
+
+  /* What a user owns on leaving is kept for them, and not destroyed. If the same user has a second connection, that
+   * takes the objects over from the first. c/save.h says what a user is. */
+  bool keep_owned;
 } rep_host_config;
 
 /* Returns an error if a value is outside its limits. Use it on a config that comes from a file or a menu, because

@@ -5,6 +5,7 @@
 #define REPLICATE_C_MODULE_H
 
 #include <replicate/c/host.h>
+#include <replicate/c/save.h>
 
 /* Rises when a change would break modules that are already built. Adding a member at the end of a struct does not. */
 #define REP_MODULE_VERSION 1
@@ -48,13 +49,17 @@ typedef struct rep_module {
   /* The host's config, or null for the defaults. The server supplies the log, and its options override some of the
    * other members. */
   const rep_host_config* config;
-  /* Makes the game, before the first step. Returns the pointer that the next two functions get as `game`, or null on
-   * failure. */
+  /* Makes the game, before the first step. If the server has a save, the world has been loaded from it already.
+   * Returns the pointer that the next functions get as `game`, or null on failure. */
   void* (*create)(rep_world* world, const rep_module_context* context);
   /* Runs one step. Returns false on failure, after which the server calls only `destroy`. */
   bool (*step)(void* game, const rep_step* step);
   /* Frees the game. The world still exists during this call. */
   void (*destroy)(void* game);
+  /* This may be null. The server calls it between steps, just before each save, so that the game can put what it keeps
+   * elsewhere into the world or into rep_world_set_save_data. Returns false on failure, after which the server saves
+   * nothing and calls only `destroy`. */
+  bool (*before_save)(void* game);
 } rep_module;
 
 /* The type of `replicate_module`. Its result lasts as long as the module is loaded. */

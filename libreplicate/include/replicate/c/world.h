@@ -198,7 +198,7 @@ REP_API bool rep_world_get_connection_stats(const rep_world* world, rep_connecti
 
 /* These read the connect token that a client joined with. The first returns its `sub`, and the second all of its claims
  * as a JSON object. Both are empty if the host asks for no tokens. The texts are there from the hello on, and last
- * until the end of the step in which the LEFT notice comes. */
+ * until the end of the step in which the LEFT notice comes. rep_world_set_user replaces the first. */
 REP_API rep_text rep_world_user(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 REP_API rep_text rep_world_claims(const rep_world* world, rep_connection connection) REP_NOEXCEPT;
 
@@ -245,7 +245,9 @@ typedef enum rep_world_notice_kind {
   REP_WORLD_NOTICE_MESSAGE = 0, /* A hello, request or command, which needs an answer. */
   REP_WORLD_NOTICE_JOINED = 1,  /* The hello was accepted, or the schema has none. */
   REP_WORLD_NOTICE_LOADED = 2,  /* The client holds every object in its space whose audience is everyone. */
-  REP_WORLD_NOTICE_LEFT = 3,    /* The connection has ended. What it still owns when this step ends is destroyed. */
+  /* The connection has ended. What it still owns when this step ends is destroyed, unless the host has `keep_owned`
+   * and the connection has a user. */
+  REP_WORLD_NOTICE_LEFT = 3,
   /* The connection's link is down. Until RETURNED or LEFT follows, the connection keeps its objects, and its events
    * wait. */
   REP_WORLD_NOTICE_AWAY = 4,

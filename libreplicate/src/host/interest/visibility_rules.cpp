@@ -317,7 +317,7 @@ void VisibilityRules::read_parent(Index object) {
   if (parent != kNoIndex) unlinked_.push_back(store_->id(object));
 }
 
-void VisibilityRules::link_parents() {
+void VisibilityRules::link_parents(bool move_children) {
   if (std::exchange(links_removed_, false) || !unlinked_.empty()) {
     unlinked_.insert(unlinked_.end(), looping_.begin(), looping_.end());
     looping_.clear();
@@ -330,7 +330,7 @@ void VisibilityRules::link_parents() {
     if (parent == kNoIndex) continue;
     if (hierarchy_.link(object, parent)) {
       recheck(object);
-      if (rules_[parent].space != REP_ALL_SPACES) set_space(object, rules_[parent].space);
+      if (move_children && rules_[parent].space != REP_ALL_SPACES) set_space(object, rules_[parent].space);
     } else {
       looping_.push_back(id);
     }

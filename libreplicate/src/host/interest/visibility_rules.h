@@ -16,6 +16,12 @@
 
 namespace replicate::impl {
 
+// What the game sets is clamped to these. A priority is never quite 0, so that nothing starves.
+constexpr float kLeastPriority = 1e-3F;
+constexpr float kMostPriority = 1e6F;
+constexpr float kLeastRadius = 1e-6F;
+constexpr float kMostRadius = 1e18F;
+
 // A connection that has an object in its view, and the slot that the object has there.
 struct Watcher {
   Connection* connection = nullptr;
@@ -88,9 +94,10 @@ class VisibilityRules {
   void set_space_alone(Index object, rep_space space);
 
   // Call it when the object's parent field may have changed. `link_parents` then makes the new links, at the end of the
-  // step. A link that would close a loop is left out, and is tried again when other links change.
+  // step. A link that would close a loop is left out, and is tried again when other links change. With
+  // `move_children`, each child that is linked moves to its parent's space.
   void read_parent(Index object);
-  void link_parents();
+  void link_parents(bool move_children);
   // Compacts the owners' lists. Call it at the end of a step, when no loop of the game is going through one.
   void close_gaps();
 
@@ -100,6 +107,8 @@ class VisibilityRules {
   const ObjectRules* address(Index object) const { return rules_.find(object); }
   const Connection* owner_of(Index object) const { return connections_->find(rules_[object].owner); }
   const Hierarchy& hierarchy() const { return hierarchy_; }
+  // The objects whose link was left out. Some may have been destroyed or given other parents since.
+  const std::vector<rep_id>& looping() const { return looping_; }
   std::span<Connection* const> members(rep_team team) const;
   const SpaceMembers& spaces() const { return spaces_; }
   // Calls visit(object) for each object that a connection in this space may see without being near it.

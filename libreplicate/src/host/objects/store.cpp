@@ -71,6 +71,38 @@ Index Store::spawn_with_id(rep_id id, const Type& type, const void* value) {
   return index;
 }
 
+std::vector<std::uint32_t> Store::generations() const {
+  std::vector<std::uint32_t> all(capacity());
+  for (std::size_t i = 0; i < page_uses_.size(); ++i) {
+    const PageUse& use = page_uses_[i];
+    for (Index j = 0; j < kPageSize; ++j)
+      all[i * kPageSize + j] = use.page ? use.page->entries[j].generation : use.first_generation;
+  }
+  return all;
+}
+
+// A page whose entries all have one generation needs no memory until it is used.
+void Store::restore_ids(std::span<const std::uint32_t> generations, Index extent, std::span<const Index> free) {
+  indices_.restore(extent, free);
+  for (Index index = 0; index < generations.size(); ++index) {
+    const std::uint32_t generation = generations[index];
+    if (index == capacity()) {
+      add_page();
+      if (generations.size() - index >= kPageSize) page_uses_.back().first_generation = std::max(generation, 1U);
+    }
+    if (generation == page_uses_.back().first_generation) continue;
+    use_entry(index);
+    entry(index).generation = generation;
+    // An entry whose generations are used up counts as in use for ever.
+    if (generation != 0) --page_uses_.back().used;
+  }
+}
+
+void Store::spawn_restored(Index index, const Type& type) {
+  use_entry(index);
+  fill_entry(index, type, nullptr);
+}
+
 void Store::spawn_copy(Index index, const Type& type) {
   use_entry(index);
   entry(index).generation = original_->entry(index).generation;

@@ -97,6 +97,15 @@ class Store {
   // No object has an index as high as this.
   Index extent() const { return (original_ != nullptr ? original_->indices_ : indices_).extent(); }
 
+  // A save keeps these two, so that a loaded world gives out the ids that this one would have. The first has, for each
+  // index, the generation of its object or else of its next one.
+  std::vector<std::uint32_t> generations() const;
+  std::vector<Index> free_indices() const { return indices_.free_indices(); }
+  // Gives them to a store that has never had an object. Each other index below `extent` must then be passed to
+  // `spawn_restored`, unless its generation is 0.
+  void restore_ids(std::span<const std::uint32_t> generations, Index extent, std::span<const Index> free);
+  void spawn_restored(Index index, const Type& type);
+
   // The rest is for the end of a step. Take the spawned, edited and destroyed objects in that order, and call
   // `commit_spawn`, `commit_edit` or `release` for each.
   const std::vector<Index>& spawned() const { return spawned_; }

@@ -84,6 +84,7 @@ void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
   connection.state.join_order_ = ++stats_->joined;
   ++counts_.in_game;
   connection.sending.packets = SentPackets(tick);
+  if (on_welcome_) on_welcome_(connection);
   notices_->push({REP_WORLD_NOTICE_JOINED, connection.id});
 }
 

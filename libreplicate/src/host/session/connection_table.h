@@ -3,6 +3,7 @@
 // that have finished when it flushes.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -31,6 +32,9 @@ class ConnectionTable {
     now_ = now;
     awake_now_ = clock_.advance(now);
   }
+
+  // Sets what is done with each connection that is welcomed, before the game hears of it.
+  void on_welcome(std::function<void(Connection&)> action) { on_welcome_ = std::move(action); }
 
   // Starts a connection in Handshake.
   Connection& open(Link& link, Peer peer, const Schema& schema);
@@ -87,6 +91,9 @@ class ConnectionTable {
   // In order of arrival.
   const std::vector<std::unique_ptr<Connection>>& all() const { return connections_; }
   std::uint32_t in_game() const { return counts_.in_game; }
+  // A loaded world carries on from its save's last id.
+  rep_connection last_id() const { return counts_.last_id; }
+  void set_last_id(rep_connection id) { counts_.last_id = id; }
   // The join order of the connection that was welcomed last.
   std::uint64_t last_join_order() const { return stats_->joined; }
 
@@ -107,6 +114,7 @@ class ConnectionTable {
   const HostSettings* settings_;
   WorldNotices* notices_;
   rep_host_stats* stats_;
+  std::function<void(Connection&)> on_welcome_;
   std::vector<std::unique_ptr<Connection>> connections_;
   boost::unordered_flat_map<rep_connection, Connection*> by_id_;
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;

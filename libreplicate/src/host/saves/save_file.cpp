@@ -1,0 +1,142 @@
+#include "host/saves/save_file.h"
+
+#include <fmt/core.h>
+
+#include "base/path.h"
+#include "common/file_lock.h"
+#include "host/saves/decoded_save.h"
+#include "host/saves/records.h"
+
+namespace replicate::impl {
+namespace {
+
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+std::error_code last_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
+
+std::error_code rename_over(const fs::path& from, const fs::path& to) {
+  const bool moved = MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+  return moved ? std::error_code() : last_error();
+}
+
+// A folder needs no sync, since its renames are written through.
+std::error_code sync_path(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) return {};
+  HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr);
+  if (file == INVALID_HANDLE_VALUE) return last_error();
+  error = FlushFileBuffers(file) != 0 ? std::error_code() : last_error();
+  CloseHandle(file);
+  return error;
+}
+#else
+std::error_code rename_over(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  return error;
+}
+
+// Some file systems cannot sync a folder, and say so with EINVAL.
+std::error_code sync_path(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool synced = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+  const std::error_code error(synced ? 0 : errno, std::generic_category());
+  if (file >= 0) close(file);
+  return error;
+}
+#endif
+
+// A file that is removed before it is used, since a crash may have left one, and again afterwards.
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(fs::path path) : path_(std::move(path)) { remove(); }
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() { remove(); }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  void remove() const {
+    std::error_code ignored;
+    fs::remove(path_, ignored);
+  }
+
+  fs::path path_;
+};
+
+class Replacement {
+ public:
+  explicit Replacement(const std::string& path) : name_(path), path_(common::without_links(path_of(path))) {}
+
+  Error run(const SaveContents& contents, const Schema& schema) {
+    std::error_code error;
+    present_ = fs::status(path_, error);
+    if (!fs::status_known(present_)) return failure(error.message());
+    if (!path_.has_filename() || (fs::exists(present_) && !fs::is_regular_file(present_)))
+      return failure("it is not a file", REP_INVALID);
+    const common::FileLock lock(beside(".writing"));
+    if (lock.error())
+      return failure(lock.held_by_another() ? "another save is being written to it" : lock.error().message());
+    present_ = fs::status(path_, error);
+    if (Error refusal = check_present(schema)) return refusal;
+
+    const TemporaryFile fresh(beside(".new"));
+    if (Error unwritten = write(contents, fresh.path())) return unwritten;
+    error = fs::exists(present_) ? keep_previous() : std::error_code();
+    if (!error) error = rename_over(fresh.path(), path_);
+    if (!error) error = sync_path(path_.has_parent_path() ? path_.parent_path() : ".");
+    return error ? failure(error.message()) : Error{};
+  }
+
+ private:
+  fs::path beside(const char* suffix) const { return fs::path(path_) += suffix; }
+  Error failure(std::string_view cause, rep_code code = REP_SYSTEM) const {
+    return {code, fmt::format("cannot write the save \"{}\": {}", name_, cause)};
+  }
+
+  Error check_present(const Schema& schema) const {
+    if (present_.type() == fs::file_type::not_found) {
+      std::error_code ignored;
+      if (!fs::exists(beside(".previous"), ignored)) return {};
+      return failure(fmt::format("it is missing, but \"{}\" is there; rename that to carry on from it, or remove it",
+                                 text_of(beside(".previous"))),
+                     REP_INVALID);
+    }
+    Error error = DecodedSave().load(name_, schema);
+    if (error) error.message += "; it has not been replaced";
+    return error;
+  }
+
+  // A save may hold secrets, so the new one has the old one's permissions before it has any contents.
+  Error write(const SaveContents& contents, const fs::path& to) const {
+    RecordFile file(kSaveFormat);
+    if (Error error = file.create(text_of(to))) return error;
+    std::error_code ignored;
+    if (fs::exists(present_)) fs::permissions(to, present_.permissions(), ignored);
+    write_records(contents, file);
+    return file.sync();
+  }
+
+  // A file system without hard links needs a copy.
+  std::error_code keep_previous() const {
+    const TemporaryFile second(beside(".previous.new"));
+    std::error_code error;
+    fs::create_hard_link(path_, second.path(), error);
+    if (error && fs::copy_file(path_, second.path(), error)) error = sync_path(second.path());
+    return error ? error : rename_over(second.path(), beside(".previous"));
+  }
+
+  std::string name_;
+  fs::path path_;
+  fs::file_status present_;
+};
+
+}  // namespace
+
+Error write_save_file(const SaveContents& contents, const Schema& schema, const std::string& path) {
+  return Replacement(path).run(contents, schema);
+}
+
+}  // namespace replicate::impl
