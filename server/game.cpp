@@ -39,6 +39,11 @@ Game::~Game() {
 
 void Game::step(Step step) { check_result(module_.step(game_, &step), "the game's step failed, and did not say why"); }
 
+void Game::before_save() {
+  if (module_.before_save == nullptr) return;
+  check_result(module_.before_save(game_), "the game's before_save failed, and did not say why");
+}
+
 void Game::write(rep_log_level level, const char* line) {
   if (std::this_thread::get_id() != tick_thread_) return cli::log(line, level);
   log_held_error();

@@ -12,7 +12,7 @@
 
 namespace replicate::server {
 
-// When the module reports a failure, the constructor or `step` throws, with the cause that the module logged.
+// When the module reports a failure, the call into it throws, with the cause that the module logged.
 class Game {
  public:
   // `module`, the world, `controls` and `arguments` must outlive it.
@@ -23,6 +23,7 @@ class Game {
   ~Game();
 
   void step(Step step);
+  void before_save();
 
  private:
   void write(rep_log_level level, const char* line);

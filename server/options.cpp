@@ -57,6 +57,10 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.duration({"allocation-timeout", "SECONDS",
                  "how long the players of an Agones allocation have to join (default: --stop-when-empty, or 60)"},
                 options.allocation_timeout, std::chrono::seconds(1), cli::kLongestRun);
+  line.text({"save", "FILE", "load the world from here if the file exists, and save it here on stopping"},
+            options.save);
+  line.duration({"save-every", "SECONDS", "also save this often; 0 for never (default: 60)"}, options.save_every,
+                std::chrono::seconds(1), cli::kLongestRun);
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
   line.count({"pause-at", "TICK", "freeze the world from this tick; joins and replication go on"}, options.pause_at, 0,
              std::numeric_limits<Tick>::max());
@@ -68,6 +72,7 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.allow_config();
   if (!line.parse(arguments)) return std::nullopt;
   if (options.listen.empty()) options.listen = {kDefaultAddress};
+  if (options.save_every && !options.save) throw cli::UsageError("--save-every needs --save");
   return options;
 }
 

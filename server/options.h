@@ -30,6 +30,8 @@ struct Options {
   std::optional<Time> length;  // The value of --seconds.
   std::optional<Tick> pause_at;
   std::optional<std::string> dump;
+  std::optional<std::string> save;
+  std::optional<Time> save_every;
   ConfigOverrides overrides;
   bool json = false;
   std::vector<std::string> game_arguments;

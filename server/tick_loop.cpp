@@ -20,10 +20,12 @@ void count_clients(World world, std::vector<SchemaClients>& schemas) {
 
 }  // namespace
 
-TickLoop::TickLoop(Host& host, const Schema& schema, Game& game, Controls& controls, const agones::Reporter& agones,
-                   const Options& options, const rep_host_config& config, Listener after_tick)
+TickLoop::TickLoop(Host& host, const Schema& schema, Game& game, Saver* saver, Controls& controls,
+                   const agones::Reporter& agones, const Options& options, const rep_host_config& config,
+                   Listener after_tick)
     : host_(host),
       game_(game),
+      saver_(saver),
       controls_(controls),
       agones_(agones),
       pause_at_(options.pause_at),
@@ -72,7 +74,18 @@ void TickLoop::run_once() {
   charge(kCommit);
   host_.flush();
   charge(kSend);
-  if (ticks != 0) record_ticks(ticks);
+  if (ticks == 0) return;
+  // The clients have been sent this tick, so they do not wait for the save.
+  if (saver_ != nullptr) {
+    saver_->save_if_due(game_);
+    stats_.saves = saver_->counts();
+    charge(kGame);
+  }
+  record_ticks(ticks);
+}
+
+void TickLoop::save_last() {
+  if (saver_ != nullptr) saver_->save_last(game_);
 }
 
 void TickLoop::record_ticks(int ticks) {

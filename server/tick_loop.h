@@ -14,6 +14,7 @@
 #include "server/game.h"
 #include "server/monitoring/server_stats.h"
 #include "server/options.h"
+#include "server/saver.h"
 
 namespace replicate::server {
 
@@ -24,11 +25,14 @@ class TickLoop {
   // cost.
   using Listener = std::function<void(const ServerStats& stats, const TickCost& cost)>;
 
-  TickLoop(Host& host, const Schema& schema, Game& game, Controls& controls, const agones::Reporter& agones,
-           const Options& options, const rep_host_config& config, Listener after_tick);
+  // `saver` is null if the world is not saved.
+  TickLoop(Host& host, const Schema& schema, Game& game, Saver* saver, Controls& controls,
+           const agones::Reporter& agones, const Options& options, const rep_host_config& config, Listener after_tick);
 
   // Runs at least one tick, and ends when the controls have a reason to stop. Throws if the game fails.
   void run(const cli::StopCondition& stop);
+  // Saves the world after `run` has returned, if it is to be saved. Throws if that fails.
+  void save_last();
 
  private:
   void run_once();
@@ -39,6 +43,7 @@ class TickLoop {
 
   Host& host_;
   Game& game_;
+  Saver* saver_;
   Controls& controls_;
   const agones::Reporter& agones_;
   std::optional<Tick> pause_at_;

@@ -27,6 +27,7 @@
 #include "server/process/fatal.h"
 #include "server/process/log_queue.h"
 #include "server/process/threads.h"
+#include "server/saver.h"
 #include "server/tick_loop.h"
 
 namespace replicate::server {
@@ -37,6 +38,7 @@ rep_host_config host_config(const GameModule& module, const Options& options, Th
   config.log = cli::log_sink();
   apply_overrides(options.overrides, config);
   if (options.threads) config.executor = pool.executor();
+  if (options.save) config.keep_owned = true;
   if (options.build_id) config.build_id = options.build_id->c_str();
   return config;
 }
@@ -102,14 +104,16 @@ void write_dump(World world, const Schema& schema, cli::DumpFile& dump) {
   dump.close();
 }
 
-// Runs the game to its end, writes the dump, and tells the clients why it is over. Returns the totals of the run.
+// Runs the game to its end, saves, writes the dump, and tells the clients why it is over. Returns the totals of the
+// run.
 HostStats run_game(TickLoop& loop, Host& host, const Controls& controls, const Schema& schema, const Options& options,
                    std::optional<cli::DumpFile>& dump) {
   std::string reason = "the server failed";
   try {
     loop.run(cli::StopCondition(options.length));
-    // For the clients the match has ended well, whatever becomes of the dump.
+    // For the clients the match has ended well, whatever becomes of the save and the dump.
     reason = controls.stop_reason().value_or(kShuttingDown);
+    loop.save_last();
     if (dump) write_dump(host.world(), schema, *dump);
   } catch (const std::exception&) {
     close_host(host, reason);
@@ -136,6 +140,8 @@ void serve(const Options& options) {
       start_threads(fmt::format("the workers for --threads {}", threads), [&] { return ThreadPool(threads); });
   const rep_host_config config = host_config(module, options, pool);
   Host host(schema.handle(), config);
+  std::optional<Saver> saver;
+  if (options.save) saver.emplace(host, *options.save, options.save_every);
   require_tokens(host, options.token_key, options.token_audience);
   const std::vector<std::string> addresses = listen(host, options.listen, encryption);
   http::Server web(options.http);
@@ -151,7 +157,7 @@ void serve(const Options& options) {
   inspection.add_routes(routes);
   StatusLog status_log;
   // The listener runs after each tick. It is where the log, the other threads and the inspector learn of the tick.
-  TickLoop loop(host, schema, game, controls, agones, options, config,
+  TickLoop loop(host, schema, game, saver ? &*saver : nullptr, controls, agones, options, config,
                 [&](const ServerStats& stats, const TickCost& cost) {
                   status_log.add_tick(stats, cost);
                   shared_stats.publish(stats);

@@ -96,6 +96,8 @@ void write_ticks(Exposition& out, const ServerStats& stats) {
   }
   out.counter("tick_overruns_total", "Ticks that took longer than the period.", stats.overruns);
   out.counter("skipped_ticks_total", "Ticks not made up after a stall.", stats.host.skipped_ticks);
+  out.counters("saves_total", "Saves of the world, by their result.", "result",
+               {{"written", stats.saves.written}, {"failed", stats.saves.failed}});
 }
 
 void write_clients(Exposition& out, const ServerStats& stats) {

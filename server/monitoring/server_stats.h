@@ -36,6 +36,11 @@ struct SchemaClients {
   std::uint32_t clients = 0;
 };
 
+struct SaveCounts {
+  std::uint64_t written = 0;
+  std::uint64_t failed = 0;
+};
+
 struct ServerStats {
   Tick tick = 0;
   Time ticked_at{};  // When the last tick ended, by cli::now().
@@ -45,6 +50,7 @@ struct ServerStats {
   bool draining = false;
   std::uint64_t overruns = 0;  // Ticks that took longer than the period.
   HostStats host{};
+  SaveCounts saves;
   std::vector<SchemaClients> schemas;  // The game's own comes first, and then the older ones that it accepts.
   Histogram tick_durations;
   std::array<Histogram, kPhaseNames.size()> phase_durations;

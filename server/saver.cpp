@@ -1,0 +1,113 @@
+#include "server/saver.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "cli/log.h"
+#include "server/process/threads.h"
+
+namespace replicate::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Time kDefaultInterval = std::chrono::seconds(60);
+
+std::string checked_path(const std::string& path) {
+  const fs::path real = common::without_links(path);
+  std::error_code ignored;
+  if (!real.has_filename() || (fs::exists(real, ignored) && !fs::is_regular_file(real, ignored)))
+    throw std::runtime_error(fmt::format("cannot save to \"{}\": it is not a file", path));
+  return real.string();
+}
+
+}  // namespace
+
+Saver::Saver(Host& host, std::string path, std::optional<Time> every)
+    : world_(host.world()),
+      path_(std::move(path)),
+      real_path_(checked_path(path_)),
+      lock_(real_path_ + ".lock"),
+      every_(every.value_or(kDefaultInterval)) {
+  check_place();
+  load(host);
+  // A limit on the size of files must fail the save, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  due_at_ = cli::now() + every_;
+  thread_ = start_threads("the thread for --save",
+                          [&] { return std::jthread([this](const std::stop_token& stop) { write_saves(stop); }); });
+}
+
+// A lock that a killed server left behind can be taken even in a folder that is no longer writable.
+void Saver::check_place() const {
+  std::error_code error = lock_.error();
+  const fs::path folder = fs::path(real_path_).parent_path() / ".";
+  if (!error && access(folder.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
+  if (!error) return;
+  throw std::runtime_error(fmt::format("cannot save to \"{}\": {}", path_,
+                                       lock_.held_by_another() ? "another server is using it" : error.message()));
+}
+
+void Saver::load(Host& host) const {
+  const std::string previous = real_path_ + ".previous";
+  std::error_code ignored;
+  const bool has_previous = fs::exists(previous, ignored);
+  if (fs::status(real_path_, ignored).type() == fs::file_type::not_found) {
+    if (!has_previous) return cli::log(fmt::format("there is no save \"{}\" yet, so the world is new", path_));
+    throw std::runtime_error(fmt::format(
+        R"(the save "{}" is missing, but "{}" is there; rename that to carry on from it, or remove it for a new world)",
+        path_, previous));
+  }
+  if (const Error error = host.load(path_)) {
+    const std::string advice = fmt::format("; the save before it is \"{}\", which you may copy over it", previous);
+    throw std::runtime_error(error.message() + (has_previous ? advice : ""));
+  }
+  cli::log(fmt::format("loaded \"{}\": tick {}, {} objects", path_, world_.tick(), world_.count()));
+}
+
+void Saver::save_if_due(Game& game) {
+  if (every_ == Time{} || cli::now() < due_at_) return;
+  if (const std::scoped_lock lock(mutex_); busy_) return;
+  due_at_ = cli::now() + every_;
+  game.before_save();
+  Save save = world_.save();
+  const std::scoped_lock lock(mutex_);
+  waiting_ = std::move(save);
+  busy_ = true;
+  changed_.notify_all();
+}
+
+void Saver::write_saves(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return waiting_.has_value(); })) {
+    std::optional<Save> save = std::exchange(waiting_, std::nullopt);
+    lock.unlock();
+    const Error error = save ? save->write(path_) : Error();
+    save.reset();
+    if (error) cli::log(fmt::format("the world was not saved: {}", error.message()), REP_LOG_ERROR);
+    lock.lock();
+    ++(error ? counts_.failed : counts_.written);
+    busy_ = false;
+  }
+}
+
+void Saver::save_last(Game& game) {
+  thread_ = {};
+  game.before_save();
+  if (const Error error = world_.save().write(path_))
+    throw std::runtime_error(fmt::format("the world was not saved: {}", error.message()));
+  cli::log(fmt::format("saved \"{}\": tick {}, {} objects", path_, world_.tick(), world_.count()));
+}
+
+SaveCounts Saver::counts() const {
+  const std::scoped_lock lock(mutex_);
+  return counts_;
+}
+
+}  // namespace replicate::server
