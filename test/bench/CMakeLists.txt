@@ -18,6 +18,10 @@ add_executable(bench-plain plain/host.cpp plain/main.cpp plain_generated.h)
 target_include_directories(bench-plain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench-plain PRIVATE bench_common ${flatbuffers_library})
 
+add_executable(replicate-bench-saves saves.cpp)
+target_include_directories(replicate-bench-saves PRIVATE ${PROJECT_SOURCE_DIR}/test)
+target_link_libraries(replicate-bench-saves PRIVATE bench_net replicate::replicate)
+
 add_executable(bench-trace colyseus/trace.cpp)
 target_link_libraries(bench-trace PRIVATE bench_common)
 

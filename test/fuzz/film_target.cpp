@@ -4,11 +4,11 @@
 #include <fstream>
 #include <string>
 
-#include <boost/crc.hpp>
-
+#include "fuzz/record_checks.h"
 #include "fuzz/target.h"
 #include "fuzz/validity.h"
 #include "ring/film/film.h"
+#include "ring/film/film_format.h"
 
 namespace fuzz {
 namespace {
@@ -17,23 +17,6 @@ namespace ring = replicate::impl::ring;
 
 constexpr const char* kFilmSchema = FUZZ_SOURCE_DIR "/../sim/film/pad.fbs";
 constexpr const char* kSampleFilm = FUZZ_SOURCE_DIR "/../sim/film/version1.film";
-
-Buffer with_right_checks(Bytes input) {
-  constexpr std::size_t kSignatureSize = 12;
-  Buffer film(input.begin(), input.end());
-  std::size_t at = kSignatureSize;
-  const auto put_right = [&](std::size_t size) {
-    if (at + size + 4 > film.size()) return false;
-    boost::crc_32_type crc;
-    crc.process_bytes(&film[at], size);
-    replicate::impl::store<std::uint32_t>(&film[at + size], crc.checksum());
-    at += size + 4;
-    return true;
-  };
-  for (bool more = put_right(4); more;)
-    more = put_right(4) && put_right(replicate::impl::load<std::uint32_t>(&film[at - 8]));
-  return film;
-}
 
 class FilmChecker {
  public:
@@ -82,7 +65,7 @@ class FilmChecker {
 
 void run_film(Bytes input) {
   static const FilmChecker checker;
-  const Buffer repaired = with_right_checks(input);
+  const Buffer repaired = with_right_checks(input, ring::kFilmFormat.signature.size());
   checker.check(repaired);
   if (!std::ranges::equal(input, repaired)) checker.check(input);
 }

@@ -31,6 +31,7 @@ Target secure_target();
 Target text_target();
 Target schema_target();
 Target film_target();
+Target save_target();
 Target programs_target();
 
 // Exits with a list of the names if there is no such target.
