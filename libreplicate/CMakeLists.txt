@@ -29,7 +29,7 @@ function(replicate_add_layer name)
   endif()
 endfunction()
 
-set(layers base schema codec link auth storage host client ring)
+set(layers base schema codec link auth storage host client ring recording)
 foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()

@@ -50,8 +50,8 @@ Error rep_client::check(const rep_client_config* given) {
 }
 
 rep_client::rep_client(const rep_schema& its_schema, const rep_client_config* given)
-    : schema(its_schema.model),
-      older_fingerprints(fingerprints_for_join(its_schema)),
+    : schema_handle(its_schema),
+      schema(its_schema.model),
       config(checked(given)),
       build_id(config.build_id != nullptr ? config.build_id : ""),
       log(config.log),
@@ -74,6 +74,10 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
   // take up the place on the host that the new connection needs.
   closing_.remove_if([](const ClosingConnection& closing) { return closing.done() || !closing.has_commands(); });
   state = REP_CLIENT_CONNECTING;
+  if (const auto* recording = dynamic_cast<const PlaybackEndpoint*>(endpoint.get())) {
+    if (Error error = play(*recording)) end(std::move(error));
+    return;
+  }
   envelope::Join join{kProtocolVersion,
                       schema->fingerprint,
                       build_id,
@@ -85,7 +89,7 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
   // At level 1 a client says exactly what release 1.0 says.
   if (join.level >= 2) {
     join.revision = revision_of(*schema);
-    join.accepts = older_fingerprints;
+    join.accepts = fingerprints_for_join(schema_handle);
   }
   TableWriter writer;
   if (schema->hello != nullptr) {
@@ -104,6 +108,11 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
   }
 }
 
+Error rep_client::play(const PlaybackEndpoint& endpoint) {
+  if (in_place()) return invalid("reading in place needs the local endpoint of a host in this process, not a playback");
+  return endpoint.play(schema_handle, type_codecs, config.max_objects, replicas, playback);
+}
+
 void rep_client::leave() {
   if (state == REP_CLIENT_DISCONNECTED) return;
   if (session) send_pending();
@@ -115,11 +124,12 @@ void rep_client::leave() {
 
 void rep_client::end(Error why) {
   connection_.close(why.code);
-  const rep_tick tick = session ? session->receiver().tick() : 0;
+  const rep_tick tick = rep_client_tick(this);
   session.reset();
+  playback.reset();
   state = REP_CLIENT_DISCONNECTED;
   requests.abandon();
-  replicas.clear(tick);
+  replicas.clear(tick, REP_VANISH_DISCONNECTED);
   replicas.notices.push({.kind = REP_CLIENT_NOTICE_DISCONNECTED, .tick = tick, .error = std::move(why)});
 }
 
@@ -138,6 +148,9 @@ void rep_client::receive(Time now) {
   requests.advance(now_, connection_);
   if (session) {
     session->advance(now_);
+  } else if (playback) {
+    state = REP_CLIENT_READY;
+    if (Error error = playback->advance(now_)) end(std::move(error));
   } else {
     // Without a session there is no clock to wait for, so every queued notice is released at once.
     replicas.playout.advance({}, false);

@@ -17,7 +17,8 @@
 //      PendingRequests sends commands and requests. ReplicationSession makes an AckPacket, if one is due, with the
 //      acknowledgements and the inputs. HostConnection flushes the link.
 //
-// replicas/replicas.h explains the three timelines: latest, shown and predicted.
+// replicas/replicas.h explains the three timelines: latest, shown and predicted. A client that is shown a recording has
+// no connection, and its PlaybackSession does all of step 1.
 #pragma once
 
 #include <algorithm>
@@ -29,6 +30,7 @@
 #include "client/connection/closing_connection.h"
 #include "client/connection/host_connection.h"
 #include "client/messages/pending_requests.h"
+#include "client/playback_session.h"
 #include "client/replication_session.h"
 #include "codec/encoding.h"
 
@@ -63,8 +65,8 @@ struct rep_client {
   bool interrupted() const { return connection_.interrupted(); }
   rep_time now() const { return now_; }
 
+  rep_schema schema_handle;
   std::shared_ptr<const replicate::impl::Schema> schema;
-  std::vector<std::uint64_t> older_fingerprints;  // Of the last few schemas that its own accepts, for its Join.
   rep_client_config config;
   std::string build_id;
   std::string token;
@@ -76,9 +78,11 @@ struct rep_client {
   replicate::impl::PendingRequests requests;
   rep_client_state state = REP_CLIENT_DISCONNECTED;
   std::optional<replicate::impl::ReplicationSession> session;  // Present from the host's Welcome to the end.
+  std::unique_ptr<replicate::impl::PlaybackSession> playback;  // Present instead, while it is shown a recording.
   std::string json;                                            // Holds the text that rep_client_json last returned.
 
  private:
+  rep_error play(const replicate::impl::PlaybackEndpoint& endpoint);
   // Ends the connection: completes every ticket, removes every replica, and queues the Disconnected notice.
   void end(rep_error why);
 

@@ -10,6 +10,15 @@ using namespace replicate::impl;
 
 static_assert(sizeof(Replicas::Cursor) <= sizeof(rep_cursor::hidden));
 
+namespace {
+
+// It is all zero for a client that is not shown a recording.
+PlaybackSession::Status playback_of(const rep_client* client) {
+  return client->playback ? client->playback->status : PlaybackSession::Status();
+}
+
+}  // namespace
+
 rep_error* rep_client_check_config(const rep_client_config* config) noexcept {
   return release(rep_client::check(config));
 }
@@ -29,20 +38,22 @@ void rep_client_set_token(rep_client* client, rep_text token) noexcept {
 bool rep_client_interrupted(const rep_client* client) noexcept { return client->interrupted(); }
 bool rep_client_paused(const rep_client* client) noexcept { return client->session && client->session->paused; }
 uint32_t rep_client_tick_rate(const rep_client* client) noexcept {
-  return client->session ? client->session->tick_rate() : 0;
+  return client->session ? client->session->tick_rate() : playback_of(client).tick_rate;
 }
 void rep_client_disconnect(rep_client* client) noexcept { client->leave(); }
 bool rep_client_closed(const rep_client* client) noexcept { return client->closed(); }
 rep_client_state rep_client_get_state(const rep_client* client) noexcept { return client->state; }
-float rep_client_progress(const rep_client* client) noexcept { return client->session ? client->session->progress : 0; }
+float rep_client_progress(const rep_client* client) noexcept {
+  return client->session ? client->session->progress : client->state == REP_CLIENT_READY ? 1 : 0;
+}
 rep_space rep_client_space(const rep_client* client) noexcept {
-  return client->session ? client->session->last_travel.space : 0;
+  return client->session ? client->session->last_travel.space : playback_of(client).space;
 }
 rep_connection rep_client_connection(const rep_client* client) noexcept {
-  return client->session ? client->session->id() : 0;
+  return client->session ? client->session->id() : playback_of(client).connection;
 }
 rep_tick rep_client_tick(const rep_client* client) noexcept {
-  return client->session ? client->session->receiver().tick() : 0;
+  return client->session ? client->session->receiver().tick() : playback_of(client).tick;
 }
 void rep_client_receive(rep_client* client, rep_time now) noexcept { client->receive(now); }
 bool rep_client_next_step(rep_client* client, rep_step* step) noexcept { return client->next_step(*step); }
@@ -66,10 +77,10 @@ void rep_client_set_corrections(rep_client* client, const rep_correction_config*
 }
 
 double rep_client_shown_time(const rep_client* client) noexcept {
-  return client->session ? client->session->shown_time() : 0;
+  return client->session ? client->session->shown_time() : playback_of(client).shown_time;
 }
 double rep_client_host_time(const rep_client* client) noexcept {
-  return client->session ? client->session->host_time(client->now()) : 0;
+  return client->session ? client->session->host_time(client->now()) : playback_of(client).shown_time;
 }
 
 const void* rep_client_find(const rep_client* client, rep_timeline timeline, rep_id id, rep_type type) noexcept {
@@ -111,7 +122,7 @@ bool rep_client_next(rep_client* client, rep_cursor* cursor) noexcept {
 
 void rep_client_resync(rep_client* client, rep_id id) noexcept {
   const std::uint32_t slot = client->replicas.latest.find(id);
-  if (slot != kNotHeld) client->session->resync(slot);
+  if (slot != kNotHeld && client->session) client->session->resync(slot);
 }
 
 bool rep_client_set_predicted(rep_client* client, rep_id id, bool predicted) noexcept {

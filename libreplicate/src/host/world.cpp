@@ -33,7 +33,7 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       spatial_index(*schema, store, settings.config.axes, *settings.kernels),
       relevance(store, visibility, spatial_index, connections, settings),
       attachments(*schema, store, visibility.hierarchy(), spatial_index, settings.y_is_up()),
-      router(*schema, older_schemas, store, visibility, spatial_index, connections, settings),
+      router(*schema, older_schemas, store, visibility, spatial_index, connections, settings, observers),
       travels(visibility, relevance, router, connections, settings),
       users(store, visibility, travels, connections, settings),
       handshake(*schema, older_schemas, settings, connections, notices, stats),
@@ -46,6 +46,10 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       workers_(settings.workers.count()),
       has_movable_(std::ranges::any_of(type_codecs, [](const TypeCodec& each) { return !each.movable.empty(); })) {
   connections.on_welcome([this](Connection& connection) { users.claim(connection); });
+}
+
+rep_world::~rep_world() {
+  while (!observers.empty()) observers.back()->end_world();
 }
 
 const void* rep_world::find(rep_id id) const {
@@ -114,18 +118,21 @@ void rep_world::commit(bool move_children) {
   }
   tracker.commit_teleports(teleported);
   for (Projection* projection : projections_) projection->begin_step(stamp, bound_travel, teleported);
+  for (WorldObserver* observer : observers) observer->note_spawns(store.spawned());
   store.forget_spawned();
   teleported.clear();
   commit_edits(store.take_edited());
   if (settings.config.check_edits) check_edits();
   tracker.end_step();
   for (Projection* projection : projections_) projection->end_step();
+  for (WorldObserver* observer : observers) observer->end_edits();
   remove_destroyed();
   update_projections();
   visibility.link_parents(move_children);
   attachments.place();
   visibility.close_gaps();
   travels.end_step();
+  for (WorldObserver* observer : observers) observer->end_step();
   relevance.end_step();
   router.seal();
 }
@@ -294,6 +301,7 @@ void rep_world::commit_edits(std::span<const Index> objects) {
   tracker.finish_edits(objects, changes_, [&](Index object, const Changes& changes) { post_commit(object, changes); });
   wake_watchers();
   for (Projection* projection : projections_) projection->commit_edits(objects, changes_);
+  for (WorldObserver* observer : observers) observer->note_edits(objects, changes_);
 }
 
 // A debugging aid, switched on by the configuration. It compares every object, to find writes that were made without

@@ -20,9 +20,11 @@
 #include "host/replication/travels.h"
 #include "host/saves/users.h"
 #include "host/session/connection_table.h"
+#include "host/world_observer.h"
 
 struct rep_world final : replicate::impl::SharedWorld {
   rep_world(const rep_schema& given, const rep_host_config* config);
+  ~rep_world() override;
 
   const void* find(rep_id id) const override;
 
@@ -53,6 +55,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   replicate::impl::SpatialIndex spatial_index;
   replicate::impl::Relevance relevance;
   replicate::impl::Attachments attachments;
+  replicate::impl::WorldObservers observers;
   replicate::impl::MessageRouter router;
   replicate::impl::Travels travels;
   replicate::impl::Users users;

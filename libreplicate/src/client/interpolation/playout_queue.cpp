@@ -247,12 +247,12 @@ void PlayoutQueue::flush() {
   loaded_ = false;
 }
 
-void PlayoutQueue::clear(rep_tick tick) {
+void PlayoutQueue::clear(rep_tick tick, rep_vanish_cause cause) {
   flush();
   references_ = {};
   for (const std::uint32_t slot : table_.slots()) {
     Update removal{.form = Update::Form::OutOfView, .slot = slot};
-    show(tick, removal, REP_VANISH_DISCONNECTED);
+    show(tick, removal, cause);
   }
   timelines_ = {};
   events_shown_ = 0;

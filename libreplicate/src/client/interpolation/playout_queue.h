@@ -46,7 +46,7 @@ class PlayoutQueue {
   // does.
   void flush();
   // Shows everything that is waiting, and then removes every replica with a Vanished notice.
-  void clear(rep_tick tick);
+  void clear(rep_tick tick, rep_vanish_cause cause);
 
   // Its slots are the indices of the objects' timelines.
   const ReplicaTable& table() const { return table_; }

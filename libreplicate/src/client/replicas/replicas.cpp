@@ -52,7 +52,7 @@ void Replicas::apply(Update&& update, const HostMoment& moment) {
     if (update.state) add_last_values(update, tick);
   }
   latest.apply(update);
-  if (update.state && update.type_codec->predicted.empty())
+  if (update.state && (update.type_codec->predicted.empty() || playing_back))
     return playout.add(tick, std::move(update), is_new, render_time_);
 
   Predictor::Object* object = predictor.find(id);
@@ -130,15 +130,15 @@ void Replicas::leave_space() {
   predicted_spawns.clear(REP_VANISH_UNMATCHED);
 }
 
-void Replicas::clear(rep_tick tick) {
+void Replicas::clear(rep_tick tick, rep_vanish_cause cause) {
   predicted_spawns.clear(REP_VANISH_DISCONNECTED);
-  playout.clear(tick);
+  playout.clear(tick, cause);
   predictor.reset(0, false);
   latest = ReplicaTable(type_codecs_->size());
   transitions_ = {};
   attached_poses_ = {};
   choices_.clear();
-  replaying = false;
+  playing_back = replaying = false;
 }
 
 // Calls make_switch(), which moves a predicted object to the other timeline on the screen, and hides the jump. That

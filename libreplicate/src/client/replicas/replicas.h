@@ -48,8 +48,8 @@ class Replicas {
   void show(const RenderTime& render_time);
   // Shows everything that is waiting and ends the predicted spawns, because the client has travelled.
   void leave_space();
-  // Removes every object, with a Vanished notice for each, because the connection has ended.
-  void clear(rep_tick tick);
+  // Removes every object, with a Vanished notice for each, because the connection has ended or a playback seeks.
+  void clear(rep_tick tick, rep_vanish_cause cause);
 
   // These three are as in c/client.h.
   void set_prediction(bool enabled);
@@ -76,8 +76,9 @@ class Replicas {
   Corrections corrections;
   Predictor predictor;
   bool interpolation = true;
-  bool replaying = false;  // The step in progress is a replay.
-  double step_phase = 0;   // How far this frame is from the last step to the next, from 0 to 1.
+  bool playing_back = false;  // The updates come from a recording, so not even the client's own objects are predicted.
+  bool replaying = false;     // The step in progress is a replay.
+  double step_phase = 0;      // How far this frame is from the last step to the next, from 0 to 1.
 
  private:
   // An object as it is drawn. Its `value` is null if there is none.

@@ -38,6 +38,10 @@ void Conversion::convert_object(const void* from, const ChangeRecord& record, St
   if (last != nullptr) last->keep(source_->layout, from);
 }
 
+void Conversion::convert_whole(const void* from, void* to) const {
+  TableConverter().convert(*plan_, nullptr, from, to);
+}
+
 std::size_t Conversion::convert_message(const void* from, void* to, Arena& arena) const {
   TableConverter converter(arena, most_message_memory(target_->kind));
   converter.convert(*plan_, nullptr, from, to);
@@ -48,7 +52,7 @@ void Conversion::convert_input(const Word* words, void* to) const {
   ScratchStruct from(source_->layout.size);
   decode_input(source_->layout, words, from.data());
   std::ranges::copy(target_->layout.defaults, offset_by(to, 0));
-  TableConverter().convert(*plan_, nullptr, from.data(), to);
+  convert_whole(from.data(), to);
 }
 
 std::vector<Word> Conversion::convert_words(const Word* words) const {

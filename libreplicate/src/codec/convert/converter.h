@@ -41,6 +41,8 @@ class Conversion {
   // Brings `to` up to date with an object whose record has just been committed in the tick `now`. Of vectors and
   // collections it converts only what has changed since `last`.
   void convert_object(const void* from, const ChangeRecord& record, Stamp now, LastConverted* last, void* to) const;
+  // Converts an object that has no record. `to` must hold the defaults.
+  void convert_whole(const void* from, void* to) const;
   // `to` must hold the defaults. Its borrowed strings will point into `from`, and its borrowed vectors into the arena.
   // Returns the memory of its elements. If that is more than a message may take, it has left some out.
   std::size_t convert_message(const void* from, void* to, Arena& arena) const;

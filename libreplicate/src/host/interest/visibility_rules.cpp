@@ -161,6 +161,8 @@ void VisibilityRules::update_team(Index object) {
   }
   if (team != 0) team_named(team).objects.insert(object);
   if (type.audience == Audience::Team) return recheck(object);
+  // It is listed even if nobody sees it, for the world's observers.
+  rechecks_.push_back({object, 0});
   recheck_for_watchers(object);
 }
 

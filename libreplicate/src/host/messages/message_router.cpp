@@ -267,6 +267,7 @@ void MessageRouter::deliver(const PostedMessage& posted, Connection& connection)
   if (!content) return;
   const bool effect = content->type != nullptr && content->type->kind == Kind::Effect;
   if (effect && (!connection.state.in_game() || connection.queues.holding)) return;
+  if (!observers_->empty()) recipients_.push_back(connection.id);
   (older != nullptr ? older->encoder : encoder_).prepare(*content, connection.link.form());
   if (effect) return deliver_effect(content, connection);
   const rep_id watched = posted.to.scope == REP_TO_WATCHERS ? posted.to.target : 0;
@@ -327,6 +328,16 @@ void MessageRouter::deliver_to_recipients(const PostedMessage& posted) {
   }
 }
 
+void MessageRouter::tell_observers(const PostedMessage& posted) {
+  if (posted.content && posted.content->type != nullptr) {
+    rep_recipients to = posted.to;
+    if (to.scope <= REP_TO_NEARBY)
+      to = {to.scope == REP_TO_NEARBY ? REP_TO_NEARBY_IN_SPACE : REP_TO_SPACE, posted.space, 0};
+    for (WorldObserver* observer : *observers_) observer->note_message(to, *posted.content, recipients_);
+  }
+  recipients_.clear();
+}
+
 void MessageRouter::distribute(rep_tick tick, Stamp now) {
   if (sealed_ == 0) return;
   tick_ = tick;
@@ -339,6 +350,7 @@ void MessageRouter::distribute(rep_tick tick, Stamp now) {
   for (PostedMessage& posted : std::span(posted_).first(sealed_)) {
     posted.space = addressed_space(posted);
     deliver_to_recipients(posted);
+    if (!observers_->empty()) tell_observers(posted);
   }
   posted_.erase(posted_.begin(), posted_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }

@@ -16,6 +16,7 @@
 #include "host/interest/spatial_index.h"
 #include "host/interest/visibility_rules.h"
 #include "host/session/connection_table.h"
+#include "host/world_observer.h"
 
 namespace replicate::impl {
 
@@ -23,13 +24,14 @@ class MessageRouter {
  public:
   MessageRouter(const Schema& schema, const OlderSchemas& older_schemas, const Store& store,
                 const VisibilityRules& visibility, const SpatialIndex& spatial_index,
-                const ConnectionTable& connections, const HostSettings& settings)
+                const ConnectionTable& connections, const HostSettings& settings, const WorldObservers& observers)
       : older_schemas_(&older_schemas),
         store_(&store),
         visibility_(&visibility),
         spatial_index_(&spatial_index),
         connections_(&connections),
         settings_(&settings),
+        observers_(&observers),
         encoder_(schema) {}
 
   // Returns false, with a warning in the log, if the message is too large to send.
@@ -87,6 +89,7 @@ class MessageRouter {
   rep_space addressed_space(const PostedMessage& posted) const;
   void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
   void deliver_to_recipients(const PostedMessage& posted);
+  void tell_observers(const PostedMessage& posted);
   bool is_for(const PostedMessage& posted, const Connection& connection) const;
 
   const OlderSchemas* older_schemas_;
@@ -95,6 +98,7 @@ class MessageRouter {
   const SpatialIndex* spatial_index_;
   const ConnectionTable* connections_;
   const HostSettings* settings_;
+  const WorldObservers* observers_;
   MessageEncoder encoder_;
   std::vector<PostedMessage> posted_;
   std::size_t sealed_ = 0;      // How many at the front of `posted_` are sealed.
@@ -103,6 +107,7 @@ class MessageRouter {
   rep_tick tick_ = 0;  // During `distribute`, these two are its arguments.
   Stamp now_ = 0;
   std::vector<rep_connection> candidates_;  // Scratch.
+  std::vector<rep_connection> recipients_;  // Those of the message in hand, if the world has observers.
   // During `distribute`: the released connections, by the teams that they were on.
   std::multimap<rep_team, rep_connection> released_;
   // During `distribute`, once a message has needed it: each connection with each space but 0 that it is in meanwhile.

@@ -193,6 +193,7 @@ void SendPass::send(Time now) {
     if (job.error) world.connections.end(*job.connection, std::move(job.error));
   }
   world.travels.after_send(world.tick);
+  for (WorldObserver* observer : world.observers) observer->end_send();
   if (++sends_ % kTicksBetweenTrims == 0) trim();
 }
 
@@ -274,6 +275,10 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
 }
 
 void SendPass::merge_worker(Worker& worker) {
+  for (WorldObserver* observer : world_->observers) {
+    for (const auto& [object, entered, watcher] : worker.relevance.watches)
+      observer->note_sight(watcher.connection->id, object, entered);
+  }
   world_->relevance.apply(worker.relevance);
   rep_host_stats& stats = world_->stats;
   stats.bytes_out += worker.batch.send_all();
