@@ -1,6 +1,6 @@
 replicate_add_schema(survival_net SCHEMA survival.fbs ACCEPTS released.fbs)
 
-add_library(survival_core STATIC mirror.cpp rules.cpp)
+add_library(survival_core STATIC loading.cpp mirror.cpp rules.cpp)
 target_link_libraries(survival_core PUBLIC survival_net)
 set_target_properties(survival_core PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -12,6 +12,8 @@ namespace survival {
 
 using Entity = std::uint32_t;
 
+constexpr int kDungeons = 3;
+
 // The components of one type.
 template <class T>
 class Pool {
@@ -46,6 +48,8 @@ struct Body {
   float y = 0;
   float health = 100;
   float warmth = 100;
+  int dungeon = 0;      // 0 is the camp.
+  bool asleep = false;  // Nothing happens to a survivor whose player is away.
 };
 
 // The seconds that each of a survivor's ailments has left.
@@ -73,6 +77,7 @@ struct Store {
   Pool<Glow> glows;
   Pool<Stack> stacks;
   float celsius = 5;
+  std::map<int, int> torches_in_chest;  // By dungeon.
 };
 
 }  // namespace survival

@@ -3,9 +3,23 @@
 #include <span>
 
 namespace survival {
+namespace {
+
+// Each dungeon is a space, and the camp is space 0.
+rep::Space space_of(int dungeon) { return {static_cast<std::uint32_t>(dungeon)}; }
+
+}  // namespace
+
+// The chests all stand at the same coordinates. The weather is seen from everywhere.
+void Mirror::create(const Store& store) {
+  weather_ = world_.spawn(net::Weather{}, {.space = rep::all_spaces});
+  for (const auto& [dungeon, torches] : store.torches_in_chest) {
+    chests_[dungeon] = world_.spawn(net::Chest{.at = {0, 0}}, {.space = space_of(dungeon)});
+  }
+}
 
 void Mirror::add(Entity survivor, rep::Connection owner) {
-  objects_[survivor] = world_.spawn(net::Survivor{}, {.owner = owner, .view_radius = 50});
+  objects_[survivor] = world_.spawn(net::Survivor{.entity = survivor}, {.owner = owner, .view_radius = 50});
 }
 
 net::Survivor* Mirror::edit(Entity survivor) {
@@ -14,7 +28,10 @@ net::Survivor* Mirror::edit(Entity survivor) {
 }
 
 void Mirror::update(Store& store) {
-  world_.edit(weather_)->celsius = static_cast<std::int8_t>(store.celsius);
+  world_.edit(weather_)->celsius = store.celsius;
+  for (const auto& [dungeon, torches] : store.torches_in_chest) {
+    world_.edit(chests_.at(dungeon))->torches = static_cast<std::uint8_t>(torches);
+  }
   for (const Entity survivor : store.bodies.take_changed()) copy_body(survivor, store.bodies.find(survivor));
 
   // A component that comes and goes becomes an optional part.
@@ -22,7 +39,7 @@ void Mirror::update(Store& store) {
     net::Survivor* object = edit(survivor);
     if (object == nullptr) continue;
     object->light.reset();
-    if (store.glows.find(survivor) != nullptr) object->light = {.radius = 8};
+    if (const Glow* glow = store.glows.find(survivor)) object->light = {.radius = 8, .torch = glow->torch};
   }
 
   // A small map may simply be built afresh. The host still sends only the entries that differ.
@@ -50,6 +67,17 @@ void Mirror::copy_body(Entity survivor, const Body* body) {
   object.name = body->name;
   object.health = static_cast<std::uint8_t>(body->health);
   object.warmth = static_cast<std::uint8_t>(body->warmth);
+  object.exact_health = body->health;
+  object.exact_warmth = body->warmth;
+
+  // These calls do nothing if nothing has changed. A player who travels takes their survivor along.
+  const rep::AnyId id = objects_.at(survivor);
+  world_.travel(world_.owner(id), space_of(body->dungeon));
+  if (body->asleep) {
+    world_.hide(id);
+  } else {
+    world_.reset_visibility(id);
+  }
 }
 
 void Mirror::copy_item(Entity item, const Stack* stack) {

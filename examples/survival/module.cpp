@@ -1,6 +1,6 @@
 // Survival as a module for the dedicated server.
 //
-// replicate-server --game survival_game.so
+// replicate-server --game survival_game.so --save camp.save
 #include <replicate/module.h>
 
 #include "game.h"

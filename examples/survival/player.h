@@ -23,6 +23,10 @@ class Player {
     if (client.owns(survivor.id)) look_through({}, survivor->items, "pack");
   }
 
+  void on(rep::Traveled arrival) const {
+    say() << "is in " << (arrival.space.id == 0 ? "the camp" : "dungeon " + std::to_string(arrival.space.id)) << '\n';
+  }
+
   void on(rep::Changed<Survivor> survivor) {
     if (!client.owns(survivor.id)) return;
     if (survivor.added(&Survivor::light)) say() << "the torch is lit\n";
@@ -35,12 +39,12 @@ class Player {
 
   static void on(const rep::Disconnected& notice) { std::cout << notice.error.message() << '\n'; }
 
+  std::ostream& say() const { return std::cout << label_ << ": "; }
+
   rep::Client client;
 
  private:
   using Items = decltype(Survivor::items);
-
-  std::ostream& say() const { return std::cout << label_ << ": "; }
 
   // `changes` works at any depth, so the same function serves the bags in the pack.
   void look_through(const Items& before, const Items& after, std::string_view place) {

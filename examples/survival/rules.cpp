@@ -15,6 +15,7 @@ Entity add_item(Store& store, const Stack& stack) {
 
 void burn_torches(Store& store, float dt) {
   for (const auto& [survivor, glow] : std::map(store.glows.all())) {
+    if (store.bodies.find(survivor)->asleep) continue;
     float& fuel = store.stacks.edit(glow.torch).fuel;
     fuel -= dt;
     if (fuel > 0) continue;
@@ -34,7 +35,7 @@ void suffer(Store& store, Entity survivor, float dt) {
   std::erase_if(ailments, [](const auto& each) { return each.second <= 0; });
 }
 
-// Survivors walk round the camp.
+// Survivors walk round the middle of wherever they are.
 void walk(Body& body, float dt) {
   const float angle = std::atan2(body.y, body.x) + 0.2F * dt;
   body.x = 10 * std::cos(angle);
@@ -42,6 +43,10 @@ void walk(Body& body, float dt) {
 }
 
 }  // namespace
+
+void stock_dungeons(Store& store) {
+  for (int dungeon = 1; dungeon <= kDungeons; ++dungeon) store.torches_in_chest[dungeon] = 2 * dungeon;
+}
 
 Entity add_survivor(Store& store, const std::string& name) {
   const Entity survivor = store.create();
@@ -88,10 +93,18 @@ bool use(Store& store, Entity survivor, Entity item) {
   }
 }
 
+void go(Store& store, Entity survivor, int dungeon) {
+  const bool moved = std::exchange(store.bodies.edit(survivor).dungeon, dungeon) != dungeon;
+  if (!moved || dungeon == 0 || store.torches_in_chest[dungeon] == 0) return;
+  --store.torches_in_chest[dungeon];
+  add_item(store, {survivor, Thing::Torch, 1, 3});
+}
+
 void advance(Store& store, float dt) {
   store.celsius = std::max(-10.0F, store.celsius - 2 * dt);
   burn_torches(store, dt);
   for (const auto& [survivor, body] : store.bodies.all()) {
+    if (body.asleep) continue;
     walk(store.bodies.edit(survivor), dt);
     suffer(store, survivor, dt);
   }

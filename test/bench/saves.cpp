@@ -62,7 +62,6 @@ void measure(std::uint32_t spaces, const std::string& path) {
   Timings copying;
   Timings writing;
   Timings loading;
-  Timings first_tick;
   for (int round = 0; round < kRounds; ++round) {
     run_tick(host);
     std::optional<rep::Save> save;
@@ -70,7 +69,6 @@ void measure(std::uint32_t spaces, const std::string& path) {
     writing.add([&] { check(save->write(path)); });
     rep::Host loaded(bench::net::schema());
     loading.add([&] { check(loaded.load(path)); });
-    first_tick.add([&] { run_tick(loaded); });
     if (loaded.world().count() != kObjects) rep_fatal("the loaded world has lost objects");
   }
   std::printf("%d objects in %u spaces: %ju bytes\n%-28s %9s %9s %9s\n", kObjects, std::max(spaces, 1U),
@@ -78,7 +76,6 @@ void measure(std::uint32_t spaces, const std::string& path) {
   copying.print("save, on the tick thread");
   writing.print("write, on any thread");
   loading.print("load");
-  first_tick.print("the tick after loading");
   std::filesystem::remove(path);
   std::filesystem::remove(path + ".previous");
 }
