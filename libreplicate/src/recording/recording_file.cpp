@@ -9,12 +9,6 @@
 namespace replicate::impl {
 namespace {
 
-constexpr RecordFormat kRecordingFormat{.noun = "recording",
-                                        .signature = "\x89REPREC\r\n\x1a\n",
-                                        .magic = "REPREC",
-                                        .version = 1,
-                                        .too_large = "cannot hold so large a schema"};
-
 // A run is ended once its frames take this many bytes, and a longer frame is cut into records of that size.
 constexpr std::size_t kMostRunBytes = std::size_t{1} << 20U;
 // A client's clocks hold ticks in doubles, which must stay exact.

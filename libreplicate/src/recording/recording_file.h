@@ -6,6 +6,12 @@
 
 namespace replicate::impl {
 
+constexpr RecordFormat kRecordingFormat{.noun = "recording",
+                                        .signature = "\x89REPREC\r\n\x1a\n",
+                                        .magic = "REPREC",
+                                        .version = 1,
+                                        .too_large = "cannot hold so large a schema"};
+
 class RecordingFileWriter {
  public:
   RecordingFileWriter();

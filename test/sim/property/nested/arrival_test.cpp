@@ -71,6 +71,22 @@ TEST_P(NestedValues, ReachEachClientAsItsSchemaAndItsAccessAllow) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, NestedValues, property::chosen_seeds(150), testing::PrintToStringParamName());
 
+class RecordedNestedValues : public testing::TestWithParam<std::uint64_t> {};
+
+// Every third match is played under the oldest schema, and shown under the newest.
+TEST_P(RecordedNestedValues, AreReplayedAsTheHostHadThem) {
+  static const Versions oldest = [] {
+    Versions one;
+    one.emplace_back(versions().front().schema()).date_variables(one);
+    return one;
+  }();
+  Tally tally;
+  EXPECT_EQ(replay_match(GetParam() % 3 == 0 ? oldest : versions(), versions().back(), GetParam(), tally), "");
+  EXPECT_GT(tally["replayed"], 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RecordedNestedValues, property::chosen_seeds(45), testing::PrintToStringParamName());
+
 // An input travels only if it steers an object, and a host-only object never does.
 bool can_travel(const Table& table) {
   if (table.kind == REP_KIND_OBJECT) return table.audience != REP_SEEN_BY_HOST;

@@ -2,6 +2,7 @@
 
 #include "sim/property/nested/game.h"
 #include "sim/property/nested/player.h"
+#include "sim/property/nested/replays.h"
 
 namespace nested {
 namespace {
@@ -52,12 +53,24 @@ class Match {
     for (std::uint32_t left = 60 + random_.below(120); left > 0 && !record_.failures.any(); --left) frame(false);
     rest();
     game_.check_json();
+    return first_failure();
+  }
+
+  std::string replay(const Version& viewer) {
+    for (std::uint32_t left = random_.below(20); left > 0; --left) frame(false);
+    Replays replays(host_.world(), config_, record_);
+    for (int left = 100; left > 0; --left) frame(false);
+    replays.check(viewer, random_);
+    return first_failure();
+  }
+
+ private:
+  std::string first_failure() const {
     if (!record_.failures.any()) return {};
     return fmt::format("{}\nwith a budget of {}, from tick {}", record_.failures.first(), config_.budget,
                        config_.first_tick);
   }
 
- private:
   void frame(bool resting) {
     const int steps = random_.chance(0.03) ? 3 : 1;
     host_.receive(clock_.advance(steps * replicate::Time(std::chrono::seconds(1)) / config_.tick_rate));
@@ -91,6 +104,10 @@ class Match {
 
 std::string play_match(const Versions& versions, std::uint64_t seed, Tally& tally, rep_type focus) {
   return Match(versions, seed, tally, focus).play();
+}
+
+std::string replay_match(const Versions& versions, const Version& viewer, std::uint64_t seed, Tally& tally) {
+  return Match(versions, seed, tally, 0).replay(viewer);
 }
 
 }  // namespace nested
