@@ -60,6 +60,8 @@ std::string Watcher::describe(const rep_client_notice& notice) const {
       return fmt::format("connected as connection {}", client_.connection().id);
     case REP_CLIENT_NOTICE_READY:
       return "ready";
+    case REP_CLIENT_NOTICE_TRAVELED:
+      return fmt::format("traveled to space {}", notice.space);
     case REP_CLIENT_NOTICE_APPEARED:
       return fmt::format("appeared {} {} {}", name, notice.id, fields_of(client_.json({notice.id})));
     case REP_CLIENT_NOTICE_CHANGED:

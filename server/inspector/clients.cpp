@@ -19,11 +19,12 @@ struct Row {
   ConnectionStats stats;
   std::string user;
   std::uint64_t fingerprint = 0;
+  Space space;
 };
 
 Row read_row(World world, Connection connection) {
   return {connection, world.stats(connection).value_or(ConnectionStats{}), std::string(world.identity(connection).user),
-          world.schema(connection).fingerprint()};
+          world.schema(connection).fingerprint(), world.space(connection)};
 }
 
 json::object describe_row(const Row& row) {
@@ -34,6 +35,7 @@ json::object describe_row(const Row& row) {
           {"address", stats.address},
           {"schema", fmt::format("{:016x}", row.fingerprint)},
           {"state", stats.away ? "away" : state},
+          {"space", row.space.id},
           {"round_trip_ms", json_real(cli::in_ms(Time(stats.round_trip)))},
           {"loss", json_real(stats.loss)},
           {"budget", stats.budget},

@@ -1,5 +1,6 @@
-// Answers /api/map with the positions of the objects in a box. The tick thread copies every position in the box. The
-// HTTP thread then thins them to about kMostPoints, and packs them in binary.
+// Answers /api/map with the positions of the objects in a box of one space. The tick thread copies every position in
+// the box. The HTTP thread then leaves out those of other spaces, thins the rest to about kMostPoints, and packs them
+// in binary.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -35,6 +36,7 @@ struct MapLayer {
 
 struct Snapshot {
   Tick tick = 0;
+  Space space;
   std::size_t up = 1;            // The axis that points up the screen.
   rep_id keep = 0;               // An object that thinning must not leave out.
   std::vector<MapLayer> layers;  // One for each type of the schema, in its order.
@@ -48,6 +50,12 @@ std::size_t upward_axis(const Query& query) {
   const std::string_view plane = query.text("plane").value_or("xy");
   if (plane != "xy" && plane != "xz") throw RequestError(kBadRequest, "plane must be xy or xz");
   return plane == "xy" ? 1 : 2;
+}
+
+Space space_of(const Query& query) {
+  const std::uint64_t space = query.number("space").value_or(0);
+  if (space >= all_spaces.id) throw RequestError(kBadRequest, "space must be below 4294967295");
+  return {static_cast<rep_space>(space)};
 }
 
 // Returns the box that the query asks for, or an endless one. Even that leaves out the objects that have no position.
@@ -107,6 +115,8 @@ json::object head_of(const Snapshot& map, std::size_t points) {
 //   the head, which is JSON, padded with spaces to end at a multiple of 8
 //   five columns: ids (u64), x (f32), y (f32), type indices (u16) and staleness (u16)
 http::Response pack(Snapshot& map) {
+  std::erase_if(map.objects,
+                [&](const MapItem& item) { return item.space != map.space.id && item.space != all_spaces.id; });
   std::unordered_map<rep_type, std::uint16_t> indices;
   for (std::size_t i = 0; i < map.layers.size(); ++i) indices[map.layers[i].type] = static_cast<std::uint16_t>(i);
   for (const MapItem& item : map.objects) ++map.layers[indices[item.type]].count;
@@ -148,11 +158,12 @@ http::Formatter map_reply(const InspectedWorld& inspected, const Query& query) {
   const Connection client{query.number("client").value_or(0)};
   const auto map = std::make_shared<Snapshot>();
   map->tick = inspected.world.tick();
+  map->space = space_of(query);
   map->up = upward_axis(query);
   map->keep = query.number("keep").value_or(0);
   map->objects = inspector.objects(box_of(query, map->up));
   map->view = inspector.view(client);
-  map->viewpoints = inspector.viewpoints(client);
+  if (inspected.world.space(client) == map->space) map->viewpoints = inspector.viewpoints(client);
   for (const TypeInfo& type : inspected.schema.types()) {
     map->layers.push_back(
         {.type = type.type, .cell = type.kind == REP_KIND_OBJECT ? inspector.cell_size(type.type) : 0});

@@ -118,6 +118,7 @@ http::Formatter object_reply(const InspectedWorld& inspected, const Query& query
                      {"type", rep_world_type_of(world.handle(), id.bits)},
                      {"owner", json_id(world.owner(id).id)},
                      {"team", world.team(id).id},
+                     {"space", world.space(id).id},
                      {"why", why ? json::value(describe_explanation(*why)) : json::value()}};
   if (with_fields && query.text("elements")) {
     return [reply = std::move(reply), pages = ObjectPages(inspected, id, query)]() mutable {

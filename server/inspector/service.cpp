@@ -15,6 +15,7 @@
 namespace replicate::server::inspector {
 namespace {
 
+constexpr std::size_t kMostSpaces = 2000;
 constexpr std::size_t kLongestReason = 200;
 
 // The id is random, since a clock can read the same after a reboot or on another machine. It is small enough for a
@@ -90,8 +91,10 @@ http::Formatter Service::status() const {
   for (const TypeInfo& type : inspected_.schema.types()) {
     counts.push_back(type.kind == REP_KIND_OBJECT ? rep_world_count(inspected_.world.handle(), type.type) : 0);
   }
-  return [costs = std::move(costs), counts = std::move(counts), stats = stats_, paused = controls_.paused(),
-          metering = meter_.running(), run = run_] {
+  std::vector<rep_space> spaces(kMostSpaces);
+  spaces.resize(std::min(kMostSpaces, rep_world_spaces(inspected_.world.handle(), spaces.data(), spaces.size())));
+  return [costs = std::move(costs), counts = std::move(counts), spaces = std::move(spaces), stats = stats_,
+          paused = controls_.paused(), metering = meter_.running(), run = run_] {
     return json_response({{"run", json_id(run)},
                           {"tick", stats.tick},
                           {"time_ms", static_cast<std::uint64_t>(cli::in_ms(stats.ticked_at))},
@@ -103,6 +106,7 @@ http::Formatter Service::status() const {
                           {"max_clients", stats.max_clients},
                           {"schemas", json_array(stats.schemas, describe_schema)},
                           {"objects", stats.host.objects},
+                          {"spaces", json::array(spaces.begin(), spaces.end())},
                           {"overruns", stats.overruns},
                           {"bytes_out", stats.host.bytes_out},
                           {"bytes_in", stats.host.bytes_in},

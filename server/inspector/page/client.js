@@ -7,6 +7,7 @@ import { setStandIn } from "./focus.js";
 import { count, percent } from "./format.js";
 import { askToKick } from "./kick.js";
 import { showViewpoints } from "./map.js";
+import { usesSpaces } from "./spaces.js";
 import { change, state, typeOf, watch } from "./state.js";
 
 /**
@@ -31,9 +32,12 @@ let lastChosen = null;
 /** @param {Details} details */
 function show(details) {
   const { client } = details;
+  // The map goes to the client's space when the client is picked, and again when it travels.
+  if (read?.space !== client.space) change({ space: client.space });
   read = client;
+  const space = usesSpaces() && `space ${client.space}`;
   const schema = hasOlderSchema(client) && `older schema ${client.schema.slice(0, 8)}`;
-  const rest = [client.address, details.team && `team ${details.team}`, client.state, schema]
+  const rest = [client.address, space, details.team && `team ${details.team}`, client.state, schema]
     .filter(Boolean).join(" · ");
   setText(byId("client-user"), client.user);
   setText(byId("client-rest"), client.user ? ` · ${rest}` : rest);
@@ -97,7 +101,10 @@ watch(["up"], showParts);
 
 setStandIn(byId("client-panel"), () => (state.client ? null : rowOf(lastChosen)));
 byId("client-clear").onclick = () => change({ client: null });
-byId("client-locate").onclick = showViewpoints;
+byId("client-locate").onclick = () => {
+  if (read) change({ space: read.space });
+  showViewpoints();
+};
 byId("kick").onclick = () => {
   const client = read ?? findClient(state.client);
   if (client) askToKick(client, () => lastChosen === client.id && letGo(`Client ${client.id} was kicked.`));

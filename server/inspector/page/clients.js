@@ -12,6 +12,7 @@ const ROW_HEIGHT = 24;
  * @property {string} id
  * @property {string} user
  * @property {string} address
+ * @property {number} space
  * @property {string} schema Its fingerprint.
  * @property {string} state
  * @property {number} round_trip_ms

@@ -1,6 +1,7 @@
 // Shows the picked object's fields, and finds its place on the map. object.js calls it with each reply.
 import { byId } from "./dom.js";
 import { outlineRows } from "./outline.js";
+import { ALL_SPACES, usesSpaces } from "./spaces.js";
 import { change, state } from "./state.js";
 import { showRows } from "./value.js";
 
@@ -10,13 +11,15 @@ import { showRows } from "./value.js";
  * @param {import("./object.js").Reply} reply
  * @param {(path: string, skip: number) => void} turnTo Asks for another page of a vector, a list or a map.
  */
-export function showFields(type, values, { id, owner, team, vectors }, turnTo) {
+export function showFields(type, values, { id, owner, team, space, vectors }, turnTo) {
   const place = { path: "", layout: state.layouts[type.layout], inLayout: "" };
   const rows = outlineRows(values, place, { pages: vectors ?? {}, turnTo });
   const add = (/** @type {string} */ name, /** @type {import("./value.js").Part} */ part) =>
     rows.push({ name, note: "", value: { kind: "line", parts: [part] } });
   if (owner) add("(owner)", { text: `client ${owner}`, follow: () => change({ client: owner }) });
   if (team) add("(team)", { text: String(team) });
+  if (space === ALL_SPACES) add("(space)", { text: "all" });
+  else if (usesSpaces()) add("(space)", { text: String(space), follow: () => change({ space }) });
   showRows(byId("fields"), rows, id);
 }
 

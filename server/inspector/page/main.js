@@ -8,5 +8,6 @@ import "./legend.js";
 import "./map.js";
 import "./object.js";
 import "./pause.js";
+import "./spaces.js";
 import "./status.js";
 import "./ticks.js";

@@ -22,6 +22,8 @@ let cursor = null;
 /** Pixels moved since the button went down, or null while it is up. @type {number | null} */
 let dragged = null;
 let fitting = true;
+/** Whether to frame the picked client's viewpoints as soon as they have been read. */
+let locating = false;
 let drawing = false;
 let settling = 0;
 
@@ -79,15 +81,16 @@ function frame(discs) {
 }
 
 const wake = poll(80, async (current) => {
-  const { client, plane, object: keep } = state;
+  const { client, plane, space, object: keep } = state;
   const box = fitting ? null : camera.box(80).map(Math.fround).join();
-  const fresh = unpack(await getBytes("map", { box, plane, client, keep }), client);
+  const fresh = unpack(await getBytes("map", { box, plane, space, client, keep }), client);
   if (!current()) return 0;
   points = fresh;
   if (fitting) {
     const all = Array.from(fresh.xs, (x, i) => ({ x, y: fresh.ys[i], radius: 0 }));
     fitting = !frame(all.filter((_, i) => !state.hidden.has(fresh.types[i])));
   }
+  if (locating) showViewpoints();
   countBands(fresh);
   redraw();
   return Math.min(2000, fresh.cost_ms * REST_FACTOR);
@@ -119,6 +122,7 @@ export function centreOn({ x, y }) {
 }
 
 export function showViewpoints() {
+  locating = !points;
   if (frame(points?.viewpoints.map((viewpoint) => ({ ...viewpoint, radius: viewpoint.radius * 1.1 })) ?? [])) moved();
 }
 
@@ -188,7 +192,7 @@ watch(["client"], () => {
 });
 watch(["client", "object"], wake);
 watch(["object", "hidden"], redraw);
-watch(["run", "plane"], () => {
+watch(["run", "plane", "space"], () => {
   points = null;
   byId("plane").hidden = state.axes !== "xyz";
   setText(byId("plane"), state.plane.toUpperCase());

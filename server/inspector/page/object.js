@@ -7,6 +7,7 @@ import { placeOf, showFields } from "./fields.js";
 import { setStandIn } from "./focus.js";
 import { count, rough } from "./format.js";
 import { centreOn } from "./map.js";
+import { ALL_SPACES } from "./spaces.js";
 import { change, state, typeOf, watch } from "./state.js";
 
 /** Fields with more bytes of JSON than this, such as long strings, are read again only when the user asks. */
@@ -37,6 +38,7 @@ const ELEMENTS_A_PAGE = 50;
  * @property {number} type
  * @property {string | null} owner
  * @property {number} team
+ * @property {number} space
  * @property {Record<string, unknown> | null} fields
  * @property {Record<string, import("./vector.js").Page>} [vectors]
  * @property {Why | null} why
@@ -46,6 +48,7 @@ const ELEMENTS_A_PAGE = 50;
 const search = byIdAs("search-id", HTMLInputElement);
 /** @type {{x: number, y: number} | null} */
 let place = null;
+let space = 0;
 let large = false;
 let centreWhenRead = false;
 /** Whether the object has been read since it, or the client, was picked. */
@@ -130,11 +133,18 @@ function turnTo(path, skip) {
   readAgain();
 }
 
+function locate() {
+  if (!place) return;
+  if (space !== ALL_SPACES) change({ space });
+  centreOn(place);
+}
+
 /** @param {Reply} reply */
 function show(reply) {
   const type = typeOf(reply.type);
   if (!type) return;
   read = true;
+  space = reply.space;
   setText(byId("object-type"), type.label);
   showWhy(reply);
   if (reply.fields) {
@@ -142,7 +152,7 @@ function show(reply) {
     large = reply.fields_size > LARGE;
     showFields(type, reply.fields, reply, turnTo);
   }
-  if (place && centreWhenRead) centreOn(place);
+  if (centreWhenRead) locate();
   centreWhenRead = false;
   showParts();
 }
@@ -191,7 +201,7 @@ watch(["up"], showParts);
 
 setStandIn(byId("object-panel"), () => (state.object ? byId("object-title") : entryOf(lastChosen)));
 byId("object-clear").onclick = () => change({ object: null });
-byId("object-locate").onclick = () => place && centreOn(place);
+byId("object-locate").onclick = locate;
 byId("fields-again").onclick = readAgain;
 byId("search").onsubmit = (event) => {
   event.preventDefault();

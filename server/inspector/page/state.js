@@ -31,6 +31,7 @@
  * @property {number} max_clients
  * @property {{fingerprint: string, clients: number}[]} schemas The server's own comes first.
  * @property {number} objects
+ * @property {number[]} spaces The lowest of those in use.
  * @property {number} overruns
  * @property {number} bytes_out
  * @property {number} bytes_in
@@ -52,6 +53,8 @@ export const state = {
   layouts: [],
   axes: "xy",
   plane: "xy",
+  /** The space that the map shows. */
+  space: 0,
   /** @type {Status | null} */
   status: null,
   /** @type {string | null} */

@@ -71,7 +71,7 @@ export const refreshStatus = poll(500, async (current) => {
     const status = await get("status", { run: null });
     const { run } = status;
     // In another run the same ids mean other things.
-    const fresh = run === state.run ? {} : { ...(await loadSchema(run)), run, client: null, object: null };
+    const fresh = run === state.run ? {} : { ...(await loadSchema(run)), run, client: null, object: null, space: 0 };
     if (current()) change({ ...fresh, status, up: true, locked: false });
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

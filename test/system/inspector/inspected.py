@@ -13,6 +13,8 @@ MEADOW = ("--game", os.environ["REPLICATE_MEADOW"])
 MEADOW_SCHEMA = ("--schema", Path(__file__).with_name("meadow.fbs"))
 JOURNAL = ("--game", Path(MEADOW[1]).with_stem("journal"))
 JOURNAL_SCHEMA = ("--schema", Path(__file__).with_name("journal.fbs"))
+CAVES = ("--game", Path(MEADOW[1]).with_stem("caves"))
+CAVES_SCHEMA = ("--schema", Path(__file__).with_name("caves.fbs"))
 REALM = ("--game", Path(MEADOW[1]).parents[1] / "programs/realm_game.so")
 UNSEEN = 0xFFFF
 
