@@ -48,6 +48,10 @@ void ClientGame::poll() {
     if (notice.kind == REP_CLIENT_NOTICE_CHANGED || notice.kind == REP_CLIENT_NOTICE_CORRECTED)
       arena_validator().check(notice.type, notice.before);
     if (notice.kind >= REP_CLIENT_NOTICE_APPEARED && notice.kind <= REP_CLIENT_NOTICE_REBOUND) follow(notice);
+    if (notice.kind == REP_CLIENT_NOTICE_TRAVELED) {
+      require(notice.space != REP_ALL_SPACES, "a client travelled to all spaces");
+      ++traveled_;
+    }
     check_printable(rep::detail::view(notice.reason), "a reason for disconnecting");
   }
 }

@@ -27,6 +27,7 @@ class ClientGame {
   const rep::Client& client() const { return client_; }
   // How many notices it has had, of every kind.
   std::uint64_t heard() const { return heard_; }
+  std::uint64_t traveled() const { return traveled_; }
 
  private:
   void act(Act act);
@@ -41,6 +42,7 @@ class ClientGame {
   std::map<rep_id, rep_type> appeared_;
   unsigned smoothing_ = 0;
   std::uint64_t heard_ = 0;
+  std::uint64_t traveled_ = 0;
 };
 
 }  // namespace fuzz

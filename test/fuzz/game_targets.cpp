@@ -16,16 +16,17 @@ namespace {
 //   host    g grows a vector past a packet, p sends a long event and a long effect, r replaces, t teleports, h hides,
 //           d defers, k kicks, z pauses or plays on, m spawns many objects that each exceed a packet, b spawns a group
 //           that fills several, s spawns a swarm that moves enough for a codebook to be learnt, w spawns or
-//           changes an object that has every kind of nested field
+//           changes an object that has every kind of nested field, v has the first client travel
 //   client  S shoots, O orders, L sends a long command, R asks for a resync
 //   others  2 adds a second client, _ loses the frame's state packets, ! breaks the link
 // In a scenario that starts with T, the host requires tokens.
-constexpr std::array<std::string_view, 6> kScenarios{"....SOt_Rr.h.z...z.w.w.w_wO..",
+constexpr std::array<std::string_view, 7> kScenarios{"....SOt_Rr.h.z...z.w.w.w_wO..",
                                                      "...gLp......k.",
                                                      "2d.d..S.O.s..............._....",
                                                      "...O!O....S.",
                                                      "T.2.O!O....S.",
-                                                     "....SOm.m..b.."};
+                                                     "....SOm.m..b..",
+                                                     "....SOv......vS.v......"};
 
 rep::ClientConfig wire_of(std::size_t recording) {
   return {.encoding = recording % 2 == 0 ? rep::Encoding::Packed : rep::Encoding::Tables,
@@ -61,6 +62,8 @@ class SessionRecorder {
     require(host_.all_tokens_used(), "a client with a good token did not join");
     const bool broken = scenario_of(index).find('!') != std::string_view::npos;
     require(!broken || player().client().stats().resumed == 1, "a recording did not resume");
+    const bool travels = scenario_of(index).find('v') != std::string_view::npos && wire_of(index).wire_level == 2;
+    require(!travels || (player().traveled() >= 2 && player().client().ready()), "a recording did not travel");
   }
 
   const HostGame& host() const { return host_; }
@@ -73,10 +76,10 @@ class SessionRecorder {
   void apply_letter(char letter) {
     using Host = HostGame::Act;
     using Client = ClientGame::Act;
-    const std::map<char, Host> by_host{{'g', Host::Grow},   {'p', Host::LongEvent}, {'r', Host::Replace},
-                                       {'h', Host::Hide},   {'t', Host::Teleport},  {'d', Host::Defer},
-                                       {'k', Host::Kick},   {'z', Host::Pause},     {'m', Host::Hoard},
-                                       {'b', Host::Bundle}, {'s', Host::Swarm},     {'w', Host::Conjure}};
+    const std::map<char, Host> by_host{
+        {'g', Host::Grow},  {'p', Host::LongEvent}, {'r', Host::Replace}, {'h', Host::Hide},  {'t', Host::Teleport},
+        {'d', Host::Defer}, {'k', Host::Kick},      {'z', Host::Pause},   {'m', Host::Hoard}, {'b', Host::Bundle},
+        {'s', Host::Swarm}, {'w', Host::Conjure},   {'v', Host::Travel}};
     const std::map<char, Client> by_client{
         {'S', Client::Shoot}, {'O', Client::Order}, {'L', Client::LongCommand}, {'R', Client::Resync}};
     if (by_host.contains(letter)) to_host(op_for(by_host.at(letter)));

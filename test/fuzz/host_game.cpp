@@ -175,6 +175,11 @@ void HostGame::act(Act act) {
       return;
     case Act::Conjure:
       return conjure();
+    case Act::Travel:
+      world_.travel(first, {(world_.space(first).id + 1) % 3});
+      world_.set_space(sampler_, world_.space(first));
+      world_.send(rep::everyone.in(world_.space(first)), net::News{.about = sampler_});
+      return;
   }
 }
 

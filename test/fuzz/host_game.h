@@ -30,9 +30,10 @@ class HostGame {
     Hoard,
     Bundle,
     Swarm,
-    Conjure
+    Conjure,
+    Travel
   };
-  static constexpr unsigned kActs = 14;
+  static constexpr unsigned kActs = 15;
 
   // Unless `tokens` is null, the host requires connect tokens.
   explicit HostGame(const rep::TokenOptions* tokens);
