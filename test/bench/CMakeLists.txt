@@ -8,7 +8,7 @@ target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_link_libraries(bench_common PUBLIC replicate_cli replicate::replicate)
 
 add_executable(replicate-bench
-  main.cpp mixed_game.cpp mixed_rules.cpp run.cpp stub_clients.cpp things_game.cpp real_client.cpp)
+  dungeons_game.cpp main.cpp mixed_game.cpp mixed_rules.cpp run.cpp stub_clients.cpp things_game.cpp real_client.cpp)
 target_link_libraries(replicate-bench PRIVATE bench_common bench_mixed_net bench_net Threads::Threads)
 
 add_custom_command(OUTPUT plain_generated.h
@@ -26,7 +26,7 @@ add_executable(bench-trace colyseus/trace.cpp)
 target_link_libraries(bench-trace PRIVATE bench_common)
 
 # These check the replicas, not the time.
-foreach(scene match royale world crowd mixed)
+foreach(scene match royale world crowd mixed dungeons spaces)
   add_test(NAME Bench.${scene}_converges_under_loss COMMAND replicate-bench ${scene} --scale 0.1 --loss 0.2)
 endforeach()
 add_test(NAME Bench.extra_idle_objects_stay_out_of_view

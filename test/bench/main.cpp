@@ -15,7 +15,7 @@ namespace cli = replicate::cli;
 constexpr const char* kProgram = "replicate-bench";
 constexpr const char* kUsage = R"(Usage: replicate-bench SCENE [OPTIONS]
 
-Measures what a host spends on 300 ticks of SCENE: match, royale, world, crowd or mixed.
+Measures what a host spends on 300 ticks of SCENE: match, royale, world, crowd, mixed, dungeons or spaces.
 Exit status: 0 if the sampled clients end up with the host's state, 1 if not, 2 for wrong usage.)";
 
 void print_text(const Scene& scene, const Totals& totals) {

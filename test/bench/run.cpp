@@ -37,12 +37,19 @@ std::vector<Packet> record_handshake(const Game& game) {
   return real.handshake();
 }
 
+std::unique_ptr<Game> make_game(const Scene& scene, const Options& options) {
+  if (scene.name != kDungeons.name && scene.name != kSpaces)
+    return (scene.name == kMixed.name ? mixed_game : things_game)(scene, options.seed, options.idle);
+  if (options.idle != 1) throw std::runtime_error("the dungeons leave no room for idle objects");
+  return dungeons_game(scene, options.seed);
+}
+
 class Run {
  public:
   Run(const Scene& scene, const Options& options)
       : scene_(scene),
         options_(options),
-        game_((scene.name == kMixed.name ? mixed_game : things_game)(scene, options.seed, options.idle)),
+        game_(make_game(scene, options)),
         pool_(options.threads),
         host_(game_->schema(), {.tick_rate = kTickRate,
                                 .max_connections = scene.clients,
@@ -73,9 +80,14 @@ class Run {
 
     connections_ = world_.connections();
     for (std::uint32_t i = 0; i < scene_.clients; ++i) {
+      world_.travel(connections_[i], world_.space(game_->avatar(i)));
       world_.set_owner(game_->avatar(i), connections_[i]);
       world_.set_view_radius(game_->avatar(i), scene_.radius);
     }
+    const auto has_arrived = [&](rep::Connection connection) {
+      return world_.space(connection) == rep::Space{} || world_.stats(connection).value().ready;
+    };
+    tick_until("travelling", [&] { return std::ranges::all_of(connections_, has_arrived); });
   }
 
   void set_loss(double loss) {

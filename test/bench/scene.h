@@ -41,4 +41,9 @@ constexpr std::array<Scene, 4> kScenes{{
 // The mixed scene has a schema of its own, mixed.fbs, and has projectiles besides these objects.
 constexpr Scene kMixed{"mixed", 100, 6'000, 1'000, 1'024, 120};
 
+// Each client has a dungeon to itself, as wide as the radius. In one world they lie side by side, out of each other's
+// sight. In the scene `spaces` they all lie at the origin, each in a space of its own.
+constexpr Scene kDungeons{"dungeons", 1'000, 100'000, 30'000, 13'000, 100};
+constexpr std::string_view kSpaces = "spaces";
+
 }  // namespace bench

@@ -15,14 +15,17 @@ SceneOptions::SceneOptions(cli::CommandLine& line) {
   line.number({"scale", "K", "multiply clients, objects and area (default: 1)"}, scale_, 0.01, 100);
 }
 
-Scene SceneOptions::scene(bool allow_mixed) const {
+Scene SceneOptions::scene(bool allow_all) const {
   const auto* found = std::ranges::find(kScenes, name_, &Scene::name);
-  const bool mixed = allow_mixed && name_ == kMixed.name;
-  if (found == kScenes.end() && !mixed) {
+  if (found == kScenes.end()) found = nullptr;
+  if (allow_all && name_ == kMixed.name) found = &kMixed;
+  if (allow_all && (name_ == kDungeons.name || name_ == kSpaces)) found = &kDungeons;
+  if (found == nullptr) {
     throw cli::UsageError(fmt::format("unknown scene \"{}\"; choose match, royale, world{}", name_,
-                                      allow_mixed ? ", crowd or mixed" : " or crowd"));
+                                      allow_all ? ", crowd, mixed, dungeons or spaces" : " or crowd"));
   }
-  const Scene scene = (mixed ? kMixed : *found).scaled(scale_);
+  Scene scene = found->scaled(scale_);
+  if (name_ == kSpaces) scene.name = kSpaces;
   if (scene.side > kLargestSide) {
     throw cli::UsageError(
         fmt::format("at --scale {}, {} is wider than the schema's {} m", scale_, name_, kLargestSide));

@@ -17,7 +17,7 @@ class SceneOptions {
   SceneOptions(const SceneOptions&) = delete;
 
   // Call this after the line is parsed. Throws UsageError.
-  Scene scene(bool allow_mixed) const;
+  Scene scene(bool allow_all) const;
   std::uint64_t seed() const { return seed_.value_or(1); }
 
  private:

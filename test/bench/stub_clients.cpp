@@ -1,5 +1,7 @@
 #include "bench/stub_clients.h"
 
+#include <utility>
+
 namespace bench {
 
 using replicate::Traffic;
@@ -18,6 +20,8 @@ void StubClients::join(std::uint32_t count, const std::vector<Packet>& handshake
 void StubClients::run() {
   events_.clear();
   polled_ = 0;
+  echoing_ = std::exchange(to_echo_, {});
+  for (const auto& [peer, packet] : echoing_) events_.push_back({Kind::Packet, peer, Traffic::Reliable, packet});
   sending_ = (sending_ + 1) % in_flight_.size();
   for (const Sent& sent : in_flight_[sending_]) {
     if (random_.chance(loss_)) continue;
@@ -51,6 +55,9 @@ bool StubClients::poll(replicate::Time /*now*/, replicate::TransportEvent& event
 }
 
 void StubClients::send(replicate::Peer peer, Traffic traffic, replicate::PacketBytes bytes) {
+  // An envelope starts with an even byte. Between its Welcome and its Goodbye, a stub gets no envelope but Travel.
+  if (traffic == Traffic::Reliable && bytes[0] % 2 == 0 && std::exchange(clients_[peer - 1].welcomed, true))
+    to_echo_.emplace_back(peer, Packet(bytes.begin(), bytes.end()));
   if (traffic != Traffic::State) return;
   const auto sequence = static_cast<std::uint16_t>(bytes[0] | bytes[1] << 8U);
   in_flight_[sending_].push_back({static_cast<std::uint32_t>(peer - 1), sequence});

@@ -1,6 +1,6 @@
 // Most of the benchmark's clients. A stub holds no replicas, so a thousand of them neither crowd the host out of the
-// caches nor add to its memory figure. Each joins with the bytes that a real client sent, and then acknowledges state
-// packets as docs/protocol.md lays down. To the host, all the stubs together are one transport.
+// caches nor add to its memory figure. Each joins with the bytes that a real client sent, and then echoes travels and
+// acknowledges state packets as docs/protocol.md lays down. To the host, all the stubs together are one transport.
 #pragma once
 
 #include <array>
@@ -40,6 +40,7 @@ class StubClients final : public replicate::Transport {
   struct Received {
     std::uint16_t newest = 0;
     std::uint32_t applied = 0;  // Bit i is for `newest` - i.
+    bool welcomed = false;
   };
 
   void reply(std::uint32_t client);
@@ -47,6 +48,8 @@ class StubClients final : public replicate::Transport {
   support::BenchRandom random_;
   double loss_ = 0;
   std::vector<Packet> handshake_;
+  std::vector<std::pair<replicate::Peer, Packet>> to_echo_;
+  std::vector<std::pair<replicate::Peer, Packet>> echoing_;  // The bytes of this frame's events.
   std::vector<Received> clients_;
   std::vector<std::uint64_t> replies_;  // By client.
   // The state packets that are yet to be acknowledged, in a ring buffer by the tick of sending.

@@ -21,8 +21,8 @@ inline net::Thing thing_of(const Body& body) {
 }
 
 // Writes the workload's last tick into the world. `ids` has an id for each body, and the first `movers` bodies move.
-inline void write_things(replicate::World world, const Workload& workload, std::uint32_t movers,
-                         std::span<ThingId> ids) {
+template <class AnyWorkload>
+void write_things(replicate::World world, const AnyWorkload& workload, std::uint32_t movers, std::span<ThingId> ids) {
   const std::span<const Body> bodies = workload.bodies();
   for (const std::uint32_t i : workload.replaced()) {
     world.destroy(ids[i]);

@@ -91,18 +91,18 @@ void SpatialIndex::set_space(Index object, rep_space space) {
 }
 
 void SpatialIndex::enter_space(Index object, rep_space space) {
-  if (space != 0) {
-    if (object >= sets_.size()) sets_.resize(object + 1);
-    sets_[object] = grids_.enter(space);
-  }
   const SpatialType& spatial = types_[store_->type_index(object)];
+  if (GridSet* set = grids_.enter(space)) {
+    if (object >= placements_.size()) placements_.resize(object + 1);
+    placements_[object] = {set, &(*set)[spatial.grid_index]};
+  }
   if (spatial.by_distance) grid_of(object, spatial).insert(object, spatial.scale);
 }
 
 void SpatialIndex::leave_space(Index object) {
   if (types_[store_->type_index(object)].by_distance) grid_of(object).erase(object);
   if (set_of(object) == nullptr) return;
-  grids_.leave(std::exchange(sets_[object], nullptr));
+  grids_.leave(std::exchange(placements_[object], {}).set);
 }
 
 void SpatialIndex::move_anchors(Moves& moves) {

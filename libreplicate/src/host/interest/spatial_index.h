@@ -166,6 +166,13 @@ class SpatialIndex {
     float scale = 1;             // The factor on their squared distances in that grid.
   };
 
+  // Where an object is placed. Both are null in space 0. The grid is one of the set's, and is kept because every move
+  // needs it.
+  struct Placement {
+    GridSet* set = nullptr;
+    Grid* grid = nullptr;
+  };
+
   // With no more viewpoints than this, measuring from each is quicker than asking the grid.
   static constexpr std::size_t kFewViewpoints = 8;
 
@@ -175,13 +182,13 @@ class SpatialIndex {
     return radii_[grid] > 0 ? radii_[grid] : viewpoint_radius;
   }
   // Null stands for the set of space 0.
-  GridSet* set_of(Index object) const { return object < sets_.size() ? sets_[object] : nullptr; }
+  GridSet* set_of(Index object) const { return object < placements_.size() ? placements_[object].set : nullptr; }
   const GridSet& grids_of(const Interest& interest) const {
     return interest.grids != nullptr ? *interest.grids : grids_.first();
   }
   Grid& grid_of(Index object, const SpatialType& spatial) const {
-    const GridSet* set = set_of(object);
-    return set != nullptr ? (*set)[spatial.grid_index] : *spatial.grid;
+    return object < placements_.size() && placements_[object].grid != nullptr ? *placements_[object].grid
+                                                                              : *spatial.grid;
   }
   Grid& grid_of(Index object) const { return grid_of(object, types_[store_->type_index(object)]); }
   SpaceGrids make_grids(const Schema& schema, const Kernels& kernels);
@@ -223,8 +230,7 @@ class SpatialIndex {
   std::vector<float> radii_;
   GridEntries entries_;
   SpaceGrids grids_;
-  // By object: the set of its space. It ends with the last object that has been in another space than 0.
-  std::vector<GridSet*> sets_;
+  std::vector<Placement> placements_;  // By object, up to the last that has been in another space than 0.
   std::vector<Index> changing_cell_;
   std::vector<Index> leaving_anchor_;
   BitSet touched_;
