@@ -15,30 +15,42 @@ namespace {
 // However high the speed, one receive stops after this many ticks and updates. That bounds its time and its notices.
 constexpr std::size_t kMostWorkInAFrame = 1U << 16U;
 
-// Finds how the recording's schema relates to the client's. `older` stays null if they are the same.
-Error match_recorded(const RecordingStart& start, rep_schema schema, std::shared_ptr<const AcceptedSchema>& older) {
-  if (start.fingerprint == schema.model->fingerprint) return {};
-  if (Error error = start.schema ? accept_schema(schema, start.schema) : Error()) {
-    return {REP_SCHEMA_MISMATCH, "the recording was made with a schema that this one cannot accept:\n" + error.message};
+// How a recording's schema relates to a client's. Unless they are the same, one of them accepts the other.
+struct Pairing {
+  std::shared_ptr<const Schema> recorded;
+  std::shared_ptr<const AcceptedSchema> older;  // Null if they are the same.
+  Direction direction = Direction::Inward;
+};
+
+Error pair_schemas(const RecordingStart& start, rep_schema client, Pairing& pairing) {
+  pairing.recorded = client.model;
+  if (start.fingerprint == client.model->fingerprint) return {};
+  if (Error error = start.schema ? accept_schema(client, start.schema) : Error()) {
+    rep_schema newer{start.schema};
+    if (accept_schema(newer, client.model))
+      return {REP_SCHEMA_MISMATCH,
+              "the recording was made with a schema that this one cannot accept:\n" + error.message};
+    pairing = {start.schema, newer.accepted.back(), Direction::Outward};
+    return {};
   }
-  for (const auto& accepted : schema.accepted) {
-    if (accepted->handle.model->fingerprint == start.fingerprint) older = accepted;
+  for (const auto& accepted : client.accepted) {
+    if (accepted->handle.model->fingerprint == start.fingerprint) pairing = {accepted->handle.model, accepted};
   }
-  return older ? Error() : Error{REP_SCHEMA_MISMATCH, "the clip was made with another schema, and does not hold it"};
+  if (pairing.older) return {};
+  return {REP_SCHEMA_MISMATCH, "the clip was made with another schema, and does not hold it"};
 }
 
 class Session final : public PlaybackSession, Viewer::Target {
  public:
-  Session(std::shared_ptr<Playback> playback, std::shared_ptr<const Schema> schema,
-          std::shared_ptr<const AcceptedSchema> older, const std::vector<TypeCodec>& type_codecs,
+  Session(std::shared_ptr<Playback> playback, Pairing pairing, const std::vector<TypeCodec>& type_codecs,
           std::uint32_t max_objects, Replicas& replicas)
       : playback_(std::move(playback)),
-        older_(std::move(older)),
-        reader_(playback_->recording, older_ ? older_->handle.model : std::move(schema)),
+        pairing_(std::move(pairing)),
+        reader_(playback_->recording, pairing_.recorded),
         type_codecs_(&type_codecs),
         max_objects_(max_objects),
         replicas_(&replicas) {
-    if (older_) converter_.emplace(older_->match, Direction::Inward);
+    if (pairing_.older) converter_.emplace(pairing_.older->match, pairing_.direction);
     playback_->reader = &reader_;
     status.tick_rate = playback_->recording->start().tick_rate;
   }
@@ -184,7 +196,7 @@ class Session final : public PlaybackSession, Viewer::Target {
   }
 
   std::shared_ptr<Playback> playback_;
-  std::shared_ptr<const AcceptedSchema> older_;  // The recording's schema, unless that is the client's.
+  Pairing pairing_;
   std::optional<Converter> converter_;
   TableWriter table_writer_;
   RecordingReader reader_;
@@ -203,9 +215,9 @@ class SharedPlayback final : public PlaybackEndpoint {
 
   Error play(const rep_schema& schema, const std::vector<TypeCodec>& type_codecs, std::uint32_t max_objects,
              Replicas& replicas, std::unique_ptr<PlaybackSession>& session) const override {
-    std::shared_ptr<const AcceptedSchema> older;
-    if (Error error = match_recorded(playback_->recording->start(), schema, older)) return error;
-    session = std::make_unique<Session>(playback_, schema.model, std::move(older), type_codecs, max_objects, replicas);
+    Pairing pairing;
+    if (Error error = pair_schemas(playback_->recording->start(), schema, pairing)) return error;
+    session = std::make_unique<Session>(playback_, std::move(pairing), type_codecs, max_objects, replicas);
     return {};
   }
 

@@ -84,8 +84,8 @@ REP_API void rep_playback_destroy(rep_playback* playback) REP_NOEXCEPT;
 REP_API const rep_schema* rep_playback_schema(const rep_playback* playback) REP_NOEXCEPT;
 
 /* Makes an endpoint, which the caller frees. A client that connects to it is shown the recording, and is ready after
- * its next receive. Its schema may be the recording's, or any that could accept that one (c/schema.h). The client
- * predicts nothing and has no steps, and the outcome of whatever it sends is UNKNOWN.
+ * its next receive. Its schema may be the recording's, or an earlier or later one of which the later could accept the
+ * earlier (c/schema.h). The client predicts nothing and has no steps, and the outcome of whatever it sends is UNKNOWN.
  *
  * The recording moves on with the times that the client's receive is given, and stays at its last tick when it gets
  * there. A playback serves one client at a time, so a second takes the place of the first. */

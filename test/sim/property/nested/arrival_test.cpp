@@ -73,7 +73,8 @@ INSTANTIATE_TEST_SUITE_P(Seeds, NestedValues, property::chosen_seeds(150), testi
 
 class RecordedNestedValues : public testing::TestWithParam<std::uint64_t> {};
 
-// Every third match is played under the oldest schema, and shown under the newest.
+// A third of the matches are played under the oldest schema and shown under the newest, and a third the other way
+// round.
 TEST_P(RecordedNestedValues, AreReplayedAsTheHostHadThem) {
   static const Versions oldest = [] {
     Versions one;
@@ -81,7 +82,8 @@ TEST_P(RecordedNestedValues, AreReplayedAsTheHostHadThem) {
     return one;
   }();
   Tally tally;
-  EXPECT_EQ(replay_match(GetParam() % 3 == 0 ? oldest : versions(), versions().back(), GetParam(), tally), "");
+  const Version& viewer = GetParam() % 3 == 1 ? versions().front() : versions().back();
+  EXPECT_EQ(replay_match(GetParam() % 3 == 0 ? oldest : versions(), viewer, GetParam(), tally), "");
   EXPECT_GT(tally["replayed"], 0);
 }
 

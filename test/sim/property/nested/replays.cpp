@@ -15,7 +15,8 @@ void Replays::check(const Version& viewer, Random& random) {
 }
 
 void Replays::check_clip(const Version& viewer, rep_seen_by access, Random& random) {
-  const auto clip = recorder_.clip({.with_private = access == REP_SEEN_BY_OWNER});
+  const bool accepts_none = rep_schema_accepted(viewer.schema().handle(), 0) == nullptr;
+  const auto clip = recorder_.clip({.with_private = access == REP_SEEN_BY_OWNER, .with_schema = accepts_none});
   for (const Clearance needed : find_markers(clip)) {
     if (needed.audience > access) record_.failures.add("a clip holds the secret {}", marker_for(needed));
   }

@@ -16,7 +16,7 @@ class Replays {
  public:
   Replays(replicate::World world, const replicate::HostConfig& config, Record& record);
 
-  // Plays clips to a client of the version `viewer`, which is the host's or a later one.
+  // Plays clips to a client of the version `viewer`, which may be older or newer than the host's.
   void check(const Version& viewer, Random& random);
 
  private:
