@@ -1,6 +1,6 @@
 replicate_add_schema(fuzz_net SCHEMA fuzz.fbs NAMESPACE fuzz::net)
 
-set(layers replicate_ring replicate_host replicate_client replicate_storage replicate_auth replicate_link
+set(layers replicate_recording replicate_ring replicate_host replicate_client replicate_storage replicate_auth replicate_link
   replicate_codec replicate_schema replicate_base)
 
 # The programs' parsers are compiled again, so that the programs need not be built or instrumented.
@@ -14,8 +14,9 @@ set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMM
 
 add_library(fuzz_targets STATIC
   arena.cpp client_game.cpp film_target.cpp game_targets.cpp host_game.cpp nested_parsers.cpp programs_target.cpp
-  ring_game.cpp ring_target.cpp save_target.cpp schema_target.cpp script.cpp scripted_network.cpp secret_parsers.cpp
-  secure_target.cpp seeded_random.cpp signed_tokens.cpp state_target.cpp target.cpp text_target.cpp validity.cpp)
+  recording_target.cpp ring_game.cpp ring_target.cpp save_target.cpp schema_target.cpp script.cpp scripted_network.cpp
+  secret_parsers.cpp secure_target.cpp seeded_random.cpp signed_tokens.cpp state_target.cpp target.cpp text_target.cpp
+  validity.cpp)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_include_directories(fuzz_targets SYSTEM PRIVATE $<TARGET_PROPERTY:replicate_host,BINARY_DIR>)
 target_compile_definitions(fuzz_targets PUBLIC FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
@@ -25,7 +26,7 @@ set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_S
 add_executable(fuzz_replay replay.cpp)
 target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
 set_target_properties(fuzz_replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
-foreach(target host client state ring secure text schema film save programs)
+foreach(target host client state ring secure text schema film save recording programs)
   add_test(NAME Fuzz.${target}_passes_its_seeds_and_past_findings COMMAND fuzz_replay ${target})
   set_tests_properties(Fuzz.${target}_passes_its_seeds_and_past_findings PROPERTIES TIMEOUT 120)
 endforeach()

@@ -8,8 +8,9 @@
 namespace fuzz {
 
 Target find_target(std::string_view name) {
-  const auto all = {host_target(), client_target(), state_target(), ring_target(), secure_target(),
-                    text_target(), schema_target(), film_target(),  save_target(), programs_target()};
+  const auto all = {host_target(),   client_target(),    state_target(),   ring_target(),
+                    secure_target(), text_target(),      schema_target(),  film_target(),
+                    save_target(),   recording_target(), programs_target()};
   for (const Target& target : all) {
     if (target.name == name) return target;
   }

@@ -32,6 +32,7 @@ Target text_target();
 Target schema_target();
 Target film_target();
 Target save_target();
+Target recording_target();
 Target programs_target();
 
 // Exits with a list of the names if there is no such target.

@@ -4,7 +4,8 @@
 #endif
 
 #include <csignal>
-#include <filesystem>
+#include <fstream>
+#include <sstream>
 
 #include "sim/recording/village.h"
 
@@ -104,9 +105,36 @@ TEST_F(RecordedMatch, EndsTheClientIfTheFileChangesUnderIt) {
   EXPECT_THAT(audience.ending, HasSubstr(village_.file.path));
 }
 
-// It was made by this fixture. To see that a change keeps the format, nothing may ever make it again.
-TEST_F(RecordedMatch, OfVersion1StillPlays) {
-  if (const char* path = std::getenv("WRITE_V1")) std::filesystem::copy_file(village_.file.path, path);
+// version1.txt is what the host and its second player had when the file was made. Neither file may ever be made again.
+// The first tick is reached from the first key frame, and the second from a later one.
+TEST(RecordingOfVersion1, StillPlays) {
+  rep::Playback playback;
+  ASSERT_EQ(playback.open(RECORDING_SOURCE_DIR "/version1.recording").message(), "");
+  EXPECT_STREQ(playback.status().warning, "");
+  Audience audience;
+  audience.client.connect(playback.endpoint());
+  std::ostringstream shown;
+  const auto show = [&](rep::Tick tick, const char* view) {
+    playback.seek(tick);
+    audience.frame();
+    for (const auto& [id, json] : audience.picture())
+      shown << "tick " << tick << " " << view << " " << id.bits << " " << json << "\n";
+  };
+  for (const rep::Tick tick : {rep::Tick{104}, playback.status().last_tick}) {
+    playback.view(rep::all_spaces);
+    show(tick, "all");
+    playback.view(playback.players().at(1));
+    show(tick, "player");
+  }
+  playback.view(rep::all_spaces);
+  playback.seek(0);
+  audience.frame();
+  audience.messages.clear();
+  audience.frame(1min);
+  shown << "messages";
+  for (const std::uint32_t number : audience.messages) shown << " " << number;
+  std::ifstream expected(RECORDING_SOURCE_DIR "/version1.txt");
+  EXPECT_EQ(shown.str() + "\n", std::string(std::istreambuf_iterator<char>(expected), {}));
 }
 
 TEST(Recorder, ThatIsStillRunningHasAFileThatPlays) {
