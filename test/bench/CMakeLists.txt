@@ -31,6 +31,8 @@ foreach(scene match royale world crowd mixed dungeons spaces)
 endforeach()
 add_test(NAME Bench.extra_idle_objects_stay_out_of_view
   COMMAND replicate-bench royale --scale 0.05 --idle 3 --threads 2)
+add_test(NAME Bench.recording_is_compared_with_a_client
+  COMMAND replicate-bench match --scale 0.1 --record ${CMAKE_CURRENT_BINARY_DIR}/match.rec)
 # With fewer than 300 objects, none is ever hurt.
 foreach(scene match crowd)
   add_test(NAME Bench.plain_${scene}_converges COMMAND bench-plain ${scene} --scale 0.2)

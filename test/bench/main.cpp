@@ -55,11 +55,23 @@ void print_json(const Scene& scene, const Totals& totals) {
   fmt::print("}}\n");
 }
 
+void print_costs(const Scene& scene, const RecordingCosts& costs) {
+  fmt::print("{}: {:.3f} ms a tick, and {:.1f} ms in the worst\n", scene.name, costs.plain.mean_ms,
+             costs.plain.worst_ms);
+  for (const auto& [what, cost] :
+       {std::pair("recording", costs.recorded), {"a client that sees everything", costs.watched}}) {
+    fmt::print(
+        "{} adds {:.3f} ms and {:.0f} bytes a tick; the first tick takes {:.1f} ms, and the worst other {:.1f}\n", what,
+        cost.mean_ms - costs.plain.mean_ms, cost.bytes - costs.plain.bytes, cost.first_ms, cost.worst_ms);
+  }
+}
+
 int measure(cli::Arguments arguments) {
   std::optional<std::uint64_t> threads;
   std::optional<std::uint64_t> budget;
   std::optional<std::uint64_t> sample;
   Options options;
+  std::optional<std::string> recording;
   bool json = false;
   cli::CommandLine line(kProgram, kUsage);
   SceneOptions choice(line);
@@ -72,6 +84,7 @@ int measure(cli::Arguments arguments) {
              0, 1000);
   line.flag("staleness", "report how long replicas go without a refresh (always on in crowd)", options.staleness);
   line.flag("metered", "count the bits of each type and field, as the inspector does", options.metered);
+  line.text({"record", "FILE", "compare recording to FILE with one more client that sees everything"}, recording);
   line.flag("json", "print the totals as a line of JSON", json);
   if (!line.parse(arguments)) return cli::kSuccess;
 
@@ -81,6 +94,10 @@ int measure(cli::Arguments arguments) {
   options.budget = static_cast<std::uint32_t>(budget.value_or(options.budget));
   options.sample = static_cast<std::uint32_t>(sample.value_or(options.sample));
   options.staleness = options.staleness || scene.name == "crowd";
+  if (recording) {
+    print_costs(scene, compare_recording(scene, options, *recording));
+    return cli::kSuccess;
+  }
   const Totals totals = run(scene, options);
   (json ? print_json : print_text)(scene, totals);
   return totals.sample && totals.sample->mismatches != 0 ? cli::kFailure : cli::kSuccess;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 
 #include <replicate/host.h>
 #include <replicate/inspect.h>
+#include <replicate/recording.h>
 #include <replicate/thread_pool.h>
 
 #include "bench/games.h"
@@ -46,13 +48,14 @@ std::unique_ptr<Game> make_game(const Scene& scene, const Options& options) {
 
 class Run {
  public:
-  Run(const Scene& scene, const Options& options)
+  Run(const Scene& scene, const Options& options, bool spectator = false)
       : scene_(scene),
         options_(options),
+        clients_(scene.clients + (spectator ? 1 : 0)),
         game_(make_game(scene, options)),
         pool_(options.threads),
         host_(game_->schema(), {.tick_rate = kTickRate,
-                                .max_connections = scene.clients,
+                                .max_connections = clients_,
                                 .budget = options.budget,
                                 .axes = rep::Axes::XY,
                                 .log = rep::cli::log_sink(),
@@ -75,14 +78,18 @@ class Run {
       real_clients_.emplace_back(game_->schema(), host_.local(), options_.seed + i);
     }
     tick_until("joining", [&] { return all_real_clients([](RealClient& real) { return real.client().ready(); }); });
-    stubs_->join(scene_.clients - static_cast<std::uint32_t>(real_clients_.size()), record_handshake(*game_));
-    tick_until("joining", [&] { return world_.connections().size() == scene_.clients; });
+    stubs_->join(clients_ - static_cast<std::uint32_t>(real_clients_.size()), record_handshake(*game_));
+    tick_until("joining", [&] { return world_.connections().size() == clients_; });
 
     connections_ = world_.connections();
     for (std::uint32_t i = 0; i < scene_.clients; ++i) {
       world_.travel(connections_[i], world_.space(game_->avatar(i)));
       world_.set_owner(game_->avatar(i), connections_[i]);
       world_.set_view_radius(game_->avatar(i), scene_.radius);
+    }
+    if (clients_ > scene_.clients) {
+      world_.set_viewpoint(connections_.back(), {.at = {}, .radius = 2 * kLargestSide});
+      world_.set_budget(connections_.back(), UINT32_MAX);
     }
     const auto has_arrived = [&](rep::Connection connection) {
       return world_.space(connection) == rep::Space{} || world_.stats(connection).value().ready;
@@ -130,6 +137,20 @@ class Run {
             .relevant = relevant / scene_.clients,
             .sample = sample()};
   }
+
+  // Plays one tick, and adds its share to the cost of `ticks` ticks.
+  void add_tick(Cost& cost, std::uint32_t ticks) {
+    const std::uint64_t before = host_.stats().bytes_out;
+    host_time_.reset();
+    tick();
+    if (host_.stats().connections != clients_) throw std::runtime_error("the host dropped some of its clients");
+    double& peak = cost.mean_ms == 0 ? cost.first_ms : cost.worst_ms;
+    peak = std::max(peak, host_time_.cpu_ms());
+    cost.mean_ms += host_time_.cpu_ms() / ticks;
+    cost.bytes += static_cast<double>(host_.stats().bytes_out - before) / ticks;
+  }
+
+  rep::World world() const { return world_; }
 
   void rest() {
     resting_ = true;
@@ -200,6 +221,7 @@ class Run {
 
   Scene scene_;
   Options options_;
+  std::uint32_t clients_;  // The scene's, and perhaps a spectator.
   std::unique_ptr<Game> game_;
   rep::ThreadPool pool_;
   rep::Host host_;
@@ -227,6 +249,30 @@ Totals run(const Scene& scene, const Options& options) {
   if (totals.sample) totals.sample->mismatches = run.mismatches();
   totals.peak_mb = peak_megabytes();
   return totals;
+}
+
+RecordingCosts compare_recording(const Scene& scene, const Options& options, const std::string& path) {
+  constexpr std::uint32_t kTicks = 3 * kMeasuredTicks;  // Long enough for the world scene to have key frames.
+  Run plain(scene, options);
+  Run recorded(scene, options);
+  Run watched(scene, options, true);
+  for (Run* run : {&plain, &recorded, &watched}) {
+    run->join();
+    run->download();
+  }
+  rep::Recorder recorder;
+  if (const rep::Error error = recorder.start(recorded.world(), {.path = path}))
+    throw std::runtime_error(error.message());
+  RecordingCosts costs;
+  std::array turns{std::pair(&plain, &costs.plain), std::pair(&recorded, &costs.recorded),
+                   std::pair(&watched, &costs.watched)};
+  for (std::uint32_t i = 0; i < kTicks; ++i) {
+    std::ranges::next_permutation(turns);
+    for (const auto& [run, cost] : turns) run->add_tick(*cost, kTicks);
+  }
+  if (const rep::Error error = recorder.close()) throw std::runtime_error(error.message());
+  costs.recorded.bytes += static_cast<double>(std::filesystem::file_size(path)) / kTicks;
+  return costs;
 }
 
 }  // namespace bench

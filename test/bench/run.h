@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "bench/scene.h"
 #include "bench/staleness.h"
@@ -41,5 +42,23 @@ struct Totals {
 // Joins the clients, waits for their first download, measures 300 ticks, lets the world rest and compares. Throws if
 // the run goes wrong in a way that would make the figures meaningless.
 Totals run(const Scene& scene, const Options& options);
+
+// What a host spends in each tick.
+struct Cost {
+  double mean_ms = 0;
+  double first_ms = 0;
+  double worst_ms = 0;  // Of the ticks after the first.
+  double bytes = 0;     // To all clients, and to the recording.
+};
+
+struct RecordingCosts {
+  Cost plain;
+  Cost recorded;
+  Cost watched;  // With one more client, which sees everything and has the largest budget.
+};
+
+// Plays the scene on three hosts, which take turns in every order so that they meet the same noise. One records to
+// `path`.
+RecordingCosts compare_recording(const Scene& scene, const Options& options, const std::string& path);
 
 }  // namespace bench
