@@ -42,7 +42,7 @@ class Saves(EndToEnd):
         deadline = time.monotonic() + PATIENCE
         while not check():
             self.assertLess(time.monotonic(), deadline, server)
-            self.assertNotIn("error", server.err)
+            self.assertNotRegex(server.err, "(?m)^replicate-server: |not saved")
             time.sleep(0.0002)
 
     def test_a_clean_stop_saves_and_the_next_start_carries_on(self):
