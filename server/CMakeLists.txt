@@ -2,7 +2,7 @@ add_subdirectory(http)
 add_subdirectory(inspector)
 
 add_executable(replicate-server
-  config_overrides.cpp controls.cpp game.cpp game_module.cpp main.cpp options.cpp saver.cpp tick_loop.cpp
+  config_overrides.cpp controls.cpp game.cpp game_module.cpp main.cpp options.cpp record.cpp saver.cpp tick_loop.cpp
   agones/allocation.cpp agones/lifecycle.cpp agones/messages.cpp agones/player_counter.cpp agones/reporter.cpp
   agones/sidecar.cpp
   commands/keygen.cpp commands/serve.cpp commands/token.cpp

@@ -61,6 +61,7 @@ std::optional<Options> read_options(cli::Arguments arguments) {
             options.save);
   line.duration({"save-every", "SECONDS", "also save this often; 0 for never (default: 60)"}, options.save_every,
                 std::chrono::seconds(1), cli::kLongestRun);
+  line.text({"record", "FILE", "record the match here; an earlier recording is renamed and kept"}, options.record);
   line.duration({"seconds", "N", "stop after this long"}, options.length, std::chrono::seconds(1), cli::kLongestRun);
   line.count({"pause-at", "TICK", "freeze the world from this tick; joins and replication go on"}, options.pause_at, 0,
              std::numeric_limits<Tick>::max());

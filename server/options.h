@@ -32,6 +32,7 @@ struct Options {
   std::optional<std::string> dump;
   std::optional<std::string> save;
   std::optional<Time> save_every;
+  std::optional<std::string> record;
   ConfigOverrides overrides;
   bool json = false;
   std::vector<std::string> game_arguments;

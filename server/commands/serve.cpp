@@ -27,6 +27,7 @@
 #include "server/process/fatal.h"
 #include "server/process/log_queue.h"
 #include "server/process/threads.h"
+#include "server/record.h"
 #include "server/saver.h"
 #include "server/tick_loop.h"
 
@@ -127,6 +128,7 @@ HostStats run_game(TickLoop& loop, Host& host, const Controls& controls, const S
 // Each part is declared before those that use it, so that it outlives them. Everything that can fail comes before the
 // lines that say that the server is running.
 void serve(const Options& options) {
+  check_record_path(options);
   Encryption encryption = cli::read_keys(options.keys);
   // The library would make a key too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();
@@ -167,9 +169,11 @@ void serve(const Options& options) {
 
   const std::jthread http_thread =
       options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : std::jthread();
+  Recorder recorder = start_recording(host.world(), options);
   log_key(encryption, options.keys);
   log_startup(addresses, module, schema);
   status_log.print_totals(run_game(loop, host, controls, schema, options, dump), options.json);
+  if (const Error error = recorder.close()) throw std::runtime_error(error.message());
 }
 
 }  // namespace
