@@ -1,8 +1,8 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
 
 # What the command-line programs share: options, exit status, the log, signals, the clock, keys and dump files.
-add_library(replicate_cli STATIC command_line.cpp config_file.cpp dump_file.cpp key_file.cpp log.cpp private_file.cpp
-  process.cpp secret_file.cpp settings.cpp text.cpp token_file.cpp)
+add_library(replicate_cli STATIC command_line.cpp config_file.cpp dump_file.cpp key_file.cpp log.cpp playback.cpp
+  private_file.cpp process.cpp secret_file.cpp settings.cpp text.cpp token_file.cpp)
 target_include_directories(replicate_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(replicate_cli PUBLIC replicate::headers fmt::fmt PRIVATE Boost::program_options)
 

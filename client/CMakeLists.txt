@@ -1,4 +1,9 @@
+# The bots are a library of their own, so that a benchmark can run them on virtual time.
+add_library(replicate_bots STATIC bot.cpp random_value.cpp schema_index.cpp surroundings.cpp)
+target_include_directories(replicate_bots PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(replicate_bots PUBLIC replicate::replicate)
+
 add_executable(replicate-client
-  bot.cpp compare.cpp json_text.cpp main.cpp options.cpp random_value.cpp run.cpp schema_index.cpp session.cpp
-  surroundings.cpp totals.cpp watcher.cpp)
-target_link_libraries(replicate-client PRIVATE replicate_cli replicate_boost_json replicate::replicate cubes_net)
+  compare.cpp json_text.cpp main.cpp options.cpp play.cpp run.cpp session.cpp totals.cpp watcher.cpp)
+target_link_libraries(replicate-client PRIVATE
+  replicate_bots replicate_cli replicate_boost_json replicate::replicate cubes_net)
