@@ -50,7 +50,7 @@ struct Member {
 // The clients of one run, all on one thread.
 class ClientGroup {
  public:
-  explicit ClientGroup(const Options& options) : options_(options), index_(load_schema(options)), seeds_(options.seed) {
+  ClientGroup(const Options& options, const Schema& schema) : options_(options), index_(schema), seeds_(options.seed) {
     if (!options.hello) return;
     if (index_.hello() == nullptr) throw cli::UsageError("--hello was given, but the schema has no hello table");
     hello_.emplace(index_.schema(), index_.hello()->info.type);
@@ -177,18 +177,24 @@ class ClientGroup {
 }  // namespace
 
 void run(const Options& options) {
-  ClientGroup group(options);
+  const Schema schema = load_schema(options);
+  auto group = std::make_unique<ClientGroup>(options, schema);
   std::optional<cli::DumpFile> dump;
   if (options.dump) dump.emplace(*options.dump);
   cli::allow_many_sockets();
 
-  group.play();
-  group.log_close_reason();
-  const Totals totals = group.totals();
-  const Error failure = group.failure();
+  group->play();
+  // A server of the first release refuses today's Cubes as too new, so the tool then speaks the schema of that release.
+  if (group->failure().code() == Code::SchemaMismatch && !schema.accepted().empty()) {
+    group = std::make_unique<ClientGroup>(options, schema.accepted().front());
+    group->play();
+  }
+  group->log_close_reason();
+  const Totals totals = group->totals();
+  const Error failure = group->failure();
   if (failure.code() == Code::Invalid) throw cli::UsageError(failure.message());
-  if (dump) group.dump(*dump);
-  group.leave();
+  if (dump) group->dump(*dump);
+  group->leave();
 
   if (totals.joined != 0) cli::log(summary_line(totals));
   if (options.json) fmt::print("{}\n", json_line(totals));

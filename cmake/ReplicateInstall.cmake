@@ -10,7 +10,8 @@ if(REPLICATE_BUILD_PROGRAMS)
   set_target_properties(replicate-server PROPERTIES EXPORT_NAME server)
   set_target_properties(replicate-client PROPERTIES EXPORT_NAME client)
   install(TARGETS cubes_game LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/replicate)
-  install(FILES examples/cubes/cubes.fbs DESTINATION ${CMAKE_INSTALL_DATADIR}/replicate/schemas)
+  install(FILES examples/cubes/cubes.fbs examples/cubes/kill_cam.fbs
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/replicate/schemas)
   install(DIRECTORY server/deploy DESTINATION ${CMAKE_INSTALL_DATADIR}/replicate)
 endif()
 

@@ -1,4 +1,5 @@
-replicate_add_schema(cubes_net SCHEMA cubes.fbs)
+# Clients of the first release have only cubes.fbs.
+replicate_add_schema(cubes_net SCHEMA cubes.fbs kill_cam.fbs ACCEPTS cubes.fbs)
 
 # The rules that host and client share. A client needs them to build the level, predict its player and aim.
 add_library(cubes_rules STATIC level.cpp movement.cpp terrain.cpp things.cpp weapon.cpp)
@@ -10,7 +11,7 @@ if(NOT MSVC)
 endif()
 
 # The host's side, for the module and for a listen server.
-add_library(cubes_host STATIC combat.cpp game.cpp level_editor.cpp)
+add_library(cubes_host STATIC combat.cpp game.cpp kill_cam_sender.cpp level_editor.cpp spectator_host.cpp)
 target_link_libraries(cubes_host PUBLIC cubes_rules)
 
 set_target_properties(cubes_rules cubes_host PROPERTIES

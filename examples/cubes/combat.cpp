@@ -31,7 +31,7 @@ std::optional<Hit> first_hit(rep::World world, const rep::Pending<net::Fire>& re
   };
   consider(trace(ray, level, kWeaponRange), {});
   for (auto [id, player] : world.all<net::Player>()) {
-    if (id != shooter && !player.dead) consider_as_seen(id);
+    if (id != shooter && !player.dead && world.owner(id)) consider_as_seen(id);
   }
   for (auto [id, thing] : world.all<net::Thing>()) {
     if (!is_pickup(thing.species)) consider_as_seen(id);
@@ -39,10 +39,11 @@ std::optional<Hit> first_hit(rep::World world, const rep::Pending<net::Fire>& re
   return first;
 }
 
-void hurt(rep::World world, rep::Id<net::Player> id, int damage, rep::Id<net::Player> shooter) {
+// Returns whether the player died of it.
+bool hurt(rep::World world, rep::Id<net::Player> id, int damage, rep::Id<net::Player> shooter) {
   net::Player& victim = *world.edit(id);
   add(victim.health, -damage);
-  if (victim.health > 0) return;
+  if (victim.health > 0) return false;
 
   victim.dead = true;
   net::PlayerController& controller = *world.edit(victim.controller);
@@ -51,24 +52,30 @@ void hurt(rep::World world, rep::Id<net::Player> id, int damage, rep::Id<net::Pl
   const net::Player& killer = *world.find(shooter);
   if (id != shooter) add(world.edit(killer.controller)->kills, 1);
   world.send(rep::everyone, net::Died{.victim = id, .victim_name = victim.name, .killer_name = killer.name});
+  return true;
 }
 
 }  // namespace
 
-void shoot(rep::World world, const rep::Pending<net::Fire>& request, rep::Id<net::Player> shooter, const Ray& ray,
-           const Level& level, Random& random) {
+std::vector<rep::Id<net::Player>> shoot(rep::World world, const rep::Pending<net::Fire>& request,
+                                        rep::Id<net::Player> shooter, const Ray& ray, const Level& level,
+                                        Random& random) {
   const std::optional<Hit> hit = first_hit(world, request, shooter, ray, level);
-  if (!hit) return;
+  if (!hit) return {};
   // The blast is put just short of the surface. Otherwise the cube that was struck would give cover from it.
   const Vec3 blast = ray.at(std::max(0.0F, hit->length - 0.05F));
   const net::Position shown{blast[0], blast[1], std::min(blast[2], kSkyHeight)};
   world.send(rep::nearby, net::Explosion{.at = shown, .fired_from = to_position(ray.origin)});
 
+  std::vector<rep::Id<net::Player>> killed;
   for (auto [id, player] : world.all<net::Player>()) {
+    // A player without an owner is waiting, unseen, for its user to come back.
+    if (!world.owner(id)) continue;
     const int damage = hit->target.as<net::Player>() == id ? kDirectDamage : blast_damage(blast, body(player), level);
-    if (damage > 0 && !player.dead) hurt(world, id, damage, shooter);
+    if (damage > 0 && !player.dead && hurt(world, id, damage, shooter)) killed.push_back(id);
   }
   replace_thing(world, hit->target.as<net::Thing>(), level, random);
+  return killed;
 }
 
 void replace_thing(rep::World world, rep::Id<net::Thing> id, const Level& level, Random& random) {

@@ -11,8 +11,10 @@
 #include <string>
 #include <unordered_map>
 
+#include <replicate/recording.h>
 #include <replicate/world.h>
 
+#include "kill_cam_sender.h"
 #include "level_editor.h"
 #include "random.h"
 
@@ -37,6 +39,8 @@ struct Options {
   std::uint32_t seed = 1;
   // How many cubes to change before anyone joins, to make the first download larger. See LevelEditor::scatter.
   std::size_t modifications = 0;
+  // How much of the past the recorder keeps for a SpectatorHost. It always keeps enough for the kill-cam.
+  rep::Time keep = {};
 };
 
 class Game {
@@ -47,16 +51,19 @@ class Game {
   static constexpr rep::HostConfig config{
       .tick_rate = 30, .max_connections = 64, .axes = rep::Axes::XY, .grace = std::chrono::seconds(20)};
 
+  // A world that was loaded from a save keeps its level and things, whatever the options say.
   explicit Game(rep::World world, const Options& options = {});
 
   void step(rep::Step step);
   const Level& level() const { return editor_.level(); }
+  const rep::Recorder& recorder() const { return recorder_; }
 
   void on(rep::From<net::Hello> hello);
   void on(rep::Joined joined);
   void on(const rep::Left& left);
   Verdict on(rep::From<net::AddController> command);
   Verdict on(rep::From<net::Respawn> command);
+  Verdict on(rep::From<net::AskKillCam> command);
   Verdict on(rep::From<net::PlaceCube> request);
   Verdict on(rep::From<net::RemoveCube> request);
   Verdict on(rep::From<net::Fire> request);
@@ -65,10 +72,20 @@ class Game {
  private:
   using ControllerId = rep::Id<net::PlayerController>;
 
+  struct Visitor {
+    // The name in its hello, which may be empty.
+    std::string name;
+    // How many controllers it has got back from a save, and has not yet asked for.
+    std::size_t returned_seats = 0;
+  };
+
   // Returns the reason why `sender` may not act through this controller now, or nothing if it may. `wait` names the
   // controller's cooldown timer for the action.
   std::optional<net::Refusal> check_actor(rep::Connection sender, ControllerId id,
                                           float net::PlayerController::*wait) const;
+  // The same for what only a dead player may ask.
+  std::optional<net::Refusal> check_dead(rep::Connection sender, ControllerId id) const;
+  void keep_seats();
   void spawn_player(ControllerId id);
   net::Position spawn_point();
   bool anyone_in(const Box& box) const;
@@ -77,7 +94,9 @@ class Game {
   rep::World world_;
   LevelEditor editor_;
   Random random_;
-  std::unordered_map<rep::Connection, std::string> names_;
+  rep::Recorder recorder_;
+  KillCamSender kill_cams_{world_, recorder_};
+  std::unordered_map<rep::Connection, Visitor> visitors_;
 };
 
 }  // namespace cubes

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry.h"
@@ -34,6 +35,8 @@ class Level {
     return within_walls(cell) ? net::Material::Air : net::Material::Bedrock;
   }
   bool solid(const Coord& cell) const { return is_solid(at(cell)); }
+  // The cells above one place, from the bottom up. The place must be in the level.
+  std::span<const net::Material> column(int x, int y) const { return {&cells_[index({x, y, 0})], kHeight}; }
 
   // Does nothing outside the level.
   void set(const Coord& cell, net::Material material) {

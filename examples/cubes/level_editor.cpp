@@ -4,13 +4,28 @@
 #include <numeric>
 
 namespace cubes {
+namespace {
+
+// Returns the world's one object of a type. If it has none, this spawns `fresh`.
+template <class T>
+replicate::Id<T> find_or_spawn(replicate::World world, const T& fresh) {
+  for (auto [id, object] : world.all<T>()) return id;
+  return world.spawn(fresh);
+}
+
+}  // namespace
 
 LevelEditor::LevelEditor(replicate::World world, std::uint32_t seed)
     : world_(world),
-      modifications_(world.spawn(net::Modifications{})),
-      level_(generate_level(seed)),
+      modifications_(find_or_spawn(world, net::Modifications{})),
+      level_(generate_level(world.find(find_or_spawn(world, net::GameInfo{.seed = seed}))->seed)),
       entries_(Level::kCells, kNoEntry) {
-  world_.spawn(net::GameInfo{.seed = seed});
+  const net::Modifications& modifications = *world_.find(modifications_);
+  level_.apply(modifications);
+  for (std::uint32_t entry = 0; entry < modifications.entries.size(); ++entry) {
+    const net::Cell& at = modifications.entries[entry].cell;
+    if (const Coord cell{at.x, at.y, at.z}; Level::contains(cell)) entries_[Level::index(cell)] = entry;
+  }
 }
 
 bool LevelEditor::set(const Coord& cell, net::Material material) {

@@ -19,7 +19,8 @@ class LevelEditor {
   // The number of cubes that are underground whatever the seed, without the bedrock.
   static constexpr std::size_t kMostScattered = std::size_t{Level::kWidth} * Level::kWidth * (kSeaBed - 1);
 
-  // Generates the level, and spawns the GameInfo and Modifications objects.
+  // Generates the level, and spawns the GameInfo and Modifications objects. A loaded world has those already, and its
+  // own seed then counts.
   LevelEditor(replicate::World world, std::uint32_t seed);
 
   const Level& level() const { return level_; }

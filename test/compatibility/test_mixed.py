@@ -66,6 +66,9 @@ class Matches(TwoBuilds):
     def test_a_new_client_plays_on_an_old_server(self):
         self.play(self.serve(OLD), NEW, "--schema", OLD.cubes_schema)
 
+    def test_a_new_client_finds_the_schema_of_an_old_servers_cubes_by_itself(self):
+        self.play(self.serve(OLD), NEW)
+
     def test_an_old_client_plays_on_a_new_server_with_threads_and_no_encryption(self):
         self.play(self.serve(NEW, "--game", OLD.cubes_module, "--plain", "--threads", 2), OLD, "--plain")
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "random.h"
 #include "terrain.h"
@@ -83,9 +84,15 @@ bool is_turned_to(const Vec3& viewer, const Side& side, const Quad& quad) {
 
 }  // namespace
 
-void Landscape::generate(std::uint32_t seed) {
-  level_ = generate_level(seed);
-  for (Chunk& chunk : chunks_) chunk.stale = true;
+void Landscape::reset(std::uint32_t seed, const net::Modifications& modifications) {
+  if (std::exchange(seed_, seed) != seed) generated_ = generate_level(seed);
+  const Level before = std::exchange(level_, generated_);
+  level_.apply(modifications);
+  for (int x = 0; x < Level::kWidth; ++x) {
+    for (int y = 0; y < Level::kWidth; ++y) {
+      if (!std::ranges::equal(before.column(x, y), level_.column(x, y))) mark_stale({x, y, 0});
+    }
+  }
 }
 
 void Landscape::apply(const net::Modifications& modifications) {

@@ -1,9 +1,10 @@
-// A client's own copy of the level, and the mesh that shows it. The session updates the level as notices arrive, before
+// A client's own copy of the level, and the mesh that shows it. The scenery updates the level as notices arrive, before
 // the frame's prediction collides with it. The scene then draws the ground first, and the water after the opaque
 // figures.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "faces.h"
@@ -16,7 +17,8 @@ class Landscape {
  public:
   const Level& level() const { return level_; }
 
-  void generate(std::uint32_t seed);
+  // Makes the level that of the seed with just these modifications. Only the chunks that differ are built again.
+  void reset(std::uint32_t seed, const net::Modifications& modifications);
   void apply(const net::Modifications& modifications);
 
   void draw_ground(Renderer& renderer);
@@ -43,6 +45,9 @@ class Landscape {
   void add_faces(Chunk& chunk, const Coord& cell) const;
 
   Level level_;
+  // The level without modifications, which is kept so that a seek need not generate it again.
+  Level generated_;
+  std::optional<std::uint32_t> seed_;
   std::vector<Chunk> chunks_ = std::vector<Chunk>(std::size_t{kChunks} * kChunks);
   // The indices of the chunks that are in view in this frame, nearest first.
   std::vector<int> visible_;

@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr const char* kUsage = R"(Usage: cubes [OPTIONS]                              play alone
        cubes --host [--listen ADDR:PORT] [OPTIONS]  play, and let others join
        cubes --join ADDR:PORT [OPTIONS]             join a host or a replicate-server
+       cubes --play FILE [OPTIONS]                  watch a recording
 
 A small game in a window, which lists its keys.
 Exit status: 0 for success, 1 for a failure, 2 for wrong usage.)";
@@ -20,6 +21,15 @@ Exit status: 0 for success, 1 for a failure, 2 for wrong usage.)";
 constexpr const char* kDefaultAddress = "127.0.0.1:7777";
 // The schema's limit on a name, in bytes.
 constexpr std::size_t kLongestName = 24;
+
+void check_playback(const Launch& launch, bool has_live_options) {
+  if (launch.play && has_live_options) {
+    throw cli::UsageError("--play cannot be used with --host, --join, --name, --latency or --loss");
+  }
+  if (!launch.play && (launch.playback.seek || launch.playback.player || launch.playback.speed != 1)) {
+    throw cli::UsageError("--seek, --speed and --player need --play");
+  }
+}
 
 }  // namespace
 
@@ -35,6 +45,8 @@ std::optional<Launch> read_launch(cli::Arguments arguments) {
   line.flag("host", "let others join this game", host);
   line.text({"listen", "ADDR:PORT", std::string("where to host (default: ") + kDefaultAddress + ")"}, launch.listen);
   line.text({"join", "ADDR:PORT", "join the game there"}, launch.join);
+  line.text({"play", "FILE", "watch this recording"}, launch.play);
+  cli::add_playback_options(line, launch.playback);
   line.text({"server-key", "KEY", "join only the host with this public key; or a file that holds it"}, keys.server_key);
   line.flag("plain", "do not encrypt; the other side must ask for the same", keys.plain);
   line.text({"name", "NAME", "what others see above your head"}, name);
@@ -46,6 +58,7 @@ std::optional<Launch> read_launch(cli::Arguments arguments) {
   if (!line.parse(arguments)) return std::nullopt;
 
   if (host && launch.join) throw cli::UsageError("--host and --join cannot be used together");
+  check_playback(launch, host || launch.join || name || latency || launch.settings.loss > 0);
   if (launch.listen && !host) throw cli::UsageError("--listen needs --host");
   if (keys.server_key && !launch.join) throw cli::UsageError("--server-key needs --join");
   if (keys.plain && !host && !launch.join) throw cli::UsageError("--plain needs --host or --join");

@@ -6,6 +6,7 @@
 
 #include <replicate/encryption.h>
 
+#include "cli/playback.h"
 #include "cli/process.h"
 #include "settings.h"
 
@@ -13,10 +14,12 @@ namespace cubes {
 
 inline constexpr const char* kProgram = "cubes";
 
-// With neither `listen` nor `join`, the game is for a single player.
+// Without `listen`, `join` or `play`, the game is for a single player.
 struct Launch {
   std::optional<std::string> listen;
   std::optional<std::string> join;
+  std::optional<std::string> play;
+  replicate::cli::PlaybackOptions playback;
   replicate::Encryption encryption;
   std::string name;
   std::string token;

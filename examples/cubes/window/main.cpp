@@ -1,17 +1,12 @@
-// Cubes in a window. Playing alone, hosting and joining differ only in the endpoint that the client connects to.
+// Cubes in a window. Playing alone, hosting and joining differ only in the endpoint that the client connects to. A
+// recording is one more endpoint, and is drawn by the same scene.
 //
-// Each frame reads the keys, runs the host if it is in this process, takes in what the client has received, runs the
-// client's steps and sends its inputs, and then draws. App::update() and App::draw() show the order.
+// Each frame reads the keys, and then has a screen update itself and draw. GameScreen shows the order for live play.
 #include <memory>
-#include <stdexcept>
 
-#include <fmt/core.h>
-
-#include "graphs.h"
-#include "hud.h"
+#include "game_screen.h"
 #include "launch.h"
-#include "local_host.h"
-#include "scene.h"
+#include "replay_screen.h"
 #include "window.h"
 
 namespace cubes {
@@ -19,108 +14,52 @@ namespace {
 
 namespace cli = rep::cli;
 
-constexpr rep::Time kShortestFrame = rep::Time(std::chrono::seconds(1)) / 120;
-constexpr rep::Time kLongestGoodbye = std::chrono::seconds(2);
-
-class App {
- public:
-  // `host` is null when the host runs in another process.
-  App(const Launch& launch, LocalHost* host)
-      : host_(host),
-        settings_(launch.settings),
-        session_(host != nullptr ? host->endpoint() : rep::udp(*launch.join, launch.encryption), launch.name,
-                 launch.token, settings_) {}
-
-  void run(const cli::StopCondition& stop) {
-    rep::Time last = cli::now();
-    while (!stop.reached()) {
-      const rep::Time now = cli::now();
-      const auto elapsed = static_cast<float>(cli::in_seconds(now - last));
-      last = now;
-      if (!update(now, elapsed)) break;
-      draw(elapsed);
-      cli::sleep_until(now + kShortestFrame);
-    }
-    leave();
+// Runs frames until the screen or the player has had enough.
+template <class Screen>
+void run_frames(Window& window, Canvas& canvas, Screen& screen, const cli::StopCondition& stop) {
+  rep::Time last = cli::now();
+  while (!stop.reached()) {
+    const rep::Time now = cli::now();
+    const auto elapsed = static_cast<float>(cli::in_seconds(now - last));
+    last = now;
+    if (!screen.update(window, now, elapsed)) break;
+    screen.draw(elapsed);
+    window.show(canvas);
+    cli::sleep_until(now + kShortestFrame);
   }
+}
 
-  // Prints the run's totals. Throws instead if the connection ended for any reason but that the player or the host
-  // chose to end it.
-  void report() const {
-    if (const std::optional<rep::Error>& ending = session_.ending()) {
-      if (ending->code() != rep::Code::HostClosed) throw std::runtime_error(ending->message());
-      cli::log(ending->message());
-    } else if (!playing_) {
-      cli::log("left before the game began");
-    }
-    const rep::ClientStats stats = session_.client().stats();
-    fmt::print("{} frames, {} steps, {} corrections\n", frames_, stats.steps, stats.corrections);
-  }
+void play_game(const Launch& launch, const cli::StopCondition& stop) {
+  const std::unique_ptr<LocalHost> host = launch.join ? nullptr : std::make_unique<LocalHost>();
+  if (launch.listen) host->listen(rep::udp(*launch.listen, launch.encryption));
+  Window window;
+  Canvas canvas;
+  GameScreen screen(canvas, launch, host.get());
+  run_frames(window, canvas, screen, stop);
+  screen.leave();
+  if (host) host->close();
+  if (launch.screenshot) save_bmp(canvas, *launch.screenshot);
+  screen.report();
+}
 
-  Canvas& canvas() { return canvas_; }
-
- private:
-  // Disconnects, and keeps the client running for a while, because its goodbye may have to be sent again. The wait is
-  // limited, so that a host that has gone does not keep the player waiting.
-  void leave() {
-    session_.leave();
-    for (const rep::Time end = cli::now() + kLongestGoodbye; !session_.client().closed() && cli::now() < end;) {
-      cli::sleep_until(cli::now() + kShortestFrame);
-      session_.continue_leaving(cli::now());
-    }
-  }
-
-  // Does all of a frame but the drawing. Returns false when the game is over.
-  bool update(rep::Time now, float elapsed) {
-    const Pad pad = read_pad(settings_, elapsed);
-    session_.apply(settings_);
-    if (host_ != nullptr) host_->run(now);
-    session_.receive(now, elapsed);
-    pilot_.drive(session_, pad, elapsed);
-    graphs_.record(session_.client().stats(), elapsed);
-    if (const net::Player* player = session_.player(); player != nullptr && !playing_) {
-      cli::log("playing as " + player->name.str());
-      playing_ = true;
-    }
-    return !pad.quit && !session_.ending();
-  }
-
-  void draw(float elapsed) {
-    if (playing_) {
-      scene_.draw(session_, pilot_, settings_.ghosts, elapsed);
-      draw_hud(canvas_, session_, settings_);
-      if (settings_.graphs) graphs_.draw(canvas_);
-    } else {
-      draw_loading(canvas_, session_.client());
-    }
-    window_.show(canvas_);
-    ++frames_;
-  }
-
-  Window window_;
-  LocalHost* host_;
-  Settings settings_;
-  Session session_;
-  Pilot pilot_;
-  Canvas canvas_;
-  Scene scene_{canvas_};
-  Graphs graphs_;
-  bool playing_ = false;
-  std::uint64_t frames_ = 0;
-};
+void play_recording(const Launch& launch, const cli::StopCondition& stop) {
+  Canvas canvas;
+  ReplayScreen screen(canvas, *launch.play, launch.playback);
+  Window window;
+  run_frames(window, canvas, screen, stop);
+  if (launch.screenshot) save_bmp(canvas, *launch.screenshot);
+  screen.report();
+}
 
 int play(cli::Arguments arguments) {
   const std::optional<Launch> launch = read_launch(arguments);
   if (!launch) return cli::kSuccess;
   const cli::StopCondition stop(launch->length);
-  const std::unique_ptr<LocalHost> host = launch->join ? nullptr : std::make_unique<LocalHost>();
-  if (launch->listen) host->listen(rep::udp(*launch->listen, launch->encryption));
-
-  App app(*launch, host.get());
-  app.run(stop);
-  if (host) host->close();
-  if (launch->screenshot) save_bmp(app.canvas(), *launch->screenshot);
-  app.report();
+  if (launch->play) {
+    play_recording(*launch, stop);
+  } else {
+    play_game(*launch, stop);
+  }
   return cli::kSuccess;
 }
 

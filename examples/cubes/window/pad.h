@@ -2,6 +2,8 @@
 // frame, and the Pilot turns it into inputs and requests.
 #pragma once
 
+#include <optional>
+
 #include "cubes.net.h"
 
 namespace cubes {
@@ -17,6 +19,18 @@ struct Pad {
   bool dig = false;
   bool pick_up = false;
   bool quit = false;
+
+  // The rest is for watching. Each is set only in the frame in which its key goes down.
+  bool next_player = false;
+  bool free_camera = false;
+  // Pauses a recording, or skips a kill-cam.
+  bool pause = false;
+  bool restart = false;
+  // These two are 1 for faster or forward, and -1 for slower or back.
+  int speed = 0;
+  int jump_in_time = 0;
+  // Where the mouse holds the time bar, from 0 at its left end to 1 at its right.
+  std::optional<float> time_bar = {};
 };
 
 }  // namespace cubes

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "combat.h"
 #include "counters.h"
@@ -12,8 +11,7 @@
 namespace cubes {
 namespace {
 
-// These keep a pitch and an Offset within the schema's ranges.
-constexpr float kSteepest = 1.55F;
+// This keeps an Offset within the schema's range.
 constexpr int kFarthestOffset = 4;
 // The client waits this many seconds longer than the host's cooldowns. Jitter then seldom brings two requests from a
 // held key so close together that the host refuses the second.
@@ -37,28 +35,34 @@ std::optional<Target> target_of(const Ray& ray, const Level& level) {
 }
 
 void Pilot::drive(Session& session, const Pad& pad, float elapsed) {
-  yaw_ = std::remainder(yaw_ + pad.turn, 2 * std::numbers::pi_v<float>);
-  pitch_ = std::clamp(pitch_ + pad.tilt, -kSteepest, kSteepest);
+  // During a kill-cam the view is the killer's, so the mouse must not turn the player's own.
+  if (session.kill_cam().replay() == nullptr) {
+    turn(camera_, pad);
+  } else if (pad.pause) {
+    session.kill_cam().stop();
+  }
   jump_ = jump_ || pad.jump;
   for (float* wait : {&fire_wait_, &hand_wait_, &respawn_wait_}) count_down(*wait, elapsed);
 
   if (const net::Player* player = session.player()) act(session, *player, pad);
-  if (session.step({.walk = pad.walk, .look = true, .yaw = yaw_, .pitch = pitch_, .jump = jump_})) jump_ = false;
+  if (session.step({.walk = pad.walk, .look = true, .yaw = camera_.yaw, .pitch = camera_.pitch, .jump = jump_}))
+    jump_ = false;
+  if (const net::Player* player = session.player()) camera_.at = eye(*player);
 }
 
 float Pilot::recoil() const { return fire_wait_ / (kFireInterval + kSlack); }
 
 void Pilot::act(Session& session, const net::Player& player, const Pad& pad) {
   // The respawn timer is held at its full length while the player lives, so it starts to run at death. Each time it
-  // runs out, the client asks to respawn.
-  if (!player.dead || respawn_wait_ == 0) {
+  // runs out, the client asks to respawn, but not before the kill-cam is over.
+  if (!player.dead || (respawn_wait_ == 0 && !session.kill_cam().busy())) {
     if (player.dead) session.ask(net::Respawn{});
     respawn_wait_ = kRespawnDelay + kSlack;
   }
   if (player.dead) return;
 
   if (pad.fire && fire_wait_ == 0) {
-    session.ask(net::Fire{.yaw = yaw_, .pitch = pitch_});
+    session.ask(net::Fire{.yaw = camera_.yaw, .pitch = camera_.pitch});
     fire_wait_ = kFireInterval + kSlack;
   }
   if ((pad.build || pad.dig || pad.pick_up) && hand_wait_ == 0) {
@@ -72,7 +76,7 @@ void Pilot::use_hands(Session& session, const net::Player& player, const Pad& pa
     session.ask(net::PickUp{});
     return;
   }
-  const std::optional<Target> target = target_of(aim(eye(player), yaw_, pitch_), session.level());
+  const std::optional<Target> target = target_of(aim(eye(player), camera_.yaw, camera_.pitch), session.level());
   if (!target) {
     session.toast("No cube is within reach");
     return;

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "pad.h"
+#include "cameras.h"
 #include "session.h"
 #include "weapon.h"
 
@@ -25,9 +25,9 @@ class Pilot {
   // Sends this frame's requests, and runs the session's steps. `elapsed` is the seconds since the last frame.
   void drive(Session& session, const Pad& pad, float elapsed);
 
-  // Where the player looks. This follows the mouse in every frame, without waiting for a step.
-  float yaw() const { return yaw_; }
-  float pitch() const { return pitch_; }
+  // Where the player's eyes last were, and where they look. This follows the mouse in every frame, without waiting for
+  // a step.
+  const Camera& camera() const { return camera_; }
   // Is 1 just after a shot, and falls to 0 by the time that the next is allowed.
   float recoil() const;
 
@@ -35,8 +35,7 @@ class Pilot {
   void act(Session& session, const net::Player& player, const Pad& pad);
   void use_hands(Session& session, const net::Player& player, const Pad& pad) const;
 
-  float yaw_ = 0;
-  float pitch_ = 0;
+  Camera camera_{.at = {64, 64, 30}};
   // Most frames run no step, so a press of the jump key is kept here until a step takes it.
   bool jump_ = false;
   // The client's own copies of the host's cooldowns, in seconds. They keep it from sending what the host would refuse.

@@ -5,71 +5,72 @@
 
 #include "figures.h"
 #include "movement.h"
+#include "pilot.h"
 
 namespace cubes {
 namespace {
 
 // Places the third-person camera behind the player and to one side, but never inside a hill.
-Vec3 chase_position(const Vec3& eye, const Pilot& pilot, const Level& level) {
+Vec3 chase_position(const Camera& eyes, const Level& level) {
   constexpr float kDistance = 5.5F;
-  const Ray back = aim(eye, pilot.yaw() + 0.35F, pilot.pitch());
-  const Ray ray{eye, {-back.direction[0], -back.direction[1], -back.direction[2]}};
+  const Ray back = aim(eyes.at, eyes.yaw + 0.35F, eyes.pitch);
+  const Ray ray{eyes.at, {-back.direction[0], -back.direction[1], -back.direction[2]}};
   return ray.at(std::max(0.0F, trace(ray, level, kDistance).value_or(kDistance) - 0.3F));
 }
 
 }  // namespace
 
-void Scene::draw(Session& session, const Pilot& pilot, bool ghosts, float elapsed) {
+void Scene::draw(const View& view, float elapsed) {
   seconds_ += elapsed;
-  const net::Player* player = session.player();
-  if (player != nullptr) eye_ = eye(*player);
+  const net::Player* player = view.client.shown(view.player);
+  const Camera& eyes = view.camera;
   const bool alive = player != nullptr && !player->dead;
   // The player's own ghost trails behind it, so only a third-person camera can show it.
-  const bool from_behind = ghosts || !alive;
-  const Level& level = session.level();
-  renderer_.begin({from_behind ? chase_position(eye_, pilot, level) : eye_, pilot.yaw(), pilot.pitch()});
+  const bool from_behind = view.player && (view.ghosts || !alive);
+  const Level& level = view.landscape.level();
+  renderer_.begin({from_behind ? chase_position(eyes, level) : eyes.at, eyes.yaw, eyes.pitch});
 
-  session.landscape().draw_ground(renderer_);
-  draw_players(session, from_behind, elapsed);
-  for (auto [id, thing] : session.client().shown<net::Thing>()) {
+  view.landscape.draw_ground(renderer_);
+  draw_players(view, from_behind, elapsed);
+  for (auto [id, thing] : view.client.shown<net::Thing>()) {
     draw_thing(renderer_, thing, seconds_ + static_cast<float>(id.bits % 61));
   }
   draw_sun_and_clouds(renderer_, seconds_);
-  session.landscape().draw_water(renderer_, seconds_);
-  draw_translucent(session, ghosts);
+  view.landscape.draw_water(renderer_, seconds_);
+  draw_translucent(view);
 
-  const Ray gaze = aim(eye_, pilot.yaw(), pilot.pitch());
+  const Ray gaze = aim(eyes.at, eyes.yaw, eyes.pitch);
   if (const auto target = target_of(gaze, level); target && alive) draw_highlight(renderer_, target->cube);
   if (level.at(cell_of(renderer_.camera().at)) == net::Material::Water)
     canvas_.fill(Canvas::kAll, {30, 100, 170}, 0.5F);
-  draw_names(session);
-  if (alive) draw_crosshair(gaze.at(trace(gaze, level, kWeaponRange).value_or(kWeaponRange)), pilot.recoil());
+  draw_names(view);
+  if (alive) draw_crosshair(gaze.at(trace(gaze, level, kWeaponRange).value_or(kWeaponRange)), view.recoil);
 }
 
-void Scene::draw_players(const Session& session, bool own_too, float elapsed) {
-  std::erase_if(gaits_, [&](const auto& entry) { return session.client().shown(entry.first) == nullptr; });
-  for (auto [id, player] : session.client().shown<net::Player>()) {
+void Scene::draw_players(const View& view, bool own_too, float elapsed) {
+  std::erase_if(gaits_, [&](const auto& entry) { return view.client.shown(entry.first) == nullptr; });
+  for (auto [id, player] : view.client.shown<net::Player>()) {
     Gait& gait = gaits_.try_emplace(id, Gait{player.at}).first->second;
     const float speed = std::hypot(player.at.x - gait.at.x, player.at.y - gait.at.y) / std::max(elapsed, 0.001F);
     gait = {player.at, std::lerp(gait.stride, std::min(2 * speed / kWalkSpeed, 1.0F), std::min(10 * elapsed, 1.0F))};
-    if (own_too || id != session.player_id()) draw_player(renderer_, player, gait.stride, seconds_);
+    if (own_too || id != view.player) draw_player(renderer_, player, gait.stride, seconds_);
   }
 }
 
-void Scene::draw_translucent(const Session& session, bool ghosts) {
-  const rep::Client& client = session.client();
-  for (auto [id, thing] : client.shown<net::Thing>()) draw_shadow(renderer_, thing.at, session.level());
-  for (auto [id, player] : client.shown<net::Player>()) draw_shadow(renderer_, player.at, session.level());
-  for (const auto& [explosion, age] : session.explosions()) draw_explosion(renderer_, explosion, age);
-  if (!ghosts) return;
+void Scene::draw_translucent(const View& view) {
+  const rep::Client& client = view.client;
+  for (auto [id, thing] : client.shown<net::Thing>()) draw_shadow(renderer_, thing.at, view.landscape.level());
+  for (auto [id, player] : client.shown<net::Player>()) draw_shadow(renderer_, player.at, view.landscape.level());
+  for (const auto& [explosion, age] : view.explosions) draw_explosion(renderer_, explosion, age);
+  if (!view.ghosts) return;
   for (auto [id, player] : client.latest<net::Player>()) {
     if (!player.dead) draw_ghost(renderer_, body(player));
   }
 }
 
-void Scene::draw_names(const Session& session) {
-  for (auto [id, player] : session.client().shown<net::Player>()) {
-    if (id == session.player_id() || player.dead) continue;
+void Scene::draw_names(const View& view) {
+  for (auto [id, player] : view.client.shown<net::Player>()) {
+    if (id == view.player || player.dead) continue;
     const auto point = renderer_.project({player.at.x, player.at.y, player.at.z + kPlayerHeight + 0.2F});
     if (!point || point->depth > 28 || !renderer_.uncovered(*point)) continue;
     const int scale = point->depth < 7 ? 2 : 1;

@@ -1,25 +1,19 @@
 #include "session.h"
 
 #include "counters.h"
-#include "figures.h"
 #include "movement.h"
 
 namespace cubes {
-namespace {
 
-// Forgets what is older than `life` seconds, and all but the `most` newest.
-template <class T>
-void grow_older(std::deque<Recent<T>>& list, float elapsed, float life, std::size_t most) {
-  for (Recent<T>& item : list) item.age += elapsed;
-  while (!list.empty() && (list.front().age > life || list.size() > most)) list.pop_front();
+Session::Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings)
+    : endpoint_(link_.to(host)), hello_{.name = name}, token_(token) {
+  apply(settings);
+  connect();
 }
 
-}  // namespace
-
-Session::Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings) {
-  apply(settings);
-  client_.set_token(token);
-  client_.connect(link_.to(host), net::Hello{.name = name});
+void Session::connect() {
+  client_.set_token(token_);
+  client_.connect(endpoint_, hello_);
 }
 
 void Session::apply(const Settings& settings) {
@@ -30,8 +24,15 @@ void Session::apply(const Settings& settings) {
 void Session::receive(rep::Time now, float elapsed) {
   client_.receive(now);
   net::dispatch(client_, *this);
-  grow_older(explosions_, elapsed, kExplosionLife, 64);
-  grow_older(kills_, elapsed, 6, 5);
+  // A host cannot serve a schema that is newer than its own, so the client tries again with that of the first release.
+  if (ending_ && ending_->code() == rep::Code::SchemaMismatch && !first_release_) {
+    first_release_ = true;
+    ending_.reset();
+    client_ = rep::Client(net::schema().accepted().front());
+    connect();
+  }
+  update(client_, elapsed);
+  kill_cam_.update(now, elapsed);
   grow_older(toasts_, elapsed, 2, 3);
   count_down(pain_, 2 * elapsed);
 }
@@ -68,21 +69,23 @@ rep::Id<net::Player> Session::player_id() const {
   return seat != nullptr ? seat->player : rep::Id<net::Player>{};
 }
 
-// The first download is complete, so the client builds the level and asks for a player.
-void Session::on(rep::Ready /*ready*/) {
-  for (auto [id, info] : client_.latest<net::GameInfo>()) landscape_.generate(info.seed);
-  for (auto [id, modifications] : client_.latest<net::Modifications>()) landscape_.apply(modifications);
-  client_.send(net::AddController{});
-}
-
 void Session::on(rep::Changed<net::Player> player) {
   if (client_.owns(player.id) && player->health < player.before.health) pain_ = 1;
 }
 
 void Session::on(const net::Died& died) {
-  const std::string victim = died.victim_name.str();
-  const std::string killer = died.killer_name.str();
-  kills_.push_back({killer == victim ? victim + " blew up" : killer + " got " + victim});
+  Scenery::on(died);
+  if (died.victim != player_id() || first_release_) return;
+  ask(net::AskKillCam{.victim = died.victim.bits});
+  kill_cam_.expect();
+}
+
+void Session::on(rep::Outcome<net::AskKillCam> outcome) {
+  if (!outcome.accepted()) kill_cam_.stop();
+}
+
+void Session::on(rep::Outcome<net::AddController> outcome) {
+  spectating_ = outcome.refusal == net::Refusal::TooManyControllers;
 }
 
 void Session::toast(const char* text) {

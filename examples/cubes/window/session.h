@@ -1,5 +1,5 @@
 // The client's side of Cubes. It joins the host, handles the client's notices, and predicts the player. It also
-// remembers recent explosions, kills and messages for as long as they are on the screen.
+// asks for a kill-cam when the player dies, and remembers recent messages for as long as they are on the screen.
 //
 // Each frame calls receive() and then step(), and draws afterwards.
 #pragma once
@@ -11,21 +11,13 @@
 #include <replicate/client.h>
 #include <replicate/simulator.h>
 
-#include "landscape.h"
+#include "kill_cam.h"
+#include "scenery.h"
 #include "settings.h"
 
 namespace cubes {
 
-namespace rep = replicate;
-
-template <class T>
-struct Recent {
-  T value;
-  // How long ago it happened, in seconds.
-  float age = 0;
-};
-
-class Session {
+class Session : public Scenery {
  public:
   Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings);
 
@@ -49,28 +41,29 @@ class Session {
   }
 
   const rep::Client& client() const { return client_; }
-  Landscape& landscape() { return landscape_; }
-  const Level& level() const { return landscape_.level(); }
+  KillCam& kill_cam() { return kill_cam_; }
+  // Whether the host has no seat for this client, and only lets it watch.
+  bool spectating() const { return spectating_; }
   // This client's controller and player, as they should be drawn. Each is null until the host has let this client play.
   const net::PlayerController* controller() const { return client_.shown(controller_); }
   const net::Player* player() const { return client_.shown(player_id()); }
   rep::Id<net::Player> player_id() const;
 
-  const std::deque<Recent<net::Explosion>>& explosions() const { return explosions_; }
-  const std::deque<Recent<std::string>>& kills() const { return kills_; }
   const std::deque<Recent<std::string>>& toasts() const { return toasts_; }
   // Is 1 when the player has just been hurt, and fades to 0.
   float pain() const { return pain_; }
   // Why the connection ended, once it has.
   const std::optional<rep::Error>& ending() const { return ending_; }
 
-  void on(rep::Ready ready);
+  using Scenery::on;
+  void on(rep::Ready /*ready*/) { client_.send(net::AddController{}); }
   void on(const rep::Disconnected& disconnected) { ending_ = disconnected.error; }
   void on(rep::Appeared<net::PlayerController> appeared) { controller_ = appeared.id; }
-  void on(rep::Changed<net::Modifications> modifications) { landscape_.apply(*modifications); }
   void on(rep::Changed<net::Player> player);
-  void on(const net::Explosion& explosion) { explosions_.push_back({explosion}); }
   void on(const net::Died& died);
+  void on(const net::KillCam& kill_cam) { kill_cam_.start(kill_cam); }
+  void on(rep::Outcome<net::AskKillCam> outcome);
+  void on(rep::Outcome<net::AddController> outcome);
   template <rep::OfKind<rep::Kind::Request, rep::Kind::Command> T>
   void on(rep::Outcome<T> outcome) {
     if (outcome.refusal) toast(explain(*outcome.refusal));
@@ -78,14 +71,19 @@ class Session {
   }
 
  private:
+  void connect();
   static const char* explain(net::Refusal refusal);
 
   rep::SimulatedLink link_;
+  rep::Endpoint endpoint_;
+  net::Hello hello_;
+  std::string token_;
   rep::Client client_{net::schema()};
-  Landscape landscape_;
+  // Whether the host runs the first release, which has no kill-cam.
+  bool first_release_ = false;
+  bool spectating_ = false;
+  KillCam kill_cam_;
   rep::Id<net::PlayerController> controller_;
-  std::deque<Recent<net::Explosion>> explosions_;
-  std::deque<Recent<std::string>> kills_;
   std::deque<Recent<std::string>> toasts_;
   float pain_ = 0;
   std::optional<rep::Error> ending_;

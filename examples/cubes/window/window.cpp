@@ -33,6 +33,13 @@ Surface surface_of(Canvas& canvas) {
   return surface;
 }
 
+// Returns the largest part of a window that has the canvas's shape.
+SDL_Rect place_of_canvas(int window_width, int window_height) {
+  const int width = std::min(window_width, window_height * Canvas::kWidth / Canvas::kHeight);
+  const int height = width * Canvas::kHeight / Canvas::kWidth;
+  return {(window_width - width) / 2, (window_height - height) / 2, width, height};
+}
+
 void change_setting(Settings& settings, SDL_Scancode key) {
   const auto add_lag = [&](replicate::Time more) {
     settings.lag = std::clamp<replicate::Time>(settings.lag + more, 0s, kMostLag);
@@ -80,6 +87,7 @@ struct Events {
 
   bool held(SDL_Scancode key) const { return pressed[key] || SDL_GetKeyboardState(nullptr)[key] != 0; }
   float axis(SDL_Scancode more, SDL_Scancode less) const { return (held(more) ? 1.0F : 0) - (held(less) ? 1.0F : 0); }
+  int nudge(SDL_Scancode more, SDL_Scancode less) const { return (pressed[more] ? 1 : 0) - (pressed[less] ? 1 : 0); }
 };
 
 }  // namespace
@@ -105,9 +113,36 @@ void Window::Closer::operator()(SDL_Window* window) const {
   SDL_Quit();
 }
 
-Pad read_pad(Settings& settings, float elapsed) {
+bool Window::drag(const SDL_Event& event, const Rect& time_bar) {
+  const bool pressed = event.type == SDL_MOUSEBUTTONDOWN && SDL_GetRelativeMouseMode() == SDL_FALSE;
+  if (event.type == SDL_MOUSEBUTTONUP) dragging_ = false;
+  if (!pressed && !(dragging_ && event.type == SDL_MOUSEMOTION)) return false;
+
+  int width = 0;
+  int height = 0;
+  SDL_GetWindowSize(window_.get(), &width, &height);
+  const SDL_Rect place = place_of_canvas(width, height);
+  if (place.w == 0) return false;
+  const int x = ((pressed ? event.button.x : event.motion.x) - place.x) * Canvas::kWidth / place.w;
+  if (pressed) {
+    // The bar is thin, so a click near it counts too.
+    const int y = (event.button.y - place.y) * Canvas::kWidth / place.w;
+    dragging_ = y >= time_bar.y - time_bar.height && y < time_bar.y + 2 * time_bar.height;
+  }
+  dragged_to_ = std::clamp(static_cast<float>(x - time_bar.x) / static_cast<float>(time_bar.width), 0.0F, 1.0F);
+  return dragging_;
+}
+
+Pad Window::read_pad(Settings& settings, float elapsed, const std::optional<Rect>& time_bar) {
   Events events;
-  for (SDL_Event event; SDL_PollEvent(&event) != 0;) events.take(event, settings);
+  bool dragged = false;
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    if (time_bar && drag(event, *time_bar)) {
+      dragged = true;
+    } else {
+      events.take(event, settings);
+    }
+  }
   const float swing = kRadiansPerSecond * elapsed;
   return {.walk = {events.axis(SDL_SCANCODE_W, SDL_SCANCODE_S), events.axis(SDL_SCANCODE_A, SDL_SCANCODE_D)},
           .turn = events.axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) * swing - events.mouse_x * kRadiansPerPixel,
@@ -117,16 +152,21 @@ Pad read_pad(Settings& settings, float elapsed) {
           .build = events.held(SDL_SCANCODE_B) || (events.clicked & SDL_BUTTON_RMASK) != 0,
           .dig = events.held(SDL_SCANCODE_X) || (events.clicked & SDL_BUTTON_MMASK) != 0,
           .pick_up = events.pressed[SDL_SCANCODE_E],
-          .quit = events.quit};
+          .quit = events.quit,
+          .next_player = events.pressed[SDL_SCANCODE_TAB],
+          .free_camera = events.pressed[SDL_SCANCODE_C],
+          .pause = events.pressed[SDL_SCANCODE_SPACE],
+          .restart = events.pressed[SDL_SCANCODE_HOME],
+          .speed = events.nudge(SDL_SCANCODE_EQUALS, SDL_SCANCODE_MINUS),
+          .jump_in_time = events.nudge(SDL_SCANCODE_PERIOD, SDL_SCANCODE_COMMA),
+          .time_bar = dragged || dragging_ ? std::optional(dragged_to_) : std::nullopt};
 }
 
 void Window::show(Canvas& canvas) {
   SDL_Surface* screen = SDL_GetWindowSurface(window_.get());
   if (screen == nullptr) fail("cannot draw in the window");
-  const int width = std::min(screen->w, screen->h * Canvas::kWidth / Canvas::kHeight);
-  const int height = width * Canvas::kHeight / Canvas::kWidth;
-  SDL_Rect place{(screen->w - width) / 2, (screen->h - height) / 2, width, height};
-  if (width != screen->w || height != screen->h) SDL_FillRect(screen, nullptr, 0);
+  SDL_Rect place = place_of_canvas(screen->w, screen->h);
+  if (place.w != screen->w || place.h != screen->h) SDL_FillRect(screen, nullptr, 0);
   SDL_BlitScaled(surface_of(canvas).get(), nullptr, screen, &place);
   SDL_UpdateWindowSurface(window_.get());
 }

@@ -7,7 +7,9 @@ string(REGEX REPLACE "(enum Species[^}]*) }" "\\1, Wolf }" text "${text}")
 string(REGEX REPLACE "(table Thing [^}]*)}" "\\1  age: uint;\n}" text "${text}")
 string(APPEND text "\ntable Almanac (object, audience: \"everyone\") { wind: uint; }\n")
 file(CONFIGURE OUTPUT cubes.fbs CONTENT "${text}" @ONLY)
-replicate_add_schema(patched_cubes_net SCHEMA ${CMAKE_CURRENT_BINARY_DIR}/cubes.fbs)
+configure_file(${cubes}/kill_cam.fbs kill_cam.fbs COPYONLY)
+replicate_add_schema(patched_cubes_net
+  SCHEMA ${CMAKE_CURRENT_BINARY_DIR}/cubes.fbs ${CMAKE_CURRENT_BINARY_DIR}/kill_cam.fbs)
 
 set(sources)
 foreach(library cubes_rules cubes_host)

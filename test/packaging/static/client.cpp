@@ -28,6 +28,7 @@ struct Game {
   void on(rep::Ready /*ready*/) { client.send(net::AddController{}); }
   void on(const rep::Outcome<net::Fire>& /*outcome*/) { answered = true; }
   static void on(const net::Died& /*event*/) {}
+  static void on(const net::KillCam& /*event*/) {}
   static void on(const net::Explosion& /*effect*/) {}
   void on(const rep::Disconnected& notice) {
     std::fprintf(stderr, "%s\n", notice.error.message().c_str());

@@ -5,7 +5,9 @@
 #include <chrono>
 #include <cmath>
 #include <deque>
+#include <functional>
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -20,13 +22,35 @@
 
 namespace cubes {
 
+// The first of six cells of air in a row along x, on level sand.
+inline Coord find_beach(const Level& level) {
+  for (int y = 10; y < Level::kWidth; ++y) {
+    int row = 0;
+    for (int x = 10; x < Level::kWidth; ++x) {
+      const int z = kSeaLevel + 1;
+      row = level.surface(x, y) == z && level.at({x, y, z - 1}) == net::Material::Sand ? row + 1 : 0;
+      if (row == 6) return {x - 5, y, z};
+    }
+  }
+  throw std::runtime_error("the level has no beach");
+}
+
+inline net::Position middle_of_floor(const Coord& cell) {
+  const Box box = Box::around(cell);
+  return {box.centre()[0], box.centre()[1], box.low[2]};
+}
+
 // A client that builds its own level, as one with a window would, and remembers what it was told.
 struct Guest {
-  rep::Client client{net::schema()};
+  explicit Guest(const rep::Schema& schema) : client(schema) {}
+
+  rep::Client client;
   Level level;
   // The outcome of each request and command: "Accepted", a refusal's name, or "Unanswered".
   std::map<rep::Ticket, std::string> outcomes;
   std::vector<net::Explosion> explosions;
+  // The killer and the clip of each kill-cam.
+  std::vector<std::pair<rep::Id<net::Player>, std::vector<std::uint8_t>>> kill_cams;
   // The names of the killer and the victim of each death.
   std::vector<std::pair<std::string, std::string>> deaths;
   // The first controller, once it has arrived.
@@ -50,6 +74,9 @@ struct Guest {
     if (!controller) controller = appeared.id;
   }
   void on(const net::Explosion& explosion) { explosions.push_back(explosion); }
+  void on(const net::KillCam& kill_cam) {
+    kill_cams.push_back({{kill_cam.killer}, {kill_cam.clip.begin(), kill_cam.clip.end()}});
+  }
   void on(const net::Died& died) { deaths.emplace_back(died.killer_name.str(), died.victim_name.str()); }
   template <rep::OfKind<rep::Kind::Request, rep::Kind::Command> T>
   void on(rep::Outcome<T> outcome) {
@@ -61,12 +88,16 @@ struct Guest {
 
 class Match {
  public:
-  explicit Match(const Options& options = {}) : game(host.world(), options) {}
+  // The host and its guests have `schema`. If a save is given, the world is loaded from it.
+  explicit Match(const Options& options = {}, const rep::Schema& schema = net::schema(),
+                 std::span<const std::uint8_t> save = {})
+      : host(schema, Game::config), game(load(save), options), schema_(schema) {}
 
   void tick() {
     host.receive(clock_.advance(kTick));
     for (const rep::Step step : host.steps()) game.step(step);
     host.flush();
+    if (each_tick) each_tick(clock_.now());
     for (Guest& guest : guests) {
       guest.client.receive(clock_.now());
       net::dispatch(guest.client, guest);
@@ -89,7 +120,7 @@ class Match {
   }
 
   Guest& connect(const rep::Endpoint& endpoint, const char* name = "") {
-    Guest& guest = guests.emplace_back();
+    Guest& guest = guests.emplace_back(schema_);
     guest.client.connect(endpoint, net::Hello{.name = name});
     return guest;
   }
@@ -115,14 +146,23 @@ class Match {
     return guest.outcomes[ticket];
   }
 
-  rep::Host host{net::schema(), Game::config};
+  rep::Host host;
   rep::World world = host.world();
   Game game;
   std::deque<Guest> guests;
+  // Runs the frames of whatever else a test has, after the host's.
+  std::function<void(rep::Time)> each_tick;
 
  private:
+  rep::World load(std::span<const std::uint8_t> save) {
+    if (const rep::Error error = save.empty() ? rep::Error() : host.load(save))
+      throw std::runtime_error(error.message());
+    return world;
+  }
+
   static constexpr rep::Time kTick = rep::Time(std::chrono::seconds(1)) / Game::config.tick_rate;
 
+  rep::Schema schema_;
   rep::VirtualClock clock_;
 };
 

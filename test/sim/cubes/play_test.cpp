@@ -22,25 +22,10 @@ class CubesPlay : public testing::Test, public Match {
  protected:
   CubesPlay() {
     for (auto [id, thing] : world.all<net::Thing>()) world.destroy(id);
-    const Coord beach = find_beach();
-    const Box cell = Box::around(beach);
-    spot = {cell.centre()[0], cell.centre()[1], cell.low[2]};
+    spot = middle_of_floor(find_beach(game.level()));
     world.edit(ann.player())->at = spot;
     world.edit(bob.player())->at = {spot.x + 4, spot.y, spot.z};
     run(0.5F);
-  }
-
-  // The first of six cells of air in a row along x, on level sand.
-  Coord find_beach() const {
-    for (int y = 10; y < Level::kWidth; ++y) {
-      int row = 0;
-      for (int x = 10; x < Level::kWidth; ++x) {
-        const int z = kSeaLevel + 1;
-        row = game.level().surface(x, y) == z && game.level().at({x, y, z - 1}) == Material::Sand ? row + 1 : 0;
-        if (row == 6) return {x - 5, y, z};
-      }
-    }
-    throw std::runtime_error("the level has no beach");
   }
 
   Coord from_ann(int x, int y, int z) const {

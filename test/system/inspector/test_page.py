@@ -255,9 +255,10 @@ class OlderSchemas(Browser):
         self.start_client("bots", self.server, "--count", 2, "--schema", older)
         self.start_client("bots", self.server, "--count", 3)
         self.wait_for_clients(5)
-        short = self.api("status")["schemas"][1]["fingerprint"][:8]
+        # The module itself accepts the schema of Cubes' first release.
+        _, released, short = (schema["fingerprint"][:8] for schema in self.api("status")["schemas"])
         self.open()
-        self.see("#schemas button", f"^current: 3\n{short}: 2$")
+        self.see("#schemas button", f"^current: 3\n{released}: 0\n{short}: 2$")
         self.shoot("older-schemas")
         self.click("#schemas button", short)
         self.until("two rows", lambda: len(self.texts("#clients tr")) == 2)

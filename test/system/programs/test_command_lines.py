@@ -7,7 +7,7 @@ from harness import SOURCE, EndToEnd, address_of
 PROGRAMS = ("replicate-server", "replicate-client", "replicate-gen", "replicate-bench", "lockstep")
 CLIENT_COMMANDS = ("watch", "bots")
 COMMANDS = [(program,) for program in PROGRAMS] + [("replicate-client", name) for name in (*CLIENT_COMMANDS, "compare")]
-COMMANDS += [("replicate-server", "keygen")]
+COMMANDS += [("replicate-server", "keygen"), ("replicate-client", "play")]
 FAILURE = 1
 WRONG_USAGE = 2
 
@@ -42,7 +42,8 @@ class CommandLines(EndToEnd):
         self.assert_fails(server, FAILURE, "absent.so")
 
     def test_a_bad_argument_for_the_game(self):
-        for arguments in (["--seed"], ["--seed", "-1"], ["--modifications", "999999"], ["--colour", "red"]):
+        for arguments in (["--seed"], ["--seed", "-1"], ["--modifications", "999999"], ["--colour", "red"],
+                          ["--delay", "5"], ["--spectators", "nowhere"], ["--delay", "601"]):
             with self.subTest(arguments):
                 server = self.start("replicate-server", "--listen", "127.0.0.1:0", "--", *arguments)
                 self.assert_fails(server, FAILURE, arguments[0])

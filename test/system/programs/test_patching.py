@@ -78,8 +78,9 @@ class Server(EndToEnd):
         port = http_port(server)
 
         schemas = json.loads(ask(port, "/api/status").text)["schemas"]
-        self.assertEqual([schema["clients"] for schema in schemas], [1, 2, 0])
-        own, older, _ = (schema["fingerprint"] for schema in schemas)
+        # The module itself accepts the schema of Cubes' first release, which is listed second.
+        self.assertEqual([schema["clients"] for schema in schemas], [1, 0, 2, 0])
+        own, _, older, _ = (schema["fingerprint"] for schema in schemas)
         self.assertIn(f"accepting clients that have the older schema {older}", server.err)
         self.assertCountEqual([client["schema"] for client in json.loads(ask(port, "/api/clients").text)["clients"]],
                               [own, older, older])

@@ -25,7 +25,9 @@ class Window(EndToEnd):
         game.wait_for("playing as Ann")
         self.leave(game)
         self.assertNotIn("listening", game.err)
+        self.assert_shows_an_island(path)
 
+    def assert_shows_an_island(self, path):
         picture = path.read_bytes()
         (start,) = struct.unpack_from("<I", picture, 10)
         self.assertEqual(struct.unpack_from("<iiHH", picture, 18), (960, 540, 1, 24))
@@ -49,6 +51,35 @@ class Window(EndToEnd):
         self.leave(game)
         self.assertRegex(game.out, r"^[1-9]\d* frames, [1-9]\d* steps")
 
+    def test_a_recording_is_shown_from_a_free_camera_and_in_a_players_view(self):
+        recording = self.folder / "match.rec"
+        server = self.start_server("--record", recording)
+        bot = self.start_client("bots", server)
+        self.start_client("watch", server).wait_for(r"appeared cubes\.Player ")
+        self.assertEqual(server.stop()["joined"], 2)
+        bot.finish()
+        player = self.start("replicate-client", "play", recording, "--seek", 10**6, "--speed", 0)
+        last = player.wait_for(r"stopped at tick (\d+)").group(1)
+
+        pictures = [self.folder / f"{number}.bmp" for number in range(3)]
+        for view, picture in zip(([], ["--player", 1], ["--player", 2]), pictures):
+            game = self.start("cubes", "--play", recording, "--seek", last, "--speed", 0, *view, "--seconds", 1,
+                              "--screenshot", picture)
+            self.assertEqual(game.wait(), 0, game)
+            self.assertRegex(game.out, rf"^[1-9]\d* frames, stopped at tick {last}$")
+        self.assert_shows_an_island(pictures[0])
+        self.assertEqual(len({picture.read_bytes() for picture in pictures}), 3)
+
+    def test_a_spectator_watches_the_delayed_feed(self):
+        path = self.folder / "last.bmp"
+        server = self.start_server("--", "--spectators", "127.0.0.1:0", "--delay", 1)
+        game = self.start("cubes", "--join", server.wait_for(r"can join at (\S+)\n").group(1), "--screenshot", path)
+        game.wait_for("watching as a spectator")
+        self.assertEqual(server.stop()["joined"], 0)
+        self.assertEqual(game.wait(), 0, game)
+        self.assertIn("the game is over", game.err)
+        self.assert_shows_an_island(path)
+
     def test_the_demo_opens_a_window_where_there_is_a_display(self):
         os.environ["DISPLAY"] = "unused-by-the-dummy-driver"
         demo = self.start(SOURCE / "examples/cubes/demo.sh", BIN, "--seconds", 6)
@@ -61,11 +92,17 @@ class Window(EndToEnd):
         self.assert_fails(self.start("cubes", "--listen", "127.0.0.1:0"), 2, "--listen needs --host")
         self.assert_fails(self.start("cubes", "--loss", 2), 2, "--loss")
         self.assert_fails(self.start("cubes", "--name", "n" * 25), 2, "--name")
+        self.assert_fails(self.start("cubes", "--play", "match.rec", "--host"), 2, "--play cannot")
+        self.assert_fails(self.start("cubes", "--seek", 5), 2, "need --play")
 
     def test_failures_name_their_cause(self):
         _, taken = self.hold_socket()
         self.assert_fails(self.start("cubes", "--host", "--listen", taken), 1, taken)
         self.assert_fails(self.start("cubes", "--join", taken), 1, taken)
+        self.assert_fails(self.start("cubes", "--play", self.folder / "absent.rec"), 1, "absent.rec")
+        foreign = self.folder / "foreign.rec"
+        self.start_server("--game", BIN.parent / "lib/survival_game.so", "--record", foreign, "--seconds", 0.2).finish()
+        self.assert_fails(self.start("cubes", "--play", foreign), 1, "cannot play.*schema")
         game = self.start("cubes", "--seconds", 0.1, "--screenshot", self.folder / "missing/last.bmp")
         self.assertEqual(game.wait(), 1, game)
         self.assertIn("cannot write", game.err)
