@@ -103,7 +103,9 @@ class PythonClient(EndToEnd):
         self.assertEqual(server.stop()["joined"], 1)
 
     def test_it_says_why_it_was_turned_away(self):
-        right, self.fingerprint = self.fingerprint, "0" * 16
+        # The host names its own schema, which has more than the cubes.fbs that it accepts.
+        generator = self.start("replicate-gen", CUBES, CUBES.with_name("kill_cam.fbs"), "-o", self.generated)
+        right, self.fingerprint = generator.wait_for(r"fingerprint ([0-9a-f]{16})$").group(1), "0" * 16
         self.assert_fails(self.start_python(self.start_server()), 1, rf"host's fingerprint is {right}.*\(code 6\)")
         self.assert_fails(self.start_python(self.start_server("--plain")), 1, r"\(code 18\)")
 
