@@ -178,6 +178,15 @@ TEST_F(Traveler, ReportsProgressFromZeroUntilItHoldsTheLevel) {
   EXPECT_THAT(player.held_when_ready, ElementsAre(level));
 }
 
+TEST_F(Traveler, FindsTheChildrenOfAParentThatStayedInView) {
+  const auto moon = spawn<Thing>(rep::all_spaces);
+  const auto crater = spawn(kCave, Thing{.at = {400, 0}, .parent = moon});
+  Player& player = join();
+  travel(player, kCave);
+  run();
+  EXPECT_THAT(player.shown(), testing::UnorderedElementsAre(moon, crater));
+}
+
 TEST_F(Traveler, DropsAnEffectThatComesLateFromTheOldSpace) {
   Player& player = join();
   player.link.set_filter([](const rep::SimulatedPacket& packet) {
