@@ -79,6 +79,8 @@ class Grid {
   bool needs_new_anchor(const GridEntry& entry) const {
     return distance_squared(entry.at, entry.anchor) > slack_squared_;
   }
+  // For `needs_new_anchor`, among so many grids that they do not all stay in the processor's cache.
+  void prefetch_slack() const { prefetch_memory(&slack_squared_); }
   // The object must need a new anchor.
   Position next_anchor(const GridEntry& entry) const;
   // Moves an object's anchor within its cell. Workers may call it at once, for different objects. Returns false, and

@@ -7,7 +7,7 @@ namespace replicate::impl {
 namespace {
 
 // The other spaces take turns at being tidied, so that many small ones cost no more than one large one.
-constexpr std::uint32_t kStepsBetweenTurns = 16;
+constexpr std::uint32_t kStepsBetweenTurns = 32;
 // However few objects a grid has, so many are tidied at a time.
 constexpr std::size_t kLeastTidiedInFirst = 64;
 constexpr std::size_t kLeastTidiedInOthers = 4;

@@ -121,6 +121,7 @@ class SpatialIndex {
   void prefetch(Index object) const {
     prefetch_memory(entries_.find(object));
     store_->prefetch_entry(object);
+    if (object < placements_.size() && placements_[object].grid != nullptr) placements_[object].grid->prefetch_slack();
   }
   // Appends the connections that are in range of a message at this position. The radius is the type's, or else each
   // viewpoint's. A connection may be listed more than once. The space may be REP_ALL_SPACES.
