@@ -23,7 +23,7 @@ std::atomic<int> terminations{0};
 // Only the third signal kills the program. Two may be a single request to stop, because `timeout` and some supervisors
 // signal both the process and its group.
 void on_signal(int number) {
-  ++(number == SIGINT ? interrupts : terminations);
+  ++(number == SIGTERM ? terminations : interrupts);
   if (interrupts + terminations < 3) return;
   std::signal(number, SIG_DFL);
   std::raise(number);
@@ -62,6 +62,12 @@ void sleep_until(Time moment) { std::this_thread::sleep_for(moment - now()); }
 void catch_stop_signals() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
+}
+
+void catch_hangup() {
+#ifndef _WIN32
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+#endif
 }
 
 StopCondition::StopCondition(std::optional<Time> length) : length_(length) { catch_stop_signals(); }

@@ -39,6 +39,8 @@ inline double in_ms(Time time) { return std::chrono::duration<double, std::milli
 
 // Makes SIGINT and SIGTERM end a StopCondition rather than the process. StopCondition's constructor calls this too.
 void catch_stop_signals();
+// Makes SIGHUP count as SIGINT, unless it is ignored, as under nohup.
+void catch_hangup();
 
 // Says when a run is over: after its length, or on SIGINT or SIGTERM. A third signal kills a program that is stuck.
 class StopCondition {

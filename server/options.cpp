@@ -1,6 +1,8 @@
 #include "server/options.h"
 
+#include <filesystem>
 #include <limits>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -21,6 +23,23 @@ Exit status: 0 after a clean stop, 1 for a failure, 2 for wrong usage.)";
 constexpr const char* kDefaultAddress = "127.0.0.1:7777";
 constexpr std::uint64_t kMostThreads = 256;
 constexpr Time kDefaultTimeToJoin = std::chrono::seconds(60);
+
+// Each of these files is replaced, so two options must not name one.
+void check_files_differ(const Options& options) {
+  std::map<std::filesystem::path, std::string> named;
+  const auto add = [&](const std::string& option, const std::optional<std::string>& path, const char* suffix = "") {
+    if (!path) return;
+    std::error_code error;
+    std::filesystem::path file = std::filesystem::weakly_canonical(std::filesystem::absolute(*path, error), error);
+    if (error) file = *path;
+    const auto [earlier, added] = named.emplace(file += suffix, option);
+    if (!added) throw cli::UsageError(earlier->second + " and " + option + " name the same file");
+  };
+  add("--record", options.record);
+  add("--dump", options.dump);
+  add("--save", options.save);
+  add("--save", options.save, ".previous");
+}
 
 }  // namespace
 
@@ -74,6 +93,8 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   if (!line.parse(arguments)) return std::nullopt;
   if (options.listen.empty()) options.listen = {kDefaultAddress};
   if (options.save_every && !options.save) throw cli::UsageError("--save-every needs --save");
+  if (options.record && options.record->empty()) throw cli::UsageError("--record needs a file's name");
+  check_files_differ(options);
   return options;
 }
 

@@ -49,21 +49,6 @@ void keep_earlier_recording(const std::string& path) {
 
 }  // namespace
 
-void check_record_path(const Options& options) {
-  if (!options.record) return;
-  if (options.record->empty()) throw cli::UsageError("--record needs a file's name");
-  const auto resolved = [](const std::string& path) {
-    std::error_code error;
-    const fs::path result = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? fs::path(path) : result;
-  };
-  const fs::path record = resolved(*options.record);
-  if (options.dump && resolved(*options.dump) == record)
-    throw cli::UsageError("--record and --dump name the same file");
-  if (options.save && resolved(*options.save) == record)
-    throw cli::UsageError("--record and --save name the same file");
-}
-
 Recorder start_recording(World world, const Options& options) {
   Recorder recorder;
   if (!options.record) return recorder;

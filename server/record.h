@@ -7,9 +7,6 @@
 
 namespace replicate::server {
 
-// Throws UsageError if another option would write to the same file.
-void check_record_path(const Options& options);
-
 // Returns a recorder that is not started, unless the options ask for one. A recording that is at the path already is
 // first renamed, as from match.rec to match.1.rec. Throws if any other file is there, or if the path cannot be written.
 Recorder start_recording(World world, const Options& options);

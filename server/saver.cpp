@@ -39,6 +39,7 @@ Saver::Saver(Host& host, std::string path, std::optional<Time> every)
   load(host);
   // A limit on the size of files must fail the save, and not end the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  cli::catch_hangup();
   due_at_ = cli::now() + every_;
   thread_ = start_threads("the thread for --save",
                           [&] { return std::jthread([this](const std::stop_token& stop) { write_saves(stop); }); });
@@ -66,7 +67,7 @@ void Saver::load(Host& host) const {
   }
   if (const Error error = host.load(path_)) {
     const std::string advice = fmt::format("; the save before it is \"{}\", which you may copy over it", previous);
-    throw std::runtime_error(error.message() + (has_previous ? advice : ""));
+    throw std::runtime_error(error.message() + (has_previous && error.code() == REP_INVALID ? advice : ""));
   }
   cli::log(fmt::format("loaded \"{}\": tick {}, {} objects", path_, world_.tick(), world_.count()));
 }

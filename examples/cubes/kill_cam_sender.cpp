@@ -48,7 +48,7 @@ void KillCamSender::send(const Death& death) {
                       .last_tick = death.tick + kTicksAfter,
                       .player = death.killer_connection,
                       .allow = allow});
-  if (clip.size() > kLargestClip) return;
+  if (clip.empty() || clip.size() > kLargestClip) return;
   world_.send(world_.owner(death.victim), net::KillCam{.killer = death.killer.bits, .clip = clip});
 }
 

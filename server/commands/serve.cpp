@@ -128,7 +128,6 @@ HostStats run_game(TickLoop& loop, Host& host, const Controls& controls, const S
 // Each part is declared before those that use it, so that it outlives them. Everything that can fail comes before the
 // lines that say that the server is running.
 void serve(const Options& options) {
-  check_record_path(options);
   Encryption encryption = cli::read_keys(options.keys);
   // The library would make a key too, but would log it before the start is known to succeed.
   if (!encryption.plain && !encryption.key) encryption.key = generate_key();

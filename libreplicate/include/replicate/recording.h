@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,8 +28,9 @@ struct ClipOptions {
   // Ticks that are not in memory are left out. A `last_tick` of 0 is the newest.
   Tick first_tick = 0;
   Tick last_tick = 0;
-  // The clip has the objects and messages that this player was sent, or without one, those of the space.
-  Connection player = {};
+  // The clip has the objects and messages that this player was sent, or without one, those of the space. For a null
+  // connection, such as the owner of a monster, the clip is empty.
+  std::optional<Connection> player = {};
   Space space = {};
   // By default a clip has only what is public, so that it can be shown to another player.
   bool with_private = false;
@@ -60,7 +62,8 @@ class Recorder {
   std::span<const std::uint8_t> clip(ClipOptions options) {
     auto raw = detail::sized<rep_clip_options>();
     raw.space = options.space.id;
-    raw.player = options.player.id;
+    if (options.player && !*options.player) return {};
+    raw.player = options.player.value_or(Connection()).id;
     raw.first_tick = options.first_tick;
     raw.last_tick = options.last_tick;
     raw.with_private = options.with_private;

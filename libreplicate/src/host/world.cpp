@@ -45,7 +45,7 @@ rep_world::rep_world(const rep_schema& given, const rep_host_config* config)
       stamp(std::max<Stamp>(tick & kLastStamp, kFirstStamp)),
       workers_(settings.workers.count()),
       has_movable_(std::ranges::any_of(type_codecs, [](const TypeCodec& each) { return !each.movable.empty(); })) {
-  connections.on_welcome([this](Connection& connection) { users.claim(connection); });
+  connections.on_register([this](Connection& connection) { users.claim(connection); });
 }
 
 rep_world::~rep_world() {
@@ -90,7 +90,7 @@ void rep_world::end_step() {
   history.end_step();
   release_connections();
   users.destroy_unclaimable();
-  commit(true);
+  commit(moves_children);
   if (tick % kTicksBetweenTrims == 0) trim();
 }
 
@@ -125,6 +125,7 @@ void rep_world::commit(bool move_children) {
   if (settings.config.check_edits) check_edits();
   tracker.end_step();
   for (Projection* projection : projections_) projection->end_step();
+  place_destroyed();
   for (WorldObserver* observer : observers) observer->end_edits();
   remove_destroyed();
   update_projections();
@@ -137,15 +138,19 @@ void rep_world::commit(bool move_children) {
   router.seal();
 }
 
-void rep_world::remove_destroyed() {
+// Who is given an object's last values depends on where it ended.
+void rep_world::place_destroyed() {
   if (store.destroyed().empty()) return;
-  // Who is given an object's last values depends on where it ended.
   SpatialIndex::Moves& moves = workers_.front().moves;
   for (const Index object : store.destroyed()) {
     if (store.committed(object) && attachments.parent(store.type(object), store.value(object)) == kNoIndex)
       spatial_index.move(object, store.value(object), moves);
   }
   spatial_index.finish_moves(moves);
+}
+
+void rep_world::remove_destroyed() {
+  if (store.destroyed().empty()) return;
   for (const Index object : store.destroyed()) {
     if (!store.committed(object) || visibility[object].watchers.empty()) continue;
     tracker.commit_destroyed(object);

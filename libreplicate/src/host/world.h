@@ -71,6 +71,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   bool in_step = false;
   bool paused = false;
   bool loaded = false;
+  bool moves_children = true;  // A new child moves to its parent's space. A feed gives every space itself.
   replicate::impl::Buffer save_data;
   std::string json;  // The text that rep_world_json returned last.
 
@@ -89,6 +90,7 @@ struct rep_world final : replicate::impl::SharedWorld {
   void post_commit(replicate::impl::Index object, const replicate::impl::Changes& changes);
   void wake_watchers();
   void round_predicted(replicate::impl::Index object);
+  void place_destroyed();
   void remove_destroyed();
   void check_edits();
   void update_projections();

@@ -11,6 +11,9 @@
 namespace replicate::impl {
 namespace {
 
+// A clip knows only whether an object is on its player's team, and so has this one team.
+constexpr rep_team kPlayersTeam = 1;
+
 class ClipWriter final : public Viewer::Target {
  public:
   ClipWriter(const std::vector<TypeCodec>& type_codecs, const Perspective& perspective)
@@ -61,8 +64,8 @@ class ClipWriter final : public Viewer::Target {
       if (changes.access != FieldAccess::Host) writer_.note_change(copy.slot);
     }
     // These rules make a playback show the object as it is shown here.
-    writer_.set_rules(copy.slot, {sight.owned ? perspective_->player : 0,
-                                  sight.access == FieldAccess::Team ? object.rules.team : 0, REP_ALL_SPACES});
+    const rep_team team = sight.access == FieldAccess::Team ? kPlayersTeam : 0;
+    writer_.set_rules(copy.slot, {sight.owned ? perspective_->player : 0, team, REP_ALL_SPACES});
   }
 
   void remove(std::uint32_t slot, RecordedObject& object) override {
@@ -79,7 +82,7 @@ class ClipWriter final : public Viewer::Target {
 
   void write_player(const RecordedPlayer* given) {
     std::optional<RecordedPlayer> player;
-    if (given != nullptr) player = {perspective_->with_private ? given->team : 0, given->space};
+    if (given != nullptr) player = {kPlayersTeam, given->space};
     if (std::exchange(player_, player) != player)
       FrameWriter::write_player(out_, perspective_->player, player ? &*player : nullptr);
   }

@@ -8,23 +8,26 @@ rep_feed::rep_feed(std::shared_ptr<Recording> recording, rep_world& world, Time 
     : recording_(std::move(recording)),
       world_(&world),
       delay_(static_cast<rep_tick>(std::ceil(seconds(delay) * world.settings.config.tick_rate))),
-      reader_(recording_, world.schema) {}
+      reader_(recording_, world.schema) {
+  world.moves_children = false;
+}
 
 // It takes one frame in each step, however unevenly they are recorded, unless it has fallen a second behind. Once the
-// recording has ended, it plays on to the end.
+// recording has ended, it plays on to the end at the same delay.
 void rep_feed::step() {
   if (!world_->in_step) fatal("a feed must be stepped within a step of its own host");
   if (world_->store.destroyed().empty()) freed_.clear();
   for (const std::uint32_t slot : std::exchange(waiting_, {})) put(slot);
   if (recording_->empty()) return;
   const rep_tick last = recording_->last_tick();
-  const rep_tick due = last - std::min(last, delay_);
-  if (reader_.tick() >= (recording_->closed ? last : due)) return;
+  const rep_tick present = last + (recording_->closed ? ++steps_since_close_ : 0);
+  const rep_tick due = std::min(present - std::min(present, delay_), last);
+  if (reader_.tick() >= due) return;
   if (reader_.tick() != 0 && reader_.has_next() && due <= reader_.tick() + world_->settings.config.tick_rate) {
     fatal_if(reader_.next());
     apply_frame();
-  } else if (due >= recording_->first_tick() || recording_->closed) {
-    jump_to(std::max(due, recording_->first_tick()));
+  } else if (due >= recording_->first_tick()) {
+    jump_to(due);
   }
 }
 

@@ -24,6 +24,7 @@ struct rep_feed {
   std::shared_ptr<replicate::impl::Recording> recording_;
   rep_world* world_;
   rep_tick delay_;
+  rep_tick steps_since_close_ = 0;
   replicate::impl::RecordingReader reader_;
   // An index stays taken until the end of the step that destroys its object. A new object that needs one of those waits
   // for the next step.

@@ -163,23 +163,18 @@ void FrameReader::read_message(BitReader& in) {
   message.body = in.get_bytes(in.get_number(kBodySizeOrder));
 }
 
-// A change to the watched player's team may change which fields it sees of any object, and its leaving ends its view.
 void FrameReader::read_players(BitReader& in) {
-  bool watched_changed = false;
+  watched_changed_ = false;
   while (in.get_bit() && in.ok()) {
     const rep_connection connection = read_wide(in);
-    watched_changed = watched_changed || connection == watched_;
+    if (connection == 0) in.fail();
+    watched_changed_ = watched_changed_ || connection == watched_;
     if (in.get_bit()) {
       players_[connection] = {in.get_number(0), in.get_number(0)};
     } else {
       players_.erase(connection);
+      if (connection == watched_) ++visit_;
     }
-  }
-  if (!watched_changed) return;
-  const bool present = players_.contains(watched_);
-  for (std::uint32_t slot = 0; slot < extent_; ++slot) {
-    if (const RecordedObject* object = find(slot); object != nullptr && object->in_view)
-      touch(in, slot)->in_view = present;
   }
 }
 
@@ -190,7 +185,7 @@ void FrameReader::read_sights(BitReader& in) {
     const std::uint32_t slot = in.get_number(kSlotOrder);
     const bool entered = in.get_bit();
     if (!watching || connection != watched_) continue;
-    if (RecordedObject* object = touch(in, slot)) object->in_view = entered;
+    if (RecordedObject* object = touch(in, slot)) object->viewed_in_ = entered ? visit_ : 0;
   }
 }
 

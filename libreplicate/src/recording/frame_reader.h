@@ -23,7 +23,6 @@ class RecordedObject {
 
   rep_id id;
   RecordedRules rules;
-  bool in_view = false;       // The watched player has it.
   Fate fate = Fate::Present;  // A removed object stays until the next frame, with its last values.
   // These three are for the last frame.
   bool touched = false;
@@ -34,6 +33,7 @@ class RecordedObject {
   friend class FrameReader;
 
   bool value_is_stale_ = true;
+  std::uint64_t viewed_in_ = 0;  // The watched player's visit in which it entered the view, unless it has left again.
   const RecordedType* type_;
   OwnedStruct value_;
   boost::container::small_vector<Word, 8> words_;
@@ -58,6 +58,9 @@ class FrameReader {
     return object != nullptr ? object->get() : nullptr;
   }
   const std::map<rep_connection, RecordedPlayer>& players() const { return players_; }
+  bool is_in_view(const RecordedObject& object) const { return object.viewed_in_ == visit_; }
+  // Whether the last frame told of the watched player. Its team may change what it sees of any object.
+  bool watched_changed() const { return watched_changed_; }
   // The slots of which the last frame told anything, and its messages. Those point into the frame's bytes.
   const std::vector<std::uint32_t>& touched() const { return touched_; }
   const std::vector<RecordedMessage>& messages() const { return messages_; }
@@ -80,6 +83,8 @@ class FrameReader {
   std::vector<RecordedType> types_;
   std::array<std::vector<const Type*>, 2> message_types_;  // The effects and the events, by Type::index.
   rep_connection watched_ = 0;
+  bool watched_changed_ = false;
+  std::uint64_t visit_ = 1;  // It rises when the watched player leaves, which so empties the view at no cost.
   PagedArray<std::unique_ptr<RecordedObject>, 256> objects_;
   std::uint32_t extent_ = 0;
   std::size_t memory_ = 0;  // Of the objects' structs.

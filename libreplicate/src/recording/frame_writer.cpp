@@ -118,7 +118,6 @@ void FrameWriter::write_objects(BitWriter& out, rep_tick tick, Stamp now) {
     distances.write(out, slot);
     out.put_bit(destroyed);
     objects_[slot] = {};
-    ruled_.reset(slot);
     slots_.give_back(slot);
   }
   Distances::end(out);

@@ -67,6 +67,7 @@ class Session final : public PlaybackSession, Viewer::Target {
     work_ = 0;
     Error error = std::exchange(playback_->must_seek, false) || !viewer_ ? seek() : play(elapsed);
     if (error) return error;
+    if (playback_->position >= static_cast<double>(status.tick)) pass_on_messages();
     status.shown_time = playback_->position;
     replicas_->show({now, playback_->position, 1, static_cast<double>(status.tick_rate)});
     return {};
@@ -75,6 +76,7 @@ class Session final : public PlaybackSession, Viewer::Target {
  private:
   Error seek() {
     const bool first = !viewer_;
+    messages_.clear();
     replicas_->clear(status.tick, REP_VANISH_OUT_OF_VIEW);
     playback_->position = std::floor(playback_->position);
     const auto tick = static_cast<rep_tick>(playback_->position);
@@ -86,7 +88,10 @@ class Session final : public PlaybackSession, Viewer::Target {
     replicas_->join(welcome, false);
     replicas_->playing_back = true;
     if (first) replicas_->notices.push({.kind = REP_CLIENT_NOTICE_CONNECTED, .tick = tick});
-    return show_frame(first);
+    if (Error error = show_frame(first)) return error;
+    // After a change of view alone, the game has had this tick's messages.
+    if (!std::exchange(playback_->moved, false) && !first) messages_.clear();
+    return {};
   }
 
   // The tick after the one that is shown is read too, so that there is a state to interpolate towards.
@@ -102,8 +107,12 @@ class Session final : public PlaybackSession, Viewer::Target {
     return {};
   }
 
+  void pass_on_messages() {
+    for (Notice& message : std::exchange(messages_, {})) replicas_->playout.add(std::move(message));
+  }
+
   Error show_frame(bool first = false) {
-    ++work_;
+    pass_on_messages();
     status.tick = reader_.tick();
     replicas_->note_packet({status.tick});
     // The old space's objects have left the view in an earlier tick.
@@ -112,7 +121,7 @@ class Session final : public PlaybackSession, Viewer::Target {
       replicas_->playout.flush();
       replicas_->notices.push({.kind = REP_CLIENT_NOTICE_TRAVELED, .tick = status.tick, .space = status.space});
     }
-    viewer_->show_frame(*this);
+    work_ += 1 + viewer_->show_frame(*this);
     if (first || traveled) replicas_->playout.add({.kind = REP_CLIENT_NOTICE_READY, .tick = status.tick});
     return std::exchange(error_, {});
   }
@@ -163,7 +172,6 @@ class Session final : public PlaybackSession, Viewer::Target {
     // Every tick is there. So an object stood still until the tick before its change, and is never extrapolated.
     update.hints = {.rests = true, .woke = 1, .teleported = object.teleported ? 1U : 0U};
     replicas_->apply(std::move(update), {status.tick});
-    ++work_;
   }
 
   void remove(std::uint32_t slot, RecordedObject& object) override {
@@ -182,7 +190,7 @@ class Session final : public PlaybackSession, Viewer::Target {
       error_ = playback_->recording->damaged(status.tick);
       return;
     }
-    replicas_->playout.add(
+    messages_.push_back(
         {.kind = REP_CLIENT_NOTICE_MESSAGE, .type = type, .tick = status.tick, .message = std::move(value)});
     ++work_;
   }
@@ -204,6 +212,8 @@ class Session final : public PlaybackSession, Viewer::Target {
   const std::vector<TypeCodec>* type_codecs_;
   std::uint32_t max_objects_;
   Replicas* replicas_;
+  // The messages of the last tick that was read. They wait here until it is reached, so that a seek can drop them.
+  std::vector<Notice> messages_;
   Time now_ = 0;
   std::size_t work_ = 0;
   Error error_;  // The first that the frame in hand has met.

@@ -20,6 +20,7 @@ struct Playback {
   rep_connection player;
   rep_space space;
   bool must_seek = false;                   // The position or the perspective has been set since the last receive.
+  bool moved = false;                       // The position has been set since then.
   const RecordingReader* reader = nullptr;  // That of the client that is being served, if any.
 };
 

@@ -58,7 +58,7 @@ void rep_playback_set_speed(rep_playback* playback, double speed) noexcept {
 void rep_playback_seek(rep_playback* playback, rep_tick tick) noexcept {
   Playback& state = shared(playback);
   state.position = static_cast<double>(std::clamp(tick, state.recording->first_tick(), state.recording->last_tick()));
-  state.must_seek = true;
+  state.must_seek = state.moved = true;
 }
 
 void rep_playback_view_space(rep_playback* playback, rep_space space) noexcept { view(shared(playback), 0, space); }

@@ -12,6 +12,9 @@ namespace {
 // that key frames take, and how much a seek must read.
 constexpr std::size_t kFrameBytesPerKeyByte = 8;
 constexpr std::size_t kLeastBytesBetweenKeys = 32 * std::size_t{1024};
+// A frame that is kept takes about this much memory besides its bytes, and only a later key frame lets it be dropped.
+constexpr std::size_t kKeptFrameOverhead = 96;
+constexpr int kMostAncestors = 32;
 
 bool is_player(const Connection& connection) { return connection.state.in_game() && connection.interest.introduced; }
 
@@ -58,6 +61,7 @@ Error rep_recorder::open_file(const std::string& path) {
 
 Error rep_recorder::close() {
   if (world_ == nullptr) return failure_;
+  world_->router.tell_of_sealed(*this);
   finish_frames(false);
   std::erase(std::exchange(world_, nullptr)->observers, this);
   memory_->closed = true;
@@ -97,13 +101,27 @@ void rep_recorder::note_edits(std::span<const Index> objects, std::span<const Ch
   }
 }
 
+// The game may have hidden the object or moved it away since the last send, and then its last values are not for all.
+void rep_recorder::remove(Index object) {
+  const std::uint32_t slot = slots_[object];
+  world_->tracker.commit_destroyed(object);
+  const Stamp age = world_->stamp - world_->store.record(object).head().changed.back();
+  if (age == 0) writer_.note_change(slot);
+  writer_.set_rules(slot, rules_of(object, kMostAncestors));
+  writer_.remove(slot, true);
+  if (age > open_frames_) return;
+  for (const Watcher& watcher : world_->visibility[object].watchers) {
+    if (!world_->relevance.may_still_see(*watcher.connection, object))
+      note_sight(watcher.connection->id, object, false);
+  }
+}
+
 void rep_recorder::end_edits() {
   for (const Index object : world_->store.destroyed()) {
-    if (slot_of(object) == kNoSlot) continue;
-    const std::uint32_t slot = std::exchange(slots_[object], kNoSlot);
-    world_->tracker.commit_destroyed(object);
-    if (world_->store.record(object).head().changed.back() == world_->stamp) writer_.note_change(slot);
-    writer_.remove(slot, true);
+    if (slot_of(object) != kNoSlot) remove(object);
+  }
+  for (const Index object : world_->store.destroyed()) {
+    if (object < slots_.size()) slots_[object] = kNoSlot;
   }
   tick_ = world_->tick;
   if (writer_.extent() > kMostRecordedObjects && !std::exchange(memory_->closed, true)) {
@@ -114,7 +132,8 @@ void rep_recorder::end_edits() {
   writer_.write_objects(frames_[open_frames_++], tick_, world_->stamp);
 }
 
-RecordedRules rep_recorder::rules_of(Index object) const {
+// It works out the flags of this many ancestors afresh, and beyond those takes the ones that were last recorded.
+RecordedRules rep_recorder::rules_of(Index object, int ancestors) const {
   const ObjectRules& rules = world_->visibility[object];
   const Audience audience = world_->store.type(object).audience;
   unsigned flags = audience == Audience::Team || audience == Audience::Owner ? RecordedRules::kRestricted : 0;
@@ -122,7 +141,11 @@ RecordedRules rep_recorder::rules_of(Index object) const {
     flags |= rules.visibility == REP_VISIBILITY_SHOWN ? RecordedRules::kShown : RecordedRules::kHidden;
   } else if (const Index parent = world_->visibility.hierarchy().parent(object); parent != kNoIndex) {
     const std::uint32_t slot = slot_of(parent);
-    flags |= slot != kNoSlot ? writer_.rules(slot).flags & ~RecordedRules::kShown : RecordedRules::kRestricted;
+    if (slot == kNoSlot) {
+      flags |= RecordedRules::kRestricted;
+    } else {
+      flags |= (ancestors > 0 ? rules_of(parent, ancestors - 1) : writer_.rules(slot)).flags & ~RecordedRules::kShown;
+    }
   }
   return {rules.owner, rules.effective_team(), rules.space, static_cast<std::uint8_t>(flags)};
 }
@@ -192,7 +215,8 @@ void rep_recorder::write_whole_views(BitWriter& out) const {
   }
 }
 
-// Players and views change only in a send, so of several ticks that are sent together, only the last tells of them.
+// Players and views change only in a send, so of several ticks that are sent together, only the last tells of them. But
+// an object leaves a view in the first, since the player was sent nothing of what it did in any of them.
 void rep_recorder::finish_frames(bool sent) {
   const std::size_t count = std::exchange(open_frames_, 0);
   for (std::size_t i = 0; i < count; ++i) {
@@ -203,8 +227,10 @@ void rep_recorder::finish_frames(bool sent) {
     FrameWriter::end_list(out);
     if (has_players && !std::exchange(has_views_, true)) write_whole_views(out);
     rep_connection last = 0;
-    for (const Sight& sight : std::span(sights_).first(has_players ? sights_.size() : 0))
-      FrameWriter::write_sight(out, last, sight.connection, sight.slot, sight.entered);
+    for (const Sight& sight : sights_) {
+      if (sight.entered ? has_players : i == 0)
+        FrameWriter::write_sight(out, last, sight.connection, sight.slot, sight.entered);
+    }
     FrameWriter::end_list(out);
     store(tick_ - (count - 1 - i), key_bytes_ == 0, out.finish());
     out.rewind();
@@ -226,7 +252,7 @@ void rep_recorder::write_key() {
 
 void rep_recorder::store(rep_tick tick, bool key, Bytes frame) {
   if (memory_->closed) return;
-  bytes_since_key_ = key ? 0 : bytes_since_key_ + frame.size();
+  bytes_since_key_ = key ? 0 : bytes_since_key_ + frame.size() + (keep_ != 0 ? kKeptFrameOverhead : 0);
   if (key) key_bytes_ = frame.size();
   if (file_) file_->add(tick, key, frame);
   if (keep_ != 0) memory_->add({key, tick, 1, 0, {frame.begin(), frame.end()}});

@@ -48,7 +48,8 @@ struct rep_recorder final : replicate::impl::WorldObserver {
 
   std::uint32_t slot_of(Index object) const { return object < slots_.size() ? slots_[object] : kNoSlot; }
   void add(Index object);
-  replicate::impl::RecordedRules rules_of(Index object) const;
+  void remove(Index object);
+  replicate::impl::RecordedRules rules_of(Index object, int ancestors = 0) const;
   void write_player_changes(BitWriter& out);
   void write_whole_views(BitWriter& out) const;
   void finish_frames(bool sent);

@@ -4,6 +4,7 @@
 #include <recording_generated.h>
 
 #include "base/time.h"
+#include "base/utf8.h"
 #include "schema/load_binary.h"
 
 namespace replicate::impl {
@@ -115,7 +116,7 @@ Error Recording::read_start() {
   start_ = {nullptr, start->fingerprint(), start->tick_rate(), start->y_is_up(), start->player(), start->space()};
   if (start->schema() == nullptr) return {};
   LoadedSchema loaded = load_schema_binary(bytes_in(start->schema()));
-  if (loaded.error) return file_->damaged("its schema cannot be loaded: " + loaded.error.message);
+  if (loaded.error) return file_->damaged("its schema cannot be loaded: " + printable(loaded.error.message));
   if (loaded.model->fingerprint != start_.fingerprint) return file_->damaged("its schema has another fingerprint");
   start_.schema = std::move(loaded.model);
   return {};

@@ -15,7 +15,7 @@ Viewer::Sight Viewer::sight_of(const RecordedObject& object) const {
   const RecordedRules& rules = object.rules;
   const bool as_player = perspective_.player != 0;
   const unsigned secret = RecordedRules::kRestricted | (as_player ? 0 : RecordedRules::kHidden);
-  if (!(as_player ? object.in_view : is_in_space(rules.space))) return {};
+  if (!(as_player ? world_->is_in_view(object) : is_in_space(rules.space))) return {};
   if (!perspective_.with_private && (rules.flags & secret) != 0) return {};
   if (perspective_.allow && !perspective_.allow(object.type().key, object.id)) return {};
   const bool owned = as_player && rules.owner == perspective_.player;
@@ -50,10 +50,11 @@ void Viewer::show_object(std::uint32_t slot, RecordedObject& object, Target& tar
   sights_[slot] = present ? sight : Sight();
 }
 
-void Viewer::show_frame(Target& target) {
+std::size_t Viewer::show_frame(Target& target) {
   if (const RecordedPlayer* present = player()) player_ = *present;
   sights_.resize(world_->extent());
-  if (std::exchange(started_, true)) {
+  const bool whole = !std::exchange(started_, true) || world_->watched_changed();
+  if (!whole) {
     for (const std::uint32_t slot : world_->touched()) show_object(slot, *world_->find(slot), target);
   } else {
     for (std::uint32_t slot = 0; slot < world_->extent(); ++slot) {
@@ -68,6 +69,7 @@ void Viewer::show_frame(Target& target) {
     shown_.erase(world_->find(slot)->id);
   }
   leaving_.clear();
+  return whole ? world_->extent() : world_->touched().size();
 }
 
 }  // namespace replicate::impl

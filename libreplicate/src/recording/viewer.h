@@ -40,8 +40,9 @@ class Viewer {
   // The reader must watch the perspective's player.
   Viewer(const FrameReader& world, Perspective perspective) : world_(&world), perspective_(std::move(perspective)) {}
 
-  // The first call shows the whole world, and each later one what the reader's last frame changed.
-  void show_frame(Target& target);
+  // The first call shows the whole world, and each later one what the reader's last frame changed. Returns how many
+  // slots it has looked at.
+  std::size_t show_frame(Target& target);
 
   // Null unless the perspective's player is there in the reader's last frame.
   const RecordedPlayer* player() const;

@@ -85,6 +85,63 @@ TEST_F(KillCam, OfASpaceLeavesOutWhatWasHiddenWithItsChildren) {
   EXPECT_FALSE(holds_text(bytes_, "Elsewhere"));
 }
 
+// The game changes the victim as it takes it out of sight, in the first of `steps` ticks that are sent together.
+struct Vanishing {
+  bool by_distance = false;
+  int steps = 1;
+  int destroyed_in = 0;  // One of those ticks, counting from 1, or 0 for none.
+};
+
+class HiddenChange : public KillCam, public testing::WithParamInterface<Vanishing> {};
+
+TEST_P(HiddenChange, IsInNoPublicClip) {
+  rep::World world = village_.world;
+  int step = 0;
+  const auto act = [&] {
+    if (++step == 1) {
+      net::Walker& victim = *world.edit(victim_.as<net::Walker>());
+      victim.name = "Secret base";
+      if (GetParam().by_distance) victim.at = {-400, -400};
+      if (!GetParam().by_distance) world.hide(victim_);
+    }
+    if (step == GetParam().destroyed_in) world.destroy(victim_);
+  };
+  village_.frame(act, GetParam().steps);
+  village_.frames(2);
+  EXPECT_THAT(play({.player = killer_}), ElementsAre(Key(rep::AnyId(avatar_))));
+  EXPECT_FALSE(holds_text(bytes_, "Secret base"));
+  play({});
+  EXPECT_EQ(holds_text(bytes_, "Secret base"), GetParam().by_distance);
+}
+
+INSTANTIATE_TEST_SUITE_P(Ways, HiddenChange,
+                         testing::Values(Vanishing{false, 1, 1}, Vanishing{true, 1, 1}, Vanishing{false, 3, 0},
+                                         Vanishing{true, 3, 0}, Vanishing{false, 3, 2}, Vanishing{true, 3, 3}));
+
+TEST_F(KillCam, KeepsTeamFieldsWhenThePlayerAndTheObjectChangeTeamTogether) {
+  rep::World world = village_.world;
+  world.edit(victim_.as<net::Walker>())->plan = "Flank";
+  for (const rep::Team team : {rep::Team{1}, rep::Team{2}}) {
+    world.set_team(killer_, team);
+    world.set_team(victim_, team);
+    village_.frames(2);
+  }
+  EXPECT_THAT(play({.player = killer_, .with_private = true})[victim_], HasSubstr("Flank"));
+}
+
+TEST_F(KillCam, OfAKillerThatNobodyOwnsIsEmpty) {
+  EXPECT_TRUE(village_.recorder.clip({.player = village_.world.owner(victim_)}).empty());
+}
+
+TEST(Recorder, ForgetsThePastOfAWorldInWhichNothingHappens) {
+  Village village;
+  village.record(1s);
+  village.frames(1000);
+  rep::Playback playback;
+  ASSERT_EQ(playback.open(village.recorder.clip({})).message(), "");
+  EXPECT_GT(playback.status().first_tick, 500);
+}
+
 TEST_F(KillCam, HasOnlyWhatTheGameAllows) {
   const auto allow = [&](rep_type type, rep::AnyId id) {
     return id != victim_ && type != rep::Traits<net::Bang>::type;

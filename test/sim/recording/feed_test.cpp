@@ -70,6 +70,23 @@ TEST(Feed, SendsSpectatorsOnlyWhatIsPublic) {
   EXPECT_THAT(spectator.messages, ElementsAre(2));
 }
 
+TEST(Feed, KeepsItsDelayAfterTheRecorderClosesAndLeavesAChildInItsOwnSpace) {
+  Village live;
+  const auto walker = live.world.spawn(net::Walker{});
+  const auto hat = live.world.spawn(net::Hat{.wearer = walker});
+  live.frame();
+  live.world.set_space(hat, {5});
+  live.record();
+  live.frames(10);
+  ASSERT_FALSE(live.recorder.close());
+  Village delayed;
+  rep::Feed feed(live.recorder, delayed.world, 1s);
+  delayed.frames(20, [&] { feed.step(); });
+  EXPECT_EQ(delayed.world.count(), 0);
+  delayed.frames(5, [&] { feed.step(); });
+  EXPECT_EQ(delayed.world.space(hat), rep::Space{5});
+}
+
 TEST(FeedDeathTest, RefusesADelayThatIsNotKept) {
   Village live;
   live.record(1s);

@@ -148,6 +148,29 @@ TEST(Recorder, ThatIsStillRunningHasAFileThatPlays) {
   EXPECT_THAT(playback.status().warning, HasSubstr("is cut short"));
 }
 
+TEST(Recorder, ThatIsClosedBeforeASendHasThePublicMessagesOfTheLastTick) {
+  Village village;
+  village.record();
+  village.frames(2);
+  village.host.receive(village.host.next_step_time());
+  for ([[maybe_unused]] const rep::Step step : village.host.steps())
+    village.world.send(rep::everyone, net::Shout{.number = 9, .text = "Match over"});
+  rep::Playback playback = village.open();
+  Audience audience;
+  audience.client.connect(playback.endpoint());
+  audience.frame();
+  audience.frame(1min);
+  EXPECT_THAT(audience.messages, testing::ElementsAre(9));
+}
+
+TEST(Recorder, MustStartAfterASaveIsLoaded) {
+  rep::Host host(net::schema());
+  const std::vector<std::uint8_t> save = host.world().save().bytes();
+  rep::Recorder recorder;
+  ASSERT_FALSE(recorder.start(host.world(), {.keep = 1s}));
+  EXPECT_THAT(host.load(save).message(), HasSubstr("before its first step, object, client or recorder"));
+}
+
 TEST(Recorder, IsClosedByItsHostAndMayOutliveIt) {
   const TemporaryFile file;
   rep::Recorder recorder;

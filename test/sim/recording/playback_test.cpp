@@ -77,6 +77,15 @@ TEST_F(Walk, IsInterpolatedAndNeitherCreepsNorOvershoots) {
   EXPECT_NEAR(shown_after(kTick / 2), 400, 1e-3);
 }
 
+TEST_F(Walk, GivesNoMessageThatWasNotReachedAndNoneTwiceForAChangeOfView) {
+  seek(29);
+  audience_.frame(kTick / 2);
+  seek(20);
+  playback_.view(player_);
+  audience_.frame();
+  EXPECT_THAT(audience_.messages, ElementsAre(20));
+}
+
 TEST_F(Walk, PausesAndChangesSpeed) {
   seek(25);
   playback_.set_speed(0);

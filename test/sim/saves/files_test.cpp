@@ -90,6 +90,26 @@ TEST_F(SaveFile, EachWriteKeepsTheSaveBeforeItAndNothingElse) {
   EXPECT_EQ(loaded.world.count(), 3U);
 }
 
+TEST_F(SaveFile, ASaveWithValuesThatANewSchemaDropsIsKeptForGood) {
+  const auto schema_with = [](const std::string& type) {
+    rep::Schema made;
+    EXPECT_FALSE(
+        made.parse(R"(include "replicate.fbs"; table Box (object) { xp: )" + type + R"( (audience: "host"); })"));
+    return made;
+  };
+  const rep::Schema narrow = schema_with("int");
+  Match before({}, narrow);
+  rep_world_spawn(before.world.handle(), narrow.find("Box")->type, nullptr, nullptr);
+  before.steps(7);
+  ASSERT_FALSE(before.world.save().write(path));
+  Match after({}, schema_with("long"));
+  ASSERT_FALSE(after.host.load(path));
+  for (int i = 0; i < 3; ++i) ASSERT_FALSE(after.world.save().write(path));
+  const std::string suffix = ".tick" + std::to_string(before.world.tick());
+  EXPECT_THAT(names(), ElementsAre("world", "world.previous", "world" + suffix));
+  EXPECT_EQ(read_bytes(path + suffix), before.save());
+}
+
 TEST_F(SaveFile, AFileThatDoesNotLoadIsRefusedWithTheCauseAndIsNotReplaced) {
   const Bytes good = write_next();
   write_next();

@@ -145,6 +145,64 @@ TEST(Users, AUserWhoIsNamedInARefusedHelloLosesNothing) {
   EXPECT_EQ(match.world.user(box), "ada");
 }
 
+TEST(Users, ATokensUserOwnsTheirObjectsInTheHelloAndARefusalGivesThemBackToTheEarlierConnection) {
+  rep::Schema with_hello;
+  ASSERT_FALSE(with_hello.parse(R"(include "replicate.fbs"; table Hi (hello) {} table Box (object) {})"));
+  const rep::TokenKeys keys = rep::make_token_keys();
+  Match match({.keep_owned = true}, with_hello);
+  ASSERT_FALSE(match.host.require_tokens({.public_key = keys.public_key}));
+  const rep::Value hello(with_hello, with_hello.hello()->type);
+  std::list<rep::Client> clients;
+  const auto say_hello = [&] {
+    std::string token;
+    EXPECT_FALSE(rep::mint_token(keys.secret_key, {.user = "ada"}, token));
+    rep::Client& client = clients.emplace_back(with_hello);
+    client.set_token(token);
+    rep_client_connect(client.handle(), match.host.local().handle(), hello.data());
+    auto notice = rep::detail::sized<rep_world_notice>();
+    for (int round = 0; round < 10; ++round) {
+      if (rep_world_poll(match.world.handle(), &notice) && notice.kind == REP_WORLD_NOTICE_MESSAGE) break;
+      client.receive({});
+      client.flush();
+      match.step();
+    }
+    return notice;
+  };
+  const rep_world_notice first = say_hello();
+  ASSERT_TRUE(rep_world_answer(match.world.handle(), first.connection, first.ticket, true, 0));
+  const rep::AnyId box{rep_world_spawn(match.world.handle(), with_hello.find("Box")->type, nullptr, nullptr)};
+  match.world.set_owner(box, {first.connection});
+
+  const rep_world_notice second = say_hello();
+  EXPECT_EQ(match.world.owner(box).id, second.connection);
+  ASSERT_TRUE(rep_world_answer(match.world.handle(), second.connection, second.ticket, false, 0));
+  match.steps(2);
+  EXPECT_EQ(match.world.owner(box).id, first.connection);
+}
+
+TEST(Users, AKeptObjectStaysOnItsUsersTeamUntilItsOwnerIsSet) {
+  Match match({.keep_owned = true});
+  const rep::Connection ada = match.join("ada");
+  match.world.set_team(ada, {2});
+  const rep::AnyId id = match.world.spawn(Hero{}, {.owner = ada});
+  match.leave(ada);
+  EXPECT_EQ(match.world.team(id), rep::Team{2});
+  Match loaded(match.save());
+  EXPECT_EQ(loaded.world.team(id), rep::Team{2});
+  loaded.world.set_owner(id, {});
+  EXPECT_EQ(loaded.world.team(id), rep::Team{});
+}
+
+TEST(Users, AConnectionThatChangesItsUserLeavesItsObjectsWithTheFirst) {
+  Match match({.keep_owned = true});
+  const rep::Connection player = match.join("knight");
+  const rep::AnyId id = match.world.spawn(Hero{}, {.owner = player});
+  match.world.set_user(player, "mage");
+  EXPECT_EQ(match.world.user(id), "knight");
+  match.world.set_user(player, "knight");
+  EXPECT_EQ(match.world.owner(id), player);
+}
+
 TEST(Users, AKeyThatIsTooLongOrAConnectionThatHasGoneIsRefused) {
   Match match;
   const rep::Connection ada = match.join("ada");

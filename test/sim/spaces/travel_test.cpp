@@ -158,6 +158,35 @@ class Traveler : public testing::Test, public Match {
   }
 };
 
+TEST_F(Traveler, IsNotReadyUntilItHoldsItsAvatarAndAllThatIsNearby) {
+  start({.budget = 200, .fixed_budget = true});
+  for (int i = 0; i < 1000; ++i) spawn<Thing>(kCave, {.at = {static_cast<float>(i % 30), 0}});
+  Player& player = join({}, kSlow);
+  spawn<Hero>({}, {}, {.owner = player.id()});
+  run(kSecond);
+  travel(player, kCave);
+  run_until([&] { return !player.client.ready(); });
+  std::set<float> progress;
+  run_until([&] {
+    progress.insert(player.client.progress());
+    return player.client.ready();
+  });
+  run(kSecond);
+  EXPECT_GT(progress.size(), 3U);
+  EXPECT_EQ(player.held_when_ready.size(), 1001U);
+}
+
+TEST_F(Traveler, IsNeverReportedAsLoadedOnceItHasSetOffAgain) {
+  Player& player = join();
+  travel(player, kCave);
+  run_until([&] { return world.stats(player.id())->ready; });
+  travel(player, kCrypt);
+  tick();
+  EXPECT_EQ(times_loaded[player.id()], 1);
+  run();
+  EXPECT_EQ(times_loaded[player.id()], 2);
+}
+
 TEST_F(Traveler, ReportsProgressFromZeroUntilItHoldsTheLevel) {
   start({.fixed_budget = true});
   const auto level = spawn<Level>(kCave);

@@ -133,8 +133,25 @@ class Saves(EndToEnd):
             if contents:
                 self.file.write_bytes(contents)
             before = self.files()
-            self.assert_fails(self.serve(), 1, f"{cause}.*world.previous")
+            server = self.serve()
+            self.assert_fails(server, 1, cause)
+            # A whole save of another game must not be given up for the one before it.
+            self.assertEqual("world.previous" in server.err, cause != "another game's")
             self.assertEqual(self.files(), before)
+
+    def test_a_dump_cannot_replace_a_save(self):
+        self.run_briefly()
+        self.run_briefly()
+        before = self.files()
+        for name in (self.file, self.previous):
+            self.assert_fails(self.serve("--dump", name), 2, "--dump and --save name the same file")
+        self.assertEqual(self.files(), before)
+
+    def test_closing_the_terminal_saves(self):
+        server = self.serve()
+        address_of(server)
+        server.finish(signal.SIGHUP)
+        self.assertTrue(self.file.exists())
 
     def test_a_second_server_is_refused_the_same_file(self):
         first = self.serve()

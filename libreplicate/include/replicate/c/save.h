@@ -19,6 +19,9 @@ REP_API void rep_save_free(rep_save* save) REP_NOEXCEPT;
 /* Replaces the file at `path` in one step, and waits until the disk has it. The save that was there is kept at `path`
  * followed by ".previous". If the process or the machine dies meanwhile, `path` still holds a whole save.
  *
+ * If that save has values for which this save's schema has no place, it is also kept for good, at `path` followed by
+ * ".tick" and its tick.
+ *
  * A failure, such as a full disk, costs no save. The call also fails, and touches neither file, in these cases:
  *   - What is at `path` is damaged, is not a save, or is a save that does not fit this save's schema.
  *   - Nothing is at `path`, but there is a previous save, which may be all that is left of another world.
@@ -27,9 +30,9 @@ REP_API rep_error* rep_save_write(const rep_save* save, const char* path) REP_NO
 /* Returns the bytes that rep_save_write would put in the file. They last as long as the save. */
 REP_API rep_list rep_save_bytes(rep_save* save) REP_NOEXCEPT;
 
-/* These fill a new host's world from a save. Call one before the host's first step, its first object and its first
- * client. The first step then has the tick after the save's, whatever the config's `first_tick` is. What a changed
- * schema has no place for is reported to the host's log.
+/* These fill a new host's world from a save. Call one before the host's first step, its first object, its first
+ * client and any recorder. The first step then has the tick after the save's, whatever the config's `first_tick` is.
+ * What a changed schema has no place for is reported to the host's log.
  *
  * A call that fails changes nothing. The error names the cause, and has one of these codes:
  *   REP_SYSTEM             The file is missing, or cannot be read.
@@ -52,9 +55,10 @@ REP_API rep_list rep_world_save_data(const rep_world* world) REP_NOEXCEPT;
  * nobody, ends that.
  *
  * A user gets back those objects, and their team, their space, and the visibility and priorities that were set for
- * their connection. With a token that happens before the JOINED notice, and otherwise in this call.
+ * their connection. With a token that happens before the game hears of the connection, and otherwise in this call.
  *
  * The key takes the place of what rep_world_user returned before. An empty key leaves the connection without a user.
+ * If it had another user, what it owns is kept for that one.
  * Returns false, and does nothing, if the connection has gone or the key has more than REP_MAX_USER_SIZE bytes. */
 #define REP_MAX_USER_SIZE 4096
 REP_API bool rep_world_set_user(rep_world* world, rep_connection connection, rep_text key) REP_NOEXCEPT;

@@ -154,8 +154,8 @@ REP_API rep_space rep_world_space(const rep_world* world, rep_id id) REP_NOEXCEP
  * a warning for REP_ALL_SPACES.
  *
  * The client first loses every object that is not in all spaces, then gets a TRAVELED notice, and then loads the new
- * space. That ends with READY on the client and LOADED on the host. Events and the outcomes of commands wait for the
- * client to arrive, and effects are dropped meanwhile. */
+ * space. Once it holds all that it could see on arriving, READY comes on the client and LOADED on the host. Events and
+ * the outcomes of commands wait for the client to arrive, and effects are dropped meanwhile. */
 REP_API void rep_world_travel(rep_world* world, rep_connection connection, rep_space space) REP_NOEXCEPT;
 /* The space that a connection is in, or is travelling to. */
 REP_API rep_space rep_world_connection_space(const rep_world* world, rep_connection connection) REP_NOEXCEPT;

@@ -73,6 +73,8 @@ class Relevance {
   Override override_for(const Connection& connection, Index object) const;
   // For lag compensation: whether an object with a history was in the view at a tick that a rewind can reach.
   static bool saw(const Connection& connection, rep_id id, Stamp then);
+  // Whether a watcher of an object that this step has destroyed would see it where and as it ended.
+  bool may_still_see(const Connection& connection, Index object) const;
 
  private:
   // The narrowest of the game's visibility settings that applies: the connection's, its team's, or the one for all.
@@ -94,7 +96,6 @@ class Relevance {
   void check(Connection& connection, Index object, Index parent, Stamp now, Scratch& scratch) const;
   void update_slot(Connection& connection, Index object, SlotIndex slot, Stamp now) const;
   void order_after_parent(Connection& connection, Index object, SlotIndex slot) const;
-  bool may_still_see(const Connection& connection, Index object) const;
   void unwatch(Watcher watcher, Index object);
 
   const Store* store_;

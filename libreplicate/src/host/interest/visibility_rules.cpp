@@ -80,7 +80,7 @@ std::array<OwnedList*, 2> VisibilityRules::owned_lists(Connection& owner, Index 
 
 void VisibilityRules::set_owner(Index object, rep_connection id) {
   ObjectRules& rules = rules_[object];
-  if (rules.owner == id) return;
+  if (rules.owner == id && (id != 0 || rules.owner_team == 0)) return;
   if (Connection* previous = connections_->find_even_released(rules.owner)) {
     rules.ticket = 0;
     update_viewpoint(object, 0);
@@ -168,6 +168,11 @@ void VisibilityRules::update_team(Index object) {
 
 void VisibilityRules::set_team(Index object, rep_team team) {
   rules_[object].team = team;
+  update_team(object);
+}
+
+void VisibilityRules::set_owner_team(Index object, rep_team team) {
+  rules_[object].owner_team = team;
   update_team(object);
 }
 

@@ -80,6 +80,8 @@ class VisibilityRules {
   // `id` is 0 for no owner. Otherwise it must name a connection that has not been released.
   void set_owner(Index object, rep_connection id);
   void set_team(Index object, rep_team team);
+  // Keeps an object that has no owner on the team of its absent user, until `set_owner` is called.
+  void set_owner_team(Index object, rep_team team);
   void set_team(Connection& connection, rep_team team);
   void set_group(Index object, std::uint32_t group);
   // In this and `set_priority`, a null connection stands for all.

@@ -328,14 +328,16 @@ void MessageRouter::deliver_to_recipients(const PostedMessage& posted) {
   }
 }
 
-void MessageRouter::tell_observers(const PostedMessage& posted) {
-  if (posted.content && posted.content->type != nullptr) {
-    rep_recipients to = posted.to;
-    if (to.scope <= REP_TO_NEARBY)
-      to = {to.scope == REP_TO_NEARBY ? REP_TO_NEARBY_IN_SPACE : REP_TO_SPACE, posted.space, 0};
-    for (WorldObserver* observer : *observers_) observer->note_message(to, *posted.content, recipients_);
-  }
-  recipients_.clear();
+void MessageRouter::tell(WorldObserver& observer, const PostedMessage& posted) const {
+  if (!posted.content || posted.content->type == nullptr) return;
+  rep_recipients to = posted.to;
+  if (to.scope <= REP_TO_NEARBY)
+    to = {to.scope == REP_TO_NEARBY ? REP_TO_NEARBY_IN_SPACE : REP_TO_SPACE, posted.space, 0};
+  observer.note_message(to, *posted.content, recipients_);
+}
+
+void MessageRouter::tell_of_sealed(WorldObserver& observer) const {
+  for (const PostedMessage& posted : std::span(posted_).first(sealed_)) tell(observer, posted);
 }
 
 void MessageRouter::distribute(rep_tick tick, Stamp now) {
@@ -350,7 +352,8 @@ void MessageRouter::distribute(rep_tick tick, Stamp now) {
   for (PostedMessage& posted : std::span(posted_).first(sealed_)) {
     posted.space = addressed_space(posted);
     deliver_to_recipients(posted);
-    if (!observers_->empty()) tell_observers(posted);
+    for (WorldObserver* observer : *observers_) tell(*observer, posted);
+    recipients_.clear();
   }
   posted_.erase(posted_.begin(), posted_.begin() + static_cast<std::ptrdiff_t>(std::exchange(sealed_, 0)));
 }

@@ -51,6 +51,8 @@ class MessageRouter {
   // Moves the sealed messages to their recipients' queues. Every view must be up to date.
   // `now` is the stamp of the present `tick`.
   void distribute(rep_tick tick, Stamp now);
+  // Tells an observer that is leaving of the sealed messages. Their recipients are not known yet, so it gets none.
+  void tell_of_sealed(WorldObserver& observer) const;
   void trim() { trim_scratch(posted_, by_space_); }
 
   // Sends what fits `room` bytes, and returns how many of those it took. MessageShare explains the last two arguments.
@@ -89,7 +91,7 @@ class MessageRouter {
   rep_space addressed_space(const PostedMessage& posted) const;
   void deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection);
   void deliver_to_recipients(const PostedMessage& posted);
-  void tell_observers(const PostedMessage& posted);
+  void tell(WorldObserver& observer, const PostedMessage& posted) const;
   bool is_for(const PostedMessage& posted, const Connection& connection) const;
 
   const OlderSchemas* older_schemas_;

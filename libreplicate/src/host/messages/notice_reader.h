@@ -65,6 +65,7 @@ class NoticeReader {
   bool mark_read(bool paused) {
     Connection* connection = connections_->find(current_.connection);
     if (current_.kind == REP_WORLD_NOTICE_LEFT && connection != nullptr) ConnectionTable::mark_reported(*connection);
+    if (current_.kind == REP_WORLD_NOTICE_LOADED && connection != nullptr) return !connection->interest.traveling;
     if (current_.kind != REP_WORLD_NOTICE_MESSAGE) return true;
     if (connection == nullptr) return false;
     if (current_.type->kind == Kind::Hello) return Handshake::mark_read(*connection);

@@ -8,19 +8,30 @@ namespace {
 
 constexpr Time kBetweenReports = 200 * kMillisecond;
 
+void list_awaited(Connection& connection, const Store& store, const VisibilityRules& visibility) {
+  Loading& loading = connection.sending.loading;
+  const View& view = connection.view;
+  const auto await = [&](Index object) {
+    loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
+    loading.total += loading.objects.back().second;
+  };
+  visibility.for_always_relevant(connection.interest.arrived_in, [&](Index object) {
+    if (view.holds(store.id(object)) && store.type(object).audience == Audience::Everyone) await(object);
+  });
+  for (SlotIndex slot = 0; loading.after_travel && slot < view.size(); ++slot) {
+    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving)) continue;
+    const Index object = view[slot].object;
+    if (store.type(object).audience != Audience::Everyone) await(object);
+  }
+}
+
 }  // namespace
 
 bool report_loading(Connection& connection, const Store& store, const VisibilityRules& visibility, Time now) {
   Loading& loading = connection.sending.loading;
   if (loading.done || connection.interest.traveling) return false;
   const View& view = connection.view;
-  if (!std::exchange(loading.started, true)) {
-    visibility.for_always_relevant(connection.interest.arrived_in, [&](Index object) {
-      if (!view.holds(store.id(object)) || store.type(object).audience != Audience::Everyone) return;
-      loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
-      loading.total += loading.objects.back().second;
-    });
-  }
+  if (!std::exchange(loading.started, true)) list_awaited(connection, store, visibility);
   const auto has_arrived = [&](const std::pair<rep_id, float>& object) {
     return !view.holds(object.first) || view[view.find(object.first)].has(Slot::kKnown);
   };

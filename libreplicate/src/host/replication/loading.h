@@ -1,5 +1,6 @@
 // A client's download of its space. It is ready once it holds every object whose audience is everyone, of those that
-// were there when it joined or arrived. Until then, each send tells it how far it has come.
+// were there when it joined. After a travel it waits for its whole first view. Until then, each send tells it how far
+// it has come.
 #pragma once
 
 #include <utility>
@@ -14,11 +15,12 @@ struct Connection;
 class VisibilityRules;
 
 struct Loading {
+  bool after_travel = false;
   bool started = false;
   bool done = false;
-  std::vector<std::pair<rep_id, float>> objects;  // Those that may still be missing, each with its rough size.
-  float total = 0;                                // The sizes of all, including those that have arrived.
-  float reported = 0;                             // The share, from 0 to 1, that the client was last told of.
+  std::vector<std::pair<rep_id, float>> objects = {};  // Those that may still be missing, each with its rough size.
+  float total = 0;                                     // The sizes of all, including those that have arrived.
+  float reported = 0;                                  // The share, from 0 to 1, that the client was last told of.
   Time report_at = INT64_MIN;
 };
 

@@ -46,7 +46,7 @@ void Travels::depart(Connection& connection) {
   relevance_->depart(connection);
 
   // At wire level 1 progress must never fall, so a client that has been ready is told no more of it.
-  const float reported = std::exchange(connection.sending.loading, {}).reported;
+  const float reported = std::exchange(connection.sending.loading, {.after_travel = true}).reported;
   if (connection.join.level < 2) {
     connection.sending.loading.reported = reported;
   } else if (reported > 0) {

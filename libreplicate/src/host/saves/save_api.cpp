@@ -20,8 +20,10 @@ namespace {
 template <class Source>
 Error load_world(rep_host& host, const Source& source) {
   rep_world& world = host.world;
-  if (world.loaded || world.stats.ticks != 0 || world.store.capacity() != 0 || world.connections.last_id() != 0)
-    return invalid("a save can only be loaded into a new host, before its first step, object or client");
+  if (world.loaded || world.stats.ticks != 0 || world.store.capacity() != 0 || world.connections.last_id() != 0 ||
+      !world.observers.empty()) {
+    return invalid("a save can only be loaded into a new host, before its first step, object, client or recorder");
+  }
   DecodedSave save;
   if (Error error = save.load(source, *world.schema)) return error;
   for (const std::string& warning : save.plan.warnings) world.settings.log.warn("in loading the save, " + warning);

@@ -84,19 +84,20 @@ class Replacement {
 
     const TemporaryFile fresh(beside(".new"));
     if (Error unwritten = write(contents, fresh.path())) return unwritten;
-    error = fs::exists(present_) ? keep_previous() : std::error_code();
+    error = archive_.empty() ? std::error_code() : keep_as(archive_);
+    if (!error && fs::exists(present_)) error = keep_as(".previous");
     if (!error) error = rename_over(fresh.path(), path_);
     if (!error) error = sync_path(path_.has_parent_path() ? path_.parent_path() : ".");
     return error ? failure(error.message()) : Error{};
   }
 
  private:
-  fs::path beside(const char* suffix) const { return fs::path(path_) += suffix; }
+  fs::path beside(const std::string& suffix) const { return fs::path(path_) += suffix; }
   Error failure(std::string_view cause, rep_code code = REP_SYSTEM) const {
     return {code, fmt::format("cannot write the save \"{}\": {}", name_, cause)};
   }
 
-  Error check_present(const Schema& schema) const {
+  Error check_present(const Schema& schema) {
     if (present_.type() == fs::file_type::not_found) {
       std::error_code ignored;
       if (!fs::exists(beside(".previous"), ignored)) return {};
@@ -104,7 +105,9 @@ class Replacement {
                                  text_of(beside(".previous"))),
                      REP_INVALID);
     }
-    Error error = DecodedSave().load(name_, schema);
+    DecodedSave present;
+    Error error = present.load(name_, schema);
+    if (!present.plan.warnings.empty()) archive_ = fmt::format(".tick{}", present.contents.tick);
     if (error) error.message += "; it has not been replaced";
     return error;
   }
@@ -120,17 +123,19 @@ class Replacement {
   }
 
   // A file system without hard links needs a copy.
-  std::error_code keep_previous() const {
+  std::error_code keep_as(const std::string& suffix) const {
     const TemporaryFile second(beside(".previous.new"));
     std::error_code error;
     fs::create_hard_link(path_, second.path(), error);
     if (error && fs::copy_file(path_, second.path(), error)) error = sync_path(second.path());
-    return error ? error : rename_over(second.path(), beside(".previous"));
+    return error ? error : rename_over(second.path(), beside(suffix));
   }
 
   std::string name_;
   fs::path path_;
   fs::file_status present_;
+  std::string
+      archive_;  // The suffix under which the present save is kept for good, since the new one lacks some of it.
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ bool has_nothing(const SavedUser& user) {
 
 bool Users::has_claimed(const Connection& connection) const {
   const auto found = claimants_.find(connection.join.identity.user);
-  return found != claimants_.end() && found->second == connection.id;
+  return found != claimants_.end() && found->second.last == connection.id;
 }
 
 // With `keep_owned` a user has one connection at a time. One that has been taken over counts as having no user.
@@ -31,9 +31,12 @@ std::string_view Users::user_of(Index object) const {
 void Users::claim(Connection& connection) {
   const std::string& key = connection.join.identity.user;
   if (key.empty() || has_claimed(connection)) return;
-  rep_connection& claimant = claimants_[key];
-  if (Connection* earlier = connections_->find(claimant); earlier != nullptr && keep_owned_) keep(*earlier);
-  claimant = connection.id;
+  Claimant& claimant = claimants_[key];
+  if (Connection* earlier = connections_->find(claimant.last); earlier != nullptr && keep_owned_) {
+    keep(*earlier);
+    if (earlier->state.has_joined()) claimant.joined = earlier->id;
+  }
+  claimant.last = connection.id;
   const auto kept = kept_.find(key);
   if (kept == kept_.end()) return;
   const SavedUser user = take(kept);
@@ -48,17 +51,24 @@ void Users::claim(Connection& connection) {
 
 void Users::set_user(Connection& connection, std::string key) {
   std::string& user = connection.join.identity.user;
-  if (user != key && has_claimed(connection)) claimants_.erase(user);
+  if (user != key && has_claimed(connection)) give_up(connection, true);
   user = std::move(key);
   claim(connection);
 }
 
-// A connection that the game named and then refused has not left the game, so its user must lose nothing by it.
+// A connection that is refused has not left the game, so its user must lose nothing by it.
 void Users::release(Connection& connection) {
   if (claimants_.empty() || !has_claimed(connection)) return;
-  if (keep_owned_ || !connection.state.has_joined()) keep(connection);
-  claimants_.erase(connection.join.identity.user);
+  give_up(connection, keep_owned_ || !connection.state.has_joined());
+}
+
+void Users::give_up(Connection& connection, bool keep_share) {
+  if (keep_share) keep(connection);
+  const std::string& key = connection.join.identity.user;
+  Connection* earlier = connection.state.has_joined() ? nullptr : connections_->find(claimants_.at(key).joined);
+  claimants_.erase(key);
   trim_table(claimants_);
+  if (earlier != nullptr && earlier->state.in_game() && earlier->join.identity.user == key) claim(*earlier);
 }
 
 void Users::keep(Connection& connection) {
@@ -93,6 +103,7 @@ void Users::restore(const SavedUser& user) {
     if (!store_->alive(object)) continue;
     share.owned.push_back(store_->id(object));
     kept_for_[object] = &kept;
+    visibility_->set_owner_team(object, share.team);
   }
   for (const saved::Override& each : user.overrides) {
     if (!store_->alive(each.object())) continue;

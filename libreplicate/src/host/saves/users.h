@@ -1,6 +1,6 @@
 // Keeps what belongs to users who have no connection: their objects, team, space and overrides. It is filled by loading
-// a save, and with `keep_owned` whenever a user leaves. A connection claims its user's share when it is welcomed, or
-// when the game names its user.
+// a save, and with `keep_owned` whenever a user leaves. A connection claims its user's share when its token has been
+// checked, or when the game names its user.
 #pragma once
 
 #include <map>
@@ -55,12 +55,17 @@ class Users {
     std::vector<rep_id> owned;
     std::vector<std::pair<rep_id, Override>> overrides;
   };
+  struct Claimant {
+    rep_connection last = 0;
+    rep_connection joined = 0;  // The last before it that had joined. It gets the share back if `last` is refused.
+  };
   using Kept = std::map<std::string, Share>;
 
   std::string_view user_of(const Connection& connection) const;
   bool has_claimed(const Connection& connection) const;
   SavedUser describe(const Connection& connection) const;
   SavedUser describe(const Kept::value_type& kept) const;
+  void give_up(Connection& connection, bool keep_share);
   void keep(Connection& connection);
   // Removes a user's share, and returns what is left of it.
   SavedUser take(Kept::iterator kept);
@@ -72,8 +77,8 @@ class Users {
   bool keep_owned_;
   Kept kept_;  // The empty key has the loaded objects whose owners had no user.
   boost::unordered_flat_map<Index, const Kept::value_type*> kept_for_;
-  // For each user who is in the world, the connection that claimed last.
-  boost::unordered_flat_map<std::string, rep_connection> claimants_;
+  // For each user who is in the world.
+  boost::unordered_flat_map<std::string, Claimant> claimants_;
 };
 
 }  // namespace replicate::impl

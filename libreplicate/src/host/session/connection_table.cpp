@@ -59,6 +59,7 @@ void ConnectionTable::assign_id(Connection& connection) {
   connection.state.stage_ = Stage::Hello;
   by_id_[connection.id] = &connection;
   ++counts_.registered;
+  if (on_register_) on_register_(connection);
 }
 
 void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
@@ -84,7 +85,6 @@ void ConnectionTable::welcome(Connection& connection, rep_tick tick) {
   connection.state.join_order_ = ++stats_->joined;
   ++counts_.in_game;
   connection.sending.packets = SentPackets(tick);
-  if (on_welcome_) on_welcome_(connection);
   notices_->push({REP_WORLD_NOTICE_JOINED, connection.id});
 }
 

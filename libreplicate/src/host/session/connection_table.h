@@ -33,8 +33,8 @@ class ConnectionTable {
     awake_now_ = clock_.advance(now);
   }
 
-  // Sets what is done with each connection that is welcomed, before the game hears of it.
-  void on_welcome(std::function<void(Connection&)> action) { on_welcome_ = std::move(action); }
+  // Sets what is done with each connection that is given an id, before the game hears of it.
+  void on_register(std::function<void(Connection&)> action) { on_register_ = std::move(action); }
 
   // Starts a connection in Handshake.
   Connection& open(Link& link, Peer peer, const Schema& schema);
@@ -114,7 +114,7 @@ class ConnectionTable {
   const HostSettings* settings_;
   WorldNotices* notices_;
   rep_host_stats* stats_;
-  std::function<void(Connection&)> on_welcome_;
+  std::function<void(Connection&)> on_register_;
   std::vector<std::unique_ptr<Connection>> connections_;
   boost::unordered_flat_map<rep_connection, Connection*> by_id_;
   boost::unordered_flat_map<std::pair<const Link*, Peer>, Connection*> by_peer_;

@@ -29,7 +29,7 @@ void Replays::check_clip(const Version& viewer, rep_seen_by access, Random& rand
   replicate::Time now{};
   for (int frame = 0; frame < 40 && !record_.failures.any(); ++frame) {
     if (frame % 10 == 0) playback.seek(first_tick_ + random.below(last_tick_ - first_tick_ + 1));
-    client.receive(now += replicate::Time(std::chrono::seconds(1)) / config_.tick_rate);
+    client.receive(now += period());
     for (auto notice = replicate::detail::sized<rep_client_notice>(); rep_client_poll(client.handle(), &notice);) {
       if (notice.kind == REP_CLIENT_NOTICE_DISCONNECTED)
         return record_.failures.add("a clip has ended: {}", replicate::detail::view(notice.reason));
@@ -42,7 +42,7 @@ void Replays::check_clip(const Version& viewer, rep_seen_by access, Random& rand
 // A feed with a delay as long as the recording starts at its first tick.
 void Replays::check_feed() {
   replicate::Host host(record_.host().schema(), config_);
-  replicate::Feed feed(recorder_, host.world(), std::chrono::hours(1));
+  replicate::Feed feed(recorder_, host.world(), (last_tick_ - first_tick_ + 1) * period());
   for (rep_tick tick = first_tick_; tick <= last_tick_ && !record_.failures.any();) {
     host.receive(host.next_step_time());
     for ([[maybe_unused]] const replicate::Step step : host.steps()) {

@@ -20,6 +20,7 @@ class Replays {
   void check(const Version& viewer, Random& random);
 
  private:
+  replicate::Time period() const { return replicate::Time(std::chrono::seconds(1)) / config_.tick_rate; }
   void check_clip(const Version& viewer, rep_seen_by access, Random& random);
   void check_feed();
   // `find` gives the copy of an object, or null.
