@@ -26,9 +26,11 @@ class SpectatorHost {
   void on(rep::From<net::Hello> /*hello*/) {}
   void on(rep::Joined joined);
   // This refusal is how a client learns that it is a spectator.
-  Game::Verdict on(rep::From<net::AddController> /*command*/) { return rep::refuse(net::Refusal::TooManyControllers); }
+  static Game::Verdict on(rep::From<net::AddController> /*command*/) {
+    return rep::refuse(net::Refusal::TooManyControllers);
+  }
   template <rep::OfKind<rep::Kind::Request, rep::Kind::Command> T>
-  Game::Verdict on(rep::From<T> /*message*/) {
+  static Game::Verdict on(rep::From<T> /*message*/) {
     return rep::refuse(net::Refusal::NotYours);
   }
 

@@ -116,7 +116,8 @@ void Window::Closer::operator()(SDL_Window* window) const {
 bool Window::drag(const SDL_Event& event, const Rect& time_bar) {
   const bool pressed = event.type == SDL_MOUSEBUTTONDOWN && SDL_GetRelativeMouseMode() == SDL_FALSE;
   if (event.type == SDL_MOUSEBUTTONUP) dragging_ = false;
-  if (!pressed && !(dragging_ && event.type == SDL_MOUSEMOTION)) return false;
+  const bool moved = dragging_ && event.type == SDL_MOUSEMOTION;
+  if (!pressed && !moved) return false;
 
   int width = 0;
   int height = 0;
