@@ -67,7 +67,7 @@ void Saver::load(Host& host) const {
   }
   if (const Error error = host.load(path_)) {
     const std::string advice = fmt::format("; the save before it is \"{}\", which you may copy over it", previous);
-    throw std::runtime_error(error.message() + (has_previous && error.code() == REP_INVALID ? advice : ""));
+    throw std::runtime_error(error.message() + (has_previous && error.code() == Code::Invalid ? advice : ""));
   }
   cli::log(fmt::format("loaded \"{}\": tick {}, {} objects", path_, world_.tick(), world_.count()));
 }
