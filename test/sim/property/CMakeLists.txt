@@ -4,7 +4,7 @@ replicate_add_schema(property_net SCHEMA property.fbs)
 replicate_add_test(property_test
   SOURCES convergence_test.cpp game.cpp history.cpp match.cpp model.cpp player.cpp replicas.cpp
           packet_checker.cpp values.cpp
-  LINK property_net replicate_host replicate_client replicate_auth replicate_link replicate_codec
+  LINK property_net replicate_host replicate_client replicate_storage replicate_auth replicate_link replicate_codec
        replicate_schema replicate_base)
 
 replicate_add_schema(relevance_net SCHEMA relevance.fbs)
