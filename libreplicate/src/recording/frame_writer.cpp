@@ -1,6 +1,5 @@
 #include "recording/frame_writer.h"
 
-#include "base/machine.h"
 #include "codec/message/packed_packet.h"
 #include "codec/packed/patches.h"
 #include "codec/packed/values.h"
@@ -10,7 +9,6 @@ namespace {
 
 // The order of a change's residuals is chosen to leave at most this many bits of the largest beyond it.
 constexpr unsigned kBitsBeyondOrder = 3;
-constexpr std::uint32_t kPrefetchDistance = 8;
 
 void write_variable(BitWriter& out, const ChangeRecord& record, std::uint32_t index, Stamp since) {
   const Variable& variable = *record.type_codec().variables[index].variable;
@@ -149,7 +147,6 @@ void FrameWriter::write_key(BitWriter& out, rep_tick tick) const {
   Distances::end(out);
   Distances distances;
   for (std::uint32_t slot = 0; slot < extent(); ++slot) {
-    if (slot + kPrefetchDistance < extent()) prefetch_memory(objects_[slot + kPrefetchDistance].data, 2 * kCacheLine);
     if (objects_[slot].type == nullptr) continue;
     distances.write(out, slot);
     write_spawn(out, slot, tick);
