@@ -47,7 +47,10 @@ class Viewer {
   // Null unless the perspective's player is there in the reader's last frame.
   const RecordedPlayer* player() const;
   // The space that the player is in or last was in, or else the perspective's.
-  rep_space space() const { return (player() != nullptr ? *player() : player_).space; }
+  rep_space space() const {
+    const RecordedPlayer* present = player();
+    return present != nullptr ? present->space : player_.space;
+  }
 
  private:
   bool is_in_space(std::uint64_t space) const;

@@ -103,7 +103,7 @@ class Planner {
     const auto& [table, saved, host, host_only] = waiting;
     if (saved.type != nullptr && saved.type->bare) return {{saved.list->data(), host.list->data()}};
     if (host_only) return {};
-    if (saved.variant != nullptr) return pair_members(*saved.list, *host.list, *host.variant, diagnostics_);
+    if (saved.type == nullptr) return pair_members(*saved.list, *host.list, *host.variant, diagnostics_);
     return pair_fields(*saved.type, *saved.list, *host.type, *host.list, diagnostics_);
   }
 
