@@ -6,14 +6,14 @@
 namespace cubes {
 
 Session::Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings)
-    : endpoint_(link_.to(host)), hello_{.name = name}, token_(token) {
+    : endpoint_(link_.to(host)), name_(name), token_(token) {
   apply(settings);
   connect();
 }
 
 void Session::connect() {
   client_.set_token(token_);
-  client_.connect(endpoint_, hello_);
+  client_.connect(endpoint_, net::Hello{.name = name_});
 }
 
 void Session::apply(const Settings& settings) {

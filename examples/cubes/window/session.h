@@ -76,7 +76,7 @@ class Session : public Scenery {
 
   rep::SimulatedLink link_;
   rep::Endpoint endpoint_;
-  net::Hello hello_;
+  std::string name_;
   std::string token_;
   rep::Client client_{net::schema()};
   // Whether the host runs the first release, which has no kill-cam.
