@@ -5,7 +5,7 @@
 
 namespace cubes {
 
-Session::Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings)
+Session::Session(const rep::Endpoint& host, std::string_view name, std::string_view token, const Settings& settings)
     : endpoint_(link_.to(host)), name_(name), token_(token) {
   apply(settings);
   connect();

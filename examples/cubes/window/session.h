@@ -19,7 +19,7 @@ namespace cubes {
 
 class Session : public Scenery {
  public:
-  Session(const rep::Endpoint& host, const std::string& name, std::string_view token, const Settings& settings);
+  Session(const rep::Endpoint& host, std::string_view name, std::string_view token, const Settings& settings);
 
   void apply(const Settings& settings);
   // Takes in what has arrived, and passes each notice to an on() handler. `elapsed` is the seconds since the last call.
