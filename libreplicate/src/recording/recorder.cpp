@@ -14,6 +14,7 @@ constexpr std::size_t kFrameBytesPerKeyByte = 8;
 constexpr std::size_t kLeastBytesBetweenKeys = 32 * std::size_t{1024};
 // A frame that is kept takes about this much memory besides its bytes, and only a later key frame lets it be dropped.
 constexpr std::size_t kKeptFrameOverhead = 96;
+// So many ancestors of a destroyed object are asked whether they were hidden in the same step.
 constexpr int kMostAncestors = 32;
 
 bool is_player(const Connection& connection) { return connection.state.in_game() && connection.interest.introduced; }
@@ -132,7 +133,8 @@ void rep_recorder::end_edits() {
   writer_.write_objects(frames_[open_frames_++], tick_, world_->stamp);
 }
 
-// It works out the flags of this many ancestors afresh, and beyond those takes the ones that were last recorded.
+// A child inherits its parent's flags. Those of the nearest `ancestors` are computed again, and the rest are taken as
+// they were last recorded.
 RecordedRules rep_recorder::rules_of(Index object, int ancestors) const {
   const ObjectRules& rules = world_->visibility[object];
   const Audience audience = world_->store.type(object).audience;

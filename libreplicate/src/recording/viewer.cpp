@@ -54,12 +54,12 @@ std::size_t Viewer::show_frame(Target& target) {
   if (const RecordedPlayer* present = player()) player_ = *present;
   sights_.resize(world_->extent());
   const bool whole = !std::exchange(started_, true) || world_->watched_changed();
-  if (!whole) {
-    for (const std::uint32_t slot : world_->touched()) show_object(slot, *world_->find(slot), target);
-  } else {
+  if (whole) {
     for (std::uint32_t slot = 0; slot < world_->extent(); ++slot) {
       if (RecordedObject* object = world_->find(slot)) show_object(slot, *object, target);
     }
+  } else {
+    for (const std::uint32_t slot : world_->touched()) show_object(slot, *world_->find(slot), target);
   }
   for (const RecordedMessage& message : world_->messages()) {
     if (shows(message)) target.show(message);
