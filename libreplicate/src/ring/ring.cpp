@@ -112,7 +112,7 @@ bool rep_ring::next_turn(rep_ring_turn& out) {
   }
   if (recorder_) recorder_->add(turn_);
   const Layout& layout = input_->layout;
-  values_.resize(match_.players * layout.size / sizeof(std::max_align_t) + 1);
+  values_.resize(std::size_t{match_.players} * layout.size);
   for (Player player = 0; player < match_.players; ++player) {
     decode_input(layout, turn_.inputs[player].data(), offset_by(values_.data(), player * layout.size));
   }

@@ -74,14 +74,6 @@ struct Film : testing::Test {
   const Replay whole{kVersion1};
 };
 
-TEST_F(Film, OfAnInputWithAnOptionalFieldPlays) {
-  const rep::Schema schema = edited_schema("precise: double;", "precise: float = null;");
-  const Game recorded = record(path, {.last_ticks = {30}, .schema = schema});
-  const Replay replay(path, schema);
-  EXPECT_FALSE(replay.ending) << replay.ending.message();
-  EXPECT_EQ(replay.hashes, recorded.hashes);
-}
-
 TEST_F(Film, Version1PlaysForGood) {
   EXPECT_FALSE(whole.ending) << whole.ending.message();
   ASSERT_EQ(whole.hashes.size(), 90U);

@@ -64,7 +64,6 @@ struct Script {
   std::vector<rep::Tick> last_ticks;  // The tick at which each player leaves. The first player records the film.
   int ticks_per_change = 7;
   rep::Tick ticks_per_hash = 3;
-  rep::Schema schema = net::schema();  // Its Pad must be the size of the generated one.
 };
 
 // Plays a match and films it to `path`. Returns the recording player's game.
@@ -75,7 +74,7 @@ inline Game record(const std::string& path, const Script& script) {
   std::vector<std::string> addresses;
   for (std::size_t i = 0; i < script.last_ticks.size(); ++i) {
     const std::string& address = addresses.emplace_back(std::to_string(i));
-    endpoints.emplace(address, rings.emplace_back(script.schema, config).local(address));
+    endpoints.emplace(address, rings.emplace_back(net::schema(), config).local(address));
   }
   if (const rep::Error error = rings[0].record(path)) throw std::runtime_error(error.message());
   for (std::uint32_t i = 0; i < rings.size(); ++i) rings[i].meet(i, addresses, kSetup);

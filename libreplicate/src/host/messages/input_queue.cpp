@@ -94,19 +94,18 @@ void InputQueue::smear() {
 
 void InputQueue::decode() {
   decoded_.clear();
-  std::size_t at = 0;
+  values_.clear();
   for_each_input(*schema_, current_, [&](rep_id id, const Type& sent, const Word* words) {
     const Conversion* conversion = older_ != nullptr ? older_->inward.find(sent) : nullptr;
     const Type& type = conversion != nullptr ? conversion->target() : sent;
+    const std::size_t at = round_up(values_.size(), kMostAlignment);
     decoded_.push_back({id, &type, at});
-    const std::size_t end = at + type.layout.size / sizeof(std::max_align_t) + 1;
-    values_.resize(std::max(values_.size(), end));
+    values_.resize(at + type.layout.size);
     if (conversion != nullptr) {
       conversion->convert_input(words, &values_[at]);
     } else {
       decode_input(type.layout, words, &values_[at]);
     }
-    at = end;
   });
 }
 

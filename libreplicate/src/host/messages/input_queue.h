@@ -80,7 +80,7 @@ class InputQueue {
   std::uint64_t ditched_ = 0;
   InputFrame current_;  // This step's frame.
   std::vector<Decoded> decoded_;
-  std::vector<std::max_align_t> values_;  // Its inputs, as the game's structs.
+  Buffer values_;  // Its inputs, as the game's structs.
 };
 
 }  // namespace replicate::impl
