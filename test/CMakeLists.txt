@@ -15,7 +15,8 @@ function(replicate_add_test name)
     # Test code takes far longer to optimise than to run.
     target_compile_options(${name} PRIVATE -O0)
   endif()
-  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  # A parameter is printed as its bytes, padding and addresses included, which would give a test a new name each time.
+  set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
   if(arg_ENVIRONMENT)
     list(APPEND discovery ENVIRONMENT ${arg_ENVIRONMENT})
   endif()
