@@ -92,6 +92,12 @@ class BitWriter {
     put_bytes({from, count / 8});
     if (count % 8 != 0) put(from[count / 8] & low_mask(count % 8), count % 8);
   }
+  // Copies `count` bits, starting at the bit `first`.
+  void put_stream(const std::uint8_t* from, std::size_t first, std::size_t count) {
+    const auto unaligned = static_cast<unsigned>(std::min(count, round_up(first, 8) - first));
+    if (unaligned != 0) put(from[first / 8] >> first % 8 & low_mask(unaligned), unaligned);
+    put_stream(from + round_up(first, 8) / 8, count - unaligned);
+  }
   void align() { put(0, (8 - used_) % 8); }
   // Writes `value` over zeros that were put earlier, at this position in bits. At least 8 bits must have followed them.
   void patch(std::size_t position, std::uint32_t value) {

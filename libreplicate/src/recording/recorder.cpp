@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "codec/packed/values.h"
-
 using namespace replicate::impl;
 
 namespace {
@@ -14,8 +12,6 @@ constexpr std::size_t kFrameBytesPerKeyByte = 8;
 constexpr std::size_t kLeastBytesBetweenKeys = 32 * std::size_t{1024};
 // A frame that is kept takes about this much memory besides its bytes, and only a later key frame lets it be dropped.
 constexpr std::size_t kKeptFrameOverhead = 96;
-// So many ancestors of a destroyed object are asked whether they were hidden in the same step.
-constexpr int kMostAncestors = 32;
 
 bool is_player(const Connection& connection) { return connection.state.in_game() && connection.interest.introduced; }
 
@@ -23,22 +19,6 @@ RecordedMessage::Scope scope_of(rep_scope scope) {
   using enum RecordedMessage::Scope;
   if (scope == REP_TO_WATCHERS) return Watchers;
   return scope == REP_TO_SPACE ? Space : scope == REP_TO_NEARBY_IN_SPACE ? Nearby : Private;
-}
-
-// Copies the message's values out of the batch that holds it, where they follow its type.
-Bytes copy_body(const OutgoingMessage& message, BitWriter& out) {
-  const Type& type = *message.type;
-  const auto is_alike = [&](const std::unique_ptr<Type>& other) { return other->kind == type.kind; };
-  const unsigned type_bits = index_bits(static_cast<std::size_t>(std::ranges::count_if(type.schema->types, is_alike)));
-  BitReader in(Bytes(message.packed).subspan(message.body_at / 8));
-  in.get(static_cast<unsigned>(message.body_at % 8) + type_bits);
-  out.rewind();
-  for (std::size_t left = message.body_bits - type_bits; left != 0;) {
-    const auto count = static_cast<unsigned>(std::min<std::size_t>(left, kMaxBits));
-    out.put(in.get(count), count);
-    left -= count;
-  }
-  return out.finish();
 }
 
 }  // namespace
@@ -108,7 +88,7 @@ void rep_recorder::remove(Index object) {
   world_->tracker.commit_destroyed(object);
   const Stamp age = world_->stamp - world_->store.record(object).head().changed.back();
   if (age == 0) writer_.note_change(slot);
-  writer_.set_rules(slot, rules_of(object, kMostAncestors));
+  writer_.set_rules(slot, rules_of(object, Relevance::kMostAncestors));
   writer_.remove(slot, true);
   if (age > open_frames_) return;
   for (const Watcher& watcher : world_->visibility[object].watchers) {
@@ -180,8 +160,10 @@ void rep_recorder::note_message(const rep_recipients& to, const OutgoingMessage&
                                 std::span<const rep_connection> recipients) {
   const rep_tick age = tick_ - std::get<envelope::Message>(message.head).tick;
   if (age >= open_frames_) return;
+  scratch_.rewind();
+  message.copy_body(scratch_);
   RecordedMessage recorded{
-      message.type, scope_of(to.scope), 0, {recipients.begin(), recipients.end()}, copy_body(message, scratch_)};
+      message.type, scope_of(to.scope), 0, {recipients.begin(), recipients.end()}, scratch_.finish()};
   if (recorded.scope != RecordedMessage::Scope::Private) recorded.target = to.target;
   std::ranges::sort(recorded.recipients);
   FrameWriter::write_message(frames_[open_frames_ - 1 - age], recorded);
@@ -211,8 +193,7 @@ void rep_recorder::write_whole_views(BitWriter& out) const {
   for (const auto& [id, player] : players_) {
     const View& view = world_->connections.find(id)->view;
     for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-      if (view.in_use(slot) && !view[slot].has(Slot::kLeaving))
-        FrameWriter::write_sight(out, last, id, slots_[view[slot].object], true);
+      if (view.is_present(slot)) FrameWriter::write_sight(out, last, id, slots_[view[slot].object], true);
     }
   }
 }

@@ -76,8 +76,8 @@ struct rep_ring {
   std::optional<replicate::impl::ring::FilmRecorder> recorder_;
   bool ended_ = false;
 
-  std::optional<rep_time> now_;           // Empty until the first receive. It never goes back.
-  replicate::impl::ring::Turn turn_;      // The last turn that the game took.
-  replicate::impl::Buffer values_;  // That turn's inputs as the game's structs, by player. Their padding stays zero.
+  std::optional<rep_time> now_;       // Empty until the first receive. It never goes back.
+  replicate::impl::ring::Turn turn_;  // The last turn that the game took.
+  replicate::impl::Buffer values_;    // That turn's inputs as the game's structs, by player. Their padding stays zero.
   replicate::impl::ring::Notice polled_;  // Owns the text of the last polled notice.
 };

@@ -56,16 +56,6 @@ void write_moment(BitWriter& out, const BatchContext& context, const envelope::M
   }
 }
 
-void copy_body(BitWriter& out, const OutgoingMessage& message) {
-  BitReader in(Bytes(message.packed).subspan(message.body_at / 8));
-  in.get(message.body_at % 8);
-  for (std::size_t left = message.body_bits; left != 0;) {
-    const auto count = static_cast<unsigned>(std::min<std::size_t>(left, kMaxBits));
-    out.put(in.get(count), count);
-    left -= count;
-  }
-}
-
 const envelope::Outcome* as_accepted(const Envelope& head) {
   const auto* outcome = std::get_if<envelope::Outcome>(&head);
   return outcome != nullptr && outcome->status == REP_STATUS_ACCEPTED ? outcome : nullptr;
@@ -114,7 +104,7 @@ bool BatchWriter::add(const OutgoingMessage& message, std::size_t limit) {
   start_item(message.type);
   out_.put_stream(head_.data(), head_.size());
   advance_context(message.head);
-  copy_body(out_, message);
+  message.copy_type_and_body(out_);
   if (accepted != nullptr) run_ = 1;
   return true;
 }

@@ -10,7 +10,8 @@ OutgoingMessage MessageEncoder::pack(const Type& type, const void* value, envelo
   writer_.begin(batch_kind(type.kind));
   BitWriter& out = writer_.add_head(message);
   message.body_at = out.size();
-  out.put(type.index, reader_.type_bits(type.kind));
+  message.type_bits = reader_.type_bits(type.kind);
+  out.put(type.index, message.type_bits);
   ValuePacker packer(out, clamped);
   packer.pack(type.layout, value != nullptr ? value : type.layout.defaults.data());
   message.body_bits = out.size() - message.body_at;

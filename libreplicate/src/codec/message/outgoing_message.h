@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "codec/bits.h"
 #include "codec/message/envelope.h"
 #include "schema/model.h"
 
@@ -17,6 +18,8 @@ constexpr std::size_t kMaxEffectSize = 16 * std::size_t{1024} + 256;
 
 struct OutgoingMessage {
   const Buffer& alone(MessageForm form) const { return form == MessageForm::Packed ? packed : envelope; }
+  void copy_type_and_body(BitWriter& out) const { out.put_stream(packed.data(), body_at, body_bits); }
+  void copy_body(BitWriter& out) const { out.put_stream(packed.data(), body_at + type_bits, body_bits - type_bits); }
 
   const Type* type = nullptr;  // Null for an outcome.
   Envelope head;               // An Outcome, a Deferral, or a Message without its body.
@@ -25,7 +28,8 @@ struct OutgoingMessage {
   Buffer packed = {};
   std::size_t body_at = 0;
   std::size_t body_bits = 0;
-  Buffer envelope = {};  // Empty until it is needed.
+  unsigned type_bits = 0;  // How many of those are the type.
+  Buffer envelope = {};    // Empty until it is needed.
   // The size of the body as a FlatBuffer, which is what the limits on a message's size mean in either form. Until there
   // is an envelope, this is only an upper bound.
   std::size_t table_size = 0;

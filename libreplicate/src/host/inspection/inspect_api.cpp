@@ -62,8 +62,6 @@ bool is_in_box(const rep_box& box, const Offset& at) {
          at[2] >= box.low[2] && at[2] <= box.high[2];
 }
 
-bool is_seen(const View& view, SlotIndex slot) { return view.in_use(slot) && !view[slot].has(Slot::kLeaving); }
-
 }  // namespace
 
 bool rep_inspect_explain(const rep_world* world, rep_connection connection, rep_id id,
@@ -131,7 +129,7 @@ size_t rep_inspect_view(const rep_world* world, rep_connection connection, rep_v
   if (found == nullptr) return 0;
   const View& view = found->view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (!is_seen(view, slot)) continue;
+    if (!view.is_present(slot)) continue;
     list.add({view.detail(slot).id, staleness(*world, *found, slot), view[slot].has(Slot::kKnown)});
   }
   return list.count();
@@ -152,7 +150,7 @@ bool rep_inspect_connection(const rep_world* world, rep_connection connection,
                                                   [&](Index object) { return world->visibility[object].owner; })));
   const View& view = found->view;
   const auto count = [&](SlotIndex slot) {
-    const std::uint32_t ticks = is_seen(view, slot) ? staleness(*world, *found, slot) : 0;
+    const std::uint32_t ticks = view.is_present(slot) ? staleness(*world, *found, slot) : 0;
     ours.stale += ticks != 0 ? 1 : 0;
     ours.most_staleness = std::max(ours.most_staleness, ticks);
   };

@@ -60,10 +60,8 @@ void remove_from_view(Connection& connection, SlotIndex slot, bool destroyed, St
 }  // namespace
 
 // The step that destroys an object may also hide it or move it away, and then its last values are not for this
-// connection. Only the nearest ancestors are asked, so that destroying a long chain does not cost the square of its
-// length.
+// connection.
 bool Relevance::may_still_see(const Connection& connection, Index object) const {
-  constexpr int kMostAncestors = 32;
   for (int ancestors = 0; ancestors <= kMostAncestors; ++ancestors) {
     const Index parent = store_->find_even_destroyed(parent_of(store_->type(object), store_->value(object)));
     if (const auto judgement = judge_alone(connection, object, parent != kNoIndex))
@@ -108,7 +106,7 @@ void Relevance::remove(Index object, Stamp now) {
 void Relevance::remove(Connection& connection) {
   const View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (view.in_use(slot) && !view[slot].has(Slot::kLeaving)) unwatch({&connection, slot}, view[slot].object);
+    if (view.is_present(slot)) unwatch({&connection, slot}, view[slot].object);
   }
   visibility_->remove(connection);
   spatial_index_->remove_viewpoints(connection.interest);
@@ -129,7 +127,7 @@ void Relevance::unwatch(Watcher watcher, Index object) {
 void Relevance::depart(Connection& connection) {
   const View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (view.in_use(slot) && !view[slot].has(Slot::kLeaving)) connection.interest.recheck.push_back(view[slot].object);
+    if (view.is_present(slot)) connection.interest.recheck.push_back(view[slot].object);
   }
   // The viewpoints go ahead, since they decide which of the events to those nearby wait for the client.
   spatial_index_->reset_viewpoints(connection.interest, connection.interest.space);
@@ -144,7 +142,7 @@ void Relevance::arrive(Connection& connection) {
   // A parent that is in all spaces has stayed in view, and so does not bring its children in.
   const View& view = connection.view;
   for (SlotIndex slot = 0; slot < view.size(); ++slot) {
-    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving)) continue;
+    if (!view.is_present(slot)) continue;
     for (const Index child : visibility_->hierarchy().children(view[slot].object)) {
       if ((*visibility_)[child].space == interest.space) interest.recheck.push_back(child);
     }

@@ -17,6 +17,10 @@ namespace replicate::impl {
 
 class Relevance {
  public:
+  // Only so many ancestors of a destroyed object are asked whether the same step hid them, so that destroying a long
+  // chain does not cost the square of its length.
+  static constexpr int kMostAncestors = 32;
+
   // Boundary is Out for an object that is near enough to be measured whenever something moves.
   enum class Verdict : std::uint8_t { Out, Boundary, In };
 

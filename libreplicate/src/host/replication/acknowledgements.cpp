@@ -31,7 +31,7 @@ Error receive_acks(Connection& connection, const AckPacket& ack, Time now, rep_h
   }
   View& view = connection.view;
   for (const SlotIndex slot : ack.resync) {
-    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving) || sending.resyncs_left == 0) continue;
+    if (!view.is_present(slot) || sending.resyncs_left == 0) continue;
     // A client repeats its request until it is answered, so it needs nothing more if a full update is due or in flight.
     const bool due = view[slot].confirmed == 0 && (view[slot].sent == 0 || view[slot].has(Slot::kInTransfer));
     if (due || view.detail(slot).full_sent > sending.packets.newest_delivered_tick()) continue;

@@ -19,7 +19,7 @@ void list_awaited(Connection& connection, const Store& store, const VisibilityRu
     if (view.holds(store.id(object)) && store.type(object).audience == Audience::Everyone) await(object);
   });
   for (SlotIndex slot = 0; loading.after_travel && slot < view.size(); ++slot) {
-    if (!view.in_use(slot) || view[slot].has(Slot::kLeaving)) continue;
+    if (!view.is_present(slot)) continue;
     const Index object = view[slot].object;
     if (store.type(object).audience != Audience::Everyone) await(object);
   }

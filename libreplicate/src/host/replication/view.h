@@ -241,6 +241,8 @@ class View {
   // Whether the client has confirmed every change and every removal.
   bool is_current(const Store& store) const;
   bool in_use(SlotIndex slot) const { return slot < size() && slots_[slot].object != kNoIndex; }
+  // Takes any slot, and says whether it has an object that is not being removed.
+  bool is_present(SlotIndex slot) const { return in_use(slot) && !slots_[slot].has(Slot::kLeaving); }
 
   Slot& operator[](SlotIndex slot) { return slots_[slot]; }
   const Slot& operator[](SlotIndex slot) const { return slots_[slot]; }
