@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <stdexcept>
 #include <utility>
@@ -37,8 +36,6 @@ Saver::Saver(Host& host, std::string path, std::optional<Time> every)
       every_(every.value_or(kDefaultInterval)) {
   check_place();
   load(host);
-  // A limit on the size of files must fail the save, and not end the process.
-  std::signal(SIGXFSZ, SIG_IGN);
   cli::catch_hangup();
   due_at_ = cli::now() + every_;
   thread_ = start_threads("the thread for --save",

@@ -1,6 +1,7 @@
 #include "server/commands/serve.h"
 
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <filesystem>
 #include <span>
@@ -179,6 +180,8 @@ void serve(const Options& options) {
 
 int serve_command(cli::Arguments arguments) {
   cli::catch_stop_signals();
+  // A limit on the size of files must fail the write, as a full disk does, and not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   // The options come first, because they say in what format to log a failure of what follows.
   const std::optional<Options> options = read_options(arguments);
   if (!options) return cli::kSuccess;

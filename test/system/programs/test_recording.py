@@ -2,6 +2,8 @@
 
 import json
 import re
+import resource
+import signal
 
 from harness import EndToEnd, read_dump, wait_for_accepted
 
@@ -62,7 +64,7 @@ class Recording(EndToEnd):
         host_dump = self.folder / "host"
         paused = self.start_server("--pause-at", 21, "--dump", host_dump)
         server = self.start_server("--record", self.path)
-        self.start_client("watch", server).wait_for(r"^ +[4-9]\d changed")
+        self.start_client("watch", server).wait_for(r"^ +([4-9]\d|\d{3,}) changed")
         server.stop()
         paused.wait_for("paused from tick")
         paused.stop()
@@ -70,11 +72,21 @@ class Recording(EndToEnd):
 
     def test_the_recording_of_a_killed_server_plays_and_says_that_it_is_cut_short(self):
         server = self.start_server("--record", self.path)
-        self.start_client("watch", server).wait_for(r"^ +[7-9]\d changed")
+        self.start_client("watch", server).wait_for(r"^ +([7-9]\d|\d{3,}) changed")
         server.kill()
         player = self.play("--speed", 50)
         self.assertRegex(player.err, "warning.*cut short")
         self.assertGreaterEqual(int(re.search(r"stopped at tick (\d+)", player.err).group(1)), 30)
+
+    def test_a_limit_on_the_size_of_files_ends_the_recording_and_not_the_match(self):
+        server = self.start_server("--record", self.path)
+        # The log is a file too, and stays below this.
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (8000, 8000))
+        server.wait_for("too large")
+        self.start_client("watch", server).wait_for(r"\bready\b")
+        server.signal(signal.SIGTERM)
+        self.assertEqual(server.wait(), 1, server)
+        self.assertIn("too large", server.err.splitlines()[-1])
 
     def test_a_restarted_server_keeps_each_earlier_recording(self):
         config = self.folder / "server.ini"
