@@ -16,7 +16,8 @@ namespace cli = rep::cli;
 
 // Runs frames until the screen or the player has had enough.
 template <class Screen>
-void run_frames(Window& window, Canvas& canvas, Screen& screen, const cli::StopCondition& stop) {
+void run_frames(Window& window, Canvas& canvas, Screen& screen, std::optional<rep::Time> length) {
+  const cli::StopCondition stop(length);
   rep::Time last = cli::now();
   while (!stop.reached()) {
     const rep::Time now = cli::now();
@@ -29,24 +30,24 @@ void run_frames(Window& window, Canvas& canvas, Screen& screen, const cli::StopC
   }
 }
 
-void play_game(const Launch& launch, const cli::StopCondition& stop) {
+void play_game(const Launch& launch) {
   const std::unique_ptr<LocalHost> host = launch.join ? nullptr : std::make_unique<LocalHost>();
   if (launch.listen) host->listen(rep::udp(*launch.listen, launch.encryption));
   Window window;
   Canvas canvas;
   GameScreen screen(canvas, launch, host.get());
-  run_frames(window, canvas, screen, stop);
+  run_frames(window, canvas, screen, launch.length);
   screen.leave();
   if (host) host->close();
   if (launch.screenshot) save_bmp(canvas, *launch.screenshot);
   screen.report();
 }
 
-void play_recording(const Launch& launch, const cli::StopCondition& stop) {
+void play_recording(const Launch& launch) {
   Canvas canvas;
   ReplayScreen screen(canvas, *launch.play, launch.playback);
   Window window;
-  run_frames(window, canvas, screen, stop);
+  run_frames(window, canvas, screen, launch.length);
   if (launch.screenshot) save_bmp(canvas, *launch.screenshot);
   screen.report();
 }
@@ -54,11 +55,11 @@ void play_recording(const Launch& launch, const cli::StopCondition& stop) {
 int play(cli::Arguments arguments) {
   const std::optional<Launch> launch = read_launch(arguments);
   if (!launch) return cli::kSuccess;
-  const cli::StopCondition stop(launch->length);
+  cli::catch_stop_signals();
   if (launch->play) {
-    play_recording(*launch, stop);
+    play_recording(*launch);
   } else {
-    play_game(*launch, stop);
+    play_game(*launch);
   }
   return cli::kSuccess;
 }
