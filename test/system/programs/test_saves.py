@@ -79,16 +79,19 @@ class Saves(EndToEnd):
         ticks = [self.run_briefly()]
         writing = self.beside(".writing")
         while_saving = 0
-        for _ in range(400):
+        # The longest wait before a kill follows the length of a save, which is far shorter in memory than on a disk.
+        longest = 0.002
+        for _ in range(1000):
             before = self.file.stat().st_mtime_ns
             server = self.serve("--save-every", 0.001)
             # The first save clears away what the last kill left, so the files that are seen next are a new save's.
             self.spin_until(server, lambda: self.file.stat().st_mtime_ns != before and "whole at" in server.err)
             self.spin_until(server, chance.choice([writing, self.beside(".new")]).exists)
-            time.sleep(chance.random() ** 3 / 200)
+            time.sleep(chance.random() * longest)
             server.kill()
             ticks.append(int(server.wait_for(r"whole at tick (\d+)").group(1)))
             while_saving += writing.exists()
+            longest = min(0.005, longest * (1.2 if writing.exists() else 0.7))
             if while_saving == 100:
                 break
         self.assertEqual(while_saving, 100)
