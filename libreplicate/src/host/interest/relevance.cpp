@@ -2,6 +2,8 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "codec/value/pose.h"
+
 namespace replicate::impl {
 namespace {
 
