@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -95,8 +96,9 @@ std::optional<Lookalike> find_lookalike(char32_t point) {
   if (point >= kFirstFullWidth && point - kFirstFullWidth < kAscii.size()) {
     return Lookalike{point, point, "full-width character", kAscii.substr(point - kFirstFullWidth, 1)};
   }
-  const auto* found = std::ranges::lower_bound(kLookalikes, point, {}, &Lookalike::last);
-  return found != kLookalikes.end() && found->first <= point ? std::optional(*found) : std::nullopt;
+  const std::span<const Lookalike> all = kLookalikes;
+  const auto found = std::ranges::lower_bound(all, point, {}, &Lookalike::last);
+  return found != all.end() && found->first <= point ? std::optional(*found) : std::nullopt;
 }
 
 // The length in bytes of the first character, or 1 if the text does not begin with valid UTF-8.

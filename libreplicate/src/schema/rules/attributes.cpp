@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
-#include "base/finite.h"
+#include "common/parse_real.h"
 #include "schema/characters.h"
 #include "schema/names.h"
 
@@ -68,6 +67,13 @@ constexpr auto kRules = std::to_array<Rule>({
     {"press", kField, set_of(Kind::Input), true, "a field of an input"},
 });
 
+const Rule* rule_for(std::string_view name) {
+  for (const Rule& rule : kRules) {
+    if (rule.name == name) return &rule;
+  }
+  return nullptr;
+}
+
 // Reports a wrong value. `remark` follows the value in the message, as in ", which is not an enum".
 void report_value(const Attribute& attribute, std::string_view remark, std::string_view fix, Diagnostics& diagnostics) {
   const std::string value = has_value(attribute) ? fmt::format("is \"{}\"", attribute.value) : "is 0 or has no value";
@@ -83,14 +89,14 @@ std::string_view meaning_of(std::string_view name) {
     if (name == short_name) return {};
   }
   if (name == kDefaultAttribute) return "default";
-  const bool known = name == "bit_flags" || std::ranges::find(kRules, name, &Rule::name) != kRules.end();
+  const bool known = name == "bit_flags" || rule_for(name) != nullptr;
   return known ? name : std::string_view();
 }
 
 void check_placement(const Declaration& declaration, Site site, std::optional<Kind> kind, Diagnostics& diagnostics) {
   for (const Attribute& attribute : declaration.attributes) {
-    const auto* rule = std::ranges::find(kRules, attribute.name, &Rule::name);
-    if (rule == kRules.end()) continue;
+    const Rule* rule = rule_for(attribute.name);
+    if (rule == nullptr) continue;
     if ((rule->sites & set_of(site)) == 0 || (kind && (rule->kinds & set_of(*kind)) == 0)) {
       diagnostics.add(attribute.location, "`{}` means nothing here; remove it, or move it to {}", rule->name,
                       rule->belongs_on);
@@ -109,10 +115,7 @@ std::string_view trim(std::string_view text) {
 std::optional<double> to_real(std::string_view text) {
   text = trim(text);
   if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !is_finite(value)) return std::nullopt;
-  return value;
+  return common::parse_real(text);
 }
 
 std::optional<double> read_positive(const Attribute& attribute, Diagnostics& diagnostics) {
