@@ -35,8 +35,8 @@ get_target_property(links_enet replicate_link REPLICATE_LINKS_ENET)
 configure_file(cmake/replicateConfig.cmake.in replicateConfig.cmake @ONLY)
 write_basic_package_version_file(replicateConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/replicateConfig.cmake ${PROJECT_BINARY_DIR}/replicateConfigVersion.cmake
-              cmake/FindENet.cmake cmake/FindSodium.cmake cmake/ReplicateFindLibrary.cmake
-              cmake/ReplicateModule.cmake cmake/ReplicateSchema.cmake
+              cmake/FindENet.cmake cmake/FindSodium.cmake cmake/ReplicateFindBuildTool.cmake
+              cmake/ReplicateFindLibrary.cmake cmake/ReplicateModule.cmake cmake/ReplicateSchema.cmake
   DESTINATION ${package_dir})
 
 file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

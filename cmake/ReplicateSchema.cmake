@@ -13,6 +13,11 @@ function(replicate_add_schema target)
                         "[INCLUDE_DIRS dir ...] [ACCEPTS old.fbs ...])")
   endif()
 
+  if(REPLICATE_GENERATOR MATCHES "-NOTFOUND$")
+    message(FATAL_ERROR "No replicate-gen of this version was found that runs on the build machine. Install Replicate "
+                        "for that machine too, and put its programs on the PATH or set REPLICATE_GENERATOR.")
+  endif()
+
   set(schemas)
   foreach(schema IN LISTS arg_SCHEMA)
     cmake_path(ABSOLUTE_PATH schema NORMALIZE)

@@ -68,4 +68,5 @@ if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
 endif()
 
 add_subdirectory(generator)
+replicate_define_generator()
 include(${PROJECT_SOURCE_DIR}/cmake/ReplicateSchema.cmake)

@@ -1,5 +1,4 @@
 add_executable(replicate-gen declared_names.cpp definitions.cpp header.cpp identifiers.cpp main.cpp spelling.cpp)
-add_executable(replicate::gen ALIAS replicate-gen)
 target_link_libraries(replicate-gen PRIVATE replicate_base replicate_schema)
 if(MINGW)
   target_link_options(replicate-gen PRIVATE -municode)

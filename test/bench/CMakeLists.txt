@@ -12,7 +12,7 @@ add_executable(replicate-bench
 target_link_libraries(replicate-bench PRIVATE bench_common bench_mixed_net bench_net Threads::Threads)
 
 add_custom_command(OUTPUT plain_generated.h
-  COMMAND flatbuffers::flatc --cpp ${CMAKE_CURRENT_SOURCE_DIR}/plain/plain.fbs
+  COMMAND ${flatc_target} --cpp ${CMAKE_CURRENT_SOURCE_DIR}/plain/plain.fbs
   DEPENDS plain/plain.fbs)
 add_executable(bench-plain plain/host.cpp plain/main.cpp plain_generated.h)
 target_include_directories(bench-plain SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

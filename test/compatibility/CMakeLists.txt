@@ -52,7 +52,7 @@ foreach(release IN LISTS releases)
     NM=${CMAKE_NM}
     READELF=${CMAKE_READELF}
     CLIENT_PYTHON=${python_for_clients}
-    FLATC=$<TARGET_FILE:flatbuffers::flatc>)
+    FLATC=$<TARGET_FILE:${flatc_target}>)
   # test_mixed.py needs the release's own programs, which only ./dev compat builds.
   replicate_add_python_tests(compatibility.${release} PER CLASS EXCLUDE mixed ENVIRONMENT ${environment})
 

@@ -28,7 +28,7 @@ replicate_add_layer(codec
   protocol_generated.h)
 
 add_custom_command(OUTPUT protocol_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs
+  COMMAND ${flatc_target} --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/protocol.fbs)
 target_include_directories(replicate_codec SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(replicate_codec INTERFACE $<TARGET_OBJECTS:replicate_boost_json>)

@@ -29,7 +29,7 @@ set(save_format
 # The one file that is in no list includes the system's own headers, whose macros the others are spared.
 replicate_add_layer(host saves/save_file.cpp save_generated.h)
 add_custom_command(OUTPUT save_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/save.fbs
+  COMMAND ${flatc_target} --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/save.fbs
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/save.fbs)
 target_include_directories(replicate_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(replicate_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

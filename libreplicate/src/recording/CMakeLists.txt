@@ -8,6 +8,6 @@ set_source_files_properties(frame.cpp frame_reader.cpp frame_writer.cpp reader.c
 set_source_files_properties(clip.cpp feed.cpp recorder.cpp recorder_api.cpp PROPERTIES UNITY_GROUP recorder)
 set_source_files_properties(playback.cpp playback_api.cpp PROPERTIES UNITY_GROUP playback)
 add_custom_command(OUTPUT recording_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/recording.fbs
+  COMMAND ${flatc_target} --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/recording.fbs
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/recording.fbs)
 target_include_directories(replicate_recording SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

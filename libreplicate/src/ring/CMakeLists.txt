@@ -6,6 +6,6 @@ replicate_add_layer(ring
   recovery/recovery.cpp recovery/ring_order.cpp)
 set_target_properties(replicate_ring PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_custom_command(OUTPUT film_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/film.fbs
+  COMMAND ${flatc_target} --cpp --scoped-enums ${PROJECT_SOURCE_DIR}/schemas/film.fbs
   DEPENDS ${PROJECT_SOURCE_DIR}/schemas/film.fbs)
 target_include_directories(replicate_ring SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

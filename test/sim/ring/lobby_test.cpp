@@ -122,11 +122,13 @@ TEST_F(RingLobby, TakesAnAddressThatTheGameCannotDialAsUnreachable) {
 }
 
 TEST_F(RingLobby, DoesNotListenWhereItsKeyWouldGuardNothing) {
+  if (!HAS_UDP) GTEST_SKIP() << "This build has no ENet.";
   Ring ring(net::schema(), {.match_key = "sesame"});
   EXPECT_EQ(ring.listen(rep::udp("127.0.0.1:0")).code(), rep::Code::Invalid);
 }
 
 TEST_F(RingLobby, AdmitsOnlyThoseWithTheKeyOverUdp) {
+  if (!HAS_UDP) GTEST_SKIP() << "This build has no ENet.";
   for (const char* key : {"sesame", "sesame", "sesame", "barley"}) {
     Ring& ring = rings.emplace_back(net::schema(), rep::RingConfig{.match_key = key});
     ASSERT_FALSE(ring.listen("127.0.0.1:0"));

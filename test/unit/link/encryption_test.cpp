@@ -293,6 +293,7 @@ TEST(Cipher, TakesLatePacketsWithinItsWindowAndNoGapInReliableOnes) {
 }
 
 TEST(Keys, OptionsThatContradictEachOtherAreRefused) {
+  if (!HAS_UDP) GTEST_SKIP() << "This build has no ENet.";
   const std::pair<Endpoint, std::string> cases[] = {
       {udp("127.0.0.1:0", {.key = generate_key(), .plain = true}), "together with plain text"},
       {udp("127.0.0.1:0", {.key = SecretKey{}}), "all zeros"},

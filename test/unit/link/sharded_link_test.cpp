@@ -131,7 +131,7 @@ TEST_F(Shards, DestroyingHandsOverWhatWasStillQueued) {
   EXPECT_EQ(lines, Lines{"send 7 last"});
 }
 
-#ifdef __linux__
+#if defined(__linux__) && HAS_UDP
 struct WithPool {
   ThreadPool pool{4};
 };

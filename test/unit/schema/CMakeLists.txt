@@ -4,7 +4,7 @@ replicate_add_schema(names_net SCHEMA names.fbs)
 
 set(flatc_inputs ${CMAKE_CURRENT_SOURCE_DIR}/parts.fbs ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs)
 add_custom_command(OUTPUT parts_generated.h replicate_generated.h
-  COMMAND flatbuffers::flatc --cpp -I ${PROJECT_SOURCE_DIR}/schemas ${flatc_inputs}
+  COMMAND ${flatc_target} --cpp -I ${PROJECT_SOURCE_DIR}/schemas ${flatc_inputs}
   DEPENDS ${flatc_inputs})
 
 replicate_add_test(schema_test

@@ -4,11 +4,11 @@ replicate_add_schema(samples_net SCHEMA samples.fbs)
 
 # flatc's own code for the same schemas, to read what we write and write what we read.
 add_custom_command(OUTPUT values_generated.h replicate_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/schemas
+  COMMAND ${flatc_target} --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/schemas
           ${CMAKE_CURRENT_SOURCE_DIR}/values.fbs ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs
   DEPENDS values.fbs ${PROJECT_SOURCE_DIR}/schemas/replicate.fbs)
 add_custom_command(OUTPUT gear_generated.h
-  COMMAND flatbuffers::flatc --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/schemas
+  COMMAND ${flatc_target} --cpp --scoped-enums -I ${PROJECT_SOURCE_DIR}/schemas
           ${CMAKE_CURRENT_SOURCE_DIR}/gear.fbs
   DEPENDS gear.fbs replicate_generated.h)
 
