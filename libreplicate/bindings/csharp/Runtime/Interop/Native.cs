@@ -19,13 +19,38 @@ namespace Replicate
         public UIntPtr size;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct rep_log
+    {
+        public IntPtr write;
+        public IntPtr user;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct rep_cursor
+    {
+        public ulong id;
+        public uint type;
+        public void* value;
+        public fixed ulong hidden[8];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct rep_step
+    {
+        public ulong tick;
+        public float dt;
+        public byte replay;
+    }
+
     internal static unsafe partial class Native
     {
-        // These platforms link a Unity game's plug-ins into the program itself.
+        // iOS and its kin link plug-ins into the program itself. Elsewhere the name has "lib" in it even on Windows,
+        // where "replicate.dll" would be the same file as this assembly.
 #if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || REPLICATE_STATIC) && !UNITY_EDITOR
         internal const string Library = "__Internal";
 #else
-        internal const string Library = "replicate";
+        internal const string Library = "libreplicate";
 #endif
         internal const CallingConvention Cdecl = CallingConvention.Cdecl;
 

@@ -18,7 +18,7 @@ namespace Replicate
         }
 
         // Returns the text with a zero byte after it. Null counts as empty.
-        internal static byte[] Terminated(string text) => Encoding.UTF8.GetBytes(text + "\0");
+        internal static byte[] Terminated(string? text) => Encoding.UTF8.GetBytes(text + "\0");
 
         // Describes the pinned result of `Terminated`, without its zero.
         internal static rep_text Text(byte* pinned, byte[] terminated) =>
