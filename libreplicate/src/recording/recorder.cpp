@@ -136,6 +136,8 @@ void rep_recorder::end_step() {
   VisibilityRules& visibility = world_->visibility;
   for (const VisibilityRules::Recheck& recheck : visibility.rechecks()) rechecks_.push_back(recheck.object);
   rechecks_.insert(rechecks_.end(), visibility.rechecks_for_all().begin(), visibility.rechecks_for_all().end());
+  // Some come in the order of a hash table, and the order decides whether a child's rules are written again.
+  std::ranges::sort(rechecks_);
   while (!rechecks_.empty()) {
     const Index object = rechecks_.back();
     rechecks_.pop_back();
@@ -166,7 +168,7 @@ void rep_recorder::note_message(const rep_recipients& to, const OutgoingMessage&
       message.type, scope_of(to.scope), 0, {recipients.begin(), recipients.end()}, scratch_.finish()};
   if (recorded.scope != RecordedMessage::Scope::Private) recorded.target = to.target;
   std::ranges::sort(recorded.recipients);
-  FrameWriter::write_message(frames_[open_frames_ - 1 - age], recorded);
+  FrameWriter::write_message(frames_[open_frames_ - 1 - static_cast<std::size_t>(age)], recorded);
 }
 
 void rep_recorder::write_player_changes(BitWriter& out) {

@@ -3,9 +3,11 @@
 // each update that it shows.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "codec/state/object_state.h"
@@ -19,12 +21,15 @@ class ReferenceIndex {
   // The cost depends on how many references changed, and not on the length of the vectors that hold them.
   void update(std::uint32_t slot, const TypeCodec& type_codec, const ObjectState& before, const ObjectState& after);
 
-  // Calls visit(slot) once for each replica that refers to `target`.
+  // Calls visit(slot) once for each replica that refers to `target`, in order of slot on every platform.
   template <class Visit>
   void for_each(rep_id target, Visit visit) const {
     const auto found = counts_.find(target);
     if (found == counts_.end()) return;
-    for (const auto& [slot, count] : found->second) visit(slot);
+    boost::container::small_vector<std::uint32_t, 16> slots;
+    for (const auto& [slot, count] : found->second) slots.push_back(slot);
+    std::sort(slots.begin(), slots.end());
+    for (const std::uint32_t slot : slots) visit(slot);
   }
 
  private:

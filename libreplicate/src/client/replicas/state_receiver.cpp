@@ -1,7 +1,6 @@
 #include "client/replicas/state_receiver.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -16,6 +15,16 @@ constexpr std::size_t kMostResyncSlots = 4096;
 bool has_duplicates(std::vector<std::uint64_t>& numbers) {
   if (!std::ranges::is_sorted(numbers)) std::ranges::sort(numbers);
   return std::ranges::adjacent_find(numbers) != numbers.end();
+}
+
+// The loss decides how often a client acknowledges, so this is not std::pow, which each C library rounds differently.
+float power(float base, std::uint64_t exponent) {
+  float result = 1;
+  for (; exponent != 0; exponent /= 2) {
+    if (exponent % 2 != 0) result *= base;
+    base *= base;
+  }
+  return result;
 }
 
 }  // namespace
@@ -47,7 +56,7 @@ Error StateReceiver::receive(Bytes packet, Arrival& arrival) {
   // The loss is a moving average, which takes in a 1 for each packet skipped and then a 0 for this one.
   if (sequence > newest_arrived_) {
     const std::uint64_t skipped = sequence - std::exchange(newest_arrived_, sequence) - 1;
-    loss_ = (1 - (1 - loss_) * std::pow(0.98F, static_cast<float>(skipped))) * 0.98F;
+    loss_ = (1 - (1 - loss_) * power(0.98F, skipped)) * 0.98F;
   }
   PacketPlace place{sequence, tick_ + static_cast<rep_tick>(ahead)};
   if (header.bundle_place == 0) {

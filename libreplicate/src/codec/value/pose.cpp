@@ -1,8 +1,8 @@
 #include "codec/value/pose.h"
 
 #include <cmath>
-#include <numbers>
 
+#include "base/trigonometry.h"
 #include "codec/value/blend.h"
 
 namespace replicate::impl {
@@ -29,10 +29,10 @@ std::size_t axis_of(const Type& type, std::size_t component, bool y_is_up) {
   return y_is_up && component == 1 && type.position.size() == 2 ? 2 : component;
 }
 
-// Half the radians about the upward axis for each unit of the type's angle. From the first axis towards the third is a
-// negative turn about the second.
-double half_radians(const Type& type, const Variable& angle, bool y_is_up) {
-  return (y_is_up && type.position.size() == 2 ? -1 : 1) * std::numbers::pi / turn_of(angle);
+// The type's angle for a whole turn about the upward axis. From the first axis towards the third is a negative turn
+// about the second.
+double signed_turn(const Type& type, const Variable& angle, bool y_is_up) {
+  return (y_is_up && type.position.size() == 2 ? -1 : 1) * turn_of(angle);
 }
 
 // Where member `index` of a Pose's quaternion is among the floats of a variable.
@@ -75,9 +75,10 @@ Pose read_pose(const Type& type, const void* value, bool y_is_up) {
     const auto members = load<std::array<float, 4>>(from);
     for (std::size_t i = 0; i < 4; ++i) pose.rotation[i] = members[member_of(rotation, i)];
   } else {
-    const double half = load_real(rotation.scalar, from) * half_radians(type, rotation, y_is_up);
-    pose.rotation[y_is_up ? 1 : 2] = std::sin(half);
-    pose.rotation[3] = std::cos(half);
+    const double turns = load_real(rotation.scalar, from) / signed_turn(type, rotation, y_is_up);
+    const CosineAndSine half = cosine_and_sine(turns / 2);
+    pose.rotation[y_is_up ? 1 : 2] = half.sine;
+    pose.rotation[3] = half.cosine;
   }
   pose.rotation = normalised(pose.rotation);
   return pose;
@@ -97,8 +98,8 @@ void write_pose(const Type& type, const Pose& pose, bool y_is_up, void* value) {
     for (std::size_t i = 0; i < 4; ++i) members[member_of(rotation, i)] = static_cast<float>(pose.rotation[i]);
     store(to, members);
   } else {
-    const double half = std::atan2(pose.rotation[y_is_up ? 1 : 2], pose.rotation[3]);
-    store_real(rotation.scalar, to, std::remainder(half / half_radians(type, rotation, y_is_up), turn_of(rotation)));
+    const double turns = 2 * turns_towards(pose.rotation[3], pose.rotation[y_is_up ? 1 : 2]);
+    store_real(rotation.scalar, to, std::remainder(turns * signed_turn(type, rotation, y_is_up), turn_of(rotation)));
   }
 }
 

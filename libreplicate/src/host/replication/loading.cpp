@@ -1,5 +1,7 @@
 #include "host/replication/loading.h"
 
+#include <algorithm>
+
 #include "host/interest/visibility_rules.h"
 #include "host/replication/rough_size.h"
 
@@ -13,7 +15,6 @@ void list_awaited(Connection& connection, const Store& store, const VisibilityRu
   const View& view = connection.view;
   const auto await = [&](Index object) {
     loading.objects.emplace_back(store.id(object), static_cast<float>(rough_size(store.record(object))));
-    loading.total += loading.objects.back().second;
   };
   visibility.for_always_relevant(connection.interest.arrived_in, [&](Index object) {
     if (view.holds(store.id(object)) && store.type(object).audience == Audience::Everyone) await(object);
@@ -23,6 +24,9 @@ void list_awaited(Connection& connection, const Store& store, const VisibilityRu
     const Index object = view[slot].object;
     if (store.type(object).audience != Audience::Everyone) await(object);
   }
+  // A sum of floats depends on their order, and that of a hash table differs between platforms.
+  std::ranges::sort(loading.objects);
+  for (const auto& [id, work] : loading.objects) loading.total += work;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "host/saves/users.h"
 
+#include <algorithm>
+
 #include "host/saves/contents.h"
 
 namespace replicate::impl {
@@ -125,6 +127,8 @@ SavedUser Users::describe(const Connection& connection) const {
   for (const auto& [object, entry] : interest.overrides.entries) {
     if (store_->alive(object)) user.overrides.emplace_back(object, entry.value.visibility, entry.value.priority);
   }
+  // The order of a hash table differs between platforms, and a save must not.
+  std::ranges::sort(user.overrides, {}, &saved::Override::object);
   return user;
 }
 

@@ -4,6 +4,7 @@
 
 #include "schema/names.h"
 #include "schema/rules/attributes.h"
+#include "schema/rules/member_order.h"
 #include "schema/rules/variables.h"
 
 namespace replicate::impl {
@@ -104,7 +105,7 @@ void SymbolTable::add_enum(const EnumDeclaration& declaration) {
   check_placement(declaration, Site::Enum, {}, diagnostics_);
   Enum made{declaration.name, declaration.scalar, declaration.find("bit_flags") != nullptr, declaration.members,
             declaration.location};
-  std::ranges::sort(made.members, {}, [&](const Enum::Member& member) { return rank_of(made, member.value); });
+  sort_members(made);
   enums_.back() = schema_.enums.emplace_back(std::make_unique<Enum>(std::move(made))).get();
   enums_by_name_.emplace(declaration.name, enums_.back());
 }
@@ -128,7 +129,8 @@ void SymbolTable::add_struct(std::size_t index) {
   if (!declaration.is_struct || structs_[index] != nullptr) return;
   check_placement(declaration, Site::Struct, {}, diagnostics_);
   if (declaration.alignment > kMostAlignment) {
-    diagnostics_.add(declaration.location, "values are aligned to 16 bytes at most; lower or remove `force_align`");
+    diagnostics_.add(declaration.location, "values are aligned to {} bytes at most; lower or remove `force_align`",
+                     kMostAlignment);
   }
   auto made = std::make_unique<Struct>(Struct{declaration.name, declaration.size, declaration.alignment, {}, {}});
   for (const FieldDeclaration& member : declaration.fields) {
