@@ -76,7 +76,9 @@ std::string scalar_type(Scalar scalar) {
 std::string integer_literal(Scalar scalar, std::int64_t value) {
   if (scalar == Scalar::Bool) return value != 0 ? "true" : "false";
   if (scalar == Scalar::U64 && value < 0) return fmt::format("{}U", static_cast<std::uint64_t>(value));
-  return value == std::numeric_limits<std::int64_t>::min() ? "INT64_MIN" : std::to_string(value);
+  if (value == std::numeric_limits<std::int64_t>::min()) return "INT64_MIN";
+  // Without the suffix, MSVC can take 2147483648 for an unsigned long, which a minus sign leaves positive.
+  return std::to_string(value) + (value < -std::numeric_limits<std::int32_t>::max() ? "LL" : "");
 }
 
 std::string Spelling::space(std::string_view schema_namespace) const {

@@ -1,6 +1,7 @@
 #include "host/interest/grid.h"
 
 #include <cmath>
+#include <limits>
 
 #include "base/mix.h"
 #include "base/trim.h"
@@ -19,7 +20,7 @@ constexpr float kRoundingMargin = 1e-4F;
 // An object that has come to rest is back at its anchor within about this many steps.
 constexpr std::size_t kStepsToResetAnchor = 64;
 // An object that moves from here becomes near to every observer that has it near.
-constexpr Position kNowhere{INFINITY, 0, 0};
+constexpr Position kNowhere{std::numeric_limits<double>::infinity(), 0, 0};
 
 template <class Real>
 Real square(Real value) {
