@@ -7,6 +7,14 @@ if(MSVC)
 else()
   set(strict_math "-ffp-contract=off -fno-fast-math")  # In this order, or Clang 14 warns.
 endif()
+if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND NOT MSVC)
+  include(CheckCXXSymbolExists)
+  check_cxx_symbol_exists(__i386__ cstddef REPLICATE_X86_32)
+  if(REPLICATE_X86_32)
+    # The x87 unit, which is the default there, keeps extra precision between operations.
+    string(APPEND strict_math " -msse2 -mfpmath=sse")
+  endif()
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # At link time GCC could inline our code into a game's function, and fuse its multiply-adds there. Clang keeps such
   # options with each instruction.

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <bit>
+#include <cfloat>
 #include <cstdint>
 #include <limits>
 
@@ -14,6 +15,10 @@
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || \
     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)
 #error "Fast math breaks Replicate's checks on input. Compile its sources with -fno-fast-math or /fp:precise, last."
+#endif
+// The x87 unit of a 32-bit x86 keeps extra precision between operations, and so would round values differently.
+#if FLT_EVAL_METHOD == 2
+#error "Compile Replicate's sources with -msse2 -mfpmath=sse."
 #endif
 static_assert(sizeof(0.1) == sizeof(double), "Compile Replicate's sources without -fsingle-precision-constant.");
 

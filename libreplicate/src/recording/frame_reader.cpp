@@ -147,7 +147,7 @@ void FrameReader::read_spawn(BitReader& in, std::uint32_t slot, rep_tick tick) {
 }
 
 void FrameReader::read_message(BitReader& in) {
-  const std::vector<const Type*>& types = message_types_[in.get(1)];
+  const std::vector<const Type*>& types = message_types_[in.get32(1)];
   const std::uint32_t index = in.get_number(0);
   if (index >= types.size()) in.fail();
   if (!in.ok()) return;

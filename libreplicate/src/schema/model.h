@@ -49,8 +49,9 @@ enum class Coding : std::uint8_t {
 // Which values that are not finite a float may have. Its default decides that.
 enum class NonFinite : std::uint8_t { None, Infinite, Any };
 
-// Whatever memory holds a struct for the game is aligned to this, or to the struct's own alignment.
-constexpr std::size_t kMostAlignment = 16;
+// Whatever memory holds a struct for the game is aligned to this, or to the struct's own alignment. The memory comes
+// from operator new, which gives only 8 on most 32-bit systems.
+constexpr std::size_t kMostAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__ >= 16 ? 16 : 8;
 
 // The most collections that may lie one inside another in any value.
 constexpr unsigned kMostDepth = 32;

@@ -51,7 +51,7 @@ Error FragmentReceiver::add(const StateFragment& fragment, rep_tick made_at, Buf
     held_ -= lane.bytes.size();
     lane = {};
     if (fragment.total == 0) return {};
-    if (const std::size_t most = most_reassembly_bytes(max_size_); held_ + fragment.total > most) {
+    if (const std::uint64_t most = most_reassembly_bytes(max_size_); std::uint64_t{held_} + fragment.total > most) {
       return {REP_OVER_LIMIT, fmt::format("the updates that are arriving in parts pass the limit of {} bytes", most)};
     }
     held_ += fragment.total;

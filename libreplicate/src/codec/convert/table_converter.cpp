@@ -60,7 +60,7 @@ void TableConverter::convert(const TablePlan& plan, const void* before, const vo
 }
 
 bool TableConverter::may_make(const Variable& variable, std::size_t count) {
-  memory_ += memory_of_elements(variable, count);
+  if (memory_ <= most_memory_) memory_ += memory_of_elements(variable, count);
   return memory_ <= most_memory_;
 }
 

@@ -12,7 +12,7 @@ Error read_joined(MessageForm form, Bytes packet, Envelope& body) {
 
 Error Assembler::read(MessageForm form, Bytes packet, std::size_t max_size, Envelope& body, bool& complete) {
   // What an envelope may add to the message inside it.
-  constexpr std::size_t kMostEnvelopeOverhead = 1024;
+  constexpr std::uint64_t kMostEnvelopeOverhead = 1024;
   if (total_ == 0) bytes_ = Buffer();
   if (Error error = read_packet(form, packet, body)) return error;
   const auto* piece = std::get_if<envelope::Piece>(&body);

@@ -13,7 +13,7 @@ namespace replicate::impl {
 
 // The most bytes that a message of this size can take alone in a packet, in either form. An id that is far from usual
 // takes a little more room packed than in a FlatBuffer.
-constexpr std::size_t most_bytes_for(std::size_t table_size) { return table_size + table_size / 16 + 1024; }
+constexpr std::uint64_t most_bytes_for(std::uint64_t table_size) { return table_size + table_size / 16 + 1024; }
 
 // A queue of messages and outcomes, which are sent in order.
 class Outbox {

@@ -1,5 +1,7 @@
 #include "codec/message/table.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "codec/message/table_builder.h"
@@ -40,6 +42,7 @@ Error TableValue::read(const Type& type, Bytes buffer) {
 
 Error TableValue::unpack(const Type& type, BitReader& in, std::size_t most_bulk) {
   start(type);
+  most_bulk = std::min(most_bulk, kMostMemory);
   const std::size_t most_memory = most_message_memory(type.kind);
   ValueUnpacker unpacker(in, arena_, {most_bulk, most_memory});
   unpacker.unpack(type.layout, value_.get());

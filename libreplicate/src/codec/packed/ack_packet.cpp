@@ -87,7 +87,7 @@ class PackedAckCodec final : public AckCodec {
     frame.clear();
     for (std::uint32_t count = in.get32(5); count > 0; --count) {
       const rep_id id = read_id(in);
-      const std::uint64_t index = in.get(type_bits_);
+      const std::uint32_t index = in.get32(type_bits_);
       if (index >= schema_->inputs.size()) in.fail();
       if (!in.ok()) return;
       const Type& type = *schema_->inputs[index];

@@ -84,7 +84,7 @@ class CollectionReader {
     const std::size_t length = variable_.keyed ? 0 : read_length(in_, variable_);
     while (!variable_.keyed && size() > length && in_.ok()) rep_collection_erase(field_, size() - 1);
     for (std::uint32_t count = in_.get_number(0); count > 0 && in_.ok(); --count) {
-      const std::size_t index = in_.get(index_bits(length));
+      const std::size_t index = in_.get32(index_bits(length));
       const std::uint64_t form = in_.get_unary();
       if (depth_ >= kMostDepth || form > static_cast<unsigned>(Change::Form::Erased)) in_.fail();
       if (in_.ok()) read_change(static_cast<Change::Form>(form), index);
@@ -130,7 +130,7 @@ class CollectionReader {
     for (std::uint32_t distance = in_.get_number(1); distance != 0 && in_.ok(); distance = in_.get_number(1)) {
       next += distance;
       if (next > variable_.entry->visible_to(FieldAccess::Owner)) break;
-      const Variable& member = layout_.variables[next - 1];
+      const Variable& member = layout_.variables[static_cast<std::size_t>(next - 1)];
       may_be_absent = may_be_absent || member.selects || member.selector >= 0;
       if (member.indirect()) {
         read_patch(in_, member, keep ? entry : nullptr, depth_ + 1);

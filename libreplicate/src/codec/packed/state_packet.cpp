@@ -280,7 +280,7 @@ class PackedStateReader final : public StateReader {
     fragment.age = in_.get_number(kAgeOrder);
     fragment.total = in_.get32(32);
     fragment.offset = in_.get32(bit_width(fragment.total));
-    fragment.bytes = in_.get_bytes(in_.get(kCountBits));
+    fragment.bytes = in_.get_bytes(in_.get32(kCountBits));
   }
 
   UpdateReader update_reader_;

@@ -76,7 +76,7 @@ class UpdateParser {
  private:
   // Returns null if the schema has no such type.
   const TypeCodec* read_type(BitReader& in) const {
-    const std::uint64_t index = in.get(index_bits(type_codecs_->size()));
+    const std::uint32_t index = in.get32(index_bits(type_codecs_->size()));
     return index < type_codecs_->size() ? &(*type_codecs_)[index] : nullptr;
   }
 

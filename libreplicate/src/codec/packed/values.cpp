@@ -14,7 +14,7 @@ unsigned whole_bits(const Variable& variable) {
 
 // Reads one element into the vector, or skips it if `field` is null. `index` is at most the vector's size, and at that
 // size the vector grows by one.
-void read_element(BitReader& in, const Layout& layout, Word* words, rep_vector** field, std::uint64_t index) {
+void read_element(BitReader& in, const Layout& layout, Word* words, rep_vector** field, std::uint32_t index) {
   for (const Variable& member : layout.variables) read_whole(in, member, words);
   if (field == nullptr || !in.ok()) return;
   if (*field == nullptr || index == (*field)->size) rep_vector_resize(field, layout.size, index + 1);
@@ -89,16 +89,16 @@ void write_vector(BitWriter& out, const VectorRecord& vector, Stamp since) {
 
 void read_vector(BitReader& in, const Variable& variable, rep_vector** field) {
   const Layout& layout = *variable.element;
-  const std::uint64_t length = in.get(bit_width(variable.max_length));
+  const std::uint32_t length = in.get32(bit_width(variable.max_length));
   if (length > variable.max_length) in.fail();
   const auto size = [&] { return *field != nullptr ? (*field)->size : 0; };
   if (field != nullptr && length < size()) rep_vector_resize(field, layout.size, length);
 
   boost::container::small_vector<Word, 16> words(layout.words);
-  std::uint64_t at = 0;
+  std::uint32_t at = 0;
   for (std::uint32_t runs = in.get_number(0); runs > 0 && in.ok(); --runs) {
-    const std::uint64_t first = in.get(index_bits(length));
-    const std::uint64_t end = first + in.get_number(0) + 1;
+    const std::uint32_t first = in.get32(index_bits(length));
+    const std::uint64_t end = std::uint64_t{first} + in.get_number(0) + 1;
     if (first < at || end > length || (field != nullptr && first > size())) in.fail();
     for (at = first; at < end && in.ok(); ++at) read_element(in, layout, words.data(), field, at);
   }

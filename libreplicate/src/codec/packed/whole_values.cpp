@@ -15,9 +15,11 @@ bool has_open_length(const Variable& variable) { return variable.coding > Coding
 
 // In a FlatBuffer, each string or table in a vector takes at least an offset and 4 bytes more.
 std::size_t bulk_of_elements(const Variable& variable, std::size_t count) {
-  constexpr std::size_t kOffsetAndLength = 8;
+  constexpr std::uint32_t kOffsetAndLength = 8;
   const bool plain = variable.coding == Coding::Vector && !variable.element->variables.front().is_string();
-  return count * (plain ? variable.element->size : variable.max_length > 1 ? kOffsetAndLength : 0);
+  return capped_size(static_cast<std::uint32_t>(count), plain                     ? variable.element->size
+                                                        : variable.max_length > 1 ? kOffsetAndLength
+                                                                                  : 0);
 }
 
 std::size_t least_element_bits(const Variable& variable, bool in_message) {

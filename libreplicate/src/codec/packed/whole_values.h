@@ -33,9 +33,10 @@ constexpr std::size_t most_message_memory(Kind kind) {
 
 // The memory that this many elements count for.
 inline std::size_t memory_of_elements(const Variable& variable, std::size_t count) {
-  constexpr std::size_t kEntryOverhead = 96;
+  constexpr std::uint32_t kEntryOverhead = 96;
   if (variable.borrowed) return 0;
-  return count * (variable.element->size + (variable.coding == Coding::Collection ? kEntryOverhead : 0));
+  return capped_size(static_cast<std::uint32_t>(count),
+                     variable.element->size + (variable.coding == Coding::Collection ? kEntryOverhead : 0));
 }
 
 // The memory that a string counts for, if it lies neither in its struct nor in the message's own bytes.
@@ -106,7 +107,7 @@ class ValueUnpacker {
   Arena* arena_ = nullptr;
   FieldAccess access_ = FieldAccess::Owner;
   unsigned depth_ = 0;
-  ValueSizes most_{SIZE_MAX, SIZE_MAX};
+  ValueSizes most_{kMostMemory, kMostMemory};
   ValueSizes sizes_;
   const Variable* wrong_ = nullptr;
   boost::container::small_vector<Word, 64> words_;

@@ -78,7 +78,7 @@ void read_acks(BitReader& in, AckPacket& ack) {
   for (std::uint64_t missing = in.get_number(0) + std::uint64_t{1}; missing > 0 && in.ok(); --missing, ++at) {
     at += in.get_number(kGapOrder);
     if (at < 32 * std::uint64_t{ack.ack_words}) {
-      ack.applied[at / 32] &= ~(1U << at % 32);
+      ack.applied[static_cast<std::size_t>(at / 32)] &= ~(1U << at % 32);
     } else {
       in.fail();
     }
@@ -124,8 +124,8 @@ class PredictiveAckCodec final : public AckCodec {
       const std::uint64_t count = in.get_bit() ? left.size() : in.get_number(0) + std::uint64_t{1};
       if (count > left.size()) in.fail();
       if (!in.ok()) break;
-      read_stretch(in, left.first(count));
-      left = left.subspan(count);
+      read_stretch(in, left.first(static_cast<std::size_t>(count)));
+      left = left.subspan(static_cast<std::size_t>(count));
     }
     return in.at_end() ? Error() : malformed("a reply is cut short or holds an invalid input");
   }
@@ -163,7 +163,7 @@ class PredictiveAckCodec final : public AckCodec {
     for (std::uint32_t i = 0; i < inputs; ++i) {
       const std::size_t before = in.remaining();
       const rep_id id = read_id(in);
-      const std::uint64_t index = in.get(type_bits_);
+      const std::uint32_t index = in.get32(type_bits_);
       if (index >= schema_->inputs.size()) in.fail();
       if (!in.ok()) return;
       const Type& type = *schema_->inputs[index];

@@ -25,7 +25,7 @@ class DeltaParser {
       hints = read_hints();
       head = read_head(0);
     }
-    for (std::uint64_t index = 0; in_->ok(); head = read_head(index)) {
+    for (std::size_t index = 0; in_->ok(); head = read_head(index)) {
       const VariableBlock& block = layout_->blocks[index];
       if (block.kind == VariableBlock::Kind::Discrete) {
         read_discrete(block, head, visitor);
@@ -33,16 +33,17 @@ class DeltaParser {
         read_components(block, code_of(index), head, visitor);
       }
       if (head.next() == kEnd) break;
-      index += head.next() == kLaterBlock ? std::uint64_t{in_->get_number(1)} + 2 : 1;
-      if (head.next() == kHintsFirst || index >= layout_->blocks.size()) index = in_->fail();
+      const std::uint64_t next = index + (head.next() == kLaterBlock ? std::uint64_t{in_->get_number(1)} + 2 : 1);
+      index =
+          head.next() != kHintsFirst && next < layout_->blocks.size() ? static_cast<std::size_t>(next) : in_->fail();
     }
     return hints;
   }
 
  private:
-  const BlockCode& code_of(std::uint64_t index) const { return (*codebook_)[layout_->first_block + index]; }
+  const BlockCode& code_of(std::size_t index) const { return (*codebook_)[layout_->first_block + index]; }
 
-  BlockHead read_head(std::uint64_t index) {
+  BlockHead read_head(std::size_t index) {
     const std::uint32_t symbol = code_of(index).heads.decode(*in_);
     return symbol != PrefixCode::kEscape ? BlockHead{symbol} : read_fixed_head(*in_, layout_->blocks[index]);
   }

@@ -69,7 +69,7 @@ StateFragment read_fragment(BitReader& in) {
   fragment.age = in.get_number(kFragmentAgeOrder);
   fragment.total = in.get_number(kFragmentTotalOrder);
   fragment.offset = in.get32(bit_width(fragment.total));
-  fragment.bytes = in.get_bytes(in.get(kFragmentLengthBits));
+  fragment.bytes = in.get_bytes(in.get32(kFragmentLengthBits));
   return fragment;
 }
 

@@ -105,7 +105,7 @@ class PredictiveStateReader final : public StateReader {
     const std::uint32_t between = in_.get_number(kBasisOrder);
     if (std::uint64_t{between} + 1 >= context.place.sequence) in_.fail();
     context.basis = context.place.sequence - between - 1;
-    context.codebook = &codebooks_[in_.get(1)];
+    context.codebook = &codebooks_[in_.get32(1)];
     if (!in_.get_bit()) return read_slot_list(in_, slots_);
     const SlotRange range = read_roster_range(in_);
     read_slot_list(in_, listed_);

@@ -69,7 +69,7 @@ class PredictiveStateWriter final : public StateWriter {
     return add_annotated({deltas_.updates().encode_last(record, spec, destroyed), true}, {}, nullptr);
   }
   EncodedUpdate annotate(const EncodedUpdate& update, const UpdateNotes& notes, const Type* input) override {
-    if (update.form == kAnnotatedUpdate) return add_annotated(annotated_[update.bits], notes, input);
+    if (update.form == kAnnotatedUpdate) return add_annotated(annotated_of(update), notes, input);
     return add_annotated({without_extra_bits(update), notes.age != 0 || notes.events}, notes, input);
   }
 
@@ -202,8 +202,12 @@ class PredictiveStateWriter final : public StateWriter {
                             EncodedUpdate::kNoPreamble, annotated.update.complete, kAnnotatedUpdate});
   }
 
+  const Annotated& annotated_of(const EncodedUpdate& encoded) const {
+    return annotated_[static_cast<std::size_t>(encoded.bits)];
+  }
+
   EncodedUpdate without_notes(const EncodedUpdate& encoded) const {
-    return encoded.form == kAnnotatedUpdate ? annotated_[encoded.bits].update : without_extra_bits(encoded);
+    return encoded.form == kAnnotatedUpdate ? annotated_of(encoded).update : without_extra_bits(encoded);
   }
 
   std::size_t size_with(const Pending& pending) const {
@@ -306,7 +310,7 @@ class PredictiveStateWriter final : public StateWriter {
     write_slot_list(out_, list_);
     for (const EncodedUpdate* encoded : listed_) {
       if (encoded->form == kOneOffDelta) out_.put_bit(true);
-      if (encoded->form == kAnnotatedUpdate) deltas_.updates().write(out_, annotated_[encoded->bits].notes);
+      if (encoded->form == kAnnotatedUpdate) deltas_.updates().write(out_, annotated_of(*encoded).notes);
       deltas_.updates().write(out_, without_notes(*encoded));
     }
   }

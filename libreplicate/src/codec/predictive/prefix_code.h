@@ -61,7 +61,7 @@ class PrefixCode {
   }
   // Returns a symbol or kEscape. Fails `in` if the bits are no word of this code.
   std::uint32_t decode(BitReader& in) const {
-    const Entry entry = by_first_bits_[in.look(kFirstBits) & (by_first_bits_.size() - 1)];
+    const Entry entry = by_first_bits_[static_cast<std::size_t>(in.look(kFirstBits)) & (by_first_bits_.size() - 1)];
     if (entry.length > kFirstBits) [[unlikely]]
       return decode_long_word(in);
     in.get(entry.length);

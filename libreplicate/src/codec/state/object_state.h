@@ -37,7 +37,7 @@ class ObjectState {
  private:
   friend class ObjectStatePool;
   // The struct follows this header in memory, and the wire value follows the struct.
-  struct alignas(16) Block {
+  struct alignas(kMostAlignment) Block {
     ObjectStatePool* pool;
     const TypeCodec* type_codec;
     std::uint32_t users;

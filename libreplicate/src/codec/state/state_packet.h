@@ -16,8 +16,8 @@ constexpr std::uint32_t kMaxSlots = 1U << 21U;
 constexpr std::uint32_t kLanes = 4096;
 constexpr std::uint32_t kLevelOneLanes = 4;
 // The most that those which a client has begun to receive, and not finished, may take in all.
-constexpr std::size_t most_reassembly_bytes(std::size_t max_size) {
-  return std::max(4 * max_size, std::size_t{8} << 20U);
+constexpr std::uint64_t most_reassembly_bytes(std::uint64_t max_size) {
+  return std::max(4 * max_size, std::uint64_t{8} << 20U);
 }
 // A bundle is some consecutive state packets of one tick, which a client applies together or not at all.
 constexpr std::uint32_t kMostBundledPackets = 64;

@@ -164,7 +164,7 @@ class TablesStateWriter final : public StateWriter {
   }
 
   const protocol::Update& table_of(const EncodedUpdate& encoded) const {
-    return *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[encoded.bits]);
+    return *flatbuffers::GetRoot<protocol::Update>(&encoded_updates_[static_cast<std::size_t>(encoded.bits)]);
   }
 
   static flatbuffers::Offset<protocol::Update> copy_update(Builder& builder, const protocol::Update& update,

@@ -20,10 +20,10 @@ bool for_each_in_runs(const protocol::Patch& patch, std::size_t count,
   if (size_of(patch.runs()) % 2 != 0) return false;
   std::size_t given = 0;
   for (std::uint32_t i = 0; i < size_of(patch.runs()); i += 2) {
-    const std::uint64_t first = patch.runs()->Get(i);
-    const std::uint64_t end = first + patch.runs()->Get(i + 1);
+    const std::uint32_t first = patch.runs()->Get(i);
+    const std::uint64_t end = std::uint64_t{first} + patch.runs()->Get(i + 1);
     if (end == first || end - first > count - given || end > patch.length()) return false;
-    for (std::uint64_t index = first; index < end; ++index) {
+    for (std::size_t index = first; index < end; ++index) {
       if (!visit(index, given++)) return false;
     }
   }
@@ -32,7 +32,8 @@ bool for_each_in_runs(const protocol::Patch& patch, std::size_t count,
 
 class UpdateValueReader {
  public:
-  UpdateValueReader(Bytes values, std::vector<std::uint64_t>& aligned) : parser_(values, aligned, nullptr, SIZE_MAX) {}
+  UpdateValueReader(Bytes values, std::vector<std::uint64_t>& aligned)
+      : parser_(values, aligned, nullptr, kMostMemory) {}
 
   Error read(const protocol::Update& update, const Type& type, void* value) {
     Table root;

@@ -90,7 +90,8 @@ using replicate::impl::VectorStorage;
 void rep_vector_resize(rep_vector** field, size_t element_size, size_t size) noexcept {
   const size_t before = *field != nullptr ? (*field)->size : 0;
   if (size == before) return;
-  if (element_size == 0 || size > UINT32_MAX) replicate::impl::fatal("a vector's size is out of range");
+  if (element_size == 0 || size > UINT32_MAX || size > SIZE_MAX / element_size)
+    replicate::impl::fatal("a vector's size is out of range");
   replicate::impl::resize(replicate::impl::writable(field), element_size, size);
 }
 

@@ -51,7 +51,7 @@ std::unique_ptr<VectorStorage> VectorVersions::update_spare(const VectorStorage&
   // Writes may overlap. Once they add up to more than the vector, it is copied whole instead.
   std::size_t left = newest.bytes.size();
   for (std::uint64_t write = spare->logged; write < end(); ++write) {
-    const Range range = log_[write - forgotten_];
+    const Range range = log_[static_cast<std::size_t>(write - forgotten_)];
     const std::size_t first = std::min(range.first * newest.element_size, newest.bytes.size());
     const std::size_t count = std::min(range.count * newest.element_size, newest.bytes.size() - first);
     if (count > left) {
@@ -92,7 +92,8 @@ bool VectorVersions::find_writes(const VectorStorage& a, const VectorStorage& b,
   const auto [from, to] = std::minmax(a.logged, b.logged);
   if (versions == nullptr || versions != b.versions || from < versions->forgotten_) return false;
   ranges.clear();
-  for (std::uint64_t write = from; write < to; ++write) ranges.push_back(versions->log_[write - versions->forgotten_]);
+  for (std::uint64_t write = from; write < to; ++write)
+    ranges.push_back(versions->log_[static_cast<std::size_t>(write - versions->forgotten_)]);
   return true;
 }
 

@@ -249,7 +249,8 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
   if (connection.state.stage() == ConnectionState::Stage::Away)
     return world.router.finish_send(connection, world.tick, worker.stats);
   const std::size_t least = connection.join.encoding->least_budget;
-  std::size_t room = std::max<std::size_t>(connection.sending.budget, least) * world.settings.send_interval;
+  std::size_t room =
+      capped_size(std::max(connection.sending.budget, static_cast<std::uint32_t>(least)), world.settings.send_interval);
   Congestion& congestion = connection.sending.packets.congestion();
   if (!world.settings.config.fixed_budget) {
     const Time interval = world.settings.period * world.settings.send_interval;
@@ -270,7 +271,7 @@ Error SendPass::send_to(Connection& connection, Worker& worker) {
     if (Error error = worker.senders[schema_number(connection)]->send(connection, room)) return error;
   }
   MessageRouter::send(connection, worker.messages, room, share.may_save, share.events_first);
-  congestion.spend(connection.link.bytes_out() - sent_before);
+  congestion.spend(static_cast<std::size_t>(connection.link.bytes_out() - sent_before));
   return world.router.finish_send(connection, world.tick, worker.stats);
 }
 

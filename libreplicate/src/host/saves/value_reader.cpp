@@ -107,6 +107,7 @@ bool SavedValueReader::read_elements(const SavedField& plan, TableRef into, unsi
     std::memcpy(rep_vector_edit(static_cast<rep_vector**>(at), 0, count), take(count * size), count * size);
     return true;
   }
+  if (capped_size(count, variable.element->size) > kMostMemory) return false;
   return operations_of(variable).fill(variable, at, count, nullptr, [&](void* element) {
     return read(*plan.inner, {*variable.entry, element}, depth + 1);
   });

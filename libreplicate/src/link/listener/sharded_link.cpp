@@ -145,27 +145,27 @@ class ShardedLink final : public Link {
 
   void send(Peer peer, Channel channel, Bytes packet) override {
     if (packet.size() > max_packet_) fatal("a packet is larger than a link carries");
-    if (is_ours(peer)) shards_[peer % kMaxShards].send(peer / kMaxShards, channel, packet);
+    if (is_ours(peer)) shards_[shard_of(peer)].send(peer / kMaxShards, channel, packet);
   }
 
   void flush(Time now) override { on_workers(&Shard::flush, now); }
 
   void close(Peer peer, rep_code code) override {
-    if (is_ours(peer)) shards_[peer % kMaxShards].close(peer / kMaxShards, code);
+    if (is_ours(peer)) shards_[shard_of(peer)].close(peer / kMaxShards, code);
   }
 
   bool closing() const override { return std::ranges::any_of(shards_, &Shard::closing); }
 
   void trust(Peer peer) override {
-    if (is_ours(peer)) shards_[peer % kMaxShards].trust(peer / kMaxShards);
+    if (is_ours(peer)) shards_[shard_of(peer)].trust(peer / kMaxShards);
   }
 
   std::size_t backlog(Peer peer) const override {
-    return is_ours(peer) ? shards_[peer % kMaxShards].backlog(peer / kMaxShards) : 0;
+    return is_ours(peer) ? shards_[shard_of(peer)].backlog(peer / kMaxShards) : 0;
   }
 
   std::string address(Peer peer) const override {
-    return is_ours(peer) ? shards_[peer % kMaxShards].link().address(peer / kMaxShards) : "";
+    return is_ours(peer) ? shards_[shard_of(peer)].link().address(peer / kMaxShards) : "";
   }
 
   std::string local_address() const override { return shards_.front().link().local_address(); }
@@ -175,7 +175,8 @@ class ShardedLink final : public Link {
   }
 
  private:
-  bool is_ours(Peer peer) const { return peer % kMaxShards < shards_.size(); }
+  static std::size_t shard_of(Peer peer) { return static_cast<std::size_t>(peer % kMaxShards); }
+  bool is_ours(Peer peer) const { return shard_of(peer) < shards_.size(); }
 
   void on_workers(void (Shard::*work)(Time), Time now) {
     workers_.for_each(shards_.size(), 1, [&](std::uint32_t /*worker*/, std::size_t i) { (shards_[i].*work)(now); });

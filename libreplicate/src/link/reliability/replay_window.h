@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bitset>
+#include <cstddef>
 #include <cstdint>
 
 namespace replicate::impl {
@@ -13,15 +14,15 @@ class ReplayWindow {
   static constexpr std::uint32_t kSize = 1024;
 
   bool is_new(std::uint64_t number) const {
-    return number > newest_ || (newest_ - number < kSize && !seen_[newest_ - number]);
+    return number > newest_ || (newest_ - number < kSize && !seen_[static_cast<std::size_t>(newest_ - number)]);
   }
   bool admit(std::uint64_t number) {
     if (!is_new(number)) return false;
     if (number > newest_) {
-      seen_ <<= number - newest_ < kSize ? number - newest_ : kSize;
+      seen_ <<= number - newest_ < kSize ? static_cast<std::size_t>(number - newest_) : kSize;
       newest_ = number;
     }
-    seen_.set(newest_ - number);
+    seen_.set(static_cast<std::size_t>(newest_ - number));
     return true;
   }
 

@@ -190,7 +190,7 @@ class SecureListener final : public LinkWrapper {
   void drop_excess() {
     list_pending([](const PendingPeer&) { return true; });
     const std::size_t vacancies = max_peers_ - std::min(max_peers_, open_.size());
-    select_to_evict(listed_, limits_, vacancies + limits_.per_address, now_);
+    select_to_evict(listed_, limits_, vacancies + std::min(limits_.per_address, SIZE_MAX - vacancies), now_);
     for (const HalfOpen& evicted : listed_) close(evicted.id, REP_OVER_LIMIT);
     counts_.over_half_open += listed_.size();
   }

@@ -153,7 +153,8 @@ class Reader final : public FilmReader {
       const std::uint64_t position = run_.position + *unchanged;
       const auto player = static_cast<Player>(position / fields % match_.players);
       if (!has(turn_.present, player)) return false;
-      if (!set_field(*variables_[position % fields], *value, turn_.inputs[player])) return false;
+      if (!set_field(*variables_[static_cast<std::size_t>(position % fields)], *value, turn_.inputs[player]))
+        return false;
       run_.position = position + 1;
       run_.changes = rest;
     }

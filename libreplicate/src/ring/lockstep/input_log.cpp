@@ -48,7 +48,8 @@ void InputLog::fill(std::uint64_t index, Turn& turn) const {
   turn.inputs.resize(players_);
   for (Player player = 0; player < players_; ++player) {
     const bool present = index < end(player);
-    turn.inputs[player] = present ? by_player_[player].inputs[index - by_player_[player].first] : neutral_;
+    turn.inputs[player] =
+        present ? by_player_[player].inputs[static_cast<std::size_t>(index - by_player_[player].first)] : neutral_;
     if (present) turn.present |= player_bit(player);
   }
 }

@@ -88,7 +88,7 @@ void TokenPasser::pass(Time now) {
     if (sampler_->queued() == 0) return;
     target_ += std::min<std::size_t>(sampler_->queued(), input_log_->longest_run());
   }
-  token_.runs[me_] = sampler_->take(target_ - input_log_->end(me_), now);
+  token_.runs[me_] = sampler_->take(static_cast<std::size_t>(target_ - input_log_->end(me_)), now);
   input_log_->append(me_, token_.runs[me_]);
   passed_on_ = input_log_->shortest();
   first_lap_ = false;

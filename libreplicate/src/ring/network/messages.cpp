@@ -203,7 +203,7 @@ Bytes MessageCodec::write(const Packet& packet) {
 
 bool MessageCodec::read(Bytes bytes, Packet& packet) const {
   Reading io{BitReader(bytes), input_->layout};
-  if (!emplace_kind(packet.message, io.in.get(5))) return false;
+  if (!emplace_kind(packet.message, io.in.get32(5))) return false;
   io.bits(packet.from, kPlayerBits);
   io.bits(packet.epoch, 32);
   std::visit([&](auto& message) { describe(io, message); }, packet.message);
