@@ -19,7 +19,7 @@ namespace Replicate.Tests
             var tests = typeof(Runner).Assembly.GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
                 .Where(method => method.IsDefined(typeof(TestAttribute), false))
-                .Select(method => (Name: $"{method.DeclaringType.Name}.{method.Name}", Method: method))
+                .Select(method => (Name: $"{method.DeclaringType!.Name}.{method.Name}", Method: method))
                 .Where(test => filters.Length == 0 || filters.Any(test.Name.Contains))
                 .OrderBy(test => test.Name, StringComparer.Ordinal)
                 .ToList();
@@ -83,6 +83,6 @@ namespace Replicate.Tests
         // The bytes that this thread has allocated so far. .NET Standard 2.0 does not declare the method, but both
         // runtimes have it.
         public static readonly Func<long> AllocatedBytes = (Func<long>)Delegate.CreateDelegate(
-            typeof(Func<long>), typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread"));
+            typeof(Func<long>), typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread")!);
     }
 }
