@@ -113,6 +113,16 @@ namespace Replicate
         public byte boxed;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct rep_enum_info
+    {
+        public uint size;
+        public byte* name;
+        public Scalar scalar;
+        public uint member_count;
+        public byte flags;
+    }
+
     internal sealed class SchemaHandle : SafeHandle
     {
         public SchemaHandle(IntPtr schema) : base(IntPtr.Zero, true) => SetHandle(schema);
@@ -158,5 +168,9 @@ namespace Replicate
         internal static extern void rep_layout_describe(IntPtr layout, rep_layout_info* info);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern void rep_layout_variable(IntPtr layout, UIntPtr index, rep_variable_info* info);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void rep_enum_describe(IntPtr enumeration, rep_enum_info* info);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern byte* rep_enum_member(IntPtr enumeration, UIntPtr index, long* value);
     }
 }

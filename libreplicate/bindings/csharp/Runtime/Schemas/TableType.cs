@@ -31,6 +31,8 @@ namespace Replicate
     public sealed unsafe class TableType
     {
         private readonly IntPtr _nativeLayout;
+        private readonly long[]? _refusals;
+        private readonly bool _refusalsAreFlags;
         private Layout? _layout;
 
         internal TableType(Schema schema, in rep_type_info info)
@@ -43,6 +45,7 @@ namespace Replicate
             HasHistory = info.history != 0;
             HasPosition = info.position_variable_count != 0;
             _nativeLayout = info.layout;
+            if (info.refusal != IntPtr.Zero) _refusals = MembersOf(info.refusal, out _refusalsAreFlags);
             var names = new string[info.field_count];
             Extents = new (int, int)[names.Length];
             for (int i = 0; i < names.Length; ++i)
@@ -92,6 +95,32 @@ namespace Replicate
 
         /// <summary>Returns <see cref="Name"/>.</summary>
         public override string ToString() => Name;
+
+        // Whether a client would take this number as the reason for a refusal.
+        internal bool AllowsRefusal(long value)
+        {
+            if (_refusals == null) return true;
+            long flags = 0;
+            foreach (long member in _refusals)
+            {
+                if (member == value) return true;
+                flags |= member;
+            }
+            return _refusalsAreFlags && (value & ~flags) == 0;
+        }
+
+        private static long[] MembersOf(IntPtr enumeration, out bool flags)
+        {
+            var info = new rep_enum_info { size = (uint)sizeof(rep_enum_info) };
+            Native.rep_enum_describe(enumeration, &info);
+            flags = info.flags != 0;
+            var members = new long[info.member_count];
+            fixed (long* values = members)
+            {
+                for (int i = 0; i < members.Length; ++i) Native.rep_enum_member(enumeration, (UIntPtr)i, values + i);
+            }
+            return members;
+        }
 
         private static TableType Generated(TableType? type) => type != null && type.Schema.IsEmbedded
             ? type
