@@ -30,6 +30,12 @@ struct EnumMember {
   std::int64_t value = 0;
 };
 
+// A .fbs file that is in memory. The text is borrowed.
+struct SchemaFile {
+  std::string path;
+  std::string_view text;
+};
+
 // Copies of a Schema are cheap, and share one description that never changes. Using a Schema that was never loaded is
 // fatal.
 class Schema {
@@ -64,6 +70,20 @@ class Schema {
     const rep_schema_options options = options_for(folders);
     rep_schema* loaded = nullptr;
     return adopt(rep_schema_load(files.data(), files.size(), &options, &loaded), loaded);
+  }
+  // The same with `files` in place of the file system, which is never read.
+  Error load(const std::vector<std::string>& paths, const std::vector<std::string>& include_dirs,
+             const std::vector<SchemaFile>& files) {
+    const std::vector<const char*> roots = c_strings(paths);
+    const std::vector<const char*> folders = c_strings(include_dirs);
+    // The spare element keeps the pointer from being null when there are no files.
+    std::vector<rep_schema_file> given(files.size() + 1);
+    for (std::size_t i = 0; i < files.size(); ++i) given[i] = {files[i].path.c_str(), detail::text(files[i].text)};
+    rep_schema_options options = options_for(folders);
+    options.files = given.data();
+    options.file_count = files.size();
+    rep_schema* loaded = nullptr;
+    return adopt(rep_schema_load(roots.data(), roots.size(), &options, &loaded), loaded);
   }
   // Parses `text` as if it were a file at the path `name`.
   Error parse(std::string_view text, const std::string& name = "schema.fbs",

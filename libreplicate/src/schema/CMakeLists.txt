@@ -10,7 +10,8 @@ set(sources
   accepted.cpp compatibility.cpp field_changes.cpp field_pairing.cpp
   rules/attributes.cpp rules/build.cpp rules/contents.cpp rules/flattener.cpp rules/layout.cpp rules/member_order.cpp
   rules/quantisation.cpp rules/size_check.cpp rules/symbol_table.cpp rules/table_rules.cpp rules/variables.cpp
-  text/lint.cpp text/load_text.cpp text/parser.cpp text/source_map.cpp text/sources.cpp text/text_api.cpp)
+  text/lint.cpp text/load_text.cpp text/parser.cpp text/schema_files.cpp text/source_map.cpp text/sources.cpp
+  text/text_api.cpp)
 replicate_add_layer(schema ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 

@@ -11,12 +11,22 @@
 
 typedef struct rep_schema rep_schema;
 
+/* A .fbs file that is in memory. Its text may have any encoding that a file may have. */
+typedef struct rep_schema_file {
+  const char* path; /* Such as "game.fbs" or "shared/items.fbs". Either kind of slash separates its folders. */
+  rep_text text;
+} rep_schema_file;
+
 typedef struct rep_schema_options {
   uint32_t size;
   /* Folders to search for an included file that is not beside the file that names it. "replicate.fbs" is built in, and
    * needs none. */
   const char* const* include_dirs;
   size_t include_dir_count;
+  /* Unless this is null, these files take the place of the file system, which is then never read. Paths and includes
+   * are looked up among them by the same rules. They need not outlive the call. */
+  const rep_schema_file* files;
+  size_t file_count;
 } rep_schema_options;
 
 /* Each of the next three functions sets `*schema` to a schema that the caller frees, or to null if it fails. The error

@@ -96,20 +96,21 @@ LoadedSchema load_sources(std::span<const Source> sources, const std::string& fi
 
 }  // namespace
 
-LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs) {
+LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs,
+                               const SchemaFiles& files) {
   Diagnostics diagnostics;
   if (paths.empty()) {
     diagnostics.add({}, "no schema was given; name a .fbs file");
     return failure(diagnostics);
   }
-  const std::vector<Source> sources = read_sources(paths, include_dirs, diagnostics);
+  const std::vector<Source> sources = read_sources(paths, include_dirs, files, diagnostics);
   return load_sources(sources, paths.front(), diagnostics);
 }
 
-LoadedSchema load_schema_text(std::string_view text, const std::string& name,
-                              std::span<const std::string> include_dirs) {
+LoadedSchema load_schema_text(std::string_view text, const std::string& name, std::span<const std::string> include_dirs,
+                              const SchemaFiles& files) {
   Diagnostics diagnostics;
-  const std::vector<Source> sources = read_sources(text, name, include_dirs, diagnostics);
+  const std::vector<Source> sources = read_sources(text, name, include_dirs, files, diagnostics);
   return load_sources(sources, name, diagnostics);
 }
 

@@ -10,11 +10,13 @@
 #include <string_view>
 
 #include "schema/load_binary.h"
+#include "schema/text/schema_files.h"
 
 namespace replicate::impl {
 
-LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs = {});
+LoadedSchema load_schema_files(std::span<const std::string> paths, std::span<const std::string> include_dirs = {},
+                               const SchemaFiles& files = DiskFiles());
 LoadedSchema load_schema_text(std::string_view text, const std::string& name = "schema.fbs",
-                              std::span<const std::string> include_dirs = {});
+                              std::span<const std::string> include_dirs = {}, const SchemaFiles& files = DiskFiles());
 
 }  // namespace replicate::impl
