@@ -1,5 +1,5 @@
-// replicate-gen, which turns a game's schema into one C++ header. The game's build runs it, usually through the CMake
-// function replicate_add_schema.
+// replicate-gen, which turns a game's schema into one C++ header or one C# file. The game's build runs it, for C++
+// usually through the CMake function replicate_add_schema.
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "base/path.h"
+#include "csharp/source_file.h"
 #include "header.h"
 #include "identifiers.h"
 #include "schema/compatibility.h"
@@ -31,8 +32,9 @@ constexpr std::string_view kHelp = R"(Usage: replicate-gen GAME.fbs [MORE.fbs ..
 
 Checks a schema, writes DIR/GAME.net.h and prints the schema's fingerprint.
 
-  -o, --output DIR         the folder for the header; made if it is missing
-  --namespace NS           put everything in this C++ namespace (default: the schema's own, then ::net)
+  -o, --output DIR         the folder for the generated file; made if it is missing
+  --csharp                 write C# to DIR/GAME.net.cs instead
+  --namespace NS           put everything in this namespace (default: the schema's own, then ::net or .Net)
   -I DIR                   look here too for included files; may be repeated
   --depfile FILE           list the files that were read, for make or ninja
   --check-against OLD.fbs  list every change that would break a client with this older schema; may be repeated
@@ -53,6 +55,7 @@ struct Options {
   std::string output;
   std::string space;
   std::string depfile;
+  bool csharp = false;
   bool help = false;
   bool version = false;
 };
@@ -77,7 +80,7 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   std::string* target = target_of(flag, options);
   if (target == nullptr) {
     const std::vector<std::string> known{"--output", "--namespace", "--depfile", "--check-against",
-                                         "--accept", "--help",      "--version"};
+                                         "--accept", "--csharp",    "--help",    "--version"};
     return fmt::format("unknown option {}; {}", is_long ? flag : word, impl::suggest(flag, known, "see --help"));
   }
   if (word != flag) {
@@ -89,6 +92,12 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   return target->empty() ? fmt::format("{} needs a value; see --help", flag) : "";
 }
 
+std::string check_namespace(const Options& options) {
+  if (options.space.empty() || (options.csharp ? csharp::is_namespace : is_namespace)(options.space)) return {};
+  return fmt::format("\"{}\" is not a {} namespace; give one such as {}", options.space, options.csharp ? "C#" : "C++",
+                     options.csharp ? "Game.Net" : "game::net");
+}
+
 // Returns what is wrong with the command line, or an empty string. It does not use Boost.Program_options, so that a
 // game's build needs no compiled Boost library.
 std::string read_options(std::span<const std::string> args, Options& options) {
@@ -98,6 +107,8 @@ std::string read_options(std::span<const std::string> args, Options& options) {
       options.help = true;
     } else if (word == "--version") {
       options.version = true;
+    } else if (word == "--csharp") {
+      options.csharp = true;
     } else if (!word.starts_with('-')) {
       options.files.push_back(word);
     } else {
@@ -110,8 +121,7 @@ std::string read_options(std::span<const std::string> args, Options& options) {
   if (options.files.empty()) return "no schema was given; run replicate-gen GAME.fbs -o DIR";
   const bool only_checks = !options.checked.empty() && options.accepted.empty() && options.depfile.empty();
   if (options.output.empty() && !only_checks) return "no output folder was given; add -o DIR";
-  if (options.space.empty() || is_namespace(options.space)) return {};
-  return fmt::format("\"{}\" is not a C++ namespace; give one such as game::net", options.space);
+  return check_namespace(options);
 }
 
 bool write_file(const fs::path& path, std::string_view text) {
@@ -138,8 +148,8 @@ std::string escaped_for_make(std::string_view path) {
   return text;
 }
 
-std::string dependencies(const fs::path& header, std::span<const std::string> files) {
-  std::string text = escaped_for_make(text_of(header)) + ":";
+std::string dependencies(const fs::path& output, std::span<const std::string> files) {
+  std::string text = escaped_for_make(text_of(output)) + ":";
   for (const std::string& file : files) text += " \\\n  " + escaped_for_make(file);
   return text + "\n";
 }
@@ -182,6 +192,24 @@ void note_unplaced(const impl::Schema& schema) {
   }
 }
 
+// Sets `text` to the generated file.
+impl::Error write_code(const Options& options, const impl::LoadedSchema& loaded,
+                       std::span<const impl::LoadedSchema> accepted, std::string& text) {
+  std::string origin;
+  for (const std::string& file : options.files)
+    origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());
+  if (options.csharp) {
+    const std::string stem = text_of(path_of(options.files.front()).stem());
+    const csharp::Names names(*loaded.model, options.space, loaded.root_namespace, stem);
+    text = csharp::write_source_file(loaded, accepted, names, origin);
+    return {};
+  }
+  const Spelling spelling(*loaded.model, options.space);
+  if (impl::Error error = check_names(*loaded.model, spelling)) return error;
+  text = write_header(loaded, accepted, spelling, origin);
+  return {};
+}
+
 int generate(const Options& options) {
   const impl::LoadedSchema loaded = impl::load_schema_files(options.files, options.include_dirs);
   if (loaded.error) return report(loaded.error);
@@ -194,16 +222,14 @@ int generate(const Options& options) {
   for (const auto* all : {&checked, &accepted}) {
     for (const impl::LoadedSchema& older : *all) read.insert(read.end(), older.files.begin(), older.files.end());
   }
-  const Spelling spelling(*loaded.model, options.space);
-  if (const impl::Error error = check_names(*loaded.model, spelling)) return report(error);
+  std::string text;
+  if (const impl::Error error = write_code(options, loaded, accepted, text)) return report(error);
   note_unplaced(*loaded.model);
-  std::string origin;
-  for (const std::string& file : options.files)
-    origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());
-  const fs::path header = path_of(options.output) / path_of(options.files.front()).stem().concat(".net.h");
-  if (!write_file(header, write_header(loaded, accepted, spelling, origin))) return kFailure;
-  if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(header, read))) return kFailure;
-  fmt::print("{}: fingerprint {:016x}\n", text_of(header.filename()), loaded.model->fingerprint);
+  const fs::path output =
+      path_of(options.output) / path_of(options.files.front()).stem().concat(options.csharp ? ".net.cs" : ".net.h");
+  if (!write_file(output, text)) return kFailure;
+  if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(output, read))) return kFailure;
+  fmt::print("{}: fingerprint {:016x}\n", text_of(output.filename()), loaded.model->fingerprint);
   return 0;
 }
 

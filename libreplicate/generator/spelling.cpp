@@ -16,15 +16,6 @@ namespace {
 using impl::Scalar;
 using impl::Shape;
 
-std::int64_t load_integer(Scalar scalar, const std::uint8_t* at) {
-  if (scalar == Scalar::I8) return impl::load<std::int8_t>(at);
-  if (scalar == Scalar::I16) return impl::load<std::int16_t>(at);
-  if (scalar == Scalar::I32) return impl::load<std::int32_t>(at);
-  std::int64_t value = 0;
-  std::memcpy(&value, at, impl::size_of(scalar));
-  return value;
-}
-
 // fmt gives the shortest text that reads back as the same number.
 template <class Real>
 std::string real_literal(Real value, std::string_view suffix) {
@@ -34,16 +25,6 @@ std::string real_literal(Real value, std::string_view suffix) {
   }
   const std::string digits = fmt::format("{}", value);
   return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
-}
-
-// The text of a string variable whose bytes are at `at`.
-std::string_view load_text(const impl::Variable& variable, const std::uint8_t* at) {
-  if (variable.coding == impl::Coding::DynamicString) {
-    const auto* string = impl::load<const rep_string*>(at);
-    return string != nullptr ? std::string_view(string->data, string->size) : "";
-  }
-  if (variable.borrowed) return {impl::load<rep_text>(at).data, impl::load<rep_text>(at).size};
-  return {reinterpret_cast<const char*>(at) + sizeof(std::uint32_t), impl::load<std::uint32_t>(at)};
 }
 
 // Every byte that is not plain ASCII is written in octal, so that the compiler's character set does not matter.
@@ -64,6 +45,24 @@ std::string string_type(const impl::Variable& variable) {
 }
 
 }  // namespace
+
+std::int64_t integer_at(Scalar scalar, const std::uint8_t* at) {
+  if (scalar == Scalar::I8) return impl::load<std::int8_t>(at);
+  if (scalar == Scalar::I16) return impl::load<std::int16_t>(at);
+  if (scalar == Scalar::I32) return impl::load<std::int32_t>(at);
+  std::int64_t value = 0;
+  std::memcpy(&value, at, impl::size_of(scalar));
+  return value;
+}
+
+std::string_view text_at(const impl::Variable& variable, const std::uint8_t* at) {
+  if (variable.coding == impl::Coding::DynamicString) {
+    const auto* string = impl::load<const rep_string*>(at);
+    return string != nullptr ? std::string_view(string->data, string->size) : "";
+  }
+  if (variable.borrowed) return {impl::load<rep_text>(at).data, impl::load<rep_text>(at).size};
+  return {reinterpret_cast<const char*>(at) + sizeof(std::uint32_t), impl::load<std::uint32_t>(at)};
+}
 
 std::string scalar_type(Scalar scalar) {
   constexpr std::array<std::string_view, 11> kTypes{
@@ -131,7 +130,7 @@ std::string Spelling::type(const impl::Type& table, const impl::Field& field) co
 std::string Spelling::value(const impl::Type& table, const impl::Field& field) const {
   const std::uint8_t* at = &table.layout.defaults[field.offset];
   if (field.shape.form != Shape::Form::String || field.shape.vector) return value(field.shape, at);
-  return string_literal(load_text(table.layout.variables[field.first_variable], at));
+  return string_literal(text_at(table.layout.variables[field.first_variable], at));
 }
 
 std::string Spelling::value(const Shape& shape, const std::uint8_t* at) const {
@@ -158,7 +157,7 @@ std::string Spelling::single_value(const Shape& shape, const std::uint8_t* at) c
   }
   if (shape.scalar == Scalar::F32) return real_literal(impl::load<float>(at), "F");
   if (shape.scalar == Scalar::F64) return real_literal(impl::load<double>(at), "");
-  const std::int64_t number = load_integer(shape.scalar, at);
+  const std::int64_t number = integer_at(shape.scalar, at);
   return shape.enumeration != nullptr ? enum_value(*shape.enumeration, number) : integer_literal(shape.scalar, number);
 }
 

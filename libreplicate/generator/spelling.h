@@ -10,6 +10,10 @@
 
 namespace replicate::generator {
 
+// These two read a default, whose bytes are at `at`.
+std::int64_t integer_at(impl::Scalar scalar, const std::uint8_t* at);
+std::string_view text_at(const impl::Variable& variable, const std::uint8_t* at);
+
 std::string scalar_type(impl::Scalar scalar);
 std::string integer_literal(impl::Scalar scalar, std::int64_t value);
 

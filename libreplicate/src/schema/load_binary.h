@@ -4,8 +4,10 @@
 // links none of FlatBuffers' parser.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/bytes.h"
@@ -13,6 +15,9 @@
 #include "schema/model.h"
 
 namespace replicate::impl {
+
+// The lines of each `///` comment, by the qualified name of its type and the name of its member, which may be empty.
+using Comments = std::map<std::pair<std::string, std::string>, std::vector<std::string>>;
 
 struct LoadedSchema {
   Error error;  // On failure it is REP_BAD_SCHEMA, with a line for each error, and the other members are empty.
@@ -22,6 +27,7 @@ struct LoadedSchema {
   Buffer binary;                   // The compiled .bfbs.
   std::vector<std::string> files;  // Every file that was read, as an absolute path.
   std::string root_namespace;      // The namespace of the last definition in the first file that was named.
+  Comments comments;
 };
 
 LoadedSchema load_schema_binary(Bytes binary);

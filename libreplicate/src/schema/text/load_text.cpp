@@ -72,7 +72,7 @@ LoadedSchema load_sources(std::span<const Source> sources, const std::string& fi
   const std::vector<std::string> texts = lint(sources, diagnostics);
   if (texts.empty()) return failure(diagnostics);
   LoadedSchema loaded;
-  loaded.binary = parse(sources, texts, diagnostics);
+  loaded.binary = parse(sources, texts, loaded.comments, diagnostics);
   if (loaded.binary.empty()) return failure(diagnostics);
   auto declarations = read_declarations(loaded.binary, diagnostics);
   if (!declarations) return failure(diagnostics);

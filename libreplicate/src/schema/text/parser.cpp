@@ -129,6 +129,23 @@ void reserve_names(flatbuffers::Parser& parser, std::span<const Source> sources)
   }
 }
 
+// Comments are for generated code. They stay out of the binary schema, which games ship.
+Comments comments_of(const flatbuffers::Parser& parser) {
+  Comments comments;
+  const auto add = [&](const std::string& type, const std::string& member, const std::vector<std::string>& lines) {
+    if (!lines.empty()) comments[{type, member}] = lines;
+  };
+  for (const auto& [name, record] : parser.structs_.dict) {
+    add(name, "", record->doc_comment);
+    for (const flatbuffers::FieldDef* field : record->fields.vec) add(name, field->name, field->doc_comment);
+  }
+  for (const auto& [name, enumeration] : parser.enums_.dict) {
+    add(name, "", enumeration->doc_comment);
+    for (const flatbuffers::EnumVal* value : enumeration->Vals()) add(name, value->name, value->doc_comment);
+  }
+  return comments;
+}
+
 }  // namespace
 
 std::vector<std::string> flatbuffers_attributes() {
@@ -142,7 +159,8 @@ std::vector<std::string> flatbuffers_attributes() {
 // FlatBuffers would read included files from disk itself, through hooks that are global to the process. So the files
 // are joined into one text, and an error's line is mapped back to its file. An empty `namespace` statement before each
 // file stops the previous file's namespace from carrying over.
-Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics) {
+Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Comments& comments,
+             Diagnostics& diagnostics) {
   std::string whole;
   std::vector<std::uint32_t> lines_before;
   std::uint32_t lines = 0;
@@ -164,6 +182,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
                     explain_text(error.text, error.text, fix_for(error.text)));
     return {};
   }
+  comments = comments_of(parser);
   keep_large_defaults(parser);
   keep_string_defaults(parser, sources);
   reserve_names(parser, sources);

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "schema/diagnostics.h"
+#include "schema/load_binary.h"
 #include "schema/text/sources.h"
 
 namespace replicate::impl {
@@ -17,6 +18,7 @@ std::vector<std::string> flatbuffers_attributes();
 
 // Returns the binary schema (.bfbs), or an empty buffer after reporting an error. `texts` is the linter's output: one
 // text for each source, with the same line numbers and no includes.
-Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Diagnostics& diagnostics);
+Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Comments& comments,
+             Diagnostics& diagnostics);
 
 }  // namespace replicate::impl
