@@ -3,8 +3,6 @@ if(TARGET ${python_for_clients})
   set(python_for_clients $<TARGET_FILE:${python_for_clients}>)
 endif()
 
-file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} [0-9]*)
-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Frozen code cannot be mended for a later compiler's warnings.
@@ -14,14 +12,9 @@ add_subdirectory(patched_cubes)
 
 foreach(release IN LISTS releases)
   # As source, against today's headers and generator.
-  replicate_add_schema(frozen_net_${release} SCHEMA ${release}/game.fbs)
-  foreach(name program wire)
-    file(GLOB ${name}_sources CONFIGURE_DEPENDS ${release}/${name}*.cpp)
-    add_executable(frozen_${name}_${release} ${${name}_sources})
-    target_link_libraries(frozen_${name}_${release} PRIVATE frozen_net_${release} replicate::replicate)
-  endforeach()
-  target_sources(frozen_wire_${release} PRIVATE wire_level.cpp)
-  target_compile_definitions(frozen_wire_${release} PRIVATE rep_client_create=create_client_at_wire_level)
+  file(GLOB program_sources CONFIGURE_DEPENDS ${release}/program*.cpp)
+  add_executable(frozen_program_${release} ${program_sources})
+  target_link_libraries(frozen_program_${release} PRIVATE frozen_net_${release} replicate::replicate)
   replicate_add_module(frozen_module_${release} ${release}/module.cpp)
   target_link_libraries(frozen_module_${release} PRIVATE frozen_net_${release})
 

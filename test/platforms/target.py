@@ -1,0 +1,22 @@
+"""Runs the programs of the platform under test. `./dev platforms` names its build folder and the script that runs them."""
+
+import os
+from pathlib import Path
+
+from harness import BIN, EndToEnd, Process, Word
+
+NATIVE = BIN.parent
+BUILD = Path(os.environ["PLATFORM_BUILD"])
+RUN = Path(os.environ["PLATFORM_RUN"])
+SUFFIX = ".exe" if (BUILD / "bin" / "replicate-gen.exe").exists() else ""
+
+
+class OnTarget(EndToEnd):
+    def start_on_target(self, program: str, *arguments: Word, **variables: str) -> Process:
+        """`program` is a path in the build folder."""
+        # Windows looks for a DLL in the current folder.
+        return self.start("/usr/bin/env", "-C", BUILD / "bin", RUN, BUILD / (program + SUFFIX), *arguments,
+                          variables=variables)
+
+    def start_here(self, program: str, *arguments: Word, **variables: str) -> Process:
+        return self.start(NATIVE / program, *arguments, variables=variables)

@@ -1,0 +1,130 @@
+"""Builds and tests Replicate for other platforms, languages and package managers. Call it through ./dev platforms.
+
+Each platform is built in build-platforms/NAME/. What it writes is compared with what the programs in build/ write.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Callable
+
+from platform_setup import ROOT, TESTS, Word, run, set_up
+
+NATIVE = ROOT / "build"
+CORES = os.cpu_count() or 1
+RELEASES = sorted(path.name for path in (ROOT / "test" / "compatibility").glob("[0-9]*"))
+# What test_same_output.py runs.
+COMPARED = ["replicate-gen", "transcript", *(f"frozen_wire_{release}" for release in RELEASES)]
+PROGRAMS = ["replicate-server", "replicate-client"]
+# The GoogleTest programs that every platform runs. With --every-test it runs all that it has.
+SUITES = ["scenario_test", "property_test", "link_test", "saves_test", "film_test"]
+
+
+@dataclass
+class Platform:
+    """What a platform has beyond that which all have: files of test/platforms, targets, and options for CMake."""
+
+    tests: list[str]
+    targets: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+
+
+PLATFORMS = {
+    "windows": Platform(["test_windows*.py"], ["windows_tests", "headers_after_windows"], ["-DREPLICATE_ENET=OFF"]),
+    "arm64": Platform(["test_udp.py", "test_cross_compiling.py"]),
+    "arm32": Platform(["test_udp.py"]),
+    "libc++": Platform(["test_udp.py"]),
+}
+
+
+@dataclass
+class Test:
+    name: str
+    command: list[Word]
+    folder: Path
+    variables: dict[str, Word]
+
+    def passes(self) -> bool:
+        """Prints one line if the test passes, and all of its output if not."""
+        variables = {name: str(value) for name, value in self.variables.items()}
+        result = subprocess.run(["timeout", "1200", *self.command], cwd=self.folder, env=os.environ | variables,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                errors="replace")
+        counts = re.findall(r"^(?:\[  PASSED  \]|Ran) ([1-9]\d*) test", result.stdout, re.MULTILINE)
+        passed = result.returncode == 0 and bool(counts)
+        print(f"{self.name}: {counts[-1]} passed" if passed else f"{result.stdout}\n{self.name}: FAILED", flush=True)
+        return passed
+
+
+def python_tests(folder: Path, patterns: list[str], **variables: Word) -> list[Test]:
+    variables |= {"PYTHONPATH": ROOT / "test" / "system" / "programs", "REPLICATE_BIN": NATIVE / "bin"}
+    return [Test(path.name, [sys.executable, "-B", "-m", "unittest", "--verbose", path.stem], folder, variables)
+            for pattern in patterns for path in sorted(folder.glob(pattern))]
+
+
+def all_pass(tests: list[Test]) -> bool:
+    with ThreadPoolExecutor(CORES) as pool:
+        return all(list(pool.map(Test.passes, tests)))
+
+
+def build(folder: Path, name: str, options: list[str], targets: list[str]) -> Path:
+    run("cmake", "-S", ROOT, "-B", folder / name, "-G", "Ninja", "--toolchain", folder / "toolchain.cmake",
+        "--log-level=WARNING", "-DREPLICATE_WERROR=ON", "-DREPLICATE_BUILD_TESTS=ON", "-DCMAKE_LINK_DEPENDS_NO_SHARED=ON",
+        f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}", *options)
+    run("cmake", "--build", folder / name, "--parallel", str(CORES), "--target", *targets)
+    return folder / name
+
+
+def check_platform(name: str, every_test: bool) -> bool:
+    platform = PLATFORMS[name]
+    folder = set_up(name)
+    targets = ["all"] if every_test else [*COMPARED, *PROGRAMS, *SUITES]
+    built = build(folder, "build", platform.options, targets + platform.targets)
+    variables: dict[str, Word] = {"PLATFORM_BUILD": built, "PLATFORM_RUN": folder / "run"}
+    if name == "windows":
+        # A DLL's objects mark their exports, so the static library needs a build of its own.
+        static = ["-DBUILD_SHARED_LIBS=OFF", "-DCMAKE_CXX_FLAGS_RELEASE=-O0", *platform.options]
+        variables["PLATFORM_STATIC_BUILD"] = build(folder, "static", static, ["windows_tests"])
+
+    programs = {path.name.removesuffix(".exe"): path for path in (built / "test" / "bin").iterdir()}
+    suites = SUITES + [suite for suite in sorted(programs) if every_test and suite.endswith("_test") and suite not in SUITES]
+    # A program starts in the folder of the DLL, since Windows looks for it there.
+    tests = [Test(suite, [folder / "run", programs[suite], "--gtest_brief=1"], built / "bin", {}) for suite in suites]
+    return all_pass(tests + python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables))
+
+
+def main() -> int:
+    parts: dict[str, Callable[[], bool]] = {
+        "csharp": lambda: all_pass(python_tests(ROOT / "test" / "csharp", ["test_*.py"])),
+        # The second reuses the objects that the first has compiled, so they run in turn.
+        "packages": lambda: all([test.passes() for test in python_tests(TESTS, ["test_conan.py", "test_vcpkg.py"])]),
+    }
+    parser = argparse.ArgumentParser(prog="./dev platforms", description=__doc__.partition(".")[0])
+    parser.add_argument("parts", nargs="+", choices=[*PLATFORMS, *parts])
+    parser.add_argument("--every-test", action="store_true", help="run all of the C++ tests that a platform can")
+    arguments = parser.parse_args()
+
+    results = []
+    for part in arguments.parts:
+        print(f"== {part}", flush=True)
+        start = time.monotonic()
+        try:
+            passed = parts[part]() if part in parts else check_platform(part, arguments.every_test)
+        except subprocess.CalledProcessError as error:
+            print(f"This failed: {' '.join(map(str, error.cmd))}")
+            passed = False
+        results.append((part, passed, time.monotonic() - start))
+    for part, passed, seconds in results:
+        print(f"{part}: {'passed' if passed else 'FAILED'} in {seconds:.0f} s")
+    return 0 if all(passed for _, passed, _ in results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
