@@ -39,6 +39,19 @@ if((PROJECT_IS_TOP_LEVEL OR REPLICATE_WERROR) AND NOT MSVC)
                       $<$<BOOL:${REPLICATE_WERROR}>:-Werror>)
 endif()
 
+if(MSVC)
+  # The sources are UTF-8, and FlatBuffers chooses its functions by __cplusplus.
+  add_compile_options(/utf-8 /bigobj $<$<COMPILE_LANGUAGE:CXX>:/Zc:__cplusplus> $<$<COMPILE_LANGUAGE:CXX>:/EHsc>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS NOMINMAX)
+elseif(MINGW)
+  # Without optimisation, a large translation unit has more sections than an ordinary Windows object file can hold. The
+  # same goes for /bigobj above.
+  add_compile_options(-Wa,-mbig-obj)
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # A recording may pass 2 GiB.
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+endif()
+
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(Boost 1.81 REQUIRED)
 if(REPLICATE_ENET)

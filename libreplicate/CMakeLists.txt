@@ -17,12 +17,6 @@ function(replicate_add_layer name)
   if(BUILD_SHARED_LIBS AND WIN32)
     target_compile_definitions(replicate_${name} PRIVATE REPLICATE_BUILDING_SHARED)
   endif()
-  # Without optimisation, a large translation unit has more sections than an ordinary Windows object file can hold.
-  if(MSVC)
-    target_compile_options(replicate_${name} PRIVATE /bigobj)
-  elseif(MINGW)
-    target_compile_options(replicate_${name} PRIVATE -Wa,-mbig-obj)
-  endif()
   if(NOT MSVC)
     # Fused multiply-adds would round wire values differently from one processor to the next.
     target_compile_options(replicate_${name} PRIVATE -ffp-contract=off)
@@ -65,6 +59,8 @@ if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   # A thread that looks a name up may outlive its client, so the code must stay when a plug-in is unloaded.
   target_link_options(replicate PRIVATE LINKER:-z,nodelete)
   set_property(TARGET replicate APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+elseif(BUILD_SHARED_LIBS AND APPLE)
+  target_link_options(replicate PRIVATE "LINKER:-exported_symbol,_rep_*")
 endif()
 
 add_subdirectory(generator)

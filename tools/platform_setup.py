@@ -1,8 +1,9 @@
-"""Makes the folder from which a platform is built: its dependencies, its toolchain file and a script that runs programs.
+"""Makes the folder from which a platform is built: its dependencies, its toolchain file and its script `run`.
 
 Packages are unpacked in that folder and never installed, since they would replace the machine's own.
 """
 
+import contextlib
 import os
 import re
 import shlex
@@ -10,15 +11,17 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Callable, Union
+from typing import Callable, Iterator, Union
 
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / "build-platforms"
 TESTS = ROOT / "test" / "platforms"
+WINE = Path("/usr/lib/wine")
 ARM_PACKAGES = ["libenet7", "libenet-dev", "libsodium23", "libsodium-dev", "libfmt9", "libfmt-dev", "libflatbuffers2",
                 "libflatbuffers-dev", "libboost-program-options1.81.0", "libboost-program-options1.81-dev",
                 "libgtest-dev", "libgmock-dev"]
-LIBCXX_PACKAGES = ["libc++-16-dev", "libc++1-16", "libc++abi-16-dev", "libc++abi1-16", "libunwind-16", "libunwind-16-dev"]
+LIBCXX_PACKAGES = ["libc++-16-dev", "libc++1-16", "libc++abi-16-dev", "libc++abi1-16", "libunwind-16",
+                   "libunwind-16-dev"]
 # What to take from each source package. Boost's is large, and only one of its libraries is needed.
 SOURCE_PACKAGES = {"flatbuffers": "*", "fmtlib": "*", "googletest": "*", "boost1.81": "*/libs/program_options/src"}
 
@@ -27,6 +30,12 @@ Word = Union[str, Path]
 
 def run(*command: Word, cwd: Path = ROOT) -> None:
     subprocess.run(command, cwd=cwd, check=True)
+
+
+def configure(folder: Path, source: Path, build: Path, *options: str) -> None:
+    """Runs CMake with the toolchain file of the platform in `folder`."""
+    run("cmake", "-S", source, "-B", build, "-G", "Ninja", "--toolchain", folder / "toolchain.cmake",
+        "--log-level=WARNING", f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}", *options)
 
 
 def once(stamp: Path, recipe: str, make: Callable[[], None]) -> None:
@@ -82,9 +91,8 @@ def build_cxx_libraries(folder: Path) -> None:
     once(sources / "complete", repr(SOURCE_PACKAGES), lambda: unpack_sources(sources))
     link_boost_headers(folder / "prefix" / "include")
     with tempfile.TemporaryDirectory(dir=folder) as build:
-        run("cmake", "-S", TESTS / "dependencies", "-B", build, "-G", "Ninja", "--toolchain", folder / "toolchain.cmake",
-            "-DCMAKE_BUILD_TYPE=None", f"-DSOURCES={sources}", f"-DCMAKE_INSTALL_PREFIX={folder / 'prefix'}",
-            "-DCMAKE_INSTALL_MESSAGE=NEVER", "--log-level=ERROR", "-Wno-dev")
+        configure(folder, TESTS / "dependencies", Path(build), "-DCMAKE_BUILD_TYPE=None", f"-DSOURCES={sources}",
+                  f"-DCMAKE_INSTALL_PREFIX={folder / 'prefix'}", "-DCMAKE_INSTALL_MESSAGE=NEVER", "-Wno-dev")
         run("cmake", "--build", build, "--target", "install")
 
 
@@ -110,8 +118,22 @@ def set_up_windows(folder: Path) -> None:
         (prefix / "bin" / runtime).symlink_to(Path(path.strip()).resolve())
     build_cxx_libraries(folder)
     write_runner(folder, {"WINEPREFIX": folder / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=",
-                          "WINEPATH": prefix / "bin", "LC_ALL": "C.UTF-8"}, "/usr/lib/wine/wine64")
-    run(folder / "run", "wineboot", "--init")
+                          "WINEPATH": prefix / "bin", "LC_ALL": "C.UTF-8"}, WINE / "wine64")
+    (folder / "wine").mkdir()
+
+
+@contextlib.contextmanager
+def wine_running(folder: Path) -> Iterator[None]:
+    """Keeps wine's server and services up, which would otherwise start and stop with each program."""
+    server: list[Word] = ["env", f"WINEPREFIX={folder / 'wine'}", WINE / "wineserver64"]
+    subprocess.run([*server, "--kill"])  # An interrupted run may have left the one for this prefix.
+    run(*server, "--persistent")
+    try:
+        # The services outlive this command, and would hold a pipe open.
+        subprocess.run([folder / "run", "wineboot"], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        yield
+    finally:
+        subprocess.run([*server, "--kill"])
 
 
 def set_up_arm(folder: Path, architecture: str, triplet: str, emulator: str) -> None:

@@ -4,9 +4,9 @@ Each platform is built in build-platforms/NAME/. What it writes is compared with
 """
 
 import argparse
+import contextlib
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable
 
-from platform_setup import ROOT, TESTS, Word, run, set_up
+from platform_setup import ROOT, TESTS, Word, configure, run, set_up, wine_running
 
 NATIVE = ROOT / "build"
 CORES = os.cpu_count() or 1
@@ -75,9 +75,8 @@ def all_pass(tests: list[Test]) -> bool:
 
 
 def build(folder: Path, name: str, options: list[str], targets: list[str]) -> Path:
-    run("cmake", "-S", ROOT, "-B", folder / name, "-G", "Ninja", "--toolchain", folder / "toolchain.cmake",
-        "--log-level=WARNING", "-DREPLICATE_WERROR=ON", "-DREPLICATE_BUILD_TESTS=ON", "-DCMAKE_LINK_DEPENDS_NO_SHARED=ON",
-        f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}", *options)
+    configure(folder, ROOT, folder / name, "-DREPLICATE_WERROR=ON", "-DREPLICATE_BUILD_TESTS=ON",
+              "-DCMAKE_LINK_DEPENDS_NO_SHARED=ON", *options)
     run("cmake", "--build", folder / name, "--parallel", str(CORES), "--target", *targets)
     return folder / name
 
@@ -94,10 +93,11 @@ def check_platform(name: str, every_test: bool) -> bool:
         variables["PLATFORM_STATIC_BUILD"] = build(folder, "static", static, ["windows_tests"])
 
     programs = {path.name.removesuffix(".exe"): path for path in (built / "test" / "bin").iterdir()}
-    suites = SUITES + [suite for suite in sorted(programs) if every_test and suite.endswith("_test") and suite not in SUITES]
+    suites = sorted(suite for suite in programs if suite.endswith("_test")) if every_test else SUITES
     # A program starts in the folder of the DLL, since Windows looks for it there.
     tests = [Test(suite, [folder / "run", programs[suite], "--gtest_brief=1"], built / "bin", {}) for suite in suites]
-    return all_pass(tests + python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables))
+    with wine_running(folder) if name == "windows" else contextlib.nullcontext():
+        return all_pass(tests + python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables))
 
 
 def main() -> int:

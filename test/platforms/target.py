@@ -1,4 +1,4 @@
-"""Runs the programs of the platform under test. `./dev platforms` names its build folder and the script that runs them."""
+"""Runs the tested platform's programs. `./dev platforms` names its build and a script that runs them."""
 
 import os
 from pathlib import Path
