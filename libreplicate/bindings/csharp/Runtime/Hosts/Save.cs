@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 
 namespace Replicate
 {
-    /// <summary>A copy of a world. Any thread may write it while the world goes on, or after the host is gone.</summary>
+    /// <summary>A copy of a world. Any thread may write it, even after the host is gone.</summary>
     public sealed unsafe class Save : IDisposable
     {
         private readonly Handle _handle = new Handle(nameof(Save), Native.rep_save_free);

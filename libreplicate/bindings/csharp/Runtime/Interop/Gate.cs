@@ -45,8 +45,7 @@ namespace Replicate
         // Call this while holding the gate.
         internal void Disown() => Root()._owner = null;
 
-        // Only here does a thread hold two gates, and only one thread is here at a time, so nothing can deadlock. The
-        // other gate stays the root, which keeps the chain short when many clients join one host.
+        // Only here does a thread hold two gates, and only one thread is here at a time, so nothing can deadlock.
         internal void MergeInto(Gate other)
         {
             Handle.RefuseInCallback();
@@ -69,6 +68,8 @@ namespace Replicate
         {
             Gate gate = this;
             while (gate._mergedInto is Gate next) gate = next;
+            // A client that joins one host after another would otherwise walk an ever longer chain.
+            if (gate != this && gate != _mergedInto) _mergedInto = gate;
             return gate;
         }
 
