@@ -1,5 +1,10 @@
 #include "host/saves/save_file.h"
 
+#include <filesystem>
+#include <system_error>
+#include <utility>
+#include <vector>
+
 #include <fmt/core.h>
 
 #include "base/path.h"
@@ -15,9 +20,27 @@ namespace fs = std::filesystem;
 #ifdef _WIN32
 std::error_code last_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
 
+// A file that another program has open cannot be replaced. Virus scanners and backup programs open each new file for a
+// moment, so a refusal is tried again for half a second.
 std::error_code rename_over(const fs::path& from, const fs::path& to) {
-  const bool moved = MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
-  return moved ? std::error_code() : last_error();
+  constexpr int kRetries = 10;
+  constexpr DWORD kPauseMs = 50;
+  for (int retry = 0;; ++retry) {
+    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0) return {};
+    const std::error_code error = last_error();
+    if (retry == kRetries || (error.value() != ERROR_ACCESS_DENIED && error.value() != ERROR_SHARING_VIOLATION))
+      return error;
+    Sleep(kPauseMs);
+  }
+}
+
+// Who may read a file is in its access control list, of which std::filesystem knows nothing.
+void copy_permissions(const fs::path& from, const fs::path& to) {
+  DWORD size = 0;
+  GetFileSecurityW(from.c_str(), DACL_SECURITY_INFORMATION, nullptr, 0, &size);
+  std::vector<BYTE> security(size);
+  if (GetFileSecurityW(from.c_str(), DACL_SECURITY_INFORMATION, security.data(), size, &size) != 0)
+    SetFileSecurityW(to.c_str(), DACL_SECURITY_INFORMATION, security.data());
 }
 
 // A folder needs no sync, since its renames are written through.
@@ -35,6 +58,12 @@ std::error_code rename_over(const fs::path& from, const fs::path& to) {
   std::error_code error;
   fs::rename(from, to, error);
   return error;
+}
+
+void copy_permissions(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  const fs::file_status status = fs::status(from, error);
+  if (!error) fs::permissions(to, status.permissions(), error);
 }
 
 // Some file systems cannot sync a folder, and say so with EINVAL.
@@ -116,8 +145,7 @@ class Replacement {
   Error write(const SaveContents& contents, const fs::path& to) const {
     RecordFile file(kSaveFormat);
     if (Error error = file.create(text_of(to))) return error;
-    std::error_code ignored;
-    if (fs::exists(present_)) fs::permissions(to, present_.permissions(), ignored);
+    if (fs::exists(present_)) copy_permissions(path_, to);
     write_records(contents, file);
     return file.sync();
   }

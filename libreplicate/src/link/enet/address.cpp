@@ -8,6 +8,8 @@
 
 #ifdef _WIN32
 #include <ws2tcpip.h>
+#else
+#include <arpa/inet.h>
 #endif
 
 #include "base/bytes.h"

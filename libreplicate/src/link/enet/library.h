@@ -15,7 +15,7 @@ static_assert(ENET_VERSION_MAJOR == 1 && ENET_VERSION_MINOR == 3,
 
 // clang-format off
 #define REPLICATE_ENET_FUNCTIONS(X)                                                                                  \
-  X(linked_version) X(initialize) X(deinitialize) X(time_get) X(list_size) X(packet_create) X(packet_destroy)        \
+  X(linked_version) X(initialize) X(deinitialize) X(time_get) X(packet_create) X(packet_destroy)        \
   X(host_create) X(host_destroy) X(host_connect) X(host_service) X(host_check_events) X(host_flush)                  \
   X(peer_send) X(peer_receive) X(peer_reset) X(peer_timeout) X(peer_throttle_configure) X(peer_ping_interval)        \
   X(peer_disconnect_now) X(peer_disconnect_later)                                                                    \

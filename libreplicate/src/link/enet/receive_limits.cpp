@@ -9,6 +9,14 @@ const ReceiveLimits& limits_of(const ENetPeer& peer) {
   return peer.data != nullptr ? kTrustedLimits : kUntrustedLimits;
 }
 
+// ENet has a function for this, which its DLL does not export.
+std::size_t length_of(const ENetList& list) {
+  std::size_t length = 0;
+  for (const ENetListNode* node = enet_list_begin(&list); node != enet_list_end(&list); node = enet_list_next(node))
+    ++length;
+  return length;
+}
+
 }  // namespace
 
 // ENet has one limit for all peers, so it is set anew for the sender of each datagram.
@@ -23,7 +31,7 @@ bool at_receive_limit(const ENetPeer& peer) {
   std::size_t packets = 0;
   for (ENetChannel& channel : std::span(peer.channels, peer.channelCount)) {
     for (ENetList* list : {&channel.incomingReliableCommands, &channel.incomingUnreliableCommands}) {
-      if (!enet_list_empty(list)) packets += enet().list_size(list);
+      packets += length_of(*list);
     }
   }
   return peer.totalWaitingData >= limits_of(peer).bytes || packets >= limits_of(peer).packets;

@@ -26,7 +26,7 @@ void EnetLink::reclaim_slots() {
   const std::size_t shared = unused + half_open_.size();
   select_to_evict(half_open_, limits_, shared - std::min(reserve_, shared / 2), now_);
   for (const HalfOpen& evicted : half_open_) {
-    PeerSlot& slot = slots_[evicted.id];
+    PeerSlot& slot = slots_[static_cast<std::size_t>(evicted.id)];
     if (slot.state == State::Closing) {
       end_now(slot, slot.code);
     } else {

@@ -6,6 +6,12 @@
 #include <system_error>
 #include <utility>
 
+#ifdef _WIN32
+#include <winsock2.h>
+// This needs winsock2.h first.
+#include <mswsock.h>
+#endif
+
 #include "link/enet/receive_limits.h"
 #include "link/enet/resend_timer.h"
 #include "link/link.h"
@@ -16,10 +22,38 @@ namespace {
 
 #ifdef _WIN32
 using OptionLength = int;
-std::error_code last_socket_error() { return {WSAGetLastError(), std::system_category()}; }
+
+// Not every standard library knows that these codes of Winsock's equal the portable ones.
+std::error_code last_socket_error() {
+  const int code = WSAGetLastError();
+  // The second is the answer for a port that another socket has claimed, or that the system has reserved.
+  if (code == WSAEADDRINUSE || code == WSAEACCES) return std::make_error_code(std::errc::address_in_use);
+  if (code == WSAEADDRNOTAVAIL) return std::make_error_code(std::errc::address_not_available);
+  return {code, std::system_category()};
+}
+
+// Winsock fails a receive for each ICMP error that an earlier send drew, as when a peer has gone. Each failure would
+// end ENet's batch, though other peers' datagrams are waiting.
+void ignore_icmp_errors(ENetSocket socket) {
+  constexpr DWORD kTimeToLiveExpired = _WSAIOW(IOC_VENDOR, 15);  // SIO_UDP_NETRESET, which MinGW lacks.
+  for (const DWORD kind : {DWORD{SIO_UDP_CONNRESET}, kTimeToLiveExpired}) {
+    BOOL report = FALSE;
+    DWORD size = 0;
+    WSAIoctl(socket, kind, &report, sizeof(report), nullptr, 0, &size, nullptr, nullptr);
+  }
+}
+
+// Otherwise a second server could bind 127.0.0.1 on the port of one that listens on 0.0.0.0, and take its clients.
+void claim_port(ENetSocket socket) {
+  const BOOL on = TRUE;
+  setsockopt(socket, SOL_SOCKET, SO_EXCLUSIVEADDRUSE, reinterpret_cast<const char*>(&on), sizeof(on));
+}
 #else
 using OptionLength = socklen_t;
 std::error_code last_socket_error() { return {*enet().error_number(), std::system_category()}; }
+// Other systems do both by default.
+void ignore_icmp_errors(ENetSocket /*socket*/) {}
+void claim_port(ENetSocket /*socket*/) {}
 #endif
 
 Error bind_error(std::error_code cause) {
@@ -81,6 +115,7 @@ Error Socket::open(std::size_t slots) {
     enet().deinitialize();
     return error;
   }
+  ignore_icmp_errors(host_->socket);
   // This is above kMaxPacket, so that a packet that is somewhat too large still arrives, and its sender can be told
   // what was wrong.
   host_->maximumPacketSize = ENET_PROTOCOL_MAXIMUM_MTU;
@@ -94,6 +129,7 @@ Error Socket::open(std::size_t slots) {
 }
 
 Error Socket::bind(const ENetAddress& address) {
+  claim_port(host_->socket);
   if (enet().socket_bind(host_->socket, &address) != 0) return bind_error(last_socket_error());
   if (enet().socket_get_address(host_->socket, &host_->address) != 0) host_->address = address;
   return {};
@@ -134,7 +170,7 @@ int Socket::service(ENetEvent& event) {
   restore_socket();
   const std::size_t datagrams = host_->totalReceivedPackets - before;
   // ENet's result does not say whether more datagrams are waiting, because a batch also ends when it is full, or at an
-  // empty or huge datagram. EAGAIN in errno does say so, and saves has_more a system call.
+  // empty or huge datagram. EAGAIN in errno does say so, and saves has_more a system call. Winsock leaves errno alone.
   drained_ = error_number == EAGAIN && result >= 0 && datagrams < kBatch;
   grow_peer_count(datagrams);
   return result;
