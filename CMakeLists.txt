@@ -93,7 +93,10 @@ if(REPLICATE_BUILD_PROGRAMS)
   # Cubes is the server's default game. A project that only runs its own module has no use for it.
   if(PROJECT_IS_TOP_LEVEL OR REPLICATE_INSTALL OR REPLICATE_BUILD_EXAMPLES)
     add_subdirectory(examples)
-    add_dependencies(replicate-server cubes_game)
+    # On Windows it is the module that depends on a static server, whose exports it links.
+    if(BUILD_SHARED_LIBS OR NOT WIN32)
+      add_dependencies(replicate-server cubes_game)
+    endif()
   else()
     add_subdirectory(examples EXCLUDE_FROM_ALL)
   endif()

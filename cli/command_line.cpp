@@ -1,7 +1,6 @@
 #include "cli/command_line.h"
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 
 #include <fmt/core.h>
@@ -9,6 +8,7 @@
 #include <boost/program_options/parsers.hpp>
 
 #include "cli/log.h"
+#include "cli/system.h"
 #include "cli/text.h"
 #include "libreplicate/src/common/unicode.h"
 
@@ -22,9 +22,8 @@ constexpr unsigned kHelpWidth = 100;
 // Boost's own conversion is not used, because it accepts -1 as an unsigned number.
 template <class T>
 T read_number(std::string_view text, T least, T most) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc{} && end == text.data() + text.size() && value >= least && value <= most) return value;
+  const std::optional<T> value = parse_number<T>(text);
+  if (value && *value >= least && *value <= most) return *value;
   throw UsageError(fmt::format("needs a {} from {} to {}, not '{}'", std::is_integral_v<T> ? "whole number" : "number",
                                least, most, text));
 }
@@ -237,7 +236,7 @@ void CommandLine::apply(const Setting& setting) const {
   // The game's arguments may be paths, so on the command line they pass as the shell gave them.
   const bool any_bytes = option->takes_path() || (option->name == pass_through_ && setting.origin.empty());
   try {
-    if (!any_bytes) require_utf8(setting.value);
+    if (!any_bytes || !system::kPathsAreBytes) require_utf8(setting.value);
     setters_[option - options_.begin()](setting.value);
   } catch (const UsageError& error) {
     const std::string where = setting.origin.empty() ? "--" : setting.origin + ": ";

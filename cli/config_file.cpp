@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "cli/process.h"
@@ -37,8 +38,9 @@ std::string_view without_comment(std::string_view text) {
 
 // Removes a value's quotes and comment. Inside quotes, a doubled closing quote stands for one.
 std::string unquoted(std::string_view text) {
-  const auto* quotes = std::ranges::find_if(kQuotes, [&](const auto& pair) { return text.starts_with(pair.first); });
-  if (quotes == kQuotes.end()) return std::string(without_comment(text));
+  const std::span pairs(kQuotes);
+  const auto quotes = std::ranges::find_if(pairs, [&](const auto& pair) { return text.starts_with(pair.first); });
+  if (quotes == pairs.end()) return std::string(without_comment(text));
   const std::string_view closing = quotes->second;
   std::string value;
   for (std::string_view rest = text.substr(quotes->first.size());; rest.remove_prefix(closing.size())) {

@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include "cli/log.h"
+#include "cli/path.h"
+#include "cli/private_file.h"
 #include "cli/process.h"
 #include "cli/secret_file.h"
 
@@ -16,7 +18,7 @@ namespace {
 // Whether an option's value is a key rather than a path. It may be a secret, so no message may repeat it.
 bool looks_like_key(const std::string& value) {
   std::error_code ignored;
-  if (std::filesystem::exists(value, ignored)) return false;
+  if (std::filesystem::exists(path_of(value), ignored)) return false;
   const bool only_digits = value.size() >= 32 && value.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
   return only_digits || (value.find("25519-") != std::string::npos && value.find(':') != std::string::npos);
 }
@@ -33,12 +35,10 @@ Key read_key_file(std::string_view option, const std::string& path) {
 SecretKey read_secret(const std::string& value) {
   if (looks_like_key(value)) throw UsageError("--key takes the path of a file made by keygen, not a key itself");
   const auto key = read_key_file<SecretKey>("--key", value);
-#ifndef _WIN32
-  using std::filesystem::perms;
-  if ((std::filesystem::status(value).permissions() & perms::others_read) != perms::none) {
-    log(fmt::format("every user of this machine can read the secret key in {}; use chmod 600", value), REP_LOG_WARNING);
+  if (const std::optional<std::string> command = command_to_make_private(value)) {
+    log(fmt::format("every user of this machine can read the secret key in {}; use {}", value, *command),
+        REP_LOG_WARNING);
   }
-#endif
   return key;
 }
 

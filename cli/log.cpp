@@ -10,6 +10,7 @@
 #include <fmt/chrono.h>
 #include <boost/json/serialize.hpp>
 
+#include "cli/system.h"
 #include "libreplicate/src/common/unicode.h"
 
 namespace replicate::cli {
@@ -23,22 +24,12 @@ void put(std::string entry) {
   std::fputs(entry.c_str(), stderr);
 }
 
-std::tm calendar(std::time_t time, bool local) {
-  std::tm result{};
-#ifdef _WIN32
-  local ? localtime_s(&result, &time) : gmtime_s(&result, &time);
-#else
-  local ? localtime_r(&time, &result) : gmtime_r(&time, &result);
-#endif
-  return result;
-}
-
 std::string as_json(std::string_view line, std::string_view level) {
   // Boost copies bytes that are not UTF-8 as they are, so the JSON is valid only because `one_line` replaces those.
   const std::string message = boost::json::serialize(boost::json::string_view(one_line(line)));
   const auto ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   return fmt::format(R"({{"time":"{:%Y-%m-%dT%H:%M:%S}.{:03}Z","level":"{}","message":{}}})",
-                     calendar(ms / 1000, false), ms % 1000, level, message);
+                     system::utc_calendar(static_cast<std::time_t>(ms / 1000)), ms % 1000, level, message);
 }
 
 }  // namespace
@@ -71,7 +62,7 @@ std::string log_entry(std::string_view line, rep_log_level level) {
   if (level == REP_LOG_ERROR) name = "error";
   if (json_log) return as_json(line, name) + '\n';
   const std::string label = level == REP_LOG_INFO ? "" : fmt::format("{}: ", name);
-  return fmt::format("{:%H:%M:%S} {}{}\n", calendar(std::time(nullptr), true), label, one_line(line));
+  return fmt::format("{:%H:%M:%S} {}{}\n", system::local_calendar(std::time(nullptr)), label, one_line(line));
 }
 
 Log log_sink() {

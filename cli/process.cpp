@@ -1,18 +1,14 @@
 #include "cli/process.h"
 
 #include <atomic>
-#include <csignal>
 #include <cstdio>
-#include <thread>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
-#ifndef _WIN32
-#include <sys/resource.h>
-#endif
 
 #include "cli/log.h"
+#include "cli/system.h"
 
 namespace replicate::cli {
 namespace {
@@ -22,16 +18,15 @@ std::atomic<int> terminations{0};
 
 // Only the third signal kills the program. Two may be a single request to stop, because `timeout` and some supervisors
 // signal both the process and its group.
-void on_signal(int number) {
-  ++(number == SIGTERM ? terminations : interrupts);
-  if (interrupts + terminations < 3) return;
-  std::signal(number, SIG_DFL);
-  std::raise(number);
+bool on_signal(system::StopSignal signal) {
+  ++(signal == system::StopSignal::Terminate ? terminations : interrupts);
+  return interrupts + terminations < 3;
 }
 
 }  // namespace
 
 int run_program(std::string_view name, int argc, char** argv, int (*body)(Arguments)) {
+  system::prepare_output();
   try {
     const std::vector<std::string> arguments(argv + (argc > 0 ? 1 : 0), argv + argc);
     const int status = body(arguments);
@@ -46,29 +41,13 @@ int run_program(std::string_view name, int argc, char** argv, int (*body)(Argume
   }
 }
 
-void allow_many_sockets() {
-#ifndef _WIN32
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-#endif
-}
-
 Time now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
-void sleep_until(Time moment) { std::this_thread::sleep_for(moment - now()); }
+void sleep_until(Time moment) { system::sleep_for(moment - now()); }
 
-void catch_stop_signals() {
-  std::signal(SIGINT, on_signal);
-  std::signal(SIGTERM, on_signal);
-}
+void catch_stop_signals() { system::catch_stop_signals(on_signal); }
 
-void catch_hangup() {
-#ifndef _WIN32
-  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-#endif
-}
+void catch_hangup() { system::catch_hangup(on_signal); }
 
 StopCondition::StopCondition(std::optional<Time> length) : length_(length) { catch_stop_signals(); }
 

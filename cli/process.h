@@ -28,9 +28,6 @@ using Arguments = std::span<const std::string>;
 // Calls `body` with the arguments after the program's name, and turns an exception into one line and an exit status.
 int run_program(std::string_view name, int argc, char** argv, int (*body)(Arguments));
 
-// Raises the limit on open files as far as the system lets this process.
-void allow_many_sockets();
-
 // Reads a monotonic clock.
 Time now();
 void sleep_until(Time moment);
@@ -38,6 +35,7 @@ inline double in_seconds(Time time) { return std::chrono::duration<double>(time)
 inline double in_ms(Time time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 // Makes SIGINT and SIGTERM end a StopCondition rather than the process. StopCondition's constructor calls this too.
+// system::StopSignal says what stands for them on Windows.
 void catch_stop_signals();
 // Makes SIGHUP count as SIGINT, unless it is ignored, as under nohup.
 void catch_hangup();

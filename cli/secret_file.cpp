@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/path.h"
 #include "cli/process.h"
 
 namespace replicate::cli {
@@ -32,7 +33,7 @@ bool may_be_secret(const std::filesystem::path& value) {
 std::string read_secret_file(std::string_view option, const std::string& path) {
   std::FILE* file = std::fopen(path.c_str(), "rb");
   int cause = file == nullptr ? errno : 0;
-  if (file == nullptr && cause != EACCES && may_be_secret(path)) {
+  if (file == nullptr && cause != EACCES && may_be_secret(path_of(path))) {
     throw UsageError(fmt::format("{} takes the path of a file, not what is in it, and found none", option));
   }
   std::string bytes;

@@ -12,8 +12,10 @@
 
 #include "cli/config_file.h"
 #include "cli/log.h"
+#include "cli/path.h"
 #include "cli/process.h"
 #include "cli/secret_file.h"
+#include "cli/system.h"
 #include "cli/text.h"
 #include "libreplicate/src/common/edit_distance.h"
 #include "libreplicate/src/common/unicode.h"
@@ -77,10 +79,14 @@ void attempt_at(const std::string& origin, Diagnostics& diagnostics, Action acti
 // Makes a path relative to the config file's folder. It also expands ~/, since no shell has seen the value.
 std::string resolved(const Option& option, std::string_view value, const std::filesystem::path& folder) {
   if (value.empty() || !option.takes_path()) return std::string(value);
+  // Such a path cannot be converted. It is refused when it is applied, as any other value that is not UTF-8 is.
+  if (!system::kPathsAreBytes && !common::is_utf8(value)) return std::string(value);
   if (!value.starts_with("~/"))
-    return folder.empty() ? std::string(value) : (folder / value).lexically_normal().string();
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0') throw UsageError(option.name + " begins with ~/, and HOME is not set");
+    return folder.empty() ? std::string(value) : text_of((folder / path_of(value)).lexically_normal());
+  const char* home = std::getenv(system::kHomeVariable);
+  if (home == nullptr || *home == '\0') {
+    throw UsageError(fmt::format("{} begins with ~/, and {} is not set", option.name, system::kHomeVariable));
+  }
   return std::string(home).append(value.substr(1));
 }
 
@@ -160,7 +166,7 @@ void add_config_file(const std::string& path, std::span<const Option> options, s
     attempt_at(origin, diagnostics, [&] {
       const ConfigEntry entry = read_entry(line.text, is_key);
       const Option& option = option_of(entry, options);
-      const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+      const std::filesystem::path folder = std::filesystem::absolute(path_of(path)).parent_path();
       add_given(option, {option.name, entry.bare ? "true" : resolved(option, entry.value, folder), origin}, given);
     });
     // A file that was named by mistake may be huge.

@@ -1,11 +1,15 @@
 // Small parsers for the text that people type into options, variables and config files. They run as a program starts.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
+
+#include "libreplicate/src/common/parse_real.h"
 
 namespace replicate::cli {
 
@@ -21,5 +25,17 @@ std::optional<bool> switch_value(std::string_view text);
 std::vector<std::string> split_words(const std::string& text);
 // The inverse of `split_words`.
 std::string join_words(std::span<const std::string> words);
+
+// Reads a decimal integer or double that is the whole text. Returns nothing if it is not one, or does not fit.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if constexpr (std::is_integral_v<Number>) {
+    Number value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  } else {
+    return common::parse_real(text);
+  }
+}
 
 }  // namespace replicate::cli

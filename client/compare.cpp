@@ -53,7 +53,7 @@ std::optional<Entry> parse_entry(const std::string& line) {
 
 template <class Visit>
 void read_dump(const std::string& path, Visit visit) {
-  std::ifstream file(path);
+  std::ifstream file(path, std::ios::binary);
   std::size_t number = 0;
   for (std::string line; std::getline(file, line);) {
     ++number;

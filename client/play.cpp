@@ -11,6 +11,7 @@
 #include "cli/command_line.h"
 #include "cli/dump_file.h"
 #include "cli/log.h"
+#include "cli/path.h"
 #include "cli/playback.h"
 #include "client/options.h"
 #include "client/watcher.h"
@@ -45,7 +46,7 @@ std::optional<PlayOptions> read_play_options(cli::Arguments arguments) {
   if (!line.parse(arguments)) return std::nullopt;
 
   std::error_code missing;
-  if (options.dump && std::filesystem::equivalent(*options.dump, options.path, missing)) {
+  if (options.dump && std::filesystem::equivalent(cli::path_of(*options.dump), cli::path_of(options.path), missing)) {
     throw cli::UsageError("--dump would overwrite the recording");
   }
   return options;

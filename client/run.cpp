@@ -9,6 +9,7 @@
 #include <replicate/value.h>
 
 #include "cli/log.h"
+#include "cli/system.h"
 #include "client/bot.h"
 #include "client/random_value.h"
 #include "client/totals.h"
@@ -181,7 +182,7 @@ void run(const Options& options) {
   auto group = std::make_unique<ClientGroup>(options, schema);
   std::optional<cli::DumpFile> dump;
   if (options.dump) dump.emplace(*options.dump);
-  cli::allow_many_sockets();
+  cli::system::allow_many_sockets();
 
   group->play();
   // A server of the first release refuses today's Cubes as too new, so the tool then speaks the schema of that release.

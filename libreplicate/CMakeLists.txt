@@ -5,6 +5,10 @@ target_include_directories(replicate_headers INTERFACE $<BUILD_INTERFACE:${CMAKE
 # CMake refuses a C++ feature in a folder that has only C.
 target_compile_features(replicate_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_link_libraries(replicate_headers INTERFACE Threads::Threads)
+if(WIN32)
+  # This is empty unless a game module is being linked. See replicate_add_module.
+  target_link_libraries(replicate_headers INTERFACE $<TARGET_PROPERTY:REPLICATE_IMPORTS_FROM>)
+endif()
 
 # Each layer in src/ is an object library, so that the generator and unit tests link only the layers that they need.
 # src/common/ is not a layer: it has only inline headers, which cli/ includes too.
@@ -14,9 +18,6 @@ function(replicate_add_layer name)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(replicate_${name} PUBLIC ${PROJECT_SOURCE_DIR}/libreplicate/src)
   target_link_libraries(replicate_${name} PUBLIC replicate_headers Boost::headers fmt::fmt)
-  if(BUILD_SHARED_LIBS AND WIN32)
-    target_compile_definitions(replicate_${name} PRIVATE REPLICATE_BUILDING_SHARED)
-  endif()
   if(NOT MSVC)
     # Fused multiply-adds would round wire values differently from one processor to the next.
     target_compile_options(replicate_${name} PRIVATE -ffp-contract=off)
@@ -54,6 +55,15 @@ if(NOT BUILD_SHARED_LIBS)
   target_link_libraries(replicate INTERFACE ${cxx_runtime})
 endif()
 set_target_properties(replicate PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(WIN32)
+  include(exports.cmake)
+endif()
+if(BUILD_SHARED_LIBS AND WIN32)
+  target_sources(replicate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
+  # It is libreplicate.dll with every compiler, since bindings load it by that name. Windows ignores case, so
+  # replicate.dll would be the same file as the C# assembly.
+  set_target_properties(replicate PROPERTIES PREFIX lib)
+endif()
 if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(replicate PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   # A thread that looks a name up may outlive its client, so the code must stay when a plug-in is unloaded.

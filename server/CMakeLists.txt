@@ -7,7 +7,7 @@ add_executable(replicate-server
   agones/sidecar.cpp
   commands/keygen.cpp commands/serve.cpp commands/token.cpp
   monitoring/metrics.cpp monitoring/server_stats.cpp monitoring/status_log.cpp monitoring/tick_percentiles.cpp
-  process/fatal.cpp process/log_queue.cpp)
+  process/fatal.cpp process/log_queue.cpp process/system_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp)
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS} replicate_http
   replicate_inspector Threads::Threads)
@@ -19,7 +19,11 @@ else()
   # A module may call any function of the library, including those that the server itself does not.
   target_link_libraries(replicate-server PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,replicate::replicate>)
   set_target_properties(replicate-server PROPERTIES ENABLE_EXPORTS ON)
+  if(WIN32)
+    target_sources(replicate-server PRIVATE ${PROJECT_BINARY_DIR}/libreplicate/exports.def)
+  endif()
 endif()
+set_property(SOURCE options.cpp PROPERTY COMPILE_DEFINITIONS REPLICATE_HAS_UDP=$<IF:$<BOOL:${REPLICATE_ENET}>,true,false>)
 
 # The default module is found relative to the program, so that a build or an installation can be moved.
 set(installed_modules ../lib/replicate)

@@ -11,7 +11,9 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
+#include "cli/path.h"
 #include "server/process/fatal.h"
+#include "server/process/system.h"
 
 namespace replicate::server {
 namespace {
@@ -34,18 +36,10 @@ std::string find_cubes() {
   const fs::path here = boost::dll::program_location().parent_path();
   const fs::path built = (here / REPLICATE_CUBES_BUILT).lexically_normal();
   const fs::path installed = (here / REPLICATE_CUBES_INSTALLED).lexically_normal();
-  if (fs::exists(built)) return built.string();
-  if (fs::exists(installed)) return installed.string();
+  if (fs::exists(built)) return cli::text_of(built);
+  if (fs::exists(installed)) return cli::text_of(installed);
   throw std::runtime_error(fmt::format("the Cubes module is at neither {} nor {}; name a module with --game",
-                                       built.string(), installed.string()));
-}
-
-std::string load_failure([[maybe_unused]] const std::error_code& error) {
-#ifndef _WIN32
-  // Here the error code is always the same, and only the loader knows the cause.
-  if (const char* cause = dlerror()) return cause;
-#endif
-  return error.message();
+                                       cli::text_of(built), cli::text_of(installed)));
 }
 
 }  // namespace
@@ -69,14 +63,19 @@ rep_host_config GameModule::config() const {
 }
 
 void GameModule::open() {
+  const fs::path file = cli::path_of(path_);
   std::error_code error;
-  if (!fs::is_regular_file(path_, error)) {
+  if (!fs::is_regular_file(file, error)) {
     throw std::runtime_error(
         fmt::format("cannot load the game module {}: {}", path_, error ? error.message() : "it is not a file"));
   }
   // Every symbol is bound now, so that a module built for a newer library fails here and not in the middle of a match.
-  library_->load(fs::absolute(path_), error, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
-  if (error) throw std::runtime_error(fmt::format("cannot load the game module {}: {}", path_, load_failure(error)));
+  // On Windows, the altered path finds the DLLs that lie beside the module.
+  namespace mode = boost::dll::load_mode;
+  library_->load(fs::absolute(file).make_preferred(), error,
+                 mode::rtld_now | mode::rtld_local | mode::load_with_altered_search_path);
+  if (error)
+    throw std::runtime_error(fmt::format("cannot load the game module {}: {}", path_, system::load_failure(error)));
 }
 
 void GameModule::read_table() {

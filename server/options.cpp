@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "cli/command_line.h"
+#include "cli/path.h"
 
 namespace replicate::server {
 namespace {
@@ -16,11 +17,13 @@ constexpr const char* kUsage = R"(Usage: replicate-server [OPTIONS] [-- ARGUMENT
        replicate-server token --help
 
 Runs a game module at a fixed tick until SIGINT or SIGTERM. The log goes to standard error.
+On Windows, Ctrl+C stands for SIGINT and Ctrl+Break for SIGTERM.
 Each option is also a variable, as in REPLICATE_MAX_CLIENTS, and a key of the --config file.
 Flags come before variables, and variables before the file.
 Exit status: 0 after a clean stop, 1 for a failure, 2 for wrong usage.)";
 
 constexpr const char* kDefaultAddress = "127.0.0.1:7777";
+constexpr bool kHasUdp = REPLICATE_HAS_UDP;
 constexpr std::uint64_t kMostThreads = 256;
 constexpr Time kDefaultTimeToJoin = std::chrono::seconds(60);
 
@@ -30,8 +33,9 @@ void check_files_differ(const Options& options) {
   const auto add = [&](const std::string& option, const std::optional<std::string>& path, const char* suffix = "") {
     if (!path) return;
     std::error_code error;
-    std::filesystem::path file = std::filesystem::weakly_canonical(std::filesystem::absolute(*path, error), error);
-    if (error) file = *path;
+    std::filesystem::path file =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(cli::path_of(*path), error), error);
+    if (error) file = cli::path_of(*path);
     const auto [earlier, added] = named.emplace(file += suffix, option);
     if (!added) throw cli::UsageError(earlier->second + " and " + option + " name the same file");
   };
@@ -91,7 +95,7 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   line.pass_through({"game-args", "WORDS", "arguments for the game, as after --"}, options.game_arguments);
   line.allow_config();
   if (!line.parse(arguments)) return std::nullopt;
-  if (options.listen.empty()) options.listen = {kDefaultAddress};
+  if (options.listen.empty() && kHasUdp) options.listen = {kDefaultAddress};
   if (options.save_every && !options.save) throw cli::UsageError("--save-every needs --save");
   if (options.record && options.record->empty()) throw cli::UsageError("--record needs a file's name");
   check_files_differ(options);

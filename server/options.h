@@ -16,7 +16,7 @@ namespace replicate::server {
 // An option that was not given is empty, and is left to the game module or to the defaults.
 struct Options {
   std::optional<std::string> game;
-  std::vector<std::string> listen;  // Never empty.
+  std::vector<std::string> listen;  // It is empty only in a build without ENet.
   cli::KeyOptions keys;
   std::optional<std::uint64_t> threads;
   std::optional<std::string> build_id;

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "cli/log.h"
+#include "cli/path.h"
 
 namespace replicate::server {
 namespace {
@@ -28,23 +29,24 @@ bool is_recording(const fs::path& path) {
 fs::path first_free_name(const fs::path& path) {
   for (int number = 1;; ++number) {
     fs::path name = path;
-    name.replace_extension(std::to_string(number) + path.extension().string());
+    name.replace_extension(fs::path(std::to_string(number)) += path.extension());
     if (!fs::exists(fs::symlink_status(name))) return name;
   }
 }
 
 // An empty file holds nothing to lose, and nor does a pipe or a device.
 void keep_earlier_recording(const std::string& path) {
+  const fs::path given = cli::path_of(path);
   std::error_code error;
-  if (!fs::is_regular_file(path, error) || fs::is_empty(path, error)) return;
-  if (!is_recording(path))
+  if (!fs::is_regular_file(given, error) || fs::is_empty(given, error)) return;
+  if (!is_recording(given))
     throw std::runtime_error(fmt::format("cannot record to {}: a file is there that is not a recording", path));
   // A symbolic link stays, so that the new recording goes where it points.
-  const fs::path file = fs::is_symlink(path) ? fs::canonical(path) : fs::path(path);
+  const fs::path file = fs::is_symlink(given) ? fs::canonical(given) : given;
   const fs::path name = first_free_name(file);
   fs::rename(file, name, error);
   if (error) throw std::system_error(error, fmt::format("cannot rename the earlier recording {}", path));
-  cli::log(fmt::format("the earlier recording is now {}", name.string()));
+  cli::log(fmt::format("the earlier recording is now {}", cli::text_of(name)));
 }
 
 }  // namespace

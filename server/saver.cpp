@@ -1,7 +1,5 @@
 #include "server/saver.h"
 
-#include <unistd.h>
-
 #include <filesystem>
 #include <stdexcept>
 #include <utility>
@@ -9,7 +7,8 @@
 #include <fmt/core.h>
 
 #include "cli/log.h"
-#include "server/process/threads.h"
+#include "cli/path.h"
+#include "server/process/system.h"
 
 namespace replicate::server {
 namespace {
@@ -18,12 +17,12 @@ namespace fs = std::filesystem;
 
 constexpr Time kDefaultInterval = std::chrono::seconds(60);
 
-std::string checked_path(const std::string& path) {
-  const fs::path real = common::without_links(path);
+fs::path checked_path(const std::string& path) {
+  fs::path real = common::without_links(cli::path_of(path));
   std::error_code ignored;
   if (!real.has_filename() || (fs::exists(real, ignored) && !fs::is_regular_file(real, ignored)))
     throw std::runtime_error(fmt::format("cannot save to \"{}\": it is not a file", path));
-  return real.string();
+  return real;
 }
 
 }  // namespace
@@ -32,30 +31,30 @@ Saver::Saver(Host& host, std::string path, std::optional<Time> every)
     : world_(host.world()),
       path_(std::move(path)),
       real_path_(checked_path(path_)),
-      lock_(real_path_ + ".lock"),
+      lock_(fs::path(real_path_) += ".lock"),
       every_(every.value_or(kDefaultInterval)) {
   check_place();
   load(host);
   cli::catch_hangup();
   due_at_ = cli::now() + every_;
-  thread_ = start_threads("the thread for --save",
-                          [&] { return std::jthread([this](const std::stop_token& stop) { write_saves(stop); }); });
+  start_threads("the thread for --save",
+                [&] { thread_.emplace([this] { write_saves(); }, [this] { stop_writing(); }); });
 }
 
 // A lock that a killed server left behind can be taken even in a folder that is no longer writable.
 void Saver::check_place() const {
   std::error_code error = lock_.error();
-  const fs::path folder = fs::path(real_path_).parent_path() / ".";
-  if (!error && access(folder.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
+  const fs::path folder = real_path_.parent_path() / ".";
+  if (!error) error = system::check_writable(folder);
   if (!error) return;
   throw std::runtime_error(fmt::format("cannot save to \"{}\": {}", path_,
                                        lock_.held_by_another() ? "another server is using it" : error.message()));
 }
 
 void Saver::load(Host& host) const {
-  const std::string previous = real_path_ + ".previous";
+  const std::string previous = cli::text_of(real_path_) + ".previous";
   std::error_code ignored;
-  const bool has_previous = fs::exists(previous, ignored);
+  const bool has_previous = fs::exists(cli::path_of(previous), ignored);
   if (fs::status(real_path_, ignored).type() == fs::file_type::not_found) {
     if (!has_previous) return cli::log(fmt::format("there is no save \"{}\" yet, so the world is new", path_));
     throw std::runtime_error(fmt::format(
@@ -81,9 +80,11 @@ void Saver::save_if_due(Game& game) {
   changed_.notify_all();
 }
 
-void Saver::write_saves(const std::stop_token& stop) {
+void Saver::write_saves() {
   std::unique_lock lock(mutex_);
-  while (changed_.wait(lock, stop, [&] { return waiting_.has_value(); })) {
+  while (true) {
+    changed_.wait(lock, [&] { return waiting_ || stopping_; });
+    if (!waiting_) return;
     std::optional<Save> save = std::exchange(waiting_, std::nullopt);
     lock.unlock();
     const Error error = save ? save->write(path_) : Error();
@@ -95,8 +96,14 @@ void Saver::write_saves(const std::stop_token& stop) {
   }
 }
 
+void Saver::stop_writing() {
+  const std::scoped_lock lock(mutex_);
+  stopping_ = true;
+  changed_.notify_all();
+}
+
 void Saver::save_last(Game& game) {
-  thread_ = {};
+  thread_.reset();
   game.before_save();
   if (const Error error = world_.save().write(path_))
     throw std::runtime_error(fmt::format("the world was not saved: {}", error.message()));

@@ -3,16 +3,17 @@
 #pragma once
 
 #include <condition_variable>
+#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
 
 #include <replicate/host.h>
 
 #include "libreplicate/src/common/file_lock.h"
 #include "server/game.h"
 #include "server/monitoring/server_stats.h"
+#include "server/process/threads.h"
 
 namespace replicate::server {
 
@@ -32,21 +33,23 @@ class Saver {
  private:
   void check_place() const;
   void load(Host& host) const;
-  void write_saves(const std::stop_token& stop);
+  void write_saves();
+  void stop_writing();
 
   World world_;
   std::string path_;
-  std::string real_path_;  // Without symbolic links. The files that go with the save lie beside this.
+  std::filesystem::path real_path_;  // Without symbolic links. The files that go with the save lie beside this.
   common::FileLock lock_;
   Time every_;
   Time due_at_;
 
-  mutable std::mutex mutex_;     // It guards the next three.
+  mutable std::mutex mutex_;     // It guards the next four.
   std::optional<Save> waiting_;  // A save that the thread has yet to take.
   bool busy_ = false;            // A save is waiting, or is being written.
+  bool stopping_ = false;
   SaveCounts counts_;
-  std::condition_variable_any changed_;
-  std::jthread thread_;
+  std::condition_variable changed_;
+  std::optional<ScopedThread> thread_;
 };
 
 }  // namespace replicate::server

@@ -25,10 +25,11 @@ int keygen_command(cli::Arguments arguments) {
 
   const SecretKey key = generate_key();
   const std::string public_text = key_text(public_key(key));
-  cli::create_private_file(path,
-                           fmt::format("# The secret key of a Replicate server. Give clients only its public key:\n"
-                                       "# {}\n{}\n",
-                                       public_text, key_text(key)));
+  cli::create_key_file(path,
+                       fmt::format("# The secret key of a Replicate server. Give clients only its public key:\n"
+                                   "# {}\n{}\n",
+                                   public_text, key_text(key)),
+                       cli::Readers::Owner);
   fmt::print("{}\n", public_text);
   return cli::kSuccess;
 }

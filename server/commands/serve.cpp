@@ -1,9 +1,8 @@
 #include "server/commands/serve.h"
 
 #include <algorithm>
-#include <csignal>
 #include <exception>
-#include <filesystem>
+#include <memory>
 #include <span>
 #include <sstream>
 #include <string>
@@ -17,6 +16,7 @@
 
 #include "cli/dump_file.h"
 #include "cli/log.h"
+#include "cli/path.h"
 #include "cli/secret_file.h"
 #include "server/agones/reporter.h"
 #include "server/game_module.h"
@@ -27,6 +27,7 @@
 #include "server/options.h"
 #include "server/process/fatal.h"
 #include "server/process/log_queue.h"
+#include "server/process/system.h"
 #include "server/process/threads.h"
 #include "server/record.h"
 #include "server/saver.h"
@@ -49,7 +50,7 @@ rep_host_config host_config(const GameModule& module, const Options& options, Th
 Schema accept_older(Schema schema, std::span<const std::string> files) {
   for (const std::string& file : files) {
     Schema older;
-    Error error = older.load({file}, {(std::filesystem::path(file).parent_path() / ".").string()});
+    Error error = older.load({file}, {cli::text_of(cli::path_of(file).parent_path() / ".")});
     if (!error) error = schema.accept(older);
     if (!error) continue;
     std::istringstream lines{std::string(error.message())};
@@ -93,7 +94,9 @@ void log_startup(std::span<const std::string> addresses, const GameModule& modul
   for (const Schema& older : schema.accepted())
     cli::log(fmt::format("accepting clients that have the older schema {:016x}", older.fingerprint()));
   for (const std::string& address : addresses) cli::log(fmt::format("listening on {}", address));
-  if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
+  if (addresses.empty()) {
+    cli::log("nobody can join, because this server was built without ENet and has no UDP", REP_LOG_WARNING);
+  } else if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
     cli::log(fmt::format("only this machine can join; to let others in, use --listen 0.0.0.0{}",
                          addresses.front().substr(addresses.front().rfind(':'))));
   }
@@ -167,8 +170,8 @@ void serve(const Options& options) {
                   routes.run_queued();
                 });
 
-  const std::jthread http_thread =
-      options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : std::jthread();
+  const std::unique_ptr<ScopedThread> http_thread =
+      options.http.address ? start_threads("the thread for --http", [&] { return web.start(routes); }) : nullptr;
   Recorder recorder = start_recording(host.world(), options);
   log_key(encryption, options.keys);
   log_startup(addresses, module, schema);
@@ -180,8 +183,7 @@ void serve(const Options& options) {
 
 int serve_command(cli::Arguments arguments) {
   cli::catch_stop_signals();
-  // A limit on the size of files must fail the write, as a full disk does, and not end the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+  system::survive_file_limit();
   // The options come first, because they say in what format to log a failure of what follows.
   const std::optional<Options> options = read_options(arguments);
   if (!options) return cli::kSuccess;

@@ -9,6 +9,7 @@
 
 #include "cli/command_line.h"
 #include "cli/log.h"
+#include "cli/path.h"
 #include "cli/private_file.h"
 #include "cli/secret_file.h"
 #include "server/options.h"
@@ -36,17 +37,15 @@ struct Request {
 };
 
 void make_keys(const std::string& path) {
-  namespace fs = std::filesystem;
   const TokenKeys keys = make_token_keys();
   const std::string public_path = path + ".pub";
-  cli::create_private_file(path, keys.secret_key);
+  cli::create_key_file(path, keys.secret_key, cli::Readers::Owner);
   try {
-    cli::create_private_file(public_path, keys.public_key);
+    cli::create_key_file(public_path, keys.public_key, cli::Readers::Everyone);
   } catch (const std::exception&) {
-    fs::remove(path);
+    std::filesystem::remove(cli::path_of(path));
     throw;
   }
-  fs::permissions(public_path, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add);
   cli::write_line(fmt::format("wrote {} for --signing-key, and {} for the server's --token-key", path, public_path));
 }
 

@@ -227,9 +227,8 @@ class Server::Listener {
     return fmt::format("http://{}:{}/", endpoint.address().is_v6() ? fmt::format("[{}]", host) : host, endpoint.port());
   }
 
-  void run(Routes& routes, const std::stop_token& stop) {
+  void run(Routes& routes) {
     routes_ = &routes;
-    const std::stop_callback on_stop(stop, [this] { io_.stop(); });
     accept();
     while (!io_.stopped()) {
       try {
@@ -239,6 +238,9 @@ class Server::Listener {
       }
     }
   }
+
+  // Any thread may call this, even before `run`.
+  void stop() { io_.stop(); }
 
  private:
   void accept() {
@@ -286,10 +288,10 @@ Server::Server(const Options& options) : listener_(options.address ? std::make_u
 
 Server::~Server() = default;
 
-std::jthread Server::start(Routes& routes) {
+std::unique_ptr<ScopedThread> Server::start(Routes& routes) {
   if (!listener_) return {};
   cli::log(fmt::format("inspector and metrics at {}", listener_->url()));
-  return std::jthread([this, &routes](const std::stop_token& stop) { listener_->run(routes, stop); });
+  return std::make_unique<ScopedThread>([this, &routes] { listener_->run(routes); }, [this] { listener_->stop(); });
 }
 
 }  // namespace replicate::server::http

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <memory>
-#include <thread>
 
 #include "server/http/options.h"
 #include "server/http/routes.h"
+#include "server/process/threads.h"
 
 namespace replicate::server::http {
 
@@ -19,7 +19,7 @@ class Server {
 
   // Logs the address, and serves until the returned thread is destroyed, which does not take long. Call it once. The
   // routes must outlive the thread, and this server must outlive the routes.
-  [[nodiscard]] std::jthread start(Routes& routes);
+  [[nodiscard]] std::unique_ptr<ScopedThread> start(Routes& routes);
 
  private:
   class Listener;

@@ -1,6 +1,5 @@
 #include "server/inspector/json.h"
 
-#include <charconv>
 #include <cmath>
 #include <string>
 
@@ -8,12 +7,13 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "libreplicate/src/common/parse_real.h"
+
 namespace replicate::server::inspector {
 
 json::value json_real(double value) {
   if (!std::isfinite(value)) return nullptr;
-  const std::string digits = fmt::format("{:.7g}", value);
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  value = common::parse_real(fmt::format("{:.7g}", value)).value_or(value);
   if (std::abs(value) < 1e7 && value == std::trunc(value)) return static_cast<std::int64_t>(value);
   return value;
 }

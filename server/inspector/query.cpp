@@ -1,21 +1,14 @@
 #include "server/inspector/query.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <limits>
 
 #include <fmt/core.h>
 
+#include "cli/text.h"
+
 namespace replicate::server::inspector {
-namespace {
-
-template <class Number>
-bool parse(std::string_view text, Number& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size();
-}
-
-}  // namespace
 
 std::optional<std::string_view> Query::text(std::string_view name) const {
   const auto found = request_.query.find(name);
@@ -26,9 +19,8 @@ std::optional<std::string_view> Query::text(std::string_view name) const {
 std::optional<std::uint64_t> Query::number(std::string_view name) const {
   const std::optional<std::string_view> given = text(name);
   if (!given) return std::nullopt;
-  std::uint64_t value = 0;
-  if (!parse(*given, value))
-    throw RequestError(kBadRequest, fmt::format("{} must be a whole number of up to 64 bits", name));
+  const std::optional<std::uint64_t> value = cli::parse_number<std::uint64_t>(*given);
+  if (!value) throw RequestError(kBadRequest, fmt::format("{} must be a whole number of up to 64 bits", name));
   return value;
 }
 
@@ -44,7 +36,9 @@ std::optional<std::array<float, 4>> Query::box() const {
   bool valid = std::ranges::count(*rest, ',') == 3;
   for (float& edge : box) {
     const std::string_view part = rest->substr(0, rest->find(','));
-    valid = valid && parse(part, edge) && std::isfinite(edge);
+    const std::optional<double> value = cli::parse_number<double>(part);
+    valid = valid && value && std::abs(*value) <= std::numeric_limits<float>::max();
+    if (valid) edge = static_cast<float>(*value);
     rest->remove_prefix(std::min(rest->size(), part.size() + 1));
   }
   if (!valid || box[0] > box[2] || box[1] > box[3]) {

@@ -1,11 +1,11 @@
 #include "server/monitoring/metrics.h"
 
-#include <filesystem>
 #include <initializer_list>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "cli/path.h"
 #include "cli/process.h"
 
 namespace replicate::server {
@@ -76,7 +76,7 @@ std::string describe_process(const Build& build) {
   out.family("build_info", "gauge", "Always 1. The labels say what is running.");
   out.sample("",
              fmt::format(R"(version="{}",game="{}",build_id="{}")", version(),
-                         label_value(std::filesystem::path(build.module_path).stem().string()), label_value(build.id)),
+                         label_value(cli::text_of(cli::path_of(build.module_path).stem())), label_value(build.id)),
              1);
   out.gauge("start_time_seconds", "When the server started, in Unix time.",
             cli::in_seconds(std::chrono::system_clock::now().time_since_epoch()));

@@ -1,15 +1,13 @@
 #include "server/monitoring/status_log.h"
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <cstdio>
+#include <chrono>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "cli/log.h"
 #include "server/process/log_queue.h"
+#include "server/process/system.h"
 
 namespace replicate::server {
 namespace {
@@ -17,12 +15,9 @@ namespace {
 // Prints the last line of standard output, which may be the same pipe as the log. So the line must come after the log,
 // and must not wait for ever if nobody reads the pipe.
 void print_last(const std::string& line) {
-  constexpr int kTimeoutMs = 2000;
   flush_log();
-  pollfd room{STDOUT_FILENO, POLLOUT, 0};
-  if (poll(&room, 1, kTimeoutMs) == 0 || std::fputs(line.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+  if (!system::write_to_standard_output(line, std::chrono::seconds(2)))
     throw std::runtime_error("cannot write to standard output");
-  }
 }
 
 }  // namespace

@@ -1,13 +1,7 @@
 #include "server/process/log_queue.h"
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
 #include <atomic>
-#include <cerrno>
 #include <condition_variable>
-#include <csignal>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
@@ -19,6 +13,7 @@
 
 #include "cli/log.h"
 #include "cli/process.h"
+#include "server/process/system.h"
 #include "server/process/threads.h"
 
 namespace replicate::server {
@@ -26,22 +21,6 @@ namespace {
 
 constexpr std::size_t kMostBytes = 8 << 20;
 constexpr Time kFlushTimeout = std::chrono::seconds(2);
-
-// Writes to standard error without stdio. A blocked writer would hold stdio's lock, and so block the game and exit()
-// too.
-void write_all(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-    if (written >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {
-      pollfd room{STDERR_FILENO, POLLOUT, 0};
-      poll(&room, 1, -1);
-    } else if (errno != EINTR) {
-      return;
-    }
-  }
-}
 
 class LogQueue {
  public:
@@ -55,7 +34,7 @@ class LogQueue {
   }
 
   [[noreturn]] void write_for_ever() {
-    while (true) write_all(next());
+    while (true) system::write_to_standard_error(next());
   }
 
   bool idle() const { return idle_; }
@@ -88,35 +67,22 @@ class LogQueue {
 
 // The queue is never destroyed, because its thread may be blocked in a write when the process ends.
 LogQueue* queue = nullptr;
-std::array<struct sigaction, NSIG> earlier_actions{};
-
-// Flushes the log, since the last lines before a crash matter most. Then lets the earlier handler deal with the signal.
-void on_crash(int number, siginfo_t* info, void* /*context*/) {
-  flush_log();
-  sigaction(number, &earlier_actions[number], nullptr);
-  // A fault happens again when the handler returns, with its address intact. A signal that was sent does not, so it is
-  // raised again.
-  if (number == SIGABRT || info->si_code <= 0) std::raise(number);
-}
 
 }  // namespace
 
 void start_log_queue() {
-  std::signal(SIGPIPE, SIG_IGN);  // A reader that goes away must not end the match either.
+  system::survive_closed_pipes();  // A reader that goes away must not end the match either.
   queue = new LogQueue;
   start_threads("the log's thread", [] { std::thread([] { queue->write_for_ever(); }).detach(); });
   cli::set_log_output([](std::string entry) { queue->push(std::move(entry)); });
   std::atexit(flush_log);
-  struct sigaction action {};
-  action.sa_sigaction = on_crash;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV})
-    sigaction(number, &action, &earlier_actions[number]);
+  system::before_crash(flush_log);  // The last lines before a crash matter most.
 }
 
 void flush_log() {
   const Time deadline = cli::now() + kFlushTimeout;
-  while (queue != nullptr && !queue->idle() && cli::now() < deadline) poll(nullptr, 0, 1);
+  while (queue != nullptr && !queue->idle() && cli::now() < deadline)
+    cli::sleep_until(cli::now() + std::chrono::milliseconds(1));
 }
 
 }  // namespace replicate::server

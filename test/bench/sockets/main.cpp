@@ -10,6 +10,7 @@
 #include "bench/sockets/load.h"
 #include "bench/sockets/server.h"
 #include "cli/command_line.h"
+#include "cli/system.h"
 
 namespace bench {
 namespace {
@@ -29,7 +30,7 @@ constexpr std::uint32_t kMostClients = 28'000;
 constexpr std::uint32_t kOtherFiles = 32;
 
 void make_room_for_sockets(std::uint32_t clients) {
-  cli::allow_many_sockets();
+  cli::system::allow_many_sockets();
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= clients + kOtherFiles) return;
   throw std::runtime_error(fmt::format("for {} clients, raise the limit on open files from {} to {}", clients,

@@ -50,7 +50,7 @@ int run(cli::Arguments arguments) {
   });
 
   const cli::StopCondition stop(std::nullopt);
-  const std::jthread thread = server.start(routes);
+  const auto thread = server.start(routes);
   for (; !stop.reached(); ++tick) {
     if (!std::filesystem::exists(arguments[0])) routes.run_queued();
     std::this_thread::sleep_for(10ms);

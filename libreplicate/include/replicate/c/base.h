@@ -18,9 +18,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(REPLICATE_BUILDING_SHARED)
-#define REP_VISIBLE __declspec(dllexport)
-#elif defined(_WIN32)
+#if defined(_WIN32)
 #define REP_VISIBLE
 #else
 #define REP_VISIBLE __attribute__((visibility("default")))
