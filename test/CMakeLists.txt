@@ -54,7 +54,8 @@ add_subdirectory(sim/saves)
 add_subdirectory(sim/spaces)
 add_subdirectory(platforms)
 include(compatibility/FrozenWire.cmake)
-if(REPLICATE_ENET AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+# On Windows these can replace the clock and the resolver only of a static library, with a static ENet.
+if(REPLICATE_ENET AND (LINUX OR (MINGW AND NOT BUILD_SHARED_LIBS AND NOT ENet_LIBRARY MATCHES "dll")))
   add_subdirectory(system/sockets)
 endif()
 

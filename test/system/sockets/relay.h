@@ -8,9 +8,9 @@
 #include <random>
 #include <string>
 
-#include <arpa/inet.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
+
+#include "system/sockets/native.h"
 
 namespace scenario {
 
@@ -19,8 +19,8 @@ class Relay {
   explicit Relay(std::uint16_t host_port) : host_(loopback(host_port)) {}
   Relay(const Relay&) = delete;
   ~Relay() {
-    close(front_);
-    for (const Caller& caller : callers_) close(caller.back);
+    native::close_socket(front_);
+    for (const Caller& caller : callers_) native::close_socket(caller.back);
   }
 
   std::string port() const {
@@ -32,9 +32,9 @@ class Relay {
 
   void run() {
     sockaddr_in from{};
-    for (ssize_t size = 0; (size = receive(front_, from)) >= 0;) pass(back_of(from), size, host_, loss_to_host);
+    for (int size = 0; (size = receive(front_, from)) >= 0;) pass(back_of(from), size, host_, loss_to_host);
     for (Caller& caller : callers_) {
-      for (ssize_t size = 0; (size = receive(caller.back, from)) >= 0;) {
+      for (int size = 0; (size = receive(caller.back, from)) >= 0;) {
         pass(front_, size, caller.address, loss_to_client);
       }
     }
@@ -47,24 +47,32 @@ class Relay {
   double loss_to_client = 0;
 
  private:
+  static constexpr int kLargest = 4096;
+
   struct Caller {
     sockaddr_in address;
-    int back;
+    native::Socket back;
   };
 
-  static sockaddr_in loopback(std::uint16_t port) { return {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}}; }
+  static sockaddr_in loopback(std::uint16_t port) {
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(port);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    return address;
+  }
   static sockaddr* plain(sockaddr_in& address) { return reinterpret_cast<sockaddr*>(&address); }
 
-  static int open_socket() {
-    const int socket = ::socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
+  static native::Socket open_socket() {
+    const native::Socket socket = native::open_socket();
     const int buffer = 4 << 20;
-    setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &buffer, sizeof(buffer));
+    setsockopt(socket, SOL_SOCKET, SO_RCVBUF, reinterpret_cast<const char*>(&buffer), sizeof(buffer));
     sockaddr_in address = loopback(0);
     EXPECT_EQ(bind(socket, plain(address), sizeof(address)), 0);
     return socket;
   }
 
-  int back_of(const sockaddr_in& address) {
+  native::Socket back_of(const sockaddr_in& address) {
     for (const Caller& caller : callers_) {
       if (caller.address.sin_port == address.sin_port) return caller.back;
     }
@@ -72,19 +80,19 @@ class Relay {
     return callers_.back().back;
   }
 
-  ssize_t receive(int socket, sockaddr_in& from) {
+  int receive(native::Socket socket, sockaddr_in& from) {
     socklen_t size = sizeof(from);
-    return recvfrom(socket, bytes_.data(), bytes_.size(), 0, plain(from), &size);
+    return static_cast<int>(recvfrom(socket, bytes_.data(), kLargest, 0, plain(from), &size));
   }
 
-  void pass(int socket, ssize_t size, sockaddr_in& to, double loss) {
+  void pass(native::Socket socket, int size, sockaddr_in& to, double loss) {
     if (!std::bernoulli_distribution(loss)(random_)) sendto(socket, bytes_.data(), size, 0, plain(to), sizeof(to));
   }
 
   sockaddr_in host_;
-  int front_ = open_socket();
+  native::Socket front_ = open_socket();
   std::deque<Caller> callers_;
-  std::array<char, 4096> bytes_{};
+  std::array<char, kLargest> bytes_{};
   std::mt19937 random_{1};
 };
 

@@ -5,10 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include <arpa/inet.h>
 #include <gtest/gtest.h>
-#include <netdb.h>
-#include <sys/time.h>
+
+#include "system/sockets/native.h"
 
 namespace scenario::system {
 namespace {
@@ -61,14 +60,9 @@ void wait_for_lookups(int count) {
   EXPECT_TRUE(resolver.changed.wait_for(lock, 60s, [&] { return resolver.ended >= count; }));
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-extern "C" int gettimeofday(timeval* time, void* /*zone*/) noexcept {
-  const std::int64_t now = wall_clock.load().count();
-  *time = {now / 1'000'000, now % 1'000'000};
-  return 0;
-}
+namespace {
 
-extern "C" int getaddrinfo(const char* /*name*/, const char* /*service*/, const addrinfo* /*hints*/, addrinfo** found) {
+int look_up(addrinfo** found) {
   std::unique_lock lock(resolver.mutex);
   ++resolver.begun;
   if (std::this_thread::get_id() == resolver.game) {
@@ -88,7 +82,31 @@ extern "C" int getaddrinfo(const char* /*name*/, const char* /*service*/, const 
   return 0;
 }
 
-extern "C" void freeaddrinfo(addrinfo* found) noexcept { delete reinterpret_cast<Answer*>(found); }
+void free_answer(addrinfo* found) { delete reinterpret_cast<Answer*>(found); }
+
+}  // namespace
+
+#ifdef _WIN32
+// Code that is linked statically calls a function of a DLL through a pointer with such a name.
+extern "C" {
+auto* __imp_timeGetTime = +[] { return static_cast<DWORD>(wall_clock.load() / 1ms); };
+auto* __imp_getaddrinfo = +[](const char*, const char*, const addrinfo*, addrinfo** found) { return look_up(found); };
+auto* __imp_freeaddrinfo = free_answer;
+}
+#else
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" int gettimeofday(timeval* time, void* /*zone*/) noexcept {
+  const std::int64_t now = wall_clock.load().count();
+  *time = {now / 1'000'000, now % 1'000'000};
+  return 0;
+}
+
+extern "C" int getaddrinfo(const char* /*name*/, const char* /*service*/, const addrinfo* /*hints*/, addrinfo** found) {
+  return look_up(found);
+}
+
+extern "C" void freeaddrinfo(addrinfo* found) noexcept { free_answer(found); }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+#endif
 
 }  // namespace scenario::system
