@@ -1,6 +1,10 @@
 // What users get back, after a load and after leaving.
 #include <replicate/value.h>
 
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+
 #include "match.h"
 
 namespace saves {
@@ -58,6 +62,17 @@ TEST(Users, WithKeepOwnedAUserComesBackToAllThatTheyLeft) {
   EXPECT_EQ(world.space(left_behind), rep::Space{0});
   EXPECT_TRUE(world.sees(again, near));
   EXPECT_FALSE(world.sees(again, hidden));
+}
+
+TEST(Users, ASaveIsTheSameInWhateverOrderObjectsWereHiddenFromAUser) {
+  const auto save_after_hiding = [](std::initializer_list<std::size_t> order) {
+    Match match;
+    const rep::Connection ada = match.join("ada");
+    const std::array rocks{match.world.spawn(Rock{}), match.world.spawn(Rock{}), match.world.spawn(Rock{})};
+    for (const std::size_t index : order) match.world.hide(rocks[index], ada);
+    return match.save();
+  };
+  EXPECT_EQ(save_after_hiding({0, 1, 2}), save_after_hiding({2, 0, 1}));
 }
 
 TEST(Users, WithKeepOwnedAConnectionWithoutAUserStillLosesItsObjects) {

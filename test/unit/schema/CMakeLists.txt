@@ -9,7 +9,7 @@ add_custom_command(OUTPUT parts_generated.h replicate_generated.h
 
 replicate_add_test(schema_test
   SOURCES characters_test.cpp files_test.cpp generated_test.cpp limits_test.cpp diagnostics_test.cpp model_test.cpp
-          later_attributes_test.cpp memory_files_test.cpp parts_generated.h
+          later_attributes_test.cpp memory_files_test.cpp portable_test.cpp parts_generated.h
   LINK every_kind_net replicate_base replicate_schema replicate_codec)
 # Generated code is a system header to games, which would hide its warnings here.
 set_target_properties(every_kind_net PROPERTIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "")

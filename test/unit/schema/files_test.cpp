@@ -261,6 +261,12 @@ TEST_F(Generator, WritesAHeaderThatCompilesThoughEveryMacroOfTheSystemIsAName) {
   EXPECT_EQ(run(COMPILER, options + "-fsyntax-only game.cpp"), 0) << read("err");
 }
 
+TEST_F(Generator, WritesALargeNegativeNumberSoThatMsvcKeepsItsSign) {
+  write("game.fbs", kGame + "table Hit (event) { low: long = -3000000000; }");
+  ASSERT_EQ(run(GENERATOR, "game.fbs -o ."), 0) << read("err");
+  EXPECT_THAT(read("game.net.h"), HasSubstr("low = -3000000000LL;"));
+}
+
 TEST_F(Generator, IncludesOnlyTheHeadersThatItsFieldsNeed) {
   write("game.fbs", kGame + "table Hit (event) { damage: int = null; }");
   ASSERT_EQ(run(GENERATOR, "game.fbs -o ."), 0) << read("err");

@@ -21,6 +21,9 @@ constexpr std::string_view kSchema = R"(
   struct Block { words: [ulong:1000]; }
   table Part { block: Block; }
   table Heavy { part: Part; }
+  struct Slab { words: [ulong:8191]; }
+  table SlabPart { slab: Slab; }
+  table Vast { part: SlabPart; }
   table Pair { key: ubyte (key); }
   table Line { text: string; }
   table Blob { bytes: [ubyte]; }
@@ -28,6 +31,7 @@ constexpr std::string_view kSchema = R"(
   table Tree (command) { children: [Tree]; }
   table Pairs (command) { pairs: [Pair] (max_length: 5); }
   table Load (command) { entries: [Heavy]; }
+  table VastLoad (command) { entries: [Vast]; }
   table Greeting (hello) { entries: [Heavy]; }
   table News (event) { entries: [Heavy]; }
   table Lines (command) { entries: [Line]; }
@@ -160,6 +164,11 @@ TEST_F(NestedLimits, ALengthGetsNoMemoryUnlessItsEntriesFollow) {
     EXPECT_EQ(patch("Load"), "refused");
     EXPECT_EQ(collection_at(patched.get()), nullptr);
   }
+}
+
+// Each entry counts for 65,632 bytes. In 32 bits, that of 65,535 entries would wrap round to 6 MB.
+TEST_F(NestedLimits, MemoryBeyondFourGigabytesDoesNotWrapRoundToPassTheLimit) {
+  EXPECT_THAT(read("VastLoad", table_with(repeated(table_with({}), 65'535))), HasSubstr("past the limit of 8388608"));
 }
 
 // An entry whose part is absent would take one bit, and 8 kB of memory.
