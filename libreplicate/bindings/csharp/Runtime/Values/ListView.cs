@@ -96,6 +96,13 @@ namespace Replicate
             return array;
         }
 
+        /// <summary>
+        /// Fills <paramref name="changes"/> with the entries that differ from an earlier state, matched by index. For
+        /// the two states in a notice, the time follows the number of differences and not the size.
+        /// </summary>
+        public void GetChanges(ListView<TView, TValue> earlier, List<EntryChange<TView>> changes) =>
+            _place.GetChanges(earlier._place, changes);
+
         /// <summary>For <c>foreach</c>.</summary>
         public ViewEnumerator<ListView<TView, TValue>, TView> GetEnumerator() =>
             new ViewEnumerator<ListView<TView, TValue>, TView>(this);

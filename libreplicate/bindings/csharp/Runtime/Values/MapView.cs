@@ -97,6 +97,13 @@ namespace Replicate
         /// <summary>Returns a copy that may be kept.</summary>
         public TValue[] ToArray() => Entries.ToArray();
 
+        /// <summary>
+        /// Fills <paramref name="changes"/> with the entries that differ from an earlier state, matched by key. For the
+        /// two states in a notice, the time follows the number of differences and not the size.
+        /// </summary>
+        public void GetChanges(MapView<TKey, TView, TValue> earlier, List<EntryChange<TView>> changes) =>
+            _place.GetChanges(earlier._place, changes);
+
         /// <summary>For <c>foreach</c>.</summary>
         public ViewEnumerator<ListView<TView, TValue>, TView> GetEnumerator() => Entries.GetEnumerator();
 

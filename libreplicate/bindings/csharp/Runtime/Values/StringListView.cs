@@ -32,6 +32,9 @@ namespace Replicate
             set => _place.Element(index, true).SetString(value);
         }
 
+        /// <summary>Does what the indexer's setter does, but needs no variable to hold the view.</summary>
+        public void Set(int index, string item) => this[index] = item;
+
         /// <summary>Adds a string at the end.</summary>
         public void Add(string item) => Insert(Count, item);
 

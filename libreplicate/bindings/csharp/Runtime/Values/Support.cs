@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.ComponentModel;
-using System.Runtime.CompilerServices;
 
 namespace Replicate.Generated
 {
@@ -30,8 +29,7 @@ namespace Replicate.Generated
         {
             if (ReferenceEquals(first, second)) return true;
             if (first == null || second == null || first.Count != second.Count) return false;
-            // Lists that hold themselves would otherwise overflow the stack, which ends the process.
-            RuntimeHelpers.EnsureSufficientExecutionStack();
+            using var level = Level.Enter();
             for (int i = 0; i < first.Count; ++i)
             {
                 if (!EqualityComparer<T>.Default.Equals(first[i], second[i])) return false;
@@ -43,8 +41,27 @@ namespace Replicate.Generated
         public static bool AreEqual<T>(T? first, T? second) where T : struct, IEquatable<T>
         {
             if (first == null || second == null) return first.HasValue == second.HasValue;
-            RuntimeHelpers.EnsureSufficientExecutionStack();
+            using var level = Level.Enter();
             return first.Value.Equals(second.Value);
+        }
+
+        // Counts how deep a comparison is. A list that holds itself would otherwise overflow the stack, which ends the
+        // process. No value that can be sent comes near the limit.
+        private readonly struct Level : IDisposable
+        {
+            private const int Most = 64;
+
+            [ThreadStatic]
+            private static int s_depth;
+
+            internal static Level Enter()
+            {
+                if (s_depth == Most) throw new ArgumentException($"The values are more than {Most} levels deep.");
+                ++s_depth;
+                return default;
+            }
+
+            public void Dispose() => --s_depth;
         }
     }
 }

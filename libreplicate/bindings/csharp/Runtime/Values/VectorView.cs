@@ -32,6 +32,9 @@ namespace Replicate
             set => _place.Element(index, true).Set(value);
         }
 
+        /// <summary>Does what the indexer's setter does, but needs no variable to hold the view.</summary>
+        public void Set(int index, T item) => this[index] = item;
+
         /// <summary>Adds an element at the end.</summary>
         public void Add(T item) => Insert(Count, item);
 
