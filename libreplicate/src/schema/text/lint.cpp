@@ -59,7 +59,6 @@ class Linter {
     for (const Token& include : source_map.includes) replace(include, "");
     for (const Token& include : source_map.native_includes) replace(include, "");
     for (const Token& newer : source_map.newer_syntax) replace(newer, " ");
-    mend_first_comment(source.text);
     attributes_.insert(source_map.declared_attributes.begin(), source_map.declared_attributes.end());
     for (const SourceMap::Definition& definition : source_map.definitions) check_definition(source.name, definition);
     return edited(source.text);
@@ -68,15 +67,10 @@ class Linter {
  private:
   void replace(const Token& token, std::string text) { edits_[token.begin] = {token.end, std::move(text)}; }
 
-  // FlatBuffers wants a documentation comment on a line of its own, and the parser adds a statement to the first line.
-  void mend_first_comment(std::string_view text) {
-    const std::size_t begin = text.find_first_not_of(" \t");
-    if (begin != std::string_view::npos && text.substr(begin).starts_with("///")) edits_[begin] = {begin + 3, "// "};
-  }
-
   // Applies the patches. The line breaks of any replaced text are kept, so that later errors have the right lines.
   std::string edited(std::string_view text) const {
-    std::string result = declarations_;
+    // The file's own first line may be a documentation comment, which FlatBuffers wants on a line of its own.
+    std::string result = declarations_ + '\n';
     std::size_t copied = 0;
     for (const auto& [begin, edit] : edits_) {
       result.append(text.substr(copied, begin - copied)).append(edit.second);

@@ -13,7 +13,8 @@
 namespace replicate::impl {
 
 // Returns each source's text with those errors patched as its author probably meant, so that the later checks can run
-// too. The line numbers stay the same, and includes are removed. Returns an empty list if some error cannot be patched.
+// too. Includes are removed, and each text begins with one line that is not its source's. Returns an empty list if some
+// error cannot be patched.
 std::vector<std::string> lint(std::span<const Source> sources, Diagnostics& diagnostics);
 
 }  // namespace replicate::impl

@@ -177,7 +177,7 @@ Buffer parse(std::span<const Source> sources, std::span<const std::string> texts
     const ParserError error = find_error(parser.error_);
     std::size_t index = 0;
     while (index + 1 < sources.size() && lines_before[index + 1] < error.line) ++index;
-    const std::uint32_t line = error.line - lines_before[index];
+    const std::uint32_t line = std::max(error.line, lines_before[index] + 2) - lines_before[index] - 1;
     diagnostics.add({sources[index].name, line, subject_at(sources[index].source_map, line)}, "{}",
                     explain_text(error.text, error.text, fix_for(error.text)));
     return {};

@@ -17,7 +17,7 @@ namespace replicate::impl {
 std::vector<std::string> flatbuffers_attributes();
 
 // Returns the binary schema (.bfbs), or an empty buffer after reporting an error. `texts` is the linter's output: one
-// text for each source, with the same line numbers and no includes.
+// text for each source, with one more line at its start and no includes.
 Buffer parse(std::span<const Source> sources, std::span<const std::string> texts, Comments& comments,
              Diagnostics& diagnostics);
 
