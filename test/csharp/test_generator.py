@@ -9,8 +9,9 @@ from pathlib import Path
 
 from harness import BIN, SOURCE
 
-sys.path.append(str(SOURCE / "tools"))
+sys.path += [str(SOURCE / "tools"), str(SOURCE / "test/packaging/docs")]
 import csharp  # noqa: E402
+from manual import pages  # noqa: E402
 
 TESTS = SOURCE / "test/csharp"
 GAME = 'include "replicate.fbs";\nnamespace sea_game;\ntable Ship (object, audience: "everyone") { crew: int; }\n'
@@ -40,6 +41,32 @@ namespace Replicate.Tests
     }
 }
 """ % GAME.replace('"', '""')
+# The blocks of docs/csharp-types.md go inside it.
+MANUAL = """
+using System;
+using System.Collections.Generic;
+using Camp.Net;
+using Replicate;
+
+internal static class ManualTests
+{
+    [Replicate.Tests.Test]
+    public static void TheCodeRuns()
+    {
+        using var host = new Host(CampSchema.Schema);
+        using var client = new Client(CampSchema.Schema);
+        World world = host.World;
+        %s
+        Console.WriteLine(TableJson.Write(creature.ToValue()));
+    }
+}
+"""
+MANUAL_OUTPUT = """
+Ship: Object
+{"at":{"x":3,"y":4},"health":90,"trail":[{"x":3,"y":4}],"burning":{"seconds_left":2},"shape":{"Box":{"x":1,"y":2}},\
+"items":[{"uid":8,"name":"rope","count":2}]}
+4 passed, 0 failed
+"""
 
 
 class Generator(unittest.TestCase):
@@ -59,6 +86,7 @@ class Generator(unittest.TestCase):
         return (self.folder / "code" / f"{name}.net.cs").read_bytes().decode()
 
     def test_every_schema_compiles_and_agrees_with_the_library(self):
+        """One program holds them all, and the manual's code too, because the compiler is slow to start."""
         schemas = sorted(path for folder in ("test", "examples") for path in (SOURCE / folder).rglob("*.fbs"))
         folders = [word for folder in ("examples/arena", "examples/cubes") for word in ("-I", SOURCE / folder)]
         generated = 0
@@ -72,6 +100,9 @@ class Generator(unittest.TestCase):
         (self.folder / "older.fbs").write_text(GAME)
         self.generate("newer", GAME.replace("crew: int;", "crew: int; guns: int;"), "--accept", "older.fbs")
         (self.folder / "code/AcceptTests.cs").write_text(ACCEPTING)
+        page = pages()["csharp-types"]
+        self.generate("camp", page.code("fbs")[0].text)
+        (self.folder / "code/ManualTests.cs").write_text(MANUAL % "".join(block.text for block in page.code("csharp")))
 
         csharp.build_binding(self.folder)
         sources = [self.folder / "code", TESTS / "Runner.cs", TESTS / "values/EveryTableTests.cs"]
@@ -79,7 +110,7 @@ class Generator(unittest.TestCase):
         for runtime in csharp.RUNTIMES:
             result = subprocess.run(csharp.command(runtime, program), env=csharp.environment(BIN.parent / "lib"),
                                     capture_output=True, encoding="utf-8")
-            self.assertRegex(result.stdout, r"\n3 passed, 0 failed\n$", result.stderr)
+            self.assertTrue(result.stdout.endswith(MANUAL_OUTPUT), result.stdout + result.stderr)
 
     def test_comments_are_carried_over_and_stay_comments(self):
         text = GAME.replace("table", "/// A <b>&\u2028é\n/// More.\ntable").replace("crew", "\n///Hands.\ncrew")

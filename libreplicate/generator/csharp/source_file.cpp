@@ -65,6 +65,8 @@ std::string write_source_file(const impl::LoadedSchema& loaded, std::span<const 
   out.line("// Fingerprint {:016x}.", schema.fingerprint);
   out.line("#nullable enable");
   out.line("#pragma warning disable CS1591 // A name has a comment only if the schema gives it one.");
+  out.line("#pragma warning disable CA1069, CA1707, CA1708, CA1711, CA1712, CA1716, CA1720 // The schema chose these.");
+  out.line("#pragma warning disable CA1822, IDE0060 // An empty table has the same methods as any other.");
   for (const auto& enumeration : schema.enums) write_enum(out, *enumeration);
   for (const auto& structure : schema.structs) write_struct(out, *structure);
   for (const impl::Type* table : schema.tables) write_table(out, *table);

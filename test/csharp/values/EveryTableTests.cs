@@ -31,7 +31,7 @@ namespace Replicate.Tests
                 var filler = new Filler();
                 object value = filler.Make(table, 0);
                 string json = (string)Call("Write", table, value);
-                Check.Equal($"{table}: {string.Join(" ", filler.Leaves)}", $"{table}: {string.Join(" ", Leaves(json))}");
+                Check.Equal((table, string.Join(" ", filler.Leaves)), (table, string.Join(" ", Leaves(json))));
                 try
                 {
                     Check.True(value.Equals(Call("Parse", table, json)), $"equality of {table} after {json}");
@@ -66,10 +66,14 @@ namespace Replicate.Tests
                 int number = ++_count % 100 + 1;
                 if (type == typeof(string)) return Leaf(((char)('a' + number % 26)).ToString());
                 if (type == typeof(bool)) return Leaf(number % 2 == 0);
+                // These are exact, and no more than an angle may be.
+                if (type == typeof(float)) return Leaf(number / 32f);
+                if (type == typeof(double)) return Leaf(number / 32d);
                 if (type.IsPrimitive) return Leaf(Convert.ChangeType(number, type, CultureInfo.InvariantCulture));
                 if (type.IsEnum) return Leaf(Enum.GetValues(type).Cast<object>().OrderBy(Convert.ToDecimal).Last());
                 if (type.Namespace == nameof(Replicate)) return Leaf(Activator.CreateInstance(type, (ulong)number));
-                if (Nullable.GetUnderlyingType(type) is Type inner) return depth < 4 ? Make(inner, depth + 1) : Absent();
+                if (Nullable.GetUnderlyingType(type) is Type inner)
+                    return depth < 4 ? Make(inner, depth + 1) : Absent();
                 if (!type.IsInterface) return MakeStruct(type, depth);
                 Array list = Array.CreateInstance(type.GenericTypeArguments[0], depth < 4 ? 1 : 0);
                 if (list.Length > 0) list.SetValue(Make(type.GenericTypeArguments[0], depth + 1), 0);
@@ -80,8 +84,11 @@ namespace Replicate.Tests
             {
                 object value = Activator.CreateInstance(type);
                 const BindingFlags Public = BindingFlags.Public | BindingFlags.Instance;
-                foreach (FieldInfo field in type.GetFields(Public).OrderBy(each => each.MetadataToken))
-                    field.SetValue(value, Make(field.FieldType, depth));
+                FieldInfo[] fields = type.GetFields(Public).OrderBy(each => each.MetadataToken).ToArray();
+                // Parsing normalises a quaternion, so whatever may be one is given a length of 1.
+                bool turns = fields.Length == 4 && fields.All(each => each.FieldType == typeof(float));
+                for (int i = 0; i < fields.Length; ++i)
+                    fields[i].SetValue(value, turns ? Leaf(i == 1 ? -0.5f : 0.5f) : Make(fields[i].FieldType, depth));
                 PropertyInfo[] properties = type.GetProperties(Public).Where(each => each.GetSetMethod() != null)
                     .OrderBy(each => each.MetadataToken).ToArray();
                 if (properties.Length == 1 && properties[0].GetIndexParameters().Length == 1)
@@ -95,7 +102,8 @@ namespace Replicate.Tests
                     if (properties.Length == 0) Absent();
                     properties = properties.Skip(_count % Math.Max(properties.Length, 1)).Take(1).ToArray();
                 }
-                foreach (PropertyInfo property in properties) property.SetValue(value, Make(property.PropertyType, depth));
+                foreach (PropertyInfo property in properties)
+                    property.SetValue(value, Make(property.PropertyType, depth));
                 return value;
             }
 

@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Linq;
 using Fauna.Net;
 
 namespace Replicate.Tests
@@ -50,7 +49,7 @@ namespace Replicate.Tests
             Check.Throws<ArgumentException>(() => Schema.Parse(null!));
             Check.Throws<ArgumentException>(() => Schema.Parse("\ud800"));
             Check.Throws<ArgumentException>(() => Schema.Load(new string[1]));
-            Check.Throws<ArgumentException>(() => Schema.Load(new[] { "a\0b" }));
+            Check.Throws<ArgumentException>(() => Schema.Load(new List<string> { "a\0b" }));
         }
 
         [Test]
@@ -72,7 +71,7 @@ namespace Replicate.Tests
             Check.Throws<ObjectDisposedException>(() => new Client(schema).Dispose());
             host.Receive(TimeSpan.Zero);
             ValuesSchema.Schema.Dispose();
-            Check.Equal("fauna.Barter", ValuesSchema.Schema.Types.First().Name);
+            Check.Equal("fauna.Barter", ValuesSchema.Schema.Types[0].Name);
         }
 
         [Test]
@@ -83,7 +82,8 @@ namespace Replicate.Tests
             Check.Equal("Zoë", den.Replica.Name);
             using Schema other = Schema.Parse("include \"replicate.fbs\"; namespace fauna; table Beast (object) {}");
             using var host = new Host(other);
-            Check.Contains("another schema", Check.Throws<ArgumentException>(() => host.World.Spawn(Den.Full())).Message);
+            var refused = Check.Throws<ArgumentException>(() => host.World.Spawn(Den.Full()));
+            Check.Contains("another schema", refused.Message);
         }
 
         private static Schema Parse(string text) =>

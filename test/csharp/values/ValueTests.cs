@@ -88,7 +88,7 @@ namespace Replicate.Tests
             other.Chain = new Link { Number = 1, Next = new Link { Number = 3 } };
             Check.True(other != Den.Full());
             Check.True(new Beast.Data { Health = 100, Levels = new List<int>() } == default);
-            Check.True(new Beast.Data { Levels = new[] { 5 } } != new Beast.Data { Levels = new[] { 6 } });
+            Check.True(new Beast.Data { Trail = new Point[1] } != new Beast.Data { Trail = Den.Full().Trail });
             Check.Equal("(1.5, -2)", new Point(1.5f, -2).ToString());
         }
 

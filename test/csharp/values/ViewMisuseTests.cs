@@ -89,7 +89,7 @@ namespace Replicate.Tests
             beast.SetFever(null);
             beast.Hull.Assign("word");
             beast.SetChain(null);
-            Refused("no longer holds", () => fever.Seconds = 1, () => fever.Doses.Add(default), () => crate.Label = "x");
+            Refused("no longer holds", () => fever.Seconds = 1, () => fever.Doses.Clear(), () => crate.Label = "x");
             Refused("entry was removed", () => dose.Level = 1, () => next.Number = 1);
         }
 
@@ -139,7 +139,7 @@ namespace Replicate.Tests
             beast.Trail.Resize(4);
             beast.Skills.GetOrAdd("run");
             Refused("is full", () => beast.Trail.Add(default), () => beast.Skills.GetOrAdd("fly"));
-            Refused("in a loop", () => beast.Loot.Count(loot => beast.Loot.Remove(loot.Uid)));
+            Refused("in a loop", () => _ = beast.Loot.Count(loot => beast.Loot.Remove(loot.Uid)));
         }
 
         [Test]

@@ -14,7 +14,7 @@ namespace Replicate
     /// </summary>
     /// <typeparam name="TView">The view of an entry, which lasts until the entry is removed.</typeparam>
     /// <typeparam name="TValue">The plain value of an entry.</typeparam>
-    public readonly struct ListView<TView, TValue> : IReadOnlyList<TView>, IIndexed<TView>
+    public readonly struct ListView<TView, TValue> : IReadOnlyList<TView>, IIndexedCollection<TView>
         where TView : struct, IPlaceReader<TView>
         where TValue : struct, IPlaceReader<TValue>, IPlaceWriter
     {
@@ -107,7 +107,7 @@ namespace Replicate
         public ViewEnumerator<ListView<TView, TValue>, TView> GetEnumerator() =>
             new ViewEnumerator<ListView<TView, TValue>, TView>(this);
 
-        TView IIndexed<TView>.At(int index) => this[index];
+        TView IIndexedCollection<TView>.At(int index) => this[index];
 
         IEnumerator<TView> IEnumerable<TView>.GetEnumerator() => GetEnumerator();
 

@@ -15,7 +15,7 @@ namespace Replicate
     /// <typeparam name="TKey">The type of the entries' key field.</typeparam>
     /// <typeparam name="TView">The view of an entry, which lasts until the entry is removed.</typeparam>
     /// <typeparam name="TValue">The plain value of an entry.</typeparam>
-    public readonly struct MapView<TKey, TView, TValue> : IIndexed<TView>
+    public readonly struct MapView<TKey, TView, TValue> : IIndexedCollection<TView>
         where TView : struct, IPlaceReader<TView>
         where TValue : struct, IPlaceReader<TValue>, IPlaceWriter, IKeyed<TKey>
     {

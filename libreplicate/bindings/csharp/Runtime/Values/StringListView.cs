@@ -11,7 +11,7 @@ namespace Replicate
     /// A list of strings in the library's memory. It lasts as long as the view that it came from, and can be written if
     /// that can. Growing it past <see cref="MaxCount"/> throws, and so does a string that is too long.
     /// </summary>
-    public readonly struct StringListView : IReadOnlyList<string>, IIndexed<string>
+    public readonly struct StringListView : IReadOnlyList<string>, IIndexedCollection<string>
     {
         private readonly Place _place;
 
@@ -79,7 +79,7 @@ namespace Replicate
         public ViewEnumerator<StringListView, string> GetEnumerator() =>
             new ViewEnumerator<StringListView, string>(this);
 
-        string IIndexed<string>.At(int index) => this[index];
+        string IIndexedCollection<string>.At(int index) => this[index];
 
         IEnumerator<string> IEnumerable<string>.GetEnumerator() => GetEnumerator();
 

@@ -11,7 +11,7 @@ namespace Replicate
     /// A vector in the library's memory. It lasts as long as the view that it came from, and can be written if that
     /// can. Growing it past <see cref="MaxCount"/> throws.
     /// </summary>
-    public readonly struct VectorView<T> : IReadOnlyList<T>, IIndexed<T> where T : unmanaged
+    public readonly struct VectorView<T> : IReadOnlyList<T>, IIndexedCollection<T> where T : unmanaged
     {
         private readonly Place _place;
 
@@ -84,7 +84,7 @@ namespace Replicate
         /// <summary>For <c>foreach</c>.</summary>
         public ViewEnumerator<VectorView<T>, T> GetEnumerator() => new ViewEnumerator<VectorView<T>, T>(this);
 
-        T IIndexed<T>.At(int index) => this[index];
+        T IIndexedCollection<T>.At(int index) => this[index];
 
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
 

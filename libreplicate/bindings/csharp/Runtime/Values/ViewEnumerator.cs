@@ -8,7 +8,7 @@ namespace Replicate.Generated
 {
     /// <summary>For the views of vectors, lists and maps, which all reach their elements by index.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
-    public interface IIndexed<T> : IReadOnlyCollection<T>
+    public interface IIndexedCollection<T> : IReadOnlyCollection<T>
     {
         /// <summary>The element at an index.</summary>
         T At(int index);
@@ -16,7 +16,7 @@ namespace Replicate.Generated
 
     /// <summary>Goes through a view's elements in order, without garbage. It throws if their number changes.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
-    public struct ViewEnumerator<TList, T> : IEnumerator<T> where TList : struct, IIndexed<T>
+    public struct ViewEnumerator<TList, T> : IEnumerator<T> where TList : struct, IIndexedCollection<T>
     {
         private readonly TList _list;
         private readonly int _count;
