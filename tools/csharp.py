@@ -11,14 +11,17 @@ both Mono and .NET. The compiler is that of the .NET SDK in the folder DOTNET_RO
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINDING = ROOT / "libreplicate" / "bindings" / "csharp"
+VERSION = re.findall(r"project\(replicate VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text("utf-8"))[0]
 RUNTIMES = ("mono", "dotnet")
 LANGUAGE = ("-langversion:9", "-unsafe", "-nullable:enable", "-warn:9999", "-warnaserror")
 DOTNET_SETTINGS = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "DOTNET_EnableDiagnostics": "0"}
@@ -70,10 +73,14 @@ def csc(output: Path, sources: Iterable[Path], options: Sequence[str] = ()) -> P
     return output
 
 
-def build_binding(folder: Path, options: Sequence[str] = (), more_sources: Iterable[Path] = ()) -> Path:
+def build_binding(folder: Path, options: Sequence[str] = ()) -> Path:
     """Writes Replicate.dll and its documentation, Replicate.xml. A public name without a comment is an error."""
-    return csc(folder / "Replicate.dll", [BINDING / "Runtime", *more_sources],
-               [f"-doc:{folder / 'Replicate.xml'}", *options])
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "AssemblyInfo.cs").write_text(
+            f'[assembly: System.Reflection.AssemblyVersion("{VERSION}")]\n'
+            '[assembly: System.Runtime.Versioning.TargetFramework(".NETStandard,Version=v2.0")]\n')
+        return csc(folder / "Replicate.dll", [BINDING / "Runtime", Path(scratch)],
+                   [f"-doc:{folder / 'Replicate.xml'}", f'-pathmap:"{scratch}"=.', *options])
 
 
 def build_program(folder: Path, name: str, sources: Iterable[Path], options: Sequence[str] = ()) -> Path:

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -12,12 +11,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import csharp
-from csharp import BINDING, ROOT, Failure
+from csharp import BINDING, ROOT, VERSION, Failure
 from native_libraries import Installation, run, system_needs
 
 PACKAGING = ROOT / "packaging"
 NUGET_ID = "Replicate.Multiplayer"
-VERSION = re.findall(r"project\(replicate VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 # For each platform that Unity has a desktop player for: its names for the player and for the editor's system.
 UNITY_PLATFORMS = {"linux-x64": ("Linux64", "Linux"), "win-x64": ("Win64", "Windows")}
 
@@ -53,12 +51,7 @@ def make_nuget(out: Path, scratch: Path, installations: Sequence[Installation], 
     write_documents(folder, libraries, notices)
     (folder / "build").mkdir()
     shutil.copyfile(PACKAGING / "nuget" / f"{NUGET_ID}.targets", folder / "build" / f"{NUGET_ID}.targets")
-
-    attributes = scratch / "AssemblyInfo.cs"
-    attributes.write_text(
-        f'[assembly: System.Reflection.AssemblyVersion("{VERSION}")]\n'
-        '[assembly: System.Runtime.Versioning.TargetFramework(".NETStandard,Version=v2.0")]\n')
-    csharp.build_binding(folder / "lib" / "netstandard2.0", [f'-pathmap:"{scratch}"=.'], [attributes])
+    csharp.build_binding(folder / "lib" / "netstandard2.0")
 
     specification = shutil.copy(PACKAGING / "nuget" / f"{NUGET_ID}.nuspec", folder)
     # The first run of dotnet would write to the user's home folder.

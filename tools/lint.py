@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lint_csharp import check_csharp
 from tidy import BUILD, ROOT, output_of, tidy
 
 JS_TOOLS = ROOT / "tools" / "js"
@@ -66,6 +67,7 @@ def main(names: list[str]) -> int:
         check(mypy, tests),
         check([str(NODE_BIN / "eslint"), f"--config={JS_TOOLS / 'eslint.config.js'}", "--max-warnings=0"], scripts),
         check_types(scripts),
+        check_csharp([path for path in files if path.suffix == ".cs"]),
         not native or tidy(native),
     ]
     print("Lint passed." if all(results) else "Lint failed.")
