@@ -14,7 +14,9 @@ function(replicate_add_module name)
     # A DLL must name the file that it takes each function from. replicate::headers links the target that this property
     # names, which so comes after every static library of the game's on the link line.
     get_target_property(library_type replicate::replicate TYPE)
-    if(library_type STREQUAL "SHARED_LIBRARY")
+    # Conan's target is an interface library, whichever kind it stands for.
+    get_target_property(wraps_dll replicate::replicate REPLICATE_WRAPS_DLL)
+    if(library_type STREQUAL "SHARED_LIBRARY" OR wraps_dll)
       set_property(TARGET ${name} PROPERTY REPLICATE_IMPORTS_FROM replicate::replicate)
     elseif(TARGET replicate::server)
       set_property(TARGET ${name} PROPERTY REPLICATE_IMPORTS_FROM replicate::server)

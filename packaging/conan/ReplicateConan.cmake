@@ -14,6 +14,18 @@ block(SCOPE_FOR VARIABLES PROPAGATE replicate_SCHEMA_DIR)
     endif()
   endforeach()
 
+  # On Windows a game module links the DLL, or else the server's exports. See replicate_add_module.
+  if(WIN32)
+    set_property(TARGET replicate::headers APPEND PROPERTY
+      INTERFACE_LINK_LIBRARIES $<TARGET_PROPERTY:REPLICATE_IMPORTS_FROM>)
+    file(GLOB server_exports "${prefix}lib/*replicate-server.*")
+    if(EXISTS "${prefix}bin/libreplicate.dll")
+      set_target_properties(replicate::replicate PROPERTIES REPLICATE_WRAPS_DLL ON)
+    elseif(server_exports)
+      set_target_properties(replicate::server PROPERTIES ENABLE_EXPORTS ON IMPORTED_IMPLIB "${server_exports}")
+    endif()
+  endif()
+
   # When cross-compiling, a tool_requires on Replicate puts the build machine's generator among CMake's programs.
   if(CMAKE_CROSSCOMPILING OR REPLICATE_GENERATOR)
     include("${CMAKE_CURRENT_LIST_DIR}/ReplicateFindBuildTool.cmake")
