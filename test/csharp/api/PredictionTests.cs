@@ -24,7 +24,8 @@ namespace Replicate.Tests
         }
 
         [Test]
-        public static void AHostThatMovesOnePercentFasterCorrectsIt() => Check.True(Play("1.01").Stats.Corrections > 20);
+        public static void AHostThatMovesOnePercentFasterCorrectsIt() =>
+            Check.True(Play("1.01").Stats.Corrections > 20);
 
         // `Inexact` counts the frames in which the host's position was not, to the bit, one that had been predicted.
         private static (ClientStats Stats, int Inexact, float Metres, uint Gold) Play(string speed)

@@ -60,6 +60,7 @@ namespace Replicate.Tests
                 Environment.GetEnvironmentVariable("RANDOM_SEEDS") ?? "24", CultureInfo.InvariantCulture);
             for (int seed = 0; seed < seeds; ++seed)
             {
+                Console.Write($"{seed} ");
                 using var run = new RandomTests(seed);
                 for (int i = 0; i < 1000; ++i)
                 {
@@ -67,6 +68,7 @@ namespace Replicate.Tests
                     run.CallSomething(mayDispose: i > 900);
                 }
             }
+            Console.WriteLine();
             // Only a valid save or key would let these two succeed.
             IEnumerable<string> never = s_methods.Except(s_succeeded).Select(instances => instances[0].Name);
             Check.Equal("", string.Join(" ", never.Except(new[] { "Load", "RequireTokens" })));
