@@ -9,6 +9,8 @@ namespace Replicate.Tests
 {
     internal static class LifetimeTests
     {
+        private static readonly List<Match> s_leftBehind = new List<Match>();
+
         [Test]
         public static void ThingsMayBeDisposedInAnyOrderAndThenThrow()
         {
@@ -72,6 +74,37 @@ namespace Replicate.Tests
             // Mono scans stacks conservatively, and so may keep a few.
             Check.True(left >= 10, $"that enough of the local clients, {left}, were finalized");
             Check.Equal(0, strayCalls);
+        }
+
+        // Unity reloads scripts by unloading their domain, which finalizes even what is still in use. The test runs
+        // itself in a second domain, which only Mono has. The environment is what the two domains share.
+        [Test]
+        public static void UnloadingADomainFreesWhatItLeftBehind()
+        {
+            if (Type.GetType("Mono.Runtime") == null) return;
+            if (!AppDomain.CurrentDomain.IsDefaultAppDomain())
+            {
+                var pipes = new Pipes();
+                var match = new Match();
+                s_leftBehind.Add(match);
+                match.Host.Listen(pipes.Endpoint);
+                match.Host.Listen(Endpoint.Udp("127.0.0.1:0"));
+                match.Join("Ada", pipes.Endpoint);
+                match.Join("Bob", new SimulatedLink().To(match.Host.Local));
+                match.Join("Cy", null, new ClientConfig { Encoding = WireEncoding.InPlace });
+                Environment.SetEnvironmentVariable("LEFT_ADDRESS", match.Host.Address);
+                pipes.Called = method => Environment.SetEnvironmentVariable("LATE_CALL", method);
+                return;
+            }
+            AppDomain scripts = AppDomain.CreateDomain("scripts");
+            string[] thisTest = { nameof(UnloadingADomainFreesWhatItLeftBehind) };
+            Check.Equal(0, scripts.ExecuteAssembly(typeof(LifetimeTests).Assembly.Location, thisTest));
+            using var host = new Host(ApiSchema.Schema);
+            var samePort = Endpoint.Udp(Environment.GetEnvironmentVariable("LEFT_ADDRESS")!);
+            Check.Throws<ReplicateException>(() => host.Listen(samePort));
+            AppDomain.Unload(scripts);
+            host.Listen(samePort);
+            Check.Equal(null, Environment.GetEnvironmentVariable("LATE_CALL"));
         }
 
         [Test]

@@ -63,8 +63,10 @@ namespace Replicate.Tests
             foreach (MethodInfo callback in s_methods.Where(IsCallback))
             {
                 string member = Regex.Replace(callback.Name, "(?<=.)(?=[A-Z])", "_").ToLowerInvariant();
-                string owner = structs.First(type => type.GetField(member)?.FieldType == typeof(IntPtr)).Name;
-                code.Append(CompareFunction(callback, $"decltype({owner}::{member})"));
+                // A callback is named after a struct's member, or else after a function's parameter.
+                Type? owner = structs.FirstOrDefault(type => type.GetField(member)?.FieldType == typeof(IntPtr));
+                string parameter = Regex.Match(c, $@"\w+ \(\*{member}\)\([^)]*\)").Value.Replace($"*{member})", "*)");
+                code.Append(CompareFunction(callback, owner != null ? $"decltype({owner.Name}::{member})" : parameter));
             }
             code.AppendLine(Assert($"REP_MAX_PACKET_SIZE + REP_ENCRYPTION_OVERHEAD == {Transport.MaxPacketSize}"));
             object? tokenSize = typeof(Tokens).GetField("MaxTokenSize", All)!.GetValue(null);

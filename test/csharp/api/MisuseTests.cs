@@ -5,6 +5,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using Trial.Net;
 
 namespace Replicate.Tests
@@ -47,6 +48,30 @@ namespace Replicate.Tests
         }
 
         [Test]
+        public static void TheLargestOptionsWork()
+        {
+            var host = new HostConfig { TickRate = 1000, MaxRewind = TimeSpan.FromSeconds(60), MaxSize = 1 << 28 };
+            var client = new ClientConfig { WireLevel = 2 };
+            var tokens = new TokenOptions();
+            foreach (object config in new object[] { host, client, tokens })
+            {
+                foreach (PropertyInfo option in config.GetType().GetProperties())
+                {
+                    if (option.Name is "TickRate" or "MaxRewind" or "MaxSize" or "WireLevel" or "Grace") continue;
+                    if (option.PropertyType == typeof(int)) option.SetValue(config, int.MaxValue);
+                    if (option.PropertyType == typeof(TimeSpan)) option.SetValue(config, TimeSpan.FromDays(365));
+                }
+            }
+            using var match = new Match(host);
+            match.Host.Listen(Endpoint.Udp("127.0.0.1:0"));
+            Client ada = match.Join("Ada", null, client);
+            tokens.PublicKey = Tokens.MakeKeys().PublicKey;
+            match.Host.RequireTokens(tokens);
+            Check.Equal(Code.BadToken, match.FailToJoin(match.Host.Local).Code);
+            Check.Equal(1000, ada.TickRate);
+        }
+
+        [Test]
         public static void EachArgumentIsChecked()
         {
             using var match = new Match();
@@ -73,6 +98,7 @@ namespace Replicate.Tests
             Refused(() => world.Send(Recipients.NearbyIn(Space.All), default(News)));
             Refused(() => world.Rewind(default(Pending<Shoot>), world.Spawn(default(Crate.Data))));
             Refused(() => world.On<News>(_ => Verdict.Accept));
+            Refused(() => ada.OnOutcome<News>(_ => { }));
             Refused(() => world.Answer(default(Pending<Shoot>), Verdict.Refuse));
             Refused(() => world.Answer(default(Pending<Shoot>), default(Pending<Shoot>).Refuse((Reason)1)));
             Refused(() => match.Host.Load("a\0b"));

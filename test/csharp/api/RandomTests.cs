@@ -109,7 +109,7 @@ namespace Replicate.Tests
 
         private static bool IsDocumented(Exception? exception) => exception is TargetInvocationException
             ? IsDocumented(exception.InnerException)
-            : exception is ArgumentException or InvalidOperationException or ReplicateException;
+            : exception is ArgumentException or InvalidOperationException or KeyNotFoundException or ReplicateException;
 
         private static T Make<T>(Func<T> make) where T : class
         {
@@ -184,8 +184,7 @@ namespace Replicate.Tests
                 _match?.Now ?? default,
                 _random.Next(30) == 0 ? TimeSpan.FromDays(Pick(365, 36525)) : TimeSpan.FromSeconds(1),
                 Pick(TimeSpan.MinValue, TimeSpan.MaxValue)),
-            _ when type == typeof(Endpoint) => Pick(
-                _match.Host.Local, _link.To(_match.Host.Local), _pipes.Endpoint, _pipes.Endpoint.Encrypted()),
+            _ when type == typeof(Endpoint) => AnyEndpoint(),
             _ when type == typeof(Recipients) => Pick(
                 Recipients.Everyone, Recipients.Nearby, Recipients.NearbyIn(Space.All), Recipients.Watchers(AnyId()),
                 new Team(1), (Connection)Any(typeof(Connection))!),
@@ -193,6 +192,14 @@ namespace Replicate.Tests
             _ when type == typeof(AnyId) => AnyId(),
             _ when type.Name == typeof(Id<>).Name => Activator.CreateInstance(type, AnyId().Value),
             _ => null,
+        };
+
+        private Endpoint AnyEndpoint() => _random.Next(6) switch
+        {
+            0 => _link.To(AnyEndpoint()),
+            1 => AnyEndpoint().Encrypted((Encryption?)Any(typeof(Encryption))),
+            2 => _pipes.Endpoint,
+            _ => _match.Host.Local,
         };
 
         private AnyId AnyId()
@@ -209,7 +216,10 @@ namespace Replicate.Tests
             if (type.IsArray || type.IsInterface)
             {
                 Type? element = type.GetElementType() ?? type.GetGenericArguments().FirstOrDefault();
-                return element == null ? null : Array.CreateInstance(element, Pick(0, 1, 3, 300));
+                if (element == null) return null;
+                var array = Array.CreateInstance(element, Pick(0, 1, 2, 3, 300));
+                for (int i = 0; i < Math.Min(array.Length, 3); ++i) array.SetValue(Any(element), i);
+                return array;
             }
             if (type.IsValueType && type.GetConstructors().FirstOrDefault() is ConstructorInfo constructor)
             {

@@ -30,8 +30,11 @@ namespace Replicate
             Subscribe<T, T>(Kind.REP_CLIENT_NOTICE_MESSAGE, handler, notice => Read<T>(notice.value));
 
         /// <summary>Adds a handler for the one answer to each hello, request or command of a type.</summary>
-        public IDisposable OnOutcome<T>(Action<Outcome<T>> handler) where T : struct, IWritable =>
-            Subscribe<T, Outcome<T>>(Kind.REP_CLIENT_NOTICE_OUTCOME, handler, notice => new Outcome<T>(notice));
+        public IDisposable OnOutcome<T>(Action<Outcome<T>> handler) where T : struct, IWritable
+        {
+            Require.Answerable(TableType.Of<T>());
+            return Subscribe<T, Outcome<T>>(Kind.REP_CLIENT_NOTICE_OUTCOME, handler, notice => new Outcome<T>(notice));
+        }
 
         /// <summary>Adds a handler for each replica of a type that the client gains.</summary>
         public IDisposable OnAppeared<T>(Action<Appeared<T>> handler) where T : struct, IObject<T> =>

@@ -46,10 +46,7 @@ namespace Replicate
         {
             Require.NotNull(handler, nameof(handler));
             uint type = _state.TypeOf<T>();
-            if (!NeedsHandler(TableType.Of<T>()))
-            {
-                throw new ArgumentException($"{TableType.Of<T>().Name} is no hello, request or command.");
-            }
+            Require.Answerable(TableType.Of<T>());
             using Call call = _state.Enter();
             _handlers[type] = notice =>
             {
@@ -97,16 +94,13 @@ namespace Replicate
             }
         }
 
-        private static bool NeedsHandler(TableType type) =>
-            type.Kind == TableKind.Hello || type.Kind == TableKind.Request || type.Kind == TableKind.Command;
-
         // A missing handler is reported at once. Otherwise it would be up to a client when the host throws.
         private void RequireAllHandlers()
         {
             if (_hasAllHandlers) return;
             foreach (TableType type in _state.Schema.Types)
             {
-                if (NeedsHandler(type) && !_handlers.ContainsKey(type.Id))
+                if (Require.IsAnswerable(type) && !_handlers.ContainsKey(type.Id))
                 {
                     throw new InvalidOperationException($"{type.Name} has no handler. Give it one with World.On.");
                 }

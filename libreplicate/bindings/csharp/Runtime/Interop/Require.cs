@@ -55,6 +55,14 @@ namespace Replicate
                 ? Utf8.Terminated(text)
                 : throw new ArgumentException("It must not contain a zero character.", name);
 
+        internal static bool IsAnswerable(TableType type) =>
+            type.Kind is TableKind.Hello or TableKind.Request or TableKind.Command;
+
+        internal static void Answerable(TableType type)
+        {
+            if (!IsAnswerable(type)) throw new ArgumentException($"{type.Name} is no hello, request or command.");
+        }
+
         // For the library's own check of a config, whose failure is the caller's bug.
         internal static void Config(IntPtr error, string name)
         {
