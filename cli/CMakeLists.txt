@@ -12,8 +12,8 @@ if(WIN32)
   target_compile_definitions(replicate_cli PUBLIC NOMINMAX)
   target_link_libraries(replicate_cli PRIVATE advapi32)
   # Each program that links this gets the manifest. Microsoft's linker takes one as it is.
-  target_sources(replicate_cli INTERFACE
-    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>>)
+  set(manifest ${CMAKE_CURRENT_SOURCE_DIR}/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+  target_sources(replicate_cli INTERFACE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${manifest}>)
 endif()
 
 # The log needs Boost.JSON. A shared Replicate hides its own copy, and a static one does not. As an archive of its own,

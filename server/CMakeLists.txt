@@ -23,7 +23,8 @@ else()
     target_sources(replicate-server PRIVATE ${PROJECT_BINARY_DIR}/libreplicate/exports.def)
   endif()
 endif()
-set_property(SOURCE options.cpp PROPERTY COMPILE_DEFINITIONS REPLICATE_HAS_UDP=$<IF:$<BOOL:${REPLICATE_ENET}>,true,false>)
+set_property(SOURCE options.cpp PROPERTY COMPILE_DEFINITIONS
+  REPLICATE_HAS_UDP=$<IF:$<BOOL:${REPLICATE_ENET}>,true,false>)
 
 # The default module is found relative to the program, so that a build or an installation can be moved.
 set(installed_modules ../lib/replicate)

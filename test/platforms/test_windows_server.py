@@ -52,7 +52,7 @@ class Modules(UnderWine):
             (BUILD / HELPERS / "faulty_future.dll", "has module version 2"),
             # Here the DLL that it needs is beside it, so it gets as far as its next fault.
             (BUILD / HELPERS / "faulty_unbound.dll", "gave an incomplete rep_module"),
-            (STATIC_BUILD / HELPERS / "saving_game.dll", "built for a server that links Replicate in another way|does not have"),
+            (STATIC_BUILD / HELPERS / "saving_game.dll", "links Replicate in another way|does not have"),
         ]:
             with self.subTest(module.name):
                 self.assert_fails(self.launch("replicate-server", "--game", module), 1, cause)

@@ -91,7 +91,8 @@ class Recordings(UnderWine):
         recording, host, shown = (self.files / name for name in ("partie é.rec", "host é", "shown é"))
         systems = [(self.on_windows, [], self.on_linux), (self.on_linux, ["--listen", "127.0.0.1:0"], self.on_windows)]
         for record, listen, play in systems:
-            server = record("replicate-server", *listen, "--record", recording, "--dump", host, "--seconds", 0.3, "--json")
+            server = record("replicate-server", *listen, "--record", recording, "--dump", host, "--seconds", 0.3,
+                            "--json")
             last = json.loads(server.out)["ticks"]
             played = play("replicate-client", "play", recording, "--seek", last, "--speed", 0, "--dump", shown)
             self.assertRegex(played.out, r"appeared +cubes\.")
