@@ -34,8 +34,10 @@ def run(*command: Word, cwd: Path = ROOT) -> None:
 
 def configure(folder: Path, source: Path, build: Path, *options: str) -> None:
     """Runs CMake with the toolchain file of the platform in `folder`."""
+    # With the base folder, two builds for one platform share the objects that are the same in both.
+    launcher = f"env;CCACHE_BASEDIR={folder};ccache"
     run("cmake", "-S", source, "-B", build, "-G", "Ninja", "--toolchain", folder / "toolchain.cmake",
-        "--log-level=WARNING", f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}", *options)
+        "--log-level=WARNING", f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}", *options)
 
 
 def once(stamp: Path, recipe: str, make: Callable[[], None]) -> None:

@@ -25,6 +25,10 @@ COMPARED = ["replicate-gen", "transcript", *(f"frozen_wire_{release}" for releas
 PROGRAMS = ["replicate-server", "replicate-client"]
 # The GoogleTest programs that every platform runs. With --every-test it runs all that it has.
 SUITES = ["scenario_test", "property_test", "link_test", "saves_test", "film_test"]
+SHARDS = 2
+QUICK_SEEDS = 14
+# At this level the time to compile and the time to run the tests add up to the least.
+LIGHTLY_OPTIMISED = "-DCMAKE_CXX_FLAGS_RELEASE=-O1"
 
 
 @dataclass
@@ -37,10 +41,11 @@ class Platform:
 
 
 PLATFORMS = {
-    "windows": Platform(["test_windows*.py"], ["windows_tests", "headers_after_windows"], ["-DREPLICATE_ENET=OFF"]),
+    "windows": Platform(["test_windows*.py"], ["windows_tests", "headers_after_windows"],
+                        ["-DREPLICATE_ENET=OFF", LIGHTLY_OPTIMISED]),
     "arm64": Platform(["test_udp.py", "test_cross_compiling.py"]),
     "arm32": Platform(["test_udp.py"]),
-    "libc++": Platform(["test_udp.py"]),
+    "libc++": Platform(["test_udp.py"], options=[LIGHTLY_OPTIMISED]),
 }
 
 
@@ -81,23 +86,34 @@ def build(folder: Path, name: str, options: list[str], targets: list[str]) -> Pa
     return folder / name
 
 
+def suite_tests(folder: Path, built: Path, every_test: bool) -> list[Test]:
+    """Each GoogleTest program runs in shards, since under an emulator one of them takes longer than all the rest."""
+    programs = {path.name.removesuffix(".exe"): path for path in (built / "test" / "bin").iterdir()}
+    suites = sorted(suite for suite in programs if suite.endswith("_test")) if every_test else SUITES
+    seeds: dict[str, Word] = {} if every_test else {"REPLICATE_SEEDS": str(QUICK_SEEDS)}
+    return [Test(f"{suite}, shard {shard + 1} of {SHARDS}", [folder / "run", programs[suite], "--gtest_brief=1"], built,
+                 {"GTEST_TOTAL_SHARDS": str(SHARDS), "GTEST_SHARD_INDEX": str(shard), **seeds})
+            for suite in suites for shard in range(SHARDS)]
+
+
 def check_platform(name: str, every_test: bool) -> bool:
     platform = PLATFORMS[name]
     folder = set_up(name)
-    targets = ["all"] if every_test else [*COMPARED, *PROGRAMS, *SUITES]
-    built = build(folder, "build", platform.options, targets + platform.targets)
-    variables: dict[str, Word] = {"PLATFORM_BUILD": built, "PLATFORM_RUN": folder / "run"}
+    programs = [*COMPARED, *PROGRAMS, *platform.targets]
+    suites = ["all"] if every_test else SUITES
+    variables: dict[str, Word] = {"PLATFORM_RUN": folder / "run"}
     if name == "windows":
-        # A DLL's objects mark their exports, so the static library needs a build of its own.
-        static = ["-DBUILD_SHARED_LIBS=OFF", "-DCMAKE_CXX_FLAGS_RELEASE=-O0", *platform.options]
-        variables["PLATFORM_STATIC_BUILD"] = build(folder, "static", static, ["windows_tests"])
+        # The programs test the DLL. The suites test the static library, since they cannot count a DLL's allocations.
+        variables["PLATFORM_BUILD"] = build(folder, "build", platform.options, programs)
+        built = build(folder, "static", [*platform.options, "-DBUILD_SHARED_LIBS=OFF"], ["windows_tests", *suites])
+        variables["PLATFORM_STATIC_BUILD"] = built
+    else:
+        variables["PLATFORM_BUILD"] = built = build(folder, "build", platform.options, programs + suites)
 
-    programs = {path.name.removesuffix(".exe"): path for path in (built / "test" / "bin").iterdir()}
-    suites = sorted(suite for suite in programs if suite.endswith("_test")) if every_test else SUITES
-    # A program starts in the folder of the DLL, since Windows looks for it there.
-    tests = [Test(suite, [folder / "run", programs[suite], "--gtest_brief=1"], built / "bin", {}) for suite in suites]
+    tests = suite_tests(folder, built, every_test)
+    tests += python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables)
     with wine_running(folder) if name == "windows" else contextlib.nullcontext():
-        return all_pass(tests + python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables))
+        return all_pass(tests)
 
 
 def main() -> int:

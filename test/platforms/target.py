@@ -14,7 +14,7 @@ SUFFIX = ".exe" if (BUILD / "bin" / "replicate-gen.exe").exists() else ""
 class OnTarget(EndToEnd):
     def start_on_target(self, program: str, *arguments: Word, **variables: str) -> Process:
         """`program` is a path in the build folder."""
-        # Windows looks for a DLL in the current folder.
+        # A test program is not beside the DLL, but Windows looks for that in the current folder too.
         return self.start("/usr/bin/env", "-C", BUILD / "bin", RUN, BUILD / (program + SUFFIX), *arguments,
                           variables=variables)
 
