@@ -76,9 +76,7 @@ struct Names::Declared {
   std::vector<Member> members = {};
 };
 
-Names::Names(const impl::Schema& schema, std::string chosen_namespace, std::string_view root_namespace,
-             std::string_view stem)
-    : chosen_namespace_(std::move(chosen_namespace)) {
+std::vector<Names::Declared> Names::declarations_of(const impl::Schema& schema) {
   std::vector<Declared> all;
   for (const impl::Type* table : schema.tables) {
     std::set<std::string> reserved = struct_members({"AsReadOnly", "Assign", "ToValue"});
@@ -103,6 +101,13 @@ Names::Names(const impl::Schema& schema, std::string chosen_namespace, std::stri
     all.push_back({enumeration->name, {}});
     for (const impl::Enum::Member& member : enumeration->members) all.back().members.push_back({member.name});
   }
+  return all;
+}
+
+Names::Names(const impl::Schema& schema, std::string chosen_namespace, std::string_view root_namespace,
+             std::string_view stem)
+    : chosen_namespace_(std::move(chosen_namespace)) {
+  std::vector<Declared> all = declarations_of(schema);
   root_.space = space_of(root_namespace);
   reserve_namespace(root_.space);
   for (const Declared& declared : all) reserve_namespace(space_of(impl::namespace_of(declared.name)));

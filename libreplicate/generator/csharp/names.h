@@ -43,6 +43,7 @@ class Names {
  private:
   struct Declared;
 
+  static std::vector<Declared> declarations_of(const impl::Schema& schema);
   std::string space_of(std::string_view schema_namespace) const;
   void reserve_namespace(std::string_view space);
   void add(const Declared& declared);

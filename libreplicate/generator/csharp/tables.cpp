@@ -157,8 +157,7 @@ class TableWriter {
 
   void write_key(const std::string& keyed) {
     const auto index = static_cast<std::size_t>(table_.key_field);
-    out_.line("readonly {} {}.Key => {}{};", key_type(table_), keyed, names_.members[index],
-              shape_of(index).optional ? ".GetValueOrDefault()" : "");
+    out_.line("readonly {} {}.Key => {};", key_type(table_), keyed, names_.members[index]);
     out_.line("readonly int {}.IndexOf(global::Replicate.Generated.Place map, {} key, bool add) => {};", keyed,
               key_type(table_), "map.IndexOf(key, add)");
   }

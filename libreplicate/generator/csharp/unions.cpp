@@ -60,6 +60,7 @@ class UnionWriter {
   // A type that two members share cannot stand for either.
   void write_conversions() {
     std::vector<std::string> types;
+    types.reserve(union_.members.size());
     for (const impl::Field& member : union_.members) types.push_back(out_.type(member.shape));
     out_.gap();
     for (std::size_t i = 0; i < types.size(); ++i) {

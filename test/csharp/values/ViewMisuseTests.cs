@@ -170,6 +170,7 @@ namespace Replicate.Tests
                 place => place[Beast.Fields.Mana.Index].Set(-1),
                 place => place[Beast.Fields.Health.Index].SetString("text"),
                 place => place[Beast.Fields.Health.Index].Emplace(),
+                place => place[Beast.Fields.Mana.Index].AsUnion(2)[1].Emplace(),
                 place => place[Beast.Fields.Levels.Index].EmplaceBox(),
                 place => place[Beast.Fields.Hulls.Index].IndexOf(1, true),
                 place => new VectorView<long>(place[Beast.Fields.Levels.Index]).Assign(new long[2]),

@@ -126,6 +126,15 @@ namespace Replicate.Tests
         }
 
         [Test]
+        public static void BothZerosAreOneKey()
+        {
+            using var den = new Den();
+            den.Edited.Weights.Set(new Weight { Kilos = 0, Count = 1 });
+            den.Edited.Weights.Set(new Weight { Kilos = -0f, Count = 2 });
+            Check.Equal(2, den.Replicated().Weights.Single().Count);
+        }
+
+        [Test]
         public static void ANoticeListsTheEntriesThatChanged()
         {
             using var den = new Den(Den.Full());

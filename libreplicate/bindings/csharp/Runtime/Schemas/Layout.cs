@@ -27,6 +27,7 @@ namespace Replicate
             KeyIndex = info.key;
             SelectorIndex = info.selector;
             Selected = (byte)info.selected;
+            HighestTag = (byte)info.highest;
             Selects = info.selects != 0;
             Borrowed = info.borrowed != 0;
         }
@@ -36,6 +37,8 @@ namespace Replicate
         internal readonly Scalar Scalar;
         internal readonly int Offset, Bytes, MaxLength, KeyIndex, SelectorIndex;
         internal readonly byte Selected;
+        // The highest value of a selector.
+        internal readonly byte HighestTag;
         internal readonly bool Selects, Borrowed;
 
         // Any bytes are safe in it. The library deals with values that the schema does not allow.

@@ -128,6 +128,7 @@ namespace Replicate.Generated
         public Place Emplace()
         {
             byte* start = Writable();
+            if (_slot.Selected > _slot.Selector.HighestTag) throw Slot.Mismatch();
             if (Tag != _slot.Selected) Reset();
             start[_slot.Selector.Offset] = _slot.Selected;
             return new Place(this, _slot.Option, true);
