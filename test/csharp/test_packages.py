@@ -95,6 +95,8 @@ class Packages(EndToEnd):
         schema = game / "coop.fbs"
         schema.write_text(schema.read_text().replace("gold:", "coins:"))
         self.assertIn("does not contain a definition for 'Gold'", attempt(*build, "--no-restore", **variables).stdout)
+        schema.write_text(schema.read_text() + "table Wrong { field: Missing; }")
+        self.assertRegex(attempt(*build, "--no-restore", **variables).stdout, r"error : .*coop\.fbs:\d+: .*`Missing`")
 
     def test_the_nuget_package_has_its_documents(self):
         with zipfile.ZipFile(self.packages / f"Replicate.Multiplayer.{csharp.VERSION}.nupkg") as package:

@@ -60,8 +60,8 @@ class PackageManager(unittest.TestCase):
         done = subprocess.run(words, cwd=cls.game, env=cls.environment, stdin=subprocess.DEVNULL,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=3000)
         if done.returncode != status:
-            logs = "".join(log.read_text()[-3000:] for log in cls.checkout.glob("replicate/*.log"))
-            raise AssertionError(f"status {done.returncode} from {shlex.join(words)}\n{done.stdout[-6000:]}{logs}")
+            logs = "".join(log.read_text()[-1500:] for log in cls.checkout.glob("replicate/*-out.log"))
+            raise AssertionError(f"status {done.returncode} from {shlex.join(words)}\n{done.stdout[-4000:]}{logs}")
         return done.stdout
 
     def configure(self, name, toolchain, **options):

@@ -12,8 +12,7 @@ endif()
 # keeps tools. Only their release builds are kept.
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}"
   OPTIONS ${options} -DREPLICATE_BUILD_EXAMPLES=OFF -DREPLICATE_BUILD_TESTS=OFF
-  OPTIONS_RELEASE -DCMAKE_INSTALL_BINDIR=tools/replicate
-  OPTIONS_DEBUG -DREPLICATE_BUILD_PROGRAMS=OFF)
+  OPTIONS_RELEASE -DCMAKE_INSTALL_BINDIR=tools/replicate)
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH lib/cmake/replicate)
 vcpkg_replace_string("${CURRENT_PACKAGES_DIR}/share/replicate/replicateConfig.cmake"
@@ -22,7 +21,7 @@ vcpkg_replace_string("${CURRENT_PACKAGES_DIR}/share/replicate/replicateConfig.cm
 if(NOT VCPKG_BUILD_TYPE)
   set(debug_pc "${CURRENT_PACKAGES_DIR}/debug/lib/pkgconfig/replicate.pc")
   vcpkg_replace_string("${debug_pc}" [[bindir=${prefix}/bin]] [[bindir=${prefix}/../tools/replicate]])
-  vcpkg_clean_executables_in_bin(FILE_NAMES replicate-gen)
+  vcpkg_clean_executables_in_bin(FILE_NAMES replicate-gen replicate-server replicate-client)
 endif()
 vcpkg_fixup_pkgconfig()
 
@@ -33,6 +32,8 @@ if(VCPKG_TARGET_IS_WINDOWS)
   endif()
   vcpkg_copy_tool_dependencies("${CURRENT_PACKAGES_DIR}/tools/replicate")
   vcpkg_copy_pdbs()
+  # The default game is a module, which the server loads from lib/replicate.
+  set(VCPKG_POLICY_ALLOW_DLLS_IN_LIB enabled)
 endif()
 
 if(VCPKG_CROSSCOMPILING)
