@@ -145,6 +145,8 @@ TEST_F(Addresses, ARingNamesTheNameThatIsNotKnown) {
   EXPECT_THAT(rings[0].poll().value().error.message(), HasSubstr("no IPv4 address is known for the name"));
 }
 
+// Only on Linux does a listener on 0.0.0.0 answer from the address that was dialled.
+#ifdef __linux__
 TEST_F(Addresses, AHostOnAllAddressesAnswersAtEach) {
   listen({}, "0.0.0.0:0");
   EXPECT_THAT(std::string(host->address()), testing::StartsWith("0.0.0.0:"));
@@ -158,14 +160,6 @@ TEST_F(Addresses, SoDoesOneWithSeveralThreads) {
   host.reset();
 }
 
-TEST_F(Addresses, AHostOnAllAddressesKeepsItsPortToItself) {
-  listen({}, "0.0.0.0:0");
-  for (const char* machine : {"0.0.0.0:", "127.0.0.1:", "127.0.0.2:"}) {
-    rep::Host rival(net::schema());
-    EXPECT_THAT(rival.listen(rep::udp(machine + port_of(host->address()))).message(), HasSubstr("already in use"));
-  }
-}
-
 TEST_F(Addresses, ARingOnAllAddressesAnswersAtEach) {
   std::vector<std::string> addresses;
   for (const char* machine : {"127.0.0.2:", "127.0.0.3:", "127.0.0.4:"}) {
@@ -176,6 +170,15 @@ TEST_F(Addresses, ARingOnAllAddressesAnswersAtEach) {
   for (const Ring& ring : rings) {
     EXPECT_EQ(ring.state(), rep::RingState::Playing);
     EXPECT_GT(ring.stats().complete, 10U);
+  }
+}
+#endif
+
+TEST_F(Addresses, AHostOnAllAddressesKeepsItsPortToItself) {
+  listen({}, "0.0.0.0:0");
+  for (const char* machine : {"0.0.0.0:", "127.0.0.1:", "127.0.0.2:"}) {
+    rep::Host rival(net::schema());
+    EXPECT_THAT(rival.listen(rep::udp(machine + port_of(host->address()))).message(), HasSubstr("already in use"));
   }
 }
 
