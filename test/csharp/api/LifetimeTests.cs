@@ -1,7 +1,11 @@
 // Disposal, finalizers, threads, and handlers and callbacks that call back in.
 using System;
 using System.Collections.Generic;
+using System.IO;
+using System.Linq;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
 using System.Threading;
 using Trial.Net;
 
@@ -92,18 +96,16 @@ namespace Replicate.Tests
                 match.Join("Ada", pipes.Endpoint);
                 match.Join("Bob", new SimulatedLink().To(match.Host.Local));
                 match.Join("Cy", null, new ClientConfig { Encoding = WireEncoding.InPlace });
-                Environment.SetEnvironmentVariable("LEFT_ADDRESS", match.Host.Address);
                 pipes.Called = method => Environment.SetEnvironmentVariable("LATE_CALL", method);
                 return;
             }
             AppDomain scripts = AppDomain.CreateDomain("scripts");
             string[] thisTest = { nameof(UnloadingADomainFreesWhatItLeftBehind) };
+            string[] before = OpenSockets();
             Check.Equal(0, scripts.ExecuteAssembly(typeof(LifetimeTests).Assembly.Location, thisTest));
-            using var host = new Host(ApiSchema.Schema);
-            var samePort = Endpoint.Udp(Environment.GetEnvironmentVariable("LEFT_ADDRESS")!);
-            Check.Throws<ReplicateException>(() => host.Listen(samePort));
+            Check.Equal(1, OpenSockets().Except(before).Count());
             AppDomain.Unload(scripts);
-            host.Listen(samePort);
+            Check.Equal(0, OpenSockets().Except(before).Count());
             Check.Equal(null, Environment.GetEnvironmentVariable("LATE_CALL"));
         }
 
@@ -190,6 +192,17 @@ namespace Replicate.Tests
             Check.Throws<ObjectDisposedException>(() => match.Run());
             Check.Equal(3, handled);
         }
+
+        // This process's sockets, as Linux names them. Whether a port is free would depend on other processes too.
+        private static string[] OpenSockets() => Directory.GetFileSystemEntries("/proc/self/fd").Select(path =>
+        {
+            var target = new byte[64];
+            int size = (int)ReadLink(Encoding.ASCII.GetBytes(path + "\0"), target, (IntPtr)target.Length);
+            return Encoding.ASCII.GetString(target, 0, Math.Max(size, 0));
+        }).Where(target => target.StartsWith("socket:", StringComparison.Ordinal)).ToArray();
+
+        [DllImport("libc", EntryPoint = "readlink")]
+        private static extern IntPtr ReadLink(byte[] path, [Out] byte[] target, IntPtr capacity);
 
         private static void Collect()
         {
