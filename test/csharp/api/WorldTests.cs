@@ -156,6 +156,34 @@ namespace Replicate.Tests
         }
 
         [Test]
+        public static void ARewoundObjectDoesNotReadWhatAnEditHasFreed()
+        {
+            using var match = new Match();
+            Client ada = match.Join("Ada");
+            Id<Hero> target = Match.HeroOf(match.Join("Bob"));
+            match.Run();
+            match.World.On<Shoot>(shoot =>
+            {
+                Hero present = match.World.Edit(target)!.Value;
+                present.Assign(new Hero.Data { Note = "alive", Marks = new byte[2], Tools = new Tool[1] });
+                Hero past = match.World.Rewind(shoot.Pending, target)!.Value;
+                Check.Equal(("alive", 1), (past.Note, past.Tools.Count));
+                present.Assign(default);
+                Check.Throws<InvalidOperationException>(() => _ = past.Note);
+                Check.Throws<InvalidOperationException>(() => _ = past.Marks[0]);
+                Check.Throws<InvalidOperationException>(() => past.Tools.Find(0));
+                Check.Throws<InvalidOperationException>(
+                    () => present.Tools.GetChanges(past.Tools, new List<EntryChange<Tool.View>>()));
+                Check.Equal(default, past.At);
+                Check.Equal("", match.World.Rewind(shoot.Pending, target)!.Value.Note);
+                return Verdict.Accept;
+            });
+            ada.Send(default(Shoot));
+            match.Run();
+            Check.Equal(1L, ada.GetStats().Accepted);
+        }
+
+        [Test]
         public static void ConnectionsEndWithTheirReasons()
         {
             using var match = new Match(new HostConfig { BuildId = "β1" });

@@ -105,7 +105,8 @@ namespace Replicate.Tests
             predicted.At = new Point(4, 4);
             Check.Equal("Mine", shown.Title);
             predicted.Title = "Freed";
-            Refused("lasted only until", () => _ = shown.Title);
+            Refused("lasted only until", () => _ = shown.Title, () => _ = shown.Trail[0], () => shown.Loot.Find(4));
+            Check.Equal(("Zoë", Temper.Cross), (shown.Name, shown.Temper));
         }
 
         [Test]

@@ -20,7 +20,10 @@ namespace Replicate
         {
             _state = state;
             _world = world;
-            _rewoundViews = new Lifetime(state.Handle, "the step ended, or another message was rewound", state.Views);
+            _rewoundViews = new Lifetime(state.Handle, "the step ended, or another message was rewound", state.Views)
+            {
+                HoldsShallowCopies = true,
+            };
         }
 
         /// <summary>The tick of the step in progress, or else of the last step.</summary>
@@ -113,7 +116,9 @@ namespace Replicate
 
         /// <summary>
         /// For lag compensation. Returns an object as the sender of an unanswered message saw it, or null if it is gone
-        /// or was not in view. The view lasts until the step ends, or until a rewind for another message.
+        /// or was not in view. The view lasts until the step ends, or until a rewind for another message. Its
+        /// vectors, lists, maps and strings without a <c>max_length</c> are the present ones, and can be read only
+        /// until the game writes any such field.
         /// </summary>
         /// <exception cref="ArgumentException">The object's table is not marked <c>history</c>.</exception>
         public T? Rewind<TMessage, T>(Pending<TMessage> message, Id<T> id)

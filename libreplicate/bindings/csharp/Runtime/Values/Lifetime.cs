@@ -34,7 +34,8 @@ namespace Replicate
         }
 
         // Set if the structs may be byte-for-byte copies of others that the game can write, as a client's shown objects
-        // are of its predicted ones. The views then expire whenever a string, vector or list may have been freed.
+        // are of its predicted ones, and a host's rewound objects of its present ones. What their pointers lead to
+        // then expires whenever a string, vector or list may have been freed.
         internal bool HoldsShallowCopies { get; set; }
 
         // Set if the memory is the binding's own. It holds what a message borrows.
@@ -60,12 +61,18 @@ namespace Replicate
             {
                 if (stamp < each._validFrom) throw Expired(each._until);
             }
+        }
+
+        // Call this as well before following a pointer in a struct.
+        internal void CheckStorage(long stamp)
+        {
             if (HoldsShallowCopies && stamp < _root._lastStorageChange)
                 throw Expired("the game wrote to a vector, a list, a map, or a string that has no max_length");
         }
 
         internal void CheckEntry(byte* entry, long stamp)
         {
+            CheckStorage(stamp);
             if (stamp < _root._lastErasure && _root._erased.TryGetValue((long)entry, out long at) && stamp < at)
                 throw Expired("its entry was removed, or was edited through another view");
         }

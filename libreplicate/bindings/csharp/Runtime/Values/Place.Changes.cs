@@ -44,7 +44,7 @@ namespace Replicate.Generated
         }
 
         private IntPtr Collection =>
-            Elements.Coding == Coding.Collection ? *(IntPtr*)(Readable() + _slot.Offset) : throw Slot.Mismatch();
+            Elements.Coding == Coding.Collection ? *(IntPtr*)ReadableField() : throw Slot.Mismatch();
 
         private TView? ViewOf<TView>(IntPtr entry) where TView : struct, IPlaceReader<TView> => entry != IntPtr.Zero
             ? new Place(_lifetime, Elements.ElementSlot, (byte*)entry, _depth + 1, false).Read<TView>()

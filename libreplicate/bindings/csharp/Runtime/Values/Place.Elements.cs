@@ -14,7 +14,7 @@ namespace Replicate.Generated
         {
             get
             {
-                byte* at = Readable() + _slot.Offset;
+                byte* at = ReadableField();
                 Variable list = Elements;
                 UIntPtr count = list.Coding == Coding.Vector ? ListOf(list, at).size : SizeOf(*(IntPtr*)at);
                 GC.KeepAlive(_lifetime);

@@ -37,7 +37,7 @@ namespace Replicate.Generated
 
         private int IndexOf(byte* key, int size, bool add)
         {
-            IntPtr* field = add ? WritableField() : (IntPtr*)(Readable() + _slot.Offset);
+            IntPtr* field = add ? WritableField() : (IntPtr*)ReadableField();
             int count = Count;
             int index = (int)Native.rep_collection_find(*field, key, (UIntPtr)size);
             if (index == count && add)

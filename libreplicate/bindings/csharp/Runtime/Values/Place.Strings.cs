@@ -15,6 +15,7 @@ namespace Replicate.Generated
         public string GetString()
         {
             byte* start = Readable();
+            if (StringVariable.Coding == Coding.DynamicString) _lifetime.CheckStorage(_stamp);
             rep_text text = TextOf(StringVariable, start + _slot.Offset);
             string value = Strings.Decode(text.data, (int)text.size);
             GC.KeepAlive(_lifetime);

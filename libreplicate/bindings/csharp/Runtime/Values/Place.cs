@@ -185,6 +185,14 @@ namespace Replicate.Generated
                 "This view is read-only. Only an object that a host edits, or that a client predicts, can be written.");
         }
 
+        // A field whose pointer is about to be followed.
+        private byte* ReadableField()
+        {
+            byte* field = Readable() + _slot.Offset;
+            _lifetime.CheckStorage(_stamp);
+            return field;
+        }
+
         // The field of a vector or collection that is about to change.
         private IntPtr* WritableField()
         {
