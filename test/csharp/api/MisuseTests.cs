@@ -1,7 +1,8 @@
 // Each bug of a caller that the C library would abort on, or would not notice, must throw.
 //
-// The library's other fatal errors cannot be reached. The types rule out a table of the wrong kind, an unknown scope or
-// space in recipients, a null pointer and a missing callback, and the binding fills in each struct's size itself.
+// MismatchTests has the wrong kinds of table. The library's other fatal errors cannot be reached. The types rule out an
+// unknown scope or space in recipients, a null pointer and a missing callback, and the binding fills in each struct's
+// size itself.
 using System;
 using System.Collections.Generic;
 using System.Linq;

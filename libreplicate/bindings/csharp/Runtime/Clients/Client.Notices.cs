@@ -88,8 +88,10 @@ namespace Replicate
             Kind kind, Action<TNotice> handler, Func<rep_client_notice, TNotice> read) where T : struct, ITable
         {
             Require.NotNull(handler, nameof(handler));
-            ulong key = KeyOf(kind, _state.TypeOf<T>());
-            bool needsNotify = kind == Kind.REP_CLIENT_NOTICE_CHANGED && TableType.Of<T>().HasNotify;
+            uint type = _state.TypeOf<T>();
+            ulong key = KeyOf(kind, type);
+            // The fingerprint leaves `notify` out, so the client's schema may differ in it from T's own.
+            bool needsNotify = kind == Kind.REP_CLIENT_NOTICE_CHANGED && _state.Schema.Find(type)!.HasNotify;
             var added = new Subscription(this, key, notice =>
             {
                 if (!needsNotify || notice.notify != 0) handler(read(notice));

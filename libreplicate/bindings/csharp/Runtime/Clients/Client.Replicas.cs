@@ -66,7 +66,7 @@ namespace Replicate
         public void SetInput<T, TInput>(Id<T> id, in TInput input)
             where T : struct, IObject<T>, IControlledBy<TInput> where TInput : struct, IWritable, IInput
         {
-            uint type = _state.TypeOf<TInput>();
+            uint type = _state.TypeOf<TInput>(TableKind.Input);
             using NativeValue native = NativeValue.From(input);
             using Call call = _state.Enter();
             Native.rep_client_set_input(call.Pointer, id.Value, type, (void*)native.Pointer);
@@ -75,7 +75,7 @@ namespace Replicate
         /// <summary>An object's input for the step in progress, rounded as the host will see it.</summary>
         public TInput Input<TInput>(AnyId id) where TInput : struct, IReadable<TInput>, IWritable, IInput
         {
-            uint type = _state.TypeOf<TInput>();
+            uint type = _state.TypeOf<TInput>(TableKind.Input);
             void* value;
             using (Call call = _state.Enter()) value = Native.rep_client_input(call.Pointer, id.Value, type);
             return _state.Views.Read<TInput>((IntPtr)value);
@@ -106,7 +106,7 @@ namespace Replicate
         public Id<T> PredictSpawn<T, TData>(Ticket ticket, in TData value)
             where T : struct, IObject<T> where TData : struct, IObjectData<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T, TData>();
             using NativeValue native = NativeValue.From(value);
             using Call call = _state.Enter();
             return new Id<T>(Native.rep_client_predict_spawn(call.Pointer, ticket.Value, type, (void*)native.Pointer));
@@ -116,7 +116,7 @@ namespace Replicate
 
         private T? Find<T>(Timeline timeline, Id<T> id) where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             void* value;
             using (Call call = _state.Enter()) value = Native.rep_client_find(call.Pointer, timeline, id.Value, type);
             return FrameState.Read<T>(ViewsOf(timeline), value, timeline == Timeline.Predicted);
@@ -124,7 +124,7 @@ namespace Replicate
 
         private ObjectLoop<T> Loop<T>(Timeline timeline, bool ownedOnly = false) where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             rep_cursor cursor;
             using Call call = _state.Enter();
             Native.rep_client_begin(call.Pointer, timeline, type, Native.Bool(ownedOnly), &cursor);

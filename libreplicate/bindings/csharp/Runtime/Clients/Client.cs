@@ -55,7 +55,7 @@ namespace Replicate
         /// <summary>Starts to join a host with a hello, whose answer is an outcome with ticket 0.</summary>
         public void Connect<T>(Endpoint endpoint, in T hello) where T : struct, IWritable, IHello
         {
-            _state.TypeOf<T>();
+            _state.TypeOf<T>(TableKind.Hello);
             using NativeValue native = NativeValue.From(hello);
             Connect(endpoint, native.Pointer);
         }
@@ -112,7 +112,7 @@ namespace Replicate
         /// </summary>
         public Ticket Send<T>(in T message) where T : struct, IWritable, IClientMessage
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Request, TableKind.Command);
             using NativeValue native = NativeValue.From(message);
             using Call call = _state.Enter();
             return new Ticket(Native.rep_client_send(call.Pointer, type, (void*)native.Pointer));

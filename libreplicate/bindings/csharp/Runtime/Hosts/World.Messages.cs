@@ -26,7 +26,7 @@ namespace Replicate
         /// <exception cref="ArgumentException">It is for those nearby, and has no position field.</exception>
         public bool Send<T>(Recipients to, in T message) where T : struct, IWritable, IHostMessage
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Event, TableKind.Effect);
             if (to.NeedsPosition && !TableType.Of<T>().HasPosition)
             {
                 throw new ArgumentException(

@@ -42,7 +42,7 @@ namespace Replicate
             where T : struct, IObject<T> where TData : struct, IObjectData<T>
         {
             rep_spawn_options raw = options.ToNative();
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T, TData>();
             using NativeValue native = NativeValue.From(value);
             using Call call = _state.Enter();
             ulong id = Native.rep_world_spawn(_world, type, (void*)native.Pointer, &raw);
@@ -65,7 +65,7 @@ namespace Replicate
         /// <summary>An object for reading, or null unless it is alive and of this type.</summary>
         public T? Find<T>(Id<T> id) where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             void* value;
             using (_state.Enter()) value = Native.rep_world_find(_world, id.Value, type);
             return FrameState.Read<T>(_state.Views, value);
@@ -74,7 +74,7 @@ namespace Replicate
         /// <summary>Like <see cref="Find"/>, but for writing. What differs when the step ends is sent.</summary>
         public T? Edit<T>(Id<T> id) where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             void* value;
             using (_state.Enter()) value = Native.rep_world_edit(_world, id.Value, type);
             return FrameState.Read<T>(_state.Views, value, writable: true);
@@ -95,14 +95,14 @@ namespace Replicate
         /// <summary>Counts the objects of a type.</summary>
         public int Count<T>() where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             using (_state.Enter()) return (int)Native.rep_world_count(_world, type);
         }
 
         /// <summary>This step's input from an object's owner, or a neutral input if there is none.</summary>
         public TInput Input<TInput>(AnyId id) where TInput : struct, IReadable<TInput>, IWritable, IInput
         {
-            uint type = _state.TypeOf<TInput>();
+            uint type = _state.TypeOf<TInput>(TableKind.Input);
             void* value;
             using (_state.Enter()) value = Native.rep_world_input(_world, id.Value, type);
             return _state.Views.Read<TInput>((IntPtr)value);
@@ -124,8 +124,9 @@ namespace Replicate
         public T? Rewind<TMessage, T>(Pending<TMessage> message, Id<T> id)
             where TMessage : struct, ITable where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
-            TableType table = TableType.Of<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
+            // The fingerprint leaves `history` out, so the host's schema may differ in it from T's own.
+            TableType table = _state.Schema.Find(type)!;
             if (!table.HasHistory) throw new ArgumentException($"{table.Name} is not marked `history`.", nameof(id));
             void* value;
             using (_state.Enter())
@@ -181,7 +182,7 @@ namespace Replicate
 
         private ObjectLoop<T> Loop<T>(ulong owner, bool edit) where T : struct, IObject<T>
         {
-            uint type = _state.TypeOf<T>();
+            uint type = _state.TypeOf<T>(TableKind.Object);
             rep_cursor cursor;
             using (_state.Enter()) Native.rep_world_begin(_world, type, owner, Native.Bool(edit), &cursor);
             return new ObjectLoop<T>(_state, cursor, _state.Views, edit);

@@ -91,6 +91,24 @@ namespace Replicate
             return Schema.Require<T>();
         }
 
+        // The same for a call that takes only some kinds. The interfaces that mark the kinds are not proof enough,
+        // because a game can add them to any type.
+        internal uint TypeOf<T>(TableKind kind, TableKind? otherKind = null) where T : struct, ITable
+        {
+            uint id = TypeOf<T>();
+            TableType type = TableType.Of<T>();
+            return type.Kind == kind || type.Kind == otherKind ? id
+                : throw new ArgumentException($"{type} is of the kind {type.Kind}, which this call does not take.");
+        }
+
+        // The id of an object's type, for a call that copies the object from a TData.
+        internal uint TypeOf<T, TData>() where T : struct, ITable where TData : struct, ITable
+        {
+            uint id = TypeOf<T>(TableKind.Object);
+            return TableType.Of<TData>() == TableType.Of<T>() ? id
+                : throw new ArgumentException($"A {TableType.Of<T>()} cannot be made from a {TableType.Of<TData>()}.");
+        }
+
         internal static T? Read<T>(Lifetime views, void* value, bool writable = false) where T : struct, IReadable<T> =>
             value == null ? (T?)null : views.Read<T>((IntPtr)value, writable);
 
