@@ -164,5 +164,17 @@ namespace Replicate.Tests
             Check.Equal(0, Check.AllocatedBytes() - before);
             Check.True(counts.All(count => count >= 10), $"that all of {string.Join(" ", counts)} happened often");
         }
+
+        [Test]
+        public static void AShownObjectOutlastsTheChoiceToPredictAnother()
+        {
+            using var match = new Match();
+            Client ada = match.Join("Ada");
+            Id<Hero> other = Match.HeroOf(match.Join("Bob"));
+            match.Run();
+            Hero shown = ada.Shown(Match.HeroOf(ada))!.Value;
+            Check.True(ada.SetPredicted(other, true));
+            Check.Equal(("Ada", default(Spot), ""), (shown.Name, shown.At, shown.Note));
+        }
     }
 }

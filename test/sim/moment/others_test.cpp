@@ -43,6 +43,17 @@ TEST_P(Others, APlayerWhoOwnsNothingPredictsEachTickOfABall) {
   expect_drawn_ahead(player, ball);
 }
 
+TEST_P(Others, AShownObjectStaysInPlaceWhenAnotherIsPredicted) {
+  const auto ball = world.spawn(Ball{.speed = 12});
+  const auto other = world.spawn(Ball{.speed = 12});
+  Player& player = join_and_predict(ball);
+  const Ball* shown = player.client.shown(ball);
+  const float x = shown->at.x;
+  ASSERT_TRUE(player.client.set_predicted(other, true));
+  ASSERT_EQ(player.client.shown(ball), shown);
+  EXPECT_EQ(shown->at.x, x);
+}
+
 // The ball moves 0.1 m a frame.
 TEST_P(Others, ABallIsEasedOntoThePredictedTimelineAndOffIt) {
   const auto ball = world.spawn(Ball{.speed = 12});

@@ -145,7 +145,8 @@ typedef enum rep_timeline {
   REP_TIMELINE_LATEST = 0, /* The newest state received. */
   /* The state to draw, which keeps step with the notices. An object here is interpolated, or else is predicted with its
    * corrections eased in. The position and rotation of an `attached` object are those in the world here, and are
-   * relative to its parent everywhere else. */
+   * relative to its parent everywhere else. For a predicted object, the vectors, collections and strings without a
+   * `max_length` are those on the predicted timeline, and last only until the game next writes them. */
   REP_TIMELINE_SHOWN = 1,
   /* The state to simulate, which the game writes during its steps. This timeline has the client's own objects that
    * have `predicted` fields, those named by rep_client_set_predicted, and its predicted spawns. */

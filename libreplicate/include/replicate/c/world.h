@@ -69,7 +69,8 @@ REP_API void rep_world_teleport(rep_world* world, rep_id id) REP_NOEXCEPT;
  * `ticket` name that message, which should still be unanswered. The host goes back no further than its `max_rewind`.
  * Vectors, and fields that only the host sees, keep their present values. An `attached` object has its position and
  * rotation in the world, for which its parent is rewound too if it has a history. The copy lasts until the step ends,
- * or until a rewind for another message.
+ * or until a rewind for another message. Its vectors, collections and strings without a `max_length` are the object's
+ * own, and last only until the game next writes them.
  *
  * Returns null unless the object is alive, is of this type, and was in the sender's view at that time. A type that is
  * not marked `history` is fatal. If `type` is 0, for any type, an object without `history` gives null instead.

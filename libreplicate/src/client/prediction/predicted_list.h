@@ -7,6 +7,8 @@
 
 #include <cstdint>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -21,6 +23,8 @@ template <class Object>
 class PredictedList {
  public:
   Object& add(Object object) {
+    // The game may hold pointers into the objects' buffers, so a growing list must move its objects and not copy them.
+    static_assert(std::is_nothrow_move_constructible_v<Object> || !std::is_copy_constructible_v<Object>);
     index(object, objects_.size());
     return objects_.emplace_back(std::move(object));
   }
