@@ -47,7 +47,7 @@ elseif(MINGW)
   # Without optimisation, a large translation unit has more sections than an ordinary Windows object file can hold. The
   # same goes for /bigobj above.
   add_compile_options(-Wa,-mbig-obj)
-elseif(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 4)
   # A recording may pass 2 GiB.
   add_compile_definitions(_FILE_OFFSET_BITS=64)
 endif()

@@ -69,7 +69,8 @@ class Test:
 
 
 def python_tests(folder: Path, patterns: list[str], **variables: Word) -> list[Test]:
-    variables |= {"PYTHONPATH": ROOT / "test" / "system" / "programs", "REPLICATE_BIN": NATIVE / "bin"}
+    variables |= {"PYTHONPATH": ROOT / "test" / "system" / "programs", "REPLICATE_BIN": NATIVE / "bin",
+                  "REPLICATE_TEST_MODULES": NATIVE / "test" / "system" / "programs"}
     return [Test(path.name, [sys.executable, "-B", "-m", "unittest", "--verbose", path.stem], folder, variables)
             for pattern in patterns for path in sorted(folder.glob(pattern))]
 

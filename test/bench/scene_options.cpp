@@ -16,8 +16,8 @@ SceneOptions::SceneOptions(cli::CommandLine& line) {
 }
 
 Scene SceneOptions::scene(bool allow_all) const {
-  const auto* found = std::ranges::find(kScenes, name_, &Scene::name);
-  if (found == kScenes.end()) found = nullptr;
+  const auto usual = std::ranges::find(kScenes, name_, &Scene::name);
+  const Scene* found = usual != kScenes.end() ? &*usual : nullptr;
   if (allow_all && name_ == kMixed.name) found = &kMixed;
   if (allow_all && (name_ == kDungeons.name || name_ == kSpaces)) found = &kDungeons;
   if (found == nullptr) {

@@ -11,6 +11,7 @@ from wine import BUILD, HELPERS, STATIC_BUILD, UnderWine, windows_word
 SERVER = BUILD / "bin" / "replicate-server.exe"
 SAVING_GAME = BUILD / HELPERS / "saving_game.dll"
 CTRL_C, CTRL_BREAK, CLOSE, SHUTDOWN = 0, 1, 2, 6
+ENDED_BY_WINDOWS = 101
 
 
 def saved_tick(server):
@@ -98,7 +99,8 @@ class ConsoleEvents(UnderWine):
                              subprocess.list2cmdline(map(windows_word, command)))
         server.wait_for("is running")
         trigger.touch()
-        self.succeed(server)
+        # After these two, Windows ends the process once the handler's thread has gone, which may be during its exit.
+        self.assertIn(server.wait(), (0, ENDED_BY_WINDOWS) if event in (CLOSE, SHUTDOWN) else (0,), server)
         self.assertRegex(server.err, r'saved ".*\n.*stopped after')
         self.assertTrue(save.exists())
         return server

@@ -1,7 +1,6 @@
 #include "bench/public/trace_rows.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -32,9 +31,7 @@ Limit limit_of(Column column) {
 // Returns NaN for text that is not a number, so that it fails every test of range.
 double to_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? number : std::numeric_limits<double>::quiet_NaN();
+  return replicate::cli::parse_number<double>(text).value_or(std::numeric_limits<double>::quiet_NaN());
 }
 
 }  // namespace
@@ -44,7 +41,7 @@ TraceRows::TraceRows(CsvReader& csv) : csv_(csv) {
   std::bitset<kColumnCount> named;
   std::string unknown;
   for (const std::string& cell : csv.cells()) {
-    const auto* name = std::ranges::find(kColumnNames, replicate::cli::normalised_name(cell));
+    const auto name = std::ranges::find(kColumnNames, replicate::cli::normalised_name(cell));
     if (name == kColumnNames.end()) {
       columns_.emplace_back();
       if (!cell.empty()) unknown += (unknown.empty() ? "" : ", ") + quoted_cell(cell);

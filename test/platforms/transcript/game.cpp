@@ -116,7 +116,8 @@ void Game::on(rep::From<net::Aim> aim) {
   const net::Lamp* lamp = world_.rewind(aim, aim->lamp);
   if (drone == nullptr || lamp == nullptr) return;
   const std::array turn{drone->turn.x, drone->turn.y, drone->turn.z, drone->turn.w};
-  world_.send(aim.sender, net::Hit{.drone_at = drone->at, .turn = turn, .heading = drone->heading, .lamp_at = lamp->at});
+  world_.send(aim.sender,
+              net::Hit{.drone_at = drone->at, .turn = turn, .heading = drone->heading, .lamp_at = lamp->at});
 }
 
 void play(rep::Client& client, rep::Time now, Random& random) {

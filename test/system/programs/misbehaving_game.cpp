@@ -47,9 +47,10 @@ class MisbehavingGame {
     if (told("chatter")) say(2000, rep::LogLevel::Info);
     if (told("flood")) say(20'000, rep::LogLevel::Info);
     if (told("threads")) {
-      std::vector<std::jthread> threads(3);
-      for (std::jthread& thread : threads) thread = std::jthread([this] { say(500, rep::LogLevel::Error); });
+      std::vector<std::thread> threads(3);
+      for (std::thread& thread : threads) thread = std::thread([this] { say(500, rep::LogLevel::Error); });
       say(500, rep::LogLevel::Error);
+      for (std::thread& thread : threads) thread.join();
     }
     if (told("fatal")) rep_fatal("a bug in the game");
     if (told("memory")) exhaust_memory();
