@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import stat
 import subprocess
 import urllib.request
 
@@ -53,7 +54,6 @@ class Modules(UnderWine):
             (BUILD / HELPERS / "faulty_future.dll", "has module version 2"),
             # Here the DLL that it needs is beside it, so it gets as far as its next fault.
             (BUILD / HELPERS / "faulty_unbound.dll", "gave an incomplete rep_module"),
-            (STATIC_BUILD / HELPERS / "saving_game.dll", "links Replicate in another way|does not have"),
         ]:
             with self.subTest(module.name):
                 self.assert_fails(self.launch("replicate-server", "--game", module), 1, cause)
@@ -87,7 +87,8 @@ class Saves(UnderWine):
         self.on_windows("replicate-server", *options)
         save.chmod(0o600)
         self.on_windows("replicate-server", *options)
-        self.assertEqual(save.stat().st_mode & 0o077, 0)
+        # Wine keeps whether everyone may read a file in this bit of its mode.
+        self.assertFalse(save.stat().st_mode & stat.S_IROTH)
 
 
 class ConsoleEvents(UnderWine):

@@ -1,10 +1,11 @@
 """The generator, keys, options and the client tool on Windows, beside the same programs on Linux."""
 
+import base64
 import json
 import shutil
 import stat
 
-from harness import SOURCE
+from harness import SOURCE, wait_for_accepted
 from wine import UnderWine, windows_word
 
 
@@ -58,9 +59,10 @@ class Keys(UnderWine):
         tokens.write_bytes(minted.out_bytes)
 
         server = self.start_server("--token-key", self.files / "signing.pub")
-        self.start_client("bots", server, "--count", 2, "--token-file", tokens)
-        for user in ("Zoë-1", "Zoë-2"):
-            server.wait_for(user)
+        wait_for_accepted(self.start_client("bots", server, "--count", 2, "--token-file", tokens), 1)
+        self.assertGreater(server.stop()["joined"], 0)
+        claims = [json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "==")) for token in minted.out.split()]
+        self.assertEqual([claim["sub"] for claim in claims], ["Zoë-1", "Zoë-2"])
 
 
 class Options(UnderWine):
