@@ -4,8 +4,8 @@ set(layers replicate_recording replicate_ring replicate_host replicate_client re
   replicate_codec replicate_schema replicate_base)
 
 # The programs' parsers are compiled again, so that the programs need not be built or instrumented.
-set(parsers cli/config_file.cpp cli/log.cpp cli/secret_file.cpp cli/text.cpp server/http/exchange.cpp
-  server/http/guard.cpp)
+set(parsers cli/config_file.cpp cli/log.cpp cli/secret_file.cpp cli/system_posix.cpp cli/text.cpp
+  server/http/exchange.cpp server/http/guard.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(fuzz_parsers OBJECT ${parsers})
 target_include_directories(fuzz_parsers PUBLIC ${PROJECT_SOURCE_DIR})
