@@ -1,6 +1,7 @@
 #include "sim/scenario/allocations.h"
 
 #include <cstdlib>
+#include <initializer_list>
 #include <new>
 
 namespace {
@@ -10,6 +11,18 @@ std::size_t& allocation_count() {
   return count;
 }
 
+// Wine 8 keeps free blocks in a few lists, and searches a list from its start for one that is large enough. With many
+// small ones in the way that takes minutes. So on Windows each request is for the largest size that its list holds.
+std::size_t size_to_request(std::size_t size) {
+#ifdef _WIN32
+  constexpr std::size_t kHeader = 8;
+  for (const std::size_t block : {0x200, 0x400, 0x1000}) {
+    if (size + kHeader > 0x100 && size + kHeader <= block) return block - kHeader;
+  }
+#endif
+  return size != 0 ? size : 1;
+}
+
 }  // namespace
 
 std::size_t scenario::allocations() { return allocation_count(); }
@@ -17,7 +30,7 @@ std::size_t scenario::allocations() { return allocation_count(); }
 // NOLINTBEGIN(cppcoreguidelines-no-malloc)
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   ++allocation_count();
-  return std::malloc(size != 0 ? size : 1);
+  return std::malloc(size_to_request(size));
 }
 
 void* operator new(std::size_t size) {
