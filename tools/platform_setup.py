@@ -52,7 +52,7 @@ def apt_get(*arguments: str, cwd: Path) -> None:
     folder = HOME / "apt"
     settings = {"Dir::Etc::SourceList": os.devnull, "Dir::Etc::SourceParts": folder / "parts",
                 "Dir::State::Lists": folder / "lists", "Dir::Cache": folder / "cache", "APT::Sandbox::User": "root",
-                "APT::Architectures": "amd64,arm64,armhf"}
+                "APT::Architectures": "amd64,arm64"}
     command = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
     for part in ("parts", "lists/partial", "cache/archives/partial"):
         (folder / part).mkdir(parents=True, exist_ok=True)
@@ -138,12 +138,12 @@ def wine_running(folder: Path) -> Iterator[None]:
         subprocess.run([*server, "--kill"])
 
 
-def set_up_arm(folder: Path, architecture: str, triplet: str, emulator: str) -> None:
+def set_up_arm64(folder: Path) -> None:
     prefix = folder / "prefix"
-    unpack_packages([f"{package}:{architecture}" for package in ARM_PACKAGES], prefix)
+    unpack_packages([f"{package}:arm64" for package in ARM_PACKAGES], prefix)
     link_boost_headers(prefix / "usr" / "include")
-    write_runner(folder, {}, emulator, "-L", f"/usr/{triplet}", "-E",
-                 f"LD_LIBRARY_PATH={prefix / 'usr' / 'lib' / triplet}")
+    write_runner(folder, {}, "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-E",
+                 f"LD_LIBRARY_PATH={prefix / 'usr' / 'lib' / 'aarch64-linux-gnu'}")
 
 
 def set_up_libcxx(folder: Path) -> None:
@@ -152,12 +152,7 @@ def set_up_libcxx(folder: Path) -> None:
     write_runner(folder, {})
 
 
-SET_UP: dict[str, Callable[[Path], None]] = {
-    "windows": set_up_windows,
-    "arm64": lambda folder: set_up_arm(folder, "arm64", "aarch64-linux-gnu", "qemu-aarch64"),
-    "arm32": lambda folder: set_up_arm(folder, "armhf", "arm-linux-gnueabihf", "qemu-arm"),
-    "libc++": set_up_libcxx,
-}
+SET_UP = {"windows": set_up_windows, "arm64": set_up_arm64, "libc++": set_up_libcxx}
 
 
 def set_up(platform: str) -> Path:

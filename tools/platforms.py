@@ -44,7 +44,6 @@ PLATFORMS = {
     "windows": Platform(["test_windows*.py"], ["windows_tests", "headers_after_windows"],
                         ["-DREPLICATE_ENET=OFF", LIGHTLY_OPTIMISED]),
     "arm64": Platform(["test_udp.py", "test_cross_compiling.py"]),
-    "arm32": Platform(["test_udp.py"]),
     "libc++": Platform(["test_udp.py"], options=[LIGHTLY_OPTIMISED]),
 }
 

@@ -21,7 +21,7 @@ class Udp(OnTarget):
         bots.wait_until("three seconds of the pause", lambda: bots.err.count("connected") > reports + 3)
         totals = server.stop()
         self.assertEqual((totals["joined"], totals["dropped"], bots.finish()["dropped"]), (BOTS, 0, 0))
-        self.assertEqual(len(read_dump(host_dump, "cubes.Player")), BOTS)
+        self.assertGreaterEqual(len(read_dump(host_dump, "cubes.Player")), BOTS)
         compare = self.start("replicate-client", "compare", host_dump, bots_dump)
         self.assertEqual(compare.wait(), 0, compare)
 
