@@ -20,7 +20,7 @@ class CrossCompiling(OnTarget):
     def configure(self, name, path):
         return self.cmake("-S", self.folder / "game", "-B", self.folder / name, "-G", "Ninja",
                           "--toolchain", RUN.with_name("toolchain.cmake"),
-                          f"-DCMAKE_STAGING_PREFIX={self.folder / 'prefix'}", path=path)
+                          f"-Dreplicate_DIR={self.folder / 'prefix/lib/cmake/replicate'}", path=path)
 
     def setUp(self):
         super().setUp()
