@@ -23,11 +23,11 @@ RELEASES = sorted(path.name for path in (ROOT / "test" / "compatibility").glob("
 # What test_same_output.py runs.
 COMPARED = ["replicate-gen", "transcript", *(f"frozen_wire_{release}" for release in RELEASES)]
 PROGRAMS = ["replicate-server", "replicate-client"]
-# The GoogleTest programs that every platform runs. With --every-test it runs all that it has.
+# The GoogleTest programs that every platform runs.
 SUITES = ["scenario_test", "property_test", "link_test", "saves_test", "film_test"]
 SHARDS = 2
-QUICK_SEEDS = 14
-# At this level the time to compile and the time to run the tests add up to the least.
+SEEDS = 14  # For the property test.
+# This compiles sooner than -O3, and the tests run and link far sooner than at -O0.
 LIGHTLY_OPTIMISED = "-DCMAKE_CXX_FLAGS_RELEASE=-O1"
 
 
@@ -86,31 +86,28 @@ def build(folder: Path, name: str, options: list[str], targets: list[str]) -> Pa
     return folder / name
 
 
-def suite_tests(folder: Path, built: Path, every_test: bool) -> list[Test]:
+def suite_tests(folder: Path, built: Path) -> list[Test]:
     """Each GoogleTest program runs in shards, since under an emulator one of them takes longer than all the rest."""
     programs = {path.name.removesuffix(".exe"): path for path in (built / "test" / "bin").iterdir()}
-    suites = sorted(suite for suite in programs if suite.endswith("_test")) if every_test else SUITES
-    seeds: dict[str, Word] = {} if every_test else {"REPLICATE_SEEDS": str(QUICK_SEEDS)}
     return [Test(f"{suite}, shard {shard + 1} of {SHARDS}", [folder / "run", programs[suite], "--gtest_brief=1"], built,
-                 {"GTEST_TOTAL_SHARDS": str(SHARDS), "GTEST_SHARD_INDEX": str(shard), **seeds})
-            for suite in suites for shard in range(SHARDS)]
+                 {"GTEST_TOTAL_SHARDS": str(SHARDS), "GTEST_SHARD_INDEX": str(shard), "REPLICATE_SEEDS": str(SEEDS)})
+            for suite in SUITES for shard in range(SHARDS)]
 
 
-def check_platform(name: str, every_test: bool) -> bool:
+def check_platform(name: str) -> bool:
     platform = PLATFORMS[name]
     folder = set_up(name)
     programs = [*COMPARED, *PROGRAMS, *platform.targets]
-    suites = ["all"] if every_test else SUITES
     variables: dict[str, Word] = {"PLATFORM_RUN": folder / "run"}
     if name == "windows":
         # The programs test the DLL. The suites test the static library, since they cannot count a DLL's allocations.
         variables["PLATFORM_BUILD"] = build(folder, "build", platform.options, programs)
-        built = build(folder, "static", [*platform.options, "-DBUILD_SHARED_LIBS=OFF"], ["windows_tests", *suites])
+        built = build(folder, "static", [*platform.options, "-DBUILD_SHARED_LIBS=OFF"], ["windows_tests", *SUITES])
         variables["PLATFORM_STATIC_BUILD"] = built
     else:
-        variables["PLATFORM_BUILD"] = built = build(folder, "build", platform.options, programs + suites)
+        variables["PLATFORM_BUILD"] = built = build(folder, "build", platform.options, programs + SUITES)
 
-    tests = suite_tests(folder, built, every_test)
+    tests = suite_tests(folder, built)
     tests += python_tests(TESTS, ["test_same_output.py", *platform.tests], **variables)
     with wine_running(folder) if name == "windows" else contextlib.nullcontext():
         return all_pass(tests)
@@ -124,7 +121,6 @@ def main() -> int:
     }
     parser = argparse.ArgumentParser(prog="./dev platforms", description=__doc__.partition(".")[0])
     parser.add_argument("parts", nargs="+", choices=[*PLATFORMS, *parts])
-    parser.add_argument("--every-test", action="store_true", help="run all of the C++ tests that a platform can")
     arguments = parser.parse_args()
 
     results = []
@@ -132,7 +128,7 @@ def main() -> int:
         print(f"== {part}", flush=True)
         start = time.monotonic()
         try:
-            passed = parts[part]() if part in parts else check_platform(part, arguments.every_test)
+            passed = parts[part]() if part in parts else check_platform(part)
         except subprocess.CalledProcessError as error:
             print(f"This failed: {' '.join(map(str, error.cmd))}")
             passed = False
