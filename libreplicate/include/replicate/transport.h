@@ -34,6 +34,12 @@ struct TransportEvent {
   std::string_view reason = {};
 };
 
+// How many unfinished handshakes a listening transport has ended since it was opened.
+struct HandshakeCounts {
+  std::uint64_t over_handshakes_per_address = 0;  // Those that made room for newer ones.
+  std::uint64_t over_handshake_timeout = 0;       // Those that took too long.
+};
+
 // A transport carries packets of up to kMaxPacketSize bytes, each with its traffic class. It must deliver the reliable
 // ones exactly once and in order. Its functions must not throw, and must not call the host or client that uses it.
 class Transport {
@@ -56,9 +62,16 @@ class Transport {
   // Returns how many reliable bytes have been sent to the peer and are not yet known to be delivered. Unless this is
   // overridden, the library cannot notice a peer that reads too slowly.
   virtual std::size_t backlog(Peer /*peer*/) { return 0; }
-  // Returns a peer's address, for logs. For peer 0, returns the address that is listened on. The text must last until
-  // the next call.
+  // Returns a peer's address, for logs. A host also limits the peers of each address that has the form "1.2.3.4:5", and
+  // of each /64 network of those that have the form "[2001:db8::1]:5". For peer 0, returns the address that is listened
+  // on. The text must last until the next call.
   virtual std::string_view address(Peer /*peer*/) { return {}; }
+  // Returns the most bytes that one datagram to the peer holds. This is asked when the peer has opened, and an answer
+  // below 512 counts as 512. The library then keeps unreliable packets to that size. The transport must still take a
+  // larger packet that is reliable, or that is a single request or a single effect for a client of release 1.0.
+  virtual std::size_t max_packet_size(Peer /*peer*/) { return kMaxPacketSize + kEncryptionOverhead; }
+  // A host adds these counts to those of its own stages of the handshake.
+  virtual HandshakeCounts handshake_counts() { return {}; }
 };
 
 struct TransportOptions {
@@ -68,6 +81,12 @@ struct TransportOptions {
   std::uint32_t max_peers = 1;
   // Do not give up on a silent peer sooner than this.
   Time timeout = {};
+  // These two are the host's limits, for a listening transport that has a handshake of its own: how long a peer may
+  // take over it, and how many peers of one address may be in it. Each is 0 where the transport may choose.
+  Time handshake_timeout = {};
+  std::uint32_t handshakes_per_address = 0;
+  // The log of the host or client. Write to it only from a function of the transport.
+  Log log = {};
 };
 
 // A function that makes a transport and stores it in `transport`, or else returns why it cannot.
@@ -102,6 +121,12 @@ inline void bind_transport(std::unique_ptr<Transport> transport, rep_transport& 
   raw.backlog = [](void* user, rep_peer peer) { return transport_of(user).backlog(peer); };
   raw.address = [](void* user, rep_peer peer) { return text(transport_of(user).address(peer)); };
   raw.destroy = [](void* user) { delete &transport_of(user); };
+  raw.max_packet_size = [](void* user, rep_peer peer) { return transport_of(user).max_packet_size(peer); };
+  raw.handshake_counts = [](void* user, rep_handshake_counts* counts) {
+    const HandshakeCounts given = transport_of(user).handshake_counts();
+    counts->over_handshakes_per_address = given.over_handshakes_per_address;
+    counts->over_handshake_timeout = given.over_handshake_timeout;
+  };
 }
 
 struct TransportOpener {
@@ -111,7 +136,9 @@ struct TransportOpener {
   static rep_code run(void* user, const rep_transport_options* options, rep_transport* raw, rep_text* message) {
     auto& self = *static_cast<TransportOpener*>(user);
     std::unique_ptr<Transport> transport;
-    self.error = self.open({options->listen, options->max_peers, Time(options->timeout)}, transport);
+    self.error = self.open({options->listen, options->max_peers, Time(options->timeout),
+                            Time(options->handshake_timeout), options->handshakes_per_address, options->log},
+                           transport);
     if (!self.error && transport) bind_transport(std::move(transport), *raw);
     *message = text(self.error.message());
     return static_cast<rep_code>(self.error.code());

@@ -13,6 +13,8 @@ class Log {
   Log() = default;
   explicit Log(rep_log sink) : sink_(sink) {}
 
+  rep_log sink() const { return sink_; }
+
   void info(const std::string& line) const { write(REP_LOG_INFO, line); }
   void warn(const std::string& line) const { write(REP_LOG_WARNING, line); }
   void write(rep_log_level level, const std::string& line) const {

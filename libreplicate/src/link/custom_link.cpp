@@ -1,5 +1,6 @@
 // Adapts a game's own transport, which is a rep_transport, to the Link and Endpoint interfaces. A host or client then
 // polls and flushes it in each frame like any other link.
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -11,6 +12,9 @@
 
 namespace replicate::impl {
 namespace {
+
+// Every encoding's overheads leave room for updates in a packet of this size.
+constexpr std::size_t kLeastDatagram = 512;
 
 std::string_view view(rep_text text) { return text.data != nullptr ? std::string_view(text.data, text.size) : ""; }
 
@@ -66,6 +70,20 @@ class CustomLink final : public Link {
 
   std::string local_address() const override { return address(0); }
 
+  std::size_t max_datagram(Peer peer) const override {
+    if (transport_.max_packet_size == nullptr) return kMaxPacket;
+    const std::size_t for_encryption = max_packet_ - kMaxPacket;
+    return std::clamp(transport_.max_packet_size(transport_.user, peer), kLeastDatagram, max_packet_) - for_encryption;
+  }
+
+  void add_counts(LinkCounts& counts) const override {
+    rep_handshake_counts given{};
+    given.size = sizeof(given);
+    if (transport_.handshake_counts != nullptr) transport_.handshake_counts(transport_.user, &given);
+    counts +=
+        {.over_half_open = given.over_handshakes_per_address, .over_handshake_time = given.over_handshake_timeout};
+  }
+
  private:
   static LinkEvent closed(Peer peer, rep_code code, std::string_view reason) {
     return {.kind = LinkEvent::Kind::Closed, .peer = peer, .code = code, .reason = reason};
@@ -106,7 +124,13 @@ class CustomEndpoint final : public Endpoint {
 
  private:
   Error open(bool listen, const LinkOptions& options, std::unique_ptr<Link>& link) const {
-    const rep_transport_options raw{sizeof(raw), listen, options.max_peers, options.timeout};
+    const rep_transport_options raw{.size = sizeof(raw),
+                                    .listen = listen,
+                                    .max_peers = options.max_peers,
+                                    .timeout = options.timeout,
+                                    .handshake_timeout = options.handshake_timeout,
+                                    .handshakes_per_address = options.half_open_per_address,
+                                    .log = options.log.sink()};
     rep_transport transport{};
     transport.size = sizeof(transport);
     rep_text message{};

@@ -31,8 +31,8 @@ enum class Channel : std::uint8_t {
 };
 constexpr std::size_t kChannels = 3;
 
-// No packet on any channel is larger, and every link carries one this large in a single datagram. With ENet's, UDP's
-// and IP's headers, and room for encryption, it stays within the 1,280 bytes that nearly every path allows.
+// No packet on any channel is larger, and every link carries one this large. With ENet's, UDP's and IP's headers, and
+// room for encryption, it stays within the 1,280 bytes that nearly every path allows. See also Link::max_datagram.
 constexpr std::size_t kMaxPacket = REP_MAX_PACKET_SIZE;
 // The size of the largest packet once it has been sealed, which means encrypted and given its counter and tag.
 constexpr std::size_t kMaxSealedPacket = kMaxPacket + REP_ENCRYPTION_OVERHEAD;
@@ -107,6 +107,9 @@ class Link {
 
   // The number of reliable bytes that have been sent to the peer and are not yet known to be delivered.
   virtual std::size_t backlog(Peer peer) const = 0;
+  // The size to which the sender fills unreliable packets for an open peer, so that each goes in a single datagram.
+  // It is counted before any encryption. Only a request or effect that cannot be split may be larger.
+  virtual std::size_t max_datagram(Peer /*peer*/) const { return kMaxPacket; }
   virtual std::string address(Peer peer) const = 0;
   // The address on which a listening link listens.
   virtual std::string local_address() const = 0;

@@ -37,6 +37,13 @@ typedef struct rep_transport_event {
   rep_text reason; /* The transport's own description of that cause, if it has one. */
 } rep_transport_event;
 
+/* How many unfinished handshakes a listening transport has ended since it was opened. */
+typedef struct rep_handshake_counts {
+  uint32_t size;
+  uint64_t over_handshakes_per_address; /* Those that made room for newer ones. */
+  uint64_t over_handshake_timeout;      /* Those that took too long. */
+} rep_handshake_counts;
+
 /* One transport, which either listens or connects. `poll`, `send` and `close` are required, and the other callbacks may
  * be null. Each is passed `user`. */
 typedef struct rep_transport {
@@ -57,11 +64,19 @@ typedef struct rep_transport {
   /* Returns how many reliable bytes have been sent to the peer and are not yet known to be delivered. Without this
    * callback, the library cannot notice a peer that reads too slowly. */
   size_t (*backlog)(void* user, rep_peer peer);
-  /* Returns a peer's address, for logs. For peer 0, returns the address that is listened on. The text must last until
-   * the next call. */
+  /* Returns a peer's address, for logs. A host also limits the peers of each address that has the form "1.2.3.4:5", and
+   * of each /64 network of those that have the form "[2001:db8::1]:5". For peer 0, returns the address that is
+   * listened on. The text must last until the next call. */
   rep_text (*address)(void* user, rep_peer peer);
   /* The library's last call to the transport. Tell the peers once that it is closing, and do not wait for them. */
   void (*destroy)(void* user);
+  /* Returns the most bytes that one datagram to the peer holds, for a transport that has less room than the default.
+   * This is asked when the peer has opened, and an answer below 512 counts as 512. The library then keeps unreliable
+   * packets to that size. The transport must still take a larger packet that is reliable, or that is a single request
+   * or a single effect for a client of release 1.0, and may split it or send it on a stream. */
+  size_t (*max_packet_size)(void* user, rep_peer peer);
+  /* Fills in the counts, which a host adds to those of its own stages of the handshake. They are zero beforehand. */
+  void (*handshake_counts)(void* user, rep_handshake_counts* counts);
 } rep_transport;
 
 typedef struct rep_transport_options {
@@ -69,6 +84,11 @@ typedef struct rep_transport_options {
   bool listen;        /* True for a host, which takes many peers. False to connect to one. */
   uint32_t max_peers; /* Accept a few more peers than this, so that the host can tell them that it is full. */
   rep_time timeout;   /* Do not give up on a silent peer sooner than this. */
+  /* These two are the host's limits, for a listening transport that has a handshake of its own: how long a peer may
+   * take over it, and how many peers of one address may be in it. Each is 0 where the transport may choose. */
+  rep_time handshake_timeout;
+  uint32_t handshakes_per_address;
+  rep_log log; /* The log of the host or client. Write to it only from a callback of the transport. */
 } rep_transport_options;
 
 /* Makes a transport whenever its endpoint is used. */

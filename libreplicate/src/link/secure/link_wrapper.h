@@ -25,6 +25,7 @@ class LinkWrapper : public Link {
   void trust(Peer peer) override { inner_->trust(peer); }
 
   std::size_t backlog(Peer peer) const override { return inner_->backlog(peer); }
+  std::size_t max_datagram(Peer peer) const override { return inner_->max_datagram(peer); }
   std::string address(Peer peer) const override { return inner_->address(peer); }
   std::string local_address() const override { return inner_->local_address(); }
   std::string remote_key() const override { return inner_->remote_key(); }

@@ -26,6 +26,7 @@ class SimulatedLink final : public Link {
   bool closing() const override;
 
   std::size_t backlog(Peer peer) const override { return to_host_.reliable_bytes() + inner_->backlog(peer); }
+  std::size_t max_datagram(Peer peer) const override { return inner_->max_datagram(peer); }
   std::string address(Peer peer) const override { return inner_->address(peer); }
   std::string local_address() const override { return inner_->local_address(); }
   const SharedWorld* shared_world() const override { return inner_->shared_world(); }

@@ -55,6 +55,8 @@ namespace Replicate
         public IntPtr backlog;
         public IntPtr address;
         public IntPtr destroy;
+        public IntPtr max_packet_size;
+        public IntPtr handshake_counts;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -64,6 +66,9 @@ namespace Replicate
         public byte listen;
         public uint max_peers;
         public long timeout;
+        public long handshake_timeout;
+        public uint handshakes_per_address;
+        public rep_log log;
     }
 
     [StructLayout(LayoutKind.Sequential)]
