@@ -1,6 +1,8 @@
-add_executable(replicate-gen declared_names.cpp definitions.cpp header.cpp identifiers.cpp main.cpp spelling.cpp
+add_executable(replicate-gen declared_names.cpp definitions.cpp header.cpp identifiers.cpp main.cpp
+  portable_text.cpp spelling.cpp
   csharp/literals.cpp csharp/names.cpp csharp/places.cpp csharp/plain_types.cpp csharp/source_file.cpp
-  csharp/tables.cpp csharp/unions.cpp csharp/writer.cpp)
+  csharp/tables.cpp csharp/unions.cpp csharp/writer.cpp
+  typescript/declarations.cpp typescript/module.cpp typescript/names.cpp)
 target_include_directories(replicate-gen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(replicate-gen PRIVATE replicate_base replicate_schema)
 if(MINGW)

@@ -1,5 +1,5 @@
-// Collects lines of C++, and keeps track of the namespace that is open. The writers of the generated header build on
-// it.
+// Collects lines of code, and for C++ keeps track of the namespace that is open. The writers of the generated header
+// and of TypeScript build on it.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// replicate-gen, which turns a game's schema into one C++ header or one C# file. The game's build runs it, for C++
-// usually through the CMake function replicate_add_schema.
+// replicate-gen, which turns a game's schema into a C++ header, a C# file or a TypeScript module. The game's build runs
+// it, for C++ usually through the CMake function replicate_add_schema.
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -16,6 +16,7 @@
 #include "schema/compatibility.h"
 #include "schema/diagnostics.h"
 #include "schema/text/load_text.h"
+#include "typescript/module.h"
 
 namespace replicate::generator {
 namespace {
@@ -34,6 +35,7 @@ Checks a schema, writes DIR/GAME.net.h and prints the schema's fingerprint.
 
   -o, --output DIR         the folder for the generated file; made if it is missing
   --csharp                 write C# to DIR/GAME.net.cs instead
+  --typescript             write a module to DIR/GAME.net.js, and its types to DIR/GAME.net.d.ts, instead
   --namespace NS           put everything in this namespace (default: the schema's own, then ::net or .Net)
   -I DIR                   look here too for included files; may be repeated
   --depfile FILE           list the files that were read, for make or ninja
@@ -56,6 +58,7 @@ struct Options {
   std::string space;
   std::string depfile;
   bool csharp = false;
+  bool typescript = false;
   bool help = false;
   bool version = false;
 };
@@ -79,8 +82,8 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   const std::string flag = word.substr(0, is_long ? word.find('=') : 2);
   std::string* target = target_of(flag, options);
   if (target == nullptr) {
-    const std::vector<std::string> known{"--output", "--namespace", "--depfile", "--check-against",
-                                         "--accept", "--csharp",    "--help",    "--version"};
+    const std::vector<std::string> known{"--output", "--namespace",  "--depfile", "--check-against", "--accept",
+                                         "--csharp", "--typescript", "--help",    "--version"};
     return fmt::format("unknown option {}; {}", is_long ? flag : word, impl::suggest(flag, known, "see --help"));
   }
   if (word != flag) {
@@ -92,7 +95,9 @@ std::string read_flag(std::span<const std::string>& args, Options& options) {
   return target->empty() ? fmt::format("{} needs a value; see --help", flag) : "";
 }
 
-std::string check_namespace(const Options& options) {
+std::string check_language(const Options& options) {
+  if (options.typescript && options.csharp) return "--csharp and --typescript were both given; run once for each";
+  if (options.typescript && !options.space.empty()) return "a TypeScript module has no namespace; remove --namespace";
   if (options.space.empty() || (options.csharp ? csharp::is_namespace : is_namespace)(options.space)) return {};
   return fmt::format("\"{}\" is not a {} namespace; give one such as {}", options.space, options.csharp ? "C#" : "C++",
                      options.csharp ? "Game.Net" : "game::net");
@@ -109,6 +114,8 @@ std::string read_options(std::span<const std::string> args, Options& options) {
       options.version = true;
     } else if (word == "--csharp") {
       options.csharp = true;
+    } else if (word == "--typescript") {
+      options.typescript = true;
     } else if (!word.starts_with('-')) {
       options.files.push_back(word);
     } else {
@@ -121,7 +128,7 @@ std::string read_options(std::span<const std::string> args, Options& options) {
   if (options.files.empty()) return "no schema was given; run replicate-gen GAME.fbs -o DIR";
   const bool only_checks = !options.checked.empty() && options.accepted.empty() && options.depfile.empty();
   if (options.output.empty() && !only_checks) return "no output folder was given; add -o DIR";
-  return check_namespace(options);
+  return check_language(options);
 }
 
 bool write_file(const fs::path& path, std::string_view text) {
@@ -192,21 +199,33 @@ void note_unplaced(const impl::Schema& schema) {
   }
 }
 
-// Sets `text` to the generated file.
+struct GeneratedFile {
+  std::string_view extension;
+  std::string text;
+};
+
+// The first of `files` is the one that the depfile and the printed fingerprint name.
 impl::Error write_code(const Options& options, const impl::LoadedSchema& loaded,
-                       std::span<const impl::LoadedSchema> accepted, std::string& text) {
+                       std::span<const impl::LoadedSchema> accepted, std::vector<GeneratedFile>& files) {
   std::string origin;
   for (const std::string& file : options.files)
     origin += (origin.empty() ? "" : ", ") + text_of(path_of(file).filename());
   if (options.csharp) {
     const std::string stem = text_of(path_of(options.files.front()).stem());
     const csharp::Names names(*loaded.model, options.space, loaded.root_namespace, stem);
-    text = csharp::write_source_file(loaded, accepted, names, origin);
+    files.push_back({".net.cs", csharp::write_source_file(loaded, accepted, names, origin)});
+    return {};
+  }
+  if (options.typescript) {
+    // Only a host needs the accepted schemas, and JavaScript has only a client.
+    const typescript::Names names(*loaded.model, loaded.root_namespace);
+    files.push_back({".net.js", typescript::write_module(loaded, names, origin)});
+    files.push_back({".net.d.ts", typescript::write_declarations(loaded, names, origin)});
     return {};
   }
   const Spelling spelling(*loaded.model, options.space);
   if (impl::Error error = check_names(*loaded.model, spelling)) return error;
-  text = write_header(loaded, accepted, spelling, origin);
+  files.push_back({".net.h", write_header(loaded, accepted, spelling, origin)});
   return {};
 }
 
@@ -222,12 +241,16 @@ int generate(const Options& options) {
   for (const auto* all : {&checked, &accepted}) {
     for (const impl::LoadedSchema& older : *all) read.insert(read.end(), older.files.begin(), older.files.end());
   }
-  std::string text;
-  if (const impl::Error error = write_code(options, loaded, accepted, text)) return report(error);
+  std::vector<GeneratedFile> files;
+  if (const impl::Error error = write_code(options, loaded, accepted, files)) return report(error);
   note_unplaced(*loaded.model);
-  const fs::path output =
-      path_of(options.output) / path_of(options.files.front()).stem().concat(options.csharp ? ".net.cs" : ".net.h");
-  if (!write_file(output, text)) return kFailure;
+  const auto destination = [&](const GeneratedFile& file) {
+    return path_of(options.output) / path_of(options.files.front()).stem().concat(file.extension);
+  };
+  for (const GeneratedFile& file : files) {
+    if (!write_file(destination(file), file.text)) return kFailure;
+  }
+  const fs::path output = destination(files.front());
   if (!options.depfile.empty() && !write_file(path_of(options.depfile), dependencies(output, read))) return kFailure;
   fmt::print("{}: fingerprint {:016x}\n", text_of(output.filename()), loaded.model->fingerprint);
   return 0;

@@ -16,6 +16,5 @@ std::string scalar_literal(impl::Scalar scalar, const std::uint8_t* at);
 std::string string_literal(std::string_view utf8);
 // Text for one line of an XML comment. Whatever would end the line becomes a space.
 std::string comment_text(std::string_view utf8);
-std::string base64(impl::Bytes bytes);
 
 }  // namespace replicate::generator::csharp

@@ -16,30 +16,6 @@ constexpr std::string_view kKeywords =
     " sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked"
     " unsafe ushort using virtual void volatile while ";
 
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_alphanumeric(char c) { return is_lower(c) || is_upper(c) || is_digit(c); }
-char upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
-char lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
-
-// Anything but a letter or a digit separates words. With `lower_capitals`, TOO_FAR becomes TooFar and not TOOFAR.
-std::string pascal_case(std::string_view name, bool lower_capitals = false) {
-  const bool lowers = lower_capitals && std::ranges::none_of(name, is_lower);
-  std::string result;
-  bool starts_word = true;
-  for (const char c : name) {
-    if (is_alphanumeric(c)) result += starts_word ? upper(c) : lowers ? lower(c) : c;
-    starts_word = !is_alphanumeric(c);
-  }
-  return result.empty() || is_digit(result.front()) ? "N" + result : result;
-}
-
-std::string claim(std::string name, std::set<std::string>& taken) {
-  while (!taken.insert(name).second) name += '_';
-  return name;
-}
-
 // What a generated struct declares or inherits, besides the names that are given here.
 std::set<std::string> struct_members(std::set<std::string> names) {
   names.insert({"Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"});
@@ -51,16 +27,10 @@ std::set<std::string> struct_members(std::set<std::string> names) {
 bool is_namespace(std::string_view text) {
   for (;; text = text.substr(text.find('.') + 1)) {
     const std::string_view part = text.substr(0, text.find('.'));
-    if (part.empty() || is_digit(part.front())) return false;
-    if (!std::ranges::all_of(part, [](char c) { return is_alphanumeric(c) || c == '_'; })) return false;
+    if (!is_ascii_identifier(part)) return false;
     if (kKeywords.find(" " + std::string(part) + " ") != std::string_view::npos) return false;
     if (part.size() == text.size()) return true;
   }
-}
-
-std::string camel_case(std::string name) {
-  name.front() = lower(name.front());
-  return name;
 }
 
 struct Names::Declared {
@@ -113,7 +83,7 @@ Names::Names(const impl::Schema& schema, std::string chosen_namespace, std::stri
   for (const Declared& declared : all) reserve_namespace(space_of(impl::namespace_of(declared.name)));
   std::ranges::sort(all, {}, &Declared::name);
   for (const Declared& declared : all) add(declared);
-  root_.name = claim(pascal_case(stem) + "Schema", taken_[root_.space]);
+  root_.name = claim_name(pascal_case(stem) + "Schema", taken_[root_.space]);
 }
 
 std::string Names::space_of(std::string_view schema_namespace) const {
@@ -138,16 +108,16 @@ void Names::add(const Declared& declared) {
   names.space = space_of(impl::namespace_of(declared.name));
   names.name = pascal_case(impl::last_part(declared.name));
   if (declared.reserved.contains(names.name)) names.name += '_';
-  names.name = claim(names.name, taken_[names.space]);
+  names.name = claim_name(names.name, taken_[names.space]);
   std::set<std::string> taken = declared.reserved;
   // An enum reserves nothing, and its values may have its own name.
   if (!taken.empty()) taken.insert(names.name);
   for (const Declared::Member& member : declared.members)
-    names.members.push_back(claim(pascal_case(member.name, true), taken));
+    names.members.push_back(claim_name(pascal_case(member.name, true), taken));
   for (std::size_t i = 0; i < declared.members.size(); ++i) {
     const Declared::Member& member = declared.members[i];
     const std::string helper = std::string(member.prefix).append(names.members[i]).append(member.suffix);
-    names.helpers.push_back(helper != names.members[i] ? claim(helper, taken) : "");
+    names.helpers.push_back(helper != names.members[i] ? claim_name(helper, taken) : "");
   }
 }
 

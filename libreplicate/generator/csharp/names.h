@@ -8,15 +8,13 @@
 #include <string_view>
 #include <vector>
 
+#include "portable_text.h"
 #include "schema/model.h"
 
 namespace replicate::generator::csharp {
 
 // Whether `text` is a valid C# namespace, such as "Coop.Net".
 bool is_namespace(std::string_view text);
-
-// The name of a private field or a parameter that goes with a member.
-std::string camel_case(std::string name);
 
 struct TypeNames {
   std::string space;

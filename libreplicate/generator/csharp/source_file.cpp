@@ -8,10 +8,8 @@ namespace {
 
 // Base64 ignores white space, so the text is one verbatim string of many lines.
 void write_binary(Writer& out, impl::Bytes binary, std::string_view after) {
-  constexpr std::size_t kDigitsPerLine = 104;
-  const std::string text = base64(binary);
   out.line("    @\"");
-  for (std::size_t i = 0; i < text.size(); i += kDigitsPerLine) out.line("    {}", text.substr(i, kDigitsPerLine));
+  for (const std::string& digits : base64_lines(binary)) out.line("    {}", digits);
   out.line("    \"{}", after);
 }
 
