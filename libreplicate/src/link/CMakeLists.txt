@@ -1,6 +1,6 @@
 replicate_add_layer(link
   custom_link.cpp endpoint.cpp memory_link.cpp random.cpp
-  listener/half_open.cpp listener/sharded_link.cpp
+  listener/sharded_link.cpp
   reliability/congestion.cpp reliability/rate_probe.cpp reliability/sent_packets.cpp
   secure/cipher.cpp secure/encryption_config.cpp secure/key_text.cpp secure/noise.cpp secure/plain_link.cpp
   secure/secure_client.cpp secure/secure_listener.cpp

@@ -1,0 +1,1 @@
+target_sources(replicate_web_parts PRIVATE open.cpp)
