@@ -56,4 +56,22 @@ export interface Exports {
   _rep_client_get_stats(client: Pointer, stats: Pointer): void;
 
   _rep_schema_from_binary(data: Pointer, size: number, schema: Pointer): Pointer;
+  _rep_schema_free(schema: Pointer): void;
+  _rep_schema_find_type(schema: Pointer, name: Pointer): number;
+  _rep_schema_type(schema: Pointer, type: number, info: Pointer): number;
+  _rep_schema_field(schema: Pointer, type: number, index: number, info: Pointer): void;
+  _rep_layout_describe(layout: Pointer, info: Pointer): void;
+  _rep_layout_variable(layout: Pointer, index: number, info: Pointer): void;
+  _rep_enum_describe(enumeration: Pointer, info: Pointer): void;
+  _rep_enum_member(enumeration: Pointer, index: number, value: Pointer): Pointer;
+
+  _rep_string_assign(field: Pointer, text: Pointer): void;
+  _rep_vector_resize(field: Pointer, elementSize: number, size: number): void;
+  _rep_vector_edit(field: Pointer, first: number, count: number): Pointer;
+  _rep_vector_free(field: Pointer): void;
+  _rep_collection_size(collection: Pointer): number;
+  _rep_collection_at(collection: Pointer, index: number): Pointer;
+  _rep_collection_insert(field: Pointer, element: Pointer, index: number): Pointer;
+  _rep_collection_emplace(field: Pointer, element: Pointer, key: Pointer, keySize: number): Pointer;
+  _rep_collection_assign(field: Pointer, from: Pointer): void;
 }

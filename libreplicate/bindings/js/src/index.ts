@@ -3,4 +3,4 @@ export type { Client, NameOf, Stats, Timeline } from "./client.js";
 export { type ErrorCode, ReplicateError } from "./errors.js";
 export type { ClientNotices, ObjectNotices, Outcome, Step, VanishCause } from "./notices.js";
 export type { Conditions, ConnectOptions, Smoothing } from "./options.js";
-export type { Id, Init, Schema, TableMap, TableTypes } from "./schema.js";
+export type { Id, Init, Member, Schema, TableMap, TableTypes } from "./schema.js";

@@ -3,6 +3,7 @@
 
 export const structs = {
   rep_text: { sizeof: 8, data: 0, size: 4 },
+  rep_vector: { sizeof: 8, data: 0, size: 4 },
   rep_log: { sizeof: 8, write: 0, user: 4 },
   rep_cursor: { sizeof: 80, id: 0, value: 12 },
   rep_step: { sizeof: 16, tick: 0, dt: 8, replay: 12 },
@@ -51,5 +52,24 @@ export const structs = {
     corrections: 104,
     interpolation_delay: 128,
     resumed: 136,
+  },
+  rep_type_info: { sizeof: 68, type: 4, kind: 12, input: 20, refusal: 24, layout: 28 },
+  rep_field_info: { sizeof: 36, notify: 32 },
+  rep_layout_info: { sizeof: 24, bytes: 4, variable_count: 12, defaults: 16 },
+  rep_enum_info: { sizeof: 20, name: 4, scalar: 8, member_count: 12, flags: 16 },
+  rep_variable_info: {
+    sizeof: 128,
+    coding: 8,
+    scalar: 12,
+    offset: 20,
+    bytes: 24,
+    lowest: 32,
+    highest: 40,
+    max_length: 72,
+    enumeration: 84,
+    element: 88,
+    key: 104,
+    borrowed: 121,
+    boxed: 122,
   },
 } as const;
