@@ -15,6 +15,11 @@ export interface Exports {
   _rep_error_free(error: Pointer): void;
 
   _rep_public_key_parse(text: Pointer, key: Pointer): Pointer;
+  _rep_web_context_create(config: Pointer): Pointer;
+  _rep_web_context_free(context: Pointer): void;
+  _rep_web_context_set_wake(context: Pointer, wake: Pointer, user: number): void;
+  _rep_web_context_url(result: Pointer, context: Pointer): void;
+  _rep_web(address: Pointer, encryption: Pointer, context: Pointer): Pointer;
   _rep_endpoint_free(endpoint: Pointer): void;
   _rep_simulator_create(seed: bigint): Pointer;
   _rep_simulator_destroy(simulator: Pointer): void;

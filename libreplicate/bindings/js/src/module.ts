@@ -41,6 +41,11 @@ class Memory {
     return this.#view;
   }
 
+  /** Returns a pointer through which C can call the function. It lasts as long as the module. */
+  addFunction(callback: (...args: number[]) => void, signature: string): Pointer {
+    return this.#runtime.addFunction(callback, signature);
+  }
+
   /** Returns zeroed memory, which the caller frees. */
   allocate(size: number): Pointer {
     const pointer = this.#runtime._malloc(Math.max(size, 1));

@@ -51,6 +51,8 @@ export interface ConnectOptions<Hello = never> {
   maxObjects?: number;
   /** Gives up the attempt, and makes `connect` reject with the signal's reason. It has no effect after that. */
   signal?: AbortSignal;
+  /** Where replicate_wasm.wasm is, if it is not beside the package's scripts. Only the first connect loads it. */
+  wasmUrl?: string | URL;
   /** Takes each line of the client's log. Default: the console. */
   log?: (level: "info" | "warning" | "error", line: string) => void;
 }

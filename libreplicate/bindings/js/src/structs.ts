@@ -9,6 +9,7 @@ export const structs = {
   rep_step: { sizeof: 16, tick: 0, dt: 8, replay: 12 },
   rep_public_key: { sizeof: 32 },
   rep_encryption: { sizeof: 24, server_key: 8 },
+  rep_web_config: { sizeof: 44, certificate_hashes: 28, certificate_hash_count: 32 },
   rep_conditions: { sizeof: 56, latency: 8, jitter: 16, loss: 24, duplicates: 32, bandwidth: 40 },
   rep_correction_config: { sizeof: 24, ease_time: 8, snap_distance: 16, log: 20 },
   rep_client_config: {
