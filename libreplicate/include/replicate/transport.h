@@ -68,7 +68,7 @@ class Transport {
   virtual std::string_view address(Peer /*peer*/) { return {}; }
   // Returns the most bytes that one datagram to the peer holds. This is asked when the peer has opened, and an answer
   // below 512 counts as 512. The library then keeps unreliable packets to that size. The transport must still take a
-  // larger packet that is reliable, or that is a single request or a single effect for a client of release 1.0.
+  // larger packet that is reliable, or that holds one thing which the library cannot split, such as a large request.
   virtual std::size_t max_packet_size(Peer /*peer*/) { return kMaxPacketSize + kEncryptionOverhead; }
   // A host adds these counts to those of its own stages of the handshake.
   virtual HandshakeCounts handshake_counts() { return {}; }

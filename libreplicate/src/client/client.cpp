@@ -321,7 +321,8 @@ void rep_client::flush() {
       connection_.send(Channel::Reliable, write_envelope(predict));
     }
     send_pending();
-    if (const Bytes ack = session->ack(now_, warnings); !ack.empty()) connection_.send(Channel::State, ack);
+    if (const Bytes ack = session->ack(now_, connection_.max_datagram(), warnings); !ack.empty())
+      connection_.send(Channel::State, ack);
   }
   connection_.flush();
 }

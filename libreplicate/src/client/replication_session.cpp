@@ -105,7 +105,7 @@ bool ReplicationSession::take_if_due(AckHalf& half, Time now) const {
   return due;
 }
 
-Bytes ReplicationSession::ack(Time now, MisuseWarnings& warnings) {
+Bytes ReplicationSession::ack(Time now, std::size_t max_datagram, MisuseWarnings& warnings) {
   if (!ack_pacer_.allows(now) || (!acks_.changed && !inputs_.changed && now < heartbeat_at_)) return {};
   heartbeat_at_ = now + kHeartbeat;
   if (take_if_due(acks_, now)) {
@@ -119,7 +119,7 @@ Bytes ReplicationSession::ack(Time now, MisuseWarnings& warnings) {
   for (std::uint32_t frames = take_if_due(inputs_, now) ? kMaxFrames : 0;; frames = ack_.frame_count / 2) {
     input_buffer_.fill(ack_, frames);
     const Bytes packet = ack_codec_->write(ack_);
-    if (packet.size() <= kMaxPacket) {
+    if (packet.size() <= (ack_.frame_count > 1 ? max_datagram : kMaxPacket)) {
       ack_pacer_.spend(packet.size(), ack_.frame_count * kSecond / tick_rate_, now);
       return packet;
     }

@@ -40,7 +40,7 @@ class ReplicationSession {
   // Asks the host for a full update of the object in this slot.
   void resync(std::uint32_t slot);
   // Returns this frame's encoded AckPacket, or nothing if none is due.
-  Bytes ack(Time now, MisuseWarnings& warnings);
+  Bytes ack(Time now, std::size_t max_datagram, MisuseWarnings& warnings);
 
   rep_connection id() const { return id_; }
   WireLevel level() const { return level_; }

@@ -108,7 +108,8 @@ class Link {
   // The number of reliable bytes that have been sent to the peer and are not yet known to be delivered.
   virtual std::size_t backlog(Peer peer) const = 0;
   // The size to which the sender fills unreliable packets for an open peer, so that each goes in a single datagram.
-  // It is counted before any encryption. Only a request or effect that cannot be split may be larger.
+  // It is counted before any encryption. Only what cannot be split may be larger: a request, one step's inputs, or an
+  // effect at wire level 1.
   virtual std::size_t max_datagram(Peer /*peer*/) const { return kMaxPacket; }
   virtual std::string address(Peer peer) const = 0;
   // The address on which a listening link listens.

@@ -7,8 +7,8 @@
 
 #include "cli/command_line.h"
 #include "sim/soak/heap.h"
-#include "sim/soak/memory_transport.h"
 #include "sim/soak/player.h"
+#include "support/memory_transport.h"
 
 namespace soak {
 namespace {
@@ -39,7 +39,7 @@ class Soak {
       : host_(net::schema(),
               {.tick_rate = kTickRate, .max_connections = 4 * clients, .timeout = kTimeout, .grace = kGrace}),
         game_(host_.world(), random.bits(), totals_) {
-    const rep::Endpoint wire = make_memory_transport();
+    const rep::Endpoint wire = support::make_memory_transport();
     const rep::SecretKey key = rep::generate_key();
     require(!host_.listen(rep::encrypted(wire, {.key = key})), "the host cannot listen");
     for (std::uint32_t i = 0; i < clients; ++i) {

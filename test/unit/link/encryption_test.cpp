@@ -267,9 +267,9 @@ TEST(HalfOpen, ABusyAddressNeitherDelaysNorEvictsAQuietOne) {
   std::vector<impl::HalfOpen> all;
   for (std::uint64_t i = 0; i < 50; ++i) all.push_back({.id = i, .ip = i == 25 ? 2U : 1U, .sequence = i});
   auto next = all;
-  impl::select_next_to_answer(next, 2);
+  common::select_next_to_answer(next, 2);
   EXPECT_EQ(next.at(1).id, 25U);
-  impl::select_to_evict(all, impl::HalfOpenLimits({}), 2, 0);
+  common::select_to_evict(all, impl::HalfOpenLimits({}), 2, 0);
   EXPECT_EQ(all.size(), 48U);
   EXPECT_TRUE(std::ranges::none_of(all, [](const auto& peer) { return peer.id == 25 || peer.id == 49; }));
 }

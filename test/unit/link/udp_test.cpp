@@ -229,7 +229,8 @@ TEST(UdpAddress, EachMistakeGetsItsOwnExplanation) {
       {"127.0.0.1:0", "only for listening"},
       {"127.1:7777", "not an IPv4 address"},
       {"0.0.0.0:7777", "not the address of one machine"},
-      {"[::1]:7777", "IPv6 is not supported"},
+      {"[::1]:7777", "IPv6 is not supported by ENet; use WebTransport or WebSocket"},
+      {"ws://127.0.0.1:7777", "for a URL, use web()"},
       {"::1", "IPv6 is not supported"},
   };
   for (const auto& [address, cause] : cases) {

@@ -72,8 +72,8 @@ typedef struct rep_transport {
   void (*destroy)(void* user);
   /* Returns the most bytes that one datagram to the peer holds, for a transport that has less room than the default.
    * This is asked when the peer has opened, and an answer below 512 counts as 512. The library then keeps unreliable
-   * packets to that size. The transport must still take a larger packet that is reliable, or that is a single request
-   * or a single effect for a client of release 1.0, and may split it or send it on a stream. */
+   * packets to that size. The transport must still take a larger packet that is reliable, or that holds one thing
+   * which the library cannot split, such as a large request. It may split such a packet or send it on a stream. */
   size_t (*max_packet_size)(void* user, rep_peer peer);
   /* Fills in the counts, which a host adds to those of its own stages of the handshake. They are zero beforehand. */
   void (*handshake_counts)(void* user, rep_handshake_counts* counts);

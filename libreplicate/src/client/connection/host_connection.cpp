@@ -188,6 +188,7 @@ bool HostConnection::handle(const LinkEvent& arrival, Event& event) {
   if (arrival.kind == LinkEvent::Kind::Closed) return on_link_closed(why_closed(arrival), event);
   if (arrival.kind == LinkEvent::Kind::Opened) {
     peer_ = arrival.peer;
+    max_datagram_ = link_->max_datagram(peer_);
     send_handshake();
     return false;
   }

@@ -70,6 +70,8 @@ class HostConnection {
   bool closing() const { return link_ && link_->closing(); }
   // Envelopes until the Welcome has come.
   MessageForm form() const { return form_; }
+  // The size to which unreliable packets are filled, for the link that opened last.
+  std::size_t max_datagram() const { return max_datagram_; }
   bool interrupted() const { return interrupted_; }
   const std::string& address() const { return address_; }
   const SharedWorld* shared_world() const { return link_ ? link_->shared_world() : nullptr; }
@@ -121,6 +123,7 @@ class HostConnection {
   Outbox handshake_;                   // The Join or the Resume, until the link opens.
   Assembler assembler_;                // Joins the pieces of a long reliable envelope.
   std::optional<ResumeState> resume_;  // Empty if the connection cannot be resumed.
+  std::size_t max_datagram_ = kMaxPacket;
   MessageForm form_ = MessageForm::Envelopes;
   bool active_ = false;
   bool has_time_ = false;  // `set_time` has been called since `open`.

@@ -92,6 +92,7 @@ void PendingRequests::send(HostConnection& connection, Time deadline) {
 
 void PendingRequests::send_requests(HostConnection& connection, Time deadline) {
   MessageWriter writer(kMaxPacket);
+  writer.limit_datagrams(connection.max_datagram());
   writer.begin(connection.form(), Kind::Request, SIZE_MAX,
                [&](Bytes packet, std::span<const MessageCost>) { connection.send(Channel::Messages, packet); });
   for (; !requests_.empty(); requests_.pop_front()) {

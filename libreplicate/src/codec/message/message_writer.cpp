@@ -30,7 +30,7 @@ bool MessageWriter::add(const OutgoingMessage& message) {
   }
   if (batch_.add(message, limit())) return true;
   // A new packet helps only if it was the packet that was full, and not the room.
-  if (batch_.empty() || room_ <= max_packet_ || message.packed.size() > room_ - batch_.size()) return false;
+  if (batch_.empty() || room_ <= max_datagram_ || message.packed.size() > room_ - batch_.size()) return false;
   send_batch();
   return batch_.add(message, limit());
 }
@@ -39,7 +39,8 @@ std::size_t MessageWriter::add_piece(const OutgoingMessage& message, std::size_t
   if (room_ < kLeastPiece + (batch_.empty() ? 0 : batch_.size())) return 0;
   send_batch();
   const Bytes whole = message.alone(form_);
-  const std::size_t taken = std::min(whole.size() - offset, limit() - piece_overhead(form_, effect != 0));
+  const std::size_t taken =
+      std::min(whole.size() - offset, std::min(room_, max_datagram_) - piece_overhead(form_, effect != 0));
   const envelope::Piece piece{static_cast<std::uint32_t>(whole.size()), whole.subspan(offset, taken), effect,
                               effect != 0 ? static_cast<std::uint32_t>(offset) : 0};
   send_alone(write_packet(form_, piece), message.type, offset == 0);

@@ -15,7 +15,10 @@ class MessageWriter {
 
   using Send = std::function<void(Bytes packet, std::span<const MessageCost> costs)>;
 
-  explicit MessageWriter(std::size_t max_packet) : max_packet_(max_packet) {}
+  explicit MessageWriter(std::size_t max_packet) : max_packet_(max_packet), max_datagram_(max_packet) {}
+
+  // Keeps later batches and pieces to this size. A message that is larger still gets a packet to itself.
+  void limit_datagrams(std::size_t size) { max_datagram_ = size; }
 
   // Until `finish`, packets of messages of this kind go to `send`, and take at most `room` bytes in all. Outcomes count
   // as events. For effects, `batches` counts the connection's batches, which are numbered by it.
@@ -34,9 +37,10 @@ class MessageWriter {
   void begin_batch();
   void send_batch();
   void send_alone(Bytes packet, const Type* type, bool first);
-  std::size_t limit() const { return std::min(room_, max_packet_); }
+  std::size_t limit() const { return std::min(room_, batch_.empty() ? max_packet_ : max_datagram_); }
 
   std::size_t max_packet_;
+  std::size_t max_datagram_;
   MessageForm form_ = MessageForm::Envelopes;
   Kind kind_ = Kind::Event;
   std::size_t room_ = 0;  // The open batch has not been taken from it yet.

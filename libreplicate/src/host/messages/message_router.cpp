@@ -41,6 +41,7 @@ bool takes_more_reliable(const ClientLink& link) {
 std::size_t send_reliable(Connection& connection, MessageWriter& writer, std::size_t room, bool events_first) {
   std::array outboxes{&connection.queues.answers, &connection.queues.events};
   if (events_first) std::swap(outboxes[0], outboxes[1]);
+  writer.limit_datagrams(kMaxPacket);
   writer.begin(connection.link.form(), Kind::Event, room, send_on(Channel::Reliable, connection));
   for (Outbox* outbox : outboxes) {
     if (!takes_more_reliable(connection.link)) break;
@@ -52,6 +53,7 @@ std::size_t send_reliable(Connection& connection, MessageWriter& writer, std::si
 
 std::size_t send_effects(Connection& connection, MessageWriter& writer, std::size_t room) {
   SendQueues& queues = connection.queues;
+  writer.limit_datagrams(connection.link.max_datagram());
   writer.begin(connection.link.form(), Kind::Effect, room, send_on(Channel::Messages, connection),
                &queues.effect_batches);
   std::erase_if(queues.effects, [&](const auto& effect) { return writer.add(*effect); });
@@ -300,12 +302,14 @@ void MessageRouter::follow_travel(const PostedMessage& posted) const {
 
 // At wire level 1, an effect that is larger than a packet is queued like any other, and counted when it does not fit.
 void MessageRouter::deliver_effect(const std::shared_ptr<OutgoingMessage>& effect, Connection& connection) {
-  if (effect->alone(connection.link.form()).size() > kMaxPacket) {
-    if (connection.join.level >= 2) return connection.queues.large_effects.push(effect);
-    if (!std::exchange(warned_of_level_1_, true)) {
-      settings_->log.warn(fmt::format("a {} of {} bytes was not sent to a client at wire level 1: its limit is {}",
-                                      effect->type->name, effect->envelope.size(), kMaxPacket));
-    }
+  constexpr std::size_t kMostForBatchNumber = 10;
+  const std::size_t size = effect->alone(connection.link.form()).size();
+  if (connection.join.level >= 2 && size + kMostForBatchNumber > connection.link.max_datagram()) {
+    return connection.queues.large_effects.push(effect);
+  }
+  if (size > kMaxPacket && !std::exchange(warned_of_level_1_, true)) {
+    settings_->log.warn(fmt::format("a {} of {} bytes was not sent to a client at wire level 1: its limit is {}",
+                                    effect->type->name, effect->envelope.size(), kMaxPacket));
   }
   connection.queues.effects.push_back(effect);
 }

@@ -12,7 +12,6 @@
 #include <boost/container/small_vector.hpp>
 
 #include "codec/state/state_writer.h"
-#include "link/link.h"
 
 namespace replicate::impl {
 
@@ -20,17 +19,17 @@ namespace replicate::impl {
 // whose overhead depends on their number, so that is added in each test and is not part of `spent`.
 class BitBudget {
  public:
-  // `bits` includes the overhead of the packets. `slots` is the size of the client's view.
-  void start(const StateWriter& writer, std::size_t slots, std::size_t bits) {
-    constexpr std::size_t kPacket = kMaxPacket * 8;
+  // `bits` includes the overhead of the packets. `slots` is the size of the client's view, and `packet_bits` that of a
+  // full packet.
+  void start(const StateWriter& writer, std::size_t slots, std::size_t bits, std::size_t packet_bits) {
     writer_ = &writer;
     slots_ = slots;
     // Every packet but the last is more than half full.
-    packets_ = bits <= kPacket ? 1 : 2 * bits / kPacket + 1;
+    packets_ = bits <= packet_bits ? 1 : 2 * bits / packet_bits + 1;
     const std::size_t overhead = writer.packet_overhead();
     const std::size_t splits = (packets_ - 1) * (run_overhead(1) + 8);
     room_ = bits - std::min(bits, packets_ * overhead + splits);
-    packet_room_ = std::min(room_, kPacket - overhead);
+    packet_room_ = std::min(room_, packet_bits - overhead);
     surely_fits_ = packet_room_ - std::min(packet_room_, packets_ * writer.most_preamble_overhead() + run_overhead(1));
     paid_in_.resize(std::max<std::size_t>(paid_in_.size(), writer.preamble_count()));
   }

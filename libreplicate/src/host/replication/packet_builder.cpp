@@ -85,7 +85,7 @@ void PacketBuilder::finish(bool at_least_one) {
 // Makes sure that a packet is open. Returns false if there is no room for another.
 bool PacketBuilder::open(std::uint32_t bundle_place) {
   if (open_) return true;
-  limit_ = 8 * std::min(room_, kMaxPacket);
+  limit_ = 8 * std::min(room_, connection_->link.max_datagram());
   if (limit_ < writer_->packet_overhead()) return false;
   const StateSendState& sending = connection_->sending;
   StateHeader header{static_cast<std::uint16_t>(sending.packets.next_sequence()),

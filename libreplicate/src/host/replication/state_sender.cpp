@@ -55,7 +55,7 @@ Error StateSender::send(Connection& connection, std::size_t& room) {
   if (encoding.predicts) offer_codebook(connection);
   cache.select(sending.recipient.get());
   // Every packet but the last is more than half full, so this many bytes cannot make more than kMostPacketsATick.
-  const std::size_t given = std::min(room, kMostPacketsATick * kMaxPacket / 2);
+  const std::size_t given = std::min(room, kMostPacketsATick * connection.link.max_datagram() / 2);
   FragmentSender& transfers = sending.transfers;
   transfers.start_send(connection.view, given);
   std::size_t for_updates = given;

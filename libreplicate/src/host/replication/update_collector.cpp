@@ -37,7 +37,7 @@ void UpdateCollector::start(Connection& connection, UpdateCache& cache, Stamp no
   view_ = &connection.view;
   cache_ = &cache;
   now_ = now;
-  budget_.start(cache.writer(), view_->size(), bits);
+  budget_.start(cache.writer(), view_->size(), bits, 8 * connection.link.max_datagram());
   transfers_->start_send();
   selection_.reserve(view_->slots_in_use());
   misses_.resize(std::max(misses_.size(), view_->slots_in_use() + 1));

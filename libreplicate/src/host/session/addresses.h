@@ -1,5 +1,6 @@
 // Counts the connections that come from each machine, so that ConnectionTable can limit them when a link opens and when
-// a client asks to join. A connection whose transport gives it no HOST:PORT is not counted.
+// a client asks to join. A whole IPv6 /64 counts as one machine. A connection whose transport gives it no HOST:PORT is
+// not counted.
 #pragma once
 
 #include <map>
@@ -7,8 +8,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "common/network_of.h"
 #include "host/session/connection.h"
-#include "link/address.h"
 
 namespace replicate::impl {
 
@@ -46,10 +47,10 @@ class Addresses {
     return counted_.contains(&connection) ? machines_.at(key_of(connection)) : none_;
   }
 
-  static bool is_loopback(const Connection& connection) { return connection.link.address().starts_with("127."); }
+  static bool is_loopback(const Connection& connection) { return common::is_loopback(connection.link.address()); }
 
  private:
-  static std::string key_of(const Connection& connection) { return std::string(ip_of(connection.link.address())); }
+  static std::string key_of(const Connection& connection) { return common::network_of(connection.link.address()); }
 
   boost::unordered_flat_map<std::string, Machine> machines_;
   boost::unordered_flat_map<const Connection*, std::uint64_t> counted_;  // With the order in which each was added.

@@ -25,7 +25,11 @@ class ClientLink {
  public:
   // `host_bytes_out` is the total for all connections.
   ClientLink(Link& link, Peer peer, std::uint64_t& host_bytes_out)
-      : link_(&link), peer_(peer), host_bytes_out_(&host_bytes_out), address_(link.address(peer)) {}
+      : link_(&link),
+        peer_(peer),
+        max_datagram_(link.max_datagram(peer)),
+        host_bytes_out_(&host_bytes_out),
+        address_(link.address(peer)) {}
 
   // Without a link, a reliable packet waits in the resend log and any other is dropped.
   void send(Channel channel, Bytes packet) {
@@ -61,6 +65,8 @@ class ClientLink {
 
   // Envelopes until the client has been welcomed.
   MessageForm form() const { return form_; }
+  // The size to which unreliable packets are filled. It may change when the client resumes on another link.
+  std::size_t max_datagram() const { return max_datagram_; }
   bool attached() const { return link_ != nullptr; }
   // Null while no link is attached.
   const Link* transport() const { return link_; }
@@ -83,6 +89,7 @@ class ClientLink {
 
   Link* link_;
   Peer peer_;
+  std::size_t max_datagram_;
   MessageForm form_ = MessageForm::Envelopes;
   PacketBatch* batch_ = nullptr;
   std::uint64_t* host_bytes_out_;

@@ -126,6 +126,7 @@ Error ConnectionTable::resume(Connection& newcomer, const envelope::Resume& requ
   addresses_.remove(*connection);
   link.link_ = std::exchange(newcomer.link.link_, nullptr);
   link.peer_ = newcomer.link.peer_;
+  link.max_datagram_ = newcomer.link.max_datagram_;
   link.address_ = newcomer.link.address_;
   link.link_->trust(link.peer_);
   by_peer_[{link.link_, link.peer_}] = connection;

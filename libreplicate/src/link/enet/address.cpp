@@ -33,8 +33,13 @@ Error parse_host(const std::string& host, ENetAddress& address, std::string& nam
 
 Error parse_address(std::string_view text, ENetAddress& address, std::string& name) {
   const std::size_t colon = text.find(':');
+  if (text.find("://") != std::string_view::npos) {
+    return {REP_INVALID, "udp() takes HOST:PORT; for a URL, use web() from replicate::web"};
+  }
   if (text.starts_with('[') || colon != text.rfind(':')) {
-    return {REP_INVALID, "IPv6 is not supported; give an IPv4 address or a name, as in 127.0.0.1:7777"};
+    return {REP_INVALID,
+            "IPv6 is not supported by ENet; use WebTransport or WebSocket from replicate::web, as in "
+            "webtransport://[::1]:7777 or ws://[::1]:7777"};
   }
   if (colon == std::string_view::npos || colon == 0 || text.find('\0') != std::string_view::npos) {
     return {REP_INVALID, "expected HOST:PORT, as in 127.0.0.1:7777"};

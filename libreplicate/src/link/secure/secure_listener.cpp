@@ -7,7 +7,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "link/address.h"
+#include "common/network_of.h"
 #include "link/awake_clock.h"
 #include "link/listener/half_open.h"
 #include "link/random.h"
@@ -25,8 +25,8 @@ using Kind = LinkEvent::Kind;
 constexpr std::size_t kResponsesPerRun = 32;
 
 std::uint64_t hash_ip(std::string_view address) {
-  const std::string_view ip = ip_of(address);
-  return std::hash<std::string_view>()(ip.empty() ? address : ip);
+  const std::string network = common::network_of(address);
+  return std::hash<std::string_view>()(network.empty() ? address : network);
 }
 
 class SecureListener final : public LinkWrapper {

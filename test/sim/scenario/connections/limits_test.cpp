@@ -8,7 +8,7 @@ namespace scenario {
 namespace {
 
 // A transport whose peers have addresses of the test's choosing, and send what the test tells them to.
-class ScriptedPeers final : public rep::Transport {
+class ScriptedPeers : public rep::Transport {
  public:
   rep::Peer call(std::string address, const std::vector<Bytes>& packets) {
     addresses_.push_back(std::move(address));
@@ -189,6 +189,47 @@ TEST_P(Limit, OneAddressHasOnlySoManyConnections) {
   scripted.call("192.0.2.1:4", greeting);
   run(3);
   EXPECT_EQ(host->stats().connections, 4U);
+}
+
+TEST_P(Limit, AnIpv6NetworkCountsAsOneAddress) {
+  start({.limits = {.connections_per_address = 1}});
+  ScriptedPeers& scripted = open_to_scripted_peers();
+  // Each row is one network, so only the first of its addresses gets in.
+  const std::vector<std::vector<std::string>> networks{
+      {"[2001:db8::1]:1", "[2001:db8::ffff:0:0:2]:1", "[2001:0DB8:0000:0000:1:2:3:4]:1", "[2001:db8::]:1"},
+      {"[2001:db8:0:1::1]:1", "[2001:db8::1:a:b:c:d]:1"},
+      {"[2001:db8:1::1]:1"},
+      {"[fe80::1%eth0]:1", "[fe80::2%eth0]:1"},
+      {"192.0.2.1:1", "[::ffff:192.0.2.1]:2"},
+      {"[::ffff:192.0.2.2]:1"},
+      {"[::ffff:c000:203]:1"},
+      {"[::ffff:c000:204]:1"},
+      {"[64:ff9b::c000:205]:1", "[64:ff9b::c000:205]:2"},
+      {"[64:ff9b::c000:206]:1"}};
+  for (const auto& network : networks) {
+    for (const std::string& address : network) {
+      const rep::Peer peer = scripted.call(address, greeting);
+      run(3);
+      EXPECT_EQ(scripted.closed.contains(peer), address != network.front()) << address;
+    }
+  }
+}
+
+TEST_P(Limit, ATransportLearnsTheLimitsOnHandshakesAndAddsItsCounts) {
+  struct Counting final : ScriptedPeers {
+    rep::HandshakeCounts handshake_counts() override { return {3, 4}; }
+  };
+  start({.limits = {.handshakes_per_address = 7, .handshake_timeout = 2s}});
+  EXPECT_FALSE(host->listen(rep::transport_endpoint("callers", [](const auto& options, auto& transport) {
+    EXPECT_EQ(options.handshakes_per_address, 7U);
+    EXPECT_EQ(options.handshake_timeout, 2s);
+    options.log.write(options.log.user, REP_LOG_WARNING, "from the transport");
+    transport = std::make_unique<Counting>();
+    return rep::Error();
+  })));
+  EXPECT_THAT(warnings, ElementsAre("from the transport"));
+  EXPECT_EQ(host->stats().over_handshakes_per_address, 3U);
+  EXPECT_EQ(host->stats().over_handshake_timeout, 4U);
 }
 
 TEST_P(Limit, ThoseWhoStallTheirHandshakesMakeWayAndThenRunOutOfTime) {

@@ -63,6 +63,12 @@ namespace Replicate
         /// </summary>
         public virtual int GetBacklog(ulong peer) => 0;
 
+        /// <summary>
+        /// The most bytes that one datagram to a peer holds, from 512 up. Unreliable packets are kept to this size,
+        /// unless they hold one thing that cannot be split, such as a large request. Reliable ones are not.
+        /// </summary>
+        public virtual int GetMaxPacketSize(ulong peer) => MaxPacketSize;
+
         /// <summary>A peer's address, for logs. By default it is the endpoint's name.</summary>
         public virtual string? GetAddress(ulong peer) => null;
 

@@ -18,7 +18,8 @@ namespace Replicate
         private static readonly FlushCallback s_flush = Flush;
         private static readonly CloseCallback s_close = Close;
         private static readonly ClosingCallback s_closing = Closing;
-        private static readonly BacklogCallback s_backlog = Backlog;
+        private static readonly SizeCallback s_backlog = Backlog;
+        private static readonly SizeCallback s_maxPacketSize = MaxPacketSize;
         private static readonly AddressCallback s_address = Address;
         private static readonly DestroyCallback s_destroy = Destroy;
 
@@ -49,7 +50,7 @@ namespace Replicate
         [UnmanagedFunctionPointer(Native.Cdecl)]
         private delegate byte ClosingCallback(IntPtr user);
         [UnmanagedFunctionPointer(Native.Cdecl)]
-        private delegate UIntPtr BacklogCallback(IntPtr user, ulong peer);
+        private delegate UIntPtr SizeCallback(IntPtr user, ulong peer);
         [UnmanagedFunctionPointer(Native.Cdecl)]
         private delegate rep_text AddressCallback(IntPtr user, ulong peer);
         [UnmanagedFunctionPointer(Native.Cdecl)]
@@ -67,6 +68,7 @@ namespace Replicate
             backlog = Marshal.GetFunctionPointerForDelegate(s_backlog),
             address = Marshal.GetFunctionPointerForDelegate(s_address),
             destroy = Marshal.GetFunctionPointerForDelegate(s_destroy),
+            max_packet_size = Marshal.GetFunctionPointerForDelegate(s_maxPacketSize),
         };
 
         // A code may have come from the other side, so one that is unknown is no reason to throw.
@@ -132,11 +134,18 @@ namespace Replicate
         private static byte Closing(IntPtr user) =>
             Native.Bool(Guard(user, 0, static (self, _) => self._transport.IsClosing));
 
-        [MonoPInvokeCallback(typeof(BacklogCallback))]
+        [MonoPInvokeCallback(typeof(SizeCallback))]
         private static UIntPtr Backlog(IntPtr user, ulong peer) =>
             (UIntPtr)Guard(user, peer, static (self, ours) =>
                 self._theirsByOurs.TryGetValue(ours, out ulong theirs)
                     ? (uint)Math.Max(0, self._transport.GetBacklog(theirs))
+                    : 0);
+
+        [MonoPInvokeCallback(typeof(SizeCallback))]
+        private static UIntPtr MaxPacketSize(IntPtr user, ulong peer) =>
+            (UIntPtr)Guard(user, peer, static (self, ours) =>
+                self._theirsByOurs.TryGetValue(ours, out ulong theirs)
+                    ? (uint)Math.Max(0, self._transport.GetMaxPacketSize(theirs))
                     : 0);
 
         [MonoPInvokeCallback(typeof(AddressCallback))]

@@ -1,4 +1,4 @@
-#include "sim/soak/memory_transport.h"
+#include "support/memory_transport.h"
 
 #include <deque>
 #include <unordered_map>
@@ -6,7 +6,7 @@
 
 #include <replicate/transport.h>
 
-namespace soak {
+namespace support {
 namespace {
 
 namespace rep = replicate;
@@ -20,6 +20,7 @@ struct QueuedEvent {
 using EventQueue = std::deque<QueuedEvent>;
 
 struct Hub {
+  std::function<std::size_t()> max_packet_size;
   EventQueue host;
   std::unordered_map<rep::Peer, EventQueue*> clients;  // Those that neither end has closed.
   rep::Peer last_peer = 0;
@@ -57,6 +58,10 @@ class End final : public rep::Transport {
     std::erase_if(incoming(), [&](const QueuedEvent& queued) { return queued.event.peer == peer; });
   }
 
+  std::size_t max_packet_size(rep::Peer peer) override {
+    return hub_->max_packet_size ? hub_->max_packet_size() : Transport::max_packet_size(peer);
+  }
+
  private:
   EventQueue& incoming() { return peer_ == 0 ? hub_->host : own_; }
 
@@ -73,11 +78,13 @@ class End final : public rep::Transport {
 
 }  // namespace
 
-rep::Endpoint make_memory_transport() {
-  return rep::transport_endpoint("wire", [hub = std::make_shared<Hub>()](const auto& options, auto& transport) {
+rep::Endpoint make_memory_transport(std::function<std::size_t()> max_packet_size) {
+  const auto hub = std::make_shared<Hub>();
+  hub->max_packet_size = std::move(max_packet_size);
+  return rep::transport_endpoint("wire", [hub](const auto& options, auto& transport) {
     transport = std::make_unique<End>(hub, options.listen);
     return rep::Error();
   });
 }
 
-}  // namespace soak
+}  // namespace support
