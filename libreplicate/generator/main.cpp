@@ -199,6 +199,16 @@ void note_unplaced(const impl::Schema& schema) {
   }
 }
 
+// Otherwise the game would learn of this limit only when it connects.
+void note_too_aligned_for_webassembly(const impl::Schema& schema) {
+  constexpr std::uint32_t kMostAlignment = 8;
+  for (const auto& structure : schema.structs) {
+    if (structure->alignment <= kMostAlignment) continue;
+    fmt::print(stderr, "replicate-gen: note: a JavaScript client will refuse {}; lower `force_align` to {}\n",
+               structure->name, kMostAlignment);
+  }
+}
+
 struct GeneratedFile {
   std::string_view extension;
   std::string text;
@@ -244,6 +254,7 @@ int generate(const Options& options) {
   std::vector<GeneratedFile> files;
   if (const impl::Error error = write_code(options, loaded, accepted, files)) return report(error);
   note_unplaced(*loaded.model);
+  if (options.typescript) note_too_aligned_for_webassembly(*loaded.model);
   const auto destination = [&](const GeneratedFile& file) {
     return path_of(options.output) / path_of(options.files.front()).stem().concat(file.extension);
   };

@@ -40,6 +40,11 @@ class TypeScript(EndToEnd):
         self.assertEqual(breaking.wait(), 1, breaking)
         self.assertIn("would break", breaking.err)
 
+    def test_a_struct_that_webassembly_cannot_align_is_pointed_out(self):
+        process = self.start_generator(GAME + "struct Fine (force_align: 8) { x: int; }\n"
+                                       "struct Wide (force_align: 16) { x: int; }")
+        self.assert_fails(process, 0, "note: a JavaScript client will refuse sea.Wide; lower `force_align` to 8")
+
     def test_mistakes_write_nothing(self):
         self.assert_fails(self.start_generator(GAME, "--csharp"), 2, "run once for each")
         self.assert_fails(self.start_generator(GAME, "--namespace", "sea"), 2, "remove --namespace")

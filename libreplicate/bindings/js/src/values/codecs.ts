@@ -58,7 +58,7 @@ export class CodecBuilder {
   }
 
   /** Takes the shape's variables off `rest`. */
-  #codec(shape: Shape, layout: Layout, rest: Variable[]): Codec {
+  #codec(shape: Shape, layout: Layout, rest: Variable[], isMember = false): Codec {
     const module = this.#module;
     const next = () => rest.pop() ?? mismatch();
     const inner = (part: Shape) => this.#codec(part, layout, rest);
@@ -69,11 +69,12 @@ export class CodecBuilder {
         return recordCodec(Object.keys(definition.fields), Object.values(definition.fields).map(inner));
       }
       const names = definition.members.map(([name]) => name);
-      return unionCodec(module, names, definition.members.map(([, member]) => inner(member)), next().offset);
+      const members = definition.members.map(([, member]) => this.#codec(member, layout, rest, true));
+      return unionCodec(module, names, members, next().offset);
     }
     if ("optional" in shape) return optionalCodec(module, inner(shape.optional), next().offset);
     if ("array" in shape) return arrayCodec(Array.from({ length: shape.length }, () => inner(shape.array)));
-    return this.#container(next(), shape.elements);
+    return this.#container(next(), shape.elements, isMember);
   }
 
   #leaf(variable: Variable, layout: Layout): Codec {
@@ -82,11 +83,11 @@ export class CodecBuilder {
     return scalarCodec(this.#module, variable, layout.defaults, this.enumeration(variable.enumeration));
   }
 
-  #container(variable: Variable, elements: Shape): Codec {
+  #container(variable: Variable, elements: Shape, isMember: boolean): Codec {
     const element = this.struct(variable.element || mismatch(), elements);
     const key = element.layout.variables[variable.key];
     if (key) return mapCodec(this.#module, variable, element, this.#leaf(key, element.layout));
-    const codec = variable.coding === Coding.Vector ? vectorCodec : variable.boxed ? boxCodec : listCodec;
-    return codec(this.#module, variable, element);
+    if (variable.boxed) return boxCodec(this.#module, variable, element, isMember);
+    return (variable.coding === Coding.Vector ? vectorCodec : listCodec)(this.#module, variable, element);
   }
 }

@@ -105,12 +105,14 @@ export function listCodec(module: Module, variable: Variable, entry: Struct): Co
   };
 }
 
-export function boxCodec(module: Module, variable: Variable, entry: Struct): Codec {
+/** An empty box is null, unless it is a union's member. There the library takes it for the table's defaults. */
+export function boxCodec(module: Module, variable: Variable, entry: Struct, isMember: boolean): Codec {
   const { offset } = variable;
+  const empty = () => (isMember ? entry.codec.read(entry.layout.defaults) : null);
   return {
-    read: (base) => readEntries(module, base + offset, entry.codec.read)[0] ?? null,
+    read: (base) => readEntries(module, base + offset, entry.codec.read)[0] ?? empty(),
     write(base, value, writer) {
-      addEntries(variable, entry, value === null ? 0 : 1, writer, () => {
+      addEntries(variable, entry, value === null && !isMember ? 0 : 1, writer, () => {
         entry.codec.write(module._rep_collection_insert(base + offset, entry.layout.handle, 0), value, writer);
       });
     },
