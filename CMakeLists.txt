@@ -16,7 +16,7 @@ option(REPLICATE_BUILD_PROGRAMS "Build the server and the client tool" ${PROJECT
 option(REPLICATE_BUILD_EXAMPLES "Build the examples too. Needs the programs" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_BUILD_TESTS "Build the tests and benchmarks" ${tests_by_default})
 option(REPLICATE_ENET "Build the UDP transport, which needs ENet. Turn it off if the game brings its own" ON)
-option(REPLICATE_WEB "Build replicate::web, for WebTransport and WebSocket, if the libraries that it needs are there" ON)
+option(REPLICATE_WEB "Build replicate::web, for WebTransport and WebSocket, if it can be" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_INSTALL "Add the rules to install" ${PROJECT_IS_TOP_LEVEL})
 option(REPLICATE_WERROR "Treat warnings as errors" OFF)
 option(REPLICATE_FUZZ "Instrument the library for libFuzzer, and build the fuzzers. Needs Clang and a sanitizer" OFF)

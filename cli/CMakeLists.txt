@@ -20,3 +20,9 @@ endif()
 # this copy comes after the library on the link line, so the linker takes it only if the program still lacks one.
 add_library(replicate_cli_json STATIC $<TARGET_OBJECTS:replicate_boost_json>)
 target_link_libraries(replicate_cli PRIVATE replicate_cli_json)
+
+# Only the programs that open connections link this, since it brings in replicate::web and what that needs.
+add_library(replicate_cli_endpoints STATIC endpoints.cpp)
+target_include_directories(replicate_cli_endpoints PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(replicate_cli_endpoints PUBLIC replicate::headers PRIVATE $<TARGET_NAME_IF_EXISTS:replicate::web>)
+target_compile_definitions(replicate_cli_endpoints PRIVATE REPLICATE_HAS_WEB=$<TARGET_EXISTS:replicate::web>)

@@ -6,4 +6,4 @@ target_link_libraries(replicate_bots PUBLIC replicate::replicate)
 add_executable(replicate-client
   compare.cpp json_text.cpp main.cpp options.cpp play.cpp run.cpp session.cpp totals.cpp watcher.cpp)
 target_link_libraries(replicate-client PRIVATE
-  replicate_bots replicate_cli replicate_boost_json replicate::replicate cubes_net)
+  replicate_bots replicate_cli replicate_cli_endpoints replicate_boost_json replicate::replicate cubes_net)

@@ -13,11 +13,13 @@ using namespace std::chrono_literals;
 
 constexpr const char* kWatchUsage = R"(Usage: replicate-client watch ADDR:PORT [OPTIONS]
 
-Joins as an ordinary client and prints what it is sent, until the server closes.)";
+Joins as an ordinary client and prints what it is sent, until the server closes.
+The address is for UDP, unless it has webtransport://, wss:// or ws:// in front.)";
 
 constexpr const char* kBotsUsage = R"(Usage: replicate-client bots ADDR:PORT [OPTIONS]
 
 Joins with clients that send valid random inputs, requests and commands, until the server closes.
+The address is for UDP, unless it has webtransport://, wss:// or ws:// in front.
 Live figures go to standard error.)";
 
 // Each bot has a socket, and so a port, of its own.
@@ -35,6 +37,7 @@ std::optional<Options> read_options(Command command, cli::Arguments arguments) {
   std::optional<Time> latency;
   std::optional<Time> jitter;
   cli::KeyOptions keys;
+  cli::WebOptions web;
 
   cli::CommandLine line(kProgram, bots ? kBotsUsage : kWatchUsage);
   line.operand("the server's ADDR:PORT", options.address);
@@ -47,6 +50,10 @@ std::optional<Options> read_options(Command command, cli::Arguments arguments) {
   line.text({"server-key", "KEY", "join only the server with this public key; or a file that holds it"},
             keys.server_key);
   line.flag("plain", "do not encrypt, for a server that was started with --plain", keys.plain);
+  line.texts({"certificate-hash", "HASH", "accept only a certificate with this SHA-256; may be repeated"},
+             web.certificate_hashes);
+  line.text({"certificate-authority", "FILE", "trust the PEM authorities in here, and not the system's"},
+            web.authority);
   line.text({"build-id", "TEXT", "the build id, for a server that asks for one"}, options.build_id);
   line.text({"hello", "JSON", "the game's hello (default: a valid random one)"}, options.hello);
   line.text({"token", "TOKEN", "the connect token, for a server that asks for one"}, tokens.token);
@@ -59,7 +66,7 @@ std::optional<Options> read_options(Command command, cli::Arguments arguments) {
   line.flag("json", "end standard output with a line of JSON totals", options.json);
   if (!line.parse(arguments)) return std::nullopt;
 
-  options.encryption = cli::read_keys(keys);
+  options.endpoint_at = cli::endpoint_maker(cli::read_keys(keys), web);
   options.count = count.value_or(options.count);
   options.seed = seed.value_or(options.seed);
   options.latency = latency.value_or(0s);

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <replicate/encryption.h>
-
+#include "cli/endpoints.h"
 #include "cli/process.h"
 
 namespace replicate::client {
@@ -19,7 +18,7 @@ enum class Command { Watch, Bots };
 struct Options {
   Command command = Command::Watch;
   std::string address;
-  Encryption encryption;
+  cli::MakeEndpoint endpoint_at;  // It has the keys and the trusted certificates.
   std::vector<std::string> schemas;
   std::vector<std::string> include_dirs;
   std::optional<std::string> build_id;

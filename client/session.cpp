@@ -1,7 +1,5 @@
 #include "client/session.h"
 
-#include <replicate/udp.h>
-
 #include "cli/log.h"
 
 namespace replicate::client {
@@ -16,7 +14,7 @@ Session::Session(const Schema& schema, const Options& options, std::uint64_t see
 }
 
 void Session::connect(const void* hello) {
-  const Endpoint server = udp(options_.address, options_.encryption);
+  const Endpoint server = options_.endpoint_at(options_.address);
   const Endpoint route = link_ ? link_->to(server) : server;
   rep_client_connect(client_.handle(), route.handle(), hello);
 }

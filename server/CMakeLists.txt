@@ -2,15 +2,16 @@ add_subdirectory(http)
 add_subdirectory(inspector)
 
 add_executable(replicate-server
-  config_overrides.cpp controls.cpp game.cpp game_module.cpp main.cpp options.cpp record.cpp saver.cpp tick_loop.cpp
+  config_overrides.cpp controls.cpp game.cpp game_module.cpp listeners.cpp main.cpp options.cpp record.cpp saver.cpp
+  tick_loop.cpp
   agones/allocation.cpp agones/lifecycle.cpp agones/messages.cpp agones/player_counter.cpp agones/reporter.cpp
   agones/sidecar.cpp
   commands/keygen.cpp commands/serve.cpp commands/token.cpp
   monitoring/metrics.cpp monitoring/server_stats.cpp monitoring/status_log.cpp monitoring/tick_percentiles.cpp
   process/fatal.cpp process/log_queue.cpp process/system_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp)
 add_executable(replicate::server ALIAS replicate-server)
-target_link_libraries(replicate-server PRIVATE replicate_cli Boost::headers ${CMAKE_DL_LIBS} replicate_http
-  replicate_inspector Threads::Threads)
+target_link_libraries(replicate-server PRIVATE replicate_cli replicate_cli_endpoints Boost::headers ${CMAKE_DL_LIBS}
+  replicate_http replicate_inspector Threads::Threads)
 
 if(BUILD_SHARED_LIBS)
   # The shared library hides its own copy of Boost.JSON.
@@ -19,6 +20,8 @@ else()
   # A module may call any function of the library, including those that the server itself does not.
   target_link_libraries(replicate-server PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,replicate::replicate>)
   set_target_properties(replicate-server PROPERTIES ENABLE_EXPORTS ON)
+  # replicate::web links the library too, in the ordinary way.
+  set_property(TARGET replicate-server PROPERTY LINK_LIBRARY_OVERRIDE_replicate WHOLE_ARCHIVE)
   if(WIN32)
     target_sources(replicate-server PRIVATE ${PROJECT_BINARY_DIR}/libreplicate/exports.def)
   endif()

@@ -56,9 +56,18 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   Options options;
   cli::CommandLine line(kProgram, kUsage);
   line.text({"game", "MODULE", "the game module to load (default: Cubes)"}, options.game);
-  line.texts({"listen", "ADDR:PORT",
-              fmt::format("where to listen; port 0 picks one; repeatable (default: {})", kDefaultAddress)},
-             options.listen);
+  line.texts(
+      {"listen", "ADDR:PORT",
+       fmt::format("where to listen, by UDP or with webtransport://, wss:// or ws:// in front; port 0 picks one; "
+                   "repeatable (default: {})",
+                   kDefaultAddress)},
+      options.listen);
+  line.text({"certificate", "FILE", "the PEM chain for webtransport:// and wss:// (default: a self-signed one)"},
+            options.web.certificate);
+  line.text({"certificate-key", "FILE", "that certificate's PEM key (default: the one in --certificate)"},
+            options.web.certificate_key);
+  line.texts({"origin", "ORIGIN", "admit only pages from here, as in https://game.example; repeatable (default: any)"},
+             options.web.origins);
   line.text({"key", "FILE", "the secret key, made by keygen (default: a new one for this run)"}, options.keys.key);
   line.flag("plain", "do not encrypt; clients must ask for the same", options.keys.plain);
   line.count({"threads", "N", "threads for replication and sockets (default: 1)"}, options.threads, 1, kMostThreads);
@@ -97,6 +106,8 @@ std::optional<Options> read_options(cli::Arguments arguments) {
   if (!line.parse(arguments)) return std::nullopt;
   if (options.listen.empty() && kHasUdp) options.listen = {kDefaultAddress};
   if (options.save_every && !options.save) throw cli::UsageError("--save-every needs --save");
+  if (options.web.certificate_key && !options.web.certificate)
+    throw cli::UsageError("--certificate-key needs --certificate");
   if (options.record && options.record->empty()) throw cli::UsageError("--record needs a file's name");
   check_files_differ(options);
   return options;

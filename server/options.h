@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/endpoints.h"
 #include "cli/key_file.h"
 #include "cli/process.h"
 #include "server/config_overrides.h"
@@ -18,6 +19,7 @@ struct Options {
   std::optional<std::string> game;
   std::vector<std::string> listen;  // It is empty only in a build without ENet.
   cli::KeyOptions keys;
+  cli::WebOptions web;
   std::optional<std::uint64_t> threads;
   std::optional<std::string> build_id;
   std::vector<std::string> accepted_schemas;

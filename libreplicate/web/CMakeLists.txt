@@ -24,7 +24,8 @@ add_subdirectory(webtransport)
 
 add_library(replicate_web)
 add_library(replicate::web ALIAS replicate_web)
-target_include_directories(replicate_web INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+# A game module links only replicate::headers, and calls the server's copy of this library too.
+target_include_directories(replicate_headers INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(replicate_web PUBLIC replicate
   PRIVATE $<BUILD_INTERFACE:replicate_web_parts> $<INSTALL_INTERFACE:WebLibraries::WebLibraries>)
 set_target_properties(replicate_web PROPERTIES

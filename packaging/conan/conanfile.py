@@ -75,7 +75,7 @@ class Replicate(ConanFile):  # type: ignore[misc]  # Conan has no type annotatio
         toolchain = CMakeToolchain(self)
         toolchain.cache_variables.update(
             REPLICATE_ENET=self.has("with_enet"), REPLICATE_BUILD_PROGRAMS=self.has("programs"),
-            REPLICATE_BUILD_EXAMPLES=False, REPLICATE_BUILD_TESTS=False)
+            REPLICATE_BUILD_EXAMPLES=False, REPLICATE_BUILD_TESTS=False, REPLICATE_WEB=False)
         if cross_building(self) and self.has("programs"):
             programs = Path(self.dependencies.build["replicate"].cpp_info.bindir)
             toolchain.cache_variables["REPLICATE_GENERATOR"] = next(programs.glob("replicate-gen*")).as_posix()

@@ -1,6 +1,5 @@
 #include "server/commands/serve.h"
 
-#include <algorithm>
 #include <exception>
 #include <memory>
 #include <span>
@@ -12,7 +11,6 @@
 #include <replicate/host.h>
 #include <replicate/thread_pool.h>
 #include <replicate/token.h>
-#include <replicate/udp.h>
 
 #include "cli/dump_file.h"
 #include "cli/log.h"
@@ -22,6 +20,7 @@
 #include "server/game_module.h"
 #include "server/http/server.h"
 #include "server/inspector/service.h"
+#include "server/listeners.h"
 #include "server/monitoring/metrics.h"
 #include "server/monitoring/status_log.h"
 #include "server/options.h"
@@ -72,18 +71,6 @@ void require_tokens(Host& host, const std::optional<std::string>& key_file,
   if (error) throw std::runtime_error(fmt::format("cannot use {}: {}", path, error.message()));
 }
 
-// Returns the addresses as they were bound, with the ports that the system chose.
-std::vector<std::string> listen(Host& host, std::span<const std::string> addresses, const Encryption& encryption) {
-  std::vector<std::string> bound;
-  for (const std::string& address : addresses) {
-    const Error error = host.listen(udp(address, encryption));
-    if (error.code() == Code::Invalid) throw cli::UsageError(error.message());
-    if (error) throw std::runtime_error(error.message());
-    bound.emplace_back(host.address());
-  }
-  return bound;
-}
-
 void log_key(const Encryption& encryption, const cli::KeyOptions& options) {
   if (!encryption.key) return cli::log("traffic is not encrypted", REP_LOG_WARNING);
   cli::log(fmt::format("{} is {}", options.key ? "the key" : "this run's key", key_text(public_key(*encryption.key))));
@@ -93,13 +80,7 @@ void log_startup(std::span<const std::string> addresses, const GameModule& modul
   cli::log(fmt::format("{} {} is running {}", kProgram, version(), module.path()));
   for (const Schema& older : schema.accepted())
     cli::log(fmt::format("accepting clients that have the older schema {:016x}", older.fingerprint()));
-  for (const std::string& address : addresses) cli::log(fmt::format("listening on {}", address));
-  if (addresses.empty()) {
-    cli::log("nobody can join, because this server was built without ENet and has no UDP", REP_LOG_WARNING);
-  } else if (std::ranges::all_of(addresses, [](const std::string& address) { return address.starts_with("127."); })) {
-    cli::log(fmt::format("only this machine can join; to let others in, use --listen 0.0.0.0{}",
-                         addresses.front().substr(addresses.front().rfind(':'))));
-  }
+  log_listeners(addresses);
 }
 
 void write_dump(World world, const Schema& schema, cli::DumpFile& dump) {
@@ -148,7 +129,7 @@ void serve(const Options& options) {
   std::optional<Saver> saver;
   if (options.save) saver.emplace(host, *options.save, options.save_every);
   require_tokens(host, options.token_key, options.token_audience);
-  const std::vector<std::string> addresses = listen(host, options.listen, encryption);
+  const std::vector<std::string> addresses = listen(host, options, encryption);
   http::Server web(options.http);
 
   Controls controls(host);

@@ -6,7 +6,8 @@
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
       g++ cmake ninja-build libboost1.81-dev libboost-program-options1.81-dev libenet-dev libflatbuffers-dev \
-      flatbuffers-compiler flatbuffers-compiler-dev libfmt-dev libsodium-dev \
+      flatbuffers-compiler flatbuffers-compiler-dev libfmt-dev libsodium-dev libgnutls28-dev libnghttp3-dev \
+      libngtcp2-dev libngtcp2-crypto-gnutls-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /src
 RUN cmake -S /src -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DREPLICATE_BUILD_TESTS=OFF \
@@ -20,7 +21,8 @@ COPY --from=build /staged/usr/local/lib/replicate/cubes_game.so /
 
 FROM debian:12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \
-      libboost-program-options1.81.0 libenet7 libflatbuffers2 libfmt9 libsodium23 \
+      libboost-program-options1.81.0 libenet7 libflatbuffers2 libfmt9 libsodium23 libgnutls30 libnghttp3-3 \
+      libngtcp2-9 libngtcp2-crypto-gnutls2 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /staged/usr/local/bin/replicate-server /usr/local/bin/
 COPY --from=build /staged/usr/local/lib/ /usr/local/lib/

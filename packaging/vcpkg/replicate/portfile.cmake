@@ -11,7 +11,7 @@ endif()
 # The programs find the library and the default game by relative paths, so they are installed straight to where vcpkg
 # keeps tools. Only their release builds are kept.
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}"
-  OPTIONS ${options} -DREPLICATE_BUILD_EXAMPLES=OFF -DREPLICATE_BUILD_TESTS=OFF
+  OPTIONS ${options} -DREPLICATE_BUILD_EXAMPLES=OFF -DREPLICATE_BUILD_TESTS=OFF -DREPLICATE_WEB=OFF
   OPTIONS_RELEASE -DCMAKE_INSTALL_BINDIR=tools/replicate)
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH lib/cmake/replicate)
