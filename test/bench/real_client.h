@@ -18,6 +18,8 @@ class RealClient {
   RealClient(const replicate::Schema& schema, const replicate::Endpoint& host, std::uint64_t seed);
   RealClient(const RealClient&) = delete;
 
+  // For a client whose packets already cross a network with delays.
+  void simulate_nothing() { link_.set({}); }
   void set_loss(double loss);
   // Throws if it has been disconnected.
   void frame(replicate::Time now);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "bench/sockets/load.h"
+#include "bench/sockets/lossy_line.h"
 #include "bench/sockets/server.h"
 #include "cli/command_line.h"
 #include "cli/system.h"
@@ -21,7 +22,8 @@ using namespace std::chrono_literals;
 constexpr const char* kProgram = "replicate-bench-sockets";
 constexpr const char* kUsage = R"(Usage: replicate-bench-sockets [OPTIONS]
 
-Serves the world scene at 30 Hz over loopback UDP, to clients in a second process that have a socket each.
+Serves a scene at 30 Hz over loopback, to clients in a second process that have a socket each.
+With --loss or --latency, real IP packets are lost and delayed in a network namespace, and staleness is measured.
 Exit status: 0 if nobody is dropped and the sampled clients end up with the host's state, 1 if not, 2 for wrong usage.)";
 
 constexpr std::uint32_t kIdleClients = 5000;
@@ -38,29 +40,54 @@ void make_room_for_sockets(std::uint32_t clients) {
 }
 
 void print_text(const Plan& plan, const Results& results) {
-  fmt::print("{}: {} clients over {} UDP, {} objects, {} thread(s)\n", plan.scene.name, plan.scene.clients,
-             plan.plain ? "plain" : "encrypted", plan.scene.objects, plan.threads);
+  fmt::print("{}: {} clients over {} {}, {} objects, {} thread(s)\n", plan.scene.name, plan.scene.clients,
+             plan.encryption.plain ? "plain" : "encrypted", plan.transport, plan.scene.objects, plan.threads);
   fmt::print("  {} of {} ticks held, {} clients dropped, {} packets lost, {} mismatches\n", results.ticks_held,
              results.ticks_due, results.load_results.dropped, results.lost_packets, results.load_results.mismatches);
   fmt::print("  {:.2f} ms a tick (p99 {:.2f}); on average game {:.2f}, replication {:.2f}, sockets {:.2f}\n",
              results.ms_p50, results.ms_p99, results.game_ms, results.replication_ms, results.sockets_ms);
   fmt::print("  {:.2f} ms of CPU a tick, {:.1f} bytes a client a tick; the clients took {:.2f} cores\n", results.cpu_ms,
              results.bytes_per_client_tick, results.load_results.cores);
+  if (!plan.has_lossy_line()) return;
+  fmt::print("  staleness {:.2f} ms on average and {:.0f} ms at worst; round trip {:.0f} ms\n",
+             results.load_results.stale_mean_ms, results.load_results.stale_worst_ms,
+             results.load_results.round_trip_ms);
 }
 
 void print_json(const Plan& plan, const Results& results) {
   fmt::print(R"({{"scene":"{}","clients":{},"threads":{},"ticks_due":{},"ticks_held":{},"dropped":{},)"
              R"("lost_packets":{},"mismatches":{},"tick_ms_p50":{:.3f},"tick_ms_p99":{:.3f},"game_ms":{:.3f},)"
              R"("replication_ms":{:.3f},"sockets_ms":{:.3f},"cpu_ms":{:.3f},"bytes_per_client_tick":{:.1f},)"
-             R"("load_cores":{:.2f}}})"
+             R"("load_cores":{:.2f},"transport":"{}","stale_mean_ms":{:.3f},"stale_worst_ms":{:.1f},)"
+             R"("round_trip_ms":{:.1f}}})"
              "\n",
              plan.scene.name, plan.scene.clients, plan.threads, results.ticks_due, results.ticks_held,
              results.load_results.dropped, results.lost_packets, results.load_results.mismatches, results.ms_p50,
              results.ms_p99, results.game_ms, results.replication_ms, results.sockets_ms, results.cpu_ms,
-             results.bytes_per_client_tick, results.load_results.cores);
+             results.bytes_per_client_tick, results.load_results.cores, plan.transport,
+             results.load_results.stale_mean_ms, results.load_results.stale_worst_ms,
+             results.load_results.round_trip_ms);
+}
+
+Scene scene_named(const std::string& name) {
+  const auto* scene = std::ranges::find(kScenes, name, &Scene::name);
+  if (scene == kScenes.end()) throw cli::UsageError("--scene needs match, royale, world or crowd");
+  return *scene;
+}
+
+replicate::Encryption encryption_for(const std::string& transport, bool plain) {
+  if (plain && transport != "udp" && transport != "ws") throw cli::UsageError("--plain needs the transport udp or ws");
+  if (plain) return {.plain = true};
+  const replicate::SecretKey key = replicate::generate_key();
+  return {.key = key, .server_key = replicate::public_key(key)};
 }
 
 int measure(cli::Arguments arguments) {
+  Plan plan;
+  std::optional<std::string> transport;
+  std::optional<std::string> scene;
+  std::optional<std::uint64_t> sample;
+  std::optional<replicate::Time> latency;
   std::optional<std::uint64_t> clients;
   std::optional<replicate::Time> length;
   std::optional<std::uint64_t> threads;
@@ -69,8 +96,13 @@ int measure(cli::Arguments arguments) {
   bool plain = false;
   bool json = false;
   cli::CommandLine line(kProgram, kUsage);
-  line.count({"clients", "N", "in a world of the same size (default: 1000, or 5000 if idle)"}, clients, 1,
+  line.text({"transport", "NAME", "udp, webtransport, wss or ws (default: udp)"}, transport);
+  line.text({"scene", "NAME", "match, royale, world or crowd (default: world)"}, scene);
+  line.count({"clients", "N", "in a world of the same size (default: the scene's, or 5000 if idle)"}, clients, 1,
              kMostClients);
+  line.count({"sample", "N", "how many of the clients are real ones (default: 4)"}, sample, 1, kMostClients);
+  line.number({"loss", "P", "lose this share of IP packets each way, 0 to 1"}, plan.loss, 0, 1);
+  line.duration({"latency", "MS", "add this to the round trip"}, latency, 1ms, 1s);
   line.duration({"seconds", "S", "how long to measure (default: 60)"}, length, 1s, 24h);
   line.count({"threads", "N", "the server's, for replication and sockets (default: 1)"}, threads, 1, 256);
   line.count({"seed", "N", "for the workload (default: 1)"}, seed, 0, std::numeric_limits<std::uint64_t>::max());
@@ -79,13 +111,25 @@ int measure(cli::Arguments arguments) {
   line.flag("json", "print the results as a line of JSON", json);
   if (!line.parse(arguments)) return cli::kSuccess;
 
-  Plan plan{idle ? Scene{"idle", kIdleClients, 0, 0, 0, 0} : *std::ranges::find(kScenes, "world", &Scene::name),
-            seed.value_or(1), static_cast<std::uint32_t>(threads.value_or(1)), length.value_or(60s), plain};
+  plan.scene = idle ? Scene{"idle", kIdleClients, 0, 0, 0, 0} : scene_named(scene.value_or("world"));
+  plan.seed = seed.value_or(plan.seed);
+  plan.threads = static_cast<std::uint32_t>(threads.value_or(plan.threads));
+  plan.length = length.value_or(60s);
+  plan.transport = transport.value_or("udp");
+  plan.encryption = encryption_for(plan.transport, plain);
+  plan.real_clients = static_cast<std::uint32_t>(sample.value_or(plan.real_clients));
+  plan.latency = latency.value_or(0s);
   if (clients) plan.scene.clients = static_cast<std::uint32_t>(*clients);
+  if (!idle && plan.scene.clients > plan.scene.movers) {
+    throw cli::UsageError(fmt::format("this scene has avatars for {} clients", plan.scene.movers));
+  }
   make_room_for_sockets(plan.scene.clients);
 
+  std::optional<LossyLine> lossy_line;
+  if (plan.has_lossy_line()) lossy_line.emplace();
   const Pipe pipe;
   if (pipe.in_child()) {
+    if (lossy_line) lossy_line->start(plan.loss, plan.latency / 2, plan.seed);
     run_load(plan, pipe);
     return cli::kSuccess;
   }

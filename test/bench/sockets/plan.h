@@ -5,10 +5,12 @@
 #include <chrono>
 #include <cstdint>
 #include <ctime>
+#include <string>
 
 #include <replicate/base.h>
 
 #include "bench/scene.h"
+#include "cli/endpoints.h"
 
 namespace bench {
 
@@ -17,14 +19,23 @@ struct Plan {
   std::uint64_t seed = 1;
   std::uint32_t threads = 1;
   replicate::Time length{};
-  bool plain = false;
+  replicate::Encryption encryption;  // The clients pin the server's key, and so accept its certificate.
+  std::string transport;             // "udp", or the scheme of a URL.
+  std::uint32_t real_clients = 4;
+  double loss = 0;
+  replicate::Time latency{};  // For the round trip.
 
+  bool has_lossy_line() const { return loss != 0 || latency != replicate::Time{}; }
+  replicate::Endpoint endpoint(const std::string& host, const std::string& port) const {
+    return replicate::cli::endpoint_maker(encryption)((transport == "udp" ? "" : transport + "://") + host + ":" +
+                                                      port);
+  }
   bool idle() const { return scene.objects == 0; }
 };
 
-// The server first sends its address, and then each phase as it begins.
+// The server first sends its port, and then each phase as it begins.
 enum class Phase : std::uint8_t {
-  Measuring,
+  Measuring,  // The time of the server's next tick follows this one.
   Resting,
   // The bodies, their ids and the avatars' connections follow this one. The load answers with its LoadResults, and
   // ends.
@@ -35,6 +46,10 @@ struct LoadResults {
   std::uint64_t mismatches = 0;
   std::uint32_t dropped = 0;
   double cores = 0;  // The load's CPU time over the time measured.
+  // These three are of the real clients, and are measured only on a lossy line.
+  double stale_mean_ms = 0;
+  double stale_worst_ms = 0;
+  double round_trip_ms = 0;
 };
 
 // The CPU time of all of this process's threads.

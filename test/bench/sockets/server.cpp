@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 #include <replicate/host.h>
 #include <replicate/thread_pool.h>
-#include <replicate/udp.h>
 
+#include "bench/sockets/lossy_line.h"
 #include "bench/sockets/timed_link.h"
 #include "bench/things.h"
 #include "cli/log.h"
@@ -53,10 +53,11 @@ class Server {
                               .log = cli::log_sink(),
                               .executor = pool_.executor()}) {
     for (const Body& body : workload_.bodies()) ids_.push_back(world_.spawn(thing_of(body)));
-    if (const rep::Error error = host_.listen(timed(rep::udp("127.0.0.1:0", {.plain = plan.plain}), tally_.sockets))) {
+    const rep::Endpoint endpoint = plan.endpoint(plan.has_lossy_line() ? kNearAddress : "127.0.0.1", "0");
+    if (const rep::Error error = host_.listen(timed(endpoint, tally_.sockets))) {
       throw std::runtime_error(error.message());
     }
-    load_.write_list(host_.address());
+    load_.write_list(host_.address().substr(host_.address().rfind(':') + 1));
   }
 
   void join() {
@@ -77,6 +78,7 @@ class Server {
     resting_ = false;
     run_for(plan_.idle() ? kQuiet : kWarmUp);
     load_.write(Phase::Measuring);
+    load_.write(host_.next_step_time());
     tally_ = {};
     const rep::HostStats before = host_.stats();
     const rep::Time cpu_before = cpu_time();

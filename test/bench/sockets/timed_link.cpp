@@ -40,6 +40,7 @@ class TimedLink final : public impl::Link {
   void close(impl::Peer peer, rep_code code) override { inner_->close(peer, code); }
   bool closing() const override { return inner_->closing(); }
   std::size_t backlog(impl::Peer peer) const override { return inner_->backlog(peer); }
+  std::size_t max_datagram(impl::Peer peer) const override { return inner_->max_datagram(peer); }
   std::string address(impl::Peer peer) const override { return inner_->address(peer); }
   std::string local_address() const override { return inner_->local_address(); }
   void add_counts(impl::LinkCounts& counts) const override { inner_->add_counts(counts); }
