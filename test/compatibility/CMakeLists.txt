@@ -46,6 +46,9 @@ foreach(release IN LISTS releases)
     READELF=${CMAKE_READELF}
     CLIENT_PYTHON=${python_for_clients}
     FLATC=$<TARGET_FILE:${flatc_target}>)
+  if(TARGET replicate::web)
+    list(APPEND environment REPLICATE_WEB_LIBRARY=$<TARGET_FILE:replicate::web>)
+  endif()
   # test_mixed.py needs the release's own programs, which only ./dev compat builds.
   replicate_add_python_tests(compatibility.${release} PER CLASS EXCLUDE mixed ENVIRONMENT ${environment})
 

@@ -43,13 +43,14 @@ def declaration_facts(text: str) -> Iterator[str]:
         raise ValueError(f"cannot describe `{text}`")
 
 
-def describe(include: Path) -> str:
-    includes = "".join(f'#include "{header}"\n' for header in sorted((include / "replicate/c").glob("*.h")))
+def describe(*folders: Path) -> str:
+    headers = [header for folder in folders for header in sorted((folder / "replicate/c").glob("*.h"))]
+    includes = "".join(f'#include "{header}"\n' for header in headers)
     # The facts are spelt as in C11: from C23 on, bool is no longer a macro for _Bool.
-    compiler = [os.environ["CC"], "-std=c11", f"-I{include}", "-xc", "-"]
+    compiler = [os.environ["CC"], "-std=c11", *(f"-I{folder}" for folder in folders), "-xc", "-"]
     expanded = subprocess.check_output([*compiler, "-E", "-dD"], input=includes, text=True)
     parts = re.split(r'^# \d+ "(.*)".*$', expanded, flags=re.MULTILINE)
-    ours = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if file.startswith(str(include)))
+    ours = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if file.startswith(tuple(map(str, folders))))
     code = " ".join(re.sub(r'(?m)^#.*|__attribute__\(\(visibility\("default"\)\)\)', "", ours).split())
     statements = []
     for name, value in re.findall(r'(?m)^#define (REP_\w+) ([\d("].*)', ours):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import abi
 from harness import BIN, SOURCE, EndToEnd
-from release import FROZEN, HERE, INCLUDE, MATCHES, RINGS
+from release import FROZEN, HERE, INCLUDES, MATCHES, RINGS
 from release import exported, fingerprints, lockstep_totals, options, output, serve, wire
 
 
@@ -22,7 +22,8 @@ def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
 
 
 def freeze_sdk(sdk: Path) -> None:
-    shutil.copytree(INCLUDE, sdk / "include")
+    for folder in INCLUDES:
+        shutil.copytree(folder, sdk / "include", dirs_exist_ok=True)
     shutil.copytree(SOURCE / "schemas", sdk / "schemas")
     shutil.copy(SOURCE / "examples/cubes/cubes.fbs", sdk)
     output(BIN / "replicate-gen", FROZEN / "game.fbs", "-o", sdk / "include")
@@ -40,7 +41,7 @@ def main() -> None:
     case.setUp()
     try:
         freeze_sdk(case.folder / "sdk")
-        (FROZEN / "abi.txt").write_text(abi.describe(INCLUDE))
+        (FROZEN / "abi.txt").write_text(abi.describe(*INCLUDES))
         save(HERE / "symbols.txt", exported())
         save(FROZEN / "options.txt", options())
         if not (FROZEN / "server.key").exists():

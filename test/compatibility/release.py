@@ -12,7 +12,9 @@ HERE = Path(__file__).resolve().parent
 FROZEN = HERE / RELEASE
 BUILT = Path(os.environ["REPLICATE_FROZEN"])
 SDK = BUILT / f"sdk_{RELEASE}"
-INCLUDE = SOURCE / "libreplicate" / "include"
+INCLUDES = [SOURCE / "libreplicate" / "include", SOURCE / "libreplicate" / "web" / "include"]
+# This is empty in a build without replicate::web.
+WEB_LIBRARY = os.environ.get("REPLICATE_WEB_LIBRARY", "")
 MATCHES = ["harbour-packed", "harbour-tables", "regatta-packed", "regatta-tables"]
 RINGS = ["ring-gathered", "ring-listed"]
 COMMANDS = ["replicate-server", "replicate-server keygen", "replicate-server token", "replicate-client",
@@ -40,7 +42,8 @@ def wire(session: str, side: str, sent: Path, *budget: int, level: int = 0) -> l
 
 
 def exported() -> list[str]:
-    listing = output(os.environ["NM"], "-D", "--defined-only", os.environ["REPLICATE_LIBRARY"])
+    libraries = filter(None, (os.environ["REPLICATE_LIBRARY"], WEB_LIBRARY))
+    listing = "".join(output(os.environ["NM"], "-D", "--defined-only", library) for library in libraries)
     return sorted(line.split()[-1] for line in listing.splitlines())
 
 

@@ -5,7 +5,7 @@ import os
 import abi
 import schemas
 from harness import SOURCE, EndToEnd
-from release import BUILT, FROZEN, HERE, INCLUDE, RELEASE, SDK
+from release import BUILT, FROZEN, HERE, INCLUDES, RELEASE, SDK, WEB_LIBRARY
 from release import called, exported, fingerprints, frozen, lockstep_totals, options, output, serve
 
 
@@ -48,14 +48,14 @@ class Binary(EndToEnd):
             self.skipTest("a static library has no table of exports, and no SONAME")
 
     def test_signatures_layouts_and_values_stay(self):
-        self.assertEqual(abi.breaks(self.old, abi.parse(abi.describe(INCLUDE))), [])
+        self.assertEqual(abi.breaks(self.old, abi.parse(abi.describe(*INCLUDES))), [])
 
     def test_the_library_exports_the_listed_functions_and_no_more(self):
         listed = (HERE / "symbols.txt").read_text().split()
         self.assertEqual([name for name in listed if not name.startswith("rep_")], [])
         self.assertEqual(self.functions - set(listed), set())
         self.need_shared_library()
-        self.assertEqual(exported(), sorted(listed))
+        self.assertEqual(exported(), sorted(name for name in listed if WEB_LIBRARY or not name.startswith("rep_web")))
 
     def test_the_library_keeps_the_name_that_old_programs_ask_for(self):
         self.need_shared_library()

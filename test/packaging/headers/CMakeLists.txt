@@ -1,18 +1,20 @@
 # Each public header compiles alone, and in the dialects that engines are built in.
 set(include ${PROJECT_SOURCE_DIR}/libreplicate/include)
-file(GLOB c_headers CONFIGURE_DEPENDS ${include}/replicate/c/*.h)
-file(GLOB cxx_headers CONFIGURE_DEPENDS ${include}/replicate/*.h)
+set(web_include ${PROJECT_SOURCE_DIR}/libreplicate/web/include)
+file(GLOB c_headers CONFIGURE_DEPENDS ${include}/replicate/c/*.h ${web_include}/replicate/c/*.h)
+file(GLOB cxx_headers CONFIGURE_DEPENDS ${include}/replicate/*.h ${web_include}/replicate/*.h)
 
 # The compiler takes each of its files apart from the others.
 function(add_header_test name headers)
   set(sources)
   foreach(header IN LISTS headers)
-    file(RELATIVE_PATH included ${include} ${header})
+    string(REGEX REPLACE ".*/include/" "" included ${header})
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${included}.use)
     file(CONFIGURE OUTPUT ${source} CONTENT "#include <${included}>\n#include <${included}>\n")
     list(APPEND sources ${source})
   endforeach()
-  add_test(NAME headers.${name} COMMAND ${ARGN} -fsyntax-only -Wall -Wextra -pedantic -Werror -I${include} ${sources})
+  add_test(NAME headers.${name} COMMAND ${ARGN} -fsyntax-only -Wall -Wextra -pedantic -Werror -I${include}
+    -I${web_include} ${sources})
   set_tests_properties(headers.${name} PROPERTIES LABELS long TIMEOUT 600)
 endfunction()
 
