@@ -57,7 +57,8 @@ export function arrayCodec(elements: Codec[]): Codec {
 /** `selector` is the offset of the bool that says whether the value is there. */
 export function optionalCodec(module: Module, inner: Codec, selector: number): Codec {
   return {
-    read: (base) => (module.view.getUint8(base + selector) ? inner.read(base) : null),
+    // Only a reference can be there and yet be null. As 0n it is written back as it was.
+    read: (base) => (module.view.getUint8(base + selector) ? (inner.read(base) ?? 0n) : null),
     write(base, value, writer) {
       if (value === null) return;
       module.view.setUint8(base + selector, 1);
