@@ -48,7 +48,7 @@ double ReplicationSession::shown_time() const {
 }
 
 bool ReplicationSession::next_step(Time now, rep_step& step) {
-  frames_without_steps_ = 0;
+  if (std::exchange(frames_without_steps_, 0) == kLeftOffStepping) input_clock_.restart_after_break(now);
   end_step(now);
   const float dt = paused ? 0 : 1 / static_cast<float>(tick_rate_);
   if (replicas_->next_replay(replayed_)) {

@@ -23,6 +23,10 @@ void InputClock::observe(const StateHeader& header) {
   step_length_ = static_cast<Time>(static_cast<double>(period_) * (1 - speed_up));
 }
 
+void InputClock::restart_after_break(Time now) {
+  if (next_at_ < now - kSecond) next_at_ = now;
+}
+
 bool InputClock::take_step(Time now) {
   if (!is_due(now)) return false;
   next_at_ = std::max(next_at_, now - kMostStepsBehind) + step_length_;

@@ -21,6 +21,8 @@ class InputClock {
 
   void observe(const StateHeader& header);
   bool is_due(Time now) const { return next_at_ <= now; }
+  // For a game that steps again after leaving off. If that was over a second ago, none of the missed steps is made up.
+  void restart_after_break(Time now);
   // Returns true if a step is due, and counts it as taken.
   bool take_step(Time now);
   // How much of the time from the last step to the next has passed, from 0 to 1.
