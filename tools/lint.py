@@ -9,6 +9,7 @@ from lint_csharp import check_csharp
 from tidy import BUILD, ROOT, output_of, tidy
 
 JS_TOOLS = ROOT / "tools" / "js"
+JS_PACKAGE = ROOT / "libreplicate" / "bindings" / "js"
 NODE_BIN = JS_TOOLS / "node_modules" / ".bin"
 
 
@@ -33,11 +34,12 @@ def check(command: list[str], files: list[Path]) -> bool:
 
 
 def check_types(scripts: list[Path]) -> bool:
-    """JavaScript's types cross files, so tsc takes all that tsconfig.json names."""
-    if not scripts:
-        return True
-    print("tsc: checking all JavaScript", flush=True)
-    return subprocess.run([NODE_BIN / "tsc", "--project", JS_TOOLS], cwd=ROOT).returncode == 0
+    """Types cross files, so tsc takes all that a project's tsconfig.json names."""
+    passed = True
+    for project in sorted({JS_PACKAGE if path.is_relative_to(JS_PACKAGE) else JS_TOOLS for path in scripts}):
+        print(f"tsc: checking {project.relative_to(ROOT)}/tsconfig.json", flush=True)
+        passed &= subprocess.run([NODE_BIN / "tsc", "--noEmit", "--project", project], cwd=ROOT).returncode == 0
+    return passed
 
 
 def has_no_conflict_markers(files: list[Path]) -> bool:
@@ -55,7 +57,7 @@ def main(names: list[str]) -> int:
             return 2
     native = [path for path in files if path.suffix in {".c", ".cpp", ".h"}]
     python = [path for path in files if path.suffix == ".py"]
-    scripts = [path for path in files if path.suffix in {".js", ".mjs"}]
+    scripts = [path for path in files if path.suffix in {".js", ".mjs", ".ts"}]
     tests = [path for path in python if path.is_relative_to(ROOT / "test")]
     mypy = ["mypy", f"--cache-dir={BUILD / 'mypy'}", "--ignore-missing-imports", "--no-error-summary"]
     results = [
