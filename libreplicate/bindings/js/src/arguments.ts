@@ -33,7 +33,7 @@ export function inRange(lowest: number, highest: number): Check {
   };
 }
 
-/** Checks each option that is set, and that none is misspelt. Returns a copy, so that no getter can change one later. */
+/** Checks each option that is set, and that none is misspelt. Returns a copy, so that they cannot change afterwards. */
 export function checkOptions<Options extends object>(
   options: Options,
   what: string,

@@ -10,7 +10,7 @@ export type NameOf<T extends TableMap, Kind> = {
 
 type ObjectName<T extends TableMap> = NameOf<T, "object">;
 type InputOf<T extends TableMap, Name extends keyof T> = T[Name] extends { input: infer Input } ? Input : never;
-type ReasonOf<T extends TableMap, Name extends keyof T> = T[Name] extends { refusal: infer Reason } ? Reason : undefined;
+type ReasonOf<T extends TableMap, Name extends keyof T> = T[Name] extends { refusal: infer Enum } ? Enum : undefined;
 
 /** Looks up objects on one timeline. Each result is a copy, which the game may keep. */
 export interface Timeline<T extends TableMap> {
@@ -80,7 +80,10 @@ export interface Client<T extends TableMap = TableMap> {
   update(): void;
 
   /** Each of these adds a listener, and returns a function that removes it. */
-  on<Notice extends keyof ClientNotices>(notice: Notice, listener: (...args: ClientNotices[Notice]) => void): () => void;
+  on<Notice extends keyof ClientNotices>(
+    notice: Notice,
+    listener: (...args: ClientNotices[Notice]) => void,
+  ): () => void;
   on<Notice extends keyof ObjectNotices<string, object>, Name extends ObjectName<T>>(
     notice: Notice,
     table: Name,

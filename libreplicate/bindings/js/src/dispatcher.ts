@@ -1,31 +1,14 @@
 // Takes the notices of the C client in each frame, and turns them into calls of listeners and settled promises.
+import { enums } from "./enums.js";
 import { codeName, ReplicateError } from "./errors.js";
 import type { Pointer } from "./exports.js";
 import type { Listener, Listeners } from "./listeners.js";
 import type { NativeClient } from "./native_client.js";
 import type { Outcome } from "./notices.js";
 import { LATEST, type Replicas, SHOWN } from "./replicas.js";
+import { StaleEffects } from "./stale_effects.js";
 import { structs } from "./structs.js";
 import type { Table } from "./values/tables.js";
-
-/** These name the values of rep_client_notice_kind, rep_vanish_cause and rep_status, in order. */
-export const NOTICE_KINDS = [
-  "connected",
-  "ready",
-  "disconnected",
-  "message",
-  "outcome",
-  "appeared",
-  "changed",
-  "vanished",
-  "rebound",
-  "interrupted",
-  "resumed",
-  "corrected",
-  "traveled",
-] as const;
-export const VANISH_CAUSES = ["destroyed", "out-of-view", "disconnected", "matched", "unmatched"] as const;
-export const STATUSES = ["accepted", "refused", "unknown", "paused", "unanswered", "invalid"] as const;
 
 const HELLO_TICKET = 0n;
 const at = structs.rep_client_notice;
@@ -35,6 +18,7 @@ export class Dispatcher {
   joined = false;
   /** Why the connection ended, from the notice that says so. */
   ended: ReplicateError | undefined;
+  readonly staleEffects = new StaleEffects();
 
   readonly #native: NativeClient;
   readonly #replicas: Replicas;
@@ -87,7 +71,7 @@ export class Dispatcher {
   // Everything is read out of a notice before a listener runs, because the listener may end the notice's life.
   #handle(notice: Pointer): void {
     const { module, schema } = this.#native;
-    const kind = NOTICE_KINDS[module.view.getUint32(notice + at.kind, true)];
+    const kind = enums.REP_CLIENT_NOTICE[module.view.getUint32(notice + at.kind, true)];
     const table = schema.byType.get(module.view.getUint32(notice + at.type, true));
     switch (kind) {
       case undefined:
@@ -119,15 +103,13 @@ export class Dispatcher {
   #errorIn(notice: Pointer): ReplicateError {
     const { module } = this.#native;
     const code = codeName(module.view.getUint32(notice + at.code, true));
-    const reason = this.#helloRefusal;
-    const message = module.repText(notice + at.reason) || code;
-    return new ReplicateError(code, message, { reason });
+    return new ReplicateError(code, module.repText(notice + at.reason) || code, { reason: this.#helloRefusal });
   }
 
   #settle(notice: Pointer, table: Table | undefined): void {
     const { view } = this.#native.module;
     const ticket = view.getBigUint64(notice + at.ticket, true);
-    const status = STATUSES[view.getUint32(notice + at.status, true)] ?? "unknown";
+    const status = enums.REP_STATUS[view.getUint32(notice + at.status, true)] ?? "unknown";
     const refusal = view.getBigInt64(notice + at.refusal, true);
     const outcome = status === "refused" ? { status, reason: table?.refusal(refusal) } : { status };
     if (ticket === HELLO_TICKET) this.#helloRefusal = outcome.reason;
@@ -143,19 +125,20 @@ export class Dispatcher {
     if (kind === "vanished") this.#present.delete(id);
     if (!this.#listeners.has(kind, table)) return;
     if (kind === "changed" && table.notifies && !module.view.getUint8(notice + at.notify)) return;
-    const details = this.#detailsIn(notice, kind, table, id);
+    const tick = Number(module.view.getBigUint64(notice + at.tick, true));
+    if (table.kind === "effect" && this.staleEffects.has(tick)) return;
+    const details = this.#detailsIn(notice, kind, table, id, tick);
     this.#listeners.emit(kind, table, table.read(module.view.getUint32(notice + at.value, true)), details);
   }
 
-  #detailsIn(notice: Pointer, kind: string, table: Table, id: bigint): object {
+  #detailsIn(notice: Pointer, kind: string, table: Table, id: bigint, tick: number): object {
     const { module } = this.#native;
-    const tick = Number(module.view.getBigUint64(notice + at.tick, true));
     const target = module.view.getBigUint64(notice + at.target, true);
     switch (kind) {
       case "message":
         return { tick };
       case "vanished": {
-        const cause = VANISH_CAUSES[module.view.getUint32(notice + at.cause, true)];
+        const cause = enums.REP_VANISH[module.view.getUint32(notice + at.cause, true)];
         return { id, cause, successor: cause === "matched" ? target : undefined };
       }
       case "rebound":

@@ -1,31 +1,8 @@
 // The error with which a connection fails or ends.
-
-/** The values of rep_code, in order. */
-const CODES = [
-  "ok",
-  "invalid",
-  "bad-schema",
-  "system",
-  "unreachable",
-  "protocol-mismatch",
-  "schema-mismatch",
-  "build-mismatch",
-  "full",
-  "refused",
-  "timed-out",
-  "kicked",
-  "host-closed",
-  "left",
-  "bad-packet",
-  "over-limit",
-  "interrupted",
-  "key-mismatch",
-  "encryption-mismatch",
-  "bad-token",
-] as const;
+import { enums } from "./enums.js";
 
 /** Why something failed, or why a connection ended. */
-export type ErrorCode = Exclude<(typeof CODES)[number], "ok">;
+export type ErrorCode = Exclude<(typeof enums.REP)[number], "ok">;
 
 /** Why a client could not connect, or lost its connection. Its `message` is for a person to read. */
 export class ReplicateError extends Error {
@@ -43,6 +20,6 @@ export class ReplicateError extends Error {
 
 /** Names a rep_code. A code that a newer host has added counts as that host closing the connection. */
 export function codeName(code: number): ErrorCode {
-  const name = CODES[code];
+  const name = enums.REP[code];
   return name === undefined || name === "ok" ? "host-closed" : name;
 }

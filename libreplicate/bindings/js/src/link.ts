@@ -2,6 +2,7 @@
 import { checkOptions, inRange } from "./arguments.js";
 import { Callbacks } from "./callbacks.js";
 import type { Stats } from "./client.js";
+import { enums } from "./enums.js";
 import type { Pointer } from "./exports.js";
 import type { Module } from "./module.js";
 import type { Conditions, ConnectOptions } from "./options.js";
@@ -15,8 +16,6 @@ const CONDITION_CHECKS = {
   duplicates: inRange(0, 1),
   bandwidth: inRange(1, Infinity),
 };
-/** The values of rep_direction. */
-const DIRECTIONS = [0, 1];
 
 const wakes = new Callbacks("vi");
 
@@ -106,7 +105,9 @@ export class Link {
       view.setFloat64(conditions + at.loss, loss ?? 0, true);
       view.setFloat64(conditions + at.duplicates, duplicates ?? 0, true);
       view.setBigUint64(conditions + at.bandwidth, BigInt(Math.floor(Math.min(bandwidth ?? 0, 2 ** 53))), true);
-      for (const direction of DIRECTIONS) module._rep_simulator_set_conditions(this.#simulator, direction, conditions);
+      for (const direction of enums.REP_DIRECTION.keys()) {
+        module._rep_simulator_set_conditions(this.#simulator, direction, conditions);
+      }
     });
   }
 

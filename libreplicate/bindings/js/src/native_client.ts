@@ -2,6 +2,7 @@
 import { checkOptions, inRange, isBoolean } from "./arguments.js";
 import { Callbacks } from "./callbacks.js";
 import type { Stats } from "./client.js";
+import { enums } from "./enums.js";
 import type { Pointer } from "./exports.js";
 import type { Module } from "./module.js";
 import type { Step } from "./notices.js";
@@ -9,9 +10,6 @@ import type { ConnectOptions, Smoothing } from "./options.js";
 import { structs } from "./structs.js";
 import { LONGEST_SPAN, toMilliseconds, toNanoseconds } from "./time.js";
 import type { LoadedSchema } from "./values/tables.js";
-
-/** These name the values of rep_log_level, in order. */
-export const LOG_LEVELS = ["info", "warning", "error"] as const;
 
 const SMOOTHING_CHECKS = {
   prediction: isBoolean,
@@ -25,7 +23,7 @@ const logs = new Callbacks("viii");
 /** For each schema, a client that never connects. It answers for those that have been freed, as they would have. */
 const disconnectedClients = new WeakMap<LoadedSchema, Pointer>();
 
-function logToConsole(level: (typeof LOG_LEVELS)[number], line: string): void {
+function logToConsole(level: (typeof enums.REP_LOG)[number], line: string): void {
   console[level === "warning" ? "warn" : level](`Replicate: ${line}`);
 }
 
@@ -43,7 +41,7 @@ export class NativeClient {
     // The game's function runs after the library's call has returned, so it may throw or use the client.
     const { entry, user } = logs.add(module, (level = 0, line = 0) => {
       const text = module.cString(line);
-      queueMicrotask(() => log(LOG_LEVELS[level] ?? "error", text));
+      queueMicrotask(() => log(enums.REP_LOG[level] ?? "error", text));
     });
     this.#logUser = user;
     const at = structs.rep_client_config;

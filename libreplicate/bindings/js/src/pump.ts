@@ -9,6 +9,8 @@
 const TIMER_PERIOD = 10;
 /** The game counts as having stopped when it has run no frame for this many milliseconds. */
 const GAME_STOPPED_AFTER = 100;
+/** A gap between frames of more than this many milliseconds is a break, whose steps are not made up. */
+const LONGEST_FRAME = 1000;
 /**
  * The fewest milliseconds between frames that arriving data starts. A tab that was frozen gets its backlog one message
  * at a time, and an answer to each would pass the host's limit on packets.
@@ -74,8 +76,11 @@ export class Pump {
   #run(steps: boolean): void {
     if (this.#timer === undefined) return;
     this.#inFrame = true;
+    const previous = this.#frameAt;
     this.#frameAt = performance.now();
     try {
+      // A frame without steps tells the C client that the game has had a break, and has not merely stalled.
+      if (this.#frameAt - previous > LONGEST_FRAME && previous > 0) this.#client.frame(this.#frameAt, false);
       // A hidden page never hears that a key was let go, so its game would repeat the last input for ever.
       this.#client.frame(this.#frameAt, steps && !isHidden());
     } finally {

@@ -1,13 +1,13 @@
 // Reads a client's replicas as plain objects, and writes the predicted ones back when a step ends.
+import { enums } from "./enums.js";
 import type { Pointer } from "./exports.js";
 import type { NativeClient } from "./native_client.js";
 import { structs } from "./structs.js";
 import type { Table } from "./values/tables.js";
 
-/** The values of rep_timeline. */
-export const LATEST = 0;
-export const SHOWN = 1;
-export const PREDICTED = 2;
+export const LATEST = enums.REP_TIMELINE.indexOf("latest");
+export const SHOWN = enums.REP_TIMELINE.indexOf("shown");
+export const PREDICTED = enums.REP_TIMELINE.indexOf("predicted");
 
 export class Replicas {
   readonly #native: NativeClient;

@@ -3,6 +3,7 @@
 import { describe, findTable, isBoolean, isFunction, isId } from "./arguments.js";
 import type { Client, Stats } from "./client.js";
 import { Dispatcher } from "./dispatcher.js";
+import { enums } from "./enums.js";
 import { ReplicateError } from "./errors.js";
 import type { Link } from "./link.js";
 import { type Listener, Listeners } from "./listeners.js";
@@ -13,9 +14,6 @@ import { Pump } from "./pump.js";
 import { LATEST, PREDICTED, Replicas, SHOWN } from "./replicas.js";
 import { toNanoseconds } from "./time.js";
 import type { Table } from "./values/tables.js";
-
-/** These name the values of rep_client_state, in order. The game gets a client only when it is past connecting. */
-export const STATES = ["disconnected", "connecting", "loading", "ready"] as const;
 
 const CLIENT_NOTICES = ["step", "ready", "traveled", "interrupted", "resumed", "disconnected", "error"];
 const OBJECT_NOTICES = ["appeared", "changed", "vanished", "corrected", "rebound"];
@@ -69,7 +67,7 @@ export class RunningClient implements Record<keyof Client, unknown> {
   }
 
   get state(): string | undefined {
-    return STATES[this.#native.module._rep_client_get_state(this.#native.handle)];
+    return enums.REP_CLIENT[this.#native.module._rep_client_get_state(this.#native.handle)];
   }
   get progress(): number {
     return this.#native.module._rep_client_progress(this.#native.handle);
@@ -231,6 +229,7 @@ export class RunningClient implements Record<keyof Client, unknown> {
     const { module, handle } = this.#native;
     const dispatcher = this.#dispatcher;
     const wasJoined = dispatcher.joined;
+    dispatcher.staleEffects.beginFrame(now, this.tick, this.tickRate);
     module._rep_client_receive(handle, toNanoseconds(now));
     dispatcher.dispatch();
     if (steps && wasJoined) this.#runSteps();
