@@ -41,6 +41,7 @@ export const enums = {
   ],
   REP_CLIENT: ["disconnected", "connecting", "loading", "ready"],
   REP_DIRECTION: ["to-host", "to-client"],
+  REP_KIND: ["object", "input", "hello", "request", "command", "effect", "event"],
   REP_LOG: ["info", "warning", "error"],
   REP_STATUS: ["accepted", "refused", "unknown", "paused", "unanswered", "invalid"],
   REP_TIMELINE: ["latest", "shown", "predicted"],

@@ -3,6 +3,7 @@ import type { Pointer } from "../exports.js";
 import type { Module } from "../module.js";
 import { structs } from "../structs.js";
 
+// These two are rep_scalar and rep_coding.
 export const enum Scalar { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 }
 
 export const enum Coding {

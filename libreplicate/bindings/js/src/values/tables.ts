@@ -1,4 +1,5 @@
 // Loads a generated schema into the module, and gives the client a way to read and write each of its tables.
+import { enums } from "../enums.js";
 import type { Pointer } from "../exports.js";
 import type { Module } from "../module.js";
 import type { Schema, TableTypes } from "../schema.js";
@@ -8,9 +9,6 @@ import { fillWithDefaults, releaseContents, type Struct } from "./containers.js"
 import { FORMAT, type GeneratedSchema } from "./definitions.js";
 import { type Enumeration, integerOf } from "./layout.js";
 import { Writer } from "./writer.js";
-
-/** The values of rep_kind, in order. */
-const KINDS = ["object", "input", "hello", "request", "command", "effect", "event"] as const;
 
 export class Table {
   /** Its name in the generated module. */
@@ -34,7 +32,7 @@ export class Table {
     const word = (offset: number) => module.view.getUint32(info + offset, true);
     this.name = name;
     this.type = word(at.type);
-    this.kind = KINDS[word(at.kind)]!;
+    this.kind = enums.REP_KIND[word(at.kind)]!;
     this.fields = fields;
     this.#module = module;
     this.#struct = builder.struct(word(at.layout), name);
