@@ -26,7 +26,7 @@ void Handshakes::add(Peer peer, const SocketAddress& address, Time now) {
                     .exempt = spare_loopback_ && address.is_loopback()};
 }
 
-std::vector<Peer> Handshakes::take_excess(Time now) {
+std::vector<Peer> Handshakes::take_excess(Time now, std::size_t room) {
   std::vector<Peer> excess;
   std::vector<common::HalfOpen> waiting;
   for (const auto& [peer, handshake] : pending_) {
@@ -37,7 +37,7 @@ std::vector<Peer> Handshakes::take_excess(Time now) {
     }
   }
   counts_.over_handshake_timeout += excess.size();
-  common::select_to_evict(waiting, limits_, room_, now.count());
+  common::select_to_evict(waiting, limits_, room, now.count());
   counts_.over_handshakes_per_address += waiting.size();
   for (const common::HalfOpen& evicted : waiting) excess.push_back(evicted.id);
   for (const Peer peer : excess) remove(peer);

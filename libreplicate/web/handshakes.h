@@ -25,7 +25,9 @@ class Handshakes {
 
   // Removes and counts the peers that have taken too long or must make room, and returns them for the listener to drop.
   // At most `room` remain. So a listener that adds at most N peers between two calls never holds more than room + N.
-  std::vector<Peer> take_excess(Time now);
+  std::vector<Peer> take_excess(Time now) { return take_excess(now, room_); }
+  // The same with less room, for a listener that is short of something that each handshake holds.
+  std::vector<Peer> take_excess(Time now, std::size_t room);
 
   std::size_t size() const { return pending_.size(); }
   // The most handshakes that may be unfinished: as many as the host has peers, and one address's share more.
