@@ -24,6 +24,7 @@ using ErrorCode = boost::system::error_code;
 using HttpRequest = http::request<http::empty_body>;
 
 constexpr std::size_t kFirstMessageBuffer = 1024;
+constexpr std::string_view kVersion = "HTTP/1.";
 constexpr std::string_view kEndOfHead = "\r\n\r\n";
 
 // Beast wants a context for a timer that we never set. Nothing runs the context, so all connections can share it. Each
@@ -228,7 +229,11 @@ class ClientProtocol final : public BeastProtocol {
   // Beast gets one byte at a time, so that the response's size is known, and no frame is mixed with it.
   void receive_handshake(PacketBytes& bytes) override {
     for (; opening() && !bytes.empty(); bytes = bytes.subspan(1)) {
-      if (++received_ > kLargestHandshake) return end(Code::ProtocolMismatch, "the answer is no WebSocket server's");
+      // Beast would wait for an empty line before it found that the answer is not HTTP.
+      const bool is_http = received_ >= kVersion.size() || static_cast<char>(bytes.front()) == kVersion[received_];
+      if (!is_http || ++received_ > kLargestHandshake) {
+        return end(Code::ProtocolMismatch, "the answer is no WebSocket server's");
+      }
       stream().next_layer().run(bytes.first(1));
     }
   }
