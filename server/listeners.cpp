@@ -18,6 +18,8 @@ std::string_view scheme_of(std::string_view address) {
   return cli::is_url(address) ? address.substr(0, address.find("://") + 3) : std::string_view();
 }
 
+bool shows_certificate(std::string_view address) { return cli::is_url(address) && scheme_of(address) != "ws://"; }
+
 bool listens_on_loopback(std::string_view address) {
   address.remove_prefix(scheme_of(address).size());
   return address.starts_with("127.") || address.starts_with("[::1]");
@@ -35,6 +37,9 @@ std::vector<std::string> listen(Host& host, const Options& options, const Encryp
     if (error.code() == Code::Invalid) throw cli::UsageError(error.message());
     if (error) throw std::runtime_error(error.message());
     bound.emplace_back(host.address());
+  }
+  if (options.web.certificate && std::ranges::none_of(bound, shows_certificate)) {
+    cli::log("--certificate is not used, because no --listen has webtransport:// or wss://", REP_LOG_WARNING);
   }
   return bound;
 }
