@@ -8,9 +8,12 @@
 namespace fuzz {
 
 Target find_target(std::string_view name) {
-  const auto all = {host_target(),   client_target(),    state_target(),   ring_target(),
-                    secure_target(), text_target(),      schema_target(),  film_target(),
-                    save_target(),   recording_target(), programs_target()};
+  std::vector all = {host_target(),   client_target(),    state_target(),   ring_target(),
+                     secure_target(), text_target(),      schema_target(),  film_target(),
+                     save_target(),   recording_target(), programs_target()};
+#ifdef FUZZ_WEB
+  all.push_back(websocket_target());
+#endif
   for (const Target& target : all) {
     if (target.name == name) return target;
   }

@@ -34,6 +34,8 @@ Target film_target();
 Target save_target();
 Target recording_target();
 Target programs_target();
+// Only where replicate::web is built.
+Target websocket_target();
 
 // Exits with a list of the names if there is no such target.
 Target find_target(std::string_view name);
