@@ -21,3 +21,7 @@ if(REPLICATE_BUILD_PROGRAMS AND REPLICATE_BUILD_EXAMPLES)
   replicate_find_python(python_for_web cryptography)
   replicate_add_python_tests(programs PER METHOD ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
 endif()
+
+set(webtransport_tests webtransport_network_test.cpp webtransport_session_test.cpp)
+target_sources(web_test PRIVATE ${webtransport_tests})
+set_source_files_properties(${webtransport_tests} PROPERTIES UNITY_GROUP webtransport)

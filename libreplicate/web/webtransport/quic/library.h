@@ -19,6 +19,7 @@ using EncryptionLevel = ngtcp2_encryption_level;
 constexpr auto kApplicationError = NGTCP2_CCERR_TYPE_APPLICATION;
 constexpr auto kTransportError = NGTCP2_CCERR_TYPE_TRANSPORT;
 constexpr auto kHandshakeLevel = NGTCP2_ENCRYPTION_LEVEL_HANDSHAKE;
+constexpr auto kApplicationLevel = NGTCP2_ENCRYPTION_LEVEL_1RTT;
 
 inline CloseError received_close_error(ngtcp2_conn* conn) { return *ngtcp2_conn_get_ccerr(conn); }
 inline Bytes token_of(const ngtcp2_pkt_hd& header) { return {header.token, header.tokenlen}; }
@@ -45,6 +46,7 @@ using EncryptionLevel = ngtcp2_crypto_level;
 constexpr auto kApplicationError = NGTCP2_CONNECTION_CLOSE_ERROR_CODE_TYPE_APPLICATION;
 constexpr auto kTransportError = NGTCP2_CONNECTION_CLOSE_ERROR_CODE_TYPE_TRANSPORT;
 constexpr auto kHandshakeLevel = NGTCP2_CRYPTO_LEVEL_HANDSHAKE;
+constexpr auto kApplicationLevel = NGTCP2_CRYPTO_LEVEL_APPLICATION;
 
 inline CloseError received_close_error(ngtcp2_conn* conn) {
   CloseError error{};

@@ -102,7 +102,8 @@ ngtcp2_ssize SendQueue::add_stream_data(const Packet& packet, StreamId id, Strea
     if (fin && stream.buffer.unsent() == 0) stream.finishing = false;
   }
   const bool stopped = result == NGTCP2_ERR_STREAM_SHUT_WR || result == NGTCP2_ERR_STREAM_NOT_FOUND;
-  if (!stopped && result != NGTCP2_ERR_STREAM_DATA_BLOCKED) return result;
+  // ngtcp2 returns 0 if the connection's flow control blocks the stream. That must not hold the datagrams back.
+  if (!stopped && result != NGTCP2_ERR_STREAM_DATA_BLOCKED && result != 0) return result;
   stream.blocked = true;
   if (stopped) reader_.on_reset(id);
   return NGTCP2_ERR_WRITE_MORE;

@@ -1,0 +1,287 @@
+// WebTransport over real sockets: what it does with a bad network, and with peers that misbehave beneath HTTP/3.
+#include "system/web/webtransport_network.h"
+
+#include "webtransport/quic/hello_queue.h"
+
+namespace replicate::web_impl {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::SizeIs;
+using namespace std::chrono_literals;
+
+http3::Buffer numbered_packet(std::size_t number, std::size_t size) {
+  http3::Buffer packet(size, static_cast<std::uint8_t>(number));
+  packet.at(0) = static_cast<std::uint8_t>(number >> 8U);
+  return packet;
+}
+
+bool is_retry(const http3::Buffer& datagram) { return datagram.at(0) >> 4U == 0xf; }
+
+TEST_F(WebTransportNetwork, AWildcardListenerAnswersFromTheAddressThatWasAsked) {
+  for (const char* wildcard : {"webtransport://0.0.0.0:0", "webtransport://[::]:0"}) {
+    server = {};
+    listen(wildcard);
+    // The client's socket is connected, so it would not see an answer from 127.0.0.1.
+    add_client("webtransport://127.0.0.2:" + std::to_string(url_of(server_url()).port));
+    ASSERT_TRUE(run_until([&] { return !server.opened.empty(); })) << wildcard;
+    EXPECT_THAT(std::string(server.transport->address(server.opened[0])), ::testing::StartsWith("127.0.0."));
+  }
+}
+
+TEST_F(WebTransportNetwork, RandomLossHoldsNoDatagramBack) {
+  QuicEnd& client = connect_through_relay();
+  relay->delay = 50ms;
+  relay->loss = 0.05;
+  const std::size_t size = server.transport->max_packet_size(server.opened[0]);
+  EXPECT_EQ(size, 1186U);
+  for (int i = 0; i < 600; ++i) {
+    for (int packet = 0; packet < 6; ++packet) server.send(Traffic::State, http3::Buffer(size));
+    client.send(Traffic::State, http3::Buffer(40));
+    tick();
+  }
+  tick(4);
+  // 95% of 3,600 is 3,420, with a standard deviation of 13. Any more would mean that some had been sent again.
+  EXPECT_NEAR(static_cast<double>(client.unreliable.size()), 3420, 100);
+}
+
+TEST_F(WebTransportNetwork, DatagramsFlowAgainAfterAnOutageAndStaleOnesNeverArrive) {
+  QuicEnd& client = connect_through_relay();
+  tick(10);
+  relay->loss = 1;
+  for (int i = 0; i < 120; ++i) {
+    for (int packet = 0; packet < 4; ++packet) server.send(Traffic::State, http3::Buffer(1100, 1));
+    tick();
+  }
+  relay->loss = 0;
+  ASSERT_TRUE(run_until([&] {
+    server.send(Traffic::State, {2});
+    return !client.unreliable.empty();
+  }));
+  tick(10);
+  EXPECT_THAT(client.unreliable, ::testing::Each(http3::Buffer{2}));
+}
+
+TEST_F(WebTransportNetwork, ABulkTransferLeavesRoomForDatagrams) {
+  QuicEnd& client = connect_through_relay();
+  relay->delay = 50ms;
+  for (std::size_t i = 0; i < 1000; ++i) server.send(Traffic::Reliable, numbered_packet(i, kMaxFrameBody));
+  for (int i = 0; i < 60; ++i) {
+    server.send(Traffic::State, http3::Buffer(1100));
+    tick();
+  }
+  EXPECT_GT(server.transport->backlog(server.opened[0]), 0U);
+  tick(5);
+  EXPECT_THAT(client.unreliable, SizeIs(60));
+}
+
+TEST_F(WebTransportNetwork, ACloseDeliversTheReliablePacketsFirstThroughLoss) {
+  QuicEnd& client = connect_through_relay();
+  relay->delay = 20ms;
+  relay->loss = 0.05;
+  std::vector<http3::Buffer> sent;
+  for (std::size_t i = 0; i < 150; ++i) server.send(Traffic::Reliable, sent.emplace_back(numbered_packet(i, 1000 + i)));
+  server.transport->close(server.opened[0], Code::Kicked);
+  EXPECT_TRUE(server.transport->closing());
+  ASSERT_TRUE(run_until([&] { return !client.closed.empty() && !server.transport->closing(); }));
+  EXPECT_EQ(client.closed[0].code(), Code::Kicked);
+  EXPECT_TRUE(client.reliable == sent);
+  EXPECT_THAT(server.closed, IsEmpty());
+}
+
+TEST_F(WebTransportNetwork, ACloseGivesUpOnAPeerThatDoesNotRead) {
+  listen();
+  open_peer().reading = false;
+  server.send(Traffic::Reliable, http3::Buffer(100));
+  server.transport->close(server.opened[0], Code::Kicked);
+  tick(120);
+  EXPECT_TRUE(server.transport->closing());
+  tick(70);
+  EXPECT_FALSE(server.transport->closing());
+}
+
+TEST_F(WebTransportNetwork, ADestroyedTransportTellsItsPeer) {
+  QuicEnd& client = connect_through_relay();
+  server.send(Traffic::Reliable, {7});
+  server.transport.reset();
+  ASSERT_TRUE(run_until([&] { return !client.closed.empty(); }));
+  EXPECT_EQ(client.closed[0].code(), Code::HostClosed);
+  EXPECT_THAT(client.reliable, SizeIs(1));
+}
+
+TEST_F(WebTransportNetwork, ASessionSurvivesWhenItsAddressChangesAndChangesBack) {
+  QuicEnd& client = connect_through_relay();
+  tick(10);
+  relay->delay = 30ms;
+  std::size_t sent = 0;
+  // The first change is undone before the server has validated the new address.
+  for (const int ticks : {3, 60, 60, 60}) {
+    relay->port = 1 - relay->port;
+    for (int i = 0; i < ticks; ++i, ++sent) {
+      client.send(Traffic::Reliable, {1});
+      server.send(Traffic::Reliable, {2});
+      tick();
+    }
+  }
+  EXPECT_TRUE(run_until([&] { return client.reliable.size() == sent && server.reliable.size() == sent; }));
+  EXPECT_THAT(server.opened, SizeIs(1));
+  EXPECT_THAT(server.closed, IsEmpty());
+}
+
+TEST_F(WebTransportNetwork, AClientLearnsThatTheListenerHasForgottenIt) {
+  QuicEnd& client = connect_through_relay();
+  relay->loss = 1;
+  server.transport->close(server.opened[0], Code::Kicked);
+  ASSERT_TRUE(run_until([&] { return !server.transport->closing(); }));
+  tick(2);
+  relay->loss = 0;
+  client.send(Traffic::State, http3::Buffer(40));
+  ASSERT_TRUE(run_until([&] { return !client.closed.empty(); }));
+  EXPECT_EQ(client.closed[0].code(), Code::Interrupted);
+}
+
+TEST_F(WebTransportNetwork, AGamesClockMayGoBack) {
+  QuicEnd& client = connect_through_relay();
+  now -= 1h;
+  client.send(Traffic::Reliable, {1});
+  EXPECT_TRUE(run_until([&] { return !server.reliable.empty(); }));
+}
+
+TEST_F(WebTransportNetwork, AClientNamesAClosedPortAndGivesUpOnASilentOne) {
+  listen();
+  const std::string url = server_url();
+  // The relay's port stays open, and nothing steps it.
+  const UdpRelay silent(url);
+  QuicEnd& unanswered = add_client(silent.url());
+  // A connected socket holds its port, and takes nothing from others.
+  quic::UdpSocket holder;
+  ASSERT_FALSE(holder.connect(SocketAddress::parse("127.0.0.1", url_of(url).port).value()));
+  QuicEnd& refused = add_client(listener_url(Scheme::WebTransport, holder.local_address()));
+  ASSERT_TRUE(run_until([&] { return !unanswered.closed.empty() && !refused.closed.empty(); }));
+  EXPECT_GE(now, options.timeout);
+  EXPECT_EQ(unanswered.closed[0].code(), Code::Unreachable);
+  EXPECT_EQ(refused.closed[0].code(), Code::Unreachable);
+  EXPECT_THAT(refused.closed[0].message(), HasSubstr("port is closed"));
+}
+
+TEST_F(WebTransportNetwork, SendersThatNeverAnswerHoldOnlyAFewHandshakesAndGetLittleBack) {
+  listen();
+  std::deque<QuicPeer> silent;
+  for (int i = 0; i < 40; ++i) silent.emplace_back(server_url()).step(now);
+  add_client(server_url());
+  ASSERT_TRUE(run_until([&] { return !server.opened.empty(); }));
+  tick(400);
+  EXPECT_EQ(server.transport->handshake_counts().over_handshake_timeout, 8U);
+  int retries = 0;
+  for (QuicPeer& peer : silent) {
+    peer.reading = false;
+    peer.step(now);
+    std::size_t bytes = 0;
+    for (const http3::Buffer& datagram : peer.raw_received) bytes += datagram.size();
+    EXPECT_LE(bytes, 3 * quic::kMaxSentPayload);
+    retries += is_retry(peer.raw_received.at(0)) ? 1 : 0;
+  }
+  EXPECT_EQ(retries, 32);
+}
+
+TEST_F(WebTransportNetwork, ACrowdIsLetInAFewHandshakesAPoll) {
+  options.max_peers = 60;
+  listen();
+  for (int i = 0; i < 60; ++i) add_client(server_url());
+  std::size_t most_in_a_tick = 0;
+  std::size_t before = 0;
+  ASSERT_TRUE(run_until([&] {
+    most_in_a_tick = std::max(most_in_a_tick, server.opened.size() - std::exchange(before, server.opened.size()));
+    return server.opened.size() == 60;
+  }));
+  EXPECT_LE(most_in_a_tick, quic::HelloQueue::kHellosPerRun);
+}
+
+TEST_F(WebTransportNetwork, PeersThatNeverAskForASessionAreLimitedAndTimedOut) {
+  options.handshakes_per_address = 2;
+  listen();
+  for (int i = 0; i < 5; ++i) add_peer();
+  ASSERT_TRUE(run_until([&] { return std::ranges::all_of(peers, &QuicPeer::has_ended); }));
+  EXPECT_EQ(server.transport->handshake_counts().over_handshakes_per_address, 3U);
+  EXPECT_EQ(server.transport->handshake_counts().over_handshake_timeout, 2U);
+  EXPECT_EQ(peers[0].connection().failure().code(), Code::OverLimit);
+  EXPECT_THAT(server.opened, IsEmpty());
+  EXPECT_THAT(server.closed, IsEmpty());
+}
+
+TEST_F(WebTransportNetwork, AnUnknownVersionIsToldOfVersionOneUnlessItsPacketIsSmall) {
+  listen();
+  QuicPeer peer(server_url());
+  http3::Buffer packet = {0xc0, 0x1a, 0x2a, 0x3a, 0x4a, 1, 0xd1, 1, 0x51};
+  for (const std::size_t size : {1199U, 1200U}) {
+    packet.resize(size);
+    peer.send_raw(packet);
+  }
+  tick(3);
+  peer.reading = false;
+  peer.step(now);
+  EXPECT_THAT(peer.raw_received, ::testing::ElementsAre(http3::Buffer{0xc0, 0, 0, 0, 0, 1, 0x51, 1, 0xd1, 0, 0, 0, 1}));
+}
+
+TEST_F(WebTransportNetwork, JunkDatagramsDisturbNoSession) {
+  listen();
+  QuicPeer& peer = open_peer();
+  support::TestRandom random(2);
+  for (int i = 0; i < 3000; ++i) {
+    http3::Buffer junk(random.one_of<std::size_t>({0, 1, 7, 9, 22, 50, 1200}));
+    std::ranges::generate(junk, [&] { return random.byte(); });
+    // Half of them start as an Initial packet of version 1 does.
+    const http3::Buffer start = {0xc0, 0, 0, 0, 1, 8, 1, 2, 3, 4, 5, 6, 7, random.byte(), 0, 0, 0x44, 0};
+    if (i % 2 == 0) std::copy_n(start.begin(), std::min<std::size_t>(junk.size(), random.below(19)), junk.begin());
+    peer.send_raw(junk);
+    if (i % 50 == 0) tick();
+  }
+  peer.send_frame(Traffic::Reliable, http3::Buffer{1});
+  EXPECT_TRUE(run_until([&] { return !server.reliable.empty(); }));
+  EXPECT_THAT(server.closed, IsEmpty());
+}
+
+TEST_F(WebTransportNetwork, ATlsKeyUpdateEndsOnlyItsConnection) {
+  listen();
+  QuicPeer& peer = open_peer();
+  const http3::Buffer key_update = {24, 0, 0, 1, 0};
+  ASSERT_EQ(ngtcp2_conn_submit_crypto_data(peer.connection().handle(), quic::kApplicationLevel, key_update.data(),
+                                           key_update.size()),
+            0);
+  ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
+  EXPECT_THAT(peer.connection().failure().message(), HasSubstr("TLS"));
+  EXPECT_THAT(server.closed, SizeIs(1));
+}
+
+TEST_F(WebTransportNetwork, APeerThatBreaksHttp3IsToldWhy) {
+  listen();
+  QuicPeer& peer = open_peer();
+  peer.write(QuicPeer::kControlStream, http3::Buffer{http3::frame::kData, 0});
+  ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
+  EXPECT_THAT(peer.connection().failure().message(), HasSubstr("HTTP/3 error 261: a frame did not belong"));
+  EXPECT_EQ(server.closed.at(0).code(), Code::BadPacket);
+}
+
+TEST_F(WebTransportNetwork, APeerThatStopsThePacketStreamHasLeft) {
+  listen();
+  QuicPeer& peer = open_peer();
+  ASSERT_EQ(quic::shut_down_stream(peer.connection().handle(), QuicPeer::kPacketStream, 0), 0);
+  ASSERT_TRUE(run_until([&] { return !server.closed.empty(); }));
+  EXPECT_EQ(server.closed[0].code(), Code::Left);
+}
+
+TEST(HelloQueue, AFloodFromOneAddressNeitherDelaysNorDisplacesAnother) {
+  const auto from = [](const char* host) { return quic::Datagram{{{}, SocketAddress::parse(host, 1).value()}, {}}; };
+  quic::HelloQueue queue;
+  for (int i = 0; i < 5000; ++i) queue.push(from(i == 2500 ? "192.0.2.2" : "192.0.2.1"));
+  EXPECT_EQ(queue.size(), quic::HelloQueue::kCapacity);
+  queue.begin_run();
+  std::vector<std::string> senders;
+  while (const auto hello = queue.pop()) senders.push_back(hello->path.remote.text());
+  EXPECT_THAT(senders, SizeIs(quic::HelloQueue::kHellosPerRun));
+  EXPECT_THAT(senders, ::testing::Contains("192.0.2.2:1"));
+}
+
+}  // namespace
+}  // namespace replicate::web_impl
