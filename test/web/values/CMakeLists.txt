@@ -2,5 +2,5 @@
 # It is built only with Emscripten.
 replicate_add_wasm_module(values_wasm _rep_json _rep_round _rep_host_local _rep_host_destroy)
 target_sources(values_wasm PRIVATE host.cpp random_value.cpp)
-# This skips wasm-opt, which is slow, and turns on Emscripten's own assertions.
-target_link_options(values_wasm PRIVATE -O0)
+# This skips wasm-opt, which is slow. Emscripten would then add assertions, one of which refuses to run in Node.
+target_link_options(values_wasm PRIVATE -O0 -sASSERTIONS=0)
