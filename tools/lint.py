@@ -9,7 +9,8 @@ from lint_csharp import check_csharp
 from tidy import BUILD, ROOT, output_of, tidy
 
 JS_TOOLS = ROOT / "tools" / "js"
-JS_PACKAGE = ROOT / "libreplicate" / "bindings" / "js"
+# The scripts in these folders have a tsconfig.json of their own. All others share the one in JS_TOOLS.
+JS_PROJECTS = (ROOT / "libreplicate" / "bindings" / "js", ROOT / "examples" / "web")
 NODE_BIN = JS_TOOLS / "node_modules" / ".bin"
 
 
@@ -36,7 +37,7 @@ def check(command: list[str], files: list[Path]) -> bool:
 def check_types(scripts: list[Path]) -> bool:
     """Types cross files, so tsc takes all that a project's tsconfig.json names."""
     passed = True
-    for project in sorted({JS_PACKAGE if path.is_relative_to(JS_PACKAGE) else JS_TOOLS for path in scripts}):
+    for project in sorted({next(filter(path.is_relative_to, JS_PROJECTS), JS_TOOLS) for path in scripts}):
         print(f"tsc: checking {project.relative_to(ROOT)}/tsconfig.json", flush=True)
         passed &= subprocess.run([NODE_BIN / "tsc", "--noEmit", "--project", project], cwd=ROOT).returncode == 0
     return passed
