@@ -37,7 +37,9 @@ class CustomLink final : public Link {
     if (!transport_.poll(transport_.user, now, &raw)) return false;
     if (raw.kind == REP_TRANSPORT_OPENED) {
       event = {LinkEvent::Kind::Opened, raw.peer};
+      newest_ = raw.peer;
     } else if (raw.kind == REP_TRANSPORT_CLOSED) {
+      forget(raw.peer);
       event = closed(raw.peer, raw.code != REP_OK ? raw.code : REP_LEFT, view(raw.reason));
     } else if (raw.length > max_packet_ || static_cast<std::uint32_t>(raw.traffic) >= kChannels) {
       close(raw.peer, REP_BAD_PACKET);
@@ -56,7 +58,17 @@ class CustomLink final : public Link {
     if (transport_.flush != nullptr) transport_.flush(transport_.user, now);
   }
 
-  void close(Peer peer, rep_code code) override { transport_.close(transport_.user, peer, code); }
+  void close(Peer peer, rep_code code) override {
+    forget(peer);
+    transport_.close(transport_.user, peer, code);
+  }
+
+  // A transport has no way to fall silent, and would say goodbye when it is destroyed. The nearest thing is to report a
+  // broken link, after which the connection may be resumed.
+  void abandon() override {
+    if (newest_ != 0) close(newest_, REP_INTERRUPTED);
+  }
+
   bool closing() const override { return transport_.closing != nullptr && transport_.closing(transport_.user); }
 
   std::size_t backlog(Peer peer) const override {
@@ -89,6 +101,10 @@ class CustomLink final : public Link {
     return {.kind = LinkEvent::Kind::Closed, .peer = peer, .code = code, .reason = reason};
   }
 
+  void forget(Peer peer) {
+    if (peer == newest_) newest_ = 0;
+  }
+
   // LinkEvent promises packets that are aligned to 8, and a game's transport need not give them. Others are copied.
   Bytes aligned(Bytes packet) {
     if (packet.empty() || reinterpret_cast<std::uintptr_t>(packet.data()) % 8 == 0) return packet;
@@ -99,6 +115,7 @@ class CustomLink final : public Link {
   rep_transport transport_;
   std::string name_;
   std::size_t max_packet_;
+  Peer newest_ = 0;  // The peer that opened last, unless it has closed. For a client, that is its host.
   alignas(8) std::array<std::uint8_t, kMaxSealedPacket> copy_{};
 };
 
