@@ -69,12 +69,8 @@ std::size_t PeerConnection::backlog() {
   return stream ? quic_.queue().backlog(*stream) : 0;
 }
 
-// A server that closes says why in a close frame or capsule. If neither has arrived, the client may try to resume.
 void PeerConnection::report_failure() {
-  if (!has_ended()) return;
-  const Error& failure = quic_.failure();
-  const bool unexplained = role_ == http3::Role::Client && failure.code() == Code::Left;
-  session_->end(unexplained ? Code::Interrupted : failure.code(), failure.message());
+  if (has_ended()) session_->end(quic_.failure().code(), quic_.failure().message());
 }
 
 }  // namespace replicate::web_impl

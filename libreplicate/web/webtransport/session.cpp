@@ -8,6 +8,10 @@ namespace replicate::web_impl {
 using http3::ErrorCode;
 using http3::Violation;
 
+// A peer that means to leave gives a code. A browser that freezes a tab ends its session without one, and the tab may
+// resume when it wakes.
+constexpr Code kUnexplained = Code::Interrupted;
+
 void Session::start(http3::StreamWriter& writer) {
   writer_ = &writer;
   writer.write(http3::control_stream_of(role_), http3::control_stream_start(role_));
@@ -20,7 +24,8 @@ void Session::on_stream(http3::StreamId id, http3::Bytes bytes, bool fin) {
       http3::is_bidirectional(id) ? read_bidirectional(id, bytes, fin) : read_unidirectional(id, bytes, fin);
   if (violation) return fail(violation);
   if (state_ == State::Opening) advance();
-  if (accepted_ && request_.close_code()) end_by_peer(close_code(*request_.close_code()));
+  const std::optional<std::uint32_t> code = request_.close_code();
+  if (accepted_ && code) end_by_peer(*code != 0 ? close_code(*code) : kUnexplained);
 }
 
 Violation Session::read_unidirectional(http3::StreamId id, http3::Bytes bytes, bool fin) {
@@ -34,7 +39,7 @@ Violation Session::read_unidirectional(http3::StreamId id, http3::Bytes bytes, b
 void Session::on_reset(http3::StreamId id) {
   if (id == request_stream_ || id == packet_stream_) {
     // The peer may reset the stream of a request that we have refused before it has read our response.
-    if (state_ != State::Closing || accepted_) end_by_peer(Code::Left);
+    if (state_ != State::Closing || accepted_) end_by_peer(kUnexplained);
   } else if (const Violation violation = control_.end(id)) {
     fail(violation);
   }
@@ -60,7 +65,7 @@ void Session::read_packet_stream(http3::Bytes bytes, bool fin) {
     if (frame.kind == Frame::Kind::Malformed) return reject_packet("a frame was too large or malformed");
     if (state_ == State::Open) events_.packet(peer_, frame.traffic, frame.packet);
   }
-  if (fin) end_by_peer(Code::Left);
+  if (fin) end_by_peer(kUnexplained);
 }
 
 void Session::send(Traffic traffic, PacketBytes packet) {

@@ -78,7 +78,7 @@ class QuicPeer : http3::StreamReader {
     connection_.queue().write_datagram(http3::Buffer{0, traffic}, packet);
   }
 
-  // Sends at most 1,232 bytes as they are.
+  // Sends at most 1,230 bytes as they are.
   void send_raw(http3::Bytes bytes) {
     std::ranges::copy(bytes, socket_.buffer().begin());
     socket_.send(path_, bytes.size());

@@ -1,6 +1,7 @@
 // WebTransport over real sockets: what it does with a bad network, and with peers that misbehave beneath HTTP/3.
 #include "system/web/webtransport_network.h"
 
+#include "webtransport/quic/frame_filter.h"
 #include "webtransport/quic/hello_queue.h"
 
 namespace replicate::web_impl {
@@ -35,7 +36,7 @@ TEST_F(WebTransportNetwork, RandomLossHoldsNoDatagramBack) {
   relay->delay = 50ms;
   relay->loss = 0.05;
   const std::size_t size = server.transport->max_packet_size(server.opened[0]);
-  EXPECT_EQ(size, 1186U);
+  EXPECT_EQ(size, 1184U);
   for (int i = 0; i < 600; ++i) {
     for (int packet = 0; packet < 6; ++packet) server.send(Traffic::State, http3::Buffer(size));
     client.send(Traffic::State, http3::Buffer(40));
@@ -115,8 +116,8 @@ TEST_F(WebTransportNetwork, ASessionSurvivesWhenItsAddressChangesAndChangesBack)
   tick(10);
   relay->delay = 30ms;
   std::size_t sent = 0;
-  // The first change is undone before the server has validated the new address.
-  for (const int ticks : {3, 60, 60, 60}) {
+  // A change is undone at each step of the server's validation of the new address.
+  for (const int ticks : {3, 60, 4, 60, 5, 60, 6, 60, 7, 60, 8, 60, 9, 60, 60, 60}) {
     relay->port = 1 - relay->port;
     for (int i = 0; i < ticks; ++i, ++sent) {
       client.send(Traffic::Reliable, {1});
@@ -254,6 +255,30 @@ TEST_F(WebTransportNetwork, ATlsKeyUpdateEndsOnlyItsConnection) {
   EXPECT_THAT(server.closed, SizeIs(1));
 }
 
+// Takes the place of ngtcp2's function that sends TLS's messages. It gives the extension for QUIC an unknown type.
+int send_hello_without_parameters(gnutls_session_t tls, gnutls_record_encryption_level_t,
+                                  gnutls_handshake_description_t, const void* data, std::size_t size) {
+  http3::Buffer hello(quic::unconst(data), quic::unconst(data) + size);
+  const auto u16 = [&](std::size_t at) { return hello.at(at) * 256U + hello.at(at + 1); };
+  // The header, version, random bytes and empty session id; the ciphers; the compression and the extensions' length.
+  std::size_t at = 4 + 2 + 32 + 1;
+  at += 2 + u16(at) + 2 + 2;
+  while (u16(at) != 0x39) at += 4 + u16(at + 2);
+  hello[at] = 0x77;
+  auto* reference = static_cast<ngtcp2_crypto_conn_ref*>(gnutls_session_get_ptr(tls));
+  return ngtcp2_conn_submit_crypto_data(reference->get_conn(reference), quic::EncryptionLevel{}, hello.data(), size);
+}
+
+TEST_F(WebTransportNetwork, AHelloWithoutTransportParametersIsRefused) {
+  listen();
+  QuicPeer& peer = add_peer();
+  gnutls_handshake_set_read_function(
+      static_cast<gnutls_session_t>(ngtcp2_conn_get_tls_native_handle(peer.connection().handle())),
+      send_hello_without_parameters);
+  ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
+  EXPECT_THAT(peer.connection().failure().message(), HasSubstr("the other side ended TLS"));
+}
+
 TEST_F(WebTransportNetwork, APeerThatBreaksHttp3IsToldWhy) {
   listen();
   QuicPeer& peer = open_peer();
@@ -263,12 +288,35 @@ TEST_F(WebTransportNetwork, APeerThatBreaksHttp3IsToldWhy) {
   EXPECT_EQ(server.closed.at(0).code(), Code::BadPacket);
 }
 
-TEST_F(WebTransportNetwork, APeerThatStopsThePacketStreamHasLeft) {
+TEST_F(WebTransportNetwork, APeerThatStopsThePacketStreamIsInterrupted) {
   listen();
   QuicPeer& peer = open_peer();
   ASSERT_EQ(quic::shut_down_stream(peer.connection().handle(), QuicPeer::kPacketStream, 0), 0);
   ASSERT_TRUE(run_until([&] { return !server.closed.empty(); }));
-  EXPECT_EQ(server.closed[0].code(), Code::Left);
+  EXPECT_EQ(server.closed[0].code(), Code::Interrupted);
+}
+
+http3::Buffer joined(const std::vector<http3::Buffer>& frames) {
+  http3::Buffer payload;
+  for (const http3::Buffer& frame : frames) payload.insert(payload.end(), frame.begin(), frame.end());
+  return payload;
+}
+
+TEST(FrameFilter, RemovesNewConnectionIdsAndLetsNoneHide) {
+  const http3::Buffer others = joined({{0x03, 9, 0, 1, 0, 1, 2, 0, 0, 0},  // ACK, with two ranges and ECN
+                                       {0x0e, 4, 0x40, 0x18, 1, 0x18},     // STREAM, with an offset and a length
+                                       {0x1a, 1, 2, 3, 4, 5, 6, 7, 0x18},  // PATH_CHALLENGE
+                                       {0x31, 2, 0x18, 0x18}});            // DATAGRAM, with a length
+  const http3::Buffer new_id = joined({{0x18, 5, 5, 1}, http3::Buffer(1 + 16, 0x77)});
+  const http3::Buffer ping = joined({{1}, http3::Buffer(new_id.size() - 1)});
+  const auto filtered = [](http3::Buffer payload) {
+    quic::filter_frames(payload);
+    return payload;
+  };
+  EXPECT_EQ(filtered(joined({others, new_id, others, {0x30}, new_id})), joined({others, ping, others, {0x30}, new_id}));
+  // ngtcp2 0.12 would read this unassigned type as a STREAM frame, and go on.
+  EXPECT_EQ(filtered(joined({{0x2a, 4, 0}, new_id})).front(), 0x20);
+  EXPECT_EQ(filtered({0x18, 5, 5, 9, 1}).front(), 0x20);
 }
 
 TEST(HelloQueue, AFloodFromOneAddressNeitherDelaysNorDisplacesAnother) {

@@ -271,21 +271,21 @@ TEST_P(WebTransportSession, GivesCreditOnlyToAClientThatKnowsOfIt) {
 TEST_P(WebTransportSession, EndsInEachWayThatAPeerCanEndIt) {
   const std::vector<std::pair<std::function<void(SessionProbe&)>, Code>> cases = {
       {[](SessionProbe& probe) {
-         probe.feed(4, {0xc0, 2, 0, 16, 0, 1, 'x'});
+         probe.feed(4, {0xc0, 2, 0, 13, 0, 1, 'x'});
        },
-       Code::Interrupted},
+       Code::Left},
       // The capsule is split between two DATA frames.
       {[](SessionProbe& probe) {
-         probe.feed(0, {0, 4, 0x68, 0x43, 5, 0, 0, 4, 0, 0, 16, '!'});
+         probe.feed(0, {0, 4, 0x68, 0x43, 5, 0, 0, 4, 0, 0, 13, '!'});
        },
-       Code::Interrupted},
-      {[](SessionProbe& probe) { probe.feed(0, {}, true); }, Code::Left},
+       Code::Left},
+      {[](SessionProbe& probe) { probe.feed(0, {}, true); }, Code::Interrupted},
       {[](SessionProbe& probe) {
          probe.feed(4, {0, 9}, true);
        },
-       Code::Left},
-      {[](SessionProbe& probe) { probe.session->on_reset(0); }, Code::Left},
-      {[](SessionProbe& probe) { probe.session->on_reset(4); }, Code::Left},
+       Code::Interrupted},
+      {[](SessionProbe& probe) { probe.session->on_reset(0); }, Code::Interrupted},
+      {[](SessionProbe& probe) { probe.session->on_reset(4); }, Code::Interrupted},
       {[](SessionProbe& probe) {
          probe.feed(4, {0x04, 0xc4});
        },

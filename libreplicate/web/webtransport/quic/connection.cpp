@@ -30,9 +30,21 @@ struct Connection::Callbacks {
     return self(user).read_tls(level, offset, {data, size});
   }
 
-  static int on_key(ngtcp2_conn*, EncryptionLevel level, void* user) {
+  // GnuTLS would answer a hello that lacks QUIC's transport parameters, and ngtcp2 0.12 would then fail an assertion.
+  static int on_key(ngtcp2_conn* conn, EncryptionLevel level, void* user) {
     if (level == kHandshakeLevel) self(user).has_keys_ = true;
-    return 0;
+    if (self(user).role_ == http3::Role::Client || ngtcp2_conn_get_remote_transport_params(conn) != nullptr) return 0;
+    ngtcp2_conn_set_tls_alert(conn, GNUTLS_A_MISSING_EXTENSION);
+    return NGTCP2_ERR_CALLBACK_FAILURE;
+  }
+
+  // GnuTLS lets a peer through that names no protocol at all.
+  static int on_handshake_completed(ngtcp2_conn* conn, void* user) {
+    prevent_mtu_discovery(conn);
+    gnutls_datum_t protocol{};
+    if (gnutls_alpn_get_selected_protocol(self(user).tls_.get(), &protocol) == 0) return 0;
+    ngtcp2_conn_set_tls_alert(conn, GNUTLS_A_NO_APPLICATION_PROTOCOL);
+    return NGTCP2_ERR_CALLBACK_FAILURE;
   }
 
   // The reader takes all that arrives, so the peer gets its credit back at once.
@@ -82,6 +94,7 @@ struct Connection::Callbacks {
     ngtcp2_callbacks callbacks = crypto_callbacks();
     callbacks.recv_crypto_data = on_tls;
     callbacks.recv_tx_key = on_key;
+    callbacks.handshake_completed = on_handshake_completed;
     callbacks.recv_stream_data = on_stream;
     callbacks.acked_stream_data_offset = on_acknowledged;
     callbacks.stream_reset = on_stream_reset;
@@ -145,20 +158,14 @@ Error Connection::attach(int status, ngtcp2_conn* conn) {
 // them.
 int Connection::read_tls(EncryptionLevel level, std::uint64_t offset, Bytes bytes) {
   const bool server = role_ == http3::Role::Server;
-  if (ngtcp2_conn_get_handshake_completed(conn_.get()) != 0) {
+  if (level == kApplicationLevel || ngtcp2_conn_get_handshake_completed(conn_.get()) != 0) {
     if (!server) return 0;
     ngtcp2_conn_set_tls_alert(conn_.get(), GNUTLS_A_UNEXPECTED_MESSAGE);
     return NGTCP2_ERR_CRYPTO;
   }
   tls_bytes_ += bytes.size();
   if (tls_bytes_ > (server ? kMaxTlsFromClient : kMaxTlsFromServer)) return NGTCP2_ERR_CRYPTO_BUFFER_EXCEEDED;
-  const int status = ngtcp2_crypto_recv_crypto_data_cb(conn_.get(), level, offset, bytes.data(), bytes.size(), this);
-  if (status != 0 || ngtcp2_conn_get_handshake_completed(conn_.get()) == 0) return status;
-  // GnuTLS lets a peer through that names no protocol at all.
-  gnutls_datum_t protocol{};
-  if (gnutls_alpn_get_selected_protocol(tls_.get(), &protocol) == 0) return 0;
-  ngtcp2_conn_set_tls_alert(conn_.get(), GNUTLS_A_NO_APPLICATION_PROTOCOL);
-  return NGTCP2_ERR_CRYPTO;
+  return ngtcp2_crypto_recv_crypto_data_cb(conn_.get(), level, offset, bytes.data(), bytes.size(), this);
 }
 
 void Connection::receive(const Datagram& datagram, Time now) {
@@ -201,7 +208,8 @@ void Connection::refuse(std::string_view reason, Time now) {
 }
 
 void Connection::fail(int status, Time now) {
-  switch (status) {
+  const std::uint8_t alert = ngtcp2_conn_get_tls_alert(conn_.get());
+  switch (alert != 0 ? NGTCP2_ERR_CRYPTO : status) {
     case NGTCP2_ERR_DRAINING:
       failure_ =
           was_reset_ ? Error(Code::Interrupted, "the other side no longer knows the connection") : closed_by_peer();
@@ -216,12 +224,10 @@ void Connection::fail(int status, Time now) {
     case NGTCP2_ERR_RETRY:
       failure_ = {Code::BadPacket, ""};
       break;
-    case NGTCP2_ERR_CRYPTO: {
-      const std::uint8_t alert = ngtcp2_conn_get_tls_alert(conn_.get());
+    case NGTCP2_ERR_CRYPTO:
       failure_ = tls_.certificate_error();
       if (!failure_) failure_ = {Code::ProtocolMismatch, "TLS failed: " + alert_name(alert)};
       return send_close(false, NGTCP2_CRYPTO_ERROR | alert, {}, now);
-    }
     default:
       failure_ = {Code::BadPacket, std::string("QUIC failed: ") + ngtcp2_strerror(status)};
       return send_close(false, ngtcp2_err_infer_quic_transport_error_code(status), {}, now);
@@ -233,7 +239,8 @@ Error Connection::closed_by_peer() const {
   const CloseError error = received_close_error(conn_.get());
   const std::uint64_t code = error.error_code;
   const bool from_quic = error.type == kTransportError;
-  if (code == 0 || (!from_quic && code == static_cast<std::uint64_t>(http3::ErrorCode::None))) return {Code::Left, ""};
+  if (code == 0 || (!from_quic && code == static_cast<std::uint64_t>(http3::ErrorCode::None)))
+    return {Code::Interrupted, ""};
   if (from_quic && (code & ~std::uint64_t{0xff}) == NGTCP2_CRYPTO_ERROR) {
     return {Code::ProtocolMismatch, "the other side ended TLS: " + alert_name(code)};
   }

@@ -59,7 +59,7 @@ class Connection {
   // Whether the next packet may cost a key exchange and a signature.
   bool awaits_hello() const { return !has_keys_; }
   bool has_ended() const { return ended_; }
-  // Why the connection ended, unless that was by `close` or `refuse`. It has Code::Left if the peer gave no error.
+  // Why the connection ended, unless that was by `close` or `refuse`.
   const Error& failure() const { return failure_; }
   // For tests that misbehave in ways that this class does not offer.
   ngtcp2_conn* handle() const { return conn_.get(); }

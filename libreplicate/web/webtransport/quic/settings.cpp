@@ -1,10 +1,12 @@
 #include "webtransport/quic/settings.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include <gnutls/crypto.h>
 #include <ngtcp2/ngtcp2_crypto_gnutls.h>
 
+#include "webtransport/quic/frame_filter.h"
 #include "webtransport/quic/send_queue.h"
 
 namespace replicate::web_impl::quic {
@@ -22,6 +24,14 @@ gnutls_priority_t tls_priorities() {
     return status == 0 ? parsed : nullptr;
   }();
   return priorities;
+}
+
+int decrypt(std::uint8_t* plain, const ngtcp2_crypto_aead* cipher, const ngtcp2_crypto_aead_ctx* key,
+            const std::uint8_t* sealed, std::size_t size, const std::uint8_t* nonce, std::size_t nonce_size,
+            const std::uint8_t* header, std::size_t header_size) {
+  const int status = ngtcp2_crypto_decrypt_cb(plain, cipher, key, sealed, size, nonce, nonce_size, header, header_size);
+  if (status == 0) filter_frames({plain, size - cipher->max_overhead});
+  return status;
 }
 
 }  // namespace
@@ -54,7 +64,7 @@ ngtcp2_callbacks crypto_callbacks() {
   callbacks.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb;
   callbacks.recv_retry = ngtcp2_crypto_recv_retry_cb;
   callbacks.encrypt = ngtcp2_crypto_encrypt_cb;
-  callbacks.decrypt = ngtcp2_crypto_decrypt_cb;
+  callbacks.decrypt = decrypt;
   callbacks.hp_mask = ngtcp2_crypto_hp_mask_cb;
   callbacks.update_key = ngtcp2_crypto_update_key_cb;
   callbacks.delete_crypto_aead_ctx = ngtcp2_crypto_delete_crypto_aead_ctx_cb;
@@ -71,9 +81,6 @@ ngtcp2_callbacks crypto_callbacks() {
 // max_tx_udp_payload_size. So that is set as high as UDP allows, which makes the window at least 128 KiB, and the size
 // of packets is limited by the buffer that they are written to. Packets are not paced either, since there is only one
 // chance a tick to send.
-//
-// Path MTU discovery never starts, because its first probe does not fit that buffer. It is not switched off with
-// no_pmtud, since ngtcp2 0.12 then fails an assertion when a peer moves to another address and back.
 ngtcp2_settings connection_settings(ngtcp2_tstamp now) {
   ngtcp2_settings settings;
   ngtcp2_settings_default(&settings);
@@ -109,8 +116,19 @@ ngtcp2_transport_params transport_parameters(http3::Role role) {
   params.max_datagram_frame_size = kMaxReceivedPayload;
   // A packet may wait for a tick before it is even read.
   params.max_ack_delay = 50 * NGTCP2_MILLISECONDS;
-  params.active_connection_id_limit = 4;
+  params.disable_active_migration = 1;
   return params;
+}
+
+// ngtcp2 0.12 and 1.11 fail an assertion if a peer moves to another address and back while they look for the path's
+// MTU, and another if no_pmtud has switched that off. So the search is left on, and the peer's limit is lowered to less
+// than its smallest probe, which ends it as soon as it starts.
+void prevent_mtu_discovery(ngtcp2_conn* conn) {
+  constexpr std::size_t kSmallestProbe = 1232;
+  static_assert(kMaxSentPayload < kSmallestProbe);
+  auto* peer = const_cast<ngtcp2_transport_params*>(ngtcp2_conn_get_remote_transport_params(conn));
+  if (peer != nullptr)
+    peer->max_udp_payload_size = std::min<std::uint64_t>(peer->max_udp_payload_size, kMaxSentPayload);
 }
 
 Error configure_tls(gnutls_session_t session, http3::Role role) {

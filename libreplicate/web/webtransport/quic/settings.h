@@ -29,6 +29,8 @@ Path copy_of(const ngtcp2_path& path);
 ngtcp2_callbacks crypto_callbacks();
 ngtcp2_settings connection_settings(ngtcp2_tstamp now);
 ngtcp2_transport_params transport_parameters(http3::Role role);
+// Call it when TLS has finished.
+void prevent_mtu_discovery(ngtcp2_conn* conn);
 
 // The flags with which to start a TlsSession, and what must then be done to it.
 constexpr unsigned kTlsFlags = GNUTLS_NO_END_OF_EARLY_DATA | GNUTLS_NO_TICKETS;

@@ -15,9 +15,9 @@ namespace replicate::web_impl::quic {
 // The largest UDP payload that is read. Peers are told so, and a larger one is dropped.
 constexpr std::size_t kMaxReceivedPayload = 1500;
 
-// The largest UDP payload that is sent. With UDP's and IPv6's headers it makes the 1,280 bytes that every IPv6 path,
-// and nearly every IPv4 path, carries whole.
-constexpr std::size_t kMaxSentPayload = 1232;
+// The largest UDP payload that is sent. With UDP's and IPv6's headers it stays within the 1,280 bytes that every IPv6
+// path, and nearly every IPv4 path, carries whole.
+constexpr std::size_t kMaxSentPayload = 1230;
 
 struct Path {
   SocketAddress local;
