@@ -11,13 +11,15 @@ if (!existsSync("wasm/replicate_wasm.wasm")) {
 }
 rmSync("dist", { recursive: true, force: true });
 
-// The names stay, for readable stack traces. A game's own bundler shortens them.
+// A plain page downloads these files as they are, so they are minified. The source maps are for debugging.
 await build({
   entryPoints: ["src/index.ts", "src/node.ts"],
   outdir: "dist",
   chunkNames: "client",
   bundle: true,
   splitting: true,
+  minify: true,
+  sourcemap: true,
   format: "esm",
   target: "es2022",
   external: ["node:*", "ws"],
