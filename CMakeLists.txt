@@ -84,6 +84,7 @@ endif()
 
 set(replicate_SCHEMA_DIR ${PROJECT_SOURCE_DIR}/schemas CACHE INTERNAL "The folder of replicate.fbs and protocol.fbs")
 include(ReplicateModule)
+include(ReplicateUnity)
 add_subdirectory(libreplicate)
 if(REPLICATE_WEB)
   add_subdirectory(libreplicate/web)

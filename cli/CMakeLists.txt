@@ -5,6 +5,7 @@ set(system $<IF:$<PLATFORM_ID:Windows>,windows,posix>)
 # What the command-line programs share: options, exit status, the log, signals, the clock, keys and dump files.
 add_library(replicate_cli STATIC command_line.cpp config_file.cpp dump_file.cpp key_file.cpp log.cpp playback.cpp
   private_file_${system}.cpp process.cpp secret_file.cpp settings.cpp system_${system}.cpp text.cpp token_file.cpp)
+replicate_compile_together(replicate_cli "[a-z_]+[.]cpp")
 target_include_directories(replicate_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(replicate_cli PUBLIC replicate::headers fmt::fmt PRIVATE Boost::program_options)
 

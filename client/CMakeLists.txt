@@ -1,5 +1,6 @@
 # The bots are a library of their own, so that a benchmark can run them on virtual time.
 add_library(replicate_bots STATIC bot.cpp random_value.cpp schema_index.cpp surroundings.cpp)
+replicate_compile_together(replicate_bots .)
 target_include_directories(replicate_bots PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(replicate_bots PUBLIC replicate::replicate)
 

@@ -9,6 +9,7 @@ add_executable(replicate-server
   commands/keygen.cpp commands/serve.cpp commands/token.cpp
   monitoring/metrics.cpp monitoring/server_stats.cpp monitoring/status_log.cpp monitoring/tick_percentiles.cpp
   process/fatal.cpp process/log_queue.cpp process/system_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp)
+replicate_compile_together(replicate-server "[a-z_]+[.]cpp" monitoring/)
 add_executable(replicate::server ALIAS replicate-server)
 target_link_libraries(replicate-server PRIVATE replicate_cli replicate_cli_endpoints Boost::headers ${CMAKE_DL_LIBS}
   replicate_http replicate_inspector Threads::Threads)

@@ -3,6 +3,7 @@ add_executable(replicate-gen declared_names.cpp definitions.cpp header.cpp ident
   csharp/literals.cpp csharp/names.cpp csharp/places.cpp csharp/plain_types.cpp csharp/source_file.cpp
   csharp/tables.cpp csharp/unions.cpp csharp/writer.cpp
   typescript/declarations.cpp typescript/module.cpp typescript/names.cpp)
+replicate_compile_together(replicate-gen csharp/ typescript/ "[a-z_]+[.]cpp")
 target_include_directories(replicate-gen PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(replicate-gen PRIVATE replicate_base replicate_schema)
 if(MINGW)

@@ -8,4 +8,5 @@ add_custom_command(
 
 add_library(replicate_inspector STATIC bandwidth_meter.cpp clients.cpp json.cpp layouts.cpp map.cpp
   object_pages.cpp objects.cpp query.cpp service.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+replicate_compile_together(replicate_inspector [a-z])
 target_link_libraries(replicate_inspector PUBLIC replicate_http PRIVATE Boost::headers)

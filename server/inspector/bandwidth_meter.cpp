@@ -11,10 +11,10 @@ namespace {
 
 constexpr Time kIdle = std::chrono::seconds(5);
 // These names are in the order of rep_cost_kind.
-constexpr std::array kKinds{"full", "delta", "removal", "message", "outcome", "packet", "other"};
+constexpr std::array kCostKinds{"full", "delta", "removal", "message", "outcome", "packet", "other"};
 
 json::object describe_cost(const CostItem& item) {
-  return {{"kind", kKinds[std::min<std::size_t>(item.kind, REP_COST_OTHER)]},
+  return {{"kind", kCostKinds[std::min<std::size_t>(item.kind, REP_COST_OTHER)]},
           {"type", item.type},
           {"field", item.field},
           {"inbound", item.inbound},

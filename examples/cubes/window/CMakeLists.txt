@@ -2,6 +2,7 @@
 add_library(cubes_client STATIC
   cameras.cpp canvas.cpp figures.cpp font.cpp graphs.cpp hud.cpp kill_cam.cpp landscape.cpp pilot.cpp renderer.cpp
   replay.cpp replay_controls.cpp scene.cpp scenery.cpp session.cpp spectator.cpp)
+replicate_compile_together(cubes_client .)
 target_include_directories(cubes_client PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cubes_client PUBLIC cubes_rules replicate::replicate PRIVATE fmt::fmt)
 

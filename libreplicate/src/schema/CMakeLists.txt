@@ -3,7 +3,6 @@ file(READ ${built_in_file} built_in_schema)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_file})
 configure_file(text/built_in.cpp.in built_in.cpp @ONLY)
 
-# A static library gives a game only the object files that it calls, so these must not be merged into a unity build.
 set(sources
   characters.cpp declarations.cpp diagnostics.cpp fingerprint.cpp load_binary.cpp model.cpp nesting.cpp
   schema_api.cpp
@@ -13,9 +12,11 @@ set(sources
   text/lint.cpp text/load_text.cpp text/parser.cpp text/schema_files.cpp text/source_map.cpp text/sources.cpp
   text/text_api.cpp)
 replicate_add_layer(schema ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
+# A game that never reads .fbs text links neither the first unit nor FlatBuffers' parser.
+replicate_compile_together(replicate_schema text/ accepted|compatibility|field_ rules/ [a-z])
 target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 
 if(NOT MSVC)
   # A schema is loaded once, so the time to compile the loader matters more than its speed.
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  target_compile_options(replicate_schema PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()

@@ -2,6 +2,7 @@ replicate_add_test(cubes_test
   SOURCES joining_test.cpp kill_cam_test.cpp play_test.cpp replay_test.cpp rules_test.cpp saving_test.cpp
           spectating_test.cpp
   LINK cubes_client cubes_host replicate::replicate)
+replicate_compile_together(cubes_test .)
 
 add_executable(cubes_recording_cost recording_cost.cpp)
 target_link_libraries(cubes_recording_cost PRIVATE

@@ -6,6 +6,7 @@ replicate_add_test(property_test
           packet_checker.cpp values.cpp
   LINK property_net replicate_host replicate_client replicate_storage replicate_auth replicate_link replicate_codec
        replicate_schema replicate_base)
+replicate_compile_together(property_test .)
 
 replicate_add_schema(relevance_net SCHEMA relevance.fbs)
 replicate_add_schema(flat_net SCHEMA flat.fbs)

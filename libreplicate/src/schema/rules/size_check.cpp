@@ -10,8 +10,6 @@
 namespace replicate::impl {
 namespace {
 
-using Form = FieldDeclaration::Form;
-
 struct Size {
   std::uint64_t values = 0;      // A nested struct counts as one value, in addition to its members.
   std::uint64_t path_bytes = 0;  // The total length of the values' names, such as ".at.x", from this level inward.
@@ -47,15 +45,16 @@ class SizeCheck {
  private:
   // Returns the struct, table or union that is flattened for this field, or null if there is none.
   const CompoundDeclaration* flattened(const FieldDeclaration& field) const {
-    if (field.form == Form::Union && !field.vector) return &all_.enums[field.index];
-    if (field.form != Form::Record) return nullptr;
+    if (field.form == FieldDeclaration::Form::Union && !field.vector) return &all_.enums[field.index];
+    if (field.form != FieldDeclaration::Form::Record) return nullptr;
     const RecordDeclaration& record = all_.records[field.index];
     return record.is_struct || !(field.vector || field.boxed) ? &record : nullptr;
   }
 
   // Whatever is flattened for the field must have been measured. A vector counts as one of its elements.
   Size size_of_field(const FieldDeclaration& field, const CompoundDeclaration& owner) const {
-    Size inside{.bytes = field.form == Form::String ? string_bytes(field, owner) : size_of(field.scalar)};
+    Size inside{.bytes =
+                    field.form == FieldDeclaration::Form::String ? string_bytes(field, owner) : size_of(field.scalar)};
     if (flattened(field) != nullptr) inside = sizes_.at(flattened(field));
     const std::uint64_t count = std::max(field.array_length, 1U);
     const std::uint64_t name = 1 + field.name.size() + (field.array_length != 0 ? sizeof("[1234]") : 0);
@@ -74,7 +73,7 @@ class SizeCheck {
     std::uint64_t end = 0;
     bool in_order = true;
     for (const FieldDeclaration& member : record.fields) {
-      if (member.form == Form::Record && !measure_struct(member.index, depth + 1)) return false;
+      if (member.form == FieldDeclaration::Form::Record && !measure_struct(member.index, depth + 1)) return false;
       const Size size = size_of_field(member, record);
       total += size;
       if (!limits_.check(limit::kStructBytes, total.bytes, member.location)) return false;
@@ -101,7 +100,7 @@ class SizeCheck {
     for (const FieldDeclaration& field : table.fields) {
       if (flattened(field) != nullptr && !measure_table(*flattened(field), depth + 1)) return false;
       Size size = size_of_field(field, table);
-      if (field.form == Form::Record && all_.records[field.index].is_struct) size.depth = 0;
+      if (field.form == FieldDeclaration::Form::Record && all_.records[field.index].is_struct) size.depth = 0;
       total += size;
       size.path_bytes += size.values * last_part(table.name).size();
       if (!add(size, field.location)) return false;
