@@ -25,9 +25,9 @@ set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_S
 
 set(names host client state ring secure text schema film save recording programs)
 if(TARGET replicate::web)
-  list(APPEND names websocket)
+  list(APPEND names websocket webtransport)
   list(APPEND layers replicate_web_parts)
-  target_sources(fuzz_targets PRIVATE websocket_target.cpp)
+  target_sources(fuzz_targets PRIVATE websocket_target.cpp webtransport_target.cpp)
   target_compile_definitions(fuzz_targets PRIVATE FUZZ_WEB)
   target_link_libraries(fuzz_targets PRIVATE replicate_web_parts)
 endif()

@@ -13,6 +13,7 @@ Target find_target(std::string_view name) {
                      save_target(),   recording_target(), programs_target()};
 #ifdef FUZZ_WEB
   all.push_back(websocket_target());
+  all.push_back(webtransport_target());
 #endif
   for (const Target& target : all) {
     if (target.name == name) return target;

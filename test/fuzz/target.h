@@ -36,6 +36,7 @@ Target recording_target();
 Target programs_target();
 // Only where replicate::web is built.
 Target websocket_target();
+Target webtransport_target();
 
 // Exits with a list of the names if there is no such target.
 Target find_target(std::string_view name);
