@@ -57,18 +57,21 @@ TEST_P(Playing, MessagesOfAnySizeArriveWholeAndInOrder) {
   EXPECT_TRUE(player.news == sent);
 }
 
-// The largest of these fill a packet, and so do not fit a QUIC datagram.
-TEST_P(Playing, RequestsAndEffectsThatFillAPacketArrive) {
+TEST_P(Playing, RequestsAndEffectsAroundTheSizeOfADatagramArrive) {
   serve({.budget = 60'000});
   Player& player = join();
+  const auto outcomes = [&] { return player.client.stats().accepted + player.client.stats().refused; };
   std::uint64_t count = 0;
-  for (std::size_t size = 1000; size <= 1150; size += 30) {
+  for (std::size_t size = 1000; size <= 1250; size += 10) {
     const Bytes bytes = random_bytes(size);
     player.client.send(net::Poke{.bytes = bytes});
     host->world().send(rep::everyone, net::Spark{.bytes = bytes});
     ++count;
-    run_until([&] { return player.client.stats().accepted == count && player.sparks == static_cast<int>(count); });
+    run_until([&] { return outcomes() == count && player.sparks == count; });
   }
+  // The client itself refuses the requests that do not fit a packet.
+  EXPECT_GT(player.client.stats().accepted, 5U);
+  EXPECT_EQ(host->stats().refused, 0U);
 }
 
 TEST_P(Playing, EachSideLearnsWhyTheOtherLeft) {
@@ -98,7 +101,8 @@ TEST_P(Playing, AClientResumesAfterACutAndLosesNoCommand) {
   change_doors();
   run_until([&] { return player.client.interrupted(); });
   link.set({});
-  run_until([&] { return player.client.stats().accepted == 1; });
+  run_until([&] { return player.client.stats().accepted == 1 || player.ended; });
+  ASSERT_EQ(player.ended.message(), "");
   expect_convergence();
   EXPECT_EQ(host->stats().resumed, 1U);
   EXPECT_EQ(server.orders.size(), 1U);

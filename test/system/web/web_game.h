@@ -51,7 +51,7 @@ struct Player {
   rep::Client client{net::schema(), {.connect_timeout = 60s, .timeout = 60s}};
   rep::Error ended;
   std::vector<Bytes> news;
-  int sparks = 0;
+  std::uint64_t sparks = 0;
   bool stalled = false;  // A stalled player gets no frames.
 };
 
@@ -136,8 +136,8 @@ class WebGame : public ::testing::TestWithParam<Route> {
 
   // The frames slow down to real time if they go on for long, in case the system's own timers are being waited for.
   void run_until(const std::function<bool()>& done) {
-    for (int frames = 0; !done(); ++frames) {
-      ASSERT_LT(frames, 4000) << "the log has: " << log;
+    for (int frames = 0; !HasFatalFailure() && !done(); ++frames) {
+      ASSERT_LT(frames, 2000) << "the log has: " << log;
       frame();
       if (frames > 400) std::this_thread::sleep_for(10ms);
     }
