@@ -22,26 +22,26 @@ TEST_F(Urls, ThatMakeNoSenseAreRefusedByListenAndConnect) {
   start();
   for (const auto& [url, reason] :
        std::vector<std::pair<std::string, std::string>>{{"", "expected webtransport://"},
-                                                        {"127.0.0.1:7777", "expected webtransport://"},
-                                                        {"ftp://127.0.0.1:7777", "expected webtransport://"},
-                                                        {"http://127.0.0.1:7777", "only a page"},
-                                                        {"ws://::1:7777", "goes in brackets"},
-                                                        {"ws://[::1:7777", "closing bracket"},
-                                                        {"ws://[::1]7777", "port must be"},
-                                                        {"ws://[1:2]:7777", "not an IPv6 address"},
-                                                        {"ws://[127.0.0.1]:7777", "not an IPv6 address"},
-                                                        {"ws://127.1:7777", "not an IPv4 address"},
-                                                        {"ws://:7777", "host must be"},
-                                                        {"ws://ada@localhost:7777", "host must be"},
-                                                        {"ws://localhost:", "port must be"},
+                                                        {"127.0.0.1:0", "expected webtransport://"},
+                                                        {"ftp://127.0.0.1:0", "expected webtransport://"},
+                                                        {"http://127.0.0.1:0", "only a page"},
+                                                        {"ws://::1:0", "goes in brackets"},
+                                                        {"ws://[::1:0", "closing bracket"},
+                                                        {"ws://[::1]0", "port must be"},
+                                                        {"ws://[1:2]:0", "not an IPv6 address"},
+                                                        {"ws://[127.0.0.1]:0", "not an IPv6 address"},
+                                                        {"ws://127.1:0", "not an IPv4 address"},
+                                                        {"ws://:0", "host must be"},
+                                                        {"ws://ada@localhost:0", "host must be"},
+                                                        {"ws://localhost:0x", "port must be"},
                                                         {"ws://localhost:65536", "port must be"},
-                                                        {"ws://localhost:7777/a\r\nHeader: b", "path must"}}) {
+                                                        {"ws://localhost:0/a\r\nHeader: b", "path must"}}) {
     const rep::Error error = host->listen(rep::web(url));
     EXPECT_EQ(error.code(), rep::Code::Invalid) << url;
     EXPECT_THAT(error.message(), HasSubstr(reason));
     expect_end(connect(rep::web(url)), rep::Code::Invalid, reason);
   }
-  expect_end(connect(rep::web("ws://[::]:7777")), rep::Code::Invalid, "one machine");
+  expect_end(connect(rep::web("ws://[::]:0")), rep::Code::Invalid, "one machine");
   expect_end(connect(rep::web("ws://localhost:0")), rep::Code::Invalid, "port 0");
 }
 

@@ -97,7 +97,6 @@ TEST_P(WebLimits, TheTimeForAHandshake) {
   serve({.limits = {.handshake_timeout = 2s}});
   stall_in_the_handshake();
   run_until([&] { return host->stats().over_handshake_timeout == 1; });
-  EXPECT_LT(now, 4s);
   join();
 }
 

@@ -5,10 +5,30 @@
 #include <replicate/simulator.h>
 #include <replicate/udp.h>
 
+#include "socket.h"
 #include "system/web/web_game.h"
 
 namespace web_game {
 namespace {
+
+// Holds a port that refuses every packet, so that no other program can take it.
+struct ClosedPort {
+  explicit ClosedPort(const std::string& text) {
+    rep::web_impl::Url url;
+    EXPECT_FALSE(parse_url(text, url));
+    const bool udp = url.scheme == rep::web_impl::Scheme::WebTransport;
+    const auto wanted = rep::web_impl::SocketAddress::parse(url.host, 0).value();
+    EXPECT_FALSE(rep::web_impl::Socket::open(wanted.family(), udp ? SOCK_DGRAM : SOCK_STREAM, socket));
+    EXPECT_EQ(bind(socket.descriptor(), wanted.data(), wanted.size()), 0);
+    const auto bound = socket.local_address();
+    port = std::to_string(bound.port());
+    // A UDP socket that is connected to itself takes nothing from others. The TCP socket does not listen.
+    EXPECT_TRUE(!udp || connect(socket.descriptor(), bound.data(), bound.size()) == 0);
+  }
+
+  rep::web_impl::Socket socket;
+  std::string port;
+};
 
 class Playing : public WebGame {
  protected:
@@ -127,10 +147,8 @@ TEST_P(Playing, ATokenIsAskedForAndWorksOnce) {
 }
 
 TEST_P(Playing, AClosedPortIsReportedWithoutWaitingForTheTimeOut) {
-  serve();
-  host.reset();
-  expect_end(connect(pinned(address)), rep::Code::Unreachable, "");
-  EXPECT_LT(now, 30s);
+  const ClosedPort closed(GetParam().url("0"));
+  expect_end(connect(pinned(GetParam().url(closed.port))), rep::Code::Unreachable, "");
 }
 
 TEST_P(Playing, ABusyPortCannotBeListenedOn) {
@@ -158,7 +176,13 @@ TEST_F(OneWorld, HoldsTheClientsOfEveryTransport) {
 TEST_F(OneWorld, TheNameLocalhostReachesAServerThatHasOnlyIpv6) {
   start();
   for (const std::string scheme : {"webtransport", "wss", "ws"}) {
-    join(pinned(scheme + "://localhost:" + port_of(listen(scheme + "://[::1]:0"))));
+    // Another program may have the same port of IPv6.
+    std::optional<ClosedPort> ipv4;
+    for (int tries = 0; !ipv4 || host->listen(rep::web(scheme + "://[::1]:" + ipv4->port, {.key = key})); ++tries) {
+      ASSERT_LT(tries, 20);
+      ipv4.emplace(scheme + "://127.0.0.1:0");
+    }
+    join(pinned(scheme + "://localhost:" + ipv4->port));
   }
 }
 

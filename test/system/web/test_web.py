@@ -89,6 +89,10 @@ class Listening(WebPrograms):
         self.assertEqual(status, 403)
         self.assertIn("origin https://other.example", reason)
 
+    def test_a_certificate_that_no_listener_shows_is_warned_of(self):
+        server, _ = self.serve(["ws://127.0.0.1:0"], "--certificate", self.folder / "own.pem")
+        self.assertIn("--certificate is not used", server.err)
+
     def test_wrong_options_are_explained(self):
         for arguments, reason in (
                 (("--listen", "[::1]:0"), "webtransport://"),
@@ -96,7 +100,8 @@ class Listening(WebPrograms):
                 (("--listen", "ws://127.0.0.1:0", "--origin", "game.example"), "not an origin"),
                 (("--listen", "wss://127.0.0.1:0", "--certificate-key", "key.pem"), "needs --certificate")):
             self.assert_fails(self.start("replicate-server", *arguments), 2, reason)
-        self.assert_fails(self.watch("wss://127.0.0.1:9", "--certificate-hash", "12"), 2, "64 hexadecimal")
+        watcher = self.watch(f"webtransport://{self.hold_socket()[1]}", "--certificate-hash", "12")
+        self.assert_fails(watcher, 2, "64 hexadecimal")
 
 
 class CertificateFiles(WebPrograms):

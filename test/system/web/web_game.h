@@ -139,7 +139,7 @@ class WebGame : public ::testing::TestWithParam<Route> {
     for (int frames = 0; !HasFatalFailure() && !done(); ++frames) {
       ASSERT_LT(frames, 2000) << "the log has: " << log;
       frame();
-      if (frames > 400) std::this_thread::sleep_for(10ms);
+      if (frames > 50) std::this_thread::sleep_for(frames > 400 ? 10ms : 1ms);
     }
   }
 
