@@ -255,6 +255,20 @@ TEST_F(WebTransportNetwork, ATlsKeyUpdateEndsOnlyItsConnection) {
   EXPECT_THAT(server.closed, SizeIs(1));
 }
 
+// Both ends have the same limit, and the client's is the one that a test can reach into.
+TEST_F(WebTransportNetwork, AConnectionEndsWhenItHoldsTooMuchMemory) {
+  listen();
+  QuicPeer& peer = open_peer();
+  peer.send_frame(Traffic::Reliable, http3::Buffer{1});
+  tick();
+  const http3::Buffer ballast(quic::kMaxConnectionMemory);
+  ASSERT_EQ(ngtcp2_conn_submit_crypto_data(peer.connection().handle(), quic::kApplicationLevel, ballast.data(),
+                                           ballast.size()),
+            0);
+  ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
+  EXPECT_EQ(peer.connection().failure().code(), Code::OverLimit);
+}
+
 // Takes the place of ngtcp2's function that sends TLS's messages. It gives the extension for QUIC an unknown type.
 int send_hello_without_parameters(gnutls_session_t tls, gnutls_record_encryption_level_t,
                                   gnutls_handshake_description_t, const void* data, std::size_t size) {

@@ -36,6 +36,8 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> ch
 }
 
 bool is_valid_field(const Field& field) {
+  // nghttp3 1.8 lets capital letters pass, and 0.8 does not.
+  if (std::ranges::any_of(field.name, [](char letter) { return letter >= 'A' && letter <= 'Z'; })) return false;
   if (nghttp3_check_header_name(field_bytes(field.name), field.name.size()) == 0) return false;
   if (nghttp3_check_header_value(field_bytes(field.value), field.value.size()) == 0) return false;
   if (field.name == "te") return field.value == "trailers";
