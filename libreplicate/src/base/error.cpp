@@ -19,7 +19,8 @@ void fatal(const std::string& message) {
   if (auto* hook = fatal_hook.load()) {
     hook(fatal_user, message.c_str());
   } else {
-    std::fprintf(stderr, "replicate: %s\n", message.c_str());
+    // With fprintf, every page would download its code.
+    std::fputs(("replicate: " + message + "\n").c_str(), stderr);
   }
   std::abort();
 }

@@ -74,8 +74,8 @@ void rep_client::connect(std::shared_ptr<const Endpoint> endpoint, const void* h
   // take up the place on the host that the new connection needs.
   closing_.remove_if([](const ClosingConnection& closing) { return closing.done() || !closing.has_commands(); });
   state = REP_CLIENT_CONNECTING;
-  if (const auto* recording = dynamic_cast<const PlaybackEndpoint*>(endpoint.get())) {
-    if (Error error = play(*recording)) end(std::move(error));
+  if (endpoint->is_playback()) {
+    if (Error error = play(static_cast<const PlaybackEndpoint&>(*endpoint))) end(std::move(error));
     return;
   }
   envelope::Join join{kProtocolVersion,

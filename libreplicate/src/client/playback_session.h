@@ -27,6 +27,7 @@ class PlaybackSession {
 // It opens no link.
 class PlaybackEndpoint : public Endpoint {
  public:
+  bool is_playback() const final { return true; }
   // `schema` is the client's, and the type codecs are its own.
   virtual Error play(const rep_schema& schema, const std::vector<TypeCodec>& type_codecs, std::uint32_t max_objects,
                      Replicas& replicas, std::unique_ptr<PlaybackSession>& session) const = 0;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "codec/packed/packed.h"
+#include "codec/predictive/packet.h"
 #include "codec/predictive/predictive.h"
 #include "codec/tables/tables.h"
 
@@ -15,6 +16,13 @@ const Encoding* find_encoding(std::uint32_t number, WireLevel level) {
     if (encoding->number == number && encoding->least_level <= level) return encoding;
   }
   return nullptr;
+}
+
+std::unique_ptr<StateWriter> make_writer(const Encoding& encoding, const std::vector<TypeCodec>& type_codecs,
+                                         const CommonMasks& masks) {
+  if (&encoding == &kPredictiveEncoding) return make_predictive_writer(type_codecs, masks);
+  if (&encoding == &kTablesEncoding) return make_tables_writer();
+  return make_packed_writer(type_codecs, masks, !encoding.in_place);
 }
 
 }  // namespace replicate::impl

@@ -4,8 +4,8 @@
 // encoding's StateWriter, the client reads them with its StateReader, and the acknowledgements and inputs that come
 // back go through its AckCodec. No code outside an encoding's folder knows the layout of its packets.
 //
-// To add an encoding, implement those three classes in a new folder, define an Encoding there, and list it in
-// encoding.cpp.
+// To add an encoding, implement those three classes in a new folder, define an Encoding there, and name it in
+// both functions of encoding.cpp.
 #pragma once
 
 #include <cstddef>
@@ -41,12 +41,15 @@ struct Encoding {
   // The updates rely on the TravelBounds of smooth numbers, which the host keeps only while some client needs them.
   bool bounds_travel = false;
 
-  std::unique_ptr<StateWriter> (*make_writer)(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks);
   std::unique_ptr<StateReader> (*make_reader)(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool);
   std::unique_ptr<AckCodec> (*make_ack_codec)(const Schema& schema);
 };
 
 // Returns the form that the encoding with this number takes at this level, or null if there is none.
 const Encoding* find_encoding(std::uint32_t number, WireLevel level);
+
+// This is not a member of Encoding, so that the linker can leave the writers out of a program that is only a client.
+std::unique_ptr<StateWriter> make_writer(const Encoding& encoding, const std::vector<TypeCodec>& type_codecs,
+                                         const CommonMasks& masks);
 
 }  // namespace replicate::impl

@@ -11,6 +11,8 @@
 
 #include <replicate/c/base.h>
 
+#include "common/sort.h"
+
 namespace replicate::common {
 
 struct HalfOpenLimits {
@@ -35,11 +37,11 @@ struct HalfOpen {
 // Ranks the peers of each IP address by age. Then puts all peers of rank 0 first, then all of rank 1, and so on.
 inline void interleave_by_address(std::vector<HalfOpen>& list, bool newest_first) {
   const auto order = [&](const HalfOpen& peer) { return newest_first ? ~peer.sequence : peer.sequence; };
-  std::ranges::sort(list, {}, [&](const HalfOpen& peer) { return std::pair(peer.ip, order(peer)); });
+  sort_by(list, [&](const HalfOpen& peer) { return std::pair(peer.ip, order(peer)); });
   for (std::size_t i = 0; i < list.size(); ++i) {
     list[i].rank = i > 0 && list[i].ip == list[i - 1].ip ? list[i - 1].rank + 1 : 0;
   }
-  std::ranges::sort(list, {}, [&](const HalfOpen& peer) { return std::pair(peer.rank, order(peer)); });
+  sort_by(list, [&](const HalfOpen& peer) { return std::pair(peer.rank, order(peer)); });
 }
 
 // Cuts the list down to at most `count` peers. It takes the oldest of each IP address, then the second oldest of each,

@@ -170,6 +170,8 @@ class Endpoint {
   virtual std::string name() const = 0;
   // The public key of the endpoint's listening links, if they encrypt.
   virtual std::optional<rep_public_key> public_key() const { return std::nullopt; }
+  // True only for a PlaybackEndpoint. Asking this way lets the library be compiled without RTTI.
+  virtual bool is_playback() const { return false; }
 };
 
 }  // namespace replicate::impl

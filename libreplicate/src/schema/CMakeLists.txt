@@ -18,5 +18,5 @@ target_link_libraries(replicate_schema PUBLIC ${flatbuffers_library})
 
 if(NOT MSVC)
   # A schema is loaded once, so the time to compile the loader matters more than its speed.
-  target_compile_options(replicate_schema PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  target_compile_options(replicate_schema PRIVATE $<$<NOT:$<CONFIG:Debug,MinSizeRel>>:-O1>)
 endif()

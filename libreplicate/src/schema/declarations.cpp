@@ -5,6 +5,7 @@
 
 #include <flatbuffers/reflection_generated.h>
 
+#include "common/sort.h"
 #include "schema/names.h"
 #include "schema/nesting.h"
 #include "schema/rules/attributes.h"
@@ -87,7 +88,7 @@ RecordDeclaration read_record(const reflection::Object& from, LimitCounter& limi
   record.size = static_cast<std::uint32_t>(from.bytesize());
   record.alignment = static_cast<std::uint32_t>(from.minalign());
   std::vector<const reflection::Field*> fields(from.fields()->begin(), from.fields()->end());
-  std::ranges::sort(fields, {}, &reflection::Field::id);
+  common::sort_by(fields, &reflection::Field::id);
   for (const reflection::Field* field : fields) {
     const bool union_tag =
         base_of(*field->type()) == reflection::UType || element_of(*field->type()) == reflection::UType;

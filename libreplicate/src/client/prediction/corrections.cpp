@@ -1,6 +1,6 @@
 #include "client/prediction/corrections.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/utf8.h"
 #include "codec/value/blend.h"
@@ -26,14 +26,16 @@ std::string text_of(const Variable& variable, const ObjectState& state) {
   switch (variable.coding) {
     case Coding::Integer:
     case Coding::Reference:
-      return variable.scalar == Scalar::U64 ? fmt::to_string(load<std::uint64_t>(at))
-                                            : fmt::to_string(load_integer(variable.scalar, at));
-    case Coding::Quaternion:
-      return fmt::format("({})", fmt::join(load<std::array<float, 4>>(at), ", "));
+      return variable.scalar == Scalar::U64 ? fmt::format("{}", load<std::uint64_t>(at))
+                                            : fmt::format("{}", load_integer(variable.scalar, at));
+    case Coding::Quaternion: {
+      const auto parts = load<std::array<float, 4>>(at);
+      return fmt::format("({}, {}, {}, {})", parts[0], parts[1], parts[2], parts[3]);
+    }
     case Coding::String:
       return '"' + printable(load_string(variable, state.value())) + '"';
     default:
-      return variable.scalar == Scalar::F32 ? fmt::to_string(load<float>(at)) : fmt::to_string(load<double>(at));
+      return variable.scalar == Scalar::F32 ? fmt::format("{}", load<float>(at)) : fmt::format("{}", load<double>(at));
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "common/sort.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -38,7 +40,7 @@ Error FragmentReceiver::check(std::span<const StateFragment> fragments) {
   }
   // Each new update in a lane allocates a buffer of its whole size, however small the fragment. So a packet may begin
   // only one in each lane.
-  std::ranges::sort(keys_);
+  common::sort_by(keys_);
   const auto clash = [](const auto& a, const auto& b) { return a.first == b.first && a.second != b.second; };
   if (std::ranges::adjacent_find(keys_, clash) == keys_.end()) return {};
   return malformed("a state packet has two updates in one lane");

@@ -12,6 +12,7 @@
 
 #include "codec/state/object_state.h"
 #include "codec/value/operations.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 
@@ -28,7 +29,7 @@ class ReferenceIndex {
     if (found == counts_.end()) return;
     boost::container::small_vector<std::uint32_t, 16> slots;
     for (const auto& [slot, count] : found->second) slots.push_back(slot);
-    std::sort(slots.begin(), slots.end());
+    common::sort_by(slots);
     for (const std::uint32_t slot : slots) visit(slot);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/trim.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 
@@ -19,7 +20,7 @@ std::vector<std::uint32_t> ReplicaTable::slots() const {
   std::vector<std::uint32_t> slots;
   slots.reserve(by_id_.size());
   for (const auto& [id, slot] : by_id_) slots.push_back(slot);
-  std::ranges::sort(slots);
+  common::sort_by(slots);
   return slots;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/trim.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t kMostResyncSlots = 4096;
 
 // Leaves `numbers` sorted.
 bool has_duplicates(std::vector<std::uint64_t>& numbers) {
-  if (!std::ranges::is_sorted(numbers)) std::ranges::sort(numbers);
+  if (!std::ranges::is_sorted(numbers)) common::sort_by(numbers);
   return std::ranges::adjacent_find(numbers) != numbers.end();
 }
 

@@ -3,6 +3,7 @@
 #include "base/trim.h"
 #include "codec/value/operations.h"
 #include "codec/value/value.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 
@@ -170,9 +171,7 @@ TableBuilder::Offset TableBuilder::close(std::size_t opened, TableView table) {
     if (field.required && std::ranges::count(fields(), field.id, &Added::id) == 0) add_placeholder(table, field);
   }
   // Writing the most aligned fields first needs the least padding.
-  std::ranges::sort(fields(), [](const Added& a, const Added& b) {
-    return a.alignment != b.alignment ? a.alignment > b.alignment : a.id < b.id;
-  });
+  common::sort_by(fields(), [](const Added& field) { return std::pair(-static_cast<int>(field.alignment), field.id); });
   const Offset start = out_.StartTable();
   for (const Added& field : fields()) {
     const flatbuffers::voffset_t slot = flatbuffers::FieldIndexToOffset(field.id);

@@ -288,23 +288,22 @@ class PackedStateReader final : public StateReader {
 };
 
 template <bool kWithValues>
-std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks) {
-  return std::make_unique<PackedStateWriter>(type_codecs, masks, kWithValues);
-}
-
-template <bool kWithValues>
 std::unique_ptr<StateReader> make_packed_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
   return std::make_unique<PackedStateReader>(type_codecs, kWithValues ? &pool : nullptr);
 }
 
 }  // namespace
 
+std::unique_ptr<StateWriter> make_packed_writer(const std::vector<TypeCodec>& type_codecs, const CommonMasks& masks,
+                                                bool with_values) {
+  return std::make_unique<PackedStateWriter>(type_codecs, masks, with_values);
+}
+
 const Encoding kPackedEncoding{.number = REP_ENCODING_PACKED,
                                .least_level = 1,
                                .least_budget = kLeastPackedBudget,
                                .in_place = false,
                                .bounds_travel = true,
-                               .make_writer = make_packed_writer<true>,
                                .make_reader = make_packed_reader<true>,
                                .make_ack_codec = make_packed_ack_codec};
 
@@ -312,7 +311,6 @@ const Encoding kInPlaceEncoding{.number = REP_ENCODING_IN_PLACE,
                                 .least_level = 1,
                                 .least_budget = kLeastPackedBudget,
                                 .in_place = true,
-                                .make_writer = make_packed_writer<false>,
                                 .make_reader = make_packed_reader<false>,
                                 .make_ack_codec = make_packed_ack_codec};
 

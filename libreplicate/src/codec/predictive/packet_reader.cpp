@@ -6,6 +6,7 @@
 #include "codec/predictive/framing.h"
 #include "codec/predictive/packet.h"
 #include "codec/predictive/recipient.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 namespace {
@@ -35,7 +36,7 @@ class ReceivedRosters {
       if (reference.size() + static_cast<std::size_t>(end - first) > most) return false;
       reference.insert(reference.end(), first, end);
     }
-    if (!std::ranges::is_sorted(reference)) std::ranges::sort(reference);
+    if (!std::ranges::is_sorted(reference)) common::sort_by(reference);
     return true;
   }
 

@@ -11,7 +11,6 @@ const Encoding kPredictiveEncoding{.number = REP_ENCODING_PACKED,
                                    .least_budget = kLeastPackedBudget,
                                    .in_place = false,
                                    .predicts = true,
-                                   .make_writer = make_predictive_writer,
                                    .make_reader = make_predictive_reader,
                                    .make_ack_codec = make_predictive_ack_codec};
 

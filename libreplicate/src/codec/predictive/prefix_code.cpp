@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "common/sort.h"
+
 namespace replicate::impl {
 namespace {
 
@@ -39,7 +41,7 @@ PrefixCode::PrefixCode(const Weights& weights) {
   if (weights.size() < 2) return;
   std::vector<std::pair<double, std::uint32_t>> rising;
   for (const auto& [symbol, weight] : weights) rising.emplace_back(weight, symbol);
-  std::ranges::sort(rising);
+  common::sort_by(rising);
   std::vector<double> raised;
   raised.reserve(rising.size());
   for (const auto& [weight, symbol] : rising) raised.push_back(weight);
@@ -70,7 +72,7 @@ PrefixCode::PrefixCode(const Weights& weights) {
 
 void PrefixCode::prepare_to_decode() {
   if (by_length_.empty()) return;
-  std::ranges::sort(by_length_);
+  common::sort_by(by_length_);
   by_first_bits_.assign(std::size_t{1} << std::min<unsigned>(by_length_.back().length, kFirstBits), {kLongest, 0});
   std::uint32_t next = 0;
   unsigned length = 0;

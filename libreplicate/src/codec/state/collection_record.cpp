@@ -5,6 +5,7 @@
 #include "codec/value/fields.h"
 #include "codec/value/operations.h"
 #include "codec/value/value.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 namespace {
@@ -183,7 +184,7 @@ std::vector<CollectionRecord::Change> CollectionRecord::changed_since(Stamp sinc
       changes.push_back({Change::Form::Erased, key, 0, {}});
     }
   }
-  std::ranges::sort(changes, {}, [](const Change& change) { return std::pair(change.key, change.index); });
+  common::sort_by(changes, [](const Change& change) { return std::pair(change.key, change.index); });
   return changes;
 }
 

@@ -269,22 +269,18 @@ class TablesStateReader final : public StateReader {
   std::vector<std::uint64_t> aligned_;
 };
 
-std::unique_ptr<StateWriter> make_tables_writer(const std::vector<TypeCodec>& /*type_codecs*/,
-                                                const CommonMasks& /*masks*/) {
-  return std::make_unique<TablesStateWriter>();
-}
-
 std::unique_ptr<StateReader> make_tables_reader(const std::vector<TypeCodec>& type_codecs, ObjectStatePool& pool) {
   return std::make_unique<TablesStateReader>(type_codecs, pool);
 }
 
 }  // namespace
 
+std::unique_ptr<StateWriter> make_tables_writer() { return std::make_unique<TablesStateWriter>(); }
+
 const Encoding kTablesEncoding{.number = REP_ENCODING_TABLES,
                                .least_level = 1,
                                .least_budget = 256,
                                .in_place = false,
-                               .make_writer = make_tables_writer,
                                .make_reader = make_tables_reader,
                                .make_ack_codec = make_tables_ack_codec};
 

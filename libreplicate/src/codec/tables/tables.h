@@ -11,6 +11,7 @@ namespace replicate::impl {
 
 extern const Encoding kTablesEncoding;
 
+std::unique_ptr<StateWriter> make_tables_writer();
 std::unique_ptr<AckCodec> make_tables_ack_codec(const Schema& schema);
 
 }  // namespace replicate::impl

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/trim.h"
 #include "codec/value/vector_versions.h"
+#include "common/sort.h"
 
 namespace replicate::impl {
 namespace {
@@ -63,7 +64,7 @@ std::vector<Range> possible_differences(const VectorStorage* a, const VectorStor
   std::vector<Range> writes;
   if (shorter == 0 || !VectorVersions::find_writes(*a, *b, writes)) return {{0, longer}};
   writes.push_back({shorter, longer - shorter});
-  std::ranges::sort(writes, {}, &Range::first);
+  common::sort_by(writes, &Range::first);
   std::vector<Range> ranges;
   for (Range range : writes) {
     if (range.count == 0 || range.first >= longer) continue;

@@ -33,7 +33,7 @@ void StateSender::start_tick(SendTime time, std::size_t view_size) {
 UpdateCache& StateSender::cache_for(const Encoding& encoding) {
   if (const auto found = caches_.find(&encoding); found != caches_.end()) return found->second;
   UpdateCache& cache =
-      caches_.try_emplace(&encoding, *store_, encoding.make_writer(*type_codecs_, *masks_), encoding.predicts)
+      caches_.try_emplace(&encoding, *store_, make_writer(encoding, *type_codecs_, *masks_), encoding.predicts)
           .first->second;
   cache.start_tick(time_.stamp, view_size_);
   return cache;

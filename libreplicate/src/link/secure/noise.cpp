@@ -1,6 +1,7 @@
 #include "link/secure/noise.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <initializer_list>
 #include <utility>
 
@@ -71,7 +72,13 @@ Secret::~Secret() { sodium_memzero(bytes.data(), bytes.size()); }
 KeyPair KeyPair::of(const Secret& secret) {
   start_sodium();
   KeyPair pair{secret};
+#ifdef __EMSCRIPTEN__
+  // The result is the same, and a page is spared the 30 kB table with which the other function is faster.
+  constexpr PublicKey kBasePoint = {9};
+  if (crypto_scalarmult_curve25519(pair.public_key.data(), secret.bytes.data(), kBasePoint.data()) != 0) std::abort();
+#else
   crypto_scalarmult_curve25519_base(pair.public_key.data(), secret.bytes.data());
+#endif
   return pair;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "common/sort.h"
 #include "schema/names.h"
 
 namespace replicate::impl {
@@ -42,7 +44,12 @@ void partition_as_quicksort(const Enum& enumeration, std::span<Enum::Member> mem
 void sort_members(Enum& enumeration) {
   std::vector<Enum::Member>& members = enumeration.members;
   partition_as_quicksort(enumeration, members, 2 * static_cast<unsigned>(std::bit_width(members.size())));
-  std::ranges::stable_sort(members, {}, [&](const Enum::Member& member) { return rank_of(enumeration, member.value); });
+  // Members of one value keep the order that they now have.
+  std::vector<Enum::Member> unsorted = std::exchange(members, {});
+  std::vector<std::uint32_t> order(unsorted.size());
+  std::iota(order.begin(), order.end(), 0);
+  common::sort_by(order, [&](std::uint32_t at) { return std::pair(rank_of(enumeration, unsorted[at].value), at); });
+  for (const std::uint32_t at : order) members.push_back(std::move(unsorted[at]));
 }
 
 }  // namespace replicate::impl

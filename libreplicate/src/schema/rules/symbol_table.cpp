@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/sort.h"
 #include "schema/names.h"
 #include "schema/rules/attributes.h"
 #include "schema/rules/member_order.h"
@@ -19,8 +20,8 @@ SymbolTable::SymbolTable(const Declarations& declarations, Schema& schema, Diagn
     if (!record.is_struct && record.find("object") != nullptr) objects_.push_back(record.name);
     if (!record.is_struct && record.find("input") != nullptr) inputs_.push_back(record.name);
   }
-  std::ranges::sort(objects_);
-  std::ranges::sort(inputs_);
+  common::sort_by(objects_);
+  common::sort_by(inputs_);
   for (const EnumDeclaration& enumeration : declarations.enums) add_enum(enumeration);
   for (const auto& named : enums_by_name_) enum_names_.push_back(named.first);
   for (std::size_t index = 0; index < structs_.size(); ++index) add_struct(index);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/utf8.h"
+#include "common/sort.h"
 #include "schema/names.h"
 #include "schema/rules/layout.h"
 #include "schema/rules/quantisation.h"
@@ -209,7 +210,7 @@ class VariableLister {
     std::vector<Variable> listed = std::exchange(layout_.variables, {});
     std::vector<std::uint32_t> order(listed.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return listed[index].access; });
+    common::sort_by(order, [&](std::uint32_t index) { return std::pair(listed[index].access, index); });
     places_.resize(order.size());
     for (std::uint32_t place = 0; place < order.size(); ++place) places_[order[place]] = place;
     if (order.size() <= kMostVariables) renumber(type_.fields, listed);
