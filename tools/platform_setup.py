@@ -24,6 +24,10 @@ LIBCXX_PACKAGES = ["libc++-16-dev", "libc++1-16", "libc++abi-16-dev", "libc++abi
                    "libunwind-16-dev"]
 # What to take from each source package. Boost's is large, and only one of its libraries is needed.
 SOURCE_PACKAGES = {"flatbuffers": "*", "fmtlib": "*", "googletest": "*", "boost1.81": "*/libs/program_options/src"}
+WEB_SOURCE_PACKAGES = ["flatbuffers", "fmtlib", "libsodium"]
+# The conda environments that ./dev makes for the web.
+EMSCRIPTEN = ROOT / "build-tools" / "emscripten"
+BINARYEN = ROOT / "build-tools" / "binaryen"
 
 Word = Union[str, Path]
 
@@ -91,9 +95,13 @@ def link_boost_headers(include: Path) -> None:
 def build_cxx_libraries(folder: Path) -> None:
     sources = HOME / "sources"
     once(sources / "complete", repr(SOURCE_PACKAGES), lambda: unpack_sources(sources))
+    install_dependencies(folder, TESTS / "dependencies", sources)
+
+
+def install_dependencies(folder: Path, project: Path, sources: Path) -> None:
     link_boost_headers(folder / "prefix" / "include")
     with tempfile.TemporaryDirectory(dir=folder) as build:
-        configure(folder, TESTS / "dependencies", Path(build), "-DCMAKE_BUILD_TYPE=None", f"-DSOURCES={sources}",
+        configure(folder, project, Path(build), "-DCMAKE_BUILD_TYPE=None", f"-DSOURCES={sources}",
                   f"-DCMAKE_INSTALL_PREFIX={folder / 'prefix'}", "-DCMAKE_INSTALL_MESSAGE=NEVER", "-Wno-dev")
         run("cmake", "--build", build, "--target", "install")
 
@@ -152,7 +160,24 @@ def set_up_libcxx(folder: Path) -> None:
     write_runner(folder, {})
 
 
-SET_UP = {"windows": set_up_windows, "arm64": set_up_arm64, "libc++": set_up_libcxx}
+def set_up_web(folder: Path) -> None:
+    compiler = (EMSCRIPTEN / "bin" / "emcc").resolve().parent
+    (folder / "emscripten").symlink_to(compiler)
+    # The Binaryen that comes with conda-forge's Emscripten is too old to link with -Os or -Oz.
+    settings = compiler / ".emscripten"
+    settings.write_text(re.sub(r"(?m)^BINARYEN_ROOT = .*", lambda _: f"BINARYEN_ROOT = {str(BINARYEN)!r}",
+                               settings.read_text()))
+    write_runner(folder, {}, "node")
+    sources = folder / "sources"
+    sources.mkdir()
+    apt_get("source", "--download-only", *WEB_SOURCE_PACKAGES, cwd=sources)
+    for name in WEB_SOURCE_PACKAGES:
+        # This applies Debian's patches, which include security fixes.
+        run("dpkg-source", "-q", "--no-check", "--extract", *sources.glob(f"{name}_*.dsc"), name, cwd=sources)
+    install_dependencies(folder, TESTS / "dependencies" / "web", sources)
+
+
+SET_UP = {"windows": set_up_windows, "arm64": set_up_arm64, "libc++": set_up_libcxx, "web": set_up_web}
 
 
 def set_up(platform: str) -> Path:
@@ -166,6 +191,6 @@ def set_up(platform: str) -> Path:
         shutil.copy(toolchain, folder / "toolchain.cmake")
         SET_UP[platform](folder)
 
-    inputs = [toolchain, TESTS / "dependencies" / "CMakeLists.txt", Path(__file__)]
+    inputs = [toolchain, *sorted((TESTS / "dependencies").rglob("CMakeLists.txt")), Path(__file__)]
     once(folder / "complete", "".join([str(folder), *(path.read_text() for path in inputs)]), make)
     return folder

@@ -15,9 +15,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable
 
+import web_build
 from platform_setup import ROOT, TESTS, Word, configure, run, set_up, wine_running
 
 NATIVE = ROOT / "build"
+NATIVE_VARIABLES: dict[str, Word] = {"REPLICATE_BIN": NATIVE / "bin",
+                                     "REPLICATE_TEST_MODULES": NATIVE / "test" / "system" / "programs"}
 CORES = os.cpu_count() or 1
 RELEASES = sorted(path.name for path in (ROOT / "test" / "compatibility").glob("[0-9]*"))
 # What test_same_output.py runs.
@@ -61,15 +64,14 @@ class Test:
         result = subprocess.run(["timeout", "1200", *self.command], cwd=self.folder, env=os.environ | variables,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                 errors="replace")
-        counts = re.findall(r"^(?:\[  PASSED  \]|Ran) ([1-9]\d*) test", result.stdout, re.MULTILINE)
+        counts = re.findall(r"^(?:\[  PASSED  \]|Ran|# pass) ([1-9]\d*)(?: test|$)", result.stdout, re.MULTILINE)
         passed = result.returncode == 0 and bool(counts)
         print(f"{self.name}: {counts[-1]} passed" if passed else f"{result.stdout}\n{self.name}: FAILED", flush=True)
         return passed
 
 
 def python_tests(folder: Path, patterns: list[str], **variables: Word) -> list[Test]:
-    variables |= {"PYTHONPATH": ROOT / "test" / "system" / "programs", "REPLICATE_BIN": NATIVE / "bin",
-                  "REPLICATE_TEST_MODULES": NATIVE / "test" / "system" / "programs"}
+    variables |= NATIVE_VARIABLES | {"PYTHONPATH": ROOT / "test" / "system" / "programs"}
     return [Test(path.name, [sys.executable, "-B", "-m", "unittest", "--verbose", path.stem], folder, variables)
             for pattern in patterns for path in sorted(folder.glob(pattern))]
 
@@ -113,8 +115,25 @@ def check_platform(name: str) -> bool:
         return all_pass(tests)
 
 
+def check_web() -> bool:
+    """The library is built once, for the npm package. The C++ tests link an installed copy of that build."""
+    folder, tests = web_build.FOLDER, ROOT / "test" / "web"
+    package = web_build.build_package()
+    built = web_build.build_game(tests / "cpp", NATIVE / "bin" / "replicate-gen")
+    variables: dict[str, Word] = {
+        "PLATFORM_BUILD": built, "PLATFORM_RUN": folder / "run", "EMCC": folder / "emscripten" / "emcc",
+        "REPLICATE_NATIVE": NATIVE, "REPLICATE_JS": web_build.PACKAGE_SOURCE, "REPLICATE_NPM_PACKAGE": package,
+        "REPLICATE_TEST_WASM": built / "values" / "values_wasm.js"}
+    in_python = python_tests(tests, ["test_*.py"], **variables)
+    in_python += python_tests(TESTS, ["test_same_output.py"], **variables)
+    in_node = [Test(path.name, ["node", "--test-reporter=tap", path], tests, NATIVE_VARIABLES | variables)
+               for path in sorted(tests.rglob("*.test.js")) if "node_modules" not in path.parts]
+    return all_pass(in_python + in_node)
+
+
 def main() -> int:
     parts: dict[str, Callable[[], bool]] = {
+        "web": check_web,
         "csharp": lambda: all_pass(python_tests(ROOT / "test" / "csharp", ["test_*.py"])),
         # The second reuses the objects that the first has compiled, so they run in turn.
         "packages": lambda: all([test.passes() for test in python_tests(TESTS, ["test_conan.py", "test_vcpkg.py"])]),

@@ -1,5 +1,9 @@
 # replicate::web: WebTransport and WebSocket, built on the core's public headers. The target exists only where it can be
 # built, so other folders test for it with `if(TARGET replicate::web)`.
+if(EMSCRIPTEN)
+  add_subdirectory(browser)
+  return()
+endif()
 if(NOT LINUX)
   message(STATUS "Skipping replicate::web, whose listeners and native client need Linux")
   return()

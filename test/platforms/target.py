@@ -8,7 +8,7 @@ from harness import BIN, EndToEnd, Process, Word
 NATIVE = BIN.parent
 BUILD = Path(os.environ["PLATFORM_BUILD"])
 RUN = Path(os.environ["PLATFORM_RUN"])
-SUFFIX = ".exe" if (BUILD / "bin" / "replicate-gen.exe").exists() else ""
+SUFFIX = next((suffix for suffix in (".exe", ".js") if (BUILD / "test" / "bin" / f"transcript{suffix}").exists()), "")
 
 
 class OnTarget(EndToEnd):

@@ -1,7 +1,7 @@
 """Another platform plays each release's tapes, and writes the same bytes as this machine."""
 
 from harness import SOURCE
-from target import OnTarget
+from target import SUFFIX, OnTarget
 
 RELEASES = sorted((SOURCE / "test" / "compatibility").glob("[0-9]*"))
 
@@ -37,6 +37,8 @@ class SameOutput(OnTarget):
         self.assertEqual({name.rpartition(".")[2] for name in names}, {"packets", "txt", "save", "recording", "film"})
 
     def test_generated_code(self):
+        if SUFFIX == ".js":
+            self.skipTest("the generator is not built for the web")
         for schema in ("examples/cubes/cubes.fbs", "test/unit/schema/every_kind.fbs", "test/sim/saves/saves.fbs"):
             self.assertTrue(self.assert_writes_the_same("bin/replicate-gen", SOURCE / schema, "-o"))
 
