@@ -1,7 +1,7 @@
 // The public face of a client, which `connect` returns. replicate/c/client.h gives the full contract of each call.
 import type { ClientNotices, ObjectNotices, Outcome } from "./notices.js";
-import type { Conditions, Smoothing } from "./options.js";
-import type { Id, Init, TableMap } from "./schema.js";
+import type { Conditions, ConnectOptions, Smoothing } from "./options.js";
+import type { Id, Init, Schema, TableMap } from "./schema.js";
 
 /** The names of the tables that have one of these kinds. */
 export type NameOf<T extends TableMap, Kind> = {
@@ -146,3 +146,9 @@ export interface Client<T extends TableMap = TableMap> {
    */
   close(): Promise<void>;
 }
+
+export type Connect = <T extends TableMap>(
+  schema: Schema<T>,
+  address: string | URL,
+  options?: ConnectOptions<Init<T[NameOf<T, "hello">]["value"]>>,
+) => Promise<Client<T>>;

@@ -1,21 +1,15 @@
 // Makes a client and waits for the host to let it in.
 import { checkOptions, expect, inRange, isFunction, isString } from "./arguments.js";
-import type { Client, NameOf } from "./client.js";
+import type { Client, Connect } from "./client.js";
 import { Link } from "./link.js";
 import { loadModule, type Platform } from "./loader.js";
 import type { Module } from "./module.js";
 import { NativeClient } from "./native_client.js";
 import type { ConnectOptions } from "./options.js";
 import { RunningClient } from "./running_client.js";
-import type { Init, Schema, TableMap } from "./schema.js";
+import type { Schema, TableMap } from "./schema.js";
 import { LONGEST_SPAN } from "./time.js";
 import { loadTables } from "./values/tables.js";
-
-export type Connect = <T extends TableMap>(
-  schema: Schema<T>,
-  address: string | URL,
-  options?: ConnectOptions<Init<T[NameOf<T, "hello">]["value"]>>,
-) => Promise<Client<T>>;
 
 const MOST_HASHES = 64;
 const isAddress = expect((value) => typeof value === "string" || value instanceof URL, "a string or a URL");

@@ -1,5 +1,6 @@
 // The package's entry: everything that a game may import.
-import { type Connect, connectOn } from "./connect.js";
+import type { Connect } from "./client.js";
+import { connectOn } from "./connect.js";
 import { fetchAndCompile } from "./loader.js";
 
 export type { Client, NameOf, Stats, Timeline } from "./client.js";

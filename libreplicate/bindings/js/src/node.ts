@@ -1,6 +1,7 @@
 // The package's entry in Node, which reads the module from a file and has no WebSocket of its own before version 22.
 import { readFile } from "node:fs/promises";
-import { type Connect, connectOn } from "./connect.js";
+import type { Connect } from "./client.js";
+import { connectOn } from "./connect.js";
 
 export * from "./index.js";
 

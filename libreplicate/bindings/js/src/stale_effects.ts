@@ -16,7 +16,7 @@ export class StaleEffects {
     const gap = now - this.#frameAt;
     this.#frameAt = now;
     if (gap > LONGEST_AGE) {
-      this.#oldestTick = tick + ((gap - LONGEST_AGE) / 1000) * tickRate;
+      this.#oldestTick = Math.max(this.#oldestTick, tick + ((gap - LONGEST_AGE) / 1000) * tickRate);
       this.#backlogEndsAt = now + BACKLOG_SPAN;
     } else if (now > this.#backlogEndsAt) {
       // The host may have been frozen too, and then its present tick is below the limit.
