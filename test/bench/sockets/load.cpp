@@ -39,11 +39,12 @@ class Load {
 
   void play_until(Phase expected, const Pipe& server) {
     while (!server.readable()) {
+      if (!replica_ages_.empty() && cli::now() > next_tick_ + kTick / 4) ++late_ticks_;
       tick(cli::now());
       if (!replica_ages_.empty()) observe();
       next_tick_ += kTick;
       // A tick that was missed is skipped whole while staleness is measured, so that the ticks keep their phase.
-      while (!replica_ages_.empty() && next_tick_ < cli::now()) next_tick_ += kTick;
+      for (; !replica_ages_.empty() && next_tick_ < cli::now(); next_tick_ += kTick) ++late_ticks_;
       next_tick_ = std::max(next_tick_, cli::now());
       cli::sleep_until(next_tick_);
     }
@@ -59,6 +60,7 @@ class Load {
 
   void end_observing(LoadResults& results) {
     replica_ages_.clear();
+    results.late_ticks = late_ticks_;
     results.stale_mean_ms = ages_.mean_ms();
     results.stale_worst_ms = ages_.worst_ms();
     results.round_trip_ms = cli::in_seconds(round_trips_) * 1000 / std::max(observations_, 1U);
@@ -120,6 +122,7 @@ class Load {
   Ages ages_;
   Time round_trips_{};
   std::uint32_t observations_ = 0;
+  std::uint32_t late_ticks_ = 0;
 };
 
 }  // namespace

@@ -49,9 +49,9 @@ void print_text(const Plan& plan, const Results& results) {
   fmt::print("  {:.2f} ms of CPU a tick, {:.1f} bytes a client a tick; the clients took {:.2f} cores\n", results.cpu_ms,
              results.bytes_per_client_tick, results.load_results.cores);
   if (!plan.has_lossy_line()) return;
-  fmt::print("  staleness {:.2f} ms on average and {:.0f} ms at worst; round trip {:.0f} ms\n",
+  fmt::print("  staleness {:.2f} ms on average and {:.0f} ms at worst; round trip {:.0f} ms; {} late client ticks\n",
              results.load_results.stale_mean_ms, results.load_results.stale_worst_ms,
-             results.load_results.round_trip_ms);
+             results.load_results.round_trip_ms, results.load_results.late_ticks);
 }
 
 void print_json(const Plan& plan, const Results& results) {
@@ -59,14 +59,14 @@ void print_json(const Plan& plan, const Results& results) {
              R"("lost_packets":{},"mismatches":{},"tick_ms_p50":{:.3f},"tick_ms_p99":{:.3f},"game_ms":{:.3f},)"
              R"("replication_ms":{:.3f},"sockets_ms":{:.3f},"cpu_ms":{:.3f},"bytes_per_client_tick":{:.1f},)"
              R"("load_cores":{:.2f},"transport":"{}","stale_mean_ms":{:.3f},"stale_worst_ms":{:.1f},)"
-             R"("round_trip_ms":{:.1f}}})"
+             R"("round_trip_ms":{:.1f},"late_client_ticks":{}}})"
              "\n",
              plan.scene.name, plan.scene.clients, plan.threads, results.ticks_due, results.ticks_held,
              results.load_results.dropped, results.lost_packets, results.load_results.mismatches, results.ms_p50,
              results.ms_p99, results.game_ms, results.replication_ms, results.sockets_ms, results.cpu_ms,
              results.bytes_per_client_tick, results.load_results.cores, plan.transport,
              results.load_results.stale_mean_ms, results.load_results.stale_worst_ms,
-             results.load_results.round_trip_ms);
+             results.load_results.round_trip_ms, results.load_results.late_ticks);
 }
 
 Scene scene_named(const std::string& name) {

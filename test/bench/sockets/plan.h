@@ -46,10 +46,11 @@ struct LoadResults {
   std::uint64_t mismatches = 0;
   std::uint32_t dropped = 0;
   double cores = 0;  // The load's CPU time over the time measured.
-  // These three are of the real clients, and are measured only on a lossy line.
+  // These are of the real clients, and are measured only on a lossy line.
   double stale_mean_ms = 0;
   double stale_worst_ms = 0;
   double round_trip_ms = 0;
+  std::uint32_t late_ticks = 0;  // Each of them spoils the figures a little.
 };
 
 // The CPU time of all of this process's threads.
