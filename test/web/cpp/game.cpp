@@ -39,6 +39,8 @@ struct Game {
     std::printf("%s has health %d\n", player->name.c_str(), player->health);
     client.disconnect();
   }
+  static void on(const net::Died& /*death*/) {}
+  static void on(const net::Explosion& /*explosion*/) {}
   static void on(const rep::Disconnected& end) {
     std::printf("left with code %d: %s\n", static_cast<int>(end.error.code()), end.error.message().c_str());
   }
