@@ -18,7 +18,8 @@ GAME = Path(os.environ["REPLICATE_NATIVE"]) / "test/web/client/yard_game.so"
 VITE = HERE / "node_modules/vite/bin/vite.js"
 PLAYED = "Ada walked over websocket, and it was TooDear"
 MAIN = """import { play } from "./game.js";
-play(new URLSearchParams(location.search).get("server")).catch(String).then((text) => document.body.append(text));
+const query = new URLSearchParams(location.search);
+play(query.get("server"), query.getAll("hash")).catch(String).then((text) => document.body.append(text));
 """
 
 
@@ -52,11 +53,20 @@ class Package(InChromium):
         script = 'console.log(await (await import("./game.js")).play(process.argv[1]))'
         self.assertEqual(self.run_here("node", "--input-type=module", "-e", script, self.start_host()).strip(), PLAYED)
 
-    def test_it_plays_in_a_plain_page(self):
+    def test_it_plays_in_a_plain_page_over_each_transport(self):
         imports = json.dumps({"imports": {"@replicate/client": "./node_modules/@replicate/client/dist/index.js"}})
-        page = f'<script type="importmap">{imports}</script>' + (self.project / "index.html").read_text()
-        (self.project / "plain.html").write_text(page)
-        self.assert_plays_at(f"{self.serve(self.project)}/plain.html")
+        html = f'<script type="importmap">{imports}</script>' + (self.project / "index.html").read_text()
+        (self.project / "plain.html").write_text(html)
+        page = f"{self.serve(self.project)}/plain.html"
+        self.assert_plays_at(page)
+
+        server = self.start_server("--game", GAME, "--listen", "webtransport://127.0.0.1:0", "--timeout", "60")
+        address = server.wait_for(r"listening on (webtransport://[\d.:]+)\D").group(1)
+        certificate = server.wait_for(r"certificate with the hash (\w{64})").group(1)
+        self.page.get(f"{page}?server={address}&hash={'0' * 64}")
+        self.see("body", "^ReplicateError: .*certificate")
+        self.page.get(f"{page}?server={address}&hash={'0' * 64}&hash={certificate}")
+        self.see("body", PLAYED.replace("websocket", "webtransport"))
 
     def test_it_plays_through_vite_with_the_config_of_the_manual(self):
         setting = re.search(r"`(optimizeDeps: .*?)`", (SOURCE / "docs/javascript.md").read_text()).group(1)

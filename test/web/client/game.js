@@ -2,8 +2,9 @@
 import { connect } from "@replicate/client";
 import { schema } from "./yard.net.js";
 
-export async function play(address) {
-  const client = await connect(schema, address, { hello: { name: "Ada" }, connectTimeout: 60_000, timeout: 60_000 });
+export async function play(address, certificateHashes) {
+  const options = { hello: { name: "Ada" }, certificateHashes, connectTimeout: 60_000, timeout: 60_000 };
+  const client = await connect(schema, address, options);
   client.on("step", ({ dt, replay }) => {
     for (const [id, player] of client.predicted("Player")) {
       if (!replay) client.setInput("Player", id, { stick: 1 });
