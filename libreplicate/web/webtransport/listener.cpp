@@ -212,7 +212,9 @@ class WebTransportListener final : public Transport {
     }
     client->routes.add(initial.header.dcid);
     handshakes_.add(peer, client->address, time_.now());
-    clients_.emplace(peer, std::move(client)).first->second->connection.receive(datagram, time_.now());
+    PeerConnection& connection = clients_.emplace(peer, std::move(client)).first->second->connection;
+    connection.receive(datagram, time_.now());
+    if (connection.quic().needs_retry()) replies_.send_retry(datagram, initial.header, time_.now());
   }
 
   // A connection that ends here is removed by the next sweep, when its last event has been returned.

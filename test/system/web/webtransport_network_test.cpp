@@ -18,6 +18,10 @@ http3::Buffer numbered_packet(std::size_t number, std::size_t size) {
   return packet;
 }
 
+gnutls_session_t tls_of(QuicPeer& peer) {
+  return static_cast<gnutls_session_t>(ngtcp2_conn_get_tls_native_handle(peer.connection().handle()));
+}
+
 bool is_retry(const http3::Buffer& datagram) { return datagram.at(0) >> 4U == 0xf; }
 
 TEST_F(WebTransportNetwork, AWildcardListenerAnswersFromTheAddressThatWasAsked) {
@@ -186,6 +190,20 @@ TEST_F(WebTransportNetwork, SendersThatNeverAnswerHoldOnlyAFewHandshakesAndGetLi
   EXPECT_EQ(retries, 32);
 }
 
+TEST_F(WebTransportNetwork, AProvenAddressGetsInWhileAFloodUsesUpTheStatelessReplies) {
+  listen();
+  for (int i = 0; i < 8; ++i) add_peer();
+  QuicPeer& player = add_peer();
+  player.request_session();
+  tick();
+  for (int i = 0; i < 30 && server.opened.empty(); ++i) {
+    for (int packet = 0; packet < 600; ++packet) peers[0].send_raw(http3::Buffer(30, 0x40));
+    tick();
+  }
+  EXPECT_TRUE(is_retry(player.raw_received.at(0)));
+  EXPECT_THAT(server.opened, SizeIs(1));
+}
+
 TEST_F(WebTransportNetwork, ACrowdIsLetInAFewHandshakesAPoll) {
   options.max_peers = 60;
   listen();
@@ -269,6 +287,28 @@ TEST_F(WebTransportNetwork, AConnectionEndsWhenItHoldsTooMuchMemory) {
   EXPECT_EQ(peer.connection().failure().code(), Code::OverLimit);
 }
 
+// A browser's hello takes two datagrams. ngtcp2 holds the second without the first only for a proven address.
+TEST_F(WebTransportNetwork, AHelloThatStartsInTheMiddleIsAnsweredWithARetry) {
+  listen();
+  quic::UdpSocket tap;
+  ASSERT_FALSE(tap.listen(url_of("webtransport://127.0.0.1:0")));
+  QuicPeer browser(listener_url(Scheme::WebTransport, tap.local_address()));
+  const auto pad = [](gnutls_session_t, gnutls_buffer_t out) {
+    return gnutls_buffer_append_data(out, http3::Buffer(1200).data(), 1200);
+  };
+  ASSERT_EQ(gnutls_session_ext_register(tls_of(browser), "padding", 0x7777, GNUTLS_EXT_TLS, nullptr, pad, nullptr,
+                                        nullptr, nullptr, GNUTLS_EXT_FLAG_TLS | GNUTLS_EXT_FLAG_CLIENT_HELLO),
+            0);
+  browser.step(now);
+  ASSERT_TRUE(tap.receive());
+  QuicPeer sender(server_url());
+  sender.send_raw(tap.receive().value().bytes);
+  tick(3);
+  sender.reading = false;
+  sender.step(now);
+  EXPECT_THAT(sender.raw_received, ::testing::ElementsAre(::testing::Truly(is_retry)));
+}
+
 // Takes the place of ngtcp2's function that sends TLS's messages. It gives the extension for QUIC an unknown type.
 int send_hello_without_parameters(gnutls_session_t tls, gnutls_record_encryption_level_t,
                                   gnutls_handshake_description_t, const void* data, std::size_t size) {
@@ -286,9 +326,7 @@ int send_hello_without_parameters(gnutls_session_t tls, gnutls_record_encryption
 TEST_F(WebTransportNetwork, AHelloWithoutTransportParametersIsRefused) {
   listen();
   QuicPeer& peer = add_peer();
-  gnutls_handshake_set_read_function(
-      static_cast<gnutls_session_t>(ngtcp2_conn_get_tls_native_handle(peer.connection().handle())),
-      send_hello_without_parameters);
+  gnutls_handshake_set_read_function(tls_of(peer), send_hello_without_parameters);
   ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
   EXPECT_THAT(peer.connection().failure().message(), HasSubstr("the other side ended TLS"));
 }

@@ -222,6 +222,7 @@ void Connection::fail(int status, Time now) {
       break;
     case NGTCP2_ERR_DROP_CONN:
     case NGTCP2_ERR_RETRY:
+      needs_retry_ = status == NGTCP2_ERR_RETRY;
       failure_ = {Code::BadPacket, ""};
       break;
     case NGTCP2_ERR_CRYPTO:

@@ -58,6 +58,8 @@ class Connection {
   SendQueue& queue() { return queue_; }
   // Whether the next packet may cost a key exchange and a signature.
   bool awaits_hello() const { return !has_keys_; }
+  // Whether it has ended because the hello's start was missing, and the client must send all of it again.
+  bool needs_retry() const { return needs_retry_; }
   bool has_ended() const { return ended_; }
   // Why the connection ended, unless that was by `close` or `refuse`.
   const Error& failure() const { return failure_; }
@@ -84,6 +86,7 @@ class Connection {
   std::unique_ptr<ngtcp2_conn, detail::Deleter<ngtcp2_conn_del>> conn_;
   std::size_t tls_bytes_ = 0;
   bool has_keys_ = false;
+  bool needs_retry_ = false;
   bool was_reset_ = false;
   bool ended_ = false;
   Error failure_;

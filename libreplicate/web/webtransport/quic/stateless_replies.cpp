@@ -43,7 +43,6 @@ bool StatelessReplies::check_token(const Datagram& datagram, Initial& initial, T
   if (token.size() != NGTCP2_CRYPTO_MAX_RETRY_TOKENLEN || token[0] != NGTCP2_CRYPTO_TOKEN_MAGIC_RETRY) {
     return header.dcid.datalen >= NGTCP2_MIN_INITIAL_DCIDLEN;
   }
-  if (left_ == 0) return false;
   const SocketAddress& client = datagram.path.remote;
   ngtcp2_cid id{};
   if (ngtcp2_crypto_verify_retry_token(&id, token.data(), token.size(), secret_.data(), secret_.size(), header.version,
@@ -52,6 +51,7 @@ bool StatelessReplies::check_token(const Datagram& datagram, Initial& initial, T
     initial.id_before_retry = id;
     return true;
   }
+  if (left_ == 0) return false;
   const std::span<std::uint8_t> packet = socket_.buffer();
   send(datagram, ngtcp2_crypto_write_connection_close(packet.data(), packet.size(), header.version, &header.scid,
                                                       &header.dcid, NGTCP2_INVALID_TOKEN, nullptr, 0));
