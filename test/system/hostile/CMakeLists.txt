@@ -1,3 +1,14 @@
 replicate_find_python(python "dissononce, enet")
-replicate_add_python_tests(hostile PER METHOD PYTHON ${python} LABELS long
-  ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
+set(environment REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
+if(TARGET replicate::web)
+  add_executable(quic_peers quic_peers.cpp)
+  target_include_directories(quic_peers PRIVATE ${PROJECT_SOURCE_DIR}/test)
+  target_link_libraries(quic_peers PRIVATE replicate_web_parts replicate::replicate)
+  target_compile_options(quic_peers PRIVATE -O0)
+  set_target_properties(quic_peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+  list(APPEND environment REPLICATE_QUIC_PEERS=$<TARGET_FILE:quic_peers>)
+else()
+  set(not_built hostile_web)
+endif()
+replicate_add_python_tests(hostile PER METHOD PYTHON ${python} LABELS long EXCLUDE ${not_built}
+  ENVIRONMENT ${environment})

@@ -8,16 +8,16 @@ from typing import Callable
 import enet
 import envelopes
 from harness import PATIENCE
-from relays import CHANNELS, PREAMBLE, NoiseEnd, port_of
+from relays import CHANNELS, PREAMBLE, EnetLink, Link, NoiseEnd, port_of
 
 RELIABLE, MESSAGES = 0, 2
 PICK_UP = envelopes.type_key("cubes.PickUp")
 
 
-def send_junk(sender: socket.socket, server: str, junk: random.Random) -> None:
-    """Every second datagram starts with ENet's header for one who is not yet a peer, so that it is read further."""
+def send_junk(sender: socket.socket, server: str, junk: random.Random, valid_header: bytes) -> None:
+    """Every second datagram starts with the header, so that it is read further."""
     for size in (0, 1, 3, 8, 48, 52, 200, 1400, 9000) * 4:
-        for header in (b"", b"\x8f\xff\x00\x00"):
+        for header in (b"", valid_header):
             sender.sendto(header + junk.randbytes(size), ("127.0.0.1", port_of(server)))
 
 
@@ -46,12 +46,12 @@ class Stallers:
 class Intruder(NoiseEnd):
     """A client that has finished Noise's handshake, and has sent nothing since."""
 
-    def __init__(self, server: str) -> None:
-        super().__init__(server)
+    def __init__(self, link: Link) -> None:
+        super().__init__(link, True)
         self._tickets = 0
         self.heard = b""  # On the reliable channel.
         self.read_until(lambda: self.open)
-        self._host.flush()
+        link.flush()
 
     def read_until(self, done: Callable[[], object]) -> None:
         deadline = time.monotonic() + PATIENCE
@@ -67,14 +67,34 @@ class Intruder(NoiseEnd):
         return self
 
     def request(self, count: int) -> None:
-        """Reads nothing, so it acknowledges nothing either."""
+        """Reads no packet, so over ENet it acknowledges nothing either."""
         for _ in range(count):
             self._tickets += 1
             self.send(MESSAGES, envelopes.message(PICK_UP, self._tickets))
-        self._host.flush()
+        self.link.flush()
 
     def hoard(self) -> None:
         """Sends nearly all of a message of the greatest size."""
         for _ in range(1000):
             self.send(RELIABLE, envelopes.piece(2**20, 1040))
-        self.read_until(lambda: self._host.totalSentData > 10**6)
+        self.read_until(lambda: self.link.bytes_sent() > 10**6)
+
+
+class EnetAttacks:
+    """The attacks that depend on the transport. web_clients.py has the same for the other two."""
+
+    def __init__(self, server: str, sender: socket.socket) -> None:
+        self._server = server
+        self._sender = sender
+
+    def link(self) -> Link:
+        return EnetLink(self._server)
+
+    def stop_reading(self, link: Link) -> None:
+        """A link that only flushes has stopped already."""
+
+    def send_junk(self, junk: random.Random) -> None:
+        send_junk(self._sender, self._server, junk, b"\x8f\xff\x00\x00")  # From one who is not yet ENet's peer.
+
+    def stallers(self, count: int) -> Stallers:
+        return Stallers(self._server, count)

@@ -176,7 +176,7 @@ class Encryption(EndToEnd):
         server.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
         self.assertEqual("x25519-public:" + relay.back.noise.rs.data.hex(), public)
         pin = "x25519-public:" + relay.front.identity.public.data.hex()
-        self.play_through(relay, relay.front.address, "--server-key", pin)
+        self.play_through(relay, relay.address, "--server-key", pin)
         server.wait_until("every channel", lambda: relay.pump() or relay.front.channels_heard == {0, 1, 2})
         self.assertLessEqual({0, 1}, relay.back.channels_heard)
 
@@ -185,5 +185,5 @@ class Encryption(EndToEnd):
         relay = DecryptingRelay(address_of(gatherer), "sésame")
         gatherer.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
         self.assertEqual(relay.back.noise.protocol_name, "Noise_NXpsk0_25519_ChaChaPoly_SHA256")
-        self.start("lockstep", "--join", relay.front.address, "--key", "sésame")
+        self.start("lockstep", "--join", relay.address, "--key", "sésame")
         gatherer.wait_until("the joiner", lambda: relay.pump() or "2 of 3 players" in gatherer.err)

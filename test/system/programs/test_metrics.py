@@ -113,7 +113,7 @@ class Metrics(EndToEnd):
         self.serve()
         relay = StateDropper(address_of(self.server))
         self.server.wait_until("the handshake", lambda: relay.pump() or relay.back.open)
-        bot = self.start("replicate-client", "bots", relay.front.address)
+        bot = self.start("replicate-client", "bots", relay.address)
         bot.wait_until("a ready bot", lambda: relay.pump() or "1 ready" in bot.err)
 
         def count_lost():

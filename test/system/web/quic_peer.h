@@ -92,6 +92,7 @@ class QuicPeer : http3::StreamReader {
 
   bool reading = true;
   std::map<http3::StreamId, http3::Buffer> received;
+  std::vector<http3::Buffer> datagrams;
   std::vector<http3::Buffer> raw_received;  // The latest UDP payloads.
 
  private:
@@ -105,7 +106,7 @@ class QuicPeer : http3::StreamReader {
     received[id].insert(received[id].end(), bytes.begin(), bytes.end());
   }
   void on_reset(http3::StreamId /*id*/) override {}
-  void on_datagram(http3::Bytes /*bytes*/) override {}
+  void on_datagram(http3::Bytes bytes) override { datagrams.emplace_back(bytes.begin(), bytes.end()); }
 
   MonotonicTime time_;
   quic::Path path_;
