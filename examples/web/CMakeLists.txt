@@ -1,8 +1,4 @@
 replicate_add_schema(comets_net SCHEMA comets.fbs)
-if(NOT MSVC)
-  # JavaScript has no fused multiply-add, so one here would make the host correct the page's prediction.
-  target_compile_options(comets_net INTERFACE -ffp-contract=off)
-endif()
 
 replicate_add_module(comets_game game.cpp module.cpp)
 target_link_libraries(comets_game PRIVATE comets_net)

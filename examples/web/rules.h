@@ -26,8 +26,8 @@ inline net::Vec2 polar(float angle, float radius) { return {radius * std::cos(an
 inline float length(net::Vec2 vector) { return std::hypot(vector.x, vector.y); }
 inline float distance(net::Vec2 a, net::Vec2 b) { return length(toward(a, b)); }
 
-// The page predicts with the same function, and is corrected unless it gets the same bits. So this one calculates in
-// doubles, as JavaScript does, and uses only the operations that IEEE 754 defines exactly: + - * / and sqrt.
+// The page predicts with the same function. A rounding error is too small to be corrected, but it could tip a test such
+// as `wait <= 0` the other way. So this one calculates in doubles, as JavaScript does.
 inline void fly(net::Comet& comet, const net::Steer& steer, double dt) {
   constexpr double kSpeed = 10;
   constexpr double kDashSpeed = 30;

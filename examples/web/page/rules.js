@@ -14,7 +14,7 @@ const GRIP = 5;
 const SPACING = 0.7;
 
 /**
- * Does the same operations as the host, in the same order, so that it gets the same bits and is never corrected.
+ * Does the same operations as the host, in the same order, so that the host has nothing to correct.
  * @param {Comet} comet
  * @param {Steer} steer
  * @param {number} dt
