@@ -5,6 +5,7 @@ import contextlib
 import functools
 import http.server
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -49,15 +50,17 @@ class Files(http.server.SimpleHTTPRequestHandler):
 @contextlib.contextmanager
 def running(*command: object, **options: Any) -> Iterator["subprocess.Popen[str]"]:
     """Runs a program out of Ctrl+C's reach, so that this script alone decides the order in which they end."""
-    with subprocess.Popen([str(word) for word in command], text=True, start_new_session=True, **options) as program:
-        try:
-            yield program
-        finally:
-            program.terminate()
+    program = subprocess.Popen([str(word) for word in command], text=True, start_new_session=True, **options)
+    try:
+        yield program
+    finally:
+        program.terminate()
+        program.wait()
 
 
 def read_ports(server: "subprocess.Popen[str]") -> dict[str, str]:
-    """Reads the server's log until it listens everywhere, and returns its ports by scheme. ENet's scheme is empty."""
+    """Reads the server's log until it listens everywhere, and returns its ports by scheme. ENet's scheme is empty.
+    The rest of the log is passed on."""
     assert server.stderr
     ports: dict[str, str] = {}
     log = ""
@@ -66,22 +69,17 @@ def read_ports(server: "subprocess.Popen[str]") -> dict[str, str]:
         if listening := re.search(r"listening on (?:(\w+)://)?[\d.]+:(\d+)", line):
             ports[listening[1] or ""] = listening[2]
         if len(ports) == 3:
-            threading.Thread(target=relay_log, args=(server,), daemon=True).start()
+            threading.Thread(target=shutil.copyfileobj, args=(server.stderr, sys.stderr, 1)).start()
             return ports
     sys.exit(f"{log}demo: the server did not start")
-
-
-def relay_log(server: "subprocess.Popen[str]") -> None:
-    for line in server.stderr or ():
-        sys.stderr.write(line)
 
 
 def invite(port: int, lan: bool) -> None:
     print(f"\nComets is running. Play at  http://127.0.0.1:{port}/")
     if lan:
         addresses = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
-        for address in [each for each in addresses if "." in each] or ["THIS-MACHINE"]:
-            print(f"On a phone in this network: http://{address}:{port}/")
+        urls = [f"http://{address}:{port}/" for address in addresses if "." in address]
+        print("On a phone in this network:", " or ".join(urls) or f"this machine's address, with the port {port}")
     else:
         print("To let a phone in the same network join, run: ./dev demo --web --lan")
     print("Ctrl+C stops it.\n", flush=True)

@@ -27,6 +27,7 @@ try {
     client = undefined;
     joined.close();
   });
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
   client = joined;
 } catch (error) {
   hud.showError("Could not connect", error);
