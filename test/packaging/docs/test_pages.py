@@ -8,7 +8,7 @@ from harness import BIN, EndToEnd
 from manual import ROOT, Page, pages
 
 # Any other name, such as `c++`, would slip past the compiler.
-OTHER_LANGUAGES = {"", "cmake", "csharp", "ini", "json", "promql", "python", "sh", "text", "ts", "xml", "yaml"}
+OTHER_LANGUAGES = {"", "cmake", "csharp", "html", "ini", "json", "promql", "python", "sh", "text", "ts", "xml", "yaml"}
 PAGES = pages()
 
 
