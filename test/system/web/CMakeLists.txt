@@ -22,6 +22,6 @@ if(REPLICATE_BUILD_PROGRAMS AND REPLICATE_BUILD_EXAMPLES)
   replicate_add_python_tests(programs PER METHOD ENVIRONMENT REPLICATE_BIN=$<TARGET_FILE_DIR:replicate-server>)
 endif()
 
-set(webtransport_tests webtransport_network_test.cpp webtransport_session_test.cpp)
+set(webtransport_tests webtransport_limits_test.cpp webtransport_network_test.cpp webtransport_session_test.cpp)
 target_sources(web_test PRIVATE ${webtransport_tests})
 set_source_files_properties(${webtransport_tests} PROPERTIES UNITY_GROUP webtransport)
