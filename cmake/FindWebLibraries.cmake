@@ -1,6 +1,6 @@
 # Finds the libraries that replicate::web links: GnuTLS, ngtcp2 with its helper for GnuTLS, and nghttp3. It defines the
-# target WebLibraries::WebLibraries, or else names what it lacks in WebLibraries_MISSING. Set WebLibraries_ROOT to search
-# another prefix.
+# target WebLibraries::WebLibraries, or else names what it lacks in WebLibraries_MISSING. Set WebLibraries_ROOT to
+# search another prefix.
 set(WebLibraries_MISSING "")
 set(WebLibraries_LIBRARIES "")
 set(WebLibraries_INCLUDE_DIRS "")

@@ -18,11 +18,11 @@ if(BUILD_SHARED_LIBS)
   # The shared library hides its own copy of Boost.JSON.
   target_link_libraries(replicate-server PRIVATE replicate::replicate replicate_boost_json)
 else()
-  # A module may call any function of the library, including those that the server itself does not.
-  target_link_libraries(replicate-server PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,replicate::replicate>)
-  set_target_properties(replicate-server PROPERTIES ENABLE_EXPORTS ON)
-  # replicate::web links the library too, in the ordinary way.
-  set_property(TARGET replicate-server PROPERTY LINK_LIBRARY_OVERRIDE_replicate WHOLE_ARCHIVE)
+  # A module may call any function of the library, including those that the server itself does not. replicate::web needs
+  # the library too, and must come first, or CMake would name the whole archive a second time.
+  target_link_libraries(replicate-server PRIVATE $<TARGET_NAME_IF_EXISTS:replicate::web>
+    $<LINK_LIBRARY:WHOLE_ARCHIVE,replicate::replicate>)
+  set_target_properties(replicate-server PROPERTIES ENABLE_EXPORTS ON LINK_LIBRARY_OVERRIDE_replicate WHOLE_ARCHIVE)
   if(WIN32)
     target_sources(replicate-server PRIVATE ${PROJECT_BINARY_DIR}/libreplicate/exports.def)
   endif()

@@ -31,6 +31,12 @@ constexpr rep::Time kQuiet = 1s;
 
 double milliseconds(rep::Time time) { return cli::in_seconds(time) * 1000; }
 
+// The default limits for one address spare loopback, but not the far end of a lossy line.
+rep::Limits limits_of(const Plan& plan) {
+  const std::uint32_t count = plan.has_lossy_line() ? plan.scene.clients : 0;
+  return {.connections_per_address = count, .handshakes_per_address = count};
+}
+
 struct Tally {
   std::vector<rep::Time> ticks;
   rep::Time since_tick{};
@@ -51,7 +57,8 @@ class Server {
                               .budget = kBudget,
                               .axes = rep::Axes::XY,
                               .log = cli::log_sink(),
-                              .executor = pool_.executor()}) {
+                              .executor = pool_.executor(),
+                              .limits = limits_of(plan)}) {
     for (const Body& body : workload_.bodies()) ids_.push_back(world_.spawn(thing_of(body)));
     const rep::Endpoint endpoint = plan.endpoint(plan.has_lossy_line() ? kNearAddress : "127.0.0.1", "0");
     if (const rep::Error error = host_.listen(timed(endpoint, tally_.sockets))) {
