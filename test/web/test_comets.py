@@ -13,6 +13,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from harness import PATIENCE, SOURCE, address_of
 from selenium.webdriver.common.by import By
 
+ANY_TRANSPORT = ({}, {"transport": "webtransport"}, {"transport": "websocket"})
+
 
 def public_fields(fields):
     """An object's fields for everybody, to the precision of the wire."""
@@ -109,6 +111,16 @@ class Links(Comets):
             self.fly_across()
         self.assertEqual({client["address"][:6] for client in self.inspect("clients")["clients"]}, {"[::1]:"})
 
+    def test_webtransport_is_the_first_choice(self):
+        """A very busy machine can be slow enough for the fall-back, so the page may take several tries."""
+        server = self.host()
+
+        def chosen_transport():
+            self.join(server)
+            return self.see("#transport", r"\w+").group()
+
+        self.until("WebTransport", lambda: chosen_transport() == "WebTransport")
+
     def test_blocked_udp_falls_back_to_websocket(self):
         self.host()
         self.join(self.add_relay(pass_udp=False))
@@ -150,7 +162,7 @@ class Errors(Comets):
 
     def test_a_blocked_origin(self):
         server = self.host("--origin", "https://example.com")
-        for query in ({}, {"transport": "websocket"}):
+        for query in ANY_TRANSPORT:
             self.open(server, **query)
             self.assert_error(f"does not allow pages from the origin {self.origin}")
 
@@ -158,9 +170,14 @@ class Errors(Comets):
         with socket.socket() as closed:
             closed.bind(("127.0.0.1", 0))
             address = f"127.0.0.1:{closed.getsockname()[1]}"
-            for query in ({}, {"transport": "websocket"}):
+            for query in ANY_TRANSPORT:
                 self.open(f"http://{address}", **query)
                 self.assert_error(rf"{address}.*the port is closed")
+
+    def test_a_forced_transport_that_the_server_lacks(self):
+        server = self.start_server("--game", BUILD / "lib/comets_game.so", "--listen", "ws://127.0.0.1:0")
+        self.open(f"http://127.0.0.1:{port_of(server, 'ws')}", transport="webtransport")
+        self.assert_error("There is no webtransport at")
 
     def test_an_unknown_transport(self):
         self.open(self.host(), transport="pigeon")
@@ -236,7 +253,7 @@ class Instructions(Comets):
         (folder / "index.html").write_text(page.replace("7778", str(port_of(server, "ws"))))
 
         self.page.get(files.wait_for(r"\((http://\S+)\)").group(1))
-        self.see("#status", "Playing over webtransport")
+        self.see("#status", "Playing over web")
         body = self.page.find_element(By.TAG_NAME, "body")
         self.page.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": "keyDown", "key": "ArrowRight"})
         self.until("green at the right edge", lambda: self.evaluate("""

@@ -22,14 +22,30 @@ export async function join(query) {
   // The schema allows a name 24 bytes, and encodeInto stops at a whole character.
   const { read } = new TextEncoder().encodeInto(name, new Uint8Array(24));
 
-  // At an http:// address the client tries WebTransport, and falls back to WebSocket. ws:// is WebSocket alone.
-  const address = transport === "websocket" ? server.replace(/^http/, "ws") : server;
-  const client = await connect(schema, address, { hello: { name: name.slice(0, read) } });
+  // At an http:// address the client tries WebTransport, and falls back to WebSocket.
+  const { address, certificateHashes } = transport ? await force(server, transport) : { address: server };
+  const client = await connect(schema, address, { hello: { name: name.slice(0, read) }, certificateHashes });
   if (transport && client.stats.transport !== transport) {
     await client.close();
-    throw new Error(`This browser cannot reach ${server} by ${transport}.`);
+    throw new Error(`There is no ${transport} at ${server}.`);
   }
   return client;
+}
+
+/**
+ * Finds the address of one transport, which has no fall-back. If the server names none, `connect` will say why.
+ * @param {string} server @param {string} transport
+ * @returns {Promise<{address: string, certificateHashes?: string[]}>}
+ */
+async function force(server, transport) {
+  if (transport === "websocket") return { address: server.replace(/^http/, "ws") };
+  try {
+    const url = new URL("/.well-known/replicate", server);
+    const { port, certificateHashes } = (await (await fetch(url)).json()).webtransport;
+    return { address: `webtransport://${url.hostname}:${port}`, certificateHashes };
+  } catch {
+    return { address: server };
+  }
 }
 
 /**

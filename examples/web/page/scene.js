@@ -121,8 +121,8 @@ export class Scene {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const scale = Math.sqrt(width * height) / 38;
 
-    // The camera follows just far enough to keep a margin beyond the player at the rim.
-    const share = (/** @type {number} */ pixels) => Math.max(0.25, 1 - (pixels / scale / 2 - 8) / ARENA_RADIUS);
+    // The camera follows just far enough to keep the player in the middle 40% of the screen, clear of the panels.
+    const share = (/** @type {number} */ pixels) => Math.max(0, 1 - (0.2 * pixels) / scale / ARENA_RADIUS);
     const { x, y } = this.#me?.at ?? SUN;
     camera.x += (x * share(width) - camera.x) * (1 - Math.exp(-6 * dt));
     camera.y += (y * share(height) - camera.y) * (1 - Math.exp(-6 * dt));
