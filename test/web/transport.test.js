@@ -182,7 +182,7 @@ scenario("each attempt at an http address fetches fresh hashes", async ({ networ
   }
 });
 
-scenario("a WebTransport that has never answered is waited for once", async ({ network, dial, offer, wait, events }) => {
+scenario("a WebTransport that never answers is waited for once", async ({ network, dial, offer, wait, events }) => {
   offer("ab");
   await dial("https://game.test:1/");
   await wait(1.9);
@@ -228,11 +228,11 @@ for (const [what, answer] of Object.entries({
 }
 
 for (const [address, origin, answer, expected] of [
-  ["ws://game.test:1/", "http://a.test", undefined, /^closed 4 .*ws:\/\/game.test:1\/: the port is closed, or it expects/],
+  ["ws://game.test:1/", "http://a.test", undefined, /^closed 4 .*game.test:1.: the port is closed, or it expects/],
   ["https://game.test:1/", "https://a.test", undefined, /^closed 4 .*closed, or its certificate is not trusted/],
   ["http://game.test:1/", "https://a.test", undefined, /^closed 1 .*mixed content/],
   ["ws://localhost:1/", "https://a.test", undefined, /^closed 4 .*the port is closed/],
-  ["ws://game.test:1/", "http://a.test", () => new Response("no\u001b[1m", { status: 403 }), /^closed 9 .*page: no.\[1m$/],
+  ["ws://game.test:1/", "http://a.test", () => new Response("no\u001b", { status: 403 }), /^closed 9 .*page: no\?$/],
   ["ws://game.test:1/", "http://a.test", () => new Response("", { status: 502 }), /^closed 4 .*HTTP status 502$/],
 ]) {
   scenario(`from ${origin}, ${address} fails with ${expected}`, async ({ network, dial, events, pretend }) => {

@@ -23,6 +23,8 @@ endfunction()
 
 replicate_add_wasm_module(replicate_wasm)
 # gzip finds more repeats where functions are not inlined into their only callers, and stand in the order of their
-# names. That saves 13 kB. The symbol map keeps the names until then, and afterwards decodes a stack trace.
-target_link_options(replicate_wasm PRIVATE -sMALLOC=emmalloc --emit-symbol-map LINKER:-mllvm=-inline-threshold=-14950
-  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,--reorder-functions-by-name)
+# names. That saves 13 kB. The symbol map keeps the names until then, and afterwards decodes a stack trace. -Oz is given
+# only to Binaryen, since with it Emscripten would put the functions in another order at the end.
+target_link_options(replicate_wasm PRIVATE -O2 -sMALLOC=emmalloc --emit-symbol-map
+  LINKER:-mllvm=-inline-threshold=-14950
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,-Oz,--reorder-functions-by-name)

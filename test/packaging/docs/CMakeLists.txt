@@ -30,7 +30,8 @@ replicate_add_test(docs_test SOURCES ${runnable} LINK replicate::replicate)
 add_library(docs_code OBJECT ${sources})
 target_link_libraries(docs_code PRIVATE replicate::headers)
 
-target_include_directories(docs_code PRIVATE ${extracted}/tutorial ${PROJECT_SOURCE_DIR}/libreplicate/web/include)
+target_include_directories(docs_code PRIVATE ${extracted}/tutorial ${PROJECT_SOURCE_DIR}/libreplicate/web/include
+  ${PROJECT_SOURCE_DIR}/libreplicate/web/browser/include)
 target_include_directories(docs_test PRIVATE ${extracted}/README ${PROJECT_SOURCE_DIR})
 foreach(target docs_code docs_test)
   add_dependencies(${target} docs_extracted)
