@@ -26,13 +26,15 @@ class CppGame(InChromium):
 
     def play_in_page(self, *words):
         self.page.get(self.serve(PROGRAMS))
-        return self.evaluate(f"const game = '/game.mjs', options = {{ arguments: [...arguments] }}; return {PLAY}", *words)
+        script = f"const game = '/game.mjs', options = {{ arguments: [...arguments] }}; return {PLAY}"
+        return self.evaluate(script, *words)
 
     def test_node_plays_over_websocket_and_then_exits(self):
         _, websocket, _ = self.start_web_server()
         ws = Path(os.environ["REPLICATE_JS"]) / "node_modules" / "ws" / "wrapper.mjs"
         script = f"""import WebSocket from "{ws.as_uri()}";
-          const game = "{(PROGRAMS / 'game.mjs').as_uri()}", options = {{ WebSocket, arguments: ["http://{websocket}"] }};
+          const game = "{(PROGRAMS / 'game.mjs').as_uri()}";
+          const options = {{ WebSocket, arguments: ["http://{websocket}"] }};
           console.log(await {PLAY});"""
         game = self.start("/usr/bin/env", "node", "--input-type=module", "--eval", script)
         self.assertEqual(game.wait(), 0, game)
@@ -51,7 +53,8 @@ class CppGame(InChromium):
         self.page.get(origin)
         script = f"""const game = "{origin}/game.mjs", options = {{ arguments: ["http://{websocket}"] }};
           postMessage(await {PLAY});"""
-        printed = self.evaluate("""const url = URL.createObjectURL(new Blob([arguments[0]], { type: "text/javascript" }));
+        printed = self.evaluate("""
+          const url = URL.createObjectURL(new Blob([arguments[0]], { type: "text/javascript" }));
           return new Promise((resolve) => (new Worker(url, { type: "module" }).onmessage = (e) => resolve(e.data)));""",
                                 script)
         # On a busy machine WebTransport may take longer than the client waits for it.

@@ -34,7 +34,8 @@ addToLibrary({
     dial(address, hashes, mayUpgrade) {
       this.dialer = new ReplicateDialer(address, hashes, (socket, url, fallback) => this.opened(socket, url, fallback));
       const upgrading = () => this.transport && _replicate_browser_on_upgrading(this.transport);
-      this.dialer.dial(mayUpgrade, upgrading).catch((error) => this.end(error.repCode, error.message));
+      const failed = (error) => this.end(error.repCode ?? 4 /* REP_UNREACHABLE */, error.message);
+      this.dialer.dial(mayUpgrade, upgrading).catch(failed);
     }
 
     // Tells the transport something, and then wakes the game. That waits for a microtask, so that the game may destroy

@@ -1,5 +1,5 @@
-# The C++ programs that `./dev platforms web` runs under Node and in Chromium. They are built as a game would be, against
-# an installed copy.
+# The C++ programs that `./dev platforms web` runs under Node and in Chromium. They are built as a game would be,
+# against an installed copy.
 cmake_minimum_required(VERSION 3.25)
 project(replicate_web_tests C CXX)
 
