@@ -56,7 +56,7 @@ class Deploy(EndToEnd):
         self.assertGreater(count, 0)
         (self.folder / "all.ini").write_text(text)
         self.assertCountEqual(self.settings("--config", self.folder / "all.ini"),
-                              re.findall(r"^([\w-]+) = ", text, re.MULTILINE))
+                              set(re.findall(r"^([\w-]+) = ", text, re.MULTILINE)))
 
     def test_the_image_exposes_the_port_that_it_listens_on(self):
         settings = self.settings(**image_variables())
