@@ -39,7 +39,7 @@ std::string read_secret_file(std::string_view option, const std::string& path) {
   std::string bytes;
   if (file != nullptr) {
     std::array<char, 4096> block{};
-    while (std::feof(file) == 0 && cause == 0) {
+    while (std::feof(file) == 0 && std::ferror(file) == 0 && cause == 0) {
       bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file));
       if (std::ferror(file) != 0) cause = errno;
       if (bytes.size() > kLargestFile) cause = EFBIG;

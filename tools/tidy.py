@@ -1,6 +1,6 @@
 """Runs clang-tidy on the sources of the build, and remembers which were clean.
 
-Most of its time goes on the system's headers, so a target's sources are checked as one file where they compile as one.
+Much of its time goes on parsing headers, so a target's sources are checked as one file where they compile as one.
 """
 
 import functools
@@ -20,7 +20,9 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "replicate-lint"
 # Warnings are the compiler's job, and joined sources would raise some that are not there.
-TIDY = ["clang-tidy-16", "--quiet", "--extra-arg=-w"]
+# The static analyser follows each function for 30,000 steps. Its own 225,000 take several times as long.
+TIDY = ["clang-tidy-22", "--quiet",
+        *(f"--extra-arg={word}" for word in ("-w", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"))]
 
 
 @dataclass

@@ -84,8 +84,8 @@ void mutate(Script& script, unsigned seed, MutateBytes mutate_bytes) {
       return;
     case 1:
     case 2: {
-      const Op copy = *op;
-      ops.insert(any_op(), copy);
+      Op copy = *op;
+      ops.insert(any_op(), std::move(copy));
       return;
     }
     case 3:

@@ -59,7 +59,7 @@ std::optional<std::string> admit(std::string_view token) {
   require(!identity.user.empty() && identity.user.size() <= 256, "a user's name is empty or too long");
   check_printable(identity.user, "a user's name");
   check_utf8(identity.claims, "claims");
-  const std::string claims = identity.claims;
+  std::string claims = identity.claims;
   require(checker->admit(token, identity).code == REP_BAD_TOKEN, "a token was admitted twice");
   return claims;
 }

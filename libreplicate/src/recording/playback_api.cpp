@@ -15,7 +15,7 @@ Playback& shared(const rep_playback* playback) {
 }
 
 template <class Source>
-rep_error* open_playback(Source source, rep_playback** playback) {
+rep_error* open_playback(const Source& source, rep_playback** playback) {
   std::unique_ptr<Recording> recording;
   Error error = Recording::open(source, recording);
   required(playback, "the pointer for the playback") =

@@ -10,8 +10,6 @@ namespace replicate::impl::ring {
 namespace {
 
 constexpr Time kBetweenStatuses = 200 * kMillisecond;
-// The first lap of a match is allowed this long, because the last players' links are still opening.
-constexpr Time kLinkOpenAllowance = 5 * kSecond;
 constexpr Time kLongestFirstLap = 10 * kSecond;
 // How long a session stays after its end, so that the others can learn of a decision, or that all have finished.
 constexpr Time kLinger = 400 * kMillisecond;
@@ -47,8 +45,7 @@ MatchSession::MatchSession(const Settings& settings, const Type& input, const Ma
       input_log_(match.players, default_words(input.layout), links.codec().longest_run(match)),
       failure_detector_(match.me, 2 * timeout_ / 3),
       playout_clock_(match.tick_rate),
-      epoch_{first_epoch, 0, std::vector<Player>(match.players)},
-      first_lap_(kLinkOpenAllowance) {
+      epoch_{first_epoch, 0, std::vector<Player>(match.players)} {
   // The first ring is in order of player number, so player 0 is its server.
   std::iota(epoch_.order.begin(), epoch_.order.end(), 0);
   sampler.start(match.tick_rate, input_log_.longest_run(), now);

@@ -38,7 +38,8 @@ def read_cache(build):
 
 def not_source(folder, names):
     return [name for name in names
-            if name in (".git", "node_modules", "__pycache__") or Path(folder, name, "CMakeCache.txt").exists()]
+            if name in (".git", "node_modules", "__pycache__") or Path(folder, name, "CMakeCache.txt").exists()
+            or (Path(folder) == SOURCE and name.startswith("build"))]
 
 
 class Source(Outside):
@@ -143,7 +144,7 @@ class Source(Outside):
         self.check_with_server(True, **self.beside)
 
     def test_subdirectory_static_and_then_installed(self):
-        self.check_with_server(False, REPLICATE_INSTALL="ON", **self.beside)
+        self.check_with_server(False, REPLICATE_INSTALL="ON", REPLICATE_WEB="ON", **self.beside)
         prefix = self.scratch / "static"
         run(CMAKE, f"-DBUILD={self.build}", f"-DPREFIX={prefix}", "-P", Path(__file__).with_name("install.cmake"))
         self.assert_runs_cubes(prefix / "bin" / "replicate-server")

@@ -27,7 +27,7 @@ class PredictionHistory {
   PredictionHistory(std::uint32_t frame, Entry entry) : entries_{std::move(entry)}, first_(frame) {}
   // Moving a deque may throw. If a history could be copied, a growing list would copy its objects, and so free the
   // shown values that the game points to.
-  PredictionHistory(PredictionHistory&&) = default;
+  PredictionHistory(PredictionHistory&&) = default;  // NOLINT(performance-noexcept-move-constructor)
   PredictionHistory& operator=(PredictionHistory&&) = default;
 
   // Returns null for a frame that the history does not cover.

@@ -16,6 +16,7 @@ class TablesAckCodec final : public AckCodec {
   Bytes write(const AckPacket& ack) override {
     builder_.Clear();
     std::vector<flatbuffers::Offset<protocol::Frame>> frames;
+    frames.reserve(ack.frame_count);
     for (std::uint32_t i = 0; i < ack.frame_count; ++i) {
       frames.push_back(i != 0 && ack.frames[i] == ack.frames[i - 1] ? frames.back() : write_frame(ack.frames[i]));
     }

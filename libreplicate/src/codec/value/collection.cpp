@@ -240,6 +240,7 @@ void rep_collection_compare(const rep_collection* earlier, const rep_collection*
                             void (*visit)(void* user, size_t index, const void* before, const void* after),
                             void* user) noexcept {
   compare_entries(earlier, later, [&](std::size_t index, Entry* before, Entry* after) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a null collection has no entries.
     const void* from = before != nullptr ? earlier->value_of(*before) : nullptr;
     const void* to = after != nullptr ? later->value_of(*after) : nullptr;
     if (from == nullptr || to == nullptr || !same_struct(later->type->layout, from, to)) visit(user, index, from, to);

@@ -12,6 +12,7 @@ namespace {
 
 std::vector<std::string> strings_of(const char* const* strings, std::size_t count) {
   std::vector<std::string> copies;
+  copies.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     copies.emplace_back(&required((&required(strings, "a list of paths"))[i], "a path"));
   }
