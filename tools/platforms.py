@@ -83,7 +83,7 @@ def all_pass(tests: list[Test]) -> bool:
 
 def build(folder: Path, name: str, options: list[str], targets: list[str]) -> Path:
     configure(folder, ROOT, folder / name, "-DREPLICATE_WERROR=ON", "-DREPLICATE_BUILD_TESTS=ON",
-              "-DCMAKE_LINK_DEPENDS_NO_SHARED=ON", *options)
+              "-DCMAKE_LINK_DEPENDS_NO_SHARED=ON", "-DREPLICATE_WEB=OFF", *options)
     run("cmake", "--build", folder / name, "--parallel", str(CORES), "--target", *targets)
     return folder / name
 

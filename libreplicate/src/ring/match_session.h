@@ -95,8 +95,8 @@ class MatchSession {
   std::uint64_t complete_ = 0;  // The number of ticks for which every player's input is here.
   std::uint64_t taken_ = 0;     // The number of turns that the game has taken.
   std::uint64_t stable_ = 0;    // The ticks made final by earlier epochs, or because all have finished.
-  // How long to allow for a lap until one has been timed in this epoch.
-  // The first lap of a match is allowed this long, because the last players' links are still opening.
+  // How long to allow for a lap until one has been timed in this epoch. The first lap of a match is allowed longer,
+  // because the last players' links are still opening.
   Time first_lap_ = 5 * kSecond;
   Time status_at_ = INT64_MIN;        // When the last Status was sent. INT64_MIN makes the next one due at once.
   std::optional<Time> behind_since_;  // Since when the game has been too far behind with its turns.
