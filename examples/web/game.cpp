@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <numbers>
 
 namespace comets {
@@ -54,7 +55,9 @@ rep::Verdict<net::Refusal> Game::on(rep::From<net::Hello> hello) {
   // The first person gets a whole round, and the bots get no head start.
   if (!hello->bot && std::ranges::all_of(pilots_, [](const auto& pilot) { return pilot.second.bot; })) start_round();
 
-  const std::uint16_t hue = kHues.at(joined_++ % kHues.size());
+  std::map<std::uint16_t, int> users;
+  for (auto [id, comet] : world_.all<net::Comet>()) ++users[comet.hue];
+  const std::uint16_t hue = std::ranges::min(kHues, {}, [&](std::uint16_t each) { return users[each]; });
   const net::Comet comet{.at = polar(random(0, kTurn), 7), .hue = hue, .name = hello->name};
   pilots_[world_.spawn(comet, {.owner = hello.sender})].bot = hello->bot;
   return rep::accept;

@@ -46,7 +46,6 @@ class Game {
   float seconds_left_;
   rep::Id<net::Round> round_;
   std::map<rep::Id<net::Comet>, Pilot> pilots_;
-  unsigned joined_ = 0;
   std::minstd_rand random_{std::random_device{}()};
 };
 
