@@ -21,6 +21,8 @@ def dependencies_of(*parts):
 
 def boost_ports_for(*folders):
     files = [file for folder in folders for file in (SOURCE / folder).rglob("*") if file.suffix in (".h", ".cpp")]
+    # The port does not build replicate::web.
+    files = [file for file in files if not file.is_relative_to(SOURCE / "libreplicate" / "web")]
     return {f"boost-{name.replace('_', '-')}"
             for file in files for name in re.findall(r"#include <boost/(\w+)", file.read_text())}
 

@@ -109,12 +109,12 @@ class Source(Outside):
         self.configure(LANGUAGE="CXX", flag="-Ofast", CMAKE_INTERPROCEDURAL_OPTIMIZATION="ON", **self.beside)
         commands = {source.name: command for source, command in self.compiled().items()}
         self.assertIn("__FAST_MATH__", self.macros(commands["fast_math.cpp"]))
-        ours = self.macros(commands["value.cpp"])
+        ours = self.macros(commands["encoding.cpp"])
         self.assertEqual([name for name in ours if re.match("__(FAST|FINITE|ASSOCIATIVE|RECIPROCAL)_MATH", name)
                           and ours[name] != "0"], [])
-        self.assertEqual(re.findall(r"-ffp-contract=(\w+)", commands["value.cpp"])[-1], "off")
+        self.assertEqual(re.findall(r"-ffp-contract=(\w+)", commands["encoding.cpp"])[-1], "off")
         if "__clang__" not in ours:
-            self.assertEqual(re.findall(r"-f(?:no-)?lto", commands["value.cpp"])[-1], "-fno-lto")
+            self.assertEqual(re.findall(r"-f(?:no-)?lto", commands["encoding.cpp"])[-1], "-fno-lto")
 
     def test_a_build_by_other_means_is_told_to_leave_out_fast_math(self):
         for option in ("-ffast-math", "-Ofast", "-ffinite-math-only"):
