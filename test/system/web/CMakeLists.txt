@@ -2,7 +2,9 @@
 replicate_add_test(web_test
   SOURCES
     frames_test.cpp
-  LINK replicate_web_parts scenario_net replicate::replicate)
+  LINK replicate_web_parts scenario_net replicate::replicate
+  # UBSan needs free file descriptors to check a virtual call, and reports a fault when it gets none.
+  LONG "WebSocket.StrangersCannotUseUpTheFileDescriptors")
 
 set(websocket_tests websocket_flow_test.cpp websocket_limits_test.cpp websocket_protocol_test.cpp)
 target_sources(web_test PRIVATE ${websocket_tests})
