@@ -123,9 +123,15 @@ class Links(Comets):
 
     def test_blocked_udp_falls_back_to_websocket(self):
         self.host()
-        self.join(self.add_relay(pass_udp=False))
+        server = self.add_relay(pass_udp=False)
+
+        def datagrams_tried():
+            self.join(server)
+            return self.relay.dropped_datagrams
+
+        # On a very busy machine the page may give up on discovery, and so never try UDP.
+        self.until("a blocked datagram", datagrams_tried)
         self.see("#transport", "WebSocket")
-        self.assertGreater(self.relay.dropped_datagrams, 0)
         self.fly_across()
 
     def test_a_hidden_tab_plays_on_past_the_hosts_timeout(self):
@@ -213,7 +219,8 @@ class Page(Comets):
         self.until("lost packets", lambda: self.in_game("return client.stats.loss > 0.02"))
 
     def test_a_name_stays_text_and_is_cut_at_a_whole_character(self):
-        self.join(self.host(), name="<img src=x><b>Zoë</b>é☄")
+        # A fall-back, which a busy machine can cause, would put a line in the log.
+        self.join(self.host(), transport="websocket", name="<img src=x><b>Zoë</b>é☄")
         self.assertEqual(self.text("#scores bdi"), "<img src=x><b>Zoë</b>é")
         self.assertEqual(self.page.get_log("browser"), [])
 
@@ -246,7 +253,9 @@ class Instructions(Comets):
         set_up, page, servers, _ = re.findall(r"^```\w+\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
         folder = self.folder / "game"
         folder.mkdir()
-        subprocess.run(["bash", "-ec", set_up], cwd=folder, check=True, timeout=PATIENCE, stdout=subprocess.DEVNULL)
+        from_the_cache = os.environ | {"npm_config_prefer_offline": "true", "npm_config_audit": "false"}
+        subprocess.run(["bash", "-ec", set_up], cwd=folder, env=from_the_cache, check=True, timeout=PATIENCE,
+                       stdout=subprocess.DEVNULL)
         server, files = (
             self.start("/bin/bash", "-c", f"cd '{folder}' && exec {command}", variables={"PYTHONUNBUFFERED": "1"})
             for command in re.sub(r"7778|8000", "0", servers).replace("\\\n", "").splitlines())

@@ -10,6 +10,8 @@ add_test(NAME Bench.sockets_converge_on_two_threads COMMAND replicate-bench-sock
 if(TARGET replicate::web)
   add_test(NAME Bench.sockets_converge_over_webtransport
     COMMAND replicate-bench-sockets --transport webtransport --scene match --clients 20 --seconds 1)
+  # The clients run at the lowest priority, so a test that compiles beside them could make their handshakes time out.
+  set_tests_properties(Bench.sockets_converge_over_webtransport PROPERTIES RUN_SERIAL ON)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_test(NAME Bench.one_port_holds_5000_idle_clients COMMAND replicate-bench-sockets --idle --seconds 1)
