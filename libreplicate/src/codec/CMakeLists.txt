@@ -42,4 +42,5 @@ set_source_files_properties(packed/state_packet.cpp packed/update_reader.cpp pac
 foreach(group converting predictive_reading predictive_writing predictive_learning)
   set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-replicate_compile_together(replicate_codec message/ tables/ value/ packed/|state/ predictive/ reflect/path|reflect/value)
+replicate_compile_together(replicate_codec
+  message/ tables/ value/ packed/|state/ predictive/ reflect/path|reflect/value)

@@ -7,8 +7,7 @@
 //   session PEER               Queues all that opens a session.
 //   write PEER STREAM BYTES    Queues bytes on a stream.
 //   step PEER                  Receives and sends. Gives whether the peer is in a session, how many bytes of the
-//   packets'
-//                              stream are unacknowledged, that stream's new bytes, and each new datagram.
+//                              packets' stream are unacknowledged, that stream's new bytes, and each new datagram.
 //   step-without-reading PEER  The same, but it drops what has arrived, and so acknowledges nothing.
 #include <chrono>
 #include <deque>
