@@ -82,9 +82,9 @@ Error parse_url(std::string_view text, Url& url) {
 
 Error parse_origin(std::string_view text, std::string& origin) {
   const std::string lower = lower_case(trimmed(text));
-  // A sandboxed page, or one opened from a file, has this origin.
-  if (lower == "null") {
-    origin = lower;
+  // A page that is sandboxed or opened from a file has this origin. Chromium sometimes gives the latter as "file://".
+  if (lower == "null" || lower == "file://") {
+    origin = "null";
     return {};
   }
   // An app that wraps a page may give it a scheme of its own, as in capacitor://localhost.

@@ -59,6 +59,12 @@ TEST_F(Urls, AMistakeInTheContextIsReportedByListen) {
   }
 }
 
+// Chromium sends "null" with such a page's fetch and WebSocket, and "file://" with its WebTransport.
+TEST(Origins, APageFromAFileHasTheOriginNull) {
+  EXPECT_EQ(rep::web_impl::Context({.origins = {"null"}}).refuse_origin("file://"), std::nullopt);
+  EXPECT_NE(rep::web_impl::Context({.origins = {"https://game.example"}}).refuse_origin("file://"), std::nullopt);
+}
+
 TEST(Origins, MatchWholeAndInTheFormThatBrowsersSend) {
   const rep::web_impl::Context context(
       {.origins = {" HTTPS://Game.Example:443/\r", "http://[::1]:8080", "capacitor://localhost"}});
