@@ -58,8 +58,12 @@ std::string SocketAddress::text() const {
 
 std::uint64_t SocketAddress::network() const {
   // No IPv6 packet comes from a multicast address, so IPv4 addresses can take numbers from that range.
-  if (const auto v4 = ipv4()) return 0xffff'ffff'0000'0000U | *v4;
-  return big_endian(&storage_.v6.sin6_addr.s6_addr[0], 8);
+  constexpr std::uint64_t kIpv4 = 0xffff'ffff'0000'0000U;
+  if (const auto v4 = ipv4()) return kIpv4 | *v4;
+  // A translator in front of the server may put the whole IPv4 internet in this one network (RFC 6052).
+  constexpr std::uint64_t kTranslated = 0x0064'ff9b'0000'0000U;
+  const std::uint64_t prefix = big_endian(&storage_.v6.sin6_addr.s6_addr[0], 8);
+  return prefix == kTranslated ? kIpv4 | big_endian(&storage_.v6.sin6_addr.s6_addr[12], 4) : prefix;
 }
 
 bool SocketAddress::is_loopback() const {

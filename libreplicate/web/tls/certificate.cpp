@@ -94,7 +94,11 @@ int assemble(const std::vector<X509>& chain, const PrivateKey& key, Certificate&
   certificate.valid_from = gnutls_x509_crt_get_activation_time(raw[0]);
   certificate.valid_until = gnutls_x509_crt_get_expiration_time(raw[0]);
   unsigned bits = 0;
-  const bool p256 = gnutls_x509_crt_get_pk_algorithm(raw[0], &bits) == GNUTLS_PK_ECDSA && bits == 256;
+  const int algorithm = gnutls_x509_crt_get_pk_algorithm(raw[0], &bits);
+  const bool p256 = algorithm == GNUTLS_PK_ECDSA && bits == 256;
+  // A hello takes about 0.3 ms with P-256, 1.4 ms with RSA of 2,048 bits, and 7 ms with 4,096.
+  const bool rsa = algorithm == GNUTLS_PK_RSA || algorithm == GNUTLS_PK_RSA_PSS;
+  certificate.signatures_per_run = !rsa ? 32 : bits <= 2048 ? 8 : 4;
   certificate.browsers_take_hash = p256 && certificate.valid_until - certificate.valid_from <= 14 * kDay;
   return 0;
 }

@@ -1,6 +1,7 @@
 // One certificate with its key, ready for a server to use. It is either read from PEM text or made here.
 #pragma once
 
+#include <cstddef>
 #include <ctime>
 #include <string>
 
@@ -20,6 +21,8 @@ struct Certificate {
   std::time_t valid_until = 0;
   // A browser accepts a certificate by its hash only if it has a P-256 key and lasts for two weeks at most.
   bool browsers_take_hash = false;
+  // How many hellos a listener may answer in one run of polls, since each costs a signature with this key.
+  std::size_t signatures_per_run = 0;
 };
 
 // A PEM file's path, for messages, and its text.

@@ -102,6 +102,11 @@ Credentials ServerCertificate::credentials() const {
   return current_.credentials;
 }
 
+std::size_t ServerCertificate::signatures_per_run() const {
+  const std::scoped_lock lock(mutex_);
+  return current_.signatures_per_run;
+}
+
 std::vector<Sha256> ServerCertificate::hashes() const {
   const std::scoped_lock lock(mutex_);
   return known_hashes();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <ctime>
 #include <functional>
 #include <mutex>
@@ -29,8 +30,9 @@ class ServerCertificate {
   // no good, it keeps the certificate that it has and logs the cause once.
   void refresh(const Log& log);
 
-  // Null until `load` has succeeded.
+  // These two are those of the certificate in use. They are null and 0 until `load` has succeeded.
   Credentials credentials() const;
+  std::size_t signatures_per_run() const;
   // That of the certificate in use, and then that of the next, if it is known.
   std::vector<Sha256> hashes() const;
   // The same, or none if a browser would not accept the certificate by its hash.

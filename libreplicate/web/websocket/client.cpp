@@ -11,6 +11,7 @@
 
 #include <sys/socket.h>
 
+#include "deadline_clock.h"
 #include "name_lookup.h"
 #include "transports.h"
 #include "websocket/tcp_connection.h"
@@ -140,7 +141,7 @@ class Client final : public Transport {
     flush(now);
     if (tcp_) tcp_->read(kWorkPerRun, clock_.now());
     const bool opening = dialer_ || (tcp_ && tcp_->stage() == Connection::Stage::Opening);
-    if (opening && clock_.now() - kTimeoutMargin >= timeout_) {
+    if (opening && clock_.now() - DeadlineClock::kStart - kTimeoutMargin >= timeout_) {
       give_up({Code::Unreachable, "no answer from " + config_.url.authority()});
     }
     if (tcp_ && tcp_->done(clock_.now(), timeout_)) tcp_.reset();

@@ -90,7 +90,6 @@ void Connection::on_open() {
 }
 
 void Connection::on_message(PacketBytes message) {
-  ++work_;
   if (message.empty()) end(Code::BadPacket, "a WebSocket message was empty", true);
   while (stage_ == Stage::Open && !message.empty()) {
     ++work_;

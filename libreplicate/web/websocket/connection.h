@@ -22,7 +22,7 @@
 namespace replicate::web_impl::websocket {
 
 // Receiving is measured in units of work, each of which takes about half a microsecond. A unit is this many bytes, or
-// one TLS record, one message or one packet.
+// one TLS record, one part of a message or one packet.
 inline constexpr std::size_t kBytesPerWork = 64;
 
 class Connection : private Protocol::Handler {
@@ -68,6 +68,7 @@ class Connection : private Protocol::Handler {
 
  private:
   void on_open() override;
+  void on_part() override { ++work_; }
   void on_message(PacketBytes message) override;
   void on_ping_or_pong() override;
   void on_end(Code code, std::string reason) override;

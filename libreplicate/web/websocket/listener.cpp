@@ -19,6 +19,7 @@
 
 #include "common/half_open.h"
 #include "context.h"
+#include "deadline_clock.h"
 #include "handshakes.h"
 #include "refusal_log.h"
 #include "transports.h"
@@ -29,8 +30,6 @@ namespace websocket {
 namespace {
 
 constexpr int kAcceptsPerRun = 128;
-// Each may cost a signature and a key exchange.
-constexpr std::size_t kTlsStepsPerRun = 32;
 // One peer's share of kWorkPerRun, which is about 128 KiB.
 constexpr std::size_t kWorkPerPeer = 2048;
 // The run's work grows by this for each socket, so that a very large host still reads all of its honest clients.
@@ -193,7 +192,7 @@ class Listener final : public Transport {
         readers_.emplace_back(client.last_turn, peer);
       }
     }
-    common::select_next_to_answer(tls_steps, kTlsStepsPerRun);
+    common::select_next_to_answer(tls_steps, config_.context->certificate().signatures_per_run());
     for (const common::HalfOpen& step : tls_steps) readers_.emplace_back(step.sequence, step.id);
     std::ranges::sort(readers_, std::greater());
   }

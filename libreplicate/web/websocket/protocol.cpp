@@ -112,6 +112,7 @@ class BeastProtocol : public Protocol {
       return handler_.on_end(Code::BadPacket, "a WebSocket message was text, and must be binary");
     }
     filled_ += size;
+    handler_.on_part();
     if (stream_.is_message_done()) handler_.on_message({message_.data(), std::exchange(filled_, 0)});
     read();
   }

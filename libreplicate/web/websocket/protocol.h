@@ -26,6 +26,8 @@ class Protocol {
    public:
     virtual ~Handler() = default;
     virtual void on_open() = 0;
+    // Called for each part of a message that is read, which may be as small as one byte.
+    virtual void on_part() = 0;
     virtual void on_message(PacketBytes message) = 0;
     virtual void on_ping_or_pong() = 0;
     // The last call. The code is Ok if the connection only asked a question over HTTP.

@@ -23,7 +23,6 @@ constexpr int kSocketBuffer = 192 << 10;
 constexpr std::size_t kReadSize = 16 << 10;
 constexpr int kMessagesPerWrite = 64;
 constexpr Time kLongestClose = std::chrono::seconds(3);
-constexpr Time kLongestStep = std::chrono::seconds(1);
 
 bool set_int(const Socket& socket, int level, int name, int value) {
   return setsockopt(socket.descriptor(), level, name, &value, sizeof(value)) == 0;
@@ -38,11 +37,6 @@ Error tune(const Socket& socket) {
       set_int(socket, IPPROTO_TCP, TCP_NODELAY, 1) && set_int(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kUnsentLimit) &&
       set_int(socket, SOL_SOCKET, SO_SNDBUF, kSocketBuffer) && set_int(socket, SOL_SOCKET, SO_RCVBUF, kSocketBuffer);
   return tuned ? Error() : Error(Code::System, std::system_category().message(errno));
-}
-
-void DeadlineClock::advance(Time caller_now) {
-  now_ += std::clamp(caller_now - last_.value_or(caller_now), Time::zero(), kLongestStep);
-  last_ = caller_now;
 }
 
 TcpConnection::TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, Inbox& inbox)

@@ -22,17 +22,6 @@ inline constexpr std::size_t kWorkPerRun = 32768;
 // Sets a socket's options before it connects. Those of a listening socket pass to the sockets that it accepts.
 Error tune(const Socket& socket);
 
-// The time on which deadlines for the other side run. It leaves out this program's own stalls, as at a breakpoint.
-class DeadlineClock {
- public:
-  void advance(Time caller_now);
-  Time now() const { return now_; }
-
- private:
-  std::optional<Time> last_;
-  Time now_ = {};
-};
-
 class TcpConnection : public Connection {
  public:
   TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, Inbox& inbox);

@@ -10,8 +10,11 @@ namespace replicate::web_impl::websocket {
 namespace {
 
 constexpr unsigned kFlags = GNUTLS_NONBLOCK | GNUTLS_NO_TICKETS;
-// Key exchange by RSA is left out because it has no forward secrecy.
-constexpr const char* kPriorities = "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-RSA";
+// Key exchange by RSA is left out because it has no forward secrecy. A stranger chooses among the groups, so only cheap
+// ones are offered. GnuTLS's defaults go up to a finite field of 8,192 bits.
+constexpr const char* kPriorities =
+    "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-RSA:-DHE-RSA:"
+    "-GROUP-ALL:+GROUP-X25519:+GROUP-SECP256R1:+GROUP-SECP384R1";
 constexpr std::size_t kLargestRecord = 16 << 10;
 // All that GnuTLS may keep of a handshake with a stranger, the server's own certificate chain included.
 constexpr std::size_t kLargestTlsHandshake = 48 << 10;

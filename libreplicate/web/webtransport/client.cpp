@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "deadline_clock.h"
 #include "name_lookup.h"
 #include "transports.h"
 #include "webtransport/client_session.h"
@@ -108,7 +109,7 @@ class WebTransportClient final : public Transport {
     datagrams_read_ = 0;
     run_finished_ = true;
     const bool opening = chosen_ ? chosen_->connection.session().state() == Session::State::Opening : !closed_;
-    if (opening && time_.now() - started_at_ - kTimeoutMargin >= timeout_) {
+    if (opening && time_.now() - DeadlineClock::kStart - kTimeoutMargin >= timeout_) {
       give_up({Code::Unreachable, chosen_ ? "the server did not finish its handshake" : ""});
     }
     if (!chosen_) return;
@@ -170,8 +171,7 @@ class WebTransportClient final : public Transport {
   Time timeout_;
   NameLookup lookup_;
   EventQueue events_;
-  MonotonicTime time_;
-  Time started_at_ = time_.now();
+  DeadlineClock time_;
 
   std::vector<std::unique_ptr<Attempt>> attempts_;
   std::size_t tried_ = 0;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "context.h"
+#include "deadline_clock.h"
 #include "handshakes.h"
 #include "refusal_log.h"
 #include "transports.h"
@@ -131,7 +132,7 @@ class WebTransportListener final : public Transport {
       if (!client.reported && !event.reason.empty()) refusals_.refused(time_.now(), client.address, event.reason);
       return client.reported;
     }
-    if (clients_.size() - handshakes_.size() >= handshakes_.peer_limit()) {
+    if (clients_.size() - handshakes_.size() >= handshakes_.peer_limit() && !abandon_a_close()) {
       events_.forget(event.peer);
       client.connection.session().close(Code::Full);
       return false;
@@ -141,13 +142,27 @@ class WebTransportListener final : public Transport {
     return true;
   }
 
+  // Returns false if no connection is closing. The newest goes, since a flood's are newer than a player's.
+  bool abandon_a_close() {
+    Peer newest = 0;
+    for (const auto& [peer, client] : clients_) {
+      const bool closing = client->reported && client->connection.session().state() != Session::State::Open;
+      if (closing && !client->connection.has_ended()) newest = std::max(newest, peer);
+    }
+    if (newest == 0) return false;
+    PeerConnection& connection = clients_.at(newest)->connection;
+    connection.session().end(Code::Ok, {});
+    connection.flush(time_.now());
+    return true;
+  }
+
   // Does the next piece of the run's work, or returns false if the run is over. No event is waiting.
   bool step() {
     switch (stage_) {
       case Stage::Idle:
         context_->certificate().refresh(options_.log);
         replies_.begin_run();
-        hellos_.begin_run();
+        hellos_.begin_run(context_->certificate().signatures_per_run());
         datagrams_left_ = kDatagramsPerRun + kDatagramsPerConnection * clients_.size();
         stage_ = Stage::Datagrams;
         return true;
@@ -185,8 +200,12 @@ class WebTransportListener final : public Transport {
     if (long_header && ids.version != NGTCP2_PROTO_VER_V1) return replies_.send_version_negotiation(datagram, ids);
 
     if (Client* client = find(router_.find({ids.dcid, ids.dcidlen}))) {
-      if (stage_ == Stage::Datagrams && client->connection.quic().awaits_hello()) return hellos_.push(datagram);
-      return client->connection.receive(datagram, time_.now());
+      if (stage_ != Stage::Datagrams || !client->connection.quic().awaits_hello()) {
+        return client->connection.receive(datagram, time_.now());
+      }
+      // A client may not move during its handshake. If it could, each address that it forged would get a turn.
+      if (datagram.path.remote.network() == client->address.network()) hellos_.push(datagram);
+      return;
     }
     if (long_header) return read_initial(datagram);
     ngtcp2_cid id{};
@@ -249,7 +268,7 @@ class WebTransportListener final : public Transport {
   EventQueue events_;
   std::unordered_map<Peer, std::unique_ptr<Client>> clients_;
   Peer last_peer_ = 0;
-  MonotonicTime time_;
+  DeadlineClock time_;
   Stage stage_ = Stage::Idle;
   std::size_t datagrams_left_ = 0;
   std::string address_;

@@ -43,7 +43,9 @@ void PeerConnection::flush_if_urgent(Time now) {
 // A client waits for as long as its packets keep being acknowledged, since the player's last commands are among them.
 bool PeerConnection::is_close_over(Time now) {
   const bool progress = std::exchange(close_backlog_, backlog()) != backlog();
-  if (role_ == http3::Role::Client && progress) close_deadline_ = now + std::max(timeout_, kCloseTimeout);
+  if (role_ == http3::Role::Client && progress) {
+    close_deadline_ = now + std::clamp(timeout_, kCloseTimeout, Time::max() - now);
+  }
   if (!close_deadline_) close_deadline_ = now + kCloseTimeout;
   if (quic_.queue().is_all_acknowledged()) close_deadline_ = std::min(*close_deadline_, now + kReadingTime);
   return now >= *close_deadline_;

@@ -12,20 +12,6 @@
 
 namespace replicate::web_impl {
 
-// QUIC needs a time that is positive and never decreases, and a game's need not be either.
-class MonotonicTime {
- public:
-  void advance(Time given) {
-    if (last_given_ && given > *last_given_) now_ += given - *last_given_;
-    last_given_ = given;
-  }
-  Time now() const { return now_; }
-
- private:
-  Time now_ = std::chrono::seconds(1);
-  std::optional<Time> last_given_;
-};
-
 class PeerConnection {
  public:
   // `timeout` is the silence after which the host or client gives a peer up. Start the QUIC connection next.

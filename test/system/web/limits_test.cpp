@@ -128,6 +128,12 @@ TEST(HandshakeLimits, CountAnIpv6NetworkOf64BitsAsOneAddressAndAMappedAddressAsI
   EXPECT_EQ(handshakes.counts().over_handshake_timeout, 4U);
 }
 
+TEST(HandshakeLimits, CountATranslatedAddressAsIpv4) {
+  rep::web_impl::Handshakes handshakes({.max_peers = 64, .handshakes_per_address = 1});
+  add_peers(handshakes, {"64:ff9b::192.0.2.1", "64:ff9b::192.0.2.2", "64:ff9b::192.0.2.2"});
+  EXPECT_THAT(handshakes.take_excess(1s), UnorderedElementsAre(2));
+}
+
 TEST(HandshakeLimits, MakeRoomAtOnceAtTheCostOfTheAddressThatHasTheMost) {
   rep::web_impl::Handshakes handshakes({.max_peers = 1, .handshakes_per_address = 2});
   add_peers(handshakes, {"192.0.2.1", "192.0.2.2", "192.0.2.2", "192.0.2.2", "192.0.2.2"});

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "context.h"
+#include "deadline_clock.h"
 #include "frames.h"
 #include "webtransport/http3/connect_stream.h"
 #include "webtransport/http3/control_streams.h"
@@ -108,7 +109,7 @@ class QuicPeer : http3::StreamReader {
   void on_reset(http3::StreamId /*id*/) override {}
   void on_datagram(http3::Bytes bytes) override { datagrams.emplace_back(bytes.begin(), bytes.end()); }
 
-  MonotonicTime time_;
+  DeadlineClock time_;
   quic::Path path_;
   quic::UdpSocket socket_;
   quic::Connection connection_{http3::Role::Client, socket_, *this};

@@ -3,10 +3,12 @@
 #include <deque>
 #include <set>
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 
+#include "system/web/rsa_certificate.h"
 #include "system/web/websocket_peers.h"
 #include "websocket/connection.h"
 
@@ -121,8 +123,40 @@ TEST(WebSocket, ARunOfPollsIsBoundedAndFloodersTakeTurns) {
   EXPECT_EQ(served.size(), flooders.size());
 }
 
-TEST(WebSocket, ARunOfPollsAnswersOnlySomeTlsHandshakesAndEachAddressHasItsTurn) {
+TEST(WebSocket, EachFragmentOfAMessageCountsAsWork) {
+  const EndpointConfig config{url_of("ws://127.0.0.1:1"), std::make_shared<Context>()};
+  websocket::Inbox inbox;
+  websocket::Connection server(websocket::Connection::Role::Server, 1, config, inbox);
+  server.receive(bytes_of(upgrade_request() + "\r\n" + masked(0x02, "x")), {});
+  std::string fragments;
+  for (int i = 0; i < 1000; ++i) fragments += masked(0x00, "x");
+  EXPECT_GE(server.receive(bytes_of(fragments), {}), 1000);
+}
+
+// Returns the first byte of the listener's answer to a TLS 1.3 hello that offers only this group.
+int answer_to_group(End& listener, const std::string& group) {
+  RawPeer peer(listener);
+  TlsSession tls;
+  must(tls.start_client(listener.config, GNUTLS_NONBLOCK));
+  const std::string priorities = "NORMAL:-VERS-ALL:+VERS-TLS1.3:-GROUP-ALL:+GROUP-" + group;
+  EXPECT_EQ(gnutls_priority_set_direct(tls.get(), priorities.c_str(), nullptr), 0);
+  gnutls_transport_set_int(tls.get(), peer.descriptor());
+  fcntl(peer.descriptor(), F_SETFL, O_NONBLOCK);
+  EXPECT_EQ(gnutls_handshake(tls.get()), GNUTLS_E_AGAIN);
+  listener.tick_until([&] { return peer.ended() || !peer.heard.empty(); });
+  return peer.heard.at(0);
+}
+
+TEST(WebSocket, AStrangerCannotChooseACostlyKeyExchange) {
+  constexpr int kAlert = 21;
+  constexpr int kHandshake = 22;
   End listener("wss://127.0.0.1:0", kListen);
+  EXPECT_EQ(answer_to_group(listener, "SECP256R1"), kHandshake);
+  EXPECT_EQ(answer_to_group(listener, "SECP521R1"), kAlert);
+}
+
+void expect_hellos_in_a_run(const WebConfig& web, std::ptrdiff_t most) {
+  End listener("wss://127.0.0.1:0", kListen, web);
   websocket::Inbox inbox;
   const websocket::Connection client(websocket::Connection::Role::Client, 1, listener.config, inbox);
   const std::string hello(client.output().begin(), client.output().end());
@@ -136,10 +170,15 @@ TEST(WebSocket, ARunOfPollsAnswersOnlySomeTlsHandshakesAndEachAddressHasItsTurn)
     return std::ranges::count_if(crowd, [](RawPeer& peer) { return !peer.ended() && !peer.heard.empty(); });
   };
   listener.tick();
-  until([&] { return answered() >= 32; });
-  EXPECT_EQ(answered(), 32);
+  until([&] { return answered() >= most; });
+  EXPECT_EQ(answered(), most);
   EXPECT_NE(crowd.back().heard, "");
   listener.tick_until([&] { return answered() == 51; });
+}
+
+TEST(WebSocket, ARunOfPollsAnswersOnlySomeTlsHandshakesAndEachAddressHasItsTurn) {
+  expect_hellos_in_a_run({}, 32);
+  expect_hellos_in_a_run({.certificate_file = RsaCertificate().path}, 8);
 }
 
 }  // namespace

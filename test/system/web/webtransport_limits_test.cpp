@@ -1,6 +1,7 @@
 // What a WebTransport listener does with floods, and with peers that misbehave beneath HTTP/3.
 #include <gnutls/crypto.h>
 
+#include "system/web/rsa_certificate.h"
 #include "system/web/webtransport_network.h"
 #include "webtransport/quic/hello_queue.h"
 #include "webtransport/quic/settings.h"
@@ -52,17 +53,42 @@ TEST_F(WebTransportNetwork, AProvenAddressGetsInWhileAFloodUsesUpTheStatelessRep
   EXPECT_THAT(server.opened, SizeIs(1));
 }
 
-TEST_F(WebTransportNetwork, ACrowdIsLetInAFewHandshakesAPoll) {
-  options.max_peers = 60;
+class WebTransportCrowd : public WebTransportNetwork {
+ protected:
+  std::size_t most_let_in_in_a_tick(const WebConfig& config) {
+    options.max_peers = 60;
+    listen("webtransport://127.0.0.1:0", config);
+    for (int i = 0; i < 60; ++i) add_client(server_url());
+    std::size_t most = 0;
+    std::size_t before = 0;
+    EXPECT_TRUE(run_until([&] {
+      most = std::max(most, server.opened.size() - std::exchange(before, server.opened.size()));
+      return server.opened.size() == 60;
+    }));
+    return most;
+  }
+};
+
+TEST_F(WebTransportCrowd, IsLetInAFewHandshakesAPoll) {
+  EXPECT_LE(most_let_in_in_a_tick({}), quic::HelloQueue::kHellosPerRun);
+}
+
+TEST_F(WebTransportCrowd, IsLetInMoreSlowlyWithAnRsaKey) {
+  EXPECT_LE(most_let_in_in_a_tick({.certificate_file = RsaCertificate().path}), 8U);
+}
+
+TEST_F(WebTransportNetwork, PeersThatWereDroppedCannotKeepTheirPlacesFromANewcomer) {
+  options.handshakes_per_address = 2;
   listen();
-  for (int i = 0; i < 60; ++i) add_client(server_url());
-  std::size_t most_in_a_tick = 0;
-  std::size_t before = 0;
-  ASSERT_TRUE(run_until([&] {
-    most_in_a_tick = std::max(most_in_a_tick, server.opened.size() - std::exchange(before, server.opened.size()));
-    return server.opened.size() == 60;
-  }));
-  EXPECT_LE(most_in_a_tick, quic::HelloQueue::kHellosPerRun);
+  constexpr std::size_t kRoom = 38;
+  for (std::size_t i = 0; i <= kRoom; ++i) open_peer();
+  ASSERT_THAT(server.opened, SizeIs(kRoom));
+
+  peers[0].reading = false;
+  server.transport->close(server.opened[0], Code::Kicked);
+  open_peer();
+  open_peer();
+  EXPECT_THAT(server.opened, SizeIs(kRoom + 1));
 }
 
 TEST_F(WebTransportNetwork, PeersThatNeverAskForASessionAreLimitedAndTimedOut) {
@@ -150,22 +176,48 @@ TEST_F(WebTransportNetwork, AConnectionEndsWhenItHoldsTooMuchMemory) {
   EXPECT_EQ(peer.connection().failure().code(), Code::OverLimit);
 }
 
-// A browser's hello takes two datagrams. ngtcp2 holds the second without the first only for a proven address.
-TEST_F(WebTransportNetwork, AHelloThatStartsInTheMiddleIsAnsweredWithARetry) {
-  listen();
+// Returns the datagrams of a hello that takes two, as a browser's does.
+std::vector<http3::Buffer> long_hello() {
   quic::UdpSocket tap;
-  ASSERT_FALSE(tap.listen(url_of("webtransport://127.0.0.1:0")));
+  EXPECT_FALSE(tap.listen(url_of("webtransport://127.0.0.1:0")));
   QuicPeer browser(listener_url(Scheme::WebTransport, tap.local_address()));
   const auto pad = [](gnutls_session_t, gnutls_buffer_t out) {
     return gnutls_buffer_append_data(out, http3::Buffer(1200).data(), 1200);
   };
-  ASSERT_EQ(gnutls_session_ext_register(tls_of(browser), "padding", 0x7777, GNUTLS_EXT_TLS, nullptr, pad, nullptr,
+  EXPECT_EQ(gnutls_session_ext_register(tls_of(browser), "padding", 0x7777, GNUTLS_EXT_TLS, nullptr, pad, nullptr,
                                         nullptr, nullptr, GNUTLS_EXT_FLAG_TLS | GNUTLS_EXT_FLAG_CLIENT_HELLO),
             0);
-  browser.step(now);
-  ASSERT_TRUE(tap.receive());
+  browser.step({});
+  std::vector<http3::Buffer> datagrams;
+  while (const auto datagram = tap.receive()) datagrams.emplace_back(datagram->bytes.begin(), datagram->bytes.end());
+  return datagrams;
+}
+
+TEST_F(WebTransportNetwork, ForgedAddressesGetNoTurnsThroughAnUnfinishedHello) {
+  listen();
+  const http3::Buffer first_half = long_hello().at(0);
+  QuicPeer(server_url()).send_raw(first_half);
+  const SocketAddress listener = SocketAddress::parse("127.0.0.1", url_of(server_url()).port).value();
+  for (int round = 0; round < 40 && server.opened.empty(); ++round) {
+    tick();
+    if (round == 15) add_client(server_url());
+    for (int i = 1; i <= 100; ++i) {
+      quic::UdpSocket forger;
+      ASSERT_FALSE(
+          forger.listen(url_of("webtransport://127.1." + std::to_string(round) + '.' + std::to_string(i) + ":0")));
+      std::ranges::copy(first_half, forger.buffer().begin());
+      forger.send({{}, listener}, 30);
+      forger.flush();
+    }
+  }
+  EXPECT_THAT(server.opened, SizeIs(1));
+}
+
+// ngtcp2 holds the second datagram without the first only for a proven address.
+TEST_F(WebTransportNetwork, AHelloThatStartsInTheMiddleIsAnsweredWithARetry) {
+  listen();
   QuicPeer sender(server_url());
-  sender.send_raw(tap.receive().value().bytes);
+  sender.send_raw(long_hello().at(1));
   tick(3);
   sender.reading = false;
   sender.step(now);
@@ -252,7 +304,7 @@ TEST(HelloQueue, AFloodFromOneAddressNeitherDelaysNorDisplacesAnother) {
   quic::HelloQueue queue;
   for (int i = 0; i < 5000; ++i) queue.push(from(i == 2500 ? "192.0.2.2" : "192.0.2.1"));
   EXPECT_EQ(queue.size(), quic::HelloQueue::kCapacity);
-  queue.begin_run();
+  queue.begin_run(32);
   std::vector<std::string> senders;
   while (const auto hello = queue.pop()) senders.push_back(hello->path.remote.text());
   EXPECT_THAT(senders, SizeIs(quic::HelloQueue::kHellosPerRun));

@@ -101,8 +101,8 @@ class WebTransportNetwork : public ::testing::Test {
  protected:
   static constexpr Time kTick = std::chrono::microseconds(16'667);
 
-  void listen(std::string_view url = "webtransport://127.0.0.1:0") {
-    const auto context = std::make_shared<Context>();
+  void listen(std::string_view url = "webtransport://127.0.0.1:0", const WebConfig& config = {}) {
+    const auto context = std::make_shared<Context>(config);
     ASSERT_FALSE(context->certificate().load({}));
     ASSERT_FALSE(listen_webtransport({url_of(url), context}, options, server.transport));
   }

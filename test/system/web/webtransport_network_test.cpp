@@ -86,6 +86,15 @@ TEST_F(WebTransportNetwork, ACloseDeliversTheReliablePacketsFirstThroughLoss) {
   EXPECT_THAT(server.closed, IsEmpty());
 }
 
+TEST_F(WebTransportNetwork, AClientThatNeverTimesOutStillDeliversBeforeItCloses) {
+  options.timeout = Time::max();
+  QuicEnd& client = connect_through_relay();
+  for (std::size_t i = 0; i < 300; ++i) client.send(Traffic::Reliable, numbered_packet(i, 1000));
+  client.transport->close(client.opened[0], Code::Left);
+  ASSERT_TRUE(run_until([&] { return !server.closed.empty(); }));
+  EXPECT_EQ(server.reliable.size(), 300U);
+}
+
 TEST_F(WebTransportNetwork, ACloseGivesUpOnAPeerThatDoesNotRead) {
   listen();
   open_peer().reading = false;
@@ -142,6 +151,15 @@ TEST_F(WebTransportNetwork, AGamesClockMayGoBack) {
   now -= 1h;
   client.send(Traffic::Reliable, {1});
   EXPECT_TRUE(run_until([&] { return !server.reliable.empty(); }));
+}
+
+TEST_F(WebTransportNetwork, AHandshakeOutlastsABreakpointInTheGame) {
+  listen();
+  QuicEnd& client = add_client(server_url());
+  tick();
+  now += 1min;
+  ASSERT_TRUE(run_until([&] { return !client.closed.empty() || !server.opened.empty(); }));
+  EXPECT_TRUE(client.closed.empty());
 }
 
 TEST_F(WebTransportNetwork, AClientNamesAClosedPortAndGivesUpOnASilentOne) {

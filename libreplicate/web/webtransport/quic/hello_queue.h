@@ -21,7 +21,8 @@ class HelloQueue {
   static constexpr std::size_t kHellosPerRun = 16;
   static constexpr std::size_t kCapacity = 1024;
 
-  void begin_run() { left_ = kHellosPerRun; }
+  // Takes the most signatures that the certificate allows in a run.
+  void begin_run(std::size_t signatures) { left_ = std::min(signatures, kHellosPerRun); }
 
   // When the queue is full, the address that has the most loses its newest.
   void push(const Datagram& datagram) {
