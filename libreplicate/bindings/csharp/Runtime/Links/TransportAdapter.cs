@@ -18,8 +18,8 @@ namespace Replicate
         private static readonly FlushCallback s_flush = Flush;
         private static readonly CloseCallback s_close = Close;
         private static readonly ClosingCallback s_closing = Closing;
-        private static readonly SizeCallback s_backlog = Backlog;
-        private static readonly SizeCallback s_maxPacketSize = MaxPacketSize;
+        private static readonly BacklogCallback s_backlog = Backlog;
+        private static readonly MaxPacketSizeCallback s_maxPacketSize = MaxPacketSize;
         private static readonly AddressCallback s_address = Address;
         private static readonly DestroyCallback s_destroy = Destroy;
 
@@ -50,7 +50,9 @@ namespace Replicate
         [UnmanagedFunctionPointer(Native.Cdecl)]
         private delegate byte ClosingCallback(IntPtr user);
         [UnmanagedFunctionPointer(Native.Cdecl)]
-        private delegate UIntPtr SizeCallback(IntPtr user, ulong peer);
+        private delegate UIntPtr BacklogCallback(IntPtr user, ulong peer);
+        [UnmanagedFunctionPointer(Native.Cdecl)]
+        private delegate UIntPtr MaxPacketSizeCallback(IntPtr user, ulong peer);
         [UnmanagedFunctionPointer(Native.Cdecl)]
         private delegate rep_text AddressCallback(IntPtr user, ulong peer);
         [UnmanagedFunctionPointer(Native.Cdecl)]
@@ -134,14 +136,14 @@ namespace Replicate
         private static byte Closing(IntPtr user) =>
             Native.Bool(Guard(user, 0, static (self, _) => self._transport.IsClosing));
 
-        [MonoPInvokeCallback(typeof(SizeCallback))]
+        [MonoPInvokeCallback(typeof(BacklogCallback))]
         private static UIntPtr Backlog(IntPtr user, ulong peer) =>
             (UIntPtr)Guard(user, peer, static (self, ours) =>
                 self._theirsByOurs.TryGetValue(ours, out ulong theirs)
                     ? (uint)Math.Max(0, self._transport.GetBacklog(theirs))
                     : 0);
 
-        [MonoPInvokeCallback(typeof(SizeCallback))]
+        [MonoPInvokeCallback(typeof(MaxPacketSizeCallback))]
         private static UIntPtr MaxPacketSize(IntPtr user, ulong peer) =>
             (UIntPtr)Guard(user, peer, static (self, ours) =>
                 self._theirsByOurs.TryGetValue(ours, out ulong theirs)
