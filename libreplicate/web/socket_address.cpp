@@ -53,7 +53,7 @@ std::string SocketAddress::text() const {
     return std::string(host.data()) + ":" + std::to_string(port());
   }
   inet_ntop(AF_INET6, &storage_.v6.sin6_addr, host.data(), host.size());
-  return "[" + std::string(host.data()) + "]:" + std::to_string(port());
+  return std::string("[") + host.data() + "]:" + std::to_string(port());
 }
 
 std::uint64_t SocketAddress::network() const {

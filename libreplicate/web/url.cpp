@@ -40,7 +40,7 @@ Error parse_authority(std::string_view text, Url& url) {
     return {Code::Invalid, "an IPv6 address goes in brackets, as in [::1]:7777"};
   }
   if (bracketed && (!has_only(url.host, "0123456789abcdef:.") || url.host.find(':') == std::string::npos)) {
-    return {Code::Invalid, "\"" + printable(url.host) + "\" is not an IPv6 address"};
+    return {Code::Invalid, std::string("\"") + printable(url.host) + "\" is not an IPv6 address"};
   }
   if (!bracketed && (!has_only(url.host, "abcdefghijklmnopqrstuvwxyz0123456789.-_") || url.host.size() > 253)) {
     return {Code::Invalid, "the host must be a name in ASCII, an IPv4 address, or an IPv6 address in brackets"};
@@ -76,7 +76,7 @@ Error parse_url(std::string_view text, Url& url) {
   if (!std::ranges::all_of(path, is_visible) || path.size() > 2048) {
     return {Code::Invalid, "the path must have at most 2,048 characters of ASCII, and no space"};
   }
-  url.path = path.starts_with('/') ? std::string(path) : "/" + std::string(path);
+  url.path = path.starts_with('/') ? std::string(path) : std::string("/").append(path);
   return parse_authority(text.substr(0, end), url);
 }
 
@@ -94,7 +94,7 @@ Error parse_origin(std::string_view text, std::string& origin) {
   if (authority.ends_with('/')) authority.remove_suffix(1);
   Url url;
   if (!has_only(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") || parse_authority(authority, url)) {
-    return {Code::Invalid, "\"" + printable(text) +
+    return {Code::Invalid, std::string("\"") + printable(text) +
                                "\" is not an origin; give the scheme, host and port of the page with no path or "
                                "wildcard, as in https://game.example or http://localhost:8080"};
   }
@@ -108,7 +108,8 @@ Error parse_certificate_hash(std::string_view text, Sha256& hash) {
   std::string digits = lower_case(trimmed(text));
   std::erase(digits, ':');
   if (digits.size() != 2 * hash.size() || !has_only(digits, kHexDigits)) {
-    return {Code::Invalid, "\"" + printable(text) + "\" is not a certificate's hash, which is 64 hexadecimal digits"};
+    return {Code::Invalid,
+            std::string("\"") + printable(text) + "\" is not a certificate's hash, which is 64 hexadecimal digits"};
   }
   for (std::size_t i = 0; i < hash.size(); ++i) {
     hash[i] = static_cast<std::uint8_t>(kHexDigits.find(digits[2 * i]) * 16 + kHexDigits.find(digits[2 * i + 1]));
