@@ -58,3 +58,38 @@ test("a program that was frozen comes back without a burst of steps or of old ef
   const old = flashes.filter(([{ tick }]) => tick > frozenAt && tick < frozenAt + 32);
   assert.deepEqual(old, []);
 });
+
+/** Runs `body` on a clock by which every frame comes after a break, as under a hidden tab's slow timers. */
+async function withBreaks(t, body) {
+  let time = performance.now();
+  const clock = t.mock.method(performance, "now", () => (time += 2000));
+  try {
+    return await body();
+  } finally {
+    clock.mock.restore();
+  }
+}
+
+const FOR_EVER = { connectTimeout: 1e9, timeout: 1e9, resumeAfter: 1e9 };
+
+test("a client that ends in the frame after a break is freed once, and later clients play", async (t) => {
+  const host = await startHost(t);
+  for (let round = 0; round < 3; round++) {
+    const client = await host.join(FOR_EVER);
+    assert.deepEqual(await client.send("Buy"), { status: "accepted" });
+    await withBreaks(t, () => client.close());
+    assert.deepEqual([client.state, client.tick, client.connection], ["disconnected", 0, 0n]);
+  }
+});
+
+test("a client that joins in the frame after a break keeps its first notices for the game's listeners", async (t) => {
+  const host = await startHost(t);
+  const said = await withBreaks(t, async () => {
+    const client = await host.join({ ...FOR_EVER, hello: { name: "Brief" } });
+    const heard = record(client, "message", "Said");
+    await new Promise((resolve) => client.on("disconnected", resolve));
+    await client.close();
+    return heard;
+  });
+  assert.deepEqual(said.map(([{ text }]) => text), ["welcome"]);
+});

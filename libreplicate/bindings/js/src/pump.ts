@@ -17,26 +17,27 @@ const LONGEST_FRAME = 1000;
  */
 const SHORTEST_GAP = 8;
 
-export interface Pumped {
-  /** Runs a frame at this many milliseconds. */
-  frame(now: number, steps: boolean): void;
-  /** Whether the host is sending steadily, so that more data follows whatever a frame is not started for. */
-  streaming(): boolean;
-}
+/**
+ * Runs a frame at this many milliseconds. Returns true if the next frame can wait a moment, as it can while the host is
+ * sending steadily.
+ */
+export type Frame = (now: number, steps: boolean, afterBreak: boolean) => boolean;
 
 const isHidden = (): boolean => globalThis.document?.hidden === true;
 
 export class Pump {
-  readonly #client: Pumped;
+  readonly #frame: Frame;
   #timer: ReturnType<typeof setInterval> | undefined;
-  #frameAt = -Infinity;
+  #frameAt = Infinity;
+  /** Arriving data starts no frame before this time. */
+  #restsUntil = 0;
   /** When the game last ran a frame, if it ever has. */
   #gameFrameAt: number | undefined;
   #inFrame = false;
   #waking = false;
 
-  constructor(client: Pumped) {
-    this.#client = client;
+  constructor(frame: Frame) {
+    this.#frame = frame;
     this.#timer = setInterval(() => this.#runUnlessGameDoes(), TIMER_PERIOD);
   }
 
@@ -53,7 +54,7 @@ export class Pump {
     this.#waking = true;
     queueMicrotask(() => {
       this.#waking = false;
-      if (performance.now() - this.#frameAt >= SHORTEST_GAP || !this.#client.streaming()) this.#runUnlessGameDoes();
+      if (performance.now() >= this.#restsUntil) this.#runUnlessGameDoes();
     });
   }
 
@@ -79,10 +80,9 @@ export class Pump {
     const previous = this.#frameAt;
     this.#frameAt = performance.now();
     try {
-      // A frame without steps tells the C client that the game has had a break, and has not merely stalled.
-      if (this.#frameAt - previous > LONGEST_FRAME && previous > 0) this.#client.frame(this.#frameAt, false);
       // A hidden page never hears that a key was let go, so its game would repeat the last input for ever.
-      this.#client.frame(this.#frameAt, steps && !isHidden());
+      const mayRest = this.#frame(this.#frameAt, steps && !isHidden(), this.#frameAt - previous > LONGEST_FRAME);
+      this.#restsUntil = mayRest ? performance.now() + SHORTEST_GAP : 0;
     } finally {
       this.#inFrame = false;
     }

@@ -53,10 +53,7 @@ export class RunningClient implements Record<keyof Client, unknown> {
     this.#link = link;
     this.#replicas = new Replicas(native);
     this.#dispatcher = new Dispatcher(native, this.#replicas, this.#listeners);
-    this.#pump = new Pump({
-      frame: (now, steps) => this.#frame(now, steps),
-      streaming: () => this.#dispatcher.joined && this.state !== "disconnected" && !this.interrupted,
-    });
+    this.#pump = new Pump((now, steps, afterBreak) => this.#frame(now, steps, afterBreak));
     link.onWake(() => this.#pump.wake());
     this.#pump.wake();
   }
@@ -225,20 +222,27 @@ export class RunningClient implements Record<keyof Client, unknown> {
     return sent;
   }
 
-  #frame(now: number, steps: boolean): void {
+  #frame(now: number, steps: boolean, afterBreak: boolean): boolean {
     const { module, handle } = this.#native;
     const dispatcher = this.#dispatcher;
     const wasJoined = dispatcher.joined;
     dispatcher.staleEffects.beginFrame(now, this.tick, this.tickRate);
+    // A receive that no step follows tells the C client that the game has had a break, and has not merely stalled.
+    if (afterBreak) module._rep_client_receive(handle, toNanoseconds(now));
     module._rep_client_receive(handle, toNanoseconds(now));
     dispatcher.dispatch();
     if (steps && wasJoined) this.#runSteps();
     module._rep_client_flush(handle);
-    if (dispatcher.joined) this.#joined.resolve();
-    if (!dispatcher.ended) return;
-    this.#over = true;
-    this.#joined.reject(dispatcher.ended);
-    if (module._rep_client_closed(handle)) this.#free();
+    if (dispatcher.ended) {
+      this.#over = true;
+      this.#joined.reject(dispatcher.ended);
+      if (module._rep_client_closed(handle)) this.#free();
+      return false;
+    }
+    if (!dispatcher.joined) return false;
+    this.#joined.resolve();
+    // The rest after joining lets the game's `await connect` return before the next notices are handled.
+    return !wasJoined || (this.state !== "disconnected" && !this.interrupted);
   }
 
   #runSteps(): void {
