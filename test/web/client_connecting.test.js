@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import {
   connect, folder, generate, play, playerOf, record, ReplicateError, run, schema, startHost, until,
 } from "./client/host.js";
@@ -20,11 +21,17 @@ async function silentPort(t) {
   return { server, sockets, address: `ws://127.0.0.1:${server.address().port}` };
 }
 
+// Node has a WebSocket of its own from version 22. It cannot be cut off, so a silent host would keep a program running.
+globalThis.WebSocket = function () {
+  assert.fail("Node's own WebSocket was used");
+};
+
 // This comes first, because only the first connect that succeeds in it loads the module.
 test("a module that cannot be loaded is named, and the next connect tries again", async (t) => {
   const host = await startHost(t);
   await assert.rejects(host.join({ wasmUrl: join(folder, "lost.wasm") }), failure("system", /lost\.wasm.*wasmUrl/));
-  await host.join();
+  // This is the kind of text that import.meta.resolve returns.
+  await host.join({ wasmUrl: pathToFileURL(join(process.env.REPLICATE_JS, "dist/replicate_wasm.wasm")).href });
 });
 
 test("listeners that are added right after connecting miss nothing", async (t) => {
