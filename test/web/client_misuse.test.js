@@ -74,6 +74,17 @@ test("a listener that throws does not stop the others, or the step", async (t) =
   assert.deepEqual([...messages].map((message) => message.slice(0, 11)).sort(), ["in a notice", "update() ca"]);
 });
 
+test("an async listener that fails is reported like any other", async (t) => {
+  const { client } = await play(t);
+  const errors = record(client, "error");
+  client.on("ready", async () => {
+    await client.send("Buy");
+    throw new Error("after a wait");
+  });
+  await until(() => errors.length);
+  assert.equal(errors[0][0].message, "after a wait");
+});
+
 test("an impossible edit of a predicted object is reported, and the object stays as it was", async (t) => {
   const { client, me } = await play(t);
   const errors = record(client, "error");

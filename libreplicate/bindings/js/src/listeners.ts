@@ -2,7 +2,7 @@
 // other listeners and the rest of the frame still run.
 import type { Table } from "./values/tables.js";
 
-export type Listener = (...args: unknown[]) => void;
+export type Listener = (...args: unknown[]) => unknown;
 
 interface Entry {
   readonly listener: Listener;
@@ -45,7 +45,9 @@ export class Listeners {
 
   call(listener: Listener, args: unknown[], handlesErrors = false): void {
     try {
-      listener(...args);
+      const result = listener(...args);
+      // Without a listener for errors, a promise is left alone, since the game may be handling its rejection elsewhere.
+      if (result instanceof Promise && !handlesErrors && this.has("error")) result.catch((error) => this.report(error));
     } catch (error) {
       if (handlesErrors) reportUncaught(error);
       else this.report(error);

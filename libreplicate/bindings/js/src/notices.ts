@@ -25,7 +25,7 @@ export interface ClientNotices {
   resumed: [];
   /** The last notice. After `close` its code is "left". */
   disconnected: [error: ReplicateError];
-  /** A listener threw this. Without a listener for "error", it is reported as an uncaught exception. */
+  /** A listener threw this, or an async one rejected with it. Without a listener for "error", it is uncaught. */
   error: [error: unknown];
 }
 
