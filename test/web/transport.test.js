@@ -216,6 +216,7 @@ for (const [what, answer] of Object.entries({
   "has a port that is text": () => Response.json({ webtransport: { port: "2@other.test", certificateHashes: [] } }),
   "has a bad hash": () => Response.json({ webtransport: { port: 2, certificateHashes: ["xy"] } }),
   "has no body": () => new Response(null, { status: 204 }),
+  "is a proxy's ban on such paths": () => new Response("<html>", { status: 403 }),
   "never ends": endless,
   "never comes": () => new Promise(() => {}),
 })) {
@@ -228,11 +229,12 @@ for (const [what, answer] of Object.entries({
 }
 
 for (const [address, origin, answer, expected] of [
-  ["ws://game.test:1/", "http://a.test", undefined, /^closed 4 .*game.test:1.: the port is closed, or it expects/],
-  ["https://game.test:1/", "https://a.test", undefined, /^closed 4 .*closed, or its certificate is not trusted/],
+  ["ws://game.test:1/", "http://a.test", undefined, /^closed 4 .*game.test:1.: .*closed or cannot be reached, .*TLS/],
+  ["https://game.test:1/", "https://a.test", undefined, /^closed 4 .*closed.*no TLS.*certificate is not trusted/],
   ["http://game.test:1/", "https://a.test", undefined, /^closed 1 .*mixed content/],
   ["ws://localhost:1/", "https://a.test", undefined, /^closed 4 .*the port is closed/],
   ["ws://game.test:1/", "http://a.test", () => new Response("no\u001b", { status: 403 }), /^closed 9 .*page: no\?$/],
+  ["http://game.test:1/", "http://a.test", () => new Response("no", { status: 403 }), /^closed 9 .*page: no$/],
   ["ws://game.test:1/", "http://a.test", () => new Response("", { status: 502 }), /^closed 4 .*HTTP status 502$/],
 ]) {
   scenario(`from ${origin}, ${address} fails with ${expected}`, async ({ network, dial, events, pretend }) => {

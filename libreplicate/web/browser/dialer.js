@@ -99,11 +99,6 @@ addToLibrary({
       }
     }
 
-    refuseIfBlocked({ status, body }) {
-      if (status !== 403) return;
-      throw this.failure("refused", `${this.url.host} refused this page: ${body.trim().slice(0, 300)}`);
-    }
-
     async openWebTransport(limited, port, hashes) {
       const Session = this.provided("WebTransport");
       if (!Session) {
@@ -147,8 +142,11 @@ addToLibrary({
         return this.failure("invalid", `${url} is mixed content: a page served over https needs https:// or wss://`);
       }
       const answer = earlierAnswer ?? (await this.discover());
-      this.refuseIfBlocked(answer);
-      let cause = `the port is closed, or ${this.secure ? "its certificate is not trusted" : "it expects TLS"}`;
+      if (answer.status === 403) {
+        return this.failure("refused", `${this.url.host} refused this page: ${answer.body.trim().slice(0, 300)}`);
+      }
+      const tls = this.secure ? "it has no TLS, or its certificate is not trusted" : "it expects TLS";
+      let cause = `the port is closed or cannot be reached, or ${tls}`;
       if (answer.status === 200) cause = "the server answers, but it or a proxy refused the WebSocket";
       else if (answer.status) cause = `the port answers with HTTP status ${answer.status}`;
       return this.failure("unreachable", `cannot connect to ${url}${this.detail(error)}: ${cause}`);
@@ -158,8 +156,8 @@ addToLibrary({
     async dial(mayUpgrade, upgrading) {
       if (this.scheme === "webtransport") return this.openWebTransport(false, this.url.port || 443, this.hashes);
       if (this.scheme.startsWith("ws") || !mayUpgrade) return this.openWebSocket();
+      // Even a 403 does not end the attempt, since a proxy may forbid only this path and let the WebSocket through.
       const answer = await this.discover();
-      this.refuseIfBlocked(answer);
       const offer = this.offer(answer);
       if (offer) {
         upgrading();
