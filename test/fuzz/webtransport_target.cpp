@@ -121,9 +121,9 @@ class SessionRun final : http3::StreamWriter {
 
 void run_frame_filter(Bytes input) {
   Buffer once(input.begin(), input.end());
-  replicate::web_impl::quic::filter_frames(once);
+  replicate::web_impl::quic::filter_frames(once, false);
   Buffer twice = once;
-  replicate::web_impl::quic::filter_frames(twice);
+  replicate::web_impl::quic::filter_frames(twice, false);
   require(once == twice, "the filter of QUIC's frames left something to filter");
 }
 

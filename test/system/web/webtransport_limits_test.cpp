@@ -1,6 +1,7 @@
 // What a WebTransport listener does with floods, and with peers that misbehave beneath HTTP/3.
 #include <gnutls/crypto.h>
 
+#include "system/web/quic_forger.h"
 #include "system/web/rsa_certificate.h"
 #include "system/web/webtransport_network.h"
 #include "webtransport/quic/hello_queue.h"
@@ -160,6 +161,35 @@ TEST_F(WebTransportNetwork, ATlsKeyUpdateEndsOnlyItsConnection) {
   ASSERT_TRUE(run_until([&] { return peer.has_ended(); }));
   EXPECT_THAT(peer.connection().failure().message(), HasSubstr("TLS"));
   EXPECT_THAT(server.closed, SizeIs(1));
+}
+
+TEST_F(WebTransportNetwork, ALatePacketThatAcknowledgesTheAnswerToTheNextDoesNoHarm) {
+  listen();
+  QuicPeer& peer = add_peer();
+  QuicForger forger(peer);
+  peer.request_session();
+  tick(30);
+  peer.reading = false;
+  forger.send(1001, {0x31, 3, 0, 1, 7});  // DATAGRAM
+  tick(2);
+  forger.send(1000, {0x02, 0x40, forger.latest_number(), 0, 0, 0, 0x31, 3, 0, 1, 8});  // ACK and DATAGRAM
+  tick(2);
+  EXPECT_THAT(server.unreliable, ::testing::ElementsAre(http3::Buffer{7}, http3::Buffer{8}));
+  EXPECT_THAT(server.closed, IsEmpty());
+}
+
+TEST_F(WebTransportNetwork, AcknowledgementsStillCountAfterThePeerChangesItsKeys) {
+  listen();
+  QuicPeer& peer = open_peer();
+  for (int update = 0; update < 4; ++update) {
+    tick(120);
+    const Time peer_time = DeadlineClock::kStart + now - kTick;
+    ASSERT_EQ(ngtcp2_conn_initiate_key_update(peer.connection().handle(), peer_time.count()), 0);
+    peer.send_frame(Traffic::Reliable, http3::Buffer{1});
+    server.send(Traffic::Reliable, {2});
+    ASSERT_TRUE(run_until([&] { return server.transport->backlog(server.opened[0]) == 0; }));
+  }
+  EXPECT_THAT(server.reliable, SizeIs(4));
 }
 
 // Both ends have the same limit, and the client's is the one that a test can reach into.

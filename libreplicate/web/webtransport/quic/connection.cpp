@@ -38,6 +38,16 @@ struct Connection::Callbacks {
     return NGTCP2_ERR_CALLBACK_FAILURE;
   }
 
+  static int update_key(ngtcp2_conn* conn, std::uint8_t* rx_secret, std::uint8_t* tx_secret,
+                        ngtcp2_crypto_aead_ctx* rx_key, std::uint8_t* rx_iv, ngtcp2_crypto_aead_ctx* tx_key,
+                        std::uint8_t* tx_iv, const std::uint8_t* old_rx_secret, const std::uint8_t* old_tx_secret,
+                        std::size_t size, void* user) {
+    const int status = ngtcp2_crypto_update_key_cb(conn, rx_secret, tx_secret, rx_key, rx_iv, tx_key, tx_iv,
+                                                   old_rx_secret, old_tx_secret, size, user);
+    if (status == 0) self(user).order_.on_next_key(rx_iv);
+    return status;
+  }
+
   // GnuTLS lets a peer through that names no protocol at all.
   static int on_handshake_completed(ngtcp2_conn* conn, void* user) {
     prevent_mtu_discovery(conn);
@@ -94,6 +104,7 @@ struct Connection::Callbacks {
     ngtcp2_callbacks callbacks = crypto_callbacks();
     callbacks.recv_crypto_data = on_tls;
     callbacks.recv_tx_key = on_key;
+    callbacks.update_key = update_key;
     callbacks.handshake_completed = on_handshake_completed;
     callbacks.recv_stream_data = on_stream;
     callbacks.acked_stream_data_offset = on_acknowledged;
@@ -171,8 +182,10 @@ int Connection::read_tls(EncryptionLevel level, std::uint64_t offset, Bytes byte
 void Connection::receive(const Datagram& datagram, Time now) {
   if (ended_ || datagram.bytes.empty()) return;
   const ngtcp2_path path = view_of(datagram.path);
+  PacketOrder::reading = &order_;
   const int status =
       ngtcp2_conn_read_pkt(conn_.get(), &path, nullptr, datagram.bytes.data(), datagram.bytes.size(), stamp(now));
+  PacketOrder::reading = nullptr;
   if (status != 0) return fail(status, now);
   if (memory_.bytes() <= kMaxConnectionMemory) return;
   constexpr std::string_view kReason = "too many packets were incomplete, out of order or unacknowledged";

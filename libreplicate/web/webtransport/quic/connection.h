@@ -13,6 +13,7 @@
 #include "webtransport/http3/streams.h"
 #include "webtransport/quic/library.h"
 #include "webtransport/quic/memory_meter.h"
+#include "webtransport/quic/packet_order.h"
 #include "webtransport/quic/send_queue.h"
 #include "webtransport/quic/udp_socket.h"
 
@@ -81,6 +82,7 @@ class Connection {
   IdRegistry* ids_ = nullptr;
   SendQueue queue_;
   MemoryMeter memory_;
+  PacketOrder order_;
   ngtcp2_crypto_conn_ref reference_{};
   TlsSession tls_;
   std::unique_ptr<ngtcp2_conn, detail::Deleter<ngtcp2_conn_del>> conn_;

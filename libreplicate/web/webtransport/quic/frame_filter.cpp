@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::uint8_t kPadding = 0x00;
 constexpr std::uint8_t kPing = 0x01;
+constexpr std::uint8_t kAck = 0x02;
+constexpr std::uint8_t kAckWithEcn = 0x03;
 constexpr std::uint8_t kNewConnectionId = 0x18;
 constexpr std::uint8_t kUnassigned = 0x20;
 
@@ -65,7 +67,7 @@ bool skip_field(http3::Bytes& input, char field) {
 
 }  // namespace
 
-void filter_frames(std::span<std::uint8_t> payload) {
+void filter_frames(std::span<std::uint8_t> payload, bool is_newest) {
   while (!payload.empty()) {
     std::uint8_t& type = payload.front();
     http3::Bytes rest = payload.subspan(1);
@@ -74,9 +76,10 @@ void filter_frames(std::span<std::uint8_t> payload) {
       type = kUnassigned;
       return;
     }
-    if (type == kNewConnectionId) {
+    const bool is_ack = type == kAck || type == kAckWithEcn;
+    if (type == kNewConnectionId || (is_ack && !is_newest)) {
       std::ranges::fill(payload.first(payload.size() - rest.size()), kPadding);
-      type = kPing;
+      if (!is_ack) type = kPing;
     }
     payload = payload.last(rest.size());
   }

@@ -1,8 +1,11 @@
-// Takes the NEW_CONNECTION_ID frames out of each packet, after it has been decrypted and before ngtcp2 reads it.
+// Takes frames out of each packet, after it has been decrypted and before ngtcp2 reads it. With these, any peer could
+// make ngtcp2 0.12 abort the process.
 //
-// ngtcp2 0.12 aborts the process if it has to retire one of the peer's connection ids twice, and any peer can make it
-// do so with two such frames. A peer's further ids are needed only to follow it when it changes its address on purpose,
-// and it is told not to. A change that a NAT makes needs none.
+// NEW_CONNECTION_ID: it aborts if it has to retire one of the peer's ids twice. A peer's further ids are needed only to
+// follow it when it changes its address on purpose, and it is told not to. A change that a NAT makes needs none.
+//
+// ACK, in a packet that has been overtaken: this can make it forget the newest packet, and it aborts if it must then
+// acknowledge the one just before that. To an honest peer, the frame's removal looks like its loss.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +13,8 @@
 
 namespace replicate::web_impl::quic {
 
-// Turns each such frame into a PING and padding. A frame that is unknown or cut short is given a type that ngtcp2
-// refuses, so that nothing can hide behind it.
-void filter_frames(std::span<std::uint8_t> payload);
+// Turns each such frame into padding, with a PING if the frame asked to be acknowledged. A frame that is unknown or cut
+// short is given a type that ngtcp2 refuses, so that nothing can hide behind it.
+void filter_frames(std::span<std::uint8_t> payload, bool is_newest);
 
 }  // namespace replicate::web_impl::quic

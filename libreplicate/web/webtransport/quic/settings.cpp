@@ -7,6 +7,7 @@
 #include <ngtcp2/ngtcp2_crypto_gnutls.h>
 
 #include "webtransport/quic/frame_filter.h"
+#include "webtransport/quic/packet_order.h"
 #include "webtransport/quic/send_queue.h"
 
 namespace replicate::web_impl::quic {
@@ -30,8 +31,11 @@ int decrypt(std::uint8_t* plain, const ngtcp2_crypto_aead* cipher, const ngtcp2_
             const std::uint8_t* sealed, std::size_t size, const std::uint8_t* nonce, std::size_t nonce_size,
             const std::uint8_t* header, std::size_t header_size) {
   const int status = ngtcp2_crypto_decrypt_cb(plain, cipher, key, sealed, size, nonce, nonce_size, header, header_size);
-  if (status == 0) filter_frames({plain, size - cipher->max_overhead});
-  return status;
+  if (status != 0) return status;
+  PacketOrder* order = PacketOrder::reading;
+  filter_frames({plain, size - cipher->max_overhead},
+                order == nullptr || order->is_newest({header, header_size}, nonce));
+  return 0;
 }
 
 }  // namespace
@@ -66,7 +70,6 @@ ngtcp2_callbacks crypto_callbacks() {
   callbacks.encrypt = ngtcp2_crypto_encrypt_cb;
   callbacks.decrypt = decrypt;
   callbacks.hp_mask = ngtcp2_crypto_hp_mask_cb;
-  callbacks.update_key = ngtcp2_crypto_update_key_cb;
   callbacks.delete_crypto_aead_ctx = ngtcp2_crypto_delete_crypto_aead_ctx_cb;
   callbacks.delete_crypto_cipher_ctx = ngtcp2_crypto_delete_crypto_cipher_ctx_cb;
   callbacks.get_path_challenge_data = ngtcp2_crypto_get_path_challenge_data_cb;
