@@ -29,6 +29,8 @@ bool is_visible(char c) { return c > ' ' && c < '\x7f'; }
 
 std::uint16_t default_port(Scheme scheme) { return scheme == Scheme::Ws || scheme == Scheme::Http ? 80 : 443; }
 
+std::string in_quotes(std::string_view text) { return std::string(1, '"').append(printable(text)).append(1, '"'); }
+
 // Leaves the port alone if the text has none.
 Error parse_authority(std::string_view text, Url& url) {
   const bool bracketed = text.starts_with('[');
@@ -40,7 +42,7 @@ Error parse_authority(std::string_view text, Url& url) {
     return {Code::Invalid, "an IPv6 address goes in brackets, as in [::1]:7777"};
   }
   if (bracketed && (!has_only(url.host, "0123456789abcdef:.") || url.host.find(':') == std::string::npos)) {
-    return {Code::Invalid, std::string("\"") + printable(url.host) + "\" is not an IPv6 address"};
+    return {Code::Invalid, in_quotes(url.host) + " is not an IPv6 address"};
   }
   if (!bracketed && (!has_only(url.host, "abcdefghijklmnopqrstuvwxyz0123456789.-_") || url.host.size() > 253)) {
     return {Code::Invalid, "the host must be a name in ASCII, an IPv4 address, or an IPv6 address in brackets"};
@@ -94,8 +96,8 @@ Error parse_origin(std::string_view text, std::string& origin) {
   if (authority.ends_with('/')) authority.remove_suffix(1);
   Url url;
   if (!has_only(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") || parse_authority(authority, url)) {
-    return {Code::Invalid, std::string("\"") + printable(text) +
-                               "\" is not an origin; give the scheme, host and port of the page with no path or "
+    return {Code::Invalid, in_quotes(text) +
+                               " is not an origin; give the scheme, host and port of the page with no path or "
                                "wildcard, as in https://game.example or http://localhost:8080"};
   }
   origin = scheme + "://" + url.authority();
@@ -108,8 +110,7 @@ Error parse_certificate_hash(std::string_view text, Sha256& hash) {
   std::string digits = lower_case(trimmed(text));
   std::erase(digits, ':');
   if (digits.size() != 2 * hash.size() || !has_only(digits, kHexDigits)) {
-    return {Code::Invalid,
-            std::string("\"") + printable(text) + "\" is not a certificate's hash, which is 64 hexadecimal digits"};
+    return {Code::Invalid, in_quotes(text) + " is not a certificate's hash, which is 64 hexadecimal digits"};
   }
   for (std::size_t i = 0; i < hash.size(); ++i) {
     hash[i] = static_cast<std::uint8_t>(kHexDigits.find(digits[2 * i]) * 16 + kHexDigits.find(digits[2 * i + 1]));
