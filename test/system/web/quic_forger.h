@@ -24,19 +24,13 @@ class QuicForger {
         });
   }
 
-  void send(std::uint16_t number, http3::Buffer frames) {
-    const ngtcp2_cid& id = *ngtcp2_conn_get_dcid(peer_.connection().handle());
-    http3::Buffer packet = {0x41};
-    packet.insert(packet.end(), id.data, id.data + id.datalen);
-    append_u16(packet, number);
-    http3::Buffer nonce = derive(kOurs, "iv", 12);
-    for (std::size_t i = 1; i <= 2; ++i) nonce[nonce.size() - i] ^= packet[packet.size() - i];
-    frames.resize(frames.size() + 4);
-    seal(nonce, frames, packet);
-    const http3::Buffer mask = header_mask(kOurs, packet);
-    packet[0] ^= static_cast<std::uint8_t>(mask[0] & 0x1fU);
-    for (std::size_t i = 0; i < 2; ++i) packet[kNumberAt + i] ^= mask[1 + i];
-    peer_.send_raw(packet);
+  void send(std::uint16_t number, const http3::Buffer& frames) {
+    peer_.send_raw(packet_from(kOurs, ngtcp2_conn_get_dcid(peer_.connection().handle())->data, number, frames));
+  }
+
+  // Makes a packet as if from the listener. The latest datagram that the peer has had must be of the handshake.
+  http3::Buffer from_listener(const http3::Buffer& frames) const {
+    return packet_from(kTheirs, &peer_.raw_received.back().at(6), 100, frames);
   }
 
   // The number of the listener's latest packet, which must be below 256.
@@ -67,9 +61,24 @@ class QuicForger {
     return bytes;
   }
 
+  static http3::Buffer packet_from(const char* side, const std::uint8_t* id, std::uint16_t number,
+                                   http3::Buffer frames) {
+    http3::Buffer packet = {0x41};
+    packet.insert(packet.end(), id, id + quic::kIdLength);
+    append_u16(packet, number);
+    http3::Buffer nonce = derive(side, "iv", 12);
+    for (std::size_t i = 1; i <= 2; ++i) nonce[nonce.size() - i] ^= packet[packet.size() - i];
+    frames.resize(frames.size() + 4);
+    seal(side, nonce, frames, packet);
+    const http3::Buffer mask = header_mask(side, packet);
+    packet[0] ^= static_cast<std::uint8_t>(mask[0] & 0x1fU);
+    for (std::size_t i = 0; i < 2; ++i) packet[kNumberAt + i] ^= mask[1 + i];
+    return packet;
+  }
+
   // Appends to the header in `packet`.
-  static void seal(const http3::Buffer& nonce, const http3::Buffer& frames, http3::Buffer& packet) {
-    const http3::Buffer key = derive(kOurs, "key", 16);
+  static void seal(const char* side, const http3::Buffer& nonce, const http3::Buffer& frames, http3::Buffer& packet) {
+    const http3::Buffer key = derive(side, "key", 16);
     const gnutls_datum_t key_datum = datum(key);
     gnutls_aead_cipher_hd_t cipher = nullptr;
     gnutls_aead_cipher_init(&cipher, GNUTLS_CIPHER_AES_128_GCM, &key_datum);

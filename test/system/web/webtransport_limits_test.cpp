@@ -178,6 +178,21 @@ TEST_F(WebTransportNetwork, ALatePacketThatAcknowledgesTheAnswerToTheNextDoesNoH
   EXPECT_THAT(server.closed, IsEmpty());
 }
 
+TEST_F(WebTransportNetwork, AClientRefusesAServerThatConfirmsTheHandshakeTooSoon) {
+  listen();
+  QuicPeer& peer = add_peer();
+  const QuicForger forger(peer);
+  peer.reading = false;
+  tick(2);
+  const quic::Path path = quic::copy_of(*ngtcp2_conn_get_path(peer.connection().handle()));
+  const Time peer_time = DeadlineClock::kStart + now - kTick;
+  for (const http3::Buffer& datagram : peer.raw_received) peer.connection().receive({path, datagram}, peer_time);
+  ASSERT_FALSE(peer.has_ended());
+  peer.connection().receive({path, forger.from_listener({0x1e})}, peer_time);  // HANDSHAKE_DONE
+  tick();
+  EXPECT_TRUE(peer.has_ended());
+}
+
 TEST_F(WebTransportNetwork, AcknowledgementsStillCountAfterThePeerChangesItsKeys) {
   listen();
   QuicPeer& peer = open_peer();

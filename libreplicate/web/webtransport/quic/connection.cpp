@@ -57,6 +57,12 @@ struct Connection::Callbacks {
     return NGTCP2_ERR_CALLBACK_FAILURE;
   }
 
+  // A server cannot honestly confirm the handshake before the client has sent the end of it. ngtcp2 0.12 would discard
+  // the handshake's state, and then use it.
+  static int on_handshake_confirmed(ngtcp2_conn*, void* user) {
+    return self(user).role_ == http3::Role::Server || self(user).has_sent_finished_ ? 0 : NGTCP2_ERR_CALLBACK_FAILURE;
+  }
+
   // The reader takes all that arrives, so the peer gets its credit back at once.
   static int on_stream(ngtcp2_conn* conn, std::uint32_t flags, StreamId id, std::uint64_t /*offset*/,
                        const std::uint8_t* data, std::size_t size, void* user, void* /*stream*/) {
@@ -106,6 +112,7 @@ struct Connection::Callbacks {
     callbacks.recv_tx_key = on_key;
     callbacks.update_key = update_key;
     callbacks.handshake_completed = on_handshake_completed;
+    callbacks.handshake_confirmed = on_handshake_confirmed;
     callbacks.recv_stream_data = on_stream;
     callbacks.acked_stream_data_offset = on_acknowledged;
     callbacks.stream_reset = on_stream_reset;
@@ -206,6 +213,7 @@ void Connection::send(Time now) {
     socket_.send(copy_of(path.path), static_cast<std::size_t>(size));
   }
   queue_.end();
+  has_sent_finished_ = ngtcp2_conn_get_handshake_completed(conn_.get()) != 0;
   if (size < 0) fail(static_cast<int>(size), now);
 }
 

@@ -88,6 +88,7 @@ class Connection {
   std::unique_ptr<ngtcp2_conn, detail::Deleter<ngtcp2_conn_del>> conn_;
   std::size_t tls_bytes_ = 0;
   bool has_keys_ = false;
+  bool has_sent_finished_ = false;
   bool needs_retry_ = false;
   bool was_reset_ = false;
   bool ended_ = false;
