@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     std::cerr << error.message() << '\n';
     return 1;
   }
-  std::cout << host.address() << std::endl;
+  std::cout << host.address() << '\n' << std::flush;
   for (long now = 0; std::cin >> now;) {
     host.receive(std::chrono::milliseconds(now));
     for (replicate::Step step : host.steps()) {
@@ -28,6 +28,6 @@ int main(int argc, char** argv) {
       game.step(step);
     }
     host.flush();
-    std::cout << host.stats().bytes_in << ' ' << host.stats().bytes_out << std::endl;
+    std::cout << host.stats().bytes_in << ' ' << host.stats().bytes_out << '\n' << std::flush;
   }
 }

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from harness import PATIENCE, SOURCE, address_of
 from selenium.webdriver.common.by import By
 
-ANY_TRANSPORT = ({}, {"transport": "webtransport"}, {"transport": "websocket"})
+ANY_TRANSPORT: tuple[dict[str, str], ...] = ({}, {"transport": "webtransport"}, {"transport": "websocket"})
 
 
 def public_fields(fields):

@@ -30,6 +30,7 @@ Names::Names(const impl::Schema& schema, std::string_view root_namespace) {
   for (const impl::Type* table : schema.tables) records_.push_back(record_of(table->name, table->kind, table->fields));
 
   std::vector<std::string_view> all;
+  all.reserve(records_.size() + schema.enums.size() + schema.unions.size());
   for (const Record& record : records_) all.push_back(record.declared_name);
   for (const auto& enumeration : schema.enums) all.push_back(enumeration->name);
   for (const auto& variant : schema.unions) all.push_back(variant->name);

@@ -17,7 +17,7 @@ http3::Violation ClientSession::read_bidirectional(http3::StreamId id, http3::By
 }
 
 void ClientSession::advance() {
-  if (peer_fields()) return read_response(*http3::response_status(*peer_fields()));
+  if (peer_fields()) return read_response(http3::response_status(*peer_fields()).value_or(0));
   if (control().goaway() && (!request_stream() || control().goaway() == kRequestStream)) {
     return end(Code::HostClosed, "the server is shutting down");
   }

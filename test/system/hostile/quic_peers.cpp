@@ -51,7 +51,7 @@ void step(QuicPeer& peer) {
 int main(int count, char** arguments) {
   if (count != 2) return 2;
   std::deque<QuicPeer> peers;
-  for (std::string line; std::getline(std::cin, line); std::cout << std::endl) {
+  for (std::string line; std::getline(std::cin, line); std::cout << '\n' << std::flush) {
     std::string command;
     std::size_t number = 0;
     std::int64_t stream = 0;

@@ -56,7 +56,7 @@ struct Player {
 };
 
 struct Server {
-  rep::VerdictFor<net::Poke> on(const rep::From<net::Poke>& /*request*/) { return rep::accept; }
+  static rep::VerdictFor<net::Poke> on(const rep::From<net::Poke>& /*request*/) { return rep::accept; }
   rep::VerdictFor<net::Order> on(const rep::From<net::Order>& order) {
     orders.emplace_back(order->bytes.begin(), order->bytes.end());
     if (defers) return rep::defer;

@@ -110,8 +110,9 @@ TEST(WebSocket, ARunOfPollsIsBoundedAndFloodersTakeTurns) {
   std::deque<RawPeer> flooders = crowd_of(listener, 10);
   for (RawPeer& flooder : flooders) flooder.upgrade(listener);
   const std::string message = masked(0x82, std::string(16000, 0));  // 8,000 empty packets.
+  const std::string flood = message + message + message;
   for (const RawPeer& flooder : flooders) {
-    ASSERT_EQ(flooder.offer(message + message + message), 3 * message.size());
+    ASSERT_EQ(flooder.offer(flood), flood.size());
     await_delivery(flooder);
   }
   std::set<Peer> served;
