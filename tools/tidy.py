@@ -101,21 +101,20 @@ def stamp_of(unit: Unit) -> Path:
     return CACHE / key.hexdigest()
 
 
-def run(units: list[Unit], checks: str) -> subprocess.CompletedProcess[str]:
+def run(units: list[Unit]) -> subprocess.CompletedProcess[str]:
     first = units[0]
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         # The static analyser looks into included sources only from a file with such a name.
         joined = Path(folder) / f"UnifiedSource{first.source.suffix}"
         joined.write_text("".join(f'#include "{unit.source}"  // NOLINT\n' for unit in units))
-        options = [f"--config-file={first.settings()[0]}", f"--checks={checks}", str(joined), "--", *first.flags]
+        options = [f"--config-file={first.settings()[0]}", str(joined), "--", *first.flags]
         return subprocess.run([*TIDY, *options], cwd=BUILD, capture_output=True, text=True)
 
 
-def clashing(units: list[Unit]) -> list[Unit]:
+def clashing(units: list[Unit], result: subprocess.CompletedProcess[str]) -> list[Unit]:
     """The units that do not compile after those before them, as when two have a private function of one name."""
     if len(units) == 1:
         return []
-    result = run(units, "-*,misc-static-assert")
     names = set(re.findall(r"^(\S+?):\d+:\d+: error: .*\[clang-diagnostic", result.stdout, re.MULTILINE))
     named = [unit for unit in units[1:] if str(unit.source) in names]
     return named or (units[len(units) // 2:] if names else [])
@@ -123,10 +122,9 @@ def clashing(units: list[Unit]) -> list[Unit]:
 
 def check_target(units: list[Unit]) -> bool:
     later: list[Unit] = []
-    while apart := clashing(units):
+    while apart := clashing(units, result := run(units)):
         later += apart
         units = [unit for unit in units if unit not in apart]
-    result = run(units, "")
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
     for unit in units:
