@@ -1,8 +1,8 @@
 # replicate_compile_together(TARGET PATTERN...)
 #
 # Compiles the target's sources that match one regular expression as one translation unit. A small source spends most of
-# its time on the same headers as its neighbours, so this halves the time of a build. A source goes to the first pattern
-# that matches it, unless it is in a unit already. Private names must differ between the sources of a unit.
+# its time on the same headers as its neighbours, which are then parsed once. A source goes to the first pattern that
+# matches it, unless it is in a unit already. Private names must differ between the sources of a unit.
 #
 # A static library gives a game whole object files, so keep what a game may do without in a unit of its own.
 function(replicate_compile_together target)
