@@ -68,7 +68,7 @@ class WebSocketEnd {
  private:
   void take_events() {
     using Kind = replicate::TransportEvent::Kind;
-    for (replicate::TransportEvent event; inbox_.next(event);) {
+    for (replicate::TransportEvent event; inbox_.pop(event);) {
       require(!closed_, "an event follows Closed");
       require(event.kind == Kind::Closed || opened_ == (event.kind == Kind::Packet), "Opened is not the first event");
       require(event.bytes.size() <= web::kMaxFrameBody, "a packet is too large");
@@ -81,7 +81,7 @@ class WebSocketEnd {
     }
   }
 
-  web::websocket::Inbox inbox_;
+  web::EventQueue inbox_;
   Connection connection_;
   std::vector<std::string> events_;
   bool opened_ = false;

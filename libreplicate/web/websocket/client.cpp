@@ -107,7 +107,7 @@ class Client final : public Transport {
 
   bool poll(Time now, TransportEvent& event) override {
     if (!std::exchange(in_run_, true)) run(now);
-    in_run_ = inbox_.next(event);
+    in_run_ = inbox_.pop(event);
     return in_run_;
   }
 
@@ -164,7 +164,7 @@ class Client final : public Transport {
   EndpointConfig config_;
   Time timeout_;
   DeadlineClock clock_;
-  Inbox inbox_;
+  EventQueue inbox_;
   bool in_run_ = false;
   std::optional<Dialer> dialer_;
   std::optional<TcpConnection> tcp_;

@@ -21,7 +21,7 @@ constexpr std::uint8_t kTlsHandshake = 22;
 
 }  // namespace
 
-Connection::Connection(Role role, Peer peer, const EndpointConfig& config, Inbox& inbox)
+Connection::Connection(Role role, Peer peer, const EndpointConfig& config, EventQueue& inbox)
     : role_(role), peer_(peer), config_(config), inbox_(inbox) {
   std::vector<std::uint8_t>& written = secure() ? unencrypted_ : output_;
   if (role == Role::Server) {

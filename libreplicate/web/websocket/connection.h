@@ -12,10 +12,10 @@
 
 #include <replicate/transport.h>
 
+#include "event_queue.h"
 #include "frames.h"
 #include "transports.h"
 #include "websocket/frame_queue.h"
-#include "websocket/inbox.h"
 #include "websocket/protocol.h"
 #include "websocket/tls_layer.h"
 
@@ -36,7 +36,7 @@ class Connection : private Protocol::Handler {
   enum class Role { Server, Client };
 
   // Borrows the config and the inbox. A server's connection that never opens has no events. A client's has Closed.
-  Connection(Role role, Peer peer, const EndpointConfig& config, Inbox& inbox);
+  Connection(Role role, Peer peer, const EndpointConfig& config, EventQueue& inbox);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
@@ -83,7 +83,7 @@ class Connection : private Protocol::Handler {
   Role role_;
   Peer peer_;
   const EndpointConfig& config_;
-  Inbox& inbox_;
+  EventQueue& inbox_;
   Stage stage_ = Stage::Opening;
   bool has_opened_ = false;
   Code close_code_ = Code::Ok;

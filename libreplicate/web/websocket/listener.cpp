@@ -59,7 +59,7 @@ class Listener final : public Transport {
 
   bool poll(Time now, TransportEvent& event) override {
     if (!std::exchange(in_run_, true)) begin_run(now);
-    while (!inbox_.next(event)) {
+    while (!inbox_.pop(event)) {
       if (!read_next()) {
         end_run();
         in_run_ = false;
@@ -113,7 +113,7 @@ class Listener final : public Transport {
   // A client counts among the handshakes until it is admitted. So does one that was answered or refused instead, for
   // as long as it keeps its socket open.
   struct Client {
-    Client(Socket socket, const SocketAddress& from, Peer peer, const EndpointConfig& config, Inbox& inbox)
+    Client(Socket socket, const SocketAddress& from, Peer peer, const EndpointConfig& config, EventQueue& inbox)
         : tcp(std::move(socket), Connection::Role::Server, peer, config, inbox), address(from) {}
 
     bool closing() const { return admitted && tcp.stage() != Connection::Stage::Open; }
@@ -241,7 +241,7 @@ class Listener final : public Transport {
   Handshakes handshakes_;
   RefusalLog refusals_;
   DeadlineClock clock_;
-  Inbox inbox_;
+  EventQueue inbox_;
   std::map<Peer, Client> clients_;
   Peer last_peer_ = 0;
 

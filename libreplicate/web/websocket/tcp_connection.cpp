@@ -39,7 +39,7 @@ Error tune(const Socket& socket) {
   return tuned ? Error() : Error(Code::System, std::system_category().message(errno));
 }
 
-TcpConnection::TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, Inbox& inbox)
+TcpConnection::TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, EventQueue& inbox)
     : Connection(role, peer, config, inbox), socket_(std::move(socket)) {}
 
 std::size_t TcpConnection::read(std::size_t most_work, Time now) {

@@ -24,7 +24,7 @@ Error tune(const Socket& socket);
 
 class TcpConnection : public Connection {
  public:
-  TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, Inbox& inbox);
+  TcpConnection(Socket socket, Role role, Peer peer, const EndpointConfig& config, EventQueue& inbox);
 
   // Reads until the socket is empty or the work is used up, and sends any answers. Returns the work done.
   std::size_t read(std::size_t most_work, Time now);

@@ -17,8 +17,8 @@
 
 #include <replicate/transport.h>
 
+#include "event_queue.h"
 #include "frames.h"
-#include "webtransport/event_queue.h"
 #include "webtransport/http3/connect_stream.h"
 #include "webtransport/http3/control_streams.h"
 #include "webtransport/http3/streams.h"

@@ -126,7 +126,7 @@ TEST(WebSocket, ARunOfPollsIsBoundedAndFloodersTakeTurns) {
 
 TEST(WebSocket, EachFragmentOfAMessageCountsAsWork) {
   const EndpointConfig config{url_of("ws://127.0.0.1:1"), std::make_shared<Context>()};
-  websocket::Inbox inbox;
+  EventQueue inbox;
   websocket::Connection server(websocket::Connection::Role::Server, 1, config, inbox);
   server.receive(bytes_of(upgrade_request() + "\r\n" + masked(0x02, "x")), {});
   std::string fragments;
@@ -158,7 +158,7 @@ TEST(WebSocket, AStrangerCannotChooseACostlyKeyExchange) {
 
 void expect_hellos_in_a_run(const WebConfig& web, std::ptrdiff_t most) {
   End listener("wss://127.0.0.1:0", kListen, web);
-  websocket::Inbox inbox;
+  EventQueue inbox;
   const websocket::Connection client(websocket::Connection::Role::Client, 1, listener.config, inbox);
   const std::string hello(client.output().begin(), client.output().end());
   std::deque<RawPeer> crowd = crowd_of(listener, 50);

@@ -1,5 +1,5 @@
-// The events that a transport's sessions have produced and its `poll` has yet to return. A transport reads its next
-// datagram only when this is empty, so it holds little and one serves all of a listener's peers.
+// The events that a transport's connections have produced and its `poll` has yet to return. One queue serves all of a
+// listener's peers.
 #pragma once
 
 #include <cstddef>
